@@ -1,0 +1,138 @@
+//! One game in the catalogue, with its type erased.
+
+use super::policies::Policies;
+use super::table::{Seated, Table};
+use super::{Mind, Player, Variant};
+use crate::error::{Error, Result};
+use crate::game::{GameSpec, Settings, Sitter, Value};
+use crate::solve::Limits;
+use crate::strategy::{Appetite, Playbook, StrategySpec};
+
+/// Limits that an exact method put on options which the user had left unlimited.
+pub type Bounds = Vec<(&'static str, u32)>;
+
+type Seater = fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Table>>;
+
+pub struct Entry {
+    pub spec: GameSpec,
+    /// The game's own strategies.
+    pub strategies: Vec<StrategySpec>,
+    pub(super) policies: Policies,
+    seats: fn(&Settings) -> usize,
+    bounds: fn(&Settings, u32) -> Bounds,
+    keys: fn(&Settings, &[Sitter]) -> Result<u64, String>,
+    seater: Seater,
+}
+
+impl Entry {
+    /// The loosest bounds that exact methods start from.
+    pub const LEAST_LEVEL: u32 = 2;
+
+    pub fn of<G: Playbook>() -> Self {
+        Self {
+            spec: G::spec(),
+            strategies: G::strategies(),
+            policies: Policies::default(),
+            seats: G::seats,
+            bounds: G::bounds,
+            keys: |rules, sitters| G::new(rules, sitters).keys(),
+            seater: |entry, variant, limits| {
+                Ok(Box::new(Seated::<G>::new(entry, variant, limits)?))
+            },
+        }
+    }
+
+    pub fn seats(&self, rules: &Settings) -> usize {
+        (self.seats)(rules)
+    }
+
+    pub fn default_player(&self) -> &str {
+        self.strategies.first().map_or("random", |strategy| &strategy.name)
+    }
+
+    pub fn player(&self, typed: &str) -> Result<Player> {
+        Player::parse(typed, &self.spec, &self.strategies)
+    }
+
+    /// Seats the typed players. One fills every seat, and with none `default` does.
+    pub fn variant(
+        &self,
+        rules: Settings,
+        typed: &[impl AsRef<str>],
+        default: &str,
+    ) -> Result<Variant> {
+        let seats = self.seats(&rules);
+        let mut players: Vec<Player> =
+            typed.iter().map(|typed| self.player(typed.as_ref())).collect::<Result<_>>()?;
+        if players.len() <= 1 {
+            players = vec![players.pop().map_or_else(|| self.player(default), Ok)?; seats];
+        }
+        if players.len() != seats {
+            let (name, given) = (&self.spec.name, players.len());
+            return Err(Error::input(format!(
+                "{name} seats {seats} under these rules, but {given} players were given"
+            ))
+            .fix(format!("give `-p` once to fill every seat, or once for each of the {seats}.")));
+        }
+        Ok(Variant { game: self.spec.name.clone(), rules, players, rotate: true, watch: None })
+    }
+
+    /// Builds the rules and the players, and solves for those who need it.
+    pub fn seat(&self, variant: &Variant, limits: &Limits) -> Result<Box<dyn Table>> {
+        (self.seater)(self, variant, limits)
+    }
+
+    /// How many positions the solver would have to make room for.
+    pub fn keys(&self, variant: &Variant) -> Result<u64> {
+        (self.keys)(&variant.rules, &self.sitters(variant)).map_err(Error::unsolvable)
+    }
+
+    /// What the game is told about each player. A solved player is spared items that cannot help.
+    pub(super) fn sitters(&self, variant: &Variant) -> Vec<Sitter> {
+        let sitter = |(index, player): (usize, &Player)| {
+            let mut sitter = Sitter { player: index, ..player.sitter.clone() };
+            let others = variant.players.iter().enumerate().filter(|&(other, _)| other != index);
+            for (item, spec) in self.spec.items.iter().enumerate() {
+                let threat_is_banned =
+                    |threat| others.clone().all(|(_, other)| !other.sitter.may_buy(threat));
+                if player.mind.is_solved() && spec.only_against.is_some_and(threat_is_banned) {
+                    sitter.ban(item);
+                }
+            }
+            sitter
+        };
+        variant.players.iter().enumerate().map(sitter).collect()
+    }
+
+    /// The variant with its unlimited options bounded at `level`, or higher if a named strategy
+    /// wants more; and those of the bounds that could affect these players.
+    pub fn bounded(&self, variant: &Variant, level: u32) -> (Variant, Bounds) {
+        let appetites: Vec<Option<u32>> =
+            variant.players.iter().map(|player| self.appetite(player)).collect();
+        let level = appetites.iter().flatten().fold(level, |level, &wanted| level.max(wanted));
+        let mut bounds = (self.bounds)(&variant.rules, level);
+        bounds.retain(|(option, _)| *variant.rules.get(option) == Value::Unlimited);
+        let mut bounded = variant.clone();
+        for &(option, most) in &bounds {
+            bounded.rules.set(option, Value::Whole(most));
+        }
+        if !appetites.contains(&None) {
+            bounds.retain(|(option, _)| {
+                self.spec.items.iter().all(|item| item.limit.as_deref() != Some(option))
+            });
+        }
+        (bounded, bounds)
+    }
+
+    /// The most of any item that a player will own, if their strategy says.
+    fn appetite(&self, player: &Player) -> Option<u32> {
+        let Mind::Own { name, parameters } = &player.mind else {
+            return None;
+        };
+        match self.strategies.iter().find(|strategy| strategy.name == *name)?.appetite {
+            Appetite::None => Some(0),
+            Appetite::UpTo(parameter) => Some(parameters.whole(parameter)),
+            Appetite::Any => None,
+        }
+    }
+}

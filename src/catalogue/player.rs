@@ -1,0 +1,156 @@
+//! Players as typed: `NAME[:KEY=VALUE,…]`.
+
+use crate::error::{Error, Result};
+use crate::game::{GameSpec, Settings, Sitter};
+use crate::input::names;
+use crate::strategy::StrategySpec;
+
+/// How a player chooses.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mind {
+    /// One of the game's own strategies.
+    Own {
+        name: String,
+        parameters: Settings,
+    },
+    Random,
+    Optimal,
+    Exploit,
+}
+
+impl Mind {
+    pub fn is_solved(&self) -> bool {
+        matches!(self, Self::Optimal | Self::Exploit)
+    }
+}
+
+/// A strategy, and what the game must know about whoever plays it.
+#[derive(Debug, Clone)]
+pub struct Player {
+    /// As typed, in standard spelling. It reads back as this player.
+    pub name: String,
+    pub mind: Mind,
+    pub sitter: Sitter,
+}
+
+/// `raider` and `raider:reds=1` are the same player.
+impl PartialEq for Player {
+    fn eq(&self, other: &Self) -> bool {
+        self.mind == other.mind && self.sitter == other.sitter
+    }
+}
+
+/// The players that need no knowledge of the game.
+pub fn general_players() -> Vec<StrategySpec> {
+    vec![
+        StrategySpec::new("random", "Picks evenly among the legal moves"),
+        StrategySpec::new("optimal", "Best play against a best opponent, solved exactly"),
+        StrategySpec::new("exploit", "The best reply to the other player, solved exactly"),
+    ]
+}
+
+impl Player {
+    /// `strategies` are the game's own.
+    pub fn parse(typed: &str, game: &GameSpec, strategies: &[StrategySpec]) -> Result<Self> {
+        let general = general_players();
+        let all: Vec<&StrategySpec> = strategies.iter().chain(&general).collect();
+        let (name, arguments) = typed.split_once(':').unwrap_or((typed, ""));
+        let lacks = format!("{} has no strategy", game.name);
+        let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
+            .map_err(|error| match name.contains([',', ' ', '=']) {
+                true => error.fix("Give each player its own `-p`, as NAME or NAME:KEY=VALUE."),
+                false => error,
+            })?];
+
+        let mut parameters = Settings::defaults(&strategy.parameters);
+        let mut sitter = Sitter { traits: Settings::defaults(&game.traits), ..Sitter::default() };
+        let mut given: Vec<String> = Vec::new();
+        let options: Vec<_> = strategy.parameters.iter().chain(&game.traits).collect();
+        for argument in arguments.split(',').filter(|argument| !argument.trim().is_empty()) {
+            let (key, value) =
+                names::assignment(argument).map_err(|error| error.within(&names::quote(typed)))?;
+            let valid = options.iter().map(|option| option.name.as_str());
+            let ban = (!game.items.is_empty() || names::same(key, "ban")).then_some("ban");
+            let found = names::find(
+                key,
+                valid.chain(ban),
+                &format!("`{}` has no parameter", strategy.name),
+            )?;
+            let Some(option) = options.get(found) else {
+                sitter.ban(game.item(value)?);
+                continue;
+            };
+            let prefix = format!("{}=", option.name);
+            if given.iter().any(|earlier| earlier.starts_with(&prefix)) {
+                return Err(Error::input(format!(
+                    "{} gives `{}` twice",
+                    names::quote(typed),
+                    option.name
+                ))
+                .fix("keep one of them."));
+            }
+            let value = option.parse(value)?;
+            given.push(format!("{prefix}{value}"));
+            let settings = if found < strategy.parameters.len() {
+                &mut parameters
+            } else {
+                &mut sitter.traits
+            };
+            settings.set(&option.name, value);
+        }
+
+        given.extend(sitter.bans.iter().map(|&item| format!("ban={}", game.items[item].name)));
+        let name = match given.is_empty() {
+            true => strategy.name.clone(),
+            false => format!("{}:{}", strategy.name, given.join(",")),
+        };
+        let mind = match strategy.name.as_str() {
+            "random" => Mind::Random,
+            "optimal" => Mind::Optimal,
+            "exploit" => Mind::Exploit,
+            own => Mind::Own { name: own.into(), parameters },
+        };
+        Ok(Self { name, mind, sitter })
+    }
+
+    /// This player, who may not buy `item`.
+    pub fn banned(&self, item: usize, game: &GameSpec) -> Self {
+        let mut banned = self.clone();
+        if self.sitter.may_buy(item) {
+            banned.sitter.ban(item);
+            let separator = if self.name.contains(':') { ',' } else { ':' };
+            banned.name = format!("{}{separator}ban={}", self.name, game.items[item].name);
+        }
+        banned
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::Catalogue;
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_player_is_named_in_standard_spelling() {
+        let catalogue = Catalogue::built_in();
+        let game = catalogue.game("accumulation").unwrap();
+        let player = game.player("Raider: ban=Defender, REDS=2").unwrap();
+        assert_eq!(player.name, "raider:reds=2,ban=amber");
+        assert_eq!(game.player("raider"), game.player("raider:reds=1"));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(512))]
+
+        #[test]
+        fn any_text_is_refused_or_names_a_player_that_reads_back(
+            typed in "(raider|investor|optimal|x)?[:, ]?((reds|greed|ban|é)?=?(red|[-0-9.%]{0,3}),?){0,3}"
+        ) {
+            let catalogue = Catalogue::built_in();
+            let game = catalogue.game("accumulation").unwrap();
+            if let Ok(player) = game.player(&typed) {
+                prop_assert_eq!(game.player(&player.name), Ok(player));
+            }
+        }
+    }
+}

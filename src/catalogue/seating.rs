@@ -1,0 +1,100 @@
+//! Rules and players built for one order of seats, with solved players solved.
+
+use std::sync::Arc;
+
+use super::{Entry, Mind, Variant};
+use crate::error::{Error, Result};
+use crate::game::{Chance, Seat, Sitter};
+use crate::solve::{Cap, Limits, Policy};
+use crate::strategy::{Decision, Playbook, Random, Strategy};
+
+/// Any player of the game `G`.
+pub enum Chooser<G: Playbook> {
+    Own(G::Strategy),
+    Random,
+    Solved(Arc<Policy>),
+}
+
+impl<G: Playbook> Strategy<G> for Chooser<G> {
+    #[inline(always)]
+    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+        match self {
+            Self::Own(strategy) => strategy.choose(decision, luck),
+            Self::Random => Random.choose(decision, luck),
+            Self::Solved(policy) => policy.choose(decision, luck),
+        }
+    }
+}
+
+pub struct Seating<G: Playbook> {
+    pub game: G,
+    /// By seat.
+    pub players: Vec<Chooser<G>>,
+}
+
+impl<G: Playbook> Seating<G> {
+    /// One for each game of a rotation.
+    pub fn all(entry: &Entry, variant: &Variant, limits: &Limits) -> Result<Vec<Self>> {
+        let (rotation, sitters) = (variant.rotation(), entry.sitters(variant));
+        if rotation.seats > 1 && variant.players.iter().all(|player| player.mind == Mind::Exploit) {
+            return Err(Error::input("`exploit` replies to another player, and there is none")
+                .fix("name that player too, as in `-p exploit -p random`, or use `optimal`."));
+        }
+        // Bounds that these players never reach change no game, and let positions be numbered.
+        let (bounded, felt) = entry.bounded(variant, Entry::LEAST_LEVEL);
+        let rules = if felt.is_empty() { &bounded.rules } else { &variant.rules };
+
+        let order =
+            |shift| Seat::all(rotation.seats).map(move |seat| rotation.player_at(seat, shift));
+        let seated =
+            |shift| order(shift).map(|player| sitters[player].clone()).collect::<Vec<Sitter>>();
+        let games: Vec<G> =
+            (0..rotation.games).map(|shift| G::new(rules, &seated(shift))).collect();
+        let solve = |shifts: &[usize], against: String, given: &[Option<&Chooser<G>>]| {
+            let problem = format!("{rules:?} {sitters:?} {shifts:?} against {against}");
+            let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
+            let solve = || Policy::solve(&games, given, rules.max_turns(), limits);
+            entry.policies.get_or_solve(problem, limits, solve).map(Chooser::Solved)
+        };
+        let players = |(shift, game): (usize, &G)| {
+            let minds: Vec<&Mind> =
+                order(shift).map(|player| &variant.players[player].mind).collect();
+            let shared = rotation.games == 2 && game.keys_follow_players();
+            let shifts = if shared { &[0, 1][..] } else { &[shift] };
+            let chooser = |mind: &&Mind| {
+                Ok(match mind {
+                    Mind::Own { name, parameters } => {
+                        Some(Chooser::Own(game.strategy(name, parameters)))
+                    }
+                    Mind::Random => Some(Chooser::Random),
+                    Mind::Optimal => {
+                        Some(solve(shifts, "the best".into(), &vec![None; minds.len()])?)
+                    }
+                    Mind::Exploit => None,
+                })
+            };
+            let mut players: Vec<Option<Chooser<G>>> =
+                minds.iter().map(chooser).collect::<Result<_>>()?;
+            while let Some(seat) = players.iter().position(Option::is_none) {
+                let given: Vec<_> = players.iter().map(Option::as_ref).collect();
+                players[seat] = Some(solve(&[shift], format!("{minds:?}"), &given)?);
+            }
+            Ok(players.into_iter().flatten().collect())
+        };
+        let players: Vec<Vec<Chooser<G>>> =
+            games.iter().enumerate().map(players).collect::<Result<_>>()?;
+        Ok(games.into_iter().zip(players).map(|(game, players)| Self { game, players }).collect())
+    }
+
+    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+        self.players.iter().filter_map(|player| match player {
+            Chooser::Solved(policy) => Some(&**policy),
+            _ => None,
+        })
+    }
+
+    /// Whether a player's choice depends on the number of the turn.
+    pub fn watches_the_clock(&self) -> bool {
+        self.policies().any(|policy| policy.cap == Cap::Played)
+    }
+}

@@ -1,0 +1,154 @@
+//! A variant made ready to play: its rules and players, built for each seating.
+
+use std::ops::Range;
+
+use super::seating::Seating;
+use super::{Entry, Variant};
+use crate::error::Result;
+use crate::game::Seat;
+use crate::sim::{self, Atlas, Rotation, Seed, Sheet};
+use crate::solve::{self, Cap, Forecast, Limits, Policy};
+use crate::strategy::Playbook;
+
+/// The one place where a game's type is hidden: a call covers many games, never a move.
+pub trait Table: Send + Sync {
+    /// Takes any trouble that pays off over this many rotations. The games stay the same.
+    fn prepare(&mut self, rotations: u64);
+
+    fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
+
+    /// The exact figures of each game of a rotation.
+    fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>>;
+
+    /// False if every rotation is the same.
+    fn uses_chance(&self) -> bool;
+
+    /// How the solved players, if any, stand to `max_turns`.
+    fn cap(&self) -> Cap;
+
+    /// The first player's share, if every player is `optimal`. It costs nothing further.
+    fn solved_value(&self) -> f64;
+
+    /// The games of one rotation, with every step checked.
+    #[cfg(test)]
+    fn referee(&self, seed: Seed, number: u64) -> Vec<sim::Played>;
+}
+
+pub(super) struct Seated<G: Playbook> {
+    /// One for each game of a rotation.
+    pub seatings: Vec<Seating<G>>,
+    atlases: Option<Vec<Atlas>>,
+    rotation: Rotation,
+    max_turns: u32,
+    events: usize,
+    watch: Option<usize>,
+}
+
+impl<G: Playbook> Seated<G> {
+    pub fn new(entry: &Entry, variant: &Variant, limits: &Limits) -> Result<Self> {
+        Ok(Self {
+            seatings: Seating::all(entry, variant, limits)?,
+            atlases: None,
+            rotation: variant.rotation(),
+            max_turns: variant.rules.max_turns(),
+            events: entry.spec.events.len(),
+            watch: variant.watch,
+        })
+    }
+
+    fn watched(&self, shift: usize) -> Option<(Seat, usize)> {
+        self.watch.map(|item| (self.rotation.seat_of(0, shift), item))
+    }
+}
+
+impl<G: Playbook> Table for Seated<G> {
+    fn prepare(&mut self, rotations: u64) {
+        let atlas = |(shift, seating): (usize, &Seating<G>)| {
+            let Seating { game, players } =
+                Some(seating).filter(|seating| !seating.watches_the_clock())?;
+            Atlas::chart(game, players, self.events, self.watched(shift), rotations)
+        };
+        self.atlases = self.seatings.iter().enumerate().map(atlas).collect();
+    }
+
+    fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {
+        let mut room = Vec::new();
+        sheet.clear(self.rotation, rotations.clone(), self.events);
+        for (shift, Seating { game, players }) in self.seatings.iter().enumerate() {
+            let (all, strays) = match &self.atlases {
+                Some(atlases) => (
+                    0..0,
+                    atlases[shift].play(seed, rotations.clone(), shift, self.max_turns, sheet),
+                ),
+                None => (rotations.clone(), Vec::new()),
+            };
+            for number in all.chain(strays) {
+                sheet.write(number, shift, self.watched(shift), |scribe| {
+                    sim::play(
+                        game,
+                        players,
+                        self.max_turns,
+                        seed.streams(number),
+                        &mut room,
+                        scribe,
+                    )
+                });
+            }
+        }
+    }
+
+    fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>> {
+        let forecast = |(shift, seating): (usize, &Seating<G>)| {
+            let cap = (self.max_turns, seating.watches_the_clock());
+            solve::forecast(
+                &seating.game,
+                &seating.players,
+                self.events,
+                self.watched(shift),
+                cap,
+                limits,
+            )
+        };
+        self.seatings.iter().enumerate().map(forecast).collect()
+    }
+
+    fn uses_chance(&self) -> bool {
+        self.seatings
+            .iter()
+            .any(|seating| sim::uses_chance(&seating.game, &seating.players, self.max_turns))
+    }
+
+    fn cap(&self) -> Cap {
+        self.seatings
+            .iter()
+            .flat_map(Seating::policies)
+            .map(|policy| policy.cap)
+            .max()
+            .unwrap_or(Cap::Irrelevant)
+    }
+
+    fn solved_value(&self) -> f64 {
+        let policies: Vec<&Policy> =
+            self.seatings.iter().filter_map(|seating| seating.policies().next()).collect();
+        match policies[..] {
+            [first, second] if !std::ptr::eq(first, second) => {
+                (first.value + 1.0 - second.value) / 2.0
+            }
+            _ => policies[0].value,
+        }
+    }
+
+    #[cfg(test)]
+    fn referee(&self, seed: Seed, number: u64) -> Vec<sim::Played> {
+        let referee = |seating: &Seating<G>| {
+            super::conformance::referee(
+                &seating.game,
+                &seating.players,
+                self.max_turns,
+                seed,
+                number,
+            )
+        };
+        self.seatings.iter().map(referee).collect()
+    }
+}

@@ -1,0 +1,31 @@
+//! One way of playing a game, as plain data.
+
+use super::Player;
+use crate::game::Settings;
+use crate::sim::Rotation;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Variant {
+    pub game: String,
+    pub rules: Settings,
+    /// One for each seat, as they sit in the first game of a rotation.
+    pub players: Vec<Player>,
+    pub rotate: bool,
+    /// An item whose purchase by the first player is noted.
+    pub watch: Option<usize>,
+}
+
+impl Variant {
+    pub fn rotation(&self) -> Rotation {
+        Rotation::of(&self.players, self.rotate)
+    }
+
+    pub fn has_one_player(&self) -> bool {
+        self.players.iter().all(|player| *player == self.players[0])
+    }
+
+    /// Whether anyone at the table needs the solver.
+    pub fn is_solved(&self) -> bool {
+        self.players.iter().any(|player| player.mind.is_solved())
+    }
+}

@@ -1,0 +1,121 @@
+//! The commands, and the study that each one builds.
+
+use clap::{Args, Parser, Subcommand};
+
+use super::flags::{Common, Matchup, Rules, Sample, flag};
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::input::{names, numbers};
+use crate::study::worth::{self, Level, Thresholds};
+use crate::study::{Study, games, run, solve};
+
+/// Answers a game designer's questions by playing millions of games, or by solving them exactly
+#[derive(Parser)]
+#[command(
+    name = "playtest",
+    version,
+    after_help = "Example:\n  playtest worth accumulation red --out out"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Which games, options, strategies and assumptions are there?
+    #[command(after_help = "Example:\n  playtest games accumulation")]
+    Games {
+        /// The game to describe in full
+        game: Option<String>,
+    },
+    /// Who wins, how often, and after how long?
+    #[command(
+        after_help = "Example:\n  playtest run accumulation -p raider:reds=1 -p saver --set red_cost=8"
+    )]
+    Run {
+        #[command(flatten)]
+        matchup: Matchup,
+        #[command(flatten)]
+        sample: Sample,
+    },
+    /// The same, exactly. Players default to `optimal`
+    #[command(after_help = "Example:\n  playtest solve accumulation -p exploit -p saver")]
+    Solve {
+        #[command(flatten)]
+        matchup: Matchup,
+    },
+    /// Is this item worth its price, and what should it cost?
+    #[command(after_help = "Example:\n  playtest worth accumulation red --prices 4..14 --out out")]
+    Worth(Worth),
+}
+
+#[derive(Args)]
+pub struct Worth {
+    #[command(flatten)]
+    rules: Rules,
+    /// The item, as `playtest games GAME` names it
+    item: String,
+    /// Prices to try, such as 4..14, 10..50:5 or 6,8,12 [default: around today's]
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    prices: Option<String>,
+    /// Only this level of play: best or simple [default: both]
+    #[arg(long)]
+    level: Option<String>,
+    /// A player for simple play to choose from; repeatable [default: the game's own]
+    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
+    players: Vec<String>,
+    /// A must-buy starts at this multiple of an even share [default: 1.2]
+    #[arg(long, value_name = "TIMES")]
+    must_buy: Option<String>,
+    /// A real choice starts at this multiple of an even share [default: 1.02]
+    #[arg(long, value_name = "TIMES")]
+    real_choice: Option<String>,
+    #[command(flatten)]
+    sample: Sample,
+}
+
+impl Command {
+    pub fn study(&self, catalogue: &Catalogue) -> Result<Box<dyn Study>> {
+        Ok(match self {
+            Self::Games { game } => Box::new(games::Games { game: game.clone() }),
+            Self::Run { matchup, sample } => Box::new(run::Run {
+                variant: matchup.variant(catalogue, None)?,
+                sampling: sample.sampling()?,
+            }),
+            Self::Solve { matchup } => {
+                Box::new(solve::Solve { variant: matchup.variant(catalogue, Some("optimal"))? })
+            }
+            Self::Worth(worth) => Box::new(worth.study(catalogue)?),
+        })
+    }
+}
+
+impl Worth {
+    fn study(&self, catalogue: &Catalogue) -> Result<worth::Worth> {
+        let (entry, rules) = self.rules.resolve(catalogue)?;
+        let item = entry.spec.item(&self.item)?;
+        let level = |typed: &str| {
+            Ok([Level::Best, Level::Simple]
+                [names::find(typed, ["best", "simple"], "there is no level")?])
+        };
+        Ok(worth::Worth {
+            game: entry.spec.name.clone(),
+            prices: worth::prices(entry, &rules, item, self.prices.as_deref())
+                .map_err(|error| error.within("--prices"))?,
+            rules,
+            item,
+            thresholds: Thresholds {
+                must_buy: flag("--must-buy", &self.must_buy, numbers::decimal)?
+                    .unwrap_or(Thresholds::USUAL.must_buy),
+                real_choice: flag("--real-choice", &self.real_choice, numbers::decimal)?
+                    .unwrap_or(Thresholds::USUAL.real_choice),
+            },
+            only: flag("--level", &self.level, level)?,
+            players: self.players.iter().map(|typed| entry.player(typed)).collect::<Result<_>>()?,
+            sampling: self.sample.sampling()?,
+        })
+    }
+}

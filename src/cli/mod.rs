@@ -1,0 +1,132 @@
+//! The command line: arguments in, findings and an exit code out.
+
+mod arguments;
+mod flags;
+mod progress;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::catalogue::Catalogue;
+use crate::error::{Error, Result};
+use crate::executor::{Executor, Progress, Silent};
+use crate::interrupt::Interrupt;
+use crate::report::{self, Folder};
+use crate::solve::Limits;
+use crate::study::Findings;
+use arguments::Arguments;
+use progress::Bar;
+
+const INTERRUPTED: u8 = 130;
+
+/// Runs the `playtest` command line on this process's arguments.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let interrupt = Interrupt::default();
+    let handler = interrupt.clone();
+    // Where no handler can be set, Ctrl-C still ends the program, only with no result.
+    let _ = ctrlc::set_handler(move || {
+        if handler.is_raised() {
+            std::process::exit(INTERRUPTED.into());
+        }
+        handler.raise();
+    });
+    ExitCode::from(answer_aloud(&arguments, interrupt).unwrap_or_else(|error| {
+        tell(&format!("error: {error}"));
+        error.exit_code()
+    }))
+}
+
+/// Answers a question, given as the arguments of the command line, and prints nothing.
+///
+/// ```
+/// let findings = playtest::ask(["solve", "accumulation", "-p", "saver"])?;
+/// assert!(findings.to_text().contains("The first seat wins 62.55% of games"));
+/// # Ok::<(), playtest::Error>(())
+/// ```
+pub fn ask(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Findings, Error> {
+    ask_of(&Catalogue::built_in(), arguments)
+}
+
+pub(crate) fn ask_of(
+    catalogue: &Catalogue,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> Result<Findings> {
+    let words = std::iter::once("playtest".into()).chain(arguments.into_iter().map(Into::into));
+    let arguments = Arguments::try_parse_from::<_, OsString>(words).map_err(|error| {
+        Error::input(error.to_string().trim_start_matches("error: ").trim_end())
+    })?;
+    let (findings, folder) = answer(catalogue, &arguments, &Silent, Interrupt::default())?;
+    folder.map(|folder| folder.write(&findings)).transpose()?;
+    Ok(findings)
+}
+
+impl Findings {
+    /// The findings as the command line prints them.
+    pub fn to_text(&self) -> String {
+        report::text(self, None)
+    }
+}
+
+fn answer(
+    catalogue: &Catalogue,
+    arguments: &Arguments,
+    progress: &dyn Progress,
+    interrupt: Interrupt,
+) -> Result<(Findings, Option<Folder>)> {
+    let study = arguments.command.study(catalogue)?;
+    let common = &arguments.common;
+    let executor = Executor::new(
+        catalogue,
+        progress,
+        common.threads()?,
+        Limits::new(common.memory()?, interrupt),
+    )?;
+    let folder = common.out.as_deref().map(Folder::open).transpose()?;
+    Ok((study.answer(&executor)?, folder))
+}
+
+fn answer_aloud(arguments: &Arguments, interrupt: Interrupt) -> Result<u8> {
+    let bar = Bar::new();
+    let answered = answer(&Catalogue::built_in(), arguments, &bar, interrupt);
+    let speed = bar.finish();
+    let (findings, folder) = answered?;
+    // Either may fail, and the other is still worth having.
+    let written = folder.map(|folder| folder.write(&findings)).transpose();
+    let listening = print(&match arguments.common.json {
+        true => findings.to_json(),
+        false => report::text(&findings, terminal_width()),
+    })?;
+    if let (Some(paths), true) = (written?, listening) {
+        let paths: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+        tell(&format!("Wrote {}", paths.join(", ")));
+    }
+    if let (Some(speed), true) = (speed, listening) {
+        tell(&speed);
+    }
+    Ok(if findings.is_partial() { INTERRUPTED } else { 0 })
+}
+
+fn terminal_width() -> Option<u16> {
+    let (width, _) = terminal_size::terminal_size().filter(|_| io::stdout().is_terminal())?;
+    Some(width.0)
+}
+
+/// False if the reader has gone, which is no error.
+fn print(text: &str) -> Result<bool> {
+    let mut output = io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(Error::input(format!("cannot write the findings: {error}"))
+            .fix("send them somewhere with room.")),
+    }
+}
+
+/// A line on standard error. If that is closed, there is nobody left to tell.
+fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

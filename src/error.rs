@@ -1,0 +1,63 @@
+//! Why a question got no answer.
+
+/// A refusal: its cause and, where there is one, the fix.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}{}", fix.as_ref().map(|fix| format!("\n  = {fix}")).unwrap_or_default())]
+pub struct Error {
+    pub(crate) kind: Kind,
+    pub(crate) cause: String,
+    pub(crate) fix: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    BadInput,
+    /// No exact answer exists, or none within the limits. A study may fall back on simulation.
+    Unsolvable,
+    Interrupted,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    fn new(kind: Kind, cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        Self { kind, cause, fix: None }
+    }
+
+    pub(crate) fn input(cause: impl Into<String>) -> Self {
+        Self::new(Kind::BadInput, cause)
+    }
+
+    pub(crate) fn unsolvable(cause: impl Into<String>) -> Self {
+        Self::new(Kind::Unsolvable, cause)
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::new(Kind::Interrupted, "interrupted before there was a result")
+    }
+
+    /// Adds advice after any that is already there.
+    pub(crate) fn fix(mut self, advice: impl Into<String>) -> Self {
+        let advice = advice.into();
+        self.fix = Some(match self.fix {
+            Some(earlier) => format!("{earlier} {advice}"),
+            None => advice,
+        });
+        self
+    }
+
+    /// Says where the bad input stood: "`place`: cause".
+    pub(crate) fn within(mut self, place: &str) -> Self {
+        self.cause = format!("{place}: {}", self.cause);
+        self
+    }
+
+    /// The code with which the command line exits on this error.
+    pub fn exit_code(&self) -> u8 {
+        match self.kind {
+            Kind::BadInput | Kind::Unsolvable => 2,
+            Kind::Interrupted => 130,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! How a long study says where it is. Nothing here reaches the findings.
+
+/// Hears of progress, from any thread.
+pub trait Progress: Sync {
+    /// A new stage of `steps` steps, games unless it is solving. Its length may be unknown.
+    fn stage(&self, _doing: &str, _steps: Option<u64>) {}
+
+    /// This stage turns out to have more steps.
+    fn extend(&self, _steps: u64) {}
+
+    fn advance(&self, _steps: u64) {}
+
+    /// These games have been played, and each is a step.
+    fn played(&self, _games: u64) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}

@@ -1,0 +1,49 @@
+//! Plays a batch on every thread of the pool.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Batch, Executor};
+use crate::catalogue::Table;
+use crate::sim::{Sheet, Tally};
+
+/// The most rotations on a sheet: few enough to stay in the cache.
+const MAX_CLAIM: u64 = 512;
+
+/// A thread claims more at a time until a claim takes this long, so that slow games still share
+/// out evenly and stop soon after an interrupt. Tallies are sums, so the cuts leave no trace.
+const CLAIM_TIME: Duration = Duration::from_millis(5);
+
+/// Threads claim rotations in order and finish what they claim, so what has been played is
+/// always the start of the batch.
+pub fn play(executor: &Executor, table: &dyn Table, batch: &Batch, empty: Tally) -> Tally {
+    let unclaimed = AtomicU64::new(batch.rotations.start);
+    let tallies = executor.pool.broadcast(|_| {
+        let (mut tally, mut sheet, mut columns) = (empty.clone(), Sheet::default(), Vec::new());
+        let (mut claim, mut unreported, mut reported_at) = (1, 0, Instant::now());
+        while !executor.interrupt().is_raised() {
+            let first = unclaimed.fetch_add(claim, Ordering::Relaxed);
+            if first >= batch.rotations.end {
+                break;
+            }
+            let began = Instant::now();
+            table.play(batch.seed, first..batch.rotations.end.min(first + claim), &mut sheet);
+            tally.add(&sheet, &mut columns);
+            let ended = Instant::now();
+            if ended - began < CLAIM_TIME {
+                claim = MAX_CLAIM.min(2 * claim);
+            }
+            unreported += sheet.games.len() as u64;
+            if ended - reported_at > CLAIM_TIME {
+                executor.progress.played(std::mem::take(&mut unreported));
+                reported_at = ended;
+            }
+        }
+        executor.progress.played(unreported);
+        tally
+    });
+    tallies.iter().fold(empty, |mut total, tally| {
+        total.merge(tally);
+        total
+    })
+}

@@ -1,0 +1,34 @@
+//! The one door through which luck enters a game or a strategy.
+
+use super::{Die, Faces, Roll};
+
+/// A source of chance. Code that draws from it must depend on nothing else but its arguments,
+/// as the solver runs it once for each possible outcome. A step must end whatever it draws.
+pub trait Chance: Sized {
+    /// One of `0..options`, evenly. `options` is at least 1.
+    fn below(&mut self, options: u32) -> u32;
+
+    /// Rolls `count` dice, which may be none, and adds them up.
+    fn total(&mut self, count: u32, die: &Die) -> Roll;
+
+    /// Rolls `count` dice whose order does not matter.
+    fn faces(&mut self, count: u32, die: &Die) -> Faces;
+
+    /// A number from 0 up to 1. Whatever uses it has no exact answer.
+    #[cfg_attr(not(test), expect(dead_code))]
+    fn uniform(&mut self) -> f64;
+
+    /// Runs `draw`, and promises that only its result matters and that the odds of each result
+    /// depend on `key` alone. The solver then lists them once for each key. `draw` may tell the
+    /// observer what happens, but must count no event.
+    #[inline(always)]
+    fn pooled(&mut self, _key: [u32; 3], mut draw: impl FnMut(&mut Self) -> u32) -> u32 {
+        draw(self)
+    }
+
+    /// One of `options`, evenly. There is at least one.
+    #[inline]
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len() as u32) as usize]
+    }
+}

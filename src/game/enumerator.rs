@@ -1,0 +1,271 @@
+//! Chance listed in full: the same code run once for each way that its draws can go.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Chance, Die, Faces, Roll};
+
+/// The most ways in which one step may go.
+const MAX_WAYS: u32 = 4_000_000;
+
+/// The highest total, or the most dice, whose odds are worked out.
+const MAX_TOTAL: u64 = 4096;
+
+/// Why the outcomes of a step cannot be listed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unlistable {
+    Continuous,
+    TooMany,
+}
+
+/// A kind of draw, whose odds are worked out once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Draw {
+    Below(u32),
+    Total { count: u32, sides: u32 },
+    HighestFaces { count: u32, sides: u32 },
+    Pooled([u32; 3]),
+}
+
+/// One draw of the current run: the result that it gives now, and the end of its results.
+#[derive(Debug, Clone, Copy)]
+struct Fork {
+    at: u32,
+    end: u32,
+}
+
+/// Steps through the results of all draws like an odometer.
+#[derive(Debug)]
+pub struct Enumerator {
+    /// The results of every kind of draw met so far, each with its probability.
+    results: Vec<(u32, f64)>,
+    known: FxHashMap<Draw, Fork>,
+    path: Vec<Fork>,
+    depth: usize,
+    probability: f64,
+    trouble: Option<Unlistable>,
+    max_ways: u32,
+    /// Lists pooled draws, and keeps the odds of those nested in them.
+    inner: Option<Box<Enumerator>>,
+}
+
+impl Default for Enumerator {
+    fn default() -> Self {
+        Self::up_to(MAX_WAYS)
+    }
+}
+
+impl Enumerator {
+    /// An enumerator that refuses a step with more than `max_ways` outcomes.
+    pub fn up_to(max_ways: u32) -> Self {
+        Self {
+            results: Vec::new(),
+            known: FxHashMap::default(),
+            path: Vec::new(),
+            depth: 0,
+            probability: 1.0,
+            trouble: None,
+            max_ways,
+            inner: None,
+        }
+    }
+
+    /// Runs `step` once for each way that it can go, in a fixed order. After its last draw it
+    /// can read that way's [`Self::probability`].
+    #[inline(always)]
+    pub fn each(&mut self, mut step: impl FnMut(&mut Self)) -> Result<(), Unlistable> {
+        self.path.clear();
+        self.trouble = None;
+        for _ in 0..self.max_ways {
+            (self.depth, self.probability) = (0, 1.0);
+            step(self);
+            if let Some(trouble) = self.trouble {
+                return Err(trouble);
+            }
+            loop {
+                let Some(fork) = self.path.last_mut() else {
+                    return Ok(());
+                };
+                fork.at += 1;
+                if fork.at < fork.end {
+                    break;
+                }
+                self.path.pop();
+            }
+        }
+        Err(Unlistable::TooMany)
+    }
+
+    #[inline(always)]
+    pub fn probability(&self) -> f64 {
+        self.probability
+    }
+
+    /// Each result of `draw`, in rising order, with its probability.
+    pub fn odds(
+        &mut self,
+        mut draw: impl FnMut(&mut Self) -> u32,
+    ) -> Result<Vec<(u32, f64)>, Unlistable> {
+        let mut odds = BTreeMap::new();
+        self.each(|chance| {
+            let result = draw(chance);
+            *odds.entry(result).or_insert(0.0) += chance.probability;
+        })?;
+        Ok(odds.into_iter().collect())
+    }
+
+    /// The current result of a draw, or `fallback` once the listing has been given up.
+    #[inline(always)]
+    fn draw(
+        &mut self,
+        draw: Draw,
+        fallback: u32,
+        odds: impl FnOnce(&mut Self) -> Result<Vec<(u32, f64)>, Unlistable>,
+    ) -> u32 {
+        if self.depth == self.path.len() && !self.fork(draw, odds) {
+            return fallback;
+        }
+        let (result, probability) = self.results[self.path[self.depth].at as usize];
+        self.depth += 1;
+        self.probability *= probability;
+        result
+    }
+
+    #[inline(never)]
+    fn fork(
+        &mut self,
+        draw: Draw,
+        odds: impl FnOnce(&mut Self) -> Result<Vec<(u32, f64)>, Unlistable>,
+    ) -> bool {
+        if let Some(&fork) = self.known.get(&draw) {
+            self.path.push(fork);
+            return true;
+        }
+        if self.trouble.is_some() {
+            return false;
+        }
+        match odds(self) {
+            Ok(odds) if self.results.len() + odds.len() <= 4 * MAX_WAYS as usize => {
+                let at = self.results.len() as u32;
+                self.results.extend(odds.into_iter().filter(|&(_, odds)| odds > 0.0));
+                let fork = Fork { at, end: self.results.len() as u32 };
+                self.known.insert(draw, fork);
+                self.path.push(fork);
+            }
+            refused => self.trouble = Some(refused.err().unwrap_or(Unlistable::TooMany)),
+        }
+        self.trouble.is_none()
+    }
+}
+
+/// The odds of each sum of `count` draws from 0 up, given the odds of one.
+fn sums(count: u32, one: &[f64]) -> Result<Vec<(u32, f64)>, Unlistable> {
+    if u64::from(count) * one.len() as u64 > MAX_TOTAL {
+        return Err(Unlistable::TooMany);
+    }
+    let mut odds = vec![1.0];
+    for _ in 0..count {
+        let mut next = vec![0.0; odds.len() + one.len() - 1];
+        for (sum, so_far) in odds.iter().enumerate() {
+            for (added, chance) in one.iter().enumerate() {
+                next[sum + added] += so_far * chance;
+            }
+        }
+        odds = next;
+    }
+    Ok((0..).zip(odds).collect())
+}
+
+impl Chance for Enumerator {
+    #[inline(always)]
+    fn below(&mut self, options: u32) -> u32 {
+        self.draw(Draw::Below(options), 0, |chance| {
+            if options > chance.max_ways {
+                return Err(Unlistable::TooMany);
+            }
+            Ok((0..options).map(|option| (option, 1.0 / f64::from(options))).collect())
+        })
+    }
+
+    #[inline(always)]
+    fn total(&mut self, count: u32, die: &Die) -> Roll {
+        let sides = die.sides();
+        let above_least = self.draw(Draw::Total { count, sides }, 0, |_| {
+            sums(count, &vec![1.0 / f64::from(sides); sides as usize])
+        });
+        Roll::of_total(count + above_least)
+    }
+
+    fn faces(&mut self, mut count: u32, die: &Die) -> Faces {
+        let mut faces = Faces::none(die);
+        for sides in (2..=die.sides()).rev() {
+            if count == 0 {
+                break;
+            }
+            let one = 1.0 / f64::from(sides);
+            let draw = Draw::HighestFaces { count, sides };
+            let showing = self.draw(draw, 0, |_| sums(count, &[1.0 - one, one]));
+            faces.add(sides, showing);
+            count -= showing;
+        }
+        faces.add(1, count);
+        faces
+    }
+
+    fn uniform(&mut self) -> f64 {
+        self.trouble = Some(Unlistable::Continuous);
+        0.5
+    }
+
+    #[inline(always)]
+    fn pooled(&mut self, key: [u32; 3], draw: impl FnMut(&mut Self) -> u32) -> u32 {
+        self.draw(Draw::Pooled(key), 0, |outer| {
+            let max_ways = outer.max_ways;
+            outer.inner.get_or_insert_with(|| Box::new(Self::up_to(max_ways))).odds(draw)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn in_ways(of: f64, odds: Vec<(u32, f64)>) -> Vec<(u32, u32)> {
+        odds.into_iter().map(|(result, odds)| (result, (odds * of).round() as u32)).collect()
+    }
+
+    #[test]
+    fn two_dice_make_seven_in_six_ways_of_thirty_six() {
+        let die = Die::new(6);
+        let odds = Enumerator::default().odds(|chance| chance.total(2, &die).total).unwrap();
+        let ways = [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1];
+        assert_eq!(in_ways(36.0, odds), (2..).zip(ways).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_highest_of_three_dice_follows_the_difference_of_cubes() {
+        let die = Die::new(6);
+        let highest =
+            |chance: &mut Enumerator| chance.faces(3, &die).highest_first().next().unwrap();
+        let odds = Enumerator::default().odds(|chance| chance.pooled([0; 3], highest)).unwrap();
+        assert_eq!(in_ways(216.0, odds), [(1, 1), (2, 7), (3, 19), (4, 37), (5, 61), (6, 91)]);
+    }
+
+    #[test]
+    fn a_draw_may_depend_on_the_one_before() {
+        let odds = Enumerator::default().odds(|chance| {
+            let options = chance.below(2) + 1;
+            chance.below(options)
+        });
+        assert_eq!(odds, Ok(vec![(0, 0.75), (1, 0.25)]));
+    }
+
+    #[test]
+    fn continuous_or_huge_draws_are_refused() {
+        let mut chance = Enumerator::default();
+        assert_eq!(chance.odds(|chance| chance.uniform() as u32), Err(Unlistable::Continuous));
+        assert_eq!(chance.odds(|chance| chance.below(u32::MAX)), Err(Unlistable::TooMany));
+        assert_eq!(chance.odds(|chance| chance.below(1)), Ok(vec![(0, 1.0)]));
+    }
+}

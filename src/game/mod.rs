@@ -1,0 +1,126 @@
+//! What a game is: state, moves, chance, events and options.
+//!
+//! Rules are written once, against a source of [`Chance`] and an [`Observer`]. A [`Sampler`]
+//! plays them, an [`Enumerator`] lists every way that they can go, and an observer that listens
+//! tells the game in words.
+
+mod chance;
+mod dice;
+mod enumerator;
+mod observer;
+mod options;
+mod sampler;
+mod seat;
+mod spec;
+mod tracer;
+
+pub use chance::Chance;
+pub use dice::{Die, Faces, Roll};
+pub use enumerator::{Enumerator, Unlistable};
+pub use observer::{Event, Observer, Unobserved};
+pub use options::{Kind, OptionSpec, Role, Settings, Value};
+pub use sampler::Sampler;
+pub use seat::{MAX_SEATS, Outcome, Seat};
+pub use spec::{EventSpec, GameSpec, ItemSpec, Sitter};
+pub use tracer::{Tracer, Wanted};
+
+/// What a position is waiting for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    /// This seat picks one of [`Game::moves`]. The same seat may be asked many times in a row.
+    Choice(Seat),
+    /// Nobody decides anything: [`Game::advance`] goes on.
+    Automatic,
+    Over(Outcome),
+}
+
+/// Whether a step was the last of a turn. The turn that wins counts, so it ends too.
+#[must_use]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    Continues,
+    Ends,
+}
+
+/// The rules of a game under fixed options, for one seating. They never change once built.
+///
+/// A game goes in steps, one or more to a turn. The engine counts turns and applies `max_turns`.
+/// Small steps suit the solver, which lists every outcome of each.
+pub trait Game: Sized + Send + Sync + 'static {
+    /// Everything that changes in play. Small, and cheap to copy.
+    type State: Clone;
+    type Move: Copy + PartialEq + std::fmt::Debug;
+
+    /// The game's options, events and items.
+    fn spec() -> GameSpec;
+
+    /// How many seats there are under these options: 1 to [`MAX_SEATS`].
+    fn seats(_rules: &Settings) -> usize {
+        2
+    }
+
+    /// Builds the rules. `sitters` has one entry for each seat; its bans must be honoured.
+    fn new(rules: &Settings, sitters: &[Sitter]) -> Self;
+
+    /// The position before any chance. Shuffling and dealing are an automatic first step.
+    fn start(&self) -> Self::State;
+
+    fn next(&self, state: &Self::State) -> Next;
+
+    /// Appends the legal moves, at least one, when a choice is next. Among equally good moves
+    /// the solver takes the first, so those that bring the end nearer go first.
+    fn moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
+
+    /// Makes a legal move.
+    fn play(
+        &self,
+        state: &mut Self::State,
+        chosen: Self::Move,
+        chance: &mut impl Chance,
+        observer: &mut impl Observer,
+    ) -> Turn;
+
+    /// Takes a step that needs no decision. Only a game that says [`Next::Automatic`] is asked.
+    fn advance(
+        &self,
+        _state: &mut Self::State,
+        _chance: &mut impl Chance,
+        _observer: &mut impl Observer,
+    ) -> Turn {
+        unreachable!("a game with automatic steps implements `advance`")
+    }
+
+    /// Whether some seat cannot see all of the state.
+    fn hides_information(&self) -> bool {
+        false
+    }
+
+    /// Deals anew all that `seat` cannot see. The result may depend only on what it can see.
+    /// Strategies are shown such a copy, never the real state.
+    fn redeal(&self, _state: &mut Self::State, _seat: Seat, _chance: &mut impl Chance) {}
+
+    /// The number above every [`Game::key`], or why the positions cannot be numbered. The reason
+    /// completes "it has no exact answer, as …".
+    fn keys(&self) -> Result<u64, String> {
+        Err("its positions cannot be listed".into())
+    }
+
+    /// Numbers an unfinished position for the solver, the more densely the better. Positions
+    /// may share a key if they play alike: their moves correspond, in order, and make the
+    /// same draws to the same effect.
+    fn key(&self, _state: &Self::State) -> u64 {
+        unreachable!("a game that counts its keys implements `key`")
+    }
+
+    /// Whether keys go by [`Sitter::player`] and not by seat, so that a key means the same when
+    /// two players change seats. One solve then serves both seatings.
+    fn keys_follow_players(&self) -> bool {
+        false
+    }
+
+    /// Values for the unlimited options that exact methods need limited. `level` starts at 2,
+    /// and a higher one is looser. The engine applies only those that the user left unlimited.
+    fn bounds(_rules: &Settings, _level: u32) -> Vec<(&'static str, u32)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,26 @@
+//! Whoever watches a game being played.
+
+use super::Seat;
+
+/// Something that a game counts: a position in its declared events.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Event(pub usize);
+
+/// Hears what happens. It cannot change the game, and what it ignores compiles away.
+pub trait Observer {
+    #[inline(always)]
+    fn count(&mut self, _event: Event, _times: u32) {}
+
+    /// `seat` has gained the item at this position in the game's declared items.
+    #[inline(always)]
+    fn acquire(&mut self, _seat: Seat, _item: usize) {}
+
+    /// One sentence in the rulebook's words.
+    #[inline(always)]
+    fn tell(&mut self, _sentence: impl FnOnce() -> String) {}
+}
+
+/// Nobody is watching.
+pub struct Unobserved;
+
+impl Observer for Unobserved {}

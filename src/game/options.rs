@@ -1,0 +1,259 @@
+//! Declared options and their values. Flags, listings, errors and footers all come from these.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::error::{Error, Result};
+use crate::input::{names, numbers};
+
+/// The value of an option. `Unlimited` is `null` in JSON.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    Whole(u32),
+    Decimal(f64),
+    Flag(bool),
+    Word(String),
+    Unlimited,
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Whole(number) => number.fmt(formatter),
+            Self::Decimal(number) => number.fmt(formatter),
+            Self::Flag(flag) => flag.fmt(formatter),
+            Self::Word(word) => word.fmt(formatter),
+            Self::Unlimited => "none".fmt(formatter),
+        }
+    }
+}
+
+/// The values that an option may take. Ranges include both ends.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Kind {
+    Whole {
+        min: u32,
+        max: u32,
+    },
+    /// A whole number, or no limit.
+    Limit {
+        min: u32,
+        max: u32,
+    },
+    Decimal {
+        min: f64,
+        max: f64,
+    },
+    Flag,
+    Choice {
+        choices: Vec<String>,
+    },
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Whole { min, max } => write!(formatter, "{min} to {max}"),
+            Self::Limit { min, max } => write!(formatter, "{min} to {max}, or none"),
+            Self::Decimal { min, max } => write!(formatter, "{min} to {max}"),
+            Self::Flag => write!(formatter, "true or false"),
+            Self::Choice { choices } => write!(formatter, "{}", choices.join(", ")),
+        }
+    }
+}
+
+/// Why an option exists.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Role {
+    /// A number or switch in the rules.
+    Rule,
+    /// The rule text is unclear, and could also mean any of these.
+    Reading(Vec<Value>),
+}
+
+/// One option of a game, or one parameter of a strategy.
+#[derive(Debug, Clone, PartialEq)]
+pub struct OptionSpec {
+    pub name: String,
+    pub about: String,
+    pub kind: Kind,
+    pub default: Value,
+    pub role: Role,
+}
+
+impl OptionSpec {
+    fn new(name: &str, kind: Kind, default: Value, about: &str) -> Self {
+        Self { name: name.into(), about: about.into(), kind, default, role: Role::Rule }
+    }
+
+    pub fn whole(name: &str, default: u32, (min, max): (u32, u32), about: &str) -> Self {
+        Self::new(name, Kind::Whole { min, max }, Value::Whole(default), about)
+    }
+
+    /// A limit that is off by default.
+    pub fn limit(name: &str, (min, max): (u32, u32), about: &str) -> Self {
+        Self::new(name, Kind::Limit { min, max }, Value::Unlimited, about)
+    }
+
+    pub fn decimal(name: &str, default: f64, (min, max): (f64, f64), about: &str) -> Self {
+        Self::new(name, Kind::Decimal { min, max }, Value::Decimal(default), about)
+    }
+
+    pub fn flag(name: &str, default: bool, about: &str) -> Self {
+        Self::new(name, Kind::Flag, Value::Flag(default), about)
+    }
+
+    /// The first choice is the default.
+    pub fn choice(name: &str, choices: &[&str], about: &str) -> Self {
+        let default = Value::Word(choices[0].into());
+        let choices = choices.iter().map(|&choice| choice.into()).collect();
+        Self::new(name, Kind::Choice { choices }, default, about)
+    }
+
+    /// The cap that every game declares.
+    pub fn max_turns(default: u32, max: u32) -> Self {
+        let about = "A game with no result after this turn is unfinished";
+        Self::whole("max_turns", default, (1, max), about)
+    }
+
+    /// Marks a flag or choice as a reading: each of its other values is plausible too.
+    pub fn reading(self) -> Self {
+        let mut others = match &self.kind {
+            Kind::Choice { choices } => choices.iter().cloned().map(Value::Word).collect(),
+            Kind::Flag => vec![Value::Flag(false), Value::Flag(true)],
+            _ => unreachable!("a number names its other readings with `or_read_as`"),
+        };
+        others.retain(|other| *other != self.default);
+        Self { role: Role::Reading(others), ..self }
+    }
+
+    /// Marks a number as a reading, with the other plausible value.
+    pub fn or_read_as(self, other: u32) -> Self {
+        Self { role: Role::Reading(vec![Value::Whole(other)]), ..self }
+    }
+
+    /// Reads a typed value and checks its range.
+    pub fn parse(&self, typed: &str) -> Result<Value> {
+        let is_any = |words: &[&str]| words.iter().any(|word| names::same(typed, word));
+        let refusal = |why: &str| {
+            Error::input(format!("{} is {why} for `{}`", names::quote(typed), self.name))
+                .fix(format!("`{}` takes {}.", self.name, self.kind))
+        };
+        match self.kind {
+            Kind::Limit { .. } if is_any(&["none", "unlimited", "no limit", "no_limit", "all"]) => {
+                Ok(Value::Unlimited)
+            }
+            Kind::Whole { min, max } | Kind::Limit { min, max } => {
+                let number = numbers::whole(typed)
+                    .map_err(|_| refusal("not a whole number, so not valid"))?;
+                let number =
+                    u32::try_from(number).ok().filter(|number| (min..=max).contains(number));
+                number.map(Value::Whole).ok_or_else(|| refusal("out of range"))
+            }
+            Kind::Decimal { min, max } => {
+                let number = numbers::decimal(typed).map_err(|error| error.within(&self.name))?;
+                let number = (min..=max).contains(&number).then_some(Value::Decimal(number + 0.0));
+                number.ok_or_else(|| refusal("out of range"))
+            }
+            Kind::Flag if is_any(&["true", "yes", "on", "1"]) => Ok(Value::Flag(true)),
+            Kind::Flag if is_any(&["false", "no", "off", "0"]) => Ok(Value::Flag(false)),
+            Kind::Flag => Err(refusal("not valid")),
+            Kind::Choice { ref choices } => {
+                let lacks = format!("`{}` has no choice", self.name);
+                let found = names::find(typed, choices.iter().map(String::as_str), &lacks)?;
+                Ok(Value::Word(choices[found].clone()))
+            }
+        }
+    }
+}
+
+/// A value for every declared option, in the declared order.
+///
+/// Asking for an undeclared name, or for the wrong type, is a bug in the game and panics.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Settings(Vec<(String, Value)>);
+
+impl Settings {
+    pub fn defaults(options: &[OptionSpec]) -> Self {
+        Self(options.iter().map(|option| (option.name.clone(), option.default.clone())).collect())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    fn position(&self, name: &str) -> usize {
+        let found = self.0.iter().position(|(declared, _)| declared == name);
+        found.unwrap_or_else(|| panic!("the option `{name}` is not declared"))
+    }
+
+    pub fn get(&self, name: &str) -> &Value {
+        &self.0[self.position(name)].1
+    }
+
+    pub fn set(&mut self, name: &str, value: Value) {
+        let position = self.position(name);
+        self.0[position].1 = value;
+    }
+
+    pub fn with(mut self, name: &str, value: Value) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    /// The values that differ from those in `base`.
+    pub fn changes_from(&self, base: &Settings) -> Settings {
+        Self(self.0.iter().filter(|(name, value)| base.get(name) != value).cloned().collect())
+    }
+
+    /// Each value as `KEY=VALUE`.
+    pub fn assignments(&self) -> Vec<String> {
+        self.iter().map(|(name, value)| format!("{name}={value}")).collect()
+    }
+
+    pub fn limit(&self, name: &str) -> Option<u32> {
+        match self.get(name) {
+            Value::Whole(number) => Some(*number),
+            Value::Unlimited => None,
+            other => panic!("`{name}` is {other:?}, not a whole number"),
+        }
+    }
+
+    pub fn whole(&self, name: &str) -> u32 {
+        self.limit(name).unwrap_or_else(|| panic!("`{name}` is a limit"))
+    }
+
+    pub fn decimal(&self, name: &str) -> f64 {
+        match self.get(name) {
+            Value::Decimal(number) => *number,
+            other => panic!("`{name}` is {other:?}, not a decimal"),
+        }
+    }
+
+    pub fn flag(&self, name: &str) -> bool {
+        match self.get(name) {
+            Value::Flag(flag) => *flag,
+            other => panic!("`{name}` is {other:?}, not a flag"),
+        }
+    }
+
+    pub fn word(&self, name: &str) -> &str {
+        match self.get(name) {
+            Value::Word(word) => word,
+            other => panic!("`{name}` is {other:?}, not a choice"),
+        }
+    }
+
+    pub fn max_turns(&self) -> u32 {
+        self.whole("max_turns")
+    }
+}
+
+impl Serialize for Settings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}

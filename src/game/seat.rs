@@ -1,0 +1,105 @@
+//! Seats, and how a game can end for them.
+
+use std::fmt;
+
+pub const MAX_SEATS: usize = 6;
+
+/// A place at the table, counted from 0 in order of play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Seat(pub u8);
+
+impl Seat {
+    pub const FIRST: Seat = Seat(0);
+
+    pub fn all(seats: usize) -> impl Iterator<Item = Seat> + Clone {
+        (0..seats as u8).map(Seat)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// The other seat of two.
+    #[inline]
+    pub fn opponent(self) -> Seat {
+        Seat(self.0 ^ 1)
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "Seat {}", self.0 + 1)
+    }
+}
+
+/// A result for each seat: the winners split one win evenly, and the rest get nothing.
+/// A draw is a win shared by all. There may be no winner, as in a lost solo game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Outcome {
+    winners: u8,
+}
+
+impl Outcome {
+    /// What a win is worth: it splits into whole points among any number of seats.
+    pub const POINTS: u64 = 60;
+
+    #[inline]
+    pub fn win(seat: Seat) -> Self {
+        Self::shared([seat])
+    }
+
+    #[inline]
+    pub fn shared(winners: impl IntoIterator<Item = Seat>) -> Self {
+        let winners = winners.into_iter().fold(0, |set, seat| set | 1 << seat.0);
+        Self { winners }
+    }
+
+    pub fn draw(seats: usize) -> Self {
+        Self::shared(Seat::all(seats))
+    }
+
+    #[inline]
+    pub fn is_shared(self) -> bool {
+        self.winners & self.winners.wrapping_sub(1) != 0
+    }
+
+    #[inline]
+    pub fn has_no_winner(self) -> bool {
+        self.winners == 0
+    }
+
+    /// The seat's part of [`Self::POINTS`].
+    #[inline]
+    pub fn points(self, seat: Seat) -> u64 {
+        const EACH: [u8; 64] = {
+            let mut each = [0; 64];
+            let mut set = 1;
+            while set < 64 {
+                each[set] = Outcome::POINTS as u8 / set.count_ones() as u8;
+                set += 1;
+            }
+            each
+        };
+        u64::from(EACH[usize::from(self.winners & 63)] * (self.winners >> seat.0 & 1))
+    }
+
+    pub fn share(self, seat: Seat) -> f64 {
+        self.points(seat) as f64 / Self::POINTS as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_win_splits_without_remainder() {
+        for winners in 1..=MAX_SEATS {
+            let outcome = Outcome::draw(winners);
+            let total: u64 = Seat::all(MAX_SEATS).map(|seat| outcome.points(seat)).sum();
+            assert_eq!(total, Outcome::POINTS);
+            assert_eq!(outcome.is_shared(), winners > 1);
+        }
+    }
+}

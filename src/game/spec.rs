@@ -1,0 +1,126 @@
+//! What a game declares about itself. Studies work from this, and know no game by name.
+
+use super::{OptionSpec, Settings, Value};
+use crate::error::{Error, Result};
+use crate::input::names;
+
+#[derive(Debug, Clone, Default)]
+pub struct GameSpec {
+    pub name: String,
+    pub about: String,
+    /// The fewest and the most seats under any options.
+    pub seats: (usize, usize),
+    /// Includes [`OptionSpec::max_turns`].
+    pub options: Vec<OptionSpec>,
+    /// What the game must know about whoever sits at a seat, given as parameters of a player.
+    pub traits: Vec<OptionSpec>,
+    pub events: Vec<EventSpec>,
+    pub items: Vec<ItemSpec>,
+    /// What we assume where the rule text is silent and no option offers another reading.
+    pub assumptions: Vec<String>,
+    /// How many games between the game's own strategies take about a second.
+    pub default_games: u64,
+}
+
+#[derive(Debug, Clone)]
+pub struct EventSpec {
+    pub name: String,
+    /// What is counted, as a row of a table: "Raids blocked".
+    pub about: String,
+}
+
+impl EventSpec {
+    pub fn list(events: &[(&str, &str)]) -> Vec<Self> {
+        let spec = |&(name, about): &(&str, &str)| Self { name: name.into(), about: about.into() };
+        events.iter().map(spec).collect()
+    }
+}
+
+/// Something that a player can buy, and can be banned from buying.
+#[derive(Debug, Clone)]
+pub struct ItemSpec {
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// As it reads after "the": "red (appropriator) die".
+    pub title: String,
+    /// The whole-number option that holds its price.
+    pub price: String,
+    /// What the price is counted in: one, and many.
+    pub currency: (String, String),
+    /// The option that limits how many of it a player may own.
+    pub limit: Option<String>,
+    /// An item without which, in an opponent's hands, this one never helps. Best play need not
+    /// consider this one when every opponent is banned from that.
+    pub only_against: Option<usize>,
+}
+
+/// What the game knows about whoever sits at a seat. It moves with them when seats rotate.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sitter {
+    /// Their place in the list of players, whatever their seat.
+    pub player: usize,
+    /// Positions in the game's items, in rising order.
+    pub bans: Vec<usize>,
+    pub traits: Settings,
+}
+
+impl Sitter {
+    pub fn may_buy(&self, item: usize) -> bool {
+        !self.bans.contains(&item)
+    }
+
+    pub fn ban(&mut self, item: usize) {
+        if let Err(place) = self.bans.binary_search(&item) {
+            self.bans.insert(place, item);
+        }
+    }
+}
+
+impl GameSpec {
+    /// Where to read more, as the end of a fix.
+    pub fn listing(&self) -> String {
+        format!("`playtest games {}` lists them all.", self.name)
+    }
+
+    pub fn option(&self, typed: &str) -> Result<&OptionSpec> {
+        let valid = self.options.iter().map(|option| option.name.as_str());
+        let found = names::find(typed, valid, &format!("{} has no option", self.name));
+        Ok(&self.options[found.map_err(|error| error.fix(self.listing()))?])
+    }
+
+    pub fn item(&self, typed: &str) -> Result<usize> {
+        let valid: Vec<(usize, &str)> = (self.items.iter().enumerate())
+            .flat_map(|(index, item)| {
+                std::iter::once(&item.name)
+                    .chain(&item.aliases)
+                    .map(move |name| (index, name.as_str()))
+            })
+            .collect();
+        let lacks = format!("{} has no item", self.name);
+        Ok(valid[names::find(typed, valid.iter().map(|&(_, name)| name), &lacks)?].0)
+    }
+
+    pub fn defaults(&self) -> Settings {
+        Settings::defaults(&self.options)
+    }
+
+    /// The defaults, changed by each typed `KEY=VALUE`.
+    pub fn rules(&self, assignments: &[impl AsRef<str>]) -> Result<Settings> {
+        let mut rules = self.defaults();
+        let mut given: Vec<(&str, Value)> = Vec::new();
+        for assignment in assignments {
+            let (key, typed) = names::assignment(assignment.as_ref())?;
+            let option = self.option(key)?;
+            let value = option.parse(typed)?;
+            if let Some((name, earlier)) =
+                given.iter().find(|(name, earlier)| *name == option.name && *earlier != value)
+            {
+                return Err(Error::input(format!("`{name}` is set to both {earlier} and {value}"))
+                    .fix("keep one of them."));
+            }
+            given.push((&option.name, value.clone()));
+            rules.set(&option.name, value);
+        }
+        Ok(rules)
+    }
+}

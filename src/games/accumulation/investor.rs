@@ -1,0 +1,60 @@
+//! The default player, who weighs what each die will return before the game ends.
+
+use super::{Accumulation, Move, Purse, State};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Investor {
+    /// Multiplies the expected return of a red die.
+    pub greed: f64,
+    /// Multiplies the expected return of an amber die.
+    pub caution: f64,
+}
+
+impl Investor {
+    /// The die to save for: the one with the best return on each token.
+    ///
+    /// A green die earns its roll each turn, and its price is not lost, as it must be bought
+    /// anyway. A red or amber die must first earn back its price, but each token that it moves
+    /// counts twice: one player gains it and the other loses it.
+    pub fn wants(&self, game: &Accumulation, state: &State) -> Move {
+        let (mine, theirs) = (&state.mine, &state.theirs);
+        let turns = turns_left(game, mine).min(turns_left(game, theirs));
+        let mut best = (Move::BuyGreen, game.green.die.mean() * turns / f64::from(game.green.cost));
+        let mut weigh = |choice, tokens_moved: f64, cost: u32| {
+            let net = 2.0 * tokens_moved / f64::from(cost) - 1.0;
+            if net > best.1 {
+                best = (choice, net);
+            }
+        };
+        let raids = if game.red_lasts_once { turns.min(1.0) } else { turns };
+        if mine.red < game.red.most(state.mover) {
+            let gain = loot(game, mine.red + 1, mine, theirs.amber, theirs)
+                - loot(game, mine.red, mine, theirs.amber, theirs);
+            weigh(Move::BuyRed, self.greed * gain * raids, game.red.cost);
+        }
+        if theirs.red > 0 && mine.amber < game.amber.most(state.mover) {
+            let saving = loot(game, theirs.red, theirs, mine.amber, mine)
+                - loot(game, theirs.red, theirs, mine.amber + 1, mine);
+            weigh(Move::BuyAmber, self.caution * saving * raids, game.amber.cost);
+        }
+        best.0
+    }
+}
+
+/// The turns that a player needs to buy their missing greens from income alone.
+fn turns_left(game: &Accumulation, purse: &Purse) -> f64 {
+    let (mut cash, mut turns) = (purse.cash, 0.0);
+    for green in purse.green..=game.greens_to_buy {
+        turns += f64::from(game.green.cost.saturating_sub(cash)) / f64::from(green);
+        cash = cash.saturating_sub(game.green.cost);
+    }
+    turns / game.green.die.mean()
+}
+
+/// What a raid gains on an ordinary turn, when the victim holds about one turn's income.
+fn loot(game: &Accumulation, red: u32, raider: &Purse, amber: u32, victim: &Purse) -> f64 {
+    let income = |purse: &Purse| f64::from(purse.green) * game.green.die.mean();
+    let loot = game.expected_loot(red, amber, income(victim).ceil() as u32);
+    // Forgone income counts once, against loot that counts twice.
+    if game.raid_replaces_income { (loot - income(raider) / 2.0).max(0.0) } else { loot }
+}

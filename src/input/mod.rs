@@ -1,0 +1,4 @@
+//! Names and numbers as people type them.
+
+pub mod names;
+pub mod numbers;

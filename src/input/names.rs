@@ -1,0 +1,85 @@
+//! Matching a typed name against the valid ones.
+
+use crate::error::{Error, Result};
+
+fn plain(name: &str) -> String {
+    name.trim().to_lowercase().replace('-', "_")
+}
+
+/// Letter case does not matter, and `-` stands for `_`.
+pub fn same(typed: &str, name: &str) -> bool {
+    plain(typed) == plain(name)
+}
+
+/// Typed text in backticks, on one line and free of terminal control codes.
+pub fn quote(typed: &str) -> String {
+    let mut shown = String::new();
+    for letter in typed.chars().take(80) {
+        if letter.is_control() {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    let cut = if typed.chars().count() > 80 { "…" } else { "" };
+    format!("`{shown}{cut}`")
+}
+
+/// The position of `typed` in `valid`. Otherwise an error that starts with `lacks`, such as
+/// "boxer has no option", and offers the nearest name.
+pub fn find<'a>(
+    typed: &str,
+    valid: impl IntoIterator<Item = &'a str>,
+    lacks: &str,
+) -> Result<usize> {
+    let valid: Vec<&str> = valid.into_iter().collect();
+    if let Some(found) = valid.iter().position(|name| same(typed, name)) {
+        return Ok(found);
+    }
+    let error = Error::input(format!("{lacks} {}", quote(typed)));
+    let typed: String = plain(typed).chars().take(80).collect();
+    let likeness = |name: &str| {
+        strsim::jaro_winkler(&typed, name) + strsim::normalized_damerau_levenshtein(&typed, name)
+    };
+    let nearest = valid.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    Err(match nearest {
+        None => error.fix("there are none to choose from."),
+        Some(only) if valid.len() == 1 => error.fix(format!("did you mean `{only}`?")),
+        Some(nearest) if valid.len() <= 10 => {
+            error.fix(format!("did you mean `{nearest}`? The choices are {}.", valid.join(", ")))
+        }
+        Some(nearest) => error.fix(format!("did you mean `{nearest}`?")),
+    })
+}
+
+/// Splits `KEY=VALUE`.
+pub fn assignment(typed: &str) -> Result<(&str, &str)> {
+    match typed.split_once('=') {
+        Some((key, value)) if !key.trim().is_empty() => Ok((key.trim(), value.trim())),
+        _ => Err(Error::input(format!("{} is not of the form KEY=VALUE", quote(typed)))
+            .fix("write the name, an equals sign and the value, with no spaces.")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NAMES: [&str; 3] = ["green_cost", "red_cost", "red_sides"];
+
+    #[test]
+    fn case_and_hyphens_do_not_matter() {
+        assert_eq!(find("Red-Cost", NAMES, "no option"), Ok(1));
+    }
+
+    #[test]
+    fn a_typo_gets_the_nearest_name() {
+        let error = find("red_cots", NAMES, "no option").unwrap_err().to_string();
+        assert!(error.starts_with("no option `red_cots`\n  = did you mean `red_cost`?"));
+    }
+
+    #[test]
+    fn control_codes_are_shown_not_obeyed() {
+        assert_eq!(quote("a\x1b[2J\n"), "`a\\u{1b}[2J\\n`");
+    }
+}

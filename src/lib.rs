@@ -1,0 +1,26 @@
+//! Balance testing for tabletop games.
+//!
+//! `playtest` plays millions of games between computer players, or solves a game exactly, and
+//! answers a designer's question in plain words. [`ask`] takes the same arguments as the command
+//! line, and gives the [`Findings`] as text or JSON.
+
+mod catalogue;
+mod cli;
+mod error;
+mod executor;
+mod game;
+mod games;
+mod input;
+mod interrupt;
+mod report;
+mod sim;
+mod solve;
+mod stats;
+mod strategy;
+mod study;
+#[cfg(test)]
+mod testing;
+
+pub use cli::{ask, main};
+pub use error::Error;
+pub use study::Findings;

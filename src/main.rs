@@ -1,0 +1,5 @@
+//! The `playtest` command.
+
+fn main() -> std::process::ExitCode {
+    playtest::main()
+}

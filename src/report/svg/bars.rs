@@ -1,0 +1,61 @@
+//! Bar charts and histograms.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, VPos};
+
+use super::frame::{Area, COLOURS, Drawn, Frame, INK, label};
+use crate::stats::Estimate;
+use crate::study::chart::{Chart, Mark};
+
+/// From 0 to a little above the highest figure.
+fn heights(figures: impl Iterator<Item = f64>) -> std::ops::Range<f64> {
+    0.0..1.15 * figures.fold(1e-6, f64::max)
+}
+
+pub fn named(
+    area: &Area,
+    chart: &Chart,
+    bars: &[(String, Estimate)],
+    level: &Option<Mark>,
+) -> Drawn {
+    let y = heights(bars.iter().map(|(_, bar)| bar.high).chain(level.iter().map(|level| level.at)));
+    let frame = Frame::new(area, chart, -0.7..bars.len() as f64 - 0.3, y, 0)?;
+    for (index, (name, bar)) in bars.iter().enumerate() {
+        let x = index as f64;
+        frame.fill([(x - 0.3, 0.0), (x + 0.3, bar.value)], COLOURS[0].mix(0.75))?;
+        frame.interval(x, bar, &INK, 8)?;
+        frame.write(
+            &bar.number(),
+            (x, bar.high),
+            (0, -6),
+            label(&INK, HPos::Center, VPos::Bottom),
+        )?;
+        frame.write(name, (x, 0.0), (0, 9), label(&INK, HPos::Center, VPos::Top))?;
+    }
+    frame.level(level)
+}
+
+pub fn histogram(
+    area: &Area,
+    chart: &Chart,
+    width: u32,
+    bins: &[(u32, Estimate)],
+    marker: &Option<Mark>,
+) -> Drawn {
+    let width = f64::from(width);
+    let (first, last) = (f64::from(bins[0].0), f64::from(bins[bins.len() - 1].0));
+    let x = first - width - 0.5..last + 2.0 * width - 0.5;
+    let ticks = ((x.end - x.start) as usize).min(14);
+    let frame = Frame::new(area, chart, x, heights(bins.iter().map(|(_, bin)| bin.high)), ticks)?;
+    for (start, bin) in bins {
+        let middle = f64::from(*start) + (width - 1.0) / 2.0;
+        if bin.value > 0.0 {
+            frame.fill(
+                [(middle - 0.43 * width, 0.0), (middle + 0.43 * width, bin.value)],
+                COLOURS[0].mix(0.75),
+            )?;
+        }
+        frame.interval(middle, bin, &INK, 2)?;
+    }
+    frame.marker(marker)
+}

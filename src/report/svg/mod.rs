@@ -1,0 +1,52 @@
+//! Charts as SVG, drawn with plotters.
+
+mod bars;
+mod curves;
+mod frame;
+
+use plotters::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::study::chart::{Chart, Plot};
+use frame::{Drawn, FAINT, INK, WIDTH, font};
+
+const PLOT_HEIGHT: u32 = 400;
+
+/// `warning` goes before the caption.
+pub fn draw(chart: &Chart, warning: &str) -> Result<String> {
+    let mut svg = String::new();
+    draw_into(&mut svg, chart, warning).map_err(|error| {
+        Error::input(format!("cannot draw the chart `{}`: {error}", chart.name))
+    })?;
+    Ok(svg)
+}
+
+fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
+    let (title, caption) =
+        (chart.title.replace('`', ""), format!("{warning}{}", chart.caption.replace('`', "")));
+    let (title, caption) =
+        (textwrap::wrap(title.trim_end_matches('.'), 68), textwrap::wrap(&caption, 104));
+    let heading = 18 + 25 * title.len() as u32 + 18 * caption.len() as u32;
+    let page = SVGBackend::with_string(svg, (WIDTH, heading + PLOT_HEIGHT)).into_drawing_area();
+    page.fill(&WHITE)?;
+    let mut top = 16;
+    for line in &title {
+        page.draw_text(line, &font(22).style(FontStyle::Bold).color(&INK), (20, top))?;
+        top += 25;
+    }
+    for line in &caption {
+        page.draw_text(line, &font(16).color(&FAINT), (20, top + 2))?;
+        top += 18;
+    }
+    let area = page.split_vertically(heading).1;
+    match &chart.plot {
+        Plot::Curves { series, zones, level, marker } => {
+            curves::draw(&area, chart, series, zones, (level, marker))?
+        }
+        Plot::Bars { bars, level } => bars::named(&area, chart, bars, level)?,
+        Plot::Histogram { width, bins, marker } => {
+            bars::histogram(&area, chart, *width, bins, marker)?
+        }
+    }
+    page.present()
+}

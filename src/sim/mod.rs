@@ -1,0 +1,15 @@
+//! Playing games: seeds, seating, the game loop and integer tallies.
+
+mod atlas;
+mod play;
+mod seating;
+mod seeds;
+mod sheet;
+mod tally;
+
+pub use atlas::Atlas;
+pub use play::{Played, play, uses_chance};
+pub use seating::Rotation;
+pub use seeds::Seed;
+pub use sheet::Sheet;
+pub use tally::{Measure, Sums, Tally};

@@ -1,0 +1,79 @@
+//! A score sheet: a row for each game in a short run of rotations.
+
+use std::ops::Range;
+
+use super::{Played, Rotation};
+use crate::game::{Event, Observer, Seat};
+
+/// Reused from one run of rotations to the next, so that playing allocates nothing.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    first_rotation: u64,
+    games_per_rotation: usize,
+    pub games: Vec<Played>,
+    /// For each rotation: the count of each event, then the games in which the watched item
+    /// was bought.
+    counts: Vec<u64>,
+    columns: usize,
+}
+
+/// Writes one game into its row.
+pub struct Scribe<'a> {
+    counts: &'a mut [u64],
+    /// Taken once the item is bought.
+    watch: Option<(Seat, usize)>,
+}
+
+impl Observer for Scribe<'_> {
+    #[inline(always)]
+    fn count(&mut self, event: Event, times: u32) {
+        self.counts[event.0] += u64::from(times);
+    }
+
+    #[inline(always)]
+    fn acquire(&mut self, seat: Seat, item: usize) {
+        if self.watch == Some((seat, item)) {
+            self.watch = None;
+            self.counts[self.counts.len() - 1] += 1;
+        }
+    }
+}
+
+impl Sheet {
+    /// Starts afresh, with an empty row for each game of these rotations.
+    pub fn clear(&mut self, rotation: Rotation, rotations: Range<u64>, events: usize) {
+        let rows = (rotations.end - rotations.start) as usize;
+        (self.first_rotation, self.games_per_rotation, self.columns) =
+            (rotations.start, rotation.games, events + 1);
+        self.games.resize(rows * rotation.games, Played { outcome: None, turns: 0 });
+        self.counts.clear();
+        self.counts.resize(rows * self.columns, 0);
+    }
+
+    /// Writes down the game that `play` plays, and whether the watched seat buys its item.
+    #[inline(always)]
+    pub fn write(
+        &mut self,
+        rotation: u64,
+        shift: usize,
+        watch: Option<(Seat, usize)>,
+        play: impl FnOnce(&mut Scribe) -> Played,
+    ) {
+        let (game, counts) = self.row(rotation, shift);
+        *game = play(&mut Scribe { counts, watch });
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&mut self, rotation: u64, shift: usize) -> (&mut Played, &mut [u64]) {
+        let row = (rotation - self.first_rotation) as usize;
+        (
+            &mut self.games[row * self.games_per_rotation + shift],
+            &mut self.counts[row * self.columns..][..self.columns],
+        )
+    }
+
+    /// One counter, for each rotation.
+    pub(super) fn column(&self, counter: usize) -> impl Iterator<Item = u64> {
+        self.counts.chunks_exact(self.columns).map(move |row| row[counter])
+    }
+}

@@ -1,0 +1,202 @@
+//! Integer sums over rotations. They merge exactly and in any order.
+
+use std::collections::BTreeMap;
+
+use super::{Played, Rotation, Sheet};
+use crate::game::{Outcome, Seat};
+
+/// Something counted in each rotation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    /// Games with a result.
+    Finished,
+    /// Games whose win was shared.
+    Draws,
+    NoWinner,
+    Turns,
+    /// Games in which the first player bought the watched item.
+    Bought,
+    /// In [`Outcome::POINTS`] for a win.
+    SeatPoints(usize),
+    PlayerPoints(usize),
+    Event(usize),
+}
+
+/// The sums over rotations of a measure, of its square, and of its product with the finished games.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Sums {
+    pub sum: u128,
+    pub squares: u128,
+    pub by_finished: u128,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tally {
+    pub rotation: Rotation,
+    pub rotations: u64,
+    /// In the order of [`Self::measures`].
+    sums: Vec<Sums>,
+    /// Games won alone.
+    pub seat_wins: Vec<u64>,
+    pub player_wins: Vec<u64>,
+    /// How many games lasted each number of turns: a table for the usual, a map for the long.
+    short_games: Vec<u64>,
+    long_games: BTreeMap<u32, u64>,
+}
+
+const SHORT: u32 = 2048;
+const FIXED_MEASURES: [Measure; 5] =
+    [Measure::Finished, Measure::Draws, Measure::NoWinner, Measure::Turns, Measure::Bought];
+
+impl Tally {
+    pub fn new(rotation: Rotation, events: usize) -> Self {
+        Self {
+            rotation,
+            rotations: 0,
+            sums: vec![Sums::default(); FIXED_MEASURES.len() + 2 * rotation.seats + events],
+            seat_wins: vec![0; rotation.seats],
+            player_wins: vec![0; rotation.seats],
+            short_games: Vec::new(),
+            long_games: BTreeMap::new(),
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.rotations * self.rotation.games as u64
+    }
+
+    pub fn events(&self) -> usize {
+        self.sums.len() - FIXED_MEASURES.len() - 2 * self.rotation.seats
+    }
+
+    fn measures(&self) -> impl Iterator<Item = Measure> + use<> {
+        let seats = 0..self.rotation.seats;
+        (FIXED_MEASURES.into_iter())
+            .chain(seats.clone().map(Measure::SeatPoints))
+            .chain(seats.map(Measure::PlayerPoints))
+            .chain((0..self.events()).map(Measure::Event))
+    }
+
+    pub fn sums(&self, measure: Measure) -> Sums {
+        self.sums
+            [self.measures().position(|kept| kept == measure).expect("the game has this measure")]
+    }
+
+    /// Each length that occurred, in rising order, with its number of games.
+    pub fn lengths(&self) -> impl Iterator<Item = (u32, u64)> + Clone {
+        let short = (0..).zip(self.short_games.iter().copied()).filter(|&(_, games)| games > 0);
+        short.chain(self.long_games.iter().map(|(&turns, &games)| (turns, games)))
+    }
+
+    /// Adds a sheet of whole rotations. `columns` is left holding each measure in each of them.
+    pub fn add(&mut self, sheet: &Sheet, columns: &mut Vec<u64>) {
+        let rotations = sheet.games.len() / self.rotation.games;
+        columns.clear();
+        columns.resize(self.sums.len() * rotations, 0);
+        for (measure, column) in self.measures().zip(columns.chunks_exact_mut(rotations)) {
+            self.measure(measure, sheet, column);
+        }
+        let finished = &columns[..rotations];
+        for (sums, column) in self.sums.iter_mut().zip(columns.chunks_exact(rotations)) {
+            sums.add(column, finished);
+        }
+        self.rotations += rotations as u64;
+        for game in &sheet.games {
+            self.count_length(game.turns, 1);
+        }
+        for (shift, seat) in (0..self.rotation.games)
+            .flat_map(|shift| Seat::all(self.rotation.seats).map(move |seat| (shift, seat)))
+        {
+            let games = sheet.games[shift..].iter().step_by(self.rotation.games);
+            let wins = games.filter(|game| game.outcome == Some(Outcome::win(seat))).count() as u64;
+            self.seat_wins[seat.index()] += wins;
+            self.player_wins[self.rotation.player_at(seat, shift)] += wins;
+        }
+    }
+
+    fn measure(&self, measure: Measure, sheet: &Sheet, column: &mut [u64]) {
+        let rotation = self.rotation;
+        let mut copy = |counter| {
+            column.iter_mut().zip(sheet.column(counter)).for_each(|(to, count)| *to = count)
+        };
+        match measure {
+            Measure::Bought => return copy(self.events()),
+            Measure::Event(event) => return copy(event),
+            _ => {}
+        }
+        for shift in 0..rotation.games {
+            let games = sheet.games.chunks_exact(rotation.games).map(|games| games[shift]);
+            let points = |seat: Seat| {
+                move |game: Played| game.outcome.map_or(0, |outcome| outcome.points(seat))
+            };
+            let count = |is: fn(Outcome) -> bool| {
+                move |game: Played| u64::from(game.outcome.is_some_and(is))
+            };
+            match measure {
+                Measure::Finished => {
+                    add_to(column, games.map(|game| u64::from(game.outcome.is_some())))
+                }
+                Measure::Draws => add_to(column, games.map(count(Outcome::is_shared))),
+                Measure::NoWinner => add_to(column, games.map(count(Outcome::has_no_winner))),
+                Measure::Turns => add_to(column, games.map(|game| u64::from(game.turns))),
+                Measure::SeatPoints(seat) => add_to(column, games.map(points(Seat(seat as u8)))),
+                Measure::PlayerPoints(player) => {
+                    add_to(column, games.map(points(rotation.seat_of(player, shift))))
+                }
+                Measure::Bought | Measure::Event(_) => {}
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_length(&mut self, turns: u32, games: u64) {
+        if let Some(count) = self.short_games.get_mut(turns as usize) {
+            *count += games;
+        } else if turns < SHORT {
+            self.short_games.resize(turns as usize, 0);
+            self.short_games.push(games);
+        } else {
+            *self.long_games.entry(turns).or_default() += games;
+        }
+    }
+
+    pub fn merge(&mut self, other: &Tally) {
+        self.rotations += other.rotations;
+        for (sums, more) in self.sums.iter_mut().zip(&other.sums) {
+            sums.sum += more.sum;
+            sums.squares += more.squares;
+            sums.by_finished += more.by_finished;
+        }
+        add_to(&mut self.seat_wins, other.seat_wins.iter().copied());
+        add_to(&mut self.player_wins, other.player_wins.iter().copied());
+        for (turns, games) in other.lengths() {
+            self.count_length(turns, games);
+        }
+    }
+}
+
+#[inline(always)]
+fn add_to(totals: &mut [u64], counts: impl Iterator<Item = u64>) {
+    totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+}
+
+impl Sums {
+    fn add(&mut self, column: &[u64], finished: &[u64]) {
+        self.sum += u128::from(column.iter().sum::<u64>());
+        self.squares += dot(column, column);
+        self.by_finished += dot(column, finished);
+    }
+}
+
+/// The sum of products, in vector lanes when the counts are small enough to allow it.
+fn dot(left: &[u64], right: &[u64]) -> u128 {
+    let (mut sum, mut bits) = (0u64, 0);
+    for (&left, &right) in left.iter().zip(right) {
+        sum = sum.wrapping_add(u64::from(left as u32) * u64::from(right as u32));
+        bits |= left | right;
+    }
+    if bits < 1 << 24 && left.len() <= 1 << 16 {
+        return u128::from(sum);
+    }
+    left.iter().zip(right).map(|(&left, &right)| u128::from(left) * u128::from(right)).sum()
+}

@@ -1,0 +1,146 @@
+//! What a fixed matchup comes to: probability carried forward a turn at a time, up to the cap.
+
+use super::chain::Chain;
+use super::{Limits, Numbering, keys_of};
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Seat};
+use crate::strategy::Strategy;
+
+/// Probability below this is not carried further.
+const DUST: f64 = 1e-15;
+
+const MAX_PASSES_IN_A_TURN: u32 = 100_000;
+
+/// Exact figures for one seating. All are probabilities or means over all games.
+#[derive(Debug, Clone, Default)]
+pub struct Forecast {
+    pub outcomes: Vec<(Outcome, f64)>,
+    /// Play that no number of further turns could end.
+    pub endless: f64,
+    /// Play that `max_turns` stops, and that could still have ended.
+    pub unfinished: f64,
+    /// The chance of lasting each number of turns. Endless play is left out.
+    pub lengths: Vec<f64>,
+    pub longest: u32,
+    /// Meaningless if play can be endless.
+    pub events: Vec<f64>,
+    /// The chance that the watched seat buys its item.
+    pub bought: f64,
+}
+
+/// `players` are by seat. `clocked` says whether any of them looks at the turn number.
+pub fn forecast<G: Game, S: Strategy<G>>(
+    game: &G,
+    players: &[S],
+    events: usize,
+    watch: Option<(Seat, usize)>,
+    (max_turns, clocked): (u32, bool),
+    limits: &Limits,
+) -> Result<Forecast> {
+    let keys = keys_of(game)?;
+    let numbering =
+        if clocked { Numbering::clocked(keys, max_turns) } else { Some(Numbering::timeless(keys)) };
+    let numbering = (numbering.filter(|numbering| numbering.count <= u64::MAX / 2))
+        .ok_or_else(|| Error::unsolvable("it has more positions than can be counted"))?;
+    let chain = Chain::explore(game, players, events, watch, numbering, limits)?;
+    let nodes = chain.nodes();
+
+    // Outcomes have no edges, and nor have the positions at which a clock stops play.
+    let can_end = chain.leads_to((0..nodes).filter(|&node| chain.edges_of(node).is_empty()));
+    let purchases = chain.counts.iter().filter(|count| count.1 as usize == events);
+    let can_buy = chain.leads_to(purchases.map(|count| count.0 as usize));
+    let mut flow = Flow::new(&chain);
+    let mut forecast = Forecast {
+        outcomes: chain.outcomes.iter().map(|&(_, outcome)| (outcome, 0.0)).collect(),
+        longest: chain.longest().map_or(max_turns, |longest| longest.min(max_turns)),
+        ..Forecast::default()
+    };
+    for turn in 0..=max_turns {
+        limits.allow(0)?;
+        if turn < max_turns {
+            flow.play_turn()?;
+        }
+        let mut ended = 0.0;
+        for (&(node, _), (_, so_far)) in chain.outcomes.iter().zip(&mut forecast.outcomes) {
+            let odds = std::mem::take(&mut flow.now[node]);
+            *so_far += odds;
+            ended += odds;
+        }
+        forecast.lengths.push(ended);
+        if turn == max_turns {
+            forecast.unfinished = flow.odds_on(|node| can_end[node]);
+            forecast.lengths[turn as usize] += forecast.unfinished;
+            break;
+        }
+        std::mem::swap(&mut flow.now, &mut flow.next);
+        if flow.odds_on(|node| can_end[node] || can_buy[node]) < DUST {
+            break;
+        }
+    }
+    forecast.endless = flow.odds_on(|node| !can_end[node]);
+    forecast.events = vec![0.0; events + 1];
+    for &(node, counter, mean) in &chain.counts {
+        forecast.events[counter as usize] += mean * flow.visits[node as usize];
+    }
+    forecast.bought = forecast.events.pop().expect("purchases have a counter");
+    Ok(forecast)
+}
+
+/// The probability of each node at the start of this turn and the next.
+struct Flow<'a> {
+    chain: &'a Chain,
+    /// The nodes with edges, so ordered that one pass plays a turn unless a turn `loops`.
+    order: Vec<u32>,
+    loops: bool,
+    now: Vec<f64>,
+    next: Vec<f64>,
+    /// How often each node has been played from, on average.
+    visits: Vec<f64>,
+}
+
+impl<'a> Flow<'a> {
+    fn new(chain: &'a Chain) -> Self {
+        let mut order = chain.order(|edge| !edge.ends_turn());
+        let loops = order.len() < chain.nodes();
+        if loops {
+            order = (0..chain.nodes() as u32).collect();
+        }
+        order.retain(|&node| !chain.edges_of(node as usize).is_empty());
+        let [mut now, next, visits] = [(); 3].map(|()| vec![0.0; chain.nodes()]);
+        now[0] = 1.0;
+        Self { chain, order, loops, now, next, visits }
+    }
+
+    fn play_turn(&mut self) -> Result<()> {
+        for _ in 0..MAX_PASSES_IN_A_TURN {
+            let mut moved = 0.0;
+            for &node in &self.order {
+                let odds = std::mem::take(&mut self.now[node as usize]);
+                if odds == 0.0 {
+                    continue;
+                }
+                moved += odds;
+                self.visits[node as usize] += odds;
+                let edges = self.chain.edges_of(node as usize);
+                for (edge, chance) in
+                    self.chain.edges[edges.clone()].iter().zip(&self.chain.odds[edges])
+                {
+                    let turn = if edge.ends_turn() { &mut self.next } else { &mut self.now };
+                    turn[edge.to()] += odds * chance;
+                }
+            }
+            if !self.loops || moved < DUST * DUST {
+                return Ok(());
+            }
+        }
+        Err(Error::unsolvable("a single turn can go on for ever"))
+    }
+
+    fn odds_on(&self, counted: impl Fn(usize) -> bool) -> f64 {
+        self.now
+            .iter()
+            .enumerate()
+            .filter(|&(node, _)| counted(node))
+            .fold(0.0, |sum, (_, odds)| sum + odds)
+    }
+}

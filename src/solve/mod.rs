@@ -1,0 +1,129 @@
+//! Exact values, for any game that can number its positions and list its chance.
+//!
+//! [`Policy`] is best play, or the best reply to a given player. [`forecast`] is what a fixed
+//! matchup comes to. Both run on one thread in a fixed order, so their results never vary.
+
+mod chain;
+mod cycle;
+mod forecast;
+mod policy;
+mod search;
+mod table;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub use forecast::{Forecast, forecast};
+pub use policy::{Cap, Policy};
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Result};
+use crate::game::{Game, Unlistable};
+use crate::interrupt::Interrupt;
+
+/// Moves whose values differ by less than this are equally good.
+const TIE: f64 = 1e-10;
+
+/// A probability too small to show in any answer.
+pub const NEGLIGIBLE: f64 = 1e-9;
+
+/// What one solve may use.
+#[derive(Debug)]
+pub struct Limits {
+    /// In bytes.
+    pub memory: u64,
+    pub interrupt: Interrupt,
+    /// Set once more memory might have given another result.
+    pinched: AtomicBool,
+}
+
+impl Limits {
+    pub const DEFAULT_MEMORY: u64 = 4_000_000_000;
+
+    pub fn new(memory: u64, interrupt: Interrupt) -> Self {
+        Self { memory, interrupt, pinched: AtomicBool::new(false) }
+    }
+
+    pub fn were_reached(&self) -> bool {
+        self.pinched.load(Ordering::Relaxed)
+    }
+
+    fn note_reached(&self) {
+        self.pinched.store(true, Ordering::Relaxed);
+    }
+
+    /// Called often enough that a solve stops before it has outgrown its memory by much.
+    fn allow(&self, bytes: usize) -> Result<()> {
+        if self.interrupt.is_raised() {
+            return Err(Error::interrupted());
+        }
+        if bytes as u64 > self.memory {
+            return Err(self.too_large(None));
+        }
+        Ok(())
+    }
+
+    fn too_large(&self, needs: Option<u64>) -> Error {
+        self.note_reached();
+        let size = |bytes: u64| match bytes {
+            ..1_000_000_000 => format!("{:.0} MB", bytes as f64 / 1e6),
+            _ => format!("{:.1} GB", bytes as f64 / 1e9),
+        };
+        let limit = size(self.memory);
+        Error::unsolvable(match needs {
+            Some(needs) => {
+                format!("it needs about {}, and the solver may use {limit}", size(needs))
+            }
+            None => format!("it needs more than the {limit} that the solver may use"),
+        })
+        .fix("Raise the limit with `--memory`, or make the game smaller with `--set`.")
+    }
+}
+
+impl From<Unlistable> for Error {
+    fn from(why: Unlistable) -> Self {
+        Error::unsolvable(match why {
+            Unlistable::Continuous => "the game or a player uses chance that cannot be listed",
+            Unlistable::TooMany => "a single roll has too many outcomes to list",
+        })
+    }
+}
+
+/// The game's number of keys, if exact methods apply to it at all.
+fn keys_of(game: &impl Game) -> Result<u64> {
+    if game.hides_information() {
+        return Err(Error::unsolvable("its players cannot see everything"));
+    }
+    game.keys().map_err(Error::unsolvable)
+}
+
+/// A state, and the turns completed on the way to it.
+struct Position<G: Game> {
+    state: G::State,
+    turn: u32,
+}
+
+/// How positions are numbered. With a clock, the same state at another turn is another position.
+#[derive(Debug, Clone, Copy)]
+struct Numbering {
+    per_turn: u64,
+    /// The turn at which play stops.
+    cap: u32,
+    count: u64,
+}
+
+impl Numbering {
+    fn timeless(keys: u64) -> Self {
+        Self { per_turn: 0, cap: u32::MAX, count: keys }
+    }
+
+    fn clocked(keys: u64, cap: u32) -> Option<Self> {
+        Some(Self { per_turn: keys, cap, count: keys.checked_mul(u64::from(cap) + 1)? })
+    }
+
+    #[inline(always)]
+    fn key<G: Game>(&self, game: &G, state: &G::State, turn: u32) -> u64 {
+        game.key(state) + self.per_turn * u64::from(turn)
+    }
+}

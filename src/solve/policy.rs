@@ -1,0 +1,201 @@
+//! Best play and best replies: the players `optimal` and `exploit`.
+
+use super::cycle::Aim;
+use super::search::{Goal, Role, Solution, search};
+use super::table::Slots;
+use super::values::Values;
+use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
+use crate::error::{Error, Kind, Result};
+use crate::game::{Chance, Game, Outcome, Seat};
+use crate::strategy::{Decision, Strategy};
+
+/// The weight of a game that lasts `max_turns`, in the bound on late results.
+const WEIGHT_AT_CAP: f64 = 1e14;
+
+/// How a policy stands to `max_turns`, from the least concern to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cap {
+    /// Nobody can gain by playing for it.
+    Irrelevant,
+    /// The policy watches the clock, and takes an unfinished game as a draw.
+    Played,
+    /// It might matter, and the game is too large to solve with a clock.
+    Unchecked,
+}
+
+/// A move for every position that can come up against the players that it was solved for.
+#[derive(Debug)]
+pub struct Policy {
+    slots: Slots,
+    choices: Vec<u16>,
+    numbering: Numbering,
+    /// What the first player can expect over the seatings, with endless or unfinished play as a draw.
+    pub value: f64,
+    pub cap: Cap,
+}
+
+/// A seat's share. With two seats, no winner is as good for one as for the other.
+fn payoff(seats: usize, seat: Seat, outcome: Outcome) -> f64 {
+    let share = outcome.share(seat);
+    if seats == 1 { share } else { (1.0 + share - outcome.share(seat.opponent())) / 2.0 }
+}
+
+/// Values each seating in turn, always for the player who starts at the first seat.
+fn solve_seatings<G: Game, S: Strategy<G>>(
+    seatings: &[&G],
+    given: &[Option<&S>],
+    (numbering, slots): (Numbering, Slots),
+    limits: &Limits,
+) -> Result<(Policy, Vec<Solution>)> {
+    let seats = given.len();
+    let crowded = numbering.per_turn == 0 && given.iter().all(Option::is_none);
+    let mut values = Values::new(slots, numbering.count, crowded);
+    let mut solutions = Vec::new();
+    for (their_seat, game) in seatings.iter().enumerate() {
+        let seeks = |seat| Role::Seeks(if seat == their_seat { Aim::Highest } else { Aim::Lowest });
+        let roles: Vec<Role<S>> = given
+            .iter()
+            .enumerate()
+            .map(|(seat, given)| given.map_or(seeks(seat), Role::Plays))
+            .collect();
+        let goal = Goal {
+            payoff: &|outcome| payoff(seats, Seat(their_seat as u8), outcome),
+            endless: if seats == 1 { 0.0 } else { 0.5 },
+            growth: 1.0,
+            numbering,
+        };
+        solutions.push(search(*game, &roles, &goal, &mut values, limits)?);
+    }
+    let value =
+        solutions.iter().map(|solution| solution.value).sum::<f64>() / solutions.len() as f64;
+    let policy = Policy {
+        slots: values.slots,
+        choices: values.choices,
+        numbering,
+        value,
+        cap: Cap::Irrelevant,
+    };
+    Ok((policy, solutions))
+}
+
+impl Policy {
+    /// Solves each seat that is `None`, against the strategies at the others.
+    ///
+    /// There is one seating, or two if nobody is given and the game's keys follow its players.
+    pub fn solve<G: Game, S: Strategy<G>>(
+        seatings: &[&G],
+        given: &[Option<&S>],
+        max_turns: u32,
+        limits: &Limits,
+    ) -> Result<Self> {
+        if given.len() > 2 {
+            return Err(Error::unsolvable("best play is defined only for one or two seats"));
+        }
+        let keys = keys_of(seatings[0])?;
+        let slots = slots_for(keys, limits);
+        // Best play reaches most positions, so there is no use in starting.
+        if !matches!(slots, Slots::Dense) && given.iter().all(Option::is_none) {
+            return Err(
+                limits.too_large(Some((keys / 4).saturating_mul(5 * Values::BYTES_PER_POSITION)))
+            );
+        }
+        let (timeless, solutions) =
+            solve_seatings(seatings, given, (Numbering::timeless(keys), slots), limits)?;
+        let mut is_safe = true;
+        for (seating, (game, solution)) in seatings.iter().zip(&solutions).enumerate() {
+            let first = if seating == 0 { solution.value } else { 1.0 - solution.value };
+            let forced = solutions.iter().all(|solution| !solution.has_chance).then_some(first);
+            is_safe = is_safe
+                && (solution.longest.is_some_and(|turns| turns <= max_turns)
+                    || !timeless.may_win_late(*game, given, max_turns, forced, limits)?);
+        }
+        if is_safe {
+            return Ok(timeless);
+        }
+
+        if let Some(numbering) = Numbering::clocked(keys, max_turns) {
+            let slots = slots_for(numbering.count, limits);
+            let at_worst = (solutions[0].positions * Slots::SPARSE_BYTES as u64)
+                .saturating_mul(max_turns.into());
+            if matches!(slots, Slots::Dense) || at_worst <= limits.memory {
+                match solve_seatings(seatings, given, (numbering, slots), limits) {
+                    Ok((clocked, _)) => return Ok(Self { cap: Cap::Played, ..clocked }),
+                    Err(error) if error.kind != Kind::Unsolvable => return Err(error),
+                    Err(_) => {}
+                }
+            }
+            limits.note_reached();
+        }
+        Ok(Self { cap: Cap::Unchecked, ..timeless })
+    }
+
+    /// Whether an opponent who stalls might push some of a seat's wins past `max_turns`.
+    ///
+    /// Each win is weighted by a factor that grows with its turn, and the opponent plays to make
+    /// the mean weight large. By Markov's inequality, that mean bounds the chance of a late win.
+    /// `forced` is the first seat's value in a game with no chance.
+    fn may_win_late<G: Game, S: Strategy<G>>(
+        &self,
+        game: &G,
+        given: &[Option<&S>],
+        max_turns: u32,
+        forced: Option<f64>,
+        limits: &Limits,
+    ) -> Result<bool> {
+        let seats = given.len();
+        for winner in 0..seats {
+            let lead = |first: f64| match (seats, winner) {
+                (1, _) => first,
+                (_, 0) => first - 0.5,
+                _ => 0.5 - first,
+            };
+            // With no chance, a seat that cannot force a win has none to lose to the clock.
+            if forced.is_some_and(|first| lead(first) <= TIE) {
+                continue;
+            }
+            let role = |(seat, given): (usize, &Option<_>)| match *given {
+                Some(strategy) => Role::<S>::Plays(strategy),
+                None if seat == winner => Role::Follows(self),
+                None => Role::Seeks(Aim::Highest),
+            };
+            let roles: Vec<Role<S>> = given.iter().enumerate().map(role).collect();
+            let goal = Goal {
+                payoff: &|outcome| lead(payoff(seats, Seat::FIRST, outcome)).max(0.0),
+                endless: 0.0,
+                growth: libm::pow(WEIGHT_AT_CAP, 1.0 / f64::from(max_turns)),
+                numbering: self.numbering,
+            };
+            let keys = self.numbering.count;
+            match search(
+                game,
+                &roles,
+                &goal,
+                &mut Values::new(slots_for(keys, limits), keys, false),
+                limits,
+            ) {
+                Ok(weight) if weight.value / WEIGHT_AT_CAP <= NEGLIGIBLE => {}
+                Err(error) if error.kind != Kind::Unsolvable => return Err(error),
+                _ => return Ok(true),
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (self.slots.bytes() + size_of_val(&self.choices[..])) as u64
+    }
+}
+
+/// A fifth of the memory is left for the search's stacks, and for the policy being checked.
+fn slots_for(keys: u64, limits: &Limits) -> Slots {
+    Slots::for_keys(keys, Values::BYTES_PER_POSITION, limits.memory / 5 * 4)
+}
+
+impl<G: Game> Strategy<G> for Policy {
+    #[inline]
+    fn choose(&self, mut decision: Decision<G>, _luck: &mut impl Chance) -> G::Move {
+        let key = self.numbering.key(decision.game, decision.state, decision.turn);
+        let choice = self.slots.find(key).map_or(0, |slot| self.choices[slot]);
+        decision.moves()[usize::from(choice)]
+    }
+}

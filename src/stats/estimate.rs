@@ -1,0 +1,90 @@
+//! A figure with its interval, and the digits that it supports.
+
+use serde::Serialize;
+
+/// All three are equal when the figure is exact.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    /// Rounded to 12 places, which hides the noise of floating point.
+    pub fn exact(value: f64) -> Self {
+        let value = if value.abs() < 1e3 { libm::round(value * 1e12) / 1e12 + 0.0 } else { value };
+        Self { value, low: value, high: value }
+    }
+
+    /// `value` with an interval that is widened to hold it, and cut to what is `possible`.
+    pub(super) fn within(value: f64, (low, high): (f64, f64), possible: (f64, f64)) -> Self {
+        Self { value, low: low.min(value).max(possible.0), high: high.max(value).min(possible.1) }
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.low == self.high
+    }
+
+    /// The longer arm of the interval.
+    pub fn margin(&self) -> f64 {
+        (self.high - self.value).max(self.value - self.low)
+    }
+
+    /// `62.6% (±0.1)`, or `62.55%` when exact.
+    pub fn percent(&self) -> String {
+        self.scaled(100.0).written("%", 2)
+    }
+
+    /// `63%`, for a figure of second rank. The interval is shown if it exceeds that rounding.
+    pub fn rough_percent(&self) -> String {
+        match 100.0 * self.value {
+            _ if self.margin() > 0.005 => self.percent(),
+            percent if percent > 0.0 && percent < 0.5 => "<1%".into(),
+            percent if (99.5..100.0).contains(&percent) => ">99%".into(),
+            percent => format!("{percent:.0}%"),
+        }
+    }
+
+    /// `16.14 (±0.01)`, or `16.142` when exact.
+    pub fn number(&self) -> String {
+        self.written("", 3)
+    }
+
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+    }
+
+    fn written(&self, unit: &str, exact_places: usize) -> String {
+        let Self { value, low, high } = *self;
+        if self.is_exact() {
+            return format!("{}{unit}", exactly(value, exact_places));
+        }
+        // The margin's first digit is the last that the figure supports. It is rounded outward.
+        let margin = self.margin();
+        let mut places = (-libm::floor(libm::log10(margin))).max(0.0);
+        if margin * libm::pow(10.0, places) > 9.0 {
+            places = (places - 1.0).max(0.0);
+        }
+        let scale = libm::pow(10.0, places);
+        let places = places as usize;
+        let up = |number: f64| libm::ceil(number * scale - 1e-9) / scale + 0.0;
+        let value_shown = libm::round(value * scale) / scale + 0.0;
+        if (high - value).min(value - low) >= 0.75 * margin {
+            format!("{value_shown:.places$}{unit} (±{:.places$})", up(margin))
+        } else {
+            let (low, high) = (-up(-low) + 0.0, up(high));
+            format!("{value_shown:.places$}{unit} ({low:.places$} to {high:.places$})")
+        }
+    }
+}
+
+/// At least `places` places, and more where those would pass a near miss off as 0 or 100.
+fn exactly(value: f64, places: usize) -> String {
+    if (value - libm::round(value)).abs() < 1e-9 {
+        return format!("{:.0}", libm::round(value) + 0.0);
+    }
+    let gap = value.abs().min((100.0 - value).abs()) + 1e-12;
+    let places = places.max(-libm::floor(libm::log10(gap)) as usize);
+    format!("{value:.places$}")
+}

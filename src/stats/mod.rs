@@ -1,0 +1,16 @@
+//! Intervals, as functions of counts. Nothing here knows what a game is.
+//!
+//! The unit of sampling is a *rotation*: the games that share their dice. Only `+ − × ÷`, square
+//! roots and `libm` are used, so that every platform prints the same digits.
+
+mod confidence;
+mod estimate;
+mod intervals;
+mod moments;
+#[cfg(test)]
+mod tests;
+
+pub use confidence::Confidence;
+pub use estimate::Estimate;
+pub use intervals::{mean, proportion, quantile};
+pub use moments::{Moments, Ratio};

@@ -1,0 +1,91 @@
+//! What a strategy is, and the strategies that suit any game.
+
+mod random;
+
+pub use random::Random;
+
+use crate::game::{Chance, Game, OptionSpec, Seat, Settings};
+
+/// A choice put to a strategy.
+pub struct Decision<'a, G: Game> {
+    pub game: &'a G,
+    /// The position as this seat may know it: anything hidden has been dealt anew.
+    pub state: &'a G::State,
+    pub seat: Seat,
+    /// Turns completed so far.
+    pub turn: u32,
+    /// Room for [`Self::moves`], so that listing them allocates nothing.
+    pub room: &'a mut Vec<G::Move>,
+}
+
+impl<G: Game> Decision<'_, G> {
+    /// The legal moves. There is at least one.
+    #[inline]
+    pub fn moves(&mut self) -> &[G::Move] {
+        self.room.clear();
+        self.game.moves(self.state, self.room);
+        self.room
+    }
+}
+
+/// A way of choosing moves. It has no memory beyond the game's state.
+pub trait Strategy<G: Game>: Send + Sync {
+    /// Picks a legal move. All randomness comes from `luck`, a stream apart from the game's dice.
+    /// The solver passes an enumerator, and so learns the probability of each move.
+    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move;
+}
+
+/// The strategies that a game brings with it.
+pub trait Playbook: Game {
+    type Strategy: Strategy<Self> + 'static;
+
+    /// The first is the game's default player. With none, that is `random`.
+    fn strategies() -> Vec<StrategySpec>;
+
+    /// Builds one of [`Self::strategies`] from checked parameters.
+    fn strategy(&self, name: &str, parameters: &Settings) -> Self::Strategy;
+}
+
+/// How many limited items a strategy may come to own, which tells whether a bound affects it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Appetite {
+    None,
+    /// As many as this parameter says.
+    UpTo(&'static str),
+    Any,
+}
+
+#[derive(Debug, Clone)]
+pub struct StrategySpec {
+    pub name: String,
+    pub about: String,
+    pub parameters: Vec<OptionSpec>,
+    /// Parameters besides the defaults that a search for good simple play tries, as typed.
+    pub trials: Vec<String>,
+    pub appetite: Appetite,
+}
+
+impl StrategySpec {
+    pub fn new(name: &str, about: &str) -> Self {
+        Self {
+            name: name.into(),
+            about: about.into(),
+            parameters: Vec::new(),
+            trials: Vec::new(),
+            appetite: Appetite::Any,
+        }
+    }
+
+    pub fn parameter(mut self, parameter: OptionSpec) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    pub fn trials(self, trials: &[&str]) -> Self {
+        Self { trials: trials.iter().map(|&trial| trial.into()).collect(), ..self }
+    }
+
+    pub fn appetite(self, appetite: Appetite) -> Self {
+        Self { appetite, ..self }
+    }
+}

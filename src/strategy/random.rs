@@ -1,0 +1,14 @@
+//! The player with no plan.
+
+use super::{Decision, Strategy};
+use crate::game::{Chance, Game};
+
+/// Picks evenly among the legal moves.
+pub struct Random;
+
+impl<G: Game> Strategy<G> for Random {
+    #[inline]
+    fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+        luck.pick(decision.moves())
+    }
+}

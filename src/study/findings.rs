@@ -1,0 +1,88 @@
+//! What a study found, in a form that every output format can show.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::chart::Chart;
+
+/// The version of the JSON findings. Fields may be added within a version.
+const FORMAT: u32 = 1;
+
+/// The answer to one question: words, tables and charts, and the same figures as JSON.
+#[derive(Debug, Clone)]
+pub struct Findings {
+    pub(crate) study: &'static str,
+    pub(crate) question: String,
+    /// The verdict, most important sentence first.
+    pub(crate) answer: Vec<String>,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) charts: Vec<Chart>,
+    /// What the answer rests on.
+    pub(crate) notes: Vec<String>,
+    pub(crate) partial: bool,
+    figures: Map<String, Value>,
+}
+
+impl Findings {
+    /// `figures` is a struct, whose fields go at the top of the JSON.
+    pub(crate) fn new(study: &'static str, question: String, figures: &impl Serialize) -> Self {
+        let Ok(Value::Object(figures)) = serde_json::to_value(figures) else {
+            unreachable!("figures are a struct of plain data");
+        };
+        Self {
+            study,
+            question,
+            answer: Vec::new(),
+            tables: Vec::new(),
+            charts: Vec::new(),
+            notes: Vec::new(),
+            partial: false,
+            figures,
+        }
+    }
+
+    /// Whether the study was interrupted, so that it rests on less than was asked for.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// The findings as `--json` prints them.
+    pub fn to_json(&self) -> String {
+        let mut all = Map::new();
+        all.insert("format".into(), json!(FORMAT));
+        all.insert("study".into(), json!(self.study));
+        all.extend(self.figures.clone());
+        all.insert("partial".into(), json!(self.partial));
+        all.insert("question".into(), json!(self.question));
+        all.insert("answer".into(), json!(self.answer));
+        all.insert("notes".into(), json!(self.notes));
+        format!("{:#}\n", Value::Object(all))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Right,
+}
+
+/// Rows of text, ready to read.
+#[derive(Debug, Clone)]
+pub struct Table {
+    pub columns: Vec<(String, Align)>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// A heading that starts with `>` marks a column of figures, which is set to the right.
+    pub fn new(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let column = |heading: &str| match heading.strip_prefix('>') {
+            Some(heading) => (heading.into(), Align::Right),
+            None => (heading.into(), Align::Left),
+        };
+        Self {
+            columns: headings.iter().map(|heading| column(heading.as_ref())).collect(),
+            rows: rows.into_iter().collect(),
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! `games`: which games, options, strategies and assumptions are there?
+
+use serde_json::{Value, json};
+
+use super::findings::Table;
+use super::{Findings, Study, words};
+use crate::catalogue::{Entry, general_players};
+use crate::error::Result;
+use crate::executor::Executor;
+use crate::game::{OptionSpec, Role};
+use crate::strategy::StrategySpec;
+
+/// With no game, all of them in brief.
+pub struct Games {
+    pub game: Option<String>,
+}
+
+impl Study for Games {
+    fn answer(&self, executor: &Executor) -> Result<Findings> {
+        if let Some(game) = &self.game {
+            return Ok(one_game(executor.catalogue.game(game)?));
+        }
+        let entries = executor.catalogue.entries();
+        let games: Vec<Value> = entries.iter().map(declared).collect();
+        let mut findings =
+            Findings::new("games", "Which games are there?".into(), &json!({ "games": games }));
+        let row =
+            |entry: &Entry| vec![entry.spec.name.clone(), seats(entry), entry.spec.about.clone()];
+        findings.tables.push(Table::new(&["game", "seats", "about"], entries.iter().map(row)));
+        findings.notes.push(
+            "`playtest games GAME` lists a game's options, strategies and assumptions.".into(),
+        );
+        Ok(findings)
+    }
+}
+
+fn seats(entry: &Entry) -> String {
+    match entry.spec.seats {
+        (fewest, most) if fewest < most => format!("{fewest} to {most}"),
+        (seats, _) => seats.to_string(),
+    }
+}
+
+fn strategies(entry: &Entry) -> Vec<StrategySpec> {
+    [entry.strategies.clone(), general_players()].concat()
+}
+
+fn one_game(entry: &Entry) -> Findings {
+    let spec = &entry.spec;
+    let question = format!("{}, for {} players", words::capitalised(&spec.name), seats(entry));
+    let mut findings = Findings::new("games", question, &declared(entry));
+    findings.answer.push(format!("{}.", spec.about));
+    let options = |heading: &str, options: Vec<&OptionSpec>| {
+        let row = |option: &&OptionSpec| {
+            vec![
+                option.name.clone(),
+                option.default.to_string(),
+                option.kind.to_string(),
+                option.about.clone(),
+            ]
+        };
+        Table::new(&[heading, "default", "takes", "meaning"], options.iter().map(row))
+    };
+    let (rules, readings) = spec.options.iter().partition(|option| option.role == Role::Rule);
+    let strategy_rows = strategies(entry).into_iter().flat_map(|strategy| {
+        let default = if strategy.name == entry.default_player() { " (the default)" } else { "" };
+        let parameters = strategy.parameters.into_iter().map(|parameter| {
+            vec![
+                format!("  {}={}", parameter.name, parameter.default),
+                format!("{}: {}", parameter.about, parameter.kind),
+            ]
+        });
+        std::iter::once(vec![strategy.name, format!("{}{default}", strategy.about)])
+            .chain(parameters)
+    });
+    let items = spec
+        .items
+        .iter()
+        .map(|item| vec![item.name.clone(), item.aliases.join(", "), item.price.clone()]);
+    let events = spec.events.iter().map(|event| vec![event.name.clone(), event.about.clone()]);
+    findings.tables = vec![
+        options("option (--set)", rules),
+        options("reading (--set)", readings),
+        Table::new(&["strategy (-p)", "policy"], strategy_rows),
+        options("for any player (-p NAME:KEY=VALUE)", spec.traits.iter().collect()),
+        Table::new(&["item (worth, ban=)", "also called", "price"], items),
+        Table::new(&["event", "counts"], events),
+    ];
+    findings.tables.retain(|table| !table.rows.is_empty());
+    if spec.options.iter().any(|option| option.role != Role::Rule) {
+        findings
+            .notes
+            .push("A reading settles a point that the published rules leave open.".into());
+    }
+    findings
+        .notes
+        .extend(spec.assumptions.iter().map(|assumption| format!("We assume: {assumption}")));
+    findings
+}
+
+fn declared(entry: &Entry) -> Value {
+    let options = |options: &[OptionSpec]| -> Vec<Value> {
+        let option = |option: &OptionSpec| {
+            let readings = match &option.role {
+                Role::Reading(others) => &others[..],
+                Role::Rule => &[],
+            };
+            json!({
+                "name": option.name, "about": option.about, "default": option.default, "takes": option.kind,
+                "reading": !readings.is_empty(), "other_readings": readings,
+            })
+        };
+        options.iter().map(option).collect()
+    };
+    let spec = &entry.spec;
+    json!({
+        "game": spec.name,
+        "about": spec.about,
+        "seats": { "min": spec.seats.0, "max": spec.seats.1 },
+        "options": options(&spec.options),
+        "traits": options(&spec.traits),
+        "default_player": entry.default_player(),
+        "strategies": strategies(entry).iter().map(|strategy| {
+            json!({ "name": strategy.name, "about": strategy.about, "parameters": options(&strategy.parameters) })
+        }).collect::<Vec<_>>(),
+        "items": spec.items.iter().map(|item| {
+            json!({ "name": item.name, "aliases": item.aliases, "price_option": item.price })
+        }).collect::<Vec<_>>(),
+        "events": spec.events.iter().map(|event| json!({ "name": event.name, "about": event.about })).collect::<Vec<_>>(),
+        "assumptions": spec.assumptions,
+    })
+}

@@ -1,0 +1,27 @@
+//! The questions that a designer can ask, and the findings that answer them.
+
+pub mod chart;
+mod exact;
+mod figures;
+pub mod findings;
+pub mod games;
+pub mod run;
+mod sampling;
+pub mod solve;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod words;
+pub mod worth;
+
+pub use findings::Findings;
+pub use sampling::{Effort, MAX_GAMES, Sampling};
+
+use crate::error::Result;
+use crate::executor::Executor;
+
+/// A question, with all that its answer depends on.
+pub trait Study {
+    /// After an interrupt, findings from the work done so far, marked as partial.
+    fn answer(&self, executor: &Executor) -> Result<Findings>;
+}

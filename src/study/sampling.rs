@@ -1,0 +1,188 @@
+//! How many games to play, and the estimates that their tally supports.
+
+use crate::catalogue::Variant;
+use crate::error::{Error, Result};
+use crate::executor::{Batch, Executor};
+use crate::game::Outcome;
+use crate::sim::{Measure, Seed, Sums, Tally};
+use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
+
+pub const MAX_GAMES: u64 = 1_000_000_000_000;
+
+/// The rotations before the first look at the precision: enough to judge the spread.
+const FIRST_LOOK: u64 = 1000;
+
+/// With no finished game after this many, a precision is out of reach.
+const HOPELESS: u64 = 100_000;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// The game's own number.
+    Usual,
+    Games(u64),
+    /// Until every share is within this of the truth.
+    Precision(f64),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Sampling {
+    pub effort: Effort,
+    pub seed: Seed,
+}
+
+/// Games played at one table.
+pub struct Sample {
+    pub tally: Tally,
+    /// No chance is used, so one rotation was played and its figures are exact.
+    pub exact: bool,
+    /// The number of games planned, if an interrupt cut them short.
+    pub cut_short_of: Option<u64>,
+    pub confidence: Confidence,
+}
+
+impl Sampling {
+    /// The games that a variant is expected to take. A precision only starts with these.
+    pub fn games(&self, executor: &Executor, variant: &Variant) -> Result<u64> {
+        let rotation = variant.rotation();
+        let rotations = match self.effort {
+            Effort::Usual => rotation.covering(executor.entry(variant)?.spec.default_games),
+            Effort::Games(games) => rotation.covering(games),
+            Effort::Precision(_) => FIRST_LOOK,
+        };
+        Ok(rotations * rotation.games as u64)
+    }
+
+    /// Plays the variant. A precision applies to the `shares` named, at this `confidence`.
+    ///
+    /// The looks at the precision fall where the games before them say, and weigh the width of
+    /// an interval, never where it lies.
+    pub fn sample(
+        &self,
+        executor: &Executor,
+        variant: &Variant,
+        shares: &[Measure],
+        confidence: Confidence,
+    ) -> Result<Sample> {
+        let exact = !executor.seat(variant)?.uses_chance();
+        let rotation = variant.rotation();
+        let games = |rotations: u64| rotations * rotation.games as u64;
+        let play = |rotations| {
+            executor.play(&Batch { variant: variant.clone(), seed: self.seed, rotations })
+        };
+        let mut planned = if exact { 1 } else { rotation.covering(self.games(executor, variant)?) };
+        let mut sample = Sample { tally: play(0..planned)?, exact, cut_short_of: None, confidence };
+        let mut expected = planned;
+        while let (Effort::Precision(precision), false) =
+            (self.effort, exact || sample.tally.rotations < planned)
+        {
+            let margins =
+                shares.iter().map(|&share| sample.share(share).map_or(1.0, |share| share.margin()));
+            let shortfall = margins.fold(0.0, f64::max) / precision;
+            let hopeless = planned >= HOPELESS && sample.count(Measure::Finished) == 0;
+            if shortfall <= 1.0 || hopeless || games(planned) >= MAX_GAMES {
+                break;
+            }
+            let needed = (planned as f64 * shortfall * shortfall * 1.02) as u64;
+            let needed = needed.min(rotation.covering(MAX_GAMES));
+            executor.progress.extend(games(needed).saturating_sub(games(expected)));
+            expected = expected.max(needed);
+            let next = needed.min(16 * planned);
+            sample.tally.merge(&play(planned..next)?);
+            planned = next;
+        }
+        if sample.tally.rotations == 0 {
+            return Err(Error::interrupted());
+        }
+        sample.cut_short_of = (sample.tally.rotations < planned).then(|| games(expected));
+        Ok(sample)
+    }
+}
+
+fn moments(sums: Sums) -> Moments {
+    Moments { sum: sums.sum, squares: sums.squares }
+}
+
+impl Sample {
+    pub fn of(tally: Tally, confidence: Confidence) -> Self {
+        Self { tally, exact: false, cut_short_of: None, confidence }
+    }
+
+    /// The total of a measure that is at most 1 for each game.
+    pub fn count(&self, measure: Measure) -> u64 {
+        self.tally.sums(measure).sum as u64
+    }
+
+    fn games_per_rotation(&self) -> u64 {
+        self.tally.rotation.games as u64
+    }
+
+    fn finish(&self, estimate: Estimate) -> Estimate {
+        if self.exact { Estimate::exact(estimate.value) } else { estimate }
+    }
+
+    fn proportion(&self, ratio: &Ratio) -> Option<Estimate> {
+        stats::proportion(ratio, self.games_per_rotation(), self.confidence)
+            .map(|part| self.finish(part))
+    }
+
+    /// A seat's or player's points as a share of the finished games.
+    pub fn share(&self, points: Measure) -> Option<Estimate> {
+        let (points, finished) = (self.tally.sums(points), self.tally.sums(Measure::Finished));
+        let cross = points.by_finished;
+        self.proportion(&Ratio {
+            part: moments(points),
+            whole: moments(finished),
+            cross,
+            scale: Outcome::POINTS,
+        })
+    }
+
+    /// The part of all games in which something happened.
+    pub fn rate(&self, measure: Measure) -> Option<Estimate> {
+        self.rate_of(moments(self.tally.sums(measure)))
+    }
+
+    /// As [`Self::rate`], for a bare count of games. They are taken to have come in whole
+    /// rotations, which can only widen the interval.
+    pub fn rate_of_games(&self, games: u64) -> Option<Estimate> {
+        let sum = u128::from(games);
+        self.rate_of(Moments { sum, squares: sum * u128::from(self.games_per_rotation()) })
+    }
+
+    fn rate_of(&self, count: Moments) -> Option<Estimate> {
+        self.proportion(&Ratio::of_fixed(count, self.games_per_rotation(), self.tally.rotations))
+    }
+
+    pub fn unfinished_rate(&self) -> Option<Estimate> {
+        let finished = self.tally.sums(Measure::Finished);
+        let (each, games) = (u128::from(self.games_per_rotation()), u128::from(self.tally.games()));
+        let squares = each * games + finished.squares - 2 * each * finished.sum;
+        self.rate_of(Moments { sum: games - finished.sum, squares })
+    }
+
+    /// The mean per game of a count that cannot exceed `most`.
+    pub fn mean(&self, measure: Measure, most: Option<f64>) -> Option<Estimate> {
+        let count = moments(self.tally.sums(measure));
+        if self.exact {
+            return Some(Estimate::exact(count.sum as f64 / self.tally.games() as f64));
+        }
+        stats::mean(
+            &count,
+            (self.tally.rotations, self.games_per_rotation()),
+            most,
+            self.confidence,
+        )
+    }
+
+    /// The length that `part` of the games do not exceed.
+    pub fn length(&self, part: f64, max_turns: u32) -> Option<Estimate> {
+        stats::quantile(
+            self.tally.lengths(),
+            part,
+            self.tally.rotations,
+            max_turns,
+            self.confidence,
+        )
+        .map(|length| self.finish(length))
+    }
+}

@@ -1,0 +1,80 @@
+//! Phrases that the studies share.
+
+use crate::catalogue::{Entry, Variant};
+use crate::game::Settings;
+use crate::input::numbers::grouped;
+use crate::stats::Estimate;
+
+const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
+
+pub fn seat(index: usize) -> String {
+    format!("{} seat", ORDINALS[index])
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(parts: &[impl AsRef<str>]) -> String {
+    let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// `1 game` or `2,000 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub fn percent(estimate: Option<Estimate>) -> String {
+    estimate.map_or("–".into(), |estimate| estimate.percent())
+}
+
+pub fn number(estimate: Option<Estimate>) -> String {
+    estimate.map_or("–".into(), |estimate| estimate.number())
+}
+
+/// A threshold or other set figure, as a percentage with no idle zeros.
+pub fn plain_percent(part: f64) -> String {
+    format!("{}%", libm::round(part * 1e6) / 1e4)
+}
+
+/// A bound on a difference of shares, rounded up to one or two digits: `0.2 points`.
+pub fn points_at_most(difference: f64) -> String {
+    let points = (100.0 * difference).max(1e-9);
+    let places = (-libm::floor(libm::log10(points))).max(0.0);
+    let scale = libm::pow(10.0, places);
+    let points = libm::ceil(points * scale) / scale;
+    format!("{points} point{}", if points == 1.0 { "" } else { "s" })
+}
+
+/// The note on which rules were played.
+pub fn rules(entry: &Entry, rules: &Settings) -> String {
+    let (name, changes) =
+        (&entry.spec.name, rules.changes_from(&entry.spec.defaults()).assignments());
+    let rules = match changes.is_empty() {
+        true => "the defaults".into(),
+        false => format!("{}, and otherwise the defaults", changes.join(", ")),
+    };
+    format!("Rules: {rules}. `playtest games {name}` lists them, with what we assume.")
+}
+
+/// A command line that plays this variant.
+pub fn command(study: &str, entry: &Entry, variant: &Variant) -> String {
+    let mut command = format!("playtest {study} {}", variant.game);
+    let players =
+        &variant.players[..if variant.has_one_player() { 1 } else { variant.players.len() }];
+    if !(variant.has_one_player() && players[0].name == entry.default_player()) {
+        command.extend(players.iter().map(|player| format!(" -p {}", player.name)));
+    }
+    let changes = variant.rules.changes_from(&entry.spec.defaults()).assignments();
+    command.extend(changes.iter().map(|change| format!(" --set {change}")));
+    if !variant.rotate {
+        command.push_str(" --fixed-seats");
+    }
+    command
+}

@@ -1,0 +1,131 @@
+//! `worth`: is this item worth its price, and what should it cost?
+//!
+//! One player may buy the item and the others may not. What the first gains is its worth.
+
+mod best;
+mod curve;
+mod simple;
+mod verdict;
+
+pub use curve::{Level, Thresholds};
+
+use super::{Findings, Sampling, Study};
+use crate::catalogue::{Entry, Player, Variant};
+use crate::error::{Error, Kind, Result};
+use crate::executor::Executor;
+use crate::game::{self, ItemSpec, Settings, Value};
+use crate::input::{names, numbers};
+
+pub struct Worth {
+    pub game: String,
+    pub rules: Settings,
+    pub item: usize,
+    /// Rising, and without today's unless it was asked for.
+    pub prices: Vec<u32>,
+    pub thresholds: Thresholds,
+    /// With none, every level that the game allows.
+    pub only: Option<Level>,
+    /// The players among whom simple play is sought. With none, the game's own.
+    pub players: Vec<Player>,
+    pub sampling: Sampling,
+}
+
+/// The typed prices or, with none, about a dozen from two thirds of today's to 2⅓ times it.
+pub fn prices(
+    entry: &Entry,
+    rules: &Settings,
+    item: usize,
+    typed: Option<&str>,
+) -> Result<Vec<u32>> {
+    let option = entry.spec.option(&entry.spec.items[item].price)?;
+    let today = rules.whole(&option.name);
+    let Some(typed) = typed else {
+        let game::Kind::Whole { min, max } = option.kind else {
+            unreachable!("a price is a whole number");
+        };
+        let (lowest, highest) =
+            ((2 * today / 3).min(today.saturating_sub(2)), (7 * today / 3).max(today + 8));
+        let step = (highest - lowest).div_ceil(12);
+        let around = lowest.max(min)..=highest.min(max);
+        return Ok(around.filter(|price| price.abs_diff(today).is_multiple_of(step)).collect());
+    };
+    let price = |typed: &String| match option.parse(typed)? {
+        Value::Whole(price) => Ok(price),
+        _ => Err(Error::input(format!("{} is not a price", names::quote(typed)))),
+    };
+    let mut prices: Vec<u32> = numbers::list(typed)?.iter().map(price).collect::<Result<_>>()?;
+    prices.sort_unstable();
+    prices.dedup();
+    Ok(prices)
+}
+
+/// A study of worth, with its game looked up.
+struct Inquiry<'a> {
+    worth: &'a Worth,
+    entry: &'a Entry,
+    item: &'a ItemSpec,
+    seats: usize,
+    today: u32,
+    /// Today's comes first, so that an interrupted study has the most important one.
+    prices: Vec<u32>,
+}
+
+impl Inquiry<'_> {
+    /// The table at one price. The opponents are banned from the item.
+    fn table(&self, price: u32, buyer: &Player, opponent: &Player) -> Variant {
+        let mut players = vec![opponent.banned(self.worth.item, &self.entry.spec); self.seats];
+        players[0] = buyer.clone();
+        Variant {
+            game: self.worth.game.clone(),
+            rules: self.worth.rules.clone().with(&self.item.price, Value::Whole(price)),
+            players,
+            rotate: true,
+            watch: Some(self.worth.item),
+        }
+    }
+}
+
+impl Study for Worth {
+    fn answer(&self, executor: &Executor) -> Result<Findings> {
+        let entry = executor.catalogue.game(&self.game)?;
+        let (item, seats) = (&entry.spec.items[self.item], entry.seats(&self.rules));
+        self.thresholds.check(seats)?;
+        if let Some(limit) = item.limit.as_ref().filter(|limit| self.rules.limit(limit) == Some(0))
+        {
+            return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
+                .fix(format!("raise `{limit}`, or leave it out.")));
+        }
+        let today = self.rules.whole(&item.price);
+        let prices = std::iter::once(today)
+            .chain(self.prices.iter().copied().filter(|&price| price != today));
+        let inquiry = Inquiry { worth: self, entry, item, seats, today, prices: prices.collect() };
+        let candidates = simple::Candidates::of(&inquiry)?;
+
+        let (mut curves, mut missing) = (Vec::new(), Vec::new());
+        for level in [Level::Best, Level::Simple]
+            .into_iter()
+            .filter(|&level| self.only.is_none_or(|only| only == level))
+        {
+            let curve = match level {
+                Level::Best => best::curve(&inquiry, executor),
+                Level::Simple => simple::curve(&inquiry, &candidates, executor),
+            };
+            match curve {
+                Ok(curve) => curves.push(curve),
+                Err(error) if error.kind == Kind::Interrupted && !curves.is_empty() => {}
+                Err(error) if error.kind == Kind::Unsolvable => {
+                    let cause = format!("Best play cannot be solved here, as {}", error.cause);
+                    if self.only.is_some() {
+                        return Err(
+                            Error { cause, ..error }.fix("`--level simple` gives an estimate.")
+                        );
+                    }
+                    missing
+                        .push(format!("{cause}. {}", error.fix.unwrap_or_default()).trim().into());
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(verdict::findings(&inquiry, &curves, missing, executor.interrupt().is_raised()))
+    }
+}

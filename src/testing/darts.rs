@@ -1,0 +1,106 @@
+//! A solo game with continuous chance. A dart lands in one of four quarters of the board, and
+//! the player has two guesses in a row at which. With `covered`, they cannot see it.
+
+use crate::game::*;
+use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+
+pub struct Darts {
+    covered: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Board {
+    quarter: Option<u32>,
+    missed: Option<u32>,
+    won: Option<bool>,
+}
+
+impl Game for Darts {
+    type State = Board;
+    type Move = u32;
+
+    fn spec() -> GameSpec {
+        super::spec("darts", (1, 1), vec![OptionSpec::flag("covered", true, "")])
+    }
+
+    fn seats(_: &Settings) -> usize {
+        1
+    }
+
+    fn new(rules: &Settings, _: &[Sitter]) -> Self {
+        Self { covered: rules.flag("covered") }
+    }
+
+    fn start(&self) -> Board {
+        Board::default()
+    }
+
+    fn next(&self, board: &Board) -> Next {
+        match (board.quarter, board.won) {
+            (None, _) => Next::Automatic,
+            (_, None) => Next::Choice(Seat::FIRST),
+            (_, Some(won)) => Next::Over(Outcome::shared(won.then_some(Seat::FIRST))),
+        }
+    }
+
+    fn moves(&self, board: &Board, moves: &mut Vec<u32>) {
+        moves.extend((0..4).filter(|&guess| Some(guess) != board.missed));
+    }
+
+    fn play(
+        &self,
+        board: &mut Board,
+        guess: u32,
+        _: &mut impl Chance,
+        _: &mut impl Observer,
+    ) -> Turn {
+        let hit = board.quarter == Some(guess);
+        board.won = (hit || board.missed.is_some()).then_some(hit);
+        board.missed = Some(guess);
+        Turn::Ends
+    }
+
+    fn advance(&self, board: &mut Board, chance: &mut impl Chance, _: &mut impl Observer) -> Turn {
+        board.quarter = Some((4.0 * chance.uniform()) as u32);
+        Turn::Continues
+    }
+
+    fn hides_information(&self) -> bool {
+        self.covered
+    }
+
+    fn redeal(&self, board: &mut Board, _: Seat, chance: &mut impl Chance) {
+        let mut possible = Vec::new();
+        self.moves(board, &mut possible);
+        board.quarter = Some(chance.pick(&possible));
+    }
+
+    fn keys(&self) -> Result<u64, String> {
+        Ok(25)
+    }
+
+    fn key(&self, board: &Board) -> u64 {
+        u64::from(board.quarter.unwrap_or(4) * 5 + board.missed.unwrap_or(4))
+    }
+}
+
+/// Names the quarter that it is shown.
+pub struct Peek;
+
+impl Strategy<Darts> for Peek {
+    fn choose(&self, decision: Decision<Darts>, _: &mut impl Chance) -> u32 {
+        decision.state.quarter.unwrap()
+    }
+}
+
+impl Playbook for Darts {
+    type Strategy = Peek;
+
+    fn strategies() -> Vec<StrategySpec> {
+        vec![StrategySpec::new("peek", "")]
+    }
+
+    fn strategy(&self, _: &str, _: &Settings) -> Peek {
+        Peek
+    }
+}

@@ -1,0 +1,74 @@
+//! What the tests share: small games with known answers, and a short way to ask about them.
+
+mod darts;
+mod ladders;
+mod nim;
+mod wager;
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+use crate::catalogue::{Catalogue, Entry};
+use crate::error::Result;
+use crate::game::{GameSpec, OptionSpec};
+use crate::study::Findings;
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// The built-in games, then the small ones.
+pub fn catalogue() -> Catalogue {
+    let mut catalogue = Catalogue::built_in();
+    catalogue.add(Entry::of::<darts::Darts>());
+    catalogue.add(Entry::of::<ladders::Ladders>());
+    catalogue.add(Entry::of::<nim::Nim>());
+    catalogue.add(Entry::of::<wager::Wager>());
+    catalogue
+}
+
+pub fn try_ask(command: &str) -> Result<Findings> {
+    crate::cli::ask_of(&catalogue(), command.split_whitespace())
+}
+
+pub fn text(command: &str) -> String {
+    try_ask(command).unwrap_or_else(|error| panic!("{command}: {error}")).to_text()
+}
+
+pub fn json(command: &str) -> Value {
+    let findings = try_ask(command).unwrap_or_else(|error| panic!("{command}: {error}"));
+    serde_json::from_str(&findings.to_json()).unwrap()
+}
+
+pub fn refusal(command: &str) -> String {
+    try_ask(command).map(|findings| findings.to_text()).expect_err(command).to_string()
+}
+
+pub fn value(estimate: &Value) -> f64 {
+    estimate["value"].as_f64().unwrap_or_else(|| panic!("{estimate} is no estimate"))
+}
+
+#[track_caller]
+pub fn assert_exact(estimate: &Value, truth: f64) {
+    assert_eq!(estimate["low"], estimate["high"], "not exact");
+    assert!((value(estimate) - truth).abs() < 1e-6, "{estimate} is not {truth}");
+}
+
+/// Within twice the 95% interval, about four standard errors, plus the reference's own `error`.
+#[track_caller]
+pub fn assert_near(estimate: &Value, truth: f64, error: f64) {
+    let [low, high] = ["low", "high"].map(|end| estimate[end].as_f64().unwrap());
+    let slack = (high - low) / 2.0 + error + 1e-9;
+    assert!((low - slack..=high + slack).contains(&truth), "{estimate} misses {truth}");
+}
+
+#[track_caller]
+pub fn assert_says(text: &str, phrase: &str) {
+    assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+}
+
+fn spec(name: &str, seats: (usize, usize), mut options: Vec<OptionSpec>) -> GameSpec {
+    options.push(OptionSpec::max_turns(1000, 100_000));
+    GameSpec { name: name.into(), seats, options, default_games: 20_000, ..GameSpec::default() }
+}

@@ -1,0 +1,121 @@
+//! The binary, as a designer runs it.
+
+use std::process::{Command, Output, Stdio};
+
+fn playtest(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_playtest"));
+    command.args(arguments.split_whitespace());
+    command
+}
+
+fn printed(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn answer(arguments: &str) -> String {
+    printed(playtest(arguments).output().unwrap())
+}
+
+#[test]
+fn the_json_is_byte_identical_on_one_two_and_seven_threads() {
+    for study in [
+        "run accumulation -p raider -p random --games 100k",
+        "run accumulation -p raider -p saver --precision 0.1%",
+        "solve accumulation --set greens_to_buy=3",
+        "worth accumulation red --prices 5..7 --games 20k --set greens_to_buy=2",
+    ] {
+        let [one, two, seven] =
+            [1, 2, 7].map(|threads| answer(&format!("{study} --json --threads {threads}")));
+        assert!(one == two && two == seven, "{study}");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&one).unwrap()["format"], 1);
+    }
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_fix() {
+    for (arguments, advice) in [
+        ("run acumulation", "did you mean `accumulation`?"),
+        ("run accumulation -p raidr", "did you mean `raider`?"),
+        ("run accumulation -p raider:red=2", "did you mean `reds`?"),
+        ("run accumulation -p saver:ban=ambr", "did you mean `amber`?"),
+        ("worth accumulation apropriator", "did you mean `appropriator`?"),
+        ("run accumulation --set red_cots=8", "did you mean `red_cost`?"),
+        ("run accumulation --set defence=pair", "did you mean `pairs`?"),
+        ("run accumulation --set red_cost=0", "takes 1 to 10000"),
+        ("run accumulation --set red_cost=4 --set red_cost=5", "both 4 and 5"),
+        ("run accumulation -p saver -p saver -p saver", "once for each of the 2"),
+        ("run accumulation --games 0", "from 1 to 1,000,000,000,000"),
+        ("run accumulation --games 5 --precision 1%", "cannot be used with"),
+        ("run accumulation --precision 5", "less than 50%"),
+        ("worth accumulation red --prices 14..4", "runs backwards"),
+        ("solve accumulation -p exploit", "name that player too"),
+    ] {
+        let output = playtest(arguments).output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{arguments}");
+        assert!(error.contains(advice), "{arguments}: {error}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = playtest("run accumulation --games 1000").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_the_result_so_far_marked_as_partial() {
+    let command = "run accumulation -p random --json";
+    let child =
+        playtest(&format!("{command} --games 1e12")).stdout(Stdio::piped()).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    let partial: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &partial["partial"]), (Some(130), &true.into()));
+    let whole: serde_json::Value =
+        serde_json::from_str(&answer(&format!("{command} --games {}", partial["games"]))).unwrap();
+    assert_eq!(
+        partial["seats"], whole["seats"],
+        "the games so far are the first games, with none missing"
+    );
+}
+
+#[test]
+fn out_writes_charts_whose_titles_state_the_findings_and_leaves_other_files_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.txt"), "mine").unwrap();
+    let study = "worth accumulation red --prices 5..7 --games 20k --set greens_to_buy=2 --out";
+    printed(playtest(study).arg(folder.path()).output().unwrap());
+    for (name, title) in [
+        ("worth", "The red (appropriator) die is"),
+        ("seats", "The first seat wins"),
+        ("length", "A game lasts"),
+    ] {
+        let svg = std::fs::read_to_string(folder.path().join(format!("{name}.svg"))).unwrap();
+        let chart = roxmltree::Document::parse(&svg).unwrap();
+        assert!(
+            chart.descendants().any(|node| node.text().is_some_and(|text| text.contains(title))),
+            "{svg}"
+        );
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("mine.txt")).unwrap(), "mine");
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_refused_before_the_run() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let output = playtest("run accumulation --games 1e12 --out").arg(file.path()).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("it is a file"));
+}
