@@ -15,7 +15,7 @@ use super::{Played, Seed, Sheet};
 use crate::game::{Outcome, Sampler};
 
 /// Games in play at once: enough to keep the processor busy while each waits for memory.
-const LANES: usize = 64;
+const LANES: usize = 128;
 
 /// The turns, the purchases of the watched item, then the game's events.
 type Counts = [u16; 8];
@@ -67,48 +67,35 @@ pub struct Atlas {
     max_words: u32,
 }
 
+/// One game in play.
+#[derive(Clone)]
 #[repr(align(64))]
 struct Lane {
     words: Xoshiro256PlusPlus,
     counts: Counts,
     /// The last edge taken.
     edge: Edge,
+    /// Its place in the block of rotations.
+    number: u16,
     strayed: bool,
 }
 
 impl Atlas {
     /// Writes one game of each rotation into the sheet, and gives the rotations that it could not.
-    pub fn play(
-        &self,
-        seed: Seed,
-        rotations: Range<u64>,
-        shift: usize,
-        max_turns: u32,
-        sheet: &mut Sheet,
-    ) -> Vec<u64> {
+    pub fn play(&self, seed: Seed, rotations: Range<u64>, shift: usize, max_turns: u32, sheet: &mut Sheet) -> Vec<u64> {
         let edge = self.edges[self.start as usize];
         let counts = self.counts[edge.counts()];
-        let fresh = |rotation| Lane {
-            words: Sampler::words(seed.dice(rotation)),
-            counts,
-            edge,
-            strayed: false,
-        };
-        let mut lanes: [Lane; LANES] = std::array::from_fn(|_| fresh(0));
-        let mut strays = Vec::new();
+        let (mut lanes, mut strays) = (Vec::with_capacity(LANES), Vec::new());
         for first in rotations.clone().step_by(LANES) {
-            let block = first..rotations.end.min(first + LANES as u64);
-            for (lane, rotation) in lanes.iter_mut().zip(block.clone()) {
-                *lane = fresh(rotation);
-            }
-            self.run(&mut lanes, (block.end - block.start) as usize, max_turns);
-            for (lane, rotation) in lanes.iter().zip(block) {
-                let turns = u32::from(lane.counts[TURNS]);
-                let Some(&outcome) = self
-                    .outcomes
-                    .get(lane.edge.onward() as usize)
-                    .filter(|_| !lane.strayed && turns < max_turns)
-                else {
+            let words = |number| Sampler::words(seed.dice(first + u64::from(number)));
+            let games = (rotations.end - first).min(LANES as u64) as u16;
+            lanes.clear();
+            lanes.extend((0..games).map(|number| Lane { words: words(number), counts, edge, number, strayed: false }));
+            self.run(&mut lanes, max_turns);
+            for lane in &lanes {
+                let (rotation, turns) = (first + u64::from(lane.number), u32::from(lane.counts[TURNS]));
+                let outcome = self.outcomes.get(lane.edge.onward() as usize);
+                let Some(&outcome) = outcome.filter(|_| !lane.strayed && turns < max_turns) else {
                     strays.push(rotation);
                     continue;
                 };
@@ -124,37 +111,63 @@ impl Atlas {
         strays
     }
 
-    /// Takes one word's draws in each game that is still going, again and again.
+    /// Plays the lanes to their ends. Those that are over idle along until they are the half.
     #[inline(never)]
-    fn run(&self, lanes: &mut [Lane; LANES], games: usize, max_turns: u32) {
-        let (edges, results, counts) = (&self.edges[..], &*self.results, &*self.counts);
-        // A bit for each lane. A list in memory would make each game wait for the one before.
-        let mut going = u64::MAX >> (LANES - games);
+    fn run(&self, mut lanes: &mut [Lane], max_turns: u32) {
+        let is_going = |lane: &Lane| lane.edge.onward() >= OUTCOMES;
         for _ in 0..self.max_words {
-            let mut waiting = going;
-            while waiting != 0 {
-                let index = waiting.trailing_zeros();
-                waiting &= waiting - 1;
-                let lane = &mut lanes[index as usize % LANES];
-                let (mut edge, mut sums) = (lane.edge, lane.counts);
-                for half in Sampler::halves(lane.words.next_u64()) {
-                    let scaled = u64::from(half) * u64::from(edge.ways);
-                    if (scaled as u32) < u32::from(edge.ways) {
-                        lane.strayed = true;
+            let going = self.take_a_word(lanes);
+            if 2 * going <= lanes.len() {
+                let mut idle = 0..going;
+                for late in going..lanes.len() {
+                    if is_going(&lanes[late]) && let Some(early) = idle.find(|&early| !is_going(&lanes[early])) {
+                        lanes.swap(early, late);
                     }
-                    let result =
-                        results[usize::from(edge.results.wrapping_add((scaled >> 32) as u16))];
-                    edge = edges[edge.onward() as usize + usize::from(result)];
-                    let more = counts[edge.counts()];
-                    sums = std::array::from_fn(|counter| sums[counter].wrapping_add(more[counter]));
                 }
-                (lane.edge, lane.counts) = (edge, sums);
-                going ^= u64::from(edge.onward() < OUTCOMES) << index;
+                lanes = &mut lanes[..going];
             }
-            let first = lanes.get(going.trailing_zeros() as usize);
-            if first.is_none_or(|lane| u32::from(lane.counts[TURNS]) > max_turns) {
+            if lanes.iter().all(|lane| !is_going(lane) || u32::from(lane.counts[TURNS]) > max_turns) {
                 return;
             }
         }
+    }
+
+    /// Makes two draws in each lane, and says how many are still going. Edges are fetched in
+    /// loops of their own, so that many reads from memory are under way at once.
+    #[inline(always)]
+    fn take_a_word(&self, lanes: &mut [Lane]) -> usize {
+        let (edges, results, counts) = (&self.edges[..], &*self.results, &*self.counts);
+        let draw = |edge: Edge, half: u32, strayed: &mut bool| {
+            let scaled = u64::from(half) * u64::from(edge.ways);
+            if (scaled as u32) < u32::from(edge.ways) {
+                *strayed = true;
+            }
+            edge.onward() + u32::from(results[usize::from(edge.results.wrapping_add((scaled >> 32) as u16))])
+        };
+        // For each lane, the edge to fetch and then the edge fetched; and what else it must keep.
+        let (mut wanted, mut kept) = ([0; LANES], [0; LANES]);
+        let mut fetched = [Edge::of_outcome(0); LANES];
+        let fetch = |wanted: &[u32], fetched: &mut [Edge]| {
+            for (edge, &wanted) in fetched.iter_mut().zip(wanted) {
+                *edge = edges[wanted as usize];
+            }
+        };
+        for ((lane, wanted), kept) in lanes.iter_mut().zip(&mut wanted).zip(&mut kept) {
+            let [first, second] = Sampler::halves(lane.words.next_u64());
+            (*wanted, *kept) = (draw(lane.edge, first, &mut lane.strayed), second);
+        }
+        fetch(&wanted[..lanes.len()], &mut fetched);
+        for (((lane, wanted), kept), edge) in lanes.iter_mut().zip(&mut wanted).zip(&mut kept).zip(&fetched) {
+            (*wanted, *kept) = (draw(*edge, *kept, &mut lane.strayed), edge.link);
+        }
+        fetch(&wanted[..lanes.len()], &mut fetched);
+        let mut going = 0;
+        for ((lane, &link), &edge) in lanes.iter_mut().zip(&kept).zip(&fetched) {
+            let (first, second) = (counts[Edge { link, ..edge }.counts()], counts[edge.counts()]);
+            lane.counts = std::array::from_fn(|at| lane.counts[at].wrapping_add(first[at]).wrapping_add(second[at]));
+            lane.edge = edge;
+            going += usize::from(edge.onward() >= OUTCOMES);
+        }
+        going
     }
 }
