@@ -62,6 +62,16 @@ fn rate(arguments: &str) -> f64 {
     findings["games"].as_f64().expect("a run counts its games") / seconds
 }
 
+/// How much of these figures per game is played in a second.
+fn per_second(arguments: &str, figures: &[&str]) -> f64 {
+    let (seconds, findings) = timed(arguments);
+    let number = |path: &str| {
+        findings.pointer(path).and_then(|number| number.as_f64()).expect("a run has it")
+    };
+    figures.iter().map(|figure| number(&format!("{figure}/value"))).sum::<f64>() * number("/games")
+        / seconds
+}
+
 /// The most resident memory in MB, where the system tells it as Linux does.
 fn peak_memory(arguments: &str) -> f64 {
     let mut child = playtest(arguments).stdout(Stdio::null()).spawn().expect("playtest runs");
@@ -104,6 +114,26 @@ fn main() {
         raider(1) / bare.rate("accumulation")
     });
     row("accumulation: two threads over one", PAIRS, || raider(2) / raider(1));
+    for games in ["1M", "20M"] {
+        let pig = || rate(&format!("run pig -p hold:at=20 --games {games} --threads 1"));
+        row(&format!("pig, {games} games: one thread over the bare loop"), PAIRS, || {
+            pig() / bare.rate("pig")
+        });
+    }
+    for game in ["accumulation", "boxer", "digit", "pig", "polydi"] {
+        row(&format!("{game}, default players: million turns a second"), 3, || {
+            per_second(&format!("run {game} --threads 1"), &["/turns/mean"]) / 1e6
+        });
+    }
+    for playout in ["default", "random"] {
+        // Every roll and hold was a search of a thousand iterations.
+        row(&format!("mcts in pig, {playout} playouts: million iterations a second"), 3, || {
+            per_second(
+                &format!("run pig -p mcts:playout={playout} --games 20 --threads 1"),
+                &["/events/roll", "/events/hold"],
+            ) / 1e3
+        });
+    }
     row("memory: MB for 100 million games", 1, || peak_memory(&format!("{RAIDER} --games 100M")));
     row("memory: 100 million games over 10 million", 1, || {
         peak_memory(&format!("{RAIDER} --games 100M"))

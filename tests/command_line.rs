@@ -23,6 +23,9 @@ fn the_json_is_byte_identical_on_one_two_and_seven_threads() {
         "run accumulation -p raider -p random --games 100k",
         "run accumulation -p raider -p saver --precision 0.1%",
         "solve accumulation --set greens_to_buy=3",
+        "run polydi --set players=5 --games 2000",
+        "tournament boxer --games 5000",
+        "run pig -p mcts:iterations=20 -p hold --games 200",
         "worth accumulation red --prices 5..7 --games 20k --set greens_to_buy=2",
     ] {
         let [one, two, seven] =
@@ -118,4 +121,32 @@ fn a_folder_that_cannot_be_written_is_refused_before_the_run() {
     let output = playtest("run accumulation --games 1e12 --out").arg(file.path()).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("it is a file"));
+}
+
+fn play(arguments: &str, typed: &[u8]) -> String {
+    let mut child =
+        playtest(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Write::write_all(&mut child.stdin.take().unwrap(), typed).unwrap();
+    printed(child.wait_with_output().unwrap())
+}
+
+#[test]
+fn play_numbers_the_moves_gives_hints_and_leaves_cleanly_at_the_end_of_input() {
+    let shown = play("play pig --adviser hold", b"hint\r\n7\n\xff\nHOLD\n");
+    for phrase in [
+        "1. roll\n    2. hold",
+        "`hold` would play 1. roll.",
+        "`7` is not one of the moves",
+        "Seat 1 holds, banks 0",
+        "You left the game in turn 3.",
+    ] {
+        assert!(shown.contains(phrase), "no {phrase:?} in {shown}");
+    }
+}
+
+#[test]
+fn a_person_who_plays_as_a_strategy_does_gets_its_game() {
+    let shown = play("play pig --seat 2 --set goal=30 --seed 4", "1\n".repeat(500).as_bytes());
+    let replay = answer("replay pig -p hold -p hold:at=99 --set goal=30 --seed 4");
+    assert!(shown.contains(replay.lines().nth(1).unwrap()), "{shown} {replay}");
 }

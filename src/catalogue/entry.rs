@@ -5,6 +5,7 @@ use super::table::{Seated, Table};
 use super::{Mind, Player, Variant};
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Settings, Sitter, Value};
+use crate::input::numbers;
 use crate::solve::Limits;
 use crate::strategy::{Appetite, Playbook, StrategySpec};
 
@@ -50,11 +51,26 @@ impl Entry {
         self.strategies.first().map_or("random", |strategy| &strategy.name)
     }
 
+    /// How many games between these players take seconds.
+    pub fn usual_games(&self, players: &[Player]) -> u64 {
+        /// About how many games a searching player tries for each iteration, over a whole game.
+        const GAMES_PER_ITERATION: u64 = 5;
+        let cost = |player: &Player| match &player.mind {
+            Mind::Search(parameters) => {
+                GAMES_PER_ITERATION * u64::from(parameters.whole("iterations"))
+            }
+            _ => 0,
+        };
+        numbers::round_down(self.spec.default_games / players.iter().map(cost).sum::<u64>().max(1))
+            .max(10)
+    }
+
     pub fn player(&self, typed: &str) -> Result<Player> {
         Player::parse(typed, &self.spec, &self.strategies)
     }
 
-    /// Seats the typed players. One fills every seat, and with none `default` does.
+    /// Seats the typed players. One fills every seat, and with none `default` does. In a game
+    /// with no decisions, all are the same player.
     pub fn variant(
         &self,
         rules: Settings,
@@ -73,6 +89,9 @@ impl Entry {
                 "{name} seats {seats} under these rules, but {given} players were given"
             ))
             .fix(format!("give `-p` once to fill every seat, or once for each of the {seats}.")));
+        }
+        if self.spec.has_no_decisions {
+            players = vec![self.player(self.default_player())?; seats];
         }
         Ok(Variant { game: self.spec.name.clone(), rules, players, rotate: true, watch: None })
     }
@@ -122,6 +141,15 @@ impl Entry {
             });
         }
         (bounded, bounds)
+    }
+
+    /// The variant as it is played: bounded if anyone at the table needs the solver.
+    pub fn playable(&self, variant: &Variant) -> (Variant, Bounds) {
+        if variant.is_solved() {
+            self.bounded(variant, Self::LEAST_LEVEL)
+        } else {
+            (variant.clone(), Bounds::new())
+        }
     }
 
     /// The most of any item that a player will own, if their strategy says.

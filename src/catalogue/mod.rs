@@ -27,6 +27,10 @@ impl Catalogue {
     pub fn built_in() -> Self {
         let mut catalogue = Self { entries: Vec::new() };
         catalogue.add(Entry::of::<games::accumulation::Accumulation>());
+        catalogue.add(Entry::of::<games::boxer::Boxer>());
+        catalogue.add(Entry::of::<games::digit::Digit>());
+        catalogue.add(Entry::of::<games::polydi::Polydi>());
+        catalogue.add(Entry::of::<games::pig::Pig>());
         catalogue
     }
 

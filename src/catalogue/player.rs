@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Settings, Sitter};
-use crate::input::names;
-use crate::strategy::StrategySpec;
+use crate::input::{names, numbers};
+use crate::strategy::{StrategySpec, mcts};
 
 /// How a player chooses.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,6 +14,8 @@ pub enum Mind {
         parameters: Settings,
     },
     Random,
+    /// `mcts`, with its parameters.
+    Search(Settings),
     Optimal,
     Exploit,
 }
@@ -44,6 +46,7 @@ impl PartialEq for Player {
 pub fn general_players() -> Vec<StrategySpec> {
     vec![
         StrategySpec::new("random", "Picks evenly among the legal moves"),
+        mcts::spec(),
         StrategySpec::new("optimal", "Best play against a best opponent, solved exactly"),
         StrategySpec::new("exploit", "The best reply to the other player, solved exactly"),
     ]
@@ -89,7 +92,10 @@ impl Player {
                 ))
                 .fix("keep one of them."));
             }
-            let value = option.parse(value)?;
+            let value = option.parse(value).map_err(|error| match value.contains("..") {
+                true => error.fix("Only `tournament` takes a range of players."),
+                false => error,
+            })?;
             given.push(format!("{prefix}{value}"));
             let settings = if found < strategy.parameters.len() {
                 &mut parameters
@@ -106,11 +112,42 @@ impl Player {
         };
         let mind = match strategy.name.as_str() {
             "random" => Mind::Random,
+            "mcts" => Mind::Search(parameters),
             "optimal" => Mind::Optimal,
             "exploit" => Mind::Exploit,
             own => Mind::Own { name: own.into(), parameters },
         };
         Ok(Self { name, mind, sitter })
+    }
+
+    /// Each typed player that one with ranges stands for: `hold:at=15..17` is three.
+    pub fn spell_out(typed: &str) -> Result<Vec<String>> {
+        let Some((name, arguments)) = typed.split_once(':') else {
+            return Ok(vec![typed.into()]);
+        };
+        let mut players = vec![format!("{name}:")];
+        for argument in arguments.split(',') {
+            let arguments = match argument.split_once('=') {
+                Some((key, range)) if range.contains("..") => {
+                    numbers::list(range)?.iter().map(|value| format!("{key}={value}")).collect()
+                }
+                _ => vec![argument.to_string()],
+            };
+            if players.len() * arguments.len() > numbers::MAX_VARIANTS {
+                return Err(Error::input(format!(
+                    "{} stands for more than 10,000 players",
+                    names::quote(typed)
+                ))
+                .fix("narrow its ranges."));
+            }
+            players = players
+                .iter()
+                .flat_map(|start| {
+                    arguments.iter().map(move |argument| format!("{start}{argument},"))
+                })
+                .collect();
+        }
+        Ok(players)
     }
 
     /// This player, who may not buy `item`.

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::{Entry, Mind, Variant};
 use crate::error::{Error, Result};
-use crate::game::{Chance, Seat, Sitter};
+use crate::game::{Chance, Seat, Settings, Sitter};
 use crate::solve::{Cap, Limits, Policy};
+use crate::strategy::mcts::Mcts;
 use crate::strategy::{Decision, Playbook, Random, Strategy};
 
 /// Any player of the game `G`.
 pub enum Chooser<G: Playbook> {
     Own(G::Strategy),
     Random,
+    Search(Box<Mcts<G::Strategy>>),
     Solved(Arc<Policy>),
 }
 
@@ -21,6 +23,7 @@ impl<G: Playbook> Strategy<G> for Chooser<G> {
         match self {
             Self::Own(strategy) => strategy.choose(decision, luck),
             Self::Random => Random.choose(decision, luck),
+            Self::Search(search) => search.choose(decision, luck),
             Self::Solved(policy) => policy.choose(decision, luck),
         }
     }
@@ -67,6 +70,17 @@ impl<G: Playbook> Seating<G> {
                         Some(Chooser::Own(game.strategy(name, parameters)))
                     }
                     Mind::Random => Some(Chooser::Random),
+                    Mind::Search(parameters) => {
+                        let usual = entry.strategies.first().map(|usual| {
+                            game.strategy(&usual.name, &Settings::defaults(&usual.parameters))
+                        });
+                        Some(Chooser::Search(Box::new(Mcts::new(
+                            parameters,
+                            usual,
+                            rotation.seats,
+                            rules.max_turns(),
+                        ))))
+                    }
                     Mind::Optimal => {
                         Some(solve(shifts, "the best".into(), &vec![None; minds.len()])?)
                     }

@@ -6,7 +6,7 @@ use super::seating::Seating;
 use super::{Entry, Variant};
 use crate::error::Result;
 use crate::game::Seat;
-use crate::sim::{self, Atlas, Rotation, Seed, Sheet};
+use crate::sim::{self, Atlas, InPlay, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Forecast, Limits, Policy};
 use crate::strategy::Playbook;
 
@@ -16,6 +16,9 @@ pub trait Table: Send + Sync {
     fn prepare(&mut self, rotations: u64);
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
+
+    /// The start of the game with this number in a run.
+    fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_>;
 
     /// The exact figures of each game of a rotation.
     fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>>;
@@ -95,6 +98,12 @@ impl<G: Playbook> Table for Seated<G> {
                 });
             }
         }
+    }
+
+    fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_> {
+        let (number, shift) = self.rotation.place_of(game);
+        let Seating { game, players } = &self.seatings[shift];
+        Box::new(InPlay::new(game, players, self.max_turns, seed.streams(number)))
     }
 
     fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>> {

@@ -2,12 +2,13 @@
 
 use clap::{Args, Parser, Subcommand};
 
-use super::flags::{Common, Matchup, Rules, Sample, flag};
+use super::flags::{Common, Matchup, Rules, Sample, Seeding, flag};
+use super::play::Play;
 use crate::catalogue::Catalogue;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{names, numbers};
 use crate::study::worth::{self, Level, Thresholds};
-use crate::study::{Study, games, run, solve};
+use crate::study::{MAX_GAMES, Study, games, replay, run, solve, tournament};
 
 /// Answers a game designer's questions by playing millions of games, or by solving them exactly
 #[derive(Parser)]
@@ -50,6 +51,31 @@ pub enum Command {
     /// Is this item worth its price, and what should it cost?
     #[command(after_help = "Example:\n  playtest worth accumulation red --prices 4..14 --out out")]
     Worth(Worth),
+    /// Which strategy is best, and does one dominate?
+    #[command(after_help = "Example:\n  playtest tournament pig -p hold:at=15..30:5 --out out")]
+    Tournament {
+        #[command(flatten)]
+        rules: Rules,
+        /// An entrant, or a range of them; repeatable [default: all the game's strategies]
+        #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
+        players: Vec<String>,
+        #[command(flatten)]
+        sample: Sample,
+    },
+    /// Show me one game of a run, turn by turn
+    #[command(after_help = "Example:\n  playtest replay boxer -p greedy -p blocker --game 7")]
+    Replay {
+        #[command(flatten)]
+        matchup: Matchup,
+        /// Which game, counted from 0 [default: 0]
+        #[arg(long = "game", value_name = "K", allow_negative_numbers = true)]
+        number: Option<String>,
+        #[command(flatten)]
+        seeding: Seeding,
+    },
+    /// Let me play one
+    #[command(after_help = "Example:\n  playtest play pig -p optimal --seat 2")]
+    Play(Play),
 }
 
 #[derive(Args)]
@@ -89,6 +115,29 @@ impl Command {
                 Box::new(solve::Solve { variant: matchup.variant(catalogue, Some("optimal"))? })
             }
             Self::Worth(worth) => Box::new(worth.study(catalogue)?),
+            Self::Tournament { rules, players, sample } => {
+                let (entry, rules) = rules.resolve(catalogue)?;
+                let (game, players) =
+                    (entry.spec.name.clone(), tournament::players(entry, players)?);
+                Box::new(tournament::Tournament {
+                    game,
+                    rules,
+                    players,
+                    sampling: sample.sampling()?,
+                })
+            }
+            Self::Replay { matchup, number, seeding } => Box::new(replay::Replay {
+                variant: matchup.variant(catalogue, None)?,
+                seed: seeding.seed()?,
+                number: flag("--game", number, |typed| numbers::count(typed, 0, MAX_GAMES))?
+                    .unwrap_or(0),
+            }),
+            Self::Play(_) => {
+                return Err(Error::input(
+                    "`play` needs a person at the terminal, and has no findings",
+                )
+                .fix("leave out `--json` and `--out`."));
+            }
         })
     }
 }

@@ -103,18 +103,30 @@ pub struct Sample {
     /// Or play until shares are known this closely, such as 0.001 or 0.1%
     #[arg(long, value_name = "P", conflicts_with = "games", allow_negative_numbers = true)]
     precision: Option<String>,
+    #[command(flatten)]
+    seeding: Seeding,
+}
+
+#[derive(Args)]
+pub struct Seeding {
     /// The same seed gives the same games [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
+}
+
+impl Seeding {
+    pub fn seed(&self) -> Result<Seed> {
+        Ok(flag("--seed", &self.seed, |typed| numbers::count(typed, 0, u64::MAX))?
+            .map_or(Seed::USUAL, Seed))
+    }
 }
 
 impl Sample {
     pub fn sampling(&self) -> Result<Sampling> {
         let games = flag("--games", &self.games, |typed| numbers::count(typed, 1, MAX_GAMES))?;
         let precision = flag("--precision", &self.precision, precision)?;
-        let seed = flag("--seed", &self.seed, |typed| numbers::count(typed, 0, u64::MAX))?;
         let effort = games.map(Effort::Games).or(precision.map(Effort::Precision));
-        Ok(Sampling { effort: effort.unwrap_or(Effort::Usual), seed: Seed(seed.unwrap_or(1)) })
+        Ok(Sampling { effort: effort.unwrap_or(Effort::Usual), seed: self.seeding.seed()? })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod flags;
+mod play;
 mod progress;
 
 use std::ffi::OsString;
@@ -17,7 +18,7 @@ use crate::interrupt::Interrupt;
 use crate::report::{self, Folder};
 use crate::solve::Limits;
 use crate::study::Findings;
-use arguments::Arguments;
+use arguments::{Arguments, Command};
 use progress::Bar;
 
 const INTERRUPTED: u8 = 130;
@@ -25,6 +26,22 @@ const INTERRUPTED: u8 = 130;
 /// Runs the `playtest` command line on this process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    let (catalogue, common) = (Catalogue::built_in(), &arguments.common);
+    let done = match &arguments.command {
+        Command::Play(play) if !common.json && common.out.is_none() => {
+            let limits = common.memory().map(|memory| Limits::new(memory, Interrupt::default()));
+            limits.and_then(|limits| play.run(&catalogue, &limits)).map(|()| 0)
+        }
+        _ => answer_aloud(&catalogue, &arguments, catch_ctrl_c()),
+    };
+    ExitCode::from(done.unwrap_or_else(|error| {
+        tell(&format!("error: {error}"));
+        error.exit_code()
+    }))
+}
+
+/// The first Ctrl-C raises the interrupt, and the second ends the program.
+fn catch_ctrl_c() -> Interrupt {
     let interrupt = Interrupt::default();
     let handler = interrupt.clone();
     // Where no handler can be set, Ctrl-C still ends the program, only with no result.
@@ -34,10 +51,7 @@ pub fn main() -> ExitCode {
         }
         handler.raise();
     });
-    ExitCode::from(answer_aloud(&arguments, interrupt).unwrap_or_else(|error| {
-        tell(&format!("error: {error}"));
-        error.exit_code()
-    }))
+    interrupt
 }
 
 /// Answers a question, given as the arguments of the command line, and prints nothing.
@@ -89,9 +103,9 @@ fn answer(
     Ok((study.answer(&executor)?, folder))
 }
 
-fn answer_aloud(arguments: &Arguments, interrupt: Interrupt) -> Result<u8> {
+fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interrupt) -> Result<u8> {
     let bar = Bar::new();
-    let answered = answer(&Catalogue::built_in(), arguments, &bar, interrupt);
+    let answered = answer(catalogue, arguments, &bar, interrupt);
     let speed = bar.finish();
     let (findings, folder) = answered?;
     // Either may fail, and the other is still worth having.

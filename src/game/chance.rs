@@ -15,7 +15,6 @@ pub trait Chance: Sized {
     fn faces(&mut self, count: u32, die: &Die) -> Faces;
 
     /// A number from 0 up to 1. Whatever uses it has no exact answer.
-    #[cfg_attr(not(test), expect(dead_code))]
     fn uniform(&mut self) -> f64;
 
     /// Runs `draw`, and promises that only its result matters and that the odds of each result

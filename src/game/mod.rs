@@ -20,7 +20,7 @@ pub use enumerator::{Enumerator, Unlistable};
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
 pub use sampler::Sampler;
-pub use seat::{MAX_SEATS, Outcome, Seat};
+pub use seat::{MAX_SEATS, Outcome, Seat, Seats};
 pub use spec::{EventSpec, GameSpec, ItemSpec, Sitter};
 pub use tracer::{Tracer, Wanted};
 
@@ -88,6 +88,16 @@ pub trait Game: Sized + Send + Sync + 'static {
         _observer: &mut impl Observer,
     ) -> Turn {
         unreachable!("a game with automatic steps implements `advance`")
+    }
+
+    /// The position, for a person at `seat` who is about to choose. It tells nothing hidden.
+    fn describe(&self, _state: &Self::State, _seat: Seat) -> String {
+        String::new()
+    }
+
+    /// A legal move in the rulebook's words, as an entry in a list: "buy a red die".
+    fn name(&self, _state: &Self::State, chosen: Self::Move) -> String {
+        format!("{chosen:?}")
     }
 
     /// Whether some seat cannot see all of the state.

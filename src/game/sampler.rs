@@ -1,7 +1,7 @@
 //! Chance drawn at random.
 
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::{Chance, Die, Faces, Roll};
 
@@ -25,7 +25,8 @@ impl Sampler {
     /// `h`, and gives the high 32 bits of `h × n`, unless the low 32 are below `n`.
     #[inline(always)]
     pub fn words(seed: u64) -> Xoshiro256PlusPlus {
-        Xoshiro256PlusPlus::seed_from_u64(seed)
+        // As `seed_from_u64`, which cannot be inlined.
+        Xoshiro256PlusPlus::from_rng(&mut SplitMix64::seed_from_u64(seed))
     }
 
     /// In the order of their use.

@@ -5,7 +5,7 @@ use std::fmt;
 pub const MAX_SEATS: usize = 6;
 
 /// A place at the table, counted from 0 in order of play.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat(pub u8);
 
 impl Seat {
@@ -33,11 +33,56 @@ impl fmt::Display for Seat {
     }
 }
 
+/// Some of the seats.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Seats(u8);
+
+impl FromIterator<Seat> for Seats {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        Self(seats.into_iter().fold(0, |set, seat| set | 1 << seat.0))
+    }
+}
+
+impl Seats {
+    #[inline]
+    pub fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat.0 & 1 == 1
+    }
+
+    #[inline]
+    pub fn without(self, seat: Seat) -> Self {
+        Self(self.0 & !(1 << seat.0))
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The seat, if there is exactly one.
+    #[inline]
+    pub fn only(self) -> Option<Seat> {
+        self.0.is_power_of_two().then(|| Seat(self.0.trailing_zeros() as u8))
+    }
+
+    /// The first of these, going round the table from `start`. There is at least one.
+    #[inline]
+    pub fn first_from(self, start: Seat) -> Seat {
+        Seat((start.0 + self.0.rotate_right(start.0.into()).trailing_zeros() as u8) % 8)
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Seat> {
+        Seat::all(8 - self.0.leading_zeros() as usize).filter(move |&seat| self.contains(seat))
+    }
+}
+
 /// A result for each seat: the winners split one win evenly, and the rest get nothing.
 /// A draw is a win shared by all. There may be no winner, as in a lost solo game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Outcome {
-    winners: u8,
+    pub winners: Seats,
 }
 
 impl Outcome {
@@ -51,22 +96,26 @@ impl Outcome {
 
     #[inline]
     pub fn shared(winners: impl IntoIterator<Item = Seat>) -> Self {
-        let winners = winners.into_iter().fold(0, |set, seat| set | 1 << seat.0);
-        Self { winners }
+        Self { winners: winners.into_iter().collect() }
     }
 
     pub fn draw(seats: usize) -> Self {
         Self::shared(Seat::all(seats))
     }
 
+    /// What play that never ends counts as: a draw, or with one seat a loss.
+    pub fn stalled(seats: usize) -> Self {
+        if seats == 1 { Self::shared([]) } else { Self::draw(seats) }
+    }
+
     #[inline]
     pub fn is_shared(self) -> bool {
-        self.winners & self.winners.wrapping_sub(1) != 0
+        self.winners.0 & self.winners.0.wrapping_sub(1) != 0
     }
 
     #[inline]
     pub fn has_no_winner(self) -> bool {
-        self.winners == 0
+        self.winners.is_empty()
     }
 
     /// The seat's part of [`Self::POINTS`].
@@ -81,7 +130,7 @@ impl Outcome {
             }
             each
         };
-        u64::from(EACH[usize::from(self.winners & 63)] * (self.winners >> seat.0 & 1))
+        u64::from(EACH[usize::from(self.winners.0 & 63)] * (self.winners.0 >> seat.0 & 1))
     }
 
     pub fn share(self, seat: Seat) -> f64 {

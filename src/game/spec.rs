@@ -20,6 +20,8 @@ pub struct GameSpec {
     pub assumptions: Vec<String>,
     /// How many games between the game's own strategies take about a second.
     pub default_games: u64,
+    /// Nobody ever chooses, so all players are alike.
+    pub has_no_decisions: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -146,6 +146,11 @@ fn range(typed: &str, first: &str, rest: &str) -> Result<Vec<String>> {
     Ok((0..=steps).map(|index| value(index).to_string()).collect())
 }
 
+/// Cut to its first two digits: 1,234 to 1,200.
+pub fn round_down(number: u64) -> u64 {
+    number - number % 10u64.pow(number.max(10).ilog10() - 1)
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

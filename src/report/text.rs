@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 
 use crate::study::Findings;
-use crate::study::findings::{Align, Table};
+use crate::study::findings::{Align, Passage, Table};
 
 /// Prose is hard to read in lines longer than this.
 const MAX_PROSE: usize = 100;
@@ -19,6 +19,12 @@ pub fn text(findings: &Findings, width: Option<u16>) -> String {
     };
     let mut blocks =
         vec![prose(std::slice::from_ref(&findings.question)) + &prose(&findings.answer)];
+    let passage = |Passage { heading, sentences }: &Passage| {
+        sentences.iter().fold(format!("{heading}\n"), |text, sentence| {
+            text + &textwrap::indent(&prose(std::slice::from_ref(sentence)), "  ")
+        })
+    };
+    blocks.push(findings.story.iter().map(passage).collect());
     blocks.extend(findings.tables.iter().map(|rows| table(rows, width)));
     blocks.push(prose(&findings.notes));
     blocks.retain(|block| !block.is_empty());

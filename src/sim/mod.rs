@@ -1,15 +1,19 @@
 //! Playing games: seeds, seating, the game loop and integer tallies.
 
 mod atlas;
+mod notable;
 mod play;
 mod seating;
 mod seeds;
 mod sheet;
+mod sitting;
 mod tally;
 
 pub use atlas::Atlas;
+pub use notable::Notable;
 pub use play::{Played, play, uses_chance};
 pub use seating::Rotation;
 pub use seeds::Seed;
 pub use sheet::Sheet;
+pub use sitting::{InPlay, Question, Sitting};
 pub use tally::{Measure, Sums, Tally};

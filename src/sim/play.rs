@@ -1,7 +1,9 @@
 //! The game loop.
 
 use super::seeds::Streams;
-use crate::game::{Chance, Enumerator, Game, Next, Observer, Outcome, Seat, Turn, Unobserved};
+use crate::game::{
+    Chance, Enumerator, Game, MAX_SEATS, Next, Observer, Outcome, Sampler, Seat, Turn, Unobserved,
+};
 use crate::strategy::{Decision, Strategy};
 
 /// How one game went.
@@ -10,6 +12,17 @@ pub struct Played {
     /// `None` if it was unfinished.
     pub outcome: Option<Outcome>,
     pub turns: u32,
+}
+
+impl Played {
+    /// The result, if play stops at this point.
+    #[inline(always)]
+    pub(super) fn at(next: Next, turns: u32, max_turns: u32) -> Option<Self> {
+        match next {
+            Next::Over(outcome) => Some(Self { outcome: Some(outcome), turns }),
+            _ => (turns == max_turns).then_some(Self { outcome: None, turns }),
+        }
+    }
 }
 
 /// Plays one game between `players`, by seat. `room` is kept between games to spare allocation.
@@ -25,23 +38,35 @@ pub fn play<G: Game, S: Strategy<G>>(
     let Streams { mut dice, mut luck } = streams;
     let (mut state, mut turns) = (game.start(), 0);
     loop {
-        let turn = match game.next(&state) {
-            Next::Over(outcome) => return Played { outcome: Some(outcome), turns },
-            _ if turns == max_turns => return Played { outcome: None, turns },
-            Next::Automatic => game.advance(&mut state, &mut dice, observer),
-            Next::Choice(seat) => {
-                let (player, luck) = (&players[seat.index()], &mut luck[seat.index()]);
-                let chosen = ask(game, player, &state, (seat, turns), room, luck);
-                game.play(&mut state, chosen, &mut dice, observer)
-            }
-        };
+        if let Some(played) = Played::at(game.next(&state), turns, max_turns) {
+            return played;
+        }
+        let turn = step(game, players, (&mut state, turns), (&mut dice, &mut luck), room, observer);
         turns += u32::from(turn == Turn::Ends);
     }
 }
 
+/// Takes the next step of a game that is not over.
+#[inline(always)]
+pub(super) fn step<G: Game, S: Strategy<G>>(
+    game: &G,
+    players: &[S],
+    (state, turns): (&mut G::State, u32),
+    (dice, luck): (&mut Sampler, &mut [Sampler; MAX_SEATS]),
+    room: &mut Vec<G::Move>,
+    observer: &mut impl Observer,
+) -> Turn {
+    let Next::Choice(seat) = game.next(state) else {
+        return game.advance(state, dice, observer);
+    };
+    let chosen =
+        ask(game, &players[seat.index()], state, (seat, turns), room, &mut luck[seat.index()]);
+    game.play(state, chosen, dice, observer)
+}
+
 /// Puts a choice to a player, who is shown only what their seat may know.
 #[inline(always)]
-fn ask<G: Game, S: Strategy<G>>(
+pub(super) fn ask<G: Game, S: Strategy<G>>(
     game: &G,
     player: &S,
     state: &G::State,

@@ -30,6 +30,11 @@ impl Rotation {
         (seat.index() + self.seats - shift) % self.seats
     }
 
+    /// The rotation that a game of the run belongs to, and how far the players have moved in it.
+    pub fn place_of(self, game: u64) -> (u64, usize) {
+        (game / self.games as u64, (game % self.games as u64) as usize)
+    }
+
     /// The fewest whole rotations that hold this many games.
     pub fn covering(self, games: u64) -> u64 {
         games.div_ceil(self.games as u64)

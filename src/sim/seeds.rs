@@ -22,6 +22,8 @@ fn scramble(bits: u64) -> u64 {
 }
 
 impl Seed {
+    pub const USUAL: Self = Self(1);
+
     /// An unrelated seed for one stage of a search, so that its winner meets fresh games after.
     pub fn for_search(self, stage: u64) -> Self {
         Self(scramble(scramble(self.0 ^ 0x5ea2_c45e_a2c4_5ea2).wrapping_add(stage)))

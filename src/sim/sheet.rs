@@ -63,6 +63,11 @@ impl Sheet {
         *game = play(&mut Scribe { counts, watch });
     }
 
+    /// The number in the run of the first game here.
+    pub fn first_game(&self) -> u64 {
+        self.first_rotation * self.games_per_rotation as u64
+    }
+
     #[inline(always)]
     pub(super) fn row(&mut self, rotation: u64, shift: usize) -> (&mut Played, &mut [u64]) {
         let row = (rotation - self.first_rotation) as usize;

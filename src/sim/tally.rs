@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Played, Rotation, Sheet};
+use super::{Notable, Played, Rotation, Sheet};
 use crate::game::{Outcome, Seat};
 
 /// Something counted in each rotation.
@@ -39,6 +39,7 @@ pub struct Tally {
     /// Games won alone.
     pub seat_wins: Vec<u64>,
     pub player_wins: Vec<u64>,
+    pub notable: Notable,
     /// How many games lasted each number of turns: a table for the usual, a map for the long.
     short_games: Vec<u64>,
     long_games: BTreeMap<u32, u64>,
@@ -56,6 +57,7 @@ impl Tally {
             sums: vec![Sums::default(); FIXED_MEASURES.len() + 2 * rotation.seats + events],
             seat_wins: vec![0; rotation.seats],
             player_wins: vec![0; rotation.seats],
+            notable: Notable::default(),
             short_games: Vec::new(),
             long_games: BTreeMap::new(),
         }
@@ -101,6 +103,7 @@ impl Tally {
             sums.add(column, finished);
         }
         self.rotations += rotations as u64;
+        self.notable.merge(Notable::among(&sheet.games, sheet.first_game()));
         for game in &sheet.games {
             self.count_length(game.turns, 1);
         }
@@ -162,6 +165,7 @@ impl Tally {
 
     pub fn merge(&mut self, other: &Tally) {
         self.rotations += other.rotations;
+        self.notable.merge(other.notable);
         for (sums, more) in self.sums.iter_mut().zip(&other.sums) {
             sums.sum += more.sum;
             sums.squares += more.squares;

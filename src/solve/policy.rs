@@ -88,10 +88,10 @@ impl Policy {
         max_turns: u32,
         limits: &Limits,
     ) -> Result<Self> {
+        let keys = keys_of(seatings[0])?;
         if given.len() > 2 {
             return Err(Error::unsolvable("best play is defined only for one or two seats"));
         }
-        let keys = keys_of(seatings[0])?;
         let slots = slots_for(keys, limits);
         // Best play reaches most positions, so there is no use in starting.
         if !matches!(slots, Slots::Dense) && given.iter().all(Option::is_none) {

@@ -5,6 +5,7 @@
 
 mod confidence;
 mod estimate;
+mod field;
 mod intervals;
 mod moments;
 #[cfg(test)]
@@ -12,5 +13,6 @@ mod tests;
 
 pub use confidence::Confidence;
 pub use estimate::Estimate;
+pub use field::Field;
 pub use intervals::{mean, proportion, quantile};
 pub use moments::{Moments, Ratio};

@@ -1,5 +1,6 @@
 //! What a strategy is, and the strategies that suit any game.
 
+pub mod mcts;
 mod random;
 
 pub use random::Random;

@@ -21,6 +21,10 @@ pub enum Plot {
     Curves { series: Vec<Series>, zones: Vec<Zone>, level: Option<Mark>, marker: Option<Mark> },
     /// A bar from 0 for each name, with its interval.
     Bars { bars: Vec<(String, Estimate)>, level: Option<Mark> },
+    /// A named row for each figure, with its interval.
+    Intervals { rows: Vec<(String, Estimate)>, marker: Option<Mark> },
+    /// Cells by row and column, coloured by their distance from `centre`.
+    Heat { rows: Vec<String>, columns: Vec<String>, cells: Vec<Vec<Option<Estimate>>>, centre: f64 },
     /// Bins of whole numbers, each given by its first.
     Histogram { width: u32, bins: Vec<(u32, Estimate)>, marker: Option<Mark> },
 }

@@ -1,6 +1,7 @@
 //! The figures of one matchup, sampled or exact, in the shape of their JSON.
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::sampling::Sample;
 use crate::catalogue::{Bounds, Variant};
@@ -34,6 +35,8 @@ pub struct Figures {
     pub turns: Turns,
     #[serde(serialize_with = "as_map")]
     pub events: Vec<(String, Option<Estimate>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notable: Option<Notable>,
     #[serde(skip)]
     pub buy_rate: Option<Estimate>,
     #[serde(skip)]
@@ -46,6 +49,20 @@ pub struct Counts {
     pub games: u64,
     pub draws: u64,
     pub unfinished: u64,
+}
+
+/// Games worth a look. The longest and the shortest are finished ones.
+#[derive(Debug, Clone, Serialize)]
+pub struct Notable {
+    pub longest: Option<Numbered>,
+    pub shortest: Option<Numbered>,
+    pub unfinished: Option<Numbered>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Numbered {
+    pub number: u64,
+    pub turns: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -78,6 +95,10 @@ pub fn as_map<S: Serializer, K: Serialize, V: Serialize>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+pub fn bounds_json(bounds: &Bounds) -> Value {
+    bounds.iter().copied().collect()
 }
 
 impl Histogram {
@@ -117,6 +138,7 @@ impl Figures {
         sample: &Sample,
     ) -> Self {
         let (tally, max_turns) = (&sample.tally, variant.rules.max_turns());
+        let numbered = |(turns, number)| Numbered { number, turns };
         let seat = |seat| Standing {
             name: None,
             wins: Some(tally.seat_wins[seat]),
@@ -156,6 +178,11 @@ impl Figures {
             events: (spec.events.iter().enumerate())
                 .map(|(event, spec)| (spec.name.clone(), sample.mean(Measure::Event(event), None)))
                 .collect(),
+            notable: Some(Notable {
+                longest: tally.notable.longest.map(numbered),
+                shortest: tally.notable.shortest.map(numbered),
+                unfinished: tally.notable.unfinished.map(|number| numbered((max_turns, number))),
+            }),
             buy_rate: sample.rate(Measure::Bought),
             histogram: Histogram::of(&lengths, |games| sample.rate_of_games(games as u64)),
         }
@@ -175,8 +202,7 @@ impl Figures {
                 forecasts.iter().enumerate().map(|(shift, forecast)| figure(shift, forecast));
             each.sum::<f64>() / forecasts.len() as f64
         };
-        let stalled =
-            if rotation.seats == 1 { Outcome::shared([]) } else { Outcome::draw(rotation.seats) };
+        let stalled = Outcome::stalled(rotation.seats);
         let by_outcome = |figure: &dyn Fn(usize, Outcome) -> f64| {
             mean(&|shift, forecast| {
                 let outcomes =
@@ -242,6 +268,7 @@ impl Figures {
                     (spec.name.clone(), if_it_ends(mean(&|_, forecast| forecast.events[event])))
                 })
                 .collect(),
+            notable: None,
             buy_rate: Some(Estimate::exact(mean(&|_, forecast| forecast.bought))),
             histogram: Histogram::of(&lengths, |odds| Some(Estimate::exact(odds))),
         }

@@ -15,6 +15,7 @@ pub struct Findings {
     pub(crate) question: String,
     /// The verdict, most important sentence first.
     pub(crate) answer: Vec<String>,
+    pub(crate) story: Vec<Passage>,
     pub(crate) tables: Vec<Table>,
     pub(crate) charts: Vec<Chart>,
     /// What the answer rests on.
@@ -33,6 +34,7 @@ impl Findings {
             study,
             question,
             answer: Vec::new(),
+            story: Vec::new(),
             tables: Vec::new(),
             charts: Vec::new(),
             notes: Vec::new(),
@@ -58,6 +60,13 @@ impl Findings {
         all.insert("notes".into(), json!(self.notes));
         format!("{:#}\n", Value::Object(all))
     }
+}
+
+/// One turn of a game that is told.
+#[derive(Debug, Clone)]
+pub struct Passage {
+    pub heading: String,
+    pub sentences: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

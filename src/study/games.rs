@@ -42,7 +42,10 @@ fn seats(entry: &Entry) -> String {
 }
 
 fn strategies(entry: &Entry) -> Vec<StrategySpec> {
-    [entry.strategies.clone(), general_players()].concat()
+    let mut strategies = [entry.strategies.clone(), general_players()].concat();
+    strategies
+        .retain(|strategy| !entry.spec.has_no_decisions || strategy.name == entry.default_player());
+    strategies
 }
 
 fn one_game(entry: &Entry) -> Findings {
@@ -50,6 +53,7 @@ fn one_game(entry: &Entry) -> Findings {
     let question = format!("{}, for {} players", words::capitalised(&spec.name), seats(entry));
     let mut findings = Findings::new("games", question, &declared(entry));
     findings.answer.push(format!("{}.", spec.about));
+    findings.answer.extend(spec.has_no_decisions.then(|| words::no_decisions(entry)));
     let options = |heading: &str, options: Vec<&OptionSpec>| {
         let row = |option: &&OptionSpec| {
             vec![
@@ -119,6 +123,7 @@ fn declared(entry: &Entry) -> Value {
         "seats": { "min": spec.seats.0, "max": spec.seats.1 },
         "options": options(&spec.options),
         "traits": options(&spec.traits),
+        "decisions": !spec.has_no_decisions,
         "default_player": entry.default_player(),
         "strategies": strategies(entry).iter().map(|strategy| {
             json!({ "name": strategy.name, "about": strategy.about, "parameters": options(&strategy.parameters) })

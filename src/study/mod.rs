@@ -1,17 +1,19 @@
 //! The questions that a designer can ask, and the findings that answer them.
 
 pub mod chart;
-mod exact;
+pub mod exact;
 mod figures;
 pub mod findings;
 pub mod games;
+pub mod replay;
 pub mod run;
 mod sampling;
 pub mod solve;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod words;
+pub mod tournament;
+pub mod words;
 pub mod worth;
 
 pub use findings::Findings;

@@ -1,13 +1,13 @@
 //! `run`: who wins, how often, and after how long?
 
-use super::figures::Figures;
+use super::figures::{Figures, Notable, Numbered};
 use super::sampling::{Effort, Sample, Sampling};
 use super::{Findings, Study, exact, summary, words};
-use crate::catalogue::{Bounds, Entry, Variant};
+use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::numbers::grouped;
-use crate::sim::Measure;
+use crate::sim::{Measure, Seed};
 use crate::stats::Confidence;
 
 pub struct Run {
@@ -18,10 +18,7 @@ pub struct Run {
 impl Study for Run {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.entry(&self.variant)?;
-        let (variant, bounds) = match self.variant.is_solved() {
-            true => entry.bounded(&self.variant, Entry::LEAST_LEVEL),
-            false => (self.variant.clone(), Bounds::new()),
-        };
+        let (variant, bounds) = entry.playable(&self.variant);
         executor.progress.stage("Solving", None);
         let cap = executor
             .seat(&variant)
@@ -52,6 +49,7 @@ impl Study for Run {
         } else {
             findings.notes.push(self.method(&sample));
         }
+        findings.notes.extend(self.worth_a_look(entry, &figures));
         findings.notes.extend(exact::bounds_note(&figures.bounds));
         findings.notes.extend(exact::cap_note(cap, variant.rules.max_turns()));
         findings.notes.push(words::rules(entry, &self.variant.rules));
@@ -67,6 +65,32 @@ fn one_game(sample: &Sample) -> String {
 }
 
 impl Run {
+    fn worth_a_look(&self, entry: &Entry, figures: &Figures) -> Option<String> {
+        let Notable { longest, shortest, unfinished } = figures.notable.as_ref()?;
+        let kinds =
+            [("the longest", longest), ("the shortest", shortest), ("unfinished", unfinished)];
+        let mut games: Vec<(&str, Numbered)> =
+            kinds.into_iter().filter_map(|(kind, game)| Some((kind, (*game)?))).collect();
+        games.dedup_by_key(|(_, game)| game.number);
+        let named = |(kind, game): &(&str, Numbered)| {
+            format!("game {} ({kind}, {})", game.number, words::counted(game.turns.into(), "turn"))
+        };
+        let seed = if self.sampling.seed == Seed::USUAL {
+            String::new()
+        } else {
+            format!(" --seed {}", self.sampling.seed.0)
+        };
+        let command = format!(
+            "{}{seed} --game {}",
+            words::command("replay", entry, &self.variant),
+            games.first()?.1.number
+        );
+        Some(format!(
+            "Worth a look: {}. `{command}` tells the first of those.",
+            words::listed(&games.iter().map(named).collect::<Vec<_>>())
+        ))
+    }
+
     fn method(&self, sample: &Sample) -> String {
         let (games, rotation) = (sample.tally.games(), sample.tally.rotation);
         let mut note =

@@ -45,7 +45,9 @@ impl Sampling {
     pub fn games(&self, executor: &Executor, variant: &Variant) -> Result<u64> {
         let rotation = variant.rotation();
         let rotations = match self.effort {
-            Effort::Usual => rotation.covering(executor.entry(variant)?.spec.default_games),
+            Effort::Usual => {
+                rotation.covering(executor.entry(variant)?.usual_games(&variant.players))
+            }
             Effort::Games(games) => rotation.covering(games),
             Effort::Precision(_) => FIRST_LOOK,
         };

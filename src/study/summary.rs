@@ -9,10 +9,10 @@ use crate::input::numbers::grouped;
 use crate::stats::Estimate;
 
 /// An edge that is known to be under this is no edge. Above it, the games were too few to say.
-const SMALL_EDGE: f64 = 0.01;
+pub const SMALL_EDGE: f64 = 0.01;
 
 /// Above this rate, unfinished games are part of the verdict.
-const MANY_UNFINISHED: f64 = 0.01;
+pub const MANY_UNFINISHED: f64 = 0.01;
 
 pub fn findings(
     study: &'static str,
@@ -23,6 +23,10 @@ pub fn findings(
     let question = format!("Who wins {}, {}?", words::capitalised(&figures.game), level(variant));
     let mut findings = Findings::new(study, question, figures);
     let summary = Summary { variant, figures };
+    if entry.spec.has_no_decisions {
+        findings.question = format!("Who wins {}?", words::capitalised(&figures.game));
+        findings.answer.push(words::no_decisions(entry));
+    }
     findings.answer.extend(summary.players());
     findings.answer.extend(summary.seats());
     findings.answer.extend(summary.odd_endings());
@@ -62,11 +66,16 @@ fn level(variant: &Variant) -> String {
     }
 }
 
-/// What is known about the share of a figure had the unfinished games ended.
-pub fn had_they_ended(share: Estimate, unfinished: Estimate) -> Option<String> {
+/// The least and the most percent that a share could be, had the unfinished games ended.
+pub fn range_had_they_ended(share: Estimate, unfinished: Estimate) -> (f64, f64) {
     let least = share.low * (1.0 - unfinished.high);
     let most = 1.0 - (1.0 - share.high) * (1.0 - unfinished.high);
-    let (least, most) = (libm::floor(least * 1e3) / 10.0, libm::ceil(most * 1e3) / 10.0);
+    (libm::floor(least * 1e3) / 10.0, libm::ceil(most * 1e3) / 10.0)
+}
+
+/// That range in words, where unfinished games are many.
+pub fn had_they_ended(share: Estimate, unfinished: Estimate) -> Option<String> {
+    let (least, most) = range_had_they_ended(share, unfinished);
     (unfinished.value > MANY_UNFINISHED).then(|| format!("anywhere from {least}% to {most}%"))
 }
 

@@ -3,6 +3,7 @@
 use crate::catalogue::{Entry, Variant};
 use crate::game::Settings;
 use crate::input::numbers::grouped;
+use crate::sim::Played;
 use crate::stats::Estimate;
 
 const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
@@ -22,6 +23,36 @@ pub fn listed(parts: &[impl AsRef<str>]) -> String {
     match parts.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => parts.concat(),
+    }
+}
+
+/// As [`listed`], but past `most` parts the rest are only counted.
+pub fn some_of(mut parts: Vec<String>, most: usize) -> String {
+    if parts.len() > most {
+        let rest = parts.split_off(most - 1).len();
+        parts.push(format!("{rest} more"));
+    }
+    listed(&parts)
+}
+
+pub fn no_decisions(entry: &Entry) -> String {
+    format!(
+        "{} has no decisions, so all strategies play alike and skill plays no part.",
+        capitalised(&entry.spec.name)
+    )
+}
+
+/// How one game ended.
+pub fn result(played: Played, seats: usize) -> String {
+    let turns = counted(played.turns.into(), "turn");
+    let Some(outcome) = played.outcome else {
+        return format!("The game is unfinished after {turns}, which is `max_turns`.");
+    };
+    match &outcome.winners.iter().map(|seat| seat.to_string()).collect::<Vec<_>>()[..] {
+        [] => format!("Nobody wins, after {turns}."),
+        [winner] => format!("{winner} wins after {turns}."),
+        all if all.len() == seats => format!("The game is drawn after {turns}."),
+        winners => format!("{} share the win after {turns}.", listed(winners)),
     }
 }
 

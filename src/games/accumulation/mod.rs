@@ -245,7 +245,7 @@ impl Ware {
 }
 
 fn tokens(count: u32) -> String {
-    format!("{count} token{}", if count == 1 { "" } else { "s" })
+    super::counted(count, "token")
 }
 
 impl Game for Accumulation {
@@ -385,6 +385,25 @@ impl Game for Accumulation {
             self.raid(state, chance, observer);
         }
         self.open_shop(state, observer)
+    }
+
+    fn describe(&self, state: &State, _seat: Seat) -> String {
+        let purse = |Purse { cash, green, red, amber }| {
+            format!("{}, and {green} green, {red} red and {amber} amber dice", tokens(cash))
+        };
+        let (mine, theirs, goal) = (purse(state.mine), purse(state.theirs), self.greens_to_buy + 1);
+        format!("You have {mine}. Your opponent has {theirs}. Owning {goal} green wins.")
+    }
+
+    fn name(&self, _state: &State, chosen: Move) -> String {
+        match chosen {
+            Move::BuyGreen => format!("buy a green die for {}", self.green.cost),
+            Move::BuyRed => format!("buy a red die for {}", self.red.cost),
+            Move::BuyAmber => format!("buy an amber die for {}", self.amber.cost),
+            Move::Stop => "end the turn".into(),
+            Move::TakeIncome => "take income".into(),
+            Move::Raid => "raid".into(),
+        }
     }
 
     fn keys(&self) -> Result<u64, String> {

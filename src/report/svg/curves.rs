@@ -3,18 +3,10 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
-use super::frame::{Area, COLOURS, Drawn, FAINT, Frame, INK, label};
+use super::frame::{Area, COLOURS, Drawn, FAINT, Frame, INK, extent, label};
 use crate::study::chart::{Chart, Mark, Series, Zone};
 
 const ZONE_TINTS: [RGBColor; 3] = [RGBColor(150, 150, 150), COLOURS[2], COLOURS[4]];
-
-/// The least and greatest of the values, each moved out by `margin` of their distance.
-fn extent(values: impl Iterator<Item = f64> + Clone, margin: f64) -> std::ops::Range<f64> {
-    let least = values.clone().reduce(f64::min).unwrap_or(0.0);
-    let most = values.reduce(f64::max).unwrap_or(1.0);
-    let margin = if most > least { margin * (most - least) } else { 1.0 };
-    least - margin..most + margin
-}
 
 pub fn draw(
     area: &Area,

@@ -35,6 +35,14 @@ pub fn label(colour: &RGBColor, across: HPos, down: VPos) -> TextStyle<'static> 
     font(16).color(colour).pos(Pos::new(across, down))
 }
 
+/// The least and greatest of the values, each moved out by `margin` of their distance.
+pub fn extent(values: impl Iterator<Item = f64> + Clone, margin: f64) -> Range<f64> {
+    let least = values.clone().reduce(f64::min).unwrap_or(0.0);
+    let most = values.reduce(f64::max).unwrap_or(1.0);
+    let margin = if most > least { margin * (most - least) } else { 1.0 };
+    least - margin..most + margin
+}
+
 /// A pair of labelled axes.
 pub struct Frame<'a, 'b> {
     pub plot: ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>,

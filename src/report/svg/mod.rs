@@ -3,6 +3,7 @@
 mod bars;
 mod curves;
 mod frame;
+mod grid;
 
 use plotters::prelude::*;
 
@@ -27,7 +28,12 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
     let (title, caption) =
         (textwrap::wrap(title.trim_end_matches('.'), 68), textwrap::wrap(&caption, 104));
     let heading = 18 + 25 * title.len() as u32 + 18 * caption.len() as u32;
-    let page = SVGBackend::with_string(svg, (WIDTH, heading + PLOT_HEIGHT)).into_drawing_area();
+    let height = match &chart.plot {
+        Plot::Intervals { rows, .. } => grid::intervals_height(rows.len()),
+        Plot::Heat { rows, columns, .. } => grid::Heat::new(rows, columns).height(),
+        _ => PLOT_HEIGHT,
+    };
+    let page = SVGBackend::with_string(svg, (WIDTH, heading + height)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut top = 16;
     for line in &title {
@@ -42,6 +48,10 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
     match &chart.plot {
         Plot::Curves { series, zones, level, marker } => {
             curves::draw(&area, chart, series, zones, (level, marker))?
+        }
+        Plot::Intervals { rows, marker } => grid::intervals(&area, chart, rows, marker)?,
+        Plot::Heat { rows, columns, cells, centre } => {
+            grid::Heat::new(rows, columns).draw(&area, chart, cells, *centre)?
         }
         Plot::Bars { bars, level } => bars::named(&area, chart, bars, level)?,
         Plot::Histogram { width, bins, marker } => {

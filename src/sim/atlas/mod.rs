@@ -82,7 +82,14 @@ struct Lane {
 
 impl Atlas {
     /// Writes one game of each rotation into the sheet, and gives the rotations that it could not.
-    pub fn play(&self, seed: Seed, rotations: Range<u64>, shift: usize, max_turns: u32, sheet: &mut Sheet) -> Vec<u64> {
+    pub fn play(
+        &self,
+        seed: Seed,
+        rotations: Range<u64>,
+        shift: usize,
+        max_turns: u32,
+        sheet: &mut Sheet,
+    ) -> Vec<u64> {
         let edge = self.edges[self.start as usize];
         let counts = self.counts[edge.counts()];
         let (mut lanes, mut strays) = (Vec::with_capacity(LANES), Vec::new());
@@ -90,10 +97,17 @@ impl Atlas {
             let words = |number| Sampler::words(seed.dice(first + u64::from(number)));
             let games = (rotations.end - first).min(LANES as u64) as u16;
             lanes.clear();
-            lanes.extend((0..games).map(|number| Lane { words: words(number), counts, edge, number, strayed: false }));
+            lanes.extend((0..games).map(|number| Lane {
+                words: words(number),
+                counts,
+                edge,
+                number,
+                strayed: false,
+            }));
             self.run(&mut lanes, max_turns);
             for lane in &lanes {
-                let (rotation, turns) = (first + u64::from(lane.number), u32::from(lane.counts[TURNS]));
+                let (rotation, turns) =
+                    (first + u64::from(lane.number), u32::from(lane.counts[TURNS]));
                 let outcome = self.outcomes.get(lane.edge.onward() as usize);
                 let Some(&outcome) = outcome.filter(|_| !lane.strayed && turns < max_turns) else {
                     strays.push(rotation);
@@ -120,13 +134,16 @@ impl Atlas {
             if 2 * going <= lanes.len() {
                 let mut idle = 0..going;
                 for late in going..lanes.len() {
-                    if is_going(&lanes[late]) && let Some(early) = idle.find(|&early| !is_going(&lanes[early])) {
+                    if is_going(&lanes[late])
+                        && let Some(early) = idle.find(|&early| !is_going(&lanes[early]))
+                    {
                         lanes.swap(early, late);
                     }
                 }
                 lanes = &mut lanes[..going];
             }
-            if lanes.iter().all(|lane| !is_going(lane) || u32::from(lane.counts[TURNS]) > max_turns) {
+            if lanes.iter().all(|lane| !is_going(lane) || u32::from(lane.counts[TURNS]) > max_turns)
+            {
                 return;
             }
         }
@@ -142,7 +159,8 @@ impl Atlas {
             if (scaled as u32) < u32::from(edge.ways) {
                 *strayed = true;
             }
-            edge.onward() + u32::from(results[usize::from(edge.results.wrapping_add((scaled >> 32) as u16))])
+            edge.onward()
+                + u32::from(results[usize::from(edge.results.wrapping_add((scaled >> 32) as u16))])
         };
         // For each lane, the edge to fetch and then the edge fetched; and what else it must keep.
         let (mut wanted, mut kept) = ([0; LANES], [0; LANES]);
@@ -157,14 +175,18 @@ impl Atlas {
             (*wanted, *kept) = (draw(lane.edge, first, &mut lane.strayed), second);
         }
         fetch(&wanted[..lanes.len()], &mut fetched);
-        for (((lane, wanted), kept), edge) in lanes.iter_mut().zip(&mut wanted).zip(&mut kept).zip(&fetched) {
+        for (((lane, wanted), kept), edge) in
+            lanes.iter_mut().zip(&mut wanted).zip(&mut kept).zip(&fetched)
+        {
             (*wanted, *kept) = (draw(*edge, *kept, &mut lane.strayed), edge.link);
         }
         fetch(&wanted[..lanes.len()], &mut fetched);
         let mut going = 0;
         for ((lane, &link), &edge) in lanes.iter_mut().zip(&kept).zip(&fetched) {
             let (first, second) = (counts[Edge { link, ..edge }.counts()], counts[edge.counts()]);
-            lane.counts = std::array::from_fn(|at| lane.counts[at].wrapping_add(first[at]).wrapping_add(second[at]));
+            lane.counts = std::array::from_fn(|at| {
+                lane.counts[at].wrapping_add(first[at]).wrapping_add(second[at])
+            });
             lane.edge = edge;
             going += usize::from(edge.onward() >= OUTCOMES);
         }

@@ -1,0 +1,207 @@
+//! `play`: a person at the terminal against any strategy.
+
+use std::io::{self, BufRead, Read, Write};
+
+use clap::Args;
+
+use super::flags::{Rules, Seeding, flag};
+use crate::catalogue::{Catalogue, Mind, Variant};
+use crate::error::{Error, Result};
+use crate::game::Seat;
+use crate::input::{names, numbers};
+use crate::sim::{Question, Sitting};
+use crate::solve::Limits;
+use crate::study::{exact, words};
+
+/// Longer than any answer.
+const MAX_LINE: u64 = 4096;
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    rules: Rules,
+    /// An opponent; repeat it for each other seat. Given once, it fills them all
+    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
+    players: Vec<String>,
+    /// Your seat, counted from 1 [default: 1]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seat: Option<String>,
+    /// The player who gives hints
+    #[arg(long, value_name = "NAME[:KEY=VALUE,…]", default_value = "mcts:iterations=3000")]
+    adviser: String,
+    #[command(flatten)]
+    seeding: Seeding,
+}
+
+impl Play {
+    /// The adviser holds the person's seat, and is asked only for hints.
+    fn table(&self, catalogue: &Catalogue) -> Result<(Variant, Seat)> {
+        let (entry, rules) = self.rules.resolve(catalogue)?;
+        let others = entry.seats(&rules) - 1;
+        let seat = flag("--seat", &self.seat, |typed| numbers::count(typed, 1, others as u64 + 1))?
+            .unwrap_or(1) as usize
+            - 1;
+        let mut players = match &self.players[..] {
+            [] => vec![entry.default_player().to_string(); others],
+            [one] if others > 0 => vec![one.clone(); others],
+            all if all.len() == others => all.to_vec(),
+            all => {
+                let (seats, given) = (
+                    words::counted(others as u64, "other seat"),
+                    words::counted(all.len() as u64, "opponent"),
+                );
+                return Err(Error::input(format!("there are {seats} and {given}"))
+                    .fix("give `-p` once for each seat but your own."));
+            }
+        };
+        for opponent in &players {
+            if entry.player(opponent)?.mind == Mind::Exploit {
+                return Err(Error::input(
+                    "`exploit` must know its opponent's strategy, and cannot know yours",
+                )
+                .fix("play against `optimal`."));
+            }
+        }
+        players.insert(seat, self.adviser.clone());
+        Ok((
+            Variant { rotate: false, ..entry.variant(rules, &players, "random")? },
+            Seat(seat as u8),
+        ))
+    }
+
+    pub fn run(&self, catalogue: &Catalogue, limits: &Limits) -> Result<()> {
+        let (asked, you) = self.table(catalogue)?;
+        let (entry, seed) = (catalogue.game(&asked.game)?, self.seeding.seed()?);
+        let (variant, bounds) = entry.playable(&asked);
+        let table =
+            entry.seat(&variant, limits).map_err(|error| exact::refusal(entry, &asked, error))?;
+
+        let who = |seat: Seat| {
+            if seat == you {
+                format!("{seat} is you")
+            } else {
+                format!("{seat} is `{}`", variant.players[seat.index()].name)
+            }
+        };
+        let mut opening = vec![format!(
+            "{}: {}.",
+            words::capitalised(&variant.game),
+            words::listed(&Seat::all(variant.players.len()).map(who).collect::<Vec<_>>())
+        )];
+        opening.push(match entry.spec.has_no_decisions {
+            true => format!("{} Here is how it goes.", words::no_decisions(entry)),
+            false => "Type the number of a move, `hint`, or `quit`.".into(),
+        });
+        opening.push(format!("The dice come from seed {}; another `--seed` gives others.", seed.0));
+        opening.extend(exact::bounds_note(&bounds));
+
+        let mut terminal = Terminal {
+            input: io::stdin().lock(),
+            output: io::stdout().lock(),
+            you,
+            adviser: &variant.players[you.index()].name,
+        };
+        match terminal.play(&opening, table.sit(seed, 0).as_mut(), variant.players.len()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::input(format!("cannot use the terminal: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Terminal<'a> {
+    input: io::StdinLock<'a>,
+    output: io::StdoutLock<'a>,
+    you: Seat,
+    adviser: &'a str,
+}
+
+impl Terminal<'_> {
+    fn play(
+        &mut self,
+        opening: &[String],
+        sitting: &mut dyn Sitting,
+        seats: usize,
+    ) -> io::Result<()> {
+        writeln!(self.output, "{}", opening.join("\n"))?;
+        let (mut turn, mut begins) = (0, true);
+        loop {
+            if let Some(played) = sitting.result() {
+                let won =
+                    played.outcome.is_some_and(|outcome| outcome.winners.only() == Some(self.you));
+                return writeln!(
+                    self.output,
+                    "\n{}{}",
+                    words::result(played, seats),
+                    if won { " That is you." } else { "" }
+                );
+            }
+            if begins {
+                turn += 1;
+                writeln!(self.output, "\nTurn {turn}")?;
+            }
+            let answer = match sitting.question(self.you) {
+                Some(question) if question.moves.len() > 1 => match self.ask(&question, sitting)? {
+                    None => return writeln!(self.output, "\nYou left the game in turn {turn}."),
+                    answer => answer,
+                },
+                _ => None,
+            };
+            let told = sitting.step(answer);
+            for sentence in &told.sentences {
+                writeln!(self.output, "  {sentence}")?;
+            }
+            begins = told.ends_turn;
+        }
+    }
+
+    /// `None` if the person quits, or the input ends.
+    fn ask(&mut self, question: &Question, sitting: &dyn Sitting) -> io::Result<Option<usize>> {
+        let moves = &question.moves;
+        // Moves that are numbers stand for themselves: a second numbering would only mislead.
+        let are_numbers = moves.iter().all(|name| name.parse::<u32>().is_ok());
+        let number =
+            |index: usize| if are_numbers { moves[index].clone() } else { (index + 1).to_string() };
+        let entry = |index: usize| {
+            if are_numbers { number(index) } else { format!("{}. {}", number(index), moves[index]) }
+        };
+        writeln!(self.output, "  {}", question.position)?;
+        for line in
+            (0..moves.len()).map(entry).collect::<Vec<_>>().chunks(if are_numbers { 20 } else { 1 })
+        {
+            writeln!(self.output, "    {}", line.join(" "))?;
+        }
+        loop {
+            write!(self.output, "  Your move: ")?;
+            self.output.flush()?;
+            let mut line = Vec::new();
+            if self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            let line = String::from_utf8_lossy(&line);
+            let typed = line.trim_start_matches('\u{feff}').trim().trim_end_matches('.');
+            let is_any = |words: &[&str]| words.iter().any(|word| names::same(typed, word));
+            if let Some(answer) =
+                (0..moves.len()).find(|&index| is_any(&[&number(index), &moves[index]]))
+            {
+                return Ok(Some(answer));
+            } else if is_any(&["quit", "q", "exit"]) {
+                return Ok(None);
+            } else if is_any(&["hint", "h", "?"]) {
+                writeln!(
+                    self.output,
+                    "  `{}` would play {}.",
+                    self.adviser,
+                    entry(sitting.advice(self.you))
+                )?;
+            } else {
+                writeln!(
+                    self.output,
+                    "  {} is not one of the moves. Type a number from the list, `hint` or `quit`.",
+                    names::quote(typed)
+                )?;
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Charts with a named row for each figure: heat maps, and intervals side by side.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::frame::{Area, COLOURS, Drawn, FAINT, INK, WIDTH, extent, font, label, tick};
+use crate::stats::Estimate;
+use crate::study::chart::{Chart, Mark};
+
+/// About the width of a letter in a label, in pixels.
+const LETTER: i32 = 7;
+const MAX_LETTERS: usize = 48;
+const ROW: i32 = 26;
+
+fn shortened(name: &str) -> String {
+    let name = name.replace('`', "");
+    if name.chars().count() <= MAX_LETTERS {
+        name
+    } else {
+        name.chars().take(MAX_LETTERS - 1).chain(['…']).collect()
+    }
+}
+
+fn widest<'a>(names: impl IntoIterator<Item = &'a String>) -> i32 {
+    names.into_iter().map(|name| shortened(name).chars().count() as i32 * LETTER).max().unwrap_or(0)
+}
+
+pub fn intervals_height(rows: usize) -> u32 {
+    (90 + ROW * rows as i32) as u32
+}
+
+pub fn intervals(
+    area: &Area,
+    chart: &Chart,
+    rows: &[(String, Estimate)],
+    marker: &Option<Mark>,
+) -> Drawn {
+    let x = extent(
+        rows.iter()
+            .flat_map(|(_, row)| [row.low, row.high])
+            .chain(marker.iter().map(|marker| marker.at)),
+        0.08,
+    );
+    let mut plot = ChartBuilder::on(area)
+        .margin_top(28)
+        .margin_left(30 + widest(rows.iter().map(|(name, _)| name)))
+        .margin_right(30 + widest(&rows.iter().map(|(_, row)| row.number()).collect::<Vec<_>>()))
+        .margin_bottom(10)
+        .x_label_area_size(48)
+        .build_cartesian_2d(x.clone(), -(rows.len().max(1) as f64) + 0.5..0.5)?;
+    plot.configure_mesh()
+        .disable_y_mesh()
+        .max_light_lines(0)
+        .bold_line_style(INK.mix(0.1))
+        .axis_style(FAINT)
+        .x_labels(7)
+        .x_label_formatter(&tick)
+        .x_desc(&chart.x_label)
+        .label_style(font(16).color(&INK))
+        .axis_desc_style(font(17).color(&INK))
+        .draw()?;
+    let area = plot.plotting_area();
+    let write = |text: String, at, shift, style| {
+        area.draw(&(EmptyElement::at(at) + Text::new(text, shift, style)))
+    };
+    if let Some(Mark { name, at }) = marker {
+        area.draw(&plotters::element::DashedPathElement::new(
+            [(*at, 0.5), (*at, 0.5 - rows.len() as f64)],
+            5,
+            4,
+            INK.stroke_width(1),
+        ))?;
+        write(name.clone(), (*at, 0.5), (0, -4), label(&INK, HPos::Center, VPos::Bottom))?;
+    }
+    for (index, (name, row)) in rows.iter().enumerate() {
+        let y = -(index as f64);
+        area.draw(&PathElement::new([(row.low, y), (row.high, y)], COLOURS[0].stroke_width(2)))?;
+        area.draw(&Circle::new((row.value, y), 4, COLOURS[0].filled()))?;
+        write(shortened(name), (x.start, y), (-10, 0), label(&INK, HPos::Right, VPos::Center))?;
+        write(row.number(), (x.end, y), (10, 0), label(&FAINT, HPos::Left, VPos::Center))?;
+    }
+    Ok(())
+}
+
+/// A heat map, laid out in pixels.
+pub struct Heat<'a> {
+    rows: &'a [String],
+    columns: &'a [String],
+    left: i32,
+    cell: (i32, i32),
+    /// Whether the names of the columns are too wide to lie flat.
+    upright: bool,
+}
+
+impl<'a> Heat<'a> {
+    const TOP: i32 = 44;
+
+    pub fn new(rows: &'a [String], columns: &'a [String]) -> Self {
+        let left = 50 + widest(rows);
+        let width = ((WIDTH as i32 - 20 - left) / columns.len().max(1) as i32).clamp(1, 150);
+        let height = (560 / rows.len().max(1) as i32).clamp(2, 48);
+        Self { rows, columns, left, cell: (width, height), upright: widest(columns) > width - 6 }
+    }
+
+    fn bottom(&self) -> i32 {
+        Self::TOP + self.cell.1 * self.rows.len() as i32
+    }
+
+    pub fn height(&self) -> u32 {
+        (self.bottom() + 46 + if self.upright { widest(self.columns) } else { 14 }) as u32
+    }
+
+    /// Blue above `centre` and orange below, deeper with the distance.
+    pub fn draw(
+        &self,
+        area: &Area,
+        chart: &Chart,
+        cells: &[Vec<Option<Estimate>>],
+        centre: f64,
+    ) -> Drawn {
+        let (width, height) = self.cell;
+        let reach = cells
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|cell| (cell.value - centre).abs())
+            .fold(1e-9, f64::max);
+        let tint = |value: f64| {
+            COLOURS[usize::from(value < centre)]
+                .mix(0.03 + 0.62 * (value - centre).abs() / reach)
+                .filled()
+        };
+        let middle = label(&INK, HPos::Center, VPos::Center);
+        for (row, column, cell) in (0..).zip(cells).flat_map(|(row, cells)| {
+            (0..).zip(cells).map(move |(column, cell)| (row, column, cell))
+        }) {
+            let (x, y) = (self.left + column * width, Self::TOP + row * height);
+            let gap = i32::from(width.min(height) > 8);
+            area.draw(&Rectangle::new(
+                [(x, y), (x + width - gap, y + height - gap)],
+                cell.map_or(FAINT.mix(0.15).filled(), |cell| tint(cell.value)),
+            ))?;
+            let forms = cell.iter().flat_map(|cell| [cell.number(), format!("{:.0}", cell.value)]);
+            if let Some(text) =
+                forms.into_iter().find(|text| height >= 14 && widest([text]) <= width - 4)
+            {
+                area.draw_text(&text, &middle, (x + width / 2, y + height / 2))?;
+            }
+        }
+        for (row, name) in (0..).zip(self.rows).step_by((13 / height + 1) as usize) {
+            area.draw_text(
+                &shortened(name),
+                &label(&INK, HPos::Right, VPos::Center),
+                (self.left - 8, Self::TOP + row * height + height / 2),
+            )?;
+        }
+        let turned = |size, across| {
+            font(size)
+                .transform(FontTransform::Rotate270)
+                .color(&INK)
+                .pos(Pos::new(across, VPos::Center))
+        };
+        let style = if self.upright {
+            turned(16, HPos::Right)
+        } else {
+            label(&INK, HPos::Center, VPos::Top)
+        };
+        for (column, name) in (0..).zip(self.columns).step_by((13 / width + 1) as usize) {
+            area.draw_text(
+                &shortened(name),
+                &style,
+                (self.left + column * width + width / 2, self.bottom() + 8),
+            )?;
+        }
+        area.draw_text(
+            &chart.y_label,
+            &turned(17, HPos::Center),
+            (22, (Self::TOP + self.bottom()) / 2),
+        )?;
+        area.draw_text(
+            &chart.x_label,
+            &middle,
+            (self.left + width * self.columns.len() as i32 / 2, self.height() as i32 - 18),
+        )?;
+        for (step, side) in (0..).zip([-1.0, 0.0, 1.0]) {
+            let (x, value) = (self.left + 90 * step, centre + side * reach);
+            area.draw(&Rectangle::new([(x, 14), (x + 20, 30)], tint(value)))?;
+            area.draw(&Rectangle::new([(x, 14), (x + 20, 30)], FAINT))?;
+            area.draw_text(
+                &format!("{value:.1}"),
+                &label(&FAINT, HPos::Left, VPos::Center),
+                (x + 26, 22),
+            )?;
+        }
+        Ok(())
+    }
+}
