@@ -120,11 +120,14 @@ fn main() {
             pig() / bare.rate("pig")
         });
     }
-    for game in ["accumulation", "boxer", "digit", "pig", "polydi"] {
+    for game in ["accumulation", "boxer", "digit", "pig", "polarity", "polydi"] {
         row(&format!("{game}, default players: million turns a second"), 3, || {
             per_second(&format!("run {game} --threads 1"), &["/turns/mean"]) / 1e6
         });
     }
+    row("polarity: one game in bare accumulation games", PAIRS, || {
+        bare.rate("accumulation") / rate("run polarity --threads 1")
+    });
     for playout in ["default", "random"] {
         // Every roll and hold was a search of a thousand iterations.
         row(&format!("mcts in pig, {playout} playouts: million iterations a second"), 3, || {

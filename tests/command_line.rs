@@ -25,6 +25,7 @@ fn the_json_is_byte_identical_on_one_two_and_seven_threads() {
         "solve accumulation --set greens_to_buy=3",
         "run polydi --set players=5 --games 2000",
         "tournament boxer --games 5000",
+        "compare polarity --vary tower_power=false,true --games 300",
         "run pig -p mcts:iterations=20 -p hold --games 200",
         "worth accumulation red --prices 5..7 --games 20k --set greens_to_buy=2",
     ] {

@@ -1,9 +1,7 @@
 //! The suite that every game in the catalogue passes, with no list of games to keep up.
 
 use super::{Entry, Variant};
-use crate::game::{
-    Chance, Game, Kind, Next, Observer, OptionSpec, Role, Sampler, Settings, Turn, Value,
-};
+use crate::game::{Chance, Game, Kind, Next, Observer, OptionSpec, Sampler, Settings, Turn, Value};
 use crate::interrupt::Interrupt;
 use crate::sim::{Played, Seed, Sheet, Tally};
 use crate::solve::Limits;
@@ -76,9 +74,7 @@ fn telling_values(option: &OptionSpec) -> Vec<Value> {
         Kind::Flag => vec![Value::Flag(false), Value::Flag(true)],
         Kind::Choice { choices } => choices.iter().cloned().map(Value::Word).collect(),
     };
-    if let Role::Reading(others) = &option.role {
-        values.extend(others.iter().cloned());
-    }
+    values.extend(option.plausible().cloned());
     values.push(option.default.clone());
     values
 }

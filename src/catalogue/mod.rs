@@ -1,5 +1,6 @@
 //! From names to running games and players.
 
+mod change;
 #[cfg(test)]
 pub mod conformance;
 mod entry;
@@ -9,6 +10,7 @@ mod seating;
 mod table;
 mod variant;
 
+pub use change::Change;
 pub use entry::{Bounds, Entry};
 pub use player::{Mind, Player, general_players};
 pub use table::Table;
@@ -30,6 +32,7 @@ impl Catalogue {
         catalogue.add(Entry::of::<games::boxer::Boxer>());
         catalogue.add(Entry::of::<games::digit::Digit>());
         catalogue.add(Entry::of::<games::polydi::Polydi>());
+        catalogue.add(Entry::of::<games::polarity::Polarity>());
         catalogue.add(Entry::of::<games::pig::Pig>());
         catalogue
     }

@@ -1,7 +1,7 @@
 //! Players as typed: `NAME[:KEY=VALUE,…]`.
 
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Settings, Sitter};
+use crate::game::{GameSpec, Settings, Sitter, Value};
 use crate::input::{names, numbers};
 use crate::strategy::{StrategySpec, mcts};
 
@@ -150,13 +150,28 @@ impl Player {
         Ok(players)
     }
 
+    /// Whether this parameter or trait was given, and not left at its default.
+    pub fn names(&self, key: &str) -> bool {
+        self.name.split([':', ',']).skip(1).any(|argument| argument.split('=').next() == Some(key))
+    }
+
+    /// The player does not [`Self::names`] it yet.
+    pub fn set_trait(&mut self, key: &str, value: &Value) {
+        self.sitter.traits.set(key, value.clone());
+        self.add_to_name(&format!("{key}={value}"));
+    }
+
+    fn add_to_name(&mut self, argument: &str) {
+        self.name =
+            format!("{}{}{argument}", self.name, if self.name.contains(':') { ',' } else { ':' });
+    }
+
     /// This player, who may not buy `item`.
     pub fn banned(&self, item: usize, game: &GameSpec) -> Self {
         let mut banned = self.clone();
         if self.sitter.may_buy(item) {
             banned.sitter.ban(item);
-            let separator = if self.name.contains(':') { ',' } else { ':' };
-            banned.name = format!("{}{separator}ban={}", self.name, game.items[item].name);
+            banned.add_to_name(&format!("ban={}", game.items[item].name));
         }
         banned
     }

@@ -8,7 +8,7 @@ use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::input::{names, numbers};
 use crate::study::worth::{self, Level, Thresholds};
-use crate::study::{MAX_GAMES, Study, games, replay, run, solve, tournament};
+use crate::study::{MAX_GAMES, Study, claims, compare, games, replay, run, solve, tournament};
 
 /// Answers a game designer's questions by playing millions of games, or by solving them exactly
 #[derive(Parser)]
@@ -41,6 +41,9 @@ pub enum Command {
         matchup: Matchup,
         #[command(flatten)]
         sample: Sample,
+        /// Repeat the study under each other reading of the rules, and say if the verdict holds
+        #[arg(long)]
+        readings: bool,
     },
     /// The same, exactly. Players default to `optimal`
     #[command(after_help = "Example:\n  playtest solve accumulation -p exploit -p saver")]
@@ -51,6 +54,32 @@ pub enum Command {
     /// Is this item worth its price, and what should it cost?
     #[command(after_help = "Example:\n  playtest worth accumulation red --prices 4..14 --out out")]
     Worth(Worth),
+    /// What does this rule change do?
+    #[command(
+        after_help = "Example:\n  playtest compare polarity --vary ending=printed,reply_only,scored_only,house"
+    )]
+    Compare {
+        #[command(flatten)]
+        matchup: Matchup,
+        /// An option and its values, such as red_cost=6,8 or red_cost=4..14; repeat it for a grid
+        #[arg(long, value_name = "KEY=LIST", required = true)]
+        vary: Vec<String>,
+        #[command(flatten)]
+        sample: Sample,
+        /// Repeat the study under each other reading of the rules, and say if the verdict holds
+        #[arg(long)]
+        readings: bool,
+    },
+    /// Do the house rules do what they claim?
+    #[command(after_help = "Example:\n  playtest claims polarity tower_power")]
+    Claims {
+        #[command(flatten)]
+        rules: Rules,
+        /// Only the claims about this rule
+        rule: Option<String>,
+        #[command(flatten)]
+        sample: Sample,
+    },
     /// Which strategy is best, and does one dominate?
     #[command(after_help = "Example:\n  playtest tournament pig -p hold:at=15..30:5 --out out")]
     Tournament {
@@ -101,20 +130,47 @@ pub struct Worth {
     real_choice: Option<String>,
     #[command(flatten)]
     sample: Sample,
+    /// Repeat the study under each other reading of the rules, and say if the verdict holds
+    #[arg(long)]
+    readings: bool,
 }
 
 impl Command {
     pub fn study(&self, catalogue: &Catalogue) -> Result<Box<dyn Study>> {
         Ok(match self {
             Self::Games { game } => Box::new(games::Games { game: game.clone() }),
-            Self::Run { matchup, sample } => Box::new(run::Run {
+            Self::Run { matchup, sample, readings } => Box::new(run::Run {
                 variant: matchup.variant(catalogue, None)?,
                 sampling: sample.sampling()?,
+                readings: *readings,
             }),
             Self::Solve { matchup } => {
                 Box::new(solve::Solve { variant: matchup.variant(catalogue, Some("optimal"))? })
             }
             Self::Worth(worth) => Box::new(worth.study(catalogue)?),
+            Self::Compare { matchup, vary, sample, readings } => {
+                let variant = matchup.variant(catalogue, None)?;
+                let entry = catalogue.game(&variant.game)?;
+                let axes = vary
+                    .iter()
+                    .map(|typed| compare::Axis::parse(entry, &variant, typed))
+                    .collect::<Result<_>>()?;
+                Box::new(compare::Compare {
+                    variant,
+                    axes,
+                    sampling: sample.sampling()?,
+                    readings: *readings,
+                })
+            }
+            Self::Claims { rules, rule, sample } => {
+                let (entry, rules) = rules.resolve(catalogue)?;
+                Box::new(claims::Claims {
+                    game: entry.spec.name.clone(),
+                    rules,
+                    only: rule.clone(),
+                    sampling: sample.sampling()?,
+                })
+            }
             Self::Tournament { rules, players, sample } => {
                 let (entry, rules) = rules.resolve(catalogue)?;
                 let (game, players) =
@@ -165,6 +221,7 @@ impl Worth {
             only: flag("--level", &self.level, level)?,
             players: self.players.iter().map(|typed| entry.player(typed)).collect::<Result<_>>()?,
             sampling: self.sample.sampling()?,
+            readings: self.readings,
         })
     }
 }

@@ -10,6 +10,7 @@ use crate::game::Settings;
 use crate::input::{names, numbers};
 use crate::sim::Seed;
 use crate::solve::Limits;
+use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling};
 
 const MAX_THREADS: u64 = 1024;
@@ -126,7 +127,11 @@ impl Sample {
         let games = flag("--games", &self.games, |typed| numbers::count(typed, 1, MAX_GAMES))?;
         let precision = flag("--precision", &self.precision, precision)?;
         let effort = games.map(Effort::Games).or(precision.map(Effort::Precision));
-        Ok(Sampling { effort: effort.unwrap_or(Effort::Usual), seed: self.seeding.seed()? })
+        Ok(Sampling {
+            effort: effort.unwrap_or(Effort::Usual),
+            seed: self.seeding.seed()?,
+            confidence: Confidence::USUAL,
+        })
     }
 }
 

@@ -13,13 +13,14 @@ pub use progress::{Progress, Silent};
 use crate::catalogue::{Catalogue, Entry, Table, Variant};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::sim::{Seed, Tally};
+use crate::sim::{Joint, Seed, Tally};
 use crate::solve::Limits;
 
 /// Games to play. The tally depends on nothing else.
 #[derive(Debug, Clone)]
 pub struct Batch {
-    pub variant: Variant,
+    /// All get the same dice. They are of one game, and have equally long rotations.
+    pub variants: Vec<Variant>,
     pub seed: Seed,
     pub rotations: Range<u64>,
 }
@@ -62,12 +63,24 @@ impl<'a> Executor<'a> {
     }
 
     /// After an interrupt the tally holds the batch's first rotations, with none missing.
-    pub fn play(&self, batch: &Batch) -> Result<Tally> {
-        let mut table = self.seat(&batch.variant)?;
-        table.prepare(batch.rotations.end - batch.rotations.start);
-        let empty =
-            Tally::new(batch.variant.rotation(), self.entry(&batch.variant)?.spec.events.len());
-        Ok(threads::play(self, table.as_ref(), batch, empty))
+    pub fn play(&self, batch: &Batch) -> Result<Joint> {
+        let mut tables: Vec<_> =
+            batch.variants.iter().map(|variant| self.seat(variant)).collect::<Result<_>>()?;
+        self.pool.install(|| {
+            tables
+                .par_iter_mut()
+                .for_each(|table| table.prepare(batch.rotations.end - batch.rotations.start))
+        });
+        let events = self.entry(&batch.variants[0])?.spec.events.len();
+        let empty = Joint::new(
+            batch.variants.iter().map(|variant| Tally::new(variant.rotation(), events)).collect(),
+        );
+        Ok(threads::play(self, &tables, batch, empty))
+    }
+
+    /// An error once the interrupt is raised, for work that is of no use unless it is whole.
+    pub fn go_on(&self) -> Result<()> {
+        if self.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     /// Solves problems side by side, each in its part of the memory. One that needed more is

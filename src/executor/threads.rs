@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Batch, Executor};
 use crate::catalogue::Table;
-use crate::sim::{Sheet, Tally};
+use crate::sim::{Joint, Scratch};
 
 /// The most rotations on a sheet: few enough to stay in the cache.
 const MAX_CLAIM: u64 = 512;
@@ -16,10 +16,11 @@ const CLAIM_TIME: Duration = Duration::from_millis(5);
 
 /// Threads claim rotations in order and finish what they claim, so what has been played is
 /// always the start of the batch.
-pub fn play(executor: &Executor, table: &dyn Table, batch: &Batch, empty: Tally) -> Tally {
+pub fn play(executor: &Executor, tables: &[Box<dyn Table>], batch: &Batch, empty: Joint) -> Joint {
     let unclaimed = AtomicU64::new(batch.rotations.start);
     let tallies = executor.pool.broadcast(|_| {
-        let (mut tally, mut sheet, mut columns) = (empty.clone(), Sheet::default(), Vec::new());
+        let (mut tally, mut scratch) =
+            (empty.clone(), Vec::from_iter(tables.iter().map(|_| Scratch::default())));
         let (mut claim, mut unreported, mut reported_at) = (1, 0, Instant::now());
         while !executor.interrupt().is_raised() {
             let first = unclaimed.fetch_add(claim, Ordering::Relaxed);
@@ -27,13 +28,19 @@ pub fn play(executor: &Executor, table: &dyn Table, batch: &Batch, empty: Tally)
                 break;
             }
             let began = Instant::now();
-            table.play(batch.seed, first..batch.rotations.end.min(first + claim), &mut sheet);
-            tally.add(&sheet, &mut columns);
+            for (table, scratch) in tables.iter().zip(&mut scratch) {
+                table.play(
+                    batch.seed,
+                    first..batch.rotations.end.min(first + claim),
+                    &mut scratch.sheet,
+                );
+                unreported += scratch.sheet.games.len() as u64;
+            }
+            tally.add(&mut scratch);
             let ended = Instant::now();
             if ended - began < CLAIM_TIME {
                 claim = MAX_CLAIM.min(2 * claim);
             }
-            unreported += sheet.games.len() as u64;
             if ended - reported_at > CLAIM_TIME {
                 executor.progress.played(std::mem::take(&mut unreported));
                 reported_at = ended;

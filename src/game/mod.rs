@@ -5,20 +5,24 @@
 //! tells the game in words.
 
 mod chance;
+mod claim;
 mod dice;
 mod enumerator;
 mod observer;
 mod options;
+mod picture;
 mod sampler;
 mod seat;
 mod spec;
 mod tracer;
 
 pub use chance::Chance;
+pub use claim::{Claim, Expected};
 pub use dice::{Die, Faces, Roll};
 pub use enumerator::{Enumerator, Unlistable};
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
+pub use picture::{Disc, Paint, Picture};
 pub use sampler::Sampler;
 pub use seat::{MAX_SEATS, Outcome, Seat, Seats};
 pub use spec::{EventSpec, GameSpec, ItemSpec, Sitter};
@@ -98,6 +102,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A legal move in the rulebook's words, as an entry in a list: "buy a red die".
     fn name(&self, _state: &Self::State, chosen: Self::Move) -> String {
         format!("{chosen:?}")
+    }
+
+    /// The position as a replay draws it, if words are not enough.
+    fn picture(&self, _state: &Self::State) -> Option<Picture> {
+        None
     }
 
     /// Whether some seat cannot see all of the state.

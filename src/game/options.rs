@@ -72,6 +72,10 @@ pub enum Role {
     Rule,
     /// The rule text is unclear, and could also mean any of these.
     Reading(Vec<Value>),
+    /// A value of a model that nobody has measured, with the ends of its plausible range.
+    Estimate(Vec<Value>),
+    /// A trait that says how well a player plays, with its other values.
+    Level(Vec<Value>),
 }
 
 /// One option of a game, or one parameter of a strategy.
@@ -82,11 +86,23 @@ pub struct OptionSpec {
     pub kind: Kind,
     pub default: Value,
     pub role: Role,
+    /// Between the game's own strategies, games under any two values run alike until one ends.
+    pub only_at_the_end: bool,
+    /// A value that makes the changes of several others at once.
+    pub combination: Option<(Value, Vec<Value>)>,
 }
 
 impl OptionSpec {
     fn new(name: &str, kind: Kind, default: Value, about: &str) -> Self {
-        Self { name: name.into(), about: about.into(), kind, default, role: Role::Rule }
+        Self {
+            name: name.into(),
+            about: about.into(),
+            kind,
+            default,
+            role: Role::Rule,
+            only_at_the_end: false,
+            combination: None,
+        }
     }
 
     pub fn whole(name: &str, default: u32, (min, max): (u32, u32), about: &str) -> Self {
@@ -116,18 +132,48 @@ impl OptionSpec {
     /// The cap that every game declares.
     pub fn max_turns(default: u32, max: u32) -> Self {
         let about = "A game with no result after this turn is unfinished";
-        Self::whole("max_turns", default, (1, max), about)
+        Self::whole("max_turns", default, (1, max), about).only_at_the_end()
     }
 
     /// Marks a flag or choice as a reading: each of its other values is plausible too.
     pub fn reading(self) -> Self {
+        Self { role: Role::Reading(self.other_choices()), ..self }
+    }
+
+    pub fn level(self) -> Self {
+        Self { role: Role::Level(self.other_choices()), ..self }
+    }
+
+    pub fn estimated(self, ends: &[f64]) -> Self {
+        Self { role: Role::Estimate(ends.iter().copied().map(Value::Decimal).collect()), ..self }
+    }
+
+    pub fn only_at_the_end(self) -> Self {
+        Self { only_at_the_end: true, ..self }
+    }
+
+    pub fn combining(self, whole: &str, parts: &[&str]) -> Self {
+        let word = |word: &&str| Value::Word(word.to_string());
+        Self { combination: Some((word(&whole), parts.iter().map(word).collect())), ..self }
+    }
+
+    /// The values that a verdict should survive, the default first. None for a plain rule.
+    pub fn plausible(&self) -> impl Iterator<Item = &Value> {
+        let others = match &self.role {
+            Role::Rule => &[][..],
+            Role::Reading(others) | Role::Estimate(others) | Role::Level(others) => others,
+        };
+        others.first().map(|_| &self.default).into_iter().chain(others)
+    }
+
+    fn other_choices(&self) -> Vec<Value> {
         let mut others = match &self.kind {
             Kind::Choice { choices } => choices.iter().cloned().map(Value::Word).collect(),
             Kind::Flag => vec![Value::Flag(false), Value::Flag(true)],
             _ => unreachable!("a number names its other readings with `or_read_as`"),
         };
         others.retain(|other| *other != self.default);
-        Self { role: Role::Reading(others), ..self }
+        others
     }
 
     /// Marks a number as a reading, with the other plausible value.

@@ -1,6 +1,6 @@
 //! What a game declares about itself. Studies work from this, and know no game by name.
 
-use super::{OptionSpec, Settings, Value};
+use super::{Claim, OptionSpec, Settings, Value};
 use crate::error::{Error, Result};
 use crate::input::names;
 
@@ -18,6 +18,9 @@ pub struct GameSpec {
     pub items: Vec<ItemSpec>,
     /// What we assume where the rule text is silent and no option offers another reading.
     pub assumptions: Vec<String>,
+    /// A warning that every result carries.
+    pub caveat: Option<String>,
+    pub claims: Vec<Claim>,
     /// How many games between the game's own strategies take about a second.
     pub default_games: u64,
     /// Nobody ever chooses, so all players are alike.

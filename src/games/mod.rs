@@ -4,6 +4,7 @@ pub mod accumulation;
 pub mod boxer;
 pub mod digit;
 pub mod pig;
+pub mod polarity;
 pub mod polydi;
 
 /// `1 token` or `2 tokens`.

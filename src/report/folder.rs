@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::svg;
+use super::{story, svg};
 use crate::error::{Error, Result};
 use crate::input::names::quote;
 use crate::study::Findings;
@@ -32,6 +32,9 @@ impl Folder {
         for chart in &findings.charts {
             files.push((format!("{}.svg", chart.name), svg::draw(chart, partial)?));
         }
+        files.extend(
+            (!findings.story.is_empty()).then(|| ("replay.html".into(), story::page(findings))),
+        );
         files.push(("findings.json".into(), findings.to_json()));
 
         let mut drafts = Vec::new();

@@ -19,7 +19,7 @@ pub fn text(findings: &Findings, width: Option<u16>) -> String {
     };
     let mut blocks =
         vec![prose(std::slice::from_ref(&findings.question)) + &prose(&findings.answer)];
-    let passage = |Passage { heading, sentences }: &Passage| {
+    let passage = |Passage { heading, sentences, .. }: &Passage| {
         sentences.iter().fold(format!("{heading}\n"), |text, sentence| {
             text + &textwrap::indent(&prose(std::slice::from_ref(sentence)), "  ")
         })

@@ -1,6 +1,7 @@
 //! Playing games: seeds, seating, the game loop and integer tallies.
 
 mod atlas;
+mod joint;
 mod notable;
 mod play;
 mod seating;
@@ -10,6 +11,7 @@ mod sitting;
 mod tally;
 
 pub use atlas::Atlas;
+pub use joint::{Joint, Pair, Scratch};
 pub use notable::Notable;
 pub use play::{Played, play, uses_chance};
 pub use seating::Rotation;

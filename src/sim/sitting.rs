@@ -2,7 +2,7 @@
 
 use super::play::{Played, ask, step};
 use super::seeds::Streams;
-use crate::game::{Event, Game, Next, Observer, Seat, Turn};
+use crate::game::{Event, Game, Next, Observer, Picture, Seat, Turn};
 use crate::strategy::Strategy;
 
 /// What one step came to.
@@ -33,6 +33,8 @@ pub struct Question {
 pub trait Sitting {
     /// `Some` once the game is over or out of turns.
     fn result(&self) -> Option<Played>;
+
+    fn picture(&self) -> Option<Picture>;
 
     /// The choice before `seat`, if it is theirs.
     fn question(&self, seat: Seat) -> Option<Question>;
@@ -68,6 +70,10 @@ impl<'a, G: Game, S: Strategy<G>> InPlay<'a, G, S> {
 impl<G: Game, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
     fn result(&self) -> Option<Played> {
         Played::at(self.game.next(&self.state), self.turns, self.max_turns)
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        self.game.picture(&self.state)
     }
 
     fn question(&self, seat: Seat) -> Option<Question> {

@@ -80,8 +80,17 @@ impl Tally {
     }
 
     pub fn sums(&self, measure: Measure) -> Sums {
-        self.sums
-            [self.measures().position(|kept| kept == measure).expect("the game has this measure")]
+        self.sums[self.place(measure)]
+    }
+
+    fn place(&self, measure: Measure) -> usize {
+        self.measures().position(|kept| kept == measure).expect("the game has this measure")
+    }
+
+    /// One measure in each rotation, from the `columns` that [`Self::add`] left.
+    pub(super) fn column<'a>(&self, measure: Measure, columns: &'a [u64]) -> &'a [u64] {
+        let rotations = columns.len() / self.sums.len();
+        &columns[self.place(measure) * rotations..][..rotations]
     }
 
     /// Each length that occurred, in rising order, with its number of games.
@@ -166,11 +175,7 @@ impl Tally {
     pub fn merge(&mut self, other: &Tally) {
         self.rotations += other.rotations;
         self.notable.merge(other.notable);
-        for (sums, more) in self.sums.iter_mut().zip(&other.sums) {
-            sums.sum += more.sum;
-            sums.squares += more.squares;
-            sums.by_finished += more.by_finished;
-        }
+        self.sums.iter_mut().zip(&other.sums).for_each(|(sums, more)| sums.merge(*more));
         add_to(&mut self.seat_wins, other.seat_wins.iter().copied());
         add_to(&mut self.player_wins, other.player_wins.iter().copied());
         for (turns, games) in other.lengths() {
@@ -185,6 +190,12 @@ fn add_to(totals: &mut [u64], counts: impl Iterator<Item = u64>) {
 }
 
 impl Sums {
+    pub(super) fn merge(&mut self, more: Sums) {
+        self.sum += more.sum;
+        self.squares += more.squares;
+        self.by_finished += more.by_finished;
+    }
+
     fn add(&mut self, column: &[u64], finished: &[u64]) {
         self.sum += u128::from(column.iter().sum::<u64>());
         self.squares += dot(column, column);
@@ -193,7 +204,7 @@ impl Sums {
 }
 
 /// The sum of products, in vector lanes when the counts are small enough to allow it.
-fn dot(left: &[u64], right: &[u64]) -> u128 {
+pub(super) fn dot(left: &[u64], right: &[u64]) -> u128 {
     let (mut sum, mut bits) = (0u64, 0);
     for (&left, &right) in left.iter().zip(right) {
         sum = sum.wrapping_add(u64::from(left as u32) * u64::from(right as u32));

@@ -31,6 +31,59 @@ impl Estimate {
         (self.high - self.value).max(self.value - self.low)
     }
 
+    /// The furthest from 0 that it could be.
+    pub fn reach(&self) -> f64 {
+        self.high.max(-self.low) + 0.0
+    }
+
+    pub fn negated(self) -> Self {
+        Self { value: 0.0 - self.value, low: 0.0 - self.high, high: 0.0 - self.low }
+    }
+
+    pub fn plus(self, shift: f64) -> Self {
+        self.minus(Self { value: -shift, low: -shift, high: -shift })
+    }
+
+    /// It holds whenever both intervals do, however the two are related.
+    pub fn minus(self, other: Self) -> Self {
+        let difference = Self {
+            value: self.value - other.value,
+            low: self.low - other.high,
+            high: self.high - other.low,
+        };
+        if difference.is_exact() { Self::exact(difference.value) } else { difference }
+    }
+
+    /// Its distance from 0.
+    pub fn size(self) -> Self {
+        Self {
+            value: self.value.abs(),
+            low: self.low.max(-self.high).max(0.0) + 0.0,
+            high: self.reach(),
+        }
+    }
+
+    pub fn larger(self, other: Self) -> Self {
+        Self {
+            value: self.value.max(other.value),
+            low: self.low.max(other.low),
+            high: self.high.max(other.high),
+        }
+    }
+
+    /// `1.2 points (±0.3)`, for a difference of shares.
+    pub fn points(&self) -> String {
+        self.scaled(100.0).written(" points", 2)
+    }
+
+    /// `+1.2 (±0.3)`.
+    pub fn signed(&self) -> String {
+        let number = self.number();
+        let is_zero =
+            number.split(' ').next().is_some_and(|value| value.trim_matches(['0', '.']).is_empty());
+        if self.value > 0.0 && !is_zero { format!("+{number}") } else { number }
+    }
+
     /// `62.6% (±0.1)`, or `62.55%` when exact.
     pub fn percent(&self) -> String {
         self.scaled(100.0).written("%", 2)

@@ -4,6 +4,7 @@
 //! roots and `libm` are used, so that every platform prints the same digits.
 
 mod confidence;
+pub mod differences;
 mod estimate;
 mod field;
 mod intervals;

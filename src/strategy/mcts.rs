@@ -109,7 +109,7 @@ struct Search<'a, G: Game, S> {
 
 impl<'a, G: Game, S: Strategy<G>> Search<'a, G, S> {
     /// Tries every first move equally often, drops the worse half, and so on (sequential halving).
-    /// Among equals it keeps the move that the playout strategy would make.
+    /// No move is favoured, so all its strength comes from the tries.
     #[inline(never)]
     fn best_move(
         player: &'a Mcts<S>,
@@ -122,6 +122,9 @@ impl<'a, G: Game, S: Strategy<G>> Search<'a, G, S> {
         let mut search = Self { player, game, edges, children, path, room };
         let mut hopefuls: Vec<u32> =
             (0..search.add_node(&root, seat, &mut Sampler::new(seed)).end).collect();
+        let mut order = Sampler::new(!seed);
+        (1..hopefuls.len())
+            .for_each(|last| hopefuls.swap(last, order.below(last as u32 + 1) as usize));
         // Halving tries at most twice as many games as there are moves, when each gets one try.
         hopefuls.truncate((player.iterations as usize / 2).max(1));
         let mut budget = player.iterations;

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::chart::Chart;
+use crate::game::Picture;
 
 /// The version of the JSON findings. Fields may be added within a version.
 const FORMAT: u32 = 1;
@@ -43,6 +44,11 @@ impl Findings {
         }
     }
 
+    /// Adds a field to the JSON.
+    pub(crate) fn insert(&mut self, name: &str, value: Value) {
+        self.figures.insert(name.into(), value);
+    }
+
     /// Whether the study was interrupted, so that it rests on less than was asked for.
     pub fn is_partial(&self) -> bool {
         self.partial
@@ -67,6 +73,8 @@ impl Findings {
 pub struct Passage {
     pub heading: String,
     pub sentences: Vec<String>,
+    /// The position after it.
+    pub picture: Option<Picture>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

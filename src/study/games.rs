@@ -65,7 +65,8 @@ fn one_game(entry: &Entry) -> Findings {
         };
         Table::new(&[heading, "default", "takes", "meaning"], options.iter().map(row))
     };
-    let (rules, readings) = spec.options.iter().partition(|option| option.role == Role::Rule);
+    let with_role =
+        |is: fn(&Role) -> bool| spec.options.iter().filter(|option| is(&option.role)).collect();
     let strategy_rows = strategies(entry).into_iter().flat_map(|strategy| {
         let default = if strategy.name == entry.default_player() { " (the default)" } else { "" };
         let parameters = strategy.parameters.into_iter().map(|parameter| {
@@ -83,8 +84,9 @@ fn one_game(entry: &Entry) -> Findings {
         .map(|item| vec![item.name.clone(), item.aliases.join(", "), item.price.clone()]);
     let events = spec.events.iter().map(|event| vec![event.name.clone(), event.about.clone()]);
     findings.tables = vec![
-        options("option (--set)", rules),
-        options("reading (--set)", readings),
+        options("option (--set)", with_role(|role| *role == Role::Rule)),
+        options("reading (--set)", with_role(|role| matches!(role, Role::Reading(_)))),
+        options("estimate (--set)", with_role(|role| matches!(role, Role::Estimate(_)))),
         Table::new(&["strategy (-p)", "policy"], strategy_rows),
         options("for any player (-p NAME:KEY=VALUE)", spec.traits.iter().collect()),
         Table::new(&["item (worth, ban=)", "also called", "price"], items),
@@ -99,19 +101,16 @@ fn one_game(entry: &Entry) -> Findings {
     findings
         .notes
         .extend(spec.assumptions.iter().map(|assumption| format!("We assume: {assumption}")));
+    findings.notes.extend(spec.caveat.clone());
     findings
 }
 
 fn declared(entry: &Entry) -> Value {
     let options = |options: &[OptionSpec]| -> Vec<Value> {
         let option = |option: &OptionSpec| {
-            let readings = match &option.role {
-                Role::Reading(others) => &others[..],
-                Role::Rule => &[],
-            };
             json!({
                 "name": option.name, "about": option.about, "default": option.default, "takes": option.kind,
-                "reading": !readings.is_empty(), "other_readings": readings,
+                "reading": matches!(option.role, Role::Reading(_)), "other_readings": option.plausible().skip(1).collect::<Vec<_>>(),
             })
         };
         options.iter().map(option).collect()
@@ -133,5 +132,6 @@ fn declared(entry: &Entry) -> Value {
         }).collect::<Vec<_>>(),
         "events": spec.events.iter().map(|event| json!({ "name": event.name, "about": event.about })).collect::<Vec<_>>(),
         "assumptions": spec.assumptions,
+        "caveat": spec.caveat,
     })
 }

@@ -1,10 +1,14 @@
 //! The questions that a designer can ask, and the findings that answer them.
 
 pub mod chart;
+pub mod claims;
+pub mod compare;
 pub mod exact;
 mod figures;
 pub mod findings;
 pub mod games;
+mod metric;
+mod readings;
 pub mod replay;
 pub mod run;
 mod sampling;

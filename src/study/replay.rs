@@ -28,6 +28,7 @@ impl Study for Replay {
         let (mut sitting, mut counts) =
             (table.sit(self.seed, self.number), vec![0u64; entry.spec.events.len()]);
         let mut turns: Vec<Vec<String>> = vec![Vec::new()];
+        let mut pictures = vec![sitting.picture()];
         let played = loop {
             if let Some(played) = sitting.result() {
                 break played;
@@ -38,7 +39,10 @@ impl Study for Replay {
             let told = sitting.step(None);
             told.events.iter().for_each(|&(event, times)| counts[event.0] += u64::from(times));
             turns.last_mut().expect("a turn is open").extend(told.sentences);
-            turns.extend(told.ends_turn.then(Vec::new));
+            if told.ends_turn {
+                turns.push(Vec::new());
+                pictures.push(sitting.picture());
+            }
         };
         turns.pop_if(|turn| turn.is_empty());
 
@@ -77,11 +81,21 @@ impl Study for Replay {
                 )
             ));
         }
-        let passage =
-            |(index, sentences)| Passage { heading: format!("Turn {}", index + 1), sentences };
-        findings.story = turns.into_iter().enumerate().map(passage).collect();
+        let mut pictures = pictures.into_iter();
+        let start = pictures.next().flatten().map(|start| Passage {
+            heading: "At the start".into(),
+            sentences: vec![start.caption.clone()],
+            picture: Some(start),
+        });
+        let passage = |(index, sentences)| Passage {
+            heading: format!("Turn {}", index + 1),
+            sentences,
+            picture: pictures.next().flatten(),
+        };
+        findings.story =
+            start.into_iter().chain(turns.into_iter().enumerate().map(passage)).collect();
         findings.notes.extend(exact::bounds_note(&bounds));
-        findings.notes.push(words::rules(entry, &self.variant.rules));
+        words::rest_on(&mut findings, entry, &self.variant.rules);
         Ok(findings)
     }
 }
@@ -146,6 +160,10 @@ mod tests {
             ("boxer", "-p greedy -p blocker --set target=5"),
             ("digit", "-p planner -p random"),
             ("pig", "--set goal=50"),
+            (
+                "polarity",
+                "-p spoiler:hand=novice,leaners=1 -p builder --set discs=12 --set dropped_action_piece=true",
+            ),
             ("polydi", "--set players=3 --set dice=2 --set duel_points=8 --set matches_to_win=2"),
         ] {
             insta::assert_snapshot!(name, text(&format!("replay {name} {table}")));

@@ -1,40 +1,29 @@
 //! `run`: who wins, how often, and after how long?
 
-use super::figures::{Figures, Notable, Numbered};
+use super::figures::{Figures, Notable, Numbered, Standing};
+use super::metric::{Metric, SMALL_EDGE};
+use super::readings::Stand;
 use super::sampling::{Effort, Sample, Sampling};
-use super::{Findings, Study, exact, summary, words};
+use super::{Findings, Study, exact, readings, summary, words};
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::numbers::grouped;
 use crate::sim::{Measure, Seed};
-use crate::stats::Confidence;
+use crate::solve::Cap;
+use crate::stats::Estimate;
 
 pub struct Run {
     pub variant: Variant,
     pub sampling: Sampling,
+    pub readings: bool,
 }
 
 impl Study for Run {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.entry(&self.variant)?;
-        let (variant, bounds) = entry.playable(&self.variant);
-        executor.progress.stage("Solving", None);
-        let cap = executor
-            .seat(&variant)
-            .map_err(|error| exact::refusal(entry, &self.variant, error))?
-            .cap();
-
-        let seats = variant.players.len();
-        let shares: Vec<Measure> = (0..seats)
-            .flat_map(|at| [Measure::SeatPoints(at), Measure::PlayerPoints(at)])
-            .collect();
-        // With two seats, one share decides the other, so there is one comparison.
-        let confidence = Confidence::USUAL.shared_by(if seats > 2 { seats } else { 1 });
-        executor.progress.stage("Playing", Some(self.sampling.games(executor, &variant)?));
-        let sample = self.sampling.sample(executor, &variant, &shares, confidence)?;
-
-        let figures = Figures::sampled(&entry.spec, &variant, bounds, self.sampling.seed, &sample);
+        let (variant, sample, figures, cap) =
+            play(executor, &self.variant, self.sampling, "Playing")?;
         let mut findings = summary::findings("run", entry, &variant, &figures);
         if let Some(planned) = sample.cut_short_of {
             findings.partial = true;
@@ -52,9 +41,61 @@ impl Study for Run {
         findings.notes.extend(self.worth_a_look(entry, &figures));
         findings.notes.extend(exact::bounds_note(&figures.bounds));
         findings.notes.extend(exact::cap_note(cap, variant.rules.max_turns()));
-        findings.notes.push(words::rules(entry, &self.variant.rules));
+        if self.readings {
+            self.test_readings(&mut findings, &figures, executor)?;
+        }
+        words::rest_on(&mut findings, entry, &self.variant.rules);
         Ok(findings)
     }
+}
+
+/// Gives the variant as it was played, and how its solved players stand to `max_turns`.
+fn play(
+    executor: &Executor,
+    asked: &Variant,
+    sampling: Sampling,
+    doing: &str,
+) -> Result<(Variant, Sample, Figures, Cap)> {
+    let entry = executor.entry(asked)?;
+    let (variant, bounds) = entry.playable(asked);
+    executor.progress.stage("Solving", None);
+    let cap = executor.seat(&variant).map_err(|error| exact::refusal(entry, asked, error))?.cap();
+
+    let seats = variant.players.len();
+    let shares: Vec<Measure> =
+        (0..seats).flat_map(|at| [Measure::SeatPoints(at), Measure::PlayerPoints(at)]).collect();
+    executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
+    let sample = sampling.shared_by(free_shares(seats)).sample(executor, &variant, &shares)?;
+    let figures = Figures::sampled(&entry.spec, &variant, bounds, sampling.seed, &sample);
+    Ok((variant, sample, figures, cap))
+}
+
+/// With two seats, one share decides the other.
+fn free_shares(seats: usize) -> usize {
+    if seats > 2 { seats } else { 1 }
+}
+
+/// Each share that the verdict speaks of, less the even share, with whose it is.
+fn edges(variant: &Variant, figures: &Figures) -> Vec<(String, Option<Estimate>)> {
+    let seats = figures.seats.len();
+    let edge = |standing: &Standing| Some(standing.share?.plus(-1.0 / seats as f64));
+    let players = variant
+        .players
+        .iter()
+        .zip(&figures.players)
+        .map(|(player, standing)| (format!("`{}`", player.name), edge(standing)));
+    let by_seat = figures
+        .seats
+        .iter()
+        .enumerate()
+        .map(|(seat, standing)| (format!("the {}", words::seat(seat)), edge(standing)));
+    let (has_players, has_seats) =
+        (!variant.has_one_player(), variant.has_one_player() || figures.rotated);
+    players
+        .take(free_shares(seats))
+        .filter(|_| has_players)
+        .chain(by_seat.take(free_shares(seats)).filter(|_| has_seats))
+        .collect()
 }
 
 fn one_game(sample: &Sample) -> String {
@@ -65,6 +106,39 @@ fn one_game(sample: &Sample) -> String {
 }
 
 impl Run {
+    fn test_readings(
+        &self,
+        findings: &mut Findings,
+        figures: &Figures,
+        executor: &Executor,
+    ) -> Result<()> {
+        let entry = executor.entry(&self.variant)?;
+        let stand = |(who, edge): (String, _)| {
+            let says = ["is ahead", "is behind", "is within a point of even"]
+                .map(|says| format!("{who} {says}"));
+            Stand::on_difference(
+                format!("edge of {} (points)", who.replace('`', "")),
+                Metric::Share,
+                edge,
+                SMALL_EDGE,
+                says,
+            )
+        };
+        let stands: Vec<Stand> = edges(&self.variant, figures).into_iter().map(stand).collect();
+        let changes =
+            readings::alternatives(entry, &self.variant.rules, &self.variant.players, |_| true);
+        readings::test(findings, &changes, &stands, |change| {
+            let (variant, sampling) = (
+                entry.changed(&self.variant, std::slice::from_ref(change))?,
+                self.sampling.shared_by(changes.len() * stands.len()),
+            );
+            let (_, _, figures, _) =
+                play(executor, &variant, sampling, &format!("Playing with {change}"))?;
+            executor.go_on()?;
+            Ok(edges(&variant, &figures).into_iter().map(|(_, edge)| edge).collect())
+        })
+    }
+
     fn worth_a_look(&self, entry: &Entry, figures: &Figures) -> Option<String> {
         let Notable { longest, shortest, unfinished } = figures.notable.as_ref()?;
         let kinds =

@@ -4,7 +4,7 @@ use crate::catalogue::Variant;
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::game::Outcome;
-use crate::sim::{Measure, Seed, Sums, Tally};
+use crate::sim::{Joint, Measure, Pair, Seed, Sums, Tally};
 use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
 
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -28,6 +28,7 @@ pub enum Effort {
 pub struct Sampling {
     pub effort: Effort,
     pub seed: Seed,
+    pub confidence: Confidence,
 }
 
 /// Games played at one table.
@@ -54,49 +55,85 @@ impl Sampling {
         Ok(rotations * rotation.games as u64)
     }
 
-    /// Plays the variant. A precision applies to the `shares` named, at this `confidence`.
-    ///
-    /// The looks at the precision fall where the games before them say, and weigh the width of
-    /// an interval, never where it lies.
+    /// For this many times as many intervals that must all hold at once.
+    pub fn shared_by(self, intervals: usize) -> Self {
+        Self { confidence: self.confidence.shared_by(intervals), ..self }
+    }
+
     pub fn sample(
         &self,
         executor: &Executor,
         variant: &Variant,
         shares: &[Measure],
-        confidence: Confidence,
     ) -> Result<Sample> {
-        let exact = !executor.seat(variant)?.uses_chance();
-        let rotation = variant.rotation();
+        Ok(self.together(executor, std::slice::from_ref(variant), shares)?.0.remove(0))
+    }
+
+    /// Plays the variants on the same dice. A precision applies to the `shares` named, in each.
+    ///
+    /// The looks at the precision fall where the games before them say, and weigh the width of
+    /// an interval, never where it lies.
+    pub fn together(
+        &self,
+        executor: &Executor,
+        variants: &[Variant],
+        shares: &[Measure],
+    ) -> Result<(Vec<Sample>, Vec<Pair>)> {
+        let exact: Vec<bool> = variants
+            .iter()
+            .map(|variant| Ok(!executor.seat(variant)?.uses_chance()))
+            .collect::<Result<_>>()?;
+        let samples = |joint: &Joint, cut_short_of| -> Vec<Sample> {
+            let sample = |(tally, &exact): (&Tally, _)| Sample {
+                tally: tally.clone(),
+                exact,
+                cut_short_of,
+                confidence: self.confidence,
+            };
+            joint.tallies.iter().zip(&exact).map(sample).collect()
+        };
+        let rotation = variants[0].rotation();
         let games = |rotations: u64| rotations * rotation.games as u64;
         let play = |rotations| {
-            executor.play(&Batch { variant: variant.clone(), seed: self.seed, rotations })
+            executor.play(&Batch { variants: variants.to_vec(), seed: self.seed, rotations })
         };
-        let mut planned = if exact { 1 } else { rotation.covering(self.games(executor, variant)?) };
-        let mut sample = Sample { tally: play(0..planned)?, exact, cut_short_of: None, confidence };
-        let mut expected = planned;
-        while let (Effort::Precision(precision), false) =
-            (self.effort, exact || sample.tally.rotations < planned)
+        let mut planned = if exact.contains(&false) {
+            rotation.covering(self.games(executor, &variants[0])?)
+        } else {
+            1
+        };
+        let (mut joint, mut expected) = (play(0..planned)?, planned);
+        while let (Effort::Precision(precision), true) = (self.effort, joint.rotations() == planned)
         {
-            let margins =
-                shares.iter().map(|&share| sample.share(share).map_or(1.0, |share| share.margin()));
-            let shortfall = margins.fold(0.0, f64::max) / precision;
-            let hopeless = planned >= HOPELESS && sample.count(Measure::Finished) == 0;
-            if shortfall <= 1.0 || hopeless || games(planned) >= MAX_GAMES {
+            let hopeful = |sample: &Sample| {
+                !sample.exact && (planned < HOPELESS || sample.count(Measure::Finished) > 0)
+            };
+            let widest = |sample: Sample| {
+                shares
+                    .iter()
+                    .map(|&share| sample.share(share).map_or(1.0, |share| share.margin()))
+                    .fold(0.0, f64::max)
+            };
+            let shortfall =
+                samples(&joint, None).into_iter().filter(hopeful).map(widest).fold(0.0, f64::max)
+                    / precision;
+            if shortfall <= 1.0 || games(planned) >= MAX_GAMES {
                 break;
             }
             let needed = (planned as f64 * shortfall * shortfall * 1.02) as u64;
             let needed = needed.min(rotation.covering(MAX_GAMES));
-            executor.progress.extend(games(needed).saturating_sub(games(expected)));
+            executor
+                .progress
+                .extend(games(needed).saturating_sub(games(expected)) * variants.len() as u64);
             expected = expected.max(needed);
             let next = needed.min(16 * planned);
-            sample.tally.merge(&play(planned..next)?);
+            joint.merge(&play(planned..next)?);
             planned = next;
         }
-        if sample.tally.rotations == 0 {
+        if joint.rotations() == 0 {
             return Err(Error::interrupted());
         }
-        sample.cut_short_of = (sample.tally.rotations < planned).then(|| games(expected));
-        Ok(sample)
+        Ok((samples(&joint, (joint.rotations() < planned).then(|| games(expected))), joint.pairs))
     }
 }
 
@@ -129,19 +166,30 @@ impl Sample {
 
     /// A seat's or player's points as a share of the finished games.
     pub fn share(&self, points: Measure) -> Option<Estimate> {
-        let (points, finished) = (self.tally.sums(points), self.tally.sums(Measure::Finished));
-        let cross = points.by_finished;
-        self.proportion(&Ratio {
-            part: moments(points),
-            whole: moments(finished),
+        self.proportion(&self.ratio(points))
+    }
+
+    pub fn ratio(&self, points: Measure) -> Ratio {
+        let cross = self.tally.sums(points).by_finished;
+        Ratio {
+            part: self.moments(points),
+            whole: self.moments(Measure::Finished),
             cross,
             scale: Outcome::POINTS,
-        })
+        }
+    }
+
+    pub fn moments(&self, measure: Measure) -> Moments {
+        moments(self.tally.sums(measure))
+    }
+
+    pub fn rate_of_sums(&self, games: Sums) -> Option<Estimate> {
+        self.rate_of(moments(games))
     }
 
     /// The part of all games in which something happened.
     pub fn rate(&self, measure: Measure) -> Option<Estimate> {
-        self.rate_of(moments(self.tally.sums(measure)))
+        self.rate_of(self.moments(measure))
     }
 
     /// As [`Self::rate`], for a bare count of games. They are taken to have come in whole
@@ -164,7 +212,7 @@ impl Sample {
 
     /// The mean per game of a count that cannot exceed `most`.
     pub fn mean(&self, measure: Measure, most: Option<f64>) -> Option<Estimate> {
-        let count = moments(self.tally.sums(measure));
+        let count = self.moments(measure);
         if self.exact {
             return Some(Estimate::exact(count.sum as f64 / self.tally.games() as f64));
         }

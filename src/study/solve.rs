@@ -22,7 +22,7 @@ impl Study for Solve {
         ));
         findings.notes.extend(exact::bounds_note(&solved.figures.bounds));
         findings.notes.extend(exact::cap_note(solved.cap, variant.rules.max_turns()));
-        findings.notes.push(words::rules(entry, &variant.rules));
+        words::rest_on(&mut findings, entry, &variant.rules);
         Ok(findings)
     }
 }

@@ -3,13 +3,11 @@
 use super::chart::{Chart, Mark, Plot};
 use super::figures::{Figures, Standing, part};
 use super::findings::{Findings, Table};
+use super::metric::SMALL_EDGE;
 use super::{exact, words};
 use crate::catalogue::{Entry, Mind, Variant};
 use crate::input::numbers::grouped;
 use crate::stats::Estimate;
-
-/// An edge that is known to be under this is no edge. Above it, the games were too few to say.
-pub const SMALL_EDGE: f64 = 0.01;
 
 /// Above this rate, unfinished games are part of the verdict.
 pub const MANY_UNFINISHED: f64 = 0.01;
@@ -52,7 +50,7 @@ pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart>
 }
 
 /// The level of play that the figures hold for.
-fn level(variant: &Variant) -> String {
+pub fn level(variant: &Variant) -> String {
     let names: Vec<String> =
         variant.players.iter().map(|player| format!("`{}`", player.name)).collect();
     let first = &variant.players[0];

@@ -1,5 +1,6 @@
 //! Phrases that the studies share.
 
+use super::Findings;
 use crate::catalogue::{Entry, Variant};
 use crate::game::Settings;
 use crate::input::numbers::grouped;
@@ -74,24 +75,37 @@ pub fn plain_percent(part: f64) -> String {
     format!("{}%", libm::round(part * 1e6) / 1e4)
 }
 
-/// A bound on a difference of shares, rounded up to one or two digits: `0.2 points`.
+/// A bound, rounded up to its first digit or to a whole number.
+pub fn at_most(bound: f64) -> f64 {
+    let bound = bound.max(1e-9);
+    let scale = libm::pow(10.0, (-libm::floor(libm::log10(bound))).max(0.0));
+    libm::ceil(bound * scale - 1e-9) / scale
+}
+
+/// A bound on a difference of shares: `0.2 points`.
 pub fn points_at_most(difference: f64) -> String {
-    let points = (100.0 * difference).max(1e-9);
-    let places = (-libm::floor(libm::log10(points))).max(0.0);
-    let scale = libm::pow(10.0, places);
-    let points = libm::ceil(points * scale) / scale;
+    let points = at_most(100.0 * difference);
     format!("{points} point{}", if points == 1.0 { "" } else { "s" })
 }
 
-/// The note on which rules were played.
-pub fn rules(entry: &Entry, rules: &Settings) -> String {
+/// Ends the findings with the game's caveat, which its charts carry too, and the rules played.
+pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
+    if let Some(caveat) = &entry.spec.caveat {
+        findings.notes.push(caveat.clone());
+        findings
+            .charts
+            .iter_mut()
+            .for_each(|chart| chart.caption = format!("{} {caveat}", chart.caption.trim_end()));
+    }
     let (name, changes) =
         (&entry.spec.name, rules.changes_from(&entry.spec.defaults()).assignments());
     let rules = match changes.is_empty() {
         true => "the defaults".into(),
         false => format!("{}, and otherwise the defaults", changes.join(", ")),
     };
-    format!("Rules: {rules}. `playtest games {name}` lists them, with what we assume.")
+    findings
+        .notes
+        .push(format!("Rules: {rules}. `playtest games {name}` lists them, with what we assume."));
 }
 
 /// A command line that plays this variant.

@@ -19,7 +19,7 @@ pub fn spec() -> GameSpec {
         seats: (2, 2),
         options: vec![
             OptionSpec::whole("sides", 12, (1, 100), "Faces of the die"),
-            OptionSpec::whole("target", 12, (1, 1000), "Points that win"),
+            OptionSpec::whole("target", 12, (1, 1000), "Points that win").only_at_the_end(),
             OptionSpec::whole(
                 "both_points",
                 2,

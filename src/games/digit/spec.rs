@@ -22,7 +22,7 @@ pub fn spec() -> GameSpec {
         about: "Say two-digit numbers in blocks of three, and score with the higher last digit".into(),
         seats: (2, 2),
         options: vec![
-            OptionSpec::whole("target", 15, (1, 1000), "Points that end the game"),
+            OptionSpec::whole("target", 15, (1, 1000), "Points that end the game").only_at_the_end(),
             OptionSpec::whole("higher_points", 2, (0, 1000), "Points for the higher last digit"),
             OptionSpec::whole("double_points", 1, (0, 1000), "Points for a number of two equal digits"),
             OptionSpec::choice("sequence", &["own", "shared"], "Each player has their own blocks, or both share them").reading(),

@@ -34,7 +34,8 @@ pub fn spec() -> GameSpec {
             OptionSpec::whole("dice", 5, (1, 100), "Dice that each starts a match with"),
             OptionSpec::choice("play", &["game", "duel", "match"], "What must be won to end play"),
             OptionSpec::whole("duel_points", 21, (1, 1000), "Points that win a duel"),
-            OptionSpec::whole("matches_to_win", 3, (1, 100), "Matches that win the game"),
+            OptionSpec::whole("matches_to_win", 3, (1, 100), "Matches that win the game")
+                .only_at_the_end(),
             OptionSpec::whole("numbers", 9, (1, 100), "Numbered faces, from 1 up"),
             faces("plus_faces", "Faces that show a plus"),
             faces("minus_faces", "Faces that show a minus"),

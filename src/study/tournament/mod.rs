@@ -15,7 +15,6 @@ use crate::executor::Executor;
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
 use crate::sim::Measure;
-use crate::stats::Confidence;
 use standings::Standings;
 
 /// By default a tournament takes this many usual runs at most, shared among this many matchups at least.
@@ -116,7 +115,7 @@ impl Study for Tournament {
                 .insert(0, "Partial result: interrupted before every matchup was played.".into());
         }
         findings.notes.extend(exact::bounds_note(&bounds));
-        findings.notes.push(words::rules(entry, &self.rules));
+        words::rest_on(&mut findings, entry, &self.rules);
         Ok(findings)
     }
 }
@@ -163,7 +162,7 @@ impl Contest<'_> {
         doing: &str,
         executor: &Executor,
     ) -> Result<Vec<Pairing>> {
-        let (mut pairings, confidence) = (Vec::new(), Confidence::USUAL.shared_by(pairs.len()));
+        let (mut pairings, sampling) = (Vec::new(), sampling.shared_by(pairs.len()));
         for (done, &(player, opponent)) in pairs.iter().enumerate() {
             let mut players = vec![self.entrants.players[opponent].clone(); self.seats];
             players[0] = self.entrants.players[player].clone();
@@ -179,7 +178,7 @@ impl Contest<'_> {
                 &format!("{doing} {} of {}", done + 1, pairs.len()),
                 Some(sampling.games(executor, &variant)?),
             );
-            match sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)], confidence) {
+            match sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)]) {
                 Ok(sample) => pairings.push(Pairing { player, opponent, sample }),
                 Err(error) if error.kind == Kind::Interrupted && !pairings.is_empty() => break,
                 Err(error) => return Err(exact::refusal(self.entry, &variant, error)),

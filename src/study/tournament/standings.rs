@@ -2,7 +2,7 @@
 
 use super::{Contest, Pairing};
 use crate::sim::{Measure, Sums};
-use crate::stats::{Confidence, Estimate, Field};
+use crate::stats::{Estimate, Field};
 
 pub struct Standings {
     pub pairings: Vec<Pairing>,
@@ -53,7 +53,7 @@ impl Standings {
         let comparisons =
             contest.pairs.iter().filter(|pair| is_distinct(pair.0) && is_distinct(pair.1)).count();
         for pairing in &mut standings.pairings {
-            pairing.sample.confidence = Confidence::USUAL.shared_by(comparisons);
+            pairing.sample.confidence = contest.sampling.confidence.shared_by(comparisons);
         }
         let duels = |&player: &usize| {
             standings.distinct.iter().map(|&opponent| standings.duel(player, opponent)).collect()

@@ -10,7 +10,8 @@ use crate::stats::Estimate;
 use crate::study::chart::{Chart, Mark, Plot};
 use crate::study::figures::{bounds_json, part};
 use crate::study::findings::{Findings, Table};
-use crate::study::summary::{self, MANY_UNFINISHED, SMALL_EDGE};
+use crate::study::metric::SMALL_EDGE;
+use crate::study::summary::{self, MANY_UNFINISHED};
 use crate::study::words;
 
 /// Up to the first many players the matrix shows each interval, and up to the second it is printed.

@@ -22,10 +22,10 @@ const MAX_KEYS: u64 = 120_000_000;
 pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
     let optimal = inquiry.entry.player("optimal")?;
     let table = |price| inquiry.table(price, &optimal, &optimal);
-    let settles = is_affordable(inquiry.entry, &table(inquiry.today), TRIAL_LEVEL);
+    let settles = is_affordable(inquiry.entry, &table(inquiry.today)?, TRIAL_LEVEL);
     executor.progress.stage("Solving each price", Some(inquiry.prices.len() as u64));
     let results = executor.solve_each(&inquiry.prices, |&price, limits| {
-        let variant = table(price);
+        let variant = table(price)?;
         let (solved, settled) = solve(inquiry.entry, &variant, settles, limits)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
         Ok((Point { settled, ..Point::new(inquiry, price, variant, solved.figures) }, solved.cap))

@@ -7,15 +7,17 @@ mod curve;
 mod simple;
 mod verdict;
 
+use curve::Curve;
 pub use curve::{Level, Thresholds};
 
-use super::{Findings, Sampling, Study};
-use crate::catalogue::{Entry, Player, Variant};
+use super::{Findings, Sampling, Study, readings, words};
+use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{self, ItemSpec, Settings, Value};
 use crate::input::{names, numbers};
 
+#[derive(Clone)]
 pub struct Worth {
     pub game: String,
     pub rules: Settings,
@@ -28,6 +30,7 @@ pub struct Worth {
     /// The players among whom simple play is sought. With none, the game's own.
     pub players: Vec<Player>,
     pub sampling: Sampling,
+    pub readings: bool,
 }
 
 /// The typed prices or, with none, about a dozen from two thirds of today's to 2⅓ times it.
@@ -68,20 +71,56 @@ struct Inquiry<'a> {
     today: u32,
     /// Today's comes first, so that an interrupted study has the most important one.
     prices: Vec<u32>,
+    /// Another reading to play under.
+    reading: Option<Change>,
 }
 
 impl Inquiry<'_> {
     /// The table at one price. The opponents are banned from the item.
-    fn table(&self, price: u32, buyer: &Player, opponent: &Player) -> Variant {
+    fn table(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<Variant> {
         let mut players = vec![opponent.banned(self.worth.item, &self.entry.spec); self.seats];
         players[0] = buyer.clone();
-        Variant {
+        let table = Variant {
             game: self.worth.game.clone(),
             rules: self.worth.rules.clone().with(&self.item.price, Value::Whole(price)),
             players,
             rotate: true,
             watch: Some(self.worth.item),
+        };
+        self.entry.changed(&table, self.reading.as_slice())
+    }
+
+    fn curve(&self, level: Level, executor: &Executor) -> Result<Curve> {
+        match level {
+            Level::Best => best::curve(self, executor),
+            Level::Simple => simple::curve(self, &simple::Candidates::of(self)?, executor),
         }
+    }
+
+    /// Asks again at today's price and at the verdict's level of play, under each other reading.
+    fn test_readings(
+        &self,
+        findings: &mut Findings,
+        main: &Curve,
+        executor: &Executor,
+    ) -> Result<()> {
+        let changes =
+            readings::alternatives(self.entry, &self.worth.rules, &self.worth.players, |option| {
+                option.name != self.item.price
+            });
+        let worth =
+            Worth { sampling: self.worth.sampling.shared_by(changes.len()), ..self.worth.clone() };
+        readings::test(findings, &changes, &[self.stand(main)], |change| {
+            let inquiry = Inquiry {
+                worth: &worth,
+                prices: vec![self.today],
+                reading: Some(change.clone()),
+                ..*self
+            };
+            let curve = inquiry.curve(main.level, executor)?;
+            executor.go_on()?;
+            Ok(vec![curve.points[0].share])
+        })
     }
 }
 
@@ -98,19 +137,24 @@ impl Study for Worth {
         let today = self.rules.whole(&item.price);
         let prices = std::iter::once(today)
             .chain(self.prices.iter().copied().filter(|&price| price != today));
-        let inquiry = Inquiry { worth: self, entry, item, seats, today, prices: prices.collect() };
-        let candidates = simple::Candidates::of(&inquiry)?;
+        let inquiry = Inquiry {
+            worth: self,
+            entry,
+            item,
+            seats,
+            today,
+            prices: prices.collect(),
+            reading: None,
+        };
+        // Unsuitable players are refused before anything is solved.
+        simple::Candidates::of(&inquiry)?;
 
         let (mut curves, mut missing) = (Vec::new(), Vec::new());
         for level in [Level::Best, Level::Simple]
             .into_iter()
             .filter(|&level| self.only.is_none_or(|only| only == level))
         {
-            let curve = match level {
-                Level::Best => best::curve(&inquiry, executor),
-                Level::Simple => simple::curve(&inquiry, &candidates, executor),
-            };
-            match curve {
+            match inquiry.curve(level, executor) {
                 Ok(curve) => curves.push(curve),
                 Err(error) if error.kind == Kind::Interrupted && !curves.is_empty() => {}
                 Err(error) if error.kind == Kind::Unsolvable => {
@@ -126,6 +170,12 @@ impl Study for Worth {
                 Err(error) => return Err(error),
             }
         }
-        Ok(verdict::findings(&inquiry, &curves, missing, executor.interrupt().is_raised()))
+        let mut findings =
+            verdict::findings(&inquiry, &curves, missing, executor.interrupt().is_raised());
+        if self.readings {
+            inquiry.test_readings(&mut findings, &curves[0], executor)?;
+        }
+        words::rest_on(&mut findings, entry, &self.rules);
+        Ok(findings)
     }
 }

@@ -92,10 +92,13 @@ fn point(
 ) -> Result<Point> {
     executor.progress.stage(doing, None);
     let (buyer, opponent) = search(inquiry, &candidates.0, price, executor)?;
-    let (variant, sampling) = (inquiry.table(price, buyer, opponent), inquiry.worth.sampling);
+    let (variant, sampling) = (inquiry.table(price, buyer, opponent)?, inquiry.worth.sampling);
     executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
-    let confidence = Confidence::USUAL.shared_by(inquiry.prices.len());
-    let sample = sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)], confidence)?;
+    let sample = sampling.shared_by(inquiry.prices.len()).sample(
+        executor,
+        &variant,
+        &[Measure::PlayerPoints(0)],
+    )?;
     let figures =
         Figures::sampled(&inquiry.entry.spec, &variant, Bounds::new(), sampling.seed, &sample);
     Ok(Point::new(inquiry, price, variant, figures))
@@ -127,16 +130,19 @@ fn search<'a>(
             break;
         }
         let seed = inquiry.worth.sampling.seed.for_search(round as u64);
-        let games = (inquiry.entry.spec.default_games / part).max(200 << round);
+        let games = (inquiry.entry.usual_games(players) / part)
+            .max(200 << round)
+            .min(inquiry.entry.usual_games(players));
         let survivors = SURVIVORS.get(round).copied().unwrap_or(1);
         for contender in &mut field {
             for (opponent, share) in &mut contender.matchups {
-                let variant = inquiry.table(price, contender.buyer, opponent);
+                let variant = inquiry.table(price, contender.buyer, opponent)?;
                 let rotations = 0..variant.rotation().covering(games);
-                let tally = executor.play(&Batch { variant, seed, rotations })?;
-                if executor.interrupt().is_raised() {
-                    return Err(Error::interrupted());
-                }
+                let tally = executor
+                    .play(&Batch { variants: vec![variant], seed, rotations })?
+                    .tallies
+                    .remove(0);
+                executor.go_on()?;
                 *share = share_of_all_games(
                     Sample::of(tally, Confidence::USUAL.shared_by(players.len())),
                     even,

@@ -9,6 +9,7 @@ use crate::sim::Seed;
 use crate::study::chart::{Chart, Mark, Plot, Series, Zone};
 use crate::study::figures::part;
 use crate::study::findings::{Findings, Table};
+use crate::study::readings::Stand;
 use crate::study::{exact, summary, words};
 
 #[derive(Serialize)]
@@ -67,7 +68,6 @@ pub fn findings(
     ));
     findings.notes.extend(missing);
     findings.notes.extend(curves.iter().flat_map(|curve| curve.notes.clone()));
-    findings.notes.push(words::rules(inquiry.entry, &worth.rules));
     findings
 }
 
@@ -100,6 +100,27 @@ impl Inquiry<'_> {
         let thresholds = self.worth.thresholds;
         [thresholds.real_choice, thresholds.must_buy]
             .map(|times| libm::round(1e3 * times / self.seats as f64 * 10.0) / 1e4)
+    }
+
+    /// The band at today's price, for other readings to test.
+    pub(super) fn stand(&self, curve: &Curve) -> Stand {
+        let [real_choice, must_buy] =
+            [self.worth.thresholds.real_choice, self.worth.thresholds.must_buy]
+                .map(|times| times / self.seats as f64);
+        let shares = match curve.verdict {
+            Band::MustBuy => Some((must_buy, 1.0)),
+            Band::RealChoice => Some((real_choice, must_buy)),
+            Band::NotWorthIt => Some((0.0, real_choice)),
+            Band::Undecided => None,
+        };
+        Stand {
+            heading: format!("share under {} (%)", curve.level.name()),
+            figure: curve.at(self.today).and_then(|today| today.share),
+            scale: 100.0,
+            says: shares.map(|shares| {
+                (format!("it is {} at {}", is(curve.verdict), self.amount(self.today)), shares)
+            }),
+        }
     }
 
     fn verdict(&self, level: Level, today: &Point) -> String {

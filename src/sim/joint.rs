@@ -1,0 +1,117 @@
+//! Tallies of variants played on the same seeds, with the products that pair them.
+
+use super::tally::dot;
+use super::{Measure, Sheet, Sums, Tally};
+
+/// Sums over rotations of one measure in two variants, `a` and `b`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Products {
+    pub a_by_b: u128,
+    /// Each by the other's finished games. Kept only for points.
+    pub a_by_finished_b: u128,
+    pub b_by_finished_a: u128,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pair {
+    /// The places of `a` and `b` among the variants.
+    pub between: (usize, usize),
+    products: Vec<(Measure, Products)>,
+    /// Games with the same number that came out differently.
+    pub changed: Sums,
+}
+
+impl Pair {
+    pub fn products(&self, measure: Measure) -> Products {
+        self.products.iter().find(|(kept, _)| *kept == measure).expect("this measure is paired").1
+    }
+
+    pub fn measures(&self) -> impl Iterator<Item = Measure> {
+        self.products.iter().map(|&(measure, _)| measure)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Joint {
+    pub tallies: Vec<Tally>,
+    /// Every variant with each later one.
+    pub pairs: Vec<Pair>,
+}
+
+/// One variant's games in a run of rotations, and its measures in each.
+#[derive(Debug, Default)]
+pub struct Scratch {
+    pub sheet: Sheet,
+    columns: Vec<u64>,
+}
+
+impl Joint {
+    /// The tallies are empty, and have the same events and the same games in a rotation.
+    pub fn new(tallies: Vec<Tally>) -> Self {
+        let measures = [
+            Measure::Finished,
+            Measure::Draws,
+            Measure::Turns,
+            Measure::SeatPoints(0),
+            Measure::PlayerPoints(0),
+        ];
+        let measures = measures.into_iter().chain((0..tallies[0].events()).map(Measure::Event));
+        let products: Vec<_> = measures.map(|measure| (measure, Products::default())).collect();
+        let pairs = (0..tallies.len()).flat_map(|a| (a + 1..tallies.len()).map(move |b| (a, b)));
+        Self {
+            pairs: pairs
+                .map(|between| Pair {
+                    between,
+                    products: products.clone(),
+                    changed: Sums::default(),
+                })
+                .collect(),
+            tallies,
+        }
+    }
+
+    pub fn rotations(&self) -> u64 {
+        self.tallies[0].rotations
+    }
+
+    /// Each variant's sheet holds the same rotations.
+    pub fn add(&mut self, scratch: &mut [Scratch]) {
+        for (tally, Scratch { sheet, columns }) in self.tallies.iter_mut().zip(scratch.iter_mut()) {
+            tally.add(sheet, columns);
+        }
+        for Pair { between: (a, b), products, changed } in &mut self.pairs {
+            let column = |variant: usize, measure| {
+                self.tallies[variant].column(measure, &scratch[variant].columns)
+            };
+            for (measure, products) in products {
+                products.a_by_b += dot(column(*a, *measure), column(*b, *measure));
+                if matches!(measure, Measure::SeatPoints(_) | Measure::PlayerPoints(_)) {
+                    products.a_by_finished_b +=
+                        dot(column(*a, *measure), column(*b, Measure::Finished));
+                    products.b_by_finished_a +=
+                        dot(column(*b, *measure), column(*a, Measure::Finished));
+                }
+            }
+            let rotations = |variant: usize| {
+                scratch[variant].sheet.games.chunks_exact(self.tallies[variant].rotation.games)
+            };
+            for (a, b) in rotations(*a).zip(rotations(*b)) {
+                let games = a.iter().zip(b).filter(|(a, b)| a.outcome != b.outcome).count() as u128;
+                changed.sum += games;
+                changed.squares += games * games;
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Joint) {
+        self.tallies.iter_mut().zip(&other.tallies).for_each(|(tally, more)| tally.merge(more));
+        for (pair, more) in self.pairs.iter_mut().zip(&other.pairs) {
+            pair.changed.merge(more.changed);
+            for ((_, products), (_, more)) in pair.products.iter_mut().zip(&more.products) {
+                products.a_by_b += more.a_by_b;
+                products.a_by_finished_b += more.a_by_finished_b;
+                products.b_by_finished_a += more.b_by_finished_a;
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! A comparison, put into charts: differences, a curve for a range, and a heat map for two.
+
+use super::{Axis, Compare, Comparison, verdict};
+use crate::game::Value;
+use crate::study::chart::{Chart, Mark, Plot, Series};
+use crate::study::metric::Metric;
+use crate::study::{summary, words};
+
+/// A chart of differences has a row for each variant, up to this many.
+const MAX_ROWS: usize = 40;
+
+pub fn of(compare: &Compare, comparison: &Comparison) -> Vec<Chart> {
+    let (spec, metrics) = (&comparison.entry.spec, comparison.metrics());
+    let setting =
+        format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
+    let main = if metrics.contains(&Metric::Share) { Metric::Share } else { Metric::FirstSeatEdge };
+    let mut charts = Vec::new();
+    for (metric, prefix) in [(main, ""), (Metric::Turns, "length-")] {
+        let (title, scale) = (metric.title(spec), metric.scale());
+        let [unit, step] = match metric {
+            Metric::Share => ["%", "points"],
+            Metric::FirstSeatEdge => ["points"; 2],
+            _ => ["turns"; 2],
+        };
+        let moved = (1..comparison.rows.len())
+            .filter(|&variant| comparison.effect(variant, metric).is_change())
+            .count();
+        let finding = verdict::headline(comparison)
+            .filter(|_| metric == Metric::FirstSeatEdge)
+            .unwrap_or_else(|| match moved {
+                0 => format!("No variant is shown to move {title}"),
+                _ => format!(
+                    "{moved} of {} move {title} beyond noise",
+                    words::counted(comparison.rows.len() as u64 - 1, "other variant")
+                ),
+            });
+        let mut add = |name: &str, caption: String, [x_label, y_label]: [String; 2], plot| {
+            charts.push(Chart {
+                name: format!("{prefix}{name}"),
+                title: finding.clone(),
+                caption: format!("{setting} {caption}"),
+                x_label,
+                y_label,
+                plot,
+            });
+        };
+        let level = |variant: usize| {
+            comparison
+                .rows
+                .get(variant)
+                .and_then(|_| comparison.level(variant, metric))
+                .map(|level| level.scaled(scale))
+        };
+        let even = match metric {
+            Metric::FirstSeatEdge => Some(Mark { name: "even".into(), at: 0.0 }),
+            Metric::Share => Mark::even_share(compare.variant.players.len()),
+            _ => None,
+        };
+        let label = format!("{} ({unit})", words::capitalised(title.trim_start_matches("the ")));
+        match &compare.axes[..] {
+            [axis] => {
+                if let Some(numbers) = numbers(axis) {
+                    let mut points: Vec<_> = numbers
+                        .into_iter()
+                        .enumerate()
+                        .filter_map(|(variant, x)| Some((x, level(variant)?)))
+                        .collect();
+                    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                    let series = vec![Series { name: "with 95% intervals".into(), points }];
+                    add(
+                        "curve",
+                        String::new(),
+                        [axis.key.clone(), label],
+                        Plot::Curves { series, zones: Vec::new(), level: even, marker: None },
+                    );
+                }
+            }
+            [down, across] => {
+                let [rows, columns] = [down, across]
+                    .map(|axis| axis.values.iter().map(Value::to_string).collect::<Vec<_>>());
+                let cells = (0..rows.len())
+                    .map(|row| {
+                        (0..columns.len())
+                            .map(|column| level(row * columns.len() + column))
+                            .collect()
+                    })
+                    .collect();
+                let centre =
+                    even.map(|even| even.at).or(level(0).map(|first| first.value)).unwrap_or(0.0);
+                add(
+                    "grid",
+                    format!("{label}, with 95% intervals where they fit."),
+                    [across.key.clone(), down.key.clone()],
+                    Plot::Heat { rows, columns, cells, centre },
+                );
+            }
+            _ => {}
+        }
+        if comparison.rows.len() <= MAX_ROWS {
+            let row = |variant| {
+                Some((
+                    comparison.name(variant),
+                    comparison.difference(variant, metric)?.scaled(scale),
+                ))
+            };
+            let plot = Plot::Intervals {
+                rows: (1..comparison.rows.len()).filter_map(row).collect(),
+                marker: Some(Mark { name: "no change".into(), at: 0.0 }),
+            };
+            let from = format!(
+                "Differences from {}, where it is {}, with 95% intervals.",
+                comparison.name(0),
+                metric.level_in_words(comparison.level(0, metric))
+            );
+            add(
+                "differences",
+                from,
+                [format!("Change in {title} ({step})"), "Variant".into()],
+                plot,
+            );
+        }
+    }
+    charts
+}
+
+/// The values, if they are three numbers or more.
+fn numbers(axis: &Axis) -> Option<Vec<f64>> {
+    let number = |value: &Value| match *value {
+        Value::Whole(number) => Some(f64::from(number)),
+        Value::Decimal(number) => Some(number),
+        _ => None,
+    };
+    axis.values.iter().map(number).collect::<Option<Vec<f64>>>().filter(|numbers| numbers.len() > 2)
+}

@@ -1,0 +1,248 @@
+//! Variants played on the same seeds, and how each differs from the first.
+
+use serde_json::{Value, json};
+
+use super::FEW;
+use crate::catalogue::{Change, Entry, Mind, Variant};
+use crate::error::{Kind, Result};
+use crate::executor::Executor;
+use crate::sim::{Measure, Pair};
+use crate::solve::Cap;
+use crate::stats::Estimate;
+use crate::study::exact;
+use crate::study::figures::Figures;
+use crate::study::metric::{Effect, Metric};
+use crate::study::sampling::{Sample, Sampling};
+
+pub struct Comparison<'a> {
+    pub entry: &'a Entry,
+    pub rows: Vec<Row>,
+    /// Between the first few rows, which were played together.
+    pairs: Vec<Pair>,
+    pub cap: Cap,
+}
+
+pub struct Row {
+    pub changes: Vec<Change>,
+    pub variant: Variant,
+    pub figures: Figures,
+    pub sample: Sample,
+    /// `None` in the first row.
+    pub against_first: Option<Contrast>,
+}
+
+pub struct Contrast {
+    /// In the order of [`Metric::all`].
+    differences: Vec<Option<Estimate>>,
+    /// The count and the part of games that came out differently, if the two play alike until the end.
+    pub changed: Option<(u64, Estimate)>,
+    /// Not one game differed in anything that is counted.
+    pub is_identical: bool,
+}
+
+impl<'a> Comparison<'a> {
+    /// A few at a time are played beside the first. After an interrupt, it has those that were played.
+    pub fn play(
+        executor: &Executor<'a>,
+        base: &Variant,
+        grid: &[Vec<Change>],
+        sampling: Sampling,
+        doing: &str,
+    ) -> Result<Self> {
+        let entry = executor.entry(base)?;
+        let asked: Vec<Variant> =
+            grid.iter().map(|changes| entry.changed(base, changes)).collect::<Result<_>>()?;
+        let mut comparison =
+            Self { entry, rows: Vec::new(), pairs: Vec::new(), cap: Cap::Irrelevant };
+        let groups = (grid.len() - 1).div_ceil(FEW - 1);
+        executor
+            .progress
+            .stage(doing, Some(sampling.games(executor, base)? * (grid.len() - 1 + groups) as u64));
+        for others in (1..grid.len()).collect::<Vec<_>>().chunks(FEW - 1) {
+            let places = [&[0], others].concat();
+            match comparison.add(
+                executor,
+                places.iter().map(|&place| (&grid[place], &asked[place])).collect(),
+                sampling,
+            ) {
+                Err(error) if error.kind == Kind::Interrupted && !comparison.rows.is_empty() => {
+                    break;
+                }
+                added => added?,
+            }
+        }
+        Ok(comparison)
+    }
+
+    fn add(
+        &mut self,
+        executor: &Executor,
+        group: Vec<(&Vec<Change>, &Variant)>,
+        sampling: Sampling,
+    ) -> Result<()> {
+        let (entry, spec) = (self.entry, &self.entry.spec);
+        let (variants, bounds): (Vec<Variant>, Vec<_>) =
+            group.iter().map(|(_, asked)| entry.playable(asked)).unzip();
+        for (variant, (_, asked)) in
+            variants.iter().zip(&group).filter(|(variant, _)| variant.is_solved())
+        {
+            self.cap = self.cap.max(
+                executor.seat(variant).map_err(|error| exact::refusal(entry, asked, error))?.cap(),
+            );
+        }
+        let (samples, pairs) = sampling.together(
+            executor,
+            &variants,
+            &[Measure::SeatPoints(0), Measure::PlayerPoints(0)],
+        )?;
+        let contrast = |pair: &Pair| {
+            let (first, other) = (&samples[0], &samples[pair.between.1]);
+            let differs = |measure| {
+                first.moments(measure).squares + other.moments(measure).squares
+                    > 2 * pair.products(measure).a_by_b
+            };
+            Contrast {
+                differences: Metric::all(spec)
+                    .map(|metric| metric.difference(first, other, Some(pair)))
+                    .collect(),
+                changed: (self
+                    .play_alike(group[0], group[pair.between.1].0)
+                    .then(|| first.rate_of_sums(pair.changed))
+                    .flatten())
+                .map(|rate| (pair.changed.sum as u64, rate)),
+                is_identical: pair.changed.sum == 0 && !pair.measures().any(differs),
+            }
+        };
+        let contrasts: Vec<_> = std::iter::once(None)
+            .chain(pairs.iter().take(samples.len() - 1).map(|pair| Some(contrast(pair))))
+            .collect();
+        let is_first_group = self.rows.is_empty();
+        let parts = group
+            .into_iter()
+            .zip(variants.into_iter().zip(bounds))
+            .zip(samples.into_iter().zip(contrasts));
+        for (((changes, _), (variant, bounds)), (sample, against_first)) in
+            parts.skip(usize::from(!is_first_group))
+        {
+            let figures = Figures::sampled(spec, &variant, bounds, sampling.seed, &sample);
+            self.rows.push(Row {
+                changes: changes.clone(),
+                variant,
+                figures,
+                sample,
+                against_first,
+            });
+        }
+        if is_first_group {
+            self.pairs = pairs;
+        }
+        Ok(())
+    }
+
+    /// Whether the options that differ only decide when and how the game ends, and no player looks that far.
+    fn play_alike(&self, (first, variant): (&Vec<Change>, &Variant), other: &[Change]) -> bool {
+        let mut differing = first.iter().zip(other).filter(|(first, other)| first != other);
+        variant.players.iter().all(|player| matches!(player.mind, Mind::Own { .. } | Mind::Random))
+            && differing.all(|(change, _)| {
+                self.entry.option_or_trait(&change.key).is_ok_and(|option| option.only_at_the_end)
+            })
+    }
+
+    /// Those that mean something at this table.
+    pub fn metrics(&self) -> Vec<Metric> {
+        let variant = &self.rows[0].variant;
+        let is_solo = self.rows.iter().all(|row| row.variant.players.len() == 1);
+        let applies = |metric: &Metric| match metric {
+            Metric::Share => !variant.has_one_player() || is_solo,
+            Metric::Unfairness | Metric::FirstSeatEdge | Metric::Draws => !is_solo,
+            _ => true,
+        };
+        Metric::all(&self.entry.spec).filter(applies).collect()
+    }
+
+    pub fn name(&self, variant: usize) -> String {
+        Change::listed(&self.rows[variant].changes)
+    }
+
+    pub fn level(&self, variant: usize, metric: Metric) -> Option<Estimate> {
+        metric.level(&self.rows[variant].sample)
+    }
+
+    /// From the first variant.
+    pub fn difference(&self, variant: usize, metric: Metric) -> Option<Estimate> {
+        let place = Metric::all(&self.entry.spec).position(|each| each == metric)?;
+        self.rows[variant].against_first.as_ref()?.differences[place]
+    }
+
+    pub fn small(&self, metric: Metric) -> f64 {
+        metric.small(self.level(0, metric))
+    }
+
+    pub fn effect(&self, variant: usize, metric: Metric) -> Effect {
+        Effect::of(self.difference(variant, metric), self.small(metric))
+    }
+
+    /// `b − a`, for any two variants.
+    pub fn between(&self, a: usize, b: usize, metric: Metric) -> Option<Estimate> {
+        match (a, b) {
+            _ if a > b => self.between(b, a, metric).map(Estimate::negated),
+            (0, _) => self.difference(b, metric),
+            _ => metric.difference(
+                &self.rows[a].sample,
+                &self.rows[b].sample,
+                self.pairs.iter().find(|pair| pair.between == (a, b)),
+            ),
+        }
+    }
+
+    /// The variants, fairest first, each with its rank: one more than the number that are fairer
+    /// beyond noise. Those in which no game finished are left out.
+    pub fn ranking(&self) -> Vec<(usize, usize)> {
+        let mut levels: Vec<(usize, Estimate)> = (0..self.rows.len())
+            .filter_map(|variant| Some((variant, self.level(variant, Metric::Unfairness)?)))
+            .collect();
+        levels.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
+        let is_fairer = |&(one, mine): &(usize, Estimate), &(other, theirs): &(usize, Estimate)| {
+            let is_paired = one.min(other) == 0 || one.max(other) < FEW;
+            mine.high < theirs.low
+                || (is_paired
+                    && self
+                        .between(one, other, Metric::Unfairness)
+                        .is_some_and(|gap| gap.low > 0.0))
+        };
+        let rank = |(place, level): (usize, &(usize, Estimate))| {
+            (level.0, 1 + levels[..place].iter().filter(|fairer| is_fairer(fairer, level)).count())
+        };
+        let mut ranking: Vec<(usize, usize)> = levels.iter().enumerate().map(rank).collect();
+        ranking.sort_by_key(|&(_, rank)| rank);
+        ranking
+    }
+
+    pub fn json(&self) -> Value {
+        let (spec, mut ranks) = (&self.entry.spec, vec![None; self.rows.len()]);
+        self.ranking().into_iter().for_each(|(variant, rank)| ranks[variant] = Some(rank));
+        let variant = |(index, row): (usize, &Row)| {
+            let [edge, unfairness] =
+                [Metric::FirstSeatEdge, Metric::Unfairness].map(|metric| self.level(index, metric));
+            json!({ "changes": Change::json(&row.changes), "first_seat_edge": edge, "unfairness": unfairness, "fairness_rank": ranks[index], "result": row.figures })
+        };
+        let difference = |(index, row): (usize, &Row)| {
+            let contrast = row.against_first.as_ref()?;
+            let mut fields = json!({ "variant": index, "changes": Change::json(&row.changes), "turns": {}, "events": {} });
+            for (metric, difference) in Metric::all(spec).zip(&contrast.differences) {
+                let name = metric.name(spec);
+                *name.splitn(2, '.').fold(&mut fields, |fields, key| &mut fields[key]) =
+                    json!(difference);
+            }
+            fields["winner_changed"] = json!(
+                contrast.changed.map(|(games, rate)| json!({ "games": games, "rate": rate }))
+            );
+            fields["identical"] = json!(contrast.is_identical);
+            Some(fields)
+        };
+        json!({
+            "variants": self.rows.iter().enumerate().map(variant).collect::<Vec<_>>(),
+            "differences": self.rows.iter().enumerate().filter_map(difference).collect::<Vec<_>>(),
+        })
+    }
+}

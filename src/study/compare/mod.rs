@@ -1,0 +1,187 @@
+//! `compare`: what does this rule change do?
+
+mod charts;
+mod comparison;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub use comparison::Comparison;
+
+use super::metric::Metric;
+use super::readings::{self, Stand};
+use super::{Effort, Findings, Sampling, Study, exact, words};
+use crate::catalogue::{Change, Entry, Variant};
+use crate::error::{Error, Kind, Result};
+use crate::executor::Executor;
+use crate::game::{Role, Value};
+use crate::input::{names, numbers};
+
+/// Up to this many variants are each put into words, and are all paired with each other.
+const FEW: usize = 8;
+
+pub struct Compare {
+    pub variant: Variant,
+    pub axes: Vec<Axis>,
+    pub sampling: Sampling,
+    pub readings: bool,
+}
+
+/// An option or trait, and the values to try.
+pub struct Axis {
+    pub key: String,
+    pub values: Vec<Value>,
+}
+
+impl Axis {
+    /// From `KEY=A,B` or `KEY=A..B`. A single value is compared with the one in force.
+    pub fn parse(entry: &Entry, variant: &Variant, typed: &str) -> Result<Self> {
+        let (key, list) = names::assignment(typed)?;
+        let option = entry.option_or_trait(key)?;
+        let (key, mut values) = (option.name.clone(), Vec::new());
+        if variant.players.iter().any(|player| entry.is_trait(&key) && player.names(&key)) {
+            return Err(Error::input(format!("`{key}` is both varied and given to a player"))
+                .fix("leave it out of the player."));
+        }
+        for value in numbers::list(list)? {
+            let value = option.parse(&value)?;
+            if values.contains(&value) {
+                return Err(Error::input(format!("{} has {value} twice", names::quote(typed)))
+                    .fix("keep one of them."));
+            }
+            values.push(value);
+        }
+        if let [only] = &values[..] {
+            let current = entry.current(variant, &key);
+            if only == current {
+                return Err(Error::input(format!(
+                    "{key}={only} is the rule already, so there is nothing to compare"
+                ))
+                .fix(format!("give two values or more: `{key}` takes {}.", option.kind)));
+            }
+            values.insert(0, current.clone());
+        }
+        Ok(Self { key, values })
+    }
+}
+
+impl Compare {
+    /// Every combination of values. The last axis turns fastest.
+    fn grid(&self) -> Result<Vec<Vec<Change>>> {
+        let mut grid = vec![Vec::new()];
+        for (index, Axis { key, values }) in self.axes.iter().enumerate() {
+            if self.axes[..index].iter().any(|earlier| earlier.key == *key) {
+                return Err(Error::input(format!("`{key}` is varied twice"))
+                    .fix("give all its values in one list, with commas."));
+            }
+            if grid.len() * values.len() > numbers::MAX_VARIANTS {
+                return Err(Error::input("these values make more than 10,000 variants")
+                    .fix("narrow the ranges, or give a step, as in 10..50:5."));
+            }
+            let with = |changes: &Vec<Change>, value: &Value| {
+                [&changes[..], &[Change { key: key.clone(), value: value.clone() }]].concat()
+            };
+            grid = grid
+                .iter()
+                .flat_map(|changes| values.iter().map(|value| with(changes, value)))
+                .collect();
+        }
+        Ok(grid)
+    }
+
+    /// The game's other plausible values, but for those being varied.
+    fn alternatives(&self, entry: &Entry, levels_only: bool) -> Vec<Change> {
+        readings::alternatives(entry, &self.variant.rules, &self.variant.players, |option| {
+            self.axes.iter().all(|axis| axis.key != option.name)
+                && (!levels_only || matches!(option.role, Role::Level(_)))
+        })
+    }
+}
+
+impl Study for Compare {
+    fn answer(&self, executor: &Executor) -> Result<Findings> {
+        let (entry, grid, mut sampling) =
+            (executor.entry(&self.variant)?, self.grid()?, self.sampling);
+        if sampling.effort == Effort::Usual {
+            let usual = entry.usual_games(&self.variant.players);
+            sampling.effort = Effort::Games(
+                numbers::round_down(usual * FEW as u64 / FEW.max(grid.len()) as u64)
+                    .max(usual.min(100)),
+            );
+        }
+        let play = |setting: Option<&Change>, figures: usize| {
+            let doing =
+                setting.map_or("Comparing".into(), |setting| format!("Comparing with {setting}"));
+            let base = entry.changed(&self.variant, setting.map_or(&[], std::slice::from_ref))?;
+            Comparison::play(
+                executor,
+                &base,
+                &grid,
+                sampling.shared_by(figures * grid.len()),
+                &doing,
+            )
+        };
+        // For each variant there is a level and a difference of each figure.
+        let levels = if grid.len() <= FEW { self.alternatives(entry, true) } else { Vec::new() };
+        let figures = 2 * Metric::all(&entry.spec).count() * (1 + levels.len());
+        let main = play(None, figures)?;
+        let mut by_level = Vec::new();
+        for level in levels {
+            match play(Some(&level), figures) {
+                Err(error) if error.kind == Kind::Interrupted => break,
+                comparison => by_level.push((level, comparison?)),
+            }
+        }
+
+        let mut findings = verdict::findings(self, &main, &by_level);
+        if executor.interrupt().is_raised() {
+            findings.partial = true;
+            findings
+                .answer
+                .insert(0, "Partial result: interrupted before every game was played.".into());
+        }
+        if self.readings {
+            let (changes, asked) = (self.alternatives(entry, false), asked_of_readings(&main));
+            let stands: Vec<Stand> = asked
+                .iter()
+                .map(|&(variant, metric)| verdict::stand(&main, variant, metric))
+                .collect();
+            readings::test(&mut findings, &changes, &stands, |change| {
+                let comparison =
+                    play(Some(change), 2 * changes.len() * asked.len().div_ceil(grid.len()))?;
+                executor.go_on()?;
+                Ok(asked
+                    .iter()
+                    .map(|&(variant, metric)| comparison.difference(variant, metric))
+                    .collect())
+            })?;
+        }
+        findings.notes.extend(exact::bounds_note(&main.rows[0].figures.bounds));
+        findings.notes.extend(exact::cap_note(main.cap, self.variant.rules.max_turns()));
+        let replaced = self.axes.iter().filter(|axis| !entry.is_trait(&axis.key));
+        let unvaried = replaced.fold(self.variant.rules.clone(), |rules, axis| {
+            rules.with(&axis.key, entry.spec.defaults().get(&axis.key).clone())
+        });
+        words::rest_on(&mut findings, entry, &unvaried);
+        Ok(findings)
+    }
+}
+
+/// The differences that make up the verdict: of each variant or, among many, of the fairest and the least fair.
+fn asked_of_readings(comparison: &Comparison) -> Vec<(usize, Metric)> {
+    let mut variants: Vec<usize> = (1..comparison.rows.len()).collect();
+    if comparison.rows.len() > FEW {
+        variants = comparison
+            .ranking()
+            .into_iter()
+            .map(|(variant, _)| variant)
+            .filter(|&variant| variant > 0)
+            .collect();
+        variants.drain(1..variants.len() - 1);
+    }
+    let metrics = [Metric::Share, Metric::Unfairness, Metric::Turns]
+        .into_iter()
+        .filter(|metric| comparison.metrics().contains(metric));
+    metrics.flat_map(|metric| variants.iter().map(move |&variant| (variant, metric))).collect()
+}

@@ -1,0 +1,126 @@
+//! A comparison, put into tables.
+
+use super::{Comparison, FEW};
+use crate::catalogue::Change;
+use crate::study::findings::Table;
+use crate::study::metric::Metric;
+use crate::study::words;
+
+/// Events get a column for each variant, up to this many.
+const MAX_EVENT_COLUMNS: usize = FEW / 2 + 1;
+
+/// The levels, the differences, and the events.
+pub fn of(comparison: &Comparison) -> Vec<Table> {
+    let (spec, variants) = (&comparison.entry.spec, 0..comparison.rows.len());
+    let (events, main): (Vec<Metric>, Vec<Metric>) =
+        comparison.metrics().into_iter().partition(|metric| matches!(metric, Metric::Event(_)));
+    let headings = |first: String, last: &str| {
+        let titles =
+            main.iter().map(|metric| format!(">{}", metric.title(spec).trim_start_matches("the ")));
+        std::iter::once(first).chain(titles).chain([last.into()]).collect::<Vec<String>>()
+    };
+    let mut ranks = vec![String::new(); comparison.rows.len()];
+    let ranking =
+        if main.contains(&Metric::Unfairness) { comparison.ranking() } else { Vec::new() };
+    for tied in ranking.chunk_by(|a, b| a.1 == b.1) {
+        tied.iter().for_each(|&(variant, rank)| {
+            ranks[variant] = format!("{rank}{}", if tied.len() > 1 { " (tie)" } else { "" })
+        });
+    }
+    let levels = variants.clone().map(|variant| {
+        let cell = |&metric: &Metric| match (metric, comparison.level(variant, metric)) {
+            (Metric::FirstSeatEdge, level) => metric.signed(level),
+            (Metric::Unfairness, level) => words::number(level.map(|level| level.scaled(100.0))),
+            (_, level) => metric.level_in_words(level),
+        };
+        std::iter::once(comparison.name(variant))
+            .chain(main.iter().map(cell))
+            .chain([ranks[variant].clone()])
+            .collect()
+    });
+    let differences = variants.clone().skip(1).map(|variant| {
+        let cells = main.iter().map(|&metric| marked(comparison, variant, metric));
+        std::iter::once(comparison.name(variant))
+            .chain(cells)
+            .chain([changed(comparison, variant)])
+            .collect()
+    });
+    let any_alike = variants.clone().any(|variant| !changed(comparison, variant).is_empty());
+    let mut tables = vec![
+        Table::new(
+            &headings("variant".into(), if ranking.is_empty() { "" } else { "fairness rank" }),
+            levels,
+        ),
+        Table::new(
+            &headings(
+                "difference (* beyond noise)".into(),
+                if any_alike { ">results changed" } else { "" },
+            ),
+            differences,
+        ),
+    ];
+    if !events.is_empty() && comparison.rows.len() <= FEW {
+        for columns in variants.skip(1).collect::<Vec<_>>().chunks(MAX_EVENT_COLUMNS - 1) {
+            let names = std::iter::once(&0)
+                .chain(columns)
+                .map(|&variant| format!(">{}", comparison.name(variant)));
+            let row = |&event: &Metric| {
+                let start =
+                    [event.title(spec).replace('`', ""), words::number(comparison.level(0, event))];
+                start
+                    .into_iter()
+                    .chain(columns.iter().map(|&variant| marked(comparison, variant, event)))
+                    .collect()
+            };
+            tables.push(Table::new(
+                &std::iter::once("events a game, and differences".into())
+                    .chain(names)
+                    .collect::<Vec<String>>(),
+                events.iter().map(row),
+            ));
+        }
+    }
+    tables
+}
+
+fn marked(comparison: &Comparison, variant: usize, metric: Metric) -> String {
+    format!(
+        "{}{}",
+        if comparison.effect(variant, metric).is_change() { "* " } else { "" },
+        metric.signed(comparison.difference(variant, metric))
+    )
+}
+
+fn changed(comparison: &Comparison, variant: usize) -> String {
+    comparison.rows[variant]
+        .against_first
+        .as_ref()
+        .and_then(|contrast| contrast.changed)
+        .map_or(String::new(), |(_, rate)| rate.percent())
+}
+
+pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison<'a>)>) -> Table {
+    let rows = levels.flat_map(|(level, comparison)| {
+        comparison.rows.iter().enumerate().map(move |(variant, row)| {
+            let [share, draws] =
+                [row.figures.seats[0].share, row.figures.draw_rate].map(words::percent);
+            let fairness = if variant == 0 {
+                String::new()
+            } else {
+                marked(comparison, variant, Metric::Unfairness)
+            };
+            vec![
+                level.to_string(),
+                comparison.name(variant),
+                share,
+                draws,
+                fairness,
+                changed(comparison, variant),
+            ]
+        })
+    });
+    Table::new(
+        &["level", "variant", ">first seat", ">draws", ">change in unfairness", ">results changed"],
+        rows,
+    )
+}

@@ -1,0 +1,150 @@
+use serde_json::{Value, json};
+
+use crate::testing::{assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value};
+
+fn ranks(found: &Value) -> Vec<u64> {
+    found["variants"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|variant| variant["fairness_rank"].as_u64().unwrap())
+        .collect()
+}
+
+#[test]
+fn paired_intervals_cover_the_exact_difference_and_are_no_wider_than_they_need_be() {
+    const SEEDS: usize = 400;
+    let table = "accumulation -p raider -p guard --set max_turns=19";
+    let [before, after] =
+        [0, 2].map(|cash| json(&format!("solve {table} --set second_start_cash={cash}")));
+    let runs: Vec<Value> = (0..SEEDS).map(|seed| json(&format!("compare {table} --vary second_start_cash=0,2 --games 4000 --threads 1 --seed {seed}"))).collect();
+    // The intervals hold at once: a level and a difference of 12 figures, for 2 variants.
+    let z = crate::stats::Confidence::USUAL.shared_by(48).z();
+    for (difference, level) in [
+        ("/first_seat_edge", "/seats/0/share"),
+        ("/share", "/players/0/share"),
+        ("/unfinished_rate", "/unfinished_rate"),
+        ("/turns/mean", "/turns/mean"),
+        ("/events/raid", "/events/raid"),
+    ] {
+        let truth = value(after.pointer(level).unwrap()) - value(before.pointer(level).unwrap());
+        let (mut misses, mut arm, mut squares) = (0, 0.0, 0.0);
+        for estimate in runs.iter().map(|run| run["differences"][0].pointer(difference).unwrap()) {
+            let [low, high] = ["low", "high"].map(|end| estimate[end].as_f64().unwrap());
+            misses += usize::from(!(low..=high).contains(&truth));
+            arm += (high - low) / 2.0 / SEEDS as f64;
+            squares += (value(estimate) - truth).powi(2) / SEEDS as f64;
+        }
+        let needed = z * squares.sqrt();
+        assert!(
+            misses <= 3 && (0.9 * needed..1.25 * needed).contains(&arm),
+            "{difference}: {misses} misses, and {arm} for {needed}"
+        );
+    }
+}
+
+#[test]
+fn a_variant_has_the_very_games_of_its_own_run() {
+    let found = json("compare boxer -p greedy -p random --vary target=2..12 --games 500");
+    let run = json("run boxer -p greedy -p random --set target=11 --games 500");
+    for figure in ["/players/0/wins", "/turns/mean/value", "/notable"] {
+        assert_eq!(found["variants"][9]["result"].pointer(figure), run.pointer(figure));
+    }
+}
+
+#[test]
+fn fairer_means_nearer_to_even_not_merely_different() {
+    let exact = |cash: u32| {
+        (value(
+            &json(&format!("solve accumulation -p saver --set second_start_cash={cash}"))["seats"]
+                [0]["share"],
+        ) - 0.5)
+            .abs()
+    };
+    let found = json("compare accumulation -p saver --vary second_start_cash=0,2,9 --games 100k");
+    assert!(exact(2) < exact(0) && exact(0) < exact(9));
+    assert_eq!(ranks(&found), [2, 1, 3]);
+    assert_near(&found["differences"][1]["unfairness"], exact(9) - exact(0), 0.0);
+}
+
+#[test]
+fn variants_that_the_data_cannot_part_tie_and_the_verdict_says_how_sure_it_is() {
+    let command = "compare polydi --set play=duel --vary players=2..4";
+    assert_eq!(ranks(&json(&format!("{command} --games 300"))), [1, 1, 1]);
+    assert_says(&text(&format!("{command} --games 300")), "inconclusive, as a difference of up to");
+}
+
+#[test]
+fn an_option_that_never_comes_into_play_is_said_to() {
+    assert_says(
+        &text("compare accumulation -p saver --vary red_cost=6,8 --games 1000"),
+        "never came into play",
+    );
+    assert_says(
+        &text(
+            "compare accumulation -p saver --vary red_cost=6,8 --vary green_cost=11,12 --games 1000",
+        ),
+        "`red_cost` never came into play",
+    );
+}
+
+#[test]
+fn changed_results_are_counted_only_where_variants_play_alike_until_the_end() {
+    let found = json(
+        "compare polarity --set faultless=true --vary ending=printed,scored_only,house --games 50",
+    );
+    assert_eq!(
+        [0, 1].map(|variant| found["differences"][variant]["winner_changed"]["games"].clone()),
+        [json!(0), json!(50)]
+    );
+    assert!(
+        json("compare pig --vary sides=6,8 --games 50")["differences"][0]["winner_changed"]
+            .is_null()
+    );
+    assert!(json("compare pig -p optimal --vary goal=9,10 --games 50")["differences"][0]["winner_changed"].is_null());
+}
+
+#[test]
+fn it_says_which_part_of_a_combined_rule_does_the_work_for_each_hand() {
+    let said = text(
+        "compare polarity --set faultless=true --vary ending=printed,reply_only,scored_only,house --games 200",
+    );
+    assert_eq!(said.matches("`ending=reply_only` does the most").count(), 3, "{said}");
+    assert_says(&said, "With hand=expert: `ending=reply_only` and `ending=house` tie for fairest");
+}
+
+#[test]
+fn solved_players_are_solved_again_for_each_variant() {
+    let found = json("compare nim -p optimal --vary heap=7..9");
+    assert_exact(&found["differences"][0]["first_seat_edge"], -1.0);
+    assert_exact(&found["differences"][1]["first_seat_edge"], 0.0);
+}
+
+#[test]
+fn a_range_gets_a_curve_and_two_get_a_heat_map() {
+    let charts = |vary: &str| {
+        try_ask(&format!("compare pig --games 100 {vary}"))
+            .unwrap()
+            .charts
+            .iter()
+            .map(|chart| chart.name.clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(charts("--vary goal=10..30:10")[..2], ["curve", "differences"]);
+    assert_eq!(charts("--vary goal=10,20 --vary sides=4,6")[0], "grid");
+}
+
+#[test]
+fn what_cannot_be_compared_is_refused() {
+    for (vary, why) in [
+        ("pig --vary gaol=1,2", "did you mean `goal`?"),
+        ("pig --vary goal=100", "nothing to compare"),
+        ("pig --vary goal=5,5", "twice"),
+        ("pig --vary goal=5,6 --vary goal=7,8", "varied twice"),
+        ("pig --vary goal=1..5000 --vary sides=2..9", "10,000 variants"),
+        ("wager -p buyer -p miser --vary players=2,3", "give `-p` once"),
+        ("polarity -p careful:hand=expert --vary hand=club,novice", "both varied and given"),
+    ] {
+        assert_says(&refusal(&format!("compare {vary}")), why);
+    }
+}

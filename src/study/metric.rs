@@ -1,0 +1,227 @@
+//! The figures by which variants are compared.
+
+use super::sampling::Sample;
+use crate::game::GameSpec;
+use crate::sim::{Measure, Pair};
+use crate::stats::differences::{self, Crossed};
+use crate::stats::{Estimate, Ratio};
+
+/// A share or rate that moves by less than this has not changed in a way that matters.
+pub const SMALL_EDGE: f64 = 0.01;
+
+/// Nor has a mean that moves by less than this part of itself, or than this much in a game.
+const SMALL_PART: f64 = 0.05;
+const SMALL_COUNT: f64 = 0.01;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Metric {
+    /// How far from even the seat is that lies furthest from it.
+    Unfairness,
+    /// Its share, less the even share. So it can be compared between tables of different sizes.
+    FirstSeatEdge,
+    /// Of the first player.
+    Share,
+    Draws,
+    Unfinished,
+    Turns,
+    Event(usize),
+}
+
+/// What an interval on a difference allows one to say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Rises,
+    Falls,
+    /// Any difference is too small to matter.
+    Negligible,
+    Inconclusive,
+}
+
+impl Effect {
+    pub fn of(difference: Option<Estimate>, small: f64) -> Self {
+        match difference {
+            Some(difference) if difference.low > 0.0 => Self::Rises,
+            Some(difference) if difference.high < 0.0 => Self::Falls,
+            Some(difference) if difference.reach() <= small => Self::Negligible,
+            _ => Self::Inconclusive,
+        }
+    }
+
+    pub fn is_change(self) -> bool {
+        matches!(self, Self::Rises | Self::Falls)
+    }
+}
+
+impl Metric {
+    pub fn all(spec: &GameSpec) -> impl Iterator<Item = Self> + use<> {
+        let fixed = [
+            Self::Unfairness,
+            Self::FirstSeatEdge,
+            Self::Share,
+            Self::Draws,
+            Self::Unfinished,
+            Self::Turns,
+        ];
+        fixed.into_iter().chain((0..spec.events.len()).map(Self::Event))
+    }
+
+    /// As JSON and claims have it.
+    pub fn name(self, spec: &GameSpec) -> String {
+        match self {
+            Self::Unfairness => "unfairness",
+            Self::FirstSeatEdge => "first_seat_edge",
+            Self::Share => "share",
+            Self::Draws => "draw_rate",
+            Self::Unfinished => "unfinished_rate",
+            Self::Turns => "turns.mean",
+            Self::Event(event) => return format!("events.{}", spec.events[event].name),
+        }
+        .into()
+    }
+
+    /// As it reads in a sentence.
+    pub fn title(self, spec: &GameSpec) -> String {
+        match self {
+            Self::Unfairness => "unfairness",
+            Self::FirstSeatEdge => "the first seat's edge",
+            Self::Share => "the first player's share",
+            Self::Draws => "draws",
+            Self::Unfinished => "unfinished games",
+            Self::Turns => "mean turns",
+            Self::Event(event) => return format!("`{}`", spec.events[event].name),
+        }
+        .into()
+    }
+
+    pub fn is_proportion(self) -> bool {
+        !matches!(self, Self::Turns | Self::Event(_))
+    }
+
+    /// The largest difference from `level` that does not matter.
+    pub fn small(self, level: Option<Estimate>) -> f64 {
+        if self.is_proportion() {
+            SMALL_EDGE
+        } else {
+            SMALL_COUNT.max(SMALL_PART * super::figures::part(level))
+        }
+    }
+
+    /// A level: `62.6% (±0.1)`, `12.6 points (±0.1)` or `16.14 (±0.01)`.
+    pub fn level_in_words(self, level: Option<Estimate>) -> String {
+        match (self, level) {
+            (_, None) => "–".into(),
+            (Self::Unfairness | Self::FirstSeatEdge, Some(level)) => level.points(),
+            (_, Some(level)) if self.is_proportion() => level.percent(),
+            (_, Some(level)) => level.number(),
+        }
+    }
+
+    /// A difference for a table: `+1.2 (±0.3)`, in points if it is of proportions.
+    pub fn signed(self, difference: Option<Estimate>) -> String {
+        difference.map_or("–".into(), |difference| difference.scaled(self.scale()).signed())
+    }
+
+    /// From the metric's unit to the one that is shown.
+    pub fn scale(self) -> f64 {
+        if self.is_proportion() { 100.0 } else { 1.0 }
+    }
+
+    pub fn level(self, sample: &Sample) -> Option<Estimate> {
+        let (seats, even) = (sample.tally.rotation.seats, 1.0 / sample.tally.rotation.seats as f64);
+        let edge = |seat| Some(sample.share(Measure::SeatPoints(seat))?.plus(-even));
+        match self {
+            Self::Unfairness => (0..seats)
+                .map(|seat| Some(edge(seat)?.size()))
+                .reduce(|a, b| Some(a?.larger(b?)))?,
+            Self::FirstSeatEdge => edge(0),
+            Self::Share => sample.share(Measure::PlayerPoints(0)),
+            Self::Draws => sample.rate(Measure::Draws),
+            Self::Unfinished => sample.unfinished_rate(),
+            Self::Turns => sample.mean(Measure::Turns, None),
+            Self::Event(event) => sample.mean(Measure::Event(event), None),
+        }
+    }
+
+    /// `b − a`. With their `pair`, the luck that they share cancels out.
+    pub fn difference(self, a: &Sample, b: &Sample, pair: Option<&Pair>) -> Option<Estimate> {
+        let unpaired = self.level(b)?.minus(self.level(a)?);
+        let Some(pair) = pair.filter(|_| !unpaired.is_exact()) else {
+            return Some(unpaired);
+        };
+        let (rotations, games, confidence) =
+            (a.tally.rotations, a.tally.rotation.games as u64, b.confidence);
+        let [moments_a, moments_b] = [a, b].map(|sample| move |measure| sample.moments(measure));
+        let of_shares = |points: Measure| {
+            let (products, wholes) =
+                (pair.products(points), pair.products(Measure::Finished).a_by_b);
+            let crossed = Crossed {
+                parts: products.a_by_b,
+                part_a_whole_b: products.a_by_finished_b,
+                whole_a_part_b: products.b_by_finished_a,
+                wholes,
+            };
+            differences::of_proportions(
+                &a.ratio(points),
+                &b.ratio(points),
+                crossed,
+                games,
+                confidence,
+            )
+        };
+        let of_rates = |measure: Measure| {
+            let ([a, b], each) = (
+                [moments_a(measure), moments_b(measure)]
+                    .map(|count| Ratio::of_fixed(count, games, rotations)),
+                u128::from(games),
+            );
+            let crossed = Crossed {
+                parts: pair.products(measure).a_by_b,
+                part_a_whole_b: a.part.sum * each,
+                whole_a_part_b: b.part.sum * each,
+                wholes: a.whole.squares,
+            };
+            differences::of_proportions(&a, &b, crossed, games, confidence)
+        };
+        let of_means = |measure| {
+            differences::of_means(
+                moments_a(measure),
+                moments_b(measure),
+                pair.products(measure).a_by_b,
+                (rotations, games),
+                confidence,
+            )
+        };
+        let [seats_a, seats_b] = [a, b].map(|sample| sample.tally.rotation.seats as f64);
+        match self {
+            Self::Unfairness
+                if seats_a == 2.0
+                    && seats_b == 2.0
+                    && a.count(Measure::NoWinner) + b.count(Measure::NoWinner) == 0 =>
+            {
+                let (edges, shift) = (
+                    [Self::FirstSeatEdge.level(a)?, Self::FirstSeatEdge.level(b)?],
+                    of_shares(Measure::SeatPoints(0))?,
+                );
+                Some(match edges {
+                    [a, b] if a.low > 0.0 && b.low > 0.0 => shift,
+                    [a, b] if a.high < 0.0 && b.high < 0.0 => shift.negated(),
+                    // A distance from even cannot move further than the share does.
+                    _ => Estimate {
+                        low: unpaired.low.max(-shift.reach()),
+                        high: unpaired.high.min(shift.reach()),
+                        ..unpaired
+                    },
+                })
+            }
+            Self::Unfairness => Some(unpaired),
+            Self::FirstSeatEdge => {
+                Some(of_shares(Measure::SeatPoints(0))?.plus(1.0 / seats_a - 1.0 / seats_b))
+            }
+            Self::Share => of_shares(Measure::PlayerPoints(0)),
+            Self::Draws => of_rates(Measure::Draws),
+            Self::Unfinished => of_rates(Measure::Finished).map(Estimate::negated),
+            Self::Turns => of_means(Measure::Turns),
+            Self::Event(event) => of_means(Measure::Event(event)),
+        }
+    }
+}
