@@ -11,9 +11,10 @@ body { font: 17px/1.45 system-ui, sans-serif; color: #222; max-width: 64rem; mar
 h1 { font-size: 1.3rem } h2 { font-size: 1.1rem; margin: .6rem 0 } footer, figcaption { color: #555; font-size: .9rem }
 nav a { display: inline-block; min-width: 1.6rem; padding: .35rem .5rem; text-align: center }
 .step nav a { border: 1px solid #888; border-radius: .3rem; text-decoration: none; margin-right: .3rem }
-.step { display: none; gap: 0 1.5rem; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); scroll-margin-top: 100vh }
+.step { display: none; gap: 0 1.5rem; scroll-margin-top: 100vh }
 .step:target, main:not(:has(:target)) .step:first-child { display: grid }
 .step nav { grid-column: 1 / -1; margin-bottom: .6rem } figure { margin: 0 } svg { width: 100%; max-height: 75vh }
+@media (min-width: 44rem) { .step { grid-template-columns: 3fr 2fr } }
 @media print { .step { display: grid; break-inside: avoid } nav { display: none } }
 ";
 

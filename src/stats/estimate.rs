@@ -113,11 +113,14 @@ impl Estimate {
         if self.is_exact() {
             return format!("{}{unit}", exactly(value, exact_places));
         }
-        // The margin's first digit is the last that the figure supports. It is rounded outward.
+        // The margin's first digit is the last that the figure supports, or its second if the
+        // first is a 1. It is rounded outward.
         let margin = self.margin();
         let mut places = (-libm::floor(libm::log10(margin))).max(0.0);
         if margin * libm::pow(10.0, places) > 9.0 {
             places = (places - 1.0).max(0.0);
+        } else if (1.0..1.9).contains(&(margin * libm::pow(10.0, places))) {
+            places += 1.0;
         }
         let scale = libm::pow(10.0, places);
         let places = places as usize;

@@ -51,6 +51,7 @@ fn summed_over_every_possible_count_a_share_covers_95_percent() {
 fn a_figure_shows_only_the_digits_that_it_supports() {
     let about = |value, margin: f64| Estimate { value, low: value - margin, high: value + margin };
     assert_eq!(about(0.625_53, 0.000_95).percent(), "62.6% (±0.1)");
+    assert_eq!(about(0.509_2, 0.013_1).percent(), "50.9% (±1.4)");
     assert_eq!(about(0.625_53, 0.031).percent(), "63% (±4)");
     assert_eq!(about(16.141_9, 0.004_2).number(), "16.142 (±0.005)");
     assert_eq!(Estimate::exact(0.999_99).percent(), "99.999%");

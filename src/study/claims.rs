@@ -85,7 +85,7 @@ impl Study for Claims {
         );
         findings.answer.extend(tested.iter().map(|tested| tested.sentence(entry)));
         findings.tables.push(Table::new(
-            &["rule", "measure", "must", ">without", ">with", "verdict"],
+            &["rule", "measure", "must", ">without", ">with", ">difference", "verdict"],
             tested.iter().map(|tested| tested.row(entry)),
         ));
         findings.notes.push(format!(
@@ -189,6 +189,7 @@ fn judge(claim: &Claim, [without, with, difference]: [Estimate; 3], seats: usize
     match reaches(problem) {
         Outcome::Supported => cure,
         Outcome::Contradicted => Outcome::Moot,
+        _ if cure == Outcome::Contradicted => cure,
         _ => Outcome::Open,
     }
 }
@@ -240,9 +241,9 @@ impl Tested<'_> {
             [asked.without, asked.with].map(|level| self.metric.level_in_words(level));
         let mut sentence = format!("With `{rule}`, {says}: {}. ", self.verdict());
         sentence += &format!(
-            "As asked it is {}: {} goes from {without} to {with}.",
-            name(asked.outcome),
-            self.measure(entry)
+            "As asked, {} goes from {without} to {with}: {}.",
+            self.measure(entry),
+            name(asked.outcome)
         );
         let outcomes = [Outcome::Supported, Outcome::Contradicted, Outcome::Moot, Outcome::Open]
             .into_iter()
@@ -284,6 +285,7 @@ impl Tested<'_> {
             must,
             without,
             with,
+            self.metric.signed(self.trials[0].difference),
             self.verdict().into(),
         ]
     }

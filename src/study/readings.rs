@@ -264,6 +264,14 @@ mod tests {
     }
 
     #[test]
+    fn a_reading_that_makes_another_variant_the_fairest_overturns_a_comparison() {
+        assert_says(
+            &text("compare boxer --vary target=1,3,12 --games 50k --readings"),
+            "is the fairest is overturned by",
+        );
+    }
+
+    #[test]
     fn noise_overturns_nothing() {
         for seed in 0..30 {
             let found =

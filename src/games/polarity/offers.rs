@@ -43,10 +43,8 @@ impl Offers {
     }
 
     fn add(&mut self, offer: Move) {
-        if !self.moves().contains(&offer) {
-            self.moves[self.count] = offer;
-            self.count += 1;
-        }
+        self.moves[self.count] = offer;
+        self.count += 1;
     }
 
     /// Places for a tower: anywhere well inside the circle and away from the red disc.
@@ -73,8 +71,9 @@ impl Offers {
                 as u32;
         let lean = |base: Slot, heading: Spot| {
             let aim = table.spot(base).moved(heading, model.lean(table.piece(base).discs()));
-            is_free(table, aim, 0).then_some(Move::Lean { base, aim })
+            is_free(table, aim, 0.0).then_some(Move::Lean { base, aim })
         };
+        let mut taken = [u32::MAX; LEANS];
         for draw in 0..DRAWS_FOR_ONE {
             if offers.count == LEANS || (draw >= DRAWS && offers.count > 0) || count == 0 {
                 break;
@@ -82,7 +81,9 @@ impl Offers {
             let drawn = chance.below(count * DIRECTIONS);
             if let Some(offer) = bases[(drawn / DIRECTIONS) as usize]
                 .and_then(|base| lean(base, Spot::heading(drawn % DIRECTIONS)))
+                && !taken.contains(&drawn)
             {
+                taken[offers.count] = drawn;
                 offers.add(offer);
             }
         }
@@ -96,6 +97,7 @@ impl Offers {
             let base = table.bases(player).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
             lean(base, table.spot(base).towards(target))
         });
+        let crowding = crowding.filter(|offer| !offers.moves().contains(offer));
         crowding
             .into_iter()
             .chain(conversion(table, model, player, chance))
@@ -111,9 +113,9 @@ impl Offers {
 }
 
 /// Wholly inside the circle, and a diameter or more from the red disc and all but `besides` pieces.
-#[inline]
-fn is_free(table: &Table, at: Spot, besides: u32) -> bool {
-    (1.0..=RADIUS - 0.5).contains(&at.radius()) && table.crowd(at, 1.0) <= besides
+#[inline(always)]
+fn is_free(table: &Table, at: Spot, besides: f32) -> bool {
+    (1.0..=(RADIUS - 0.5) * (RADIUS - 0.5)).contains(&at.squared()) && table.crowd(at) <= besides
 }
 
 /// The first of the player's leaners, from one at random, that has room to land.
@@ -128,7 +130,7 @@ fn conversion(
     let has_room = |&leaner: &Slot| {
         table.piece(leaner).owner() == Some(player) && {
             let at = table.conversion_spot(leaner, model);
-            is_free(table, at, u32::from(at.distance(table.spot(leaner)) < 1.0))
+            is_free(table, at, f32::from(at.distance(table.spot(leaner)) < 1.0))
         }
     };
     leaners.find(has_room).map(Move::Convert)

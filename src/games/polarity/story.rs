@@ -71,7 +71,7 @@ pub fn intent(state: &State, chosen: Move) -> String {
         Move::SendBack | Move::LetItLie => {
             format!("{} chooses to {}.", colour(state.mover.opponent()), name(state, chosen))
         }
-        _ => format!("{} sets out to {}.", colour(state.mover), name(state, chosen)),
+        _ => format!("{} goes to {}.", colour(state.mover), name(state, chosen)),
     }
 }
 

@@ -1,7 +1,9 @@
 //! Polarity's own strategies. They differ only in what they do with the action disc.
 
+use wide::f32x4;
+
 use super::offers::Move;
-use super::table::{Model, Piece, SLOTS, Slot, Spot, Table};
+use super::table::{Model, Piece, SLOTS, Slot, Spot, Table, lanes};
 use super::{Phase, Polarity, State};
 use crate::game::{Chance, OptionSpec, Seat, Settings};
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
@@ -195,27 +197,16 @@ impl<'a> Hazards<'a> {
 
     /// About the number of mishaps to expect from holding a disc here.
     fn at(&self, at: Spot) -> f32 {
-        // Comparisons, as `clamp` must mind NaN and would not be vectorised.
-        let unit = |value: f32| {
-            if value < 0.0 {
-                0.0
-            } else if value > 1.0 {
-                1.0
-            } else {
-                value
-            }
-        };
+        let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
         let (reach, slope) = (self.model.reach, 1.0 / (self.model.reach - 1.0));
-        let [x, y, jump, topple] = [&self.table.x, &self.table.y, &self.jump, &self.topple]
-            .map(|column| column[..self.table.extent()].as_chunks::<4>().0);
-        let mut sums = [0.0; 4];
-        for (((x, y), jump), topple) in x.iter().zip(y).zip(jump).zip(topple) {
-            for lane in 0..4 {
-                let distance = Spot { x: x[lane], y: y[lane] }.distance(at);
-                sums[lane] += unit((jump[lane] - distance) * (0.5 / Self::MARGIN))
-                    + topple[lane] * unit((reach - distance) * slope);
-            }
-        }
-        sums.iter().sum::<f32>() + Self::red(self.model, at)
+        let threats = lanes(&self.jump).zip(lanes(&self.topple));
+        let risks =
+            self.table.squared_distances(at).zip(threats).map(|(squares, (jump, topple))| {
+                let distance = squares.sqrt();
+                unit((jump - distance) * (0.5 / Self::MARGIN))
+                    + topple * unit((reach - distance) * slope)
+            });
+        risks.fold(f32x4::ZERO, |sum, risk| sum + risk).to_array().iter().sum::<f32>()
+            + Self::red(self.model, at)
     }
 }

@@ -218,6 +218,15 @@ impl<'a> Comparison<'a> {
         ranking
     }
 
+    /// By how much this variant is fairer than the fairest of the others.
+    pub fn lead_in_fairness(&self, variant: usize) -> Option<Estimate> {
+        let others = (0..self.rows.len()).filter(|&other| other != variant);
+        others
+            .filter_map(|other| self.between(other, variant, Metric::Unfairness))
+            .reduce(Estimate::larger)
+            .map(Estimate::negated)
+    }
+
     pub fn json(&self) -> Value {
         let (spec, mut ranks) = (&self.entry.spec, vec![None; self.rows.len()]);
         self.ranking().into_iter().for_each(|(variant, rank)| ranks[variant] = Some(rank));

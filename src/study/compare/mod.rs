@@ -143,17 +143,26 @@ impl Study for Compare {
         }
         if self.readings {
             let (changes, asked) = (self.alternatives(entry, false), asked_of_readings(&main));
-            let stands: Vec<Stand> = asked
-                .iter()
-                .map(|&(variant, metric)| verdict::stand(&main, variant, metric))
+            let (fairest, first) =
+                verdict::stand_on_fairest(&main).filter(|_| grid.len() > 2).unzip();
+            let stands: Vec<Stand> = first
+                .into_iter()
+                .chain(
+                    asked.iter().map(|&(variant, metric)| verdict::stand(&main, variant, metric)),
+                )
                 .collect();
             readings::test(&mut findings, &changes, &stands, |change| {
                 let comparison =
-                    play(Some(change), 2 * changes.len() * asked.len().div_ceil(grid.len()))?;
+                    play(Some(change), 2 * changes.len() * (1 + asked.len().div_ceil(grid.len())))?;
                 executor.go_on()?;
-                Ok(asked
-                    .iter()
-                    .map(|&(variant, metric)| comparison.difference(variant, metric))
+                let lead = fairest.map(|fairest| comparison.lead_in_fairness(fairest));
+                Ok(lead
+                    .into_iter()
+                    .chain(
+                        asked
+                            .iter()
+                            .map(|&(variant, metric)| comparison.difference(variant, metric)),
+                    )
                     .collect())
             })?;
         }

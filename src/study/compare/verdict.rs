@@ -56,14 +56,14 @@ pub fn findings(
         findings.answer.extend(spans(main));
     }
     findings.answer.extend(parts(main));
+    if !compare.variant.has_one_player() && !compare.variant.rotate {
+        findings.answer.push("Seats are fixed, so a seat's edge mixes the strength of its player with that of the seat.".into());
+    }
     findings.answer.extend(idle_options(compare, main));
     findings.answer.extend(unfinished(main));
     for (level, comparison) in by_level {
-        let sentences: Vec<String> = fairness(comparison)
-            .into_iter()
-            .chain(changed_results(comparison))
-            .chain(parts(comparison))
-            .collect();
+        let sentences: Vec<String> =
+            fairness(comparison).into_iter().chain(parts(comparison)).collect();
         findings.answer.push(format!("With {level}: {}", sentences.join(" ")));
     }
 
@@ -176,7 +176,7 @@ fn effects(comparison: &Comparison, variant: usize) -> String {
         }
     }
     let mut sentence = format!("{name}, against {first}, ");
-    sentence += &match comparison.effect(variant, Metric::Unfairness) {
+    sentence += match comparison.effect(variant, Metric::Unfairness) {
         Effect::Falls => "is fairer, and ",
         Effect::Rises => "is less fair, and ",
         _ => "",
@@ -263,19 +263,6 @@ fn spans(comparison: &Comparison) -> Vec<String> {
         .collect()
 }
 
-fn changed_results(comparison: &Comparison) -> Option<String> {
-    let changed = |variant: usize| {
-        Some(format!(
-            "{} under {}",
-            comparison.rows[variant].against_first.as_ref()?.changed?.1.percent(),
-            quoted(comparison, variant)
-        ))
-    };
-    let each: Vec<String> = (1..comparison.rows.len()).filter_map(changed).collect();
-    (!each.is_empty())
-        .then(|| format!("The part of results that change is {}.", words::listed(&each)))
-}
-
 /// Where one variant combines the changes of others: which of them does the work.
 fn parts(comparison: &Comparison) -> Option<String> {
     let [first] = &comparison.rows[0].changes[..] else { return None };
@@ -289,18 +276,24 @@ fn parts(comparison: &Comparison) -> Option<String> {
             .map(|place| place + 1)
     };
     let (whole, parts) = (find(whole)?, parts.iter().map(find).collect::<Option<Vec<usize>>>()?);
-    let (edge, name) = (Metric::FirstSeatEdge, quoted(comparison, whole));
-    let Some(total) =
-        comparison.difference(whole, edge).filter(|_| comparison.effect(whole, edge).is_change())
-    else {
-        return Some(format!(
-            "{name} is not shown to move the first seat's edge, so there is no work to share among its parts."
-        ));
+    let changed = |part: usize| Some(comparison.rows[part].against_first.as_ref()?.changed?.1);
+    let edge = |part: usize| comparison.difference(part, Metric::FirstSeatEdge);
+    // The work is the shift in the first seat's edge or, where none shows, the results that change.
+    let shift = edge(whole).filter(|_| comparison.effect(whole, Metric::FirstSeatEdge).is_change());
+    let leads = |part: usize, other: usize| match shift {
+        Some(shift) => comparison
+            .between(other, part, Metric::FirstSeatEdge)
+            .is_some_and(|gap| if shift.value > 0.0 { gap.low > 0.0 } else { gap.high < 0.0 }),
+        None => {
+            changed(part).zip(changed(other)).is_some_and(|(mine, theirs)| mine.low > theirs.high)
+        }
     };
-    let leads = |part: usize, other: usize| {
-        comparison
-            .between(other, part, edge)
-            .is_some_and(|gap| if total.value > 0.0 { gap.low > 0.0 } else { gap.high < 0.0 })
+    let work = |part: usize| match shift {
+        Some(_) => Some(format!(
+            "moves the first seat's edge {}",
+            movement(Metric::FirstSeatEdge, edge(part)?)
+        )),
+        None => Some(format!("changes {} of results", changed(part)?.percent())),
     };
     let leader =
         parts.iter().find(|&&part| parts.iter().all(|&other| other == part || leads(part, other)));
@@ -309,17 +302,11 @@ fn parts(comparison: &Comparison) -> Option<String> {
     });
     let each: Vec<String> = parts
         .iter()
-        .map(|&part| {
-            format!(
-                "{} gives {}",
-                quoted(comparison, part),
-                edge.signed(comparison.difference(part, edge))
-            )
-        })
-        .collect();
+        .map(|&part| Some(format!("{} {}", quoted(comparison, part), work(part)?)))
+        .collect::<Option<_>>()?;
     Some(format!(
-        "Of the changes in {name}, {verdict}: of its {} points on the first seat's edge, alone {}.",
-        edge.signed(Some(total)),
+        "Of the changes in {}, {verdict}: alone, {}.",
+        quoted(comparison, whole),
         words::listed(&each)
     ))
 }
@@ -403,4 +390,21 @@ pub fn stand(comparison: &Comparison, variant: usize, metric: Metric) -> Stand {
         small,
         says,
     )
+}
+
+/// That one variant is the fairest, if the verdict says so.
+pub fn stand_on_fairest(comparison: &Comparison) -> Option<(usize, Stand)> {
+    let ranking = comparison.ranking();
+    let [(fairest, _), (_, 2..), ..] = ranking[..] else { return None };
+    let says =
+        Some((format!("{} is the fairest", quoted(comparison, fairest)), (1e-12, f64::INFINITY)));
+    Some((
+        fairest,
+        Stand {
+            heading: "lead of the fairest".into(),
+            figure: comparison.lead_in_fairness(fairest),
+            scale: 100.0,
+            says,
+        },
+    ))
 }

@@ -8,6 +8,8 @@ mod throw;
 pub use model::{DIRECTIONS, Hand, Model, RADIUS, Spot};
 pub use throw::{Throw, Thrown};
 
+use wide::f32x4;
+
 use super::facts::Line;
 use crate::game::Seat;
 
@@ -89,11 +91,17 @@ impl Piece {
 
 #[derive(Debug, Clone)]
 pub struct Table {
-    pub x: [f32; SLOTS],
-    pub y: [f32; SLOTS],
+    x: [f32; SLOTS],
+    y: [f32; SLOTS],
     pieces: [Piece; SLOTS],
     /// The bases of each seat, the leaners, and the groups.
     kinds: [u64; 4],
+}
+
+/// A column with a value for each slot, four at a time.
+#[inline(always)]
+pub fn lanes(column: &[f32]) -> impl Iterator<Item = f32x4> {
+    column.as_chunks().0.iter().map(|&four| f32x4::new(four))
 }
 
 impl Table {
@@ -132,12 +140,6 @@ impl Table {
     #[inline]
     pub fn groups(&self) -> Slots {
         Slots(self.kinds[3])
-    }
-
-    /// The slots in use are below this, which is a multiple of 4 for the sake of vector lanes.
-    #[inline]
-    pub fn extent(&self) -> usize {
-        (64 - self.all().0.leading_zeros() as usize).next_multiple_of(4).min(SLOTS)
     }
 
     #[inline]
@@ -186,18 +188,29 @@ impl Table {
         self.piece(slot).discs()
     }
 
-    /// How many pieces have their centre within `distance` of a spot.
-    #[inline]
-    pub fn crowd(&self, at: Spot, distance: f32) -> u32 {
-        let is_near = |(x, y): (&f32, &f32)| {
-            u32::from((x - at.x) * (x - at.x) + (y - at.y) * (y - at.y) < distance * distance)
-        };
-        self.x[..self.extent()].iter().zip(&self.y).map(is_near).sum()
+    /// From a spot to each slot up to the last in use, four at a time.
+    #[inline(always)]
+    pub fn squared_distances(&self, at: Spot) -> impl Iterator<Item = f32x4> {
+        let used = (64 - self.all().0.leading_zeros() as usize).next_multiple_of(4).min(SLOTS);
+        lanes(&self.x[..used])
+            .zip(lanes(&self.y))
+            .map(move |(x, y)| (x - at.x) * (x - at.x) + (y - at.y) * (y - at.y))
+    }
+
+    /// How many pieces have their centre within a diameter of a spot.
+    #[inline(always)]
+    pub fn crowd(&self, at: Spot) -> f32 {
+        let near = self
+            .squared_distances(at)
+            .fold(f32x4::ZERO, |count, squares| count + (squares.simd_lt(f32x4::ONE) & f32x4::ONE));
+        near.reduce_add()
     }
 
     /// The distance to the nearest of these pieces, or to the red disc.
     pub fn clearance(&self, at: Spot, from: impl Iterator<Item = Slot>) -> f32 {
-        from.map(|slot| self.spot(slot).distance(at)).fold(at.radius(), f32::min)
+        from.map(|slot| self.spot(slot).moved(at, -1.0).squared())
+            .fold(at.squared(), f32::min)
+            .sqrt()
     }
 
     pub fn is_out(&self, slot: Slot, line: Line) -> bool {

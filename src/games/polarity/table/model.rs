@@ -46,7 +46,12 @@ impl Spot {
 
     #[inline]
     pub fn radius(self) -> f32 {
-        (self.x * self.x + self.y * self.y).sqrt()
+        self.squared().sqrt()
+    }
+
+    #[inline]
+    pub fn squared(self) -> f32 {
+        self.x * self.x + self.y * self.y
     }
 
     /// A step of length 1, or none if the two are one point.
