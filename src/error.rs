@@ -2,10 +2,12 @@
 
 /// A refusal: its cause and, where there is one, the fix.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}{}", fix.as_ref().map(|fix| format!("\n  = {fix}")).unwrap_or_default())]
+#[error("{cause}{}{}", place.as_ref().map(|place| format!("\n{place}")).unwrap_or_default(), fix.as_ref().map(|fix| format!("\n  = {fix}")).unwrap_or_default())]
 pub struct Error {
     pub(crate) kind: Kind,
     pub(crate) cause: String,
+    /// The line of a file that it is about.
+    pub(crate) place: Option<String>,
     pub(crate) fix: Option<String>,
 }
 
@@ -22,7 +24,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     fn new(kind: Kind, cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self { kind, cause, fix: None }
+        Self { kind, cause, place: None, fix: None }
     }
 
     pub(crate) fn input(cause: impl Into<String>) -> Self {

@@ -13,6 +13,7 @@ mod games;
 mod input;
 mod interrupt;
 mod report;
+mod scenario;
 mod sim;
 mod solve;
 mod stats;

@@ -6,7 +6,7 @@ use super::seating::Seating;
 use super::{Entry, Variant};
 use crate::error::Result;
 use crate::game::Seat;
-use crate::sim::{self, Atlas, InPlay, Rotation, Seed, Sheet, Sitting};
+use crate::sim::{self, Atlas, InPlay, Ledger, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Forecast, Limits, Policy};
 use crate::strategy::Playbook;
 
@@ -16,6 +16,9 @@ pub trait Table: Send + Sync {
     fn prepare(&mut self, rotations: u64);
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
+
+    /// A line for each of the games with these numbers in a run.
+    fn write_up(&self, seed: Seed, games: Range<u64>) -> Ledger;
 
     /// The start of the game with this number in a run.
     fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_>;
@@ -95,9 +98,30 @@ impl<G: Playbook> Table for Seated<G> {
                         &mut room,
                         scribe,
                     )
+                    .0
                 });
             }
         }
+    }
+
+    fn write_up(&self, seed: Seed, games: Range<u64>) -> Ledger {
+        let counts = vec![0; self.events * (games.end - games.start) as usize];
+        let (mut ledger, mut room) =
+            (Ledger { first: games.start, games: Vec::new(), counts }, Vec::new());
+        for (line, (number, shift)) in games.map(|game| self.rotation.place_of(game)).enumerate() {
+            let (Seating { game, players }, mut counts) =
+                (&self.seatings[shift], &mut ledger.counts[line * self.events..]);
+            let (played, state) = sim::play(
+                game,
+                players,
+                self.max_turns,
+                seed.streams(number),
+                &mut room,
+                &mut counts,
+            );
+            ledger.games.push((played, game.scores(&state)));
+        }
+        ledger
     }
 
     fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_> {

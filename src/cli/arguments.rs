@@ -1,14 +1,17 @@
-//! The commands, and the study that each one builds.
+//! The commands, and what each one asks.
+
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::flags::{Common, Matchup, Rules, Sample, Seeding, flag};
+use super::flags::{Common, Matchup, Readings, Rules, Sample, Seeding, arguments};
 use super::play::Play;
-use crate::catalogue::Catalogue;
+use super::scenarios::{Check, New, Scenarios};
+use super::session::{Answer, Session};
 use crate::error::{Error, Result};
-use crate::input::{names, numbers};
-use crate::study::worth::{self, Level, Thresholds};
-use crate::study::{MAX_GAMES, Study, claims, compare, games, replay, run, solve, tournament};
+use crate::input::typed::Typed;
+use crate::study::games::Games;
+use crate::study::request::{Kind, Request};
 
 /// Answers a game designer's questions by playing millions of games, or by solving them exactly
 #[derive(Parser)]
@@ -41,9 +44,11 @@ pub enum Command {
         matchup: Matchup,
         #[command(flatten)]
         sample: Sample,
-        /// Repeat the study under each other reading of the rules, and say if the verdict holds
-        #[arg(long)]
-        readings: bool,
+        #[command(flatten)]
+        readings: Readings,
+        /// Also write a row for each game to this .parquet or .csv file
+        #[arg(long, value_name = "FILE")]
+        record: Option<PathBuf>,
     },
     /// The same, exactly. Players default to `optimal`
     #[command(after_help = "Example:\n  playtest solve accumulation -p exploit -p saver")]
@@ -66,9 +71,8 @@ pub enum Command {
         vary: Vec<String>,
         #[command(flatten)]
         sample: Sample,
-        /// Repeat the study under each other reading of the rules, and say if the verdict holds
-        #[arg(long)]
-        readings: bool,
+        #[command(flatten)]
+        readings: Readings,
     },
     /// Do the house rules do what they claim?
     #[command(after_help = "Example:\n  playtest claims polarity tower_power")]
@@ -105,6 +109,17 @@ pub enum Command {
     /// Let me play one
     #[command(after_help = "Example:\n  playtest play pig -p optimal --seat 2")]
     Play(Play),
+    /// Answer the questions in scenario files, and write a report of each
+    #[command(after_help = "Example:\n  playtest report scenarios --out reports")]
+    Report(Scenarios),
+    /// Does the balance still hold?
+    #[command(
+        after_help = "Example:\n  playtest check scenarios --baseline baseline.json --out results"
+    )]
+    Check(Check),
+    /// Start a scenario file
+    #[command(after_help = "Example:\n  playtest new boxer balance.toml")]
+    New(New),
 }
 
 #[derive(Args)]
@@ -130,98 +145,65 @@ pub struct Worth {
     real_choice: Option<String>,
     #[command(flatten)]
     sample: Sample,
-    /// Repeat the study under each other reading of the rules, and say if the verdict holds
-    #[arg(long)]
-    readings: bool,
+    #[command(flatten)]
+    readings: Readings,
 }
 
 impl Command {
-    pub fn study(&self, catalogue: &Catalogue) -> Result<Box<dyn Study>> {
-        Ok(match self {
-            Self::Games { game } => Box::new(games::Games { game: game.clone() }),
-            Self::Run { matchup, sample, readings } => Box::new(run::Run {
-                variant: matchup.variant(catalogue, None)?,
-                sampling: sample.sampling()?,
-                readings: *readings,
-            }),
-            Self::Solve { matchup } => {
-                Box::new(solve::Solve { variant: matchup.variant(catalogue, Some("optimal"))? })
+    pub fn answer(&self, session: &Session) -> Result<Answer> {
+        let request = match self {
+            Self::Games { game } => {
+                return session.study(&Games { game: game.clone() }, None, None);
             }
-            Self::Worth(worth) => Box::new(worth.study(catalogue)?),
-            Self::Compare { matchup, vary, sample, readings } => {
-                let variant = matchup.variant(catalogue, None)?;
-                let entry = catalogue.game(&variant.game)?;
-                let axes = vary
-                    .iter()
-                    .map(|typed| compare::Axis::parse(entry, &variant, typed))
-                    .collect::<Result<_>>()?;
-                Box::new(compare::Compare {
-                    variant,
-                    axes,
-                    sampling: sample.sampling()?,
-                    readings: *readings,
-                })
-            }
-            Self::Claims { rules, rule, sample } => {
-                let (entry, rules) = rules.resolve(catalogue)?;
-                Box::new(claims::Claims {
-                    game: entry.spec.name.clone(),
-                    rules,
-                    only: rule.clone(),
-                    sampling: sample.sampling()?,
-                })
-            }
-            Self::Tournament { rules, players, sample } => {
-                let (entry, rules) = rules.resolve(catalogue)?;
-                let (game, players) =
-                    (entry.spec.name.clone(), tournament::players(entry, players)?);
-                Box::new(tournament::Tournament {
-                    game,
-                    rules,
-                    players,
-                    sampling: sample.sampling()?,
-                })
-            }
-            Self::Replay { matchup, number, seeding } => Box::new(replay::Replay {
-                variant: matchup.variant(catalogue, None)?,
-                seed: seeding.seed()?,
-                number: flag("--game", number, |typed| numbers::count(typed, 0, MAX_GAMES))?
-                    .unwrap_or(0),
-            }),
+            Self::Report(scenarios) => return scenarios.report(session),
+            Self::Check(check) => return check.run(session),
+            Self::New(new) => return new.run(session),
             Self::Play(_) => {
                 return Err(Error::input(
                     "`play` needs a person at the terminal, and has no findings",
                 )
                 .fix("leave out `--json` and `--out`."));
             }
-        })
+            Self::Run { matchup, sample, readings, .. } => {
+                Request { readings: readings.readings, ..sample.of(matchup.request(Kind::Run)) }
+            }
+            Self::Solve { matchup } => matchup.request(Kind::Solve),
+            Self::Worth(worth) => worth.request(),
+            Self::Compare { matchup, vary, sample, readings } => Request {
+                vary: arguments(vary),
+                readings: readings.readings,
+                ..sample.of(matchup.request(Kind::Compare))
+            },
+            Self::Claims { rules, rule, sample } => Request {
+                subject: rule.as_deref().map(Typed::argument),
+                ..sample.of(rules.request(Kind::Claims))
+            },
+            Self::Tournament { rules, players, sample } => Request {
+                players: arguments(players),
+                ..sample.of(rules.request(Kind::Tournament))
+            },
+            Self::Replay { matchup, number, seeding } => Request {
+                number: Typed::flag("--game", number),
+                ..seeding.of(matchup.request(Kind::Replay))
+            },
+        };
+        let record = if let Self::Run { record, .. } = self { record.as_deref() } else { None };
+        let study = request.study(session.catalogue, request.sampling()?)?;
+        session.study(study.as_ref(), Some(&request.setup(session.catalogue)?), record)
     }
 }
 
 impl Worth {
-    fn study(&self, catalogue: &Catalogue) -> Result<worth::Worth> {
-        let (entry, rules) = self.rules.resolve(catalogue)?;
-        let item = entry.spec.item(&self.item)?;
-        let level = |typed: &str| {
-            Ok([Level::Best, Level::Simple]
-                [names::find(typed, ["best", "simple"], "there is no level")?])
-        };
-        Ok(worth::Worth {
-            game: entry.spec.name.clone(),
-            prices: worth::prices(entry, &rules, item, self.prices.as_deref())
-                .map_err(|error| error.within("--prices"))?,
-            rules,
-            item,
-            thresholds: Thresholds {
-                must_buy: flag("--must-buy", &self.must_buy, numbers::decimal)?
-                    .unwrap_or(Thresholds::USUAL.must_buy),
-                real_choice: flag("--real-choice", &self.real_choice, numbers::decimal)?
-                    .unwrap_or(Thresholds::USUAL.real_choice),
-            },
-            only: flag("--level", &self.level, level)?,
-            players: self.players.iter().map(|typed| entry.player(typed)).collect::<Result<_>>()?,
-            sampling: self.sample.sampling()?,
-            readings: self.readings,
-        })
+    fn request(&self) -> Request {
+        Request {
+            subject: Some(Typed::argument(&self.item)),
+            prices: Typed::flag("--prices", &self.prices),
+            level: Typed::flag("--level", &self.level),
+            must_buy: Typed::flag("--must-buy", &self.must_buy),
+            real_choice: Typed::flag("--real-choice", &self.real_choice),
+            players: arguments(&self.players),
+            readings: self.readings.readings,
+            ..self.sample.of(self.rules.request(Kind::Worth))
+        }
     }
 }

@@ -4,6 +4,8 @@ mod arguments;
 mod flags;
 mod play;
 mod progress;
+mod scenarios;
+mod session;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -13,13 +15,13 @@ use clap::Parser;
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
-use crate::executor::{Executor, Progress, Silent};
+use crate::executor::Silent;
 use crate::interrupt::Interrupt;
-use crate::report::{self, Folder};
-use crate::solve::Limits;
+use crate::report;
 use crate::study::Findings;
 use arguments::{Arguments, Command};
 use progress::Bar;
+use session::{Answer, Session};
 
 const INTERRUPTED: u8 = 130;
 
@@ -29,8 +31,13 @@ pub fn main() -> ExitCode {
     let (catalogue, common) = (Catalogue::built_in(), &arguments.common);
     let done = match &arguments.command {
         Command::Play(play) if !common.json && common.out.is_none() => {
-            let limits = common.memory().map(|memory| Limits::new(memory, Interrupt::default()));
-            limits.and_then(|limits| play.run(&catalogue, &limits)).map(|()| 0)
+            let session = Session {
+                catalogue: &catalogue,
+                common,
+                progress: &Silent,
+                interrupt: Interrupt::default(),
+            };
+            session.executor(None).and_then(|executor| play.run(&executor)).map(|()| 0)
         }
         _ => answer_aloud(&catalogue, &arguments, catch_ctrl_c()),
     };
@@ -73,9 +80,14 @@ pub(crate) fn ask_of(
     let arguments = Arguments::try_parse_from::<_, OsString>(words).map_err(|error| {
         Error::input(error.to_string().trim_start_matches("error: ").trim_end())
     })?;
-    let (findings, folder) = answer(catalogue, &arguments, &Silent, Interrupt::default())?;
-    folder.map(|folder| folder.write(&findings)).transpose()?;
-    Ok(findings)
+    let session = Session {
+        catalogue,
+        common: &arguments.common,
+        progress: &Silent,
+        interrupt: Interrupt::default(),
+    };
+    let Answer { findings, written } = arguments.command.answer(&session)?;
+    written.map(|_| findings)
 }
 
 impl Findings {
@@ -85,43 +97,23 @@ impl Findings {
     }
 }
 
-fn answer(
-    catalogue: &Catalogue,
-    arguments: &Arguments,
-    progress: &dyn Progress,
-    interrupt: Interrupt,
-) -> Result<(Findings, Option<Folder>)> {
-    let study = arguments.command.study(catalogue)?;
-    let common = &arguments.common;
-    let executor = Executor::new(
-        catalogue,
-        progress,
-        common.threads()?,
-        Limits::new(common.memory()?, interrupt),
-    )?;
-    let folder = common.out.as_deref().map(Folder::open).transpose()?;
-    Ok((study.answer(&executor)?, folder))
-}
-
 fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interrupt) -> Result<u8> {
-    let bar = Bar::new();
-    let answered = answer(catalogue, arguments, &bar, interrupt);
+    let (bar, common) = (Bar::new(), &arguments.common);
+    let answered =
+        arguments.command.answer(&Session { catalogue, common, progress: &bar, interrupt });
     let speed = bar.finish();
-    let (findings, folder) = answered?;
-    // Either may fail, and the other is still worth having.
-    let written = folder.map(|folder| folder.write(&findings)).transpose();
-    let listening = print(&match arguments.common.json {
-        true => findings.to_json(),
-        false => report::text(&findings, terminal_width()),
+    let Answer { findings, written } = answered?;
+    let listening = print(&if common.json {
+        findings.to_json()
+    } else {
+        report::text(&findings, terminal_width())
     })?;
-    if let (Some(paths), true) = (written?, listening) {
-        let paths: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-        tell(&format!("Wrote {}", paths.join(", ")));
+    let paths: Vec<String> = written?.iter().map(|path| path.display().to_string()).collect();
+    if listening {
+        let wrote = (!paths.is_empty()).then(|| format!("Wrote {}", paths.join(", ")));
+        wrote.into_iter().chain(speed).for_each(|line| tell(&line));
     }
-    if let (Some(speed), true) = (speed, listening) {
-        tell(&speed);
-    }
-    Ok(if findings.is_partial() { INTERRUPTED } else { 0 })
+    Ok(findings.exit_code())
 }
 
 fn terminal_width() -> Option<u16> {

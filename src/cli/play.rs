@@ -4,13 +4,15 @@ use std::io::{self, BufRead, Read, Write};
 
 use clap::Args;
 
-use super::flags::{Rules, Seeding, flag};
+use super::flags::{Rules, Seeding};
 use crate::catalogue::{Catalogue, Mind, Variant};
 use crate::error::{Error, Result};
+use crate::executor::Executor;
 use crate::game::Seat;
+use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::sim::{Question, Sitting};
-use crate::solve::Limits;
+use crate::study::request::Kind;
 use crate::study::{exact, words};
 
 /// Longer than any answer.
@@ -36,10 +38,12 @@ pub struct Play {
 impl Play {
     /// The adviser holds the person's seat, and is asked only for hints.
     fn table(&self, catalogue: &Catalogue) -> Result<(Variant, Seat)> {
-        let (entry, rules) = self.rules.resolve(catalogue)?;
+        let (entry, rules) = self.rules.request(Kind::Replay).rules(catalogue)?;
         let others = entry.seats(&rules) - 1;
-        let seat = flag("--seat", &self.seat, |typed| numbers::count(typed, 1, others as u64 + 1))?
-            .unwrap_or(1) as usize
+        let seat = given(&Typed::flag("--seat", &self.seat), |typed| {
+            numbers::count(typed, 1, others as u64 + 1)
+        })?
+        .unwrap_or(1) as usize
             - 1;
         let mut players = match &self.players[..] {
             [] => vec![entry.default_player().to_string(); others],
@@ -69,12 +73,15 @@ impl Play {
         ))
     }
 
-    pub fn run(&self, catalogue: &Catalogue, limits: &Limits) -> Result<()> {
-        let (asked, you) = self.table(catalogue)?;
-        let (entry, seed) = (catalogue.game(&asked.game)?, self.seeding.seed()?);
+    pub fn run(&self, executor: &Executor) -> Result<()> {
+        let (asked, you) = self.table(executor.catalogue)?;
+        let (entry, seed) = (
+            executor.entry(&asked)?,
+            self.seeding.of(self.rules.request(Kind::Replay)).sampling()?.seed,
+        );
         let (variant, bounds) = entry.playable(&asked);
         let table =
-            entry.seat(&variant, limits).map_err(|error| exact::refusal(entry, &asked, error))?;
+            executor.seat(&variant).map_err(|error| exact::refusal(entry, &asked, error))?;
 
         let who = |seat: Seat| {
             if seat == you {

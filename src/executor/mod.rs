@@ -1,6 +1,7 @@
 //! Where batches run. A study hands over plain data, and gets tallies back.
 
 mod progress;
+mod record;
 mod threads;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub use progress::{Progress, Silent};
+pub use record::Counted;
 
 use crate::catalogue::{Catalogue, Entry, Table, Variant};
 use crate::error::{Error, Result};

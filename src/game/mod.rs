@@ -24,7 +24,7 @@ pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
 pub use picture::{Disc, Paint, Picture};
 pub use sampler::Sampler;
-pub use seat::{MAX_SEATS, Outcome, Seat, Seats};
+pub use seat::{MAX_SEATS, Outcome, Scores, Seat, Seats, two_scores};
 pub use spec::{EventSpec, GameSpec, ItemSpec, Sitter};
 pub use tracer::{Tracer, Wanted};
 
@@ -102,6 +102,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A legal move in the rulebook's words, as an entry in a list: "buy a red die".
     fn name(&self, _state: &Self::State, chosen: Self::Move) -> String {
         format!("{chosen:?}")
+    }
+
+    /// Each seat's points, in a game that has any.
+    fn scores(&self, _state: &Self::State) -> Option<Scores> {
+        None
     }
 
     /// The position as a replay draws it, if words are not enough.

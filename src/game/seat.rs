@@ -33,6 +33,16 @@ impl fmt::Display for Seat {
     }
 }
 
+/// By seat.
+pub type Scores = [i32; MAX_SEATS];
+
+/// The scores of two seats, from those of `mover` and the other.
+pub fn two_scores(mover: Seat, mine: u32, theirs: u32) -> Option<Scores> {
+    let mut scores = Scores::default();
+    (scores[mover.index()], scores[mover.opponent().index()]) = (mine as i32, theirs as i32);
+    Some(scores)
+}
+
 /// Some of the seats.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Seats(u8);

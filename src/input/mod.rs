@@ -2,3 +2,5 @@
 
 pub mod names;
 pub mod numbers;
+pub mod source;
+pub mod typed;

@@ -1,65 +1,115 @@
-//! The folder that `--out` names. Each file in it is written whole or not at all.
+//! The folder that `--out` names. A list in it says which files are ours, and no other is touched.
 
-use std::io::{self, Write};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use serde::{Deserialize, Serialize};
 
-use super::{story, svg};
+use super::draft::Draft;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
-use crate::study::Findings;
 
-pub struct Folder(PathBuf);
+const LIST: &str = ".playtest-files.json";
+
+/// Files by name, with their contents.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Ours {
+    format: u32,
+    /// With the checksum of what we wrote.
+    files: BTreeMap<String, u32>,
+}
+
+pub struct Folder {
+    path: PathBuf,
+    ours: Ours,
+}
 
 impl Folder {
-    /// Makes the folder and tries writing there, so that a failure comes before the long run.
-    pub fn open(path: &Path) -> Result<Self> {
-        let folder = Self(path.into());
-        if path.exists() && !path.is_dir() {
-            return Err(failure(path, &io::Error::other("it is a file, not a folder")));
-        }
-        (std::fs::create_dir_all(path).and_then(|()| folder.draft("playtest")))
-            .map_err(|error| failure(path, &error))?;
+    /// Fails now, and not after the long run, if it cannot be written or one of `names` is in the way.
+    pub fn open(path: &Path, names: &[&str]) -> Result<Self> {
+        Draft::new(&path.join(LIST))?;
+        let list = std::fs::read(path.join(LIST))
+            .ok()
+            .and_then(|bytes| crate::input::source::decode(&bytes));
+        let folder = Self {
+            path: path.into(),
+            ours: list.and_then(|list| serde_json::from_str(&list).ok()).unwrap_or_default(),
+        };
+        names.iter().try_for_each(|name| folder.may_write(name))?;
         Ok(folder)
     }
 
-    /// Writes the charts and the JSON findings, and gives their paths. No file is replaced until
-    /// all have been drafted.
-    pub fn write(&self, findings: &Findings) -> Result<Vec<PathBuf>> {
-        let partial = if findings.partial { "Partial result. " } else { "" };
-        let mut files = Vec::new();
-        for chart in &findings.charts {
-            files.push((format!("{}.svg", chart.name), svg::draw(chart, partial)?));
+    fn may_write(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        if path.symlink_metadata().is_ok() && !self.ours.files.contains_key(name) {
+            return Err(Error::input(format!(
+                "{} is in the way, and `playtest` did not write it",
+                quote(&path.to_string_lossy())
+            ))
+            .fix("move it, or give `--out` another folder."));
         }
-        files.extend(
-            (!findings.story.is_empty()).then(|| ("replay.html".into(), story::page(findings))),
-        );
-        files.push(("findings.json".into(), findings.to_json()));
-
-        let mut drafts = Vec::new();
-        for (name, contents) in files {
-            let path = self.0.join(name);
-            drafts.push((self.draft(&contents).map_err(|error| failure(&path, &error))?, path));
-        }
-        let publish = |(draft, path): (NamedTempFile, PathBuf)| match draft.persist(&path) {
-            Ok(_) => Ok(path),
-            Err(error) => Err(failure(&path, &error.error)),
-        };
-        drafts.into_iter().map(publish).collect()
+        Ok(())
     }
 
-    /// A hidden file that removes itself unless it is kept.
-    fn draft(&self, contents: &str) -> io::Result<NamedTempFile> {
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut draft = tempfile::Builder::new().prefix(".playtest-").make_in(&self.0, create)?;
-        draft.as_file_mut().write_all(contents.as_bytes())?;
-        draft.as_file().sync_all()?;
-        Ok(draft)
+    /// A place for a file that is written bit by bit, and then handed to [`Self::write`].
+    pub fn place_for(&self, name: &str) -> Result<PathBuf> {
+        if !is_plain(name) {
+            return Err(Error::input(format!("{} is not a plain file name", quote(name)))
+                .fix("give a name with no folder: the file goes into the report's."));
+        }
+        self.may_write(name).map(|()| self.path.join(name))
+    }
+
+    /// No file is replaced until all are drafted. What we wrote here before, have not written
+    /// now, and nobody has changed since, is removed if `replaces_all`.
+    pub fn write(
+        mut self,
+        files: Files,
+        mut drafts: Vec<Draft>,
+        replaces_all: bool,
+    ) -> Result<Vec<PathBuf>> {
+        let mut now: BTreeMap<String, u32> = drafts
+            .iter()
+            .filter_map(|draft| Some((draft.path.file_name()?.to_str()?.into(), 0)))
+            .collect();
+        for (name, contents) in files {
+            drafts.push(Draft::new(&self.place_for(&name)?)?.holding(&contents)?);
+            if now.insert(name.clone(), crc32fast::hash(&contents)).is_some() {
+                return Err(Error::input(format!(
+                    "two files of the report would be called {}",
+                    quote(&name)
+                ))
+                .fix("give one of the studies or records another name."));
+            }
+        }
+        let is_as_we_left_it = |name: &str, checksum: u32| {
+            is_plain(name)
+                && std::fs::read(self.path.join(name))
+                    .is_ok_and(|contents| crc32fast::hash(&contents) == checksum)
+        };
+        let stale: Vec<String> = self
+            .ours
+            .files
+            .iter()
+            .filter(|(name, checksum)| {
+                replaces_all && !now.contains_key(*name) && is_as_we_left_it(name, **checksum)
+            })
+            .map(|(name, _)| name.clone())
+            .collect();
+        self.ours.files.retain(|name, _| !stale.contains(name) && self.path.join(name).exists());
+        self.ours = Ours { format: 1, files: self.ours.files.into_iter().chain(now).collect() };
+        // The list goes first, so that a file is never there without being known as ours.
+        Draft::new(&self.path.join(LIST))?
+            .holding(format!("{:#}\n", serde_json::json!(self.ours)).as_bytes())?
+            .keep()?;
+        let written = drafts.into_iter().map(Draft::keep).collect::<Result<_>>()?;
+        stale.iter().for_each(|name| drop(std::fs::remove_file(self.path.join(name))));
+        Ok(written)
     }
 }
 
-fn failure(path: &Path, error: &io::Error) -> Error {
-    Error::input(format!("cannot write to {}: {error}", quote(&path.to_string_lossy())))
-        .fix("give `--out` a folder that you may write to, on a disk with room.")
+fn is_plain(name: &str) -> bool {
+    !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':'])
 }

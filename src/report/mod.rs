@@ -1,9 +1,111 @@
-//! Findings as text, charts and files. Nothing here knows one study from another.
+//! Findings as text, pages, charts, tables and files. Nothing here knows one study from another.
 
+mod document;
+mod draft;
 mod folder;
+mod html;
+mod junit;
+mod markdown;
 mod story;
 mod svg;
+mod tables;
 mod text;
 
-pub use folder::Folder;
+use serde_json::json;
+
+pub use draft::Draft;
+pub use folder::{Files, Folder};
+pub use tables::Record;
 pub use text::text;
+
+use crate::error::Result;
+use crate::scenario::{Checked, Scenario, Verdict};
+use crate::study::Findings;
+use crate::study::request::Setup;
+use document::Chapter;
+
+/// The files that a report, an index and a check always have.
+pub const REPORT: [&str; 3] = ["report.html", "report.md", "findings.json"];
+pub const INDEX: [&str; 2] = ["index.html", "README.md"];
+pub const CHECK: [&str; 3] = ["junit.xml", "summary.md", "findings.json"];
+
+fn named<const N: usize>(names: [&str; N], texts: [String; N]) -> Files {
+    names.into_iter().zip(texts).map(|(name, text)| (name.into(), text.into_bytes())).collect()
+}
+
+/// The report of one study from the command line.
+pub fn of_study(findings: &Findings, setup: Option<&Setup>) -> Result<Files> {
+    files(None, &[Chapter { prefix: String::new(), findings, setup }], findings.to_json())
+}
+
+/// `findings` has one for each of the scenario's questions.
+pub fn of_scenario(
+    scenario: &Scenario,
+    findings: &[Findings],
+    verdicts: &[Verdict],
+) -> Result<Files> {
+    let (mut chapters, mut studies) = (Vec::new(), Vec::new());
+    for (question, findings) in scenario.questions.iter().zip(findings) {
+        chapters.push(Chapter {
+            prefix: format!("{}-", question.id.replace(' ', "-")),
+            findings,
+            setup: Some(&question.setup),
+        });
+        studies.push(json!({ "id": question.id, "command": question.setup.command, "findings": findings.json() }));
+    }
+    let targets: Vec<_> = verdicts.iter().map(Verdict::json).collect();
+    let all = json!({ "format": 1, "version": env!("CARGO_PKG_VERSION"), "scenario": scenario.name, "title": scenario.title, "studies": studies, "targets": targets });
+    files(Some((scenario, verdicts)), &chapters, format!("{all:#}\n"))
+}
+
+fn files(
+    scenario: Option<(&Scenario, &[Verdict])>,
+    chapters: &[Chapter],
+    json: String,
+) -> Result<Files> {
+    let (mut others, mut svgs) = (Files::new(), Vec::new());
+    for chapter @ Chapter { prefix, findings, .. } in chapters {
+        let warning = if findings.partial { "Partial result. " } else { "" };
+        let drawn: Vec<String> =
+            findings.charts.iter().map(|chart| svg::draw(chart, warning)).collect::<Result<_>>()?;
+        others.extend(
+            findings
+                .charts
+                .iter()
+                .zip(&drawn)
+                .map(|(chart, svg)| (chapter.chart_file(&chart.name), svg.clone().into_bytes())),
+        );
+        svgs.push(drawn);
+        if !findings.story.is_empty() {
+            others.push((format!("{prefix}replay.html"), story::page(findings).into_bytes()));
+        }
+        if !findings.data.figures.is_empty() {
+            let (title, study) = scenario
+                .map_or((&findings.question, findings.study), |(scenario, _)| {
+                    (&scenario.title, prefix.trim_end_matches('-'))
+                });
+            others.push((
+                format!("{prefix}figures.csv"),
+                tables::tidy(title, study, &findings.data)?,
+            ));
+        }
+    }
+    let blocks = document::report(scenario, chapters, &svgs);
+    Ok([named(REPORT, [html::html(&blocks), markdown::markdown(&blocks), json]), others].concat())
+}
+
+pub fn of_index(reports: &[(&Scenario, Vec<Findings>)]) -> Files {
+    let blocks = document::index(reports);
+    named(INDEX, [html::html(&blocks), markdown::markdown(&blocks)])
+}
+
+pub fn of_check(checked: &[Checked], findings: &Findings) -> Files {
+    named(
+        CHECK,
+        [
+            junit::junit(checked),
+            markdown::markdown(&document::summary(findings)),
+            findings.to_json(),
+        ],
+    )
+}

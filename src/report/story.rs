@@ -1,13 +1,13 @@
 //! A game that is told, as one page. With pictures, it shows a turn at a time, and needs no script.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
+use super::html::prose;
 use crate::game::{Disc, Paint, Picture};
 use crate::study::Findings;
 use crate::study::findings::Passage;
 
 const STYLE: &str = "
-body { font: 17px/1.45 system-ui, sans-serif; color: #222; max-width: 64rem; margin: 1rem auto; padding: 0 1rem }
 h1 { font-size: 1.3rem } h2 { font-size: 1.1rem; margin: .6rem 0 } footer, figcaption { color: #555; font-size: .9rem }
 nav a { display: inline-block; min-width: 1.6rem; padding: .35rem .5rem; text-align: center }
 .step nav a { border: 1px solid #888; border-radius: .3rem; text-decoration: none; margin-right: .3rem }
@@ -25,30 +25,19 @@ pub fn page(findings: &Findings) -> String {
         .iter()
         .find_map(|passage| passage.picture.as_ref())
         .map(|picture| &picture.key);
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (findings.question) }
-                style { (PreEscaped(STYLE)) }
+    let body = html! {
+        h1 { (findings.question) }
+        p { (prose(&findings.answer.join(" "))) }
+        main { @for (index, passage) in findings.story.iter().enumerate() { (turn(passage, index, last)) } }
+        footer {
+            @if let Some(key) = key {
+                nav { @for index in 0..=last { a href={ "#turn-" (index) } { (index) } } }
+                p { (key) }
             }
-            body {
-                h1 { (findings.question) }
-                p { (findings.answer.join(" ").replace('`', "")) }
-                main { @for (index, passage) in findings.story.iter().enumerate() { (turn(passage, index, last)) } }
-                footer {
-                    @if let Some(key) = key {
-                        nav { @for index in 0..=last { a href={ "#turn-" (index) } { (index) } } }
-                        p { (key) }
-                    }
-                    @for note in &findings.notes { p { (note.replace('`', "")) } }
-                }
-            }
+            @for note in &findings.notes { p { (prose(note)) } }
         }
     };
-    page.into_string() + "\n"
+    super::html::page(&findings.question, STYLE, body)
 }
 
 fn turn(passage: &Passage, index: usize, last: usize) -> Markup {

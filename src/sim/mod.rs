@@ -2,6 +2,7 @@
 
 mod atlas;
 mod joint;
+mod ledger;
 mod notable;
 mod play;
 mod seating;
@@ -12,6 +13,7 @@ mod tally;
 
 pub use atlas::Atlas;
 pub use joint::{Joint, Pair, Scratch};
+pub use ledger::Ledger;
 pub use notable::Notable;
 pub use play::{Played, play, uses_chance};
 pub use seating::Rotation;

@@ -25,7 +25,8 @@ impl Played {
     }
 }
 
-/// Plays one game between `players`, by seat. `room` is kept between games to spare allocation.
+/// Plays one game between `players`, by seat, and gives its last state too. `room` is kept
+/// between games to spare allocation.
 #[inline(always)]
 pub fn play<G: Game, S: Strategy<G>>(
     game: &G,
@@ -34,12 +35,12 @@ pub fn play<G: Game, S: Strategy<G>>(
     streams: Streams,
     room: &mut Vec<G::Move>,
     observer: &mut impl Observer,
-) -> Played {
+) -> (Played, G::State) {
     let Streams { mut dice, mut luck } = streams;
     let (mut state, mut turns) = (game.start(), 0);
     loop {
         if let Some(played) = Played::at(game.next(&state), turns, max_turns) {
-            return played;
+            return (played, state);
         }
         let turn = step(game, players, (&mut state, turns), (&mut dice, &mut luck), room, observer);
         turns += u32::from(turn == Turn::Ends);

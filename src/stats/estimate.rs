@@ -1,9 +1,9 @@
 //! A figure with its interval, and the digits that it supports.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// All three are equal when the figure is exact.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,

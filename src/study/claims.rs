@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::compare::Comparison;
+use super::data::Place;
 use super::findings::Table;
 use super::metric::Metric;
 use super::{Effort, Findings, Sampling, Study, readings, words};
@@ -17,11 +18,12 @@ use crate::stats::Estimate;
 /// By default each other reading gets this part of the games.
 const READING_PART: u64 = 4;
 
+const AS_ASKED: &str = "as asked";
+
 pub struct Claims {
     pub game: String,
     pub rules: Settings,
-    /// Only the claims about this option, as typed.
-    pub only: Option<String>,
+    pub claims: Vec<Claim>,
     pub sampling: Sampling,
 }
 
@@ -57,7 +59,7 @@ struct Tested<'a> {
 impl Study for Claims {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.catalogue.game(&self.game)?;
-        let claims = self.chosen(entry)?;
+        let claims = &self.claims;
         let mut tested = Vec::new();
         for (done, claim) in claims.iter().enumerate() {
             match self.test(
@@ -84,6 +86,25 @@ impl Study for Claims {
                 .then(|| "Partial result: interrupted before every claim was tested.".into()),
         );
         findings.answer.extend(tested.iter().map(|tested| tested.sentence(entry)));
+        let brief = |tested: &Tested| {
+            format!("With `{}`, {}: {}.", tested.claim.rule, tested.claim.says, tested.verdict())
+        };
+        findings.headline = Some(tested.iter().map(brief).collect::<Vec<_>>().join(" "));
+        findings.data.usual = Place::default().with("reading", AS_ASKED);
+        for (Tested { claim, .. }, trial) in
+            tested.iter().flat_map(|tested| tested.trials.iter().map(move |trial| (tested, trial)))
+        {
+            let reading = trial.reading.as_ref().map_or(AS_ASKED.into(), Change::to_string);
+            let at = Place::default()
+                .with("rule", &claim.rule)
+                .with("claim", &claim.says)
+                .with("reading", reading);
+            for (name, estimate) in
+                [("without", trial.without), ("with", trial.with), ("difference", trial.difference)]
+            {
+                findings.data.add(&at, format!("{name}.{}", claim.metric), estimate);
+            }
+        }
         findings.tables.push(Table::new(
             &["rule", "measure", "must", ">without", ">with", ">difference", "verdict"],
             tested.iter().map(|tested| tested.row(entry)),
@@ -97,23 +118,25 @@ impl Study for Claims {
     }
 }
 
-impl Claims {
-    fn chosen<'a>(&self, entry: &'a Entry) -> Result<Vec<&'a Claim>> {
-        let key = |claim: &'a Claim| claim.rule.split('=').next().unwrap_or_default();
-        let mut claims: Vec<&Claim> = entry.spec.claims.iter().collect();
-        if claims.is_empty() {
-            return Err(Error::input(format!("{} makes no claims about its rules", self.game))
-                .fix("`playtest compare` shows what any rule does."));
-        }
-        if let Some(only) = &self.only {
-            let mut keys: Vec<&str> = claims.iter().map(|claim| key(claim)).collect();
-            keys.dedup();
-            let only = keys[names::find(only, keys.iter().copied(), "there is no claim about")?];
-            claims.retain(|claim| key(claim) == only);
-        }
-        Ok(claims)
+/// The game's claims about one rule, as typed, or about all.
+pub fn about(entry: &Entry, rule: Option<&str>) -> Result<Vec<Claim>> {
+    let key = |claim: &Claim| claim.rule.split('=').next().unwrap_or_default().to_string();
+    let mut claims = entry.spec.claims.clone();
+    if claims.is_empty() {
+        return Err(Error::input(format!("{} makes no claims about its rules", entry.spec.name))
+            .fix("`playtest compare` shows what any rule does."));
     }
+    if let Some(rule) = rule {
+        let mut keys: Vec<String> = claims.iter().map(key).collect();
+        keys.dedup();
+        let only =
+            &keys[names::find(rule, keys.iter().map(String::as_str), "there is no claim about")?];
+        claims.retain(|claim| key(claim) == *only);
+    }
+    Ok(claims)
+}
 
+impl Claims {
     fn test<'a>(
         &self,
         executor: &Executor,

@@ -4,6 +4,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::chart::Chart;
+use super::data::Data;
+use crate::executor::Counted;
 use crate::game::Picture;
 
 /// The version of the JSON findings. Fields may be added within a version.
@@ -16,12 +18,18 @@ pub struct Findings {
     pub(crate) question: String,
     /// The verdict, most important sentence first.
     pub(crate) answer: Vec<String>,
+    /// The answer in brief, where its first sentence is not that.
+    pub(crate) headline: Option<String>,
     pub(crate) story: Vec<Passage>,
     pub(crate) tables: Vec<Table>,
     pub(crate) charts: Vec<Chart>,
     /// What the answer rests on.
     pub(crate) notes: Vec<String>,
+    pub(crate) data: Data,
+    /// The games of a run, for a record of them.
+    pub(crate) counted: Option<Counted>,
     pub(crate) partial: bool,
+    pub(crate) exit_code: u8,
     figures: Map<String, Value>,
 }
 
@@ -35,11 +43,15 @@ impl Findings {
             study,
             question,
             answer: Vec::new(),
+            headline: None,
             story: Vec::new(),
             tables: Vec::new(),
             charts: Vec::new(),
             notes: Vec::new(),
+            data: Data::default(),
+            counted: None,
             partial: false,
+            exit_code: 0,
             figures,
         }
     }
@@ -56,6 +68,21 @@ impl Findings {
 
     /// The findings as `--json` prints them.
     pub fn to_json(&self) -> String {
+        format!("{:#}\n", self.json())
+    }
+
+    /// The code with which the command line exits: 0, or for `check` 1 if a target failed and 3 if
+    /// one is undecided, or 130 if the findings are partial.
+    pub fn exit_code(&self) -> u8 {
+        if self.partial { 130 } else { self.exit_code }
+    }
+
+    /// The answer in brief, for an index.
+    pub(crate) fn headline(&self) -> String {
+        self.headline.clone().or(self.answer.first().cloned()).unwrap_or_default()
+    }
+
+    pub(crate) fn json(&self) -> Value {
         let mut all = Map::new();
         all.insert("format".into(), json!(FORMAT));
         all.insert("study".into(), json!(self.study));
@@ -64,7 +91,7 @@ impl Findings {
         all.insert("question".into(), json!(self.question));
         all.insert("answer".into(), json!(self.answer));
         all.insert("notes".into(), json!(self.notes));
-        format!("{:#}\n", Value::Object(all))
+        Value::Object(all)
     }
 }
 

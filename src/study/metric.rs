@@ -126,14 +126,20 @@ impl Metric {
         if self.is_proportion() { 100.0 } else { 1.0 }
     }
 
+    /// From the share of each seat.
+    pub fn unfairness(shares: impl ExactSizeIterator<Item = Option<Estimate>>) -> Option<Estimate> {
+        let even = 1.0 / shares.len() as f64;
+        shares.map(|share| Some(share?.plus(-even).size())).reduce(|a, b| Some(a?.larger(b?)))?
+    }
+
     pub fn level(self, sample: &Sample) -> Option<Estimate> {
         let (seats, even) = (sample.tally.rotation.seats, 1.0 / sample.tally.rotation.seats as f64);
-        let edge = |seat| Some(sample.share(Measure::SeatPoints(seat))?.plus(-even));
+
         match self {
-            Self::Unfairness => (0..seats)
-                .map(|seat| Some(edge(seat)?.size()))
-                .reduce(|a, b| Some(a?.larger(b?)))?,
-            Self::FirstSeatEdge => edge(0),
+            Self::Unfairness => {
+                Self::unfairness((0..seats).map(|seat| sample.share(Measure::SeatPoints(seat))))
+            }
+            Self::FirstSeatEdge => Some(sample.share(Measure::SeatPoints(0))?.plus(-even)),
             Self::Share => sample.share(Measure::PlayerPoints(0)),
             Self::Draws => sample.rate(Measure::Draws),
             Self::Unfinished => sample.unfinished_rate(),

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod claims;
 pub mod compare;
+pub mod data;
 pub mod exact;
 mod figures;
 pub mod findings;
@@ -10,6 +11,7 @@ pub mod games;
 mod metric;
 mod readings;
 pub mod replay;
+pub mod request;
 pub mod run;
 mod sampling;
 pub mod solve;

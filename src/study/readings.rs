@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::data::{Place, READINGS};
 use super::findings::{Findings, Table};
 use super::metric::{Effect, Metric};
 use super::words;
@@ -69,6 +70,11 @@ impl Stand {
         Self { heading, figure, scale: metric.scale(), says }
     }
 
+    /// The heading without its unit, which is that of the table and not of the figure.
+    fn metric(&self) -> &str {
+        self.heading.split(" (").next().unwrap_or_default()
+    }
+
     /// `None` if the interval lies on both sides of the statement.
     fn holds(&self, figure: Option<Estimate>) -> Option<bool> {
         let ((_, (least, most)), figure) = self.says.as_ref().zip(figure)?;
@@ -125,6 +131,12 @@ pub fn test(
             "Readings are changed one at a time. Two together could still overturn a verdict."
                 .into(),
         );
+    }
+    for trial in &readings.trials {
+        let at = Place::default().with("reading", trial.change);
+        stands.iter().zip(&trial.figures).for_each(|(stand, &figure)| {
+            findings.data.add(&at, format!("{READINGS}{}", stand.metric()), figure)
+        });
     }
     findings.insert("readings", readings.json());
     Ok(())

@@ -7,7 +7,7 @@ use super::sampling::{Effort, Sample, Sampling};
 use super::{Findings, Study, exact, readings, summary, words};
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
-use crate::executor::Executor;
+use crate::executor::{Counted, Executor};
 use crate::input::numbers::grouped;
 use crate::sim::{Measure, Seed};
 use crate::solve::Cap;
@@ -25,6 +25,11 @@ impl Study for Run {
         let (variant, sample, figures, cap) =
             play(executor, &self.variant, self.sampling, "Playing")?;
         let mut findings = summary::findings("run", entry, &variant, &figures);
+        findings.counted = Some(Counted {
+            variant: variant.clone(),
+            seed: self.sampling.seed,
+            games: sample.tally.games(),
+        });
         if let Some(planned) = sample.cut_short_of {
             findings.partial = true;
             let (played, planned) = (grouped(sample.tally.games()), grouped(planned));

@@ -1,6 +1,7 @@
 //! The figures of one matchup, put into sentences, tables and charts.
 
 use super::chart::{Chart, Mark, Plot};
+use super::data::Place;
 use super::figures::{Figures, Standing, part};
 use super::findings::{Findings, Table};
 use super::metric::SMALL_EDGE;
@@ -29,6 +30,8 @@ pub fn findings(
     findings.answer.extend(summary.seats());
     findings.answer.extend(summary.odd_endings());
     findings.answer.push(summary.length());
+    findings.headline = Some(findings.answer.join(" "));
+    findings.data.add_table(&Place::default(), figures);
     findings.tables = summary.tables(entry);
     findings.charts = charts(variant, figures, "");
     findings

@@ -7,7 +7,7 @@ use crate::input::numbers::grouped;
 use crate::sim::Played;
 use crate::stats::Estimate;
 
-const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
+pub const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
 pub fn seat(index: usize) -> String {
     format!("{} seat", ORDINALS[index])
@@ -106,6 +106,13 @@ pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
     findings
         .notes
         .push(format!("Rules: {rules}. `playtest games {name}` lists them, with what we assume."));
+}
+
+/// As one word of a command line, whatever is in it.
+pub fn for_shell(text: &str) -> String {
+    let is_safe = !text.is_empty()
+        && text.chars().all(|letter| letter.is_alphanumeric() || "-_.,:=/%+".contains(letter));
+    if is_safe { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
 /// A command line that plays this variant.

@@ -9,7 +9,8 @@ mod strategies;
 mod tests;
 
 use crate::game::{
-    Chance, Die, Game, GameSpec, Next, Observer, Outcome, Seat, Settings, Sitter, Turn,
+    Chance, Die, Game, GameSpec, Next, Observer, Outcome, Scores, Seat, Settings, Sitter, Turn,
+    two_scores,
 };
 use spec::{AMBER, AMBER_BOUGHT, BLOCK, GREEN_BOUGHT, RAID, RED, RED_BOUGHT, TOKENS_STOLEN};
 
@@ -404,6 +405,10 @@ impl Game for Accumulation {
             Move::TakeIncome => "take income".into(),
             Move::Raid => "raid".into(),
         }
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(state.mover, state.mine.green - 1, state.theirs.green - 1)
     }
 
     fn keys(&self) -> Result<u64, String> {

@@ -8,7 +8,10 @@ mod tests;
 use std::ops::RangeInclusive;
 
 use super::counted;
-use crate::game::{Chance, Game, GameSpec, Next, Observer, Outcome, Seat, Settings, Sitter, Turn};
+use crate::game::{
+    Chance, Game, GameSpec, Next, Observer, Outcome, Scores, Seat, Settings, Sitter, Turn,
+    two_scores,
+};
 use spec::{DOUBLE_MATCH, MISS, SINGLE_MATCH};
 
 pub struct Boxer {
@@ -180,6 +183,10 @@ impl Game for Boxer {
 
     fn name(&self, state: &State, Left(left): Left) -> String {
         format!("{left} left and {} right", state.roll - left)
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(state.mover, state.mine.points, state.theirs.points)
     }
 
     fn keys(&self) -> Result<u64, String> {

@@ -9,7 +9,10 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use crate::game::{Chance, Game, GameSpec, Next, Observer, Outcome, Seat, Settings, Sitter, Turn};
+use crate::game::{
+    Chance, Game, GameSpec, Next, Observer, Outcome, Scores, Seat, Settings, Sitter, Turn,
+    two_scores,
+};
 use block::{Block, Number};
 use spec::{DIFFERENCE, DOUBLE, HIGHER, LEVEL, SUM};
 
@@ -192,6 +195,10 @@ impl Game for Digit {
 
     fn name(&self, _state: &State, said: Number) -> String {
         said.0.to_string()
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(Seat::FIRST, state.scores[0], state.scores[1])
     }
 
     fn keys(&self) -> Result<u64, String> {

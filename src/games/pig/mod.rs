@@ -4,8 +4,8 @@
 mod tests;
 
 use crate::game::{
-    Chance, Event, EventSpec, Game, GameSpec, Next, Observer, OptionSpec, Outcome, Seat, Settings,
-    Sitter, Turn,
+    Chance, Event, EventSpec, Game, GameSpec, Next, Observer, OptionSpec, Outcome, Scores, Seat,
+    Settings, Sitter, Turn, two_scores,
 };
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
 
@@ -144,6 +144,10 @@ impl Game for Pig {
 
     fn name(&self, _state: &State, chosen: Move) -> String {
         if chosen == Move::Roll { "roll" } else { "hold" }.into()
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(state.mover, state.mine + state.pot, state.theirs)
     }
 
     fn keys(&self) -> Result<u64, String> {

@@ -14,7 +14,7 @@ mod table;
 mod tests;
 
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Picture, Seat, Settings, Sitter, Turn,
+    Chance, Game, GameSpec, Next, Observer, Outcome, Picture, Scores, Seat, Settings, Sitter, Turn,
 };
 use facts::{Act, Fate};
 use offers::{Move, Offers};
@@ -378,6 +378,11 @@ impl Game for Polarity {
 
     fn picture(&self, state: &State) -> Option<Picture> {
         Some(story::picture(state))
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        let [white, black] = state.scores();
+        Some([white, black, 0, 0, 0, 0])
     }
 
     fn keys(&self) -> Result<u64, String> {

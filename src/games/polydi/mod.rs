@@ -8,7 +8,8 @@ use std::convert::Infallible;
 
 use super::counted;
 use crate::game::{
-    Chance, Game, GameSpec, MAX_SEATS, Next, Observer, Outcome, Seat, Seats, Settings, Sitter, Turn,
+    Chance, Game, GameSpec, MAX_SEATS, Next, Observer, Outcome, Scores, Seat, Seats, Settings,
+    Sitter, Turn,
 };
 use crate::strategy::{Playbook, Random, StrategySpec};
 use spec::{CAGED, DUEL, FREED, KNOCKED_OUT, MATCH, ROUND, SYMBOL, TIE_BREAK};
@@ -319,6 +320,13 @@ impl Game for Polydi {
             self.score_round(state, observer);
         }
         Turn::Ends
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        Some(
+            if self.length == Length::Duel { state.points } else { state.matches }
+                .map(|score| score as i32),
+        )
     }
 
     fn keys(&self) -> Result<u64, String> {

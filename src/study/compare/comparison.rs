@@ -9,6 +9,7 @@ use crate::executor::Executor;
 use crate::sim::{Measure, Pair};
 use crate::solve::Cap;
 use crate::stats::Estimate;
+use crate::study::data::{Data, Place};
 use crate::study::exact;
 use crate::study::figures::Figures;
 use crate::study::metric::{Effect, Metric};
@@ -225,6 +226,24 @@ impl<'a> Comparison<'a> {
             .filter_map(|other| self.between(other, variant, Metric::Unfairness))
             .reduce(Estimate::larger)
             .map(Estimate::negated)
+    }
+
+    /// `level` is the level of play, if there are several.
+    pub fn add_to(&self, data: &mut Data, level: Option<&Change>) {
+        let spec = &self.entry.spec;
+        for row in &self.rows {
+            let at = Place::of(&row.changes.iter().chain(level).cloned().collect::<Vec<_>>());
+            data.add_table(&at, &row.figures);
+            if let Some(contrast) = &row.against_first {
+                Metric::all(spec).zip(&contrast.differences).for_each(|(metric, &difference)| {
+                    data.add(&at, format!("difference.{}", metric.name(spec)), difference)
+                });
+                contrast
+                    .changed
+                    .iter()
+                    .for_each(|&(_, rate)| data.add(&at, "winner_changed", Some(rate)));
+            }
+        }
     }
 
     pub fn json(&self) -> Value {

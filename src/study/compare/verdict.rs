@@ -7,6 +7,7 @@ use crate::catalogue::Change;
 use crate::game::Value;
 use crate::input::numbers::grouped;
 use crate::stats::Estimate;
+use crate::study::data::Place;
 use crate::study::findings::Findings;
 use crate::study::metric::{Effect, Metric};
 use crate::study::readings::Stand;
@@ -65,8 +66,17 @@ pub fn findings(
         let sentences: Vec<String> =
             fairness(comparison).into_iter().chain(parts(comparison)).collect();
         findings.answer.push(format!("With {level}: {}", sentences.join(" ")));
+        findings.headline.get_or_insert(findings.answer[0].clone()).push_str(&format!(
+            " With {level}: {}.",
+            headline(comparison).unwrap_or("see the report".into())
+        ));
     }
 
+    findings.data.usual = Place::of(usual.as_slice());
+    main.add_to(&mut findings.data, usual.as_ref());
+    by_level
+        .iter()
+        .for_each(|(level, comparison)| comparison.add_to(&mut findings.data, Some(level)));
     findings.tables = tables::of(main);
     if let Some(usual) = usual {
         let levels = std::iter::once((&usual, main))

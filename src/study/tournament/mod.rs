@@ -14,6 +14,7 @@ use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
+use crate::input::typed::Typed;
 use crate::sim::Measure;
 use standings::Standings;
 
@@ -29,21 +30,24 @@ pub struct Tournament {
 }
 
 /// The typed players with their ranges spelled out or, with none, the game's own and `random`.
-pub fn players(entry: &Entry, typed: &[String]) -> Result<Vec<Player>> {
-    let mut names = Vec::new();
-    for typed in typed {
-        names.extend(Player::spell_out(typed)?);
-    }
-    if typed.is_empty() {
-        names.extend(
-            entry.strategies.iter().map(|strategy| strategy.name.clone()).chain(["random".into()]),
-        );
-    }
+pub fn players(entry: &Entry, typed: &[Typed]) -> Result<Vec<Player>> {
+    let own = entry
+        .strategies
+        .iter()
+        .map(|strategy| strategy.name.as_str())
+        .chain(["random"])
+        .filter(|_| typed.is_empty());
     let mut players: Vec<Player> = Vec::new();
-    for name in &names {
-        let player = entry.player(name)?;
-        if !players.contains(&player) {
-            players.push(player);
+    for typed in typed.iter().cloned().chain(own.map(Typed::argument)) {
+        for player in typed.read(|typed| {
+            Player::spell_out(typed)?
+                .iter()
+                .map(|name| entry.player(name))
+                .collect::<Result<Vec<_>>>()
+        })? {
+            if !players.contains(&player) {
+                players.push(player);
+            }
         }
     }
     Ok(players)

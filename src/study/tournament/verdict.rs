@@ -8,6 +8,7 @@ use crate::catalogue::Bounds;
 use crate::sim::Measure;
 use crate::stats::Estimate;
 use crate::study::chart::{Chart, Mark, Plot};
+use crate::study::data::{Data, Place};
 use crate::study::figures::{bounds_json, part};
 use crate::study::findings::{Findings, Table};
 use crate::study::metric::SMALL_EDGE;
@@ -36,6 +37,7 @@ pub fn findings(
     findings.answer.extend(verdict.copies());
     findings.tables.push(verdict.rating_table());
     findings.tables.extend(verdict.matrix());
+    findings.data = verdict.data();
     findings.charts = verdict.charts();
     findings.notes = verdict.notes();
     findings
@@ -389,6 +391,24 @@ impl Verdict<'_> {
             );
         }
         notes
+    }
+
+    fn data(&self) -> Data {
+        let (standings, mut data) = (self.standings, Data::default());
+        for player in 0..self.ranked.len() {
+            let at = Place::default().with("player", self.contest.name(player));
+            data.add(&at, "rating", standings.rating(player));
+            data.add(&at, "against_the_rest", standings.against_the_rest(player));
+            for (opponent, pairing) in (0..self.ranked.len())
+                .filter_map(|opponent| Some((opponent, standings.pairing(player, opponent)?)))
+            {
+                let at = at.clone().with("opponent", self.contest.name(opponent));
+                data.add(&at, "share", standings.share(player, opponent));
+                data.add(&at, "draw_rate", pairing.sample.rate(Measure::Draws));
+                data.add(&at, "unfinished_rate", pairing.sample.unfinished_rate());
+            }
+        }
+        data
     }
 
     fn json(&self, bounds: &Bounds) -> Value {

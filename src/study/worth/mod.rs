@@ -52,7 +52,11 @@ pub fn prices(
         let around = lowest.max(min)..=highest.min(max);
         return Ok(around.filter(|price| price.abs_diff(today).is_multiple_of(step)).collect());
     };
-    let price = |typed: &String| match option.parse(typed)? {
+    let price = |typed: &String| match if names::same(typed, "today") {
+        Value::Whole(today)
+    } else {
+        option.parse(typed)?
+    } {
         Value::Whole(price) => Ok(price),
         _ => Err(Error::input(format!("{} is not a price", names::quote(typed)))),
     };

@@ -7,6 +7,7 @@ use super::curve::{Band, Curve, Level, Point, Thresholds};
 use crate::game::Settings;
 use crate::sim::Seed;
 use crate::study::chart::{Chart, Mark, Plot, Series, Zone};
+use crate::study::data::Place;
 use crate::study::figures::part;
 use crate::study::findings::{Findings, Table};
 use crate::study::readings::Stand;
@@ -54,9 +55,25 @@ pub fn findings(
     }
     findings.answer.push(inquiry.verdict(main.level, today));
     findings.answer.extend(inquiry.advice(main));
+    findings.headline = Some(findings.answer.join(" "));
     findings.answer.extend(curves[1..].iter().map(|weaker| inquiry.agreement(main, weaker)));
     findings.answer.extend(curves.iter().flat_map(|curve| inquiry.odd_endings(curve)));
     findings.tables.push(inquiry.price_table(curves));
+    let place = |price: u32, level: Level| {
+        Place::default().with("price", price).with("level", level.name().trim_end_matches(" play"))
+    };
+    findings.data.usual = place(inquiry.today, main.level);
+    for (level, point) in
+        curves.iter().flat_map(|curve| curve.points.iter().map(|point| (curve.level, point)))
+    {
+        for (metric, estimate) in [
+            ("share", point.share),
+            ("buy_rate", point.buy_rate),
+            ("unfinished_rate", point.unfinished_rate),
+        ] {
+            findings.data.add(&place(point.price, level), metric, estimate);
+        }
+    }
 
     findings.charts.push(inquiry.chart(curves, today));
     let setting = format!("The {} at {}. ", item.title, inquiry.amount(inquiry.today));

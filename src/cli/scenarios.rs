@@ -1,0 +1,218 @@
+//! The commands that work on scenario files: `report`, `check` and `new`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::session::{Answer, Session};
+use crate::error::{Error, Kind, Result};
+use crate::input::names::{self, quote};
+use crate::input::typed::{Typed, given};
+use crate::report::{self, Draft, Folder, Record};
+use crate::scenario::{self, Baseline, Checked, Scenario};
+use crate::study::{Findings, words};
+
+#[derive(Args)]
+pub struct Scenarios {
+    /// Scenario files, or folders of them
+    #[arg(required = true, value_name = "SCENARIO")]
+    paths: Vec<PathBuf>,
+}
+
+impl Scenarios {
+    fn read(&self, session: &Session) -> Result<Vec<Scenario>> {
+        let scenarios = Scenario::read_all(&self.paths, session.catalogue)?;
+        scenarios.iter().try_for_each(|scenario| session.executor(Some(scenario)).map(drop))?;
+        Ok(scenarios)
+    }
+
+    /// Each report is written as soon as it is whole. One that is interrupted is not written.
+    pub fn report(&self, session: &Session) -> Result<Answer> {
+        let scenarios = self.read(session)?;
+        let out = session.common.out.as_deref().ok_or_else(|| {
+            Error::input("`report` needs a folder to write to").fix("add `--out reports`.")
+        })?;
+        let index = (scenarios.len() > 1).then(|| Folder::open(out, &report::INDEX)).transpose()?;
+        let places: Vec<_> = scenarios
+            .iter()
+            .map(|scenario| open(scenario, &out.join(&scenario.name)))
+            .collect::<Result<_>>()?;
+        let (mut reports, mut written) = (Vec::new(), Vec::new());
+        for (scenario, (folder, records)) in scenarios.iter().zip(places) {
+            match write_report(scenario, folder, records, session) {
+                Err(error) if error.kind == Kind::Interrupted && !reports.is_empty() => break,
+                findings => reports.push((scenario, findings?)),
+            }
+            written.push(out.join(&scenario.name).join(report::REPORT[0]));
+        }
+        let listed: Vec<_> = reports
+            .iter()
+            .map(|(scenario, _)| json!({ "scenario": scenario.name, "title": scenario.title }))
+            .collect();
+        let mut findings = Findings::new(
+            "report",
+            format!("Findings of {}", words::counted(reports.len() as u64, "scenario")),
+            &json!({ "scenarios": listed }),
+        );
+        findings.partial = reports.len() < scenarios.len();
+        findings.answer.extend(findings.partial.then(|| {
+            "Partial result: interrupted, so the other reports and the index are as they were."
+                .into()
+        }));
+        for (scenario, answers) in &reports {
+            findings.answer.extend(
+                [format!("\n{}", scenario.title)]
+                    .into_iter()
+                    .chain(answers.iter().map(|answer| format!("  {}", answer.headline()))),
+            );
+        }
+        if let Some(index) = index.filter(|_| !findings.partial) {
+            written = index.write(report::of_index(&reports), Vec::new(), false)?;
+        }
+        Ok(Answer { findings, written: Ok(written) })
+    }
+}
+
+/// The report's folder, and a record for each question that asks for one.
+fn open(scenario: &Scenario, path: &Path) -> Result<(Folder, Vec<Option<Record>>)> {
+    let folder = Folder::open(path, &report::REPORT)?;
+    let records = scenario
+        .questions
+        .iter()
+        .map(|question| given(&question.record, |name| Record::open(&folder.place_for(name)?)))
+        .collect::<Result<_>>()?;
+    Ok((folder, records))
+}
+
+fn write_report(
+    scenario: &Scenario,
+    folder: Folder,
+    records: Vec<Option<Record>>,
+    session: &Session,
+) -> Result<Vec<Findings>> {
+    let executor = session.executor(Some(scenario))?;
+    let findings: Vec<Findings> = scenario
+        .questions
+        .iter()
+        .map(|question| question.answer(&executor))
+        .collect::<Result<_>>()?;
+    let (files, mut drafts) =
+        (report::of_scenario(scenario, &findings, &scenario.verdicts(&findings)?)?, Vec::new());
+    for (mut record, counted) in records
+        .into_iter()
+        .zip(&findings)
+        .filter_map(|(record, findings)| record.zip(findings.counted.as_ref()))
+    {
+        record.write(counted, &executor)?;
+        drafts.push(record.draft);
+    }
+    folder.write(files, drafts, true)?;
+    Ok(findings)
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    scenarios: Scenarios,
+    /// Also fail if any figure has moved from the findings saved in this file
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Save today's findings to the baseline, instead of comparing with it
+    #[arg(long, requires = "baseline")]
+    update_baseline: bool,
+    /// How far a figure may move: points of a share or rate, or a part of a count [default: 1%]
+    #[arg(long, value_name = "P", requires = "baseline", allow_negative_numbers = true)]
+    tolerance: Option<String>,
+}
+
+impl Check {
+    pub fn run(&self, session: &Session) -> Result<Answer> {
+        let scenarios = self.scenarios.read(session)?;
+        let tolerance = given(&Typed::flag("--tolerance", &self.tolerance), scenario::tolerance)?;
+        let mut baseline =
+            self.baseline.as_deref().map(|path| self.open_baseline(path)).transpose()?;
+        let draft = self
+            .baseline
+            .as_deref()
+            .filter(|_| self.update_baseline)
+            .map(Draft::new)
+            .transpose()?;
+        let (folder, mut checked) = (session.folder(&report::CHECK)?, Vec::new());
+        for scenario in &scenarios {
+            let executor = session.executor(Some(scenario))?;
+            let mut one = Checked::targets(scenario, &executor)?;
+            match &mut baseline {
+                Some(baseline) if self.update_baseline => one.save(baseline, &executor)?,
+                Some(baseline) => one.compare(baseline, tolerance, &executor)?,
+                None => {}
+            }
+            checked.push(one);
+        }
+        let saved = draft
+            .zip(baseline)
+            .map(|(draft, baseline)| draft.holding(baseline.to_text().as_bytes())?.keep())
+            .transpose()?;
+        let findings = scenario::checked_findings(&checked, saved.is_some())?;
+        let written = folder.map_or(Ok(Vec::new()), |folder| {
+            folder.write(report::of_check(&checked, &findings), Vec::new(), false)
+        });
+        Ok(Answer {
+            written: written.map(|written| saved.into_iter().chain(written).collect()),
+            findings,
+        })
+    }
+
+    fn open_baseline(&self, path: &Path) -> Result<Baseline> {
+        let missing = || {
+            Error::input(format!("there is no baseline {}", quote(&path.to_string_lossy())))
+                .fix("add `--update-baseline` to save one.")
+        };
+        Baseline::read(path)?
+            .or_else(|| self.update_baseline.then(Baseline::default))
+            .ok_or_else(missing)
+    }
+}
+
+#[derive(Args)]
+pub struct New {
+    /// A game to write a scenario for, or `schema` for the JSON Schema of scenarios
+    what: String,
+    /// The file to write [default: GAME.toml]
+    file: Option<PathBuf>,
+}
+
+impl New {
+    pub fn run(&self, session: &Session) -> Result<Answer> {
+        let (name, text, next) = if names::same(&self.what, "schema") {
+            ("scenario.schema.json".into(), scenario::schema(session.catalogue), None)
+        } else {
+            let entry = session.catalogue.game(&self.what)?;
+            (format!("{}.toml", entry.spec.name), scenario::starter(entry), Some("check"))
+        };
+        let path = session
+            .common
+            .out
+            .clone()
+            .unwrap_or_default()
+            .join(self.file.clone().unwrap_or(name.into()));
+        let shown = path.to_string_lossy();
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::input(format!(
+                "{} is there already, and is left as it is",
+                quote(&shown)
+            ))
+            .fix(format!(
+                "name another file: `playtest new {} FILE`.",
+                words::for_shell(&self.what)
+            )));
+        }
+        Draft::new(&path)?.holding(text.as_bytes())?.keep()?;
+        let mut findings =
+            Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
+        findings.answer.extend(next.map(|command| {
+            format!("Edit it, and then try `playtest {command} {}`.", words::for_shell(&shown))
+        }));
+        Ok(Answer { findings, written: Ok(Vec::new()) })
+    }
+}

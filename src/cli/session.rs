@@ -1,0 +1,77 @@
+//! What every command has at hand, and how one study is answered.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::Common;
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::executor::{Executor, Progress};
+use crate::input::numbers;
+use crate::input::typed::{Typed, given};
+use crate::interrupt::Interrupt;
+use crate::report::{self, Folder, Record};
+use crate::scenario::Scenario;
+use crate::solve::Limits;
+use crate::study::request::Setup;
+use crate::study::{Findings, Study};
+
+const MAX_THREADS: u64 = 1024;
+
+pub struct Session<'a> {
+    pub catalogue: &'a Catalogue,
+    pub common: &'a Common,
+    pub progress: &'a dyn Progress,
+    pub interrupt: Interrupt,
+}
+
+/// Findings are worth printing even if their files could not be written.
+pub struct Answer {
+    pub findings: Findings,
+    pub written: Result<Vec<PathBuf>>,
+}
+
+impl<'a> Session<'a> {
+    /// The command line goes before a scenario in saying how to use the machine.
+    pub fn executor(&self, scenario: Option<&Scenario>) -> Result<Executor<'a>> {
+        let threads = Typed::flag("--threads", &self.common.threads)
+            .or(scenario.and_then(|scenario| scenario.threads.clone()));
+        let memory = Typed::flag("--memory", &self.common.memory)
+            .or(scenario.and_then(|scenario| scenario.memory.clone()));
+        let threads = given(&threads, |typed| Ok(numbers::count(typed, 1, MAX_THREADS)? as usize))?;
+        let memory = given(&memory, numbers::size)?.unwrap_or(Limits::DEFAULT_MEMORY);
+        Executor::new(
+            self.catalogue,
+            self.progress,
+            threads,
+            Limits::new(memory, self.interrupt.clone()),
+        )
+    }
+
+    pub fn folder(&self, names: &[&str]) -> Result<Option<Folder>> {
+        self.common.out.as_deref().map(|path| Folder::open(path, names)).transpose()
+    }
+
+    pub fn study(
+        &self,
+        study: &dyn Study,
+        setup: Option<&Setup>,
+        record: Option<&Path>,
+    ) -> Result<Answer> {
+        let (executor, folder) = (self.executor(None)?, self.folder(&report::REPORT)?);
+        let record = record.map(Record::open).transpose()?;
+        let findings = study.answer(&executor)?;
+        let write = || {
+            let mut written = folder.map_or(Ok(Vec::new()), |folder| {
+                folder.write(report::of_study(&findings, setup)?, Vec::new(), false)
+            })?;
+            if let Some((mut record, counted)) = record.zip(findings.counted.as_ref()) {
+                record
+                    .write(counted, &executor)
+                    .map_err(|error| error.within("no record was written"))?;
+                written.push(record.draft.keep()?);
+            }
+            Ok(written)
+        };
+        Ok(Answer { written: write(), findings })
+    }
+}

@@ -1,0 +1,46 @@
+//! Plays a run's games again for their lines, in order and a bounded number at a time.
+
+use rayon::prelude::*;
+
+use super::Executor;
+use crate::catalogue::Variant;
+use crate::error::Result;
+use crate::sim::{Ledger, Seed};
+
+/// Games in memory at once. It is fixed, so that a file's bytes do not depend on the machine.
+const PAGE: u64 = 100_000;
+
+/// The games that a run counted.
+#[derive(Debug, Clone)]
+pub struct Counted {
+    pub variant: Variant,
+    pub seed: Seed,
+    pub games: u64,
+}
+
+impl Executor<'_> {
+    pub fn record(
+        &self,
+        Counted { variant, seed, games }: &Counted,
+        mut write: impl FnMut(&[Ledger]) -> Result<()>,
+    ) -> Result<()> {
+        let (table, piece) = (self.seat(variant)?, (games / 1000).clamp(1, 1000));
+        self.progress.stage("Recording", Some(*games));
+        for start in (0..*games).step_by(PAGE as usize) {
+            let end = (start + PAGE).min(*games);
+            let ledger = |first: u64| {
+                self.go_on()?;
+                let ledger = table.write_up(*seed, first..end.min(first + piece));
+                self.progress.advance(ledger.games.len() as u64);
+                Ok(ledger)
+            };
+            let firsts: Vec<u64> = (start..end).step_by(piece as usize).collect();
+            write(
+                &self
+                    .pool
+                    .install(|| firsts.into_par_iter().map(ledger).collect::<Result<Vec<_>>>())?,
+            )?;
+        }
+        Ok(())
+    }
+}

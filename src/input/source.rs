@@ -1,0 +1,95 @@
+//! A file that a person wrote, as text, however their editor saved it.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::names::quote;
+use crate::error::{Error, Result};
+
+const MAX_BYTES: u64 = 1_000_000;
+
+/// An error shows this much of a long line.
+const MAX_SHOWN: usize = 100;
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    /// With `\n` at the end of each line.
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, mut bytes) = (quote(&path.to_string_lossy()), Vec::new());
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        read.map_err(|error| {
+            Error::input(format!("cannot read {name}: {error}"))
+                .fix("check its name, and the folder that you are in.")
+        })?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(Error::input(format!("{name} is larger than 1 MB"))
+                .fix("check that it is the right file, or split it."));
+        }
+        let text = decode(&bytes).ok_or_else(|| {
+            Error::input(format!("{name} is not a text file"))
+                .fix("save it as plain text, in UTF-8.")
+        })?;
+        Ok(Self { path: path.into(), text })
+    }
+
+    /// The file, line and column of these bytes, and the line itself.
+    pub fn place(&self, span: &Range<usize>) -> String {
+        let (number, before, line) = self.line_at(span.start);
+        let column = before.chars().count();
+        let shown =
+            line.chars().skip(column.saturating_sub(MAX_SHOWN / 2)).take(MAX_SHOWN).map(printable);
+        let margin = " ".repeat(number.to_string().len());
+        let path: String = self.path.to_string_lossy().chars().map(printable).collect();
+        format!(
+            "{margin} ┌─ {path}:{number}:{}\n{number} │ {}",
+            column + 1,
+            shown.collect::<String>()
+        )
+    }
+
+    /// The number of the line that holds a byte, that line up to the byte, and all of it.
+    pub fn line_at(&self, byte: usize) -> (usize, &str, &str) {
+        let byte = (0..=byte.min(self.text.len().saturating_sub(1)))
+            .rfind(|&byte| self.text.is_char_boundary(byte))
+            .unwrap_or(0);
+        let start = self.text[..byte].rfind('\n').map_or(0, |end| end + 1);
+        (
+            self.text[..start].lines().count() + 1,
+            &self.text[start..byte],
+            self.text[start..].lines().next().unwrap_or_default(),
+        )
+    }
+}
+
+/// No terminal, page or XML file is to meet a control code.
+pub fn printable(letter: char) -> char {
+    if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') { ' ' } else { letter }
+}
+
+/// UTF-8 or UTF-16, with or without a byte-order mark, or else Windows's western encoding.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let encoding = match (Encoding::for_bom(bytes), bytes) {
+        (Some((marked, _)), _) => marked,
+        (_, [1..=255, 0, ..]) => UTF_16LE,
+        (_, [0, 1..=255, ..]) => UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches('\u{1a}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    (!is_damaged && !text.contains('\0'))
+        .then(|| if text.ends_with('\n') { text } else { text + "\n" })
+}

@@ -1,0 +1,32 @@
+//! A check as JUnit XML, which CI systems show as tests.
+
+use maud::html;
+
+use crate::scenario::{Checked, Outcome};
+
+/// A failed target is a failure, and an undecided one an error.
+pub fn junit(checked: &[Checked]) -> String {
+    let suites: Vec<_> = checked.iter().map(|one| (one.scenario, one.cases())).collect();
+    let xml = html! {
+        testsuites name="playtest" {
+            @for (scenario, cases) in &suites {
+                @let count = |outcome| cases.iter().filter(|case| case.outcome == outcome).count();
+                "\n"
+                testsuite name=(scenario.title) tests=(cases.len()) failures=(count(Outcome::Fail)) errors=(count(Outcome::Undecided)) {
+                    properties { property name="format" value="1" {} }
+                    @for case in cases {
+                        "\n"
+                        testcase classname=(scenario.name) name=(case.name) {
+                            @match case.outcome {
+                                Outcome::Pass => system-out { (case.message) },
+                                Outcome::Fail => failure type="fail" message=(case.message) { (case.message) },
+                                Outcome::Undecided => error type="undecided" message=(case.message) { (case.message) },
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    };
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", xml.into_string())
+}

@@ -1,0 +1,187 @@
+//! Tables for spreadsheets and data frames, written by polars.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use polars_core::prelude::{Column, DataFrame, NewChunkedArray, PolarsResult, StringChunked};
+use polars_core::series::IntoSeries;
+use polars_io::SerWriter;
+use polars_io::prelude::{CsvWriter, ParquetWriter};
+
+use super::draft::{Draft, cannot_write};
+use crate::error::{Error, Result};
+use crate::executor::{Counted, Executor};
+use crate::game::{Outcome, Seat};
+use crate::input::names::quote;
+use crate::sim::Ledger;
+use crate::stats::Estimate;
+use crate::study::data::Data;
+
+/// Of both kinds of table. Columns may be added within a version.
+const FORMAT: u32 = 1;
+
+/// A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
+fn inert(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
+fn texts<T: AsRef<str>>(name: &str, texts: impl Iterator<Item = Option<T>>) -> Column {
+    StringChunked::from_iter_options(name.into(), texts).into_series().into()
+}
+
+/// A row for each figure, and a column for each key of its place.
+pub fn tidy(title: &str, study: &str, data: &Data) -> Result<Vec<u8>> {
+    let (figures, mut keys) = (&data.figures, Vec::new());
+    for (key, _) in figures.iter().flat_map(|figure| &figure.at.0) {
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    let same = |name: &str, text: &str| texts(name, figures.iter().map(|_| Some(inert(text))));
+    let number = |name: &str, end: fn(Estimate) -> f64| {
+        Column::new(
+            name.into(),
+            figures.iter().map(|figure| figure.estimate.map(end)).collect::<Vec<_>>(),
+        )
+    };
+    let mut columns = vec![
+        Column::new("format".into(), vec![FORMAT; figures.len()]),
+        same("title", title),
+        same("study", study),
+    ];
+    for key in keys {
+        let is_taken =
+            ["format", "title", "study", "metric", "value", "low", "high"].contains(&key.as_str());
+        columns.push(texts(
+            &format!("{}{key}", if is_taken { "where." } else { "" }),
+            figures.iter().map(|figure| figure.at.get(key).map(inert)),
+        ));
+    }
+    columns.push(texts("metric", figures.iter().map(|figure| Some(inert(&figure.metric)))));
+    columns.extend([
+        number("value", |estimate| estimate.value),
+        number("low", |estimate| estimate.low),
+        number("high", |estimate| estimate.high),
+    ]);
+    let mut bytes = Vec::new();
+    let written = DataFrame::new(figures.len(), columns)
+        .and_then(|mut frame| CsvWriter::new(&mut bytes).n_threads(1).finish(&mut frame));
+    written
+        .map(|()| bytes)
+        .map_err(|error| Error::input(format!("cannot make a table of the figures: {error}")))
+}
+
+/// A file with a row for each game. It takes its name only once it is whole.
+pub struct Record {
+    pub draft: Draft,
+    is_parquet: bool,
+}
+
+impl Record {
+    pub fn open(path: &Path) -> Result<Self> {
+        let is =
+            |ending: &str| path.extension().is_some_and(|given| given.eq_ignore_ascii_case(ending));
+        if !is("parquet") && !is("csv") {
+            return Err(Error::input(format!(
+                "cannot tell the format of {}",
+                quote(&path.to_string_lossy())
+            ))
+            .fix("end its name in `.parquet` or `.csv`."));
+        }
+        Ok(Self { draft: Draft::new(path)?, is_parquet: is("parquet") })
+    }
+
+    pub fn write(&mut self, counted: &Counted, executor: &Executor) -> Result<()> {
+        let (path, events) =
+            (self.draft.path.clone(), &executor.entry(&counted.variant)?.spec.events);
+        let names: Vec<String> =
+            events.iter().map(|event| format!("events.{}", event.name)).collect();
+        let failed = |error| cannot_write(&path, &error);
+        let frame = |ledgers: &[Ledger]| rows(counted, &names, ledgers).map_err(failed);
+        let (schema, mut file) =
+            (frame(&[])?.schema().clone(), BufWriter::<&File>::new(self.draft.file()));
+        if self.is_parquet {
+            let mut writer = ParquetWriter::new(&mut file)
+                .set_parallel(false)
+                .batched(&schema)
+                .map_err(failed)?;
+            executor
+                .record(counted, |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
+            writer.finish().map_err(failed)?;
+        } else {
+            let mut writer = CsvWriter::new(&mut file).batched(&schema).map_err(failed)?;
+            executor
+                .record(counted, |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
+            writer.finish().map_err(failed)?;
+        }
+        file.flush().map_err(|error| cannot_write(&path, &error))
+    }
+}
+
+/// Seats are counted from 1, as a replay names them.
+fn rows(counted: &Counted, events: &[String], ledgers: &[Ledger]) -> PolarsResult<DataFrame> {
+    let games: Vec<_> = ledgers.iter().flat_map(|ledger| &ledger.games).collect();
+    let (numbers, rotation) = (
+        (ledgers.first().map_or(0, |ledger| ledger.first)..).take(games.len()),
+        counted.variant.rotation(),
+    );
+    let outcomes = games.iter().map(|(played, _)| played.outcome);
+    let result = |outcome: Option<Outcome>| match outcome {
+        None => "unfinished",
+        Some(outcome) if outcome.has_no_winner() => "no_winner",
+        Some(outcome) if outcome.is_shared() => "draw",
+        Some(_) => "win",
+    };
+    let (seats, of_seat) =
+        (Seat::all(rotation.seats), |name: &str, seat: Seat| format!("{name}_{}", seat.0 + 1));
+    let players: Vec<String> =
+        counted.variant.players.iter().map(|player| inert(&player.name)).collect();
+    let mut columns = vec![
+        Column::new("format".into(), vec![FORMAT; games.len()]),
+        Column::new("seed".into(), vec![counted.seed.0; games.len()]),
+        Column::new(
+            "number".into(),
+            numbers.clone().map(|number| number as i64).collect::<Vec<_>>(),
+        ),
+    ];
+    columns.extend(seats.clone().map(|seat| {
+        texts(
+            &of_seat("player", seat),
+            numbers.clone().map(|number| {
+                Some(&players[rotation.player_at(seat, rotation.place_of(number).1)])
+            }),
+        )
+    }));
+    columns.push(texts("result", outcomes.clone().map(|outcome| Some(result(outcome)))));
+    columns.push(Column::new(
+        "winner".into(),
+        outcomes
+            .clone()
+            .map(|outcome| Some(i32::from(outcome?.winners.only()?.0) + 1))
+            .collect::<Vec<_>>(),
+    ));
+    columns.push(Column::new(
+        "turns".into(),
+        games.iter().map(|(played, _)| played.turns as i32).collect::<Vec<_>>(),
+    ));
+    for seat in seats {
+        columns.push(Column::new(
+            of_seat("share", seat).into(),
+            outcomes.clone().map(|outcome| Some(outcome?.share(seat))).collect::<Vec<_>>(),
+        ));
+        columns.push(Column::new(
+            of_seat("score", seat).into(),
+            games.iter().map(|(_, scores)| Some((*scores)?[seat.index()])).collect::<Vec<_>>(),
+        ));
+    }
+    for (event, name) in events.iter().enumerate() {
+        let counts = ledgers
+            .iter()
+            .flat_map(|ledger| ledger.counts.chunks_exact(events.len()))
+            .map(|counts| counts[event] as i64);
+        columns.push(Column::new(name.into(), counts.collect::<Vec<_>>()));
+    }
+    DataFrame::new(games.len(), columns)
+}

@@ -1,0 +1,218 @@
+//! Saved findings, and what has moved since.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Question;
+use crate::error::{Error, Result};
+use crate::executor::Executor;
+use crate::input::names::quote;
+use crate::input::source::decode;
+use crate::stats::Estimate;
+use crate::study::data::{self, Data, Datum, Place};
+use crate::study::request::Request;
+
+const FORMAT: u64 = 1;
+
+/// Each study's intervals are widened as if this many of its figures had to hold at once.
+const FIGURES: usize = 100;
+
+/// A count that moves by less than this in a game has not moved.
+const LEAST_COUNT: f64 = 0.01;
+
+/// By the name of the scenario.
+#[derive(Debug, Default)]
+pub struct Baseline(pub(super) BTreeMap<String, Vec<Saved>>);
+
+/// One study's findings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    pub id: String,
+    /// The release that played the games.
+    version: String,
+    /// The game, players, seed and every rule.
+    settings: Place,
+    data: Data,
+}
+
+#[derive(Debug, Clone)]
+pub struct Moved {
+    pub metric: String,
+    pub at: Place,
+    pub from: Option<Estimate>,
+    pub to: Option<Estimate>,
+}
+
+impl Baseline {
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let name = quote(&path.to_string_lossy());
+        let bytes = match std::fs::read(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|error| {
+                Error::input(format!("cannot read the baseline {name}: {error}"))
+                    .fix("give `--baseline` the name of a file.")
+            })?,
+        };
+        let damaged = |how: &str| {
+            Error::input(format!("{name} {how}")).fix("It is left as it is. Restore it from version control, or remove it and save a new one with `--update-baseline`.")
+        };
+        let file: Value = decode(&bytes)
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .ok_or_else(|| damaged("is cut short, or is not JSON"))?;
+        match file["format"].as_u64().filter(|_| file["kind"] == "baseline") {
+            None => return Err(damaged("is not a baseline")),
+            Some(FORMAT) => {}
+            Some(format) => {
+                return Err(Error::input(format!(
+                    "{name} has format {format}, from another release"
+                ))
+                .fix("use a newer `playtest`."));
+            }
+        }
+        let scenarios = serde_json::from_value(file["scenarios"].clone())
+            .ok()
+            .filter(|_| file["checksum"] == checksum(&file["scenarios"]));
+        scenarios
+            .map(|scenarios| Some(Self(scenarios)))
+            .ok_or_else(|| damaged("has been changed since it was saved"))
+    }
+
+    /// With a line for each figure, so that version control shows what moved.
+    pub fn to_text(&self) -> String {
+        let scenarios = json!(self.0);
+        let file = json!({ "format": FORMAT, "kind": "baseline", "checksum": checksum(&scenarios), "scenarios": scenarios });
+        file.to_string().replace("{\"at\":", "\n{\"at\":").replace("{\"id\":", "\n{\"id\":") + "\n"
+    }
+}
+
+fn checksum(scenarios: &Value) -> u32 {
+    crc32fast::hash(scenarios.to_string().as_bytes())
+}
+
+impl Saved {
+    /// Plays the study in full, as one of `studies`.
+    pub(super) fn measure(
+        question: &Question,
+        studies: usize,
+        executor: &Executor,
+    ) -> Result<Self> {
+        let (request, setup) =
+            (Request { readings: false, ..question.request.clone() }, &question.setup);
+        let data = question
+            .ask(&request, request.sampling()?.shared_by(FIGURES * studies), executor)?
+            .data;
+        let settings = Place::default()
+            .with("the game", &setup.game)
+            .with("the players", setup.players.join(" "));
+        let settings = settings
+            .with("the seed", setup.seed.map_or(0, |seed| seed.0))
+            .with("fixed seats", request.fixed_seats);
+        let settings =
+            setup.rules.iter().fold(settings, |settings, (rule, value)| settings.with(rule, value));
+        Ok(Self {
+            id: question.id.clone(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            settings,
+            data,
+        })
+    }
+
+    /// `red_cost from 6 to 8`, for each setting that differs.
+    pub fn differences_from(&self, old: &Saved) -> Vec<String> {
+        let differs = |(key, now): &(String, String)| {
+            old.settings
+                .get(key)
+                .filter(|then| then != now)
+                .map(|then| format!("{key} from {then} to {now}"))
+        };
+        let release = (old.version != self.version)
+            .then(|| format!("playtest from {} to {}", old.version, self.version));
+        self.settings.0.iter().filter_map(differs).chain(release).collect()
+    }
+
+    /// How many figures both have, and those that moved beyond noise and beyond the tolerance, most first.
+    pub fn moves_from(&self, old: &Saved, tolerance: f64) -> (usize, Vec<Moved>) {
+        let then: HashMap<(&Place, &str), &Datum> = old
+            .data
+            .figures
+            .iter()
+            .map(|figure| ((&figure.at, figure.metric.as_str()), figure))
+            .collect();
+        let mut pairs = Vec::new();
+        for now in
+            self.data.figures.iter().filter(|figure| !figure.metric.starts_with(data::READINGS))
+        {
+            pairs.extend(
+                then.get(&(&now.at, now.metric.as_str())).map(|&then| (now.at.clone(), then, now)),
+            );
+            // When today's price changes, the figures at today's price move, though the curve does not.
+            if self.data.usual != old.data.usual && now.at.has(&self.data.usual) {
+                let swapped = |usual: &dyn Fn(&str, &str) -> String| {
+                    Place(
+                        now.at
+                            .0
+                            .iter()
+                            .map(|(key, value)| {
+                                (
+                                    key.clone(),
+                                    old.data
+                                        .usual
+                                        .get(key)
+                                        .filter(|then| then != value)
+                                        .map_or(value.clone(), |then| usual(then, value)),
+                                )
+                            })
+                            .collect(),
+                    )
+                };
+                let twin =
+                    then.get(&(&swapped(&|then, _| then.into()), now.metric.as_str())).copied();
+                pairs.extend(twin.map(|then| {
+                    (swapped(&|then, now| format!("today's ({then}, now {now})")), then, now)
+                }));
+            }
+        }
+        let compared = pairs.len();
+        let moved = |(at, then, now): (Place, &Datum, &Datum)| {
+            Some((
+                size_of_move(then, now, tolerance)?,
+                Moved { metric: now.metric.clone(), at, from: then.estimate, to: now.estimate },
+            ))
+        };
+        let mut moves: Vec<(f64, Moved)> = pairs.into_iter().filter_map(moved).collect();
+        moves.sort_by(|a, b| {
+            data::is_proportion(&b.1.metric)
+                .cmp(&data::is_proportion(&a.1.metric))
+                .then(b.0.total_cmp(&a.0))
+        });
+        (compared, moves.into_iter().map(|(_, moved)| moved).collect())
+    }
+}
+
+/// In points for a proportion, and as a part of the old value for a count. `None` if it is too small to flag.
+fn size_of_move(then: &Datum, now: &Datum, tolerance: f64) -> Option<f64> {
+    let (Some(old), Some(new)) = (then.estimate, now.estimate) else {
+        return (then.estimate.is_some() != now.estimate.is_some()).then_some(f64::INFINITY);
+    };
+    let (lower, higher) = if old.value < new.value { (old, new) } else { (new, old) };
+    // Runs on one seed share their luck, which only makes this too cautious.
+    let (gap, noise) = (
+        higher.value - lower.value,
+        libm::hypot(lower.high - lower.value, higher.value - higher.low),
+    );
+    let (unit, least) =
+        if data::is_proportion(&now.metric) { (1.0, 1e-9) } else { (old.value.abs(), LEAST_COUNT) };
+    (gap > noise && gap > least.max(tolerance * unit)).then(|| gap / unit.max(least))
+}
+
+impl Moved {
+    pub fn in_words(&self) -> String {
+        let [from, to] =
+            [self.from, self.to].map(|estimate| data::in_words(&self.metric, estimate));
+        format!("`{}`{} went from {from} to {to}", self.metric, self.at.in_words())
+    }
+}

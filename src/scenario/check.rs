@@ -1,0 +1,247 @@
+//! `check`: does the balance still hold?
+
+use serde_json::{Value, json};
+
+use super::baseline::{Baseline, Moved, Saved};
+use super::target::{Outcome, Verdict};
+use super::{Scenario, gate};
+use crate::error::{Error, Result};
+use crate::executor::Executor;
+use crate::input::{names, numbers};
+use crate::study::findings::Table;
+use crate::study::{Findings, words};
+
+const USUAL_TOLERANCE: f64 = 0.01;
+
+/// A failure names this many of the figures that moved.
+const MAX_NAMED: usize = 6;
+
+pub fn tolerance(typed: &str) -> Result<f64> {
+    let tolerance = numbers::decimal(typed)?;
+    let refusal = || {
+        Error::input(format!("{} is out of range for a tolerance", names::quote(typed)))
+            .fix("give from 0 to less than 1. One point of share is 0.01 or \"1%\".")
+    };
+    (0.0..1.0).contains(&tolerance).then_some(tolerance).ok_or_else(refusal)
+}
+
+/// What one scenario came to.
+pub struct Checked<'a> {
+    pub scenario: &'a Scenario,
+    verdicts: Vec<Verdict>,
+    drifts: Vec<Drift>,
+    /// What could not be set against the baseline.
+    notes: Vec<String>,
+}
+
+/// One study against the baseline.
+struct Drift {
+    study: String,
+    compared: usize,
+    moved: Vec<Moved>,
+    differences: Vec<String>,
+}
+
+/// One line of the result, for any format.
+pub struct Case {
+    pub name: String,
+    pub outcome: Outcome,
+    pub message: String,
+    cells: [String; 3],
+}
+
+impl<'a> Checked<'a> {
+    pub fn targets(scenario: &'a Scenario, executor: &Executor) -> Result<Self> {
+        Ok(Self {
+            scenario,
+            verdicts: gate::decide(scenario, executor)?,
+            drifts: Vec::new(),
+            notes: Vec::new(),
+        })
+    }
+
+    fn measure(&self, executor: &Executor) -> Result<Vec<Saved>> {
+        let questions = &self.scenario.questions;
+        questions
+            .iter()
+            .map(|question| Saved::measure(question, questions.len(), executor))
+            .collect()
+    }
+
+    pub fn save(&self, baseline: &mut Baseline, executor: &Executor) -> Result<()> {
+        baseline.0.insert(self.scenario.name.clone(), self.measure(executor)?);
+        Ok(())
+    }
+
+    /// `tolerance`, as typed, goes before the scenario's own.
+    pub fn compare(
+        &mut self,
+        baseline: &Baseline,
+        tolerance: Option<f64>,
+        executor: &Executor,
+    ) -> Result<()> {
+        let (name, tolerance) =
+            (&self.scenario.name, tolerance.or(self.scenario.tolerance).unwrap_or(USUAL_TOLERANCE));
+        let Some(old) = baseline.0.get(name) else {
+            self.notes
+                .push(format!("The baseline does not have {name}; `--update-baseline` adds it."));
+            return Ok(());
+        };
+        let new = self.measure(executor)?;
+        for saved in &new {
+            let Some((then, (compared @ 1.., moved))) = old
+                .iter()
+                .find(|then| then.id == saved.id)
+                .map(|then| (then, saved.moves_from(then, tolerance)))
+            else {
+                self.notes.push(format!(
+                    "The baseline has no figure of `{}` in {name}; `--update-baseline` adds them.",
+                    saved.id
+                ));
+                continue;
+            };
+            self.drifts.push(Drift {
+                study: saved.id.clone(),
+                compared,
+                moved,
+                differences: saved.differences_from(then),
+            });
+        }
+        let gone = old.iter().filter(|then| new.iter().all(|now| now.id != then.id));
+        self.notes.extend(gone.map(|then| {
+            format!("The baseline has the study `{}`, which {name} no longer asks.", then.id)
+        }));
+        Ok(())
+    }
+
+    /// The rules that differ: from the baseline if there is one, and otherwise from the game's defaults.
+    fn rules_that_differ(&self, study: &str) -> String {
+        let setup = self
+            .scenario
+            .questions
+            .iter()
+            .find(|question| question.id == study)
+            .map(|question| &question.setup);
+        match (self.drifts.iter().find(|drift| drift.study == study), setup) {
+            (Some(drift), _) if drift.differences.is_empty() => "No rule or player differs from the baseline, so the game itself has changed, or the target has.".into(),
+            (Some(drift), _) => format!("Changed since the baseline: {}.", words::listed(&drift.differences)),
+            (_, Some(setup)) if !setup.changes.is_empty() => format!("Rules that differ from the game's defaults: {}.", setup.changes.join(", ")),
+            _ => "The rules are the game's defaults.".into(),
+        }
+    }
+
+    pub fn cases(&self) -> Vec<Case> {
+        let of_target = |verdict: &Verdict| {
+            let why = if verdict.outcome == Outcome::Fail {
+                format!(" {}", self.rules_that_differ(&verdict.study))
+            } else {
+                String::new()
+            };
+            let cells = [
+                verdict.measured(),
+                verdict.allowed(),
+                verdict.games.map_or(String::new(), numbers::grouped),
+            ];
+            Case {
+                name: verdict.name(),
+                outcome: verdict.outcome,
+                message: verdict.sentence() + &why,
+                cells,
+            }
+        };
+        let of_drift = |Drift { study, compared, moved, .. }: &Drift| {
+            let (outcome, message) = match moved.is_empty() {
+                true => (Outcome::Pass, format!("No figure of `{study}` moved.")),
+                false => {
+                    let moves =
+                        words::some_of(moved.iter().map(Moved::in_words).collect(), MAX_NAMED);
+                    (
+                        Outcome::Fail,
+                        format!("In `{study}`, {moves}. {}", self.rules_that_differ(study)),
+                    )
+                }
+            };
+            Case {
+                name: format!("`{study}` against the baseline"),
+                outcome,
+                message,
+                cells: [
+                    format!("{} of {compared} moved", moved.len()),
+                    "none".into(),
+                    String::new(),
+                ],
+            }
+        };
+        self.verdicts.iter().map(of_target).chain(self.drifts.iter().map(of_drift)).collect()
+    }
+
+    fn json(&self) -> Value {
+        let drift = |drift: &Drift| {
+            let moved: Vec<Value> = drift.moved.iter().map(|moved| json!({ "metric": moved.metric, "where": moved.at.json(), "from": moved.from, "to": moved.to })).collect();
+            json!({ "study": drift.study, "compared": drift.compared, "moved": moved, "differences": drift.differences })
+        };
+        json!({
+            "scenario": self.scenario.name, "title": self.scenario.title,
+            "targets": self.verdicts.iter().map(Verdict::json).collect::<Vec<_>>(), "baseline": self.drifts.iter().map(drift).collect::<Vec<_>>(),
+        })
+    }
+}
+
+/// It is an error if nothing was checked, unless a baseline was `saved`.
+pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
+    let cases: Vec<(&str, Case)> = checked
+        .iter()
+        .flat_map(|one| one.cases().into_iter().map(|case| (one.scenario.name.as_str(), case)))
+        .collect();
+    if cases.is_empty() && !saved {
+        return Err(Error::input("there is nothing to check: no scenario has a target, or figures in a baseline")
+            .fix("add a `[[target]]`, or save findings with `--baseline FILE --update-baseline` and check against them."));
+    }
+    let outcome = cases.iter().map(|(_, case)| case.outcome).max().unwrap_or(Outcome::Pass);
+    let figures = json!({ "outcome": outcome, "scenarios": checked.iter().map(Checked::json).collect::<Vec<_>>() });
+    let mut findings = Findings::new("check", "Does the balance hold?".into(), &figures);
+    findings.exit_code = [0, 3, 1][outcome as usize];
+    let count = |outcome| cases.iter().filter(|(_, case)| case.outcome == outcome).count();
+    let tally = format!(
+        "{} passed, {} failed and {} undecided",
+        count(Outcome::Pass),
+        count(Outcome::Fail),
+        count(Outcome::Undecided)
+    );
+    findings.answer.extend(
+        (!cases.is_empty())
+            .then(|| format!("{}: {tally}.", ["Yes", "Undecided", "No"][outcome as usize])),
+    );
+    findings.answer.extend(saved.then(|| "The baseline now holds today's findings.".into()));
+    for worst in [Outcome::Fail, Outcome::Undecided] {
+        findings.answer.extend(
+            cases
+                .iter()
+                .filter(|(_, case)| case.outcome == worst)
+                .map(|(scenario, case)| format!("{scenario}: {}", case.message)),
+        );
+    }
+    let row = |(scenario, case): &(&str, Case)| {
+        [case.outcome.name().into(), scenario.to_string(), case.name.clone()]
+            .into_iter()
+            .chain(case.cells.clone())
+            .collect()
+    };
+    findings.tables.extend((!cases.is_empty()).then(|| {
+        Table::new(
+            &["", "scenario", "check", ">measured", ">allowed", ">games"],
+            cases.iter().map(row),
+        )
+    }));
+    findings.notes.extend(checked.iter().flat_map(|one| one.notes.clone()));
+    let idle: Vec<String> = checked
+        .iter()
+        .filter(|one| !saved && one.cases().is_empty())
+        .map(|one| one.scenario.name.clone())
+        .collect();
+    findings.notes.extend(
+        (!idle.is_empty()).then(|| format!("Nothing was checked in {}.", words::listed(&idle))),
+    );
+    findings.notes.push("A target passes when its whole interval is within its bounds, and fails when it is all outside. Each scenario has at most a 5% chance of any wrong decision.".into());
+    Ok(findings)
+}

@@ -1,0 +1,91 @@
+//! Decides a scenario's targets with as few games as will do.
+//!
+//! A study is looked at a few times, with four times the games at each look. The chance of error
+//! is split beforehand among all targets and all looks, so stopping at any look is sound.
+
+use super::target::{Outcome, Target, Verdict};
+use super::{Question, Scenario};
+use crate::error::Result;
+use crate::executor::Executor;
+use crate::input::typed::Typed;
+use crate::study::request::{Kind, Request};
+use crate::study::{Effort, Sampling};
+
+const FIRST_LOOK: u64 = 1000;
+const GROWTH: u64 = 4;
+
+/// Enough to tell a share from a bound that is one point away, with dozens of targets.
+const USUAL_BUDGET: u64 = 200_000;
+
+/// Slow players get no more than this many times their usual games.
+const USUAL_RUNS: u64 = 10;
+
+pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> {
+    let mut decided: Vec<Vec<Verdict>> = vec![Vec::new(); scenario.targets.len()];
+    for (place, question) in scenario.questions.iter().enumerate() {
+        let (targets, mut verdicts): (Vec<&Target>, Vec<_>) = scenario
+            .targets
+            .iter()
+            .zip(&mut decided)
+            .filter(|(target, _)| target.question == place)
+            .unzip();
+        let (request, looks) = (narrowed(question, &targets), looks(question)?);
+        let sampling = request.sampling()?.shared_by(scenario.targets.len() * looks.len());
+        for effort in looks {
+            let is_open = |verdict: &Verdict| verdict.outcome == Outcome::Undecided;
+            if verdicts.iter().all(|verdicts| !verdicts.is_empty() && !verdicts.iter().any(is_open))
+            {
+                break;
+            }
+            let data = question.ask(&request, Sampling { effort, ..sampling }, executor)?.data;
+            for (target, verdicts) in targets.iter().zip(&mut verdicts) {
+                let mut earlier = std::mem::take(*verdicts).into_iter();
+                for mut verdict in target.judge(question, &data)? {
+                    if let (Effort::Games(games), false) = (
+                        effort,
+                        verdict.figure.estimate.is_some_and(|estimate| estimate.is_exact()),
+                    ) {
+                        verdict.games = Some(games);
+                    }
+                    verdicts.push(
+                        earlier.next().filter(|earlier| !is_open(earlier)).unwrap_or(verdict),
+                    );
+                }
+            }
+        }
+    }
+    Ok(decided.concat())
+}
+
+/// The study without what no target asks about.
+fn narrowed(question: &Question, targets: &[&Target]) -> Request {
+    let mut request = Request { readings: false, ..question.request.clone() };
+    if request.kind == Kind::Worth {
+        let prices: Vec<&str> =
+            targets.iter().filter_map(|target| target.at.get("price")).collect();
+        let origin = targets
+            .iter()
+            .find(|target| target.at.get("price").is_some())
+            .map_or(question.origin.clone(), |target| target.origin.clone());
+        request.prices = Some(Typed {
+            text: if prices.is_empty() { "today".into() } else { prices.join(",") },
+            origin,
+        });
+    }
+    request
+}
+
+/// The last is the whole budget.
+fn looks(question: &Question) -> Result<Vec<Effort>> {
+    let usual = question.setup.usual_games;
+    let budget = match question.request.sampling()?.effort {
+        effort if question.request.kind == Kind::Solve => return Ok(vec![effort]),
+        effort @ Effort::Precision(_) => return Ok(vec![effort]),
+        Effort::Games(games) => games,
+        Effort::Usual => usual.max(USUAL_BUDGET.min(USUAL_RUNS * usual)),
+    };
+    let smaller =
+        |games: &u64| Some(games / GROWTH).filter(|&games| games >= FIRST_LOOK.min(usual));
+    let looks: Vec<u64> = std::iter::successors(Some(budget), smaller).collect();
+    Ok(looks.into_iter().rev().map(Effort::Games).collect())
+}

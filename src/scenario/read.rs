@@ -1,0 +1,282 @@
+//! From a file's keys to a scenario whose every study and target has been checked.
+
+use std::sync::Arc;
+
+use super::keys::{self, Key};
+use super::target::Target;
+use super::toml_values::{self, Fields, Item};
+use super::{Question, Scenario, check};
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::game::{OptionSpec, Value};
+use crate::input::source::Source;
+use crate::input::typed::{Typed, given};
+use crate::input::{names, numbers};
+use crate::study::data::{self, Place};
+use crate::study::request::{Kind, Request};
+
+/// The id of the plain run that a target with no study is about.
+const PLAIN_RUN: &str = "run";
+
+pub fn scenario(source: Source, catalogue: &Catalogue) -> Result<Scenario> {
+    let source = Arc::new(source);
+    let value = toml_values::parse(&source)?;
+    let document = Item::document(&value, &source);
+    let top = document
+        .fields(&keys::SCENARIO.iter().chain(&keys::SHARED).collect::<Vec<_>>(), "a scenario")?;
+    let game = top.one("game")?.ok_or_else(|| {
+        document.refuse(
+            "the scenario names no game",
+            "put a line such as `game = \"accumulation\"` above every [heading].",
+        )
+    })?;
+    let reader = Reader { catalogue, top: &top, game };
+
+    // The top of the file is checked even where no study takes all of it.
+    let plain = reader.question(Kind::Run, PLAIN_RUN.into(), &Fields(Vec::new()), &document)?;
+    let mut questions: Vec<Question> = Vec::new();
+    for study in top.each("study") {
+        let question = reader.study(&study)?;
+        if questions.iter().any(|earlier| names::same(&earlier.id, &question.id)) {
+            return Err(study.refuse(
+                format!("two studies are called `{}`", question.id),
+                "give each its own `id`.",
+            ));
+        }
+        questions.push(question);
+    }
+    let targets: Vec<(Fields, Item)> = (top.each("target").into_iter())
+        .map(|target| {
+            Ok((target.fields(&keys::TARGET.iter().collect::<Vec<_>>(), "a target")?, target))
+        })
+        .collect::<Result<_>>()?;
+    if questions.is_empty() || targets.iter().any(|(fields, _)| fields.get("study").is_none()) {
+        match questions.iter().find(|question| names::same(&question.id, PLAIN_RUN)) {
+            Some(run) if run.setup.command == plain.setup.command => {}
+            Some(_) => questions.push(Question { id: "plain run".into(), ..plain }),
+            None => questions.push(plain),
+        }
+    }
+    let name = super::stem(&source.path);
+    Ok(Scenario {
+        title: top.text("title")?.unwrap_or(name.clone()),
+        about: top.text("about")?,
+        file_name: source.path.file_name().unwrap_or_default().to_string_lossy().into(),
+        name,
+        targets: targets
+            .iter()
+            .map(|(fields, target)| reader.target(fields, target, &questions))
+            .collect::<Result<_>>()?,
+        questions,
+        tolerance: given(&top.one("tolerance")?, check::tolerance)?,
+        threads: top.one("threads")?,
+        memory: top.one("memory")?,
+    })
+}
+
+struct Reader<'a> {
+    catalogue: &'a Catalogue,
+    top: &'a Fields<'a>,
+    game: Typed,
+}
+
+impl Reader<'_> {
+    fn study(&self, study: &Item) -> Result<Question> {
+        let fields = study
+            .fields(&keys::STUDY.iter().chain(&keys::SHARED).collect::<Vec<_>>(), "a study")?;
+        let kinds = Kind::ALL.map(Kind::name);
+        let kind = given(&fields.one("kind")?, |typed| {
+            names::find(typed, kinds, "there is no kind of study")
+        })?;
+        let kind = Kind::ALL[kind.ok_or_else(|| {
+            study.refuse(
+                "this study has no `kind`",
+                format!("add `kind = \"run\"`, or one of {}.", kinds[1..].join(", ")),
+            )
+        })?];
+        if let Some((key, item)) = fields.0.iter().find(|(key, _)| !key.applies_to(kind)) {
+            let takers: Vec<&str> = key.kinds.iter().map(|kind| kind.name()).collect();
+            return Err(item.refuse(
+                format!("`{}` does not apply to a `{}` study", key.name, kind.name()),
+                format!("remove it: it is for {}.", takers.join(", ")),
+            ));
+        }
+        for (needer, key, example) in
+            [(Kind::Worth, "item", "\"red\""), (Kind::Compare, "vary", "{ red_cost = \"4..14\" }")]
+        {
+            if kind == needer
+                && (fields.get(key).is_none() || (key == "vary" && fields.pairs(key)?.is_empty()))
+            {
+                return Err(study.refuse(
+                    format!("a `{}` study needs `{key}`", kind.name()),
+                    format!("add a line such as `{key} = {example}`."),
+                ));
+            }
+        }
+        let id = fields.one("id")?.map_or(kind.name().into(), |id| id.text);
+        if !(1..=60).contains(&id.chars().count())
+            || !id.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+        {
+            return Err(fields.get("id").unwrap_or(study).refuse(
+                format!("the id {} cannot name a file", names::quote(&id)),
+                "use up to 60 letters, digits, `-` and `_`.",
+            ));
+        }
+        self.question(kind, id, &fields, study)
+    }
+
+    fn question(&self, kind: Kind, id: String, own: &Fields, study: &Item) -> Result<Question> {
+        let takes = |name: &str| {
+            keys::SHARED.iter().any(|key: &Key| key.name == name && key.applies_to(kind))
+        };
+        let shared = |name: &str| own.get(name).or(self.top.get(name).filter(|_| takes(name)));
+        let flag = |name: &str| -> Result<bool> {
+            Ok(given(&shared(name).map(Item::one).transpose()?, |typed| {
+                OptionSpec::flag(name, false, "").parse(typed)
+            })? == Some(Value::Flag(true)))
+        };
+        let effort = if own.get("games").or(own.get("precision")).is_some() || !takes("games") {
+            own
+        } else {
+            self.top
+        };
+        if let Some((_, precision)) = effort.get("games").zip(effort.get("precision")) {
+            return Err(precision
+                .refuse("`games` and `precision` both say how long to play", "keep one of them."));
+        }
+        let players = if kind.has_one_table() { shared("players") } else { own.get("players") };
+        let own_rules = own.pairs("rules")?;
+        let mut rules = self.top.pairs("rules")?;
+        rules.retain(|rule| own_rules.iter().all(|own| !names::same(&own.name, &rule.name)));
+        let assignment = |item: &Item, value: Typed| Typed {
+            text: format!("{}={}", item.name, value.text),
+            ..value
+        };
+        let request = Request {
+            set: rules
+                .iter()
+                .chain(&own_rules)
+                .map(|rule| Ok(assignment(rule, self.rule(rule)?)))
+                .collect::<Result<_>>()?,
+            players: players.map_or(Ok(Vec::new()), Item::many)?,
+            vary: own
+                .pairs("vary")?
+                .iter()
+                .map(|axis| Ok(assignment(axis, axis.joined()?)))
+                .collect::<Result<_>>()?,
+            fixed_seats: flag("fixed_seats")?,
+            readings: flag("readings")?,
+            games: effort.one("games")?,
+            precision: effort.one("precision")?,
+            seed: shared("seed").map(Item::one).transpose()?,
+            subject: own.one("item")?.or(own.one("rule")?),
+            prices: own.get("prices").map(Item::joined).transpose()?,
+            level: own.one("level")?,
+            must_buy: own.one("must_buy")?,
+            real_choice: own.one("real_choice")?,
+            number: own.one("number")?,
+            ..Request::new(kind, self.game.clone())
+        };
+        request.study(self.catalogue, request.sampling()?)?;
+        Ok(Question {
+            id,
+            setup: request.setup(self.catalogue)?,
+            request,
+            record: own.one("record")?,
+            origin: study.origin(),
+        })
+    }
+
+    /// In TOML, a line below `[rules]` belongs to it, which is easy to miss.
+    fn rule(&self, rule: &Item) -> Result<Typed> {
+        let is_option =
+            self.game.read(|game| self.catalogue.game(game))?.spec.option(&rule.name).is_ok();
+        if !is_option
+            && keys::SCENARIO
+                .iter()
+                .chain(&keys::SHARED)
+                .any(|key| names::same(&rule.name, key.name))
+        {
+            return Err(rule.refuse(
+                format!("{} is not a rule of the game", names::quote(&rule.name)),
+                "move the line above the `[rules]` heading.",
+            ));
+        }
+        rule.one()
+    }
+
+    fn target(&self, fields: &Fields, target: &Item, questions: &[Question]) -> Result<Target> {
+        let named = given(&fields.one("study")?, |id| {
+            names::find(
+                id,
+                questions.iter().map(|question| question.id.as_str()),
+                "there is no study",
+            )
+        })?;
+        let plain = || {
+            questions
+                .iter()
+                .rposition(|question| {
+                    question.id == "plain run" || names::same(&question.id, PLAIN_RUN)
+                })
+                .expect("the plain run was added")
+        };
+        let question = named.unwrap_or_else(plain);
+        let (kind, spec) =
+            (questions[question].request.kind, &self.catalogue.game(&self.game.text)?.spec);
+        let metrics = data::metrics(kind, spec);
+        let metric = given(&fields.one("metric")?, |typed| {
+            names::find(
+                typed,
+                metrics.iter().map(String::as_str),
+                &format!("a `{}` study has no metric", kind.name()),
+            )
+        })?;
+        let metric = metrics[metric.ok_or_else(|| {
+            target.refuse(
+                "this target has no `metric`",
+                "add a line such as `metric = \"first_seat_share\"`.",
+            )
+        })?]
+        .clone();
+
+        let bound = |name: &str| {
+            let Some(item) = fields.get(name) else { return Ok(None) };
+            let typed = item.one()?;
+            let bound = typed.read(|typed| {
+                numbers::decimal(typed).or_else(|error| {
+                    numbers::whole(typed).map(|whole| whole as f64).map_err(|_| error)
+                })
+            })?;
+            match data::is_proportion(&metric) {
+                true if bound.abs() > 1.0 => Err(item.refuse(
+                    format!("`{metric}` is a part of 1, so {bound} is out of its range"),
+                    format!(
+                        "for {bound}%, write `{name} = {}` or `{name} = \"{bound}%\"`.",
+                        numbers::decimal(&format!("{bound}%"))?
+                    ),
+                )),
+                false if typed.text.ends_with('%') => Err(item.refuse(
+                    format!("`{metric}` is a count, not a percentage"),
+                    "give a plain number.",
+                )),
+                _ => Ok(Some(bound)),
+            }
+        };
+        let (min, max) = (bound("min")?, bound("max")?);
+        if min.or(max).is_none() || min.zip(max).is_some_and(|(min, max)| min > max) {
+            return Err(fields.get("min").unwrap_or(target).refuse(
+                "this target has no range to hold the figure to",
+                "give `min`, `max` or both, with `min` the lower.",
+            ));
+        }
+        let at = fields
+            .pairs("where")?
+            .iter()
+            .try_fold(Place::default(), |place, pair| -> Result<Place> {
+                Ok(place.with(&pair.name, pair.one()?.text))
+            })?;
+        let origin = fields.get("where").or(fields.get("metric")).unwrap_or(target).origin();
+        Ok(Target { question, title: fields.text("title")?, metric, at, min, max, origin })
+    }
+}

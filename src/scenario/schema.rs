@@ -1,0 +1,85 @@
+//! The JSON Schema of a scenario file, for editors.
+
+use serde_json::{Map, Value, json};
+
+use super::keys::{self, Key, Shape};
+use crate::catalogue::{Catalogue, Entry};
+use crate::game::{Kind, OptionSpec};
+use crate::study::request;
+
+pub fn schema(catalogue: &Catalogue) -> String {
+    let games: Vec<&str> =
+        catalogue.entries().iter().map(|entry| entry.spec.name.as_str()).collect();
+    let rules_of = |entry: &Entry| {
+        let rules = json!({ "$ref": format!("#/definitions/{}", entry.spec.name) });
+        json!({
+            "if": { "properties": { "game": { "const": entry.spec.name } } },
+            "then": { "properties": { "rules": rules, "study": { "items": { "properties": { "rules": rules } } } } },
+        })
+    };
+    let definition = |entry: &Entry| {
+        let options: Map<String, Value> = entry
+            .spec
+            .options
+            .iter()
+            .map(|option| (option.name.clone(), option_schema(option)))
+            .collect();
+        (
+            entry.spec.name.clone(),
+            json!({ "type": "object", "properties": options, "additionalProperties": false }),
+        )
+    };
+    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "playtest scenario" });
+    for (name, value) in table(keys::SCENARIO.iter().chain(&keys::SHARED), "game", &games)
+        .as_object()
+        .into_iter()
+        .flatten()
+    {
+        schema[name] = value.clone();
+    }
+    schema["allOf"] = catalogue.entries().iter().map(rules_of).collect();
+    schema["definitions"] = catalogue.entries().iter().map(definition).collect();
+    format!("{schema:#}\n")
+}
+
+fn table<'a>(keys: impl Iterator<Item = &'a Key>, required: &str, games: &[&str]) -> Value {
+    let property = |key: &Key| {
+        let one = json!({ "type": ["string", "number", "boolean"] });
+        let list = json!({ "type": ["string", "number", "boolean", "array"], "items": one });
+        let mut schema = match key.shape {
+            Shape::Text => json!({ "type": "string" }),
+            Shape::Number => json!({ "type": ["number", "string"] }),
+            Shape::Flag => json!({ "type": ["boolean", "string"] }),
+            Shape::List => list,
+            Shape::Game => json!({ "enum": games }),
+            Shape::StudyKind => json!({ "enum": request::Kind::ALL.map(request::Kind::name) }),
+            Shape::Rules => json!({ "type": "object" }),
+            Shape::Pairs => json!({ "type": "object", "additionalProperties": list }),
+            Shape::Studies => {
+                json!({ "type": "array", "items": table(keys::STUDY.iter().chain(&keys::SHARED), "kind", games) })
+            }
+            Shape::Targets => {
+                json!({ "type": "array", "items": table(keys::TARGET.iter(), "metric", games) })
+            }
+        };
+        schema["description"] = key.about.into();
+        (key.name.to_string(), schema)
+    };
+    json!({ "type": "object", "required": [required], "additionalProperties": false, "properties": keys.map(property).collect::<Map<_, _>>() })
+}
+
+/// Text is allowed beside a number or flag, for forms such as `"none"`, `"15%"` and `"yes"`.
+fn option_schema(option: &OptionSpec) -> Value {
+    let mut schema = match &option.kind {
+        Kind::Whole { min, max } | Kind::Limit { min, max } => {
+            json!({ "type": ["integer", "string"], "minimum": min, "maximum": max })
+        }
+        Kind::Decimal { min, max } => {
+            json!({ "type": ["number", "string"], "minimum": min, "maximum": max })
+        }
+        Kind::Flag => json!({ "type": ["boolean", "string"] }),
+        Kind::Choice { choices } => json!({ "enum": choices }),
+    };
+    schema["description"] = format!("{} (default: {})", option.about, option.default).into();
+    schema
+}

@@ -1,0 +1,109 @@
+//! A commented scenario to start from, for any game.
+
+use std::fmt::Write;
+
+use crate::catalogue::{Entry, general_players};
+use crate::game::{Kind, OptionSpec, Role, Value};
+use crate::study::words;
+
+/// It works as it is, and so does each line that is commented out.
+pub fn starter(entry: &Entry) -> String {
+    let spec = &entry.spec;
+    let (game, even) = (&spec.name, 100 / entry.seats(&spec.defaults()));
+    let names: Vec<String> = entry
+        .strategies
+        .iter()
+        .chain(&general_players())
+        .map(|strategy| strategy.name.clone())
+        .collect();
+    let mut text = format!(
+        r#"## `playtest report FILE --out DIR` answers the questions in this file.
+## `playtest check FILE` holds the game to its targets.
+## Remove the # from a line to use it.
+
+title = "Is {} balanced?"
+game = "{game}"
+
+## One player for every seat, or one for each: {}.
+players = ["{}"]
+
+## How many games, and which. The same seed gives the same games.
+# games = {}
+seed = 1
+
+## The rules, at their defaults. Every line from here to the next heading is a rule.
+[rules]
+"#,
+        words::capitalised(game),
+        names.join(", "),
+        entry.default_player(),
+        spec.default_games,
+    );
+    for option in &spec.options {
+        let _ = writeln!(
+            text,
+            "# {} = {}  ## {} ({})",
+            option.name,
+            toml(&option.default),
+            option.about,
+            option.kind
+        );
+    }
+    text += "\n## Each study is one question, and takes the flags of its command.\n[[study]]\nkind = \"run\"\n# readings = true\n";
+    if let Some(item) = spec.items.first() {
+        let _ = write!(text, "\n# [[study]]\n# kind = \"worth\"\n# item = \"{}\"\n", item.name);
+    }
+    if !spec.has_no_decisions && spec.seats.1 > 1 {
+        text += "\n# [[study]]\n# kind = \"tournament\"\n";
+    }
+    if let Some((option, other)) =
+        spec.options.iter().find_map(|option| Some((option, another_value(option)?)))
+    {
+        let _ = write!(
+            text,
+            "\n# [[study]]\n# kind = \"compare\"\n# vary = {{ {} = [{}, {}] }}\n",
+            option.name,
+            toml(&option.default),
+            toml(&other)
+        );
+    }
+    let (least, most) = if spec.seats.1 > 1 { (even - 5, even + 5) } else { (25, 75) };
+    let _ = write!(
+        text,
+        r#"
+## A target passes when its figure is surely within the bounds.
+[[target]]
+title = "The first seat has a fair chance"
+study = "run"
+metric = "first_seat_share"
+min = "{least}%"
+max = "{most}%"
+
+[[target]]
+title = "Games end"
+study = "run"
+metric = "unfinished_rate"
+max = "1%"
+"#
+    );
+    text
+}
+
+fn toml(value: &Value) -> String {
+    if matches!(value, Value::Word(_) | Value::Unlimited) {
+        format!("\"{value}\"")
+    } else {
+        value.to_string()
+    }
+}
+
+fn another_value(option: &OptionSpec) -> Option<Value> {
+    match (&option.kind, &option.default) {
+        (&Kind::Whole { min, max }, &Value::Whole(now))
+            if option.role == Role::Rule && min < max =>
+        {
+            Some(Value::Whole(if now < max { now + 1 } else { now - 1 }))
+        }
+        _ => None,
+    }
+}
