@@ -278,7 +278,7 @@ mod tests {
     #[test]
     fn a_reading_that_makes_another_variant_the_fairest_overturns_a_comparison() {
         assert_says(
-            &text("compare boxer --vary target=1,3,12 --games 50k --readings"),
+            &text("compare boxer --vary sides=2,4,12 --games 50k --readings"),
             "is the fairest is overturned by",
         );
     }
