@@ -10,7 +10,7 @@ use crate::error::{Error, Kind, Result};
 use crate::input::names::{self, quote};
 use crate::input::typed::{Typed, given};
 use crate::report::{self, Draft, Folder, Record};
-use crate::scenario::{self, Baseline, Checked, Scenario};
+use crate::scenario::{self, Baseline, Checked, Outcome, Scenario};
 use crate::study::{Findings, words};
 
 #[derive(Args)]
@@ -66,6 +66,13 @@ impl Scenarios {
                     .into_iter()
                     .chain(answers.iter().map(|answer| format!("  {}", answer.headline()))),
             );
+            let unmet = scenario
+                .verdicts(answers)?
+                .into_iter()
+                .filter(|verdict| verdict.outcome != Outcome::Pass);
+            findings
+                .answer
+                .extend(unmet.map(|verdict| format!("  Target: {}", verdict.sentence())));
         }
         if let Some(index) = index.filter(|_| !findings.partial) {
             written = index.write(report::of_index(&reports), Vec::new(), false)?;
@@ -82,6 +89,18 @@ fn open(scenario: &Scenario, path: &Path) -> Result<(Folder, Vec<Option<Record>>
         .iter()
         .map(|question| given(&question.record, |name| Record::open(&folder.place_for(name)?)))
         .collect::<Result<_>>()?;
+    let names: Vec<&Typed> =
+        scenario.questions.iter().filter_map(|question| question.record.as_ref()).collect();
+    for (place, name) in names.iter().enumerate() {
+        if names[..place]
+            .iter()
+            .any(|earlier| earlier.text.to_lowercase() == name.text.to_lowercase())
+        {
+            return Err(name.origin.blame(
+                Error::input("two studies have the same record").fix("give each its own file."),
+            ));
+        }
+    }
     Ok((folder, records))
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::Common;
 use crate::catalogue::Catalogue;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::executor::{Executor, Progress};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
@@ -59,6 +59,15 @@ impl<'a> Session<'a> {
     ) -> Result<Answer> {
         let (executor, folder) = (self.executor(None)?, self.folder(&report::REPORT)?);
         let record = record.map(Record::open).transpose()?;
+        let place = |path: &Path| {
+            Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
+        };
+        if let Some((record, out)) = record.as_ref().zip(self.common.out.as_ref())
+            && place(&record.draft.path) == place(&out.join(report::FIGURES))
+        {
+            return Err(Error::input(format!("the report has a `{}` of its own", report::FIGURES))
+                .fix("give `--record` another name."));
+        }
         let findings = study.answer(&executor)?;
         let write = || {
             let mut written = folder.map_or(Ok(Vec::new()), |folder| {

@@ -76,7 +76,7 @@ impl Chapter<'_> {
             }))
         };
         file(!story.is_empty(), "replay.html", "The game, turn by turn");
-        file(!data.figures.is_empty(), "figures.csv", "These figures as CSV");
+        file(!data.figures.is_empty(), super::FIGURES, "These figures as CSV");
         blocks
     }
 
@@ -131,6 +131,7 @@ pub fn report(
                     verdicts.iter().map(row),
                 )),
             ]);
+            blocks.extend(verdicts.iter().find_map(Verdict::caveat).map(Block::Prose));
         }
     };
     part(None, &|_, chapter| chapter.verdict());

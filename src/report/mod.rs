@@ -29,6 +29,9 @@ pub const REPORT: [&str; 3] = ["report.html", "report.md", "findings.json"];
 pub const INDEX: [&str; 2] = ["index.html", "README.md"];
 pub const CHECK: [&str; 3] = ["junit.xml", "summary.md", "findings.json"];
 
+/// Ends the name of each study's tidy table.
+pub const FIGURES: &str = "figures.csv";
+
 fn named<const N: usize>(names: [&str; N], texts: [String; N]) -> Files {
     names.into_iter().zip(texts).map(|(name, text)| (name.into(), text.into_bytes())).collect()
 }
@@ -84,10 +87,8 @@ fn files(
                 .map_or((&findings.question, findings.study), |(scenario, _)| {
                     (&scenario.title, prefix.trim_end_matches('-'))
                 });
-            others.push((
-                format!("{prefix}figures.csv"),
-                tables::tidy(title, study, &findings.data)?,
-            ));
+            others
+                .push((format!("{prefix}{FIGURES}"), tables::tidy(title, study, &findings.data)?));
         }
     }
     let blocks = document::report(scenario, chapters, &svgs);

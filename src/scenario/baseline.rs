@@ -134,6 +134,20 @@ impl Saved {
         self.settings.0.iter().filter_map(differs).chain(release).collect()
     }
 
+    /// Whether its shares and rates are known less than half as well, and not within the tolerance.
+    pub fn is_vaguer_than(&self, old: &Saved, tolerance: f64) -> bool {
+        let widest = |saved: &Saved| {
+            saved
+                .data
+                .figures
+                .iter()
+                .filter(|figure| data::is_proportion(&figure.metric))
+                .filter_map(|figure| Some(figure.estimate?.margin()))
+                .fold(0.0, f64::max)
+        };
+        widest(self) > tolerance.max(2.0 * widest(old))
+    }
+
     /// How many figures both have, and those that moved beyond noise and beyond the tolerance, most first.
     pub fn moves_from(&self, old: &Saved, tolerance: f64) -> (usize, Vec<Moved>) {
         let then: HashMap<(&Place, &str), &Datum> = old

@@ -30,7 +30,8 @@ pub struct Checked<'a> {
     pub scenario: &'a Scenario,
     verdicts: Vec<Verdict>,
     drifts: Vec<Drift>,
-    /// What could not be set against the baseline.
+    /// Each study that could not be set against the baseline, and why.
+    gaps: Vec<(String, String)>,
     notes: Vec<String>,
 }
 
@@ -56,6 +57,7 @@ impl<'a> Checked<'a> {
             scenario,
             verdicts: gate::decide(scenario, executor)?,
             drifts: Vec::new(),
+            gaps: Vec::new(),
             notes: Vec::new(),
         })
     }
@@ -83,8 +85,10 @@ impl<'a> Checked<'a> {
         let (name, tolerance) =
             (&self.scenario.name, tolerance.or(self.scenario.tolerance).unwrap_or(USUAL_TOLERANCE));
         let Some(old) = baseline.0.get(name) else {
-            self.notes
-                .push(format!("The baseline does not have {name}; `--update-baseline` adds it."));
+            self.gaps.push((
+                "the scenario".into(),
+                "The baseline does not have this scenario; `--update-baseline` adds it.".into(),
+            ));
             return Ok(());
         };
         let new = self.measure(executor)?;
@@ -94,12 +98,21 @@ impl<'a> Checked<'a> {
                 .find(|then| then.id == saved.id)
                 .map(|then| (then, saved.moves_from(then, tolerance)))
             else {
-                self.notes.push(format!(
-                    "The baseline has no figure of `{}` in {name}; `--update-baseline` adds them.",
+                let why = format!(
+                    "The baseline has none of the figures that `{}` now gives; `--update-baseline` saves them.",
                     saved.id
-                ));
+                );
+                self.gaps.push((format!("`{}`", saved.id), why));
                 continue;
             };
+            if moved.is_empty() && saved.is_vaguer_than(then, tolerance) {
+                let why = format!(
+                    "`{}` now plays far fewer games than the baseline did, too few to show a change. Raise `games`.",
+                    saved.id
+                );
+                self.gaps.push((format!("`{}`", saved.id), why));
+                continue;
+            }
             self.drifts.push(Drift {
                 study: saved.id.clone(),
                 compared,
@@ -172,7 +185,18 @@ impl<'a> Checked<'a> {
                 ],
             }
         };
-        self.verdicts.iter().map(of_target).chain(self.drifts.iter().map(of_drift)).collect()
+        let of_gap = |(what, why): &(String, String)| Case {
+            name: format!("{what} against the baseline"),
+            outcome: Outcome::Undecided,
+            message: why.clone(),
+            cells: Default::default(),
+        };
+        self.verdicts
+            .iter()
+            .map(of_target)
+            .chain(self.drifts.iter().map(of_drift))
+            .chain(self.gaps.iter().map(of_gap))
+            .collect()
     }
 
     fn json(&self) -> Value {
@@ -182,7 +206,8 @@ impl<'a> Checked<'a> {
         };
         json!({
             "scenario": self.scenario.name, "title": self.scenario.title,
-            "targets": self.verdicts.iter().map(Verdict::json).collect::<Vec<_>>(), "baseline": self.drifts.iter().map(drift).collect::<Vec<_>>(),
+            "targets": self.verdicts.iter().map(Verdict::json).collect::<Vec<_>>(), "not_compared": self.gaps.iter().map(|(_, why)| why).collect::<Vec<_>>(),
+            "baseline": self.drifts.iter().map(drift).collect::<Vec<_>>(),
         })
     }
 }
@@ -219,6 +244,28 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
                 .iter()
                 .filter(|(_, case)| case.outcome == worst)
                 .map(|(scenario, case)| format!("{scenario}: {}", case.message)),
+        );
+    }
+    for one in checked {
+        let mut caveats: Vec<(&str, String)> = one
+            .verdicts
+            .iter()
+            .filter_map(|verdict| Some((verdict.study.as_str(), verdict.caveat()?)))
+            .collect();
+        caveats.dedup_by_key(|(study, _)| *study);
+        let unmoved = one
+            .drifts
+            .iter()
+            .filter(|drift| drift.moved.is_empty() && !drift.differences.is_empty());
+        let changes = unmoved.map(|drift| {
+            format!("No figure of `{}` moved. {}", drift.study, one.rules_that_differ(&drift.study))
+        });
+        findings.answer.extend(
+            caveats
+                .into_iter()
+                .map(|(_, caveat)| caveat)
+                .chain(changes)
+                .map(|remark| format!("{}: {remark}", one.scenario.name)),
         );
     }
     let row = |(scenario, case): &(&str, Case)| {

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::typed::Origin;
 use crate::stats::Estimate;
 use crate::study::data::{self, Data, Datum, Place};
+use crate::study::summary::MANY_UNFINISHED;
 use crate::study::words;
 
 pub struct Target {
@@ -45,6 +46,8 @@ pub struct Verdict {
     pub min: Option<f64>,
     pub max: Option<f64>,
     pub outcome: Outcome,
+    /// The unfinished games behind the figure, if they are many.
+    pub unfinished: Option<Estimate>,
     /// The games of each variant or matchup, where `check` chose them.
     pub games: Option<u64>,
 }
@@ -65,6 +68,13 @@ impl Target {
             min: self.min,
             max: self.max,
             games: None,
+            unfinished: (data.figures.iter())
+                .find(|other| {
+                    other.metric == "unfinished_rate"
+                        && other.at == figure.at
+                        && other.metric != self.metric
+                })
+                .and_then(|rate| rate.estimate.filter(|rate| rate.value > MANY_UNFINISHED)),
         };
         let verdicts: Vec<Verdict> = figures
             .clone()
@@ -151,8 +161,16 @@ impl Verdict {
         }
     }
 
+    pub fn caveat(&self) -> Option<String> {
+        let rate = self.unfinished?.percent();
+        Some(format!(
+            "Behind {}, {rate} of games are unfinished: shares leave them out, and lengths stop at `max_turns`.",
+            self.subject()
+        ))
+    }
+
     pub fn json(&self) -> serde_json::Value {
-        let Self { study, title, figure, min, max, outcome, games } = self;
-        json!({ "study": study, "title": title, "metric": figure.metric, "where": figure.at.json(), "min": min, "max": max, "estimate": figure.estimate, "games": games, "outcome": outcome })
+        let Self { study, title, figure, min, max, outcome, games, unfinished } = self;
+        json!({ "study": study, "title": title, "metric": figure.metric, "where": figure.at.json(), "min": min, "max": max, "estimate": figure.estimate, "games": games, "unfinished_rate": unfinished, "outcome": outcome })
     }
 }

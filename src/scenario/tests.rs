@@ -471,3 +471,46 @@ fn a_record_has_each_game_in_order_and_any_row_can_be_replayed() {
     );
     assert_says(&desk.refusal("run pig --games 1e12 --record @games.xlsx"), "`.parquet` or `.csv`");
 }
+
+#[test]
+fn a_baseline_that_cannot_be_compared_with_is_undecided_and_not_a_pass() {
+    let desk = Desk::new();
+    let scenario = |id: &str, games: u32| {
+        format!("game = 'wager'\n[[study]]\nkind = 'run'\nid = '{id}'\ngames = {games}")
+    };
+    desk.write("s.toml", scenario("old", 2000))
+        .ask("check @s.toml --baseline @b.json --update-baseline")
+        .unwrap();
+    for (file, scenario) in
+        [("s", scenario("new", 2000)), ("s", scenario("old", 2)), ("t", scenario("old", 2000))]
+    {
+        assert_eq!(
+            desk.write(&format!("{file}.toml"), scenario)
+                .ask(&format!("check @{file}.toml --baseline @b.json"))
+                .unwrap()
+                .exit_code(),
+            3
+        );
+    }
+}
+
+#[test]
+fn a_target_that_rests_on_many_unfinished_games_says_so() {
+    let scenario =
+        "game = 'boxer'\nrules = { max_turns = 30 }\n[[target]]\nmetric = 'turns.mean'\nmax = 35";
+    assert_says(&Desk::new().check(scenario).to_text(), "of games are unfinished");
+}
+
+#[test]
+fn no_record_replaces_another_or_a_table_of_the_report() {
+    let (desk, study) = (Desk::new(), |id: &str| {
+        format!("[[study]]\nkind = 'run'\nid = '{id}'\nrecord = 'g.csv'\n")
+    });
+    assert_says(
+        &desk
+            .write("s.toml", format!("game = 'pig'\n{}{}", study("a"), study("b")))
+            .refusal("report @s.toml --out @out"),
+        "the same record",
+    );
+    assert_says(&desk.refusal("run pig --out @out --record @out/figures.csv"), "another name");
+}

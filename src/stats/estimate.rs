@@ -73,7 +73,8 @@ impl Estimate {
 
     /// `1.2 points (±0.3)`, for a difference of shares.
     pub fn points(&self) -> String {
-        self.scaled(100.0).written(" points", 2)
+        let written = self.scaled(100.0).written(" points", 2);
+        if written.starts_with("1 ") { written.replacen("points", "point", 1) } else { written }
     }
 
     /// `+1.2 (±0.3)`.

@@ -42,7 +42,9 @@ impl Field {
 
     /// The one that beats every other.
     pub fn dominant(&self) -> Option<usize> {
-        self.all().find(|&strategy| self.others(strategy).all(|other| self.beats(strategy, other)))
+        self.all().find(|&strategy| {
+            self.duels.len() > 1 && self.others(strategy).all(|other| self.beats(strategy, other))
+        })
     }
 
     /// Those that beat this one, and do at least about as well against every third.

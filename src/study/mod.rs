@@ -15,7 +15,7 @@ pub mod request;
 pub mod run;
 mod sampling;
 pub mod solve;
-mod summary;
+pub mod summary;
 #[cfg(test)]
 mod tests;
 pub mod tournament;

@@ -106,7 +106,7 @@ fn edges(variant: &Variant, figures: &Figures) -> Vec<(String, Option<Estimate>)
 fn one_game(sample: &Sample) -> String {
     let each = if sample.tally.games() > 1 { " for each seating" } else { "" };
     format!(
-        "Neither the game nor the players use chance, so there is one distinct game{each}. It says how these players fare, not whether the game is fair."
+        "No chance comes into play between these players, so there is one distinct game{each}. It says how these players fare, not whether the game is fair."
     )
 }
 

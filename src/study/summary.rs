@@ -163,7 +163,8 @@ impl Summary<'_> {
 
     /// Draws, endless play and unfinished games, where they occur.
     fn odd_endings(&self) -> Vec<String> {
-        let (figures, cap) = (self.figures, grouped(self.variant.rules.max_turns().into()));
+        let (figures, cap) =
+            (self.figures, words::counted(self.variant.rules.max_turns().into(), "turn"));
         let occurs = |rate: Option<Estimate>| {
             rate.filter(|rate| rate.value > 0.0).map(|rate| rate.percent())
         };
@@ -180,11 +181,11 @@ impl Summary<'_> {
         };
         match (standing.share, figures.unfinished_rate) {
             (None, _) => sentences.push(format!(
-                "No game finished within {cap} turns, so there is no share to give. Raise `max_turns`, or try other players."
+                "No game finished within {cap}, so there is no share to give. Raise `max_turns`, or try other players."
             )),
             (Some(share), Some(rate)) => sentences.extend(had_they_ended(share, rate).map(|range| {
                 format!(
-                    "{} of games are unfinished after {cap} turns. {who} share could be {range} had they ended.",
+                    "{} of games are unfinished after {cap}. {who} share could be {range} had they ended.",
                     rate.percent()
                 )
             })),

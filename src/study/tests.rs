@@ -120,3 +120,15 @@ fn worth_says_where_the_levels_disagree() {
     );
     assert_says(&refusal("worth wager die -p optimal"), "solves best play by itself");
 }
+
+#[test]
+fn worth_says_when_simple_players_did_not_put_the_item_to_the_test() {
+    assert_says(
+        &text("worth wager die --level simple -p miser"),
+        "measures these players, and not the item",
+    );
+    assert_says(
+        &text("worth wager die --level simple -p buyer --set die_cost=6"),
+        "A good player would decline it",
+    );
+}

@@ -166,7 +166,8 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn level(&self, variant: usize, metric: Metric) -> Option<Estimate> {
-        metric.level(&self.rows[variant].sample)
+        let row = &self.rows[variant];
+        if metric == Metric::Turns { row.figures.turns.mean } else { metric.level(&row.sample) }
     }
 
     /// From the first variant.

@@ -168,6 +168,13 @@ impl Study for Compare {
         }
         findings.notes.extend(exact::bounds_note(&main.rows[0].figures.bounds));
         findings.notes.extend(exact::cap_note(main.cap, self.variant.rules.max_turns()));
+        let set = self.variant.rules.changes_from(&entry.spec.defaults());
+        let overridden = set.iter().filter(|(key, value)| {
+            self.axes.iter().any(|axis| axis.key == *key && !axis.values.contains(value))
+        });
+        findings.notes.extend(overridden.map(|(key, value)| {
+            format!("{key}={value} was set, but only its varied values were played.")
+        }));
         let replaced = self.axes.iter().filter(|axis| !entry.is_trait(&axis.key));
         let unvaried = replaced.fold(self.variant.rules.clone(), |rules, axis| {
             rules.with(&axis.key, entry.spec.defaults().get(&axis.key).clone())

@@ -148,3 +148,15 @@ fn what_cannot_be_compared_is_refused() {
         assert_says(&refusal(&format!("compare {vary}")), why);
     }
 }
+
+#[test]
+fn unfinished_games_that_could_overturn_the_ranking_are_said_to() {
+    assert_says(
+        &text("compare boxer --vary max_turns=30,1000 --games 3000"),
+        "could overturn the ranking",
+    );
+    assert_says(
+        &text("compare pig --vary max_turns=1,2,1000 --games 100"),
+        "`max_turns=1` and `max_turns=2` no game finished",
+    );
+}

@@ -51,6 +51,7 @@ pub fn findings(
     });
     let setting = usual.as_ref().map_or(String::new(), |usual| format!("With {usual}: "));
     findings.answer.extend(fairness(main).map(|fairness| setting + &fairness));
+    findings.answer.extend(unfinished(main));
     if main.rows.len() <= FEW {
         findings.answer.extend((1..main.rows.len()).map(|variant| effects(main, variant)));
     } else {
@@ -61,7 +62,6 @@ pub fn findings(
         findings.answer.push("Seats are fixed, so a seat's edge mixes the strength of its player with that of the seat.".into());
     }
     findings.answer.extend(idle_options(compare, main));
-    findings.answer.extend(unfinished(main));
     for (level, comparison) in by_level {
         let sentences: Vec<String> =
             fairness(comparison).into_iter().chain(parts(comparison)).collect();
@@ -143,7 +143,7 @@ fn fairness(comparison: &Comparison) -> Option<String> {
             words::points_at_most(reach)
         ),
     };
-    Some(format!("{headline}: {bound}. Under {}.", standing(0)))
+    Some(format!("{headline}: {bound}. Under {}.", standing(best)))
 }
 
 /// `rises by 1.2 points (±0.3)`.
@@ -346,20 +346,39 @@ fn idle_options(compare: &Compare, comparison: &Comparison) -> Vec<String> {
 }
 
 /// The variant with the most unfinished games, if they are many.
-fn unfinished(comparison: &Comparison) -> Option<String> {
-    let rates = comparison
-        .rows
+fn unfinished(comparison: &Comparison) -> Vec<String> {
+    let (none, some): (Vec<usize>, Vec<usize>) = (0..comparison.rows.len())
+        .partition(|&variant| comparison.rows[variant].figures.seats[0].share.is_none());
+    let names = words::some_of(
+        none.iter().map(|&variant| quoted(comparison, variant)).collect(),
+        MAX_NAMED,
+    );
+    let never = (!none.is_empty())
+        .then(|| format!("Under {names} no game finished, so there is no share and no rank."));
+    never.into_iter().chain(many_unfinished(comparison, &some)).collect()
+}
+
+fn many_unfinished(comparison: &Comparison, among: &[usize]) -> Option<String> {
+    let rates = among
         .iter()
-        .enumerate()
-        .filter_map(|(variant, row)| Some((variant, row.figures.unfinished_rate?)));
+        .filter_map(|&variant| Some((variant, comparison.rows[variant].figures.unfinished_rate?)));
     let (variant, rate) = rates.max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
     let name = quoted(comparison, variant);
-    let Some(share) = comparison.rows[variant].figures.seats[0].share else {
-        return Some(format!("Under {name} no game finished, so it has no share and no rank."));
+    let share = comparison.rows[variant].figures.seats[0].share?;
+    let level = |variant| comparison.level(variant, Metric::Unfairness);
+    let overlaps = |other: usize| {
+        level(other)
+            .zip(level(variant))
+            .is_some_and(|(other, own)| (other.value - own.value).abs() < rate.value)
+    };
+    let doubt = if among.iter().any(|&other| other != variant && overlaps(other)) {
+        " That could overturn the ranking."
+    } else {
+        ""
     };
     let range = summary::had_they_ended(share, rate)?;
     Some(format!(
-        "Shares and ranks leave out unfinished games. Under {name} those are {}, and the first seat's share could be {range} had they ended.",
+        "Shares and ranks leave out unfinished games. Under {name} those are {}, and the first seat's share could be {range} had they ended.{doubt}",
         rate.percent()
     ))
 }

@@ -59,7 +59,17 @@ impl Standings {
             standings.distinct.iter().map(|&opponent| standings.duel(player, opponent)).collect()
         };
         standings.field.duels = standings.distinct.iter().map(duels).collect();
-        standings.mix = standings.field.equilibrium();
+        // A mix that rests on a matchup with no result would be a guess.
+        let is_known = |place: usize| {
+            standings
+                .distinct
+                .iter()
+                .all(|&other| standings.is_measured(standings.distinct[place], other))
+        };
+        standings.mix = standings
+            .field
+            .equilibrium()
+            .filter(|mix| (0..mix.len()).all(|place| mix[place] == 0.0 || is_known(place)));
         standings
     }
 
@@ -71,6 +81,11 @@ impl Standings {
     pub fn share(&self, player: usize, opponent: usize) -> Option<Estimate> {
         let (index, place) = self.places[player][opponent]?;
         self.pairings[index].sample.share(Measure::PlayerPoints(place))
+    }
+
+    pub fn is_measured(&self, player: usize, opponent: usize) -> bool {
+        player == opponent
+            || self.share(player, opponent).and(self.share(opponent, player)).is_some()
     }
 
     /// Even, plus half of what the player does better at the opponent's table than the opponent
@@ -131,9 +146,14 @@ impl Standings {
 
     /// The mean share against each other distinct strategy.
     pub fn against_the_rest(&self, player: usize) -> Option<Estimate> {
-        let others: Vec<f64> =
-            self.distinct.iter().map(|&other| f64::from(other != self.original[player])).collect();
-        (others.len() > 1).then(|| self.field.against(self.place(player), &others))
+        let others: Vec<f64> = self
+            .distinct
+            .iter()
+            .map(|&other| {
+                f64::from(other != self.original[player] && self.is_measured(player, other))
+            })
+            .collect();
+        others.contains(&1.0).then(|| self.field.against(self.place(player), &others))
     }
 
     /// All players, by rating and then by their share against the rest.

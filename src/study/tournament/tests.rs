@@ -59,3 +59,13 @@ fn a_field_too_small_or_too_large_is_refused() {
     assert_says(&refusal("tournament pig -p hold:at=1..200"), "19,900 matchups");
     assert_says(&refusal("run pig -p hold:at=15..30"), "Only `tournament`");
 }
+
+#[test]
+fn matchups_with_no_finished_game_give_no_mix_and_no_rating() {
+    let command = "tournament pig -p hold:at=0..1 --set max_turns=2 --games 200";
+    assert!(
+        json(command)["players"][0]["rating"].is_null()
+            && json(command)["players"][0]["against_the_rest"].is_null()
+    );
+    assert_says(&text(command), "Try a higher `max_turns`");
+}

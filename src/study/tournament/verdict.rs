@@ -107,6 +107,14 @@ impl Verdict<'_> {
                 share.percent()
             );
         }
+        let distinct = &self.standings.distinct;
+        if self.unbeaten().iter().any(|&place| {
+            distinct.iter().any(|&other| !self.standings.is_measured(distinct[place], other))
+        }) {
+            return format!(
+                "{headline}. That is inconclusive, as some matchups have no finished game. Try a higher `max_turns`."
+            );
+        }
         let lows = self
             .unbeaten()
             .into_iter()
@@ -190,7 +198,7 @@ impl Verdict<'_> {
         let dominated: Vec<usize> =
             (0..field.duels.len()).filter(|&place| !field.dominators(place).is_empty()).collect();
         match dominated.len() {
-            0 => "No strategy is shown to be dominated.".into(),
+            0 => "These games show no strategy to be dominated.".into(),
             count => format!(
                 "{} {} dominated: another strategy beats {}, and does as well against all the rest.",
                 self.names(&dominated),
@@ -373,7 +381,8 @@ impl Verdict<'_> {
                 .iter()
                 .filter_map(|pairing| pairing.sample.share(Measure::PlayerPoints(0)))
                 .map(|share| share.margin())
-                .fold(0.0, f64::max);
+                .reduce(f64::max)
+                .unwrap_or(1.0);
             notes.push(format!(
                 "From {from}{} a matchup with seed {}, seats rotated. With 95% confidence all the intervals hold at once; the widest is ±{}.",
                 words::counted(most, "game"),
@@ -434,7 +443,7 @@ impl Verdict<'_> {
         json!({
             "game": contest.entrants.game, "rules": contest.entrants.rules, "bounds": bounds_json(bounds), "seed": contest.sampling.seed, "decisions": true,
             "best": names(self.unbeaten()),
-            "dominant": field.dominant().filter(|_| field.duels.len() > 1).map(|place| self.name(place)),
+            "dominant": field.dominant().map(|place| self.name(place)),
             "confirmed": standings.confirmed.map(|(opponent, share)| json!({ "opponent": contest.name(opponent), "share": share })),
             "cycles": field.cycles().into_iter().map(names).collect::<Vec<_>>(),
             "players": players.clone().map(player).collect::<Vec<_>>(),

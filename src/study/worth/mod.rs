@@ -138,6 +138,12 @@ impl Study for Worth {
             return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
                 .fix(format!("raise `{limit}`, or leave it out.")));
         }
+        if self.only == Some(Level::Best) && !self.players.is_empty() {
+            return Err(Error::input(
+                "`-p` names the players of simple play, and only best play is asked for",
+            )
+            .fix("leave out one of the two."));
+        }
         let today = self.rules.whole(&item.price);
         let prices = std::iter::once(today)
             .chain(self.prices.iter().copied().filter(|&price| price != today));

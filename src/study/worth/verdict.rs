@@ -10,6 +10,7 @@ use crate::study::chart::{Chart, Mark, Plot, Series, Zone};
 use crate::study::data::Place;
 use crate::study::figures::part;
 use crate::study::findings::{Findings, Table};
+use crate::study::metric::SMALL_EDGE;
 use crate::study::readings::Stand;
 use crate::study::{exact, summary, words};
 
@@ -54,6 +55,7 @@ pub fn findings(
             .push("Partial result: interrupted before every price and level was done.".into());
     }
     findings.answer.push(inquiry.verdict(main.level, today));
+    findings.answer.extend(inquiry.doubt(main.level, today));
     findings.answer.extend(inquiry.advice(main));
     findings.headline = Some(findings.answer.join(" "));
     findings.answer.extend(curves[1..].iter().map(|weaker| inquiry.agreement(main, weaker)));
@@ -176,6 +178,18 @@ impl Inquiry<'_> {
         verdict
     }
 
+    /// Simple players can fail to put the item to the test at all.
+    fn doubt(&self, level: Level, today: &Point) -> Option<String> {
+        let (share, bought) = today.share.zip(today.buy_rate).filter(|_| level == Level::Simple)?;
+        let advice = "so this measures these players, and not the item. Try others with `-p`";
+        if share.high < 1.0 / self.seats as f64 - SMALL_EDGE {
+            return Some(format!(
+                "A good player would decline it and do no worse than even, {advice}."
+            ));
+        }
+        (bought.value == 0.0).then(|| format!("But no player who buys it did better than one who never does, and none may have tried, {advice}."))
+    }
+
     /// Each band with its prices: `a must-buy at 4 to 10 tokens, a real choice at 11, and …`.
     fn bands(&self, curve: &Curve) -> String {
         let stretch = |(index, (first, last)): (usize, (&Point, &Point))| {
@@ -235,7 +249,10 @@ impl Inquiry<'_> {
         } else {
             format!(" It is undecided at {}.", words::listed(&open))
         };
-        match (clashes.is_empty(), pairs.iter().filter(|pair| pair.1 == pair.2).count()) {
+        match (
+            clashes.is_empty(),
+            pairs.iter().filter(|pair| pair.1 == pair.2 && pair.1 != Band::Undecided).count(),
+        ) {
             (false, _) => format!("{level} disagrees: {}.{undecided}", words::listed(&clashes)),
             (true, 0) => format!("{level} is undecided."),
             (true, agreed) if agreed == pairs.len() => {
