@@ -128,6 +128,30 @@ fn main() {
     row("polarity: one game in bare accumulation games", PAIRS, || {
         bare.rate("accumulation") / rate("run polarity --threads 1")
     });
+    let script = "scenarios";
+    for (games, threads) in [("200k", 1), ("200k", 2), ("20M", 2)] {
+        row(
+            &format!(
+                "pig.luau, {games} games on {threads} threads: bare games for one, on each core"
+            ),
+            3,
+            || {
+                bare.rate("pig") * f64::from(threads)
+                    / rate(&format!(
+                        "run {script}/games/pig.luau --games {games} --threads {threads}"
+                    ))
+            },
+        );
+    }
+    row("market.luau: million turns a second", 3, || {
+        per_second(&format!("run {script}/games/market.luau --threads 1"), &["/turns/mean"]) / 1e6
+    });
+    row("a Luau strategy in accumulation: bare games for one", 3, || {
+        bare.rate("accumulation")
+            / rate(&format!(
+                "run accumulation -p {script}/players/two-reds.luau -p saver --games 2M --threads 1"
+            ))
+    });
     for playout in ["default", "random"] {
         // Every roll and hold was a search of a thousand iterations.
         row(&format!("mcts in pig, {playout} playouts: million iterations a second"), 3, || {

@@ -16,6 +16,8 @@ pub(crate) enum Kind {
     BadInput,
     /// No exact answer exists, or none within the limits. A study may fall back on simulation.
     Unsolvable,
+    /// A script or a bot went wrong.
+    Failure,
     Interrupted,
 }
 
@@ -33,6 +35,10 @@ impl Error {
 
     pub(crate) fn unsolvable(cause: impl Into<String>) -> Self {
         Self::new(Kind::Unsolvable, cause)
+    }
+
+    pub(crate) fn failure(cause: impl Into<String>) -> Self {
+        Self::new(Kind::Failure, cause)
     }
 
     pub(crate) fn interrupted() -> Self {
@@ -59,6 +65,7 @@ impl Error {
     pub fn exit_code(&self) -> u8 {
         match self.kind {
             Kind::BadInput | Kind::Unsolvable => 2,
+            Kind::Failure => 4,
             Kind::Interrupted => 130,
         }
     }

@@ -2,18 +2,21 @@
 //!
 //! `playtest` plays millions of games between computer players, or solves a game exactly, and
 //! answers a designer's question in plain words. [`ask`] takes the same arguments as the command
-//! line, and gives the [`Findings`] as text or JSON.
+//! line, and gives the [`Findings`] as text or JSON. [`custom`] adds a game written in Rust.
 
 mod catalogue;
 mod cli;
+pub mod custom;
 mod error;
 mod executor;
+mod failure;
 mod game;
 mod games;
 mod input;
 mod interrupt;
 mod report;
 mod scenario;
+mod script;
 mod sim;
 mod solve;
 mod stats;

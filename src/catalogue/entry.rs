@@ -4,42 +4,60 @@ use super::policies::Policies;
 use super::table::{Seated, Table};
 use super::{Mind, Player, Variant};
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Settings, Sitter, Value};
+use crate::failure::caught;
+use crate::game::{GameSpec, Rulebook, Settings, Sitter, Value};
+use crate::input::names::for_shell;
 use crate::input::numbers;
+use crate::script::{Outside, Surroundings};
+use crate::sim::Seed;
 use crate::solve::Limits;
 use crate::strategy::{Appetite, Playbook, StrategySpec};
 
 /// Limits that an exact method put on options which the user had left unlimited.
 pub type Bounds = Vec<(&'static str, u32)>;
 
-type Seater = fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Table>>;
+type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Table>> + Send + Sync;
+type Keys = dyn Fn(&Settings, &[Sitter]) -> Result<u64, String> + Send + Sync;
 
 pub struct Entry {
     pub spec: GameSpec,
     /// The game's own strategies.
     pub strategies: Vec<StrategySpec>,
     pub(super) policies: Policies,
-    seats: fn(&Settings) -> usize,
+    pub(super) surroundings: Surroundings,
+    seats: Box<dyn Fn(&Settings) -> usize + Send + Sync>,
     bounds: fn(&Settings, u32) -> Bounds,
-    keys: fn(&Settings, &[Sitter]) -> Result<u64, String>,
-    seater: Seater,
+    keys: Box<Keys>,
+    seater: Box<Seater>,
 }
 
 impl Entry {
     /// The loosest bounds that exact methods start from.
     pub const LEAST_LEVEL: u32 = 2;
 
-    pub fn of<G: Playbook>() -> Self {
+    pub fn of<G: Playbook + Rulebook>() -> Self {
+        Self { bounds: G::bounds, ..Self::new(G::spec(), G::strategies(), G::seats, G::new) }
+    }
+
+    /// `build` makes the rules for one seating.
+    pub fn new<G: Playbook>(
+        spec: GameSpec,
+        strategies: Vec<StrategySpec>,
+        seats: impl Fn(&Settings) -> usize + Send + Sync + 'static,
+        build: impl Fn(&Settings, &[Sitter]) -> G + Send + Sync + Clone + 'static,
+    ) -> Self {
+        let for_keys = build.clone();
         Self {
-            spec: G::spec(),
-            strategies: G::strategies(),
+            spec,
+            strategies,
             policies: Policies::default(),
-            seats: G::seats,
-            bounds: G::bounds,
-            keys: |rules, sitters| G::new(rules, sitters).keys(),
-            seater: |entry, variant, limits| {
-                Ok(Box::new(Seated::<G>::new(entry, variant, limits)?))
-            },
+            surroundings: Surroundings::default(),
+            seats: Box::new(seats),
+            bounds: |_, _| Bounds::new(),
+            keys: Box::new(move |rules, sitters| for_keys(rules, sitters).keys()),
+            seater: Box::new(move |entry, variant, limits| {
+                Ok(Box::new(Seated::new(entry, variant, &build, limits)?))
+            }),
         }
     }
 
@@ -59,6 +77,8 @@ impl Entry {
             Mind::Search(parameters) => {
                 GAMES_PER_ITERATION * u64::from(parameters.whole("iterations"))
             }
+            Mind::Outside(Outside::Luau(..), _) => 5,
+            Mind::Outside(Outside::Bot(_), _) => 200,
             _ => 0,
         };
         numbers::round_down(self.spec.default_games / players.iter().map(cost).sum::<u64>().max(1))
@@ -66,7 +86,7 @@ impl Entry {
     }
 
     pub fn player(&self, typed: &str) -> Result<Player> {
-        Player::parse(typed, &self.spec, &self.strategies)
+        Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)
     }
 
     /// Seats the typed players. One fills every seat, and with none `default` does. In a game
@@ -98,7 +118,7 @@ impl Entry {
 
     /// Builds the rules and the players, and solves for those who need it.
     pub fn seat(&self, variant: &Variant, limits: &Limits) -> Result<Box<dyn Table>> {
-        (self.seater)(self, variant, limits)
+        caught(|| (self.seater)(self, variant, limits))?
     }
 
     /// How many positions the solver would have to make room for.
@@ -141,6 +161,24 @@ impl Entry {
             });
         }
         (bounded, bounds)
+    }
+
+    /// A command line that asks a study of this variant.
+    pub fn command(&self, study: &str, variant: &Variant) -> String {
+        let mut command = format!("playtest {study} {}", for_shell(&variant.game));
+        let players =
+            &variant.players[..if variant.has_one_player() { 1 } else { variant.players.len() }];
+        if !(variant.has_one_player() && players[0].name == self.default_player()) {
+            command.extend(players.iter().map(|player| format!(" -p {}", for_shell(&player.name))));
+        }
+        let changes = variant.rules.changes_from(&self.spec.defaults()).assignments();
+        command.extend(changes.iter().map(|change| format!(" --set {change}")));
+        command + if variant.rotate { "" } else { " --fixed-seats" }
+    }
+
+    pub fn replay_command(&self, variant: &Variant, seed: Seed, game: u64) -> String {
+        let seed = if seed == Seed::USUAL { String::new() } else { format!(" --seed {}", seed.0) };
+        format!("{}{seed} --game {game}", self.command("replay", variant))
     }
 
     /// The variant as it is played: bounded if anyone at the table needs the solver.

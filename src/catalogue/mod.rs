@@ -1,13 +1,16 @@
 //! From names to running games and players.
 
 mod change;
-#[cfg(test)]
 pub mod conformance;
 mod entry;
 mod player;
 mod policies;
+mod referee;
+mod scripts;
 mod seating;
 mod table;
+#[cfg(test)]
+pub mod tests;
 mod variant;
 
 pub use change::Change;
@@ -16,28 +19,56 @@ pub use player::{Mind, Player, general_players};
 pub use table::Table;
 pub use variant::Variant;
 
+use elsa::sync::FrozenMap;
+
 use crate::error::Result;
 use crate::games;
 use crate::input::names;
+use crate::script::{Surroundings, is_script};
 
-/// The games that can be asked about.
+/// The games that can be asked about. A script joins them when it is first named.
 pub struct Catalogue {
+    makers: Vec<fn() -> Entry>,
     entries: Vec<Entry>,
+    scripts: FrozenMap<String, Box<Entry>>,
+    surroundings: Surroundings,
 }
 
 impl Catalogue {
     pub fn built_in() -> Self {
-        let mut catalogue = Self { entries: Vec::new() };
-        catalogue.add(Entry::of::<games::accumulation::Accumulation>());
-        catalogue.add(Entry::of::<games::boxer::Boxer>());
-        catalogue.add(Entry::of::<games::digit::Digit>());
-        catalogue.add(Entry::of::<games::polydi::Polydi>());
-        catalogue.add(Entry::of::<games::polarity::Polarity>());
-        catalogue.add(Entry::of::<games::pig::Pig>());
+        let makers = [
+            Entry::of::<games::accumulation::Accumulation>,
+            Entry::of::<games::boxer::Boxer>,
+            Entry::of::<games::digit::Digit>,
+            Entry::of::<games::polydi::Polydi>,
+            Entry::of::<games::polarity::Polarity>,
+            Entry::of::<games::pig::Pig>,
+        ];
+        Self::of(&makers, Surroundings::default())
+    }
+
+    fn of(makers: &[fn() -> Entry], surroundings: Surroundings) -> Self {
+        let mut catalogue = Self {
+            makers: Vec::new(),
+            entries: Vec::new(),
+            scripts: FrozenMap::new(),
+            surroundings,
+        };
+        makers.iter().for_each(|&make| catalogue.add(make));
         catalogue
     }
 
-    pub fn add(&mut self, entry: Entry) {
+    /// The same games, for paths that are typed somewhere else.
+    pub fn within(&self, surroundings: Surroundings) -> Self {
+        Self::of(&self.makers, surroundings)
+    }
+
+    /// It takes the place of any game of the same name.
+    pub fn add(&mut self, make: fn() -> Entry) {
+        let mut entry = make();
+        entry.surroundings = self.surroundings.clone();
+        self.entries.retain(|earlier| earlier.spec.name != entry.spec.name);
+        self.makers.push(make);
         self.entries.push(entry);
     }
 
@@ -45,8 +76,31 @@ impl Catalogue {
         &self.entries
     }
 
+    /// A script that plainly breaks the engine's rules is refused, as its figures would be wrong.
     pub fn game(&self, typed: &str) -> Result<&Entry> {
-        let valid = self.entries.iter().map(|entry| entry.spec.name.as_str());
-        Ok(&self.entries[names::find(typed, valid, "there is no game")?])
+        self.find(typed, scripts::vouch)
+    }
+
+    /// For the study that looks into such breaks.
+    pub fn unvouched(&self, typed: &str) -> Result<&Entry> {
+        self.find(typed, |_| Ok(()))
+    }
+
+    fn find(&self, typed: &str, vouch: fn(&Entry) -> Result<()>) -> Result<&Entry> {
+        if !is_script(typed) {
+            let found = names::find(
+                typed,
+                self.entries.iter().map(|entry| entry.spec.name.as_str()),
+                "there is no game",
+            );
+            return Ok(&self.entries
+                [found.map_err(|error| error.fix("A script's name ends in `.luau`."))?]);
+        }
+        if let Some(entry) = self.scripts.get(typed) {
+            return Ok(entry);
+        }
+        let entry = scripts::entry(typed, &self.surroundings)?;
+        vouch(&entry)?;
+        Ok(self.scripts.insert(typed.into(), Box::new(entry)))
     }
 }

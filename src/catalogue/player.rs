@@ -1,9 +1,14 @@
 //! Players as typed: `NAME[:KEY=VALUE,…]`.
 
+use std::sync::Arc;
+
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Settings, Sitter, Value};
+use crate::game::{GameSpec, OptionSpec, Settings, Sitter, Value};
 use crate::input::{names, numbers};
+use crate::script::{Outside, PolicyFile, Program, Surroundings, is_script};
 use crate::strategy::{StrategySpec, mcts};
+
+const BOT: &str = "bot";
 
 /// How a player chooses.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +21,8 @@ pub enum Mind {
     Random,
     /// `mcts`, with its parameters.
     Search(Settings),
+    /// A script or a bot, with its parameters.
+    Outside(Outside, Settings),
     Optimal,
     Exploit,
 }
@@ -49,15 +56,40 @@ pub fn general_players() -> Vec<StrategySpec> {
         mcts::spec(),
         StrategySpec::new("optimal", "Best play against a best opponent, solved exactly"),
         StrategySpec::new("exploit", "The best reply to the other player, solved exactly"),
+        StrategySpec::new(BOT, "A program of your own, as in 'bot:run=python3 bot.py'")
+            .parameter(OptionSpec::decimal("seconds", 5.0, (0.01, 3600.0), "Its time for a move")),
     ]
+}
+
+/// The name and the arguments. A script's path may have a colon of its own.
+fn split(typed: &str) -> (&str, &str) {
+    let colons = typed.match_indices(':').map(|(colon, _)| (&typed[..colon], &typed[colon + 1..]));
+    let whole = (typed, "");
+    let of_script =
+        colons.clone().chain([whole]).find(|(name, _)| is_script(name) && !name.contains('='));
+    of_script.or(colons.clone().next()).unwrap_or(whole)
 }
 
 impl Player {
     /// `strategies` are the game's own.
-    pub fn parse(typed: &str, game: &GameSpec, strategies: &[StrategySpec]) -> Result<Self> {
+    pub fn parse(
+        typed: &str,
+        game: &GameSpec,
+        strategies: &[StrategySpec],
+        surroundings: &Surroundings,
+    ) -> Result<Self> {
         let general = general_players();
         let all: Vec<&StrategySpec> = strategies.iter().chain(&general).collect();
-        let (name, arguments) = typed.split_once(':').unwrap_or((typed, ""));
+        let (name, arguments) = split(typed);
+        let file = is_script(name)
+            .then(|| PolicyFile::read(&surroundings.folder.join(name.trim())))
+            .transpose()?;
+        let of_file = file.as_ref().map(|file| StrategySpec {
+            parameters: file.parameters.clone(),
+            ..StrategySpec::new(name.trim(), "")
+        });
+        let all = of_file.as_ref().map_or(all, |of_file| vec![of_file]);
+        let mut command = None;
         let lacks = format!("{} has no strategy", game.name);
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
@@ -72,6 +104,10 @@ impl Player {
         for argument in arguments.split(',').filter(|argument| !argument.trim().is_empty()) {
             let (key, value) =
                 names::assignment(argument).map_err(|error| error.within(&names::quote(typed)))?;
+            if strategy.name == BOT && names::same(key, "run") && command.replace(value).is_none() {
+                given.push(format!("run={value}"));
+                continue;
+            }
             let valid = options.iter().map(|option| option.name.as_str());
             let ban = (!game.items.is_empty() || names::same(key, "ban")).then_some("ban");
             let found = names::find(
@@ -111,6 +147,14 @@ impl Player {
             false => format!("{}:{}", strategy.name, given.join(",")),
         };
         let mind = match strategy.name.as_str() {
+            path if file.is_some() => Mind::Outside(
+                Outside::Luau(path.into(), Arc::new(file.expect("it is there"))),
+                parameters,
+            ),
+            BOT => Mind::Outside(
+                Outside::Bot(Arc::new(Program::new(command.unwrap_or_default(), surroundings)?)),
+                parameters,
+            ),
             "random" => Mind::Random,
             "mcts" => Mind::Search(parameters),
             "optimal" => Mind::Optimal,
@@ -122,13 +166,11 @@ impl Player {
 
     /// Each typed player that one with ranges stands for: `hold:at=15..17` is three.
     pub fn spell_out(typed: &str) -> Result<Vec<String>> {
-        let Some((name, arguments)) = typed.split_once(':') else {
-            return Ok(vec![typed.into()]);
-        };
+        let (name, arguments) = split(typed);
         let mut players = vec![format!("{name}:")];
         for argument in arguments.split(',') {
             let arguments = match argument.split_once('=') {
-                Some((key, range)) if range.contains("..") => {
+                Some((key, range)) if range.contains("..") && !names::same(key, "run") => {
                     numbers::list(range)?.iter().map(|value| format!("{key}={value}")).collect()
                 }
                 _ => vec![argument.to_string()],

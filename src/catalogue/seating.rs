@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Entry, Mind, Variant};
 use crate::error::{Error, Result};
-use crate::game::{Chance, Seat, Settings, Sitter};
+use crate::game::{Chance, Game, Seat, Settings, Sitter};
+use crate::script::{Outside, Outsider};
 use crate::solve::{Cap, Limits, Policy};
 use crate::strategy::mcts::Mcts;
 use crate::strategy::{Decision, Playbook, Random, Strategy};
@@ -14,6 +15,7 @@ pub enum Chooser<G: Playbook> {
     Own(G::Strategy),
     Random,
     Search(Box<Mcts<G::Strategy>>),
+    Outside(Box<Outsider>),
     Solved(Arc<Policy>),
 }
 
@@ -24,9 +26,23 @@ impl<G: Playbook> Strategy<G> for Chooser<G> {
             Self::Own(strategy) => strategy.choose(decision, luck),
             Self::Random => Random.choose(decision, luck),
             Self::Search(search) => search.choose(decision, luck),
+            Self::Outside(outsider) => outsider.choose(decision, luck),
             Self::Solved(policy) => policy.choose(decision, luck),
         }
     }
+}
+
+/// Why the choices at this table cannot be told from the solver's keys, if they cannot.
+pub fn opacity(game: &impl Game, variant: &Variant) -> Option<Error> {
+    variant.players.iter().find_map(|player| match player.mind {
+        Mind::Outside(Outside::Bot(_), _) => {
+            Some(Error::unsolvable("a bot's choices cannot be listed"))
+        }
+        Mind::Outside(..) if !game.keys_keep_views() => {
+            Some(Error::unsolvable("a script is shown more of a position than the solver keeps"))
+        }
+        _ => None,
+    })
 }
 
 pub struct Seating<G: Playbook> {
@@ -37,7 +53,12 @@ pub struct Seating<G: Playbook> {
 
 impl<G: Playbook> Seating<G> {
     /// One for each game of a rotation.
-    pub fn all(entry: &Entry, variant: &Variant, limits: &Limits) -> Result<Vec<Self>> {
+    pub fn all(
+        entry: &Entry,
+        variant: &Variant,
+        build: &dyn Fn(&Settings, &[Sitter]) -> G,
+        limits: &Limits,
+    ) -> Result<Vec<Self>> {
         let (rotation, sitters) = (variant.rotation(), entry.sitters(variant));
         if rotation.seats > 1 && variant.players.iter().all(|player| player.mind == Mind::Exploit) {
             return Err(Error::input("`exploit` replies to another player, and there is none")
@@ -51,8 +72,7 @@ impl<G: Playbook> Seating<G> {
             |shift| Seat::all(rotation.seats).map(move |seat| rotation.player_at(seat, shift));
         let seated =
             |shift| order(shift).map(|player| sitters[player].clone()).collect::<Vec<Sitter>>();
-        let games: Vec<G> =
-            (0..rotation.games).map(|shift| G::new(rules, &seated(shift))).collect();
+        let games: Vec<G> = (0..rotation.games).map(|shift| build(rules, &seated(shift))).collect();
         let solve = |shifts: &[usize], against: String, given: &[Option<&Chooser<G>>]| {
             let problem = format!("{rules:?} {sitters:?} {shifts:?} against {against}");
             let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
@@ -84,12 +104,16 @@ impl<G: Playbook> Seating<G> {
                     Mind::Optimal => {
                         Some(solve(shifts, "the best".into(), &vec![None; minds.len()])?)
                     }
+                    Mind::Outside(outside, parameters) => Some(Chooser::Outside(Box::new(
+                        Outsider::new(outside, parameters, (&variant.game, rules, rotation.seats)),
+                    ))),
                     Mind::Exploit => None,
                 })
             };
             let mut players: Vec<Option<Chooser<G>>> =
                 minds.iter().map(chooser).collect::<Result<_>>()?;
             while let Some(seat) = players.iter().position(Option::is_none) {
+                opacity(game, variant).map_or(Ok(()), Err)?;
                 let given: Vec<_> = players.iter().map(Option::as_ref).collect();
                 players[seat] = Some(solve(&[shift], format!("{minds:?}"), &given)?);
             }
@@ -105,6 +129,16 @@ impl<G: Playbook> Seating<G> {
             Chooser::Solved(policy) => Some(&**policy),
             _ => None,
         })
+    }
+
+    /// The players for [`Playbook::play_whole`], if the game has it and can play them all.
+    pub fn for_whole_games(&self) -> Option<Vec<Option<&G::Strategy>>> {
+        let own = self.players.iter().map(|player| match player {
+            Chooser::Own(own) => Some(Some(own)),
+            Chooser::Random => Some(None),
+            _ => None,
+        });
+        if G::PLAYS_WHOLE_GAMES { own.collect() } else { None }
     }
 
     /// Whether a player's choice depends on the number of the turn.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::seating::Seating;
+use super::referee::referee;
+use super::seating::{Seating, opacity};
 use super::{Entry, Variant};
-use crate::error::Result;
-use crate::game::Seat;
-use crate::sim::{self, Atlas, InPlay, Ledger, Rotation, Seed, Sheet, Sitting};
+use crate::error::{Error, Result};
+use crate::failure::caught;
+use crate::game::{Chance, Seat, Settings, Sitter};
+use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Forecast, Limits, Policy};
 use crate::strategy::Playbook;
 
@@ -35,15 +37,15 @@ pub trait Table: Send + Sync {
     /// The first player's share, if every player is `optimal`. It costs nothing further.
     fn solved_value(&self) -> f64;
 
-    /// The games of one rotation, with every step checked.
-    #[cfg(test)]
-    fn referee(&self, seed: Seed, number: u64) -> Vec<sim::Played>;
+    /// One game with every step checked, or what is wrong with it.
+    fn referee(&self, seed: Seed, game: u64) -> Result<Played, String>;
 }
 
 pub(super) struct Seated<G: Playbook> {
     /// One for each game of a rotation.
     pub seatings: Vec<Seating<G>>,
     atlases: Option<Vec<Atlas>>,
+    opacity: Option<Error>,
     rotation: Rotation,
     max_turns: u32,
     events: usize,
@@ -51,9 +53,16 @@ pub(super) struct Seated<G: Playbook> {
 }
 
 impl<G: Playbook> Seated<G> {
-    pub fn new(entry: &Entry, variant: &Variant, limits: &Limits) -> Result<Self> {
+    pub fn new(
+        entry: &Entry,
+        variant: &Variant,
+        build: &dyn Fn(&Settings, &[Sitter]) -> G,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let seatings = Seating::all(entry, variant, build, limits)?;
         Ok(Self {
-            seatings: Seating::all(entry, variant, limits)?,
+            opacity: opacity(&seatings[0].game, variant),
+            seatings,
             atlases: None,
             rotation: variant.rotation(),
             max_turns: variant.rules.max_turns(),
@@ -74,13 +83,17 @@ impl<G: Playbook> Table for Seated<G> {
                 Some(seating).filter(|seating| !seating.watches_the_clock())?;
             Atlas::chart(game, players, self.events, self.watched(shift), rotations)
         };
-        self.atlases = self.seatings.iter().enumerate().map(atlas).collect();
+        // A script that fails here fails again in play, where the game has a number.
+        let atlases =
+            || caught(|| self.seatings.iter().enumerate().map(atlas).collect()).ok().flatten();
+        self.atlases = if self.opacity.is_none() { atlases() } else { None };
     }
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {
         let mut room = Vec::new();
         sheet.clear(self.rotation, rotations.clone(), self.events);
-        for (shift, Seating { game, players }) in self.seatings.iter().enumerate() {
+        for (shift, seating @ Seating { game, players }) in self.seatings.iter().enumerate() {
+            let own = seating.for_whole_games();
             let (all, strays) = match &self.atlases {
                 Some(atlases) => (
                     0..0,
@@ -90,15 +103,26 @@ impl<G: Playbook> Table for Seated<G> {
             };
             for number in all.chain(strays) {
                 sheet.write(number, shift, self.watched(shift), |scribe| {
-                    sim::play(
-                        game,
-                        players,
-                        self.max_turns,
-                        seed.streams(number),
-                        &mut room,
-                        scribe,
-                    )
-                    .0
+                    let mut streams = seed.streams(number);
+                    let Some(own) = own.as_ref().filter(|_| G::PLAYS_WHOLE_GAMES) else {
+                        return sim::play(
+                            game,
+                            players,
+                            self.max_turns,
+                            streams,
+                            &mut room,
+                            scribe,
+                        )
+                        .0;
+                    };
+                    let mut draw = |options, stream: usize| {
+                        stream
+                            .checked_sub(1)
+                            .map_or(&mut streams.dice, |seat| &mut streams.luck[seat])
+                            .below(options)
+                    };
+                    let (outcome, turns) = game.play_whole(own, self.max_turns, &mut draw, scribe);
+                    Played { outcome, turns }
                 });
             }
         }
@@ -131,6 +155,7 @@ impl<G: Playbook> Table for Seated<G> {
     }
 
     fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>> {
+        self.opacity.clone().map_or(Ok(()), Err)?;
         let forecast = |(shift, seating): (usize, &Seating<G>)| {
             let cap = (self.max_turns, seating.watches_the_clock());
             solve::forecast(
@@ -146,9 +171,10 @@ impl<G: Playbook> Table for Seated<G> {
     }
 
     fn uses_chance(&self) -> bool {
-        self.seatings
-            .iter()
-            .any(|seating| sim::uses_chance(&seating.game, &seating.players, self.max_turns))
+        let uses_chance = |seating: &Seating<G>| {
+            sim::uses_chance(&seating.game, &seating.players, self.max_turns)
+        };
+        caught(|| self.seatings.iter().any(uses_chance)).unwrap_or(true)
     }
 
     fn cap(&self) -> Cap {
@@ -171,17 +197,14 @@ impl<G: Playbook> Table for Seated<G> {
         }
     }
 
-    #[cfg(test)]
-    fn referee(&self, seed: Seed, number: u64) -> Vec<sim::Played> {
-        let referee = |seating: &Seating<G>| {
-            super::conformance::referee(
-                &seating.game,
-                &seating.players,
-                self.max_turns,
-                seed,
-                number,
-            )
-        };
-        self.seatings.iter().map(referee).collect()
+    fn referee(&self, seed: Seed, game: u64) -> Result<Played, String> {
+        let (number, shift) = self.rotation.place_of(game);
+        referee(
+            &self.seatings[shift].game,
+            &self.seatings[shift].players,
+            self.max_turns,
+            seed,
+            number,
+        )
     }
 }

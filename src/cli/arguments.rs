@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::flags::{Common, Matchup, Readings, Rules, Sample, Seeding, arguments};
+use super::new::New;
 use super::play::Play;
-use super::scenarios::{Check, New, Scenarios};
+use super::scenarios::{Check, Scenarios};
 use super::session::{Answer, Session};
 use crate::error::{Error, Result};
+use crate::failure::caught;
 use crate::input::typed::Typed;
 use crate::study::games::Games;
 use crate::study::request::{Kind, Request};
+use crate::study::test::Test;
 
 /// Answers a game designer's questions by playing millions of games, or by solving them exactly
 #[derive(Parser)]
@@ -67,8 +70,11 @@ pub enum Command {
         #[command(flatten)]
         matchup: Matchup,
         /// An option and its values, such as red_cost=6,8 or red_cost=4..14; repeat it for a grid
-        #[arg(long, value_name = "KEY=LIST", required = true)]
+        #[arg(long, value_name = "KEY=LIST", required_unless_present = "variants")]
         vary: Vec<String>,
+        /// A named variant with its own rules, or with game=FILE its own script; repeatable
+        #[arg(long = "variant", value_name = "NAME[:KEY=VALUE,…]")]
+        variants: Vec<String>,
         #[command(flatten)]
         sample: Sample,
         #[command(flatten)]
@@ -117,7 +123,13 @@ pub enum Command {
         after_help = "Example:\n  playtest check scenarios --baseline baseline.json --out results"
     )]
     Check(Check),
-    /// Start a scenario file
+    /// Does my game keep the engine's rules?
+    #[command(after_help = "Example:\n  playtest test my-game.luau")]
+    Test {
+        /// The game, or the path of its script
+        game: String,
+    },
+    /// Start a scenario, a game or a strategy
     #[command(after_help = "Example:\n  playtest new boxer balance.toml")]
     New(New),
 }
@@ -151,10 +163,15 @@ pub struct Worth {
 
 impl Command {
     pub fn answer(&self, session: &Session) -> Result<Answer> {
+        caught(|| self.dispatch(session))?
+    }
+
+    fn dispatch(&self, session: &Session) -> Result<Answer> {
         let request = match self {
             Self::Games { game } => {
                 return session.study(&Games { game: game.clone() }, None, None);
             }
+            Self::Test { game } => return session.study(&Test { game: game.clone() }, None, None),
             Self::Report(scenarios) => return scenarios.report(session),
             Self::Check(check) => return check.run(session),
             Self::New(new) => return new.run(session),
@@ -169,8 +186,9 @@ impl Command {
             }
             Self::Solve { matchup } => matchup.request(Kind::Solve),
             Self::Worth(worth) => worth.request(),
-            Self::Compare { matchup, vary, sample, readings } => Request {
+            Self::Compare { matchup, vary, variants, sample, readings } => Request {
                 vary: arguments(vary),
+                variants: arguments(variants),
                 readings: readings.readings,
                 ..sample.of(matchup.request(Kind::Compare))
             },

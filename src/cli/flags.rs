@@ -30,7 +30,7 @@ pub fn arguments(texts: &[String]) -> Vec<Typed> {
 
 #[derive(Args)]
 pub struct Rules {
-    /// The game, as `playtest games` names it
+    /// The game, as `playtest games` names it, or the path of a .luau script
     game: String,
     /// Change a rule; repeatable
     #[arg(long, value_name = "KEY=VALUE")]

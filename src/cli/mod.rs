@@ -2,6 +2,7 @@
 
 mod arguments;
 mod flags;
+mod new;
 mod play;
 mod progress;
 mod scenarios;
@@ -27,19 +28,22 @@ const INTERRUPTED: u8 = 130;
 
 /// Runs the `playtest` command line on this process's arguments.
 pub fn main() -> ExitCode {
+    main_with(&Catalogue::built_in())
+}
+
+pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
     let arguments = Arguments::parse();
-    let (catalogue, common) = (Catalogue::built_in(), &arguments.common);
+    let common = &arguments.common;
     let done = match &arguments.command {
         Command::Play(play) if !common.json && common.out.is_none() => {
-            let session = Session {
-                catalogue: &catalogue,
-                common,
-                progress: &Silent,
-                interrupt: Interrupt::default(),
-            };
-            session.executor(None).and_then(|executor| play.run(&executor)).map(|()| 0)
+            let session =
+                Session { catalogue, common, progress: &Silent, interrupt: Interrupt::default() };
+            session
+                .executor(None)
+                .and_then(|executor| crate::failure::caught(|| play.run(&executor))?)
+                .map(|()| 0)
         }
-        _ => answer_aloud(&catalogue, &arguments, catch_ctrl_c()),
+        _ => answer_aloud(catalogue, &arguments, catch_ctrl_c()),
     };
     ExitCode::from(done.unwrap_or_else(|error| {
         tell(&format!("error: {error}"));
@@ -54,6 +58,7 @@ fn catch_ctrl_c() -> Interrupt {
     // Where no handler can be set, Ctrl-C still ends the program, only with no result.
     let _ = ctrlc::set_handler(move || {
         if handler.is_raised() {
+            crate::script::stop_all_bots();
             std::process::exit(INTERRUPTED.into());
         }
         handler.raise();

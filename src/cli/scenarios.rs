@@ -1,4 +1,4 @@
-//! The commands that work on scenario files: `report`, `check` and `new`.
+//! The commands that work on scenario files: `report` and `check`.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::session::{Answer, Session};
 use crate::error::{Error, Kind, Result};
-use crate::input::names::{self, quote};
+use crate::input::names::quote;
 use crate::input::typed::{Typed, given};
 use crate::report::{self, Draft, Folder, Record};
 use crate::scenario::{self, Baseline, Checked, Outcome, Scenario};
@@ -18,11 +18,14 @@ pub struct Scenarios {
     /// Scenario files, or folders of them
     #[arg(required = true, value_name = "SCENARIO")]
     paths: Vec<PathBuf>,
+    /// Let the scenarios start the programs of their bots
+    #[arg(long)]
+    allow_programs: bool,
 }
 
 impl Scenarios {
     fn read(&self, session: &Session) -> Result<Vec<Scenario>> {
-        let scenarios = Scenario::read_all(&self.paths, session.catalogue)?;
+        let scenarios = Scenario::read_all(&self.paths, session.catalogue, self.allow_programs)?;
         scenarios.iter().try_for_each(|scenario| session.executor(Some(scenario)).map(drop))?;
         Ok(scenarios)
     }
@@ -190,48 +193,5 @@ impl Check {
         Baseline::read(path)?
             .or_else(|| self.update_baseline.then(Baseline::default))
             .ok_or_else(missing)
-    }
-}
-
-#[derive(Args)]
-pub struct New {
-    /// A game to write a scenario for, or `schema` for the JSON Schema of scenarios
-    what: String,
-    /// The file to write [default: GAME.toml]
-    file: Option<PathBuf>,
-}
-
-impl New {
-    pub fn run(&self, session: &Session) -> Result<Answer> {
-        let (name, text, next) = if names::same(&self.what, "schema") {
-            ("scenario.schema.json".into(), scenario::schema(session.catalogue), None)
-        } else {
-            let entry = session.catalogue.game(&self.what)?;
-            (format!("{}.toml", entry.spec.name), scenario::starter(entry), Some("check"))
-        };
-        let path = session
-            .common
-            .out
-            .clone()
-            .unwrap_or_default()
-            .join(self.file.clone().unwrap_or(name.into()));
-        let shown = path.to_string_lossy();
-        if path.symlink_metadata().is_ok() {
-            return Err(Error::input(format!(
-                "{} is there already, and is left as it is",
-                quote(&shown)
-            ))
-            .fix(format!(
-                "name another file: `playtest new {} FILE`.",
-                words::for_shell(&self.what)
-            )));
-        }
-        Draft::new(&path)?.holding(text.as_bytes())?.keep()?;
-        let mut findings =
-            Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
-        findings.answer.extend(next.map(|command| {
-            format!("Edit it, and then try `playtest {command} {}`.", words::for_shell(&shown))
-        }));
-        Ok(Answer { findings, written: Ok(Vec::new()) })
     }
 }

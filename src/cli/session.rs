@@ -32,7 +32,7 @@ pub struct Answer {
 
 impl<'a> Session<'a> {
     /// The command line goes before a scenario in saying how to use the machine.
-    pub fn executor(&self, scenario: Option<&Scenario>) -> Result<Executor<'a>> {
+    pub fn executor(&self, scenario: Option<&'a Scenario>) -> Result<Executor<'a>> {
         let threads = Typed::flag("--threads", &self.common.threads)
             .or(scenario.and_then(|scenario| scenario.threads.clone()));
         let memory = Typed::flag("--memory", &self.common.memory)
@@ -40,7 +40,7 @@ impl<'a> Session<'a> {
         let threads = given(&threads, |typed| Ok(numbers::count(typed, 1, MAX_THREADS)? as usize))?;
         let memory = given(&memory, numbers::size)?.unwrap_or(Limits::DEFAULT_MEMORY);
         Executor::new(
-            self.catalogue,
+            scenario.map_or(self.catalogue, |scenario| &scenario.catalogue),
             self.progress,
             threads,
             Limits::new(memory, self.interrupt.clone()),
@@ -81,6 +81,6 @@ impl<'a> Session<'a> {
             }
             Ok(written)
         };
-        Ok(Answer { written: write(), findings })
+        Ok(Answer { written: findings.failure.clone().map_or_else(write, Err), findings })
     }
 }

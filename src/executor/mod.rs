@@ -21,7 +21,7 @@ use crate::solve::Limits;
 /// Games to play. The tally depends on nothing else.
 #[derive(Debug, Clone)]
 pub struct Batch {
-    /// All get the same dice. They are of one game, and have equally long rotations.
+    /// All get the same dice. They have equally long rotations.
     pub variants: Vec<Variant>,
     pub seed: Seed,
     pub rotations: Range<u64>,
@@ -73,11 +73,11 @@ impl<'a> Executor<'a> {
                 .par_iter_mut()
                 .for_each(|table| table.prepare(batch.rotations.end - batch.rotations.start))
         });
-        let events = self.entry(&batch.variants[0])?.spec.events.len();
-        let empty = Joint::new(
-            batch.variants.iter().map(|variant| Tally::new(variant.rotation(), events)).collect(),
-        );
-        Ok(threads::play(self, &tables, batch, empty))
+        let tally = |variant: &Variant| {
+            Ok(Tally::new(variant.rotation(), self.entry(variant)?.spec.events.len()))
+        };
+        let empty = Joint::new(batch.variants.iter().map(tally).collect::<Result<_>>()?);
+        threads::play(self, &tables, batch, empty)
     }
 
     /// An error once the interrupt is raised, for work that is of no use unless it is whole.

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::{Batch, Executor};
 use crate::catalogue::Table;
+use crate::error::Result;
+use crate::failure::caught;
 use crate::sim::{Joint, Scratch};
 
 /// The most rotations on a sheet: few enough to stay in the cache.
@@ -15,8 +17,13 @@ const MAX_CLAIM: u64 = 512;
 const CLAIM_TIME: Duration = Duration::from_millis(5);
 
 /// Threads claim rotations in order and finish what they claim, so what has been played is
-/// always the start of the batch.
-pub fn play(executor: &Executor, tables: &[Box<dyn Table>], batch: &Batch, empty: Joint) -> Joint {
+/// always the start of the batch. A script or bot that fails ends it with no tally at all.
+pub fn play(
+    executor: &Executor,
+    tables: &[Box<dyn Table>],
+    batch: &Batch,
+    empty: Joint,
+) -> Result<Joint> {
     let unclaimed = AtomicU64::new(batch.rotations.start);
     let tallies = executor.pool.broadcast(|_| {
         let (mut tally, mut scratch) =
@@ -28,12 +35,19 @@ pub fn play(executor: &Executor, tables: &[Box<dyn Table>], batch: &Batch, empty
                 break;
             }
             let began = Instant::now();
-            for (table, scratch) in tables.iter().zip(&mut scratch) {
-                table.play(
-                    batch.seed,
-                    first..batch.rotations.end.min(first + claim),
-                    &mut scratch.sheet,
-                );
+            for ((table, variant), scratch) in tables.iter().zip(&batch.variants).zip(&mut scratch)
+            {
+                let played = caught(|| {
+                    table.play(
+                        batch.seed,
+                        first..batch.rotations.end.min(first + claim),
+                        &mut scratch.sheet,
+                    )
+                });
+                if let Err(error) = played {
+                    unclaimed.store(batch.rotations.end, Ordering::Relaxed);
+                    return Err((scratch.sheet.latest_game(), variant, error));
+                }
                 unreported += scratch.sheet.games.len() as u64;
             }
             tally.add(&mut scratch);
@@ -47,10 +61,18 @@ pub fn play(executor: &Executor, tables: &[Box<dyn Table>], batch: &Batch, empty
             }
         }
         executor.progress.played(unreported);
-        tally
+        Ok(tally)
     });
-    tallies.iter().fold(empty, |mut total, tally| {
+    if let Some((game, variant, error)) =
+        tallies.iter().filter_map(|tally| tally.as_ref().err()).min_by_key(|failure| failure.0)
+    {
+        return Err(error.clone().fix(format!(
+            "`{}` shows it.",
+            executor.entry(variant)?.replay_command(variant, batch.seed, *game)
+        )));
+    }
+    Ok(tallies.iter().flatten().fold(empty, |mut total, tally| {
         total.merge(tally);
         total
-    })
+    }))
 }

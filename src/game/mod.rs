@@ -11,10 +11,12 @@ mod enumerator;
 mod observer;
 mod options;
 mod picture;
+mod register;
 mod sampler;
 mod seat;
 mod spec;
 mod tracer;
+mod view;
 
 pub use chance::Chance;
 pub use claim::{Claim, Expected};
@@ -23,10 +25,12 @@ pub use enumerator::{Enumerator, Unlistable};
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
 pub use picture::{Disc, Paint, Picture};
+pub use register::Register;
 pub use sampler::Sampler;
 pub use seat::{MAX_SEATS, Outcome, Scores, Seat, Seats, two_scores};
 pub use spec::{EventSpec, GameSpec, ItemSpec, Sitter};
 pub use tracer::{Tracer, Wanted};
+pub use view::{Digest, Viewer};
 
 /// What a position is waiting for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,17 +58,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Everything that changes in play. Small, and cheap to copy.
     type State: Clone;
     type Move: Copy + PartialEq + std::fmt::Debug;
-
-    /// The game's options, events and items.
-    fn spec() -> GameSpec;
-
-    /// How many seats there are under these options: 1 to [`MAX_SEATS`].
-    fn seats(_rules: &Settings) -> usize {
-        2
-    }
-
-    /// Builds the rules. `sitters` has one entry for each seat; its bans must be honoured.
-    fn new(rules: &Settings, sitters: &[Sitter]) -> Self;
 
     /// The position before any chance. Shuffling and dealing are an automatic first step.
     fn start(&self) -> Self::State;
@@ -114,6 +107,27 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// What `seat` may know as it is about to choose, for a strategy from outside the game.
+    fn view(&self, _state: &Self::State, _seat: Seat, _viewer: &mut impl Viewer) {}
+
+    /// The view, with the seat counted from 1.
+    fn view_as_json(&self, state: &Self::State, seat: Seat) -> serde_json::Value {
+        let mut fields = serde_json::Map::new();
+        fields.number("seat", seat.0 + 1);
+        self.view(state, seat, &mut fields);
+        fields.into()
+    }
+
+    /// A legal move, as such a strategy is offered it. No two are alike.
+    fn move_as_json(&self, state: &Self::State, chosen: Self::Move) -> serde_json::Value {
+        self.name(state, chosen).into()
+    }
+
+    /// Whether every strategy of this game sees only [`Game::view`], and so needs no new deal.
+    fn guards_its_views(&self) -> bool {
+        false
+    }
+
     /// Whether some seat cannot see all of the state.
     fn hides_information(&self) -> bool {
         false
@@ -136,11 +150,30 @@ pub trait Game: Sized + Send + Sync + 'static {
         unreachable!("a game that counts its keys implements `key`")
     }
 
+    /// False if positions that share a key can differ in their views.
+    fn keys_keep_views(&self) -> bool {
+        true
+    }
+
     /// Whether keys go by [`Sitter::player`] and not by seat, so that a key means the same when
     /// two players change seats. One solve then serves both seatings.
     fn keys_follow_players(&self) -> bool {
         false
     }
+}
+
+/// A game that declares itself in its type, as a built-in one does.
+pub trait Rulebook: Game {
+    /// The game's options, events and items.
+    fn spec() -> GameSpec;
+
+    /// How many seats there are under these options: 1 to [`MAX_SEATS`].
+    fn seats(_rules: &Settings) -> usize {
+        2
+    }
+
+    /// Builds the rules. `sitters` has one entry for each seat; its bans must be honoured.
+    fn new(rules: &Settings, sitters: &[Sitter]) -> Self;
 
     /// Values for the unlimited options that exact methods need limited. `level` starts at 2,
     /// and a higher one is looser. The engine applies only those that the user left unlimited.

@@ -15,6 +15,12 @@ pub trait Observer {
     #[inline(always)]
     fn acquire(&mut self, _seat: Seat, _item: usize) {}
 
+    /// Whether sentences are wanted.
+    #[inline(always)]
+    fn is_listening(&self) -> bool {
+        false
+    }
+
     /// One sentence in the rulebook's words.
     #[inline(always)]
     fn tell(&mut self, _sentence: impl FnOnce() -> String) {}

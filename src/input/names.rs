@@ -13,16 +13,19 @@ pub fn same(typed: &str, name: &str) -> bool {
 
 /// Typed text in backticks, on one line and free of terminal control codes.
 pub fn quote(typed: &str) -> String {
-    let mut shown = String::new();
-    for letter in typed.chars().take(80) {
-        if letter.is_control() {
-            shown.extend(letter.escape_default());
-        } else {
-            shown.push(letter);
-        }
-    }
-    let cut = if typed.chars().count() > 80 { "…" } else { "" };
-    format!("`{shown}{cut}`")
+    format!("`{}`", shortened(typed, 80))
+}
+
+/// At most this many letters, with control codes spelled out.
+pub fn shortened(text: &str, letters: usize) -> String {
+    let shown = |letter: char| {
+        if letter.is_control() { letter.escape_default().to_string() } else { letter.into() }
+    };
+    text.chars()
+        .take(letters)
+        .map(shown)
+        .chain((text.chars().count() > letters).then(|| "…".into()))
+        .collect()
 }
 
 /// The position of `typed` in `valid`. Otherwise an error that starts with `lacks`, such as
@@ -50,6 +53,13 @@ pub fn find<'a>(
         }
         Some(nearest) => error.fix(format!("did you mean `{nearest}`?")),
     })
+}
+
+/// As one word of a command line, whatever is in it.
+pub fn for_shell(text: &str) -> String {
+    let is_safe = !text.is_empty()
+        && text.chars().all(|letter| letter.is_alphanumeric() || "-_.,:=/%+".contains(letter));
+    if is_safe { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
 /// Splits `KEY=VALUE`.

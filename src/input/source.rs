@@ -56,6 +56,19 @@ impl Source {
         )
     }
 
+    /// As [`Self::place`], for a line counted from 1. With none, the file alone.
+    pub fn place_of_line(&self, line: Option<usize>) -> String {
+        let Some(line) = line else {
+            return format!(
+                "  ┌─ {}",
+                self.path.to_string_lossy().chars().map(printable).collect::<String>()
+            );
+        };
+        let start =
+            self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        self.place(&(start..start))
+    }
+
     /// The number of the line that holds a byte, that line up to the byte, and all of it.
     pub fn line_at(&self, byte: usize) -> (usize, &str, &str) {
         let byte = (0..=byte.min(self.text.len().saturating_sub(1)))

@@ -1,5 +1,6 @@
 //! A report as a list of blocks, which each format writes in its own way.
 
+use crate::input::names;
 use crate::scenario::{Scenario, Verdict};
 use crate::study::findings::Table;
 use crate::study::request::Setup;
@@ -159,7 +160,7 @@ pub fn report(
     blocks.extend(scenario.map(|(scenario, _)| {
         Block::Command(format!(
             "playtest report {} --out DIR",
-            words::for_shell(&scenario.file_name)
+            names::for_shell(&scenario.file_name)
         ))
     }));
     blocks

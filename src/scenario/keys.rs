@@ -17,6 +17,7 @@ pub enum Shape {
     Pairs,
     Studies,
     Targets,
+    Variants,
 }
 
 pub struct Key {
@@ -75,7 +76,12 @@ pub const SHARED: [Key; 7] = [
 ];
 
 pub const SCENARIO: [Key; 8] = [
-    key("game", Shape::Game, &[], "The game, as `playtest games` names it"),
+    key(
+        "game",
+        Shape::Game,
+        &[],
+        "The game, as `playtest games` names it, or the path of a script",
+    ),
     key("title", Shape::Text, &[], "The heading of the report"),
     key("about", Shape::Text, &[], "A paragraph under the heading"),
     key("tolerance", Shape::Number, &[], "How far a figure may move from the baseline"),
@@ -90,7 +96,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, &[], "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 11] = [
+pub const STUDY: [Key; 12] = [
     key("kind", Shape::StudyKind, &[], "The command that asks this question"),
     key("id", Shape::Text, &[], "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, &[Worth], "The item whose worth is asked"),
@@ -109,6 +115,7 @@ pub const STUDY: [Key; 11] = [
         &[Compare],
         "Options and their values, such as { red_cost = \"4..14\" }",
     ),
+    key("variant", Shape::Variants, &[Compare], "Named variants, each with its own rules or game"),
     key("rule", Shape::Text, &[Claims], "Only the claims about this rule"),
     key("number", Shape::Number, &[Replay], "Which game to replay, counted from 0"),
     key(
@@ -117,6 +124,12 @@ pub const STUDY: [Key; 11] = [
         &[Run],
         "A .csv or .parquet file in the report's folder, with a row for each game",
     ),
+];
+
+pub const VARIANT: [Key; 3] = [
+    key("name", Shape::Text, &[], "What the variant is called"),
+    key("game", Shape::Game, &[], "A game or script of its own"),
+    key("rules", Shape::Rules, &[], "Options of its own"),
 ];
 
 pub const TARGET: [Key; 6] = [

@@ -26,6 +26,7 @@ use crate::executor::Executor;
 use crate::input::names::quote;
 use crate::input::source::Source;
 use crate::input::typed::{Origin, Typed};
+use crate::script::Surroundings;
 use crate::study::request::{Request, Setup};
 use crate::study::{Findings, Sampling};
 use target::Target;
@@ -34,6 +35,8 @@ pub struct Scenario {
     /// The file's name without its ending. It names the report's folder, and the entry in a baseline.
     pub name: String,
     pub file_name: String,
+    /// Its paths start from the file's folder.
+    pub catalogue: Catalogue,
     pub title: String,
     pub about: Option<String>,
     pub questions: Vec<Question>,
@@ -66,13 +69,17 @@ impl Question {
             .answer(executor)
             .map_err(|error| self.origin.blame(error))?;
         executor.go_on()?;
-        Ok(findings)
+        findings.failure.clone().map_or(Ok(findings), Err)
     }
 }
 
 impl Scenario {
     /// Reads each file, and each `.toml` file directly in each folder. All are checked before any is run.
-    pub fn read_all(paths: &[PathBuf], catalogue: &Catalogue) -> Result<Vec<Self>> {
+    pub fn read_all(
+        paths: &[PathBuf],
+        catalogue: &Catalogue,
+        allows_programs: bool,
+    ) -> Result<Vec<Self>> {
         let mut files: Vec<PathBuf> = Vec::new();
         for path in paths {
             for file in if path.is_dir() { files_in(path)? } else { vec![path.clone()] } {
@@ -91,7 +98,14 @@ impl Scenario {
                 }
             }
         }
-        files.iter().map(|file| read::scenario(Source::read(file)?, catalogue)).collect()
+        let around = |file: &Path| Surroundings {
+            folder: file.parent().unwrap_or(Path::new("")).into(),
+            allows_programs,
+        };
+        files
+            .iter()
+            .map(|file| read::scenario(Source::read(file)?, catalogue.within(around(file))))
+            .collect()
     }
 
     /// Each target against findings that are already there, one for each question.

@@ -18,7 +18,7 @@ use crate::study::request::{Kind, Request};
 /// The id of the plain run that a target with no study is about.
 const PLAIN_RUN: &str = "run";
 
-pub fn scenario(source: Source, catalogue: &Catalogue) -> Result<Scenario> {
+pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     let source = Arc::new(source);
     let value = toml_values::parse(&source)?;
     let document = Item::document(&value, &source);
@@ -30,7 +30,7 @@ pub fn scenario(source: Source, catalogue: &Catalogue) -> Result<Scenario> {
             "put a line such as `game = \"accumulation\"` above every [heading].",
         )
     })?;
-    let reader = Reader { catalogue, top: &top, game };
+    let reader = Reader { catalogue: &catalogue, top: &top, game };
 
     // The top of the file is checked even where no study takes all of it.
     let plain = reader.question(Kind::Run, PLAIN_RUN.into(), &Fields(Vec::new()), &document)?;
@@ -71,6 +71,25 @@ pub fn scenario(source: Source, catalogue: &Catalogue) -> Result<Scenario> {
         tolerance: given(&top.one("tolerance")?, check::tolerance)?,
         threads: top.one("threads")?,
         memory: top.one("memory")?,
+        catalogue,
+    })
+}
+
+/// As `--variant` has it.
+fn variant(item: &Item) -> Result<Typed> {
+    let fields = item.fields(&keys::VARIANT.iter().collect::<Vec<_>>(), "a variant")?;
+    let name = fields.one("name")?.ok_or_else(|| {
+        item.refuse("this variant has no `name`", "add a line such as `name = \"cheap\"`.")
+    })?;
+    let changes = fields
+        .get("game")
+        .cloned()
+        .into_iter()
+        .chain(fields.pairs("rules")?)
+        .map(|change| Ok(format!("{}={}", change.name, change.one()?.text)));
+    Ok(Typed {
+        text: format!("{}:{}", name.text, changes.collect::<Result<Vec<_>>>()?.join(",")),
+        origin: item.origin(),
     })
 }
 
@@ -105,7 +124,9 @@ impl Reader<'_> {
             [(Kind::Worth, "item", "\"red\""), (Kind::Compare, "vary", "{ red_cost = \"4..14\" }")]
         {
             if kind == needer
-                && (fields.get(key).is_none() || (key == "vary" && fields.pairs(key)?.is_empty()))
+                && fields.get("item").is_none()
+                && fields.pairs("vary")?.is_empty()
+                && fields.each("variant").is_empty()
             {
                 return Err(study.refuse(
                     format!("a `{}` study needs `{key}`", kind.name()),
@@ -164,6 +185,7 @@ impl Reader<'_> {
                 .iter()
                 .map(|axis| Ok(assignment(axis, axis.joined()?)))
                 .collect::<Result<_>>()?,
+            variants: own.each("variant").iter().map(variant).collect::<Result<_>>()?,
             fixed_seats: flag("fixed_seats")?,
             readings: flag("readings")?,
             games: effort.one("games")?,

@@ -51,7 +51,12 @@ fn table<'a>(keys: impl Iterator<Item = &'a Key>, required: &str, games: &[&str]
             Shape::Number => json!({ "type": ["number", "string"] }),
             Shape::Flag => json!({ "type": ["boolean", "string"] }),
             Shape::List => list,
-            Shape::Game => json!({ "enum": games }),
+            Shape::Game => {
+                json!({ "anyOf": [{ "enum": games }, { "type": "string", "pattern": "\\.luau$" }] })
+            }
+            Shape::Variants => {
+                json!({ "type": "array", "items": table(keys::VARIANT.iter(), "name", games) })
+            }
             Shape::StudyKind => json!({ "enum": request::Kind::ALL.map(request::Kind::name) }),
             Shape::Rules => json!({ "type": "object" }),
             Shape::Pairs => json!({ "type": "object", "additionalProperties": list }),

@@ -7,13 +7,14 @@ use crate::game::{Kind, OptionSpec, Role, Value};
 use crate::study::words;
 
 /// It works as it is, and so does each line that is commented out.
-pub fn starter(entry: &Entry) -> String {
+/// `game` names the game as seen from the file.
+pub fn starter(entry: &Entry, game: &str) -> String {
     let spec = &entry.spec;
-    let (game, even) = (&spec.name, 100 / entry.seats(&spec.defaults()));
+    let (game, even) = (serde_json::json!(game), 100 / entry.seats(&spec.defaults()));
     let names: Vec<String> = entry
         .strategies
         .iter()
-        .chain(&general_players())
+        .chain(general_players().iter().filter(|player| player.name != "bot"))
         .map(|strategy| strategy.name.clone())
         .collect();
     let mut text = format!(
@@ -21,8 +22,8 @@ pub fn starter(entry: &Entry) -> String {
 ## `playtest check FILE` holds the game to its targets.
 ## Remove the # from a line to use it.
 
-title = "Is {} balanced?"
-game = "{game}"
+title = {}
+game = {game}
 
 ## One player for every seat, or one for each: {}.
 players = ["{}"]
@@ -34,7 +35,7 @@ seed = 1
 ## The rules, at their defaults. Every line from here to the next heading is a rule.
 [rules]
 "#,
-        words::capitalised(game),
+        serde_json::json!(format!("Is {} balanced?", words::capitalised(&spec.name))),
         names.join(", "),
         entry.default_player(),
         spec.default_games,
@@ -43,7 +44,7 @@ seed = 1
         let _ = writeln!(
             text,
             "# {} = {}  ## {} ({})",
-            option.name,
+            key(&option.name),
             toml(&option.default),
             option.about,
             option.kind
@@ -62,16 +63,17 @@ seed = 1
         let _ = write!(
             text,
             "\n# [[study]]\n# kind = \"compare\"\n# vary = {{ {} = [{}, {}] }}\n",
-            option.name,
+            key(&option.name),
             toml(&option.default),
             toml(&other)
         );
     }
+    let seats = words::counted(entry.seats(&spec.defaults()) as u64, "seat");
     let (least, most) = if spec.seats.1 > 1 { (even - 5, even + 5) } else { (25, 75) };
     let _ = write!(
         text,
         r#"
-## A target passes when its figure is surely within the bounds.
+## A target passes when its figure is surely within the bounds. These suit {seats}.
 [[target]]
 title = "The first seat has a fair chance"
 study = "run"
@@ -87,6 +89,11 @@ max = "1%"
 "#
     );
     text
+}
+
+/// A bare key in TOML is ASCII.
+fn key(name: &str) -> String {
+    if name.is_ascii() { name.into() } else { format!("\"{name}\"") }
 }
 
 fn toml(value: &Value) -> String {

@@ -1,51 +1,11 @@
-use std::path::PathBuf;
-
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::catalogue::Catalogue;
-use crate::error::Result;
 use crate::study::Findings;
-use crate::testing::{self, assert_says, value};
-
-/// A folder to work in.
-struct Desk(TempDir, Catalogue);
+use crate::testing::{self, Desk, assert_says, value};
 
 impl Desk {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap(), testing::catalogue())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
-        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), contents).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
-    }
-
-    /// A word that starts with `@` is a path on the desk.
-    fn ask(&self, command: &str) -> Result<Findings> {
-        crate::cli::ask_of(
-            &self.1,
-            command
-                .split(' ')
-                .map(|word| word.strip_prefix('@').map_or(word.into(), |name| self.path(name))),
-        )
-    }
-
     fn check(&self, scenario: &str) -> Findings {
         self.write("s.toml", scenario).ask("check @s.toml").unwrap()
-    }
-
-    fn refusal(&self, command: &str) -> String {
-        self.ask(command).map(|findings| findings.to_text()).unwrap_err().to_string()
     }
 }
 
@@ -266,7 +226,10 @@ fn a_scenario_says_whatever_flags_can() {
             .iter()
             .find(|kind| kind.name() == findings.study)
             .unwrap();
-        let metrics = crate::study::data::metrics(kind, &desk.1.game("accumulation").unwrap().spec);
+        let metrics = crate::study::data::metrics(
+            kind,
+            &testing::catalogue().game("accumulation").unwrap().spec,
+        );
         assert!(
             findings
                 .data
@@ -342,12 +305,15 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn the_starter_of_every_game_reads_as_it_is_and_with_every_line_in_use() {
     let desk = Desk::new();
-    for entry in desk.1.entries() {
+    for entry in testing::catalogue().entries() {
         let file = format!("{}.toml", entry.spec.name);
         desk.ask(&format!("new {} @{file}", entry.spec.name)).unwrap();
         assert_says(&desk.refusal(&format!("new {} @{file}", entry.spec.name)), "left as it is");
-        let questions =
-            || super::Scenario::read_all(&[desk.path(&file)], &desk.1).unwrap()[0].questions.len();
+        let questions = || {
+            super::Scenario::read_all(&[desk.path(&file)], &testing::catalogue(), false).unwrap()[0]
+                .questions
+                .len()
+        };
         assert_eq!(questions(), 1);
         desk.write(&file, desk.read(&file).replace("\n# ", "\n"));
         assert!(questions() > 1);
@@ -360,7 +326,7 @@ fn the_shipped_schema_is_the_one_that_the_code_gives() {
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scenario.schema.json"))
             .unwrap();
     assert!(
-        shipped.replace("\r\n", "\n") == super::schema(&Catalogue::built_in()),
+        shipped.replace("\r\n", "\n") == super::schema(&crate::catalogue::Catalogue::built_in()),
         "remove it, and run `playtest new schema --out docs`"
     );
 }

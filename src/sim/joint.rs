@@ -46,7 +46,7 @@ pub struct Scratch {
 }
 
 impl Joint {
-    /// The tallies are empty, and have the same events and the same games in a rotation.
+    /// The tallies are empty, and have the same games in a rotation. Events are paired by their place.
     pub fn new(tallies: Vec<Tally>) -> Self {
         let measures = [
             Measure::Finished,
@@ -55,7 +55,9 @@ impl Joint {
             Measure::SeatPoints(0),
             Measure::PlayerPoints(0),
         ];
-        let measures = measures.into_iter().chain((0..tallies[0].events()).map(Measure::Event));
+        let measures = measures
+            .into_iter()
+            .chain((0..tallies.iter().map(Tally::events).min().unwrap_or(0)).map(Measure::Event));
         let products: Vec<_> = measures.map(|measure| (measure, Products::default())).collect();
         let pairs = (0..tallies.len()).flat_map(|a| (a + 1..tallies.len()).map(move |b| (a, b)));
         Self {

@@ -17,7 +17,7 @@ pub struct Played {
 impl Played {
     /// The result, if play stops at this point.
     #[inline(always)]
-    pub(super) fn at(next: Next, turns: u32, max_turns: u32) -> Option<Self> {
+    pub fn at(next: Next, turns: u32, max_turns: u32) -> Option<Self> {
         match next {
             Next::Over(outcome) => Some(Self { outcome: Some(outcome), turns }),
             _ => (turns == max_turns).then_some(Self { outcome: None, turns }),
@@ -67,7 +67,7 @@ pub(super) fn step<G: Game, S: Strategy<G>>(
 
 /// Puts a choice to a player, who is shown only what their seat may know.
 #[inline(always)]
-pub(super) fn ask<G: Game, S: Strategy<G>>(
+pub fn ask<G: Game, S: Strategy<G>>(
     game: &G,
     player: &S,
     state: &G::State,
@@ -75,7 +75,7 @@ pub(super) fn ask<G: Game, S: Strategy<G>>(
     room: &mut Vec<G::Move>,
     luck: &mut impl Chance,
 ) -> G::Move {
-    if game.hides_information() {
+    if !game.guards_its_views() && game.hides_information() {
         let mut guess = state.clone();
         game.redeal(&mut guess, seat, luck);
         return player.choose(Decision { game, state: &guess, seat, turn, room }, luck);

@@ -15,6 +15,8 @@ pub struct Sheet {
     /// was bought.
     counts: Vec<u64>,
     columns: usize,
+    /// The rotation and shift of the game that was begun last.
+    latest: (u64, usize),
 }
 
 /// Writes one game into its row.
@@ -59,8 +61,14 @@ impl Sheet {
         watch: Option<(Seat, usize)>,
         play: impl FnOnce(&mut Scribe) -> Played,
     ) {
+        self.latest = (rotation, shift);
         let (game, counts) = self.row(rotation, shift);
         *game = play(&mut Scribe { counts, watch });
+    }
+
+    /// The number in the run of the game that was begun last: after a failure, the one that failed.
+    pub fn latest_game(&self) -> u64 {
+        self.latest.0 * self.games_per_rotation as u64 + self.latest.1 as u64
     }
 
     /// The number in the run of the first game here.

@@ -1,5 +1,7 @@
 //! One game taken a step at a time, to be told or to be joined by a person.
 
+use serde_json::Value;
+
 use super::play::{Played, ask, step};
 use super::seeds::Streams;
 use crate::game::{Event, Game, Next, Observer, Picture, Seat, Turn};
@@ -18,6 +20,10 @@ impl Observer for Told {
         self.events.push((event, times));
     }
 
+    fn is_listening(&self) -> bool {
+        true
+    }
+
     fn tell(&mut self, sentence: impl FnOnce() -> String) {
         self.sentences.push(sentence());
     }
@@ -27,6 +33,8 @@ impl Observer for Told {
 pub struct Question {
     pub position: String,
     pub moves: Vec<String>,
+    /// The view and the moves, as a script or a bot gets them.
+    pub as_json: (Value, Value),
 }
 
 /// A game in progress, with its type hidden.
@@ -78,6 +86,13 @@ impl<G: Game, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
 
     fn question(&self, seat: Seat) -> Option<Question> {
         (self.game.next(&self.state) == Next::Choice(seat)).then(|| Question {
+            as_json: (
+                self.game.view_as_json(&self.state, seat),
+                self.moves()
+                    .into_iter()
+                    .map(|each| self.game.move_as_json(&self.state, each))
+                    .collect(),
+            ),
             position: self.game.describe(&self.state, seat),
             moves: self
                 .moves()

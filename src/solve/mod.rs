@@ -1,6 +1,6 @@
 //! Exact values, for any game that can number its positions and list its chance.
 //!
-//! [`Policy`] is best play, or the best reply to a given player. [`forecast`] is what a fixed
+//! [`Policy`] is best play, or the best reply to a given player. [`forecast()`] is what a fixed
 //! matchup comes to. Both run on one thread in a fixed order, so their results never vary.
 
 mod chain;

@@ -5,7 +5,7 @@ mod random;
 
 pub use random::Random;
 
-use crate::game::{Chance, Game, OptionSpec, Seat, Settings};
+use crate::game::{Chance, Game, Observer, OptionSpec, Outcome, Seat, Settings};
 
 /// A choice put to a strategy.
 pub struct Decision<'a, G: Game> {
@@ -41,10 +41,28 @@ pub trait Playbook: Game {
     type Strategy: Strategy<Self> + 'static;
 
     /// The first is the game's default player. With none, that is `random`.
-    fn strategies() -> Vec<StrategySpec>;
+    fn strategies() -> Vec<StrategySpec> {
+        Vec::new()
+    }
 
     /// Builds one of [`Self::strategies`] from checked parameters.
     fn strategy(&self, name: &str, parameters: &Settings) -> Self::Strategy;
+
+    /// Whether [`Self::play_whole`] is faster than the engine's loop.
+    const PLAYS_WHOLE_GAMES: bool = false;
+
+    /// The very game that the engine's loop would play between these strategies, of which `None`
+    /// is `random`: its outcome and turns. `draw` picks among so many options from a stream, which
+    /// is 0 for the dice, or a seat's number from 1 for its luck.
+    fn play_whole(
+        &self,
+        _players: &[Option<&Self::Strategy>],
+        _max_turns: u32,
+        _draw: &mut dyn FnMut(u32, usize) -> u32,
+        _observer: &mut impl Observer,
+    ) -> (Option<Outcome>, u32) {
+        unreachable!("a game that plays whole games implements it")
+    }
 }
 
 /// How many limited items a strategy may come to own, which tells whether a bound affects it.

@@ -173,7 +173,11 @@ impl Claims {
             }
             let doing =
                 reading.as_ref().map_or(doing.into(), |reading| format!("{doing}, with {reading}"));
-            let comparison = Comparison::play(executor, &base, &grid, sampling, &doing)?;
+            let asked = grid
+                .iter()
+                .map(|changes| entry.changed(&base, changes))
+                .collect::<Result<Vec<_>>>()?;
+            let comparison = Comparison::play(executor, &asked, &grid, sampling, &doing)?;
             executor.go_on()?;
             let (without, with, difference) = (
                 comparison.level(0, metric),

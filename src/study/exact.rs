@@ -4,6 +4,7 @@ use super::figures::{Figures, part};
 use super::words;
 use crate::catalogue::{Bounds, Entry, Variant};
 use crate::error::{Error, Kind, Result};
+use crate::failure::caught;
 use crate::solve::{Cap, Limits, NEGLIGIBLE};
 
 pub struct Solved {
@@ -16,7 +17,7 @@ pub fn solve(entry: &Entry, variant: &Variant, level: u32, limits: &Limits) -> R
     let (bounded, bounds) = entry.bounded(variant, level);
     let table = entry.seat(&bounded, limits)?;
     let shown = if bounds.is_empty() { variant } else { &bounded };
-    let figures = Figures::exact(&entry.spec, shown, bounds, &table.forecasts(limits)?);
+    let figures = Figures::exact(&entry.spec, shown, bounds, &caught(|| table.forecasts(limits))??);
     if table.cap() == Cap::Unchecked && part(figures.unfinished_rate) > NEGLIGIBLE {
         let cap = variant.rules.max_turns();
         return Err(Error::unsolvable(format!(
@@ -40,7 +41,7 @@ pub fn refusal(entry: &Entry, variant: &Variant, mut error: Error) -> Error {
         }
     }
     error.cause = format!("{} has no exact answer here, as {}", variant.game, error.cause);
-    error.fix(format!("`{}` gives an estimate.", words::command("run", entry, &sampled)))
+    error.fix(format!("`{}` gives an estimate.", entry.command("run", &sampled)))
 }
 
 /// `max_red=2 and max_amber=2`.

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::chart::Chart;
 use super::data::Data;
+use crate::error::Error;
 use crate::executor::Counted;
 use crate::game::Picture;
 
@@ -30,6 +31,8 @@ pub struct Findings {
     pub(crate) counted: Option<Counted>,
     pub(crate) partial: bool,
     pub(crate) exit_code: u8,
+    /// What cut a replay short. It is reported after the story.
+    pub(crate) failure: Option<Error>,
     figures: Map<String, Value>,
 }
 
@@ -52,6 +55,7 @@ impl Findings {
             counted: None,
             partial: false,
             exit_code: 0,
+            failure: None,
             figures,
         }
     }
@@ -72,7 +76,7 @@ impl Findings {
     }
 
     /// The code with which the command line exits: 0, or for `check` 1 if a target failed and 3 if
-    /// one is undecided, or 130 if the findings are partial.
+    /// one is undecided, 4 if `test` found a problem, or 130 if the findings are partial.
     pub fn exit_code(&self) -> u8 {
         if self.partial { 130 } else { self.exit_code }
     }

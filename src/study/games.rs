@@ -7,7 +7,10 @@ use super::{Findings, Study, words};
 use crate::catalogue::{Entry, general_players};
 use crate::error::Result;
 use crate::executor::Executor;
-use crate::game::{OptionSpec, Role};
+use crate::failure::caught;
+use crate::game::{OptionSpec, Role, Seat};
+use crate::input::names;
+use crate::sim::{Question, Seed};
 use crate::strategy::StrategySpec;
 
 /// With no game, all of them in brief.
@@ -18,7 +21,24 @@ pub struct Games {
 impl Study for Games {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         if let Some(game) = &self.game {
-            return Ok(one_game(executor.catalogue.game(game)?));
+            let entry = executor.catalogue.game(game)?;
+            let mut findings = one_game(entry);
+            if let Some(Question { as_json: (view, moves), .. }) =
+                caught(|| example(entry, executor))??
+            {
+                let shown = |data: &Value| names::shortened(&data.to_string(), 300);
+                let fields = view
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, field)| vec![format!("view.{name}"), shown(field)]);
+                findings.tables.push(Table::new(
+                    &["a script or bot gets", "for example"],
+                    fields.chain([vec!["moves".into(), shown(&moves)]]),
+                ));
+                findings.insert("example", json!({ "view": view, "moves": moves }));
+            }
+            return Ok(findings);
         }
         let entries = executor.catalogue.entries();
         let games: Vec<Value> = entries.iter().map(declared).collect();
@@ -32,6 +52,26 @@ impl Study for Games {
         );
         Ok(findings)
     }
+}
+
+/// An early choice in a game between default players.
+fn example(entry: &Entry, executor: &Executor) -> Result<Option<Question>> {
+    const STEPS: usize = 200;
+    let table =
+        executor.seat(&entry.variant(entry.spec.defaults(), &[entry.default_player()], "")?)?;
+    let mut sitting = table.sit(Seed::USUAL, 0);
+    for _ in 0..STEPS {
+        if sitting.result().is_some() {
+            break;
+        }
+        if let question @ Some(_) =
+            sitting.question(Seat::FIRST).filter(|question| question.moves.len() > 1)
+        {
+            return Ok(question);
+        }
+        sitting.step(None);
+    }
+    Ok(None)
 }
 
 fn seats(entry: &Entry) -> String {

@@ -16,6 +16,7 @@ pub mod run;
 mod sampling;
 pub mod solve;
 pub mod summary;
+pub mod test;
 #[cfg(test)]
 mod tests;
 pub mod tournament;

@@ -8,8 +8,9 @@ use super::{Findings, Study, exact, words};
 use crate::catalogue::Variant;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
+use crate::failure::caught;
 use crate::game::Seat;
-use crate::sim::Seed;
+use crate::sim::{Played, Seed};
 
 pub struct Replay {
     pub variant: Variant,
@@ -29,6 +30,7 @@ impl Study for Replay {
             (table.sit(self.seed, self.number), vec![0u64; entry.spec.events.len()]);
         let mut turns: Vec<Vec<String>> = vec![Vec::new()];
         let mut pictures = vec![sitting.picture()];
+        let mut failure = None;
         let played = loop {
             if let Some(played) = sitting.result() {
                 break played;
@@ -36,7 +38,13 @@ impl Study for Replay {
             if executor.interrupt().is_raised() {
                 return Err(Error::interrupted());
             }
-            let told = sitting.step(None);
+            let told = match caught(|| sitting.step(None)) {
+                Ok(told) => told,
+                Err(error) => {
+                    failure = Some(error);
+                    break Played { outcome: None, turns: turns.len() as u32 - 1 };
+                }
+            };
             told.events.iter().for_each(|&(event, times)| counts[event.0] += u64::from(times));
             turns.last_mut().expect("a turn is open").extend(told.sentences);
             if told.ends_turn {
@@ -72,7 +80,11 @@ impl Study for Replay {
             self.seed.0
         );
         let mut findings = Findings::new("replay", question, &figures);
-        findings.answer.push(words::result(played, variant.players.len()));
+        findings.answer.push(match failure {
+            Some(_) => format!("It fails in turn {}.", played.turns + 1),
+            None => words::result(played, variant.players.len()),
+        });
+        findings.failure = failure;
         if !entry.spec.has_no_decisions {
             findings.answer.push(format!(
                 "{}.",

@@ -1,9 +1,7 @@
 //! A question as it was typed. Flags and scenario files both make one, and it builds the study.
 
 use super::worth::{self, Level, Thresholds};
-use super::{
-    Effort, MAX_GAMES, Sampling, Study, claims, compare, replay, run, solve, tournament, words,
-};
+use super::{Effort, MAX_GAMES, Sampling, Study, claims, compare, replay, run, solve, tournament};
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::game::Settings;
@@ -56,6 +54,8 @@ pub struct Request {
     pub set: Vec<Typed>,
     pub players: Vec<Typed>,
     pub vary: Vec<Typed>,
+    /// Each is `NAME[:KEY=VALUE,…]`, where the key `game` names a game of its own.
+    pub variants: Vec<Typed>,
     pub fixed_seats: bool,
     pub readings: bool,
     pub games: Option<Typed>,
@@ -87,7 +87,7 @@ pub struct Setup {
 
 impl Request {
     pub fn new(kind: Kind, game: Typed) -> Self {
-        let (set, players, vary, fixed_seats, readings) = Default::default();
+        let (set, players, vary, variants, fixed_seats, readings) = Default::default();
         let (games, precision, seed, subject, prices, level, must_buy, real_choice, number) =
             Default::default();
         Self {
@@ -96,6 +96,7 @@ impl Request {
             set,
             players,
             vary,
+            variants,
             fixed_seats,
             readings,
             games,
@@ -160,12 +161,15 @@ impl Request {
             Kind::Worth => Box::new(self.worth(entry, rules, sampling)?),
             Kind::Compare => {
                 let variant = self.variant(entry, rules)?;
+                let drafts = self.drafts(catalogue, &variant)?;
+                let named = (!drafts.is_empty()).then(|| Ok(compare::Axis::of_drafts(&drafts)));
                 let axes = self
                     .vary
                     .iter()
                     .map(|axis| axis.read(|typed| compare::Axis::parse(entry, &variant, typed)));
                 Box::new(compare::Compare {
-                    axes: axes.collect::<Result<_>>()?,
+                    axes: named.into_iter().chain(axes).collect::<Result<_>>()?,
+                    drafts,
                     variant,
                     sampling,
                     readings,
@@ -197,6 +201,36 @@ impl Request {
                 })
             }
         })
+    }
+
+    /// A single one is set against the game as it is, which is then called `today`.
+    fn drafts(&self, catalogue: &Catalogue, today: &Variant) -> Result<Vec<(String, Variant)>> {
+        let mut drafts = Vec::from_iter(
+            (self.variants.len() == 1).then(|| ("today".to_string(), today.clone())),
+        );
+        for typed in &self.variants {
+            let draft = typed.read(|text| {
+                let (name, changes) = text.split_once(':').unwrap_or((text, ""));
+                if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter)) || drafts.iter().any(|(earlier, _)| names::same(earlier, name)) {
+                    return Err(Error::input(format!("{} cannot name this variant", names::quote(name))).fix("give each a name of its own, in letters and digits: `cheap:red_cost=4`, or `new:game=new.luau`."));
+                }
+                let mut own = self.clone();
+                for change in changes.split(',').filter(|change| !change.trim().is_empty()) {
+                    let (key, value) = names::assignment(change)?;
+                    if names::same(key, "game") {
+                        own.game.text = value.into();
+                        continue;
+                    }
+                    own.set.retain(|shared| !names::assignment(&shared.text).is_ok_and(|(other, _)| names::same(key, other)));
+                    own.set.push(Typed { text: change.into(), ..typed.clone() });
+                }
+                own.game.origin = typed.origin.clone();
+                let (entry, rules) = own.rules(catalogue)?;
+                Ok((name.to_string(), own.variant(entry, rules)?))
+            })?;
+            drafts.push(draft);
+        }
+        Ok(drafts)
     }
 
     fn worth(&self, entry: &Entry, rules: Settings, sampling: Sampling) -> Result<worth::Worth> {
@@ -254,6 +288,7 @@ impl Request {
         for (flag, values) in [
             ("-p", &self.players[..]),
             ("--set", &self.set),
+            ("--variant", &self.variants),
             ("--vary", &self.vary),
             ("--prices", self.prices.as_slice()),
             ("--level", self.level.as_slice()),
@@ -272,7 +307,7 @@ impl Request {
                 .filter(|flag| flag.1)
                 .map(|flag| flag.0),
         );
-        line.into_iter().map(words::for_shell).collect::<Vec<_>>().join(" ")
+        line.into_iter().map(names::for_shell).collect::<Vec<_>>().join(" ")
     }
 }
 

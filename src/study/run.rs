@@ -9,7 +9,7 @@ use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::{Counted, Executor};
 use crate::input::numbers::grouped;
-use crate::sim::{Measure, Seed};
+use crate::sim::Measure;
 use crate::solve::Cap;
 use crate::stats::Estimate;
 
@@ -154,16 +154,8 @@ impl Run {
         let named = |(kind, game): &(&str, Numbered)| {
             format!("game {} ({kind}, {})", game.number, words::counted(game.turns.into(), "turn"))
         };
-        let seed = if self.sampling.seed == Seed::USUAL {
-            String::new()
-        } else {
-            format!(" --seed {}", self.sampling.seed.0)
-        };
-        let command = format!(
-            "{}{seed} --game {}",
-            words::command("replay", entry, &self.variant),
-            games.first()?.1.number
-        );
+        let command =
+            entry.replay_command(&self.variant, self.sampling.seed, games.first()?.1.number);
         Some(format!(
             "Worth a look: {}. `{command}` tells the first of those.",
             words::listed(&games.iter().map(named).collect::<Vec<_>>())

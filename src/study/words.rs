@@ -1,7 +1,7 @@
 //! Phrases that the studies share.
 
 use super::Findings;
-use crate::catalogue::{Entry, Variant};
+use crate::catalogue::Entry;
 use crate::game::Settings;
 use crate::input::numbers::grouped;
 use crate::sim::Played;
@@ -13,7 +13,11 @@ pub fn seat(index: usize) -> String {
     format!("{} seat", ORDINALS[index])
 }
 
+/// A script's name is a path, and keeps its case.
 pub fn capitalised(text: &str) -> String {
+    if crate::script::is_script(text) && !text.contains(' ') {
+        return text.into();
+    }
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
@@ -103,30 +107,8 @@ pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
         true => "the defaults".into(),
         false => format!("{}, and otherwise the defaults", changes.join(", ")),
     };
-    findings
-        .notes
-        .push(format!("Rules: {rules}. `playtest games {name}` lists them, with what we assume."));
-}
-
-/// As one word of a command line, whatever is in it.
-pub fn for_shell(text: &str) -> String {
-    let is_safe = !text.is_empty()
-        && text.chars().all(|letter| letter.is_alphanumeric() || "-_.,:=/%+".contains(letter));
-    if is_safe { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
-}
-
-/// A command line that plays this variant.
-pub fn command(study: &str, entry: &Entry, variant: &Variant) -> String {
-    let mut command = format!("playtest {study} {}", variant.game);
-    let players =
-        &variant.players[..if variant.has_one_player() { 1 } else { variant.players.len() }];
-    if !(variant.has_one_player() && players[0].name == entry.default_player()) {
-        command.extend(players.iter().map(|player| format!(" -p {}", player.name)));
-    }
-    let changes = variant.rules.changes_from(&entry.spec.defaults()).assignments();
-    command.extend(changes.iter().map(|change| format!(" --set {change}")));
-    if !variant.rotate {
-        command.push_str(" --fixed-seats");
-    }
-    command
+    findings.notes.push(format!(
+        "Rules: {rules}. `playtest games {}` lists them, with what we assume.",
+        crate::input::names::for_shell(name)
+    ));
 }

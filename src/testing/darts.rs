@@ -15,10 +15,7 @@ pub struct Board {
     won: Option<bool>,
 }
 
-impl Game for Darts {
-    type State = Board;
-    type Move = u32;
-
+impl Rulebook for Darts {
     fn spec() -> GameSpec {
         super::spec("darts", (1, 1), vec![OptionSpec::flag("covered", true, "")])
     }
@@ -30,6 +27,11 @@ impl Game for Darts {
     fn new(rules: &Settings, _: &[Sitter]) -> Self {
         Self { covered: rules.flag("covered") }
     }
+}
+
+impl Game for Darts {
+    type State = Board;
+    type Move = u32;
 
     fn start(&self) -> Board {
         Board::default()

@@ -1,7 +1,7 @@
 //! Chutes and Ladders: no decisions, one or two seats, and positions that come round again.
 
 use crate::game::*;
-use crate::strategy::{Playbook, Random, StrategySpec};
+use crate::strategy::{Playbook, Random};
 
 #[rustfmt::skip]
 const JUMPS: [(u8, u8); 19] = [
@@ -13,11 +13,7 @@ pub struct Ladders {
     seats: usize,
 }
 
-impl Game for Ladders {
-    /// The squares, and who moves.
-    type State = ([u8; 2], usize);
-    type Move = ();
-
+impl Rulebook for Ladders {
     fn spec() -> GameSpec {
         super::spec("ladders", (1, 2), vec![OptionSpec::whole("players", 2, (1, 2), "")])
     }
@@ -29,6 +25,12 @@ impl Game for Ladders {
     fn new(_: &Settings, sitters: &[Sitter]) -> Self {
         Self { seats: sitters.len() }
     }
+}
+
+impl Game for Ladders {
+    /// The squares, and who moves.
+    type State = ([u8; 2], usize);
+    type Move = ();
 
     fn start(&self) -> Self::State {
         ([0, 0], 0)
@@ -76,10 +78,6 @@ impl Game for Ladders {
 
 impl Playbook for Ladders {
     type Strategy = Random;
-
-    fn strategies() -> Vec<StrategySpec> {
-        Vec::new()
-    }
 
     fn strategy(&self, _: &str, _: &Settings) -> Random {
         Random

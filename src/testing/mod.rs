@@ -1,6 +1,7 @@
 //! What the tests share: small games with known answers, and a short way to ask about them.
 
 mod darts;
+mod desk;
 mod ladders;
 mod nim;
 mod wager;
@@ -12,6 +13,7 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::game::{GameSpec, OptionSpec};
 use crate::study::Findings;
+pub use desk::Desk;
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -21,10 +23,10 @@ pub fn seeded(cases: u32) -> Config {
 /// The built-in games, then the small ones.
 pub fn catalogue() -> Catalogue {
     let mut catalogue = Catalogue::built_in();
-    catalogue.add(Entry::of::<darts::Darts>());
-    catalogue.add(Entry::of::<ladders::Ladders>());
-    catalogue.add(Entry::of::<nim::Nim>());
-    catalogue.add(Entry::of::<wager::Wager>());
+    catalogue.add(Entry::of::<darts::Darts>);
+    catalogue.add(Entry::of::<ladders::Ladders>);
+    catalogue.add(Entry::of::<nim::Nim>);
+    catalogue.add(Entry::of::<wager::Wager>);
     catalogue
 }
 

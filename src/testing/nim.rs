@@ -9,10 +9,7 @@ pub struct Nim {
     passing: bool,
 }
 
-impl Game for Nim {
-    type State = (u32, Seat);
-    type Move = u32;
-
+impl Rulebook for Nim {
     fn spec() -> GameSpec {
         let options = vec![
             OptionSpec::whole("heap", 10, (1, 1000), ""),
@@ -24,6 +21,11 @@ impl Game for Nim {
     fn new(rules: &Settings, _: &[Sitter]) -> Self {
         Self { heap: rules.whole("heap"), passing: rules.flag("passing") }
     }
+}
+
+impl Game for Nim {
+    type State = (u32, Seat);
+    type Move = u32;
 
     fn start(&self) -> Self::State {
         (self.heap, Seat::FIRST)

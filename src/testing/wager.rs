@@ -9,11 +9,7 @@ pub struct Wager {
     may_buy: Vec<bool>,
 }
 
-impl Game for Wager {
-    /// The points, and how many have played.
-    type State = ([i32; MAX_SEATS], usize);
-    type Move = bool;
-
+impl Rulebook for Wager {
     fn spec() -> GameSpec {
         let options = vec![
             OptionSpec::whole("players", 2, (2, 6), ""),
@@ -42,6 +38,12 @@ impl Game for Wager {
             may_buy: sitters.iter().map(|sitter| sitter.may_buy(0)).collect(),
         }
     }
+}
+
+impl Game for Wager {
+    /// The points, and how many have played.
+    type State = ([i32; MAX_SEATS], usize);
+    type Move = bool;
 
     fn start(&self) -> Self::State {
         ([0; MAX_SEATS], 0)

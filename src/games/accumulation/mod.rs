@@ -9,8 +9,8 @@ mod strategies;
 mod tests;
 
 use crate::game::{
-    Chance, Die, Game, GameSpec, Next, Observer, Outcome, Scores, Seat, Settings, Sitter, Turn,
-    two_scores,
+    Chance, Die, Game, GameSpec, Next, Observer, Outcome, Rulebook, Scores, Seat, Settings, Sitter,
+    Turn, Viewer, two_scores,
 };
 use spec::{AMBER, AMBER_BOUGHT, BLOCK, GREEN_BOUGHT, RAID, RED, RED_BOUGHT, TOKENS_STOLEN};
 
@@ -249,10 +249,7 @@ fn tokens(count: u32) -> String {
     super::counted(count, "token")
 }
 
-impl Game for Accumulation {
-    type State = State;
-    type Move = Move;
-
+impl Rulebook for Accumulation {
     fn spec() -> GameSpec {
         spec::spec()
     }
@@ -285,6 +282,15 @@ impl Game for Accumulation {
         game.layout = key::Layout::of(&game, [sitters[0].player, sitters[1].player]);
         game
     }
+
+    fn bounds(rules: &Settings, level: u32) -> Vec<(&'static str, u32)> {
+        key::bounds(rules, level)
+    }
+}
+
+impl Game for Accumulation {
+    type State = State;
+    type Move = Move;
 
     #[inline(always)]
     fn start(&self) -> State {
@@ -407,6 +413,28 @@ impl Game for Accumulation {
         }
     }
 
+    #[inline(always)]
+    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
+        let State { mine, theirs, .. } = *state;
+        for (name, number) in [
+            ("cash", mine.cash),
+            ("green", mine.green),
+            ("red", mine.red),
+            ("amber", mine.amber),
+            ("their_cash", theirs.cash),
+            ("their_green", theirs.green),
+            ("their_red", theirs.red),
+            ("their_amber", theirs.amber),
+        ] {
+            viewer.number(name, number);
+        }
+        viewer.number("shopping", state.phase == Phase::Shop);
+    }
+
+    fn move_as_json(&self, _state: &State, chosen: Move) -> serde_json::Value {
+        ["green", "red", "amber", "stop", "income", "raid"][chosen as usize].into()
+    }
+
     fn scores(&self, state: &State) -> Option<Scores> {
         two_scores(state.mover, state.mine.green - 1, state.theirs.green - 1)
     }
@@ -422,9 +450,5 @@ impl Game for Accumulation {
 
     fn keys_follow_players(&self) -> bool {
         true
-    }
-
-    fn bounds(rules: &Settings, level: u32) -> Vec<(&'static str, u32)> {
-        key::bounds(rules, level)
     }
 }

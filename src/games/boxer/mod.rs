@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 
 use super::counted;
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Scores, Seat, Settings, Sitter, Turn,
-    two_scores,
+    Chance, Game, GameSpec, Next, Observer, Outcome, Rulebook, Scores, Seat, Settings, Sitter,
+    Turn, Viewer, two_scores,
 };
 use spec::{DOUBLE_MATCH, MISS, SINGLE_MATCH};
 
@@ -77,10 +77,7 @@ impl Boxer {
     }
 }
 
-impl Game for Boxer {
-    type State = State;
-    type Move = Left;
-
+impl Rulebook for Boxer {
     fn spec() -> GameSpec {
         spec::spec()
     }
@@ -95,6 +92,11 @@ impl Game for Boxer {
             allow_zero: rules.flag("allow_zero"),
         }
     }
+}
+
+impl Game for Boxer {
+    type State = State;
+    type Move = Left;
 
     /// With fresh totals the opening move has nothing to match, and no part is −1.
     fn start(&self) -> State {
@@ -183,6 +185,20 @@ impl Game for Boxer {
 
     fn name(&self, state: &State, Left(left): Left) -> String {
         format!("{left} left and {} right", state.roll - left)
+    }
+
+    #[inline(always)]
+    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
+        let [left, right] = self.needs(state.mine.totals, state.theirs.totals);
+        viewer.number("roll", state.roll);
+        viewer.number("left_needed", left);
+        viewer.number("right_needed", right);
+        viewer.number("points", state.mine.points);
+        viewer.number("their_points", state.theirs.points);
+    }
+
+    fn move_as_json(&self, _state: &State, Left(left): Left) -> serde_json::Value {
+        left.into()
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {

@@ -61,6 +61,15 @@ impl Block {
         }
     }
 
+    /// 0 stands for a number that is not said yet.
+    pub fn numbers(self) -> [u8; 2] {
+        match self {
+            Self::Empty => [0, 0],
+            Self::One(first) => [first.0, 0],
+            Self::Two(first, second) => [first.0, second.0],
+        }
+    }
+
     /// The number, with its working if it is a third.
     pub fn explain(self, Number(said): Number) -> String {
         match self {

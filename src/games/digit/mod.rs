@@ -10,8 +10,8 @@ mod tests;
 use std::cmp::Ordering;
 
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Scores, Seat, Settings, Sitter, Turn,
-    two_scores,
+    Chance, Game, GameSpec, Next, Observer, Outcome, Rulebook, Scores, Seat, Settings, Sitter,
+    Turn, Viewer, two_scores,
 };
 use block::{Block, Number};
 use spec::{DIFFERENCE, DOUBLE, HIGHER, LEVEL, SUM};
@@ -94,10 +94,7 @@ impl Digit {
     }
 }
 
-impl Game for Digit {
-    type State = State;
-    type Move = Number;
-
+impl Rulebook for Digit {
     fn spec() -> GameSpec {
         spec::spec()
     }
@@ -115,6 +112,11 @@ impl Game for Digit {
             },
         }
     }
+}
+
+impl Game for Digit {
+    type State = State;
+    type Move = Number;
 
     fn start(&self) -> State {
         State { scores: [0; 2], blocks: [Block::Empty; 2], to_beat: None, said: 0 }
@@ -195,6 +197,32 @@ impl Game for Digit {
 
     fn name(&self, _state: &State, said: Number) -> String {
         said.0.to_string()
+    }
+
+    #[inline(always)]
+    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
+        let theirs = if self.shared_sequence { 0 } else { seat.opponent().index() };
+        let ([first, second], [their_first, their_second]) =
+            (state.blocks[self.sequence(state)].numbers(), state.blocks[theirs].numbers());
+        viewer.number("score", state.scores[seat.index()]);
+        viewer.number("their_score", state.scores[seat.opponent().index()]);
+        viewer.number("to_beat", state.to_beat.map_or(0, |number| number.0));
+        for (name, number) in [
+            ("first", first),
+            ("second", second),
+            ("their_first", their_first),
+            ("their_second", their_second),
+        ] {
+            viewer.number(name, number);
+        }
+    }
+
+    fn move_as_json(&self, _state: &State, said: Number) -> serde_json::Value {
+        said.0.into()
+    }
+
+    fn keys_keep_views(&self) -> bool {
+        false
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::catalogue::conformance::sampled_agrees_with_enumerated;
+use crate::catalogue::tests::sampled_agrees_with_enumerated;
 use crate::game::{Sampler, Unobserved};
 use crate::testing::{assert_exact, assert_near, assert_says, json, text};
 

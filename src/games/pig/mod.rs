@@ -4,8 +4,8 @@
 mod tests;
 
 use crate::game::{
-    Chance, Event, EventSpec, Game, GameSpec, Next, Observer, OptionSpec, Outcome, Scores, Seat,
-    Settings, Sitter, Turn, two_scores,
+    Chance, Event, EventSpec, Game, GameSpec, Next, Observer, OptionSpec, Outcome, Rulebook,
+    Scores, Seat, Settings, Sitter, Turn, Viewer, two_scores,
 };
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
 
@@ -54,10 +54,7 @@ impl State {
     }
 }
 
-impl Game for Pig {
-    type State = State;
-    type Move = Move;
-
+impl Rulebook for Pig {
     fn spec() -> GameSpec {
         GameSpec {
             name: "pig".into(),
@@ -81,6 +78,11 @@ impl Game for Pig {
     fn new(rules: &Settings, _sitters: &[Sitter]) -> Self {
         Self { goal: rules.whole("goal"), sides: rules.whole("sides") }
     }
+}
+
+impl Game for Pig {
+    type State = State;
+    type Move = Move;
 
     #[inline(always)]
     fn start(&self) -> State {
@@ -144,6 +146,13 @@ impl Game for Pig {
 
     fn name(&self, _state: &State, chosen: Move) -> String {
         if chosen == Move::Roll { "roll" } else { "hold" }.into()
+    }
+
+    #[inline(always)]
+    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
+        viewer.number("score", state.mine);
+        viewer.number("their_score", state.theirs);
+        viewer.number("pot", state.pot);
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {

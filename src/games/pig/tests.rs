@@ -1,4 +1,4 @@
-use crate::catalogue::conformance::sampled_agrees_with_enumerated;
+use crate::catalogue::tests::sampled_agrees_with_enumerated;
 use crate::testing::{assert_exact, assert_near, json};
 
 #[test]

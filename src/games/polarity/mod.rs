@@ -12,9 +12,11 @@ mod strategies;
 mod table;
 #[cfg(test)]
 mod tests;
+mod view;
 
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Picture, Scores, Seat, Settings, Sitter, Turn,
+    Chance, Game, GameSpec, Next, Observer, Outcome, Picture, Rulebook, Scores, Seat, Settings,
+    Sitter, Turn, Viewer,
 };
 use facts::{Act, Fate};
 use offers::{Move, Offers};
@@ -275,10 +277,7 @@ impl Polarity {
     }
 }
 
-impl Game for Polarity {
-    type State = State;
-    type Move = Move;
-
+impl Rulebook for Polarity {
     fn spec() -> GameSpec {
         spec::spec()
     }
@@ -292,6 +291,11 @@ impl Game for Polarity {
             foundations: rules.whole("foundations") as u8,
         }
     }
+}
+
+impl Game for Polarity {
+    type State = State;
+    type Move = Move;
 
     fn start(&self) -> State {
         State {
@@ -378,6 +382,15 @@ impl Game for Polarity {
 
     fn picture(&self, state: &State) -> Option<Picture> {
         Some(story::picture(state))
+    }
+
+    #[inline(always)]
+    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
+        view::fill(state, seat, viewer);
+    }
+
+    fn move_as_json(&self, state: &State, chosen: Move) -> serde_json::Value {
+        view::of_move(state, chosen)
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {

@@ -8,10 +8,10 @@ use std::convert::Infallible;
 
 use super::counted;
 use crate::game::{
-    Chance, Game, GameSpec, MAX_SEATS, Next, Observer, Outcome, Scores, Seat, Seats, Settings,
-    Sitter, Turn,
+    Chance, Game, GameSpec, MAX_SEATS, Next, Observer, Outcome, Rulebook, Scores, Seat, Seats,
+    Settings, Sitter, Turn,
 };
-use crate::strategy::{Playbook, Random, StrategySpec};
+use crate::strategy::{Playbook, Random};
 use spec::{CAGED, DUEL, FREED, KNOCKED_OUT, MATCH, ROUND, SYMBOL, TIE_BREAK};
 
 pub struct Polydi {
@@ -251,10 +251,7 @@ fn dice(count: u32) -> String {
     format!("{count} {}", if count == 1 { "die" } else { "dice" })
 }
 
-impl Game for Polydi {
-    type State = State;
-    type Move = Infallible;
-
+impl Rulebook for Polydi {
     fn spec() -> GameSpec {
         spec::spec()
     }
@@ -282,6 +279,11 @@ impl Game for Polydi {
             lead_rotates: rules.word("lead") == "rotates",
         }
     }
+}
+
+impl Game for Polydi {
+    type State = State;
+    type Move = Infallible;
 
     fn start(&self) -> State {
         self.new_match([0; MAX_SEATS])
@@ -336,10 +338,6 @@ impl Game for Polydi {
 
 impl Playbook for Polydi {
     type Strategy = Random;
-
-    fn strategies() -> Vec<StrategySpec> {
-        Vec::new()
-    }
 
     fn strategy(&self, _name: &str, _parameters: &Settings) -> Random {
         Random

@@ -10,7 +10,7 @@ use crate::study::{summary, words};
 const MAX_ROWS: usize = 40;
 
 pub fn of(compare: &Compare, comparison: &Comparison) -> Vec<Chart> {
-    let (spec, metrics) = (&comparison.entry.spec, comparison.metrics());
+    let (spec, metrics) = (&comparison.spec, comparison.metrics());
     let setting =
         format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
     let main = if metrics.contains(&Metric::Share) { Metric::Share } else { Metric::FirstSeatEdge };

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::FEW;
 use crate::catalogue::{Change, Entry, Mind, Variant};
-use crate::error::{Kind, Result};
+use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::game::GameSpec;
 use crate::sim::{Measure, Pair};
 use crate::solve::Cap;
 use crate::stats::Estimate;
@@ -16,7 +17,10 @@ use crate::study::metric::{Effect, Metric};
 use crate::study::sampling::{Sample, Sampling};
 
 pub struct Comparison<'a> {
+    /// The first variant's game.
     pub entry: &'a Entry,
+    /// What it declares, but with no events unless all variants count the same ones.
+    pub spec: GameSpec,
     pub rows: Vec<Row>,
     /// Between the first few rows, which were played together.
     pairs: Vec<Pair>,
@@ -45,16 +49,25 @@ impl<'a> Comparison<'a> {
     /// A few at a time are played beside the first. After an interrupt, it has those that were played.
     pub fn play(
         executor: &Executor<'a>,
-        base: &Variant,
+        asked: &[Variant],
         grid: &[Vec<Change>],
         sampling: Sampling,
         doing: &str,
     ) -> Result<Self> {
-        let entry = executor.entry(base)?;
-        let asked: Vec<Variant> =
-            grid.iter().map(|changes| entry.changed(base, changes)).collect::<Result<_>>()?;
+        let (base, entry) = (&asked[0], executor.entry(&asked[0])?);
+        let (mut spec, events) = (entry.spec.clone(), |entry: &Entry| {
+            entry.spec.events.iter().map(|event| event.name.clone()).collect::<Vec<_>>()
+        });
+        for variant in asked {
+            if variant.rotation().games != base.rotation().games {
+                return Err(Error::input("the variants do not all rotate their players alike")
+                    .fix("give `-p` once, or add `--fixed-seats`."));
+            } else if events(executor.entry(variant)?) != events(entry) {
+                spec.events.clear();
+            }
+        }
         let mut comparison =
-            Self { entry, rows: Vec::new(), pairs: Vec::new(), cap: Cap::Irrelevant };
+            Self { entry, spec, rows: Vec::new(), pairs: Vec::new(), cap: Cap::Irrelevant };
         let groups = (grid.len() - 1).div_ceil(FEW - 1);
         executor
             .progress
@@ -81,14 +94,20 @@ impl<'a> Comparison<'a> {
         group: Vec<(&Vec<Change>, &Variant)>,
         sampling: Sampling,
     ) -> Result<()> {
-        let (entry, spec) = (self.entry, &self.entry.spec);
+        let (entries, spec) = (
+            group.iter().map(|(_, asked)| executor.entry(asked)).collect::<Result<Vec<_>>>()?,
+            &self.spec,
+        );
         let (variants, bounds): (Vec<Variant>, Vec<_>) =
-            group.iter().map(|(_, asked)| entry.playable(asked)).unzip();
+            group.iter().zip(&entries).map(|((_, asked), entry)| entry.playable(asked)).unzip();
         for (variant, (_, asked)) in
             variants.iter().zip(&group).filter(|(variant, _)| variant.is_solved())
         {
             self.cap = self.cap.max(
-                executor.seat(variant).map_err(|error| exact::refusal(entry, asked, error))?.cap(),
+                executor
+                    .seat(variant)
+                    .map_err(|error| exact::refusal(self.entry, asked, error))?
+                    .cap(),
             );
         }
         let (samples, pairs) = sampling.together(
@@ -125,7 +144,13 @@ impl<'a> Comparison<'a> {
         for (((changes, _), (variant, bounds)), (sample, against_first)) in
             parts.skip(usize::from(!is_first_group))
         {
-            let figures = Figures::sampled(spec, &variant, bounds, sampling.seed, &sample);
+            let figures = Figures::sampled(
+                &executor.entry(&variant)?.spec,
+                &variant,
+                bounds,
+                sampling.seed,
+                &sample,
+            );
             self.rows.push(Row {
                 changes: changes.clone(),
                 variant,
@@ -158,7 +183,7 @@ impl<'a> Comparison<'a> {
             Metric::Unfairness | Metric::FirstSeatEdge | Metric::Draws => !is_solo,
             _ => true,
         };
-        Metric::all(&self.entry.spec).filter(applies).collect()
+        Metric::all(&self.spec).filter(applies).collect()
     }
 
     pub fn name(&self, variant: usize) -> String {
@@ -172,7 +197,7 @@ impl<'a> Comparison<'a> {
 
     /// From the first variant.
     pub fn difference(&self, variant: usize, metric: Metric) -> Option<Estimate> {
-        let place = Metric::all(&self.entry.spec).position(|each| each == metric)?;
+        let place = Metric::all(&self.spec).position(|each| each == metric)?;
         self.rows[variant].against_first.as_ref()?.differences[place]
     }
 
@@ -231,7 +256,7 @@ impl<'a> Comparison<'a> {
 
     /// `level` is the level of play, if there are several.
     pub fn add_to(&self, data: &mut Data, level: Option<&Change>) {
-        let spec = &self.entry.spec;
+        let spec = &self.spec;
         for row in &self.rows {
             let at = Place::of(&row.changes.iter().chain(level).cloned().collect::<Vec<_>>());
             data.add_table(&at, &row.figures);
@@ -248,7 +273,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn json(&self) -> Value {
-        let (spec, mut ranks) = (&self.entry.spec, vec![None; self.rows.len()]);
+        let (spec, mut ranks) = (&self.spec, vec![None; self.rows.len()]);
         self.ranking().into_iter().for_each(|(variant, rank)| ranks[variant] = Some(rank));
         let variant = |(index, row): (usize, &Row)| {
             let [edge, unfairness] =

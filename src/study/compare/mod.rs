@@ -21,9 +21,15 @@ use crate::input::{names, numbers};
 /// Up to this many variants are each put into words, and are all paired with each other.
 const FEW: usize = 8;
 
+/// The key whose values are the names of the drafts.
+const DRAFT: &str = "variant";
+
 pub struct Compare {
     pub variant: Variant,
+    /// With `drafts`, the first is that of their names.
     pub axes: Vec<Axis>,
+    /// Named variants, each with its own game or rules.
+    pub drafts: Vec<(String, Variant)>,
     pub sampling: Sampling,
     pub readings: bool,
 }
@@ -35,6 +41,13 @@ pub struct Axis {
 }
 
 impl Axis {
+    pub fn of_drafts(drafts: &[(String, Variant)]) -> Self {
+        Self {
+            key: DRAFT.into(),
+            values: drafts.iter().map(|(name, _)| Value::Word(name.clone())).collect(),
+        }
+    }
+
     /// From `KEY=A,B` or `KEY=A..B`. A single value is compared with the one in force.
     pub fn parse(entry: &Entry, variant: &Variant, typed: &str) -> Result<Self> {
         let (key, list) = names::assignment(typed)?;
@@ -90,10 +103,35 @@ impl Compare {
         Ok(grid)
     }
 
+    /// A `setting` that a draft's game does not have is left out for that draft.
+    fn build(
+        &self,
+        executor: &Executor,
+        changes: &[Change],
+        setting: Option<&Change>,
+    ) -> Result<Variant> {
+        let draft =
+            self.drafts.iter().find(|(name, _)| changes[0].value == Value::Word(name.clone()));
+        let (base, changes) =
+            draft.map_or((&self.variant, changes), |(_, draft)| (draft, &changes[1..]));
+        let entry = executor.entry(base)?;
+        let setting = setting.and_then(|setting| entry.change(&setting.to_string()).ok());
+        let changes: Vec<Change> = changes
+            .iter()
+            .map(|change| entry.change(&change.to_string()))
+            .collect::<Result<_>>()?;
+        entry.changed(base, &[Vec::from_iter(setting), changes].concat())
+    }
+
     /// The game's other plausible values, but for those being varied.
     fn alternatives(&self, entry: &Entry, levels_only: bool) -> Vec<Change> {
         readings::alternatives(entry, &self.variant.rules, &self.variant.players, |option| {
             self.axes.iter().all(|axis| axis.key != option.name)
+                && self.drafts.iter().all(|(_, draft)| {
+                    draft.game != self.variant.game
+                        || entry.current(draft, &option.name)
+                            == entry.current(&self.variant, &option.name)
+                })
                 && (!levels_only || matches!(option.role, Role::Level(_)))
         })
     }
@@ -113,10 +151,13 @@ impl Study for Compare {
         let play = |setting: Option<&Change>, figures: usize| {
             let doing =
                 setting.map_or("Comparing".into(), |setting| format!("Comparing with {setting}"));
-            let base = entry.changed(&self.variant, setting.map_or(&[], std::slice::from_ref))?;
+            let asked = grid
+                .iter()
+                .map(|changes| self.build(executor, changes, setting))
+                .collect::<Result<Vec<_>>>()?;
             Comparison::play(
                 executor,
-                &base,
+                &asked,
                 &grid,
                 sampling.shared_by(figures * grid.len()),
                 &doing,
@@ -175,7 +216,18 @@ impl Study for Compare {
         findings.notes.extend(overridden.map(|(key, value)| {
             format!("{key}={value} was set, but only its varied values were played.")
         }));
-        let replaced = self.axes.iter().filter(|axis| !entry.is_trait(&axis.key));
+        let replaced = self.axes.iter().filter(|axis| entry.spec.option(&axis.key).is_ok());
+        findings.notes.extend(
+            self.drafts
+                .iter()
+                .map(|(name, draft)| {
+                    Ok(format!("`{name}` is `{}`.", executor.entry(draft)?.command("run", draft)))
+                })
+                .collect::<Result<Vec<_>>>()?,
+        );
+        if main.spec.events.len() < entry.spec.events.len() {
+            findings.notes.push("The drafts count different events, so those are not compared. `--json` has each one's.".into());
+        }
         let unvaried = replaced.fold(self.variant.rules.clone(), |rules, axis| {
             rules.with(&axis.key, entry.spec.defaults().get(&axis.key).clone())
         });

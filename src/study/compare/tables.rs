@@ -11,7 +11,7 @@ const MAX_EVENT_COLUMNS: usize = FEW / 2 + 1;
 
 /// The levels, the differences, and the events.
 pub fn of(comparison: &Comparison) -> Vec<Table> {
-    let (spec, variants) = (&comparison.entry.spec, 0..comparison.rows.len());
+    let (spec, variants) = (&comparison.spec, 0..comparison.rows.len());
     let (events, main): (Vec<Metric>, Vec<Metric>) =
         comparison.metrics().into_iter().partition(|metric| matches!(metric, Metric::Event(_)));
     let headings = |first: String, last: &str| {

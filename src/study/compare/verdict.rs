@@ -33,7 +33,7 @@ pub fn findings(
     };
     figures["levels"] = by_level.iter().map(level).collect();
     let keys: Vec<String> = compare.axes.iter().map(|axis| format!("`{}`", axis.key)).collect();
-    let among = if main.entry.spec.has_no_decisions {
+    let among = if main.spec.has_no_decisions {
         String::new()
     } else {
         format!(", {}", summary::level(&compare.variant))
@@ -159,7 +159,7 @@ fn movement(metric: Metric, difference: Estimate) -> String {
 /// What changed and what did not, from the first variant to this one.
 fn effects(comparison: &Comparison, variant: usize) -> String {
     let (spec, name, first) =
-        (&comparison.entry.spec, quoted(comparison, variant), quoted(comparison, 0));
+        (&comparison.spec, quoted(comparison, variant), quoted(comparison, 0));
     let Some(contrast) =
         comparison.rows[variant].against_first.as_ref().filter(|contrast| !contrast.is_identical)
     else {
@@ -239,7 +239,7 @@ fn bound(metric: Metric, reach: f64) -> String {
 
 /// Among many variants: how far each main figure ranges, if it moves at all.
 fn spans(comparison: &Comparison) -> Vec<String> {
-    let (spec, others) = (&comparison.entry.spec, 1..comparison.rows.len());
+    let (spec, others) = (&comparison.spec, 1..comparison.rows.len());
     let span = |metric: Metric| {
         let title = metric.title(spec);
         if !others.clone().any(|variant| comparison.effect(variant, metric).is_change()) {
@@ -399,11 +399,8 @@ fn method(compare: &Compare, comparison: &Comparison) -> String {
 
 /// What the verdict says of one difference, for other readings to test.
 pub fn stand(comparison: &Comparison, variant: usize, metric: Metric) -> Stand {
-    let (name, title, small) = (
-        quoted(comparison, variant),
-        metric.title(&comparison.entry.spec),
-        comparison.small(metric),
-    );
+    let (name, title, small) =
+        (quoted(comparison, variant), metric.title(&comparison.spec), comparison.small(metric));
     let [rises, falls] = match metric {
         Metric::Unfairness => ["is less fair".into(), "is fairer".into()],
         _ => [format!("raises {title}"), format!("lowers {title}")],

@@ -7,7 +7,7 @@ use super::Goes::*;
 use super::Line::*;
 use super::Which::*;
 use super::*;
-use crate::game::Game;
+use crate::game::Rulebook;
 use crate::games::polarity::Polarity;
 
 const FELL: Call = Call::Fault(Cause::LeanerFell);

@@ -1,7 +1,7 @@
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::*;
-use crate::game::{Game, Sampler};
+use crate::game::{Rulebook, Sampler};
 use crate::games::polarity::Polarity;
 use crate::games::polarity::facts::{Fact, Fate, Which};
 

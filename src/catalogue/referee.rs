@@ -1,0 +1,101 @@
+//! Plays a game apart from the engine's loop, and checks each step against the contract.
+
+use serde_json::Value;
+
+use crate::game::{Game, Next, Sampler, Seat, Turn};
+use crate::sim::{Played, Seed, Told, ask};
+use crate::strategy::Strategy;
+
+const MAX_STEPS_IN_A_TURN: u32 = 5000;
+
+const KEPT_OUTSIDE: &str = "Something is kept outside the game's state, such as a `local` at the top of a script that play changes. Move it into the state";
+
+/// An error says what is wrong and how to mend it. A script's own failure is raised.
+pub fn referee<G: Game, S: Strategy<G>>(
+    game: &G,
+    players: &[S],
+    max_turns: u32,
+    seed: Seed,
+    number: u64,
+) -> Result<Played, String> {
+    let (mut streams, mut state, keys) = (
+        seed.streams(number),
+        game.start(),
+        game.keys().ok().filter(|_| !game.hides_information()),
+    );
+    let (mut turns, mut steps) = (0, 0);
+    let views = |state: &G::State| -> Vec<Value> {
+        Seat::all(players.len()).map(|seat| game.view_as_json(state, seat)).collect()
+    };
+    loop {
+        let next = game.next(&state);
+        if let Some(played) = Played::at(next, turns, max_turns) {
+            return Ok(played);
+        }
+        let check = |holds: bool, flaw: &str| {
+            if holds { Ok(()) } else { Err(format!("in turn {}, {flaw}", turns + 1)) }
+        };
+        check(keys.is_none_or(|keys| game.key(&state) < keys), "a key is out of range")?;
+        let mut chosen = None;
+        if let Next::Choice(seat) = next {
+            let (before, luck) = (views(&state), &mut streams.luck[seat.index()]);
+            let choose = |state: &G::State, luck: &mut Sampler| {
+                ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), luck)
+            };
+            let (legal, names) = offers(game, &state);
+            check(!legal.is_empty(), "there is no legal move")?;
+            // A game with continuous chance draws its moves, and may draw one twice.
+            check(
+                game.keys().is_err()
+                    || names.iter().enumerate().all(|(place, name)| !names[..place].contains(name)),
+                "a move is listed twice, so `random` would favour it. List each once",
+            )?;
+            let first = choose(&state, &mut luck.clone());
+            check(legal.contains(&first), "a strategy chose a move that is not legal")?;
+            check(views(&state) == before, "a strategy changed the state. It may only read it")?;
+            if game.hides_information() {
+                let mut other = state.clone();
+                game.redeal(
+                    &mut other,
+                    seat,
+                    &mut Sampler::new(number << 20 | u64::from(steps + turns)),
+                );
+                let is_blind = game.view_as_json(&other, seat) == before[seat.index()]
+                    && offers(game, &other).1 == names;
+                check(
+                    is_blind && choose(&other, &mut luck.clone()) == first,
+                    &format!("unseen cards changed a seat's view, moves or choice. {KEPT_OUTSIDE}"),
+                )?;
+            }
+            check(
+                choose(&state, luck) == first,
+                &format!("a strategy chose differently when asked again. {KEPT_OUTSIDE}"),
+            )?;
+            chosen = Some(first);
+        }
+        let step = |state: &mut G::State, dice: &mut Sampler| {
+            let mut told = Told::default();
+            let turn = match chosen {
+                Some(chosen) => game.play(state, chosen, dice, &mut told),
+                None => game.advance(state, dice, &mut told),
+            };
+            let names = matches!(game.next(state), Next::Choice(_)).then(|| offers(game, state).1);
+            (turn, told.events, game.next(state), views(state), names)
+        };
+        let rehearsed = step(&mut state.clone(), &mut streams.dice.clone());
+        let played = step(&mut state, &mut streams.dice);
+        check(
+            played == rehearsed,
+            &format!("the same move on the same dice gave two results. {KEPT_OUTSIDE}"),
+        )?;
+        check(steps < MAX_STEPS_IN_A_TURN, "the turn does not end. Call end_turn or win")?;
+        (turns, steps) = if played.0 == Turn::Ends { (turns + 1, 0) } else { (turns, steps + 1) };
+    }
+}
+
+fn offers<G: Game>(game: &G, state: &G::State) -> (Vec<G::Move>, Vec<Value>) {
+    let mut moves = Vec::new();
+    game.moves(state, &mut moves);
+    let names = moves.iter().map(|&each| game.move_as_json(state, each)).collect();
+    (moves, names)
+}

@@ -1,0 +1,88 @@
+//! From a script's file to a game like any other.
+
+use std::sync::Arc;
+
+use super::{Entry, conformance};
+use crate::error::Result;
+use crate::failure::caught;
+use crate::game::Value;
+use crate::input::names::for_shell;
+use crate::input::numbers::round_down;
+use crate::interrupt::Interrupt;
+use crate::script::{Script, Scripted, Surroundings};
+use crate::sim::Seed;
+use crate::solve::Limits;
+
+/// About how much [`work`] takes a second or two.
+const USUAL_WORK: u64 = 200_000_000;
+
+/// The first steps of the first games tell how much work a game is.
+const TRIAL: (u64, usize) = (4, 5000);
+
+/// A new script is checked for this many turns.
+const VOUCHED_TURNS: u32 = 40;
+
+pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
+    let script = Arc::new(Script::read(typed, &surroundings.folder.join(typed))?);
+    let (seated, built) = (script.clone(), script.clone());
+    let mut entry = Entry::new(
+        script.spec.clone(),
+        script.strategies.clone(),
+        move |rules| seated.seats(rules),
+        move |rules, sitters| Scripted::new(&built, rules, sitters),
+    );
+    entry.surroundings = surroundings.clone();
+    for strategy in &entry.strategies {
+        strategy
+            .trials
+            .iter()
+            .try_for_each(|trial| entry.player(&format!("{}:{trial}", strategy.name)).map(drop))
+            .map_err(|error| error.within("`trials`"))?;
+    }
+    entry.spec.default_games =
+        round_down(USUAL_WORK / caught(|| work(&entry)).ok().flatten().unwrap_or(USUAL_WORK))
+            .clamp(1000, 200_000);
+    Ok(entry)
+}
+
+fn limits() -> Limits {
+    Limits::new(0, Interrupt::default())
+}
+
+/// The mean steps of a game, each weighed by the size of a view. It does not depend on the machine.
+fn work(entry: &Entry) -> Option<u64> {
+    let table =
+        entry.seat(&conformance::tables(entry, &entry.spec.defaults())[0], &limits()).ok()?;
+    let (mut steps, mut size) = (0, 20);
+    for mut sitting in (0..TRIAL.0).map(|game| table.sit(Seed::USUAL, game)) {
+        for step in 0..TRIAL.1 {
+            if sitting.result().is_some() {
+                break;
+            }
+            let question = sitting.question(crate::game::Seat::FIRST).filter(|_| step < 4);
+            size = question
+                .map_or(size, |question| size.max(question.as_json.0.to_string().len() as u64 / 3));
+            sitting.step(None);
+            steps += 1;
+        }
+    }
+    Some(size * steps / TRIAL.0)
+}
+
+/// A script's own errors are left for the study to meet, which can name the game that shows them.
+pub fn vouch(entry: &Entry) -> Result<()> {
+    let rules = entry.spec.defaults();
+    let rules = rules.clone().with("max_turns", Value::Whole(rules.max_turns().min(VOUCHED_TURNS)));
+    for variant in conformance::tables(entry, &rules) {
+        let table = entry.seat(&variant, &limits())?;
+        match caught(|| conformance::examine(table.as_ref(), variant.rotation(), 0)) {
+            Ok(examined) => examined.map_err(|error| {
+                error
+                    .within(&entry.spec.name)
+                    .fix(format!("`playtest test {}` looks further.", for_shell(&entry.spec.name)))
+            })?,
+            Err(_) => break,
+        }
+    }
+    Ok(())
+}

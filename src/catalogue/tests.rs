@@ -1,0 +1,91 @@
+//! Runs the conformance suite on every game in the catalogue, with no list of games to keep up.
+
+use super::conformance::{examine, rule_sets, tables};
+use crate::game::Value;
+use crate::interrupt::Interrupt;
+use crate::sim::{Seed, Sheet, Tally};
+use crate::solve::Limits;
+use crate::testing::{self, assert_near};
+
+fn limits() -> Limits {
+    Limits::new(Limits::DEFAULT_MEMORY, Interrupt::default())
+}
+
+#[test]
+fn games_take_only_legal_moves_end_or_hit_their_cap_and_repeat_with_their_seed() {
+    for entry in testing::catalogue().entries() {
+        for variant in rule_sets(entry).iter().flat_map(|rules| tables(entry, rules)) {
+            let table = entry.seat(&variant, &limits()).unwrap();
+            for game in 4..7 {
+                assert_eq!(
+                    examine(table.as_ref(), variant.rotation(), game),
+                    Ok(()),
+                    "{variant:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_prepared_table_plays_the_very_same_games() {
+    for entry in testing::catalogue().entries() {
+        for cap in [14, entry.spec.defaults().max_turns()] {
+            for mut variant in
+                tables(entry, &entry.spec.defaults().with("max_turns", Value::Whole(cap)))
+            {
+                variant.watch = (!entry.spec.items.is_empty()).then_some(0);
+                let tally = |planned| {
+                    let (mut table, mut sheet) =
+                        (entry.seat(&variant, &limits()).unwrap(), Sheet::default());
+                    let mut tally = Tally::new(variant.rotation(), entry.spec.events.len());
+                    table.prepare(planned);
+                    table.play(Seed(3), 0..(entry.spec.default_games / 200).max(100), &mut sheet);
+                    tally.add(&sheet, &mut Vec::new());
+                    (sheet.games, tally)
+                };
+                assert!(tally(0) == tally(100_000_000), "{variant:?}");
+            }
+        }
+    }
+}
+
+/// `game` is a name and any `--set` flags that keep it small. Tries every strategy.
+pub fn sampled_agrees_with_enumerated(game: &str) {
+    let catalogue = testing::catalogue();
+    let entry = catalogue.game(game.split(' ').next().unwrap()).unwrap();
+    let changes: Vec<&str> = game.split(' ').filter(|word| word.contains('=')).collect();
+    for variant in tables(entry, &entry.spec.rules(&changes).unwrap()) {
+        let players: String =
+            variant.players.iter().map(|player| format!(" -p {}", player.name)).collect();
+        let exact = testing::json(&format!("solve {game}{players}"));
+        let sampled = testing::json(&format!("run {game}{players} --games 60k"));
+        let seats = (0..variant.players.len())
+            .flat_map(|at| [format!("/seats/{at}/share"), format!("/players/{at}/share")]);
+        let events = entry.spec.events.iter().map(|event| format!("/events/{}", event.name));
+        for figure in seats
+            .chain(events)
+            .chain(["/turns/mean", "/draw_rate", "/unfinished_rate"].map(String::from))
+        {
+            println!("{game}{players}: {figure}");
+            assert_near(
+                sampled.pointer(&figure).unwrap(),
+                testing::value(exact.pointer(&figure).unwrap()),
+                0.0,
+            );
+        }
+    }
+}
+
+#[test]
+fn the_small_games_agree_with_their_enumeration() {
+    for game in ["ladders --set max_turns=40", "nim", "wager", "wager --set players=5"] {
+        sampled_agrees_with_enumerated(game);
+    }
+}
+
+#[test]
+fn a_strategy_is_never_shown_what_its_seat_cannot_see() {
+    assert_near(&testing::json("run darts -p peek")["seats"][0]["share"], 0.5, 0.0);
+    assert_eq!(testing::json("run darts -p peek --set covered=false")["seats"][0]["wins"], 20_000);
+}

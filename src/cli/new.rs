@@ -1,0 +1,94 @@
+//! `new`: a working file to start from.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use super::session::{Answer, Session};
+use crate::error::{Error, Result};
+use crate::input::names::{for_shell, quote};
+use crate::report::Draft;
+use crate::study::Findings;
+use crate::{scenario, script};
+
+const DEFINITIONS: &str = "playtest.d.luau";
+
+#[derive(Args)]
+pub struct New {
+    /// A game to write a scenario for; or `game`, `strategy` or `schema`
+    what: String,
+    /// The file to write [default: GAME.toml, my-game.luau or my-strategy.luau]
+    file: Option<PathBuf>,
+}
+
+impl New {
+    pub fn run(&self, session: &Session) -> Result<Answer> {
+        let place = |usual: &str| {
+            session
+                .common
+                .out
+                .clone()
+                .unwrap_or_default()
+                .join(self.file.clone().unwrap_or(usual.into()))
+        };
+        let script = |usual: &str| match place(usual) {
+            path if path.extension().is_some_and(|ending| ending == "luau") => path,
+            path => PathBuf::from(format!("{}.luau", path.display())),
+        };
+        let (path, text, next) = match self.what.to_lowercase().as_str() {
+            "schema" => (place("scenario.schema.json"), scenario::schema(session.catalogue), None),
+            "game" => (script("my-game"), script::GAME_STARTER.into(), Some("replay")),
+            "strategy" => {
+                (script("my-strategy"), script::STRATEGY_STARTER.into(), Some("run pig -p"))
+            }
+            _ => {
+                let entry = session.catalogue.game(&self.what).map_err(|error| {
+                    error.fix("`new` also takes `game`, `strategy` and `schema`.")
+                })?;
+                let path = place(&format!(
+                    "{}.toml",
+                    Path::new(&entry.spec.name).file_stem().unwrap_or_default().to_string_lossy()
+                ));
+                let text = scenario::starter(entry, &seen_from(&path, &entry.spec.name));
+                (path, text, Some("check"))
+            }
+        };
+        let shown = path.to_string_lossy();
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::input(format!(
+                "{} is there already, and is left as it is",
+                quote(&shown)
+            ))
+            .fix(format!("name another file: `playtest new {} FILE`.", for_shell(&self.what))));
+        }
+        Draft::new(&path)?.holding(text.as_bytes())?.keep()?;
+        let mut findings =
+            Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
+        findings.answer.extend(next.map(|command| {
+            format!("Edit it, and then try `playtest {command} {}`.", for_shell(&shown))
+        }));
+        let definitions = path.with_file_name(DEFINITIONS);
+        if script::is_script(&shown) && definitions.symlink_metadata().is_err() {
+            Draft::new(&definitions)?.holding(script::DEFINITIONS.as_bytes())?.keep()?;
+            findings.answer.push(format!(
+                "`{DEFINITIONS}`, beside it, tells an editor what a script may call."
+            ));
+        }
+        Ok(Answer { findings, written: Ok(Vec::new()) })
+    }
+}
+
+/// A scenario's paths start from its own folder.
+fn seen_from(file: &Path, game: &str) -> String {
+    let relative = || {
+        pathdiff::diff_paths(
+            std::path::absolute(game).ok()?,
+            std::path::absolute(file).ok()?.parent()?,
+        )
+    };
+    script::is_script(game)
+        .then(relative)
+        .flatten()
+        .map_or(game.into(), |path| path.to_string_lossy().replace('\\', "/"))
+}

@@ -1,0 +1,246 @@
+//! A player in another process, which answers JSON Lines on its standard input and output.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use super::Surroundings;
+use super::outsider::Briefing;
+use crate::error::{Error, Result};
+use crate::input::names::quote;
+use crate::input::source::printable;
+
+const PROTOCOL: u32 = 1;
+const MAX_LINE: u64 = 65_536;
+
+/// The end of a bot's standard error that is kept, in bytes.
+const TAIL: usize = 1500;
+
+/// How long a bot that has failed gets to finish saying why.
+const LAST_WORDS: Duration = Duration::from_millis(300);
+
+/// The processes that are running, for a program that must end at once.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+}
+
+pub fn stop_all_bots() {
+    lock(&RUNNING).drain(..).for_each(kill_group);
+}
+
+/// A bot leads a group of its own, so what it started goes with it, and Ctrl-C does not reach it.
+fn kill_group(_leader: u32) {
+    #[cfg(unix)]
+    if let Some(leader) = rustix::process::Pid::from_raw(_leader as i32) {
+        let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+    }
+}
+
+pub struct Program {
+    pub command: Vec<String>,
+    folder: PathBuf,
+    /// A worker takes one or starts one, so there are never more than workers.
+    idle: Mutex<Vec<Process>>,
+}
+
+impl Program {
+    /// The command is split at spaces and quotes. No shell sees it.
+    pub fn new(typed: &str, surroundings: &Surroundings) -> Result<Self> {
+        let command = shell_words::split(typed).ok().filter(|words| !words.is_empty());
+        let command = command.ok_or_else(|| {
+            Error::input("a bot needs a command to run")
+                .fix("write `-p 'bot:run=python3 bot.py'`, and close every quote.")
+        })?;
+        if !surroundings.allows_programs {
+            return Err(Error::input(format!(
+                "this scenario would start the program {}",
+                quote(typed)
+            ))
+            .fix("if you trust it, add `--allow-programs`."));
+        }
+        Ok(Self { command, folder: surroundings.folder.clone(), idle: Mutex::default() })
+    }
+
+    pub(super) fn choose(
+        &self,
+        briefing: &Arc<Briefing>,
+        view: Json,
+        moves: Json,
+        seed: u32,
+    ) -> Result<usize> {
+        let idle = lock(&self.idle).pop();
+        let mut process = idle.map_or_else(|| Process::start(&self.command, &self.folder), Ok)?;
+        match process.choose(briefing, view, &moves, seed) {
+            Ok(place) => {
+                lock(&self.idle).push(process);
+                Ok(place)
+            }
+            Err(what) => Err(Error::failure(format!(
+                "the bot {} {what}{}",
+                quote(&self.command.join(" ")),
+                process.last_words()
+            ))),
+        }
+    }
+}
+
+struct Process {
+    child: Child,
+    requests: Sender<String>,
+    replies: Receiver<Vec<u8>>,
+    errors: Arc<Mutex<Vec<u8>>>,
+    /// Closes when its standard error does.
+    errors_end: Receiver<()>,
+    briefed: Option<Arc<Briefing>>,
+    asked: u64,
+}
+
+impl Process {
+    /// Each pipe has a thread, so that no bot can block a worker.
+    fn start(words: &[String], folder: &Path) -> Result<Self> {
+        let folder = std::path::absolute(folder.join(".")).unwrap_or_default();
+        let mut command = Command::new(if words[0].contains(['/', '\\']) {
+            folder.join(&words[0])
+        } else {
+            words[0].clone().into()
+        });
+        command
+            .args(&words[1..])
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn().map_err(|error| {
+            Error::failure(format!("the bot {} could not be started: {error}", quote(&words[0])))
+        })?;
+        lock(&RUNNING).push(child.id());
+        let (mut input, output, mut error_output) = (
+            child.stdin.take().expect("piped"),
+            child.stdout.take().expect("piped"),
+            child.stderr.take().expect("piped"),
+        );
+        let ((requests, to_write), (read, replies), (errors_open, errors_end)) =
+            (mpsc::channel::<String>(), mpsc::sync_channel(1), mpsc::channel());
+        let errors = Arc::new(Mutex::new(Vec::new()));
+        std::thread::spawn(move || {
+            to_write.iter().try_for_each(|request| input.write_all(request.as_bytes()))
+        });
+        std::thread::spawn(move || {
+            let (mut output, mut line) = (BufReader::new(output), Vec::new());
+            while output
+                .by_ref()
+                .take(MAX_LINE)
+                .read_until(b'\n', &mut line)
+                .is_ok_and(|bytes| bytes > 0)
+                && read.send(std::mem::take(&mut line)).is_ok()
+            {}
+        });
+        let tail = errors.clone();
+        std::thread::spawn(move || {
+            let (_open, mut chunk) = (errors_open, [0; 8192]);
+            while let Ok(bytes @ 1..) = error_output.read(&mut chunk) {
+                let mut tail = lock(&tail);
+                tail.extend(&chunk[..bytes]);
+                let excess = tail.len().saturating_sub(TAIL);
+                tail.drain(..excess);
+            }
+        });
+        Ok(Self { child, requests, replies, errors, errors_end, briefed: None, asked: 0 })
+    }
+
+    /// An error says what the bot did.
+    fn choose(
+        &mut self,
+        briefing: &Arc<Briefing>,
+        view: Json,
+        moves: &Json,
+        seed: u32,
+    ) -> Result<usize, String> {
+        let mut request = String::new();
+        if self
+            .briefed
+            .replace(briefing.clone())
+            .is_none_or(|earlier| !Arc::ptr_eq(&earlier, briefing) && earlier != *briefing)
+        {
+            request = format!(
+                "{}\n",
+                json!({ "type": "rules", "protocol": PROTOCOL, "game": briefing.game, "seats": briefing.seats, "rules": briefing.rules })
+            );
+        }
+        self.asked += 1;
+        let _ = self.requests.send(format!("{request}{}\n", json!({ "type": "choose", "id": self.asked, "view": view, "moves": moves, "seed": seed })));
+        let seconds = briefing.parameters["seconds"].as_f64().expect("a bot has its time");
+        match self.replies.recv_timeout(Duration::from_secs_f64(seconds)) {
+            Ok(line) => read_reply(&line, self.asked, moves),
+            Err(RecvTimeoutError::Timeout) => Err(format!(
+                "gave no answer within {seconds} s. It must flush each line; `seconds=` gives it longer"
+            )),
+            Err(RecvTimeoutError::Disconnected) => Err("stopped without an answer".into()),
+        }
+    }
+
+    fn last_words(&self) -> String {
+        let _ = self.errors_end.recv_timeout(LAST_WORDS);
+        let tail = String::from_utf8_lossy(&lock(&self.errors)).into_owned();
+        let lines: String = tail
+            .lines()
+            .map(|line| format!("\n  │ {}", line.chars().map(printable).collect::<String>()))
+            .collect();
+        if lines.is_empty() { lines } else { format!("\n  Its standard error ends:{lines}") }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        lock(&RUNNING).retain(|&leader| leader != self.child.id());
+        kill_group(self.child.id());
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+/// The place of the move that a reply names.
+fn read_reply(line: &[u8], id: u64, moves: &Json) -> Result<usize, String> {
+    if line.len() as u64 == MAX_LINE && !line.ends_with(b"\n") {
+        return Err("wrote a line of more than 64 KB".into());
+    }
+    let text = String::from_utf8_lossy(line);
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let reply: Json = serde_json::from_str(text).unwrap_or_default();
+    if reply["id"].as_f64() != Some(id as f64) || reply["move"].is_null() {
+        return Err(format!(
+            "answered {}, where `{{\"id\": {id}, \"move\": …}}` was due. Anything else must go to standard error",
+            quote(text)
+        ));
+    }
+    let mut offered = moves.as_array().into_iter().flatten();
+    offered.position(|offered| same(offered, &reply["move"])).ok_or_else(|| {
+        format!(
+            "chose {}, but the legal moves are {}",
+            quote(&reply["move"].to_string()),
+            quote(&moves.to_string())
+        )
+    })
+}
+
+/// 3 and 3.0 are the same number.
+fn same(one: &Json, other: &Json) -> bool {
+    match (one, other) {
+        (Json::Number(one), Json::Number(other)) => one.as_f64() == other.as_f64(),
+        (Json::Object(one), Json::Object(other)) => {
+            one.len() == other.len()
+                && one
+                    .iter()
+                    .all(|(key, field)| other.get(key).is_some_and(|other| same(field, other)))
+        }
+        _ => one == other,
+    }
+}

@@ -1,0 +1,336 @@
+//! From the table that a script returns to what the engine knows of its game.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::cards::Cards;
+use super::values::{FUNCTION, as_text};
+use crate::error::{Error, Result};
+use crate::game::{EventSpec, GameSpec, ItemSpec, Kind, MAX_SEATS, OptionSpec, Role, Value};
+use crate::input::names::{self, quote};
+use crate::input::source::printable;
+use crate::strategy::StrategySpec;
+
+const GAME: [&str; 13] = [
+    "about",
+    "seats",
+    "max_turns",
+    "options",
+    "events",
+    "items",
+    "cards",
+    "assumptions",
+    "strategies",
+    "setup",
+    "moves",
+    "play",
+    "scores",
+];
+const RESERVED: [&str; 5] = ["random", "mcts", "optimal", "exploit", "bot"];
+
+/// A table of the declaration, with where it stands for errors.
+pub struct Part<'a> {
+    fields: Option<&'a Map<String, Json>>,
+    place: String,
+}
+
+impl<'a> Part<'a> {
+    /// With `known` keys, any other is an error.
+    pub fn of(data: &'a Json, place: &str, known: &[&str]) -> Result<Self> {
+        let is_empty = data.is_null() || data.as_array().is_some_and(Vec::is_empty);
+        if !is_empty && !data.is_object() {
+            return Err(Error::input(format!("{place} must be a table with named keys"))
+                .fix("write it as `{ name = value }`."));
+        }
+        let mut keys = data.as_object().into_iter().flat_map(Map::keys);
+        if let Some(key) = keys.find(|key| !known.is_empty() && !known.contains(&key.as_str())) {
+            let meant =
+                known[names::find(key, known.iter().copied(), &format!("{place} has no key"))?];
+            return Err(Error::input(format!("{place} has no key {}", quote(key)))
+                .fix(format!("write `{meant}`.")));
+        }
+        Ok(Self { fields: data.as_object(), place: place.into() })
+    }
+
+    pub fn get(&self, key: &str) -> &'a Json {
+        self.fields.and_then(|fields| fields.get(key)).unwrap_or(&Json::Null)
+    }
+
+    fn wrong(&self, key: &str, wanted: &str) -> Error {
+        Error::input(format!("`{key}` in {} must be {wanted}", self.place))
+    }
+
+    fn text(&self, key: &str) -> Result<Option<String>> {
+        match self.get(key) {
+            Json::Null => Ok(None),
+            Json::String(text) => Ok(Some(text.chars().map(printable).collect())),
+            _ => Err(self.wrong(key, "text")),
+        }
+    }
+
+    fn number(&self, key: &str) -> Result<Option<f64>> {
+        let number = self.get(key);
+        if number.is_null() {
+            Ok(None)
+        } else {
+            number.as_f64().map(Some).ok_or_else(|| self.wrong(key, "a number"))
+        }
+    }
+
+    fn list(&self, key: &str) -> Result<&'a [Json]> {
+        let list = self.get(key);
+        if list.is_null() {
+            Ok(&[])
+        } else {
+            list.as_array().map(Vec::as_slice).ok_or_else(|| self.wrong(key, "a list"))
+        }
+    }
+
+    pub fn has_function(&self, key: &str, is_needed: bool) -> Result<bool> {
+        match self.get(key) {
+            Json::Null if !is_needed => Ok(false),
+            function if function == FUNCTION => Ok(true),
+            _ => Err(self.wrong(key, "a function")),
+        }
+    }
+
+    /// The entries of the table at `key`, by name.
+    fn named(&self, key: &str) -> Result<Vec<(&'a str, &'a Json)>> {
+        let entries =
+            Part::of(self.get(key), &format!("`{key}`"), &[])?.fields.into_iter().flatten();
+        entries.map(|(name, entry)| Ok((check_name(name)?, entry))).collect()
+    }
+
+    pub fn options(&self, key: &str) -> Result<Vec<OptionSpec>> {
+        self.named(key)?.into_iter().map(|(name, declared)| option(name, declared)).collect()
+    }
+}
+
+fn check_name(name: &str) -> Result<&str> {
+    if name.is_empty()
+        || name == "ban"
+        || !name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    {
+        return Err(Error::input(format!("{} cannot be a name", quote(name)))
+            .fix("use letters, digits and `_`, and not `ban`."));
+    }
+    Ok(name)
+}
+
+/// A table, or only the default.
+fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
+    let short = json!({ "default": declared });
+    let keys =
+        ["default", "min", "max", "choices", "decimal", "about", "readings", "only_at_the_end"];
+    let part = Part::of(
+        if declared.is_object() { declared } else { &short },
+        &format!("the option `{name}`"),
+        &keys,
+    )?;
+    let (about, choices) = (
+        part.text("about")?.unwrap_or_default(),
+        part.list("choices")?.iter().map(as_text).collect::<Vec<_>>(),
+    );
+    let mut option = match (part.get("default"), part.number("min")?, part.number("max")?) {
+        _ if !choices.is_empty() => OptionSpec::choice(
+            name,
+            &choices.iter().map(|choice| check_name(choice)).collect::<Result<Vec<_>>>()?,
+            &about,
+        ),
+        (Json::Bool(default), ..) => OptionSpec::flag(name, *default, &about),
+        (Json::Number(default), min, max) => {
+            let default = default.as_f64().unwrap_or_default();
+            let (min, max) = (
+                min.unwrap_or((10.0 * default).min(0.0)),
+                max.unwrap_or((10.0 * default.abs()).max(10.0)),
+            );
+            match part.get("decimal") != true
+                && [default, min, max]
+                    .iter()
+                    .all(|number| number.fract() == 0.0 && (0.0..=1e9).contains(number))
+            {
+                true => OptionSpec::whole(name, default as u32, (min as u32, max as u32), &about),
+                false => OptionSpec::decimal(name, default, (min, max), &about),
+            }
+        }
+        _ => return Err(part.wrong("default", "a number, true or false, or one of its `choices`")),
+    };
+    if !part.get("default").is_null() {
+        option.default = option.parse(&as_text(part.get("default")))?;
+    }
+    let readings: Vec<Value> = part
+        .list("readings")?
+        .iter()
+        .map(|reading| option.parse(&as_text(reading)))
+        .collect::<Result<_>>()?;
+    let role = if readings.is_empty() { Role::Rule } else { Role::Reading(readings) };
+    Ok(OptionSpec { role, only_at_the_end: part.get("only_at_the_end") == true, ..option })
+}
+
+/// The file that `cards` names, its column of prices, and what they are counted in.
+pub type CardFile = (String, Option<String>, Option<String>);
+
+pub fn card_file(declared: &Json) -> Result<Option<CardFile>> {
+    let short = json!({ "file": declared["cards"] });
+    let part = Part::of(
+        if declared["cards"].is_object() { &declared["cards"] } else { &short },
+        "`cards`",
+        &["file", "price", "currency"],
+    )?;
+    let (price, currency) = (part.text("price")?, part.text("currency")?);
+    Ok(part.text("file")?.map(|file| (file, price, currency)))
+}
+
+pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec<StrategySpec>)> {
+    if declared == FUNCTION || declared["choose"] == FUNCTION {
+        return Err(Error::input("this is a strategy, and not a game")
+            .fix("give it a seat in a game: `playtest run GAME -p FILE`."));
+    }
+    let game = Part::of(declared, "what the script returns", &GAME)?;
+    for (key, is_needed) in [("setup", true), ("play", true), ("scores", false)] {
+        game.has_function(key, is_needed)?;
+    }
+    let (seats, players) = seats(&game)?;
+    let max_turns = game.number("max_turns")?.unwrap_or(1000.0);
+    if !(1.0..=1e6).contains(&max_turns) {
+        return Err(game.wrong("max_turns", "from 1 to 1,000,000"));
+    }
+    let options = [
+        Vec::from_iter(players),
+        game.options("options")?,
+        cards.options(),
+        vec![OptionSpec::max_turns(max_turns as u32, 1_000_000)],
+    ]
+    .concat();
+    let event = |(name, about): (&str, &Json)| EventSpec {
+        name: name.into(),
+        about: as_text(about).chars().map(printable).collect(),
+    };
+    let mut spec = GameSpec {
+        name: name.into(),
+        about: game
+            .text("about")?
+            .unwrap_or("A game of your own".into())
+            .trim_end_matches('.')
+            .into(),
+        seats,
+        options,
+        events: game.named("events")?.into_iter().map(event).collect(),
+        assumptions: game
+            .list("assumptions")?
+            .iter()
+            .map(|assumption| as_text(assumption).chars().map(printable).collect())
+            .collect(),
+        has_no_decisions: !game.has_function("moves", false)?,
+        ..GameSpec::default()
+    };
+    let (price, currency) =
+        card_file(declared)?.map(|(_, price, currency)| (price, currency)).unwrap_or_default();
+    for (name, title, price) in cards.priced(price.as_deref())? {
+        let card = item(&spec, &name, format!("{title} card"), &price, currency.clone())?;
+        let aliases = Vec::from_iter(Some(title).filter(|title| title.to_lowercase() != name));
+        spec.items.push(ItemSpec { aliases, ..card });
+    }
+    for (name, declared) in game.named("items")? {
+        let part =
+            Part::of(declared, &format!("the item `{name}`"), &["price", "title", "currency"])?;
+        let price = part
+            .text("price")?
+            .ok_or_else(|| part.wrong("price", "the name of the option that holds its price"))?;
+        spec.items.push(item(
+            &spec,
+            name,
+            part.text("title")?.unwrap_or(name.into()),
+            &price,
+            part.text("currency")?,
+        )?);
+    }
+    let strategies: Vec<StrategySpec> =
+        game.list("strategies")?.iter().map(strategy).collect::<Result<_>>()?;
+    check_distinct(spec.options.iter().map(|option| option.name.as_str()), "option")?;
+    check_distinct(spec.items.iter().map(|item| item.name.as_str()), "item")?;
+    check_distinct(
+        strategies.iter().map(|strategy| strategy.name.as_str()).chain(RESERVED),
+        "strategy",
+    )?;
+    Ok((spec, strategies))
+}
+
+fn check_distinct<'a>(names: impl Iterator<Item = &'a str>, noun: &str) -> Result<()> {
+    let mut names: Vec<String> = names.map(str::to_lowercase).collect();
+    names.sort();
+    match names.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => {
+            Err(Error::input(format!("there is already one {noun} called `{}`", pair[0]))
+                .fix("give yours another name."))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The fewest and the most, and the option that chooses between them.
+fn seats(game: &Part) -> Result<((usize, usize), Option<OptionSpec>)> {
+    let fixed = json!({ "min": game.get("seats"), "max": game.get("seats") });
+    let part = Part::of(
+        if game.get("seats").is_object() { game.get("seats") } else { &fixed },
+        "`seats`",
+        &["min", "max", "default"],
+    )?;
+    let min = part.number("min")?.unwrap_or(2.0);
+    let (max, default) =
+        (part.number("max")?.unwrap_or(min), part.number("default")?.unwrap_or(min));
+    if ![1.0, min, default, max, MAX_SEATS as f64].is_sorted()
+        || [min, default, max].iter().any(|seats| seats.fract() != 0.0)
+    {
+        return Err(game.wrong("seats", "from 1 to 6, or a range such as { min = 2, max = 4 }"));
+    }
+    Ok((
+        (min as usize, max as usize),
+        (min < max).then(|| {
+            OptionSpec::whole(
+                "players",
+                default as u32,
+                (min as u32, max as u32),
+                "Players at the table",
+            )
+        }),
+    ))
+}
+
+fn item(
+    spec: &GameSpec,
+    name: &str,
+    title: String,
+    price: &str,
+    currency: Option<String>,
+) -> Result<ItemSpec> {
+    let (option, one) = (spec.option(price)?, currency.unwrap_or("coin".into()));
+    if !matches!(option.kind, Kind::Whole { .. }) {
+        return Err(Error::input(format!(
+            "the price `{price}` must be a whole number, and not below 0"
+        ))
+        .fix("count prices in a smaller unit."));
+    }
+    let many = if one.ends_with('s') { one.clone() } else { format!("{one}s") };
+    Ok(ItemSpec {
+        name: name.into(),
+        aliases: Vec::new(),
+        title,
+        price: option.name.clone(),
+        currency: (one, many),
+        limit: None,
+        only_against: None,
+    })
+}
+
+fn strategy(declared: &Json) -> Result<StrategySpec> {
+    let part =
+        Part::of(declared, "a strategy", &["name", "about", "parameters", "trials", "choose"])?;
+    let name = part.text("name")?.ok_or_else(|| part.wrong("name", "text"))?;
+    part.has_function("choose", true)?;
+    let trials = part.list("trials")?.iter().map(as_text).collect();
+    Ok(StrategySpec {
+        parameters: part.options("parameters")?,
+        trials,
+        ..StrategySpec::new(check_name(&name)?, &part.text("about")?.unwrap_or_default())
+    })
+}

@@ -1,0 +1,439 @@
+//! A game that is written in Luau.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use mlua::{Table, Value};
+use serde_json::Value as Json;
+
+use super::cards::Cards;
+use super::declaration;
+use super::machine::{Machine, Slot};
+use super::per_thread::PerThread;
+use super::sandbox::{Code, Sandbox};
+use super::values::{as_text, digest, to_json};
+use crate::error::{Error, Result};
+use crate::failure::raise;
+use crate::game::{
+    Chance, Digest, Game, GameSpec, MAX_SEATS, Next, Observer, Outcome, Register, Sampler, Scores,
+    Seat, Settings, Sitter, Turn, Unobserved, Viewer,
+};
+use crate::input::names::quote;
+use crate::input::source::{Source, printable};
+use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+
+/// As in the driver.
+const MAX_STEPS_IN_A_TURN: u32 = 100_000;
+
+/// A script that has been read, and what it declares.
+pub struct Script {
+    pub spec: GameSpec,
+    pub strategies: Vec<StrategySpec>,
+    pub(super) code: Arc<Code>,
+    pub(super) cards: Cards,
+    /// Shared by all its rules, so that a solved policy fits any later table under the same ones.
+    register: Register,
+}
+
+impl Script {
+    /// `name` is the path as it was typed.
+    pub fn read(name: &str, path: &Path) -> Result<Self> {
+        let code = Arc::new(Code::compile(Source::read(path)?)?);
+        let in_script = |mut error: Error| {
+            error.place.get_or_insert(code.source.place_of_line(None));
+            error
+        };
+        let declared = declare(&code)?;
+        let cards = declaration::card_file(&declared)
+            .map_err(in_script)?
+            .map(|(file, ..)| read_cards(path, &file))
+            .transpose()?
+            .unwrap_or_default();
+        let (mut spec, strategies) =
+            declaration::game(name, &declared, &cards).map_err(in_script)?;
+        // `worth` would find an item worthless, were the script to ignore bans.
+        let [asks, gains] = ["may_buy", "gain"].map(|name| calls(&code.source.text, name));
+        if !(asks && gains) {
+            if asks != gains
+                || declared["items"].is_object()
+                || declared["cards"]["price"].is_string()
+            {
+                return Err(in_script(Error::input("a script with items must call both `may_buy` and `gain`")
+                    .fix("offer a purchase only if `may_buy(seat, item)`, and call `gain(seat, item)` when it is made.")));
+            }
+            spec.items.clear();
+        }
+        Ok(Self { spec, strategies, code, cards, register: Register::default() })
+    }
+
+    pub fn seats(&self, rules: &Settings) -> usize {
+        if self.spec.seats.0 < self.spec.seats.1 {
+            rules.whole("players") as usize
+        } else {
+            self.spec.seats.0
+        }
+    }
+}
+
+/// Whether the name stands before a bracket, outside a line comment.
+fn calls(script: &str, name: &str) -> bool {
+    let code = script.lines().filter_map(|line| line.split("--").next());
+    code.flat_map(|line| line.split('(').rev().skip(1)).any(|before| {
+        let is_part = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
+        before.trim_end().strip_suffix(name).is_some_and(|rest| !rest.ends_with(is_part))
+    })
+}
+
+/// What a script returns, with a mark in the place of each function.
+pub(super) fn declare(code: &Arc<Code>) -> Result<Json> {
+    let sandbox = Sandbox::new(code, |_, _| Ok(()))?;
+    let declared = sandbox
+        .load()
+        .and_then(|script| to_json(&script.call::<Value>(())?, true))
+        .map_err(|error| code.explain(error));
+    declared.map_err(|error| match error.cause.contains("nil") {
+        true => error.fix("`rules`, `seats` and `cards` are known only inside functions."),
+        false => error,
+    })
+}
+
+fn read_cards(script: &Path, file: &str) -> Result<Cards> {
+    let is_table = Path::new(file).extension().is_some_and(|ending| {
+        ["csv", "tsv", "txt"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    });
+    if !is_table || file.contains(['/', '\\', ':']) {
+        return Err(Error::input(format!("{} cannot be the card file", quote(file)))
+            .fix("save the sheet as CSV beside the script, and give its name alone."));
+    }
+    let source = Source::read(&script.with_file_name(file))?;
+    Cards::read(&source.text).map_err(|error| error.within(&quote(&source.path.to_string_lossy())))
+}
+
+/// A script under fixed options, for one seating.
+pub struct Scripted {
+    script: Arc<Script>,
+    rules: Settings,
+    sitters: Vec<Sitter>,
+    machines: PerThread<Machine>,
+    hides_information: OnceLock<bool>,
+}
+
+/// Copies share their slot until one of them moves on.
+#[derive(Clone)]
+pub struct State {
+    /// `None` before the setup.
+    slot: Option<Rc<Slot>>,
+    next: Next,
+    seat: Seat,
+    moves: u32,
+    steps_in_turn: u32,
+}
+
+/// A place in the list of moves. Where cards are hidden, it has a hash of the move too, as the
+/// same place can hold another move after a new deal.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Move(u32, u32);
+
+/// The seat to move, whether a turn ended, whether anything was counted, the moves, and the winners.
+type Stepped = (Option<Vec<mlua::LuaString>>, u8, bool, bool, u32, Option<u8>);
+
+fn outcome(winners: u8) -> Outcome {
+    Outcome::shared(Seat::all(MAX_SEATS).filter(|seat| winners >> seat.0 & 1 == 1))
+}
+
+impl State {
+    fn slot(&self) -> &Slot {
+        self.slot.as_deref().expect("the game has been set up")
+    }
+
+    fn take(&mut self, slot: Option<Slot>, &(_, seat, _, _, moves, winners): &Stepped) {
+        self.slot = slot.map(Rc::new).or(self.slot.take());
+        (self.seat, self.moves) = (Seat(seat - 1), moves);
+        self.next = winners
+            .map_or(if moves > 0 { Next::Choice(self.seat) } else { Next::Automatic }, |winners| {
+                Next::Over(outcome(winners))
+            });
+    }
+
+    fn offered(&self, place: u32) -> Value {
+        let Slot { number, machine } = self.slot();
+        let offered = machine
+            .positions
+            .raw_get::<Table>(*number)
+            .and_then(|position| position.raw_get::<Table>("moves")?.raw_get(place + 1));
+        match machine.unless_failed(offered) {
+            offered @ (Value::String(_) | Value::Integer(_) | Value::Number(_)) => offered,
+            other => machine.unless_failed(Err(mlua::Error::runtime(format!(
+                "a move is a text or a number, not a {}",
+                other.type_name()
+            )))),
+        }
+    }
+}
+
+impl Scripted {
+    pub fn new(script: &Arc<Script>, rules: &Settings, sitters: &[Sitter]) -> Self {
+        Self {
+            script: script.clone(),
+            rules: rules.clone(),
+            sitters: sitters.to_vec(),
+            machines: PerThread::new(),
+            hides_information: OnceLock::new(),
+        }
+    }
+
+    fn machine(&self) -> Rc<Machine> {
+        self.machines.get(|| {
+            Machine::new(&self.script, &self.rules, &self.sitters)
+                .unwrap_or_else(|error| raise(error))
+        })
+    }
+
+    /// A step that tells nothing is told by its move and its rolls.
+    fn step(
+        &self,
+        state: &mut State,
+        chosen: Option<Move>,
+        chance: &mut impl Chance,
+        observer: &mut impl Observer,
+    ) -> Turn {
+        let (machine, from, listening) = (
+            self.machine(),
+            state.slot.as_ref().map_or(0, |slot| slot.number),
+            observer.is_listening(),
+        );
+        let new = state
+            .slot
+            .as_ref()
+            .is_none_or(|slot| Rc::strong_count(slot) > 1)
+            .then(|| machine.slot());
+        let (to, place) = (
+            new.as_ref().map_or(from, |slot| slot.number),
+            chosen.map_or(0, |chosen| chosen.0 + 1),
+        );
+        let choice = chosen
+            .filter(|_| listening)
+            .map(|chosen| format!("{} chooses {}.", state.seat, self.name(state, chosen)));
+        let mut rolls = Vec::new();
+        let mut draw = |options, _| {
+            let drawn = chance.below(options);
+            rolls.extend(listening.then(|| format!("{} of {options}", drawn + 1)));
+            drawn
+        };
+        let stepped: Stepped = machine.unless_failed(machine.sandbox.call(
+            &machine.step,
+            |draw| (from, to, place, draw, listening),
+            &mut draw,
+        ));
+        state.take(new, &stepped);
+        let (told, _, ends_turn, counted, ..) = stepped;
+        if counted {
+            machine.report(observer);
+        }
+        let mut told: Vec<String> = told
+            .iter()
+            .flatten()
+            .map(|sentence| sentence.to_string_lossy().chars().map(printable).collect())
+            .collect();
+        if told.is_empty() {
+            let is_secret = !rolls.is_empty() && self.hides_information();
+            told.extend(
+                choice.into_iter().chain(
+                    (!rolls.is_empty() && !is_secret)
+                        .then(|| format!("Chance gives {}.", rolls.join(", "))),
+                ),
+            );
+        }
+        told.into_iter().for_each(|sentence| observer.tell(|| sentence));
+        state.steps_in_turn = if ends_turn { 0 } else { state.steps_in_turn + 1 };
+        if state.steps_in_turn > MAX_STEPS_IN_A_TURN {
+            machine.unless_failed::<()>(Err(mlua::Error::runtime(
+                "a turn never ends: play must call end_turn or win",
+            )));
+        }
+        if ends_turn { Turn::Ends } else { Turn::Continues }
+    }
+
+    fn offer(&self, state: &State, place: u32) -> Move {
+        let hash = self
+            .hides_information()
+            .then(|| state.slot().machine.unless_failed(digest(&state.offered(place), 0)).short());
+        Move(place, hash.unwrap_or(0))
+    }
+}
+
+impl Game for Scripted {
+    type State = State;
+    type Move = Move;
+
+    fn start(&self) -> State {
+        State { slot: None, next: Next::Automatic, seat: Seat::FIRST, moves: 0, steps_in_turn: 0 }
+    }
+
+    fn next(&self, state: &State) -> Next {
+        state.next
+    }
+
+    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
+        moves.extend((0..state.moves).map(|place| self.offer(state, place)));
+    }
+
+    fn play(
+        &self,
+        state: &mut State,
+        chosen: Move,
+        chance: &mut impl Chance,
+        observer: &mut impl Observer,
+    ) -> Turn {
+        self.step(state, Some(chosen), chance, observer)
+    }
+
+    fn advance(
+        &self,
+        state: &mut State,
+        chance: &mut impl Chance,
+        observer: &mut impl Observer,
+    ) -> Turn {
+        self.step(state, None, chance, observer)
+    }
+
+    fn describe(&self, state: &State, seat: Seat) -> String {
+        let view = self.view_as_json(state, seat);
+        let fields =
+            ["state", "piles"].into_iter().filter_map(|part| view[part].as_object()).flatten();
+        let shown = |field: &Json| {
+            field.get("cards").or(field.get("size")).unwrap_or(field).to_string().replace('"', "")
+        };
+        fields
+            .map(|(name, field)| format!("{name}: {}.", shown(field)))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    fn name(&self, state: &State, chosen: Move) -> String {
+        as_text(&self.move_as_json(state, chosen)).chars().map(printable).collect()
+    }
+
+    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
+        let Some(Slot { number, machine }) = state.slot.as_deref() else { return };
+        let (shared, piles): (Value, Value) = machine.ask("view", (*number, seat.0 + 1));
+        viewer.data("state", || machine.unless_failed(to_json(&shared, false)));
+        viewer.data("piles", || machine.unless_failed(to_json(&piles, false)));
+    }
+
+    fn move_as_json(&self, state: &State, chosen: Move) -> Json {
+        state.slot().machine.unless_failed(to_json(&state.offered(chosen.0), false))
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        let scores: Vec<f64> =
+            state.slot().machine.ask::<Option<_>>("scores", state.slot().number)?;
+        Some(std::array::from_fn(|seat| scores.get(seat).map_or(0, |&score| score as i32)))
+    }
+
+    /// Piles are made in the setup, so one setup tells.
+    fn hides_information(&self) -> bool {
+        *self.hides_information.get_or_init(|| {
+            let mut state = self.start();
+            let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
+            state.slot().machine.ask("hides", state.slot().number)
+        })
+    }
+
+    fn guards_its_views(&self) -> bool {
+        true
+    }
+
+    fn redeal(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
+        let (machine, from) = (self.machine(), state.slot().number);
+        let (to, redeal) =
+            (machine.slot(), machine.unless_failed(machine.sandbox.entry.get("redeal")));
+        let dealt = machine.sandbox.call(
+            &redeal,
+            |draw| (from, to.number, seat.0 + 1, draw),
+            &mut |options, _| chance.below(options),
+        );
+        state.take(Some(to), &machine.unless_failed(dealt));
+    }
+
+    fn keys(&self) -> Result<u64, String> {
+        Ok(Register::KEYS)
+    }
+
+    /// The list of moves is part of a position, so equal keys have their moves in the same order.
+    fn key(&self, state: &State) -> u64 {
+        let position = |Slot { number, machine }: &Slot| {
+            machine.unless_failed(
+                machine.positions.raw_get(*number).and_then(|position| digest(&position, 0)),
+            )
+        };
+        self.script.register.key(state.slot.as_deref().map_or(Digest::default(), position))
+    }
+}
+
+/// One of the script's own strategies.
+pub struct Own {
+    place: usize,
+    parameters: Settings,
+}
+
+impl Strategy<Scripted> for Own {
+    fn choose(
+        &self,
+        Decision { game, state, .. }: Decision<Scripted>,
+        luck: &mut impl Chance,
+    ) -> Move {
+        let Slot { number, machine } = state.slot();
+        let player = machine.player(self.place, &self.parameters);
+        let chosen = machine.sandbox.call(
+            &machine.choose,
+            |draw| (*number, player, draw),
+            &mut |options, _| luck.below(options),
+        );
+        game.offer(state, machine.unless_failed::<u32>(chosen) - 1)
+    }
+}
+
+impl Playbook for Scripted {
+    type Strategy = Own;
+
+    fn strategy(&self, name: &str, parameters: &Settings) -> Own {
+        let place = self
+            .script
+            .strategies
+            .iter()
+            .position(|strategy| strategy.name == name)
+            .expect("the script declares it");
+        Own { place, parameters: parameters.clone() }
+    }
+
+    const PLAYS_WHOLE_GAMES: bool = true;
+
+    /// The loop runs inside Luau, which spares several calls for each move.
+    fn play_whole(
+        &self,
+        players: &[Option<&Own>],
+        max_turns: u32,
+        draw: &mut dyn FnMut(u32, usize) -> u32,
+        observer: &mut impl Observer,
+    ) -> (Option<Outcome>, u32) {
+        let machine = self.machine();
+        let player = |own: &Option<&Own>| {
+            own.map_or(Value::Boolean(false), |own| {
+                Value::Table(machine.player(own.place, &own.parameters))
+            })
+        };
+        let players = machine.unless_failed(
+            machine
+                .sandbox
+                .lua
+                .create_sequence_from(players.iter().map(player).collect::<Vec<_>>()),
+        );
+        let played = machine.sandbox.call(&machine.play, |draw| (players, max_turns, draw), draw);
+        let (turns, _, _, _, _, winners): (u32, u8, bool, bool, u32, Option<u8>) =
+            machine.unless_failed(played);
+        machine.report(observer);
+        (winners.map(outcome), turns)
+    }
+}

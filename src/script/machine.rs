@@ -1,0 +1,186 @@
+//! One thread's running copy of a scripted game, and the positions that it keeps for the engine.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
+use serde_json::{Value as Json, json};
+
+use super::game::Script;
+use super::sandbox::{MAX_MEMORY, Sandbox};
+use super::values::{to_luau, to_strict};
+use crate::error::Result;
+use crate::failure::raise;
+use crate::game::{Event, Observer, Seat, Settings, Sitter};
+
+/// The positions that a solver keeps are not the script's doing, so each adds to its allowance.
+const BYTES_FOR_A_POSITION: usize = 2000;
+const MAX_ALLOWANCE: usize = 2_000_000_000;
+
+pub struct Machine {
+    pub sandbox: Sandbox,
+    pub step: Function,
+    pub choose: Function,
+    pub play: Function,
+    pub positions: Table,
+    counts: Table,
+    gains: Table,
+    events: usize,
+    strategies: Option<Table>,
+    /// A table for each strategy with its parameters, made when it is first needed.
+    players: RefCell<Vec<(usize, Settings, Table)>>,
+    slots_made: Cell<u32>,
+    free_slots: RefCell<Vec<u32>>,
+}
+
+/// A place in the machine's list of positions, which is free again once this is dropped.
+pub struct Slot {
+    pub number: u32,
+    pub machine: Rc<Machine>,
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.machine.free_slots.borrow_mut().push(self.number);
+    }
+}
+
+impl Machine {
+    pub fn new(script: &Script, rules: &Settings, sitters: &[Sitter]) -> Result<Self> {
+        let sandbox = Sandbox::new(&script.code, |lua, globals| {
+            let cards = lua.create_table()?;
+            for (name, card) in script.cards.under(rules).as_object().into_iter().flatten() {
+                cards.raw_set(name.as_str(), to_strict(lua, card, "a card")?)?;
+            }
+            cards.set_readonly(true);
+            globals.raw_set("cards", cards)?;
+            globals.raw_set("card_names", to_luau(lua, &script.cards.names())?)?;
+            globals.raw_set("rules", to_strict(lua, &json!(rules), "`rules`")?)?;
+            globals.raw_set("seats", sitters.len())
+        })?;
+        let open = || {
+            let (lua, spec, game) =
+                (&sandbox.lua, &script.spec, sandbox.load()?.call::<Table>(())?);
+            let numbered = |names: Vec<&String>| {
+                to_luau(lua, &names.into_iter().cloned().zip(1..).collect::<Json>())
+            };
+            let bans: Json = sitters
+                .iter()
+                .map(|sitter| {
+                    (0..spec.items.len()).map(|item| !sitter.may_buy(item)).collect::<Json>()
+                })
+                .collect();
+            let (events, items) = (
+                numbered(spec.events.iter().map(|event| &event.name).collect())?,
+                numbered(spec.items.iter().map(|item| &item.name).collect())?,
+            );
+            sandbox.entry.get::<Function>("attach")?.call::<()>((
+                &game,
+                sitters.len(),
+                events,
+                items,
+                to_luau(lua, &bans)?,
+            ))?;
+            let (function, table) = (
+                |name: &str| sandbox.entry.get::<Function>(name),
+                |name: &str| sandbox.engine.get::<Table>(name),
+            );
+            Ok((
+                function("step")?,
+                function("choose")?,
+                function("play")?,
+                table("positions")?,
+                table("counts")?,
+                table("gains")?,
+                game.get("strategies")?,
+            ))
+        };
+        let (step, choose, play, positions, counts, gains, strategies) =
+            open().map_err(|error| script.code.explain(error))?;
+        let (players, slots_made, free_slots) = Default::default();
+        Ok(Self {
+            sandbox,
+            step,
+            choose,
+            play,
+            positions,
+            counts,
+            gains,
+            events: script.spec.events.len(),
+            strategies,
+            players,
+            slots_made,
+            free_slots,
+        })
+    }
+
+    /// The script's failure is raised, and nothing of the failed step is left to be counted.
+    pub fn unless_failed<T>(&self, result: mlua::Result<T>) -> T {
+        result.unwrap_or_else(|error| {
+            let _ = (
+                self.gains.clear(),
+                (1..=self.events).try_for_each(|event| self.counts.raw_set(event, 0)),
+            );
+            raise(self.sandbox.code.explain(error))
+        })
+    }
+
+    /// One of the driver's less used functions.
+    pub fn ask<R: FromLuaMulti>(&self, name: &str, arguments: impl IntoLuaMulti) -> R {
+        self.unless_failed(
+            self.sandbox.entry.get::<Function>(name).and_then(|function| function.call(arguments)),
+        )
+    }
+
+    pub fn slot(self: &Rc<Self>) -> Slot {
+        let number = self.free_slots.borrow_mut().pop().unwrap_or_else(|| {
+            self.slots_made.set(self.slots_made.get() + 1);
+            let allowance =
+                (self.slots_made.get() as usize * BYTES_FOR_A_POSITION).min(MAX_ALLOWANCE);
+            self.unless_failed(self.sandbox.lua.set_memory_limit(MAX_MEMORY + allowance));
+            self.slots_made.get()
+        });
+        Slot { number, machine: self.clone() }
+    }
+
+    pub fn player(&self, strategy: usize, parameters: &Settings) -> Table {
+        if let Some((.., player)) = self
+            .players
+            .borrow()
+            .iter()
+            .find(|(known, its, _)| *known == strategy && its == parameters)
+        {
+            return player.clone();
+        }
+        let make = || {
+            let declared: Table =
+                self.strategies.as_ref().expect("it has strategies").get(strategy + 1)?;
+            self.sandbox.lua.create_table_from([
+                ("choose", declared.get::<Value>("choose")?),
+                ("parameters", to_strict(&self.sandbox.lua, &json!(parameters), "the strategy")?),
+            ])
+        };
+        let player = self.unless_failed(make());
+        self.players.borrow_mut().push((strategy, parameters.clone(), player.clone()));
+        player
+    }
+
+    /// Hands over the events and gains since it last did.
+    pub fn report(&self, observer: &mut impl Observer) {
+        let mut read = || {
+            for event in 0..self.events {
+                let times: f64 = self.counts.raw_get(event + 1)?;
+                if times > 0.0 {
+                    observer.count(Event(event), times as u32);
+                    self.counts.raw_set(event + 1, 0)?;
+                }
+            }
+            for gain in self.gains.sequence_values::<usize>() {
+                let gain = gain?;
+                observer.acquire(Seat((gain % 8) as u8), gain / 8 - 1);
+            }
+            self.gains.clear()
+        };
+        self.unless_failed(read());
+    }
+}

@@ -1,0 +1,131 @@
+//! A player from outside the game's own file: it gets a view and the moves, as plain data.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value as Json, json};
+
+use super::bot::Program;
+use super::per_thread::PerThread;
+use super::policy::{PolicyFile, Running};
+use crate::failure::raise;
+use crate::game::{Chance, Digest, Game, Settings};
+use crate::strategy::{Decision, Strategy};
+
+/// Each thread keeps this many answers, in some 30 MB.
+const MAX_REMEMBERED: usize = 900_000;
+
+#[derive(Clone)]
+pub enum Outside {
+    /// With its path as it was typed.
+    Luau(String, Arc<PolicyFile>),
+    Bot(Arc<Program>),
+}
+
+/// It tells players apart, and so must have all that their choices depend on.
+impl std::fmt::Debug for Outside {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Luau(path, _) => path.fmt(formatter),
+            Self::Bot(program) => program.command.fmt(formatter),
+        }
+    }
+}
+
+impl PartialEq for Outside {
+    fn eq(&self, other: &Self) -> bool {
+        format!("{self:?}") == format!("{other:?}")
+    }
+}
+
+/// What stays the same through a matchup.
+#[derive(PartialEq, Clone)]
+pub struct Briefing {
+    pub game: String,
+    pub rules: Json,
+    pub seats: usize,
+    pub parameters: Json,
+}
+
+pub struct Outsider {
+    outside: Outside,
+    briefing: Arc<Briefing>,
+    /// With the answers that needed no luck, by their view.
+    running: PerThread<(Running, RefCell<FxHashMap<Digest, u32>>)>,
+}
+
+impl Outsider {
+    pub fn new(
+        outside: &Outside,
+        parameters: &Settings,
+        (game, rules, seats): (&str, &Settings, usize),
+    ) -> Self {
+        let briefing = Arc::new(Briefing {
+            game: game.into(),
+            rules: json!(rules),
+            seats,
+            parameters: json!(parameters),
+        });
+        Self { outside: outside.clone(), briefing, running: PerThread::new() }
+    }
+
+    #[inline(never)]
+    fn place<G: Game>(
+        &self,
+        game: &G,
+        state: G::State,
+        seat: crate::game::Seat,
+        moves: &[G::Move],
+        luck: &mut impl Chance,
+    ) -> usize {
+        let question = || {
+            (
+                game.view_as_json(&state, seat),
+                moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>(),
+            )
+        };
+        let file = match &self.outside {
+            Outside::Luau(_, file) => file,
+            Outside::Bot(program) => {
+                let ((view, moves), seed) =
+                    (question(), (luck.uniform() * f64::from(u32::MAX)) as u32);
+                return program
+                    .choose(&self.briefing, view, moves, seed)
+                    .unwrap_or_else(|error| raise(error));
+            }
+        };
+        let running = self.running.get(|| {
+            (file.open(&self.briefing).unwrap_or_else(|error| raise(error)), RefCell::default())
+        });
+        let mut digest = Some(Digest::default().with(seat.0.into()).with(moves.len() as u64));
+        game.view(&state, seat, &mut digest);
+        if let Some(&place) =
+            digest.as_ref().and_then(|digest| running.1.borrow().get(digest).copied()).as_ref()
+        {
+            return place as usize;
+        }
+        let (view, moves) = question();
+        let mut draw = |options| {
+            digest = None;
+            luck.below(options)
+        };
+        let place = running.0.choose(&view, &moves, &mut draw).unwrap_or_else(|error| raise(error));
+        let mut answers = running.1.borrow_mut();
+        let has_room = answers.len() < MAX_REMEMBERED;
+        answers.extend(digest.filter(|_| has_room).map(|digest| (digest, place as u32)));
+        place
+    }
+}
+
+/// It is not asked where there is only one move.
+impl<G: Game> Strategy<G> for Outsider {
+    #[inline(always)]
+    fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+        let (game, state, seat) = (decision.game, decision.state, decision.seat);
+        match decision.moves() {
+            [only] => *only,
+            moves => moves[self.place(game, state.clone(), seat, moves, luck)],
+        }
+    }
+}

@@ -1,0 +1,328 @@
+use crate::testing::{Desk, assert_exact, assert_near, assert_says, json, refusal, text};
+
+const PIG: &str = "scenarios/games/pig.luau";
+const MARKET: &str = "scenarios/games/market.luau";
+
+/// A game whose `play` is on line 3 and whose strategy is on line 4.
+fn game(play: &str, choose: &str) -> String {
+    format!(
+        "local outside = {{ plays = 0 }}\n\
+         return {{ setup = function() return {{ n = 0 }} end, moves = function() return {{ 'a', 'b' }} end,\n\
+         play = function(state, seat, move) state.n += 1 {play} if state.n > 3 then win(roll(2)) else end_turn() end end,\n\
+         strategies = {{ {{ name = 'plain', choose = function(view, moves) {choose} end }} }} }}"
+    )
+}
+
+fn failure(desk: &Desk, command: &str) -> String {
+    let error = desk.ask(command).map(|findings| findings.to_text()).expect_err(command);
+    assert_eq!(error.exit_code(), 4, "{error}");
+    error.to_string()
+}
+
+// Neller and Presser, "Optimal Play of the Dice Game Pig" (2004), give 53.06% and 53.47%.
+#[test]
+fn scripted_pig_has_the_published_values() {
+    let first = |players: &str| {
+        json(&format!("solve {PIG} {players} --fixed-seats"))["seats"][0]["share"].take()
+    };
+    assert_exact(&first("-p optimal"), 0.53059273);
+    assert_exact(&first("-p hold"), 0.53469833);
+    assert_exact(&first("-p exploit -p hold"), 0.58736762);
+}
+
+#[test]
+fn scripted_pig_plays_what_it_solves() {
+    assert_near(&json(&format!("run {PIG} --games 40k"))["seats"][0]["share"], 0.53469833, 0.0);
+}
+
+// Althoen, King and Schilling, "How Long Is a Game of Snakes and Ladders?" (1993), give 39.2 turns.
+#[test]
+fn chutes_and_ladders_has_the_published_values() {
+    let solve = |players| {
+        json(&format!("solve scenarios/games/chutes-and-ladders.luau --set players={players}"))
+    };
+    assert_exact(&solve(1)["turns"]["mean"], 39.225122);
+    assert_exact(&solve(2)["seats"][0]["share"], 0.507912);
+}
+
+#[test]
+fn a_deck_and_a_weighted_choice_give_the_odds_of_counting() {
+    let desk = Desk::new();
+    let solo = |play: &str| {
+        let setup = "new_pile('deck', 'nobody') new_pile('up', 'all') add('deck', 'ace', 4) add('deck', 2, 48)";
+        desk.write("g.luau", format!("return {{ seats = 1, setup = function() {setup} return {{}} end, play = function() if {play} then win(1) else lose() end end }}"));
+        desk.ask("solve @g.luau").unwrap().json()["seats"][0]["share"].take()
+    };
+    assert_exact(&solo("deal('deck', 'up') == 'ace' and deal('deck', 'up') == 'ace'"), 1.0 / 221.0);
+    assert_exact(&solo("weighted({ 1, 0, 3 }) == 3"), 0.75);
+    assert_exact(&solo("roll(6, 2) == 7"), 1.0 / 6.0);
+}
+
+#[test]
+fn nobody_guesses_a_hidden_card_better_than_chance() {
+    let desk = Desk::new();
+    let guess = |seen_by: &str, peek: &str| {
+        desk.write(
+            "g.luau",
+            format!(
+            "return {{ setup = function() new_pile('deck', 'nobody') new_pile('hand', {seen_by})
+                for card = 1, 4 do add('deck', card) end deal('deck', 'hand') return {{}} end,
+              moves = function() return {{ 1, 2, 3, 4 }} end,
+              play = function(_, _, move) win(if cards_in('hand')[1] == move then 1 else 2) end,
+              strategies = {{ {{ name = 'peek', choose = function(view) return {peek} end }} }} }}"
+        ),
+        );
+    };
+    let share = |player: &str| {
+        desk.ask(&format!("run @g.luau -p {player} --games 1000")).unwrap().json()["seats"][0]["share"].take()
+    };
+    for (seen_by, truth) in [("2", 0.25), ("1", 1.0)] {
+        guess(seen_by, "(view.piles.hand.cards or { 1 })[1]");
+        assert_near(&share("peek"), truth, 0.0);
+        assert_near(&share("mcts:iterations=16"), truth, 0.0);
+    }
+    guess("2", "cards_in('hand')[1]");
+    assert_says(&failure(&desk, "run @g.luau"), "cannot see the pile");
+}
+
+/// `test` deals the unseen cards anew before each choice, and asks again.
+#[test]
+fn unseen_cards_never_change_a_move_in_market() {
+    assert_eq!(json(&format!("test {MARKET}"))["problems"], serde_json::json!([]));
+    assert_says(&refusal(&format!("solve {MARKET}")), "cannot see everything");
+}
+
+#[test]
+fn scripts_give_the_same_findings_on_any_number_of_threads() {
+    for study in [
+        format!("run {MARKET} -p builder -p random --games 3000"),
+        "run accumulation -p scenarios/players/two-reds.luau -p random --games 20k".into(),
+    ] {
+        let [one, three] = [1, 3].map(|threads| json(&format!("{study} --threads {threads}")));
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn a_number_in_the_card_file_is_an_option() {
+    let story = |cost| text(&format!("replay {MARKET} --set cards.castle.cost={cost}"));
+    assert!(story(0).contains("buys a castle") && !story(999).contains("buys a castle"));
+}
+
+#[test]
+fn a_failure_gives_its_line_and_a_replay() {
+    for (play, choose, line, cause) in [
+        ("state.n += nil", "return 'a'", 3, "arithmetic"),
+        ("while true do end", "return 'a'", 3, "endless loop"),
+        (
+            "local t = {} while true do table.insert(t, table.create(1e6, 0)) end",
+            "return 'a'",
+            0,
+            "256 MB",
+        ),
+        ("", "return 'c'", 4, "legal moves are a, b"),
+        ("math.random()", "return 'a'", 3, "use `roll`"),
+        ("os.time()", "return 'a'", 3, "nil"),
+        ("io.open('x')", "return 'a'", 3, "nil"),
+        ("leak = 1", "return 'a'", 3, "local"),
+    ] {
+        let desk = Desk::new();
+        let said = failure(desk.write("g.luau", game(play, choose)), "run @g.luau");
+        for phrase in [
+            cause,
+            "playtest replay",
+            &if line > 0 { format!("g.luau:{line}") } else { "g.luau".into() },
+        ] {
+            assert_says(&said, phrase);
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_name_never_passes_as_nil() {
+    let desk = Desk::new();
+    desk.write("c.csv", "name;cost\nKo\u{308}nig;3");
+    let with_cards =
+        |play: &str| game(play, "return 'a'").replace("setup =", "cards = 'c.csv', setup =");
+    for (script, advice) in [
+        (with_cards("if rules.max_turn then end"), "did you mean `max_turns`?"),
+        (with_cards("if cards['könig'].cots then end"), "did you mean `cost`?"),
+        (game("", "return view.stat or 'a'"), "the view has no stat"),
+    ] {
+        assert_says(&failure(desk.write("g.luau", script), "run @g.luau"), advice);
+    }
+    desk.write("p.luau", "return function(view, moves) return view.left_neded or moves[1] end");
+    assert_says(&failure(&desk, "run boxer -p @p.luau"), "did you mean `left_needed`?");
+    assert_says(&desk.refusal("test @p.luau"), "not a game");
+
+    desk.write("g.luau", with_cards("may_buy(seat, 'könig') --[[ gain() ]] local again = type(1)"));
+    assert_says(&desk.refusal("run @g.luau"), "both `may_buy` and `gain`");
+
+    desk.write("g.luau", with_cards("")).ask("new @g.luau @s.toml").unwrap();
+    desk.write(
+        "s.toml",
+        desk.read("s.toml").replace("# \"cards", "\"cards").replace("# games = ", "games = 10 # "),
+    );
+    desk.ask("report @s.toml --out @out").unwrap();
+}
+
+#[test]
+fn the_replay_that_a_rare_failure_names_shows_it() {
+    let desk = Desk::new();
+    desk.write("g.luau", game("if roll(5000) == 1 then error('rare') end", "return 'a'"));
+    let said = failure(&desk, "run @g.luau --seed 5");
+    let command = said.split('`').find_map(|part| part.strip_prefix("playtest ")).unwrap();
+    assert_says(&failure(&desk, command), "rare");
+}
+
+#[test]
+fn test_explains_what_would_spoil_the_figures() {
+    for (script, advice) in [
+        (
+            game("outside.plays += 1 state.n += outside.plays % 2", "return 'a'"),
+            "outside the game's state",
+        ),
+        (game("", "view.state.n += 1 return 'a'"), "changed the state"),
+        (game("", "return 'a'").replace("{ 'a', 'b' }", "{}"), "no legal move"),
+        (game("", "return 'a'").replace("'b'", "'a'"), "listed twice"),
+    ] {
+        let desk = Desk::new();
+        let findings = desk.write("g.luau", script).ask("test @g.luau").unwrap();
+        assert_eq!(findings.exit_code(), 4);
+        assert_says(&findings.to_text(), advice);
+        assert_says(&failure(&desk, "run @g.luau"), advice);
+    }
+}
+
+#[test]
+fn a_strategy_file_plays_as_the_built_in_one_that_it_copies() {
+    let desk = Desk::new();
+    desk.write("p.luau", block(include_str!("../../docs/players.md"), "luau").next().unwrap());
+    let seats = |player: &str| {
+        desk.ask(&format!("run pig -p {player} --games 5000")).unwrap().json()["seats"].take()
+    };
+    assert_eq!(seats("@p.luau:greed=25"), seats("hold:at=25"));
+    assert_says(&desk.refusal("run pig -p @p.luau:gred=3"), "did you mean `greed`?");
+}
+
+#[test]
+fn two_drafts_are_compared_by_name() {
+    let desk = Desk::new();
+    desk.write("a.luau", game("", "return 'a'"));
+    desk.write("b.luau", game("", "return 'a'").replace("roll(2)", "math.min(roll(4), 2)"));
+    desk.write("s.toml", "game = 'a.luau'\n[[study]]\nkind = 'compare'\n[[study.variant]]\nname = 'old'\n[[study.variant]]\nname = 'new'\ngame = 'b.luau'\n");
+    let by_flags =
+        desk.ask("compare @a.luau --variant old --variant new:game=@b.luau").unwrap().json();
+    assert_near(&by_flags["differences"][0]["first_seat_edge"], -0.25, 0.0);
+    desk.ask("report @s.toml --out @out").unwrap();
+    let report: serde_json::Value =
+        serde_json::from_str(&desk.read("out/s/findings.json")).unwrap();
+    assert_near(&report["studies"][0]["findings"]["differences"][0]["first_seat_edge"], -0.25, 0.0);
+}
+
+#[test]
+fn the_starters_work_and_the_strategy_suits_every_game() {
+    let desk = Desk::new();
+    desk.ask("new game @g.luau").unwrap();
+    desk.ask("new strategy @s.luau").unwrap();
+    assert_says(&desk.read("playtest.d.luau"), "declare function roll");
+    assert_eq!(desk.ask("test @g.luau").unwrap().exit_code(), 0);
+    for game in ["@g.luau", MARKET, "accumulation", "boxer", "digit", "pig", "polarity"] {
+        let findings = desk.ask(&format!("run {game} -p @s.luau -p random --games 20")).unwrap();
+        assert_eq!(findings.json()["games"], 20);
+    }
+}
+
+/// The fenced blocks of one language.
+fn block<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").filter_map(move |part| part.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+#[test]
+fn the_tutorial_goes_as_it_says() {
+    let (page, desk) = (include_str!("../../docs/tutorial.md"), Desk::new());
+    desk.write("hoard.luau", block(page, "luau").next().unwrap());
+    let commands = block(page, "sh").flat_map(str::lines);
+    let said: Vec<String> = commands
+        .map(|line| {
+            line.replace("playtest ", "").replace("hoard", "@hoard").replace(" out", " @out")
+        })
+        .map(|command| desk.ask(&command).unwrap().to_text())
+        .collect();
+    for (place, verdict) in [
+        (0, "Yes"),
+        (1, "Seat 1 digs"),
+        (2, "first seat wins 61."),
+        (3, "real choice at 1 to 2"),
+        (4, "evened` is the fairest"),
+    ] {
+        assert_says(&said[place], verdict);
+    }
+    assert_says(&desk.read("out/report.html"), "<svg");
+}
+
+#[cfg(unix)]
+mod bots {
+    use super::*;
+
+    const HOLDS: &str = r#"while read -r line; do case $line in *'"choose"'*)
+        id=${line#*'"id":'}; echo "{\"id\":${id%%[,\}]*},\"move\":\"hold\"}";; esac; done"#;
+
+    #[test]
+    fn a_bot_that_always_holds_never_wins() {
+        let desk = Desk::new();
+        let findings =
+            desk.write("bot.sh", HOLDS).ask("run pig -p bot:run=sh~@bot.sh -p hold --games 20");
+        assert_eq!(findings.unwrap().json()["players"][1]["wins"], 20);
+    }
+
+    #[test]
+    fn a_broken_bot_is_a_failure_and_leaves_no_process() {
+        for misdeed in [
+            "exit 3",
+            "sleep 60",
+            "yes | tr -d '\\n'",
+            "echo nonsense; sleep 60",
+            &HOLDS.replace("hold", "fly"),
+        ] {
+            let desk = Desk::new();
+            let child = desk.path("child");
+            desk.write(
+                "bot.sh",
+                format!(
+                    "sleep 60 >/dev/null 2>&1 &\necho $! >> {}\necho last words >&2\n{misdeed}",
+                    child.display()
+                ),
+            );
+            let said = failure(&desk, "run pig -p bot:run=sh~@bot.sh,seconds=1 -p hold --games 20");
+            assert_says(&said, "last words");
+            for process in desk.read("child").lines() {
+                let is_gone = || {
+                    std::fs::read_to_string(format!("/proc/{process}/stat"))
+                        .ok()
+                        .is_none_or(|stat| stat.contains(") Z"))
+                };
+                assert!(
+                    (0..500).any(|_| is_gone() || {
+                        std::thread::sleep(std::time::Duration::from_millis(10));
+                        false
+                    }),
+                    "{misdeed}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_scenario_starts_a_program_only_when_allowed() {
+        let desk = Desk::new();
+        desk.write("bot.sh", format!("touch started\n{HOLDS}"));
+        desk.write("s.toml", "game = 'pig'\ngames = 4\nplayers = ['bot:run=sh bot.sh', 'hold']");
+        for command in ["report @s.toml --out @out", "check @s.toml"] {
+            assert_says(&desk.refusal(command), "--allow-programs");
+        }
+        assert!(!desk.path("started").exists());
+        desk.ask("report @s.toml --out @out --allow-programs").unwrap();
+        assert!(desk.path("started").exists());
+    }
+}
