@@ -19,7 +19,7 @@ fn failure(desk: &Desk, command: &str) -> String {
     error.to_string()
 }
 
-// Neller and Presser, "Optimal Play of the Dice Game Pig" (2004), give 53.06% and 53.47%.
+// Neller and Presser publish the first two as 0.5306 and 0.5347.
 #[test]
 fn scripted_pig_has_the_published_values() {
     let first = |players: &str| {
@@ -35,9 +35,8 @@ fn scripted_pig_plays_what_it_solves() {
     assert_near(&json(&format!("run {PIG} --games 40k"))["seats"][0]["share"], 0.53469833, 0.0);
 }
 
-// Althoen, King and Schilling, "How Long Is a Game of Snakes and Ladders?" (1993), give 39.2 turns.
 #[test]
-fn chutes_and_ladders_has_the_published_values() {
+fn chutes_and_ladders_has_its_exact_values() {
     let solve = |players| {
         json(&format!("solve scenarios/games/chutes-and-ladders.luau --set players={players}"))
     };
