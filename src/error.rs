@@ -16,6 +16,8 @@ pub(crate) enum Kind {
     BadInput,
     /// No exact answer exists, or none within the limits. A study may fall back on simulation.
     Unsolvable,
+    /// An exact answer would take longer than a study has allowed it.
+    TooLong,
     /// A script or a bot went wrong.
     Failure,
     Interrupted,
@@ -35,6 +37,15 @@ impl Error {
 
     pub(crate) fn unsolvable(cause: impl Into<String>) -> Self {
         Self::new(Kind::Unsolvable, cause)
+    }
+
+    pub(crate) fn too_long() -> Self {
+        Self::new(Kind::TooLong, "solving it does not fit the budget")
+    }
+
+    /// Whether simulation could answer instead.
+    pub(crate) fn is_inexact(&self) -> bool {
+        matches!(self.kind, Kind::Unsolvable | Kind::TooLong)
     }
 
     pub(crate) fn failure(cause: impl Into<String>) -> Self {
@@ -64,7 +75,7 @@ impl Error {
     /// The code with which the command line exits on this error.
     pub fn exit_code(&self) -> u8 {
         match self.kind {
-            Kind::BadInput | Kind::Unsolvable => 2,
+            Kind::BadInput | Kind::Unsolvable | Kind::TooLong => 2,
             Kind::Failure => 4,
             Kind::Interrupted => 130,
         }

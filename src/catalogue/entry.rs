@@ -23,6 +23,8 @@ pub struct Entry {
     pub spec: GameSpec,
     /// The game's own strategies.
     pub strategies: Vec<StrategySpec>,
+    /// About how many outcomes the solver weighs in a second.
+    pub solver_pace: u64,
     pub(super) policies: Policies,
     pub(super) surroundings: Surroundings,
     seats: Box<dyn Fn(&Settings) -> usize + Send + Sync>,
@@ -36,7 +38,11 @@ impl Entry {
     pub const LEAST_LEVEL: u32 = 2;
 
     pub fn of<G: Playbook + Rulebook>() -> Self {
-        Self { bounds: G::bounds, ..Self::new(G::spec(), G::strategies(), G::seats, G::new) }
+        Self {
+            bounds: G::bounds,
+            solver_pace: 50_000_000,
+            ..Self::new(G::spec(), G::strategies(), G::seats, G::new)
+        }
     }
 
     /// `build` makes the rules for one seating.
@@ -50,6 +56,7 @@ impl Entry {
         Self {
             spec,
             strategies,
+            solver_pace: 3_000_000,
             policies: Policies::default(),
             surroundings: Surroundings::default(),
             seats: Box::new(seats),
@@ -83,6 +90,19 @@ impl Entry {
         };
         numbers::round_down(self.spec.default_games / players.iter().map(cost).sum::<u64>().max(1))
             .max(10)
+    }
+
+    /// The game's own strategies, each at its defaults and in each of its trials.
+    pub fn simple_players(&self) -> Result<Vec<Player>> {
+        let mut typed = Vec::new();
+        for strategy in &self.strategies {
+            typed.push(strategy.name.clone());
+            typed.extend(strategy.trials.iter().map(|trial| format!("{}:{trial}", strategy.name)));
+        }
+        if typed.is_empty() {
+            typed.push(self.default_player().into());
+        }
+        typed.iter().map(|typed| self.player(typed)).collect()
     }
 
     pub fn player(&self, typed: &str) -> Result<Player> {

@@ -192,6 +192,27 @@ impl Player {
         Ok(players)
     }
 
+    pub fn parameters(&self) -> &Settings {
+        static NONE: Settings = Settings::NONE;
+        match &self.mind {
+            Mind::Own { parameters, .. }
+            | Mind::Search(parameters)
+            | Mind::Outside(_, parameters) => parameters,
+            Mind::Random | Mind::Optimal | Mind::Exploit => &NONE,
+        }
+    }
+
+    /// This player as typed, with each `KEY=VALUE` in the place of any that has its key.
+    pub fn retyped(&self, assignments: impl IntoIterator<Item = String>) -> String {
+        let (name, arguments) = split(&self.name);
+        let mut arguments: Vec<String> = arguments.split(',').map(String::from).collect();
+        for assignment in assignments {
+            arguments.retain(|argument| argument.split('=').next() != assignment.split('=').next());
+            arguments.push(assignment);
+        }
+        format!("{name}:{}", arguments.join(","))
+    }
+
     /// Whether this parameter or trait was given, and not left at its default.
     pub fn names(&self, key: &str) -> bool {
         self.name.split([':', ',']).skip(1).any(|argument| argument.split('=').next() == Some(key))

@@ -20,7 +20,10 @@ impl Policies {
     ) -> Result<Arc<Policy>> {
         // Another limit on memory may lead to another treatment of the cap.
         let problem = format!("{problem} in {}", limits.memory);
-        if let Some((_, policy)) = self.kept().iter().find(|(solved, _)| *solved == problem) {
+        let serves = |(solved, policy): &&(String, Arc<Policy>)| {
+            *solved == problem && (policy.has_values() || !limits.keeps_values)
+        };
+        if let Some((_, policy)) = self.kept().iter().find(serves) {
             return Ok(policy.clone());
         }
         let policy = Arc::new(solve()?);

@@ -31,7 +31,7 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         move |rules| seated.seats(rules),
         move |rules, sitters| Scripted::new(&built, rules, sitters),
     );
-    entry.surroundings = surroundings.clone();
+    (entry.surroundings, entry.solver_pace) = (surroundings.clone(), 50_000);
     for strategy in &entry.strategies {
         strategy
             .trials

@@ -8,6 +8,7 @@ use super::{Entry, Variant};
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::{Chance, Seat, Settings, Sitter};
+use crate::sim::inspection::{Appraiser, Inspection, Lens};
 use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Forecast, Limits, Policy};
 use crate::strategy::Playbook;
@@ -18,6 +19,16 @@ pub trait Table: Send + Sync {
     fn prepare(&mut self, rotations: u64);
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
+
+    /// As [`Self::play`], through a lens. The seats do not rotate.
+    fn inspect(
+        &self,
+        seed: Seed,
+        games: Range<u64>,
+        lens: Lens,
+        sheet: &mut Sheet,
+        seen: &mut Inspection,
+    );
 
     /// A line for each of the games with these numbers in a run.
     fn write_up(&self, seed: Seed, games: Range<u64>) -> Ledger;
@@ -125,6 +136,48 @@ impl<G: Playbook> Table for Seated<G> {
                     Played { outcome, turns }
                 });
             }
+        }
+    }
+
+    fn inspect(
+        &self,
+        seed: Seed,
+        games: Range<u64>,
+        lens: Lens,
+        sheet: &mut Sheet,
+        seen: &mut Inspection,
+    ) {
+        let seating @ Seating { game, players } = &self.seatings[0];
+        let matchup = (game, &players[..], self.max_turns);
+        let policy = seating.policies().next();
+        let value = |state: &G::State, turn| {
+            policy.map_or(0.5, |policy| policy.appraise(game, state, turn))
+        };
+        sheet.clear(self.rotation, games.clone(), self.events);
+        for number in games {
+            sheet.write(number, 0, None, |scribe| match lens {
+                Lens::Choices => {
+                    seen.choices.watch(matchup, (number, seed.streams(number)), scribe)
+                }
+                Lens::Course { playouts } => {
+                    let played = sim::play(
+                        game,
+                        players,
+                        self.max_turns,
+                        seed.streams(number),
+                        &mut Vec::new(),
+                        scribe,
+                    )
+                    .0;
+                    let appraiser = if policy.is_some() {
+                        Appraiser::Solver(&value)
+                    } else {
+                        Appraiser::Playouts(playouts)
+                    };
+                    seen.courses.follow(matchup, (seed, number), played, &appraiser);
+                    played
+                }
+            });
         }
     }
 

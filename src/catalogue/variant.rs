@@ -16,6 +16,18 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// `player` against a table of `others`, with seats rotated.
+    pub fn one_against(
+        game: &str,
+        rules: &Settings,
+        seats: usize,
+        [player, others]: [&Player; 2],
+    ) -> Self {
+        let mut players = vec![others.clone(); seats];
+        players[0] = player.clone();
+        Self { game: game.into(), rules: rules.clone(), players, rotate: true, watch: None }
+    }
+
     pub fn rotation(&self) -> Rotation {
         Rotation::of(&self.players, self.rotate)
     }

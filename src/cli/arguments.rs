@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use super::flags::{Common, Matchup, Readings, Rules, Sample, Seeding, arguments};
 use super::new::New;
 use super::play::Play;
 use super::scenarios::{Check, Scenarios};
 use super::session::{Answer, Session};
+use super::studies::{Audit, Tune, Worth};
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::input::typed::Typed;
@@ -101,6 +102,14 @@ pub enum Command {
         #[command(flatten)]
         sample: Sample,
     },
+    /// What is wrong with my game?
+    #[command(after_help = "Example:\n  playtest audit accumulation --out out")]
+    Audit(Audit),
+    /// Which numbers should I change?
+    #[command(
+        after_help = "Examples:\n  playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%\n  playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"
+    )]
+    Tune(Tune),
     /// Show me one game of a run, turn by turn
     #[command(after_help = "Example:\n  playtest replay boxer -p greedy -p blocker --game 7")]
     Replay {
@@ -134,33 +143,6 @@ pub enum Command {
     New(New),
 }
 
-#[derive(Args)]
-pub struct Worth {
-    #[command(flatten)]
-    rules: Rules,
-    /// The item, as `playtest games GAME` names it
-    item: String,
-    /// Prices to try, such as 4..14, 10..50:5 or 6,8,12 [default: around today's]
-    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
-    prices: Option<String>,
-    /// Only this level of play: best or simple [default: both]
-    #[arg(long)]
-    level: Option<String>,
-    /// A player for simple play to choose from; repeatable [default: the game's own]
-    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
-    players: Vec<String>,
-    /// A must-buy starts at this multiple of an even share [default: 1.2]
-    #[arg(long, value_name = "TIMES")]
-    must_buy: Option<String>,
-    /// A real choice starts at this multiple of an even share [default: 1.02]
-    #[arg(long, value_name = "TIMES")]
-    real_choice: Option<String>,
-    #[command(flatten)]
-    sample: Sample,
-    #[command(flatten)]
-    readings: Readings,
-}
-
 impl Command {
     pub fn answer(&self, session: &Session) -> Result<Answer> {
         caught(|| self.dispatch(session))?
@@ -186,6 +168,8 @@ impl Command {
             }
             Self::Solve { matchup } => matchup.request(Kind::Solve),
             Self::Worth(worth) => worth.request(),
+            Self::Audit(audit) => audit.request(),
+            Self::Tune(tune) => tune.request(),
             Self::Compare { matchup, vary, variants, sample, readings } => Request {
                 vary: arguments(vary),
                 variants: arguments(variants),
@@ -208,20 +192,5 @@ impl Command {
         let record = if let Self::Run { record, .. } = self { record.as_deref() } else { None };
         let study = request.study(session.catalogue, request.sampling()?)?;
         session.study(study.as_ref(), Some(&request.setup(session.catalogue)?), record)
-    }
-}
-
-impl Worth {
-    fn request(&self) -> Request {
-        Request {
-            subject: Some(Typed::argument(&self.item)),
-            prices: Typed::flag("--prices", &self.prices),
-            level: Typed::flag("--level", &self.level),
-            must_buy: Typed::flag("--must-buy", &self.must_buy),
-            real_choice: Typed::flag("--real-choice", &self.real_choice),
-            players: arguments(&self.players),
-            readings: self.readings.readings,
-            ..self.sample.of(self.rules.request(Kind::Worth))
-        }
     }
 }

@@ -7,6 +7,7 @@ mod play;
 mod progress;
 mod scenarios;
 mod session;
+mod studies;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};

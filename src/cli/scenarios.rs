@@ -10,7 +10,8 @@ use crate::error::{Error, Kind, Result};
 use crate::input::names::quote;
 use crate::input::typed::{Typed, given};
 use crate::report::{self, Draft, Folder, Record};
-use crate::scenario::{self, Baseline, Checked, Outcome, Scenario};
+use crate::scenario::{self, Baseline, Checked, Scenario};
+use crate::study::bounds::Outcome;
 use crate::study::{Findings, words};
 
 #[derive(Args)]

@@ -15,6 +15,7 @@ pub use record::Counted;
 use crate::catalogue::{Catalogue, Entry, Table, Variant};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
+use crate::sim::inspection::Lens;
 use crate::sim::{Joint, Seed, Tally};
 use crate::solve::Limits;
 
@@ -25,6 +26,16 @@ pub struct Batch {
     pub variants: Vec<Variant>,
     pub seed: Seed,
     pub rotations: Range<u64>,
+    /// Only for a single variant whose seats do not rotate.
+    pub lens: Option<Lens>,
+    /// It is a step of a search: its result decides what is played next.
+    pub steers: bool,
+}
+
+impl Batch {
+    pub fn new(variants: Vec<Variant>, seed: Seed, rotations: Range<u64>) -> Self {
+        Self { variants, seed, rotations, lens: None, steers: false }
+    }
 }
 
 pub struct Executor<'a> {
@@ -66,11 +77,17 @@ impl<'a> Executor<'a> {
 
     /// After an interrupt the tally holds the batch's first rotations, with none missing.
     pub fn play(&self, batch: &Batch) -> Result<Joint> {
-        let mut tables: Vec<_> =
-            batch.variants.iter().map(|variant| self.seat(variant)).collect::<Result<_>>()?;
+        let limits =
+            self.limits.fresh().keeping_values(matches!(batch.lens, Some(Lens::Course { .. })));
+        let mut tables: Vec<_> = batch
+            .variants
+            .iter()
+            .map(|variant| self.entry(variant)?.seat(variant, &limits))
+            .collect::<Result<_>>()?;
         self.pool.install(|| {
             tables
                 .par_iter_mut()
+                .filter(|_| batch.lens.is_none())
                 .for_each(|table| table.prepare(batch.rotations.end - batch.rotations.start))
         });
         let tally = |variant: &Variant| {

@@ -37,12 +37,16 @@ pub fn play(
             let began = Instant::now();
             for ((table, variant), scratch) in tables.iter().zip(&batch.variants).zip(&mut scratch)
             {
-                let played = caught(|| {
-                    table.play(
+                let rotations = first..batch.rotations.end.min(first + claim);
+                let played = caught(|| match batch.lens {
+                    Some(lens) => table.inspect(
                         batch.seed,
-                        first..batch.rotations.end.min(first + claim),
+                        rotations,
+                        lens,
                         &mut scratch.sheet,
-                    )
+                        &mut tally.inspection,
+                    ),
+                    None => table.play(batch.seed, rotations, &mut scratch.sheet),
                 });
                 if let Err(error) = played {
                     unclaimed.store(batch.rotations.end, Ordering::Relaxed);

@@ -18,6 +18,23 @@ pub enum Value {
     Unlimited,
 }
 
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(number) => Some(f64::from(number)),
+            Self::Decimal(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn for_toml(&self) -> String {
+        match self {
+            Self::Word(_) | Self::Unlimited => serde_json::json!(self.to_string()).to_string(),
+            _ => self.to_string(),
+        }
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -181,6 +198,24 @@ impl OptionSpec {
         Self { role: Role::Reading(vec![Value::Whole(other)]), ..self }
     }
 
+    /// A number moved by this part of itself, and a whole one by at least 1. It stays in range,
+    /// and is `None` if that leaves it as it was.
+    pub fn moved(&self, from: &Value, part: f64) -> Option<Value> {
+        let number = from.number()?;
+        let moved = match self.kind {
+            Kind::Whole { min, max } | Kind::Limit { min, max } => {
+                let step = libm::round(number * part.abs()).max(1.0).copysign(part);
+                Value::Whole(((number + step) as u32).clamp(min, max))
+            }
+            Kind::Decimal { min, max } => {
+                let step = part * if number == 0.0 { (max - min).min(1.0) } else { number.abs() };
+                Value::Decimal((libm::round((number + step) * 1e6) / 1e6 + 0.0).clamp(min, max))
+            }
+            _ => return None,
+        };
+        (moved != *from).then_some(moved)
+    }
+
     /// Reads a typed value and checks its range.
     pub fn parse(&self, typed: &str) -> Result<Value> {
         let is_any = |words: &[&str]| words.iter().any(|word| names::same(typed, word));
@@ -223,8 +258,32 @@ impl OptionSpec {
 pub struct Settings(Vec<(String, Value)>);
 
 impl Settings {
+    pub const NONE: Self = Self(Vec::new());
+
     pub fn defaults(options: &[OptionSpec]) -> Self {
         Self(options.iter().map(|option| (option.name.clone(), option.default.clone())).collect())
+    }
+
+    /// The defaults, changed by each typed `KEY=VALUE`. `find` looks a key up among the options.
+    pub fn assigned<'a>(
+        options: &[OptionSpec],
+        assignments: &[impl AsRef<str>],
+        find: impl Fn(&str) -> Result<&'a OptionSpec>,
+    ) -> Result<Self> {
+        let (mut settings, mut given) = (Self::defaults(options), Vec::new());
+        for assignment in assignments {
+            let (key, typed) = names::assignment(assignment.as_ref())?;
+            let option = find(key)?;
+            let (name, value) = (&option.name, option.parse(typed)?);
+            if given.contains(&name) && *settings.get(name) != value {
+                let earlier = settings.get(name);
+                return Err(Error::input(format!("`{name}` is set to both {earlier} and {value}"))
+                    .fix("keep one of them."));
+            }
+            given.push(name);
+            settings.set(name, value);
+        }
+        Ok(settings)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {

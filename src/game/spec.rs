@@ -1,7 +1,7 @@
 //! What a game declares about itself. Studies work from this, and know no game by name.
 
-use super::{Claim, OptionSpec, Settings, Value};
-use crate::error::{Error, Result};
+use super::{Claim, OptionSpec, Settings};
+use crate::error::Result;
 use crate::input::names;
 
 #[derive(Debug, Clone, Default)]
@@ -59,6 +59,18 @@ pub struct ItemSpec {
     pub only_against: Option<usize>,
 }
 
+impl ItemSpec {
+    pub fn is_for_sale(&self, rules: &Settings) -> bool {
+        self.limit.as_ref().is_none_or(|limit| rules.limit(limit) != Some(0))
+    }
+
+    /// `6 tokens`.
+    pub fn amount(&self, price: u32) -> String {
+        let (one, many) = &self.currency;
+        format!("{price} {}", if price == 1 { one } else { many })
+    }
+}
+
 /// What the game knows about whoever sits at a seat. It moves with them when seats rotate.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sitter {
@@ -111,21 +123,6 @@ impl GameSpec {
 
     /// The defaults, changed by each typed `KEY=VALUE`.
     pub fn rules(&self, assignments: &[impl AsRef<str>]) -> Result<Settings> {
-        let mut rules = self.defaults();
-        let mut given: Vec<(&str, Value)> = Vec::new();
-        for assignment in assignments {
-            let (key, typed) = names::assignment(assignment.as_ref())?;
-            let option = self.option(key)?;
-            let value = option.parse(typed)?;
-            if let Some((name, earlier)) =
-                given.iter().find(|(name, earlier)| *name == option.name && *earlier != value)
-            {
-                return Err(Error::input(format!("`{name}` is set to both {earlier} and {value}"))
-                    .fix("keep one of them."));
-            }
-            given.push((&option.name, value.clone()));
-            rules.set(&option.name, value);
-        }
-        Ok(rules)
+        Settings::assigned(&self.options, assignments, |key| self.option(key))
     }
 }

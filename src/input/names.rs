@@ -62,6 +62,13 @@ pub fn for_shell(text: &str) -> String {
     if is_safe { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
+/// As a key in TOML, where a bare one is ASCII.
+pub fn for_toml(name: &str) -> String {
+    let is_bare =
+        name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));
+    if is_bare { name.into() } else { serde_json::json!(name).to_string() }
+}
+
 /// Splits `KEY=VALUE`.
 pub fn assignment(typed: &str) -> Result<(&str, &str)> {
     match typed.split_once('=') {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::source::Source;
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub enum Origin {
     /// An argument whose errors speak for themselves.
+    #[default]
     Argument,
     Flag(&'static str),
     File(Arc<Source>, Range<usize>),
@@ -30,7 +31,7 @@ impl Origin {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Typed {
     pub text: String,
     pub origin: Origin,

@@ -58,6 +58,7 @@ impl Chapter<'_> {
             .map(Block::Prose)
             .into_iter()
             .chain((!rest.is_empty()).then(|| Block::Bullets(rest.to_vec())))
+            .chain(self.findings.to_paste.iter().map(|text| Block::Command(text.trim_end().into())))
             .collect()
     }
 

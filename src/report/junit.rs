@@ -2,7 +2,8 @@
 
 use maud::html;
 
-use crate::scenario::{Checked, Outcome};
+use crate::scenario::Checked;
+use crate::study::bounds::Outcome;
 
 /// A failed target is a failure, and an undecided one an error.
 pub fn junit(checked: &[Checked]) -> String {

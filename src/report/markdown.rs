@@ -17,7 +17,7 @@ pub fn markdown(blocks: &[Block]) -> String {
         Block::Chart { file, title, .. } => format!("![{}]({})", plain(title), link(file)),
         Block::Command(command) => {
             let fence = "`".repeat(3 + command.matches('`').count());
-            format!("{fence}sh\n{command}\n{fence}")
+            format!("{fence}\n{command}\n{fence}")
         }
         Block::Report { folder, title } => {
             format!("## [{}]({}/report.md)", plain(title), link(folder))

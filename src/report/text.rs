@@ -27,6 +27,7 @@ pub fn text(findings: &Findings, width: Option<u16>) -> String {
     blocks.push(findings.story.iter().map(passage).collect());
     blocks.extend(findings.tables.iter().map(|rows| table(rows, width)));
     blocks.push(prose(&findings.notes));
+    blocks.extend(findings.to_paste.clone());
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::baseline::{Baseline, Moved, Saved};
-use super::target::{Outcome, Verdict};
+use super::target::Verdict;
 use super::{Scenario, gate};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::input::{names, numbers};
+use crate::study::bounds::Outcome;
 use crate::study::findings::Table;
 use crate::study::{Findings, words};
 

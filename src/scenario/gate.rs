@@ -3,11 +3,13 @@
 //! A study is looked at a few times, with four times the games at each look. The chance of error
 //! is split beforehand among all targets and all looks, so stopping at any look is sound.
 
-use super::target::{Outcome, Target, Verdict};
+use super::target::{Target, Verdict};
 use super::{Question, Scenario};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::typed::Typed;
+use crate::study::audit;
+use crate::study::bounds::Outcome;
 use crate::study::request::{Kind, Request};
 use crate::study::{Effort, Sampling};
 
@@ -60,6 +62,11 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> 
 /// The study without what no target asks about.
 fn narrowed(question: &Question, targets: &[&Target]) -> Request {
     let mut request = Request { readings: false, ..question.request.clone() };
+    let checks: Option<Vec<&str>> =
+        targets.iter().map(|target| audit::check_for(&target.metric)).collect();
+    if let Some(checks) = checks.filter(|_| request.kind == Kind::Audit && request.only.is_none()) {
+        request.only = Some(Typed { text: checks.join(","), origin: question.origin.clone() });
+    }
     if request.kind == Kind::Worth {
         let prices: Vec<&str> =
             targets.iter().filter_map(|target| target.at.get("price")).collect();
@@ -79,7 +86,9 @@ fn narrowed(question: &Question, targets: &[&Target]) -> Request {
 fn looks(question: &Question) -> Result<Vec<Effort>> {
     let usual = question.setup.usual_games;
     let budget = match question.request.sampling()?.effort {
-        effort if question.request.kind == Kind::Solve => return Ok(vec![effort]),
+        effort if matches!(question.request.kind, Kind::Solve | Kind::Audit | Kind::Tune) => {
+            return Ok(vec![effort]);
+        }
         effort @ Effort::Precision(_) => return Ok(vec![effort]),
         Effort::Games(games) => games,
         Effort::Usual => usual.max(USUAL_BUDGET.min(USUAL_RUNS * usual)),

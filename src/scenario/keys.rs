@@ -32,33 +32,31 @@ const fn key(name: &'static str, shape: Shape, kinds: &'static [Kind], about: &'
     Key { name, shape, about, kinds }
 }
 
-const SAMPLED: &[Kind] = &[Run, Worth, Compare, Claims, Tournament];
-
 /// At the top of the file these hold for every study that takes them. A study can give its own.
 pub const SHARED: [Key; 7] = [
     key(
         "players",
         Shape::List,
-        &[Run, Solve, Worth, Compare, Tournament, Replay],
+        &[Run, Solve, Worth, Compare, Tournament, Replay, Audit, Tune],
         "A player for each seat, or one for all",
     ),
     key("rules", Shape::Rules, &[], "Options of the game, as --set gives them"),
     key(
         "games",
         Shape::Number,
-        SAMPLED,
+        &[Run, Worth, Compare, Claims, Tournament, Audit, Tune],
         "Games for each variant or matchup, and the most that check may play",
     ),
     key(
         "precision",
         Shape::Number,
-        SAMPLED,
+        &[Run, Worth, Compare, Claims, Tournament],
         "Play until shares are known this closely, instead of a number of games",
     ),
     key(
         "seed",
         Shape::Number,
-        &[Run, Worth, Compare, Claims, Tournament, Replay],
+        &[Run, Worth, Compare, Claims, Tournament, Replay, Audit, Tune],
         "The same seed gives the same games",
     ),
     key(
@@ -96,12 +94,12 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, &[], "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 12] = [
+pub const STUDY: [Key; 17] = [
     key("kind", Shape::StudyKind, &[], "The command that asks this question"),
     key("id", Shape::Text, &[], "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, &[Worth], "The item whose worth is asked"),
     key("prices", Shape::List, &[Worth], "Prices to try, such as \"4..14\" or [6, 8]"),
-    key("level", Shape::Text, &[Worth], "Only this level of play: best or simple"),
+    key("level", Shape::Text, &[Worth, Tune], "Only this level of play: best or simple"),
     key("must_buy", Shape::Number, &[Worth], "A must-buy starts at this multiple of an even share"),
     key(
         "real_choice",
@@ -112,11 +110,26 @@ pub const STUDY: [Key; 12] = [
     key(
         "vary",
         Shape::Pairs,
-        &[Compare],
+        &[Compare, Tune],
         "Options and their values, such as { red_cost = \"4..14\" }",
     ),
     key("variant", Shape::Variants, &[Compare], "Named variants, each with its own rules or game"),
     key("rule", Shape::Text, &[Claims], "Only the claims about this rule"),
+    key("only", Shape::List, &[Audit], "Only these checks"),
+    key(
+        "thresholds",
+        Shape::Pairs,
+        &[Audit],
+        "Where a figure starts to be a flaw, such as { seats = \"3%\" }",
+    ),
+    key(
+        "targets",
+        Shape::Pairs,
+        &[Tune],
+        "What to tune for, such as { first_seat_share = \"48%..52%\" }",
+    ),
+    key("strategy", Shape::Text, &[Tune], "Tune this player's parameters, and not the rules"),
+    key("candidates", Shape::Number, &[Tune], "The most candidates to try"),
     key("number", Shape::Number, &[Replay], "Which game to replay, counted from 0"),
     key(
         "record",

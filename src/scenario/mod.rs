@@ -18,7 +18,7 @@ pub use baseline::Baseline;
 pub use check::{Checked, findings as checked_findings, tolerance};
 pub use schema::schema;
 pub use starter::starter;
-pub use target::{Outcome, Verdict};
+pub use target::Verdict;
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};

@@ -9,9 +9,10 @@ use super::{Question, Scenario, check};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::{OptionSpec, Value};
+use crate::input::names;
 use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
-use crate::input::{names, numbers};
+use crate::study::bounds::Range;
 use crate::study::data::{self, Place};
 use crate::study::request::{Kind, Request};
 
@@ -120,9 +121,11 @@ impl Reader<'_> {
                 format!("remove it: it is for {}.", takers.join(", ")),
             ));
         }
-        for (needer, key, example) in
-            [(Kind::Worth, "item", "\"red\""), (Kind::Compare, "vary", "{ red_cost = \"4..14\" }")]
-        {
+        for (needer, key, example) in [
+            (Kind::Worth, "item", "\"red\""),
+            (Kind::Compare, "vary", "{ red_cost = \"4..14\" }"),
+            (Kind::Tune, "vary", "{ red_cost = \"4..14\" }"),
+        ] {
             if kind == needer
                 && fields.get("item").is_none()
                 && fields.pairs("vary")?.is_empty()
@@ -173,6 +176,12 @@ impl Reader<'_> {
             text: format!("{}={}", item.name, value.text),
             ..value
         };
+        let assignments = |key: &str| {
+            own.pairs(key)?
+                .iter()
+                .map(|pair| Ok(assignment(pair, pair.joined()?)))
+                .collect::<Result<Vec<_>>>()
+        };
         let request = Request {
             set: rules
                 .iter()
@@ -180,16 +189,17 @@ impl Reader<'_> {
                 .map(|rule| Ok(assignment(rule, self.rule(rule)?)))
                 .collect::<Result<_>>()?,
             players: players.map_or(Ok(Vec::new()), Item::many)?,
-            vary: own
-                .pairs("vary")?
-                .iter()
-                .map(|axis| Ok(assignment(axis, axis.joined()?)))
-                .collect::<Result<_>>()?,
+            vary: assignments("vary")?,
+            thresholds: assignments("thresholds")?,
+            targets: assignments("targets")?,
+            only: own.get("only").map(Item::joined).transpose()?,
+            strategy: own.one("strategy")?,
+            candidates: own.one("candidates")?,
             variants: own.each("variant").iter().map(variant).collect::<Result<_>>()?,
             fixed_seats: flag("fixed_seats")?,
             readings: flag("readings")?,
             games: effort.one("games")?,
-            precision: effort.one("precision")?,
+            precision: effort.one("precision")?.filter(|_| takes("precision")),
             seed: shared("seed").map(Item::one).transpose()?,
             subject: own.one("item")?.or(own.one("rule")?),
             prices: own.get("prices").map(Item::joined).transpose()?,
@@ -199,7 +209,9 @@ impl Reader<'_> {
             number: own.one("number")?,
             ..Request::new(kind, self.game.clone())
         };
-        request.study(self.catalogue, request.sampling()?)?;
+        request
+            .study(self.catalogue, request.sampling()?)
+            .map_err(|error| study.origin().blame(error))?;
         Ok(Question {
             id,
             setup: request.setup(self.catalogue)?,
@@ -262,36 +274,9 @@ impl Reader<'_> {
         })?]
         .clone();
 
-        let bound = |name: &str| {
-            let Some(item) = fields.get(name) else { return Ok(None) };
-            let typed = item.one()?;
-            let bound = typed.read(|typed| {
-                numbers::decimal(typed).or_else(|error| {
-                    numbers::whole(typed).map(|whole| whole as f64).map_err(|_| error)
-                })
-            })?;
-            match data::is_proportion(&metric) {
-                true if bound.abs() > 1.0 => Err(item.refuse(
-                    format!("`{metric}` is a part of 1, so {bound} is out of its range"),
-                    format!(
-                        "for {bound}%, write `{name} = {}` or `{name} = \"{bound}%\"`.",
-                        numbers::decimal(&format!("{bound}%"))?
-                    ),
-                )),
-                false if typed.text.ends_with('%') => Err(item.refuse(
-                    format!("`{metric}` is a count, not a percentage"),
-                    "give a plain number.",
-                )),
-                _ => Ok(Some(bound)),
-            }
-        };
-        let (min, max) = (bound("min")?, bound("max")?);
-        if min.or(max).is_none() || min.zip(max).is_some_and(|(min, max)| min > max) {
-            return Err(fields.get("min").unwrap_or(target).refuse(
-                "this target has no range to hold the figure to",
-                "give `min`, `max` or both, with `min` the lower.",
-            ));
-        }
+        let end = |name: &str| given(&fields.one(name)?, |typed| Range::end(&metric, typed));
+        let range = Range::new(end("min")?, end("max")?)
+            .map_err(|error| fields.get("min").unwrap_or(target).origin().blame(error))?;
         let at = fields
             .pairs("where")?
             .iter()
@@ -299,6 +284,6 @@ impl Reader<'_> {
                 Ok(place.with(&pair.name, pair.one()?.text))
             })?;
         let origin = fields.get("where").or(fields.get("metric")).unwrap_or(target).origin();
-        Ok(Target { question, title: fields.text("title")?, metric, at, min, max, origin })
+        Ok(Target { question, title: fields.text("title")?, metric, at, range, origin })
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::catalogue::{Entry, general_players};
 use crate::game::{Kind, OptionSpec, Role, Value};
+use crate::input::names;
 use crate::study::words;
 
 /// It works as it is, and so does each line that is commented out.
@@ -44,8 +45,8 @@ seed = 1
         let _ = writeln!(
             text,
             "# {} = {}  ## {} ({})",
-            key(&option.name),
-            toml(&option.default),
+            names::for_toml(&option.name),
+            option.default.for_toml(),
             option.about,
             option.kind
         );
@@ -54,6 +55,7 @@ seed = 1
     if let Some(item) = spec.items.first() {
         let _ = write!(text, "\n# [[study]]\n# kind = \"worth\"\n# item = \"{}\"\n", item.name);
     }
+    text += "\n# [[study]]\n# kind = \"audit\"\n";
     if !spec.has_no_decisions && spec.seats.1 > 1 {
         text += "\n# [[study]]\n# kind = \"tournament\"\n";
     }
@@ -63,9 +65,9 @@ seed = 1
         let _ = write!(
             text,
             "\n# [[study]]\n# kind = \"compare\"\n# vary = {{ {} = [{}, {}] }}\n",
-            key(&option.name),
-            toml(&option.default),
-            toml(&other)
+            names::for_toml(&option.name),
+            option.default.for_toml(),
+            other.for_toml()
         );
     }
     let seats = words::counted(entry.seats(&spec.defaults()) as u64, "seat");
@@ -89,19 +91,6 @@ max = "1%"
 "#
     );
     text
-}
-
-/// A bare key in TOML is ASCII.
-fn key(name: &str) -> String {
-    if name.is_ascii() { name.into() } else { format!("\"{name}\"") }
-}
-
-fn toml(value: &Value) -> String {
-    if matches!(value, Value::Word(_) | Value::Unlimited) {
-        format!("\"{value}\"")
-    } else {
-        value.to_string()
-    }
 }
 
 fn another_value(option: &OptionSpec) -> Option<Value> {

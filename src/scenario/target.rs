@@ -1,12 +1,12 @@
 //! A range that a figure must lie in, and whether it does.
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::Question;
 use crate::error::{Error, Result};
 use crate::input::typed::Origin;
 use crate::stats::Estimate;
+use crate::study::bounds::{Outcome, Range};
 use crate::study::data::{self, Data, Datum, Place};
 use crate::study::summary::MANY_UNFINISHED;
 use crate::study::words;
@@ -17,24 +17,8 @@ pub struct Target {
     pub title: Option<String>,
     pub metric: String,
     pub at: Place,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
+    pub range: Range,
     pub origin: Origin,
-}
-
-/// From the best to the worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Pass,
-    Undecided,
-    Fail,
-}
-
-impl Outcome {
-    pub fn name(self) -> &'static str {
-        ["pass", "undecided", "FAIL"][self as usize]
-    }
 }
 
 /// A target against one figure.
@@ -43,8 +27,7 @@ pub struct Verdict {
     pub study: String,
     pub title: Option<String>,
     pub figure: Datum,
-    pub min: Option<f64>,
-    pub max: Option<f64>,
+    pub range: Range,
     pub outcome: Outcome,
     /// The unfinished games behind the figure, if they are many.
     pub unfinished: Option<Estimate>,
@@ -63,10 +46,9 @@ impl Target {
         let verdict = |figure: &Datum| Verdict {
             study: question.id.clone(),
             title: self.title.clone(),
-            outcome: self.outcome(figure.estimate),
+            outcome: self.range.outcome(figure.estimate),
             figure: figure.clone(),
-            min: self.min,
-            max: self.max,
+            range: self.range,
             games: None,
             unfinished: (data.figures.iter())
                 .find(|other| {
@@ -101,15 +83,6 @@ impl Target {
             .fix(fix),
         ))
     }
-
-    fn outcome(&self, estimate: Option<Estimate>) -> Outcome {
-        let (min, max) = (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY));
-        match estimate {
-            Some(estimate) if min <= estimate.low && estimate.high <= max => Outcome::Pass,
-            Some(estimate) if estimate.high < min || max < estimate.low => Outcome::Fail,
-            _ => Outcome::Undecided,
-        }
-    }
 }
 
 impl Verdict {
@@ -127,18 +100,7 @@ impl Verdict {
     }
 
     pub fn allowed(&self) -> String {
-        let shown = |bound: f64| {
-            if data::is_proportion(&self.figure.metric) {
-                words::plain_percent(bound)
-            } else {
-                bound.to_string()
-            }
-        };
-        match (self.min.map(shown), self.max.map(shown)) {
-            (Some(min), Some(max)) => format!("from {min} to {max}"),
-            (Some(min), None) => format!("at least {min}"),
-            (_, max) => format!("at most {}", max.unwrap_or_default()),
-        }
+        self.range.in_words(&self.figure.metric)
     }
 
     pub fn sentence(&self) -> String {
@@ -170,7 +132,8 @@ impl Verdict {
     }
 
     pub fn json(&self) -> serde_json::Value {
-        let Self { study, title, figure, min, max, outcome, games, unfinished } = self;
+        let Self { study, title, figure, range: Range { min, max }, outcome, games, unfinished } =
+            self;
         json!({ "study": study, "title": title, "metric": figure.metric, "where": figure.at.json(), "min": min, "max": max, "estimate": figure.estimate, "games": games, "unfinished_rate": unfinished, "outcome": outcome })
     }
 }

@@ -1,5 +1,6 @@
 //! Tallies of variants played on the same seeds, with the products that pair them.
 
+use super::inspection::Inspection;
 use super::tally::dot;
 use super::{Measure, Sheet, Sums, Tally};
 
@@ -36,6 +37,8 @@ pub struct Joint {
     pub tallies: Vec<Tally>,
     /// Every variant with each later one.
     pub pairs: Vec<Pair>,
+    /// Of the first variant, if the batch has a lens.
+    pub inspection: Inspection,
 }
 
 /// One variant's games in a run of rotations, and its measures in each.
@@ -69,6 +72,7 @@ impl Joint {
                 })
                 .collect(),
             tallies,
+            inspection: Inspection::default(),
         }
     }
 
@@ -106,6 +110,7 @@ impl Joint {
     }
 
     pub fn merge(&mut self, other: &Joint) {
+        self.inspection.merge(&other.inspection);
         self.tallies.iter_mut().zip(&other.tallies).for_each(|(tally, more)| tally.merge(more));
         for (pair, more) in self.pairs.iter_mut().zip(&other.pairs) {
             pair.changed.merge(more.changed);

@@ -1,6 +1,7 @@
 //! Playing games: seeds, seating, the game loop and integer tallies.
 
 mod atlas;
+pub mod inspection;
 mod joint;
 mod ledger;
 mod notable;

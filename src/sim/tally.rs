@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Notable, Played, Rotation, Sheet};
 use crate::game::{Outcome, Seat};
+use serde::{Deserialize, Serialize};
 
 /// Something counted in each rotation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,12 +23,13 @@ pub enum Measure {
     Event(usize),
 }
 
-/// The sums over rotations of a measure, of its square, and of its product with the finished games.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// The sums over rotations of a measure, of its square, and of its product with a whole. In a
+/// tally, that is the finished games.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sums {
     pub sum: u128,
     pub squares: u128,
-    pub by_finished: u128,
+    pub by_whole: u128,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -190,16 +192,22 @@ fn add_to(totals: &mut [u64], counts: impl Iterator<Item = u64>) {
 }
 
 impl Sums {
+    /// Of one rotation.
+    pub(super) fn of(count: u64, whole: u64) -> Self {
+        let sum = u128::from(count);
+        Self { sum, squares: sum * sum, by_whole: sum * u128::from(whole) }
+    }
+
     pub(super) fn merge(&mut self, more: Sums) {
         self.sum += more.sum;
         self.squares += more.squares;
-        self.by_finished += more.by_finished;
+        self.by_whole += more.by_whole;
     }
 
     fn add(&mut self, column: &[u64], finished: &[u64]) {
         self.sum += u128::from(column.iter().sum::<u64>());
         self.squares += dot(column, column);
-        self.by_finished += dot(column, finished);
+        self.by_whole += dot(column, finished);
     }
 }
 

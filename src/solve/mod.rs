@@ -16,11 +16,12 @@ mod values;
 pub use forecast::{Forecast, forecast};
 pub use policy::{Cap, Policy};
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Unlistable};
 use crate::interrupt::Interrupt;
+use std::sync::Arc;
 
 /// Moves whose values differ by less than this are equally good.
 const TIE: f64 = 1e-10;
@@ -34,15 +35,50 @@ pub struct Limits {
     /// In bytes.
     pub memory: u64,
     pub interrupt: Interrupt,
+    /// How many more outcomes may be weighed. It stands for time, but is the same on any machine.
+    ways_left: AtomicU64,
+    /// Whether a policy is to keep the value of each position.
+    pub keeps_values: bool,
     /// Set once more memory might have given another result.
-    pinched: AtomicBool,
+    pinched: Arc<AtomicBool>,
 }
 
 impl Limits {
     pub const DEFAULT_MEMORY: u64 = 4_000_000_000;
 
     pub fn new(memory: u64, interrupt: Interrupt) -> Self {
-        Self { memory, interrupt, pinched: AtomicBool::new(false) }
+        Self {
+            memory,
+            interrupt,
+            ways_left: u64::MAX.into(),
+            keeps_values: false,
+            pinched: Arc::default(),
+        }
+    }
+
+    /// The same memory and interrupt, for another solve.
+    pub fn fresh(&self) -> Self {
+        Self::new(self.memory, self.interrupt.clone())
+    }
+
+    pub fn keeping_values(self, keeps_values: bool) -> Self {
+        Self { keeps_values, ..self }
+    }
+
+    /// These limits, for a solve that must not take long.
+    pub fn weighing_at_most(&self, ways: u64) -> Self {
+        Self { ways_left: ways.into(), pinched: self.pinched.clone(), ..self.fresh() }
+    }
+
+    pub fn ways_left(&self) -> u64 {
+        self.ways_left.load(Ordering::Relaxed)
+    }
+
+    fn spend(&self, ways: u64) -> Result<()> {
+        let spent = self
+            .ways_left
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(ways));
+        spent.map(drop).map_err(|_| Error::too_long())
     }
 
     pub fn were_reached(&self) -> bool {

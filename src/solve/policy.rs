@@ -3,7 +3,7 @@
 use super::cycle::Aim;
 use super::search::{Goal, Role, Solution, search};
 use super::table::Slots;
-use super::values::Values;
+use super::values::{Entries, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
 use crate::error::{Error, Kind, Result};
 use crate::game::{Chance, Game, Outcome, Seat};
@@ -28,6 +28,8 @@ pub enum Cap {
 pub struct Policy {
     slots: Slots,
     choices: Vec<u16>,
+    /// For each slot, if they were asked for.
+    values: Option<Entries>,
     numbering: Numbering,
     /// What the first player can expect over the seatings, with endless or unfinished play as a draw.
     pub value: f64,
@@ -71,6 +73,7 @@ fn solve_seatings<G: Game, S: Strategy<G>>(
     let policy = Policy {
         slots: values.slots,
         choices: values.choices,
+        values: limits.keeps_values.then_some(values.entries),
         numbering,
         value,
         cap: Cap::Irrelevant,
@@ -182,7 +185,19 @@ impl Policy {
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.slots.bytes() + size_of_val(&self.choices[..])) as u64
+        let values = self.values.as_ref().map_or(0, |values| size_of_val(values.all()));
+        (self.slots.bytes() + size_of_val(&self.choices[..]) + values) as u64
+    }
+
+    pub fn has_values(&self) -> bool {
+        self.values.is_some()
+    }
+
+    /// What the first player can expect from a position that the policy [`Self::has_values`] for.
+    pub fn appraise<G: Game>(&self, game: &G, state: &G::State, turn: u32) -> f64 {
+        let slot = self.slots.find(self.numbering.key(game, state, turn));
+        let (values, slot) = self.values.as_ref().zip(slot).expect("the position was valued");
+        values.get(slot as u32).value().clamp(0.0, 1.0)
     }
 }
 

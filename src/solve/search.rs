@@ -70,6 +70,8 @@ struct Search<'a, G: Game, S> {
     reaches: u32,
     longest: u32,
     has_chance: bool,
+    /// Outcomes weighed since the limits last heard.
+    ways: u64,
 }
 
 /// `values` may hold the results of an earlier search for the same goal.
@@ -95,6 +97,7 @@ pub fn search<G: Game, S: Strategy<G>>(
         reaches: u32::MAX,
         longest: 0,
         has_chance: false,
+        ways: 0,
     };
     let (mut chance, mut moves, mut cycle) = (Enumerator::default(), Vec::new(), Cycle::default());
     let (mut positions, mut finite) = (0, true);
@@ -105,6 +108,7 @@ pub fn search<G: Game, S: Strategy<G>>(
             if search.values.get(slot) == Entry::UNSEEN {
                 if positions % 256 == 0 {
                     limits.allow(search.bytes())?;
+                    limits.spend(std::mem::take(&mut search.ways))?;
                 }
                 positions += 1;
                 search.meet(slot, &position, &mut chance, &mut moves)?;
@@ -218,6 +222,7 @@ impl<G: Game, S: Strategy<G>> Search<'_, G, S> {
         )?;
         self.longest = longest;
         self.has_chance |= ways > 1;
+        self.ways += u64::from(ways);
         let links = (self.links.len() - first_link) as u32;
         self.branches.push(Branch { settled, links, leaves: ways > links });
         Ok(())

@@ -50,14 +50,30 @@ impl Entry {
     }
 }
 
-enum Entries {
+#[derive(Debug)]
+pub enum Entries {
     Mapped(MmapMut),
     Listed(Vec<i64>),
 }
 
+impl Entries {
+    #[inline(always)]
+    pub fn all(&self) -> &[i64] {
+        match self {
+            Self::Mapped(memory) => bytemuck::cast_slice(memory),
+            Self::Listed(entries) => entries,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: u32) -> Entry {
+        Entry(self.all()[slot as usize])
+    }
+}
+
 pub struct Values {
     pub slots: Slots,
-    entries: Entries,
+    pub entries: Entries,
     /// For each slot, a position in the game's list of moves.
     pub choices: Vec<u16>,
 }
@@ -82,14 +98,6 @@ impl Values {
     }
 
     #[inline(always)]
-    fn entries(&self) -> &[i64] {
-        match &self.entries {
-            Entries::Mapped(memory) => bytemuck::cast_slice(memory),
-            Entries::Listed(entries) => entries,
-        }
-    }
-
-    #[inline(always)]
     pub fn claim(&mut self, key: u64) -> u32 {
         self.slots.claim(key, || {
             if let Entries::Listed(entries) = &mut self.entries {
@@ -101,7 +109,7 @@ impl Values {
 
     #[inline(always)]
     pub fn get(&self, slot: u32) -> Entry {
-        Entry(self.entries()[slot as usize])
+        self.entries.get(slot)
     }
 
     #[inline(always)]

@@ -22,7 +22,9 @@ pub enum Plot {
     /// A bar from 0 for each name, with its interval.
     Bars { bars: Vec<(String, Estimate)>, level: Option<Mark> },
     /// A named row for each figure, with its interval.
-    Intervals { rows: Vec<(String, Estimate)>, marker: Option<Mark> },
+    Intervals { rows: Vec<(String, Estimate)>, markers: Vec<Mark> },
+    /// A named row with a bar from 0 for each of two changes: lowered, then raised.
+    Tornado { rows: Vec<(String, [Option<Estimate>; 2])> },
     /// Cells by row and column, coloured by their distance from `centre`.
     Heat { rows: Vec<String>, columns: Vec<String>, cells: Vec<Vec<Option<Estimate>>>, centre: f64 },
     /// Bins of whole numbers, each given by its first.

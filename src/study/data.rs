@@ -6,6 +6,7 @@ use super::figures::Figures;
 use super::metric::Metric;
 use super::request::Kind;
 use super::words::ORDINALS;
+use super::{audit, tune};
 use crate::catalogue::Change;
 use crate::game::{GameSpec, MAX_SEATS};
 use crate::input::names;
@@ -130,15 +131,23 @@ fn shares(index: usize) -> [String; 2] {
     ]
 }
 
+/// The metrics of one table of players.
+pub fn of_a_table(spec: &GameSpec) -> Vec<String> {
+    let events = spec.events.iter().map(|event| format!("events.{}", event.name));
+    (0..spec.seats.1.min(MAX_SEATS))
+        .flat_map(shares)
+        .chain(OF_A_TABLE.map(String::from))
+        .chain(events)
+        .collect()
+}
+
 /// Every metric that a kind of study can give.
 pub fn metrics(kind: Kind, spec: &GameSpec) -> Vec<String> {
     let named = |names: &[&str]| names.iter().map(|&name| name.to_string()).collect::<Vec<_>>();
     let compared = |prefix: &'static str| {
         Metric::all(spec).map(move |metric| format!("{prefix}.{}", metric.name(spec)))
     };
-    let events = spec.events.iter().map(|event| format!("events.{}", event.name));
-    let of_a_table =
-        (0..spec.seats.1.min(MAX_SEATS)).flat_map(shares).chain(named(&OF_A_TABLE)).chain(events);
+    let of_a_table = of_a_table(spec).into_iter();
     match kind {
         Kind::Run | Kind::Solve => of_a_table.collect(),
         Kind::Compare => {
@@ -149,13 +158,21 @@ pub fn metrics(kind: Kind, spec: &GameSpec) -> Vec<String> {
             named(&["share", "draw_rate", "unfinished_rate", "rating", "against_the_rest"])
         }
         Kind::Claims => ["without", "with", "difference"].into_iter().flat_map(compared).collect(),
+        Kind::Audit => of_a_table
+            .chain(audit::CHECKS.iter().flat_map(|check| named(check.metrics)))
+            .chain([audit::FLAWS.into()])
+            .collect(),
+        Kind::Tune => [tune::metrics(spec), named(&["share"])].concat(),
         Kind::Replay => Vec::new(),
     }
 }
 
 /// Whether a metric is a share or rate, or a difference of those, and not a count.
 pub fn is_proportion(metric: &str) -> bool {
-    !metric.contains("turns.") && !metric.contains("events.")
+    metric.starts_with("worth.")
+        || !(metric.contains("turns.")
+            || metric.contains("events.")
+            || [audit::FLAWS, "lead_changes"].contains(&metric))
 }
 
 pub fn in_words(metric: &str, estimate: Option<Estimate>) -> String {

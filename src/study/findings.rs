@@ -26,6 +26,8 @@ pub struct Findings {
     pub(crate) charts: Vec<Chart>,
     /// What the answer rests on.
     pub(crate) notes: Vec<String>,
+    /// Text to copy, which ends the findings.
+    pub(crate) to_paste: Option<String>,
     pub(crate) data: Data,
     /// The games of a run, for a record of them.
     pub(crate) counted: Option<Counted>,
@@ -51,6 +53,7 @@ impl Findings {
             tables: Vec::new(),
             charts: Vec::new(),
             notes: Vec::new(),
+            to_paste: None,
             data: Data::default(),
             counted: None,
             partial: false,

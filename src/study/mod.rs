@@ -1,5 +1,7 @@
 //! The questions that a designer can ask, and the findings that answer them.
 
+pub mod audit;
+pub mod bounds;
 pub mod chart;
 pub mod claims;
 pub mod compare;
@@ -20,6 +22,7 @@ pub mod test;
 #[cfg(test)]
 mod tests;
 pub mod tournament;
+pub mod tune;
 pub mod words;
 pub mod worth;
 

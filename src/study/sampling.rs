@@ -29,6 +29,8 @@ pub struct Sampling {
     pub effort: Effort,
     pub seed: Seed,
     pub confidence: Confidence,
+    /// The games are a step of a search, and no finding rests on them.
+    pub steers: bool,
 }
 
 /// Games played at one table.
@@ -58,6 +60,35 @@ impl Sampling {
     /// For this many times as many intervals that must all hold at once.
     pub fn shared_by(self, intervals: usize) -> Self {
         Self { confidence: self.confidence.shared_by(intervals), ..self }
+    }
+
+    /// This many games of a stage of a search, on a seed that no finding uses.
+    pub fn for_search(self, stage: u64, games: u64) -> Self {
+        Self {
+            effort: Effort::Games(games),
+            seed: self.seed.for_search(stage),
+            steers: true,
+            ..self
+        }
+    }
+
+    /// The first player's share, for ranking players. Unfinished games count as even, so that
+    /// nobody is picked for a few lucky finishes.
+    pub fn trial(&self, executor: &Executor, variant: &Variant) -> Result<Estimate> {
+        let seats = variant.players.len();
+        let even = Estimate::exact(if seats == 1 { 0.0 } else { 1.0 / seats as f64 });
+        // Alike players do not rotate, and their first seat's share is not theirs.
+        if seats > 1 && variant.has_one_player() {
+            return Ok(even);
+        }
+        let sample = self.sample(executor, variant, &[Measure::PlayerPoints(0)])?;
+        executor.go_on()?;
+        let finished = sample.count(Measure::Finished) as f64 / sample.tally.games() as f64;
+        Ok(sample
+            .share(Measure::PlayerPoints(0))
+            .unwrap_or(even)
+            .scaled(finished)
+            .plus((1.0 - finished) * even.value))
     }
 
     pub fn sample(
@@ -95,7 +126,10 @@ impl Sampling {
         let rotation = variants[0].rotation();
         let games = |rotations: u64| rotations * rotation.games as u64;
         let play = |rotations| {
-            executor.play(&Batch { variants: variants.to_vec(), seed: self.seed, rotations })
+            executor.play(&Batch {
+                steers: self.steers,
+                ..Batch::new(variants.to_vec(), self.seed, rotations)
+            })
         };
         let mut planned = if exact.contains(&false) {
             rotation.covering(self.games(executor, &variants[0])?)
@@ -137,15 +171,11 @@ impl Sampling {
     }
 }
 
-fn moments(sums: Sums) -> Moments {
+pub fn moments(sums: Sums) -> Moments {
     Moments { sum: sums.sum, squares: sums.squares }
 }
 
 impl Sample {
-    pub fn of(tally: Tally, confidence: Confidence) -> Self {
-        Self { tally, exact: false, cut_short_of: None, confidence }
-    }
-
     /// The total of a measure that is at most 1 for each game.
     pub fn count(&self, measure: Measure) -> u64 {
         self.tally.sums(measure).sum as u64
@@ -170,7 +200,7 @@ impl Sample {
     }
 
     pub fn ratio(&self, points: Measure) -> Ratio {
-        let cross = self.tally.sums(points).by_finished;
+        let cross = self.tally.sums(points).by_whole;
         Ratio {
             part: self.moments(points),
             whole: self.moments(Measure::Finished),

@@ -152,7 +152,7 @@ impl Summary<'_> {
         if let [only] = &self.figures.seats[..] {
             return Some(format!("The player {}.", self.wins(only.share?)));
         }
-        let even = words::plain_percent(libm::round(1e3 / self.figures.seats.len() as f64) / 1e3);
+        let even = words::even_percent(self.figures.seats.len());
         Some(match lead(&self.figures.seats).filter(|_| !self.is_confounded())? {
             Lead::By(best, share) => {
                 format!("The {} {}; {even} would be even.", words::seat(best), self.wins(share))

@@ -79,6 +79,11 @@ pub fn plain_percent(part: f64) -> String {
     format!("{}%", libm::round(part * 1e6) / 1e4)
 }
 
+/// The share of each of these seats in a fair game.
+pub fn even_percent(seats: usize) -> String {
+    plain_percent(libm::round(1e3 / seats as f64) / 1e3)
+}
+
 /// A bound, rounded up to its first digit or to a whole number.
 pub fn at_most(bound: f64) -> f64 {
     let bound = bound.max(1e-9);

@@ -4,6 +4,7 @@ mod darts;
 mod desk;
 mod ladders;
 mod nim;
+mod planted;
 mod wager;
 
 use proptest::test_runner::{Config, RngSeed};
@@ -26,6 +27,7 @@ pub fn catalogue() -> Catalogue {
     catalogue.add(Entry::of::<darts::Darts>);
     catalogue.add(Entry::of::<ladders::Ladders>);
     catalogue.add(Entry::of::<nim::Nim>);
+    catalogue.add(Entry::of::<planted::Planted>);
     catalogue.add(Entry::of::<wager::Wager>);
     catalogue
 }

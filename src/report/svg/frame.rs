@@ -106,7 +106,7 @@ impl<'a, 'b> Frame<'a, 'b> {
         self.plot.plotting_area().draw(&Rectangle::new(corners, style.into().filled()))
     }
 
-    fn dashes(&self, ends: [(f64, f64); 2]) -> Drawn {
+    pub fn dashes(&self, ends: [(f64, f64); 2]) -> Drawn {
         self.plot.plotting_area().draw(&plotters::element::DashedPathElement::new(
             ends,
             5,
@@ -153,4 +153,21 @@ impl<'a, 'b> Frame<'a, 'b> {
         }
         Ok(())
     }
+}
+
+/// About the width of a letter in a label, in pixels.
+const LETTER: i32 = 7;
+const MAX_LETTERS: usize = 48;
+
+pub fn shortened(name: &str) -> String {
+    let name = name.replace('`', "");
+    if name.chars().count() <= MAX_LETTERS {
+        name
+    } else {
+        name.chars().take(MAX_LETTERS - 1).chain(['…']).collect()
+    }
+}
+
+pub fn widest<'a>(names: impl IntoIterator<Item = &'a String>) -> i32 {
+    names.into_iter().map(|name| shortened(name).chars().count() as i32 * LETTER).max().unwrap_or(0)
 }

@@ -3,7 +3,8 @@
 mod bars;
 mod curves;
 mod frame;
-mod grid;
+mod heat;
+mod rows;
 
 use plotters::prelude::*;
 
@@ -29,8 +30,9 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
         (textwrap::wrap(title.trim_end_matches('.'), 68), textwrap::wrap(&caption, 104));
     let heading = 18 + 25 * title.len() as u32 + 18 * caption.len() as u32;
     let height = match &chart.plot {
-        Plot::Intervals { rows, .. } => grid::intervals_height(rows.len()),
-        Plot::Heat { rows, columns, .. } => grid::Heat::new(rows, columns).height(),
+        Plot::Intervals { rows, .. } => rows::height(rows.len()),
+        Plot::Tornado { rows } => rows::height(rows.len()),
+        Plot::Heat { rows, columns, .. } => heat::Heat::new(rows, columns).height(),
         _ => PLOT_HEIGHT,
     };
     let page = SVGBackend::with_string(svg, (WIDTH, heading + height)).into_drawing_area();
@@ -49,9 +51,10 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
         Plot::Curves { series, zones, level, marker } => {
             curves::draw(&area, chart, series, zones, (level, marker))?
         }
-        Plot::Intervals { rows, marker } => grid::intervals(&area, chart, rows, marker)?,
+        Plot::Intervals { rows, markers } => rows::intervals(&area, chart, rows, markers)?,
+        Plot::Tornado { rows } => rows::tornado(&area, chart, rows)?,
         Plot::Heat { rows, columns, cells, centre } => {
-            grid::Heat::new(rows, columns).draw(&area, chart, cells, *centre)?
+            heat::Heat::new(rows, columns).draw(&area, chart, cells, *centre)?
         }
         Plot::Bars { bars, level } => bars::named(&area, chart, bars, level)?,
         Plot::Histogram { width, bins, marker } => {

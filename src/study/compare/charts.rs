@@ -105,7 +105,7 @@ pub fn of(compare: &Compare, comparison: &Comparison) -> Vec<Chart> {
             };
             let plot = Plot::Intervals {
                 rows: (1..comparison.rows.len()).filter_map(row).collect(),
-                marker: Some(Mark { name: "no change".into(), at: 0.0 }),
+                markers: vec![Mark { name: "no change".into(), at: 0.0 }],
             };
             let from = format!(
                 "Differences from {}, where it is {}, with 95% intervals.",
@@ -125,10 +125,9 @@ pub fn of(compare: &Compare, comparison: &Comparison) -> Vec<Chart> {
 
 /// The values, if they are three numbers or more.
 fn numbers(axis: &Axis) -> Option<Vec<f64>> {
-    let number = |value: &Value| match *value {
-        Value::Whole(number) => Some(f64::from(number)),
-        Value::Decimal(number) => Some(number),
-        _ => None,
-    };
-    axis.values.iter().map(number).collect::<Option<Vec<f64>>>().filter(|numbers| numbers.len() > 2)
+    axis.values
+        .iter()
+        .map(Value::number)
+        .collect::<Option<Vec<f64>>>()
+        .filter(|numbers| numbers.len() > 2)
 }

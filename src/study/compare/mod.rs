@@ -48,6 +48,18 @@ impl Axis {
         }
     }
 
+    pub fn refuse_repeats(axes: &[Self]) -> Result<()> {
+        match axes
+            .iter()
+            .enumerate()
+            .find(|(index, axis)| axes[..*index].iter().any(|earlier| earlier.key == axis.key))
+        {
+            Some((_, Self { key, .. })) => Err(Error::input(format!("`{key}` is varied twice"))
+                .fix("give all its values in one list, with commas.")),
+            None => Ok(()),
+        }
+    }
+
     /// From `KEY=A,B` or `KEY=A..B`. A single value is compared with the one in force.
     pub fn parse(entry: &Entry, variant: &Variant, typed: &str) -> Result<Self> {
         let (key, list) = names::assignment(typed)?;
@@ -83,11 +95,8 @@ impl Compare {
     /// Every combination of values. The last axis turns fastest.
     fn grid(&self) -> Result<Vec<Vec<Change>>> {
         let mut grid = vec![Vec::new()];
-        for (index, Axis { key, values }) in self.axes.iter().enumerate() {
-            if self.axes[..index].iter().any(|earlier| earlier.key == *key) {
-                return Err(Error::input(format!("`{key}` is varied twice"))
-                    .fix("give all its values in one list, with commas."));
-            }
+        Axis::refuse_repeats(&self.axes)?;
+        for Axis { key, values } in &self.axes {
             if grid.len() * values.len() > numbers::MAX_VARIANTS {
                 return Err(Error::input("these values make more than 10,000 variants")
                     .fix("narrow the ranges, or give a step, as in 10..50:5."));

@@ -357,7 +357,10 @@ impl Verdict<'_> {
                 ),
                 x_label: "Share against the equilibrium mix (%)".into(),
                 y_label: "Strategy".into(),
-                plot: Plot::Intervals { rows: ratings.collect(), marker: Mark::even_share(seats) },
+                plot: Plot::Intervals {
+                    rows: ratings.collect(),
+                    markers: Vec::from_iter(Mark::even_share(seats)),
+                },
             },
         ]
     }

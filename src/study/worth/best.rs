@@ -22,7 +22,7 @@ const MAX_KEYS: u64 = 120_000_000;
 pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
     let optimal = inquiry.entry.player("optimal")?;
     let table = |price| inquiry.table(price, &optimal, &optimal);
-    let settles = is_affordable(inquiry.entry, &table(inquiry.today)?, TRIAL_LEVEL);
+    let settles = can_settle(inquiry.entry, &table(inquiry.today)?);
     executor.progress.stage("Solving each price", Some(inquiry.prices.len() as u64));
     let results = executor.solve_each(&inquiry.prices, |&price, limits| {
         let variant = table(price)?;
@@ -45,6 +45,15 @@ pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
     let mut notes = vec![method(&points)];
     notes.extend(exact::cap_note(cap, inquiry.worth.rules.max_turns()));
     Ok(Curve::new(inquiry, Level::Best, points, notes))
+}
+
+fn can_settle(entry: &Entry, variant: &Variant) -> bool {
+    is_affordable(entry, variant, TRIAL_LEVEL)
+}
+
+/// One table of best players as `worth` solves it, and whether any bounds were found not to matter.
+pub fn settle(entry: &Entry, variant: &Variant, limits: &Limits) -> Result<(Solved, bool)> {
+    solve(entry, variant, can_settle(entry, variant), limits)
 }
 
 fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {

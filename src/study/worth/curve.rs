@@ -55,7 +55,7 @@ pub struct Thresholds {
 impl Thresholds {
     pub const USUAL: Self = Self { must_buy: 1.2, real_choice: 1.02 };
 
-    pub(super) fn check(&self, seats: usize) -> Result<()> {
+    pub fn check(&self, seats: usize) -> Result<()> {
         if seats < 2 {
             return Err(Error::input(
                 "`worth` sets one player against others, and this game has one seat",

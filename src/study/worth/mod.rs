@@ -7,8 +7,9 @@ mod curve;
 mod simple;
 mod verdict;
 
+pub use best::settle;
 use curve::Curve;
-pub use curve::{Level, Thresholds};
+pub use curve::{Band, Level, Thresholds};
 
 use super::{Findings, Sampling, Study, readings, words};
 use crate::catalogue::{Change, Entry, Player, Variant};
@@ -66,6 +67,20 @@ pub fn prices(
     Ok(prices)
 }
 
+/// A player who may buy the item, against opponents who may not.
+pub fn table(
+    entry: &Entry,
+    rules: &Settings,
+    item: usize,
+    [buyer, opponent]: [&Player; 2],
+) -> Variant {
+    let players = [buyer, &opponent.banned(item, &entry.spec)];
+    Variant {
+        watch: Some(item),
+        ..Variant::one_against(&entry.spec.name, rules, entry.seats(rules), players)
+    }
+}
+
 /// A study of worth, with its game looked up.
 struct Inquiry<'a> {
     worth: &'a Worth,
@@ -82,15 +97,8 @@ struct Inquiry<'a> {
 impl Inquiry<'_> {
     /// The table at one price. The opponents are banned from the item.
     fn table(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<Variant> {
-        let mut players = vec![opponent.banned(self.worth.item, &self.entry.spec); self.seats];
-        players[0] = buyer.clone();
-        let table = Variant {
-            game: self.worth.game.clone(),
-            rules: self.worth.rules.clone().with(&self.item.price, Value::Whole(price)),
-            players,
-            rotate: true,
-            watch: Some(self.worth.item),
-        };
+        let rules = self.worth.rules.clone().with(&self.item.price, Value::Whole(price));
+        let table = table(self.entry, &rules, self.worth.item, [buyer, opponent]);
         self.entry.changed(&table, self.reading.as_slice())
     }
 
@@ -133,8 +141,7 @@ impl Study for Worth {
         let entry = executor.catalogue.game(&self.game)?;
         let (item, seats) = (&entry.spec.items[self.item], entry.seats(&self.rules));
         self.thresholds.check(seats)?;
-        if let Some(limit) = item.limit.as_ref().filter(|limit| self.rules.limit(limit) == Some(0))
-        {
+        if let Some(limit) = item.limit.as_ref().filter(|_| !item.is_for_sale(&self.rules)) {
             return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
                 .fix(format!("raise `{limit}`, or leave it out.")));
         }

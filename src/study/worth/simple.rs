@@ -7,12 +7,12 @@ use super::Inquiry;
 use super::curve::{Curve, Level, Point};
 use crate::catalogue::{Bounds, Player};
 use crate::error::{Error, Kind, Result};
-use crate::executor::{Batch, Executor};
+use crate::executor::Executor;
 use crate::input::numbers::grouped;
 use crate::sim::Measure;
 use crate::stats::{Confidence, Estimate};
+use crate::study::Sampling;
 use crate::study::figures::Figures;
-use crate::study::sampling::Sample;
 
 /// Each round of the search gives the pairings still in it this part of the game's usual games.
 const ROUNDS: [u64; 3] = [1000, 100, 20];
@@ -26,13 +26,6 @@ pub struct Candidates(Vec<Player>);
 impl Candidates {
     pub(super) fn of(inquiry: &Inquiry) -> Result<Self> {
         let (entry, given) = (inquiry.entry, &inquiry.worth.players);
-        if let Some(player) = given.iter().find(|player| player.mind.is_solved()) {
-            return Err(Error::input(format!(
-                "`-p` names the players of simple play, and `{}` is not one",
-                player.name
-            ))
-            .fix("leave it out: `worth` solves best play by itself."));
-        }
         if let Some(player) = given.iter().find(|player| !player.sitter.may_buy(inquiry.worth.item))
         {
             return Err(Error::input(format!(
@@ -44,15 +37,7 @@ impl Candidates {
         if !given.is_empty() {
             return Ok(Self(given.clone()));
         }
-        let mut typed = Vec::new();
-        for strategy in &entry.strategies {
-            typed.push(strategy.name.clone());
-            typed.extend(strategy.trials.iter().map(|trial| format!("{}:{trial}", strategy.name)));
-        }
-        if typed.is_empty() {
-            typed.push(entry.default_player().into());
-        }
-        typed.iter().map(|typed| entry.player(typed)).collect::<Result<_>>().map(Self)
+        entry.simple_players().map(Self)
     }
 }
 
@@ -129,24 +114,19 @@ fn search<'a>(
         if field.len() == 1 && field[0].matchups.len() == 1 {
             break;
         }
-        let seed = inquiry.worth.sampling.seed.for_search(round as u64);
+
         let games = (inquiry.entry.usual_games(players) / part)
             .max(200 << round)
             .min(inquiry.entry.usual_games(players));
+        let sampling = Sampling {
+            confidence: Confidence::USUAL.shared_by(players.len()),
+            ..inquiry.worth.sampling.for_search(round as u64, games)
+        };
         let survivors = SURVIVORS.get(round).copied().unwrap_or(1);
         for contender in &mut field {
             for (opponent, share) in &mut contender.matchups {
-                let variant = inquiry.table(price, contender.buyer, opponent)?;
-                let rotations = 0..variant.rotation().covering(games);
-                let tally = executor
-                    .play(&Batch { variants: vec![variant], seed, rotations })?
-                    .tallies
-                    .remove(0);
-                executor.go_on()?;
-                *share = share_of_all_games(
-                    Sample::of(tally, Confidence::USUAL.shared_by(players.len())),
-                    even,
-                );
+                *share =
+                    sampling.trial(executor, &inquiry.table(price, contender.buyer, opponent)?)?;
             }
             contender.matchups.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
             // Players who scored the very same on the same dice are, here, the same player.
@@ -167,13 +147,4 @@ fn search<'a>(
         field.truncate(survivors);
     }
     Ok((field[0].buyer, field[0].matchups[0].0))
-}
-
-/// Unfinished games count as even, so that nobody is picked for a few lucky finishes.
-fn share_of_all_games(sample: Sample, even: Estimate) -> Estimate {
-    let finished = sample.count(Measure::Finished) as f64 / sample.tally.games() as f64;
-    let Estimate { value, low, high } = sample.share(Measure::PlayerPoints(0)).unwrap_or(even);
-    let [value, low, high] =
-        [value, low, high].map(|share| finished * share + (1.0 - finished) * even.value);
-    Estimate { value, low, high }
 }

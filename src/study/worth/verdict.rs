@@ -45,7 +45,7 @@ pub fn findings(
         strongest: main,
         weaker_levels: &curves[1..],
     };
-    let question = format!("Is the {} worth {}?", item.title, inquiry.amount(inquiry.today));
+    let question = format!("Is the {} worth {}?", item.title, item.amount(inquiry.today));
     let mut findings = Findings::new("worth", question, &json);
     let today = main.at(inquiry.today).expect("a curve starts with today's price");
     findings.partial = partial;
@@ -78,7 +78,7 @@ pub fn findings(
     }
 
     findings.charts.push(inquiry.chart(curves, today));
-    let setting = format!("The {} at {}. ", item.title, inquiry.amount(inquiry.today));
+    let setting = format!("The {} at {}. ", item.title, item.amount(inquiry.today));
     findings.charts.extend(summary::charts(&today.table.0, &today.table.1, &setting));
 
     let [real_choice, must_buy] = inquiry.starts().map(words::plain_percent);
@@ -109,11 +109,6 @@ fn is(band: Band) -> &'static str {
 }
 
 impl Inquiry<'_> {
-    fn amount(&self, price: u32) -> String {
-        let (one, many) = &self.item.currency;
-        format!("{price} {}", if price == 1 { one } else { many })
-    }
-
     /// The shares at which a real choice and a must-buy start.
     fn starts(&self) -> [f64; 2] {
         let thresholds = self.worth.thresholds;
@@ -137,7 +132,7 @@ impl Inquiry<'_> {
             figure: curve.at(self.today).and_then(|today| today.share),
             scale: 100.0,
             says: shares.map(|shares| {
-                (format!("it is {} at {}", is(curve.verdict), self.amount(self.today)), shares)
+                (format!("it is {} at {}", is(curve.verdict), self.item.amount(self.today)), shares)
             }),
         }
     }
@@ -279,13 +274,13 @@ impl Inquiry<'_> {
         {
             sentences.push(format!(
                 "Under {level} at {}, {} of games are unfinished. The share could be {range} had they ended.",
-                self.amount(point.price),
+                self.item.amount(point.price),
                 rate.percent()
             ));
         }
         if let Some(point) = worst(|point| part(point.table.1.endless_rate)) {
             let (price, rate) =
-                (self.amount(point.price), words::percent(point.table.1.endless_rate));
+                (self.item.amount(point.price), words::percent(point.table.1.endless_rate));
             sentences.push(format!(
                 "Under {level} at {price}, {rate} of games go on for ever, and count as drawn."
             ));

@@ -1,86 +1,11 @@
-//! Charts with a named row for each figure: heat maps, and intervals side by side.
+//! Heat maps.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::frame::{Area, COLOURS, Drawn, FAINT, INK, WIDTH, extent, font, label, tick};
+use super::frame::{Area, COLOURS, Drawn, FAINT, INK, WIDTH, font, label, shortened, widest};
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark};
-
-/// About the width of a letter in a label, in pixels.
-const LETTER: i32 = 7;
-const MAX_LETTERS: usize = 48;
-const ROW: i32 = 26;
-
-fn shortened(name: &str) -> String {
-    let name = name.replace('`', "");
-    if name.chars().count() <= MAX_LETTERS {
-        name
-    } else {
-        name.chars().take(MAX_LETTERS - 1).chain(['…']).collect()
-    }
-}
-
-fn widest<'a>(names: impl IntoIterator<Item = &'a String>) -> i32 {
-    names.into_iter().map(|name| shortened(name).chars().count() as i32 * LETTER).max().unwrap_or(0)
-}
-
-pub fn intervals_height(rows: usize) -> u32 {
-    (90 + ROW * rows as i32) as u32
-}
-
-pub fn intervals(
-    area: &Area,
-    chart: &Chart,
-    rows: &[(String, Estimate)],
-    marker: &Option<Mark>,
-) -> Drawn {
-    let x = extent(
-        rows.iter()
-            .flat_map(|(_, row)| [row.low, row.high])
-            .chain(marker.iter().map(|marker| marker.at)),
-        0.08,
-    );
-    let mut plot = ChartBuilder::on(area)
-        .margin_top(28)
-        .margin_left(30 + widest(rows.iter().map(|(name, _)| name)))
-        .margin_right(30 + widest(&rows.iter().map(|(_, row)| row.number()).collect::<Vec<_>>()))
-        .margin_bottom(10)
-        .x_label_area_size(48)
-        .build_cartesian_2d(x.clone(), -(rows.len().max(1) as f64) + 0.5..0.5)?;
-    plot.configure_mesh()
-        .disable_y_mesh()
-        .max_light_lines(0)
-        .bold_line_style(INK.mix(0.1))
-        .axis_style(FAINT)
-        .x_labels(7)
-        .x_label_formatter(&tick)
-        .x_desc(&chart.x_label)
-        .label_style(font(16).color(&INK))
-        .axis_desc_style(font(17).color(&INK))
-        .draw()?;
-    let area = plot.plotting_area();
-    let write = |text: String, at, shift, style| {
-        area.draw(&(EmptyElement::at(at) + Text::new(text, shift, style)))
-    };
-    if let Some(Mark { name, at }) = marker {
-        area.draw(&plotters::element::DashedPathElement::new(
-            [(*at, 0.5), (*at, 0.5 - rows.len() as f64)],
-            5,
-            4,
-            INK.stroke_width(1),
-        ))?;
-        write(name.clone(), (*at, 0.5), (0, -4), label(&INK, HPos::Center, VPos::Bottom))?;
-    }
-    for (index, (name, row)) in rows.iter().enumerate() {
-        let y = -(index as f64);
-        area.draw(&PathElement::new([(row.low, y), (row.high, y)], COLOURS[0].stroke_width(2)))?;
-        area.draw(&Circle::new((row.value, y), 4, COLOURS[0].filled()))?;
-        write(shortened(name), (x.start, y), (-10, 0), label(&INK, HPos::Right, VPos::Center))?;
-        write(row.number(), (x.end, y), (10, 0), label(&FAINT, HPos::Left, VPos::Center))?;
-    }
-    Ok(())
-}
+use crate::study::chart::Chart;
 
 /// A heat map, laid out in pixels.
 pub struct Heat<'a> {

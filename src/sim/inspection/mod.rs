@@ -1,0 +1,34 @@
+//! Games watched more closely than a tally can: what was on offer, and who was ahead.
+
+mod choices;
+mod course;
+
+use serde::{Deserialize, Serialize};
+
+pub use choices::{Choices, Usage};
+pub use course::{Appraiser, CLEAR_LEAD, Course, Courses, SURE};
+
+/// What to watch for, at a table whose seats do not rotate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lens {
+    Choices,
+    /// Each seat's chance to win, from the solver or else from this many playouts.
+    Course {
+        playouts: u32,
+    },
+}
+
+/// It merges exactly and in any order, as a tally does.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub choices: Choices,
+    pub courses: Courses,
+}
+
+impl Inspection {
+    pub fn merge(&mut self, other: &Self) {
+        self.choices.merge(&other.choices);
+        self.courses.merge(&other.courses);
+    }
+}

@@ -1,0 +1,214 @@
+//! A question as it was typed. Flags and scenario files both make one, and it builds the study.
+
+mod studies;
+
+use crate::catalogue::{Catalogue, Entry, Player, Variant};
+use crate::error::{Error, Result};
+use crate::game::Settings;
+use crate::input::typed::{Typed, given};
+use crate::input::{names, numbers};
+use crate::sim::Seed;
+use crate::stats::Confidence;
+use crate::study::{Effort, MAX_GAMES, Sampling, tournament};
+
+/// About what the most games allowed can reach.
+const FINEST_PRECISION: f64 = 1e-6;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Run,
+    Solve,
+    Worth,
+    Compare,
+    Claims,
+    Tournament,
+    Replay,
+    Audit,
+    Tune,
+}
+
+impl Kind {
+    pub const ALL: [Self; 9] = [
+        Self::Run,
+        Self::Solve,
+        Self::Worth,
+        Self::Compare,
+        Self::Claims,
+        Self::Tournament,
+        Self::Replay,
+        Self::Audit,
+        Self::Tune,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["run", "solve", "worth", "compare", "claims", "tournament", "replay", "audit", "tune"]
+            [self as usize]
+    }
+
+    /// Whether its players are those who sit at one table, and not a field to choose from.
+    pub fn has_one_table(self) -> bool {
+        matches!(self, Self::Run | Self::Solve | Self::Compare | Self::Replay)
+    }
+}
+
+/// What does not apply to the kind is left empty.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub kind: Kind,
+    pub game: Typed,
+    /// Each is `KEY=VALUE`.
+    pub set: Vec<Typed>,
+    pub players: Vec<Typed>,
+    pub vary: Vec<Typed>,
+    /// Each is `NAME[:KEY=VALUE,…]`, where the key `game` names a game of its own.
+    pub variants: Vec<Typed>,
+    pub fixed_seats: bool,
+    pub readings: bool,
+    pub games: Option<Typed>,
+    pub precision: Option<Typed>,
+    pub seed: Option<Typed>,
+    /// The item of `worth`, or the rule of `claims`.
+    pub subject: Option<Typed>,
+    pub prices: Option<Typed>,
+    pub level: Option<Typed>,
+    pub must_buy: Option<Typed>,
+    pub real_choice: Option<Typed>,
+    pub number: Option<Typed>,
+    /// Each is `KEY=VALUE`.
+    pub thresholds: Vec<Typed>,
+    /// The checks of an audit, with commas.
+    pub only: Option<Typed>,
+    /// Each is `METRIC=LOW..HIGH`.
+    pub targets: Vec<Typed>,
+    pub strategy: Option<Typed>,
+    pub candidates: Option<Typed>,
+}
+
+/// All that is needed to repeat a study.
+#[derive(Debug, Clone)]
+pub struct Setup {
+    pub game: String,
+    pub rules: Settings,
+    /// The rules that are not the game's defaults, as `KEY=VALUE`.
+    pub changes: Vec<String>,
+    pub assumptions: Vec<String>,
+    /// With none, the study picks its own.
+    pub players: Vec<String>,
+    pub seed: Option<Seed>,
+    pub usual_games: u64,
+    pub command: String,
+}
+
+impl Request {
+    pub fn new(kind: Kind, game: Typed) -> Self {
+        Self { kind, game, ..Self::default() }
+    }
+
+    pub fn sampling(&self) -> Result<Sampling> {
+        let games =
+            given(&self.games, |typed| numbers::count(typed, 1, MAX_GAMES))?.map(Effort::Games);
+        let effort = games.or(given(&self.precision, precision)?.map(Effort::Precision));
+        let seed = given(&self.seed, |typed| numbers::count(typed, 0, u64::MAX))?
+            .map_or(Seed::USUAL, Seed);
+        Ok(Sampling {
+            effort: effort.unwrap_or(Effort::Usual),
+            seed,
+            confidence: Confidence::USUAL,
+            steers: false,
+        })
+    }
+
+    pub fn rules<'a>(&self, catalogue: &'a Catalogue) -> Result<(&'a Entry, Settings)> {
+        let entry = self.game.read(|game| catalogue.game(game))?;
+        for (done, assignment) in self.set.iter().enumerate() {
+            assignment.read(|_| entry.spec.rules(&self.set[..=done]))?;
+        }
+        Ok((entry, entry.spec.rules(&self.set)?))
+    }
+
+    fn players(&self, entry: &Entry) -> Result<Vec<Player>> {
+        if matches!(self.kind, Kind::Tournament | Kind::Audit) {
+            return tournament::players(entry, &self.players);
+        }
+        self.players.iter().map(|player| player.read(|typed| entry.player(typed))).collect()
+    }
+
+    fn variant(&self, entry: &Entry, rules: Settings) -> Result<Variant> {
+        self.players(entry)?;
+        let default = if self.kind == Kind::Solve { "optimal" } else { entry.default_player() };
+        let variant = self
+            .players
+            .last()
+            .unwrap_or(&self.game)
+            .read(|_| entry.variant(rules, &self.players, default))?;
+        Ok(Variant { rotate: !self.fixed_seats, ..variant })
+    }
+
+    pub fn setup(&self, catalogue: &Catalogue) -> Result<Setup> {
+        let (entry, rules) = self.rules(catalogue)?;
+        let players = if self.kind.has_one_table() {
+            self.variant(entry, rules.clone())?.players
+        } else if self.kind == Kind::Tune {
+            tournament::players(entry, &self.players)?
+                .into_iter()
+                .filter(|_| !self.players.is_empty())
+                .collect()
+        } else {
+            self.players(entry)?
+        };
+        Ok(Setup {
+            game: entry.spec.name.clone(),
+            changes: rules.changes_from(&entry.spec.defaults()).assignments(),
+            rules,
+            assumptions: entry.spec.assumptions.iter().chain(&entry.spec.caveat).cloned().collect(),
+            usual_games: entry.usual_games(&players),
+            players: players.into_iter().map(|player| player.name).collect(),
+            seed: (self.kind != Kind::Solve).then_some(self.sampling()?.seed),
+            command: self.command(),
+        })
+    }
+
+    /// The command line that asks the same.
+    fn command(&self) -> String {
+        let mut line: Vec<&str> = vec!["playtest", self.kind.name(), &self.game.text];
+        line.extend(self.subject.iter().map(AsRef::as_ref));
+        for (flag, values) in [
+            ("-p", &self.players[..]),
+            ("--set", &self.set),
+            ("--variant", &self.variants),
+            ("--vary", &self.vary),
+            ("--target", &self.targets),
+            ("--threshold", &self.thresholds),
+            ("--strategy", self.strategy.as_slice()),
+            ("--only", self.only.as_slice()),
+            ("--candidates", self.candidates.as_slice()),
+            ("--prices", self.prices.as_slice()),
+            ("--level", self.level.as_slice()),
+            ("--must-buy", self.must_buy.as_slice()),
+            ("--real-choice", self.real_choice.as_slice()),
+            ("--games", self.games.as_slice()),
+            ("--precision", self.precision.as_slice()),
+            ("--seed", self.seed.as_slice()),
+            ("--game", self.number.as_slice()),
+        ] {
+            line.extend(values.iter().flat_map(|value| [flag, &value.text]));
+        }
+        line.extend(
+            [("--fixed-seats", self.fixed_seats), ("--readings", self.readings)]
+                .iter()
+                .filter(|flag| flag.1)
+                .map(|flag| flag.0),
+        );
+        line.into_iter().map(names::for_shell).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn precision(typed: &str) -> Result<f64> {
+    let precision = numbers::decimal(typed)?;
+    if (FINEST_PRECISION..0.5).contains(&precision) {
+        return Ok(precision);
+    }
+    Err(Error::input(format!("{} is out of range", names::quote(typed)))
+        .fix("give at least 0.0001% and less than 50%. One point of share is 0.01 or 1%."))
+}

@@ -1,0 +1,73 @@
+//! Finds the simple player that suits a set of rules.
+
+use crate::catalogue::{Entry, Player, Variant};
+use crate::error::Result;
+use crate::executor::Executor;
+use crate::game::Settings;
+use crate::stats::Estimate;
+use crate::study::Sampling;
+
+/// A player takes over the table at most this often.
+const TAKEOVERS: u64 = 2;
+/// Each round plays one part in this many of the usual games, and keeps the best third.
+const ROUNDS: [u64; 3] = [1000, 250, 60];
+/// Where a strategy names no trials, each of its numbers is moved by these parts of itself.
+const MOVES: [f64; 5] = [-0.5, -0.25, 0.25, 0.5, 1.0];
+
+/// The game's own strategies, with some other values of their parameters. The default is first.
+pub fn own_players(entry: &Entry) -> Result<Vec<Player>> {
+    let mut players = entry.simple_players()?;
+    for strategy in entry.strategies.iter().filter(|strategy| strategy.trials.is_empty()) {
+        for parameter in &strategy.parameters {
+            for value in
+                MOVES.into_iter().filter_map(|part| parameter.moved(&parameter.default, part))
+            {
+                let player =
+                    entry.player(&format!("{}:{}={value}", strategy.name, parameter.name))?;
+                players.extend((!players.contains(&player)).then_some(player));
+            }
+        }
+    }
+    Ok(players)
+}
+
+/// Starts from a table of the first player. Whoever beats that table beyond noise takes it over.
+pub fn adapted<'a>(
+    executor: &Executor,
+    entry: &Entry,
+    rules: &Settings,
+    players: &'a [Player],
+    sampling: Sampling,
+) -> Result<&'a Player> {
+    let (mut holder, usual) = (&players[0], entry.usual_games(players));
+    for takeover in (0..TAKEOVERS).filter(|_| players.len() > 1 && !entry.spec.has_no_decisions) {
+        let share = |player: &Player, round: usize| {
+            let variant =
+                Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [player, holder]);
+            let stage = 100 + takeover * ROUNDS.len() as u64 + round as u64;
+            sampling
+                .for_search(stage, (usual / ROUNDS[round]).max(30 << round))
+                .trial(executor, &variant)
+        };
+        let mut field: Vec<(&Player, Estimate)> = players
+            .iter()
+            .filter(|&player| player != holder)
+            .map(|player| (player, Estimate::exact(0.0)))
+            .collect();
+        let mut held = Estimate::exact(0.0);
+        for round in 0..ROUNDS.len() {
+            held = share(holder, round)?;
+            for (player, its_share) in &mut field {
+                *its_share = share(player, round)?;
+            }
+            field.retain(|(_, share)| share.high > held.low);
+            field.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+            field.truncate(field.len().div_ceil(3));
+        }
+        match field.first().filter(|(_, share)| share.low > held.high) {
+            Some((player, _)) => holder = player,
+            None => break,
+        }
+    }
+    Ok(holder)
+}

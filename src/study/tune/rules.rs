@@ -1,0 +1,425 @@
+//! Tunes a game's options, with players who adapt to each candidate.
+
+use std::collections::BTreeMap;
+
+use super::goal::{Goal, HOPELESS, SKILL};
+use super::search::{FINALISTS, search};
+use super::space::{Point, Space};
+use super::{adapt, verdict};
+use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
+use crate::error::{Error, Kind, Result};
+use crate::executor::Executor;
+use crate::game::Settings;
+use crate::sim::Measure;
+use crate::solve::Limits;
+use crate::stats::Estimate;
+use crate::study::bounds::Outcome;
+use crate::study::data::{Data, Place};
+use crate::study::figures::Figures;
+use crate::study::worth::{self, Level, Thresholds, Worth};
+use crate::study::{Effort, Findings, Sampling, Study, audit, exact};
+
+/// The most candidates tried by default, under best play and under simple play.
+const CANDIDATES: [usize; 2] = [80, 200];
+/// Best play is the default if today's rules are solved in about this long.
+const SOLVER_SECONDS: u64 = 8;
+/// A finalist's games against `random` are one part in this many of its others.
+const SKILL_PART: u64 = 10;
+
+pub struct TuneRules {
+    pub game: String,
+    pub rules: Settings,
+    pub space: Space,
+    pub goals: Vec<Goal>,
+    /// With none, best play if it can be solved quickly.
+    pub level: Option<Level>,
+    /// Simple play chooses among these. With none, among the game's own.
+    pub players: Vec<Player>,
+    pub candidates: Option<usize>,
+    pub sampling: Sampling,
+}
+
+/// One set of rules, measured in full on the study's own seed.
+pub struct Candidate {
+    pub changes: Vec<Change>,
+    pub distance: f64,
+    pub variant: Variant,
+    pub figures: Figures,
+    /// One for each goal.
+    pub estimates: Vec<Option<Estimate>>,
+    pub skill: Option<Estimate>,
+    pub outcome: Outcome,
+    pub miss: Estimate,
+    /// Bounds that an exact figure assumes, and that may matter.
+    pub assumed: Bounds,
+}
+
+pub struct Tuner<'a> {
+    pub tune: &'a TuneRules,
+    pub entry: &'a Entry,
+    executor: &'a Executor<'a>,
+    pub level: Level,
+    /// Who may play: under best play, only `optimal`.
+    pub players: Vec<Player>,
+    pub games: u64,
+    pub notes: Vec<String>,
+}
+
+/// By metric.
+type Measured = BTreeMap<String, Option<Estimate>>;
+
+fn of_table(figures: &Figures) -> Measured {
+    let mut data = Data::default();
+    data.add_table(&Place::default(), figures);
+    data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
+}
+
+impl Study for TuneRules {
+    fn answer(&self, executor: &Executor) -> Result<Findings> {
+        let mut tuner = Tuner::new(self, executor)?;
+        executor.progress.stage("Measuring today's rules", None);
+        let today = tuner.in_full(Vec::new(), 0.0)?;
+        if today.outcome == Outcome::Pass {
+            return Ok(verdict::of_rules(&tuner, &today, &[], None));
+        }
+
+        let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]);
+        let (mut players, mut tried, mut unsolved) = (BTreeMap::new(), 0, 0);
+        let found = search(
+            &self.space,
+            most,
+            (tuner.games, self.sampling),
+            &mut |points, sampling, bar| {
+                tried += points.iter().filter(|&point| !players.contains_key(point)).count();
+                executor.progress.stage(
+                    &format!("Candidate {tried} of at most {}", self.space.size().min(most as u64)),
+                    None,
+                );
+                let misses = tuner.misses(points, &mut players, sampling, bar)?;
+                unsolved += misses.iter().filter(|miss| miss.is_none()).count();
+                Ok(misses
+                    .into_iter()
+                    .map(|miss| miss.unwrap_or(Estimate::exact(HOPELESS * HOPELESS)))
+                    .collect())
+            },
+        )?;
+        tuner.notes.extend((unsolved > 0).then(|| {
+            format!("{unsolved} of the candidates had no exact answer, and were left out.")
+        }));
+
+        let mut finalists: Vec<Candidate> = Vec::new();
+        for (done, point) in found.finalists.iter().enumerate() {
+            if finalists.iter().filter(|finalist| finalist.outcome == Outcome::Pass).count()
+                == super::SHOWN
+            {
+                break;
+            }
+            executor.progress.stage(&format!("Confirming finalist {}", done + 1), None);
+            match executor
+                .go_on()
+                .and_then(|()| tuner.in_full(self.space.changes(point), self.space.distance(point)))
+            {
+                Err(error) if error.kind == Kind::Interrupted => break,
+                Err(error) if error.is_inexact() => {}
+                finalist => finalists.push(finalist?),
+            }
+        }
+        let rank = |finalist: &Candidate| {
+            if finalist.outcome == Outcome::Fail { finalist.miss.value } else { 0.0 }
+        };
+        finalists.sort_by(|a, b| {
+            a.outcome
+                .cmp(&b.outcome)
+                .then(rank(a).total_cmp(&rank(b)))
+                .then(a.distance.total_cmp(&b.distance))
+        });
+        finalists.truncate(super::SHOWN);
+        Ok(verdict::of_rules(&tuner, &today, &finalists, Some(&found)))
+    }
+}
+
+impl<'a> Tuner<'a> {
+    fn new(tune: &'a TuneRules, executor: &'a Executor<'a>) -> Result<Self> {
+        let entry = executor.catalogue.game(&tune.game)?;
+        let players =
+            if tune.players.is_empty() { adapt::own_players(entry)? } else { tune.players.clone() };
+        let games = match tune.sampling.effort {
+            Effort::Games(games) => games,
+            _ => entry.usual_games(&players[..1]),
+        };
+        let mut tuner =
+            Self { tune, entry, executor, level: Level::Simple, players, games, notes: Vec::new() };
+        if tune.level == Some(Level::Simple)
+            || (tune.level.is_none() && (!tune.players.is_empty() || entry.spec.has_no_decisions))
+        {
+            return Ok(tuner);
+        }
+        executor.progress.stage("Solving today's rules", None);
+        let (optimal, ways) = (
+            entry.player("optimal")?,
+            if tune.level.is_some() { u64::MAX } else { SOLVER_SECONDS * entry.solver_pace },
+        );
+        match entry.seat(
+            &entry.playable(&tuner.table(&tune.rules, [&optimal; 2])).0,
+            &executor.limits.weighing_at_most(ways),
+        ) {
+            Ok(_) => (tuner.level, tuner.players) = (Level::Best, vec![optimal]),
+            Err(error) if !error.is_inexact() => return Err(error),
+            Err(error) if tune.level.is_some() => {
+                return Err(Error {
+                    cause: format!("best play cannot be solved here, as {}", error.cause),
+                    ..error
+                }
+                .fix("`--level simple` gives an estimate."));
+            }
+            Err(error) if error.kind == Kind::TooLong => tuner.notes.push(
+                "Best play is slow to solve here. `--level best` does it all the same.".into(),
+            ),
+            Err(error) => {
+                tuner.notes.push(format!("There is no best play here, as {}.", error.cause))
+            }
+        }
+        Ok(tuner)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.executor.interrupt().is_raised()
+    }
+
+    pub fn rules(&self, changes: &[Change]) -> Settings {
+        changes.iter().fold(self.tune.rules.clone(), |rules, change| {
+            rules.with(&change.key, change.value.clone())
+        })
+    }
+
+    fn table(&self, rules: &Settings, players: [&Player; 2]) -> Variant {
+        Variant::one_against(&self.tune.game, rules, self.entry.seats(rules), players)
+    }
+
+    /// Over the goals that have been measured.
+    fn miss(&self, measured: &Measured) -> Estimate {
+        let misses =
+            self.tune.goals.iter().filter_map(|goal| Some(goal.miss(*measured.get(&goal.metric)?)));
+        misses.fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
+    }
+
+    fn is_of_the_table(&self, goal: &Goal) -> bool {
+        goal.metric != SKILL && goal.item(&self.entry.spec).is_none()
+    }
+
+    /// `None` for a candidate that has no exact answer. `players` keeps who suits each.
+    fn misses(
+        &self,
+        points: &[Point],
+        players: &mut BTreeMap<Point, Player>,
+        sampling: Sampling,
+        bar: f64,
+    ) -> Result<Vec<Option<Estimate>>> {
+        let rules: Vec<Settings> =
+            points.iter().map(|point| self.rules(&self.tune.space.changes(point))).collect();
+        let solved = match self.level {
+            Level::Best => {
+                let (entry, goals, optimal) = (self.entry, &self.tune.goals, &self.players[0]);
+                self.executor.solve_each(&rules, |rules, limits| {
+                    solve_briefly(entry, rules, optimal, (goals, bar), limits)
+                })
+            }
+            Level::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
+        };
+        let mut misses = Vec::new();
+        for ((point, rules), solved) in points.iter().zip(&rules).zip(solved) {
+            if !players.contains_key(point) {
+                players.insert(
+                    point.clone(),
+                    adapt::adapted(
+                        self.executor,
+                        self.entry,
+                        rules,
+                        &self.players,
+                        self.tune.sampling,
+                    )?
+                    .clone(),
+                );
+            }
+            let mut measured = match solved {
+                Err(error) if error.is_inexact() => {
+                    misses.push(None);
+                    continue;
+                }
+                solved => solved?,
+            };
+            for goal in &self.tune.goals {
+                if !measured.contains_key(&goal.metric) && self.miss(&measured).low <= bar {
+                    measured.extend(self.sample(goal, rules, &players[point], sampling)?);
+                }
+            }
+            misses.push(Some(self.miss(&measured)));
+        }
+        Ok(misses)
+    }
+
+    fn figures(&self, variant: &Variant, sampling: Sampling) -> Result<Figures> {
+        let (variant, bounds) = self.entry.playable(variant);
+        let sample = sampling.sample(self.executor, &variant, &[Measure::PlayerPoints(0)])?;
+        self.executor.go_on()?;
+        Ok(Figures::sampled(&self.entry.spec, &variant, bounds, sampling.seed, &sample))
+    }
+
+    /// The goal's figure by simulation, and any others that the same games give.
+    fn sample(
+        &self,
+        goal: &Goal,
+        rules: &Settings,
+        player: &Player,
+        sampling: Sampling,
+    ) -> Result<Measured> {
+        let mut measured = Measured::from([(goal.metric.clone(), None)]);
+        if let Some(item) = goal.item(&self.entry.spec) {
+            let worth = Worth {
+                game: self.tune.game.clone(),
+                rules: rules.clone(),
+                item,
+                prices: Vec::new(),
+                thresholds: Thresholds::USUAL,
+                only: Some(Level::Simple),
+                players: self.tune.players.clone(),
+                sampling,
+                readings: false,
+            };
+            if self.entry.seats(rules) > 1 && self.entry.spec.items[item].is_for_sale(rules) {
+                measured.insert(
+                    goal.metric.clone(),
+                    worth.answer(self.executor)?.data.figures[0].estimate,
+                );
+            }
+        } else if goal.metric == SKILL {
+            measured.insert(SKILL.into(), self.skill(rules, player, sampling)?);
+        } else {
+            measured.extend(of_table(&self.figures(&self.table(rules, [player; 2]), sampling)?));
+        }
+        self.executor.go_on().map(|()| measured)
+    }
+
+    /// The part of `random`'s losses that the player turns into wins.
+    fn skill(
+        &self,
+        rules: &Settings,
+        player: &Player,
+        sampling: Sampling,
+    ) -> Result<Option<Estimate>> {
+        let (random, seats) = (self.entry.player("random")?, self.entry.seats(rules));
+        if self.entry.spec.has_no_decisions || *player == random {
+            return Ok(self.entry.spec.has_no_decisions.then(|| Estimate::exact(0.0)));
+        }
+        let share = |player| {
+            Ok::<_, Error>(
+                self.figures(&self.table(rules, [player, &random]), sampling)?.players[0].share,
+            )
+        };
+        let baseline =
+            if seats == 1 { share(&random)? } else { Some(Estimate::exact(1.0 / seats as f64)) };
+        Ok(share(player)?.zip(baseline).map(|(share, baseline)| audit::reward(share, baseline)))
+    }
+
+    fn in_full(&self, changes: Vec<Change>, distance: f64) -> Result<Candidate> {
+        /// Length, draws, unfinished games and skill.
+        const SIDE_EFFECTS: usize = 4;
+        let (goals, rules, limits) =
+            (&self.tune.goals, self.rules(&changes), &self.executor.limits);
+        let sampling = self.tune.sampling.shared_by((1 + FINALISTS) * (goals.len() + SIDE_EFFECTS));
+        let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
+        let player =
+            adapt::adapted(self.executor, self.entry, &rules, &self.players, self.tune.sampling)?;
+        let variant = self.table(&rules, [player; 2]);
+        let figures = match self.level {
+            Level::Best => exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, limits)?.figures,
+            Level::Simple => self.figures(&variant, with(self.games))?,
+        };
+        let is_a_goal = goals.iter().any(|goal| goal.metric == SKILL);
+        let skill =
+            self.skill(&rules, player, with(self.games / if is_a_goal { 1 } else { SKILL_PART }))?;
+        let (mut measured, mut assumed) = (of_table(&figures), Bounds::new());
+        measured.insert(SKILL.into(), skill);
+        for goal in goals {
+            match goal.item(&self.entry.spec) {
+                Some(item) if self.level == Level::Best => {
+                    let (solved, settled) = worth::settle(
+                        self.entry,
+                        &worth::table(self.entry, &rules, item, [player; 2]),
+                        limits,
+                    )?;
+                    measured.insert(goal.metric.clone(), solved.figures.players[0].share);
+                    assumed = if settled || !assumed.is_empty() {
+                        assumed
+                    } else {
+                        solved.figures.bounds
+                    };
+                }
+                Some(_) => measured.extend(self.sample(goal, &rules, player, with(self.games))?),
+                None => {}
+            }
+        }
+        if goals.iter().any(|goal| self.is_of_the_table(goal)) && !figures.bounds.is_empty() {
+            assumed = figures.bounds.clone();
+        }
+        let estimates: Vec<_> =
+            goals.iter().map(|goal| *measured.entry(goal.metric.clone()).or_default()).collect();
+        let outcome = goals
+            .iter()
+            .zip(&estimates)
+            .map(|(goal, &estimate)| goal.range.outcome(estimate))
+            .max()
+            .unwrap_or(Outcome::Pass);
+        Ok(Candidate {
+            changes,
+            distance,
+            variant,
+            figures,
+            estimates,
+            skill,
+            outcome,
+            miss: self.miss(&measured),
+            assumed,
+        })
+    }
+}
+
+/// Each goal that the solver can give, under the tightest bounds, until the miss is past the bar.
+fn solve_briefly(
+    entry: &Entry,
+    rules: &Settings,
+    optimal: &Player,
+    (goals, bar): (&[Goal], f64),
+    limits: &Limits,
+) -> Result<Measured> {
+    let (mut measured, mut miss) = (Measured::new(), 0.0);
+    let table = Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [optimal; 2]);
+    let value = |variant: &Variant| {
+        Ok::<_, Error>(Some(Estimate::exact(
+            entry.seat(&entry.playable(variant).0, limits)?.solved_value(),
+        )))
+    };
+    // An item's worth comes first: an opponent under a ban has fewer positions to solve.
+    let (of_items, others): (Vec<&Goal>, Vec<&Goal>) = goals
+        .iter()
+        .filter(|goal| goal.metric != SKILL)
+        .partition(|goal| goal.item(&entry.spec).is_some());
+    for goal in of_items.into_iter().chain(others) {
+        if miss > bar {
+            break;
+        } else if let Some(item) = goal.item(&entry.spec) {
+            measured.insert(
+                goal.metric.clone(),
+                value(&worth::table(entry, rules, item, [optimal; 2]))?,
+            );
+        } else if goal.metric == "first_seat_share" {
+            measured.insert(goal.metric.clone(), value(&table)?);
+        } else if !measured.contains_key(&goal.metric) {
+            measured.extend(of_table(
+                &exact::solve(entry, &table, Entry::LEAST_LEVEL, limits)?.figures,
+            ));
+        }
+        miss += goal.miss(*measured.entry(goal.metric.clone()).or_default()).low;
+    }
+    Ok(measured)
+}

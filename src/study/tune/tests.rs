@@ -1,0 +1,163 @@
+use proptest::prelude::*;
+
+use super::search::search;
+use super::space::{Point, Space};
+use crate::game::Value;
+use crate::sim::Seed;
+use crate::stats::{Confidence, Estimate};
+use crate::study::compare::Axis;
+use crate::study::{Effort, Sampling};
+use crate::testing::{
+    Desk, assert_exact, assert_near, assert_says, json, refusal, seeded, text, try_ask, value,
+};
+
+const SAMPLING: Sampling = Sampling {
+    effort: Effort::Usual,
+    seed: Seed::USUAL,
+    confidence: Confidence::USUAL,
+    steers: false,
+};
+
+fn space(axes: usize, today: u32) -> Space {
+    let axis =
+        |axis: usize| Axis { key: axis.to_string(), values: (0..100).map(Value::Whole).collect() };
+    Space::new((0..axes).map(axis).collect(), |_| Value::Whole(today)).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    /// One point in a hundred million is the answer.
+    #[test]
+    fn the_nearest_corner_of_a_small_box_is_found_in_a_huge_space(corner in proptest::collection::vec(25..90usize, 4)) {
+        let miss = |point: &Point| {
+            let outside = point.iter().zip(&corner).map(|(&at, &low)| low.saturating_sub(at) + at.saturating_sub(low + 5));
+            Estimate::exact(outside.sum::<usize>() as f64)
+        };
+        let found = search(&space(4, 20), 300, (1, SAMPLING), &mut |points, _, _| Ok(points.iter().map(miss).collect())).unwrap();
+        prop_assert_eq!(&found.finalists[0], &corner);
+    }
+}
+
+#[test]
+fn hopeless_candidates_get_few_games() {
+    let mut games = [0; 100];
+    let found = search(&space(1, 0), 200, (1_000_000, SAMPLING), &mut |points, sampling, _| {
+        let Effort::Games(played) = sampling.effort else { unreachable!() };
+        let miss = |point: &Point| {
+            games[point[0]] += played;
+            let (value, arm) = (point[0].abs_diff(70) as f64 + 1.0, 300.0 / (played as f64).sqrt());
+            Estimate { value, low: (value - arm).max(0.0), high: value + arm }
+        };
+        Ok(points.iter().map(miss).collect())
+    });
+    assert_eq!(found.unwrap().finalists[0], [70]);
+    let hopeless: u64 = games[..60].iter().chain(&games[80..]).sum();
+    assert!(games[70] > 250_000 && hopeless / 80 < 40_000, "{games:?}");
+}
+
+#[test]
+fn the_smallest_change_is_the_one_that_solving_every_candidate_gives() {
+    let share = |head_start: u32| {
+        value(&json(&format!("solve planted --set head_start={head_start}"))["seats"][0]["share"])
+    };
+    let nearest =
+        (0..20).rev().find(|&head_start| (0.45..=0.55).contains(&share(head_start))).unwrap();
+    let tuned = try_ask("tune planted --set head_start=20 --vary head_start=0..25 --target first_seat_share=45%..55%").unwrap();
+    let best = &tuned.json()["candidates"][0];
+    assert_eq!(
+        (&tuned.json()["level"], &best["changes"]["head_start"]),
+        (&"best".into(), &nearest.into())
+    );
+    assert_exact(&best["targets"][0], share(nearest));
+    assert!(
+        tuned.to_text().ends_with(&format!("\n[rules]\nhead_start = {nearest}\n")),
+        "{}",
+        tuned.to_text()
+    );
+}
+
+#[test]
+fn the_block_that_is_pasted_passes_the_same_target() {
+    let tuned = text(
+        "tune accumulation -p saver --set green_cost=10 --vary second_start_cash=0..9 --vary first_start_cash=0..3 --target first_seat_share=46%..54% --games 100k",
+    );
+    let (desk, block) = (Desk::new(), &tuned[tuned.find("[rules]").unwrap()..]);
+    assert_says(block, "green_cost = 10");
+    desk.write("tuned.toml", format!("game = 'accumulation'\nplayers = 'saver'\n{block}[[target]]\nmetric = 'first_seat_share'\nmin = 0.46\nmax = 0.54\n"));
+    assert_eq!(desk.ask("check @tuned.toml").unwrap().exit_code(), 0);
+}
+
+#[test]
+fn when_nothing_meets_the_targets_the_nearest_is_shown() {
+    let tuned = try_ask("tune planted --set head_start=25 --vary head_start=20..24 --target first_seat_share=48%..52%").unwrap();
+    assert_eq!(tuned.json()["met"], false);
+    assert_says(
+        &tuned.to_text(),
+        "Nothing in these ranges meets every target under best play. The nearest is head_start=20.",
+    );
+    assert_says(
+        &text("tune planted --vary head_start=0..9 --target draw_rate=..1%"),
+        "Today's rules already meet every target",
+    );
+}
+
+#[test]
+fn a_coin_toss_is_fair_and_is_warned_of() {
+    let tuned = text(
+        "tune planted --set head_start=20 --vary flaw=none,skill --target first_seat_share=49%..51% --games 100k",
+    );
+    assert_says(&tuned, "Set flaw=skill.");
+    assert_says(&tuned, "the reward for skill from");
+}
+
+#[test]
+fn simple_players_adapt_to_each_candidate() {
+    // With a three-sided die, a pot of 20 is seldom reached.
+    let tuned = json(
+        "tune pig --level simple --set goal=40 --vary sides=3,6 --target events.bust=5.. --games 20k",
+    );
+    let player = |candidate: &serde_json::Value| candidate["result"]["players"][0]["name"].clone();
+    assert_eq!(tuned["candidates"][0]["changes"]["sides"], 3);
+    assert_eq!(player(&tuned["candidates"][0]), "hold:at=10");
+    assert_ne!(player(&tuned["today"]), "hold:at=10");
+}
+
+#[test]
+fn pigs_hold_is_tuned_to_the_solvers_optimum() {
+    let exact = |at: u64| {
+        value(&json(&format!("solve pig -p hold:at={at} -p hold:at=15"))["players"][0]["share"])
+    };
+    let optimum = (18..=27).max_by(|&a, &b| exact(a).total_cmp(&exact(b))).unwrap();
+    let tuned = json("tune pig --strategy hold:at=5 --vary at=1..100 -p hold:at=15 --games 2M");
+    assert_eq!(tuned["candidates"][0]["changes"]["at"], optimum);
+    assert_near(&tuned["candidates"][0]["share"], exact(optimum), 0.0);
+}
+
+#[test]
+fn a_strategy_against_its_own_twin_has_an_even_share() {
+    assert_exact(
+        &json("tune pig --strategy hold --vary at=19..21 --games 1000")["today"]["share"],
+        0.5,
+    );
+}
+
+#[test]
+fn a_bad_question_names_its_fix() {
+    for (question, fix) in [
+        ("pig --vary goal=50..60", "--target first_seat_share=48%..52%"),
+        ("pig --vary goal=50..60 --target first_seat_share=48..52", "for 48%, write"),
+        ("pig --vary goal=50..60 --target first_seat_share=0.5", "write it as 48%..52%"),
+        ("pig --vary goal=50..60 --target first_seat_share=0.6..0.4", "with the least the lower"),
+        ("pig --vary goal=50..60 --target turns.meen=5..", "did you mean `turns.mean`?"),
+        ("pig --vary at=5..9 --target turns.mean=5..", "add `--strategy NAME`"),
+        ("pig --vary goal=5..9 --strategy hold", "did you mean `at`?"),
+        ("pig --vary goal=5,6 --vary goal=7,8 --target turns.mean=5..", "varied twice"),
+        (
+            "boxer --vary target=5..9 --target turns.mean=..9 --level best",
+            "`--level simple` gives an estimate",
+        ),
+    ] {
+        assert_says(&refusal(&format!("tune {question}")), fix);
+    }
+}
