@@ -8,16 +8,21 @@
 type State = { round: number, coins: number?, points: { number } }
 type View = { seat: number, state: State }
 
+-- The names of each seat's piles.
+local DECK = table.freeze({ "deck1", "deck2", "deck3", "deck4" })
+local HAND = table.freeze({ "hand1", "hand2", "hand3", "hand4" })
+local DISCARDS = table.freeze({ "discards1", "discards2", "discards3", "discards4" })
+
 local function draw_card(seat: number, into: string): string?
-	if size("deck" .. seat) == 0 then
-		move_all("discards" .. seat, "deck" .. seat)
+	if size(DECK[seat]) == 0 then
+		move_all(DISCARDS[seat], DECK[seat])
 	end
-	return deal("deck" .. seat, into)
+	return deal(DECK[seat], into)
 end
 
 local function fill_hand(seat: number): ()
-	for _ = size("hand" .. seat) + 1, rules.hand do
-		draw_card(seat, "hand" .. seat)
+	for _ = size(HAND[seat]) + 1, rules.hand do
+		draw_card(seat, HAND[seat])
 	end
 end
 
@@ -29,11 +34,11 @@ local function setup(): State
 		add("supply", name, math.min(cards[name].supply, 100))
 	end
 	for seat = 1, seats do
-		new_pile("deck" .. seat, "nobody")
-		new_pile("hand" .. seat, seat)
-		new_pile("discards" .. seat, "all")
+		new_pile(DECK[seat], "nobody")
+		new_pile(HAND[seat], seat)
+		new_pile(DISCARDS[seat], "all")
 		for _, name in card_names do
-			add("deck" .. seat, name, math.min(cards[name].start, 100))
+			add(DECK[seat], name, math.min(cards[name].start, 100))
 			points[seat] += cards[name].points * cards[name].start
 		end
 		fill_hand(seat)
@@ -44,7 +49,7 @@ end
 -- First a card to keep, or "show all". Then, with the coins known, a card to buy, or "pass".
 local function moves(state: State, seat: number): { Move }
 	if not state.coins then
-		local offers: { Move } = kinds_in("hand" .. seat)
+		local offers: { Move } = kinds_in(HAND[seat])
 		table.insert(offers, 1, "show all")
 		return offers
 	end
@@ -65,16 +70,16 @@ local function show(state: State, seat: number, kept: Move): ()
 			draws += cards[name].draws
 		end
 	end
-	local hand = cards_in("hand" .. seat)
+	local hand = cards_in(HAND[seat])
 	if kept ~= "show all" then
 		count("kept")
 		table.remove(hand, table.find(hand, kept))
 	end
 	for _, name in hand do
-		move_card(name, "hand" .. seat, "shown")
+		move_card(name, HAND[seat], "shown")
 		reveal(name)
 	end
-	while draws > 0 and size("deck" .. seat) + size("discards" .. seat) > 0 do
+	while draws > 0 and size(DECK[seat]) + size(DISCARDS[seat]) > 0 do
 		draws -= 1
 		reveal(draw_card(seat, "shown"))
 	end
@@ -87,13 +92,13 @@ local function buy(state: State, seat: number, name: string): ()
 		count("pass")
 		tell("Seat %* buys nothing.", seat)
 	else
-		move_card(name, "supply", "discards" .. seat)
+		move_card(name, "supply", DISCARDS[seat])
 		gain(seat, name)
 		count("bought")
 		state.points[seat] += cards[name].points
 		tell("Seat %* buys a %*, and has %* points.", seat, name, state.points[seat])
 	end
-	move_all("shown", "discards" .. seat)
+	move_all("shown", DISCARDS[seat])
 	fill_hand(seat)
 	state.coins = nil
 	if seat == seats and state.round == rules.rounds then

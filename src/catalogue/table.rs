@@ -89,10 +89,14 @@ impl<G: Playbook> Seated<G> {
 
 impl<G: Playbook> Table for Seated<G> {
     fn prepare(&mut self, rotations: u64) {
+        // These keep the loss small when a matchup turns out too large. An edge costs about as much
+        // as a compiled game, and far less than an interpreted one.
+        let most_edges =
+            if G::PLAYS_WHOLE_GAMES && rotations > 200_000 { rotations * 2 } else { rotations / 4 };
         let atlas = |(shift, seating): (usize, &Seating<G>)| {
             let Seating { game, players } =
                 Some(seating).filter(|seating| !seating.watches_the_clock())?;
-            Atlas::chart(game, players, self.events, self.watched(shift), rotations)
+            Atlas::chart(game, players, self.events, self.watched(shift), most_edges)
         };
         // A script that fails here fails again in play, where the game has a number.
         let atlases =

@@ -60,7 +60,12 @@ impl<'a> Executor<'a> {
                     .fix("ask for fewer with `--threads`.")
             },
         )?;
-        Ok(Self { catalogue, progress, limits, pool })
+        Ok(Self {
+            catalogue,
+            progress,
+            limits: limits.on_threads(pool.current_num_threads()),
+            pool,
+        })
     }
 
     pub fn interrupt(&self) -> &Interrupt {
@@ -111,7 +116,12 @@ impl<'a> Executor<'a> {
     ) -> Vec<Result<T>> {
         let sharers = self.pool.current_num_threads().min(problems.len()).max(1) as u64;
         let attempt = |(index, problem): (usize, &P)| {
-            let part = Limits::new(self.limits.memory / sharers, self.interrupt().clone());
+            // The last to start would otherwise run on alone, with threads idle beside it.
+            let is_late = index + (problems.len() % sharers as usize) >= problems.len();
+            let threads = self.limits.threads
+                / if is_late { problems.len() % sharers as usize } else { sharers as usize };
+            let part = Limits::new(self.limits.memory / sharers, self.interrupt().clone())
+                .on_threads(threads);
             let result = solve(problem, &part);
             let stands = sharers == 1 || !part.were_reached();
             self.progress.advance(u64::from(stands));

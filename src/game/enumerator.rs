@@ -102,6 +102,19 @@ impl Enumerator {
         self.probability
     }
 
+    /// Runs `step` once. If it made a single draw, gives each result of that with its probability,
+    /// for a [`Given`] to hand to the step in turn.
+    #[inline(always)]
+    pub fn single_draw(&mut self, step: impl FnOnce(&mut Self)) -> Option<&[(u32, f64)]> {
+        self.path.clear();
+        (self.trouble, self.depth) = (None, 0);
+        step(self);
+        match (self.trouble, &self.path[..]) {
+            (None, [Fork { at, end }]) => Some(&self.results[*at as usize..*end as usize]),
+            _ => None,
+        }
+    }
+
     /// Each result of `draw`, in rising order, with its probability.
     pub fn odds(
         &mut self,

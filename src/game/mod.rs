@@ -8,6 +8,7 @@ mod chance;
 mod claim;
 mod dice;
 mod enumerator;
+mod given;
 mod observer;
 mod options;
 mod picture;
@@ -22,6 +23,7 @@ pub use chance::Chance;
 pub use claim::{Claim, Expected};
 pub use dice::{Die, Faces, Roll};
 pub use enumerator::{Enumerator, Unlistable};
+pub use given::Given;
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
 pub use picture::{Disc, Paint, Picture};
@@ -148,6 +150,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// same draws to the same effect.
     fn key(&self, _state: &Self::State) -> u64 {
         unreachable!("a game that counts its keys implements `key`")
+    }
+
+    /// Whether no play can ever come back to a key. The solver is then several times faster.
+    fn never_repeats(&self) -> bool {
+        false
     }
 
     /// False if positions that share a key can differ in their views.

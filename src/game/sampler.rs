@@ -11,14 +11,20 @@ pub struct Sampler {
     seed: u64,
     /// Seeded at the first draw, as most players never make one.
     words: Option<Xoshiro256PlusPlus>,
-    /// The unused half of the last word.
-    spare: Option<u32>,
+    /// Words are made a few at a time, so that most draws take no branch. `used` are gone.
+    ready: [u64; READY],
+    used: usize,
+    /// The second half of the last word that was split, if it is still to be used.
+    spare: u32,
+    has_spare: bool,
 }
+
+const READY: usize = 4;
 
 impl Sampler {
     #[inline]
     pub fn new(seed: u64) -> Self {
-        Self { seed, words: None, spare: None }
+        Self { seed, words: None, ready: [0; READY], used: READY, spare: 0, has_spare: false }
     }
 
     /// The words behind the stream with this seed. A draw among `n` options takes half a word,
@@ -35,22 +41,35 @@ impl Sampler {
         [word as u32, (word >> 32) as u32]
     }
 
+    #[inline(never)]
+    fn make_words(&mut self) {
+        let seed = self.seed;
+        let words = self.words.get_or_insert_with(|| Self::words(seed));
+        (self.ready, self.used) = (std::array::from_fn(|_| words.next_u64()), 0);
+    }
+
+    #[inline(always)]
+    fn next_word(&mut self) -> u64 {
+        if self.used == READY {
+            self.make_words();
+        }
+        self.ready[self.used % READY]
+    }
+
     #[inline(always)]
     fn word(&mut self) -> u64 {
-        let seed = self.seed;
-        self.words.get_or_insert_with(|| Self::words(seed)).next_u64()
+        let word = self.next_word();
+        self.used += 1;
+        word
     }
 
     #[inline(always)]
     fn half(&mut self) -> u32 {
-        self.spare.take().unwrap_or_else(
-            #[inline(always)]
-            || {
-                let [first, second] = Self::halves(self.word());
-                self.spare = Some(second);
-                first
-            },
-        )
+        let [first, second] = Self::halves(self.next_word());
+        let half = std::hint::select_unpredictable(self.has_spare, self.spare, first);
+        (self.spare, self.has_spare) = (second, !self.has_spare);
+        self.used += usize::from(self.has_spare);
+        half
     }
 
     /// Throws away the few halves that would favour some options (Lemire's method).

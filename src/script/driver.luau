@@ -1,9 +1,9 @@
 --!strict
 -- The engine's side of a script: what a script may call, and how its games are stepped and played.
 
--- A pile has no order: its cards are kept sorted, and dealing picks one at random. Piles between
--- which cards have passed unseen share a `pool`.
-type Pile = { seen_by: any, cards: { any }, pool: string }
+-- A pile has no order: it counts its `copies` of each card, keeps their `kinds` sorted, and dealing
+-- picks one at random. Piles between which cards have passed unseen share a `pool`.
+type Pile = { seen_by: any, size: number, kinds: { any }, copies: { [any]: number }, pool: string }
 type Position = { state: any, seat: number, piles: { [string]: Pile }?, moves: { any }?, winners: number? }
 type Draw = (options: number, stream: number) -> number
 type Player = { choose: any, parameters: any }
@@ -196,13 +196,54 @@ local function sees(seat: number, pile: Pile): boolean
 	return pile.seen_by == "all" or pile.seen_by == seat
 end
 
-local function put(pile: Pile, card: any): ()
-	local cards, kind = pile.cards, type(card)
-	local place = #cards + 1
-	while place > 1 and (if type(cards[place - 1]) == kind then cards[place - 1] > card else kind == "number") do
-		place -= 1
+local function empty_pile(seen_by: any, pool: string): Pile
+	return { seen_by = seen_by, size = 0, kinds = {}, copies = {}, pool = pool }
+end
+
+-- Numbers go before texts.
+local function put(pile: Pile, card: any, copies: number): ()
+	local had = pile.copies[card]
+	pile.copies[card], pile.size = (had or 0) + copies, pile.size + copies
+	if not had then
+		local kinds, kind = pile.kinds, type(card)
+		local place = #kinds
+		while place > 0 and (if type(kinds[place]) == kind then kinds[place] > card else kind == "number") do
+			place -= 1
+		end
+		table.insert(kinds, place + 1, card)
 	end
-	table.insert(cards, place, card)
+end
+
+local function take(pile: Pile, card: any): ()
+	local left = pile.copies[card] - 1
+	pile.size -= 1
+	if left > 0 then
+		pile.copies[card] = left
+	else
+		pile.copies[card] = nil
+		table.remove(pile.kinds, table.find(pile.kinds, card))
+	end
+end
+
+-- The card with this many before it.
+local function card_after(pile: Pile, before: number): any
+	local kinds, copies, place = pile.kinds, pile.copies, 1
+	while before >= copies[kinds[place]] do
+		before -= copies[kinds[place]]
+		place += 1
+	end
+	return kinds[place]
+end
+
+local function listed(pile: Pile): { any }
+	local cards, copies, size = table.create(pile.size), pile.copies, 0
+	for _, card in pile.kinds do
+		for place = size + 1, size + copies[card] do
+			cards[place] = card
+		end
+		size += copies[card]
+	end
+	return cards
 end
 
 local function link(from: Pile, to: Pile): ()
@@ -224,7 +265,7 @@ function api.new_pile(name: string, seen_by: any): ()
 		check_whole('who sees a pile, if not "all" or "nobody",', seen_by, 1, seat_count)
 	end
 	local piles = at.piles or {}
-	piles[name] = { seen_by = seen_by, cards = {}, pool = name }
+	piles[name] = empty_pile(seen_by, name)
 	at.piles = piles
 end
 
@@ -235,19 +276,22 @@ function api.add(name: string, card: any, copies: number?): ()
 		error(`a card is a text or a number, not {type(card)}`, 0)
 	end
 	local pile = pile_of(name)
-	for _ = 1, copies or 1 do
-		put(pile, card)
+	if card ~= card then
+		error("a card cannot be nan", 0)
+	elseif copies ~= 0 then
+		put(pile, card, copies or 1)
 	end
 end
 
 function api.deal(from: string, to: string): any
 	only_in_rules("deal")
 	local source, target = pile_of(from), pile_of(to)
-	if #source.cards == 0 then
+	if source.size == 0 then
 		return nil
 	end
-	local card = table.remove(source.cards, below(#source.cards) + 1)
-	put(target, card)
+	local card = card_after(source, below(source.size))
+	take(source, card)
+	put(target, card, 1)
 	link(source, target)
 	return card
 end
@@ -255,48 +299,50 @@ end
 function api.move_card(card: any, from: string, to: string): ()
 	only_in_rules("move_card")
 	local source, target = pile_of(from), pile_of(to)
-	local place = table.find(source.cards, card)
-	if not place then
+	if card == nil or not source.copies[card] then
 		error(`the pile "{from}" has no card "{card}"`, 0)
 	end
-	put(target, table.remove(source.cards, place))
+	take(source, card)
+	put(target, card, 1)
 	link(source, target)
 end
 
 function api.move_all(from: string, to: string): ()
 	only_in_rules("move_all")
 	local source, target = pile_of(from), pile_of(to)
-	local cards = source.cards
-	source.cards = {}
-	for _, card in cards do
-		put(target, card)
+	if source == target then
+		return
+	elseif target.size == 0 then
+		source.kinds, target.kinds, source.copies, target.copies = target.kinds, source.kinds, target.copies, source.copies
+		target.size = source.size
+	else
+		for _, card in source.kinds do
+			put(target, card, source.copies[card])
+		end
+		table.clear(source.kinds)
+		table.clear(source.copies)
 	end
+	source.size = 0
 	link(source, target)
 end
 
 function api.size(name: string): number
-	return #pile_of(name).cards
+	return pile_of(name).size
 end
 
-local function visible(pile: Pile, name: string): { any }
+local function visible(pile: Pile, name: string): Pile
 	if (doing == "strategy" or doing == "moves") and not sees(at.seat, pile) then
 		error(`seat {at.seat} cannot see the pile "{name}", so its moves and strategies may not look there`, 0)
 	end
-	return pile.cards
+	return pile
 end
 
 function api.cards_in(name: string): { any }
-	return table.clone(visible(pile_of(name), name))
+	return listed(visible(pile_of(name), name))
 end
 
 function api.kinds_in(name: string): { any }
-	local kinds = {}
-	for _, card in visible(pile_of(name), name) do
-		if kinds[#kinds] ~= card then
-			table.insert(kinds, card)
-		end
-	end
-	return kinds
+	return table.clone(visible(pile_of(name), name).kinds)
 end
 
 local function copy(value: any, depth: number): any
@@ -315,7 +361,7 @@ end
 local function piles_seen_by(seat: number): any
 	local seen = {}
 	for name, pile in at.piles or {} :: { [string]: Pile } do
-		seen[name] = { size = #pile.cards, cards = if sees(seat, pile) then table.clone(pile.cards) else nil }
+		seen[name] = { size = pile.size, cards = if sees(seat, pile) then listed(pile) else nil }
 	end
 	return seen
 end
@@ -429,20 +475,22 @@ function entry.redeal(from: number, to: number, seat: number, draw: Draw): ...an
 	for name, pile in piles do
 		if not sees(seat, pile) then
 			table.insert(names, name)
-			pools[pile.pool] = pools[pile.pool] or { seen_by = "nobody", cards = {}, pool = pile.pool }
-			for _, card in pile.cards do
-				put(pools[pile.pool], card)
+			pools[pile.pool] = pools[pile.pool] or empty_pile("nobody", pile.pool)
+			for card, copies in pile.copies do
+				put(pools[pile.pool], card, copies)
 			end
 		end
 	end
 	table.sort(names)
 	for _, name in names do
 		local pile = piles[name]
-		local loose, wanted = pools[pile.pool].cards, #pile.cards
-		pile.cards = {}
-		for _ = 1, wanted do
-			put(pile, table.remove(loose, draw(#loose, 0) + 1))
+		local loose, dealt = pools[pile.pool], empty_pile(pile.seen_by, pile.pool)
+		for _ = 1, pile.size do
+			local card = card_after(loose, draw(loose.size, 0))
+			take(loose, card)
+			put(dealt, card, 1)
 		end
+		piles[name] = dealt
 	end
 	list_moves()
 	return nil, status()

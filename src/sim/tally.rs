@@ -110,6 +110,11 @@ impl Tally {
             self.measure(measure, sheet, column);
         }
         let finished = &columns[..rotations];
+        let finished = if finished.iter().all(|&games| games == finished[0]) {
+            Ok(finished[0])
+        } else {
+            Err(finished)
+        };
         for (sums, column) in self.sums.iter_mut().zip(columns.chunks_exact(rotations)) {
             sums.add(column, finished);
         }
@@ -204,10 +209,17 @@ impl Sums {
         self.by_whole += more.by_whole;
     }
 
-    fn add(&mut self, column: &[u64], finished: &[u64]) {
-        self.sum += u128::from(column.iter().sum::<u64>());
-        self.squares += dot(column, column);
-        self.by_whole += dot(column, finished);
+    /// `finished` is one number if it is the same in every rotation, as it mostly is.
+    fn add(&mut self, column: &[u64], finished: Result<u64, &[u64]>) {
+        let (sum, bits) =
+            column.iter().fold((0, 0), |(sum, bits), &count| (sum + count, bits | count));
+        let sum = u128::from(sum);
+        self.sum += sum;
+        self.squares += if bits <= 1 { sum } else { dot(column, column) };
+        self.by_whole += match finished {
+            Ok(each) => sum * u128::from(each),
+            Err(finished) => dot(column, finished),
+        };
     }
 }
 

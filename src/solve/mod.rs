@@ -1,10 +1,11 @@
 //! Exact values, for any game that can number its positions and list its chance.
 //!
 //! [`Policy`] is best play, or the best reply to a given player. [`forecast()`] is what a fixed
-//! matchup comes to. Both run on one thread in a fixed order, so their results never vary.
+//! matchup comes to. Neither result depends on the machine or its threads.
 
 mod chain;
 mod cycle;
+mod descent;
 mod forecast;
 mod policy;
 mod search;
@@ -34,6 +35,7 @@ pub const NEGLIGIBLE: f64 = 1e-9;
 pub struct Limits {
     /// In bytes.
     pub memory: u64,
+    pub threads: usize,
     pub interrupt: Interrupt,
     /// How many more outcomes may be weighed. It stands for time, but is the same on any machine.
     ways_left: AtomicU64,
@@ -49,6 +51,7 @@ impl Limits {
     pub fn new(memory: u64, interrupt: Interrupt) -> Self {
         Self {
             memory,
+            threads: 1,
             interrupt,
             ways_left: u64::MAX.into(),
             keeps_values: false,
@@ -58,7 +61,11 @@ impl Limits {
 
     /// The same memory and interrupt, for another solve.
     pub fn fresh(&self) -> Self {
-        Self::new(self.memory, self.interrupt.clone())
+        Self::new(self.memory, self.interrupt.clone()).on_threads(self.threads)
+    }
+
+    pub fn on_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     pub fn keeping_values(self, keeps_values: bool) -> Self {

@@ -1,6 +1,7 @@
 //! Best play and best replies: the players `optimal` and `exploit`.
 
 use super::cycle::Aim;
+use super::descent::descend;
 use super::search::{Goal, Role, Solution, search};
 use super::table::Slots;
 use super::values::{Entries, Values};
@@ -54,14 +55,21 @@ fn solve_seatings<G: Game, S: Strategy<G>>(
     let mut values = Values::new(slots, numbering.count, crowded);
     let mut solutions = Vec::new();
     for (their_seat, game) in seatings.iter().enumerate() {
-        let seeks = |seat| Role::Seeks(if seat == their_seat { Aim::Highest } else { Aim::Lowest });
+        let aim = |seat| if seat == their_seat { Aim::Highest } else { Aim::Lowest };
         let roles: Vec<Role<S>> = given
             .iter()
             .enumerate()
-            .map(|(seat, given)| given.map_or(seeks(seat), Role::Plays))
+            .map(|(seat, given)| given.map_or(Role::Seeks(aim(seat)), Role::Plays))
             .collect();
+        let payoff = |outcome| payoff(seats, Seat(their_seat as u8), outcome);
+        if crowded && game.never_repeats() {
+            limits.spend(numbering.count)?;
+            let aims: Vec<Aim> = (0..seats).map(aim).collect();
+            solutions.push(descend(*game, &aims, &payoff, &mut values, limits)?);
+            continue;
+        }
         let goal = Goal {
-            payoff: &|outcome| payoff(seats, Seat(their_seat as u8), outcome),
+            payoff: &payoff,
             endless: if seats == 1 { 0.0 } else { 0.5 },
             growth: 1.0,
             numbering,

@@ -1,8 +1,12 @@
 //! A value and a move for each position.
 
 use memmap2::MmapMut;
+use std::sync::atomic::{AtomicI64, AtomicU16};
+use zerocopy::{FromBytes, IntoBytes};
 
 use super::table::Slots;
+
+const ALIGNED: &str = "a table is aligned for its words";
 
 /// A position's standing in a search, in one word.
 ///
@@ -10,7 +14,7 @@ use super::table::Slots;
 /// position is open, the sign bit is set beside its place. Then it is the float `value + 1`, whose
 /// last bits give way to the most turns that play can still take.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Entry(i64);
+pub struct Entry(pub(super) i64);
 
 impl Entry {
     pub const UNSEEN: Self = Self(0);
@@ -60,7 +64,15 @@ impl Entries {
     #[inline(always)]
     pub fn all(&self) -> &[i64] {
         match self {
-            Self::Mapped(memory) => bytemuck::cast_slice(memory),
+            Self::Mapped(memory) => <[i64]>::ref_from_bytes(memory).expect(ALIGNED),
+            Self::Listed(entries) => entries,
+        }
+    }
+
+    #[inline(always)]
+    fn all_mut(&mut self) -> &mut [i64] {
+        match self {
+            Self::Mapped(memory) => <[i64]>::mut_from_bytes(memory).expect(ALIGNED),
             Self::Listed(entries) => entries,
         }
     }
@@ -114,15 +126,19 @@ impl Values {
 
     #[inline(always)]
     pub fn set(&mut self, slot: u32, entry: Entry, choice: u16) {
-        let entries = match &mut self.entries {
-            Entries::Mapped(memory) => bytemuck::cast_slice_mut(memory),
-            Entries::Listed(entries) => &mut entries[..],
-        };
-        entries[slot as usize] = entry.0;
+        self.entries.all_mut()[slot as usize] = entry.0;
         // Unwritten pages cost nothing, and most positions have no choice.
         if choice != 0 {
             self.choices[slot as usize] = choice;
         }
+    }
+
+    /// The entries and the choices, for several threads to fill.
+    pub fn shared(&mut self) -> (&[AtomicI64], &[AtomicU16]) {
+        (
+            <[AtomicI64]>::mut_from_bytes(self.entries.all_mut().as_mut_bytes()).expect(ALIGNED),
+            <[AtomicU16]>::mut_from_bytes(self.choices.as_mut_bytes()).expect(ALIGNED),
+        )
     }
 
     pub fn bytes(&self) -> usize {

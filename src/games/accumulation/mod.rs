@@ -448,6 +448,13 @@ impl Game for Accumulation {
         self.layout.as_ref().map_or(0, |layout| layout.key(state))
     }
 
+    /// Every turn brings in tokens, unless these rules let it pass with none or lose them again.
+    fn never_repeats(&self) -> bool {
+        !self.red_lasts_once
+            && !self.raid_replaces_income
+            && self.buys_per_turn >= self.greens_to_buy
+    }
+
     fn keys_follow_players(&self) -> bool {
         true
     }

@@ -1,14 +1,14 @@
 //! The candidate moves of a decision. A table has endless spots, so a few are drawn at random.
 
-use super::table::{DIRECTIONS, Model, Piece, RADIUS, SLOTS, Slot, Spot, Table};
+use super::table::{DIRECTIONS, Model, Piece, RADIUS, SLOTS, Slot, Spot, Spots, Table};
 use crate::game::{Chance, Seat};
 
 const LEANS: usize = 12;
 const PLACES: usize = 12;
 
 /// Spots are drawn up to the first many times, or up to the second while none is legal.
-const DRAWS: u32 = 36;
-const DRAWS_FOR_ONE: u32 = 192;
+const DRAWS: usize = 36;
+const DRAWS_FOR_ONE: usize = 192;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Move {
@@ -58,6 +58,38 @@ impl Offers {
         Self::of((0..PLACES).map(|_| place()))
     }
 
+    /// Spots are drawn in rounds of as many as are still wanted, and each round is judged at once.
+    #[inline(always)]
+    fn draw_leans(&mut self, table: &Table, model: &Model, player: Seat, chance: &mut impl Chance) {
+        let Some(first) = table.bases(player).next() else { return };
+        let mut bases = [first; SLOTS];
+        let count =
+            table.bases(player).zip(&mut bases).map(|(base, place)| *place = base).count() as u32;
+        let (mut spots, mut round) = (Spots::default(), [(0, first, Spot::default()); LEANS]);
+        let (mut taken, mut draws) = ([u32::MAX; 16], 0);
+        while self.count < LEANS && draws < if self.count == 0 { DRAWS_FOR_ONE } else { DRAWS } {
+            let wanted = (LEANS - self.count).min(DRAWS.saturating_sub(draws).max(1));
+            draws += wanted;
+            for (place, lean) in round[..wanted].iter_mut().enumerate() {
+                let drawn = chance.below(count * DIRECTIONS);
+                let base = bases[(drawn / DIRECTIONS) as usize];
+                *lean = (drawn, base, aim(table, model, base, Spot::heading(drawn % DIRECTIONS)));
+                spots.set(place, lean.2);
+            }
+            let room =
+                if wanted <= 4 { [table.room::<1>(&spots)[0]; 3] } else { table.room::<3>(&spots) };
+            for (&(drawn, base, aim), &room) in round[..wanted].iter().zip(room.as_flattened()) {
+                let is_new = taken[..LEANS]
+                    .iter()
+                    .fold(true, |is_new, &earlier| is_new & (earlier != drawn));
+                let is_legal = is_new & is_in_the_ring(aim) & (room >= 1.0);
+                // A spot that is not legal is written over by the next.
+                (taken[self.count], self.moves[self.count]) = (drawn, Move::Lean { base, aim });
+                self.count += usize::from(is_legal);
+            }
+        }
+    }
+
     /// Twelve spots to lean, one that crowds the opponent, a conversion, and a drop on a base of each colour.
     pub fn for_action(
         table: &Table,
@@ -65,29 +97,8 @@ impl Offers {
         player: Seat,
         chance: &mut impl Chance,
     ) -> Self {
-        let (mut offers, mut bases) = (Self::of([]), [None; SLOTS]);
-        let count =
-            table.bases(player).zip(&mut bases).map(|(base, place)| *place = Some(base)).count()
-                as u32;
-        let lean = |base: Slot, heading: Spot| {
-            let aim = table.spot(base).moved(heading, model.lean(table.piece(base).discs()));
-            is_free(table, aim, 0.0).then_some(Move::Lean { base, aim })
-        };
-        let mut taken = [u32::MAX; LEANS];
-        for draw in 0..DRAWS_FOR_ONE {
-            if offers.count == LEANS || (draw >= DRAWS && offers.count > 0) || count == 0 {
-                break;
-            }
-            let drawn = chance.below(count * DIRECTIONS);
-            if let Some(offer) = bases[(drawn / DIRECTIONS) as usize]
-                .and_then(|base| lean(base, Spot::heading(drawn % DIRECTIONS)))
-                && !taken.contains(&drawn)
-            {
-                taken[offers.count] = drawn;
-                offers.add(offer);
-            }
-        }
-
+        let mut offers = Self::of([]);
+        offers.draw_leans(table, model, player, chance);
         let theirs = table.bases(player.opponent());
         let target = { theirs }
             .nth(chance.below(theirs.count().max(1) as u32) as usize)
@@ -95,7 +106,8 @@ impl Offers {
         let crowding = target.and_then(|target| {
             let distance = |&base: &Slot| table.spot(base).distance(target);
             let base = table.bases(player).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-            lean(base, table.spot(base).towards(target))
+            let aim = aim(table, model, base, table.spot(base).towards(target));
+            is_free(table, aim, 0).then_some(Move::Lean { base, aim })
         });
         let crowding = crowding.filter(|offer| !offers.moves().contains(offer));
         crowding
@@ -112,10 +124,21 @@ impl Offers {
     }
 }
 
-/// Wholly inside the circle, and a diameter or more from the red disc and all but `besides` pieces.
 #[inline(always)]
-fn is_free(table: &Table, at: Spot, besides: f32) -> bool {
-    (1.0..=(RADIUS - 0.5) * (RADIUS - 0.5)).contains(&at.squared()) && table.crowd(at) <= besides
+fn aim(table: &Table, model: &Model, base: Slot, heading: Spot) -> Spot {
+    table.spot(base).moved(heading, model.lean(table.piece(base).discs()))
+}
+
+/// Wholly inside the circle, and a diameter or more from the red disc.
+#[inline(always)]
+fn is_in_the_ring(at: Spot) -> bool {
+    (at.squared() >= 1.0) & (at.squared() <= (RADIUS - 0.5) * (RADIUS - 0.5))
+}
+
+/// And a diameter or more from all but `besides` pieces.
+#[inline(always)]
+fn is_free(table: &Table, at: Spot, besides: usize) -> bool {
+    is_in_the_ring(at) && table.crowd(at) <= besides
 }
 
 /// The first of the player's leaners, from one at random, that has room to land.
@@ -130,7 +153,7 @@ fn conversion(
     let has_room = |&leaner: &Slot| {
         table.piece(leaner).owner() == Some(player) && {
             let at = table.conversion_spot(leaner, model);
-            is_free(table, at, f32::from(at.distance(table.spot(leaner)) < 1.0))
+            is_free(table, at, usize::from(at.distance(table.spot(leaner)) < 1.0))
         }
     };
     leaners.find(has_room).map(Move::Convert)

@@ -3,7 +3,7 @@
 use wide::f32x4;
 
 use super::offers::Move;
-use super::table::{Model, Piece, SLOTS, Slot, Spot, Table, lanes};
+use super::table::{Model, Piece, Slot, Spot, Spots, Table};
 use super::{Phase, Polarity, State};
 use crate::game::{Chance, OptionSpec, Seat, Settings};
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
@@ -93,7 +93,7 @@ impl Strategy<Polarity> for Style {
                     }
                     _ => 0.0,
                 };
-                least(offers, |offer| -clearance(offer))
+                least(offers, |_, offer| -clearance(offer))
             }
             _ => self.act(game, state),
         }
@@ -126,12 +126,12 @@ impl Style {
             Self::Thief { .. } => THIEF_BOLDNESS,
             _ => 0.0,
         };
-        let hazards = Hazards::new(table, model, me, game.hands[me.index()].tremor);
-        least(offers, |offer| match offer {
+        let hazards = hazards(table, model, (me, game.hands[me.index()].tremor), offers);
+        least(offers, |place, offer| match offer {
             Move::Lean { aim, .. } if boldness > 0.0 => {
-                hazards.at(aim) - boldness * crowding(table, aim, me)
+                hazards[place] + near_red(model, aim) - boldness * crowding(table, aim, me)
             }
-            Move::Lean { aim, .. } => hazards.at(aim),
+            Move::Lean { aim, .. } => hazards[place] + near_red(model, aim),
             Move::Convert(_) | Move::Pass => 1e3,
             _ => 1e4,
         })
@@ -139,9 +139,14 @@ impl Style {
 }
 
 /// The first offer with the least cost.
-fn least(offers: &[Move], cost: impl Fn(Move) -> f32) -> Move {
-    let costed = offers.iter().map(|&offer| (cost(offer), offer));
-    costed.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is an offer").1
+#[inline(always)]
+fn least(offers: &[Move], cost: impl Fn(usize, Move) -> f32) -> Move {
+    let mut best = (0, f32::INFINITY);
+    for (place, &offer) in offers.iter().enumerate() {
+        let cost = cost(place, offer);
+        best = (std::hint::select_unpredictable(cost < best.1, place, best.0), cost.min(best.1));
+    }
+    offers[best.0]
 }
 
 /// From 0, far from every opposing base, toward 1.
@@ -156,57 +161,46 @@ fn crowding(table: &Table, at: Spot, me: Seat) -> f32 {
 fn conversion_risk(table: &Table, model: &Model, leaner: Slot) -> f32 {
     let at = table.conversion_spot(leaner, model);
     let risk = |slot: Slot| match (table.piece(slot), table.spot(slot).distance(at)) {
-        (piece, distance) if distance < model.snap(piece.discs()) + Hazards::MARGIN => 1.0,
+        (piece, distance) if distance < model.snap(piece.discs()) + MARGIN => 1.0,
         (Piece::Leaner { .. }, distance) => model.topple_chance(distance),
         _ => 0.0,
     };
-    table.all().filter(|&slot| slot != leaner).map(risk).sum::<f32>() + Hazards::red(model, at)
+    table.all().filter(|&slot| slot != leaner).map(risk).sum::<f32>() + near_red(model, at)
 }
 
-/// What each piece threatens a hand with, laid out for vector lanes.
-struct Hazards<'a> {
-    table: &'a Table,
-    model: &'a Model,
-    /// How near the hand may come before the piece jumps, and the chance that it topples at worst.
-    jump: [f32; SLOTS],
-    topple: [f32; SLOTS],
+/// The room left for the hand's own error.
+const MARGIN: f32 = 0.15;
+
+/// Touching red loses the game, and even a fallen disc can reach it.
+fn near_red(model: &Model, at: Spot) -> f32 {
+    3.0 * (model.snap(1) + 2.0 * model.scatter + MARGIN - at.radius()).max(0.0)
 }
 
-impl<'a> Hazards<'a> {
-    /// The room left for the hand's own error.
-    const MARGIN: f32 = 0.15;
-
-    fn new(table: &'a Table, model: &'a Model, me: Seat, tremor: f32) -> Self {
-        let mut hazards = Self { table, model, jump: [0.0; SLOTS], topple: [0.0; SLOTS] };
-        for slot in table.all() {
-            let piece = table.piece(slot);
-            hazards.jump[slot.index()] = if piece.owner() == Some(me) {
-                0.0
-            } else {
-                model.snap(piece.discs()) + Self::MARGIN
-            };
+/// For each offer to lean, about how many pieces would jump or topple with a disc held there.
+fn hazards(table: &Table, model: &Model, (me, tremor): (Seat, f32), offers: &[Move]) -> [f32; 16] {
+    let mut spots = Spots::default();
+    for (place, offer) in offers.iter().enumerate() {
+        if let Move::Lean { aim, .. } = *offer {
+            spots.set(place, aim);
         }
-        table.leaners().for_each(|leaner| hazards.topple[leaner.index()] = tremor.max(0.01));
-        hazards
     }
-
-    /// Touching red loses the game, and even a fallen disc can reach it.
-    fn red(model: &Model, at: Spot) -> f32 {
-        3.0 * (model.snap(1) + 2.0 * model.scatter + Self::MARGIN - at.radius()).max(0.0)
+    let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+    let (reach, slope) = (model.reach, 1.0 / (model.reach - 1.0));
+    let mut sums = [[f32x4::ZERO; 4]; 4];
+    for slot in table.all().without(table.bases(me)) {
+        let piece = table.piece(slot);
+        let jump = f32::from(piece.owner() != Some(me)) * (model.snap(piece.discs()) + MARGIN);
+        let topple = f32::from(matches!(piece, Piece::Leaner { .. })) * tremor.max(0.01);
+        for (sum, squares) in
+            sums[slot.index() % 4].iter_mut().zip(spots.squared_distances::<4>(table.spot(slot)))
+        {
+            let distance = squares.sqrt();
+            *sum += unit((jump - distance) * (0.5 / MARGIN))
+                + topple * unit((reach - distance) * slope);
+        }
     }
-
-    /// About the number of mishaps to expect from holding a disc here.
-    fn at(&self, at: Spot) -> f32 {
-        let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-        let (reach, slope) = (self.model.reach, 1.0 / (self.model.reach - 1.0));
-        let threats = lanes(&self.jump).zip(lanes(&self.topple));
-        let risks =
-            self.table.squared_distances(at).zip(threats).map(|(squares, (jump, topple))| {
-                let distance = squares.sqrt();
-                unit((jump - distance) * (0.5 / Self::MARGIN))
-                    + topple * unit((reach - distance) * slope)
-            });
-        risks.fold(f32x4::ZERO, |sum, risk| sum + risk).to_array().iter().sum::<f32>()
-            + Self::red(self.model, at)
-    }
+    let totals: [[f32; 4]; 4] = std::array::from_fn(|four| {
+        sums.iter().fold(f32x4::ZERO, |total, sum| total + sum[four]).to_array()
+    });
+    std::array::from_fn(|place| totals.as_flattened()[place])
 }

@@ -13,55 +13,64 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Played, Seed, Sheet};
 use crate::game::{Outcome, Sampler};
+use wide::i16x8;
 
 /// Games in play at once: enough to keep the processor busy while each waits for memory.
-const LANES: usize = 128;
+const LANES: usize = 256;
 
 /// The turns, the purchases of the watched item, then the game's events.
-type Counts = [u16; 8];
+type Counts = [i16; 8];
 const TURNS: usize = 0;
 const BOUGHT: usize = 1;
 const EVENTS: usize = 2;
 
-/// An edge keeps the number of its [`Counts`] in this many bits.
-const COUNTS_BITS: u32 = 10;
-
+/// An edge keeps the number of its [`Label`] in this many bits.
+const LABEL_BITS: u32 = 10;
 /// The first edges stand for the outcomes. Each leads to itself, and counts nothing.
 const OUTCOMES: u32 = 64;
 
-/// The way from one draw of the dice to the next, and what that next draw is.
+/// The way from one draw of the dice to the next: where the edges for that draw's results start,
+/// above the number of a label. It is this small so that more of them stay in the cache.
 #[derive(Debug, Clone, Copy)]
-#[repr(align(8))]
-struct Edge {
-    /// Where the edges for the draw's results start, above the number of this edge's counts.
-    link: u32,
+struct Edge(u32);
+
+impl Edge {
+    #[inline(always)]
+    fn onward(self) -> u32 {
+        self.0 >> LABEL_BITS
+    }
+
+    #[inline(always)]
+    fn label(self) -> usize {
+        self.0 as usize % (1 << LABEL_BITS)
+    }
+}
+
+/// What happens along an edge, and the draw at its end.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(align(32))]
+struct Label {
+    counts: Counts,
+    draw: Draw,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Draw {
     ways: u16,
     /// Where `results` has the result of each way.
     results: u16,
 }
 
-impl Edge {
-    fn of_outcome(outcome: u32) -> Self {
-        Self { link: outcome << COUNTS_BITS, ways: 1, results: 0 }
-    }
-
-    #[inline(always)]
-    fn onward(self) -> u32 {
-        self.link >> COUNTS_BITS
-    }
-
-    #[inline(always)]
-    fn counts(self) -> usize {
-        self.link as usize % (1 << COUNTS_BITS)
-    }
-}
+/// The draw of a game that is over.
+const NO_DRAW: Draw = Draw { ways: 1, results: 0 };
 
 pub struct Atlas {
     /// The edge from the start of the game to its first draw.
-    start: u32,
+    start: Edge,
     edges: Vec<Edge>,
-    results: Box<[u8; 1 << 16]>,
-    counts: Box<[Counts; 1 << COUNTS_BITS]>,
+    /// Twice as long as is used, so that no draw can reach past its end.
+    results: Box<[u8; 1 << 17]>,
+    labels: Box<[Label; 1 << LABEL_BITS]>,
     outcomes: Vec<Outcome>,
     /// The most random words in a game before its counts could overflow.
     max_words: u32,
@@ -72,11 +81,10 @@ pub struct Atlas {
 #[repr(align(64))]
 struct Lane {
     words: Xoshiro256PlusPlus,
-    counts: Counts,
-    /// The last edge taken.
+    /// Up to the start of `edge`.
+    counts: i16x8,
     edge: Edge,
-    /// Its place in the block of rotations.
-    number: u16,
+    spare: u32,
     strayed: bool,
 }
 
@@ -90,24 +98,25 @@ impl Atlas {
         max_turns: u32,
         sheet: &mut Sheet,
     ) -> Vec<u64> {
-        let edge = self.edges[self.start as usize];
-        let counts = self.counts[edge.counts()];
-        let (mut lanes, mut strays) = (Vec::with_capacity(LANES), Vec::new());
+        let idle = Lane {
+            words: Sampler::words(0),
+            counts: i16x8::ZERO,
+            edge: self.start,
+            spare: 0,
+            strayed: false,
+        };
+        let (mut lanes, mut strays): ([Lane; LANES], _) =
+            (std::array::from_fn(|_| idle.clone()), Vec::new());
         for first in rotations.clone().step_by(LANES) {
-            let words = |number| Sampler::words(seed.dice(first + u64::from(number)));
-            let games = (rotations.end - first).min(LANES as u64) as u16;
-            lanes.clear();
-            lanes.extend((0..games).map(|number| Lane {
-                words: words(number),
-                counts,
-                edge,
-                number,
-                strayed: false,
-            }));
-            self.run(&mut lanes, max_turns);
-            for lane in &lanes {
-                let (rotation, turns) =
-                    (first + u64::from(lane.number), u32::from(lane.counts[TURNS]));
+            let games = (rotations.end - first).min(LANES as u64) as usize;
+            for (lane, rotation) in lanes[..games].iter_mut().zip(first..) {
+                *lane = Lane { words: Sampler::words(seed.dice(rotation)), ..idle };
+            }
+            self.run(&mut lanes, games, max_turns);
+            for (lane, rotation) in lanes[..games].iter().zip(first..) {
+                let counted =
+                    (lane.counts + i16x8::new(self.labels[lane.edge.label()].counts)).to_array();
+                let turns = u32::from(counted[TURNS] as u16);
                 let outcome = self.outcomes.get(lane.edge.onward() as usize);
                 let Some(&outcome) = outcome.filter(|_| !lane.strayed && turns < max_turns) else {
                     strays.push(rotation);
@@ -116,80 +125,53 @@ impl Atlas {
                 let (game, counts) = sheet.row(rotation, shift);
                 *game = Played { outcome: Some(outcome), turns };
                 let (bought, events) = counts.split_last_mut().expect("purchases have a counter");
-                *bought += u64::from(lane.counts[BOUGHT] > 0);
-                for (total, &count) in events.iter_mut().zip(&lane.counts[EVENTS..]) {
-                    *total += u64::from(count);
+                *bought += u64::from(counted[BOUGHT] != 0);
+                for (total, &count) in events.iter_mut().zip(&counted[EVENTS..]) {
+                    *total += u64::from(count as u16);
                 }
             }
         }
         strays
     }
 
-    /// Plays the lanes to their ends. Those that are over idle along until they are the half.
+    /// Plays the first lanes to their ends, a word at a time. Each pass ends by fetching an edge
+    /// that only the next pass needs, so many reads from memory are under way at once.
     #[inline(never)]
-    fn run(&self, mut lanes: &mut [Lane], max_turns: u32) {
-        let is_going = |lane: &Lane| lane.edge.onward() >= OUTCOMES;
-        for _ in 0..self.max_words {
-            let going = self.take_a_word(lanes);
-            if 2 * going <= lanes.len() {
-                let mut idle = 0..going;
-                for late in going..lanes.len() {
-                    if is_going(&lanes[late])
-                        && let Some(early) = idle.find(|&early| !is_going(&lanes[early]))
-                    {
-                        lanes.swap(early, late);
-                    }
-                }
-                lanes = &mut lanes[..going];
+    fn run(&self, lanes: &mut [Lane; LANES], mut going: usize, max_turns: u32) {
+        let mut order: [u8; LANES] = std::array::from_fn(|lane| lane as u8);
+        let (edges, results, labels) = (&self.edges[..], &*self.results, &*self.labels);
+        let draw = |lane: &mut Lane, half: u32| {
+            let Label { counts, draw } = &labels[lane.edge.label()];
+            let scaled = u64::from(half) * u64::from(draw.ways);
+            if (scaled as u32) < u32::from(draw.ways) {
+                std::hint::cold_path();
+                lane.strayed = true;
             }
-            if lanes.iter().all(|lane| !is_going(lane) || u32::from(lane.counts[TURNS]) > max_turns)
-            {
+            lane.counts += i16x8::new(*counts);
+            let result = results[usize::from(draw.results) + (scaled >> 32) as usize];
+            lane.edge = edges[lane.edge.onward() as usize + usize::from(result)];
+        };
+        for words in 1..=self.max_words {
+            for &lane in &order[..going] {
+                let lane = &mut lanes[usize::from(lane)];
+                let [first, second] = Sampler::halves(lane.words.next_u64());
+                lane.spare = second;
+                draw(lane, first);
+            }
+            let mut kept = 0;
+            for place in 0..going.min(LANES) {
+                let lane = &mut lanes[usize::from(order[place])];
+                order[kept % LANES] = order[place];
+                kept += usize::from(lane.edge.onward() >= OUTCOMES);
+                draw(lane, lane.spare);
+            }
+            going = kept;
+            let is_out_of_turns = |&lane: &u8| {
+                u32::from(lanes[usize::from(lane)].counts.to_array()[TURNS] as u16) > max_turns
+            };
+            if going == 0 || (words % 16 == 0 && order[..going].iter().all(is_out_of_turns)) {
                 return;
             }
         }
-    }
-
-    /// Makes two draws in each lane, and says how many are still going. Edges are fetched in
-    /// loops of their own, so that many reads from memory are under way at once.
-    #[inline(always)]
-    fn take_a_word(&self, lanes: &mut [Lane]) -> usize {
-        let (edges, results, counts) = (&self.edges[..], &*self.results, &*self.counts);
-        let draw = |edge: Edge, half: u32, strayed: &mut bool| {
-            let scaled = u64::from(half) * u64::from(edge.ways);
-            if (scaled as u32) < u32::from(edge.ways) {
-                *strayed = true;
-            }
-            edge.onward()
-                + u32::from(results[usize::from(edge.results.wrapping_add((scaled >> 32) as u16))])
-        };
-        // For each lane, the edge to fetch and then the edge fetched; and what else it must keep.
-        let (mut wanted, mut kept) = ([0; LANES], [0; LANES]);
-        let mut fetched = [Edge::of_outcome(0); LANES];
-        let fetch = |wanted: &[u32], fetched: &mut [Edge]| {
-            for (edge, &wanted) in fetched.iter_mut().zip(wanted) {
-                *edge = edges[wanted as usize];
-            }
-        };
-        for ((lane, wanted), kept) in lanes.iter_mut().zip(&mut wanted).zip(&mut kept) {
-            let [first, second] = Sampler::halves(lane.words.next_u64());
-            (*wanted, *kept) = (draw(lane.edge, first, &mut lane.strayed), second);
-        }
-        fetch(&wanted[..lanes.len()], &mut fetched);
-        for (((lane, wanted), kept), edge) in
-            lanes.iter_mut().zip(&mut wanted).zip(&mut kept).zip(&fetched)
-        {
-            (*wanted, *kept) = (draw(*edge, *kept, &mut lane.strayed), edge.link);
-        }
-        fetch(&wanted[..lanes.len()], &mut fetched);
-        let mut going = 0;
-        for ((lane, &link), &edge) in lanes.iter_mut().zip(&kept).zip(&fetched) {
-            let (first, second) = (counts[Edge { link, ..edge }.counts()], counts[edge.counts()]);
-            lane.counts = std::array::from_fn(|at| {
-                lane.counts[at].wrapping_add(first[at]).wrapping_add(second[at])
-            });
-            lane.edge = edge;
-            going += usize::from(edge.onward() >= OUTCOMES);
-        }
-        going
     }
 }

@@ -4,16 +4,14 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{Atlas, BOUGHT, COUNTS_BITS, Counts, EVENTS, Edge, OUTCOMES, TURNS};
+use super::{
+    Atlas, BOUGHT, Counts, Draw, EVENTS, Edge, LABEL_BITS, Label, NO_DRAW, OUTCOMES, TURNS,
+};
 use crate::game::{Event, Game, Next, Observer, Seat, Tracer, Turn, Wanted};
 use crate::strategy::{Decision, Strategy};
 
 /// A larger atlas would not stay in the processor's cache.
 const MAX_EDGES: u64 = 3_000_000;
-
-/// An edge costs about as much to chart as it saves on a game. This many games for each edge
-/// keep the loss small when a matchup turns out too large.
-const GAMES_PER_EDGE: u64 = 4;
 
 const MAX_STEPS_BETWEEN_DRAWS: usize = 1000;
 
@@ -27,7 +25,7 @@ struct Counter {
 impl Counter {
     fn add(&mut self, counter: usize, times: u32) {
         self.counts[counter] =
-            self.counts[counter].saturating_add(u16::try_from(times).unwrap_or(u16::MAX));
+            self.counts[counter].saturating_add(i16::try_from(times).unwrap_or(i16::MAX));
     }
 }
 
@@ -49,10 +47,11 @@ struct Survey<'a, G: Game, S> {
     /// The draws that still lack edges: the start of their step, its draws so far, and how many
     /// results the next draw has.
     uncharted: VecDeque<(G::State, Vec<u8>, u8)>,
-    by_key: FxHashMap<u64, Edge>,
-    by_counts: FxHashMap<Counts, u32>,
-    /// An edge without its link, and the draw's highest result.
-    by_draw: FxHashMap<Wanted, (Edge, u8)>,
+    /// Where the edges of a step's first draw start, and that draw.
+    by_key: FxHashMap<u64, (u32, Draw)>,
+    by_label: FxHashMap<Label, u32>,
+    /// With its highest result.
+    by_draw: FxHashMap<Wanted, (Draw, u8)>,
     results_used: usize,
     edges_promised: u32,
     room: Vec<G::Move>,
@@ -60,13 +59,13 @@ struct Survey<'a, G: Game, S> {
 
 impl Atlas {
     /// `None` unless the players use no luck, the game numbers its positions and draws simply,
-    /// and the matchup is small enough to pay over this many `games`.
+    /// and the matchup takes no more than `most_edges`.
     pub fn chart<G: Game, S: Strategy<G>>(
         game: &G,
         players: &[S],
         events: usize,
         watch: Option<(Seat, usize)>,
-        games: u64,
+        most_edges: u64,
     ) -> Option<Self> {
         if game.hides_information()
             || game.keys().is_err()
@@ -74,11 +73,12 @@ impl Atlas {
         {
             return None;
         }
+        let idle = Label { counts: Counts::default(), draw: NO_DRAW };
         let atlas = Atlas {
-            start: OUTCOMES,
-            edges: (0..OUTCOMES).map(Edge::of_outcome).collect(),
-            results: Box::new([0; 1 << 16]),
-            counts: Box::new([Counts::default(); 1 << COUNTS_BITS]),
+            start: Edge(0),
+            edges: (0..OUTCOMES).map(|outcome| Edge(outcome << LABEL_BITS)).collect(),
+            results: Box::new([0; 1 << 17]),
+            labels: Box::new([idle; 1 << LABEL_BITS]),
             outcomes: Vec::new(),
             max_words: 0,
         };
@@ -89,16 +89,15 @@ impl Atlas {
             atlas,
             uncharted: VecDeque::new(),
             by_key: FxHashMap::default(),
-            by_counts: [(Counts::default(), 0)].into_iter().collect(),
+            by_label: [(idle, 0)].into_iter().collect(),
             by_draw: FxHashMap::default(),
             results_used: 1,
-            edges_promised: OUTCOMES + 1,
+            edges_promised: OUTCOMES,
             room: Vec::new(),
         };
-        let start = survey.edge(game.start(), &[])?;
-        survey.atlas.edges.push(start);
+        survey.atlas.start = survey.edge(game.start(), &[])?;
         while let Some((state, mut script, highest)) = survey.uncharted.pop_front() {
-            if u64::from(survey.edges_promised) > MAX_EDGES.min(games / GAMES_PER_EDGE) {
+            if u64::from(survey.edges_promised) > MAX_EDGES.min(most_edges) {
                 return None;
             }
             for result in 0..=highest {
@@ -108,9 +107,8 @@ impl Atlas {
                 script.pop();
             }
         }
-        let largest =
-            survey.by_counts.keys().flatten().fold(1, |largest, &count| count.max(largest));
-        survey.atlas.max_words = (u32::from(u16::MAX / largest) - 1) / 2;
+        let largest = survey.by_label.keys().flat_map(|label| label.counts).fold(1, i16::max);
+        survey.atlas.max_words = (u32::from(u16::MAX / largest as u16) - 1) / 2;
         Some(survey.atlas)
     }
 }
@@ -128,7 +126,7 @@ impl<G: Game, S: Strategy<G>> Survey<'_, G, S> {
                     let known = self.atlas.outcomes.iter().position(|&known| known == outcome);
                     let number = known.unwrap_or(self.atlas.outcomes.len());
                     self.atlas.outcomes.extend(known.is_none().then_some(outcome));
-                    return self.join(Edge::of_outcome(number as u32), counter.counts);
+                    return self.join((number as u32, NO_DRAW), counter.counts);
                 }
                 Next::Automatic => game.advance(&mut after, &mut dice, &mut counted),
                 Next::Choice(seat) => {
@@ -142,8 +140,8 @@ impl<G: Game, S: Strategy<G>> Survey<'_, G, S> {
                 return None;
             }
             if let Some(wanted) = dice.wanted {
-                let edge = self.edge_to_draw(state, script, wanted)?;
-                return self.join(edge, counter.counts);
+                let onward = self.reach_draw(state, script, wanted)?;
+                return self.join(onward, counter.counts);
             }
             counted.add(TURNS, u32::from(turn == Turn::Ends));
             (state, counter, script) = (after, counted, &[]);
@@ -152,30 +150,38 @@ impl<G: Game, S: Strategy<G>> Survey<'_, G, S> {
     }
 
     /// The first draw of a step is shared between all the ways of getting there.
-    fn edge_to_draw(&mut self, state: G::State, script: &[u8], wanted: Wanted) -> Option<Edge> {
+    fn reach_draw(
+        &mut self,
+        state: G::State,
+        script: &[u8],
+        wanted: Wanted,
+    ) -> Option<(u32, Draw)> {
         let key = script.is_empty().then(|| self.game.key(&state));
         if let Some(known) = key.and_then(|key| self.by_key.get(&key)) {
             return Some(*known);
         }
         if !self.by_draw.contains_key(&wanted) {
-            let (results, first) = (wanted.results()?, self.results_used);
+            let (results, first) = (wanted.results()?, u16::try_from(self.results_used).ok()?);
             self.results_used += results.len();
-            self.atlas.results.get_mut(first..self.results_used)?.copy_from_slice(&results);
-            let edge = Edge { link: 0, ways: results.len() as u16, results: first as u16 };
-            self.by_draw.insert(wanted, (edge, *results.iter().max()?));
+            self.atlas.results[first.into()..self.results_used].copy_from_slice(&results);
+            self.by_draw.insert(
+                wanted,
+                (Draw { ways: results.len() as u16, results: first }, *results.iter().max()?),
+            );
         }
-        let (edge, highest) = self.by_draw[&wanted];
-        let edge = Edge { link: self.edges_promised << COUNTS_BITS, ..edge };
+        let (draw, highest) = self.by_draw[&wanted];
+        let onward = (self.edges_promised, draw);
         self.edges_promised += u32::from(highest) + 1;
         self.uncharted.push_back((state, script.to_vec(), highest));
-        self.by_key.extend(key.map(|key| (key, edge)));
-        Some(edge)
+        self.by_key.extend(key.map(|key| (key, onward)));
+        Some(onward)
     }
 
-    fn join(&mut self, edge: Edge, counts: Counts) -> Option<Edge> {
-        let next = self.by_counts.len() as u32;
-        let number = *self.by_counts.entry(counts).or_insert(next);
-        *self.atlas.counts.get_mut(number as usize)? = counts;
-        Some(Edge { link: edge.link | number, ..edge })
+    /// `None` if there are too many labels, or a count was too large to keep.
+    fn join(&mut self, (onward, draw): (u32, Draw), counts: Counts) -> Option<Edge> {
+        let (label, next) = (Label { counts, draw }, self.by_label.len() as u32);
+        let number = *self.by_label.entry(label).or_insert(next);
+        *self.atlas.labels.get_mut(number as usize)? = label;
+        (!counts.contains(&i16::MAX)).then_some(Edge(onward << LABEL_BITS | number))
     }
 }

@@ -49,6 +49,13 @@ impl Iterator for Slots {
     }
 }
 
+impl Slots {
+    #[inline]
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+}
+
 impl Slot {
     #[inline]
     pub fn index(self) -> usize {
@@ -98,10 +105,27 @@ pub struct Table {
     kinds: [u64; 4],
 }
 
-/// A column with a value for each slot, four at a time.
-#[inline(always)]
-pub fn lanes(column: &[f32]) -> impl Iterator<Item = f32x4> {
-    column.as_chunks().0.iter().map(|&four| f32x4::new(four))
+/// Up to sixteen spots side by side, so that one sweep of the table serves them all.
+#[derive(Default)]
+pub struct Spots {
+    x: [f32; 16],
+    y: [f32; 16],
+}
+
+impl Spots {
+    #[inline(always)]
+    pub fn set(&mut self, place: usize, at: Spot) {
+        (self.x[place], self.y[place]) = (at.x, at.y);
+    }
+
+    /// From the first `4 × N` of them to a point.
+    #[inline(always)]
+    pub fn squared_distances<const N: usize>(&self, to: Spot) -> [f32x4; N] {
+        std::array::from_fn(|four| {
+            let [x, y] = [&self.x, &self.y].map(|column| f32x4::new(column.as_chunks().0[four]));
+            (to.x - x) * (to.x - x) + (to.y - y) * (to.y - y)
+        })
+    }
 }
 
 impl Table {
@@ -188,22 +212,25 @@ impl Table {
         self.piece(slot).discs()
     }
 
-    /// From a spot to each slot up to the last in use, four at a time.
-    #[inline(always)]
-    pub fn squared_distances(&self, at: Spot) -> impl Iterator<Item = f32x4> {
-        let used = (64 - self.all().0.leading_zeros() as usize).next_multiple_of(4).min(SLOTS);
-        lanes(&self.x[..used])
-            .zip(lanes(&self.y))
-            .map(move |(x, y)| (x - at.x) * (x - at.x) + (y - at.y) * (y - at.y))
-    }
-
     /// How many pieces have their centre within a diameter of a spot.
     #[inline(always)]
-    pub fn crowd(&self, at: Spot) -> f32 {
-        let near = self
-            .squared_distances(at)
-            .fold(f32x4::ZERO, |count, squares| count + (squares.simd_lt(f32x4::ONE) & f32x4::ONE));
-        near.reduce_add()
+    pub fn crowd(&self, at: Spot) -> usize {
+        self.x
+            .iter()
+            .zip(&self.y)
+            .map(|(&x, &y)| u32::from(Spot { x, y }.moved(at, -1.0).squared() < 1.0))
+            .sum::<u32>() as usize
+    }
+
+    /// The square of the distance to the nearest piece, from each of the first `4 × N` spots.
+    #[inline(always)]
+    pub fn room<const N: usize>(&self, spots: &Spots) -> [[f32; 4]; N] {
+        let mut nearest = [f32x4::splat(NOWHERE); N];
+        for slot in self.all() {
+            let squares = spots.squared_distances::<N>(self.spot(slot));
+            nearest = std::array::from_fn(|four| nearest[four].fast_min(squares[four]));
+        }
+        nearest.map(f32x4::to_array)
     }
 
     /// The distance to the nearest of these pieces, or to the red disc.
