@@ -1,6 +1,7 @@
 //! Speed and memory of the `playtest` binary, as ratios to a bare loop in the same run.
 //!
 //! `cargo bench` prints every row. `cargo bench -- WORD` prints those whose name has that word.
+//! `cargo bench -- openspiel` installs OpenSpiel with Python, and prints the rows that need it.
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -8,6 +9,9 @@ use std::time::{Duration, Instant};
 
 const PAIRS: usize = 5;
 const RAIDER: &str = "run accumulation -p raider:reds=1 -p saver";
+const PIG_SCRIPT: &str = "scenarios/games/pig.luau";
+/// The figures that add up to the moves of a game.
+const PIG_MOVES: [&str; 2] = ["/events/roll", "/events/hold"];
 
 /// The bare loop, built as its own header says.
 struct Baseline(PathBuf);
@@ -36,6 +40,37 @@ impl Baseline {
             .nth(1)
             .map(str::parse::<f64>);
         GAMES / seconds.and_then(Result::ok).expect("the baseline prints its seconds")
+    }
+}
+
+/// OpenSpiel, from PyPI, in an environment of its own.
+struct Peer(PathBuf);
+
+impl Peer {
+    fn install() -> Self {
+        let home = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("openspiel");
+        let python = home.join("bin/python");
+        let succeeds =
+            |command: &mut Command| command.status().is_ok_and(|status| status.success());
+        assert!(
+            succeeds(Command::new("python3").args(["-m", "venv"]).arg(&home))
+                && succeeds(Command::new(&python).args([
+                    "-m",
+                    "pip",
+                    "install",
+                    "-q",
+                    "open_spiel==2.0.2"
+                ])),
+            "Python could not install OpenSpiel"
+        );
+        Self(python)
+    }
+
+    /// Of `playouts` or `search`, in a second.
+    fn rate(&self, work: &str) -> f64 {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/openspiel.py");
+        let output = Command::new(&self.0).args([script, work]).output().expect("the peer runs");
+        String::from_utf8_lossy(&output.stdout).trim().parse().expect("the peer prints its rate")
     }
 }
 
@@ -87,89 +122,111 @@ fn peak_memory(arguments: &str) -> f64 {
     peak
 }
 
+fn words() -> Vec<String> {
+    std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect()
+}
+
 /// Prints the median and range of a measure, unless the arguments ask for other rows.
 fn row(name: &str, times: usize, measure: impl Fn() -> f64) {
-    let words: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    if words.is_empty() || words.iter().any(|word| name.contains(word)) {
+    if words().is_empty() || words().iter().any(|word| name.contains(word)) {
         let mut figures: Vec<f64> = (0..times).map(|_| measure()).collect();
         figures.sort_by(f64::total_cmp);
-        println!(
-            "{name:<68} {:>8.2}  ({:.2} to {:.2})",
-            figures[times / 2],
-            figures[0],
-            figures[times - 1]
-        );
+        let (median, least, most) = (figures[times / 2], figures[0], figures[times - 1]);
+        println!("{name:<64} {median:>8.2}  ({least:.2} to {most:.2})");
     }
 }
 
-fn main() {
+fn against_the_bare_loop() {
     let bare = Baseline::build();
-    let raider = |threads: u32| rate(&format!("{RAIDER} --games 50M --threads {threads}"));
-    let in_bare_games =
-        |study: &str| timed(&format!("{study} --threads 2")).0 * bare.rate("accumulation") / 1e6;
-
     row("bare accumulation: million games a second", PAIRS, || bare.rate("accumulation") / 1e6);
+    row("bare pig: million games a second", PAIRS, || bare.rate("pig") / 1e6);
     row("accumulation: one thread over the bare loop", PAIRS, || {
-        raider(1) / bare.rate("accumulation")
+        rate(&format!("{RAIDER} --games 50M --threads 1")) / bare.rate("accumulation")
     });
-    row("accumulation: two threads over one", PAIRS, || raider(2) / raider(1));
-    for games in ["1M", "20M"] {
-        let pig = || rate(&format!("run pig -p hold:at=20 --games {games} --threads 1"));
-        row(&format!("pig, {games} games: one thread over the bare loop"), PAIRS, || {
-            pig() / bare.rate("pig")
+    row("pig: one thread over the bare loop", PAIRS, || {
+        rate("run pig -p hold:at=20 --games 20M --threads 1") / bare.rate("pig")
+    });
+    row("polarity: one game in bare games", PAIRS, || {
+        bare.rate("accumulation") / rate("run polarity -p careful --games 20k --threads 1")
+    });
+    for games in ["200k", "20M"] {
+        row(&format!("pig.luau, {games} games: one game in bare games"), 3, || {
+            bare.rate("pig") / rate(&format!("run {PIG_SCRIPT} --games {games} --threads 1"))
         });
     }
-    for game in ["accumulation", "boxer", "digit", "pig", "polarity", "polydi"] {
-        row(&format!("{game}, default players: million turns a second"), 3, || {
-            per_second(&format!("run {game} --threads 1"), &["/turns/mean"]) / 1e6
-        });
-    }
-    row("polarity: one game in bare accumulation games", PAIRS, || {
-        bare.rate("accumulation") / rate("run polarity --threads 1")
-    });
-    let script = "scenarios";
-    for (games, threads) in [("200k", 1), ("200k", 2), ("20M", 2)] {
-        row(
-            &format!(
-                "pig.luau, {games} games on {threads} threads: bare games for one, on each core"
-            ),
-            3,
-            || {
-                bare.rate("pig") * f64::from(threads)
-                    / rate(&format!(
-                        "run {script}/games/pig.luau --games {games} --threads {threads}"
-                    ))
-            },
-        );
-    }
-    row("market.luau: million turns a second", 3, || {
-        per_second(&format!("run {script}/games/market.luau --threads 1"), &["/turns/mean"]) / 1e6
-    });
-    row("a Luau strategy in accumulation: bare games for one", 3, || {
+    row("a Luau strategy: one game in bare games", 3, || {
+        let players = "-p scenarios/players/two-reds.luau -p saver";
         bare.rate("accumulation")
-            / rate(&format!(
-                "run accumulation -p {script}/players/two-reds.luau -p saver --games 2M --threads 1"
-            ))
+            / rate(&format!("run accumulation {players} --games 2M --threads 1"))
     });
-    for playout in ["default", "random"] {
-        // Every roll and hold was a search of a thousand iterations.
-        row(&format!("mcts in pig, {playout} playouts: million iterations a second"), 3, || {
-            per_second(
-                &format!("run pig -p mcts:playout={playout} --games 20 --threads 1"),
-                &["/events/roll", "/events/hold"],
-            ) / 1e3
+    for (study, times) in
+        [("solve accumulation", PAIRS), ("worth accumulation red --prices 4..14", 3)]
+    {
+        row(&format!("{study}: million bare games"), times, || {
+            timed(&format!("{study} --threads 2")).0 * bare.rate("accumulation") / 1e6
         });
     }
-    row("memory: MB for 100 million games", 1, || peak_memory(&format!("{RAIDER} --games 100M")));
+}
+
+/// Moves in a second, as the script's interpreter makes them: too few games for an atlas.
+fn scripts() {
+    // The script plays the built-in game, which counts its moves. A turn of Market is two.
+    let pig = timed("run pig --games 1M").1;
+    let moves: f64 =
+        PIG_MOVES.iter().filter_map(|figure| pig.pointer(figure)?["value"].as_f64()).sum();
+    row("market.luau: moves a second over pig.luau", PAIRS, || {
+        2.0 * per_second(
+            "run scenarios/games/market.luau --games 6000 --threads 1",
+            &["/turns/mean"],
+        ) / (moves * rate(&format!("run {PIG_SCRIPT} --games 20k --threads 1")))
+    });
+}
+
+fn scaling() {
+    for (game, games) in [
+        ("accumulation", "2M"),
+        ("boxer", "3M"),
+        ("digit -p random", "200k"),
+        ("pig", "20M"),
+        ("polarity", "20k"),
+        ("polydi", "1M"),
+    ] {
+        let rate = |threads: u32| rate(&format!("run {game} --games {games} --threads {threads}"));
+        row(&format!("{game}: two threads over one"), PAIRS, || rate(2) / rate(1));
+        row(&format!("{game}: thousand games a second"), 1, || rate(1) / 1e3);
+    }
+    let raider = |games: &str| format!("{RAIDER} --games {games} --threads 1");
+    row("time: 100 million games over 10 million", 3, || {
+        timed(&raider("100M")).0 / timed(&raider("10M")).0
+    });
+    row("memory: MB for 100 million games", 1, || peak_memory(&raider("100M")));
     row("memory: 100 million games over 10 million", 1, || {
-        peak_memory(&format!("{RAIDER} --games 100M"))
-            / peak_memory(&format!("{RAIDER} --games 10M"))
+        peak_memory(&raider("100M")) / peak_memory(&raider("10M"))
     });
-    row("solve accumulation: time in million bare games", 3, || {
-        in_bare_games("solve accumulation")
+    row("checkpoint: time with one over time without", PAIRS, || {
+        let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/checkpoint");
+        let _ = std::fs::remove_file(file);
+        timed(&format!("{} --checkpoint {file}", raider("50M"))).0 / timed(&raider("50M")).0
     });
-    row("worth of red at 4 to 14: time in million bare games", 1, || {
-        in_bare_games("worth accumulation red --prices 4..14")
+}
+
+fn against_openspiel() {
+    let peer = Peer::install();
+    row("openspiel: our random games of pig over its", PAIRS, || {
+        rate("run pig -p random --games 2M --threads 1") / peer.rate("playouts")
     });
+    row("openspiel: our search iterations over its", PAIRS, || {
+        // Every roll and hold was a search of a thousand iterations.
+        let search = "run pig -p mcts:iterations=1000,playout=random --games 20 --threads 1";
+        1000.0 * per_second(search, &PIG_MOVES) / peer.rate("search")
+    });
+}
+
+fn main() {
+    against_the_bare_loop();
+    scripts();
+    scaling();
+    if words().iter().any(|word| word == "openspiel") {
+        against_openspiel();
+    }
 }

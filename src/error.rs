@@ -18,9 +18,11 @@ pub(crate) enum Kind {
     Unsolvable,
     /// An exact answer would take longer than a study has allowed it.
     TooLong,
-    /// A script or a bot went wrong.
+    /// A script, a bot or a job on a cluster went wrong.
     Failure,
     Interrupted,
+    /// The rest of the study is for other shards, or for their merge.
+    Elsewhere,
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -56,6 +58,10 @@ impl Error {
         Self::new(Kind::Interrupted, "interrupted before there was a result")
     }
 
+    pub(crate) fn elsewhere() -> Self {
+        Self::new(Kind::Elsewhere, "another shard solves this")
+    }
+
     /// Adds advice after any that is already there.
     pub(crate) fn fix(mut self, advice: impl Into<String>) -> Self {
         let advice = advice.into();
@@ -75,7 +81,7 @@ impl Error {
     /// The code with which the command line exits on this error.
     pub fn exit_code(&self) -> u8 {
         match self.kind {
-            Kind::BadInput | Kind::Unsolvable | Kind::TooLong => 2,
+            Kind::BadInput | Kind::Unsolvable | Kind::TooLong | Kind::Elsewhere => 2,
             Kind::Failure => 4,
             Kind::Interrupted => 130,
         }

@@ -20,6 +20,7 @@ mod script;
 mod sim;
 mod solve;
 mod stats;
+mod stored;
 mod strategy;
 mod study;
 #[cfg(test)]

@@ -8,7 +8,8 @@ use crate::failure::caught;
 use crate::game::{GameSpec, Rulebook, Settings, Sitter, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers;
-use crate::script::{Outside, Surroundings};
+use crate::input::surroundings::Surroundings;
+use crate::script::Outside;
 use crate::sim::Seed;
 use crate::solve::Limits;
 use crate::strategy::{Appetite, Playbook, StrategySpec};
@@ -26,7 +27,7 @@ pub struct Entry {
     /// About how many outcomes the solver weighs in a second.
     pub solver_pace: u64,
     pub(super) policies: Policies,
-    pub(super) surroundings: Surroundings,
+    pub surroundings: Surroundings,
     seats: Box<dyn Fn(&Settings) -> usize + Send + Sync>,
     bounds: fn(&Settings, u32) -> Bounds,
     keys: Box<Keys>,

@@ -19,19 +19,22 @@ pub use player::{Mind, Player, general_players};
 pub use table::Table;
 pub use variant::Variant;
 
+use std::path::Path;
+
 use elsa::sync::FrozenMap;
 
 use crate::error::Result;
 use crate::games;
 use crate::input::names;
-use crate::script::{Surroundings, is_script};
+use crate::input::surroundings::Surroundings;
+use crate::script::is_script;
 
 /// The games that can be asked about. A script joins them when it is first named.
 pub struct Catalogue {
     makers: Vec<fn() -> Entry>,
     entries: Vec<Entry>,
     scripts: FrozenMap<String, Box<Entry>>,
-    surroundings: Surroundings,
+    pub surroundings: Surroundings,
 }
 
 impl Catalogue {
@@ -59,8 +62,8 @@ impl Catalogue {
     }
 
     /// The same games, for paths that are typed somewhere else.
-    pub fn within(&self, surroundings: Surroundings) -> Self {
-        Self::of(&self.makers, surroundings)
+    pub fn within(&self, folder: &Path, allows_programs: bool) -> Self {
+        Self::of(&self.makers, self.surroundings.elsewhere(folder, allows_programs))
     }
 
     /// It takes the place of any game of the same name.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, Settings, Sitter, Value};
+use crate::input::surroundings::Surroundings;
 use crate::input::{names, numbers};
-use crate::script::{Outside, PolicyFile, Program, Surroundings, is_script};
+use crate::script::{Outside, PolicyFile, Program, is_script};
 use crate::strategy::{StrategySpec, mcts};
 
 const BOT: &str = "bot";
@@ -82,7 +83,7 @@ impl Player {
         let all: Vec<&StrategySpec> = strategies.iter().chain(&general).collect();
         let (name, arguments) = split(typed);
         let file = is_script(name)
-            .then(|| PolicyFile::read(&surroundings.folder.join(name.trim())))
+            .then(|| PolicyFile::read(surroundings.read(name.trim())?))
             .transpose()?;
         let of_file = file.as_ref().map(|file| StrategySpec {
             parameters: file.parameters.clone(),

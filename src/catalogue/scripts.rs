@@ -8,8 +8,9 @@ use crate::failure::caught;
 use crate::game::Value;
 use crate::input::names::for_shell;
 use crate::input::numbers::round_down;
+use crate::input::surroundings::Surroundings;
 use crate::interrupt::Interrupt;
-use crate::script::{Script, Scripted, Surroundings};
+use crate::script::{Script, Scripted};
 use crate::sim::Seed;
 use crate::solve::Limits;
 
@@ -23,7 +24,7 @@ const TRIAL: (u64, usize) = (4, 5000);
 const VOUCHED_TURNS: u32 = 40;
 
 pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
-    let script = Arc::new(Script::read(typed, &surroundings.folder.join(typed))?);
+    let script = Arc::new(Script::read(typed, surroundings)?);
     let (seated, built) = (script.clone(), script.clone());
     let mut entry = Entry::new(
         script.spec.clone(),

@@ -76,7 +76,7 @@ impl<G: Playbook> Seating<G> {
         let solve = |shifts: &[usize], against: String, given: &[Option<&Chooser<G>>]| {
             let problem = format!("{rules:?} {sitters:?} {shifts:?} against {against}");
             let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
-            let solve = || Policy::solve(&games, given, rules.max_turns(), limits);
+            let solve = |limits: &Limits| Policy::solve(&games, given, rules.max_turns(), limits);
             entry.policies.get_or_solve(problem, limits, solve).map(Chooser::Solved)
         };
         let players = |(shift, game): (usize, &G)| {

@@ -3,19 +3,16 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+use clap_complete::Shell;
 
 use super::flags::{Common, Matchup, Readings, Rules, Sample, Seeding, arguments};
 use super::new::New;
 use super::play::Play;
 use super::scenarios::{Check, Scenarios};
-use super::session::{Answer, Session};
+use super::spread::Spread;
 use super::studies::{Audit, Tune, Worth};
-use crate::error::{Error, Result};
-use crate::failure::caught;
 use crate::input::typed::Typed;
-use crate::study::games::Games;
 use crate::study::request::{Kind, Request};
-use crate::study::test::Test;
 
 /// Answers a game designer's questions by playing millions of games, or by solving them exactly
 #[derive(Parser)]
@@ -53,6 +50,8 @@ pub enum Command {
         /// Also write a row for each game to this .parquet or .csv file
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
+        #[command(flatten)]
+        spread: Spread,
     },
     /// The same, exactly. Players default to `optimal`
     #[command(after_help = "Example:\n  playtest solve accumulation -p exploit -p saver")]
@@ -62,7 +61,12 @@ pub enum Command {
     },
     /// Is this item worth its price, and what should it cost?
     #[command(after_help = "Example:\n  playtest worth accumulation red --prices 4..14 --out out")]
-    Worth(Worth),
+    Worth {
+        #[command(flatten)]
+        worth: Worth,
+        #[command(flatten)]
+        spread: Spread,
+    },
     /// What does this rule change do?
     #[command(
         after_help = "Example:\n  playtest compare polarity --vary ending=printed,reply_only,scored_only,house"
@@ -80,6 +84,8 @@ pub enum Command {
         sample: Sample,
         #[command(flatten)]
         readings: Readings,
+        #[command(flatten)]
+        spread: Spread,
     },
     /// Do the house rules do what they claim?
     #[command(after_help = "Example:\n  playtest claims polarity tower_power")]
@@ -90,6 +96,8 @@ pub enum Command {
         rule: Option<String>,
         #[command(flatten)]
         sample: Sample,
+        #[command(flatten)]
+        spread: Spread,
     },
     /// Which strategy is best, and does one dominate?
     #[command(after_help = "Example:\n  playtest tournament pig -p hold:at=15..30:5 --out out")]
@@ -101,15 +109,27 @@ pub enum Command {
         players: Vec<String>,
         #[command(flatten)]
         sample: Sample,
+        #[command(flatten)]
+        spread: Spread,
     },
     /// What is wrong with my game?
     #[command(after_help = "Example:\n  playtest audit accumulation --out out")]
-    Audit(Audit),
+    Audit {
+        #[command(flatten)]
+        audit: Audit,
+        #[command(flatten)]
+        spread: Spread,
+    },
     /// Which numbers should I change?
     #[command(
         after_help = "Examples:\n  playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%\n  playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"
     )]
-    Tune(Tune),
+    Tune {
+        #[command(flatten)]
+        tune: Tune,
+        #[command(flatten)]
+        spread: Spread,
+    },
     /// Show me one game of a run, turn by turn
     #[command(after_help = "Example:\n  playtest replay boxer -p greedy -p blocker --game 7")]
     Replay {
@@ -126,12 +146,34 @@ pub enum Command {
     Play(Play),
     /// Answer the questions in scenario files, and write a report of each
     #[command(after_help = "Example:\n  playtest report scenarios --out reports")]
-    Report(Scenarios),
+    Report {
+        #[command(flatten)]
+        scenarios: Scenarios,
+        #[command(flatten)]
+        spread: Spread,
+    },
     /// Does the balance still hold?
     #[command(
         after_help = "Example:\n  playtest check scenarios --baseline baseline.json --out results"
     )]
-    Check(Check),
+    Check {
+        #[command(flatten)]
+        check: Check,
+        #[command(flatten)]
+        spread: Spread,
+    },
+    /// Join the shards of a study, and give its findings
+    #[command(
+        after_help = "Example:\n  playtest run pig --shard 1/2 --out shards\n  playtest run pig --shard 2/2 --out shards\n  playtest merge shards"
+    )]
+    Merge {
+        /// The folders that the shards were written to, or their files
+        #[arg(required = true, value_name = "DIR")]
+        places: Vec<PathBuf>,
+        /// Let the study start the programs of its bots
+        #[arg(long)]
+        allow_programs: bool,
+    },
     /// Does my game keep the engine's rules?
     #[command(after_help = "Example:\n  playtest test my-game.luau")]
     Test {
@@ -141,56 +183,55 @@ pub enum Command {
     /// Start a scenario, a game or a strategy
     #[command(after_help = "Example:\n  playtest new boxer balance.toml")]
     New(New),
+    /// Print a script that lets your shell complete commands and flags
+    #[command(after_help = "Example:\n  playtest completions bash")]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: Shell,
+    },
+    /// One task of a job that `--cluster` sent
+    #[command(hide = true)]
+    Work { job: PathBuf, task: usize },
 }
 
 impl Command {
-    pub fn answer(&self, session: &Session) -> Result<Answer> {
-        caught(|| self.dispatch(session))?
-    }
-
-    fn dispatch(&self, session: &Session) -> Result<Answer> {
-        let request = match self {
-            Self::Games { game } => {
-                return session.study(&Games { game: game.clone() }, None, None);
+    /// The study that it asks, if it is one, with its flags for long runs.
+    pub fn request(&self) -> Option<(Request, Option<&Spread>)> {
+        Some(match self {
+            Self::Run { matchup, sample, readings, spread, .. } => {
+                let request = sample.of(matchup.request(Kind::Run));
+                (Request { readings: readings.readings, ..request }, Some(spread))
             }
-            Self::Test { game } => return session.study(&Test { game: game.clone() }, None, None),
-            Self::Report(scenarios) => return scenarios.report(session),
-            Self::Check(check) => return check.run(session),
-            Self::New(new) => return new.run(session),
-            Self::Play(_) => {
-                return Err(Error::input(
-                    "`play` needs a person at the terminal, and has no findings",
+            Self::Solve { matchup } => (matchup.request(Kind::Solve), None),
+            Self::Worth { worth, spread } => (worth.request(), Some(spread)),
+            Self::Audit { audit, spread } => (audit.request(), Some(spread)),
+            Self::Tune { tune, spread } => (tune.request(), Some(spread)),
+            Self::Compare { matchup, vary, variants, sample, readings, spread } => {
+                let (vary, variants, readings) =
+                    (arguments(vary), arguments(variants), readings.readings);
+                (
+                    Request {
+                        vary,
+                        variants,
+                        readings,
+                        ..sample.of(matchup.request(Kind::Compare))
+                    },
+                    Some(spread),
                 )
-                .fix("leave out `--json` and `--out`."));
             }
-            Self::Run { matchup, sample, readings, .. } => {
-                Request { readings: readings.readings, ..sample.of(matchup.request(Kind::Run)) }
+            Self::Claims { rules, rule, sample, spread } => {
+                let subject = rule.as_deref().map(Typed::argument);
+                (Request { subject, ..sample.of(rules.request(Kind::Claims)) }, Some(spread))
             }
-            Self::Solve { matchup } => matchup.request(Kind::Solve),
-            Self::Worth(worth) => worth.request(),
-            Self::Audit(audit) => audit.request(),
-            Self::Tune(tune) => tune.request(),
-            Self::Compare { matchup, vary, variants, sample, readings } => Request {
-                vary: arguments(vary),
-                variants: arguments(variants),
-                readings: readings.readings,
-                ..sample.of(matchup.request(Kind::Compare))
-            },
-            Self::Claims { rules, rule, sample } => Request {
-                subject: rule.as_deref().map(Typed::argument),
-                ..sample.of(rules.request(Kind::Claims))
-            },
-            Self::Tournament { rules, players, sample } => Request {
-                players: arguments(players),
-                ..sample.of(rules.request(Kind::Tournament))
-            },
-            Self::Replay { matchup, number, seeding } => Request {
-                number: Typed::flag("--game", number),
-                ..seeding.of(matchup.request(Kind::Replay))
-            },
-        };
-        let record = if let Self::Run { record, .. } = self { record.as_deref() } else { None };
-        let study = request.study(session.catalogue, request.sampling()?)?;
-        session.study(study.as_ref(), Some(&request.setup(session.catalogue)?), record)
+            Self::Tournament { rules, players, sample, spread } => {
+                let players = arguments(players);
+                (Request { players, ..sample.of(rules.request(Kind::Tournament)) }, Some(spread))
+            }
+            Self::Replay { matchup, number, seeding } => {
+                let number = Typed::flag("--game", number);
+                (Request { number, ..seeding.of(matchup.request(Kind::Replay)) }, None)
+            }
+            _ => return None,
+        })
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::input::typed::Typed;
 use crate::study::request::{Kind, Request};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Output and machine")]
 pub struct Common {
     /// Print the findings as JSON, and nothing else

@@ -2,28 +2,34 @@
 
 mod arguments;
 mod flags;
+mod merge;
 mod new;
 mod play;
 mod progress;
 mod scenarios;
 mod session;
+mod spread;
 mod studies;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
-use crate::executor::Silent;
+use crate::executor::{Job, Silent};
+use crate::failure::caught;
 use crate::interrupt::Interrupt;
 use crate::report;
 use crate::study::Findings;
+use crate::study::games::Games;
+use crate::study::test::Test;
 use arguments::{Arguments, Command};
 use progress::Bar;
 use session::{Answer, Session};
+use spread::{Spread, Way};
 
 const INTERRUPTED: u8 = 130;
 
@@ -35,13 +41,20 @@ pub fn main() -> ExitCode {
 pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
     let arguments = Arguments::parse();
     let common = &arguments.common;
+    let is_plain = !common.json && common.out.is_none();
     let done = match &arguments.command {
-        Command::Play(play) if !common.json && common.out.is_none() => {
-            let session =
-                Session { catalogue, common, progress: &Silent, interrupt: Interrupt::default() };
-            session
-                .executor(None)
-                .and_then(|executor| crate::failure::caught(|| play.run(&executor))?)
+        Command::Play(play) if is_plain => {
+            let session = Session::new(catalogue, common, &Silent, Interrupt::default());
+            session.executor(None).and_then(|executor| caught(|| play.run(&executor))?).map(|()| 0)
+        }
+        Command::Completions { shell } if is_plain => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "playtest", &mut script);
+            print(&String::from_utf8_lossy(&script)).map(|_| 0)
+        }
+        Command::Work { job, task } => {
+            caught(|| Job::work(job, *task, catalogue, (&Silent, catch_ctrl_c())))
+                .and_then(|done| done)
                 .map(|()| 0)
         }
         _ => answer_aloud(catalogue, &arguments, catch_ctrl_c()),
@@ -86,14 +99,29 @@ pub(crate) fn ask_of(
     let arguments = Arguments::try_parse_from::<_, OsString>(words).map_err(|error| {
         Error::input(error.to_string().trim_start_matches("error: ").trim_end())
     })?;
-    let session = Session {
-        catalogue,
-        common: &arguments.common,
-        progress: &Silent,
-        interrupt: Interrupt::default(),
-    };
-    let Answer { findings, written } = arguments.command.answer(&session)?;
+    let session = Session::new(catalogue, &arguments.common, &Silent, Interrupt::default());
+    let Answer { findings, written } = answer(&arguments.command, &session)?;
     written.map(|_| findings)
+}
+
+fn answer(command: &Command, session: &Session) -> Result<Answer> {
+    caught(|| match command {
+        Command::Games { game } => session.study(&Games { game: game.clone() }, None, None),
+        Command::Test { game } => session.study(&Test { game: game.clone() }, None, None),
+        Command::Report { scenarios, spread } => scenarios.report(Way::Flags(spread), session),
+        Command::Check { check, spread } => check.run(Way::Flags(spread), session),
+        Command::Merge { places, allow_programs } => merge::merge(places, *allow_programs, session),
+        Command::New(new) => new.run(session),
+        study => {
+            let (request, spread) = study.request().ok_or_else(|| {
+                Error::input("this command is for a terminal, and has no findings")
+                    .fix("leave out `--json` and `--out`.")
+            })?;
+            let record =
+                if let Command::Run { record, .. } = study { record.as_deref() } else { None };
+            session.ask(&request, Way::Flags(spread.unwrap_or(&Spread::default())), record)
+        }
+    })?
 }
 
 impl Findings {
@@ -105,8 +133,9 @@ impl Findings {
 
 fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interrupt) -> Result<u8> {
     let (bar, common) = (Bar::new(), &arguments.common);
-    let answered =
-        arguments.command.answer(&Session { catalogue, common, progress: &bar, interrupt });
+    let session =
+        Session { is_the_program: true, ..Session::new(catalogue, common, &bar, interrupt) };
+    let answered = answer(&arguments.command, &session);
     let speed = bar.finish();
     let Answer { findings, written } = answered?;
     let listening = print(&if common.json {

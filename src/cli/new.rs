@@ -8,7 +8,7 @@ use serde_json::json;
 use super::session::{Answer, Session};
 use crate::error::{Error, Result};
 use crate::input::names::{for_shell, quote};
-use crate::report::Draft;
+use crate::stored::Draft;
 use crate::study::Findings;
 use crate::{scenario, script};
 

@@ -6,11 +6,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::session::{Answer, Session};
+use super::spread::{Asked, Way, as_part};
 use crate::error::{Error, Kind, Result};
-use crate::input::names::quote;
+use crate::input::names::{for_shell, quote};
+use crate::input::surroundings::portable;
 use crate::input::typed::{Typed, given};
-use crate::report::{self, Draft, Folder, Record};
+use crate::report::{self, Folder, Record};
 use crate::scenario::{self, Baseline, Checked, Scenario};
+use crate::stored::Draft;
 use crate::study::bounds::Outcome;
 use crate::study::{Findings, words};
 
@@ -31,9 +34,34 @@ impl Scenarios {
         Ok(scenarios)
     }
 
-    /// Each report is written as soon as it is whole. One that is interrupted is not written.
-    pub fn report(&self, session: &Session) -> Result<Answer> {
+    pub fn allowing(self, allow_programs: bool) -> Self {
+        Self { allow_programs, ..self }
+    }
+
+    /// `study` is `report` or `check`.
+    fn command(&self, study: &str) -> String {
+        let paths = self.paths.iter().map(|path| format!(" {}", for_shell(&portable(path))));
+        format!("playtest {study}{}", paths.collect::<String>())
+    }
+
+    /// A shard leaves each study with no fixed plan to the merge.
+    pub fn report(&self, way: Way, session: &Session) -> Result<Answer> {
         let scenarios = self.read(session)?;
+        let part = |session: &Session| {
+            scenarios.iter().try_for_each(|scenario| {
+                let executor = session.executor(Some(scenario))?;
+                let mut fixed =
+                    scenario.questions.iter().filter(|question| question.has_fixed_plan());
+                fixed.try_for_each(|question| as_part(question.answer(&executor)))
+            })
+        };
+        let (command, gist) = (self.command("report"), "playtest report".into());
+        let whole = |session: &Session| Self::write(&scenarios, session);
+        way.answer(Asked { command, gist, whole: &whole, part: Ok(&part) }, session)
+    }
+
+    /// Each report is written as soon as it is whole. One that is interrupted is not written.
+    fn write(scenarios: &[Scenario], session: &Session) -> Result<Answer> {
         let out = session.common.out.as_deref().ok_or_else(|| {
             Error::input("`report` needs a folder to write to").fix("add `--out reports`.")
         })?;
@@ -150,8 +178,14 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(&self, session: &Session) -> Result<Answer> {
+    pub fn run(&self, way: Way, session: &Session) -> Result<Answer> {
         let scenarios = self.scenarios.read(session)?;
+        let (command, gist) = (self.scenarios.command("check"), "playtest check".into());
+        let whole = |session: &Session| self.check(&scenarios, session);
+        way.answer(Asked { command, gist, whole: &whole, part: Err("`check`") }, session)
+    }
+
+    fn check(&self, scenarios: &[Scenario], session: &Session) -> Result<Answer> {
         let tolerance = given(&Typed::flag("--tolerance", &self.tolerance), scenario::tolerance)?;
         let mut baseline =
             self.baseline.as_deref().map(|path| self.open_baseline(path)).transpose()?;
@@ -162,7 +196,7 @@ impl Check {
             .map(Draft::new)
             .transpose()?;
         let (folder, mut checked) = (session.folder(&report::CHECK)?, Vec::new());
-        for scenario in &scenarios {
+        for scenario in scenarios {
             let executor = session.executor(Some(scenario))?;
             let mut one = Checked::targets(scenario, &executor)?;
             match &mut baseline {

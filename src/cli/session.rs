@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::Common;
+use super::spread::{Asked, Way, as_part};
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
-use crate::executor::{Executor, Progress};
+use crate::executor::{Executor, Plan, Progress};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
 use crate::interrupt::Interrupt;
 use crate::report::{self, Folder, Record};
 use crate::scenario::Scenario;
 use crate::solve::Limits;
-use crate::study::request::Setup;
+use crate::study::request::{Request, Setup};
 use crate::study::{Findings, Study};
 
 const MAX_THREADS: u64 = 1024;
@@ -22,6 +23,9 @@ pub struct Session<'a> {
     pub common: &'a Common,
     pub progress: &'a dyn Progress,
     pub interrupt: Interrupt,
+    pub plan: &'a Plan,
+    /// False where another program asks through the library.
+    pub is_the_program: bool,
 }
 
 /// Findings are worth printing even if their files could not be written.
@@ -31,20 +35,57 @@ pub struct Answer {
 }
 
 impl<'a> Session<'a> {
+    pub fn new(
+        catalogue: &'a Catalogue,
+        common: &'a Common,
+        progress: &'a dyn Progress,
+        interrupt: Interrupt,
+    ) -> Self {
+        static HERE: Plan = Plan::HERE;
+        Self { catalogue, common, progress, interrupt, plan: &HERE, is_the_program: false }
+    }
+
+    pub fn with(&self, plan: &'a Plan) -> Self {
+        Self { plan, interrupt: self.interrupt.clone(), ..*self }
+    }
+
     /// The command line goes before a scenario in saying how to use the machine.
-    pub fn executor(&self, scenario: Option<&'a Scenario>) -> Result<Executor<'a>> {
+    pub fn threads(&self, scenario: Option<&Scenario>) -> Result<Option<usize>> {
         let threads = Typed::flag("--threads", &self.common.threads)
             .or(scenario.and_then(|scenario| scenario.threads.clone()));
+        given(&threads, |typed| Ok(numbers::count(typed, 1, MAX_THREADS)? as usize))
+    }
+
+    pub fn executor(&self, scenario: Option<&'a Scenario>) -> Result<Executor<'a>> {
         let memory = Typed::flag("--memory", &self.common.memory)
             .or(scenario.and_then(|scenario| scenario.memory.clone()));
-        let threads = given(&threads, |typed| Ok(numbers::count(typed, 1, MAX_THREADS)? as usize))?;
         let memory = given(&memory, numbers::size)?.unwrap_or(Limits::DEFAULT_MEMORY);
         Executor::new(
             scenario.map_or(self.catalogue, |scenario| &scenario.catalogue),
             self.progress,
-            threads,
+            self.plan,
+            self.threads(scenario)?,
             Limits::new(memory, self.interrupt.clone()),
         )
+    }
+
+    pub fn ask(&self, request: &Request, way: Way, record: Option<&Path>) -> Result<Answer> {
+        let study = request.study(self.catalogue, request.sampling()?)?;
+        let setup = request.setup(self.catalogue)?;
+        let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
+        let kind = format!("`{}`", request.kind.name());
+        let asked = Asked {
+            command: setup.command.clone(),
+            gist: request.gist(&setup)?,
+            whole: &|session| session.study(study.as_ref(), Some(&setup), record),
+            part: match () {
+                () if record.is_some() => Err("a run with `--record`"),
+                () if request.precision.is_some() => Err("a study with `--precision`"),
+                () if !request.has_fixed_plan() => Err(&kind),
+                () => Ok(&part),
+            },
+        };
+        way.answer(asked, self)
     }
 
     pub fn folder(&self, names: &[&str]) -> Result<Option<Folder>> {

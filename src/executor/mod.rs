@@ -1,16 +1,22 @@
 //! Where batches run. A study hands over plain data, and gets tallies back.
 
+mod cluster;
+mod journal;
+mod order;
 mod progress;
 mod record;
+mod shard;
+mod solver;
+mod stamp;
+#[cfg(test)]
+mod tests;
 mod threads;
+mod work;
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-pub use progress::{Progress, Silent};
-pub use record::Counted;
 
 use crate::catalogue::{Catalogue, Entry, Table, Variant};
 use crate::error::{Error, Result};
@@ -18,6 +24,20 @@ use crate::interrupt::Interrupt;
 use crate::sim::inspection::Lens;
 use crate::sim::{Joint, Seed, Tally};
 use crate::solve::Limits;
+pub use cluster::{Cluster, Job, Slurm};
+pub use journal::Journal;
+use order::Order;
+pub use progress::{Progress, Silent};
+pub use record::Counted;
+pub use shard::{Shard, gather};
+pub use solver::Solver;
+pub use stamp::Stamp;
+use threads::Tables;
+pub use work::Work;
+use work::{Piece, length};
+
+/// A step of a search goes to a cluster only once it has taken this long here.
+const BRIEF: Duration = Duration::from_secs(5);
 
 /// Games to play. The tally depends on nothing else.
 #[derive(Debug, Clone)]
@@ -38,11 +58,23 @@ impl Batch {
     }
 }
 
+/// Where work is kept and done, beyond this process. A shard or a cluster needs the journal.
+pub struct Plan {
+    pub journal: Option<Journal>,
+    pub shard: Option<Shard>,
+    pub cluster: Option<Cluster>,
+}
+
+impl Plan {
+    pub const HERE: Self = Self { journal: None, shard: None, cluster: None };
+}
+
 pub struct Executor<'a> {
     pub catalogue: &'a Catalogue,
     pub progress: &'a dyn Progress,
     /// What a solve may use when it runs alone.
     pub limits: Limits,
+    plan: &'a Plan,
     pool: ThreadPool,
 }
 
@@ -51,6 +83,7 @@ impl<'a> Executor<'a> {
     pub fn new(
         catalogue: &'a Catalogue,
         progress: &'a dyn Progress,
+        plan: &'a Plan,
         threads: Option<usize>,
         limits: Limits,
     ) -> Result<Self> {
@@ -60,16 +93,17 @@ impl<'a> Executor<'a> {
                     .fix("ask for fewer with `--threads`.")
             },
         )?;
-        Ok(Self {
-            catalogue,
-            progress,
-            limits: limits.on_threads(pool.current_num_threads()),
-            pool,
-        })
+        let limits = limits.on_threads(pool.current_num_threads());
+        Ok(Self { catalogue, progress, limits, plan, pool })
     }
 
     pub fn interrupt(&self) -> &Interrupt {
         &self.limits.interrupt
+    }
+
+    /// An error once the interrupt is raised, for work that is of no use unless it is whole.
+    pub fn go_on(&self) -> Result<()> {
+        if self.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     pub fn entry(&self, variant: &Variant) -> Result<&'a Entry> {
@@ -80,61 +114,68 @@ impl<'a> Executor<'a> {
         self.entry(variant)?.seat(variant, &self.limits)
     }
 
-    /// After an interrupt the tally holds the batch's first rotations, with none missing.
+    /// After an interrupt the tally holds the batch's first rotations, with none missing. In a
+    /// shard it holds that shard's part, unless the batch steers.
     pub fn play(&self, batch: &Batch) -> Result<Joint> {
-        let limits =
-            self.limits.fresh().keeping_values(matches!(batch.lens, Some(Lens::Course { .. })));
-        let mut tables: Vec<_> = batch
-            .variants
-            .iter()
-            .map(|variant| self.entry(variant)?.seat(variant, &limits))
-            .collect::<Result<_>>()?;
-        self.pool.install(|| {
-            tables
-                .par_iter_mut()
-                .filter(|_| batch.lens.is_none())
-                .for_each(|table| table.prepare(batch.rotations.end - batch.rotations.start))
-        });
         let tally = |variant: &Variant| {
             Ok(Tally::new(variant.rotation(), self.entry(variant)?.spec.events.len()))
         };
         let empty = Joint::new(batch.variants.iter().map(tally).collect::<Result<_>>()?);
-        threads::play(self, &tables, batch, empty)
+        // Every shard makes the same search, and the first keeps it for the merge.
+        let is_kept = !batch.steers || self.plan.shard.is_none_or(|shard| shard.takes(0));
+        let Some(journal) = self.plan.journal.as_ref().filter(|_| is_kept) else {
+            let tables = Tables::new(self, batch, length(&batch.rotations))?;
+            return tables.play(batch.rotations.clone(), None, &empty);
+        };
+        let part =
+            self.plan.shard.filter(|_| !batch.steers).map(|shard| shard.part_of(&batch.rotations));
+        let wanted = part.unwrap_or(batch.rotations.clone());
+        let order = Order::of(batch, self.catalogue, self.limits.memory)?;
+        let recall = || journal.look(|work| work.recall(&order, &wanted, &empty));
+        let each = empty.tallies.iter().map(|tally| tally.rotation.games as u64).sum::<u64>();
+        let gaps = recall().gaps;
+        self.progress
+            .advance(each * (length(&batch.rotations) - gaps.iter().map(length).sum::<u64>()));
+        match self.plan.cluster.as_ref().filter(|_| length(&wanted) > 1) {
+            None => self.fill((batch, &order, &empty), gaps, journal, None)?,
+            Some(cluster) => {
+                if batch.steers {
+                    self.fill(
+                        (batch, &order, &empty),
+                        gaps,
+                        journal,
+                        Some(Instant::now() + BRIEF),
+                    )?;
+                }
+                cluster.fill(self, (&order, &empty), recall().gaps, journal)?;
+            }
+        }
+        Ok(recall().start)
     }
 
-    /// An error once the interrupt is raised, for work that is of no use unless it is whole.
-    pub fn go_on(&self) -> Result<()> {
-        if self.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
-    }
-
-    /// Solves problems side by side, each in its part of the memory. One that needed more is
-    /// solved again alone, so the results do not depend on the number of threads.
-    pub fn solve_each<P: Sync, T: Send>(
+    /// Plays the gaps here, and pauses whenever the journal is to be saved.
+    fn fill(
         &self,
-        problems: &[P],
-        solve: impl Fn(&P, &Limits) -> Result<T> + Sync,
-    ) -> Vec<Result<T>> {
-        let sharers = self.pool.current_num_threads().min(problems.len()).max(1) as u64;
-        let attempt = |(index, problem): (usize, &P)| {
-            // The last to start would otherwise run on alone, with threads idle beside it.
-            let is_late = index + (problems.len() % sharers as usize) >= problems.len();
-            let threads = self.limits.threads
-                / if is_late { problems.len() % sharers as usize } else { sharers as usize };
-            let part = Limits::new(self.limits.memory / sharers, self.interrupt().clone())
-                .on_threads(threads);
-            let result = solve(problem, &part);
-            let stands = sharers == 1 || !part.were_reached();
-            self.progress.advance(u64::from(stands));
-            (index, stands.then_some(result))
-        };
-        let mut attempts: Vec<_> =
-            self.pool.install(|| problems.iter().enumerate().par_bridge().map(attempt).collect());
-        attempts.sort_by_key(|&(index, _)| index);
-        let alone = |index: usize| {
-            let result = solve(&problems[index], &self.limits);
-            self.progress.advance(1);
-            result
-        };
-        attempts.into_iter().map(|(index, result)| result.unwrap_or_else(|| alone(index))).collect()
+        (batch, order, empty): (&Batch, &Order, &Joint),
+        gaps: Vec<Range<u64>>,
+        journal: &Journal,
+        until: Option<Instant>,
+    ) -> Result<()> {
+        if gaps.is_empty() {
+            return Ok(());
+        }
+        let tables = Tables::new(self, batch, gaps.iter().map(length).sum())?;
+        let goes_on = || self.go_on().is_ok() && until.is_none_or(|until| Instant::now() < until);
+        for gap in gaps {
+            let mut piece = Piece { rotations: gap.start..gap.start, tally: empty.clone() };
+            while piece.rotations.end < gap.end && goes_on() {
+                let (outgrown, pause) =
+                    (piece.rotations.clone(), journal.due().into_iter().chain(until).min());
+                piece.tally.merge(&tables.play(outgrown.end..gap.end, pause, empty)?);
+                piece.rotations.end = gap.start + piece.tally.rotations();
+                journal.add(self.progress, |work| work.put(order, piece.clone(), Some(outgrown)));
+            }
+        }
+        Ok(())
     }
 }

@@ -10,6 +10,9 @@ pub trait Progress: Sync {
 
     fn advance(&self, _steps: u64) {}
 
+    /// A line for whoever is watching.
+    fn note(&self, _line: &str) {}
+
     /// These games have been played, and each is a step.
     fn played(&self, _games: u64) {}
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 pub const MAX_SEATS: usize = 6;
 
 /// A place at the table, counted from 0 in order of play.
@@ -44,7 +46,7 @@ pub fn two_scores(mover: Seat, mine: u32, theirs: u32) -> Option<Scores> {
 }
 
 /// Some of the seats.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Seats(u8);
 
 impl FromIterator<Seat> for Seats {
@@ -90,7 +92,7 @@ impl Seats {
 
 /// A result for each seat: the winners split one win evenly, and the rest get nothing.
 /// A draw is a win shared by all. There may be no winner, as in a lost solo game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Outcome {
     pub winners: Seats,
 }

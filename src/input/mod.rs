@@ -3,4 +3,5 @@
 pub mod names;
 pub mod numbers;
 pub mod source;
+pub mod surroundings;
 pub mod typed;

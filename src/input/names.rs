@@ -1,4 +1,4 @@
-//! Matching a typed name against the valid ones.
+//! Matching a typed name against the valid ones, and showing names safely.
 
 use crate::error::{Error, Result};
 
@@ -53,6 +53,24 @@ pub fn find<'a>(
         }
         Some(nearest) => error.fix(format!("did you mean `{nearest}`?")),
     })
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(parts: &[impl AsRef<str>]) -> String {
+    let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// As [`listed`], but past `most` parts the rest are only counted.
+pub fn some_of(mut parts: Vec<String>, most: usize) -> String {
+    if parts.len() > most {
+        let rest = parts.split_off(most - 1).len();
+        parts.push(format!("{rest} more"));
+    }
+    listed(&parts)
 }
 
 /// As one word of a command line, whatever is in it.

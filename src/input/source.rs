@@ -45,24 +45,17 @@ impl Source {
     pub fn place(&self, span: &Range<usize>) -> String {
         let (number, before, line) = self.line_at(span.start);
         let column = before.chars().count();
-        let shown =
-            line.chars().skip(column.saturating_sub(MAX_SHOWN / 2)).take(MAX_SHOWN).map(printable);
+        let shown: String =
+            line.chars().skip(column.saturating_sub(MAX_SHOWN / 2)).take(MAX_SHOWN).collect();
         let margin = " ".repeat(number.to_string().len());
-        let path: String = self.path.to_string_lossy().chars().map(printable).collect();
-        format!(
-            "{margin} ┌─ {path}:{number}:{}\n{number} │ {}",
-            column + 1,
-            shown.collect::<String>()
-        )
+        let path = printable(&self.path.to_string_lossy());
+        format!("{margin} ┌─ {path}:{number}:{}\n{number} │ {}", column + 1, printable(&shown))
     }
 
     /// As [`Self::place`], for a line counted from 1. With none, the file alone.
     pub fn place_of_line(&self, line: Option<usize>) -> String {
         let Some(line) = line else {
-            return format!(
-                "  ┌─ {}",
-                self.path.to_string_lossy().chars().map(printable).collect::<String>()
-            );
+            return format!("  ┌─ {}", printable(&self.path.to_string_lossy()));
         };
         let start =
             self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
@@ -84,8 +77,16 @@ impl Source {
 }
 
 /// No terminal, page or XML file is to meet a control code.
-pub fn printable(letter: char) -> char {
-    if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') { ' ' } else { letter }
+pub fn printable(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}
+
+/// Another program's output, with each line on a new one behind a margin.
+pub fn margined(output: &str) -> String {
+    output.lines().map(|line| format!("\n  │ {}", printable(line))).collect()
 }
 
 /// UTF-8 or UTF-16, with or without a byte-order mark, or else Windows's western encoding.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::Draft;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
+use crate::stored::Draft;
 
 const LIST: &str = ".playtest-files.json";
 

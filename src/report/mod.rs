@@ -1,7 +1,6 @@
 //! Findings as text, pages, charts, tables and files. Nothing here knows one study from another.
 
 mod document;
-mod draft;
 mod folder;
 mod html;
 mod junit;
@@ -13,7 +12,6 @@ mod text;
 
 use serde_json::json;
 
-pub use draft::Draft;
 pub use folder::{Files, Folder};
 pub use tables::Record;
 pub use text::text;

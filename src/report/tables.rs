@@ -9,13 +9,13 @@ use polars_core::series::IntoSeries;
 use polars_io::SerWriter;
 use polars_io::prelude::{CsvWriter, ParquetWriter};
 
-use super::draft::{Draft, cannot_write};
 use crate::error::{Error, Result};
 use crate::executor::{Counted, Executor};
 use crate::game::{Outcome, Seat};
 use crate::input::names::quote;
 use crate::sim::Ledger;
 use crate::stats::Estimate;
+use crate::stored::{Draft, cannot_write};
 use crate::study::data::Data;
 
 /// Of both kinds of table. Columns may be added within a version.

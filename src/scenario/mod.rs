@@ -24,9 +24,8 @@ use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::input::names::quote;
-use crate::input::source::Source;
+use crate::input::source::printable;
 use crate::input::typed::{Origin, Typed};
-use crate::script::Surroundings;
 use crate::study::request::{Request, Setup};
 use crate::study::{Findings, Sampling};
 use target::Target;
@@ -60,6 +59,10 @@ pub struct Question {
 impl Question {
     pub fn answer(&self, executor: &Executor) -> Result<Findings> {
         self.ask(&self.request, self.request.sampling()?, executor)
+    }
+
+    pub fn has_fixed_plan(&self) -> bool {
+        self.request.has_fixed_plan()
     }
 
     /// Findings that an interrupt cut short are of no use to a report or a gate.
@@ -98,14 +101,11 @@ impl Scenario {
                 }
             }
         }
-        let around = |file: &Path| Surroundings {
-            folder: file.parent().unwrap_or(Path::new("")).into(),
-            allows_programs,
+        let read = |file: &PathBuf| {
+            let around = catalogue.within(file.parent().unwrap_or(Path::new("")), allows_programs);
+            read::scenario(catalogue.surroundings.read(file)?, around)
         };
-        files
-            .iter()
-            .map(|file| read::scenario(Source::read(file)?, catalogue.within(around(file))))
-            .collect()
+        files.iter().map(read).collect()
     }
 
     /// Each target against findings that are already there, one for each question.
@@ -119,11 +119,7 @@ impl Scenario {
 
 fn stem(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    stem.chars()
-        .map(crate::input::source::printable)
-        .collect::<String>()
-        .trim_start_matches('.')
-        .into()
+    printable(&stem).trim_start_matches('.').into()
 }
 
 /// In the order of their names. Hidden files, such as an editor's, are left out.

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::keys::Key;
 use crate::error::{Error, Result};
 use crate::input::names::{self, quote};
-use crate::input::source::Source;
+use crate::input::source::{Source, printable};
 use crate::input::typed::{Origin, Typed};
 
 /// The most that tables and lists may lie within each other.
@@ -203,16 +203,8 @@ impl<'a> Fields<'a> {
 
     /// Text for people, on one line.
     pub fn text(&self, name: &str) -> Result<Option<String>> {
-        let tidy = |typed: Typed| {
-            typed
-                .text
-                .chars()
-                .map(crate::input::source::printable)
-                .collect::<String>()
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
+        let tidy =
+            |typed: Typed| printable(&typed.text).split_whitespace().collect::<Vec<_>>().join(" ");
         Ok(self.one(name)?.map(tidy).filter(|text| !text.is_empty()))
     }
 

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::Surroundings;
 use super::outsider::Briefing;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
-use crate::input::source::printable;
+use crate::input::source::margined;
+use crate::input::surroundings::Surroundings;
 
 const PROTOCOL: u32 = 1;
 const MAX_LINE: u64 = 65_536;
@@ -60,10 +60,15 @@ impl Program {
         })?;
         if !surroundings.allows_programs {
             return Err(Error::input(format!(
-                "this scenario would start the program {}",
+                "this file would start the program {}",
                 quote(typed)
             ))
             .fix("if you trust it, add `--allow-programs`."));
+        }
+        // The first file that it names is taken to be the bot itself.
+        let mut paths = command.iter().map(|word| surroundings.folder.join(word));
+        if let Some(path) = paths.find(|path| path.is_file()) {
+            surroundings.note(&path, &std::fs::read(&path).unwrap_or_default());
         }
         Ok(Self { command, folder: surroundings.folder.clone(), idle: Mutex::default() })
     }
@@ -190,11 +195,7 @@ impl Process {
 
     fn last_words(&self) -> String {
         let _ = self.errors_end.recv_timeout(LAST_WORDS);
-        let tail = String::from_utf8_lossy(&lock(&self.errors)).into_owned();
-        let lines: String = tail
-            .lines()
-            .map(|line| format!("\n  │ {}", line.chars().map(printable).collect::<String>()))
-            .collect();
+        let lines = margined(&String::from_utf8_lossy(&lock(&self.errors)));
         if lines.is_empty() { lines } else { format!("\n  Its standard error ends:{lines}") }
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Part<'a> {
     fn text(&self, key: &str) -> Result<Option<String>> {
         match self.get(key) {
             Json::Null => Ok(None),
-            Json::String(text) => Ok(Some(text.chars().map(printable).collect())),
+            Json::String(text) => Ok(Some(printable(text))),
             _ => Err(self.wrong(key, "text")),
         }
     }
@@ -203,7 +203,7 @@ pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec
     .concat();
     let event = |(name, about): (&str, &Json)| EventSpec {
         name: name.into(),
-        about: as_text(about).chars().map(printable).collect(),
+        about: printable(&as_text(about)),
     };
     let mut spec = GameSpec {
         name: name.into(),
@@ -218,7 +218,7 @@ pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec
         assumptions: game
             .list("assumptions")?
             .iter()
-            .map(|assumption| as_text(assumption).chars().map(printable).collect())
+            .map(|assumption| printable(&as_text(assumption)))
             .collect(),
         has_no_decisions: !game.has_function("moves", false)?,
         ..GameSpec::default()

@@ -20,7 +20,8 @@ use crate::game::{
     Seat, Settings, Sitter, Turn, Unobserved, Viewer,
 };
 use crate::input::names::quote;
-use crate::input::source::{Source, printable};
+use crate::input::source::printable;
+use crate::input::surroundings::Surroundings;
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
 
 /// As in the driver.
@@ -38,8 +39,8 @@ pub struct Script {
 
 impl Script {
     /// `name` is the path as it was typed.
-    pub fn read(name: &str, path: &Path) -> Result<Self> {
-        let code = Arc::new(Code::compile(Source::read(path)?)?);
+    pub fn read(name: &str, surroundings: &Surroundings) -> Result<Self> {
+        let code = Arc::new(Code::compile(surroundings.read(name)?)?);
         let in_script = |mut error: Error| {
             error.place.get_or_insert(code.source.place_of_line(None));
             error
@@ -47,7 +48,7 @@ impl Script {
         let declared = declare(&code)?;
         let cards = declaration::card_file(&declared)
             .map_err(in_script)?
-            .map(|(file, ..)| read_cards(path, &file))
+            .map(|(file, ..)| read_cards(name, &file, surroundings))
             .transpose()?
             .unwrap_or_default();
         let (mut spec, strategies) =
@@ -98,7 +99,7 @@ pub(super) fn declare(code: &Arc<Code>) -> Result<Json> {
     })
 }
 
-fn read_cards(script: &Path, file: &str) -> Result<Cards> {
+fn read_cards(script: &str, file: &str, surroundings: &Surroundings) -> Result<Cards> {
     let is_table = Path::new(file).extension().is_some_and(|ending| {
         ["csv", "tsv", "txt"].iter().any(|known| ending.eq_ignore_ascii_case(known))
     });
@@ -106,7 +107,7 @@ fn read_cards(script: &Path, file: &str) -> Result<Cards> {
         return Err(Error::input(format!("{} cannot be the card file", quote(file)))
             .fix("save the sheet as CSV beside the script, and give its name alone."));
     }
-    let source = Source::read(&script.with_file_name(file))?;
+    let source = surroundings.read(Path::new(script).with_file_name(file))?;
     Cards::read(&source.text).map_err(|error| error.within(&quote(&source.path.to_string_lossy())))
 }
 
@@ -231,11 +232,8 @@ impl Scripted {
         if counted {
             machine.report(observer);
         }
-        let mut told: Vec<String> = told
-            .iter()
-            .flatten()
-            .map(|sentence| sentence.to_string_lossy().chars().map(printable).collect())
-            .collect();
+        let mut told: Vec<String> =
+            told.iter().flatten().map(|sentence| printable(&sentence.to_string_lossy())).collect();
         if told.is_empty() {
             let is_secret = !rolls.is_empty() && self.hides_information();
             told.extend(
@@ -312,7 +310,7 @@ impl Game for Scripted {
     }
 
     fn name(&self, state: &State, chosen: Move) -> String {
-        as_text(&self.move_as_json(state, chosen)).chars().map(printable).collect()
+        printable(&as_text(&self.move_as_json(state, chosen)))
     }
 
     fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {

@@ -1,6 +1,5 @@
 //! A strategy in a Luau file of its own.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use mlua::{Function, Value};
@@ -23,8 +22,8 @@ pub struct PolicyFile {
 
 impl PolicyFile {
     /// It returns a function, or a table with `choose` and `parameters`.
-    pub fn read(path: &Path) -> Result<Self> {
-        let code = Arc::new(Code::compile(Source::read(path)?)?);
+    pub fn read(source: Source) -> Result<Self> {
+        let code = Arc::new(Code::compile(source)?);
         let declared = declare(&code)?;
         let parameters = || {
             let part = Part::of(

@@ -71,7 +71,7 @@ impl Code {
             .map_or(message.clone(), |(_, rest)| rest);
         let mut explained = Error::failure(format!(
             "the script failed: {}",
-            bare.chars().take(500).map(printable).collect::<String>()
+            printable(&bare.chars().take(500).collect::<String>())
         ));
         let line = whole.split("script:").skip(1).find_map(located).map(|(line, _)| line);
         explained.place = Some(self.source.place_of_line(line));

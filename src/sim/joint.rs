@@ -1,11 +1,13 @@
 //! Tallies of variants played on the same seeds, with the products that pair them.
 
+use serde::{Deserialize, Serialize};
+
 use super::inspection::Inspection;
 use super::tally::dot;
 use super::{Measure, Sheet, Sums, Tally};
 
 /// Sums over rotations of one measure in two variants, `a` and `b`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Products {
     pub a_by_b: u128,
     /// Each by the other's finished games. Kept only for points.
@@ -13,7 +15,7 @@ pub struct Products {
     pub b_by_finished_a: u128,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pair {
     /// The places of `a` and `b` among the variants.
     pub between: (usize, usize),
@@ -32,7 +34,7 @@ impl Pair {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Joint {
     pub tallies: Vec<Tally>,
     /// Every variant with each later one.
@@ -78,6 +80,19 @@ impl Joint {
 
     pub fn rotations(&self) -> u64 {
         self.tallies[0].rotations
+    }
+
+    /// Over all the variants.
+    pub fn games(&self) -> u64 {
+        self.tallies.iter().map(Tally::games).sum()
+    }
+
+    /// Whether it counts what `empty` does, over this many rotations.
+    pub fn fills(&self, empty: &Self, rotations: u64) -> bool {
+        let fills =
+            |(tally, empty): (&Tally, _)| tally.is_like(empty) && tally.rotations == rotations;
+        (self.tallies.len(), self.pairs.len()) == (empty.tallies.len(), empty.pairs.len())
+            && self.tallies.iter().zip(&empty.tallies).all(fills)
     }
 
     /// Each variant's sheet holds the same rotations.

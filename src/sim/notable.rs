@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::Played;
 
 /// Among equals it keeps the lowest number, so the order of merging leaves no trace.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notable {
     /// Among finished games: the turns, and the number.
     pub longest: Option<(u32, u64)>,

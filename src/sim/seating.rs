@@ -1,9 +1,11 @@
 //! Who sits where in each game.
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::Seat;
 
 /// The games that share their dice. In each, all players have moved on by one more seat.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rotation {
     pub seats: usize,
     /// From 1, with fixed seats or identical players, up to `seats`.

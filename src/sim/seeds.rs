@@ -1,10 +1,10 @@
 //! From one seed to the random streams of any game, with no game depending on another.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::{MAX_SEATS, Sampler};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seed(pub u64);
 
 /// The dice of one game, and the luck of each seat's strategy.

@@ -7,7 +7,8 @@ use crate::game::{Outcome, Seat};
 use serde::{Deserialize, Serialize};
 
 /// Something counted in each rotation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Measure {
     /// Games with a result.
     Finished,
@@ -32,7 +33,7 @@ pub struct Sums {
     pub by_whole: u128,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub rotation: Rotation,
     pub rotations: u64,
@@ -71,6 +72,14 @@ impl Tally {
 
     pub fn events(&self) -> usize {
         self.sums.len() - FIXED_MEASURES.len() - 2 * self.rotation.seats
+    }
+
+    /// Whether the two count the same things, so that they can merge.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let shape = |tally: &Self| {
+            (tally.rotation, tally.sums.len(), tally.seat_wins.len(), tally.player_wins.len())
+        };
+        shape(self) == shape(other)
     }
 
     fn measures(&self) -> impl Iterator<Item = Measure> + use<> {

@@ -1,5 +1,7 @@
 //! What a fixed matchup comes to: probability carried forward a turn at a time, up to the cap.
 
+use serde::{Deserialize, Serialize};
+
 use super::chain::Chain;
 use super::{Limits, Numbering, keys_of};
 use crate::error::{Error, Result};
@@ -12,7 +14,7 @@ const DUST: f64 = 1e-15;
 const MAX_PASSES_IN_A_TURN: u32 = 100_000;
 
 /// Exact figures for one seating. All are probabilities or means over all games.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Forecast {
     pub outcomes: Vec<(Outcome, f64)>,
     /// Play that no number of further turns could end.

@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use crate::error::{Error, Result};
 use crate::game::{Game, Unlistable};
 use crate::interrupt::Interrupt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// Moves whose values differ by less than this are equally good.
 const TIE: f64 = 1e-10;
@@ -39,6 +39,8 @@ pub struct Limits {
     pub interrupt: Interrupt,
     /// How many more outcomes may be weighed. It stands for time, but is the same on any machine.
     ways_left: AtomicU64,
+    /// The problems that have been charged for, if the outcomes are limited.
+    charged: Option<Mutex<Vec<String>>>,
     /// Whether a policy is to keep the value of each position.
     pub keeps_values: bool,
     /// Set once more memory might have given another result.
@@ -54,6 +56,7 @@ impl Limits {
             threads: 1,
             interrupt,
             ways_left: u64::MAX.into(),
+            charged: None,
             keeps_values: false,
             pinched: Arc::default(),
         }
@@ -74,14 +77,30 @@ impl Limits {
 
     /// These limits, for a solve that must not take long.
     pub fn weighing_at_most(&self, ways: u64) -> Self {
-        Self { ways_left: ways.into(), pinched: self.pinched.clone(), ..self.fresh() }
+        Self {
+            ways_left: ways.into(),
+            charged: Some(Mutex::default()),
+            keeps_values: self.keeps_values,
+            pinched: self.pinched.clone(),
+            ..self.fresh()
+        }
+    }
+
+    /// True the first time that limited outcomes are to pay for this problem.
+    pub fn owes_for(&self, problem: &str) -> bool {
+        self.charged.as_ref().is_some_and(|charged| {
+            let mut charged = charged.lock().expect("nothing panics while it is held");
+            let is_new = charged.iter().all(|earlier| earlier != problem);
+            charged.extend(is_new.then(|| problem.into()));
+            is_new
+        })
     }
 
     pub fn ways_left(&self) -> u64 {
         self.ways_left.load(Ordering::Relaxed)
     }
 
-    fn spend(&self, ways: u64) -> Result<()> {
+    pub fn spend(&self, ways: u64) -> Result<()> {
         let spent = self
             .ways_left
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(ways));
@@ -92,7 +111,7 @@ impl Limits {
         self.pinched.load(Ordering::Relaxed)
     }
 
-    fn note_reached(&self) {
+    pub fn note_reached(&self) {
         self.pinched.store(true, Ordering::Relaxed);
     }
 

@@ -1,5 +1,7 @@
 //! Best play and best replies: the players `optimal` and `exploit`.
 
+use serde::{Deserialize, Serialize};
+
 use super::cycle::Aim;
 use super::descent::descend;
 use super::search::{Goal, Role, Solution, search};
@@ -14,7 +16,8 @@ use crate::strategy::{Decision, Strategy};
 const WEIGHT_AT_CAP: f64 = 1e14;
 
 /// How a policy stands to `max_turns`, from the least concern to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Cap {
     /// Nobody can gain by playing for it.
     Irrelevant,

@@ -4,8 +4,8 @@ use super::figures::{Figures, part};
 use super::words;
 use crate::catalogue::{Bounds, Entry, Variant};
 use crate::error::{Error, Kind, Result};
-use crate::failure::caught;
-use crate::solve::{Cap, Limits, NEGLIGIBLE};
+use crate::executor::Solver;
+use crate::solve::{Cap, NEGLIGIBLE};
 
 pub struct Solved {
     pub figures: Figures,
@@ -13,19 +13,19 @@ pub struct Solved {
 }
 
 /// Solves the variant with its unlimited options bounded at `level`.
-pub fn solve(entry: &Entry, variant: &Variant, level: u32, limits: &Limits) -> Result<Solved> {
+pub fn solve(entry: &Entry, variant: &Variant, level: u32, solver: &Solver) -> Result<Solved> {
     let (bounded, bounds) = entry.bounded(variant, level);
-    let table = entry.seat(&bounded, limits)?;
+    let (forecasts, cap) = solver.forecasts(entry, &bounded)?;
     let shown = if bounds.is_empty() { variant } else { &bounded };
-    let figures = Figures::exact(&entry.spec, shown, bounds, &caught(|| table.forecasts(limits))??);
-    if table.cap() == Cap::Unchecked && part(figures.unfinished_rate) > NEGLIGIBLE {
+    let figures = Figures::exact(&entry.spec, shown, bounds, &forecasts);
+    if cap == Cap::Unchecked && part(figures.unfinished_rate) > NEGLIGIBLE {
         let cap = variant.rules.max_turns();
         return Err(Error::unsolvable(format!(
             "max_turns={cap} cuts games short, and it is too large to solve with the turn counted"
         ))
         .fix("Raise `max_turns` with `--set`, or the solver's limit with `--memory`."));
     }
-    Ok(Solved { figures, cap: table.cap() })
+    Ok(Solved { figures, cap })
 }
 
 /// Completes the solver's refusal, and names the command that answers by simulation.

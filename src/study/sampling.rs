@@ -167,7 +167,8 @@ impl Sampling {
         if joint.rotations() == 0 {
             return Err(Error::interrupted());
         }
-        Ok((samples(&joint, (joint.rotations() < planned).then(|| games(expected))), joint.pairs))
+        let is_cut_short = joint.rotations() < planned && executor.interrupt().is_raised();
+        Ok((samples(&joint, is_cut_short.then(|| games(expected))), joint.pairs))
     }
 }
 

@@ -13,7 +13,7 @@ impl Study for Solve {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let (entry, variant) = (executor.entry(&self.variant)?, &self.variant);
         executor.progress.stage("Solving", None);
-        let solved = exact::solve(entry, variant, Entry::LEAST_LEVEL, &executor.limits)
+        let solved = exact::solve(entry, variant, Entry::LEAST_LEVEL, &executor.solver())
             .map_err(|error| exact::refusal(entry, variant, error))?;
         let mut findings = summary::findings("solve", entry, variant, &solved.figures);
         let seatings = if solved.figures.rotated { ", averaged over the seatings" } else { "" };

@@ -3,6 +3,7 @@
 use super::Findings;
 use crate::catalogue::Entry;
 use crate::game::Settings;
+pub use crate::input::names::{listed, some_of};
 use crate::input::numbers::grouped;
 use crate::sim::Played;
 use crate::stats::Estimate;
@@ -20,24 +21,6 @@ pub fn capitalised(text: &str) -> String {
     }
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// `a`, `a and b`, or `a, b and c`.
-pub fn listed(parts: &[impl AsRef<str>]) -> String {
-    let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
-    match parts.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => parts.concat(),
-    }
-}
-
-/// As [`listed`], but past `most` parts the rest are only counted.
-pub fn some_of(mut parts: Vec<String>, most: usize) -> String {
-    if parts.len() > most {
-        let rest = parts.split_off(most - 1).len();
-        parts.push(format!("{rest} more"));
-    }
-    listed(&parts)
 }
 
 pub fn no_decisions(entry: &Entry) -> String {

@@ -48,13 +48,7 @@ impl Cards {
         let name_column =
             by_heading.or(header.iter().position(|heading| !heading.is_empty())).unwrap_or(0);
         let cell = |cells: &[String], column: usize| {
-            cells
-                .get(column)
-                .cloned()
-                .unwrap_or_default()
-                .chars()
-                .map(printable)
-                .collect::<String>()
+            printable(cells.get(column).map_or("", String::as_str))
         };
         rows.retain(|(_, cells)| *cells != header);
         let mut cards = Self::default();

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::game::{Game, Next, Observer, Turn};
+use crate::input::source::printable;
 use crate::sim::seeds::Streams;
 use crate::sim::{Played, Sums, ask};
 use crate::strategy::Strategy;
@@ -42,7 +43,7 @@ impl Usage {
 fn kind<G: Game>(game: &G, state: &G::State, chosen: G::Move) -> String {
     let json = game.move_as_json(state, chosen);
     match json.get("kind").unwrap_or(&json) {
-        Value::String(name) => name.chars().map(crate::input::source::printable).collect(),
+        Value::String(name) => printable(name),
         _ => game.name(state, chosen),
     }
 }

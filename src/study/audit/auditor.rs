@@ -289,8 +289,12 @@ impl<'a> Auditor<'a> {
                 let variant = self.table(best, best);
                 let is_one_game =
                     !self.executor.seat(&self.entry.playable(&variant).0)?.uses_chance();
-                match exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, &self.executor.limits)
-                {
+                match exact::solve(
+                    self.entry,
+                    &variant,
+                    Entry::LEAST_LEVEL,
+                    &self.executor.solver(),
+                ) {
                     Ok(solved) => levels.push(Level {
                         name: "best",
                         variant,

@@ -4,6 +4,7 @@ use super::auditor::{Auditor, SOLVER_SECONDS};
 use super::finding::{Evidence, Finding, Limit, Status};
 use crate::catalogue::Entry;
 use crate::error::Result;
+use crate::executor::Solver;
 use crate::game::ItemSpec;
 use crate::input::names::for_shell;
 use crate::study::data::Place;
@@ -40,15 +41,15 @@ pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
             .stage(&format!("{}, solving", auditor.doing()), Some(items.len() as u64));
         let (entry, ways) =
             (auditor.entry, auditor.limits(3 * SOLVER_SECONDS).ways_left() / items.len() as u64);
-        let solve = |&item: &usize, limits: &crate::solve::Limits| {
+        let solve = |&item: &usize, solver: &Solver| {
             let table = worth::table(entry, rules, item, [best; 2]);
-            match worth::settle(entry, &table, &limits.weighing_at_most(ways)) {
+            match worth::settle(entry, &table, &solver.weighing_at_most(ways)) {
                 Err(error) if error.is_inexact() => Ok((
                     exact::solve(
                         entry,
                         &table,
                         Entry::LEAST_LEVEL,
-                        &limits.weighing_at_most(ways),
+                        &solver.weighing_at_most(ways),
                     )?
                     .figures,
                     false,

@@ -169,6 +169,28 @@ impl Request {
         })
     }
 
+    /// Whether its games are known before any is played, but for those of a search.
+    pub fn has_fixed_plan(&self) -> bool {
+        let has_batches = !matches!(self.kind, Kind::Solve | Kind::Replay);
+        has_batches && self.precision.is_none() && !matches!(self.kind, Kind::Audit | Kind::Tune)
+    }
+
+    /// The command, with its game, rules, players and numbers in standard spelling.
+    pub fn gist(&self, setup: &Setup) -> Result<String> {
+        let all = |texts: &[String]| texts.iter().map(|text| Typed::argument(text)).collect();
+        let one = |number: &dyn ToString| Some(Typed::argument(&number.to_string()));
+        let Sampling { effort, seed, .. } = self.sampling()?;
+        let (games, precision) = match effort {
+            Effort::Usual => (None, None),
+            Effort::Games(games) => (one(&games), None),
+            Effort::Precision(precision) => (None, one(&precision)),
+        };
+        let (game, set, players) =
+            (Typed::argument(&setup.game), all(&setup.changes), all(&setup.players));
+        Ok(Self { game, set, players, games, precision, seed: one(&seed.0), ..self.clone() }
+            .command())
+    }
+
     /// The command line that asks the same.
     fn command(&self) -> String {
         let mut line: Vec<&str> = vec!["playtest", self.kind.name(), &self.game.text];

@@ -8,10 +8,9 @@ use super::space::{Point, Space};
 use super::{adapt, verdict};
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Executor, Solver};
 use crate::game::Settings;
 use crate::sim::Measure;
-use crate::solve::Limits;
 use crate::stats::Estimate;
 use crate::study::bounds::Outcome;
 use crate::study::data::{Data, Place};
@@ -220,8 +219,8 @@ impl<'a> Tuner<'a> {
         let solved = match self.level {
             Level::Best => {
                 let (entry, goals, optimal) = (self.entry, &self.tune.goals, &self.players[0]);
-                self.executor.solve_each(&rules, |rules, limits| {
-                    solve_briefly(entry, rules, optimal, (goals, bar), limits)
+                self.executor.solve_each(&rules, |rules, solver| {
+                    solve_briefly(entry, rules, optimal, (goals, bar), solver)
                 })
             }
             Level::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
@@ -324,15 +323,15 @@ impl<'a> Tuner<'a> {
     fn in_full(&self, changes: Vec<Change>, distance: f64) -> Result<Candidate> {
         /// Length, draws, unfinished games and skill.
         const SIDE_EFFECTS: usize = 4;
-        let (goals, rules, limits) =
-            (&self.tune.goals, self.rules(&changes), &self.executor.limits);
+        let (goals, rules, solver) =
+            (&self.tune.goals, self.rules(&changes), &self.executor.solver());
         let sampling = self.tune.sampling.shared_by((1 + FINALISTS) * (goals.len() + SIDE_EFFECTS));
         let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
         let player =
             adapt::adapted(self.executor, self.entry, &rules, &self.players, self.tune.sampling)?;
         let variant = self.table(&rules, [player; 2]);
         let figures = match self.level {
-            Level::Best => exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, limits)?.figures,
+            Level::Best => exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures,
             Level::Simple => self.figures(&variant, with(self.games))?,
         };
         let is_a_goal = goals.iter().any(|goal| goal.metric == SKILL);
@@ -346,7 +345,7 @@ impl<'a> Tuner<'a> {
                     let (solved, settled) = worth::settle(
                         self.entry,
                         &worth::table(self.entry, &rules, item, [player; 2]),
-                        limits,
+                        solver,
                     )?;
                     measured.insert(goal.metric.clone(), solved.figures.players[0].share);
                     assumed = if settled || !assumed.is_empty() {
@@ -390,14 +389,12 @@ fn solve_briefly(
     rules: &Settings,
     optimal: &Player,
     (goals, bar): (&[Goal], f64),
-    limits: &Limits,
+    solver: &Solver,
 ) -> Result<Measured> {
     let (mut measured, mut miss) = (Measured::new(), 0.0);
     let table = Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [optimal; 2]);
     let value = |variant: &Variant| {
-        Ok::<_, Error>(Some(Estimate::exact(
-            entry.seat(&entry.playable(variant).0, limits)?.solved_value(),
-        )))
+        solver.value(entry, &entry.playable(variant).0).map(|value| Some(Estimate::exact(value)))
     };
     // An item's worth comes first: an opponent under a ban has fewer positions to solve.
     let (of_items, others): (Vec<&Goal>, Vec<&Goal>) = goals
@@ -416,7 +413,7 @@ fn solve_briefly(
             measured.insert(goal.metric.clone(), value(&table)?);
         } else if !measured.contains_key(&goal.metric) {
             measured.extend(of_table(
-                &exact::solve(entry, &table, Entry::LEAST_LEVEL, limits)?.figures,
+                &exact::solve(entry, &table, Entry::LEAST_LEVEL, solver)?.figures,
             ));
         }
         miss += goal.miss(*measured.entry(goal.metric.clone()).or_default()).low;

@@ -4,8 +4,8 @@ use super::Inquiry;
 use super::curve::{Curve, Level, Point};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Kind, Result};
-use crate::executor::Executor;
-use crate::solve::{Cap, Limits};
+use crate::executor::{Executor, Solver};
+use crate::solve::Cap;
 use crate::study::exact::{self, Solved};
 use crate::study::words;
 
@@ -24,9 +24,9 @@ pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
     let table = |price| inquiry.table(price, &optimal, &optimal);
     let settles = can_settle(inquiry.entry, &table(inquiry.today)?);
     executor.progress.stage("Solving each price", Some(inquiry.prices.len() as u64));
-    let results = executor.solve_each(&inquiry.prices, |&price, limits| {
+    let results = executor.solve_each(&inquiry.prices, |&price, solver| {
         let variant = table(price)?;
-        let (solved, settled) = solve(inquiry.entry, &variant, settles, limits)?;
+        let (solved, settled) = solve(inquiry.entry, &variant, settles, solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
         Ok((Point { settled, ..Point::new(inquiry, price, variant, solved.figures) }, solved.cap))
     });
@@ -52,8 +52,8 @@ fn can_settle(entry: &Entry, variant: &Variant) -> bool {
 }
 
 /// One table of best players as `worth` solves it, and whether any bounds were found not to matter.
-pub fn settle(entry: &Entry, variant: &Variant, limits: &Limits) -> Result<(Solved, bool)> {
-    solve(entry, variant, can_settle(entry, variant), limits)
+pub fn settle(entry: &Entry, variant: &Variant, solver: &Solver) -> Result<(Solved, bool)> {
+    solve(entry, variant, can_settle(entry, variant), solver)
 }
 
 fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {
@@ -65,12 +65,10 @@ fn solve(
     entry: &Entry,
     variant: &Variant,
     settles: bool,
-    limits: &Limits,
+    solver: &Solver,
 ) -> Result<(Solved, bool)> {
     let mut level = Entry::LEAST_LEVEL;
-    let value_at = |level| {
-        entry.seat(&entry.bounded(variant, level).0, limits).map(|table| table.solved_value())
-    };
+    let value_at = |level| solver.value(entry, &entry.bounded(variant, level).0);
     let (mut value, mut moves) = (value_at(level)?, Vec::new());
     let is_bounded = !entry.bounded(variant, level).1.is_empty();
     while settles
@@ -85,7 +83,7 @@ fn solve(
         moves.push((looser - value).abs());
         (level, value) = (level + STEP, looser);
     }
-    Ok((exact::solve(entry, variant, level, limits)?, has_settled(&moves)))
+    Ok((exact::solve(entry, variant, level, solver)?, has_settled(&moves)))
 }
 
 /// The last move was within the tolerance, and so is all that would follow at its rate of decay.

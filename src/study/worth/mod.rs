@@ -166,7 +166,7 @@ impl Study for Worth {
         // Unsuitable players are refused before anything is solved.
         simple::Candidates::of(&inquiry)?;
 
-        let (mut curves, mut missing) = (Vec::new(), Vec::new());
+        let (mut curves, mut missing, mut whole) = (Vec::new(), Vec::new(), Ok(()));
         for level in [Level::Best, Level::Simple]
             .into_iter()
             .filter(|&level| self.only.is_none_or(|only| only == level))
@@ -174,6 +174,7 @@ impl Study for Worth {
             match inquiry.curve(level, executor) {
                 Ok(curve) => curves.push(curve),
                 Err(error) if error.kind == Kind::Interrupted && !curves.is_empty() => {}
+                Err(error) if error.kind == Kind::Elsewhere => whole = Err(error),
                 Err(error) if error.kind == Kind::Unsolvable => {
                     let cause = format!("Best play cannot be solved here, as {}", error.cause);
                     if self.only.is_some() {
@@ -187,6 +188,7 @@ impl Study for Worth {
                 Err(error) => return Err(error),
             }
         }
+        whole?;
         let mut findings =
             verdict::findings(&inquiry, &curves, missing, executor.interrupt().is_raised());
         if self.readings {

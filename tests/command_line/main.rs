@@ -1,5 +1,7 @@
 //! The binary, as a designer runs it.
 
+mod long_runs;
+
 use std::process::{Command, Output, Stdio};
 
 fn playtest(arguments: &str) -> Command {

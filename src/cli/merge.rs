@@ -1,0 +1,38 @@
+//! `merge`: the findings of a study that was played in shards.
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+use super::arguments::{Arguments, Command};
+use super::flags::Common;
+use super::session::{Answer, Session};
+use super::spread::Way;
+use crate::error::{Error, Result};
+use crate::executor;
+use crate::input::names::quote;
+
+/// The study is asked again, and finds its games already played. A shard may come from anywhere,
+/// so only its question is taken from it: never a place to write, or leave to start a program.
+pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Result<Answer> {
+    let journal = Box::new(executor::gather(places)?);
+    let unknown = Error::input(format!(
+        "the shards ask {}, which this release cannot",
+        quote(&journal.stamp.command)
+    ))
+    .fix("merge them with the release that played them.");
+    let words = shell_words::split(&journal.stamp.command).unwrap_or_default();
+    let then = Arguments::try_parse_from(words).map_err(|_| unknown.clone())?;
+    let memory = session.common.memory.clone().or(then.common.memory);
+    let session = Session {
+        common: &Common { memory, ..session.common.clone() },
+        catalogue: &session.catalogue.within(Path::new(""), allows_programs),
+        ..session.with(session.plan)
+    };
+    match then.command {
+        Command::Report { scenarios, .. } => {
+            scenarios.allowing(allows_programs).report(Way::Merged(journal), &session)
+        }
+        study => session.ask(&study.request().ok_or(unknown)?.0, Way::Merged(journal), None),
+    }
+}

@@ -1,0 +1,80 @@
+//! A batch as text, without its range: a name to keep its games under, and enough to play them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Batch;
+use crate::catalogue::{Catalogue, Entry, Variant};
+use crate::error::Result;
+use crate::input::surroundings::portable;
+use crate::sim::Seed;
+use crate::sim::inspection::Lens;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Order {
+    pub tables: Vec<Written>,
+    seed: u64,
+    lens: Option<Lens>,
+}
+
+/// A variant as it would be typed.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Written {
+    /// Where its paths start from.
+    folder: String,
+    game: String,
+    /// Those that are not the defaults, as `KEY=VALUE`.
+    rules: Vec<String>,
+    players: Vec<String>,
+    rotate: bool,
+    watch: Option<usize>,
+    /// The solver's, if a player needs it: with less, it may treat `max_turns` otherwise.
+    memory: Option<u64>,
+}
+
+impl Written {
+    pub fn of(entry: &Entry, variant: &Variant, memory: u64) -> Self {
+        Self {
+            folder: portable(&entry.surroundings.folder),
+            game: variant.game.clone(),
+            rules: variant.rules.changes_from(&entry.spec.defaults()).assignments(),
+            players: variant.players.iter().map(|player| player.name.clone()).collect(),
+            rotate: variant.rotate,
+            watch: variant.watch,
+            memory: variant.is_solved().then_some(memory),
+        }
+    }
+
+    fn variant(&self, catalogue: &Catalogue) -> Result<Variant> {
+        let entry = catalogue.game(&self.game)?;
+        Ok(Variant {
+            game: self.game.clone(),
+            rules: entry.spec.rules(&self.rules)?,
+            players: self.players.iter().map(|name| entry.player(name)).collect::<Result<_>>()?,
+            rotate: self.rotate,
+            watch: self.watch,
+        })
+    }
+}
+
+impl Order {
+    pub fn of(batch: &Batch, catalogue: &Catalogue, memory: u64) -> Result<Self> {
+        let written =
+            |variant: &Variant| Ok(Written::of(catalogue.game(&variant.game)?, variant, memory));
+        let tables = batch.variants.iter().map(written).collect::<Result<_>>()?;
+        Ok(Self { tables, seed: batch.seed.0, lens: batch.lens })
+    }
+
+    pub fn folder(&self) -> &Path {
+        Path::new(self.tables.first().map_or("", |table| &table.folder))
+    }
+
+    /// The paths of `catalogue` start from [`Self::folder`].
+    pub fn batch(&self, catalogue: &Catalogue, rotations: Range<u64>) -> Result<Batch> {
+        let variants =
+            self.tables.iter().map(|table| table.variant(catalogue)).collect::<Result<_>>()?;
+        Ok(Batch { lens: self.lens, ..Batch::new(variants, Seed(self.seed), rotations) })
+    }
+}

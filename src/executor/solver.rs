@@ -1,0 +1,116 @@
+//! Exact answers, kept in the journal if there is one.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::journal::Journal;
+use super::order::Written;
+use super::work::Work;
+use super::{Executor, Progress};
+use crate::catalogue::{Entry, Variant};
+use crate::error::{Error, Result};
+use crate::failure::caught;
+use crate::solve::{Cap, Forecast, Limits};
+
+pub struct Solver<'a> {
+    limits: Limits,
+    /// The whole of it, of which the limits may have a part.
+    memory: u64,
+    journal: Option<&'a Journal>,
+    progress: &'a dyn Progress,
+}
+
+impl Solver<'_> {
+    /// For solves that must not take long. They are not kept, so they are always charged for.
+    pub fn weighing_at_most(&self, ways: u64) -> Self {
+        Self { limits: self.limits.weighing_at_most(ways), journal: None, ..*self }
+    }
+
+    /// The first player's share at a table of `optimal` players.
+    pub fn value(&self, entry: &Entry, variant: &Variant) -> Result<f64> {
+        self.recall_or_solve(
+            Written::of(entry, variant, self.memory),
+            (|work| &work.values, |work| &mut work.values),
+            || Ok(entry.seat(variant, &self.limits)?.solved_value()),
+        )
+    }
+
+    /// One for each game of a rotation, and how any solved players stand to `max_turns`.
+    pub fn forecasts(&self, entry: &Entry, variant: &Variant) -> Result<(Vec<Forecast>, Cap)> {
+        self.recall_or_solve(
+            Written::of(entry, variant, self.memory),
+            (|work| &work.forecasts, |work| &mut work.forecasts),
+            || {
+                let table = entry.seat(variant, &self.limits)?;
+                Ok((caught(|| table.forecasts(&self.limits))??, table.cap()))
+            },
+        )
+    }
+
+    /// An answer that more memory might have changed is not kept.
+    fn recall_or_solve<T: Clone>(
+        &self,
+        problem: Written,
+        (shelf, shelf_mut): Shelf<T>,
+        solve: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(journal) = self.journal else { return solve() };
+        if let Some(answer) = journal.look(|work| shelf(work).get(&problem).cloned()) {
+            return Ok(answer);
+        }
+        let answer = solve()?;
+        if !self.limits.were_reached() {
+            journal
+                .add(self.progress, |work| drop(shelf_mut(work).insert(problem, answer.clone())));
+        }
+        Ok(answer)
+    }
+}
+
+/// Where one kind of answer is kept: to look, and to add.
+type Shelf<T> = (fn(&Work) -> &BTreeMap<Written, T>, fn(&mut Work) -> &mut BTreeMap<Written, T>);
+
+impl<'a> Executor<'a> {
+    /// For a solve that runs alone.
+    pub fn solver(&self) -> Solver<'a> {
+        let (journal, progress) = (self.plan.journal.as_ref(), self.progress);
+        Solver { limits: self.limits.fresh(), memory: self.limits.memory, journal, progress }
+    }
+
+    /// Solves problems side by side, each in its part of the memory. One that needed more is
+    /// solved again alone, so the results do not depend on the number of threads.
+    pub fn solve_each<P: Sync, T: Send>(
+        &self,
+        problems: &[P],
+        solve: impl Fn(&P, &Solver) -> Result<T> + Sync,
+    ) -> Vec<Result<T>> {
+        let is_ours = |&place: &usize| self.plan.shard.is_none_or(|shard| shard.takes(place));
+        let ours: Vec<usize> = (0..problems.len()).filter(is_ours).collect();
+        let (whole, sharers) = (self.solver(), self.limits.threads.min(ours.len()).max(1));
+        let attempt = |(turn, &place): (usize, &usize)| {
+            // The last to start would otherwise run on alone, with threads idle beside it.
+            let late = ours.len() % sharers;
+            let threads =
+                whole.limits.threads / if turn + late >= ours.len() { late } else { sharers };
+            let part = Limits::new(whole.memory / sharers as u64, whole.limits.interrupt.clone());
+            let solver = Solver { limits: part.on_threads(threads), ..whole };
+            let result = solve(&problems[place], &solver);
+            let stands = sharers == 1 || !solver.limits.were_reached();
+            whole.progress.advance(u64::from(stands));
+            (place, stands.then_some(result))
+        };
+        let mut attempts: BTreeMap<usize, Option<Result<T>>> =
+            self.pool.install(|| ours.iter().enumerate().par_bridge().map(attempt).collect());
+        let result = |(place, problem)| match attempts.remove(&place) {
+            None => Err(Error::elsewhere()),
+            Some(Some(result)) => result,
+            Some(None) => {
+                let result = solve(problem, &self.solver());
+                self.progress.advance(1);
+                result
+            }
+        };
+        problems.iter().enumerate().map(result).collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! Which question some stored work belongs to, and which engine did it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::names::{quote, shortened};
+use crate::input::surroundings::Checksums;
+
+/// Rises with any release in which a seed gives other games, or the solver other values.
+pub const ENGINE: u32 = 1;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Stamp {
+    engine: u32,
+    release: String,
+    /// As it was typed.
+    pub command: String,
+    /// The command in standard spelling.
+    pub gist: String,
+    /// The scripts, cards, bots and scenarios that it read.
+    pub files: Checksums,
+}
+
+impl Stamp {
+    pub fn new(command: String, gist: String, files: Checksums) -> Self {
+        Self { engine: ENGINE, release: env!("CARGO_PKG_VERSION").into(), command, gist, files }
+    }
+
+    /// Why work with this stamp is of no use to the question `asked`. It completes "the file …".
+    pub fn unlike(&self, asked: &Self) -> Option<String> {
+        let mut names = self.files.keys().chain(asked.files.keys());
+        if self.engine != asked.engine {
+            let [its, ours] = [self, asked].map(|stamp| {
+                format!("engine {} (playtest {})", stamp.engine, shortened(&stamp.release, 20))
+            });
+            Some(format!("was played by {its}, whose games are not those of {ours}"))
+        } else if self.gist != asked.gist {
+            Some(format!("belongs to another question, `{}`", shortened(&self.command, 400)))
+        } else {
+            let changed = names.find(|&name| self.files.get(name) != asked.files.get(name))?;
+            Some(format!("was made with another version of {}", quote(changed)))
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Two lines of JSON: what kind of file this is, with its format and a checksum, then the contents.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Draft, cannot_write};
+use crate::error::{Error, Result};
+use crate::input::names::quote;
+use crate::input::source::decode;
+
+const FORMAT: u64 = 1;
+/// Far more than the largest study stores.
+const MAX_BYTES: u64 = 2_000_000_000;
+/// More than a header takes in any encoding.
+const HEADER_BYTES: u64 = 1024;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: u64,
+    kind: String,
+    checksum: u32,
+}
+
+pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
+    let contents = serde_json::to_string(contents).map_err(|error| cannot_write(path, &error))?;
+    let checksum = crc32fast::hash(contents.as_bytes());
+    let header = serde_json::json!(Header { format: FORMAT, kind: kind.into(), checksum });
+    Draft::new(path)?.holding(format!("{header}\n{contents}\n").as_bytes())?.keep()
+}
+
+/// `None` if there is no such file. Another encoding or line ending is no change.
+pub fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Option<T>> {
+    let name = quote(&path.to_string_lossy());
+    let bytes = match bytes_of(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(|error| {
+            Error::input(format!("cannot read the {kind} {name}: {error}"))
+                .fix("give the name of a file.")
+        })?,
+    };
+    open(&bytes, kind)
+        .map(Some)
+        .map_err(|flaw| Error::input(format!("{name} {flaw}")).fix("It is left as it is."))
+}
+
+/// Only the start of a file that is plainly of another sort, however large it is.
+fn bytes_of(path: &Path) -> std::io::Result<Vec<u8>> {
+    let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+    (&file).take(HEADER_BYTES).read_to_end(&mut bytes)?;
+    if bytes.iter().filter(|byte| byte.is_ascii_graphic()).take(2).eq(b"{\"") {
+        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+fn open<T: DeserializeOwned>(bytes: &[u8], kind: &str) -> Result<T, String> {
+    let text = decode(bytes).unwrap_or_default();
+    let (header, contents) = text.trim().split_once('\n').unwrap_or((&text, ""));
+    let header: Header =
+        serde_json::from_str(header).map_err(|_| format!("is not a {kind}, or is cut short"))?;
+    let contents = contents.trim();
+    if header.kind != kind {
+        Err(format!("is a {}, and not a {kind}", quote(&header.kind).trim_matches('`')))
+    } else if header.format != FORMAT {
+        Err(format!("has format {}, which needs a newer `playtest`", header.format))
+    } else {
+        let is_whole = crc32fast::hash(contents.as_bytes()) == header.checksum;
+        is_whole
+            .then(|| serde_json::from_str(contents).ok())
+            .flatten()
+            .ok_or_else(|| "is cut short, or has been changed since it was saved".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{Desk, seeded};
+
+    fn sealed() -> String {
+        let desk = Desk::new();
+        write(&desk.path("file"), "shard", &(u128::MAX, "é")).unwrap();
+        desk.read("file")
+    }
+
+    fn opened(bytes: &[u8]) -> Result<(u128, String), String> {
+        open(bytes, "shard")
+    }
+
+    #[test]
+    fn another_encoding_or_line_ending_is_no_change() {
+        let text = sealed();
+        let wide = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let utf16: Vec<u8> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.as_bytes(), text.trim().as_bytes(), wide.as_bytes(), &utf16] {
+            assert_eq!(opened(bytes), Ok((u128::MAX, "é".into())));
+        }
+    }
+
+    #[test]
+    fn a_file_cut_short_anywhere_is_refused() {
+        let text = sealed();
+        for end in 0..text.len() - 1 {
+            assert!(opened(&text.as_bytes()[..end]).unwrap_err().contains("cut short"), "{end}");
+        }
+    }
+
+    #[test]
+    fn another_kind_or_a_later_format_is_named() {
+        let text = sealed();
+        let flaw = |from, to| opened(text.replace(from, to).as_bytes()).unwrap_err();
+        assert_eq!(flaw("shard", "checkpoint"), "is a checkpoint, and not a shard");
+        assert_eq!(
+            flaw("\"format\":1", "\"format\":2"),
+            "has format 2, which needs a newer `playtest`"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+        #[test]
+        fn no_changed_byte_gives_other_contents(place in any::<prop::sample::Index>(), byte: u8) {
+            let mut bytes = sealed().into_bytes();
+            *place.get_mut(&mut bytes) = byte;
+            prop_assert!(opened(&bytes).ok().is_none_or(|contents| contents == (u128::MAX, "é".into())));
+        }
+    }
+}
