@@ -163,6 +163,7 @@ fn write_report(
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Check {
     #[command(flatten)]
     scenarios: Scenarios,

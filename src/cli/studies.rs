@@ -7,6 +7,7 @@ use crate::input::typed::Typed;
 use crate::study::request::{Kind, Request};
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Worth {
     #[command(flatten)]
     rules: Rules,
@@ -49,6 +50,7 @@ impl Worth {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Audit {
     #[command(flatten)]
     rules: Rules,
@@ -81,6 +83,7 @@ impl Audit {
 }
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Tune {
     #[command(flatten)]
     rules: Rules,

@@ -41,7 +41,21 @@ fn a_change_to_any_game_needs_a_new_engine_number() {
             (200.0 * run["turns"]["mean"]["value"].as_f64().unwrap()).round() as u64,
         )
     });
-    assert_eq!((ENGINE, turns), (1, [(0, 0); 7]));
+    assert_eq!(
+        (ENGINE, turns),
+        (
+            1,
+            [
+                (111, 4399),
+                (68, 15182),
+                (85, 4914),
+                (114, 61612),
+                (103, 9195),
+                (97, 4885),
+                (127, 489)
+            ]
+        )
+    );
 }
 
 #[test]
