@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::referee::referee;
-use super::seating::{Seating, opacity};
+use super::seating::{Chooser, Seating, opacity};
 use super::{Entry, Variant};
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{Chance, Seat, Settings, Sitter};
+use crate::game::{Chance, MAX_SEATS, Seat, Settings, Sitter};
 use crate::sim::inspection::{Appraiser, Inspection, Lens};
 use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Forecast, Limits, Policy};
-use crate::strategy::Playbook;
+use crate::strategy::{Playbook, Random};
 
 /// The one place where a game's type is hidden: a call covers many games, never a move.
 pub trait Table: Send + Sync {
@@ -82,6 +82,30 @@ impl<G: Playbook> Seated<G> {
         })
     }
 
+    /// A table of `random` players, with no choosing among kinds of player at each move.
+    #[inline(never)]
+    fn play_aimlessly(
+        &self,
+        (seed, shift): (Seed, usize),
+        numbers: impl Iterator<Item = u64>,
+        sheet: &mut Sheet,
+    ) {
+        let (game, mut room) = (&self.seatings[shift].game, Vec::new());
+        for number in numbers {
+            sheet.write(number, shift, self.watched(shift), |scribe| {
+                sim::play(
+                    game,
+                    &[Random; MAX_SEATS],
+                    self.max_turns,
+                    seed.streams(number),
+                    &mut room,
+                    scribe,
+                )
+                .0
+            });
+        }
+    }
+
     fn watched(&self, shift: usize) -> Option<(Seat, usize)> {
         self.watch.map(|item| (self.rotation.seat_of(0, shift), item))
     }
@@ -116,7 +140,14 @@ impl<G: Playbook> Table for Seated<G> {
                 ),
                 None => (rotations.clone(), Vec::new()),
             };
-            for number in all.chain(strays) {
+            let numbers = all.chain(strays);
+            if players.iter().all(|player| matches!(player, Chooser::Random))
+                && !G::PLAYS_WHOLE_GAMES
+            {
+                self.play_aimlessly((seed, shift), numbers, sheet);
+                continue;
+            }
+            for number in numbers {
                 sheet.write(number, shift, self.watched(shift), |scribe| {
                     let mut streams = seed.streams(number);
                     let Some(own) = own.as_ref().filter(|_| G::PLAYS_WHOLE_GAMES) else {

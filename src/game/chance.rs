@@ -14,7 +14,7 @@ pub trait Chance: Sized {
     /// Rolls `count` dice whose order does not matter.
     fn faces(&mut self, count: u32, die: &Die) -> Faces;
 
-    /// A number from 0 up to 1. Whatever uses it has no exact answer.
+    /// A number from 0 up to 1, in steps of 2⁻³². Whatever uses it has no exact answer.
     fn uniform(&mut self) -> f64;
 
     /// Runs `draw`, and promises that only its result matters and that the odds of each result

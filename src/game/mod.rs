@@ -157,6 +157,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         false
     }
 
+    /// Whether adding half of [`Game::keys`] to a key gives the same position with the two players
+    /// changed over. A game that also never repeats is then solved in half the time.
+    fn is_mirrored(&self) -> bool {
+        false
+    }
+
     /// False if positions that share a key can differ in their views.
     fn keys_keep_views(&self) -> bool {
         true

@@ -11,20 +11,17 @@ pub struct Sampler {
     seed: u64,
     /// Seeded at the first draw, as most players never make one.
     words: Option<Xoshiro256PlusPlus>,
-    /// Words are made a few at a time, so that most draws take no branch. `used` are gone.
-    ready: [u64; READY],
+    /// Halves of words, made some at a time so that most draws take no branch. `used` are gone.
+    ready: [u32; READY],
     used: usize,
-    /// The second half of the last word that was split, if it is still to be used.
-    spare: u32,
-    has_spare: bool,
 }
 
-const READY: usize = 4;
+const READY: usize = 16;
 
 impl Sampler {
     #[inline]
     pub fn new(seed: u64) -> Self {
-        Self { seed, words: None, ready: [0; READY], used: READY, spare: 0, has_spare: false }
+        Self { seed, words: None, ready: [0; READY], used: READY }
     }
 
     /// The words behind the stream with this seed. A draw among `n` options takes half a word,
@@ -42,34 +39,20 @@ impl Sampler {
     }
 
     #[inline(never)]
-    fn make_words(&mut self) {
+    fn make_halves(&mut self) {
         let seed = self.seed;
         let words = self.words.get_or_insert_with(|| Self::words(seed));
-        (self.ready, self.used) = (std::array::from_fn(|_| words.next_u64()), 0);
-    }
-
-    #[inline(always)]
-    fn next_word(&mut self) -> u64 {
-        if self.used == READY {
-            self.make_words();
-        }
-        self.ready[self.used % READY]
-    }
-
-    #[inline(always)]
-    fn word(&mut self) -> u64 {
-        let word = self.next_word();
-        self.used += 1;
-        word
+        self.ready.as_chunks_mut().0.fill_with(|| Self::halves(words.next_u64()));
     }
 
     #[inline(always)]
     fn half(&mut self) -> u32 {
-        let [first, second] = Self::halves(self.next_word());
-        let half = std::hint::select_unpredictable(self.has_spare, self.spare, first);
-        (self.spare, self.has_spare) = (second, !self.has_spare);
-        self.used += usize::from(self.has_spare);
-        half
+        let place = self.used % READY;
+        if place == 0 {
+            self.make_halves();
+        }
+        self.used = place + 1;
+        self.ready[place]
     }
 
     /// Throws away the few halves that would favour some options (Lemire's method).
@@ -118,7 +101,7 @@ impl Chance for Sampler {
 
     #[inline]
     fn uniform(&mut self) -> f64 {
-        (self.word() >> 11) as f64 / (1u64 << 53) as f64
+        f64::from(self.half()) / (1u64 << 32) as f64
     }
 }
 

@@ -260,10 +260,10 @@ fn an_error_shows_the_file_the_line_and_the_fix() {
         ("[[study]]\nkind = 'run'\nid = '../x'", 4, "letters, digits"),
         ("[[study]]\nkind = 'run'\nrecord = '../x.csv'", 4, "no folder"),
         ("[[target]]\nmetric = 'first_seat_shar'\nmax = 1", 3, "did you mean `first_seat_share`?"),
-        ("[[target]]\nmetric = 'share'\nmax = 55", 4, "`max = 0.55`"),
+        ("[[target]]\nmetric = 'share'\nmax = 55", 4, "write `0.55`"),
         ("[[target]]\nmetric = 'share'\nmax = 0,55", 4, "`max = 0.55`"),
         ("[[target]]\nmetric = 'share'\nmaximum = 0.5", 4, "did you mean `max`?"),
-        ("[[target]]\nmetric = 'share'", 2, "give `min`, `max` or both"),
+        ("[[target]]\nmetric = 'share'", 2, "give a least value, a greatest or both"),
         (
             "games = 9\n[[target]]\nmetric = 'share'\nmax = 1\nwhere = { price = 6 }",
             6,

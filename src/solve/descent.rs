@@ -6,10 +6,10 @@
 
 use std::sync::atomic::{AtomicI64, AtomicU16, Ordering::Relaxed};
 
-use super::Limits;
 use super::cycle::Aim;
 use super::search::Solution;
 use super::values::{Entry, Values};
+use super::{Limits, Numbering};
 use crate::error::{Error, Result};
 use crate::game::{Chance, Enumerator, Game, Given, Next, Outcome, Turn, Unobserved};
 
@@ -21,7 +21,7 @@ const MAX_DEPTH: u32 = 100_000;
 /// An outcome whose position had no value yet.
 struct Pending<State> {
     state: State,
-    slot: u32,
+    key: u32,
     branch: u32,
     weight: f64,
     ends_turn: bool,
@@ -31,6 +31,7 @@ struct Shared<'a, G> {
     game: &'a G,
     /// By seat.
     aims: &'a [Aim],
+    numbering: Numbering,
     payoff: &'a (dyn Fn(Outcome) -> f64 + Sync),
     entries: &'a [AtomicI64],
     choices: &'a [AtomicU16],
@@ -56,6 +57,12 @@ fn on_grid(term: f64) -> f64 {
     (term + 2.0) - 2.0
 }
 
+/// One player's value or, in a mirror, the other's.
+#[inline(always)]
+pub fn turned(value: f64, in_mirror: bool) -> f64 {
+    if in_mirror { 1.0 - value } else { value }
+}
+
 #[inline(always)]
 fn step<G: Game>(
     game: &G,
@@ -75,11 +82,11 @@ pub fn descend<G: Game>(
     game: &G,
     aims: &[Aim],
     payoff: &(dyn Fn(Outcome) -> f64 + Sync),
-    values: &mut Values,
+    (numbering, values): (Numbering, &mut Values),
     limits: &Limits,
 ) -> Result<Solution> {
     let (entries, choices) = values.shared();
-    let shared = &Shared { game, aims, payoff, entries, choices, limits };
+    let shared = &Shared { game, aims, numbering, payoff, entries, choices, limits };
     let run = |thread| {
         let (chance, moves, branches, pending) = Default::default();
         let mut descent = Descent {
@@ -113,7 +120,7 @@ pub fn descend<G: Game>(
     let start =
         results.first().ok_or_else(|| Error::unsolvable("the system has no memory left for it"))?.0;
     Ok(Solution {
-        value: start.value(),
+        value: turned(start.value(), numbering.fold(game.key(&game.start())).1),
         longest: Some(start.longest()).filter(|&turns| turns < Entry::LONG),
         positions: entries.len() as u64,
         has_chance: results.iter().any(|&(_, has_chance)| has_chance),
@@ -121,8 +128,10 @@ pub fn descend<G: Game>(
 }
 
 impl<G: Game> Descent<'_, G> {
-    fn value(&mut self, state: &G::State, slot: u32, depth: u32) -> Result<Entry> {
-        let Shared { game, aims, entries, choices, limits, .. } = *self.shared;
+    /// An image is valued as the position that it mirrors, term for term.
+    fn value(&mut self, state: &G::State, key: u32, depth: u32) -> Result<Entry> {
+        let Shared { game, aims, numbering, entries, choices, limits, .. } = *self.shared;
+        let (slot, is_image) = numbering.fold(key.into());
         self.met = self.met.wrapping_add(1);
         if self.met.is_multiple_of(4096) {
             limits.allow(0)?;
@@ -134,15 +143,15 @@ impl<G: Game> Descent<'_, G> {
         let (first_branch, first_pending) = (self.branches.len(), self.pending.len());
         let (aim, mut longest) = match game.next(state) {
             Next::Over(_) => return Err(Error::unsolvable("it is over before it starts")),
-            Next::Automatic => (Aim::Average, self.branch(state, None)?),
+            Next::Automatic => (Aim::Average, self.branch((state, is_image), None)?),
             Next::Choice(seat) => {
                 self.moves.clear();
                 game.moves(state, &mut self.moves);
                 let mut longest = 0;
                 for place in 0..self.moves.len() {
-                    longest = longest.max(self.branch(state, Some(self.moves[place]))?);
+                    longest = longest.max(self.branch((state, is_image), Some(self.moves[place]))?);
                 }
-                (aims[seat.index()], longest)
+                (aims[seat.index() ^ usize::from(is_image)], longest)
             }
         };
 
@@ -153,18 +162,20 @@ impl<G: Game> Descent<'_, G> {
         let mut left_for_last = first_pending;
         while self.pending.len() > first_pending {
             let last = self.pending.len() - 1;
-            let mut entry = Entry(entries[self.pending[last].slot as usize].load(Relaxed));
+            let (onward, is_onward_image) = numbering.fold(self.pending[last].key.into());
+            let mut entry = Entry(entries[onward as usize].load(Relaxed));
             if !entry.is_settled() && entry != Entry::UNSEEN && left_for_last < last {
                 self.pending.swap(left_for_last, last);
                 left_for_last += 1;
                 continue;
             }
-            let Pending { state, slot, branch, weight, ends_turn } =
+            let Pending { state, key, branch, weight, ends_turn } =
                 self.pending.pop().expect("there is one");
             if !entry.is_settled() {
-                entry = self.value(&state, slot, depth + 1)?;
+                entry = self.value(&state, key, depth + 1)?;
             }
-            self.branches[branch as usize] += on_grid(weight * entry.value());
+            self.branches[branch as usize] +=
+                on_grid(weight * turned(entry.value(), is_image != is_onward_image));
             longest = longest.max(entry.longest() + u32::from(ends_turn));
         }
 
@@ -180,9 +191,13 @@ impl<G: Game> Descent<'_, G> {
 
     /// Sums the outcomes of one step that have a value, and gives the most turns after those.
     #[inline(always)]
-    fn branch(&mut self, from: &G::State, chosen: Option<G::Move>) -> Result<u32> {
+    fn branch(
+        &mut self,
+        (from, is_image): (&G::State, bool),
+        chosen: Option<G::Move>,
+    ) -> Result<u32> {
         let Self { shared, chance, branches, pending, latest, has_chance, .. } = self;
-        let Shared { game, payoff, entries, .. } = **shared;
+        let Shared { game, numbering, payoff, entries, .. } = **shared;
         let (branch, first_pending) = (branches.len() as u32, pending.len());
         let mut weigh = {
             #[inline(always)]
@@ -195,15 +210,16 @@ impl<G: Game> Descent<'_, G> {
                     let known = latest
                         .filter(|&(known, _)| known == outcome)
                         .unwrap_or_else(|| *latest.insert((outcome, payoff(outcome))));
-                    return *sum += on_grid(weight * known.1);
+                    return *sum += on_grid(weight * turned(known.1, is_image));
                 }
-                let slot = game.key(&state) as u32;
+                let key = game.key(&state);
+                let (slot, is_onward_image) = numbering.fold(key);
                 let entry = Entry(entries[slot as usize].load(Relaxed));
                 if entry.is_settled() {
-                    *sum += on_grid(weight * entry.value());
+                    *sum += on_grid(weight * turned(entry.value(), is_image != is_onward_image));
                     *longest = (*longest).max(entry.longest() + u32::from(ends_turn));
                 } else {
-                    pending.push(Pending { state, slot, branch, weight, ends_turn });
+                    pending.push(Pending { state, key: key as u32, branch, weight, ends_turn });
                 }
             }
         };

@@ -10,6 +10,10 @@ use crate::strategy::Strategy;
 
 /// Probability below this is not carried further.
 const DUST: f64 = 1e-15;
+/// Nor is a single position's, below this. All that is lost so stays far below any printed digit.
+const SPECK: f64 = 1e-17;
+/// Turns between two looks at whether only dust is left.
+const LOOKS: u32 = 8;
 
 const MAX_PASSES_IN_A_TURN: u32 = 100_000;
 
@@ -75,7 +79,7 @@ pub fn forecast<G: Game, S: Strategy<G>>(
             break;
         }
         std::mem::swap(&mut flow.now, &mut flow.next);
-        if flow.odds_on(|node| can_end[node] || can_buy[node]) < DUST {
+        if turn % LOOKS == 0 && flow.odds_on(|node| can_end[node] || can_buy[node]) < DUST {
             break;
         }
     }
@@ -118,7 +122,7 @@ impl<'a> Flow<'a> {
             let mut moved = 0.0;
             for &node in &self.order {
                 let odds = std::mem::take(&mut self.now[node as usize]);
-                if odds == 0.0 {
+                if odds < SPECK {
                     continue;
                 }
                 moved += odds;
@@ -131,7 +135,7 @@ impl<'a> Flow<'a> {
                     turn[edge.to()] += odds * chance;
                 }
             }
-            if !self.loops || moved < DUST * DUST {
+            if !self.loops || moved == 0.0 {
                 return Ok(());
             }
         }

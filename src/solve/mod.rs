@@ -172,6 +172,7 @@ struct Numbering {
     per_turn: u64,
     /// The turn at which play stops.
     cap: u32,
+    /// A key from here on is the mirror image of the one that is this much less.
     count: u64,
 }
 
@@ -187,5 +188,12 @@ impl Numbering {
     #[inline(always)]
     fn key<G: Game>(&self, game: &G, state: &G::State, turn: u32) -> u64 {
         game.key(state) + self.per_turn * u64::from(turn)
+    }
+
+    /// The key under which a position is kept, and whether that is its mirror image.
+    #[inline(always)]
+    fn fold(&self, key: u64) -> (u64, bool) {
+        let is_image = key >= self.count;
+        (key - if is_image { self.count } else { 0 }, is_image)
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cycle::Aim;
-use super::descent::descend;
+use super::descent::{descend, turned};
 use super::search::{Goal, Role, Solution, search};
 use super::table::Slots;
 use super::values::{Entries, Values};
@@ -55,6 +55,9 @@ fn solve_seatings<G: Game, S: Strategy<G>>(
 ) -> Result<(Policy, Vec<Solution>)> {
     let seats = given.len();
     let crowded = numbering.per_turn == 0 && given.iter().all(Option::is_none);
+    let descends = crowded && seatings[0].never_repeats();
+    let images = if descends && seatings[0].is_mirrored() { 2 } else { 1 };
+    let numbering = Numbering { count: numbering.count / images, ..numbering };
     let mut values = Values::new(slots, numbering.count, crowded);
     let mut solutions = Vec::new();
     for (their_seat, game) in seatings.iter().enumerate() {
@@ -65,10 +68,10 @@ fn solve_seatings<G: Game, S: Strategy<G>>(
             .map(|(seat, given)| given.map_or(Role::Seeks(aim(seat)), Role::Plays))
             .collect();
         let payoff = |outcome| payoff(seats, Seat(their_seat as u8), outcome);
-        if crowded && game.never_repeats() {
+        if descends {
             limits.spend(numbering.count)?;
             let aims: Vec<Aim> = (0..seats).map(aim).collect();
-            solutions.push(descend(*game, &aims, &payoff, &mut values, limits)?);
+            solutions.push(descend(*game, &aims, &payoff, (numbering, &mut values), limits)?);
             continue;
         }
         let goal = Goal {
@@ -156,7 +159,7 @@ impl Policy {
         forced: Option<f64>,
         limits: &Limits,
     ) -> Result<bool> {
-        let seats = given.len();
+        let (seats, keys) = (given.len(), keys_of(game)?);
         for winner in 0..seats {
             let lead = |first: f64| match (seats, winner) {
                 (1, _) => first,
@@ -177,9 +180,8 @@ impl Policy {
                 payoff: &|outcome| lead(payoff(seats, Seat::FIRST, outcome)).max(0.0),
                 endless: 0.0,
                 growth: libm::pow(WEIGHT_AT_CAP, 1.0 / f64::from(max_turns)),
-                numbering: self.numbering,
+                numbering: Numbering::timeless(keys),
             };
-            let keys = self.numbering.count;
             match search(
                 game,
                 &roles,
@@ -206,9 +208,10 @@ impl Policy {
 
     /// What the first player can expect from a position that the policy [`Self::has_values`] for.
     pub fn appraise<G: Game>(&self, game: &G, state: &G::State, turn: u32) -> f64 {
-        let slot = self.slots.find(self.numbering.key(game, state, turn));
-        let (values, slot) = self.values.as_ref().zip(slot).expect("the position was valued");
-        values.get(slot as u32).value().clamp(0.0, 1.0)
+        let (key, is_image) = self.numbering.fold(self.numbering.key(game, state, turn));
+        let (values, slot) =
+            self.values.as_ref().zip(self.slots.find(key)).expect("the position was valued");
+        turned(values.get(slot as u32).value(), is_image).clamp(0.0, 1.0)
     }
 }
 
@@ -221,7 +224,8 @@ impl<G: Game> Strategy<G> for Policy {
     #[inline]
     fn choose(&self, mut decision: Decision<G>, _luck: &mut impl Chance) -> G::Move {
         let key = self.numbering.key(decision.game, decision.state, decision.turn);
-        let choice = self.slots.find(key).map_or(0, |slot| self.choices[slot]);
+        let choice =
+            self.slots.find(self.numbering.fold(key).0).map_or(0, |slot| self.choices[slot]);
         decision.moves()[usize::from(choice)]
     }
 }

@@ -4,10 +4,11 @@ use super::{Decision, Strategy};
 use crate::game::{Chance, Game};
 
 /// Picks evenly among the legal moves.
+#[derive(Clone, Copy)]
 pub struct Random;
 
 impl<G: Game> Strategy<G> for Random {
-    #[inline]
+    #[inline(always)]
     fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
         luck.pick(decision.moves())
     }

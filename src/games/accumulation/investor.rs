@@ -18,6 +18,11 @@ impl Investor {
     /// counts twice: one player gains it and the other loses it.
     pub fn wants(&self, game: &Accumulation, state: &State) -> Move {
         let (mine, theirs) = (&state.mine, &state.theirs);
+        let wants_red = mine.red < game.red.most(state.mover);
+        let wants_amber = theirs.red > 0 && mine.amber < game.amber.most(state.mover);
+        if !wants_red && !wants_amber {
+            return Move::BuyGreen;
+        }
         let turns = turns_left(game, mine).min(turns_left(game, theirs));
         let mut best = (Move::BuyGreen, game.green.die.mean() * turns / f64::from(game.green.cost));
         let mut weigh = |choice, tokens_moved: f64, cost: u32| {
@@ -27,12 +32,12 @@ impl Investor {
             }
         };
         let raids = if game.red_lasts_once { turns.min(1.0) } else { turns };
-        if mine.red < game.red.most(state.mover) {
+        if wants_red {
             let gain = loot(game, mine.red + 1, mine, theirs.amber, theirs)
                 - loot(game, mine.red, mine, theirs.amber, theirs);
             weigh(Move::BuyRed, self.greed * gain * raids, game.red.cost);
         }
-        if theirs.red > 0 && mine.amber < game.amber.most(state.mover) {
+        if wants_amber {
             let saving = loot(game, theirs.red, theirs, mine.amber, mine)
                 - loot(game, theirs.red, theirs, mine.amber + 1, mine);
             weigh(Move::BuyAmber, self.caution * saving * raids, game.amber.cost);
@@ -54,7 +59,8 @@ fn turns_left(game: &Accumulation, purse: &Purse) -> f64 {
 /// What a raid gains on an ordinary turn, when the victim holds about one turn's income.
 fn loot(game: &Accumulation, red: u32, raider: &Purse, amber: u32, victim: &Purse) -> f64 {
     let income = |purse: &Purse| f64::from(purse.green) * game.green.die.mean();
-    let loot = game.expected_loot(red, amber, income(victim).ceil() as u32);
+    let loot =
+        game.expected_loot(red, amber, (victim.green * (game.green.die.sides() + 1)).div_ceil(2));
     // Forgone income counts once, against loot that counts twice.
     if game.raid_replaces_income { (loot - income(raider) / 2.0).max(0.0) } else { loot }
 }

@@ -16,7 +16,7 @@ pub fn bounds(rules: &Settings, level: u32) -> Vec<(&'static str, u32)> {
 }
 
 /// The digits of a key, from the least: the mover's greens and cash, the opponent's, the step of
-/// the turn, the moving player, then their dice. Outcomes of one roll lie side by side in memory.
+/// the turn, their dice, then the moving player. Outcomes of one roll lie side by side in memory.
 pub struct Layout {
     /// For each number of green dice: where its amounts of cash start, and the most that counts.
     rungs: Box<[(u32, u32); 128]>,
@@ -27,6 +27,8 @@ pub struct Layout {
     /// The buys of a turn, where they are limited.
     buys: Option<u32>,
     keys: u64,
+    /// Both may own the same dice, so those of the mover can come first whoever that is.
+    pub is_mirrored: bool,
 }
 
 /// What one more of each adds to a key.
@@ -66,17 +68,19 @@ impl Layout {
         digit(fortunes)?;
         digit(fortunes)?;
         let step = digit(2 + buys.unwrap_or(1))?;
-        let mover = digit(2)?;
         let mut dice = [(0, 0); 2];
         for seat in if players[0] < players[1] { [0, 1] } else { [1, 0] } {
             dice[seat] = (digit(game.red.most[seat] + 1)?, digit(game.amber.most[seat] + 1)?);
         }
+        let mover = digit(2)?;
+        let is_mirrored = [&game.red, &game.amber].iter().all(|ware| ware.most[0] == ware.most[1]);
         let places = [0, 1].map(|seat| {
-            let ((my_red, my_amber), (their_red, their_amber)) = (dice[seat], dice[1 - seat]);
+            let first = if is_mirrored { usize::from(players[0] > players[1]) } else { seat };
+            let ((my_red, my_amber), (their_red, their_amber)) = (dice[first], dice[1 - first]);
             let mover = mover * players[seat] as u64;
             Places { mover, my_red, my_amber, their_red, their_amber }
         });
-        Ok(Self { rungs, places, fortunes: fortunes.into(), step, buys, keys })
+        Ok(Self { rungs, places, fortunes: fortunes.into(), step, buys, keys, is_mirrored })
     }
 
     pub fn keys(&self) -> u64 {

@@ -231,6 +231,11 @@ impl Accumulation {
         Turn::Ends
     }
 
+    #[inline(always)]
+    fn cheapest(&self) -> u32 {
+        self.green.cost.min(self.red.cost).min(self.amber.cost)
+    }
+
     /// The green dice still to buy. The one that a player starts with does not count.
     #[inline(always)]
     fn missing(&self, purse: &Purse) -> u32 {
@@ -342,7 +347,7 @@ impl Game for Accumulation {
     ) -> Turn {
         match chosen {
             Move::Stop => {
-                if state.mine.cash >= self.green.cost.min(self.red.cost).min(self.amber.cost) {
+                if state.mine.cash >= self.cheapest() {
                     observer.tell(|| format!("{} keeps {}.", state.mover, tokens(state.mine.cash)));
                 }
                 self.end_turn(state)
@@ -453,6 +458,10 @@ impl Game for Accumulation {
         !self.red_lasts_once
             && !self.raid_replaces_income
             && self.buys_per_turn >= self.greens_to_buy
+    }
+
+    fn is_mirrored(&self) -> bool {
+        self.layout.as_ref().is_ok_and(|layout| layout.is_mirrored)
     }
 
     fn keys_follow_players(&self) -> bool {

@@ -75,6 +75,9 @@ impl Strategy<Accumulation> for Shopper {
         if state.phase == Phase::IncomeOrRaid {
             return income_or_raid(game, *state);
         }
+        if state.mine.cash < game.cheapest() {
+            return Move::Stop;
+        }
         let wanted = match *self {
             Self::Planned { reds, .. } if state.mine.red < reds.min(game.red.most(seat)) => {
                 Move::BuyRed

@@ -142,18 +142,20 @@ fn finding(
         Band::RealChoice => Status::Sound,
         Band::Undecided => Status::Undecided,
     };
-    // A fixed strategy may not know how to use an item, or may never try.
+    // A fixed strategy may not know how to use an item, or may never try. It is a flaw only if it
+    // loses them as much as a must-buy gains.
     if band == Band::NotWorthIt && figures.counts.is_some() {
-        finding.says = format!(
-            "At {price} the {title} does not help these players, who may just not know how to use it. {wins}"
-        );
-        if part(figures.buy_rate) == 0.0 {
-            finding.says = format!(
+        let is_a_trap = share.is_some_and(|share| share.high < 2.0 * even - must_buy);
+        finding.status = if is_a_trap { Status::Flaw } else { Status::Undecided };
+        finding.says = match part(figures.buy_rate) {
+            0.0 => format!(
                 "`{}` never buys the {title}, so its worth is not known.",
                 auditor.ordinary.name
-            );
-            finding.status = Status::Undecided;
-        }
+            ),
+            _ => format!(
+                "At {price} the {title} does not help these players, who may just not know how to use it. {wins}"
+            ),
+        };
     }
     finding.deeper(format!("{} {}", auditor.command("worth"), for_shell(&item.name)))
 }

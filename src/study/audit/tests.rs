@@ -1,5 +1,6 @@
 use serde_json::Value;
 
+use crate::study::chart::Plot;
 use crate::testing::{
     Desk, assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value,
 };
@@ -100,7 +101,8 @@ fn the_game_that_a_finding_names_shows_the_flaw() {
 #[test]
 fn a_fate_dealt_at_the_start_is_decided_by_the_first_turn_and_never_overturned() {
     let audit = json("audit planted --only comebacks --set flaw=runaway --set listed=false");
-    assert_eq!(value(figure(&audit, "lead_changes", "")), 0.0);
+    // Only the noise of playouts from the even start can show a lead for the loser.
+    assert!(value(figure(&audit, "lead_changes", "")) < 0.25);
     assert!(value(figure(&audit, "comeback_rate", "")) == 0.0);
     // A coin tossed at the very end decides nothing before it, and overturns half of all leads.
     let audit = json("audit planted --only comebacks --set flaw=skill --set listed=false");
@@ -109,12 +111,25 @@ fn a_fate_dealt_at_the_start_is_decided_by_the_first_turn_and_never_overturned()
 }
 
 #[test]
-fn the_solver_and_playouts_agree_on_the_course_of_a_game() {
-    let [solved, played] = [true, false].map(|listed| {
-        json(&format!("audit planted --only comebacks --games 1M --set listed={listed}"))
-    });
-    for metric in ["decided_at", "comeback_rate"] {
-        assert_near(figure(&solved, metric, ""), value(figure(&played, metric, "")), 0.05);
+fn the_course_of_each_game_starts_at_the_winners_exact_chance() {
+    for (listed, player, error) in [(true, "optimal", 0.001), (false, "steady", 0.12)] {
+        let first = value(
+            &json(&format!("solve planted -p {player} --set head_start=25"))["seats"][0]["share"],
+        );
+        let audit = format!(
+            "audit planted --only comebacks --games 1M --set head_start=25 --set listed={listed}"
+        );
+        let Plot::Curves { series, .. } = &try_ask(&audit).unwrap().charts[0].plot else {
+            panic!()
+        };
+        for points in series.iter().map(|series| &series.points) {
+            let start = points[0].1.value / 100.0;
+            assert!(
+                (start - first).abs().min((start + first - 1.0).abs()) < error,
+                "{start}, {first}"
+            );
+            assert_eq!(points[points.len() - 1].1.value, 100.0);
+        }
     }
 }
 
