@@ -1,6 +1,7 @@
 //! The command line: arguments in, findings and an exit code out.
 
 mod arguments;
+mod examples;
 mod flags;
 mod merge;
 mod new;
@@ -151,9 +152,12 @@ fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interru
     Ok(findings.exit_code())
 }
 
+/// `COLUMNS` goes before the terminal's own word. A file or a pipe has no width.
 fn terminal_width() -> Option<u16> {
-    let (width, _) = terminal_size::terminal_size().filter(|_| io::stdout().is_terminal())?;
-    Some(width.0)
+    let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let width =
+        set.filter(|&columns| columns > 0).or(terminal_size::terminal_size().map(|size| size.0.0));
+    width.filter(|_| io::stdout().is_terminal())
 }
 
 /// False if the reader has gone, which is no error.

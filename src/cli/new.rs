@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
+use super::examples::EXAMPLES;
 use super::session::{Answer, Session};
 use crate::error::{Error, Result};
 use crate::input::names::{for_shell, quote};
@@ -12,13 +13,14 @@ use crate::stored::Draft;
 use crate::study::Findings;
 use crate::{scenario, script};
 
+const SCHEMA: &str = "scenario.schema.json";
 const DEFINITIONS: &str = "playtest.d.luau";
 
 #[derive(Args)]
 pub struct New {
-    /// A game to write a scenario for; or `game`, `strategy` or `schema`
+    /// A game to write a scenario for; or `game`, `strategy`, `examples` or `schema`
     what: String,
-    /// The file to write [default: GAME.toml, my-game.luau or my-strategy.luau]
+    /// The file to write [default: GAME.toml, my-game.luau, my-strategy.luau, or the folder examples]
     file: Option<PathBuf>,
 }
 
@@ -37,14 +39,15 @@ impl New {
             path => PathBuf::from(format!("{}.luau", path.display())),
         };
         let (path, text, next) = match self.what.to_lowercase().as_str() {
-            "schema" => (place("scenario.schema.json"), scenario::schema(session.catalogue), None),
+            "examples" => return self.examples(&place("examples"), session),
+            "schema" => (place(SCHEMA), scenario::schema(session.catalogue), None),
             "game" => (script("my-game"), script::GAME_STARTER.into(), Some("replay")),
             "strategy" => {
                 (script("my-strategy"), script::STRATEGY_STARTER.into(), Some("run pig -p"))
             }
             _ => {
                 let entry = session.catalogue.game(&self.what).map_err(|error| {
-                    error.fix("`new` also takes `game`, `strategy` and `schema`.")
+                    error.fix("`new` also takes `game`, `strategy`, `examples` and `schema`.")
                 })?;
                 let path = place(&format!(
                     "{}.toml",
@@ -55,13 +58,7 @@ impl New {
             }
         };
         let shown = path.to_string_lossy();
-        if path.symlink_metadata().is_ok() {
-            return Err(Error::input(format!(
-                "{} is there already, and is left as it is",
-                quote(&shown)
-            ))
-            .fix(format!("name another file: `playtest new {} FILE`.", for_shell(&self.what))));
-        }
+        self.make_way(&path)?;
         Draft::new(&path)?.holding(text.as_bytes())?.keep()?;
         let mut findings =
             Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
@@ -75,6 +72,41 @@ impl New {
                 "`{DEFINITIONS}`, beside it, tells an editor what a script may call."
             ));
         }
+        Ok(Answer { findings, written: Ok(Vec::new()) })
+    }
+
+    fn make_way(&self, path: &Path) -> Result<()> {
+        path.symlink_metadata().map_or(Ok(()), |_| {
+            let shown = quote(&path.to_string_lossy());
+            Err(Error::input(format!("{shown} is there already, and is left as it is"))
+                .fix(format!("give another name: `playtest new {} NAME`.", for_shell(&self.what))))
+        })
+    }
+
+    /// None is written if any is in the way.
+    fn examples(&self, folder: &Path, session: &Session) -> Result<Answer> {
+        let examples = EXAMPLES
+            .iter()
+            .map(|&(name, text)| (name, text.replace("#:schema ../docs/", "#:schema ")));
+        let files: Vec<_> =
+            examples.chain([(SCHEMA, scenario::schema(session.catalogue))]).collect();
+        files.iter().try_for_each(|(name, _)| self.make_way(&folder.join(name)))?;
+        let draft = |(name, text): &(&str, String)| {
+            Draft::new(&folder.join(name))?.holding(text.as_bytes())
+        };
+        for draft in files.iter().map(draft).collect::<Result<Vec<_>>>()? {
+            draft.keep()?;
+        }
+        let (shown, first) = (folder.to_string_lossy(), folder.join("appropriator.toml"));
+        let mut findings = Findings::new(
+            "new",
+            format!("Wrote the examples to {}.", quote(&shown)),
+            &json!({ "file": shown }),
+        );
+        findings.answer.push(format!(
+            "Try `playtest report {} --out out`.",
+            for_shell(&first.to_string_lossy())
+        ));
         Ok(Answer { findings, written: Ok(Vec::new()) })
     }
 }

@@ -1,6 +1,7 @@
 //! Dice and what they show.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::Chance;
 
@@ -21,7 +22,7 @@ pub struct Die {
     /// `sides` to the power of the index, up to `handful`.
     ways: [u32; MAX_HANDFUL + 1],
     /// The sum of the digits of the index, written in base `sides`.
-    digit_sums: Box<[u8; MAX_TABLE]>,
+    digit_sums: &'static [u8; MAX_TABLE],
 }
 
 impl Die {
@@ -33,11 +34,16 @@ impl Die {
             ways[handful + 1] = ways[handful] * sides;
             handful += 1;
         }
+        static TABLES: [OnceLock<Box<[u8; MAX_TABLE]>>; MAX_SIDES] =
+            [const { OnceLock::new() }; MAX_SIDES];
         let base = sides as usize;
-        let mut digit_sums = Box::new([0; MAX_TABLE]);
-        for way in 1..ways[handful] as usize {
-            digit_sums[way] = digit_sums[way / base] + (way % base) as u8;
-        }
+        let digit_sums = TABLES[base - 1].get_or_init(|| {
+            let mut sums = Box::new([0; MAX_TABLE]);
+            for way in 1..ways[handful] as usize {
+                sums[way] = sums[way / base] + (way % base) as u8;
+            }
+            sums
+        });
         Self { sides, handful: handful as u32, ways, digit_sums }
     }
 

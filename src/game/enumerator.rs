@@ -20,12 +20,26 @@ pub enum Unlistable {
 }
 
 /// A kind of draw, whose odds are worked out once.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy)]
 enum Draw {
     Below(u32),
     Total { count: u32, sides: u32 },
     HighestFaces { count: u32, sides: u32 },
     Pooled([u32; 3]),
+}
+
+impl Draw {
+    /// One number is found faster in a map than its parts are.
+    #[inline(always)]
+    fn number(self) -> u128 {
+        let parts = match self {
+            Self::Below(options) => [0, options, 0, 0],
+            Self::Total { count, sides } => [1, count, sides, 0],
+            Self::HighestFaces { count, sides } => [2, count, sides, 0],
+            Self::Pooled([first, second, third]) => [3, first, second, third],
+        };
+        parts.into_iter().fold(0, |number, part| number << 32 | u128::from(part))
+    }
 }
 
 /// One draw of the current run: the result that it gives now, and the end of its results.
@@ -40,7 +54,7 @@ struct Fork {
 pub struct Enumerator {
     /// The results of every kind of draw met so far, each with its probability.
     results: Vec<(u32, f64)>,
-    known: FxHashMap<Draw, Fork>,
+    known: FxHashMap<u128, Fork>,
     path: Vec<Fork>,
     depth: usize,
     probability: f64,
@@ -136,7 +150,7 @@ impl Enumerator {
         fallback: u32,
         odds: impl FnOnce(&mut Self) -> Result<Vec<(u32, f64)>, Unlistable>,
     ) -> u32 {
-        if self.depth == self.path.len() && !self.fork(draw, odds) {
+        if self.depth == self.path.len() && !self.fork(draw.number(), odds) {
             return fallback;
         }
         let (result, probability) = self.results[self.path[self.depth].at as usize];
@@ -148,7 +162,7 @@ impl Enumerator {
     #[inline(never)]
     fn fork(
         &mut self,
-        draw: Draw,
+        draw: u128,
         odds: impl FnOnce(&mut Self) -> Result<Vec<(u32, f64)>, Unlistable>,
     ) -> bool {
         if let Some(&fork) = self.known.get(&draw) {

@@ -29,7 +29,9 @@ impl Sampler {
     #[inline(always)]
     pub fn words(seed: u64) -> Xoshiro256PlusPlus {
         // As `seed_from_u64`, which cannot be inlined.
-        Xoshiro256PlusPlus::from_rng(&mut SplitMix64::seed_from_u64(seed))
+        let (mut mixer, mut bytes) = (SplitMix64::from_seed(seed.to_le_bytes()), [0; 32]);
+        bytes.as_chunks_mut().0.fill_with(|| mixer.next_u64().to_le_bytes());
+        Xoshiro256PlusPlus::from_seed(bytes)
     }
 
     /// In the order of their use.

@@ -171,7 +171,7 @@ impl Chain {
 
     /// With room for the columns that a forecast keeps for each node.
     fn bytes(&self) -> usize {
-        self.nodes() * 48 + self.edges.len() * 12 + size_of_val(&self.counts[..])
+        self.nodes() * 96 + self.edges.len() * 12 + size_of_val(&self.counts[..])
     }
 
     /// The nodes in an order in which every `followed` edge leads forward. Nodes on or after a
@@ -215,11 +215,10 @@ impl Chain {
         leads
     }
 
-    /// The most turns that a game can take, unless play can repeat itself.
-    pub fn longest(&self) -> Option<u32> {
-        let order = self.order(|_| true);
+    /// The most turns that a game can take, unless play can repeat itself. `order` follows every edge.
+    pub fn longest(&self, order: &[u32]) -> Option<u32> {
         let mut turns = vec![0; self.nodes()];
-        for &node in &order {
+        for &node in order {
             for edge in &self.edges[self.edges_of(node as usize)] {
                 turns[edge.to()] =
                     turns[edge.to()].max(turns[node as usize] + u32::from(edge.ends_turn()));

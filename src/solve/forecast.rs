@@ -49,16 +49,76 @@ pub fn forecast<G: Game, S: Strategy<G>>(
     let numbering = (numbering.filter(|numbering| numbering.count <= u64::MAX / 2))
         .ok_or_else(|| Error::unsolvable("it has more positions than can be counted"))?;
     let chain = Chain::explore(game, players, events, watch, numbering, limits)?;
-    let nodes = chain.nodes();
+    let order = chain.order(|_| true);
+    let longest = chain.longest(&order);
+    let (mut forecast, visits) = match longest {
+        Some(turns) if turns < max_turns => straight_through(&chain, &order, limits)?,
+        _ => turn_by_turn(&chain, events, max_turns, limits)?,
+    };
+    forecast.longest = longest.map_or(max_turns, |longest| longest.min(max_turns));
+    forecast.events = vec![0.0; events + 1];
+    for &(node, counter, mean) in &chain.counts {
+        forecast.events[counter as usize] += mean * visits[node as usize];
+    }
+    forecast.bought = forecast.events.pop().expect("purchases have a counter");
+    Ok(forecast)
+}
 
+/// Outcomes and lengths, and how often each node is played from, where every game ends in time.
+/// Every edge leads forward in `order`, so one pass can play several turns.
+fn straight_through(chain: &Chain, order: &[u32], limits: &Limits) -> Result<(Forecast, Vec<f64>)> {
+    const TURNS: usize = 7;
+    /// A node's probability in each turn of this pass, and then in the first of the next.
+    #[derive(Clone, Copy, Default)]
+    #[repr(align(64))]
+    struct Odds([f64; TURNS + 1]);
+
+    let (mut odds, mut visits) = (vec![Odds::default(); chain.nodes()], vec![0.0; chain.nodes()]);
+    let (mut lengths, mut left) = (Vec::new(), 1.0);
+    odds[0].0[0] = 1.0;
+    while std::mem::take(&mut left) >= DUST {
+        limits.allow(0)?;
+        let mut ended = [0.0; TURNS];
+        for node in order.iter().map(|&node| node as usize) {
+            let Odds(mut now) = std::mem::take(&mut odds[node]);
+            odds[node].0[0] = std::mem::take(&mut now[TURNS]);
+            left += odds[node].0[0];
+            let all: f64 = now.iter().sum();
+            if all < SPECK {
+                continue;
+            }
+            visits[node] += all;
+            let edges = chain.edges_of(node);
+            if edges.is_empty() {
+                ended.iter_mut().zip(now).for_each(|(ended, now)| *ended += now);
+            }
+            let next = std::array::from_fn(|turn| now[(turn + TURNS) % (TURNS + 1)]);
+            for (edge, chance) in chain.edges[edges.clone()].iter().zip(&chain.odds[edges]) {
+                let from = if edge.ends_turn() { &next } else { &now };
+                odds[edge.to()].0.iter_mut().zip(from).for_each(|(to, from)| *to += from * chance);
+            }
+        }
+        lengths.extend(ended);
+    }
+    let outcomes = chain.outcomes.iter().map(|&(node, outcome)| (outcome, visits[node])).collect();
+    Ok((Forecast { outcomes, lengths, ..Forecast::default() }, visits))
+}
+
+/// As [`straight_through`], for any chain. The counter after the `events` is that of purchases.
+fn turn_by_turn(
+    chain: &Chain,
+    events: usize,
+    max_turns: u32,
+    limits: &Limits,
+) -> Result<(Forecast, Vec<f64>)> {
+    let nodes = chain.nodes();
     // Outcomes have no edges, and nor have the positions at which a clock stops play.
     let can_end = chain.leads_to((0..nodes).filter(|&node| chain.edges_of(node).is_empty()));
     let purchases = chain.counts.iter().filter(|count| count.1 as usize == events);
     let can_buy = chain.leads_to(purchases.map(|count| count.0 as usize));
-    let mut flow = Flow::new(&chain);
+    let mut flow = Flow::new(chain);
     let mut forecast = Forecast {
         outcomes: chain.outcomes.iter().map(|&(_, outcome)| (outcome, 0.0)).collect(),
-        longest: chain.longest().map_or(max_turns, |longest| longest.min(max_turns)),
         ..Forecast::default()
     };
     for turn in 0..=max_turns {
@@ -84,12 +144,7 @@ pub fn forecast<G: Game, S: Strategy<G>>(
         }
     }
     forecast.endless = flow.odds_on(|node| !can_end[node]);
-    forecast.events = vec![0.0; events + 1];
-    for &(node, counter, mean) in &chain.counts {
-        forecast.events[counter as usize] += mean * flow.visits[node as usize];
-    }
-    forecast.bought = forecast.events.pop().expect("purchases have a counter");
-    Ok(forecast)
+    Ok((forecast, flow.visits))
 }
 
 /// The probability of each node at the start of this turn and the next.

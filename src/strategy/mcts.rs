@@ -71,7 +71,7 @@ impl<G: Game, S: Strategy<G>> Strategy<G> for Mcts<S> {
         if let [only] = decision.moves() {
             return *only;
         }
-        let seed = (luck.uniform() * (1u64 << 53) as f64) as u64;
+        let seed = (luck.uniform() * (1u64 << 32) as f64) as u64;
         let root = Position { state: decision.state.clone(), turn: decision.turn };
         Search::best_move(self, decision.game, root, decision.seat, seed)
     }

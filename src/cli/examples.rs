@@ -1,0 +1,60 @@
+//! The example scenarios and scripts, built in so that no checkout is needed.
+
+macro_rules! examples {
+    ($($path:literal),* $(,)?) => {
+        [$(($path, include_str!(concat!("../../scenarios/", $path)))),*]
+    };
+}
+
+/// Each file's path within the folder, and its text.
+pub const EXAMPLES: &[(&str, &str)] = &examples![
+    "accumulation-first-player.toml",
+    "accumulation-repaired.toml",
+    "appropriator.toml",
+    "audit-accumulation.toml",
+    "audit-boxer.toml",
+    "audit-digit.toml",
+    "audit-polarity.toml",
+    "audit-polydi.toml",
+    "boxer.toml",
+    "defender.toml",
+    "digit.toml",
+    "games/chutes-and-ladders.luau",
+    "games/market.csv",
+    "games/market.luau",
+    "games/pig.luau",
+    "players/hold_at_20.py",
+    "players/two-reds.luau",
+    "polarity-endings.toml",
+    "polarity-house-rules.toml",
+    "polydi.toml",
+];
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    fn files_in(folder: &Path) -> usize {
+        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let paths = paths
+            .filter(|path| !path.file_name().unwrap().to_string_lossy().starts_with(['.', '_']));
+        paths.map(|path| if path.is_dir() { files_in(&path) } else { 1 }).sum()
+    }
+
+    #[test]
+    fn every_shipped_example_is_built_in_and_is_never_written_over() {
+        assert_eq!(
+            EXAMPLES.len(),
+            files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios"))
+        );
+        let desk = crate::testing::Desk::new();
+        desk.write("used/polydi.toml", "mine");
+        crate::testing::assert_says(&desk.refusal("new examples @used"), "is there already");
+        assert!(desk.read("used/polydi.toml") == "mine" && !desk.path("used/boxer.toml").exists());
+        desk.ask("new examples @fresh").unwrap();
+        desk.ask("run @fresh/games/market.luau --games 2").unwrap();
+        assert!(desk.read("fresh/boxer.toml").starts_with("#:schema scenario.schema.json\n"));
+    }
+}
