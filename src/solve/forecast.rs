@@ -1,8 +1,10 @@
 //! What a fixed matchup comes to: probability carried forward a turn at a time, up to the cap.
 
 use serde::{Deserialize, Serialize};
+use zerocopy::FromBytes;
 
 use super::chain::Chain;
+use super::table::large_pages;
 use super::{Limits, Numbering, keys_of};
 use crate::error::{Error, Result};
 use crate::game::{Game, Outcome, Seat};
@@ -11,7 +13,7 @@ use crate::strategy::Strategy;
 /// Probability below this is not carried further.
 const DUST: f64 = 1e-15;
 /// Nor is a single position's, below this. All that is lost so stays far below any printed digit.
-const SPECK: f64 = 1e-17;
+const SPECK: f64 = 1e-16;
 /// Turns between two looks at whether only dust is left.
 const LOOKS: u32 = 8;
 
@@ -69,20 +71,21 @@ pub fn forecast<G: Game, S: Strategy<G>>(
 fn straight_through(chain: &Chain, order: &[u32], limits: &Limits) -> Result<(Forecast, Vec<f64>)> {
     const TURNS: usize = 7;
     /// A node's probability in each turn of this pass, and then in the first of the next.
-    #[derive(Clone, Copy, Default)]
-    #[repr(align(64))]
-    struct Odds([f64; TURNS + 1]);
+    type Odds = [f64; TURNS + 1];
 
-    let (mut odds, mut visits) = (vec![Odds::default(); chain.nodes()], vec![0.0; chain.nodes()]);
+    let mut memory =
+        large_pages(chain.nodes() * size_of::<Odds>()).ok_or_else(|| limits.too_large(None))?;
+    let odds = <[Odds]>::mut_from_bytes(&mut memory).expect("a page is aligned");
+    let mut visits = vec![0.0; chain.nodes()];
     let (mut lengths, mut left) = (Vec::new(), 1.0);
-    odds[0].0[0] = 1.0;
+    odds[0][0] = 1.0;
     while std::mem::take(&mut left) >= DUST {
         limits.allow(0)?;
         let mut ended = [0.0; TURNS];
         for node in order.iter().map(|&node| node as usize) {
-            let Odds(mut now) = std::mem::take(&mut odds[node]);
-            odds[node].0[0] = std::mem::take(&mut now[TURNS]);
-            left += odds[node].0[0];
+            let mut now = std::mem::take(&mut odds[node]);
+            odds[node][0] = std::mem::take(&mut now[TURNS]);
+            left += odds[node][0];
             let all: f64 = now.iter().sum();
             if all < SPECK {
                 continue;
@@ -95,7 +98,7 @@ fn straight_through(chain: &Chain, order: &[u32], limits: &Limits) -> Result<(Fo
             let next = std::array::from_fn(|turn| now[(turn + TURNS) % (TURNS + 1)]);
             for (edge, chance) in chain.edges[edges.clone()].iter().zip(&chain.odds[edges]) {
                 let from = if edge.ends_turn() { &next } else { &now };
-                odds[edge.to()].0.iter_mut().zip(from).for_each(|(to, from)| *to += from * chance);
+                odds[edge.to()].iter_mut().zip(from).for_each(|(to, from)| *to += from * chance);
             }
         }
         lengths.extend(ended);

@@ -1,5 +1,6 @@
 //! Where the solver keeps a few bytes for each position.
 
+use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
 
 /// Finds the slot of a key. The choice changes speed and memory, never a result.
@@ -60,4 +61,12 @@ impl Slots {
             Self::Sparse(slots) => slots.len() * Self::SPARSE_BYTES,
         }
     }
+}
+
+/// Zeroed memory in large pages, which spare the processor much of its work on scattered reads.
+pub fn large_pages(bytes: usize) -> Option<MmapMut> {
+    let memory = MmapMut::map_anon(bytes).ok()?;
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Some(memory)
 }

@@ -4,7 +4,7 @@ use memmap2::MmapMut;
 use std::sync::atomic::{AtomicI64, AtomicU16};
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::table::Slots;
+use super::table::{Slots, large_pages};
 
 const ALIGNED: &str = "a table is aligned for its words";
 
@@ -93,19 +93,12 @@ pub struct Values {
 impl Values {
     pub const BYTES_PER_POSITION: u64 = 10;
 
-    /// `crowded` says that most keys will be met. Large pages then spare the processor much of
-    /// its work on scattered reads.
+    /// `crowded` says that most keys will be met.
     pub fn new(slots: Slots, keys: u64, crowded: bool) -> Self {
-        let mapped = (crowded && matches!(slots, Slots::Dense))
-            .then(|| MmapMut::map_anon(8 * keys as usize));
-        let entries = match mapped {
-            Some(Ok(memory)) => {
-                #[cfg(target_os = "linux")]
-                let _ = memory.advise(memmap2::Advice::HugePage);
-                Entries::Mapped(memory)
-            }
-            _ => Entries::Listed(slots.column(keys)),
-        };
+        let mapped =
+            (crowded && matches!(slots, Slots::Dense)).then(|| large_pages(8 * keys as usize));
+        let entries =
+            mapped.flatten().map_or_else(|| Entries::Listed(slots.column(keys)), Entries::Mapped);
         Self { choices: slots.column(keys), slots, entries }
     }
 

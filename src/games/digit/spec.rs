@@ -34,7 +34,7 @@ pub fn spec() -> GameSpec {
             "A number that would leave its block without a legal third is not allowed.".into(),
             "When both players reach the target at once, the higher score wins, and level scores draw.".into(),
         ],
-        default_games: 200_000,
+        default_games: 100_000,
         ..GameSpec::default()
     }
 }
