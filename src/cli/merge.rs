@@ -33,6 +33,6 @@ pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Re
         Command::Report { scenarios, .. } => {
             scenarios.allowing(allows_programs).report(Way::Merged(journal), &session)
         }
-        study => session.ask(&study.request().ok_or(unknown)?.0, Way::Merged(journal), None),
+        study => Way::Merged(journal).study(&study.request().ok_or(unknown)?.0, None, &session),
     }
 }

@@ -120,7 +120,7 @@ fn answer(command: &Command, session: &Session) -> Result<Answer> {
             })?;
             let record =
                 if let Command::Run { record, .. } = study { record.as_deref() } else { None };
-            session.ask(&request, Way::Flags(spread.unwrap_or(&Spread::default())), record)
+            Way::Flags(spread.unwrap_or(&Spread::default())).study(&request, record, session)
         }
     })?
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::Common;
-use super::spread::{Asked, Way, as_part};
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::{Executor, Plan, Progress};
@@ -13,7 +12,7 @@ use crate::interrupt::Interrupt;
 use crate::report::{self, Folder, Record};
 use crate::scenario::Scenario;
 use crate::solve::Limits;
-use crate::study::request::{Request, Setup};
+use crate::study::request::Setup;
 use crate::study::{Findings, Study};
 
 const MAX_THREADS: u64 = 1024;
@@ -67,25 +66,6 @@ impl<'a> Session<'a> {
             self.threads(scenario)?,
             Limits::new(memory, self.interrupt.clone()),
         )
-    }
-
-    pub fn ask(&self, request: &Request, way: Way, record: Option<&Path>) -> Result<Answer> {
-        let study = request.study(self.catalogue, request.sampling()?)?;
-        let setup = request.setup(self.catalogue)?;
-        let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
-        let kind = format!("`{}`", request.kind.name());
-        let asked = Asked {
-            command: setup.command.clone(),
-            gist: request.gist(&setup)?,
-            whole: &|session| session.study(study.as_ref(), Some(&setup), record),
-            part: match () {
-                () if record.is_some() => Err("a run with `--record`"),
-                () if request.precision.is_some() => Err("a study with `--precision`"),
-                () if !request.has_fixed_plan() => Err(&kind),
-                () => Ok(&part),
-            },
-        };
-        way.answer(asked, self)
     }
 
     pub fn folder(&self, names: &[&str]) -> Result<Option<Folder>> {

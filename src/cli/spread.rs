@@ -12,6 +12,7 @@ use crate::input::names::{self, for_shell, quote};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
 use crate::study::Findings;
+use crate::study::request::Request;
 
 const USUAL_JOBS: u64 = 16;
 const MAX_JOBS: u64 = 100_000;
@@ -70,6 +71,30 @@ pub fn as_part<T>(played: Result<T>) -> Result<()> {
 }
 
 impl Way<'_> {
+    pub fn study(
+        self,
+        request: &Request,
+        record: Option<&Path>,
+        session: &Session,
+    ) -> Result<Answer> {
+        let study = request.study(session.catalogue, request.sampling()?)?;
+        let setup = request.setup(session.catalogue)?;
+        let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
+        let kind = format!("`{}`", request.kind.name());
+        let asked = Asked {
+            command: setup.command.clone(),
+            gist: request.gist(&setup)?,
+            whole: &|session| session.study(study.as_ref(), Some(&setup), record),
+            part: match () {
+                () if record.is_some() => Err("a run with `--record`"),
+                () if request.precision.is_some() => Err("a study with `--precision`"),
+                () if !request.has_fixed_plan() => Err(&kind),
+                () => Ok(&part),
+            },
+        };
+        self.answer(asked, session)
+    }
+
     pub fn answer(self, asked: Asked, session: &Session) -> Result<Answer> {
         let memory =
             session.common.memory.iter().map(|size| format!(" --memory {}", for_shell(size)));

@@ -13,8 +13,8 @@ use crate::input::names;
 use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
 use crate::study::bounds::Range;
-use crate::study::data::{self, Place};
-use crate::study::request::{Kind, Request};
+use crate::study::data::Place;
+use crate::study::request::{self, Kind, Request};
 
 /// The id of the plain run that a target with no study is about.
 const PLAIN_RUN: &str = "run";
@@ -258,7 +258,7 @@ impl Reader<'_> {
         let question = named.unwrap_or_else(plain);
         let (kind, spec) =
             (questions[question].request.kind, &self.catalogue.game(&self.game.text)?.spec);
-        let metrics = data::metrics(kind, spec);
+        let metrics = request::metrics(kind, spec);
         let metric = given(&fields.one("metric")?, |typed| {
             names::find(
                 typed,

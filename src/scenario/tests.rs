@@ -226,7 +226,7 @@ fn a_scenario_says_whatever_flags_can() {
             .iter()
             .find(|kind| kind.name() == findings.study)
             .unwrap();
-        let metrics = crate::study::data::metrics(
+        let metrics = crate::study::request::metrics(
             kind,
             &testing::catalogue().game("accumulation").unwrap().spec,
         );

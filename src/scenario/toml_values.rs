@@ -50,6 +50,7 @@ fn advice(line: &str, message: &str) -> String {
         .map(|(key, value)| (key.trim(), value.trim()));
     match pair {
         _ if straight != line.trim() => format!("use straight quotes and plain spaces: {}.", quote(&straight)),
+        _ if straight.starts_with("```") => "remove the lines of backticks, which are not part of the scenario.".into(),
         _ if message.contains("duplicate") => "keep one of them. Each study starts with `[[study]]`, and each target with `[[target]]`.".into(),
         _ if message.contains("recurs") => format!("tables and lists may be nested {MAX_NESTING} deep."),
         Some((key, "")) => format!("give {} a value, or remove the line.", quote(key)),

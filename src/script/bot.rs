@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::outsider::Briefing;
+use super::briefing::Briefing;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
 use crate::input::source::margined;
@@ -243,5 +243,27 @@ fn same(one: &Json, other: &Json) -> bool {
                     .all(|(key, field)| other.get(key).is_some_and(|other| same(field, other)))
         }
         _ => one == other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+        #[test]
+        fn a_reply_is_taken_only_for_a_move_that_it_names(
+            id in r#"7|7\.0|8|"7"|null|\[7\]"#,
+            chosen in r#""roll"|3|3\.0|1e999|\{"a": ?[12]\}|\[{1,200}|.{0,6}"#,
+            damage in prop::collection::vec(any::<u8>(), 0..2),
+        ) {
+            let line = [format!(r#"{{"id": {id}, "move": {chosen}}}"#).as_bytes(), &damage].concat();
+            if let Ok(place) = read_reply(&line, 7, &json!(["roll", 3, { "a": 1 }])) {
+                prop_assert!(id.starts_with('7') && chosen.contains(["roll", "3", "1"][place]));
+            }
+        }
     }
 }

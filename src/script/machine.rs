@@ -6,7 +6,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
-use super::game::Script;
+use super::read::Script;
 use super::sandbox::{MAX_MEMORY, Sandbox};
 use super::values::{to_luau, to_strict};
 use crate::error::Result;

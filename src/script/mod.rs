@@ -1,6 +1,7 @@
 //! Games and strategies in Luau, and bots in other processes.
 
 mod bot;
+mod briefing;
 mod cards;
 mod declaration;
 mod game;
@@ -8,6 +9,7 @@ mod machine;
 mod outsider;
 mod per_thread;
 mod policy;
+mod read;
 mod sandbox;
 mod starters;
 #[cfg(test)]
@@ -17,9 +19,10 @@ mod values;
 use std::path::Path;
 
 pub use bot::{Program, stop_all_bots};
-pub use game::{Script, Scripted};
+pub use game::Scripted;
 pub use outsider::{Outside, Outsider};
 pub use policy::PolicyFile;
+pub use read::Script;
 pub use starters::{DEFINITIONS, GAME_STARTER, STRATEGY_STARTER};
 
 pub fn is_script(typed: &str) -> bool {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::bot::Program;
+use super::briefing::Briefing;
 use super::per_thread::PerThread;
 use super::policy::{PolicyFile, Running};
 use crate::failure::raise;
@@ -37,15 +38,6 @@ impl PartialEq for Outside {
     fn eq(&self, other: &Self) -> bool {
         format!("{self:?}") == format!("{other:?}")
     }
-}
-
-/// What stays the same through a matchup.
-#[derive(PartialEq, Clone)]
-pub struct Briefing {
-    pub game: String,
-    pub rules: Json,
-    pub seats: usize,
-    pub parameters: Json,
 }
 
 pub struct Outsider {

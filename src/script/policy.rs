@@ -5,9 +5,9 @@ use std::sync::Arc;
 use mlua::{Function, Value};
 use serde_json::Value as Json;
 
+use super::briefing::Briefing;
 use super::declaration::Part;
-use super::game::declare;
-use super::outsider::Briefing;
+use super::read::declare;
 use super::sandbox::{Code, Sandbox};
 use super::values::{FUNCTION, to_json, to_luau, to_strict};
 use crate::error::{Error, Result};

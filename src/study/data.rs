@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::figures::Figures;
 use super::metric::Metric;
-use super::request::Kind;
 use super::words::ORDINALS;
-use super::{audit, tune};
 use crate::catalogue::Change;
 use crate::game::{GameSpec, MAX_SEATS};
 use crate::input::names;
@@ -14,6 +12,9 @@ use crate::stats::Estimate;
 
 /// Starts the name of each figure under another reading. Those are for tables only.
 pub const READINGS: &str = "readings.";
+
+/// The metric that counts the flaws of all an audit's checks.
+pub const FLAWS: &str = "flaws";
 
 const OF_A_TABLE: [&str; 8] = [
     "unfairness",
@@ -141,38 +142,12 @@ pub fn of_a_table(spec: &GameSpec) -> Vec<String> {
         .collect()
 }
 
-/// Every metric that a kind of study can give.
-pub fn metrics(kind: Kind, spec: &GameSpec) -> Vec<String> {
-    let named = |names: &[&str]| names.iter().map(|&name| name.to_string()).collect::<Vec<_>>();
-    let compared = |prefix: &'static str| {
-        Metric::all(spec).map(move |metric| format!("{prefix}.{}", metric.name(spec)))
-    };
-    let of_a_table = of_a_table(spec).into_iter();
-    match kind {
-        Kind::Run | Kind::Solve => of_a_table.collect(),
-        Kind::Compare => {
-            of_a_table.chain(compared("difference")).chain(["winner_changed".into()]).collect()
-        }
-        Kind::Worth => named(&["share", "buy_rate", "unfinished_rate"]),
-        Kind::Tournament => {
-            named(&["share", "draw_rate", "unfinished_rate", "rating", "against_the_rest"])
-        }
-        Kind::Claims => ["without", "with", "difference"].into_iter().flat_map(compared).collect(),
-        Kind::Audit => of_a_table
-            .chain(audit::CHECKS.iter().flat_map(|check| named(check.metrics)))
-            .chain([audit::FLAWS.into()])
-            .collect(),
-        Kind::Tune => [tune::metrics(spec), named(&["share"])].concat(),
-        Kind::Replay => Vec::new(),
-    }
-}
-
 /// Whether a metric is a share or rate, or a difference of those, and not a count.
 pub fn is_proportion(metric: &str) -> bool {
     metric.starts_with("worth.")
         || !(metric.contains("turns.")
             || metric.contains("events.")
-            || [audit::FLAWS, "lead_changes"].contains(&metric))
+            || [FLAWS, "lead_changes"].contains(&metric))
 }
 
 pub fn in_words(metric: &str, estimate: Option<Estimate>) -> String {

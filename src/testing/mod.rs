@@ -2,6 +2,7 @@
 
 mod darts;
 mod desk;
+mod fuzz;
 mod ladders;
 mod nim;
 mod planted;

@@ -1,6 +1,7 @@
 //! The binary, as a designer runs it.
 
 mod long_runs;
+mod stored;
 
 use std::process::{Command, Output, Stdio};
 
@@ -152,4 +153,20 @@ fn a_person_who_plays_as_a_strategy_does_gets_its_game() {
     let shown = play("play pig --seat 2 --set goal=30 --seed 4", "1\n".repeat(500).as_bytes());
     let replay = answer("replay pig -p hold -p hold:at=99 --set goal=30 --seed 4");
     assert!(shown.contains(replay.lines().nth(1).unwrap()), "{shown} {replay}");
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help_and_a_completion() {
+    let (help, completions) = (answer("--help"), answer("completions zsh"));
+    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let commands = listed.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<&str> = commands.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.len() > 15, "{help}");
+    for command in commands {
+        assert!(
+            answer(&format!("{command} --help")).contains(&format!("\n  playtest {command}")),
+            "{command}"
+        );
+        assert!(completions.contains(&format!("'{command}:")), "{command}");
+    }
 }

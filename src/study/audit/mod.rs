@@ -18,6 +18,7 @@ mod verdict;
 pub use skill::reward;
 pub use thresholds::thresholds;
 
+use super::data::FLAWS;
 use super::{Findings, Sampling, Study, words};
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
@@ -70,9 +71,6 @@ pub const CHECKS: [Check; 10] = [
         make: options::check,
     },
 ];
-
-/// The metric that counts the flaws of all checks.
-pub const FLAWS: &str = "flaws";
 
 /// The check that gives a metric, or `None` if it takes them all.
 pub fn check_for(metric: &str) -> Option<&'static str> {

@@ -1,5 +1,6 @@
 //! A question as it was typed. Flags and scenario files both make one, and it builds the study.
 
+mod metrics;
 mod studies;
 
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
@@ -10,6 +11,7 @@ use crate::input::{names, numbers};
 use crate::sim::Seed;
 use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling, tournament};
+pub use metrics::metrics;
 
 /// About what the most games allowed can reach.
 const FINEST_PRECISION: f64 = 1e-6;

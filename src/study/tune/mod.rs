@@ -1,6 +1,7 @@
 //! `tune`: which numbers should I change?
 
 mod adapt;
+mod campaign;
 mod goal;
 mod rules;
 mod search;

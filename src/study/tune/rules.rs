@@ -1,11 +1,11 @@
-//! Tunes a game's options, with players who adapt to each candidate.
+//! Measures a candidate set of rules, with players who adapt to it.
 
 use std::collections::BTreeMap;
 
-use super::goal::{Goal, HOPELESS, SKILL};
-use super::search::{FINALISTS, search};
+use super::adapt;
+use super::goal::{Goal, SKILL};
+use super::search::FINALISTS;
 use super::space::{Point, Space};
-use super::{adapt, verdict};
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Executor, Solver};
@@ -16,10 +16,8 @@ use crate::study::bounds::Outcome;
 use crate::study::data::{Data, Place};
 use crate::study::figures::Figures;
 use crate::study::worth::{self, Level, Thresholds, Worth};
-use crate::study::{Effort, Findings, Sampling, Study, audit, exact};
+use crate::study::{Effort, Sampling, Study, audit, exact};
 
-/// The most candidates tried by default, under best play and under simple play.
-const CANDIDATES: [usize; 2] = [80, 200];
 /// Best play is the default if today's rules are solved in about this long.
 const SOLVER_SECONDS: u64 = 8;
 /// A finalist's games against `random` are one part in this many of its others.
@@ -73,72 +71,8 @@ fn of_table(figures: &Figures) -> Measured {
     data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
 }
 
-impl Study for TuneRules {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
-        let mut tuner = Tuner::new(self, executor)?;
-        executor.progress.stage("Measuring today's rules", None);
-        let today = tuner.in_full(Vec::new(), 0.0)?;
-        if today.outcome == Outcome::Pass {
-            return Ok(verdict::of_rules(&tuner, &today, &[], None));
-        }
-
-        let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]);
-        let (mut players, mut tried, mut unsolved) = (BTreeMap::new(), 0, 0);
-        let found = search(
-            &self.space,
-            most,
-            (tuner.games, self.sampling),
-            &mut |points, sampling, bar| {
-                tried += points.iter().filter(|&point| !players.contains_key(point)).count();
-                executor.progress.stage(
-                    &format!("Candidate {tried} of at most {}", self.space.size().min(most as u64)),
-                    None,
-                );
-                let misses = tuner.misses(points, &mut players, sampling, bar)?;
-                unsolved += misses.iter().filter(|miss| miss.is_none()).count();
-                Ok(misses
-                    .into_iter()
-                    .map(|miss| miss.unwrap_or(Estimate::exact(HOPELESS * HOPELESS)))
-                    .collect())
-            },
-        )?;
-        tuner.notes.extend((unsolved > 0).then(|| {
-            format!("{unsolved} of the candidates had no exact answer, and were left out.")
-        }));
-
-        let mut finalists: Vec<Candidate> = Vec::new();
-        for (done, point) in found.finalists.iter().enumerate() {
-            if finalists.iter().filter(|finalist| finalist.outcome == Outcome::Pass).count()
-                == super::SHOWN
-            {
-                break;
-            }
-            executor.progress.stage(&format!("Confirming finalist {}", done + 1), None);
-            match executor
-                .go_on()
-                .and_then(|()| tuner.in_full(self.space.changes(point), self.space.distance(point)))
-            {
-                Err(error) if error.kind == Kind::Interrupted => break,
-                Err(error) if error.is_inexact() => {}
-                finalist => finalists.push(finalist?),
-            }
-        }
-        let rank = |finalist: &Candidate| {
-            if finalist.outcome == Outcome::Fail { finalist.miss.value } else { 0.0 }
-        };
-        finalists.sort_by(|a, b| {
-            a.outcome
-                .cmp(&b.outcome)
-                .then(rank(a).total_cmp(&rank(b)))
-                .then(a.distance.total_cmp(&b.distance))
-        });
-        finalists.truncate(super::SHOWN);
-        Ok(verdict::of_rules(&tuner, &today, &finalists, Some(&found)))
-    }
-}
-
 impl<'a> Tuner<'a> {
-    fn new(tune: &'a TuneRules, executor: &'a Executor<'a>) -> Result<Self> {
+    pub fn new(tune: &'a TuneRules, executor: &'a Executor<'a>) -> Result<Self> {
         let entry = executor.catalogue.game(&tune.game)?;
         let players =
             if tune.players.is_empty() { adapt::own_players(entry)? } else { tune.players.clone() };
@@ -207,7 +141,7 @@ impl<'a> Tuner<'a> {
     }
 
     /// `None` for a candidate that has no exact answer. `players` keeps who suits each.
-    fn misses(
+    pub fn misses(
         &self,
         points: &[Point],
         players: &mut BTreeMap<Point, Player>,
@@ -320,7 +254,7 @@ impl<'a> Tuner<'a> {
         Ok(share(player)?.zip(baseline).map(|(share, baseline)| audit::reward(share, baseline)))
     }
 
-    fn in_full(&self, changes: Vec<Change>, distance: f64) -> Result<Candidate> {
+    pub fn in_full(&self, changes: Vec<Change>, distance: f64) -> Result<Candidate> {
         /// Length, draws, unfinished games and skill.
         const SIDE_EFFECTS: usize = 4;
         let (goals, rules, solver) =
