@@ -5,7 +5,7 @@ use super::declaration;
 use super::sandbox::{Code, Sandbox};
 use super::values::to_json;
 use crate::error::{Error, Result};
-use crate::game::{Game, GameSpec, Register, Settings};
+use crate::game::{GameSpec, Register, Settings};
 use crate::input::names::quote;
 use crate::input::surroundings::Surroundings;
 use crate::strategy::StrategySpec;

@@ -77,10 +77,12 @@ pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
         return Ok(());
     };
 
-    // Skill is missing only if no rung has it. One with few games would leave that open for ever.
+    // Skill is missing only if no rung has it. One whose interval is as wide as the threshold
+    // would leave that open for ever.
+    let least_gain = limit.at * (1.0 - random.value);
     let most = measured
         .map(|(_, share)| share)
-        .filter(|other| other.margin() < 0.05)
+        .filter(|other| 2.0 * other.margin() < least_gain)
         .fold(share, Estimate::larger);
     let figure = evidence.figure(&Place::default(), "skill", Some(reward(most, random)));
     let name = &top.player.name;

@@ -1,6 +1,6 @@
 //! A comparison, put into charts: differences, a curve for a range, and a heat map for two.
 
-use super::{Axis, Compare, Comparison, verdict};
+use super::{Axis, Compare, Comparison};
 use crate::game::Value;
 use crate::study::chart::{Chart, Mark, Plot, Series};
 use crate::study::metric::Metric;
@@ -9,7 +9,8 @@ use crate::study::{summary, words};
 /// A chart of differences has a row for each variant, up to this many.
 const MAX_ROWS: usize = 40;
 
-pub fn of(compare: &Compare, comparison: &Comparison) -> Vec<Chart> {
+/// `headline` says which variant is fairest, if the verdict does.
+pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) -> Vec<Chart> {
     let (spec, metrics) = (&comparison.spec, comparison.metrics());
     let setting =
         format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
@@ -25,14 +26,15 @@ pub fn of(compare: &Compare, comparison: &Comparison) -> Vec<Chart> {
         let moved = (1..comparison.rows.len())
             .filter(|&variant| comparison.effect(variant, metric).is_change())
             .count();
-        let finding = verdict::headline(comparison)
-            .filter(|_| metric == Metric::FirstSeatEdge)
-            .unwrap_or_else(|| match moved {
-                0 => format!("No variant is shown to move {title}"),
-                _ => format!(
-                    "{moved} of {} move {title} beyond noise",
-                    words::counted(comparison.rows.len() as u64 - 1, "other variant")
-                ),
+        let finding =
+            headline.clone().filter(|_| metric == Metric::FirstSeatEdge).unwrap_or_else(|| {
+                match moved {
+                    0 => format!("No variant is shown to move {title}"),
+                    _ => format!(
+                        "{moved} of {} move {title} beyond noise",
+                        words::counted(comparison.rows.len() as u64 - 1, "other variant")
+                    ),
+                }
             });
         let mut add = |name: &str, caption: String, [x_label, y_label]: [String; 2], plot| {
             charts.push(Chart {

@@ -83,13 +83,13 @@ pub fn findings(
             .chain(by_level.iter().map(|(level, comparison)| (level, comparison)));
         findings.tables.insert(2, tables::by_level(levels));
     }
-    findings.charts = charts::of(compare, main);
+    findings.charts = charts::of(compare, main, headline(main));
     findings.notes.push(method(compare, main));
     findings
 }
 
 /// Which is fairest, in a few words.
-pub fn headline(comparison: &Comparison) -> Option<String> {
+fn headline(comparison: &Comparison) -> Option<String> {
     let ranking = comparison.ranking();
     let fairest: Vec<String> = ranking
         .iter()
