@@ -12,6 +12,7 @@ use crate::executor::Executor;
 use crate::input::names::quote;
 use crate::input::source::decode;
 use crate::stats::Estimate;
+use crate::stored::envelope;
 use crate::study::data::{self, Data, Datum, Place};
 use crate::study::request::Request;
 
@@ -50,7 +51,7 @@ impl Baseline {
     /// `None` if there is no such file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let name = quote(&path.to_string_lossy());
-        let bytes = match std::fs::read(path) {
+        let bytes = match envelope::json_in(path, envelope::MAX_BYTES) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| {
                 Error::input(format!("cannot read the baseline {name}: {error}"))

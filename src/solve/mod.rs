@@ -134,6 +134,13 @@ impl Limits {
         };
         let limit = size(self.memory);
         Error::unsolvable(match needs {
+            Some(needs) if needs <= self.memory => {
+                return Error::unsolvable(format!(
+                    "it needs about {}, which the system will not grant",
+                    size(needs)
+                ))
+                .fix("Free some memory, or make the game smaller with `--set`.");
+            }
             Some(needs) => {
                 format!("it needs about {}, and the solver may use {limit}", size(needs))
             }

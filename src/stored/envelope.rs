@@ -13,7 +13,7 @@ use crate::input::source::decode;
 
 const FORMAT: u64 = 1;
 /// Far more than the largest study stores.
-const MAX_BYTES: u64 = 2_000_000_000;
+pub const MAX_BYTES: u64 = 2_000_000_000;
 /// More than a header takes in any encoding.
 const HEADER_BYTES: u64 = 1024;
 
@@ -24,7 +24,12 @@ struct Header {
     checksum: u32,
 }
 
+/// It replaces only a file of the same kind.
 pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
+    let start = json_in(path, 0).map(|bytes| String::from_utf8_lossy(&bytes).replace('\0', ""));
+    if start.is_ok_and(|start| !start.contains(&format!("\"kind\":\"{kind}\""))) {
+        return Err(cannot_write(path, &"another file has been put there"));
+    }
     let contents = serde_json::to_string(contents).map_err(|error| cannot_write(path, &error))?;
     let checksum = crc32fast::hash(contents.as_bytes());
     let header = serde_json::json!(Header { format: FORMAT, kind: kind.into(), checksum });
@@ -34,7 +39,7 @@ pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathB
 /// `None` if there is no such file. Another encoding or line ending is no change.
 pub fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Option<T>> {
     let name = quote(&path.to_string_lossy());
-    let bytes = match bytes_of(path) {
+    let bytes = match json_in(path, MAX_BYTES) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
         bytes => bytes.map_err(|error| {
             Error::input(format!("cannot read the {kind} {name}: {error}"))
@@ -46,12 +51,12 @@ pub fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Option<T>> {
         .map_err(|flaw| Error::input(format!("{name} {flaw}")).fix("It is left as it is."))
 }
 
-/// Only the start of a file that is plainly of another sort, however large it is.
-fn bytes_of(path: &Path) -> std::io::Result<Vec<u8>> {
+/// The start of a file and, unless that is plainly not JSON, up to `most` further bytes.
+pub fn json_in(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
     let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     (&file).take(HEADER_BYTES).read_to_end(&mut bytes)?;
-    if bytes.iter().filter(|byte| byte.is_ascii_graphic()).take(2).eq(b"{\"") {
-        file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    if bytes.iter().find(|byte| byte.is_ascii_graphic()) == Some(&b'{') {
+        file.take(most).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
 }
@@ -108,6 +113,14 @@ mod tests {
         for end in 0..text.len() - 1 {
             assert!(opened(&text.as_bytes()[..end]).unwrap_err().contains("cut short"), "{end}");
         }
+    }
+
+    #[test]
+    fn no_file_of_another_kind_is_written_over() {
+        let desk = Desk::new();
+        desk.write("games.csv", "format,seed");
+        assert!(write(&desk.path("games.csv"), "checkpoint", &1).is_err());
+        assert_eq!(desk.read("games.csv"), "format,seed");
     }
 
     #[test]

@@ -83,8 +83,7 @@ fn run(program: &str, arguments: &[String], input: &str) -> Result<String> {
 
 /// The most tasks in one array.
 pub fn largest_array() -> Result<usize> {
-    let configuration = run("scontrol", &["show".into(), "config".into()], "")
-        .map_err(|error| error.fix("`sinfo` shows whether the cluster is up."))?;
+    let configuration = run("scontrol", &["show".into(), "config".into()], "")?;
     Some(array_size(&configuration)).filter(|&size| size > 0).ok_or_else(|| {
         Error::failure("this cluster has job arrays turned off").fix("use `--shard` instead.")
     })
