@@ -146,7 +146,7 @@ fn a_task_that_always_fails_is_given_up(folder: &Path) {
 fn what_slurm_will_not_run_is_refused(folder: &Path) {
     for (flags, cause) in [
         ("--partition nowhere", "nvalid partition"),
-        ("--partition short --time 6", "PartitionTimeLimit"),
+        ("--partition short --time 6", "will never start"),
     ] {
         let output = run(folder, &format!("run pig --cluster slurm {flags}"));
         assert_eq!(output.status.code(), Some(4));
