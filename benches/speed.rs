@@ -183,13 +183,21 @@ fn scripts() {
 }
 
 fn scaling() {
+    let bare = Baseline::build();
+    row("two threads: two bare loops at once over one", PAIRS, || {
+        let both = std::thread::scope(|scope| {
+            let other = scope.spawn(|| bare.rate("pig"));
+            bare.rate("pig") + other.join().expect("it ends")
+        });
+        both / bare.rate("pig")
+    });
     for (game, games) in [
-        ("accumulation", "2M"),
-        ("boxer", "3M"),
-        ("digit -p random", "200k"),
-        ("pig", "20M"),
-        ("polarity", "20k"),
-        ("polydi", "1M"),
+        ("accumulation", "3M"),
+        ("boxer", "1M"),
+        ("digit -p random", "3M"),
+        ("pig", "10M"),
+        ("polarity", "40k"),
+        ("polydi", "500k"),
     ] {
         let rate = |threads: u32| rate(&format!("run {game} --games {games} --threads {threads}"));
         row(&format!("{game}: two threads over one"), PAIRS, || rate(2) / rate(1));
