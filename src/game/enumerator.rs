@@ -117,7 +117,7 @@ impl Enumerator {
     }
 
     /// Runs `step` once. If it made a single draw, gives each result of that with its probability,
-    /// for a [`Given`] to hand to the step in turn.
+    /// for a [`super::Given`] to hand to the step in turn.
     #[inline(always)]
     pub fn single_draw(&mut self, step: impl FnOnce(&mut Self)) -> Option<&[(u32, f64)]> {
         self.path.clear();

@@ -49,7 +49,7 @@ fn kind<G: Game>(game: &G, state: &G::State, chosen: G::Move) -> String {
 }
 
 impl Choices {
-    /// Plays the very game that [`crate::sim::play`] does.
+    /// Plays the very game that [`crate::sim::play()`] does.
     pub fn watch<G: Game, S: Strategy<G>>(
         &mut self,
         (game, players, max_turns): (&G, &[S], u32),

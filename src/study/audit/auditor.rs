@@ -10,6 +10,7 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::input::numbers::round_down;
+use crate::script::is_script;
 use crate::sim::inspection::{Inspection, Lens};
 use crate::sim::{Measure, Played, Tally};
 use crate::solve::Limits;
@@ -80,12 +81,18 @@ fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     }
 }
 
+/// A script is several times slower a step at a time, as searches and playouts take it.
+fn usual_budget(entry: &Entry, ordinary: &Player) -> u64 {
+    let games = entry.usual_games(std::slice::from_ref(ordinary));
+    if is_script(&entry.spec.name) { round_down(games / 4) } else { games }
+}
+
 impl<'a> Auditor<'a> {
     pub fn new(audit: &'a Audit, executor: &'a Executor<'a>) -> Result<Self> {
         let (entry, ordinary) = (executor.catalogue.game(&audit.game)?, &audit.players[0]);
         let budget = match audit.sampling.effort {
             Effort::Games(games) => games,
-            _ => entry.usual_games(std::slice::from_ref(ordinary)),
+            _ => usual_budget(entry, ordinary),
         };
         let (doing, aimless, simple, decisions_per_turn, best, levels) = Default::default();
         let (seats, random) = (entry.seats(&audit.rules), entry.player("random")?);
@@ -187,7 +194,7 @@ impl<'a> Auditor<'a> {
 
     /// What a solve may use, given this many seconds under the usual budget.
     pub fn limits(&self, seconds: u64) -> Limits {
-        let usual = self.entry.usual_games(std::slice::from_ref(self.ordinary));
+        let usual = usual_budget(self.entry, self.ordinary);
         let ways = (seconds * self.entry.solver_pace) as f64 * self.budget as f64 / usual as f64;
         self.executor.limits.weighing_at_most(ways as u64)
     }
