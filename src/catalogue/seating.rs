@@ -83,7 +83,13 @@ impl<G: Playbook> Seating<G> {
             let minds: Vec<&Mind> =
                 order(shift).map(|player| &variant.players[player].mind).collect();
             let shared = rotation.games == 2 && game.keys_follow_players();
-            let shifts = if shared { &[0, 1][..] } else { &[shift] };
+            // Against other kinds of player, seatings that the rules cannot tell apart need one solve.
+            let is_like_the_first = |sitter: &Sitter| {
+                (&sitter.bans, &sitter.traits) == (&sitters[0].bans, &sitters[0].traits)
+            };
+            let are_alike = sitters.iter().all(is_like_the_first)
+                && minds.iter().any(|mind| **mind != Mind::Optimal);
+            let shifts = if shared { &[0, 1][..] } else { &[if are_alike { 0 } else { shift }] };
             let chooser = |mind: &&Mind| {
                 Ok(match mind {
                     Mind::Own { name, parameters } => {
