@@ -26,8 +26,8 @@ struct Header {
 
 /// It replaces only a file of the same kind.
 pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
-    let start = json_in(path, 0).map(|bytes| String::from_utf8_lossy(&bytes).replace('\0', ""));
-    if start.is_ok_and(|start| !start.contains(&format!("\"kind\":\"{kind}\""))) {
+    let is_other = |start: Vec<u8>| header_in(&start).is_none_or(|header| header.kind != kind);
+    if json_in(path, 0).is_ok_and(is_other) {
         return Err(cannot_write(path, &"another file has been put there"));
     }
     let contents = serde_json::to_string(contents).map_err(|error| cannot_write(path, &error))?;
@@ -59,6 +59,14 @@ pub fn json_in(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
         file.take(most).read_to_end(&mut bytes)?;
     }
     Ok(bytes)
+}
+
+/// From the start of a file, which may end within a letter. A header is ASCII in any encoding.
+fn header_in(start: &[u8]) -> Option<Header> {
+    let ascii = start.iter().copied().filter(|&byte| byte != 0 && byte.is_ascii());
+    let line: Vec<u8> =
+        ascii.skip_while(u8::is_ascii_whitespace).take_while(|&byte| byte != b'\n').collect();
+    serde_json::from_slice(&line).ok()
 }
 
 fn open<T: DeserializeOwned>(bytes: &[u8], kind: &str) -> Result<T, String> {
@@ -121,6 +129,16 @@ mod tests {
         desk.write("games.csv", "format,seed");
         assert!(write(&desk.path("games.csv"), "checkpoint", &1).is_err());
         assert_eq!(desk.read("games.csv"), "format,seed");
+    }
+
+    #[test]
+    fn any_file_that_opens_can_be_saved_again() {
+        let (desk, spaced) = (Desk::new(), sealed().replacen("\":\"", "\": \"", 1));
+        let utf16 = format!("\u{feff}{spaced}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [spaced.into_bytes(), utf16] {
+            assert!(opened(&bytes).is_ok());
+            assert!(write(&desk.write("file", bytes).path("file"), "shard", &1).is_ok());
+        }
     }
 
     #[test]
