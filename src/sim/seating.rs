@@ -37,6 +37,11 @@ impl Rotation {
         (game / self.games as u64, (game % self.games as u64) as usize)
     }
 
+    /// Where the first player sits in the game of the run with this number.
+    pub fn first_player_in(self, game: u64) -> Seat {
+        self.seat_of(0, self.place_of(game).1)
+    }
+
     /// The fewest whole rotations that hold this many games.
     pub fn covering(self, games: u64) -> u64 {
         games.div_ceil(self.games as u64)

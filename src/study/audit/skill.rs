@@ -111,9 +111,11 @@ pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
         .matters(MATTERS)
         .deeper(auditor.entry.command("run", &variant));
     if finding.is_flaw() {
-        let seat = |game| variant.rotation().seat_of(0, variant.rotation().place_of(game).1);
+        let rotation = variant.rotation();
         finding.replay = auditor.example(&variant, |game, played| {
-            played.outcome.is_some_and(|outcome| !outcome.winners.contains(seat(game)))
+            played
+                .outcome
+                .is_some_and(|outcome| !outcome.winners.contains(rotation.first_player_in(game)))
         })?;
     }
     evidence.charts.push(chart(auditor, &rungs, &finding, random));

@@ -73,9 +73,11 @@ pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
         .deeper(auditor.command("tournament") + &entrants);
     if finding.is_flaw() {
         let variant = auditor.table(leader.0, opponent);
-        let seat = |game| variant.rotation().seat_of(0, variant.rotation().place_of(game).1);
+        let rotation = variant.rotation();
         finding.replay = auditor.example(&variant, |game, played| {
-            played.outcome.is_some_and(|outcome| outcome.winners.only() == Some(seat(game)))
+            played.outcome.is_some_and(|outcome| {
+                outcome.winners.only() == Some(rotation.first_player_in(game))
+            })
         })?;
     }
     evidence.findings.push(finding);
