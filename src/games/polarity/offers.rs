@@ -1,10 +1,15 @@
 //! The candidate moves of a decision. A table has endless spots, so a few are drawn at random.
 
+use wide::f32x4;
+
 use super::table::{DIRECTIONS, Model, Piece, RADIUS, SLOTS, Slot, Spot, Spots, Table};
 use crate::game::{Chance, Seat};
 
+/// A disc whose centre is farther out than this lies over the line.
+const RIM: f32 = RADIUS - 0.5;
+
 const LEANS: usize = 12;
-const PLACES: usize = 12;
+pub const PLACES: usize = 12;
 
 /// Spots are drawn up to the first many times, or up to the second while none is legal.
 const DRAWS: usize = 36;
@@ -66,7 +71,7 @@ impl Offers {
         let count =
             table.bases(player).zip(&mut bases).map(|(base, place)| *place = base).count() as u32;
         let (mut spots, mut round) = (Spots::default(), [(0, first, Spot::default()); LEANS]);
-        let (mut taken, mut draws) = ([u32::MAX; 16], 0);
+        let (mut taken, mut draws) = (Taken::default(), 0);
         while self.count < LEANS && draws < if self.count == 0 { DRAWS_FOR_ONE } else { DRAWS } {
             let wanted = (LEANS - self.count).min(DRAWS.saturating_sub(draws).max(1));
             draws += wanted;
@@ -76,15 +81,15 @@ impl Offers {
                 *lean = (drawn, base, aim(table, model, base, Spot::heading(drawn % DIRECTIONS)));
                 spots.set(place, lean.2);
             }
-            let room =
-                if wanted <= 4 { [table.room::<1>(&spots)[0]; 3] } else { table.room::<3>(&spots) };
-            for (&(drawn, base, aim), &room) in round[..wanted].iter().zip(room.as_flattened()) {
-                let is_new = taken[..LEANS]
-                    .iter()
-                    .fold(true, |is_new, &earlier| is_new & (earlier != drawn));
-                let is_legal = is_new & is_in_the_ring(aim) & (room >= 1.0);
+            let free = match wanted {
+                ..=4 => free_spots::<1>(table, &spots),
+                5..=8 => free_spots::<2>(table, &spots),
+                _ => free_spots::<3>(table, &spots),
+            };
+            for (place, &(drawn, base, aim)) in round[..wanted].iter().enumerate() {
                 // A spot that is not legal is written over by the next.
-                (taken[self.count], self.moves[self.count]) = (drawn, Move::Lean { base, aim });
+                let is_legal = taken.is_new(drawn, self.count) & (free >> place & 1 == 1);
+                self.moves[self.count] = Move::Lean { base, aim };
                 self.count += usize::from(is_legal);
             }
         }
@@ -104,8 +109,9 @@ impl Offers {
             .nth(chance.below(theirs.count().max(1) as u32) as usize)
             .map(|base| table.spot(base));
         let crowding = target.and_then(|target| {
-            let distance = |&base: &Slot| table.spot(base).distance(target);
-            let base = table.bases(player).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+            // Distances are not negative, so their bits are in their order.
+            let distance = |&base: &Slot| table.spot(base).distance(target).to_bits();
+            let base = table.bases(player).min_by_key(distance)?;
             let aim = aim(table, model, base, table.spot(base).towards(target));
             is_free(table, aim, 0).then_some(Move::Lean { base, aim })
         });
@@ -124,6 +130,37 @@ impl Offers {
     }
 }
 
+/// The draws behind the offers so far.
+#[derive(Default)]
+struct Taken {
+    draws: [u32; 16],
+    /// Two bits for each draw, which spare most draws a look at the rest.
+    marks: [u64; 2],
+}
+
+impl Taken {
+    /// Whether it is none of the first `count`. It is kept as the one after those.
+    #[inline(always)]
+    fn is_new(&mut self, drawn: u32, count: usize) -> bool {
+        let marks = [drawn, drawn / 64].map(|bits| 1 << (bits % 64));
+        let is_marked = (self.marks[0] & marks[0] != 0) & (self.marks[1] & marks[1] != 0);
+        self.marks = [0, 1].map(|half| self.marks[half] | marks[half]);
+        self.draws[count] = drawn;
+        !is_marked || !self.draws[..count].contains(&drawn)
+    }
+}
+
+/// A bit for each of the first `4 × N` spots that is in the ring, and a diameter or more from all pieces.
+#[inline(always)]
+fn free_spots<const N: usize>(table: &Table, spots: &Spots) -> u32 {
+    let (room, radii) =
+        (table.room::<N>(spots, table.all()), spots.squared_distances::<N>(Spot::default()));
+    (0..N).fold(0, |free, four| {
+        let is_free = room[four].simd_ge(f32x4::ONE) & radii[four].simd_le(f32x4::splat(RIM * RIM));
+        free | is_free.to_bitmask() << (4 * four)
+    })
+}
+
 #[inline(always)]
 fn aim(table: &Table, model: &Model, base: Slot, heading: Spot) -> Spot {
     table.spot(base).moved(heading, model.lean(table.piece(base).discs()))
@@ -132,7 +169,7 @@ fn aim(table: &Table, model: &Model, base: Slot, heading: Spot) -> Spot {
 /// Wholly inside the circle, and a diameter or more from the red disc.
 #[inline(always)]
 fn is_in_the_ring(at: Spot) -> bool {
-    (at.squared() >= 1.0) & (at.squared() <= (RADIUS - 0.5) * (RADIUS - 0.5))
+    (at.squared() >= 1.0) & (at.squared() <= RIM * RIM)
 }
 
 /// And a diameter or more from all but `besides` pieces.

@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::offers::Move;
+use super::offers::{Move, PLACES};
 use super::table::{Model, Piece, Slot, Spot, Spots, Table};
 use super::{Phase, Polarity, State};
 use crate::game::{Chance, OptionSpec, Seat, Settings};
@@ -86,14 +86,10 @@ impl Strategy<Polarity> for Style {
             Phase::Dropped { on, .. } if table.resting_on(on).count() > 0 => Move::SendBack,
             Phase::Dropped { .. } => Move::LetItLie,
             Phase::Capture => {
-                let lifted = state.next_group();
-                let clearance = |offer| match offer {
-                    Move::SetTower(at) => {
-                        table.clearance(at, table.all().filter(|&slot| Some(slot) != lifted))
-                    }
-                    _ => 0.0,
-                };
-                least(offers, |_, offer| -clearance(offer))
+                let room = table
+                    .room::<{ PLACES / 4 }>(&aims(offers), table.all().but(state.next_group()));
+                let clearances = room.map(|squares| squares.sqrt().to_array());
+                least(offers, |place, _| -clearances.as_flattened()[place])
             }
             _ => self.act(game, state),
         }
@@ -126,7 +122,16 @@ impl Style {
             Self::Thief { .. } => THIEF_BOLDNESS,
             _ => 0.0,
         };
-        let hazards = hazards(table, model, (me, game.hands[me.index()].tremor), offers);
+        let hand = (me, game.hands[me.index()].tremor);
+        // The offers to lean come first.
+        let leans = |place: usize| matches!(offers.get(place), Some(Move::Lean { .. }));
+        let hazards = if leans(12) {
+            hazards::<4>(table, model, hand, offers)
+        } else if leans(8) {
+            hazards::<3>(table, model, hand, offers)
+        } else {
+            hazards::<2>(table, model, hand, offers)
+        };
         least(offers, |place, offer| match offer {
             Move::Lean { aim, .. } if boldness > 0.0 => {
                 hazards[place] + near_red(model, aim) - boldness * crowding(table, aim, me)
@@ -176,31 +181,43 @@ fn near_red(model: &Model, at: Spot) -> f32 {
     3.0 * (model.snap(1) + 2.0 * model.scatter + MARGIN - at.radius()).max(0.0)
 }
 
-/// For each offer to lean, about how many pieces would jump or topple with a disc held there.
-fn hazards(table: &Table, model: &Model, (me, tremor): (Seat, f32), offers: &[Move]) -> [f32; 16] {
+/// Where each offer holds a disc or sets a tower.
+#[inline(always)]
+fn aims(offers: &[Move]) -> Spots {
     let mut spots = Spots::default();
     for (place, offer) in offers.iter().enumerate() {
-        if let Move::Lean { aim, .. } = *offer {
+        if let Move::Lean { aim, .. } | Move::SetTower(aim) = *offer {
             spots.set(place, aim);
         }
     }
+    spots
+}
+
+/// For the first `4 × N` offers to lean, about how many pieces would jump or topple with a disc held there.
+fn hazards<const N: usize>(
+    table: &Table,
+    model: &Model,
+    (me, tremor): (Seat, f32),
+    offers: &[Move],
+) -> [f32; 16] {
+    let spots = aims(offers);
     let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
     let (reach, slope) = (model.reach, 1.0 / (model.reach - 1.0));
-    let mut sums = [[f32x4::ZERO; 4]; 4];
+    let mut sums = [[f32x4::ZERO; N]; 4];
     for slot in table.all().without(table.bases(me)) {
         let piece = table.piece(slot);
         let jump = f32::from(piece.owner() != Some(me)) * (model.snap(piece.discs()) + MARGIN);
         let topple = f32::from(matches!(piece, Piece::Leaner { .. })) * tremor.max(0.01);
         for (sum, squares) in
-            sums[slot.index() % 4].iter_mut().zip(spots.squared_distances::<4>(table.spot(slot)))
+            sums[slot.index() % 4].iter_mut().zip(spots.squared_distances::<N>(table.spot(slot)))
         {
             let distance = squares.sqrt();
             *sum += unit((jump - distance) * (0.5 / MARGIN))
                 + topple * unit((reach - distance) * slope);
         }
     }
-    let totals: [[f32; 4]; 4] = std::array::from_fn(|four| {
+    let totals: [[f32; 4]; N] = std::array::from_fn(|four| {
         sums.iter().fold(f32x4::ZERO, |total, sum| total + sum[four]).to_array()
     });
-    std::array::from_fn(|place| totals.as_flattened()[place])
+    std::array::from_fn(|place| totals.as_flattened().get(place).copied().unwrap_or(0.0))
 }

@@ -51,6 +51,16 @@ impl Iterator for Slots {
 
 impl Slots {
     #[inline]
+    pub fn among(self, others: Self) -> Self {
+        Self(self.0 & others.0)
+    }
+
+    #[inline]
+    pub fn but(self, slot: Option<Slot>) -> Self {
+        Self(self.0 & !slot.map_or(0, |slot| 1 << slot.0))
+    }
+
+    #[inline]
     pub fn without(self, others: Self) -> Self {
         Self(self.0 & !others.0)
     }
@@ -222,15 +232,27 @@ impl Table {
             .sum::<u32>() as usize
     }
 
-    /// The square of the distance to the nearest piece, from each of the first `4 × N` spots.
+    /// From each of the first `4 × N` spots, the square of the distance to the red disc or to the
+    /// nearest of these pieces.
     #[inline(always)]
-    pub fn room<const N: usize>(&self, spots: &Spots) -> [[f32; 4]; N] {
-        let mut nearest = [f32x4::splat(NOWHERE); N];
-        for slot in self.all() {
+    pub fn room<const N: usize>(&self, spots: &Spots, among: Slots) -> [f32x4; N] {
+        let mut nearest = spots.squared_distances::<N>(Spot::default());
+        for slot in among {
             let squares = spots.squared_distances::<N>(self.spot(slot));
             nearest = std::array::from_fn(|four| nearest[four].fast_min(squares[four]));
         }
-        nearest.map(f32x4::to_array)
+        nearest
+    }
+
+    /// The pieces whose centres may be within `reach` of a spot. None that are is left out.
+    #[inline(always)]
+    pub fn near(&self, at: Spot, reach: f32) -> Slots {
+        let (limit, mut near) = (f32x4::splat(1.001 * reach * reach), 0);
+        for (four, (&x, &y)) in self.x.as_chunks().0.iter().zip(self.y.as_chunks().0).enumerate() {
+            let (x, y) = (f32x4::new(x) - at.x, f32x4::new(y) - at.y);
+            near |= u64::from((x * x + y * y).simd_lt(limit).to_bitmask()) << (4 * four);
+        }
+        Slots(near)
     }
 
     /// The distance to the nearest of these pieces, or to the red disc.

@@ -128,6 +128,12 @@ impl Model {
         self.snap[usize::from(discs).min(MAX_HEIGHT)]
     }
 
+    /// The farthest that any two pieces snap together from.
+    #[inline]
+    pub fn widest_snap(&self) -> f32 {
+        self.snap[MAX_HEIGHT]
+    }
+
     #[inline]
     pub fn lean(&self, discs: u8) -> f32 {
         self.lean[usize::from(discs).min(MAX_HEIGHT)]

@@ -174,7 +174,7 @@ impl<'a, C: Chance> Throw<'a, C> {
 
     /// Opposing pieces and groups near the hand jump to it.
     fn attract(&mut self, at: Spot) {
-        for slot in self.table.all() {
+        for slot in self.table.near(at, self.model.widest_snap()).among(self.table.all()) {
             let (piece, from) = (self.table.piece(slot), self.table.spot(slot));
             if piece.owner() != Some(self.player)
                 && from.distance(at) < self.model.snap(piece.discs())
@@ -221,7 +221,7 @@ impl<'a, C: Chance> Throw<'a, C> {
 
     /// The leaners that rest on `spared` are not shaken.
     fn shake(&mut self, at: Spot, force: f32, spared: Option<Slot>) {
-        for leaner in self.table.leaners() {
+        for leaner in self.table.near(at, self.model.reach).among(self.table.leaners()) {
             let distance = self.table.spot(leaner).distance(at);
             if distance < self.model.reach
                 && !matches!(self.table.piece(leaner), Piece::Leaner { on, .. } if Some(on) == spared)
@@ -260,7 +260,7 @@ impl<'a, C: Chance> Throw<'a, C> {
             self.note(Fact::Slid);
         }
         self.table.place(base, to);
-        let others = Slots(self.table.flats().0 & !(1 << base.0));
+        let others = self.table.flats().but(Some(base));
         let is_calm = distance <= self.model.tolerance && !self.table.is_out(base, Line::Centre);
         if is_calm && self.nearest(to, piece, others).is_none() {
             return self.check_red(to, piece.discs());
@@ -275,7 +275,11 @@ impl<'a, C: Chance> Throw<'a, C> {
         let snaps = |&slot: &Slot| {
             distance(slot) < self.model.snap(piece.discs().max(self.table.piece(slot).discs()))
         };
-        among.filter(snaps).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+        self.table
+            .near(at, self.model.widest_snap())
+            .among(among)
+            .filter(snaps)
+            .min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 
     /// A flat piece comes down. It joins the nearest piece that it can, and shakes the leaners around.
