@@ -10,7 +10,7 @@ use crate::failure::caught;
 use crate::game::{Chance, MAX_SEATS, Seat, Settings, Sitter};
 use crate::sim::inspection::{Appraiser, Inspection, Lens};
 use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
-use crate::solve::{self, Cap, Forecast, Limits, Policy};
+use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
 use crate::strategy::{Playbook, Random};
 
 /// The one place where a game's type is hidden: a call covers many games, never a move.
@@ -37,7 +37,7 @@ pub trait Table: Send + Sync {
     fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_>;
 
     /// The exact figures of each game of a rotation.
-    fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>>;
+    fn forecasts(&self, detail: Detail, limits: &Limits) -> Result<Vec<Forecast>>;
 
     /// False if every rotation is the same.
     fn uses_chance(&self) -> bool;
@@ -242,7 +242,7 @@ impl<G: Playbook> Table for Seated<G> {
         Box::new(InPlay::new(game, players, self.max_turns, seed.streams(number)))
     }
 
-    fn forecasts(&self, limits: &Limits) -> Result<Vec<Forecast>> {
+    fn forecasts(&self, detail: Detail, limits: &Limits) -> Result<Vec<Forecast>> {
         self.opacity.clone().map_or(Ok(()), Err)?;
         let forecast = |(shift, seating): (usize, &Seating<G>)| {
             let cap = (self.max_turns, seating.watches_the_clock());
@@ -252,6 +252,7 @@ impl<G: Playbook> Table for Seated<G> {
                 self.events,
                 self.watched(shift),
                 cap,
+                detail,
                 limits,
             )
         };

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::input::surroundings::portable;
 use crate::sim::Seed;
 use crate::sim::inspection::Lens;
+use crate::solve::Detail;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Order {
@@ -32,6 +33,9 @@ pub struct Written {
     watch: Option<usize>,
     /// The solver's, if a player needs it: with less, it may treat `max_turns` otherwise.
     memory: Option<u64>,
+    /// Of a forecast. One that lacks them must not stand in for a whole one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    without_lengths: bool,
 }
 
 impl Written {
@@ -44,7 +48,12 @@ impl Written {
             rotate: variant.rotate,
             watch: variant.watch,
             memory: variant.is_solved().then_some(memory),
+            without_lengths: false,
         }
+    }
+
+    pub fn in_detail(self, detail: Detail) -> Self {
+        Self { without_lengths: detail == Detail::WithoutLengths, ..self }
     }
 
     fn variant(&self, catalogue: &Catalogue) -> Result<Variant> {

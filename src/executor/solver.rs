@@ -11,7 +11,7 @@ use super::{Executor, Progress};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::solve::{Cap, Forecast, Limits};
+use crate::solve::{Cap, Detail, Forecast, Limits};
 
 pub struct Solver<'a> {
     limits: Limits,
@@ -37,13 +37,18 @@ impl Solver<'_> {
     }
 
     /// One for each game of a rotation, and how any solved players stand to `max_turns`.
-    pub fn forecasts(&self, entry: &Entry, variant: &Variant) -> Result<(Vec<Forecast>, Cap)> {
+    pub fn forecasts(
+        &self,
+        entry: &Entry,
+        variant: &Variant,
+        detail: Detail,
+    ) -> Result<(Vec<Forecast>, Cap)> {
         self.recall_or_solve(
-            Written::of(entry, variant, self.memory),
+            Written::of(entry, variant, self.memory).in_detail(detail),
             (|work| &work.forecasts, |work| &mut work.forecasts),
             || {
                 let table = entry.seat(variant, &self.limits)?;
-                Ok((caught(|| table.forecasts(&self.limits))??, table.cap()))
+                Ok((caught(|| table.forecasts(detail, &self.limits))??, table.cap()))
             },
         )
     }

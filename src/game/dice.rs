@@ -52,6 +52,7 @@ impl Die {
         self.sides
     }
 
+    #[inline]
     pub fn mean(&self) -> f64 {
         f64::from(self.sides + 1) / 2.0
     }

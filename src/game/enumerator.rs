@@ -55,6 +55,8 @@ pub struct Enumerator {
     /// The results of every kind of draw met so far, each with its probability.
     results: Vec<(u32, f64)>,
     known: FxHashMap<u128, Fork>,
+    /// The one that was asked for last, as the next is often the same.
+    latest: Option<(u128, Fork)>,
     path: Vec<Fork>,
     depth: usize,
     probability: f64,
@@ -76,6 +78,7 @@ impl Enumerator {
         Self {
             results: Vec::new(),
             known: FxHashMap::default(),
+            latest: None,
             path: Vec::new(),
             depth: 0,
             probability: 1.0,
@@ -134,12 +137,17 @@ impl Enumerator {
         &mut self,
         mut draw: impl FnMut(&mut Self) -> u32,
     ) -> Result<Vec<(u32, f64)>, Unlistable> {
-        let mut odds = BTreeMap::new();
+        // Most results are small, and a list finds those sooner.
+        let (mut small, mut large) = ([None; 128], BTreeMap::new());
         self.each(|chance| {
             let result = draw(chance);
-            *odds.entry(result).or_insert(0.0) += chance.probability;
+            *match small.get_mut(result as usize) {
+                Some(odds) => odds.get_or_insert(0.0),
+                None => large.entry(result).or_insert(0.0),
+            } += chance.probability;
         })?;
-        Ok(odds.into_iter().collect())
+        let small = (0..).zip(small).filter_map(|(result, odds)| Some((result, odds?)));
+        Ok(small.chain(large).collect())
     }
 
     /// The current result of a draw, or `fallback` once the listing has been given up.
@@ -150,8 +158,14 @@ impl Enumerator {
         fallback: u32,
         odds: impl FnOnce(&mut Self) -> Result<Vec<(u32, f64)>, Unlistable>,
     ) -> u32 {
-        if self.depth == self.path.len() && !self.fork(draw.number(), odds) {
-            return fallback;
+        if self.depth == self.path.len() {
+            if let Some((latest, fork)) = self.latest
+                && latest == draw.number()
+            {
+                self.path.push(fork);
+            } else if !self.fork(draw.number(), odds) {
+                return fallback;
+            }
         }
         let (result, probability) = self.results[self.path[self.depth].at as usize];
         self.depth += 1;
@@ -166,6 +180,7 @@ impl Enumerator {
         odds: impl FnOnce(&mut Self) -> Result<Vec<(u32, f64)>, Unlistable>,
     ) -> bool {
         if let Some(&fork) = self.known.get(&draw) {
+            self.latest = Some((draw, fork));
             self.path.push(fork);
             return true;
         }

@@ -61,6 +61,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     type State: Clone;
     type Move: Copy + PartialEq + std::fmt::Debug;
 
+    /// The legal moves, if they are the same at every choice. Players then need no list of them.
+    const FIXED_MOVES: &[Self::Move] = &[];
+
     /// The position before any chance. Shuffling and dealing are an automatic first step.
     fn start(&self) -> Self::State;
 
@@ -155,6 +158,23 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Whether no play can ever come back to a key. The solver is then several times faster.
     fn never_repeats(&self) -> bool {
         false
+    }
+
+    /// For a game that never repeats: its positions in lots, the latest in play first. The solver
+    /// values them in that order, which is faster than finding them from the start. It finds any
+    /// that are left out or out of order by itself. Neighbouring lots go to different threads.
+    fn lots(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// Visits the unfinished positions of one of the [`Game::lots`], the latest in play first.
+    fn each_in_lot(&self, _lot: u32, _visit: impl FnMut(Self::State)) {}
+
+    /// For a game that never repeats: [`Game::key`] for what one [`Game::advance`] from `state` leads
+    /// to. It can work out once what all those positions share.
+    #[inline(always)]
+    fn keys_after(&self, _state: &Self::State) -> impl Fn(&Self::State) -> u64 {
+        |state| self.key(state)
     }
 
     /// Whether adding half of [`Game::keys`] to a key gives the same position with the two players

@@ -39,20 +39,24 @@ pub struct Chain {
 
 /// Counts the events of one outcome of one step.
 struct Counter {
-    counts: Vec<u32>,
+    /// Each counter that was raised, and by how much.
+    counts: Vec<(usize, u32)>,
+    /// The counter after those of the events.
+    purchases: usize,
     watch: Option<(Seat, usize)>,
     bought: bool,
 }
 
 impl Observer for Counter {
+    #[inline(always)]
     fn count(&mut self, event: Event, times: u32) {
-        self.counts[event.0] += times;
+        self.counts.push((event.0, times));
     }
 
     fn acquire(&mut self, seat: Seat, item: usize) {
         if self.watch == Some((seat, item)) && !self.bought {
             self.bought = true;
-            *self.counts.last_mut().expect("purchases have a counter") = 1;
+            self.counts.push((self.purchases, 1));
         }
     }
 }
@@ -72,10 +76,10 @@ impl Chain {
         let keys = numbering.count * if watch.is_some() { 2 } else { 1 };
         let mut slots = Slots::for_keys(keys, 4, limits.memory / 8);
         // One more than each slot's node, or 0. The start is met again as a node of its own.
-        let mut nodes: Vec<u32> = slots.column(keys);
+        let mut nodes = slots.column::<u32>(keys, true);
         let mut queue =
             VecDeque::from([Some((Position::<G> { state: game.start(), turn: 0 }, false))]);
-        let mut counter = Counter { counts: vec![0; events + 1], watch, bought: false };
+        let mut counter = Counter { counts: Vec::new(), purchases: events, watch, bought: false };
         let (mut chance, mut moves, mut means) =
             (Enumerator::default(), Vec::new(), vec![0.0; events + 1]);
         let mut met = 1;
@@ -107,8 +111,8 @@ impl Chain {
                             Next::Over(_) => Turn::Continues,
                         };
                     let (odds, turn) = (chance.probability(), from.turn + u32::from(ended));
-                    for (mean, count) in means.iter_mut().zip(&mut counter.counts) {
-                        *mean += odds * f64::from(std::mem::take(count));
+                    for (event, times) in counter.counts.drain(..) {
+                        means[event] += odds * f64::from(times);
                     }
                     let mut add = |waiting| {
                         queue.push_back(waiting);
@@ -120,7 +124,7 @@ impl Chain {
                     } else {
                         let key = numbering.key(game, &state, turn)
                             + numbering.count * u64::from(counter.bought);
-                        let slot = slots.claim(key, || nodes.push(0)) as usize;
+                        let slot = slots.claim(key, || nodes.grow()) as usize;
                         if nodes[slot] == 0 {
                             nodes[slot] = add(Some((Position { state, turn }, counter.bought)));
                         }
@@ -215,15 +219,36 @@ impl Chain {
         leads
     }
 
-    /// The most turns that a game can take, unless play can repeat itself. `order` follows every edge.
-    pub fn longest(&self, order: &[u32]) -> Option<u32> {
+    /// The same chain with its nodes numbered in `order`, which has them all and starts with 0.
+    pub fn renumbered(self, order: &[u32]) -> Self {
+        let mut numbers = vec![0; order.len()];
+        (0..).zip(order).for_each(|(number, &node)| numbers[node as usize] = number);
+        let (mut edge_ends, mut edges, mut odds) = (
+            Vec::with_capacity(order.len()),
+            Vec::with_capacity(self.edges.len()),
+            Vec::with_capacity(self.edges.len()),
+        );
+        for place in order.iter().map(|&node| self.edges_of(node as usize)) {
+            for (edge, &chance) in self.edges[place.clone()].iter().zip(&self.odds[place]) {
+                edges.push(Edge(numbers[edge.to()] | edge.0 & Edge::ENDS_TURN));
+                odds.push(chance);
+            }
+            edge_ends.push(edges.len());
+        }
+        let Self { mut outcomes, mut counts, .. } = self;
+        outcomes.iter_mut().for_each(|(node, _)| *node = numbers[*node] as usize);
+        counts.iter_mut().for_each(|(node, ..)| *node = numbers[*node as usize]);
+        Self { edge_ends, edges, odds, outcomes, counts }
+    }
+
+    /// The most turns that a game can take, if every edge leads to a higher node.
+    pub fn longest(&self) -> u32 {
         let mut turns = vec![0; self.nodes()];
-        for &node in order {
-            for edge in &self.edges[self.edges_of(node as usize)] {
-                turns[edge.to()] =
-                    turns[edge.to()].max(turns[node as usize] + u32::from(edge.ends_turn()));
+        for node in 0..self.nodes() {
+            for edge in &self.edges[self.edges_of(node)] {
+                turns[edge.to()] = turns[edge.to()].max(turns[node] + u32::from(edge.ends_turn()));
             }
         }
-        turns.into_iter().max().filter(|_| order.len() == self.nodes())
+        turns.into_iter().fold(0, u32::max)
     }
 }

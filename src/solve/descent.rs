@@ -1,55 +1,56 @@
 //! Best play in a game that never repeats a position, on every thread at once.
 //!
-//! Each thread descends from the start in an order of its own, and takes what the others have
-//! valued from one shared table. Every term of a value is rounded to a fixed grid, so its sum is
-//! exact, and neither the order nor the number of threads leaves a trace.
+//! The threads share out the game's lots, and fill one table from the end of the game back. Every
+//! term of a value is rounded to a fixed grid, so its sum is exact, and neither the order nor the
+//! number of threads leaves a trace.
 
-use std::sync::atomic::{AtomicI64, AtomicU16, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU16, AtomicUsize, Ordering::Relaxed};
 
 use super::cycle::Aim;
 use super::search::Solution;
 use super::values::{Entry, Values};
 use super::{Limits, Numbering};
 use crate::error::{Error, Result};
-use crate::game::{Chance, Enumerator, Game, Given, Next, Outcome, Turn, Unobserved};
+use crate::game::{Chance, Enumerator, Game, Given, Next, Outcome, Seat, Turn, Unobserved};
 
-/// Only the part that is used takes memory.
-const STACK_BYTES: usize = 128_000_000;
 /// A game that goes deeper must be repeating itself.
-const MAX_DEPTH: u32 = 100_000;
+const MAX_DEPTH: usize = 1_000_000;
 
-/// An outcome whose position had no value yet.
-struct Pending<State> {
-    state: State,
-    key: u32,
-    branch: u32,
-    weight: f64,
-    ends_turn: bool,
+const HANDFUL: usize = 256;
+
+/// The values so far, which all threads share.
+#[derive(Clone, Copy)]
+struct Known<'a> {
+    numbering: Numbering,
+    is_mirrored: bool,
+    entries: &'a [AtomicI64],
+    /// By which of the two seats win, as bits.
+    payoffs: [f64; 4],
 }
 
-struct Shared<'a, G> {
+/// The outcomes of one step, added up.
+#[derive(Default)]
+struct Sum {
+    value: f64,
+    /// The most turns that play can take.
+    longest: u32,
+}
+
+/// One thread's part.
+struct Descent<'a, G: Game> {
     game: &'a G,
     /// By seat.
     aims: &'a [Aim],
-    numbering: Numbering,
-    payoff: &'a (dyn Fn(Outcome) -> f64 + Sync),
-    entries: &'a [AtomicI64],
+    known: Known<'a>,
     choices: &'a [AtomicU16],
     limits: &'a Limits,
-}
-
-struct Descent<'a, G: Game> {
-    shared: &'a Shared<'a, G>,
-    thread: usize,
     chance: Enumerator,
     moves: Vec<G::Move>,
-    /// The sum so far of each move of each position on the way down.
+    /// The value of each of those moves.
     branches: Vec<f64>,
-    pending: Vec<Pending<G::State>>,
-    /// The last outcome met, and its payoff.
-    latest: Option<(Outcome, f64)>,
+    /// Positions that must have a value before the one in hand can, the most urgent last.
+    lacking: Vec<G::State>,
     has_chance: bool,
-    met: u32,
 }
 
 #[inline(always)]
@@ -66,205 +67,253 @@ pub fn turned(value: f64, in_mirror: bool) -> f64 {
 #[inline(always)]
 fn step<G: Game>(
     game: &G,
-    state: &mut G::State,
+    from: &G::State,
     chosen: Option<G::Move>,
     chance: &mut impl Chance,
-) -> bool {
-    Turn::Ends
-        == match chosen {
-            Some(chosen) => game.play(state, chosen, chance, &mut Unobserved),
-            None => game.advance(state, chance, &mut Unobserved),
-        }
+) -> (G::State, Turn) {
+    let mut state = from.clone();
+    let turn = match chosen {
+        Some(chosen) => game.play(&mut state, chosen, chance, &mut Unobserved),
+        None => game.advance(&mut state, chance, &mut Unobserved),
+    };
+    (state, turn)
 }
 
-/// `values` has a slot for every key, and may hold the results of another seating.
+/// For one or two seats. `values` has a slot for every key, and may hold the results of another
+/// seating.
 pub fn descend<G: Game>(
     game: &G,
     aims: &[Aim],
-    payoff: &(dyn Fn(Outcome) -> f64 + Sync),
+    payoff: &dyn Fn(Outcome) -> f64,
     (numbering, values): (Numbering, &mut Values),
+    lots: &[u32],
     limits: &Limits,
 ) -> Result<Solution> {
     let (entries, choices) = values.shared();
-    let shared = &Shared { game, aims, numbering, payoff, entries, choices, limits };
-    let run = |thread| {
-        let (chance, moves, branches, pending) = Default::default();
-        let mut descent = Descent {
-            shared,
-            thread,
-            chance,
-            moves,
-            branches,
-            pending,
-            latest: None,
-            has_chance: false,
-            met: 0,
-        };
-        let start = game.start();
-        Ok((descent.value(&start, game.key(&start) as u32, 0)?, descent.has_chance))
-    };
-    let results: Vec<Result<(Entry, bool)>> = std::thread::scope(|scope| {
-        let start = |thread| {
-            std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, move || run(thread))
-                .ok()
-        };
-        let threads: Vec<_> = (0..limits.threads).map_while(start).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+    let payoffs = [0, 1, 2, 3].map(|winners| {
+        payoff(Outcome::shared(Seat::all(2).filter(|seat| winners >> seat.0 & 1 == 1)))
     });
-    let results = results.into_iter().collect::<Result<Vec<_>>>()?;
-    let start =
-        results.first().ok_or_else(|| Error::unsolvable("the system has no memory left for it"))?.0;
+    let known = Known { numbering, is_mirrored: game.is_mirrored(), entries, payoffs };
+    let descent = || {
+        let (chance, moves, branches, lacking, has_chance) = Default::default();
+        Descent { game, aims, known, choices, limits, chance, moves, branches, lacking, has_chance }
+    };
+    let unclaimed = AtomicUsize::new(0);
+    let work = || {
+        let mut descent = descent();
+        while let Some(&lot) = lots.get(unclaimed.fetch_add(1, Relaxed)) {
+            descent.value_lot(lot)?;
+        }
+        Ok::<_, Error>(descent.has_chance)
+    };
+    let has_chance = std::thread::scope(|scope| {
+        let hire = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..limits.threads.min(lots.len())).map_while(hire).collect();
+        helpers.into_iter().fold(work(), |so_far, helper| {
+            let theirs = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok(so_far? | theirs?)
+        })
+    })?;
+    let (mut last, start) = (descent(), game.start());
+    last.value_all(std::slice::from_ref(&start))?;
+    let (entry, is_image) = known.of(game.key(&start));
     Ok(Solution {
-        value: turned(start.value(), numbering.fold(game.key(&game.start())).1),
-        longest: Some(start.longest()).filter(|&turns| turns < Entry::LONG),
+        value: turned(entry.value(), is_image),
+        longest: Some(entry.longest()).filter(|&turns| turns < Entry::LONG),
         positions: entries.len() as u64,
-        has_chance: results.iter().any(|&(_, has_chance)| has_chance),
+        has_chance: has_chance || last.has_chance,
     })
 }
 
-impl<G: Game> Descent<'_, G> {
-    /// An image is valued as the position that it mirrors, term for term.
-    fn value(&mut self, state: &G::State, key: u32, depth: u32) -> Result<Entry> {
-        let Shared { game, aims, numbering, entries, choices, limits, .. } = *self.shared;
-        let (slot, is_image) = numbering.fold(key.into());
-        self.met = self.met.wrapping_add(1);
-        if self.met.is_multiple_of(4096) {
-            limits.allow(0)?;
-        } else if depth > MAX_DEPTH {
-            return Err(Error::unsolvable("its games are too long"));
+impl Known<'_> {
+    /// A key's entry, and whether that is of its mirror image.
+    #[inline(always)]
+    fn of(&self, key: u64) -> (Entry, bool) {
+        let (slot, is_image) =
+            if self.is_mirrored { self.numbering.fold(key) } else { (key, false) };
+        (Entry(self.entries[slot as usize].load(Relaxed)), is_image)
+    }
+
+    /// Adds one outcome of a step from a position that may be an image. False if it has no value yet.
+    #[inline(always)]
+    fn add<G: Game>(
+        &self,
+        (game, key): (&G, impl Fn(&G::State) -> u64),
+        (state, turn): &(G::State, Turn),
+        (weight, is_image): (f64, bool),
+        sum: &mut Sum,
+    ) -> bool {
+        if let Next::Over(outcome) = game.next(state) {
+            let [first, second] =
+                [0, 1].map(|seat| usize::from(outcome.winners.contains(Seat(seat))));
+            sum.value += on_grid(weight * turned(self.payoffs[first | second << 1], is_image));
+            return true;
         }
-        // This may hide a value that another thread has just stored, but only until it is stored again.
-        entries[slot as usize].store(Entry::open(0).0, Relaxed);
-        let (first_branch, first_pending) = (self.branches.len(), self.pending.len());
-        let (aim, mut longest) = match game.next(state) {
+        let (entry, is_onward_image) = self.of(key(state));
+        sum.value += on_grid(weight * turned(entry.value(), is_image != is_onward_image));
+        sum.longest = sum.longest.max(entry.longest() + u32::from(*turn == Turn::Ends));
+        entry.is_settled()
+    }
+
+    /// The sum of a step that makes one draw with these results, unless it draws again or some
+    /// outcome has no value yet. Most of the solver's time is spent here.
+    #[inline(never)]
+    fn sum_of_draw<G: Game, const MIRRORED: bool>(
+        &self,
+        game: &G,
+        (from, is_image): (&G::State, bool),
+        results: &[(u32, f64)],
+    ) -> Option<Sum> {
+        let (known, is_image) = (Self { is_mirrored: MIRRORED, ..*self }, MIRRORED && is_image);
+        let (key, mut sum) = (game.keys_after(from), Sum::default());
+        for &(result, weight) in results {
+            let mut given = Given::new(Some(result));
+            let outcome = step(game, from, None, &mut given);
+            if given.is_overdrawn
+                || !known.add((game, &key), &outcome, (weight, is_image), &mut sum)
+            {
+                return None;
+            }
+        }
+        Some(sum)
+    }
+}
+
+impl<G: Game> Descent<'_, G> {
+    /// Positions are taken a handful at a time, as one that has only just been written is slow to read.
+    fn value_lot(&mut self, lot: u32) -> Result<()> {
+        let (mut so_far, mut handful) = (Ok(()), Vec::with_capacity(HANDFUL));
+        self.game.each_in_lot(lot, |state| {
+            handful.push(state);
+            if handful.len() == HANDFUL {
+                so_far = so_far.clone().and_then(|()| self.value_all(&handful));
+                handful.clear();
+            }
+        });
+        so_far.and_then(|()| self.value_all(&handful))
+    }
+
+    /// Values each position, and first any that it leads to which have no value yet.
+    #[inline(never)]
+    fn value_all(&mut self, states: &[G::State]) -> Result<()> {
+        for state in states {
+            while !self.try_to_value(state)? {
+                self.value_what_is_lacking()?;
+            }
+        }
+        self.limits.allow(0)
+    }
+
+    #[cold]
+    fn value_what_is_lacking(&mut self) -> Result<()> {
+        while let Some(state) = self.lacking.last().cloned() {
+            self.limits.allow(0)?;
+            if self.lacking.len() > MAX_DEPTH {
+                return Err(Error::unsolvable("its games are too long"));
+            } else if self.known.of(self.game.key(&state)).0.is_settled()
+                || self.try_to_value(&state)?
+            {
+                self.lacking.pop();
+            }
+        }
+        Ok(())
+    }
+
+    /// False if more positions are now `lacking`. An image is valued as the position that it
+    /// mirrors, term for term.
+    #[inline(always)]
+    fn try_to_value(&mut self, state: &G::State) -> Result<bool> {
+        let (game, lacking) = (self.game, self.lacking.len());
+        let (slot, is_image) = self.known.numbering.fold(game.key(state));
+        let (sum, choice) = match game.next(state) {
             Next::Over(_) => return Err(Error::unsolvable("it is over before it starts")),
-            Next::Automatic => (Aim::Average, self.branch((state, is_image), None)?),
+            Next::Automatic => (self.sum_of_advance((state, is_image))?, 0),
             Next::Choice(seat) => {
                 self.moves.clear();
+                self.branches.clear();
                 game.moves(state, &mut self.moves);
                 let mut longest = 0;
                 for place in 0..self.moves.len() {
-                    longest = longest.max(self.branch((state, is_image), Some(self.moves[place]))?);
+                    let sum = self.sum_of_move((state, is_image), self.moves[place])?;
+                    self.branches.push(sum.value);
+                    longest = longest.max(sum.longest);
                 }
-                (aims[seat.index() ^ usize::from(is_image)], longest)
+                let aim = self.aims[seat.index() ^ usize::from(is_image)];
+                let (value, choice) = aim.best(self.branches.iter().copied());
+                (Sum { value, longest }, choice)
             }
         };
-
-        if (self.thread & (1 | 2 << (depth % 8))).count_ones() == 1 {
-            self.pending[first_pending..].reverse();
+        if self.lacking.len() > lacking {
+            return Ok(false);
         }
-        // What another thread is at work on is left until last, when it may be done.
-        let mut left_for_last = first_pending;
-        while self.pending.len() > first_pending {
-            let last = self.pending.len() - 1;
-            let (onward, is_onward_image) = numbering.fold(self.pending[last].key.into());
-            let mut entry = Entry(entries[onward as usize].load(Relaxed));
-            if !entry.is_settled() && entry != Entry::UNSEEN && left_for_last < last {
-                self.pending.swap(left_for_last, last);
-                left_for_last += 1;
-                continue;
-            }
-            let Pending { state, key, branch, weight, ends_turn } =
-                self.pending.pop().expect("there is one");
-            if !entry.is_settled() {
-                entry = self.value(&state, key, depth + 1)?;
-            }
-            self.branches[branch as usize] +=
-                on_grid(weight * turned(entry.value(), is_image != is_onward_image));
-            longest = longest.max(entry.longest() + u32::from(ends_turn));
-        }
-
-        let (value, choice) = aim.best(self.branches[first_branch..].iter().copied());
-        self.branches.truncate(first_branch);
-        let entry = Entry::settled(value, longest.max(1));
         if choice != 0 {
-            choices[slot as usize].store(choice, Relaxed);
+            self.choices[slot as usize].store(choice, Relaxed);
         }
-        entries[slot as usize].store(entry.0, Relaxed);
-        Ok(entry)
+        let entry = Entry::settled(sum.value, sum.longest.max(1));
+        self.known.entries[slot as usize].store(entry.0, Relaxed);
+        Ok(true)
     }
 
-    /// Sums the outcomes of one step that have a value, and gives the most turns after those.
+    /// Most moves draw nothing.
     #[inline(always)]
-    fn branch(
+    fn sum_of_move(&mut self, from: (&G::State, bool), chosen: G::Move) -> Result<Sum> {
+        let (mut given, mut sum) = (Given::new(None), Sum::default());
+        let outcome = step(self.game, from.0, Some(chosen), &mut given);
+        if !given.is_overdrawn
+            && self.known.add(
+                (self.game, |state| self.game.key(state)),
+                &outcome,
+                (1.0, from.1),
+                &mut sum,
+            )
+        {
+            return Ok(sum);
+        }
+        self.sum_of_any_step(from, Some(chosen))
+    }
+
+    /// Most other steps draw once.
+    #[inline(always)]
+    fn sum_of_advance(&mut self, from: (&G::State, bool)) -> Result<Sum> {
+        let game = self.game;
+        let results = self.chance.single_draw(
+            #[inline(always)]
+            |chance| drop(step(game, from.0, None, chance)),
+        );
+        let sum_of_draw = if self.known.is_mirrored {
+            Known::sum_of_draw::<G, true>
+        } else {
+            Known::sum_of_draw::<G, false>
+        };
+        if let Some(results) = results
+            && let Some(sum) = sum_of_draw(&self.known, game, from, results)
+        {
+            self.has_chance |= results.len() > 1;
+            return Ok(sum);
+        }
+        self.sum_of_any_step(from, None)
+    }
+
+    /// The sum means nothing if it adds to the `lacking` positions.
+    #[cold]
+    fn sum_of_any_step(
         &mut self,
         (from, is_image): (&G::State, bool),
         chosen: Option<G::Move>,
-    ) -> Result<u32> {
-        let Self { shared, chance, branches, pending, latest, has_chance, .. } = self;
-        let Shared { game, numbering, payoff, entries, .. } = **shared;
-        let (branch, first_pending) = (branches.len() as u32, pending.len());
-        let mut weigh = {
-            #[inline(always)]
-            |pending: &mut Vec<_>,
-             (sum, longest): &mut (f64, u32),
-             state: G::State,
-             ends_turn: bool,
-             weight: f64| {
-                if let Next::Over(outcome) = game.next(&state) {
-                    let known = latest
-                        .filter(|&(known, _)| known == outcome)
-                        .unwrap_or_else(|| *latest.insert((outcome, payoff(outcome))));
-                    return *sum += on_grid(weight * turned(known.1, is_image));
-                }
-                let key = game.key(&state);
-                let (slot, is_onward_image) = numbering.fold(key);
-                let entry = Entry(entries[slot as usize].load(Relaxed));
-                if entry.is_settled() {
-                    *sum += on_grid(weight * turned(entry.value(), is_image != is_onward_image));
-                    *longest = (*longest).max(entry.longest() + u32::from(ends_turn));
-                } else {
-                    pending.push(Pending { state, key: key as u32, branch, weight, ends_turn });
-                }
+    ) -> Result<Sum> {
+        let mut sum = Sum::default();
+        self.chance.each(|chance| {
+            let outcome = step(self.game, from, chosen, chance);
+            self.has_chance |= chance.probability() < 1.0;
+            if !self.known.add(
+                (self.game, |state| self.game.key(state)),
+                &outcome,
+                (chance.probability(), is_image),
+                &mut sum,
+            ) {
+                self.lacking.push(outcome.0);
             }
-        };
-
-        // Most moves draw nothing, and most other steps draw once.
-        if chosen.is_some() {
-            let (mut state, mut given, mut total) = (from.clone(), Given::new(None), (0.0, 0));
-            let ends_turn = step(game, &mut state, chosen, &mut given);
-            if !given.is_overdrawn {
-                weigh(pending, &mut total, state, ends_turn, 1.0);
-                branches.push(total.0);
-                return Ok(total.1);
-            }
-        }
-        if let Some(results) = chance.single_draw(
-            #[inline(always)]
-            |chance| {
-                step(game, &mut from.clone(), chosen, chance);
-            },
-        ) {
-            let (mut total, mut is_whole) = ((0.0, 0), true);
-            for &(result, weight) in results {
-                let (mut state, mut given) = (from.clone(), Given::new(Some(result)));
-                let ends_turn = step(game, &mut state, chosen, &mut given);
-                if given.is_overdrawn {
-                    is_whole = false;
-                    break;
-                }
-                weigh(pending, &mut total, state, ends_turn, weight);
-            }
-            if is_whole {
-                *has_chance |= results.len() > 1;
-                branches.push(total.0);
-                return Ok(total.1);
-            }
-            pending.truncate(first_pending);
-        }
-        let mut total = (0.0, 0);
-        chance.each(|chance| {
-            let mut state = from.clone();
-            let ends_turn = step(game, &mut state, chosen, chance);
-            *has_chance |= chance.probability() < 1.0;
-            weigh(pending, &mut total, state, ends_turn, chance.probability());
         })?;
-        branches.push(total.0);
-        Ok(total.1)
+        Ok(sum)
     }
 }

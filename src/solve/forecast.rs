@@ -1,10 +1,9 @@
 //! What a fixed matchup comes to: probability carried forward a turn at a time, up to the cap.
 
 use serde::{Deserialize, Serialize};
-use zerocopy::FromBytes;
 
 use super::chain::Chain;
-use super::table::large_pages;
+use super::table::Column;
 use super::{Limits, Numbering, keys_of};
 use crate::error::{Error, Result};
 use crate::game::{Game, Outcome, Seat};
@@ -19,6 +18,14 @@ const LOOKS: u32 = 8;
 
 const MAX_PASSES_IN_A_TURN: u32 = 100_000;
 
+/// How much of a forecast is wanted.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// The chance of each length may be left out, as it can take most of the time.
+    WithoutLengths,
+}
+
 /// Exact figures for one seating. All are probabilities or means over all games.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Forecast {
@@ -27,7 +34,7 @@ pub struct Forecast {
     pub endless: f64,
     /// Play that `max_turns` stops, and that could still have ended.
     pub unfinished: f64,
-    /// The chance of lasting each number of turns. Endless play is left out.
+    /// The chance of lasting each number of turns, unless it is empty. Endless play is left out.
     pub lengths: Vec<f64>,
     pub longest: u32,
     /// Meaningless if play can be endless.
@@ -43,6 +50,7 @@ pub fn forecast<G: Game, S: Strategy<G>>(
     events: usize,
     watch: Option<(Seat, usize)>,
     (max_turns, clocked): (u32, bool),
+    detail: Detail,
     limits: &Limits,
 ) -> Result<Forecast> {
     let keys = keys_of(game)?;
@@ -50,11 +58,23 @@ pub fn forecast<G: Game, S: Strategy<G>>(
         if clocked { Numbering::clocked(keys, max_turns) } else { Some(Numbering::timeless(keys)) };
     let numbering = (numbering.filter(|numbering| numbering.count <= u64::MAX / 2))
         .ok_or_else(|| Error::unsolvable("it has more positions than can be counted"))?;
-    let chain = Chain::explore(game, players, events, watch, numbering, limits)?;
-    let order = chain.order(|_| true);
-    let longest = chain.longest(&order);
+    let mut chain = Chain::explore(game, players, events, watch, numbering, limits)?;
+    let (order, mut longest) = (chain.order(|_| true), None);
+    // Where play cannot repeat itself, passes then go through memory in order.
+    if order.len() == chain.nodes() {
+        chain = chain.renumbered(&order);
+        longest = Some(chain.longest());
+    }
     let (mut forecast, visits) = match longest {
-        Some(turns) if turns < max_turns => straight_through(&chain, &order, limits)?,
+        Some(turns) if turns < max_turns => {
+            let (lengths, visits) = match detail {
+                Detail::Whole => straight_through(&chain, limits)?,
+                Detail::WithoutLengths => (Vec::new(), visits_in_one_pass(&chain)),
+            };
+            let outcomes =
+                chain.outcomes.iter().map(|&(node, outcome)| (outcome, visits[node])).collect();
+            (Forecast { outcomes, lengths, ..Forecast::default() }, visits)
+        }
         _ => turn_by_turn(&chain, events, max_turns, limits)?,
     };
     forecast.longest = longest.map_or(max_turns, |longest| longest.min(max_turns));
@@ -66,23 +86,36 @@ pub fn forecast<G: Game, S: Strategy<G>>(
     Ok(forecast)
 }
 
-/// Outcomes and lengths, and how often each node is played from, where every game ends in time.
-/// Every edge leads forward in `order`, so one pass can play several turns.
-fn straight_through(chain: &Chain, order: &[u32], limits: &Limits) -> Result<(Forecast, Vec<f64>)> {
+/// The chance of reaching each node, where every edge leads to a higher one.
+fn visits_in_one_pass(chain: &Chain) -> Vec<f64> {
+    let mut visits = vec![0.0; chain.nodes()];
+    visits[0] = 1.0;
+    for node in 0..chain.nodes() {
+        let (odds, edges) = (visits[node], chain.edges_of(node));
+        for (edge, chance) in chain.edges[edges.clone()].iter().zip(&chain.odds[edges]) {
+            visits[edge.to()] += odds * chance;
+        }
+    }
+    visits
+}
+
+/// The chance of each length, and how often each node is played from, where every game ends in time.
+/// Every edge leads to a higher node, so one pass can play several turns.
+fn straight_through(chain: &Chain, limits: &Limits) -> Result<(Vec<f64>, Vec<f64>)> {
     const TURNS: usize = 7;
     /// A node's probability in each turn of this pass, and then in the first of the next.
     type Odds = [f64; TURNS + 1];
 
     let mut memory =
-        large_pages(chain.nodes() * size_of::<Odds>()).ok_or_else(|| limits.too_large(None))?;
-    let odds = <[Odds]>::mut_from_bytes(&mut memory).expect("a page is aligned");
+        Column::<Odds>::in_large_pages(chain.nodes()).ok_or_else(|| limits.too_large(None))?;
+    let odds = &mut memory[..];
     let mut visits = vec![0.0; chain.nodes()];
     let (mut lengths, mut left) = (Vec::new(), 1.0);
     odds[0][0] = 1.0;
     while std::mem::take(&mut left) >= DUST {
         limits.allow(0)?;
         let mut ended = [0.0; TURNS];
-        for node in order.iter().map(|&node| node as usize) {
+        for node in 0..chain.nodes() {
             let mut now = std::mem::take(&mut odds[node]);
             odds[node][0] = std::mem::take(&mut now[TURNS]);
             left += odds[node][0];
@@ -103,11 +136,11 @@ fn straight_through(chain: &Chain, order: &[u32], limits: &Limits) -> Result<(Fo
         }
         lengths.extend(ended);
     }
-    let outcomes = chain.outcomes.iter().map(|&(node, outcome)| (outcome, visits[node])).collect();
-    Ok((Forecast { outcomes, lengths, ..Forecast::default() }, visits))
+    Ok((lengths, visits))
 }
 
-/// As [`straight_through`], for any chain. The counter after the `events` is that of purchases.
+/// Outcomes and lengths, and how often each node is played from, for any chain. The counter after
+/// the `events` is that of purchases.
 fn turn_by_turn(
     chain: &Chain,
     events: usize,

@@ -14,7 +14,7 @@ mod table;
 mod tests;
 mod values;
 
-pub use forecast::{Forecast, forecast};
+pub use forecast::{Detail, Forecast, forecast};
 pub use policy::{Cap, Policy};
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::cycle::Aim;
 use super::descent::{descend, turned};
 use super::search::{Goal, Role, Solution, search};
-use super::table::Slots;
-use super::values::{Entries, Values};
+use super::table::{Column, Slots};
+use super::values::{Entry, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
 use crate::error::{Error, Kind, Result};
 use crate::game::{Chance, Game, Outcome, Seat};
@@ -31,9 +31,9 @@ pub enum Cap {
 #[derive(Debug)]
 pub struct Policy {
     slots: Slots,
-    choices: Vec<u16>,
+    choices: Column<u16>,
     /// For each slot, if they were asked for.
-    values: Option<Entries>,
+    values: Option<Column<i64>>,
     numbering: Numbering,
     /// What the first player can expect over the seatings, with endless or unfinished play as a draw.
     pub value: f64,
@@ -71,7 +71,16 @@ fn solve_seatings<G: Game, S: Strategy<G>>(
         if descends {
             limits.spend(numbering.count)?;
             let aims: Vec<Aim> = (0..seats).map(aim).collect();
-            solutions.push(descend(*game, &aims, &payoff, (numbering, &mut values), limits)?);
+            // The first seating leaves next to nothing for the second.
+            let lots = if their_seat == 0 { game.lots() } else { Vec::new() };
+            solutions.push(descend(
+                *game,
+                &aims,
+                &payoff,
+                (numbering, &mut values),
+                &lots,
+                limits,
+            )?);
             continue;
         }
         let goal = Goal {
@@ -198,7 +207,7 @@ impl Policy {
     }
 
     pub fn bytes(&self) -> u64 {
-        let values = self.values.as_ref().map_or(0, |values| size_of_val(values.all()));
+        let values = self.values.as_ref().map_or(0, |values| size_of_val(&values[..]));
         (self.slots.bytes() + size_of_val(&self.choices[..]) + values) as u64
     }
 
@@ -211,7 +220,7 @@ impl Policy {
         let (key, is_image) = self.numbering.fold(self.numbering.key(game, state, turn));
         let (values, slot) =
             self.values.as_ref().zip(self.slots.find(key)).expect("the position was valued");
-        turned(values.get(slot as u32).value(), is_image).clamp(0.0, 1.0)
+        turned(Entry(values[slot]).value(), is_image).clamp(0.0, 1.0)
     }
 }
 

@@ -1,7 +1,12 @@
 //! Where the solver keeps a few bytes for each position.
 
+use std::ops::{Deref, DerefMut};
+
 use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
+use zerocopy::{FromBytes, Immutable, IntoBytes};
+
+const ALIGNED: &str = "a page is aligned for any word";
 
 /// Finds the slot of a key. The choice changes speed and memory, never a result.
 #[derive(Debug)]
@@ -24,11 +29,15 @@ impl Slots {
         if fits { Self::Dense } else { Self::Sparse(FxHashMap::default()) }
     }
 
-    /// A zeroed column with room for every slot so far.
-    pub fn column<T: Clone + Default>(&self, keys: u64) -> Vec<T> {
+    /// A zeroed column with room for every slot so far. `crowded` says that the keys which will be
+    /// met lie close together.
+    pub fn column<T: Word>(&self, keys: u64, crowded: bool) -> Column<T> {
         match self {
-            Self::Dense => vec![T::default(); keys as usize],
-            Self::Sparse(_) => Vec::new(),
+            Self::Dense => crowded
+                .then(|| Column::in_large_pages(keys as usize))
+                .flatten()
+                .unwrap_or_else(|| Column::Listed(vec![T::default(); keys as usize])),
+            Self::Sparse(_) => Column::Listed(Vec::new()),
         }
     }
 
@@ -63,10 +72,55 @@ impl Slots {
     }
 }
 
-/// Zeroed memory in large pages, which spare the processor much of its work on scattered reads.
-pub fn large_pages(bytes: usize) -> Option<MmapMut> {
-    let memory = MmapMut::map_anon(bytes).ok()?;
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    Some(memory)
+/// What a column holds. Its default is all zeros.
+pub trait Word: FromBytes + IntoBytes + Immutable + Copy + Default {}
+
+impl<T: FromBytes + IntoBytes + Immutable + Copy + Default> Word for T {}
+
+/// Something for each slot.
+#[derive(Debug)]
+pub enum Column<T> {
+    Mapped(MmapMut),
+    Listed(Vec<T>),
+}
+
+impl<T: Word> Column<T> {
+    /// Large pages spare the processor and the system much of their work on scattered reads.
+    /// `None` if the system refuses.
+    pub fn in_large_pages(length: usize) -> Option<Self> {
+        let memory = MmapMut::map_anon(length * size_of::<T>()).ok()?;
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Some(Self::Mapped(memory))
+    }
+
+    /// Makes room for a new slot of [`Slots::Sparse`].
+    #[inline(always)]
+    pub fn grow(&mut self) {
+        if let Self::Listed(words) = self {
+            words.push(T::default());
+        }
+    }
+}
+
+impl<T: Word> Deref for Column<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Mapped(memory) => <[T]>::ref_from_bytes(memory).expect(ALIGNED),
+            Self::Listed(words) => words,
+        }
+    }
+}
+
+impl<T: Word> DerefMut for Column<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Mapped(memory) => <[T]>::mut_from_bytes(memory).expect(ALIGNED),
+            Self::Listed(words) => words,
+        }
+    }
 }

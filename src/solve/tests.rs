@@ -68,20 +68,20 @@ fn what_cannot_be_solved_is_refused_with_a_way_forward() {
 /// The best reply to best play, which the search finds, can gain nothing.
 #[test]
 fn the_descent_agrees_with_the_search_on_any_number_of_threads_mirrored_or_not() {
-    for players in ["-p optimal", "-p optimal -p optimal:ban=red"] {
-        let solve = |flags: &str| {
-            crate::testing::json(&format!(
-                "solve accumulation {players} --set green_cost=5 --set red_cost=2 --set amber_cost=2 --set second_start_cash=1 {flags}"
-            ))
-        };
-        let descent = solve("--threads 1");
-        assert_eq!(descent, solve("--threads 5"));
-        let first = crate::testing::value(&descent["seats"][0]["share"]);
-        let reply = players.replacen("optimal", "exploit", 1)
-            + if players.contains("ban") { "" } else { " -p optimal" };
-        let search = crate::testing::json(&format!(
-            "solve accumulation {reply} --set green_cost=5 --set red_cost=2 --set amber_cost=2 --set second_start_cash=1"
-        ));
-        crate::testing::assert_exact(&search["seats"][0]["share"], first);
+    // The richest start lies in no lot.
+    for change in ["second_start_cash=1", "second_start_cash=26", "buys_per_turn=5"] {
+        for opponent in ["optimal", "optimal:ban=red"] {
+            let solve = |player: &str, threads: u32| {
+                json(&format!(
+                    "solve accumulation -p {player} -p {opponent} --set green_cost=5 --set red_cost=2 --set amber_cost=2 --set {change} --threads {threads}"
+                ))
+            };
+            let descent = solve("optimal", 1);
+            assert_eq!(descent, solve("optimal", 5));
+            assert_exact(
+                &solve("exploit", 2)["seats"][0]["share"],
+                value(&descent["seats"][0]["share"]),
+            );
+        }
     }
 }

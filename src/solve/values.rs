@@ -1,10 +1,9 @@
 //! A value and a move for each position.
 
-use memmap2::MmapMut;
 use std::sync::atomic::{AtomicI64, AtomicU16};
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::table::{Slots, large_pages};
+use super::table::{Column, Slots};
 
 const ALIGNED: &str = "a table is aligned for its words";
 
@@ -54,40 +53,12 @@ impl Entry {
     }
 }
 
-#[derive(Debug)]
-pub enum Entries {
-    Mapped(MmapMut),
-    Listed(Vec<i64>),
-}
-
-impl Entries {
-    #[inline(always)]
-    pub fn all(&self) -> &[i64] {
-        match self {
-            Self::Mapped(memory) => <[i64]>::ref_from_bytes(memory).expect(ALIGNED),
-            Self::Listed(entries) => entries,
-        }
-    }
-
-    #[inline(always)]
-    fn all_mut(&mut self) -> &mut [i64] {
-        match self {
-            Self::Mapped(memory) => <[i64]>::mut_from_bytes(memory).expect(ALIGNED),
-            Self::Listed(entries) => entries,
-        }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, slot: u32) -> Entry {
-        Entry(self.all()[slot as usize])
-    }
-}
-
 pub struct Values {
     pub slots: Slots,
-    pub entries: Entries,
+    /// Each an [`Entry`].
+    pub entries: Column<i64>,
     /// For each slot, a position in the game's list of moves.
-    pub choices: Vec<u16>,
+    pub choices: Column<u16>,
 }
 
 impl Values {
@@ -95,31 +66,25 @@ impl Values {
 
     /// `crowded` says that most keys will be met.
     pub fn new(slots: Slots, keys: u64, crowded: bool) -> Self {
-        let mapped =
-            (crowded && matches!(slots, Slots::Dense)).then(|| large_pages(8 * keys as usize));
-        let entries =
-            mapped.flatten().map_or_else(|| Entries::Listed(slots.column(keys)), Entries::Mapped);
-        Self { choices: slots.column(keys), slots, entries }
+        Self { entries: slots.column(keys, crowded), choices: slots.column(keys, crowded), slots }
     }
 
     #[inline(always)]
     pub fn claim(&mut self, key: u64) -> u32 {
         self.slots.claim(key, || {
-            if let Entries::Listed(entries) = &mut self.entries {
-                entries.push(Entry::UNSEEN.0);
-                self.choices.push(0);
-            }
+            self.entries.grow();
+            self.choices.grow();
         })
     }
 
     #[inline(always)]
     pub fn get(&self, slot: u32) -> Entry {
-        self.entries.get(slot)
+        Entry(self.entries[slot as usize])
     }
 
     #[inline(always)]
     pub fn set(&mut self, slot: u32, entry: Entry, choice: u16) {
-        self.entries.all_mut()[slot as usize] = entry.0;
+        self.entries[slot as usize] = entry.0;
         // Unwritten pages cost nothing, and most positions have no choice.
         if choice != 0 {
             self.choices[slot as usize] = choice;
@@ -129,8 +94,8 @@ impl Values {
     /// The entries and the choices, for several threads to fill.
     pub fn shared(&mut self) -> (&[AtomicI64], &[AtomicU16]) {
         (
-            <[AtomicI64]>::mut_from_bytes(self.entries.all_mut().as_mut_bytes()).expect(ALIGNED),
-            <[AtomicU16]>::mut_from_bytes(self.choices.as_mut_bytes()).expect(ALIGNED),
+            <[AtomicI64]>::mut_from_bytes(self.entries[..].as_mut_bytes()).expect(ALIGNED),
+            <[AtomicU16]>::mut_from_bytes(self.choices[..].as_mut_bytes()).expect(ALIGNED),
         )
     }
 

@@ -5,7 +5,7 @@ use super::words;
 use crate::catalogue::{Bounds, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Solver;
-use crate::solve::{Cap, NEGLIGIBLE};
+use crate::solve::{Cap, Detail, NEGLIGIBLE};
 
 pub struct Solved {
     pub figures: Figures,
@@ -14,8 +14,17 @@ pub struct Solved {
 
 /// Solves the variant with its unlimited options bounded at `level`.
 pub fn solve(entry: &Entry, variant: &Variant, level: u32, solver: &Solver) -> Result<Solved> {
+    solve_in_detail(entry, variant, (level, Detail::Whole), solver)
+}
+
+pub fn solve_in_detail(
+    entry: &Entry,
+    variant: &Variant,
+    (level, detail): (u32, Detail),
+    solver: &Solver,
+) -> Result<Solved> {
     let (bounded, bounds) = entry.bounded(variant, level);
-    let (forecasts, cap) = solver.forecasts(entry, &bounded)?;
+    let (forecasts, cap) = solver.forecasts(entry, &bounded, detail)?;
     let shown = if bounds.is_empty() { variant } else { &bounded };
     let figures = Figures::exact(&entry.spec, shown, bounds, &forecasts);
     if cap == Cap::Unchecked && part(figures.unfinished_rate) > NEGLIGIBLE {

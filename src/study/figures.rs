@@ -254,7 +254,8 @@ impl Figures {
             turns: Turns {
                 mean: if_it_ends(
                     lengths.iter().map(|&(turns, odds)| f64::from(turns) * odds).sum(),
-                ),
+                )
+                .filter(|_| !lengths.is_empty()),
                 median: length(0.5),
                 p99: length(0.99),
                 max: forecasts

@@ -1,6 +1,6 @@
 //! The default player, who weighs what each die will return before the game ends.
 
-use super::{Accumulation, Move, Purse, State};
+use super::{Accumulation, Move, Purse, State, Ware};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Investor {
@@ -16,11 +16,17 @@ impl Investor {
     /// A green die earns its roll each turn, and its price is not lost, as it must be bought
     /// anyway. A red or amber die must first earn back its price, but each token that it moves
     /// counts twice: one player gains it and the other loses it.
+    #[inline(always)]
     pub fn wants(&self, game: &Accumulation, state: &State) -> Move {
         let (mine, theirs) = (&state.mine, &state.theirs);
         let wants_red = mine.red < game.red.most(state.mover);
         let wants_amber = theirs.red > 0 && mine.amber < game.amber.most(state.mover);
-        if !wants_red && !wants_amber {
+        // With too few tokens for any of them, it makes no difference which is saved for.
+        let affords = |wanted: bool, ware: &Ware| wanted & (mine.cash >= ware.cost);
+        if !(affords(wants_red, &game.red)
+            | affords(wants_amber, &game.amber)
+            | affords(wants_red | wants_amber, &game.green))
+        {
             return Move::BuyGreen;
         }
         let turns = turns_left(game, mine).min(turns_left(game, theirs));
@@ -46,10 +52,27 @@ impl Investor {
     }
 }
 
+/// [`turns_needed`] for the usual numbers of green dice and tokens.
+#[derive(Default)]
+pub struct Paces(Vec<[f64; 64]>);
+
+impl Paces {
+    pub fn of(game: &Accumulation) -> Self {
+        let by_cash = |green| std::array::from_fn(|cash| turns_needed(game, green, cash as u32));
+        Self((1..=game.greens_to_buy.min(8)).map(by_cash).collect())
+    }
+}
+
+#[inline(always)]
+fn turns_left(game: &Accumulation, &Purse { green, cash, .. }: &Purse) -> f64 {
+    let tabled = game.paces.0.get(green as usize - 1).and_then(|turns| turns.get(cash as usize));
+    tabled.copied().unwrap_or_else(|| turns_needed(game, green, cash))
+}
+
 /// The turns that a player needs to buy their missing greens from income alone.
-fn turns_left(game: &Accumulation, purse: &Purse) -> f64 {
-    let (mut cash, mut turns) = (purse.cash, 0.0);
-    for green in purse.green..=game.greens_to_buy {
+fn turns_needed(game: &Accumulation, green: u32, mut cash: u32) -> f64 {
+    let mut turns = 0.0;
+    for green in green..=game.greens_to_buy {
         turns += f64::from(game.green.cost.saturating_sub(cash)) / f64::from(green);
         cash = cash.saturating_sub(game.green.cost);
     }
@@ -57,6 +80,7 @@ fn turns_left(game: &Accumulation, purse: &Purse) -> f64 {
 }
 
 /// What a raid gains on an ordinary turn, when the victim holds about one turn's income.
+#[inline(always)]
 fn loot(game: &Accumulation, red: u32, raider: &Purse, amber: u32, victim: &Purse) -> f64 {
     let income = |purse: &Purse| f64::from(purse.green) * game.green.die.mean();
     let loot =

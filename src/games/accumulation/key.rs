@@ -15,11 +15,12 @@ pub fn bounds(rules: &Settings, level: u32) -> Vec<(&'static str, u32)> {
     bounds
 }
 
-/// The digits of a key, from the least: the mover's greens and cash, the opponent's, the step of
-/// the turn, their dice, then the moving player. Outcomes of one roll lie side by side in memory.
+/// The digits of a key, from the least: the mover's fortune in greens and cash, the sum of both
+/// fortunes (wrapped round), the step of the turn, their dice, then the moving player. Positions that
+/// the solver takes one after another then lie side by side in memory.
 pub struct Layout {
     /// For each number of green dice: where its amounts of cash start, and the most that counts.
-    rungs: Box<[(u32, u32); 128]>,
+    rungs: [(u32, u32); 128],
     /// By the mover's seat.
     places: [Places; 2],
     fortunes: u64,
@@ -51,7 +52,7 @@ impl Layout {
         }
         // Cash beyond the missing greens and the spare is put back, or the turn is won anyway.
         // The second seat's starting cash is safe from raids until then.
-        let (mut rungs, mut fortunes) = (Box::new([(0, 0); 128]), 0);
+        let (mut rungs, mut fortunes) = ([(0, 0); 128], 0);
         for (rung, missing) in rungs[1..].iter_mut().zip((1..=game.greens_to_buy).rev()) {
             *rung = (fortunes, missing * game.green.cost + spare);
             fortunes += rung.1 + 1;
@@ -87,26 +88,30 @@ impl Layout {
         self.keys
     }
 
+    /// The keys of the positions with this one's mover and dice.
     #[inline(always)]
-    pub fn key(&self, state: &State) -> u64 {
-        let fortune = |purse: &Purse| {
-            let (start, most) = self.rungs[purse.green as usize % 128];
-            u64::from(start + purse.cash.min(most))
-        };
-        let step = match state.phase {
-            // Which of these two it is follows from the dice and the rules.
-            Phase::Income | Phase::IncomeOrRaid | Phase::Won => 0,
-            Phase::Raid => 1,
-            Phase::Shop => 2 + self.buys.map_or(0, |buys| u64::from(buys - state.buys_left)),
-        };
+    pub fn with_dice_of(&self, state: &State) -> impl Fn(&State) -> u64 + use<> {
         let places = &self.places[state.mover.index() & 1];
-        fortune(&state.mine)
-            + fortune(&state.theirs) * self.fortunes
-            + step * self.step
-            + places.mover
+        let dice = places.mover
             + u64::from(state.mine.red) * places.my_red
             + u64::from(state.mine.amber) * places.my_amber
             + u64::from(state.theirs.red) * places.their_red
-            + u64::from(state.theirs.amber) * places.their_amber
+            + u64::from(state.theirs.amber) * places.their_amber;
+        let rung = |purse: &Purse| self.rungs[purse.green as usize % 128];
+        let (my_rung, their_rung) = (rung(&state.mine), rung(&state.theirs));
+        let Self { fortunes, step, buys, .. } = *self;
+        #[inline(always)]
+        move |state| {
+            let fortune = |(start, most), purse: &Purse| u64::from(start + purse.cash.min(most));
+            let mine = fortune(my_rung, &state.mine);
+            let both = mine + fortune(their_rung, &state.theirs);
+            let steps = match state.phase {
+                // Which of these two it is follows from the dice and the rules.
+                Phase::Income | Phase::IncomeOrRaid | Phase::Won => 0,
+                Phase::Raid => 1,
+                Phase::Shop => 2 + buys.map_or(0, |buys| u64::from(buys - state.buys_left)),
+            };
+            mine + both.min(both.wrapping_sub(fortunes)) * fortunes + steps * step + dice
+        }
     }
 }

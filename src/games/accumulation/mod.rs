@@ -2,6 +2,7 @@
 
 mod investor;
 mod key;
+mod lots;
 mod odds;
 mod spec;
 mod strategies;
@@ -31,6 +32,7 @@ pub struct Accumulation {
     raid_replaces_income: bool,
     layout: Result<key::Layout, String>,
     hauls: odds::Hauls,
+    paces: investor::Paces,
 }
 
 /// One colour of die in the shop.
@@ -283,7 +285,9 @@ impl Rulebook for Accumulation {
             raid_replaces_income: rules.flag("raid_replaces_income"),
             layout: Err(String::new()),
             hauls: odds::Hauls::default(),
+            paces: investor::Paces::default(),
         };
+        game.paces = investor::Paces::of(&game);
         game.layout = key::Layout::of(&game, [sitters[0].player, sitters[1].player]);
         game
     }
@@ -450,7 +454,12 @@ impl Game for Accumulation {
 
     #[inline(always)]
     fn key(&self, state: &State) -> u64 {
-        self.layout.as_ref().map_or(0, |layout| layout.key(state))
+        self.keys_after(state)(state)
+    }
+
+    #[inline(always)]
+    fn keys_after(&self, state: &State) -> impl Fn(&State) -> u64 {
+        self.layout.as_ref().expect("only a game with keys is asked").with_dice_of(state)
     }
 
     /// Every turn brings in tokens, unless these rules let it pass with none or lose them again.
@@ -458,6 +467,15 @@ impl Game for Accumulation {
         !self.red_lasts_once
             && !self.raid_replaces_income
             && self.buys_per_turn >= self.greens_to_buy
+    }
+
+    fn lots(&self) -> Vec<u32> {
+        self.lots_by_dice(self.is_mirrored())
+    }
+
+    #[inline(always)]
+    fn each_in_lot(&self, lot: u32, visit: impl FnMut(State)) {
+        self.walk_lot(lot, visit);
     }
 
     fn is_mirrored(&self) -> bool {

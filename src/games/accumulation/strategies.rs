@@ -88,7 +88,7 @@ impl Strategy<Accumulation> for Shopper {
                 Move::BuyAmber
             }
             Self::Planned { .. } => Move::BuyGreen,
-            Self::Investor(investor) => investor.wants(game, &{ *state }),
+            Self::Investor(investor) => investor.wants(game, state),
         };
         let ware = match wanted {
             Move::BuyRed => &game.red,

@@ -181,3 +181,52 @@ fn every_reading_samples_what_it_enumerates() {
         sampled_agrees_with_enumerated(&format!("{small} --set {reading}"));
     }
 }
+
+/// Otherwise the solver is still right, but slow.
+#[test]
+fn lots_list_each_position_after_all_that_it_leads_to() {
+    for change in ["red_cost=2", "red_cost=12", "buys_per_turn=3"] {
+        let game = game(&[
+            "greens_to_buy=3",
+            "green_cost=4",
+            "amber_cost=3",
+            "max_red=2",
+            "max_amber=1",
+            change,
+        ]);
+        let (half, mut listed) = (game.keys().unwrap() / 2, std::collections::HashSet::new());
+        let mut chance = Enumerator::default();
+        for lot in game.lots() {
+            game.each_in_lot(lot, |from| {
+                let check = |state: State| {
+                    assert!(
+                        state.phase == Phase::Won || listed.contains(&(game.key(&state) % half)),
+                        "{from:?} to {state:?}"
+                    );
+                };
+                let is_automatic = game.next(&from) == Next::Automatic;
+                let step = |chance: &mut Enumerator| {
+                    let mut state = from;
+                    if is_automatic {
+                        let _ = game.advance(&mut state, chance, &mut Unobserved);
+                        assert!(
+                            state.phase == Phase::Won
+                                || game.keys_after(&from)(&state) == game.key(&state)
+                        );
+                    } else {
+                        let _ = game.play(
+                            &mut state,
+                            chance.pick(&legal(&game, &from)),
+                            chance,
+                            &mut Unobserved,
+                        );
+                    }
+                    check(state);
+                };
+                chance.each(step).unwrap();
+                listed.insert(game.key(&from) % half);
+            });
+        }
+        assert!(listed.contains(&(game.key(&game.start()) % half)));
+    }
+}

@@ -5,7 +5,7 @@ use super::curve::{Curve, Level, Point};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::{Executor, Solver};
-use crate::solve::Cap;
+use crate::solve::{Cap, Detail};
 use crate::study::exact::{self, Solved};
 use crate::study::words;
 
@@ -26,7 +26,9 @@ pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
     executor.progress.stage("Solving each price", Some(inquiry.prices.len() as u64));
     let results = executor.solve_each(&inquiry.prices, |&price, solver| {
         let variant = table(price)?;
-        let (solved, settled) = solve(inquiry.entry, &variant, settles, solver)?;
+        // Only today's lengths are charted.
+        let detail = if price == inquiry.today { Detail::Whole } else { Detail::WithoutLengths };
+        let (solved, settled) = solve(inquiry.entry, &variant, (settles, detail), solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
         Ok((Point { settled, ..Point::new(inquiry, price, variant, solved.figures) }, solved.cap))
     });
@@ -53,7 +55,7 @@ fn can_settle(entry: &Entry, variant: &Variant) -> bool {
 
 /// One table of best players as `worth` solves it, and whether any bounds were found not to matter.
 pub fn settle(entry: &Entry, variant: &Variant, solver: &Solver) -> Result<(Solved, bool)> {
-    solve(entry, variant, can_settle(entry, variant), solver)
+    solve(entry, variant, (can_settle(entry, variant), Detail::Whole), solver)
 }
 
 fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {
@@ -64,7 +66,7 @@ fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {
 fn solve(
     entry: &Entry,
     variant: &Variant,
-    settles: bool,
+    (settles, detail): (bool, Detail),
     solver: &Solver,
 ) -> Result<(Solved, bool)> {
     let mut level = Entry::LEAST_LEVEL;
@@ -83,7 +85,7 @@ fn solve(
         moves.push((looser - value).abs());
         (level, value) = (level + STEP, looser);
     }
-    Ok((exact::solve(entry, variant, level, solver)?, has_settled(&moves)))
+    Ok((exact::solve_in_detail(entry, variant, (level, detail), solver)?, has_settled(&moves)))
 }
 
 /// The last move was within the tolerance, and so is all that would follow at its rate of decay.

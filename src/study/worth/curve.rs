@@ -103,6 +103,7 @@ pub struct Point {
     pub settled: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
+    /// Away from today's price, its figures may lack the lengths of games.
     #[serde(skip)]
     pub table: (Variant, Figures),
 }

@@ -1,0 +1,71 @@
+//! Lists Accumulation's positions from the end of the game back, for the solver.
+//!
+//! A lot is all that can happen while both seats own the same dice. Dice are never lost, and
+//! between purchases the tokens on the table only grow.
+
+use super::{Accumulation, Phase, Purse, State, UNLIMITED, Ware};
+use crate::game::Seat;
+
+impl Accumulation {
+    /// Those with the most dice come first. Lots with equally many do not lead to each other.
+    pub(super) fn lots_by_dice(&self, is_mirrored: bool) -> Vec<u32> {
+        let [first, second] = [0, 1].map(|seat| self.holdings(seat).iter().product::<u32>());
+        let mut lots: Vec<u32> =
+            (0..first * second).filter(|lot| !is_mirrored || lot % first <= lot / first).collect();
+        lots.sort_by_cached_key(|&lot| {
+            let dice = self.purses(lot).map(|purse| purse.green + purse.red + purse.amber);
+            std::cmp::Reverse(dice[0] + dice[1])
+        });
+        lots
+    }
+
+    /// By falling tokens and, for each sum of them, against the order of a turn.
+    #[inline(always)]
+    pub(super) fn walk_lot(&self, lot: u32, mut visit: impl FnMut(State)) {
+        let purses = self.purses(lot);
+        let goals = purses.map(|purse| self.missing(&purse) * self.green.cost);
+        let buys = self.buys_per_turn;
+        let shopping =
+            (if buys == UNLIMITED { buys } else { 1 }..=buys).map(|left| (Phase::Shop, left));
+        let steps =
+            [(Phase::Income, buys)].into_iter().chain(shopping).chain([(Phase::Raid, buys)]);
+        let steps: Vec<(Phase, u32)> = steps.collect();
+        for tokens in (0..goals[0] + goals[1]).rev() {
+            for &(phase, buys_left) in &steps {
+                for mover in Seat::all(2) {
+                    let (me, them) = (mover.index(), mover.opponent().index());
+                    if phase == Phase::Raid && purses[me].red == 0 {
+                        continue;
+                    }
+                    // Only a raider can hold the price of the win, and not have won yet.
+                    let too_much = goals[me] + u32::from(phase == Phase::Raid);
+                    for cash in (tokens + 1).saturating_sub(goals[them])..too_much.min(tokens + 1) {
+                        let mine = Purse { cash, ..purses[me] };
+                        let theirs = Purse { cash: tokens - cash, ..purses[them] };
+                        visit(State { mine, theirs, mover, phase, buys_left });
+                    }
+                }
+            }
+        }
+    }
+
+    /// How many different numbers of green, red and amber dice a seat can own.
+    fn holdings(&self, seat: usize) -> [u32; 3] {
+        let numbers = |ware: &Ware| {
+            if ware.cost < self.greens_to_buy * self.green.cost { ware.most[seat] + 1 } else { 1 }
+        };
+        [self.greens_to_buy, numbers(&self.red), numbers(&self.amber)]
+    }
+
+    /// Each seat's dice in a lot.
+    fn purses(&self, mut lot: u32) -> [Purse; 2] {
+        [0, 1].map(|seat| {
+            let [bought, red, amber] = self.holdings(seat).map(|numbers| {
+                let number = lot % numbers;
+                lot /= numbers;
+                number
+            });
+            Purse { cash: 0, green: bought + 1, red, amber }
+        })
+    }
+}
