@@ -176,9 +176,9 @@ fn scripts() {
         PIG_MOVES.iter().filter_map(|figure| pig.pointer(figure)?["value"].as_f64()).sum();
     row("market.luau: moves a second over pig.luau", PAIRS, || {
         2.0 * per_second(
-            "run scenarios/games/market.luau --games 6000 --threads 1",
+            "run scenarios/games/market.luau --games 20k --threads 1",
             &["/turns/mean"],
-        ) / (moves * rate(&format!("run {PIG_SCRIPT} --games 20k --threads 1")))
+        ) / (moves * rate(&format!("run {PIG_SCRIPT} --games 70k --threads 1")))
     });
 }
 

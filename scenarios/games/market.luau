@@ -13,17 +13,8 @@ local DECK = table.freeze({ "deck1", "deck2", "deck3", "deck4" })
 local HAND = table.freeze({ "hand1", "hand2", "hand3", "hand4" })
 local DISCARDS = table.freeze({ "discards1", "discards2", "discards3", "discards4" })
 
-local function draw_card(seat: number, into: string): string?
-	if size(DECK[seat]) == 0 then
-		move_all(DISCARDS[seat], DECK[seat])
-	end
-	return deal(DECK[seat], into)
-end
-
 local function fill_hand(seat: number): ()
-	for _ = size(HAND[seat]) + 1, rules.hand do
-		draw_card(seat, HAND[seat])
-	end
+	deal(DECK[seat], HAND[seat], rules.hand - size(HAND[seat]), DISCARDS[seat])
 end
 
 local function setup(): State
@@ -48,43 +39,29 @@ end
 
 -- First a card to keep, or "show all". Then, with the coins known, a card to buy, or "pass".
 local function moves(state: State, seat: number): { Move }
-	if not state.coins then
-		local offers: { Move } = kinds_in(HAND[seat])
-		table.insert(offers, 1, "show all")
-		return offers
+	if state.coins then
+		return { "pass", table.unpack(for_sale("supply", seat, state.coins)) }
 	end
-	local offers: { Move } = { "pass" }
-	for _, name in kinds_in("supply") do
-		if cards[name].cost <= state.coins and may_buy(seat, name) then
-			table.insert(offers, name :: Move)
-		end
-	end
-	return offers
+	return { "show all", table.unpack(kinds_in(HAND[seat])) }
 end
 
 local function show(state: State, seat: number, kept: Move): ()
-	local coins, draws = 0, 0
-	local function reveal(name: string?): ()
-		if name then
-			coins += cards[name].coins
-			draws += cards[name].draws
-		end
-	end
-	local hand = cards_in(HAND[seat])
+	move_all(HAND[seat], "shown")
 	if kept ~= "show all" then
 		count("kept")
-		table.remove(hand, table.find(hand, kept))
+		move_card(kept, "shown", HAND[seat])
 	end
-	for _, name in hand do
-		move_card(name, HAND[seat], "shown")
-		reveal(name)
-	end
-	while draws > 0 and size(DECK[seat]) + size(DISCARDS[seat]) > 0 do
-		draws -= 1
-		reveal(draw_card(seat, "shown"))
+	-- The list grows as cards are drawn.
+	local shown, coins = cards_in("shown"), 0
+	for _, name in ipairs(shown) do
+		local card = cards[name]
+		coins += card.coins
+		for _ = 1, card.draws do
+			shown[#shown + 1] = deal(DECK[seat], "shown", 1, DISCARDS[seat])
+		end
 	end
 	state.coins = coins
-	tell("Seat %* shows %*, for %* coins.", seat, table.concat(cards_in("shown"), ", "), coins)
+	tell("Seat %* shows %*, for %* coins.", seat, shown, coins)
 end
 
 local function buy(state: State, seat: number, name: string): ()

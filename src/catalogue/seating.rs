@@ -137,14 +137,14 @@ impl<G: Playbook> Seating<G> {
         })
     }
 
-    /// The players for [`Playbook::play_whole`], if the game has it and can play them all.
-    pub fn for_whole_games(&self) -> Option<Vec<Option<&G::Strategy>>> {
+    /// The players, if each is the game's own or, as `None`, `random`.
+    pub fn plain_players(&self) -> Option<Vec<Option<&G::Strategy>>> {
         let own = self.players.iter().map(|player| match player {
             Chooser::Own(own) => Some(Some(own)),
             Chooser::Random => Some(None),
             _ => None,
         });
-        if G::PLAYS_WHOLE_GAMES { own.collect() } else { None }
+        own.collect()
     }
 
     /// Whether a player's choice depends on the number of the turn.

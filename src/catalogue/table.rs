@@ -1,22 +1,24 @@
 //! A variant made ready to play: its rules and players, built for each seating.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::referee::referee;
-use super::seating::{Chooser, Seating, opacity};
+use super::seating::{Seating, opacity};
 use super::{Entry, Variant};
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{Chance, MAX_SEATS, Seat, Settings, Sitter};
+use crate::game::{MAX_SEATS, Seat, Settings, Sitter};
 use crate::sim::inspection::{Appraiser, Inspection, Lens};
 use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
-use crate::strategy::{Playbook, Random};
+use crate::strategy::{Playbook, Random, Strategy};
 
 /// The one place where a game's type is hidden: a call covers many games, never a move.
 pub trait Table: Send + Sync {
-    /// Takes any trouble that pays off over this many rotations. The games stay the same.
-    fn prepare(&mut self, rotations: u64);
+    /// Takes any trouble that pays off over this many rotations, for as long as it `is_wanted`.
+    /// Other threads may play meanwhile, as the games stay the same.
+    fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool);
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
 
@@ -55,7 +57,7 @@ pub trait Table: Send + Sync {
 pub(super) struct Seated<G: Playbook> {
     /// One for each game of a rotation.
     pub seatings: Vec<Seating<G>>,
-    atlases: Option<Vec<Atlas>>,
+    atlases: OnceLock<Vec<Atlas>>,
     opacity: Option<Error>,
     rotation: Rotation,
     max_turns: u32,
@@ -74,7 +76,7 @@ impl<G: Playbook> Seated<G> {
         Ok(Self {
             opacity: opacity(&seatings[0].game, variant),
             seatings,
-            atlases: None,
+            atlases: OnceLock::new(),
             rotation: variant.rotation(),
             max_turns: variant.rules.max_turns(),
             events: entry.spec.events.len(),
@@ -82,10 +84,11 @@ impl<G: Playbook> Seated<G> {
         })
     }
 
-    /// A table of `random` players, with no choosing among kinds of player at each move.
+    /// Compiled for each type of `players`, so that a table of one kind does no choosing among kinds.
     #[inline(never)]
-    fn play_aimlessly(
+    fn play_with(
         &self,
+        players: &[impl Strategy<G>],
         (seed, shift): (Seed, usize),
         numbers: impl Iterator<Item = u64>,
         sheet: &mut Sheet,
@@ -93,15 +96,26 @@ impl<G: Playbook> Seated<G> {
         let (game, mut room) = (&self.seatings[shift].game, Vec::new());
         for number in numbers {
             sheet.write(number, shift, self.watched(shift), |scribe| {
-                sim::play(
-                    game,
-                    &[Random; MAX_SEATS],
-                    self.max_turns,
-                    seed.streams(number),
-                    &mut room,
-                    scribe,
-                )
-                .0
+                sim::play(game, players, self.max_turns, seed.streams(number), &mut room, scribe).0
+            });
+        }
+    }
+
+    /// Leaves the loop to the game. A player who is `None` is `random`.
+    fn play_whole(
+        &self,
+        players: &[Option<&G::Strategy>],
+        (seed, shift): (Seed, usize),
+        numbers: impl Iterator<Item = u64>,
+        sheet: &mut Sheet,
+    ) {
+        for number in numbers {
+            sheet.write(number, shift, self.watched(shift), |scribe| {
+                let mut streams = seed.streams(number);
+                let chance = (streams.dice, &mut streams.luck[..]);
+                let (outcome, turns) =
+                    self.seatings[shift].game.play_whole(players, self.max_turns, chance, scribe);
+                Played { outcome, turns }
             });
         }
     }
@@ -112,7 +126,7 @@ impl<G: Playbook> Seated<G> {
 }
 
 impl<G: Playbook> Table for Seated<G> {
-    fn prepare(&mut self, rotations: u64) {
+    fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) {
         // These keep the loss small when a matchup turns out too large. An edge costs about as much
         // as a compiled game, and far less than an interpreted one.
         let most_edges =
@@ -120,56 +134,44 @@ impl<G: Playbook> Table for Seated<G> {
         let atlas = |(shift, seating): (usize, &Seating<G>)| {
             let Seating { game, players } =
                 Some(seating).filter(|seating| !seating.watches_the_clock())?;
-            Atlas::chart(game, players, self.events, self.watched(shift), most_edges)
+            Atlas::chart(game, players, self.events, self.watched(shift), |edges| {
+                edges <= most_edges && is_wanted()
+            })
         };
         // A script that fails here fails again in play, where the game has a number.
-        let atlases =
-            || caught(|| self.seatings.iter().enumerate().map(atlas).collect()).ok().flatten();
-        self.atlases = if self.opacity.is_none() { atlases() } else { None };
+        if self.opacity.is_none()
+            && let Ok(Some(atlases)) =
+                caught(|| self.seatings.iter().enumerate().map(atlas).collect())
+        {
+            self.atlases.get_or_init(|| atlases);
+        }
     }
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {
-        let mut room = Vec::new();
         sheet.clear(self.rotation, rotations.clone(), self.events);
-        for (shift, seating @ Seating { game, players }) in self.seatings.iter().enumerate() {
-            let own = seating.for_whole_games();
-            let (all, strays) = match &self.atlases {
+        for (shift, seating) in self.seatings.iter().enumerate() {
+            let (all, strays) = match self.atlases.get() {
                 Some(atlases) => (
                     0..0,
                     atlases[shift].play(seed, rotations.clone(), shift, self.max_turns, sheet),
                 ),
                 None => (rotations.clone(), Vec::new()),
             };
-            let numbers = all.chain(strays);
-            if players.iter().all(|player| matches!(player, Chooser::Random))
-                && !G::PLAYS_WHOLE_GAMES
-            {
-                self.play_aimlessly((seed, shift), numbers, sheet);
-                continue;
-            }
-            for number in numbers {
-                sheet.write(number, shift, self.watched(shift), |scribe| {
-                    let mut streams = seed.streams(number);
-                    let Some(own) = own.as_ref().filter(|_| G::PLAYS_WHOLE_GAMES) else {
-                        return sim::play(
-                            game,
-                            players,
-                            self.max_turns,
-                            streams,
-                            &mut room,
-                            scribe,
-                        )
-                        .0;
-                    };
-                    let mut draw = |options, stream: usize| {
-                        stream
-                            .checked_sub(1)
-                            .map_or(&mut streams.dice, |seat| &mut streams.luck[seat])
-                            .below(options)
-                    };
-                    let (outcome, turns) = game.play_whole(own, self.max_turns, &mut draw, scribe);
-                    Played { outcome, turns }
-                });
+            let (games, numbers) = ((seed, shift), all.chain(strays));
+            match seating.plain_players() {
+                Some(players) if G::PLAYS_WHOLE_GAMES => {
+                    self.play_whole(&players, games, numbers, sheet)
+                }
+                Some(players) if players.iter().all(Option::is_none) => {
+                    self.play_with(&[Random; MAX_SEATS], games, numbers, sheet)
+                }
+                Some(players) if players.iter().all(Option::is_some) => self.play_with(
+                    &Vec::from_iter(players.into_iter().flatten()),
+                    games,
+                    numbers,
+                    sheet,
+                ),
+                _ => self.play_with(&seating.players, games, numbers, sheet),
             }
         }
     }

@@ -36,10 +36,10 @@ fn a_prepared_table_plays_the_very_same_games() {
             {
                 variant.watch = (!entry.spec.items.is_empty()).then_some(0);
                 let tally = |planned| {
-                    let (mut table, mut sheet) =
+                    let (table, mut sheet) =
                         (entry.seat(&variant, &limits()).unwrap(), Sheet::default());
                     let mut tally = Tally::new(variant.rotation(), entry.spec.events.len());
-                    table.prepare(planned);
+                    table.prepare(planned, &|| true);
                     table.play(Seed(3), 0..(entry.spec.default_games / 200).max(100), &mut sheet);
                     tally.add(&sheet, &mut Vec::new());
                     (sheet.games, tally)

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::stamp::ENGINE;
 use super::*;
-use crate::testing::{Desk, assert_says, catalogue, json, seeded};
+use crate::testing::{Desk, assert_says, catalogue, json, seeded, value};
 
 const PIG: &str = include_str!("../../scenarios/games/pig.luau");
 
@@ -33,6 +33,8 @@ fn a_change_to_any_game_needs_a_new_engine_number() {
         "run polarity",
         "run pig -p mcts:iterations=10 -p hold",
         "run pig -p optimal --set goal=20",
+        "run scenarios/games/market.luau",
+        "run scenarios/games/market.luau -p mcts:iterations=2 -p random --set rounds=3",
     ];
     let turns = studies.map(|study| {
         let run = json(&format!("{study} --games 200"));
@@ -52,7 +54,9 @@ fn a_change_to_any_game_needs_a_new_engine_number() {
                 (114, 61612),
                 (105, 9418),
                 (95, 4843),
-                (127, 489)
+                (127, 489),
+                (88, 5600),
+                (64, 1200)
             ]
         )
     );
@@ -87,6 +91,32 @@ fn merged_shards_and_checkpoints_give_the_bytes_of_one_run() {
                 "{study}"
             );
         }
+    }
+}
+
+/// Each study solves the other's price too, but leaves out the lengths of its games.
+#[test]
+fn a_forecast_without_lengths_has_the_same_shares_and_never_stands_in_for_a_whole_one() {
+    let desk = Desk::new();
+    let study = |today| {
+        format!(
+            "[[study]]\nid = 'at{today}'\nkind = 'worth'\nitem = 'red'\nprices = [5, 6]\nlevel = 'best'\nrules = {{ red_cost = {today} }}\n"
+        )
+    };
+    desk.write(
+        "s.toml",
+        format!("game = 'accumulation'\nrules = {{ greens_to_buy = 2 }}\n{}{}", study(5), study(6)),
+    );
+    desk.ask("report @s.toml --out @plain").unwrap();
+    desk.ask("report @s.toml --out @kept --checkpoint @saved").unwrap();
+    assert_eq!(desk.read("kept/report.html"), desk.read("plain/report.html"));
+    let report: serde_json::Value =
+        serde_json::from_str(&desk.read("plain/s/findings.json")).unwrap();
+    for figure in ["0/share", "0/buy_rate", "1/share", "1/buy_rate"] {
+        let [one, other] = [0, 1].map(|study| {
+            report.pointer(&format!("/studies/{study}/findings/curve/{figure}")).unwrap()
+        });
+        assert!((value(one) - value(other)).abs() < 1e-11, "{figure}");
     }
 }
 

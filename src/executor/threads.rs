@@ -1,10 +1,8 @@
 //! Plays a batch on every thread of the pool.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
-
-use rayon::prelude::*;
 
 use super::{Batch, Executor};
 use crate::catalogue::{Table, Variant};
@@ -24,6 +22,9 @@ pub struct Tables<'a> {
     executor: &'a Executor<'a>,
     batch: &'a Batch,
     tables: Vec<Box<dyn Table>>,
+    rotations: u64,
+    /// The first table that no thread has set out to prepare.
+    unprepared: AtomicUsize,
 }
 
 impl<'a> Tables<'a> {
@@ -32,23 +33,24 @@ impl<'a> Tables<'a> {
         let limits =
             executor.limits.fresh().keeping_values(matches!(batch.lens, Some(Lens::Course { .. })));
         let seat = |variant: &Variant| executor.entry(variant)?.seat(variant, &limits);
-        let mut tables: Vec<_> = batch.variants.iter().map(seat).collect::<Result<_>>()?;
-        if batch.lens.is_none() {
-            executor
-                .pool
-                .install(|| tables.par_iter_mut().for_each(|table| table.prepare(rotations)));
-        }
-        Ok(Self { executor, batch, tables })
+        let tables: Vec<_> = batch.variants.iter().map(seat).collect::<Result<_>>()?;
+        let unprepared = if batch.lens.is_none() { 0 } else { tables.len() }.into();
+        Ok(Self { executor, batch, tables, rotations, unprepared })
     }
 
     /// Threads claim rotations in order and finish what they claim, so what has been played by a
     /// `pause` or an interrupt is always the start of them. A script or bot that fails ends it
     /// with no tally at all.
     pub fn play(&self, wanted: Range<u64>, pause: Option<Instant>, empty: &Joint) -> Result<Joint> {
-        let Self { executor, batch, tables } = self;
+        let Self { executor, batch, tables, .. } = self;
         let (interrupt, progress) = (executor.interrupt(), executor.progress);
         let unclaimed = AtomicU64::new(wanted.start);
         let tallies = executor.pool.broadcast(|_| {
+            while let Some(table) = tables.get(self.unprepared.fetch_add(1, Ordering::Relaxed)) {
+                table.prepare(self.rotations, &|| {
+                    !interrupt.is_raised() && unclaimed.load(Ordering::Relaxed) < wanted.end
+                });
+            }
             let mut tally = empty.clone();
             let mut scratch = Vec::from_iter(tables.iter().map(|_| Scratch::default()));
             let (mut claim, mut reported, mut reported_at) = (1, 0, Instant::now());

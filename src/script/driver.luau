@@ -1,10 +1,7 @@
 --!strict
 -- The engine's side of a script: what a script may call, and how its games are stepped and played.
 
--- A pile has no order: it counts its `copies` of each card, keeps their `kinds` sorted, and dealing
--- picks one at random. Piles between which cards have passed unseen share a `pool`.
-type Pile = { seen_by: any, size: number, kinds: { any }, copies: { [any]: number }, pool: string }
-type Position = { state: any, seat: number, piles: { [string]: Pile }?, moves: { any }?, winners: number? }
+type Position = { state: any, seat: number, moves: { any }?, winners: number? }
 type Draw = (options: number, stream: number) -> number
 type Player = { choose: any, parameters: any }
 
@@ -13,12 +10,17 @@ local MAX_DICE = 1000
 -- Scripts are not given these, so they are taken before they go.
 local setmetatable, whereabouts = setmetatable, debug.info
 
+-- The engine keeps the piles of cards.
+local dealer: { [string]: (...any) -> ...any } = ...
+
 local game: { [string]: any } = {}
 local seat_count = 0
 local events: { [string]: number }, items: { [string]: number }, banned: { { [number]: boolean } } = {}, {}, {}
 
 local at: Position = { state = nil, seat = 1 }
 local draw_below: Draw? = nil
+-- In a game that is played whole, the dealer has the dice.
+local draw_for_dealer: Draw? = nil
 -- What is running: "rules", "moves", "scores", or a "strategy".
 local doing = "loading"
 local turn_ended = false
@@ -150,9 +152,25 @@ function api.count(event: string, times: number?): ()
 	counted = true
 end
 
+-- A list is told as its entries.
+local function in_words(value: any): any
+	if type(value) ~= "table" then
+		return value
+	end
+	local words = {}
+	for place, entry in ipairs(value) do
+		words[place] = if type(entry) == "table" then "…" else tostring(entry)
+	end
+	return table.concat(words, ", ")
+end
+
 function api.tell(pattern: string, ...: any): ()
 	if told and doing == "rules" then
-		table.insert(told, if select("#", ...) > 0 then string.format(pattern :: any, ...) else tostring(pattern))
+		local values = table.pack(...)
+		for place = 1, values.n do
+			values[place] = in_words(values[place])
+		end
+		table.insert(told, if values.n > 0 then string.format(pattern :: any, table.unpack(values, 1, values.n)) else tostring(in_words(pattern)))
 	end
 end
 
@@ -184,165 +202,62 @@ function api.gain(seat: number, item: string): ()
 	counted = true
 end
 
-local function pile_of(name: string): Pile
-	local pile = at.piles and at.piles[name]
-	if not pile then
-		error(`there is no pile "{name}"; make it in setup with new_pile`, 0)
-	end
-	return pile :: Pile
-end
-
-local function sees(seat: number, pile: Pile): boolean
-	return pile.seen_by == "all" or pile.seen_by == seat
-end
-
-local function empty_pile(seen_by: any, pool: string): Pile
-	return { seen_by = seen_by, size = 0, kinds = {}, copies = {}, pool = pool }
-end
-
--- Numbers go before texts.
-local function put(pile: Pile, card: any, copies: number): ()
-	local had = pile.copies[card]
-	pile.copies[card], pile.size = (had or 0) + copies, pile.size + copies
-	if not had then
-		local kinds, kind = pile.kinds, type(card)
-		local place = #kinds
-		while place > 0 and (if type(kinds[place]) == kind then kinds[place] > card else kind == "number") do
-			place -= 1
-		end
-		table.insert(kinds, place + 1, card)
-	end
-end
-
-local function take(pile: Pile, card: any): ()
-	local left = pile.copies[card] - 1
-	pile.size -= 1
-	if left > 0 then
-		pile.copies[card] = left
-	else
-		pile.copies[card] = nil
-		table.remove(pile.kinds, table.find(pile.kinds, card))
-	end
-end
-
--- The card with this many before it.
-local function card_after(pile: Pile, before: number): any
-	local kinds, copies, place = pile.kinds, pile.copies, 1
-	while before >= copies[kinds[place]] do
-		before -= copies[kinds[place]]
-		place += 1
-	end
-	return kinds[place]
-end
-
-local function listed(pile: Pile): { any }
-	local cards, copies, size = table.create(pile.size), pile.copies, 0
-	for _, card in pile.kinds do
-		for place = size + 1, size + copies[card] do
-			cards[place] = card
-		end
-		size += copies[card]
-	end
-	return cards
-end
-
-local function link(from: Pile, to: Pile): ()
-	if from.pool ~= to.pool and from.seen_by ~= "all" and to.seen_by ~= "all" then
-		local kept, dropped = from.pool, to.pool
-		if dropped < kept then
-			kept, dropped = dropped, kept
-		end
-		for _, pile in at.piles :: { [string]: Pile } do
-			pile.pool = if pile.pool == dropped then kept else pile.pool
-		end
-	end
-end
-
 function api.new_pile(name: string, seen_by: any): ()
-	if doing ~= "rules" or at.state ~= nil or type(name) ~= "string" or (at.piles and at.piles[name]) then
-		error("only setup may call new_pile, once for each name", 0)
-	elseif seen_by ~= "all" and seen_by ~= "nobody" then
+	if doing ~= "rules" or at.state ~= nil or type(name) ~= "string" then
+		error("only setup may call new_pile, with a text as the pile's name", 0)
+	elseif seen_by == "all" or seen_by == "nobody" then
+		dealer.new_pile(name, seen_by == "all")
+	else
 		check_whole('who sees a pile, if not "all" or "nobody",', seen_by, 1, seat_count)
+		dealer.new_pile(name, false, seen_by)
 	end
-	local piles = at.piles or {}
-	piles[name] = empty_pile(seen_by, name)
-	at.piles = piles
 end
 
 function api.add(name: string, card: any, copies: number?): ()
 	only_in_rules("add")
 	check_whole("the number of copies", copies or 1, 0, MAX_DICE)
-	if type(card) ~= "string" and type(card) ~= "number" then
-		error(`a card is a text or a number, not {type(card)}`, 0)
-	end
-	local pile = pile_of(name)
-	if card ~= card then
-		error("a card cannot be nan", 0)
-	elseif copies ~= 0 then
-		put(pile, card, copies or 1)
-	end
+	dealer.add(name, card, copies or 1)
 end
 
-function api.deal(from: string, to: string): any
+function api.deal(from: string, to: string, cards: number?, spare: string?): any
 	only_in_rules("deal")
-	local source, target = pile_of(from), pile_of(to)
-	if source.size == 0 then
-		return nil
+	if cards ~= nil then
+		check_whole("the number of cards to deal", cards, 0, MAX_DICE)
 	end
-	local card = card_after(source, below(source.size))
-	take(source, card)
-	put(target, card, 1)
-	link(source, target)
-	return card
+	return dealer.deal(from, to, cards or 1, spare, draw_for_dealer)
 end
 
 function api.move_card(card: any, from: string, to: string): ()
 	only_in_rules("move_card")
-	local source, target = pile_of(from), pile_of(to)
-	if card == nil or not source.copies[card] then
-		error(`the pile "{from}" has no card "{card}"`, 0)
-	end
-	take(source, card)
-	put(target, card, 1)
-	link(source, target)
+	dealer.move_card(card, from, to)
 end
 
 function api.move_all(from: string, to: string): ()
 	only_in_rules("move_all")
-	local source, target = pile_of(from), pile_of(to)
-	if source == target then
-		return
-	elseif target.size == 0 then
-		source.kinds, target.kinds, source.copies, target.copies = target.kinds, source.kinds, target.copies, source.copies
-		target.size = source.size
-	else
-		for _, card in source.kinds do
-			put(target, card, source.copies[card])
-		end
-		table.clear(source.kinds)
-		table.clear(source.copies)
-	end
-	source.size = 0
-	link(source, target)
+	dealer.move_all(from, to)
 end
 
-function api.size(name: string): number
-	return pile_of(name).size
-end
+api.size = dealer.size
 
-local function visible(pile: Pile, name: string): Pile
-	if (doing == "strategy" or doing == "moves") and not sees(at.seat, pile) then
-		error(`seat {at.seat} cannot see the pile "{name}", so its moves and strategies may not look there`, 0)
-	end
-	return pile
+-- The seat whose sight limits the running code, if any does.
+local function looking(): number?
+	return if doing == "strategy" or doing == "moves" then at.seat else nil
 end
 
 function api.cards_in(name: string): { any }
-	return listed(visible(pile_of(name), name))
+	return { dealer.cards_in(name, (looking())) }
 end
 
 function api.kinds_in(name: string): { any }
-	return table.clone(visible(pile_of(name), name).kinds)
+	return { dealer.kinds_in(name, (looking())) }
+end
+
+function api.for_sale(name: string, seat: number, money: number): { any }
+	check_whole("a seat", seat, 1, seat_count)
+	if type(money) ~= "number" then
+		error(`for_sale needs the money that the seat can spend, not {money}`, 0)
+	end
+	return { dealer.for_sale(name, seat, money, (looking())) }
 end
 
 local function copy(value: any, depth: number): any
@@ -358,10 +273,13 @@ local function copy(value: any, depth: number): any
 	return twin
 end
 
-local function piles_seen_by(seat: number): any
-	local seen = {}
-	for name, pile in at.piles or {} :: { [string]: Pile } do
-		seen[name] = { size = pile.size, cards = if sees(seat, pile) then listed(pile) else nil }
+local function piles_seen_by(seat: number): { [string]: any }
+	local seen: { [string]: any } = {}
+	for _, name in { dealer.names() } do
+		seen[name] = { size = dealer.size(name) }
+	end
+	for _, name in { dealer.names(seat) } do
+		seen[name].cards = { dealer.cards_in(name) }
 	end
 	return seen
 end
@@ -430,7 +348,7 @@ end
 -- Steps from one stored position to another, which may be the same. 0 is the start.
 function entry.step(from: number, to: number, move: number, draw: Draw, listening: boolean): ...any
 	at = if from == 0 then { state = nil, seat = 1 } :: Position elseif from == to then positions[from] else copy(positions[from], 0)
-	positions[to], draw_below, told = at, draw, if listening then {} else nil
+	positions[to], draw_below, draw_for_dealer, told = at, draw, draw, if listening then {} else nil
 	local moves: any = at.moves
 	step(moves and moves[move])
 	local sentences = told
@@ -446,7 +364,7 @@ end
 
 -- Plays a whole game. A player who is `false` picks at random.
 function entry.play(players: { any }, max_turns: number, draw: Draw): ...any
-	at, draw_below, told = { state = nil, seat = 1 } :: Position, draw, nil
+	at, draw_below, draw_for_dealer, told = { state = nil, seat = 1 } :: Position, draw, nil, nil
 	local turns, steps = 0, 0
 	while not at.winners and turns < max_turns do
 		local moves = at.moves
@@ -467,52 +385,23 @@ function entry.play(players: { any }, max_turns: number, draw: Draw): ...any
 	return turns, status()
 end
 
--- Deals anew, within each pool, the cards that the seat cannot see.
-function entry.redeal(from: number, to: number, seat: number, draw: Draw): ...any
+-- Copies a position whose cards have been dealt anew, and lists its moves again.
+function entry.redealt(from: number, to: number): ...any
 	at = copy(positions[from], 0)
 	positions[to] = at
-	local piles, names, pools = at.piles or {} :: { [string]: Pile }, {} :: { string }, {} :: { [string]: Pile }
-	for name, pile in piles do
-		if not sees(seat, pile) then
-			table.insert(names, name)
-			pools[pile.pool] = pools[pile.pool] or empty_pile("nobody", pile.pool)
-			for card, copies in pile.copies do
-				put(pools[pile.pool], card, copies)
-			end
-		end
-	end
-	table.sort(names)
-	for _, name in names do
-		local pile = piles[name]
-		local loose, dealt = pools[pile.pool], empty_pile(pile.seen_by, pile.pool)
-		for _ = 1, pile.size do
-			local card = card_after(loose, draw(loose.size, 0))
-			take(loose, card)
-			put(dealt, card, 1)
-		end
-		piles[name] = dealt
-	end
 	list_moves()
 	return nil, status()
 end
 
 function entry.view(position: number, seat: number): (any, any)
 	at = positions[position]
-	return at.state, if at.piles then piles_seen_by(seat) else nil
+	local piles = piles_seen_by(seat)
+	return at.state, if next(piles) then piles else nil
 end
 
 function entry.scores(position: number): any
 	at, doing = positions[position], "scores"
 	return if game.scores then (game.scores :: any)(at.state) else nil
-end
-
--- A deck that nobody sees hides nothing, as it has no order, unless cards pass unseen.
-function entry.hides(position: number): boolean
-	local face_down = 0
-	for _, pile in positions[position].piles or {} :: { [string]: Pile } do
-		face_down += if pile.seen_by == "nobody" then 1 elseif pile.seen_by == "all" or seat_count == 1 then 0 else 2
-	end
-	return face_down > 1
 end
 
 -- A strategy from a file of its own.

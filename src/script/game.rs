@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::machine::{Machine, Slot};
 use super::per_thread::PerThread;
+use super::piles::Piles;
 use super::read::Script;
 use super::values::{as_text, digest, to_json};
 use crate::error::Result;
@@ -36,6 +37,7 @@ pub struct Scripted {
 pub struct State {
     /// `None` before the setup.
     slot: Option<Rc<Slot>>,
+    piles: Piles,
     next: Next,
     seat: Seat,
     moves: u32,
@@ -57,6 +59,12 @@ fn outcome(winners: u8) -> Outcome {
 impl State {
     fn slot(&self) -> &Slot {
         self.slot.as_deref().expect("the game has been set up")
+    }
+
+    /// The slot, with this position's piles before the script.
+    fn laid_out(&self) -> &Slot {
+        self.slot().machine.lay_out(self.piles.clone());
+        self.slot()
     }
 
     fn take(&mut self, slot: Option<Slot>, &(_, seat, _, _, moves, winners): &Stepped) {
@@ -133,11 +141,13 @@ impl Scripted {
             rolls.extend(listening.then(|| format!("{} of {options}", drawn + 1)));
             drawn
         };
+        machine.lay_out(std::mem::take(&mut state.piles));
         let stepped: Stepped = machine.unless_failed(machine.sandbox.call(
             &machine.step,
             |draw| (from, to, place, draw, listening),
             &mut draw,
         ));
+        state.piles = machine.lay_out(Piles::default());
         state.take(new, &stepped);
         let (told, _, ends_turn, counted, ..) = stepped;
         if counted {
@@ -177,7 +187,14 @@ impl Game for Scripted {
     type Move = Move;
 
     fn start(&self) -> State {
-        State { slot: None, next: Next::Automatic, seat: Seat::FIRST, moves: 0, steps_in_turn: 0 }
+        State {
+            slot: None,
+            piles: Piles::default(),
+            next: Next::Automatic,
+            seat: Seat::FIRST,
+            moves: 0,
+            steps_in_turn: 0,
+        }
     }
 
     fn next(&self, state: &State) -> Next {
@@ -225,7 +242,9 @@ impl Game for Scripted {
     }
 
     fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
-        let Some(Slot { number, machine }) = state.slot.as_deref() else { return };
+        let Some(Slot { number, machine }) = state.slot.as_ref().map(|_| state.laid_out()) else {
+            return;
+        };
         let (shared, piles): (Value, Value) = machine.ask("view", (*number, seat.0 + 1));
         viewer.data("state", || machine.unless_failed(to_json(&shared, false)));
         viewer.data("piles", || machine.unless_failed(to_json(&piles, false)));
@@ -236,8 +255,8 @@ impl Game for Scripted {
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {
-        let scores: Vec<f64> =
-            state.slot().machine.ask::<Option<_>>("scores", state.slot().number)?;
+        let Slot { number, machine } = state.laid_out();
+        let scores: Vec<f64> = machine.ask::<Option<_>>("scores", *number)?;
         Some(std::array::from_fn(|seat| scores.get(seat).map_or(0, |&score| score as i32)))
     }
 
@@ -246,7 +265,7 @@ impl Game for Scripted {
         *self.hides_information.get_or_init(|| {
             let mut state = self.start();
             let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
-            state.slot().machine.ask("hides", state.slot().number)
+            state.piles.hide_anything(self.sitters.len())
         })
     }
 
@@ -255,15 +274,11 @@ impl Game for Scripted {
     }
 
     fn redeal(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
-        let (machine, from) = (self.machine(), state.slot().number);
-        let (to, redeal) =
-            (machine.slot(), machine.unless_failed(machine.sandbox.entry.get("redeal")));
-        let dealt = machine.sandbox.call(
-            &redeal,
-            |draw| (from, to.number, seat.0 + 1, draw),
-            &mut |options, _| chance.below(options),
-        );
-        state.take(Some(to), &machine.unless_failed(dealt));
+        state.piles.redeal(seat, chance);
+        let Slot { number, machine } = state.laid_out();
+        let to = machine.slot();
+        let listed = machine.ask("redealt", (*number, to.number));
+        state.take(Some(to), &listed);
     }
 
     fn keys(&self) -> Result<u64, String> {
@@ -277,7 +292,8 @@ impl Game for Scripted {
                 machine.positions.raw_get(*number).and_then(|position| digest(&position, 0)),
             )
         };
-        self.script.register.key(state.slot.as_deref().map_or(Digest::default(), position))
+        let position = state.slot.as_deref().map_or(Digest::default(), position);
+        self.script.register.key(position.then(state.piles.digest()))
     }
 }
 
@@ -293,7 +309,7 @@ impl Strategy<Scripted> for Own {
         Decision { game, state, .. }: Decision<Scripted>,
         luck: &mut impl Chance,
     ) -> Move {
-        let Slot { number, machine } = state.slot();
+        let Slot { number, machine } = state.laid_out();
         let player = machine.player(self.place, &self.parameters);
         let chosen = machine.sandbox.call(
             &machine.choose,
@@ -324,7 +340,7 @@ impl Playbook for Scripted {
         &self,
         players: &[Option<&Own>],
         max_turns: u32,
-        draw: &mut dyn FnMut(u32, usize) -> u32,
+        (dice, luck): (Sampler, &mut [Sampler]),
         observer: &mut impl Observer,
     ) -> (Option<Outcome>, u32) {
         let machine = self.machine();
@@ -339,7 +355,15 @@ impl Playbook for Scripted {
                 .lua
                 .create_sequence_from(players.iter().map(player).collect::<Vec<_>>()),
         );
-        let played = machine.sandbox.call(&machine.play, |draw| (players, max_turns, draw), draw);
+        let dealer = &machine.sandbox.dealer;
+        machine.lay_out(Piles::default());
+        dealer.borrow_mut().dice = dice;
+        let mut draw = |options, stream: usize| match stream.checked_sub(1) {
+            Some(seat) => luck[seat].below(options),
+            None => dealer.borrow_mut().dice.below(options),
+        };
+        let played =
+            machine.sandbox.call(&machine.play, |draw| (players, max_turns, draw), &mut draw);
         let (turns, _, _, _, _, winners): (u32, u8, bool, bool, u32, Option<u8>) =
             machine.unless_failed(played);
         machine.report(observer);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
+use super::piles::Piles;
 use super::read::Script;
 use super::sandbox::{MAX_MEMORY, Sandbox};
 use super::values::{to_luau, to_strict};
@@ -70,6 +71,12 @@ impl Machine {
                     (0..spec.items.len()).map(|item| !sitter.may_buy(item)).collect::<Json>()
                 })
                 .collect();
+            for (index, item) in spec.items.iter().enumerate() {
+                let buyers =
+                    Seat::all(sitters.len()).filter(|seat| sitters[seat.index()].may_buy(index));
+                let card = lua.create_string(&item.name)?;
+                sandbox.dealer.borrow_mut().stock(card, rules.whole(&item.price), buyers.collect());
+            }
             let (events, items) = (
                 numbered(spec.events.iter().map(|event| &event.name).collect())?,
                 numbered(spec.items.iter().map(|item| &item.name).collect())?,
@@ -123,6 +130,11 @@ impl Machine {
             );
             raise(self.sandbox.code.explain(error))
         })
+    }
+
+    /// Gives the script these piles to work on, and takes back those that it had.
+    pub fn lay_out(&self, piles: Piles) -> Piles {
+        std::mem::replace(&mut self.sandbox.dealer.borrow_mut().piles, piles)
     }
 
     /// One of the driver's less used functions.

@@ -8,6 +8,7 @@ mod game;
 mod machine;
 mod outsider;
 mod per_thread;
+mod piles;
 mod policy;
 mod read;
 mod sandbox;

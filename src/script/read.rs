@@ -41,14 +41,15 @@ impl Script {
         let (mut spec, strategies) =
             declaration::game(name, &declared, &cards).map_err(in_script)?;
         // `worth` would find an item worthless, were the script to ignore bans.
-        let [asks, gains] = ["may_buy", "gain"].map(|name| calls(&code.source.text, name));
+        let calls = |name| calls(&code.source.text, name);
+        let (asks, gains) = (calls("may_buy") || calls("for_sale"), calls("gain"));
         if !(asks && gains) {
             if asks != gains
                 || declared["items"].is_object()
                 || declared["cards"]["price"].is_string()
             {
                 return Err(in_script(Error::input("a script with items must call both `may_buy` and `gain`")
-                    .fix("offer a purchase only if `may_buy(seat, item)`, and call `gain(seat, item)` when it is made.")));
+                    .fix("offer a purchase only if `may_buy(seat, item)`, or if `for_sale` lists it, and call `gain(seat, item)` when it is made.")));
             }
             spec.items.clear();
         }

@@ -1,11 +1,13 @@
 //! A Luau machine with no files, clock or randomness, and with limits on its steps and memory.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use mlua::chunk::Compiler;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, VmState};
 
+use super::piles::Dealer;
 use crate::error::{Error, Result};
 use crate::input::source::{Source, printable};
 
@@ -90,6 +92,7 @@ pub struct Sandbox {
     /// The driver's functions and shared tables.
     pub entry: Table,
     pub engine: Table,
+    pub dealer: Rc<RefCell<Dealer>>,
 }
 
 impl Sandbox {
@@ -108,8 +111,11 @@ impl Sandbox {
                     | StdLib::DEBUG,
                 LuaOptions::new(),
             )?;
+            let (dealer, for_piles) = Dealer::hire(&lua)?;
+            // Globals are then looked up once, as the driver is loaded.
+            lua.globals().set_safeenv(true);
             let (api, entry, engine): (Table, Table, Table) =
-                lua.load(&DRIVER[..]).set_name("=playtest").call(())?;
+                lua.load(&DRIVER[..]).set_name("=playtest").call(for_piles)?;
             let all = lua.globals();
             for (name, value) in all.pairs::<String, Value>().collect::<mlua::Result<Vec<_>>>()? {
                 match value {
@@ -129,7 +135,7 @@ impl Sandbox {
             all.set_safeenv(true);
             limit_steps(&lua, engine.get("progress")?);
             lua.set_memory_limit(MAX_MEMORY)?;
-            Ok(Self { lua, code: code.clone(), entry, engine })
+            Ok(Self { lua, code: code.clone(), entry, engine, dealer })
         };
         open().map_err(|error| code.explain(error))
     }
@@ -160,18 +166,24 @@ fn limit_steps(lua: &Lua, progress: Table) {
     let (steps, seen) = (Cell::new(0), Cell::new(0.0));
     lua.set_interrupt(move |lua| {
         steps.set(steps.get() + 1);
-        if steps.get() >= MAX_STEPS {
-            let now: f64 = progress.raw_get(1)?;
-            steps.set(0);
-            if seen.replace(now) == now {
-                let place = line_in_script(lua).map(|line| format!("script:{line}: "));
-                return Err(mlua::Error::runtime(place.unwrap_or_default() +
-                    "one move took more than 20 million steps, so this may be an endless loop",
-                ));
-            }
+        if steps.get() < MAX_STEPS {
+            return Ok(VmState::Continue);
         }
-        Ok(VmState::Continue)
+        steps.set(0);
+        check_progress(lua, &progress, &seen)
     });
+}
+
+#[cold]
+fn check_progress(lua: &Lua, progress: &Table, seen: &Cell<f64>) -> mlua::Result<VmState> {
+    let now: f64 = progress.raw_get(1)?;
+    if seen.replace(now) != now {
+        return Ok(VmState::Continue);
+    }
+    let place = line_in_script(lua).map(|line| format!("script:{line}: ")).unwrap_or_default();
+    Err(mlua::Error::runtime(
+        place + "one move took more than 20 million steps, so this may be an endless loop",
+    ))
 }
 
 /// The innermost line of the script that is running.

@@ -5,7 +5,7 @@ mod random;
 
 pub use random::Random;
 
-use crate::game::{Chance, Game, Observer, OptionSpec, Outcome, Seat, Settings};
+use crate::game::{Chance, Game, Observer, OptionSpec, Outcome, Sampler, Seat, Settings};
 
 /// A choice put to a strategy.
 pub struct Decision<'a, G: Game> {
@@ -36,6 +36,13 @@ pub trait Strategy<G: Game>: Send + Sync {
     fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move;
 }
 
+impl<G: Game, S: Strategy<G>> Strategy<G> for &S {
+    #[inline(always)]
+    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+        S::choose(self, decision, luck)
+    }
+}
+
 /// The strategies that a game brings with it.
 pub trait Playbook: Game {
     type Strategy: Strategy<Self> + 'static;
@@ -52,13 +59,12 @@ pub trait Playbook: Game {
     const PLAYS_WHOLE_GAMES: bool = false;
 
     /// The very game that the engine's loop would play between these strategies, of which `None`
-    /// is `random`: its outcome and turns. `draw` picks among so many options from a stream, which
-    /// is 0 for the dice, or a seat's number from 1 for its luck.
+    /// is `random`: its outcome and turns. It is given the dice, and each seat's luck.
     fn play_whole(
         &self,
         _players: &[Option<&Self::Strategy>],
         _max_turns: u32,
-        _draw: &mut dyn FnMut(u32, usize) -> u32,
+        _chance: (Sampler, &mut [Sampler]),
         _observer: &mut impl Observer,
     ) -> (Option<Outcome>, u32) {
         unreachable!("a game that plays whole games implements it")

@@ -33,9 +33,10 @@ declare function gain(seat: number, item: string): ()
 -- Piles of cards. `seen_by` is "all", "nobody" or a seat.
 declare function new_pile(name: string, seen_by: string | number): ()
 declare function add(pile: string, card: Card, copies: number?): ()
-declare function deal(from: string, to: string): any
+declare function deal(from: string, to: string, cards: number?, spare: string?): any
 declare function move_card(card: Card, from: string, to: string): ()
 declare function move_all(from: string, to: string): ()
 declare function size(pile: string): number
 declare function cards_in(pile: string): { any }
 declare function kinds_in(pile: string): { any }
+declare function for_sale(pile: string, seat: number, money: number): { any }

@@ -59,13 +59,13 @@ struct Survey<'a, G: Game, S> {
 
 impl Atlas {
     /// `None` unless the players use no luck, the game numbers its positions and draws simply,
-    /// and the matchup takes no more than `most_edges`.
+    /// and each number of edges that it grows to `is_worth_it`.
     pub fn chart<G: Game, S: Strategy<G>>(
         game: &G,
         players: &[S],
         events: usize,
         watch: Option<(Seat, usize)>,
-        most_edges: u64,
+        is_worth_it: impl Fn(u64) -> bool,
     ) -> Option<Self> {
         if game.hides_information()
             || game.keys().is_err()
@@ -97,7 +97,8 @@ impl Atlas {
         };
         survey.atlas.start = survey.edge(game.start(), &[])?;
         while let Some((state, mut script, highest)) = survey.uncharted.pop_front() {
-            if u64::from(survey.edges_promised) > MAX_EDGES.min(most_edges) {
+            let edges = u64::from(survey.edges_promised);
+            if edges > MAX_EDGES || !is_worth_it(edges) {
                 return None;
             }
             for result in 0..=highest {

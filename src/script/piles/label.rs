@@ -1,0 +1,101 @@
+//! A card, or the name of a pile: a Luau text or number that is quick to compare.
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use mlua::{LuaString, Value};
+use rustc_hash::FxHashMap;
+
+use crate::game::Digest;
+use crate::script::values::digest;
+
+/// Equal for equal texts, as Luau keeps each once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Address(usize);
+
+impl Address {
+    pub fn of(text: &Value) -> Self {
+        Self(text.to_pointer().addr())
+    }
+
+    #[inline]
+    pub fn of_text(text: &LuaString) -> Self {
+        Self(text.to_pointer().addr())
+    }
+}
+
+/// Equal for equal values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Number(u64),
+    Text(Address),
+    Other,
+}
+
+impl Identity {
+    #[inline]
+    pub fn of(value: &Value) -> Self {
+        match *value {
+            Value::String(ref text) => Self::Text(Address::of_text(text)),
+            Value::Integer(whole) => Self::Number((whole as f64).to_bits()),
+            Value::Number(decimal) => Self::Number((decimal + 0.0).to_bits()),
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Numbers go before texts.
+#[derive(PartialEq, PartialOrd)]
+enum Spelling {
+    Number(f64),
+    Text(Box<[u8]>),
+}
+
+pub struct Label {
+    pub value: Value,
+    pub identity: Identity,
+    pub digest: Digest,
+    spelling: Spelling,
+}
+
+impl Label {
+    pub fn order(&self, other: &Self) -> Ordering {
+        self.spelling.partial_cmp(&other.spelling).expect("no label is nan")
+    }
+}
+
+/// One machine's labels, each made once.
+#[derive(Default)]
+pub struct Labels {
+    known: FxHashMap<Identity, Rc<Label>>,
+    /// How many there were when those that no pile holds were last let go.
+    held: usize,
+}
+
+impl Labels {
+    pub fn of(&mut self, value: Value) -> mlua::Result<Rc<Label>> {
+        let identity = Identity::of(&value);
+        if let Some(label) = self.known.get(&identity) {
+            return Ok(label.clone());
+        }
+        let spelling = match (&value, identity) {
+            (Value::String(text), _) => Spelling::Text(text.as_bytes()[..].into()),
+            (_, Identity::Number(bits)) if !f64::from_bits(bits).is_nan() => {
+                Spelling::Number(f64::from_bits(bits))
+            }
+            (_, Identity::Number(_)) => return Err(mlua::Error::runtime("a card cannot be nan")),
+            _ => {
+                let kind = value.type_name();
+                return Err(mlua::Error::runtime(format!(
+                    "a card is a text or a number, not {kind}"
+                )));
+            }
+        };
+        if self.known.len() > 1000 + 2 * self.held {
+            self.known.retain(|_, label| Rc::strong_count(label) > 1);
+            self.held = self.known.len();
+        }
+        let label = Rc::new(Label { digest: digest(&value, 0)?, value, identity, spelling });
+        Ok(self.known.entry(identity).or_insert(label).clone())
+    }
+}
