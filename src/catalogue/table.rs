@@ -149,15 +149,16 @@ impl<G: Playbook> Table for Seated<G> {
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {
         sheet.clear(self.rotation, rotations.clone(), self.events);
+        let charted = |atlases: &Vec<Atlas>| {
+            Atlas::play(atlases, seed, rotations.clone(), self.max_turns, sheet)
+        };
+        let strays = self.atlases.get().map(charted);
         for (shift, seating) in self.seatings.iter().enumerate() {
-            let (all, strays) = match self.atlases.get() {
-                Some(atlases) => (
-                    0..0,
-                    atlases[shift].play(seed, rotations.clone(), shift, self.max_turns, sheet),
-                ),
-                None => (rotations.clone(), Vec::new()),
+            let (all, strays) = match &strays {
+                Some(strays) => (0..0, &strays[shift][..]),
+                None => (rotations.clone(), &[][..]),
             };
-            let (games, numbers) = ((seed, shift), all.chain(strays));
+            let (games, numbers) = ((seed, shift), all.chain(strays.iter().copied()));
             match seating.plain_players() {
                 Some(players) if G::PLAYS_WHOLE_GAMES => {
                     self.play_whole(&players, games, numbers, sheet)

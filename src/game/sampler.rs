@@ -28,10 +28,15 @@ impl Sampler {
     /// `h`, and gives the high 32 bits of `h × n`, unless the low 32 are below `n`.
     #[inline(always)]
     pub fn words(seed: u64) -> Xoshiro256PlusPlus {
-        // As `seed_from_u64`, which cannot be inlined.
+        Xoshiro256PlusPlus::from_seed(Self::first_state(seed))
+    }
+
+    /// What `seed_from_u64`, which cannot be inlined, would give `from_seed`.
+    #[inline(always)]
+    pub fn first_state(seed: u64) -> [u8; 32] {
         let (mut mixer, mut bytes) = (SplitMix64::from_seed(seed.to_le_bytes()), [0; 32]);
         bytes.as_chunks_mut().0.fill_with(|| mixer.next_u64().to_le_bytes());
-        Xoshiro256PlusPlus::from_seed(bytes)
+        bytes
     }
 
     /// In the order of their use.

@@ -16,6 +16,7 @@ mod values;
 
 pub use forecast::{Detail, Forecast, forecast};
 pub use policy::{Cap, Policy};
+pub use table::Column;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 

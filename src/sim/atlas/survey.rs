@@ -5,9 +5,11 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Atlas, BOUGHT, Counts, Draw, EVENTS, Edge, LABEL_BITS, Label, NO_DRAW, OUTCOMES, TURNS,
+    Atlas, BOUGHT, Counts, Draw, EDGE_ROOM, EVENTS, Edge, LABEL_BITS, Label, NO_DRAW, OUTCOMES,
+    TURNS,
 };
 use crate::game::{Event, Game, Next, Observer, Seat, Tracer, Turn, Wanted};
+use crate::solve::Column;
 use crate::strategy::{Decision, Strategy};
 
 /// A larger atlas would not stay in the processor's cache.
@@ -76,7 +78,8 @@ impl Atlas {
         let idle = Label { counts: Counts::default(), draw: NO_DRAW };
         let atlas = Atlas {
             start: Edge(0),
-            edges: (0..OUTCOMES).map(|outcome| Edge(outcome << LABEL_BITS)).collect(),
+            edges: Column::Listed(Vec::new()),
+
             results: Box::new([0; 1 << 17]),
             labels: Box::new([idle; 1 << LABEL_BITS]),
             outcomes: Vec::new(),
@@ -95,19 +98,22 @@ impl Atlas {
             edges_promised: OUTCOMES,
             room: Vec::new(),
         };
+        let mut edges: Vec<u32> = (0..OUTCOMES).map(|outcome| outcome << LABEL_BITS).collect();
         survey.atlas.start = survey.edge(game.start(), &[])?;
         while let Some((state, mut script, highest)) = survey.uncharted.pop_front() {
-            let edges = u64::from(survey.edges_promised);
-            if edges > MAX_EDGES || !is_worth_it(edges) {
+            let promised = u64::from(survey.edges_promised);
+            if promised > MAX_EDGES || !is_worth_it(promised) {
                 return None;
             }
             for result in 0..=highest {
                 script.push(result);
-                let edge = survey.edge(state.clone(), &script)?;
-                survey.atlas.edges.push(edge);
+                edges.push(survey.edge(state.clone(), &script)?.0);
                 script.pop();
             }
         }
+        survey.atlas.edges = Column::in_large_pages(EDGE_ROOM)?;
+        survey.atlas.edges[..edges.len()].copy_from_slice(&edges);
+
         let largest = survey.by_label.keys().flat_map(|label| label.counts).fold(1, i16::max);
         survey.atlas.max_words = (u32::from(u16::MAX / largest as u16) - 1) / 2;
         Some(survey.atlas)

@@ -1,0 +1,164 @@
+//! Plays many games at once on their atlases, without branches.
+
+use std::ops::Range;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use wide::i16x8;
+
+use super::{Atlas, BOUGHT, EDGE_ROOM, EVENTS, Edge, Label, OUTCOMES, TURNS};
+use crate::game::Sampler;
+use crate::sim::{Played, Seed, Sheet};
+
+/// Enough to keep the processor busy while each waits for memory.
+const LANES: usize = 256;
+
+/// `N` games of one rotation. They have the same dice, so each random word is made once for all.
+#[derive(Clone)]
+struct Lane<const N: usize> {
+    words: Xoshiro256PlusPlus,
+    /// Of each game, up to the start of its edge.
+    counts: [i16x8; N],
+    edges: [Edge; N],
+    spare: u32,
+    strayed: bool,
+}
+
+/// The games to play, and the sheet that they go on.
+struct Job<'a> {
+    seed: Seed,
+    rotations: Range<u64>,
+    max_turns: u32,
+    sheet: &'a mut Sheet,
+}
+
+impl Atlas {
+    /// `atlases` has one for each game of a rotation. Writes those games into the sheet, and gives
+    /// for each atlas the rotations that it could not play.
+    pub fn play(
+        atlases: &[Self],
+        seed: Seed,
+        rotations: Range<u64>,
+        max_turns: u32,
+        sheet: &mut Sheet,
+    ) -> Vec<Vec<u64>> {
+        let (mut job, mut strays) = (Job { seed, rotations, max_turns, sheet }, Vec::new());
+        let (pairs, odd) = atlases.as_chunks::<2>();
+        for pair in pairs {
+            strays.extend(job.play(pair, strays.len()));
+        }
+        for atlas in odd {
+            strays.extend(job.play(std::array::from_ref(atlas), strays.len()));
+        }
+        strays
+    }
+
+    /// How a game went, and its counts, if it has come to an outcome in time.
+    #[inline(always)]
+    fn result(&self, edge: Edge, counts: i16x8, max_turns: u32) -> Option<(Played, [u16; 8])> {
+        let counts = (counts + i16x8::new(self.labels[edge.label()].counts)).to_array();
+        let (counts, turns) = (counts.map(i16::cast_unsigned), u32::from(counts[TURNS] as u16));
+        let &outcome = self.outcomes.get(edge.onward() as usize)?;
+        (turns < max_turns).then_some((Played { outcome: Some(outcome), turns }, counts))
+    }
+}
+
+impl Job<'_> {
+    /// The first of the atlases is for the game of a rotation with `first_shift`.
+    fn play<const N: usize>(&mut self, atlases: &[Atlas; N], first_shift: usize) -> [Vec<u64>; N] {
+        let (counts, edges) = ([i16x8::ZERO; N], atlases.each_ref().map(|atlas| atlas.start));
+        let idle = Lane { words: Sampler::words(0), counts, edges, spare: 0, strayed: false };
+        let mut lanes: [Lane<N>; LANES] = std::array::from_fn(|_| idle.clone());
+        let (mut states, mut strays) = ([[0; 32]; LANES], [const { Vec::new() }; N]);
+        for first in self.rotations.clone().step_by(LANES) {
+            let used = (self.rotations.end - first).min(LANES as u64) as usize;
+            // In two passes, as a state that has only just been written is slow to read.
+            for (state, rotation) in states[..used].iter_mut().zip(first..) {
+                *state = Sampler::first_state(self.seed.dice(rotation));
+            }
+            for (lane, state) in lanes.iter_mut().zip(&states[..used]) {
+                lane.words = Xoshiro256PlusPlus::from_seed(*state);
+                (lane.counts, lane.edges, lane.strayed) = (counts, edges, false);
+            }
+            run(atlases, &mut lanes, used, self.max_turns);
+            for (game, atlas) in atlases.iter().enumerate() {
+                for (lane, rotation) in lanes[..used].iter().zip(first..) {
+                    match atlas.result(lane.edges[game], lane.counts[game], self.max_turns) {
+                        Some(result) if !lane.strayed => {
+                            self.write(rotation, first_shift + game, result)
+                        }
+                        _ => strays[game].push(rotation),
+                    }
+                }
+            }
+        }
+        strays
+    }
+
+    #[inline(always)]
+    fn write(&mut self, rotation: u64, shift: usize, (played, counted): (Played, [u16; 8])) {
+        let (game, counts) = self.sheet.row(rotation, shift);
+        *game = played;
+        let (bought, events) = counts.split_last_mut().expect("purchases have a counter");
+        *bought += u64::from(counted[BOUGHT] != 0);
+        for (total, &count) in events.iter_mut().zip(&counted[EVENTS..]) {
+            *total += u64::from(count);
+        }
+    }
+}
+
+/// Plays the first lanes to their ends, half a word at a time. Each pass ends by fetching an edge
+/// that only the next pass needs, so many reads from memory are under way at once.
+#[inline(never)]
+fn run<const N: usize>(
+    atlases: &[Atlas; N],
+    lanes: &mut [Lane<N>; LANES],
+    mut going: usize,
+    max_turns: u32,
+) {
+    let mut order: [u8; LANES] = std::array::from_fn(|lane| lane as u8);
+    let tables = atlases.each_ref().map(|atlas| {
+        let edges: &[u32; EDGE_ROOM] = atlas.edges[..].try_into().expect("it was made that long");
+        (edges, &*atlas.results, &*atlas.labels)
+    });
+    let draw = |lane: &mut Lane<N>, half: u32| {
+        for (game, (edges, results, labels)) in tables.iter().enumerate() {
+            let edge = lane.edges[game];
+            let Label { counts, draw } = &labels[edge.label()];
+            let scaled = u64::from(half) * u64::from(draw.ways);
+            if (scaled as u32) < u32::from(draw.ways) {
+                std::hint::cold_path();
+                lane.strayed = true;
+            }
+            lane.counts[game] += i16x8::new(*counts);
+            let result = results[usize::from(draw.results) + (scaled >> 32) as usize];
+            lane.edges[game] = Edge(edges[edge.onward() as usize + usize::from(result)]);
+        }
+    };
+    for words in 1..=atlases.iter().map(|atlas| atlas.max_words).fold(u32::MAX, u32::min) {
+        for &lane in &order[..going] {
+            let lane = &mut lanes[usize::from(lane)];
+            let [first, second] = Sampler::halves(lane.words.next_u64());
+            lane.spare = second;
+            draw(lane, first);
+        }
+        let mut kept = 0;
+        for place in 0..going.min(LANES) {
+            let lane = &mut lanes[usize::from(order[place])];
+            order[kept % LANES] = order[place];
+            let any = Edge(lane.edges.iter().fold(0, |bits, edge| bits | edge.0));
+            kept += usize::from(any.onward() >= OUTCOMES);
+            draw(lane, lane.spare);
+        }
+        going = kept;
+        let is_spent = |&lane: &u8| {
+            let Lane { counts, edges, .. } = &lanes[usize::from(lane)];
+            counts.iter().zip(edges).all(|(counts, edge)| {
+                edge.onward() < OUTCOMES || u32::from(counts.to_array()[TURNS] as u16) > max_turns
+            })
+        };
+        if going == 0 || (words % 16 == 0 && order[..going].iter().all(is_spent)) {
+            return;
+        }
+    }
+}
