@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const PAIRS: usize = 5;
+const PAIRS: usize = 7;
 const RAIDER: &str = "run accumulation -p raider:reds=1 -p saver";
 const PIG_SCRIPT: &str = "scenarios/games/pig.luau";
 /// The figures that add up to the moves of a game.
@@ -160,7 +160,7 @@ fn against_the_bare_loop() {
             / rate(&format!("run accumulation {players} --games 2M --threads 1"))
     });
     for (study, times) in
-        [("solve accumulation", PAIRS), ("worth accumulation red --prices 4..14", 3)]
+        [("solve accumulation", PAIRS), ("worth accumulation red --prices 4..14", 5)]
     {
         row(&format!("{study}: million bare games"), times, || {
             timed(&format!("{study} --threads 2")).0 * bare.rate("accumulation") / 1e6
@@ -176,9 +176,9 @@ fn scripts() {
         PIG_MOVES.iter().filter_map(|figure| pig.pointer(figure)?["value"].as_f64()).sum();
     row("market.luau: moves a second over pig.luau", PAIRS, || {
         2.0 * per_second(
-            "run scenarios/games/market.luau --games 20k --threads 1",
+            "run scenarios/games/market.luau --games 30k --threads 1",
             &["/turns/mean"],
-        ) / (moves * rate(&format!("run {PIG_SCRIPT} --games 70k --threads 1")))
+        ) / (moves * rate(&format!("run {PIG_SCRIPT} --games 80k --threads 1")))
     });
 }
 

@@ -18,31 +18,36 @@ local function fill_hand(seat: number): ()
 end
 
 local function setup(): State
-	local points = table.create(seats, 0)
 	new_pile("supply", "all")
 	new_pile("shown", "all")
-	for _, name in card_names do
-		add("supply", name, math.min(cards[name].supply, 100))
-	end
 	for seat = 1, seats do
 		new_pile(DECK[seat], "nobody")
 		new_pile(HAND[seat], seat)
 		new_pile(DISCARDS[seat], "all")
-		for _, name in card_names do
-			add(DECK[seat], name, math.min(cards[name].start, 100))
-			points[seat] += cards[name].points * cards[name].start
+	end
+	local points = 0
+	for _, name in card_names do
+		local card = cards[name]
+		add("supply", name, math.min(card.supply, 100))
+		if card.start > 0 then
+			points += card.points * card.start
+			for seat = 1, seats do
+				add(DECK[seat], name, math.min(card.start, 100))
+			end
 		end
+	end
+	for seat = 1, seats do
 		fill_hand(seat)
 	end
-	return { round = 1, points = points }
+	return { round = 1, points = table.create(seats, points) }
 end
 
 -- First a card to keep, or "show all". Then, with the coins known, a card to buy, or "pass".
+-- The engine need not copy a frozen list.
 local function moves(state: State, seat: number): { Move }
-	if state.coins then
-		return { "pass", table.unpack(for_sale("supply", seat, state.coins)) }
-	end
-	return { "show all", table.unpack(kinds_in(HAND[seat])) }
+	local offers: { Move } = if state.coins then for_sale("supply", seat, state.coins) else kinds_in(HAND[seat])
+	table.insert(offers, 1, if state.coins then "pass" else "show all")
+	return table.freeze(offers)
 end
 
 local function show(state: State, seat: number, kept: Move): ()
@@ -92,13 +97,11 @@ local function builder(view: View, offers: { Move }, me: { switch: number, draw:
 	end
 	local is_late = rules.rounds - view.state.round < me.switch
 	local best: Move, best_worth = "pass", 1
-	for _, name in offers do
-		local card = cards[name :: string]
-		if card then
-			local worth = if is_late then 2 * card.points else card.coins + me.draw * card.draws + card.points / 2
-			if worth > best_worth then
-				best, best_worth = name, worth
-			end
+	for place = 2, #offers do
+		local card = cards[offers[place] :: string]
+		local worth = if is_late then 2 * card.points else card.coins + me.draw * card.draws + card.points / 2
+		if worth > best_worth then
+			best, best_worth = offers[place], worth
 		end
 	end
 	return best

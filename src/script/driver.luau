@@ -202,21 +202,33 @@ function api.gain(seat: number, item: string): ()
 	counted = true
 end
 
+local pile_numbers: { [string]: number } = {}
+
+local function no_pile(name: string): number
+	error(`there is no pile "{name}"; make it in setup with new_pile`, 0)
+end
+
+local function pile(name: string): number
+	return pile_numbers[name] or no_pile(name)
+end
+
 function api.new_pile(name: string, seen_by: any): ()
 	if doing ~= "rules" or at.state ~= nil or type(name) ~= "string" then
 		error("only setup may call new_pile, with a text as the pile's name", 0)
-	elseif seen_by == "all" or seen_by == "nobody" then
-		dealer.new_pile(name, seen_by == "all")
+	end
+	pile_numbers[name] = pile_numbers[name] or dealer.number(name)
+	if seen_by == "all" or seen_by == "nobody" then
+		dealer.new_pile(pile(name), seen_by == "all")
 	else
 		check_whole('who sees a pile, if not "all" or "nobody",', seen_by, 1, seat_count)
-		dealer.new_pile(name, false, seen_by)
+		dealer.new_pile(pile(name), false, seen_by)
 	end
 end
 
 function api.add(name: string, card: any, copies: number?): ()
 	only_in_rules("add")
 	check_whole("the number of copies", copies or 1, 0, MAX_DICE)
-	dealer.add(name, card, copies or 1)
+	dealer.add(pile(name), card, copies or 1)
 end
 
 function api.deal(from: string, to: string, cards: number?, spare: string?): any
@@ -224,20 +236,22 @@ function api.deal(from: string, to: string, cards: number?, spare: string?): any
 	if cards ~= nil then
 		check_whole("the number of cards to deal", cards, 0, MAX_DICE)
 	end
-	return dealer.deal(from, to, cards or 1, spare, draw_for_dealer)
+	return dealer.deal(pile(from), pile(to), cards or 1, if spare ~= nil then pile(spare) else nil, draw_for_dealer)
 end
 
 function api.move_card(card: any, from: string, to: string): ()
 	only_in_rules("move_card")
-	dealer.move_card(card, from, to)
+	dealer.move_card(card, pile(from), pile(to))
 end
 
 function api.move_all(from: string, to: string): ()
 	only_in_rules("move_all")
-	dealer.move_all(from, to)
+	dealer.move_all(pile(from), pile(to))
 end
 
-api.size = dealer.size
+function api.size(name: string): number
+	return dealer.size(pile(name))
+end
 
 -- The seat whose sight limits the running code, if any does.
 local function looking(): number?
@@ -245,11 +259,11 @@ local function looking(): number?
 end
 
 function api.cards_in(name: string): { any }
-	return { dealer.cards_in(name, (looking())) }
+	return { dealer.cards_in(pile(name), looking()) }
 end
 
 function api.kinds_in(name: string): { any }
-	return { dealer.kinds_in(name, (looking())) }
+	return { dealer.kinds_in(pile(name), looking()) }
 end
 
 function api.for_sale(name: string, seat: number, money: number): { any }
@@ -257,7 +271,7 @@ function api.for_sale(name: string, seat: number, money: number): { any }
 	if type(money) ~= "number" then
 		error(`for_sale needs the money that the seat can spend, not {money}`, 0)
 	end
-	return { dealer.for_sale(name, seat, money, (looking())) }
+	return { dealer.for_sale(pile(name), seat, money, looking()) }
 end
 
 local function copy(value: any, depth: number): any
@@ -276,10 +290,10 @@ end
 local function piles_seen_by(seat: number): { [string]: any }
 	local seen: { [string]: any } = {}
 	for _, name in { dealer.names() } do
-		seen[name] = { size = dealer.size(name) }
+		seen[name] = { size = dealer.size(pile_numbers[name]) }
 	end
 	for _, name in { dealer.names(seat) } do
-		seen[name].cards = { dealer.cards_in(name) }
+		seen[name].cards = { dealer.cards_in(pile_numbers[name]) }
 	end
 	return seen
 end

@@ -74,7 +74,7 @@ impl Machine {
             for (index, item) in spec.items.iter().enumerate() {
                 let buyers =
                     Seat::all(sitters.len()).filter(|seat| sitters[seat.index()].may_buy(index));
-                let card = lua.create_string(&item.name)?;
+                let card = Value::String(lua.create_string(&item.name)?);
                 sandbox.dealer.borrow_mut().stock(card, rules.whole(&item.price), buyers.collect());
             }
             let (events, items) = (

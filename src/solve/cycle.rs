@@ -37,8 +37,13 @@ impl Aim {
     #[inline(always)]
     fn extreme(self, values: impl Iterator<Item = f64>) -> f64 {
         match self {
-            Self::Lowest => values.fold(f64::INFINITY, f64::min),
-            Self::Highest | Self::Average => values.fold(0.0, f64::max),
+            // No value is nan, and `f64::min` is slow for minding that.
+            Self::Lowest => {
+                values.fold(f64::INFINITY, |least, value| if value < least { value } else { least })
+            }
+            Self::Highest | Self::Average => {
+                values.fold(0.0, |most, value| if value > most { value } else { most })
+            }
         }
     }
 }

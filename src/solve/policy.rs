@@ -72,7 +72,7 @@ fn solve_seatings<G: Game, S: Strategy<G>>(
             limits.spend(numbering.count)?;
             let aims: Vec<Aim> = (0..seats).map(aim).collect();
             // The first seating leaves next to nothing for the second.
-            let lots = if their_seat == 0 { game.lots() } else { Vec::new() };
+            let lots = if their_seat == 0 { game.lots(limits.threads) } else { Vec::new() };
             solutions.push(descend(
                 *game,
                 &aims,

@@ -7,14 +7,20 @@ use super::{Accumulation, Phase, Purse, State, UNLIMITED, Ware};
 use crate::game::Seat;
 
 impl Accumulation {
-    /// Those with the most dice come first. Lots with equally many do not lead to each other.
-    pub(super) fn lots_by_dice(&self, is_mirrored: bool) -> Vec<u32> {
+    /// Those with the most dice come first. For several threads, neighbours seldom lead to each other.
+    /// For one, they mostly differ in greens alone, and so lie close together in memory.
+    pub(super) fn lots_by_dice(&self, is_mirrored: bool, threads: usize) -> Vec<u32> {
         let [first, second] = [0, 1].map(|seat| self.holdings(seat).iter().product::<u32>());
         let mut lots: Vec<u32> =
             (0..first * second).filter(|lot| !is_mirrored || lot % first <= lot / first).collect();
         lots.sort_by_cached_key(|&lot| {
-            let dice = self.purses(lot).map(|purse| purse.green + purse.red + purse.amber);
-            std::cmp::Reverse(dice[0] + dice[1])
+            let [first, second] = self.purses(lot);
+            let arms = [first.red, first.amber, second.red, second.amber];
+            std::cmp::Reverse((
+                arms.iter().sum::<u32>(),
+                (threads == 1).then_some(arms),
+                first.green + second.green,
+            ))
         });
         lots
     }

@@ -469,8 +469,8 @@ impl Game for Accumulation {
             && self.buys_per_turn >= self.greens_to_buy
     }
 
-    fn lots(&self) -> Vec<u32> {
-        self.lots_by_dice(self.is_mirrored())
+    fn lots(&self, threads: usize) -> Vec<u32> {
+        self.lots_by_dice(self.is_mirrored(), threads)
     }
 
     #[inline(always)]

@@ -185,7 +185,9 @@ fn every_reading_samples_what_it_enumerates() {
 /// Otherwise the solver is still right, but slow.
 #[test]
 fn lots_list_each_position_after_all_that_it_leads_to() {
-    for change in ["red_cost=2", "red_cost=12", "buys_per_turn=3"] {
+    for (change, threads) in
+        [("red_cost=2", 1), ("red_cost=2", 2), ("red_cost=12", 1), ("buys_per_turn=3", 2)]
+    {
         let game = game(&[
             "greens_to_buy=3",
             "green_cost=4",
@@ -196,7 +198,7 @@ fn lots_list_each_position_after_all_that_it_leads_to() {
         ]);
         let (half, mut listed) = (game.keys().unwrap() / 2, std::collections::HashSet::new());
         let mut chance = Enumerator::default();
-        for lot in game.lots() {
+        for lot in game.lots(threads) {
             game.each_in_lot(lot, |from| {
                 let check = |state: State| {
                     assert!(

@@ -3,32 +3,17 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use mlua::{LuaString, Value};
+use mlua::Value;
 use rustc_hash::FxHashMap;
 
 use crate::game::Digest;
 use crate::script::values::digest;
 
-/// Equal for equal texts, as Luau keeps each once.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Address(usize);
-
-impl Address {
-    pub fn of(text: &Value) -> Self {
-        Self(text.to_pointer().addr())
-    }
-
-    #[inline]
-    pub fn of_text(text: &LuaString) -> Self {
-        Self(text.to_pointer().addr())
-    }
-}
-
-/// Equal for equal values.
+/// Equal for equal values, as Luau keeps each text once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Identity {
     Number(u64),
-    Text(Address),
+    Text(usize),
     Other,
 }
 
@@ -36,7 +21,7 @@ impl Identity {
     #[inline]
     pub fn of(value: &Value) -> Self {
         match *value {
-            Value::String(ref text) => Self::Text(Address::of_text(text)),
+            Value::String(ref text) => Self::Text(text.to_pointer().addr()),
             Value::Integer(whole) => Self::Number((whole as f64).to_bits()),
             Value::Number(decimal) => Self::Number((decimal + 0.0).to_bits()),
             _ => Self::Other,
@@ -48,7 +33,8 @@ impl Identity {
 #[derive(PartialEq, PartialOrd)]
 enum Spelling {
     Number(f64),
-    Text(Box<[u8]>),
+    /// With its first bytes as a number, which settles most comparisons.
+    Text(u64, Box<[u8]>),
 }
 
 pub struct Label {
@@ -59,6 +45,7 @@ pub struct Label {
 }
 
 impl Label {
+    #[inline]
     pub fn order(&self, other: &Self) -> Ordering {
         self.spelling.partial_cmp(&other.spelling).expect("no label is nan")
     }
@@ -79,7 +66,11 @@ impl Labels {
             return Ok(label.clone());
         }
         let spelling = match (&value, identity) {
-            (Value::String(text), _) => Spelling::Text(text.as_bytes()[..].into()),
+            (Value::String(text), _) => {
+                let bytes: Box<[u8]> = text.as_bytes()[..].into();
+                let start = std::array::from_fn(|place| bytes.get(place).copied().unwrap_or(0));
+                Spelling::Text(u64::from_be_bytes(start), bytes)
+            }
             (_, Identity::Number(bits)) if !f64::from_bits(bits).is_nan() => {
                 Spelling::Number(f64::from_bits(bits))
             }

@@ -10,7 +10,7 @@ mod tests;
 use std::rc::Rc;
 
 pub use dealer::Dealer;
-use label::{Address, Label};
+use label::Label;
 
 use crate::game::{Chance, Digest, Seat};
 
@@ -49,12 +49,12 @@ impl Cards {
 
     /// The card with this many before it.
     fn take_after(&mut self, before: u32) -> Rc<Label> {
-        let mut so_far = 0;
-        let passed = self.kinds.iter().take_while(|(_, copies)| {
+        let (mut so_far, mut passed) = (0, 0);
+        for (_, copies) in &self.kinds {
             so_far += copies;
-            so_far <= before
-        });
-        self.take(passed.count())
+            passed += usize::from(so_far <= before);
+        }
+        self.take(passed)
     }
 }
 
@@ -62,8 +62,8 @@ impl Cards {
 struct Pile {
     name: Rc<Label>,
     seen_by: SeenBy,
-    /// The first name among the piles with which cards have passed unseen.
-    pool: Rc<Label>,
+    /// The first by name of the piles with which cards have passed unseen.
+    pool: usize,
     cards: Cards,
 }
 
@@ -73,9 +73,12 @@ impl Pile {
     }
 }
 
-/// In order of their names. Copies share each pile until it changes.
+/// By the dealer's number for each name, on which no result may depend. Copies share each pile until
+/// it changes.
 #[derive(Clone, Default)]
-pub struct Piles(Vec<(Address, Rc<Pile>)>);
+pub struct Piles(Vec<Option<Rc<Pile>>>);
+
+const MADE: &str = "the dealer has checked that there is such a pile";
 
 impl Piles {
     /// A deck that nobody sees hides nothing, as it has no order, unless cards pass unseen.
@@ -90,13 +93,13 @@ impl Piles {
 
     /// Deals anew, within each pool, the cards that the seat cannot see.
     pub fn redeal(&mut self, seat: Seat, chance: &mut impl Chance) {
-        let unseen: Vec<usize> =
-            (0..self.0.len()).filter(|&place| !self.pile(place).is_seen_by(seat)).collect();
         let (mut pools, mut wants) = (vec![Cards::default(); self.0.len()], Vec::new());
-        for place in unseen {
-            let pool = self
-                .find(Address::of(&self.pile(place).pool.value))
-                .expect("a pool is named after a pile");
+        for place in self.by_name() {
+            let pile = self.pile(place);
+            if pile.is_seen_by(seat) {
+                continue;
+            }
+            let pool = pile.pool;
             let Cards { kinds, size } = std::mem::take(self.cards(place));
             kinds.into_iter().for_each(|(card, copies)| pools[pool].put(card, copies));
             wants.push((place, pool, size));
@@ -108,42 +111,47 @@ impl Piles {
     }
 
     pub fn digest(&self) -> Digest {
-        self.iter().fold(Digest::default(), |digest, pile| {
+        self.iter().fold(Digest::default(), |sum, pile| {
             let seen_by = match pile.seen_by {
                 SeenBy::All => 0,
                 SeenBy::Nobody => 1,
                 SeenBy::Only(seat) => 2 + u64::from(seat.0),
             };
-            let digest = digest.then(pile.name.digest).then(pile.pool.digest).with(seen_by);
-            let start = digest.with(pile.cards.size.into());
-            (pile.cards.kinds.iter()).fold(start, |digest, (card, copies)| {
+            let start = pile.name.digest.then(self.pile(pile.pool).name.digest).with(seen_by);
+            sum.and(pile.cards.kinds.iter().fold(start, |digest, (card, copies)| {
                 digest.then(card.digest).with((*copies).into())
-            })
+            }))
         })
     }
 
     fn iter(&self) -> impl Iterator<Item = &Pile> {
-        self.0.iter().map(|(_, pile)| &**pile)
+        self.0.iter().flatten().map(|pile| &**pile)
     }
 
-    #[inline]
-    fn find(&self, name: Address) -> Option<usize> {
-        self.0.iter().position(|&(known, _)| known == name)
+    fn by_name(&self) -> Vec<usize> {
+        let mut places: Vec<usize> = (0..self.0.len()).filter(|&place| self.has(place)).collect();
+        places.sort_by(|&one, &other| self.pile(one).name.order(&self.pile(other).name));
+        places
     }
 
+    #[inline(always)]
+    fn has(&self, place: usize) -> bool {
+        matches!(self.0.get(place), Some(Some(_)))
+    }
+
+    #[inline(always)]
     fn pile(&self, place: usize) -> &Pile {
-        &self.0[place].1
+        self.0[place].as_ref().expect(MADE)
     }
 
+    #[inline(always)]
     fn cards(&mut self, place: usize) -> &mut Cards {
-        &mut Rc::make_mut(&mut self.0[place].1).cards
+        &mut Rc::make_mut(self.0[place].as_mut().expect(MADE)).cards
     }
 
-    /// The name is a new one.
-    fn make(&mut self, name: Rc<Label>, seen_by: SeenBy) {
-        let place = self.0.partition_point(|(_, pile)| pile.name.order(&name).is_lt());
-        let pile = Pile { pool: name.clone(), name, seen_by, cards: Cards::default() };
-        self.0.insert(place, (Address::of(&pile.name.value), Rc::new(pile)));
+    fn make(&mut self, place: usize, name: Rc<Label>, seen_by: SeenBy) {
+        self.0.resize(self.0.len().max(place + 1), None);
+        self.0[place] = Some(Rc::new(Pile { name, seen_by, pool: place, cards: Cards::default() }));
     }
 
     fn move_all(&mut self, from: usize, to: usize) {
@@ -161,20 +169,20 @@ impl Piles {
     }
 
     /// Notes that cards have passed between two piles.
+    #[inline(always)]
     fn link(&mut self, from: usize, to: usize) {
-        let [from, to] = [from, to].map(|place| self.pile(place));
-        if from.seen_by == SeenBy::All
-            || to.seen_by == SeenBy::All
-            || Rc::ptr_eq(&from.pool, &to.pool)
-        {
-            return;
+        let (from, to) = (self.pile(from), self.pile(to));
+        if from.pool != to.pool && from.seen_by != SeenBy::All && to.seen_by != SeenBy::All {
+            self.merge_pools(from.pool, to.pool);
         }
-        let (mut kept, mut dropped) = (from.pool.clone(), to.pool.clone());
-        if dropped.order(&kept).is_lt() {
+    }
+
+    fn merge_pools(&mut self, mut kept: usize, mut dropped: usize) {
+        if self.pile(dropped).name.order(&self.pile(kept).name).is_lt() {
             std::mem::swap(&mut kept, &mut dropped);
         }
-        for (_, pile) in self.0.iter_mut().filter(|(_, pile)| Rc::ptr_eq(&pile.pool, &dropped)) {
-            Rc::make_mut(pile).pool = kept.clone();
+        for pile in self.0.iter_mut().flatten().filter(|pile| pile.pool == dropped) {
+            Rc::make_mut(pile).pool = kept;
         }
     }
 }
