@@ -14,6 +14,7 @@ pub struct Ledger {
 
 /// Counts into one game's line.
 impl Observer for &mut [u64] {
+    #[inline(always)]
     fn count(&mut self, event: Event, times: u32) {
         self[event.0] += u64::from(times);
     }

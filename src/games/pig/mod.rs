@@ -86,6 +86,7 @@ impl Game for Pig {
     type Move = Move;
 
     const FIXED_MOVES: &[Move] = &[Move::Roll, Move::Hold];
+    const IS_BRANCHLESS: bool = true;
 
     #[inline(always)]
     fn start(&self) -> State {

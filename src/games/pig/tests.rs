@@ -35,3 +35,26 @@ fn two_players_who_never_roll_never_finish() {
 fn it_samples_what_it_enumerates() {
     sampled_agrees_with_enumerated("pig --set goal=25");
 }
+
+#[test]
+fn random_games_played_abreast_are_those_played_alone() {
+    use crate::sim::{Measure, Seed, Sheet, Tally};
+
+    let catalogue = crate::testing::catalogue();
+    let entry = catalogue.game("pig").unwrap();
+    let variant =
+        entry.variant(entry.spec.rules(&["max_turns=70"]).unwrap(), &["random"], "random").unwrap();
+    let table = entry.seat(&variant, &crate::solve::Limits::new(0, Default::default())).unwrap();
+    let (mut sheet, alone) = (Sheet::default(), table.write_up(Seed(2), 5..306));
+    table.play(Seed(2), 5..306, &mut sheet);
+    assert!(sheet.games.iter().eq(alone.games.iter().map(|(played, _)| played)));
+    let mut tally = Tally::new(variant.rotation(), 4);
+    tally.add(&sheet, &mut Vec::new());
+    for event in 0..4 {
+        let counts = alone.counts.iter().skip(event).step_by(4).map(|&count| u128::from(count));
+        assert_eq!(
+            tally.sums(Measure::Event(event)).squares,
+            counts.map(|count| count * count).sum()
+        );
+    }
+}
