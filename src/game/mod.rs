@@ -166,7 +166,8 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// For a game that never repeats: its positions in lots, the latest in play first. The solver
     /// values them in that order, which is faster than finding them from the start. It finds any
-    /// that are left out or out of order by itself. Neighbouring lots go to different threads, if there are several.
+    /// that are left out or out of order by itself. Neighbouring lots go to different threads,
+    /// if there are several.
     fn lots(&self, _threads: usize) -> Vec<u32> {
         Vec::new()
     }

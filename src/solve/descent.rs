@@ -2,7 +2,7 @@
 //!
 //! The threads share out the game's lots, and fill one table from the end of the game back. Every
 //! term of a value is rounded to a fixed grid, so its sum is exact, and neither the order nor the
-//! number of threads leaves a trace.
+//! number of threads leaves a trace. Two threads that value one position store the same entry.
 
 use std::sync::atomic::{AtomicI64, AtomicU16, AtomicUsize, Ordering::Relaxed};
 

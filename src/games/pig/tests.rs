@@ -1,4 +1,5 @@
 use crate::catalogue::tests::sampled_agrees_with_enumerated;
+use crate::sim::{Measure, Seed, Sheet, Tally};
 use crate::testing::{assert_exact, assert_near, json};
 
 #[test]
@@ -38,8 +39,6 @@ fn it_samples_what_it_enumerates() {
 
 #[test]
 fn random_games_played_abreast_are_those_played_alone() {
-    use crate::sim::{Measure, Seed, Sheet, Tally};
-
     let catalogue = crate::testing::catalogue();
     let entry = catalogue.game("pig").unwrap();
     let variant =
