@@ -53,7 +53,7 @@ fn random_games_played_abreast_are_those_played_alone() {
         let counts = alone.counts.iter().skip(event).step_by(4).map(|&count| u128::from(count));
         assert_eq!(
             tally.sums(Measure::Event(event)).squares,
-            counts.map(|count| count * count).sum()
+            counts.map(|count| count * count).sum::<u128>()
         );
     }
 }
