@@ -109,7 +109,7 @@ fn a_forecast_without_lengths_has_the_same_shares_and_never_stands_in_for_a_whol
     );
     desk.ask("report @s.toml --out @plain").unwrap();
     desk.ask("report @s.toml --out @kept --checkpoint @saved").unwrap();
-    assert_eq!(desk.read("kept/report.html"), desk.read("plain/report.html"));
+    assert_eq!(desk.read("kept/s/report.html"), desk.read("plain/s/report.html"));
     let report: serde_json::Value =
         serde_json::from_str(&desk.read("plain/s/findings.json")).unwrap();
     for figure in ["0/share", "0/buy_rate", "1/share", "1/buy_rate"] {
