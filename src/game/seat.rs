@@ -111,6 +111,11 @@ impl Outcome {
         Self { winners: winners.into_iter().collect() }
     }
 
+    /// The winners are the bits that are set, with the first seat's the lowest.
+    pub fn of_bits(winners: u8) -> Self {
+        Self::shared(Seat::all(MAX_SEATS).filter(|seat| winners >> seat.0 & 1 == 1))
+    }
+
     pub fn draw(seats: usize) -> Self {
         Self::shared(Seat::all(seats))
     }

@@ -14,8 +14,8 @@ use super::values::{as_text, digest, to_json};
 use crate::error::Result;
 use crate::failure::raise;
 use crate::game::{
-    Chance, Digest, Game, MAX_SEATS, Next, Observer, Outcome, Register, Sampler, Scores, Seat,
-    Settings, Sitter, Turn, Unobserved, Viewer,
+    Chance, Digest, Game, Next, Observer, Outcome, Register, Sampler, Scores, Seat, Settings,
+    Sitter, Turn, Unobserved, Viewer,
 };
 use crate::input::source::printable;
 use crate::strategy::{Decision, Playbook, Strategy};
@@ -52,10 +52,6 @@ pub struct Move(u32, u32);
 /// The seat to move, whether a turn ended, whether anything was counted, the moves, and the winners.
 type Stepped = (Option<Vec<mlua::LuaString>>, u8, bool, bool, u32, Option<u8>);
 
-fn outcome(winners: u8) -> Outcome {
-    Outcome::shared(Seat::all(MAX_SEATS).filter(|seat| winners >> seat.0 & 1 == 1))
-}
-
 impl State {
     fn slot(&self) -> &Slot {
         self.slot.as_deref().expect("the game has been set up")
@@ -72,7 +68,7 @@ impl State {
         (self.seat, self.moves) = (Seat(seat - 1), moves);
         self.next = winners
             .map_or(if moves > 0 { Next::Choice(self.seat) } else { Next::Automatic }, |winners| {
-                Next::Over(outcome(winners))
+                Next::Over(Outcome::of_bits(winners))
             });
     }
 
@@ -367,6 +363,6 @@ impl Playbook for Scripted {
         let (turns, _, _, _, _, winners): (u32, u8, bool, bool, u32, Option<u8>) =
             machine.unless_failed(played);
         machine.report(observer);
-        (winners.map(outcome), turns)
+        (winners.map(Outcome::of_bits), turns)
     }
 }

@@ -90,9 +90,7 @@ pub fn descend<G: Game>(
     limits: &Limits,
 ) -> Result<Solution> {
     let (entries, choices) = values.shared();
-    let payoffs = [0, 1, 2, 3].map(|winners| {
-        payoff(Outcome::shared(Seat::all(2).filter(|seat| winners >> seat.0 & 1 == 1)))
-    });
+    let payoffs = [0, 1, 2, 3].map(Outcome::of_bits).map(payoff);
     let known = Known { numbering, is_mirrored: game.is_mirrored(), entries, payoffs };
     let descent = || {
         let (chance, moves, branches, lacking, has_chance) = Default::default();

@@ -6,7 +6,7 @@ use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
-const ALIGNED: &str = "a page is aligned for any word";
+pub const ALIGNED: &str = "a column is aligned for its words";
 
 /// Finds the slot of a key. The choice changes speed and memory, never a result.
 #[derive(Debug)]

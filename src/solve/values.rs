@@ -3,9 +3,7 @@
 use std::sync::atomic::{AtomicI64, AtomicU16};
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::table::{Column, Slots};
-
-const ALIGNED: &str = "a table is aligned for its words";
+use super::table::{ALIGNED, Column, Slots};
 
 /// A position's standing in a search, in one word.
 ///

@@ -37,9 +37,7 @@ pub fn name(state: &State, chosen: Move) -> String {
     let room = |at: Spot, besides: Option<Slot>| {
         format!(
             "{:.1} cm from the next piece",
-            2.8 * state
-                .table
-                .clearance(at, state.table.all().filter(|&slot| Some(slot) != besides))
+            2.8 * state.table.clearance(at, state.table.all().but(besides))
         )
     };
     match chosen {

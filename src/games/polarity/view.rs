@@ -32,7 +32,7 @@ pub fn fill(state: &State, seat: Seat, viewer: &mut impl Viewer) {
 pub fn of_move(state: &State, chosen: Move) -> Value {
     let table = &state.table;
     let placed = |kind: &str, at: Spot, used: Option<Slot>| {
-        let room = table.clearance(at, table.all().filter(|&slot| Some(slot) != used));
+        let room = table.clearance(at, table.all().but(used));
         json!({ "kind": kind, "x": short(at.x), "y": short(at.y), "room": short(room) })
     };
     match chosen {

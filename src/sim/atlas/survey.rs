@@ -79,7 +79,6 @@ impl Atlas {
         let atlas = Atlas {
             start: Edge(0),
             edges: Column::Listed(Vec::new()),
-
             results: Box::new([0; 1 << 17]),
             labels: Box::new([idle; 1 << LABEL_BITS]),
             outcomes: Vec::new(),
