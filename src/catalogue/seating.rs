@@ -74,7 +74,13 @@ impl<G: Playbook> Seating<G> {
             |shift| order(shift).map(|player| sitters[player].clone()).collect::<Vec<Sitter>>();
         let games: Vec<G> = (0..rotation.games).map(|shift| build(rules, &seated(shift))).collect();
         let solve = |shifts: &[usize], against: String, given: &[Option<&Chooser<G>>]| {
-            let problem = format!("{rules:?} {sitters:?} {shifts:?} against {against}");
+            // Seatings that neither the rules nor the keys can tell apart are one problem.
+            let by_player = games[0].keys_follow_players();
+            let as_told =
+                |Sitter { player, bans, traits }| (by_player.then_some(player), bans, traits);
+            let seats: Vec<_> =
+                shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
+            let problem = format!("{rules:?} {seats:?} against {against}");
             let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
             let solve = |limits: &Limits| Policy::solve(&games, given, rules.max_turns(), limits);
             entry.policies.get_or_solve(problem, limits, solve).map(Chooser::Solved)
@@ -83,13 +89,7 @@ impl<G: Playbook> Seating<G> {
             let minds: Vec<&Mind> =
                 order(shift).map(|player| &variant.players[player].mind).collect();
             let shared = rotation.games == 2 && game.keys_follow_players();
-            // Against other kinds of player, seatings that the rules cannot tell apart need one solve.
-            let is_like_the_first = |sitter: &Sitter| {
-                (&sitter.bans, &sitter.traits) == (&sitters[0].bans, &sitters[0].traits)
-            };
-            let are_alike = sitters.iter().all(is_like_the_first)
-                && minds.iter().any(|mind| **mind != Mind::Optimal);
-            let shifts = if shared { &[0, 1][..] } else { &[if are_alike { 0 } else { shift }] };
+            let shifts = if shared { &[0, 1][..] } else { &[shift] };
             let chooser = |mind: &&Mind| {
                 Ok(match mind {
                     Mind::Own { name, parameters } => {

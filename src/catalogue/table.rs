@@ -285,7 +285,8 @@ impl<G: Playbook> Table for Seated<G> {
         let policies: Vec<&Policy> =
             self.seatings.iter().filter_map(|seating| seating.policies().next()).collect();
         match policies[..] {
-            [first, second] if !std::ptr::eq(first, second) => {
+            // Where keys follow the players, one policy is for both seatings, and has their mean.
+            [first, second] if !self.seatings[0].game.keys_follow_players() => {
                 (first.value + 1.0 - second.value) / 2.0
             }
             _ => policies[0].value,

@@ -1,11 +1,14 @@
 //! Runs the conformance suite on every game in the catalogue, with no list of games to keep up.
 
+use std::collections::HashSet;
+
 use super::conformance::{examine, rule_sets, tables};
-use crate::game::Value;
+use super::seating::Seating;
+use crate::game::{Rulebook, Value};
 use crate::interrupt::Interrupt;
 use crate::sim::{Seed, Sheet, Tally};
 use crate::solve::Limits;
-use crate::testing::{self, assert_near};
+use crate::testing::{self, Wager, assert_near};
 
 fn limits() -> Limits {
     Limits::new(Limits::DEFAULT_MEMORY, Interrupt::default())
@@ -88,4 +91,23 @@ fn the_small_games_agree_with_their_enumeration() {
 fn a_strategy_is_never_shown_what_its_seat_cannot_see() {
     assert_near(&testing::json("run darts -p peek")["seats"][0]["share"], 0.5, 0.0);
     assert_eq!(testing::json("run darts -p peek --set covered=false")["seats"][0]["wins"], 20_000);
+}
+
+#[test]
+fn seatings_that_the_rules_cannot_tell_apart_are_solved_once() {
+    let catalogue = testing::catalogue();
+    let entry = catalogue.game("wager").unwrap();
+    let variant = |players: [&str; 2]| entry.variant(entry.spec.defaults(), &players, "").unwrap();
+    let (buyer, banned) = (["optimal", "optimal:ban=die"], ["optimal:ban=die", "optimal"]);
+    let seatings = [["optimal"; 2], ["optimal", "random"], buyer, banned]
+        .map(|players| Seating::all(entry, &variant(players), &Wager::new, &limits()).unwrap());
+    let policies = seatings.iter().flatten().flat_map(Seating::policies).map(std::ptr::from_ref);
+    // Nobody is banned, or the first seat is, or the second.
+    assert_eq!(policies.collect::<HashSet<_>>().len(), 3);
+
+    // The only buyer, at a price of 2, wins (6.5 − 2) / 6.
+    for (players, share) in [(buyer, 0.75), (banned, 0.25)] {
+        let value = entry.seat(&variant(players), &limits()).unwrap().solved_value();
+        assert!((value - share).abs() < 1e-9, "{players:?}: {value}");
+    }
 }

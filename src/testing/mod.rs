@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::game::{GameSpec, OptionSpec};
 use crate::study::Findings;
 pub use desk::Desk;
+pub use wager::Wager;
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
