@@ -34,7 +34,7 @@ pub use solver::Solver;
 pub use stamp::Stamp;
 use threads::Tables;
 pub use work::Work;
-use work::{Piece, length};
+use work::{Piece, Recalled, length};
 
 /// A step of a search goes to a cluster only once it has taken this long here.
 const BRIEF: Duration = Duration::from_secs(5);
@@ -133,9 +133,12 @@ impl<'a> Executor<'a> {
         let order = Order::of(batch, self.catalogue, self.limits.memory)?;
         let recall = || journal.look(|work| work.recall(&order, &wanted, &empty));
         let each = empty.tallies.iter().map(|tally| tally.rotation.games as u64).sum::<u64>();
-        let gaps = recall().gaps;
+        let Recalled { start, gaps } = recall();
         self.progress
             .advance(each * (length(&batch.rotations) - gaps.iter().map(length).sum::<u64>()));
+        if gaps.is_empty() {
+            return Ok(start);
+        }
         match self.plan.cluster.as_ref().filter(|_| length(&wanted) > 1) {
             None => self.fill((batch, &order, &empty), gaps, journal, None)?,
             Some(cluster) => {
@@ -161,9 +164,6 @@ impl<'a> Executor<'a> {
         journal: &Journal,
         until: Option<Instant>,
     ) -> Result<()> {
-        if gaps.is_empty() {
-            return Ok(());
-        }
         let tables = Tables::new(self, batch, gaps.iter().map(length).sum())?;
         let goes_on = || self.go_on().is_ok() && until.is_none_or(|until| Instant::now() < until);
         for gap in gaps {
@@ -173,7 +173,7 @@ impl<'a> Executor<'a> {
                     (piece.rotations.clone(), journal.due().into_iter().chain(until).min());
                 piece.tally.merge(&tables.play(outgrown.end..gap.end, pause, empty)?);
                 piece.rotations.end = gap.start + piece.tally.rotations();
-                journal.add(self.progress, |work| work.put(order, piece.clone(), Some(outgrown)));
+                journal.add(self.progress, |work| work.put(order, piece.clone(), &outgrown));
             }
         }
         Ok(())

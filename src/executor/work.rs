@@ -1,9 +1,10 @@
 //! Games played and problems solved, as a checkpoint or a shard holds them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::order::{Order, Written};
 use crate::sim::Joint;
@@ -12,7 +13,7 @@ use crate::solve::{Cap, Forecast};
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Work {
     #[serde(with = "as_list")]
-    games: BTreeMap<Order, Vec<Piece>>,
+    games: BTreeMap<Order, Pieces>,
     #[serde(with = "as_list")]
     pub values: BTreeMap<Written, f64>,
     #[serde(with = "as_list")]
@@ -24,6 +25,29 @@ pub struct Work {
 pub struct Piece {
     pub rotations: Range<u64>,
     pub tally: Joint,
+}
+
+/// A batch's pieces by their start, the longest first. They are stored as a list, in any order.
+#[derive(Debug, Clone, Default)]
+struct Pieces(BTreeMap<Place, Piece>);
+
+type Place = (u64, Reverse<u64>);
+
+fn place_of(rotations: &Range<u64>) -> Place {
+    (rotations.start, Reverse(rotations.end))
+}
+
+impl Serialize for Pieces {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.values())
+    }
+}
+
+impl<'a> Deserialize<'a> for Pieces {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        let pieces = Vec::<Piece>::deserialize(deserializer)?.into_iter();
+        Ok(Self(pieces.map(|piece| (place_of(&piece.rotations), piece)).collect()))
+    }
 }
 
 /// What is known of a batch.
@@ -43,22 +67,16 @@ impl Work {
         self.games.is_empty() && self.values.is_empty() && self.forecasts.is_empty()
     }
 
-    pub fn pieces(&self, order: &Order) -> &[Piece] {
-        self.games.get(order).map_or(&[], Vec::as_slice)
-    }
-
     /// `outgrown` is the range of an earlier state of the same piece.
-    pub fn put(&mut self, order: &Order, piece: Piece, outgrown: Option<Range<u64>>) {
-        let pieces = self.games.entry(order.clone()).or_default();
-        pieces.retain(|old| {
-            old.rotations != piece.rotations && Some(&old.rotations) != outgrown.as_ref()
-        });
-        pieces.push(piece);
+    pub fn put(&mut self, order: &Order, piece: Piece, outgrown: &Range<u64>) {
+        let Pieces(pieces) = self.games.entry(order.clone()).or_default();
+        pieces.remove(&place_of(outgrown));
+        pieces.insert(place_of(&piece.rotations), piece);
     }
 
     pub fn absorb(&mut self, other: Self) {
-        for (order, pieces) in other.games {
-            pieces.into_iter().for_each(|piece| self.put(&order, piece, None));
+        for (order, Pieces(pieces)) in other.games {
+            self.games.entry(order).or_default().0.extend(pieces);
         }
         self.values.extend(other.values);
         self.forecasts.extend(other.forecasts);
@@ -71,10 +89,9 @@ impl Work {
                 && rotations.end <= wanted.end
                 && tally.fills(empty, length(rotations))
         };
-        let mut pieces: Vec<&Piece> = self.pieces(order).iter().filter(is_of_use).collect();
-        pieces.sort_by_key(|piece| (piece.rotations.start, u64::MAX - piece.rotations.end));
+        let pieces = self.games.get(order).into_iter().flat_map(|pieces| pieces.0.values());
         let (mut start, mut gaps, mut reached) = (empty.clone(), Vec::new(), wanted.start);
-        for Piece { rotations, tally } in pieces {
+        for Piece { rotations, tally } in pieces.filter(is_of_use) {
             if rotations.start < reached {
                 continue;
             } else if rotations.start > reached {

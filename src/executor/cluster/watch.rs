@@ -139,7 +139,7 @@ impl<'a> Watch<'a> {
                 executor.progress.played(tally.games() / played * (played - task.played));
                 let piece = Piece { rotations: up_to(played), tally };
                 journal.add(executor.progress, |work| {
-                    work.put(&job.order, piece, Some(up_to(task.played)))
+                    work.put(&job.order, piece, &up_to(task.played))
                 });
                 task.played = played;
             }
