@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use plotters::chart::MeshStyle;
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -26,6 +27,7 @@ pub const COLOURS: [RGBColor; 6] = [
 
 pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 pub type Area<'b> = DrawingArea<SVGBackend<'b>, Shift>;
+type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 pub fn font(size: u32) -> FontDesc<'static> {
     ("sans-serif", size).into_font()
@@ -45,7 +47,7 @@ pub fn extent(values: impl Iterator<Item = f64> + Clone, margin: f64) -> Range<f
 
 /// A pair of labelled axes.
 pub struct Frame<'a, 'b> {
-    pub plot: ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>,
+    pub plot: Plot<'a, 'b>,
     pub x: Range<f64>,
     pub y: Range<f64>,
 }
@@ -53,6 +55,24 @@ pub struct Frame<'a, 'b> {
 /// A tick's number, with no idle zeros.
 pub fn tick(value: &f64) -> String {
     (libm::round(value * 1e6) / 1e6 + 0.0).to_string()
+}
+
+/// The grid and the bottom axis, with at most `x_ticks` ticks.
+pub fn mesh<'a, 'b, 'c>(
+    plot: &'c mut Plot<'a, 'b>,
+    chart: &Chart,
+    x_ticks: usize,
+) -> MeshStyle<'a, 'c, RangedCoordf64, RangedCoordf64, SVGBackend<'b>> {
+    let mut mesh = plot.configure_mesh();
+    mesh.max_light_lines(0)
+        .bold_line_style(INK.mix(0.1))
+        .axis_style(FAINT)
+        .x_labels(x_ticks)
+        .x_label_formatter(&tick)
+        .x_desc(&chart.x_label)
+        .label_style(font(16).color(&INK))
+        .axis_desc_style(font(17).color(&INK));
+    mesh
 }
 
 impl<'a, 'b> Frame<'a, 'b> {
@@ -72,19 +92,11 @@ impl<'a, 'b> Frame<'a, 'b> {
             .x_label_area_size(48)
             .y_label_area_size(58)
             .build_cartesian_2d(x.clone(), y.clone())?;
-        plot.configure_mesh()
+        mesh(&mut plot, chart, x_ticks)
             .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(INK.mix(0.1))
-            .axis_style(FAINT)
-            .x_labels(x_ticks)
             .y_labels(9)
-            .x_label_formatter(&tick)
             .y_label_formatter(&tick)
-            .x_desc(&chart.x_label)
             .y_desc(&chart.y_label)
-            .label_style(font(16).color(&INK))
-            .axis_desc_style(font(17).color(&INK))
             .draw()?;
         Ok(Self { plot, x, y })
     }

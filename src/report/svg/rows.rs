@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
 use super::frame::{
-    Area, COLOURS, Drawn, FAINT, Frame, INK, extent, font, label, shortened, tick, widest,
+    Area, COLOURS, Drawn, FAINT, Frame, INK, extent, label, mesh, shortened, widest,
 };
 use crate::stats::Estimate;
 use crate::study::chart::{Chart, Mark};
@@ -31,17 +31,7 @@ fn frame<'a, 'b>(
         .margin_bottom(10)
         .x_label_area_size(48)
         .build_cartesian_2d(x.clone(), y.clone())?;
-    plot.configure_mesh()
-        .disable_y_mesh()
-        .max_light_lines(0)
-        .bold_line_style(INK.mix(0.1))
-        .axis_style(FAINT)
-        .x_labels(7)
-        .x_label_formatter(&tick)
-        .x_desc(&chart.x_label)
-        .label_style(font(16).color(&INK))
-        .axis_desc_style(font(17).color(&INK))
-        .draw()?;
+    mesh(&mut plot, chart, 7).disable_y_mesh().draw()?;
     let frame = Frame { plot, x, y };
     for (index, Mark { name, at }) in markers.iter().enumerate() {
         let side =
