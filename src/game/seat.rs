@@ -113,7 +113,7 @@ impl Outcome {
 
     /// The winners are the bits that are set, with the first seat's the lowest.
     pub fn of_bits(winners: u8) -> Self {
-        Self::shared(Seat::all(MAX_SEATS).filter(|seat| winners >> seat.0 & 1 == 1))
+        Self { winners: Seats(winners) }
     }
 
     pub fn draw(seats: usize) -> Self {

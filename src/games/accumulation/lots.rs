@@ -4,15 +4,16 @@
 //! between purchases the tokens on the table only grow.
 
 use super::{Accumulation, Phase, Purse, State, UNLIMITED, Ware};
-use crate::game::Seat;
+use crate::game::{Game, Seat};
 
 impl Accumulation {
     /// Those with the most dice come first. For several threads, neighbours seldom lead to each other.
     /// For one, they mostly differ in greens alone, and so lie close together in memory.
-    pub(super) fn lots_by_dice(&self, is_mirrored: bool, threads: usize) -> Vec<u32> {
+    pub(super) fn lots_by_dice(&self, threads: usize) -> Vec<u32> {
         let [first, second] = [0, 1].map(|seat| self.holdings(seat).iter().product::<u32>());
-        let mut lots: Vec<u32> =
-            (0..first * second).filter(|lot| !is_mirrored || lot % first <= lot / first).collect();
+        let mut lots: Vec<u32> = (0..first * second)
+            .filter(|lot| !self.is_mirrored() || lot % first <= lot / first)
+            .collect();
         lots.sort_by_cached_key(|&lot| {
             let [first, second] = self.purses(lot);
             let arms = [first.red, first.amber, second.red, second.amber];

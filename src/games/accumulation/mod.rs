@@ -470,7 +470,7 @@ impl Game for Accumulation {
     }
 
     fn lots(&self, threads: usize) -> Vec<u32> {
-        self.lots_by_dice(self.is_mirrored(), threads)
+        self.lots_by_dice(threads)
     }
 
     #[inline(always)]
