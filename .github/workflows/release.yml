@@ -13,9 +13,9 @@ jobs:
     strategy:
       matrix:
         include:
-          - { system: linux-x86_64, runner: ubuntu-22.04 }
-          - { system: macos-arm64, runner: macos-latest }
-          - { system: windows-x86_64, runner: windows-latest, flags: -C target-feature=+crt-static }
+          - { system: linux-x86_64, runner: ubuntu-24.04 }
+          - { system: macos-arm64, runner: macos-26 }
+          - { system: windows-x86_64, runner: windows-2025, flags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     defaults:
@@ -26,8 +26,12 @@ jobs:
       CARGO_PROFILE_RELEASE_STRIP: "true"
       NAME: playtest-${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable && cargo build --locked --release
+      - uses: actions/checkout@v6
+      - run: rustup update stable
+      - if: runner.os != 'Linux'
+        run: cargo build --locked --release
+      - if: runner.os == 'Linux'
+        run: bash .ci/portable-build
       - name: Give the same findings as the committed reports
         run: |
           target/release/playtest report scenarios/{appropriator,boxer,polarity-endings}.toml --out out
@@ -43,18 +47,18 @@ jobs:
           else
             cp target/release/playtest "$NAME" && tar -czf "dist/$NAME.tar.gz" "$NAME"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: dist
 
   publish:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
           path: dist
