@@ -98,13 +98,19 @@ pub fn of_index(reports: &[(&Scenario, Vec<Findings>)]) -> Files {
     named(INDEX, [html::html(&blocks), markdown::markdown(&blocks)])
 }
 
+/// For a CI job's page. The failures come first, so what is cut from a long one matters least.
+fn summary(findings: &Findings) -> String {
+    /// GitHub drops a step's summary of more than 1 MiB.
+    const MAX_BYTES: usize = 900_000;
+    let mut text = markdown::markdown(&document::summary(findings));
+    if text.len() > MAX_BYTES {
+        let last_line_end = text.as_bytes()[..MAX_BYTES].iter().rposition(|&byte| byte == b'\n');
+        text.truncate(last_line_end.unwrap_or(0));
+        text += "\n\nThe rest is too long for this page. `findings.json` and `junit.xml` have every check.\n";
+    }
+    text
+}
+
 pub fn of_check(checked: &[Checked], findings: &Findings) -> Files {
-    named(
-        CHECK,
-        [
-            junit::junit(checked),
-            markdown::markdown(&document::summary(findings)),
-            findings.to_json(),
-        ],
-    )
+    named(CHECK, [junit::junit(checked), summary(findings), findings.to_json()])
 }

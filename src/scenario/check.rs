@@ -1,5 +1,6 @@
 //! `check`: does the balance still hold?
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::baseline::{Baseline, Moved, Saved};
@@ -192,12 +193,12 @@ impl<'a> Checked<'a> {
             message: why.clone(),
             cells: Default::default(),
         };
-        self.verdicts
-            .iter()
-            .map(of_target)
+        let mut cases: Vec<Case> = (self.verdicts.iter().map(of_target))
             .chain(self.drifts.iter().map(of_drift))
             .chain(self.gaps.iter().map(of_gap))
-            .collect()
+            .collect();
+        tell_apart(&mut cases);
+        cases
     }
 
     fn json(&self) -> Value {
@@ -210,6 +211,25 @@ impl<'a> Checked<'a> {
             "targets": self.verdicts.iter().map(Verdict::json).collect::<Vec<_>>(), "not_compared": self.gaps.iter().map(|(_, why)| why).collect::<Vec<_>>(),
             "baseline": self.drifts.iter().map(drift).collect::<Vec<_>>(),
         })
+    }
+}
+
+/// A CI system shows only one of the tests that share a name. Such cases gain their bounds, and
+/// then if need be a number.
+fn tell_apart(cases: &mut [Case]) {
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    cases.iter().for_each(|case| *counts.entry(case.name.clone()).or_default() += 1);
+    for case in cases.iter_mut().filter(|case| counts[&case.name] > 1) {
+        let [_, allowed, _] = &case.cells;
+        case.name += &format!(", {allowed}");
+    }
+    counts.clear();
+    for case in cases {
+        let count = counts.entry(case.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            case.name += &format!(" ({count})");
+        }
     }
 }
 
@@ -290,6 +310,10 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
     findings.notes.extend(
         (!idle.is_empty()).then(|| format!("Nothing was checked in {}.", words::listed(&idle))),
     );
+    let assumptions = checked.iter().flat_map(|one| &one.verdicts);
+    let least_sure =
+        assumptions.filter_map(|verdict| Some((verdict.games, verdict.assumption()?))).min();
+    findings.notes.extend(least_sure.map(|(_, assumption)| assumption));
     findings.notes.push("A target passes when its whole interval is within its bounds, and fails when it is all outside. Each scenario has at most a 5% chance of any wrong decision.".into());
     Ok(findings)
 }

@@ -1,9 +1,10 @@
 //! Decides a scenario's targets with as few games as will do.
 //!
 //! A study is looked at a few times, with four times the games at each look. The chance of error
-//! is split beforehand among all targets and all looks, so stopping at any look is sound.
+//! is split beforehand among all targets and all looks, so stopping at any look is sound. The
+//! exception is a mean, whose rare large values may not have come up: see [`Look`].
 
-use super::target::{Target, Verdict};
+use super::target::{Look, Target, Verdict};
 use super::{Question, Scenario};
 use crate::error::Result;
 use crate::executor::Executor;
@@ -33,7 +34,8 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> 
             .unzip();
         let (request, looks) = (narrowed(question, &targets), looks(question)?);
         let sampling = request.sampling()?.shared_by(scenario.targets.len() * looks.len());
-        for effort in looks {
+        for (done, &effort) in looks.iter().enumerate() {
+            let look = if done + 1 < looks.len() { Look::Early } else { Look::Last };
             let is_open = |verdict: &Verdict| verdict.outcome == Outcome::Undecided;
             if verdicts.iter().all(|verdicts| !verdicts.is_empty() && !verdicts.iter().any(is_open))
             {
@@ -42,7 +44,7 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> 
             let data = question.ask(&request, Sampling { effort, ..sampling }, executor)?.data;
             for (target, verdicts) in targets.iter().zip(&mut verdicts) {
                 let mut earlier = std::mem::take(*verdicts).into_iter();
-                for mut verdict in target.judge(question, &data)? {
+                for mut verdict in target.judge(scenario, &data, look)? {
                     if let (Effort::Games(games), false) = (
                         effort,
                         verdict.figure.estimate.is_some_and(|estimate| estimate.is_exact()),

@@ -11,6 +11,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod toml_values;
+mod unfinished;
 
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,7 @@ use crate::input::source::printable;
 use crate::input::typed::{Origin, Typed};
 use crate::study::request::{Request, Setup};
 use crate::study::{Findings, Sampling};
-use target::Target;
+use target::{Look, Target};
 
 pub struct Scenario {
     /// The file's name without its ending. It names the report's folder, and the entry in a baseline.
@@ -110,9 +111,10 @@ impl Scenario {
 
     /// Each target against findings that are already there, one for each question.
     pub fn verdicts(&self, findings: &[Findings]) -> Result<Vec<Verdict>> {
-        let verdicts = self.targets.iter().map(|target| {
-            target.judge(&self.questions[target.question], &findings[target.question].data)
-        });
+        let verdicts = self
+            .targets
+            .iter()
+            .map(|target| target.judge(self, &findings[target.question].data, Look::Last));
         Ok(verdicts.collect::<Result<Vec<_>>>()?.concat())
     }
 }

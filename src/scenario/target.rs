@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use super::Question;
+use super::{Scenario, unfinished};
 use crate::error::{Error, Result};
+use crate::input::numbers::{grouped, round_down};
 use crate::input::typed::Origin;
 use crate::stats::Estimate;
 use crate::study::bounds::{Outcome, Range};
@@ -21,6 +22,13 @@ pub struct Target {
     pub origin: Origin,
 }
 
+/// Whether more games could follow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    Early,
+    Last,
+}
+
 /// A target against one figure.
 #[derive(Debug, Clone)]
 pub struct Verdict {
@@ -31,38 +39,70 @@ pub struct Verdict {
     pub outcome: Outcome,
     /// The unfinished games behind the figure, if they are many.
     pub unfinished: Option<Estimate>,
+    /// What the figure could then have been, unless the scenario has a target for such games.
+    pub had_they_ended: Option<Estimate>,
     /// The games of each variant or matchup, where `check` chose them.
     pub games: Option<u64>,
 }
 
+/// The mean of a count. One rare game can move it by any amount.
+fn is_mean(figure: &Datum) -> bool {
+    let is_sampled = figure.estimate.is_some_and(|estimate| !estimate.is_exact());
+    is_sampled && (figure.metric.contains("events.") || figure.metric.ends_with("turns.mean"))
+}
+
 impl Target {
-    /// One verdict for each figure that the target picks. Keys that it leaves out have their
-    /// usual value if there is one, and otherwise each value must meet it.
-    pub fn judge(&self, question: &Question, data: &Data) -> Result<Vec<Verdict>> {
-        let (usual, figures) = (
-            data.usual.besides(&self.at),
-            data.figures.iter().filter(|figure| figure.metric == self.metric),
-        );
-        let verdict = |figure: &Datum| Verdict {
-            study: question.id.clone(),
+    /// Keys that it leaves out have their usual value if there is one, and otherwise any.
+    fn picks(&self, at: &Place, data: &Data) -> bool {
+        at.has(&self.at) && at.has(&data.usual.besides(&self.at))
+    }
+
+    fn verdict(&self, scenario: &Scenario, figure: &Datum, data: &Data, look: Look) -> Verdict {
+        let mut trusted = figure.estimate;
+        if let Some(mean) = trusted.as_mut().filter(|_| look == Look::Early && is_mean(figure)) {
+            // Large values that have not come up yet can only raise a count.
+            mean.high = f64::INFINITY;
+            if unfinished::is_between_variants(&figure.metric) {
+                mean.low = f64::NEG_INFINITY;
+            }
+        }
+        let behind = unfinished::behind(figure, data);
+        let has_own_target = |at: &Place| {
+            scenario.targets.iter().any(|other| {
+                other.question == self.question
+                    && unfinished::is_rate(&other.metric)
+                    && other.picks(at, data)
+            })
+        };
+        let is_many = |rate: Estimate| {
+            MANY_UNFINISHED < if look == Look::Early { rate.high } else { rate.value }
+        };
+        let had_they_ended = behind
+            .filter(|&(at, rate)| is_many(rate) && !has_own_target(at))
+            .and_then(|(_, rate)| Some(unfinished::had_they_ended(&figure.metric, trusted?, rate)));
+        let outcome = match self.range.outcome(trusted) {
+            Outcome::Pass => self.range.outcome(had_they_ended.or(trusted)),
+            outcome => outcome,
+        };
+        Verdict {
+            study: scenario.questions[self.question].id.clone(),
             title: self.title.clone(),
-            outcome: self.range.outcome(figure.estimate),
             figure: figure.clone(),
             range: self.range,
+            outcome,
+            unfinished: behind.map(|(_, rate)| rate).filter(|rate| rate.value > MANY_UNFINISHED),
+            had_they_ended: had_they_ended
+                .filter(|_| behind.is_some_and(|(_, rate)| rate.value > MANY_UNFINISHED)),
             games: None,
-            unfinished: (data.figures.iter())
-                .find(|other| {
-                    other.metric == "unfinished_rate"
-                        && other.at == figure.at
-                        && other.metric != self.metric
-                })
-                .and_then(|rate| rate.estimate.filter(|rate| rate.value > MANY_UNFINISHED)),
-        };
-        let verdicts: Vec<Verdict> = figures
-            .clone()
-            .filter(|figure| figure.at.has(&self.at) && figure.at.has(&usual))
-            .map(verdict)
-            .collect();
+        }
+    }
+
+    /// One verdict for each figure that the target picks. Each of them must meet it.
+    pub fn judge(&self, scenario: &Scenario, data: &Data, look: Look) -> Result<Vec<Verdict>> {
+        let figures = data.figures.iter().filter(|figure| figure.metric == self.metric);
+        let picked = figures.clone().filter(|figure| self.picks(&figure.at, data));
+        let verdicts: Vec<Verdict> =
+            picked.map(|figure| self.verdict(scenario, figure, data, look)).collect();
         if !verdicts.is_empty() {
             return Ok(verdicts);
         }
@@ -76,7 +116,7 @@ impl Target {
         Err(self.origin.blame(
             Error::input(format!(
                 "the study `{}` has no `{}`{}",
-                question.id,
+                scenario.questions[self.question].id,
                 self.metric,
                 self.at.in_words()
             ))
@@ -117,6 +157,11 @@ impl Verdict {
             (_, None) => format!(
                 "{title}{subject} cannot be measured, as no game finished or play is endless."
             ),
+            (_, estimate) if self.range.outcome(estimate) == Outcome::Pass => format!(
+                "{title}{subject} is {measured}, but {} of games are unfinished, and it must be {allowed} however those would have ended. \
+                Raise `max_turns`, or set a target for `unfinished_rate`.",
+                words::percent(self.unfinished)
+            ),
             _ => format!(
                 "{title}{subject} is {measured}, too close to call: it must be {allowed}. Raise `games`, or move the bound."
             ),
@@ -131,9 +176,32 @@ impl Verdict {
         ))
     }
 
+    /// What a pass of a mean takes on trust. By the rule of three, what did not come up in n games
+    /// may still come once in n / 3.
+    pub fn assumption(&self) -> Option<String> {
+        let is_open =
+            self.range.max.is_some() || unfinished::is_between_variants(&self.figure.metric);
+        let rare = self.games.map_or("too rare to have come up".into(), |games| {
+            format!("rarer than about 1 game in {}", grouped(round_down(games / 3).max(1)))
+        });
+        (self.outcome == Outcome::Pass && is_mean(&self.figure) && is_open).then(|| {
+            format!("A mean that passes assumes that there is no far larger value {rare}.")
+        })
+    }
+
     pub fn json(&self) -> serde_json::Value {
-        let Self { study, title, figure, range: Range { min, max }, outcome, games, unfinished } =
-            self;
-        json!({ "study": study, "title": title, "metric": figure.metric, "where": figure.at.json(), "min": min, "max": max, "estimate": figure.estimate, "games": games, "unfinished_rate": unfinished, "outcome": outcome })
+        let Self {
+            study,
+            title,
+            figure,
+            range: Range { min, max },
+            outcome,
+            games,
+            unfinished,
+            had_they_ended,
+        } = self;
+        let had_they_ended =
+            had_they_ended.map(|range| json!({ "low": range.low, "high": range.high }));
+        json!({ "study": study, "title": title, "metric": figure.metric, "where": figure.at.json(), "min": min, "max": max, "estimate": figure.estimate, "games": games, "unfinished_rate": unfinished, "had_they_ended": had_they_ended, "outcome": outcome })
     }
 }

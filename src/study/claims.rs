@@ -47,6 +47,9 @@ struct Trial {
     with: Option<Estimate>,
     difference: Option<Estimate>,
     outcome: Outcome,
+    /// The higher of the two rates.
+    #[serde(skip)]
+    unfinished: Option<Estimate>,
 }
 
 /// One claim: as asked, and then under each other reading.
@@ -104,6 +107,7 @@ impl Study for Claims {
             {
                 findings.data.add(&at, format!("{name}.{}", claim.metric), estimate);
             }
+            findings.data.unfinished.extend(trial.unfinished.map(|rate| (at, rate)));
         }
         findings.tables.push(Table::new(
             &["rule", "measure", "must", ">without", ">with", ">difference", "verdict"],
@@ -188,7 +192,9 @@ impl Claims {
             let outcome = figures.map_or(Outcome::Open, |((without, with), difference)| {
                 judge(claim, [without, with, difference], base.players.len())
             });
-            Ok(Trial { reading, without, with, difference, outcome })
+            let unfinished = [0, 1].map(|row| comparison.level(row, Metric::Unfinished));
+            let unfinished = unfinished.into_iter().flatten().reduce(Estimate::larger);
+            Ok(Trial { reading, without, with, difference, outcome, unfinished })
         };
         let trials = std::iter::once(None)
             .chain(others.iter().cloned().map(Some))

@@ -83,6 +83,9 @@ pub struct Data {
     /// What is meant where a key is left out: today's price, the strongest level of play.
     pub usual: Place,
     pub figures: Vec<Datum>,
+    /// The rate of unfinished games behind the figures at a place, where that is not one of them.
+    #[serde(skip)]
+    pub unfinished: Vec<(Place, Estimate)>,
 }
 
 impl Data {

@@ -75,20 +75,26 @@ impl Sampling {
     /// The first player's share, for ranking players. Unfinished games count as even, so that
     /// nobody is picked for a few lucky finishes.
     pub fn trial(&self, executor: &Executor, variant: &Variant) -> Result<Estimate> {
+        Ok(self.trial_with_unfinished(executor, variant)?.0)
+    }
+
+    /// As [`Self::trial`], with the rate of unfinished games if any game was played.
+    pub fn trial_with_unfinished(
+        &self,
+        executor: &Executor,
+        variant: &Variant,
+    ) -> Result<(Estimate, Option<Estimate>)> {
         let seats = variant.players.len();
         let even = Estimate::exact(if seats == 1 { 0.0 } else { 1.0 / seats as f64 });
         // Alike players do not rotate, and their first seat's share is not theirs.
         if seats > 1 && variant.has_one_player() {
-            return Ok(even);
+            return Ok((even, None));
         }
         let sample = self.sample(executor, variant, &[Measure::PlayerPoints(0)])?;
         executor.go_on()?;
         let finished = sample.count(Measure::Finished) as f64 / sample.tally.games() as f64;
-        Ok(sample
-            .share(Measure::PlayerPoints(0))
-            .unwrap_or(even)
-            .scaled(finished)
-            .plus((1.0 - finished) * even.value))
+        let share = sample.share(Measure::PlayerPoints(0)).unwrap_or(even);
+        Ok((share.scaled(finished).plus((1.0 - finished) * even.value), sample.unfinished_rate()))
     }
 
     pub fn sample(

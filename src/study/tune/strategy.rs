@@ -57,15 +57,16 @@ impl TuneStrategy {
         entry.player(&self.strategy.retyped(changes.iter().map(Change::to_string)))
     }
 
-    /// The mean over the field.
+    /// The mean over the field, and the highest rate of unfinished games.
     fn share(
         &self,
         executor: &Executor,
         entry: &Entry,
         player: &Player,
         sampling: Sampling,
-    ) -> Result<Estimate> {
+    ) -> Result<(Estimate, Estimate)> {
         let mut total = Estimate::exact(0.0);
+        let mut most_unfinished = Estimate::exact(0.0);
         for opponent in &self.field {
             let asked = Variant::one_against(
                 &self.game,
@@ -73,12 +74,41 @@ impl TuneStrategy {
                 entry.seats(&self.rules),
                 [player, opponent],
             );
-            let share = sampling
-                .trial(executor, &entry.playable(&asked).0)
+            let (share, unfinished) = sampling
+                .trial_with_unfinished(executor, &entry.playable(&asked).0)
                 .map_err(|error| exact::refusal(entry, &asked, error))?;
             total = total.minus(share.negated());
+            most_unfinished = unfinished.into_iter().fold(most_unfinished, Estimate::larger);
         }
-        Ok(total.scaled(1.0 / self.field.len() as f64))
+        Ok((total.scaled(1.0 / self.field.len() as f64), most_unfinished))
+    }
+
+    /// A sentence for each number of the best player's that is the least or the most that was
+    /// tried, where the strategy would take one further out.
+    fn at_an_end(&self, entry: &Entry, best: &Player) -> Vec<String> {
+        let beyond = |axis: &Axis| {
+            let value = best.parameters().get(&axis.key);
+            let [least, most] = [axis.values.first()?, axis.values.last()?];
+            let (side, further, direction) = match value {
+                _ if least == most => return None,
+                value if value == least => ("lowest", "lower", -1.0),
+                value if value == most => ("highest", "higher", 1.0),
+                _ => return None,
+            };
+            let is_taken = |step: &f64| {
+                let typed = value
+                    .number()
+                    .map(|number| format!("{}={}", axis.key, number + direction * step));
+                typed.is_some_and(|typed| entry.player(&best.retyped([typed])).is_ok())
+            };
+            [1.0, 1e-6].iter().any(is_taken).then(|| {
+                format!(
+                    "`{}={value}` is the {side} value tried, at the end of the range, so a {further} one may do better. Widen `--vary`.",
+                    axis.key
+                )
+            })
+        };
+        self.space.axes.iter().filter_map(beyond).collect()
     }
 }
 
@@ -108,6 +138,7 @@ impl Study for TuneStrategy {
                             &self.player(entry, &self.space.changes(point))?,
                             sampling,
                         )?
+                        .0
                         .negated()
                         .plus(1.0))
                 };
@@ -123,12 +154,17 @@ impl Study for TuneStrategy {
             ..self.sampling.shared_by((1 + FINALISTS) * self.field.len())
         };
         let mut rows: Vec<(Vec<Change>, Player, Estimate)> = Vec::new();
+        let mut unfinished: Vec<(Player, Estimate)> = Vec::new();
         let finalists = found.finalists.iter().map(|point| self.space.changes(point));
         for changes in [Vec::new()].into_iter().chain(finalists) {
             let player = self.player(entry, &changes)?;
             match self.share(executor, entry, &player, sampling) {
                 Err(error) if error.kind == Kind::Interrupted && rows.len() > 1 => break,
-                share => rows.push((changes, player, share?)),
+                Err(error) => return Err(error),
+                Ok((share, rate)) => {
+                    unfinished.push((player.clone(), rate));
+                    rows.push((changes, player, share));
+                }
             }
         }
         let today = rows.remove(0);
@@ -180,6 +216,7 @@ impl Study for TuneStrategy {
         let verdict =
             format!("`{}` does best, and wins {} of games; {gain}.", best.name, share.percent());
         findings.answer.push(verdict.clone());
+        findings.answer.extend(self.at_an_end(entry, best));
         findings.answer.extend((!tied.is_empty()).then(|| {
             format!(
                 "These games cannot tell it from {}. More `--games` might.",
@@ -191,9 +228,12 @@ impl Study for TuneStrategy {
             .into_iter()
             .chain((1..).map(|rank: u32| rank.to_string()).zip(&rows));
         findings.data.usual = Place::default().with("candidate", 1);
-        named.clone().for_each(|(name, row)| {
-            findings.data.add(&Place::default().with("candidate", name), "share", Some(row.2))
-        });
+        for (name, (_, player, share)) in named.clone() {
+            let at = Place::default().with("candidate", name);
+            findings.data.add(&at, "share", Some(*share));
+            let rate = unfinished.iter().find(|(tried, _)| tried == player);
+            findings.data.unfinished.extend(rate.map(|&(_, rate)| (at, rate)));
+        }
         findings.tables.push(Table::new(
             &["candidate", "player", ">share"],
             named.map(|(name, row)| vec![name, row.1.name.clone(), row.2.percent()]),
