@@ -9,6 +9,7 @@ mod play;
 mod progress;
 mod scenarios;
 mod session;
+mod signals;
 mod spread;
 mod studies;
 
@@ -32,8 +33,6 @@ use progress::Bar;
 use session::{Answer, Session};
 use spread::{Spread, Way};
 
-const INTERRUPTED: u8 = 130;
-
 /// Runs the `playtest` command line on this process's arguments.
 pub fn main() -> ExitCode {
     main_with(&Catalogue::built_in())
@@ -45,6 +44,7 @@ pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
     let is_plain = !common.json && common.out.is_none();
     let done = match &arguments.command {
         Command::Play(play) if is_plain => {
+            signals::end_on_any();
             let session = Session::new(catalogue, common, &Silent, Interrupt::default());
             session.executor(None).and_then(|executor| caught(|| play.run(&executor))?).map(|()| 0)
         }
@@ -54,31 +54,16 @@ pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
             print(&String::from_utf8_lossy(&script)).map(|_| 0)
         }
         Command::Work { job, task } => {
-            caught(|| Job::work(job, *task, catalogue, (&Silent, catch_ctrl_c())))
+            caught(|| Job::work(job, *task, catalogue, (&Silent, signals::catch())))
                 .and_then(|done| done)
                 .map(|()| 0)
         }
-        _ => answer_aloud(catalogue, &arguments, catch_ctrl_c()),
+        _ => answer_aloud(catalogue, &arguments, signals::catch()),
     };
     ExitCode::from(done.unwrap_or_else(|error| {
         tell(&format!("error: {error}"));
         error.exit_code()
     }))
-}
-
-/// The first Ctrl-C raises the interrupt, and the second ends the program.
-fn catch_ctrl_c() -> Interrupt {
-    let interrupt = Interrupt::default();
-    let handler = interrupt.clone();
-    // Where no handler can be set, Ctrl-C still ends the program, only with no result.
-    let _ = ctrlc::set_handler(move || {
-        if handler.is_raised() {
-            crate::script::stop_all_bots();
-            std::process::exit(INTERRUPTED.into());
-        }
-        handler.raise();
-    });
-    interrupt
 }
 
 /// Answers a question, given as the arguments of the command line, and prints nothing.

@@ -10,6 +10,7 @@ use crate::game::{
     Chance, Die, Faces, Game, Next, OptionSpec, Outcome, Roll, Sampler, Seat, Settings, Turn,
     Unobserved,
 };
+use crate::interrupt::leave_if_overdue;
 
 /// The tree stops growing here, at about 100 MB.
 const MAX_EDGES: usize = 2_000_000;
@@ -157,6 +158,7 @@ impl<'a, G: Game, S: Strategy<G>> Search<'a, G, S> {
 
     /// Tries one game that starts with the move `edge`.
     fn iterate(&mut self, mut at: Position<G::State>, mut seat: Seat, mut edge: u32, seed: u64) {
+        leave_if_overdue();
         let game = self.game;
         let seed = seed ^ u64::from(self.edges[edge as usize].visits) << 40;
         let (mut dice, mut luck) =

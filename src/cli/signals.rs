@@ -1,0 +1,70 @@
+//! Ctrl-C, and the signals that ask a program to end.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use crate::interrupt::{Interrupt, declare_overdue};
+use crate::script::stop_all_bots;
+
+const INTERRUPTED: i32 = 130;
+
+/// How long the games in progress get to end. A Ctrl-C within it is taken for an echo of the first,
+/// as when a signal goes to a process and then to its group.
+const GRACE: Duration = Duration::from_millis(400);
+
+/// The first signal raises the interrupt. A later Ctrl-C ends the program.
+pub fn catch() -> Interrupt {
+    let interrupt = Interrupt::default();
+    let (raised, first) = (interrupt.clone(), OnceLock::new());
+    on_signal(move |is_ctrl_c| {
+        let first = first.get_or_init(|| {
+            raised.raise();
+            std::thread::spawn(|| {
+                std::thread::sleep(GRACE);
+                declare_overdue();
+            });
+            Instant::now()
+        });
+        if is_ctrl_c && first.elapsed() > GRACE {
+            end_now();
+        }
+    });
+    interrupt
+}
+
+/// For a command that has no partial result.
+pub fn end_on_any() {
+    on_signal(|_| end_now());
+}
+
+fn end_now() -> ! {
+    stop_all_bots();
+    std::process::exit(INTERRUPTED)
+}
+
+/// Where no handler can be set, a signal still ends the program, only with no result.
+fn on_signal(handler: impl Fn(bool) + Send + Sync + 'static) {
+    let handler = Arc::new(handler);
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGTERM};
+        let caught = [SIGTERM].into_iter().chain((!ignores(SIGHUP)).then_some(SIGHUP));
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new(caught) {
+            let handler = handler.clone();
+            std::thread::spawn(move || signals.forever().for_each(|_| handler(false)));
+        }
+    }
+    let _ = ctrlc::set_handler(move || handler(true));
+}
+
+/// A run under `nohup` must outlive its terminal. Only Linux tells what is ignored; elsewhere the
+/// sign of `nohup` is that errors do not go to a terminal.
+#[cfg(unix)]
+fn ignores(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask >> (signal - 1) & 1 == 1,
+        None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),
+    }
+}
