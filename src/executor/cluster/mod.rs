@@ -2,6 +2,8 @@
 
 mod job;
 mod slurm;
+mod status;
+mod throttle;
 mod watch;
 
 use std::ops::Range;

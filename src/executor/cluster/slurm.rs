@@ -3,25 +3,17 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
+use super::status::Status;
 use crate::error::{Error, Result};
 use crate::input::names::{for_shell, shortened};
+use crate::interrupt::{kill_group, unless_overdue};
 
-/// The states in which a job has ended for good.
-const ENDED: [&str; 9] = [
-    "BOOT_FAIL",
-    "CANCELLED",
-    "COMPLETED",
-    "DEADLINE",
-    "FAILED",
-    "NODE_FAIL",
-    "OUT_OF_MEMORY",
-    "PREEMPTED",
-    "TIMEOUT",
-];
-/// The reasons for which a job waits for ever.
-const HOPELESS: [&str; 3] = ["PartitionTimeLimit", "PartitionConfig", "BadConstraints"];
+/// How often a wait for a command looks at whether to go on.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// What each job asks Slurm for.
 pub struct Slurm {
@@ -30,25 +22,21 @@ pub struct Slurm {
     pub cores: usize,
 }
 
-/// An array's job id, and a place in that array.
-pub type Id = (String, usize);
-
-pub struct Standing {
-    pub state: String,
-    reason: String,
+/// A job array.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Array {
+    id: String,
+    /// The cluster that took it, where `sbatch` had a choice.
+    pub cluster: Option<String>,
 }
 
-impl Standing {
-    pub fn has_ended(&self) -> bool {
-        ENDED.contains(&self.state.as_str())
-    }
+/// An array, and a place in it.
+pub type Id = (Array, usize);
 
-    pub fn why_it_cannot_start(&self) -> Option<&str> {
-        HOPELESS.into_iter().find(|&reason| self.state == "PENDING" && self.reason == reason)
-    }
-}
+/// Gives an error once a command is not worth waiting for, as when the controller does not answer.
+pub type GoOn<'a> = &'a dyn Fn() -> Result<()>;
 
-fn run(program: &str, arguments: &[String], input: &str) -> Result<String> {
+fn run(program: &str, arguments: &[String], input: &str, go_on: GoOn) -> Result<String> {
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     // These would hide our jobs from us, or make `scancel` ask.
@@ -63,14 +51,13 @@ fn run(program: &str, arguments: &[String], input: &str) -> Result<String> {
     // Ctrl-C must not stop a command halfway, as we would lose track of its jobs.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let output = command.spawn().and_then(|mut child| {
-        let _ = child.stdin.take().expect("piped").write_all(input.as_bytes());
-        child.wait_with_output()
-    });
-    let output = output.map_err(|error| {
+    let not_started = |error: std::io::Error| {
         Error::input(format!("Slurm's `{program}` could not be started: {error}"))
             .fix("run this where you submit jobs, or leave out `--cluster`.")
-    })?;
+    };
+    let mut child = command.spawn().map_err(not_started)?;
+    let _ = child.stdin.take().expect("piped").write_all(input.as_bytes());
+    let output = output_of(child, go_on)?.map_err(not_started)?;
     if !output.status.success() {
         let said = String::from_utf8_lossy(&output.stderr).trim().replace('\n', "; ");
         return Err(Error::failure(format!(
@@ -81,9 +68,22 @@ fn run(program: &str, arguments: &[String], input: &str) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
+fn output_of(child: Child, go_on: GoOn) -> Result<std::io::Result<Output>> {
+    let leader = child.id();
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait_with_output()));
+    loop {
+        match receiver.recv_timeout(PATIENCE) {
+            Ok(output) => return Ok(output),
+            Err(RecvTimeoutError::Timeout) => go_on().inspect_err(|_| kill_group(leader))?,
+            Err(RecvTimeoutError::Disconnected) => unreachable!("the thread sends before it ends"),
+        }
+    }
+}
+
 /// The most tasks in one array.
 pub fn largest_array() -> Result<usize> {
-    let configuration = run("scontrol", &["show".into(), "config".into()], "")?;
+    let configuration = run("scontrol", &["show".into(), "config".into()], "", &unless_overdue)?;
     Some(array_size(&configuration)).filter(|&size| size > 0).ok_or_else(|| {
         Error::failure("this cluster has job arrays turned off").fix("use `--shard` instead.")
     })
@@ -99,8 +99,8 @@ fn array_size(configuration: &str) -> usize {
 }
 
 impl Slurm {
-    /// Sends one array that runs `playtest work JOB TASK` for each task, and gives its job id.
-    pub fn send(&self, name: &str, job: &Path, tasks: &[usize]) -> Result<String> {
+    /// Sends one array that runs `playtest work JOB TASK` for each task.
+    pub fn send(&self, name: &str, job: &Path, tasks: &[usize]) -> Result<Array> {
         let program = std::env::current_exe()
             .map_err(|error| Error::failure(format!("cannot find this program: {error}")))?;
         let word = |path: &Path| for_shell(&path.to_string_lossy());
@@ -122,32 +122,49 @@ impl Slurm {
         ];
         arguments.extend(self.partition.iter().map(|name| format!("--partition={name}")));
         arguments.extend(self.time.iter().map(|time| format!("--time={time}")));
-        let printed = run("sbatch", &arguments, &script).map_err(|error| {
-            error.fix("Check `--partition`, `--time`, `--jobs` and `--threads` against `sinfo`.")
-        })?;
-        Ok(printed.trim().split(';').next().unwrap_or_default().into())
+        let printed = run("sbatch", &arguments, &script, &unless_overdue)?;
+        let mut parts =
+            printed.trim().lines().next_back().unwrap_or_default().split(';').map(String::from);
+        Ok(Array { id: parts.next().unwrap_or_default(), cluster: parts.next() })
     }
 }
 
-/// The tasks with this name that Slurm still remembers.
-pub fn standings(name: &str) -> Result<BTreeMap<Id, Standing>> {
+/// Picks our jobs on a cluster. With the user, the controller sends only that user's; by a name
+/// alone, it would send every job for the command to sift.
+fn ours(name: &str, cluster: &Option<String>) -> Vec<String> {
+    let mut filters = vec![format!("--name={name}")];
+    #[cfg(unix)]
+    filters.push(format!("--user={}", rustix::process::getuid().as_raw()));
+    filters.extend(cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+    filters
+}
+
+/// The tasks with this name that the cluster still remembers.
+pub fn statuses(name: &str, cluster: &Option<String>, go_on: GoOn) -> Result<BTreeMap<Id, Status>> {
     let arguments = ["--noheader", "--all", "--array", "--states=all", "--format=%F %K %T %r"];
     let arguments: Vec<String> =
-        arguments.map(String::from).into_iter().chain([format!("--name={name}")]).collect();
-    Ok(run("squeue", &arguments, "")?.lines().filter_map(standing).collect())
+        arguments.map(String::from).into_iter().chain(ours(name, cluster)).collect();
+    let listed = run("squeue", &arguments, "", go_on)?;
+    Ok(listed.lines().filter_map(|line| status(line, cluster)).collect())
 }
 
-fn standing(line: &str) -> Option<(Id, Standing)> {
-    let mut words = line.split_whitespace();
-    let id = (words.next()?.into(), words.next()?.parse().ok()?);
-    Some((
-        id,
-        Standing { state: words.next()?.into(), reason: words.next().unwrap_or_default().into() },
-    ))
+/// A reason may have spaces in it.
+fn status(line: &str, cluster: &Option<String>) -> Option<(Id, Status)> {
+    let mut words = line.trim().splitn(4, ' ');
+    let array = Array { id: words.next()?.into(), cluster: cluster.clone() };
+    let place = words.next()?.parse().ok()?;
+    let state = words.next()?.into();
+    Some(((array, place), Status { state, reason: words.next().unwrap_or_default().into() }))
 }
 
-pub fn cancel(name: &str) -> Result<()> {
-    run("scancel", &[format!("--name={name}")], "").map(drop)
+pub fn cancel_all(name: &str, cluster: &Option<String>, go_on: GoOn) -> Result<()> {
+    run("scancel", &ours(name, cluster), "", go_on).map(drop)
+}
+
+pub fn cancel((Array { id, cluster }, place): &Id) -> Result<()> {
+    let cluster = cluster.iter().map(|cluster| format!("--clusters={cluster}"));
+    let arguments: Vec<String> = cluster.chain([format!("{id}_{place}")]).collect();
+    run("scancel", &arguments, "", &unless_overdue).map(drop)
 }
 
 #[cfg(test)]
@@ -161,11 +178,5 @@ mod tests {
             "MaxArraySize = 100001\nSchedulerParameters = defer,max_array_tasks=1000,bf_continue";
         assert_eq!(array_size(both), 1000);
         assert_eq!(array_size("MaxArraySize = 0"), 0);
-    }
-
-    #[test]
-    fn a_task_that_is_being_cleaned_up_or_requeued_has_not_ended() {
-        let ended = |state| standing(&format!("12 3 {state} None")).unwrap().1.has_ended();
-        assert_eq!(["COMPLETING", "REQUEUED", "TIMEOUT"].map(ended), [false, false, true]);
     }
 }
