@@ -8,8 +8,8 @@ use crate::failure::caught;
 use crate::game::{GameSpec, Rulebook, Settings, Sitter, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers;
-use crate::input::surroundings::Surroundings;
-use crate::script::Outside;
+use crate::input::surroundings::{Surroundings, portable};
+use crate::script::{Outside, is_script};
 use crate::sim::Seed;
 use crate::solve::Limits;
 use crate::strategy::{Appetite, Playbook, StrategySpec};
@@ -26,6 +26,8 @@ pub struct Entry {
     pub strategies: Vec<StrategySpec>,
     /// About how many outcomes the solver weighs in a second.
     pub solver_pace: u64,
+    /// See [`Rulebook::ENGINE`].
+    pub engine: u32,
     pub(super) policies: Policies,
     pub surroundings: Surroundings,
     seats: Box<dyn Fn(&Settings) -> usize + Send + Sync>,
@@ -42,6 +44,7 @@ impl Entry {
         Self {
             bounds: G::bounds,
             solver_pace: 50_000_000,
+            engine: G::ENGINE,
             ..Self::new(G::spec(), G::strategies(), G::seats, G::new)
         }
     }
@@ -58,6 +61,7 @@ impl Entry {
             spec,
             strategies,
             solver_pace: 3_000_000,
+            engine: 1,
             policies: Policies::default(),
             surroundings: Surroundings::default(),
             seats: Box::new(seats),
@@ -195,6 +199,19 @@ impl Entry {
         let changes = variant.rules.changes_from(&self.spec.defaults()).assignments();
         command.extend(changes.iter().map(|change| format!(" --set {change}")));
         command + if variant.rotate { "" } else { " --fixed-seats" }
+    }
+
+    /// The variant with names for a command in the current folder. A scenario's start from its own.
+    pub fn as_typed_here(&self, variant: &Variant) -> Variant {
+        let folder = &self.surroundings.folder;
+        let mut typed = variant.clone();
+        if is_script(&variant.game) {
+            typed.game = portable(&folder.join(&variant.game));
+        }
+        for player in &mut typed.players {
+            player.name = player.name_from_here(folder);
+        }
+        typed
     }
 
     pub fn replay_command(&self, variant: &Variant, seed: Seed, game: u64) -> String {

@@ -2,6 +2,7 @@
 
 mod change;
 pub mod conformance;
+mod engine_1;
 mod entry;
 mod player;
 mod policies;

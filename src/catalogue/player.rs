@@ -1,15 +1,18 @@
 //! Players as typed: `NAME[:KEY=VALUE,…]`.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, Settings, Sitter, Value};
-use crate::input::surroundings::Surroundings;
-use crate::input::{names, numbers};
-use crate::script::{Outside, PolicyFile, Program, is_script};
+use crate::input::surroundings::{Surroundings, portable};
+use crate::input::{names, numbers, quoting};
+use crate::script::{self, Outside, PolicyFile, Program, is_script};
 use crate::strategy::{StrategySpec, mcts};
 
 const BOT: &str = "bot";
+/// The parameters of a bot that are free text: its command, and where that runs.
+const OF_A_PROGRAM: [&str; 2] = ["run", "folder"];
 
 /// How a player chooses.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,6 +34,16 @@ pub enum Mind {
 impl Mind {
     pub fn is_solved(&self) -> bool {
         matches!(self, Self::Optimal | Self::Exploit)
+    }
+
+    /// Rises with any release in which it chooses otherwise from the same luck. A game's own
+    /// strategies go by the game's number.
+    pub fn engine(&self) -> u32 {
+        match self {
+            Self::Outside(Outside::Luau(..), _) => script::ENGINE,
+            Self::Own { .. } | Self::Outside(Outside::Bot(_), _) => 1,
+            Self::Random | Self::Search(_) | Self::Optimal | Self::Exploit => 1,
+        }
     }
 }
 
@@ -62,13 +75,16 @@ pub fn general_players() -> Vec<StrategySpec> {
     ]
 }
 
-/// The name and the arguments. A script's path may have a colon of its own.
-fn split(typed: &str) -> (&str, &str) {
+/// The name and the arguments. A script's path may have a colon of its own, and a bot's command a comma.
+fn split(typed: &str) -> (&str, Vec<&str>) {
     let colons = typed.match_indices(':').map(|(colon, _)| (&typed[..colon], &typed[colon + 1..]));
     let whole = (typed, "");
     let of_script =
         colons.clone().chain([whole]).find(|(name, _)| is_script(name) && !name.contains('='));
-    of_script.or(colons.clone().next()).unwrap_or(whole)
+    match of_script.or(colons.clone().next()).unwrap_or(whole) {
+        (name, arguments) if names::same(name, BOT) => (name, quoting::between_commas(arguments)),
+        (name, arguments) => (name, arguments.split(',').collect()),
+    }
 }
 
 impl Player {
@@ -82,15 +98,14 @@ impl Player {
         let general = general_players();
         let all: Vec<&StrategySpec> = strategies.iter().chain(&general).collect();
         let (name, arguments) = split(typed);
-        let file = is_script(name)
-            .then(|| PolicyFile::read(surroundings.read(name.trim())?))
-            .transpose()?;
+        let file =
+            is_script(name).then(|| PolicyFile::read(name.trim(), surroundings)).transpose()?;
         let of_file = file.as_ref().map(|file| StrategySpec {
             parameters: file.parameters.clone(),
             ..StrategySpec::new(name.trim(), "")
         });
         let all = of_file.as_ref().map_or(all, |of_file| vec![of_file]);
-        let mut command = None;
+        let mut program = [None; 2];
         let lacks = format!("{} has no strategy", game.name);
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
@@ -102,11 +117,14 @@ impl Player {
         let mut sitter = Sitter { traits: Settings::defaults(&game.traits), ..Sitter::default() };
         let mut given: Vec<String> = Vec::new();
         let options: Vec<_> = strategy.parameters.iter().chain(&game.traits).collect();
-        for argument in arguments.split(',').filter(|argument| !argument.trim().is_empty()) {
+        for argument in arguments.into_iter().filter(|argument| !argument.trim().is_empty()) {
             let (key, value) =
                 names::assignment(argument).map_err(|error| error.within(&names::quote(typed)))?;
-            if strategy.name == BOT && names::same(key, "run") && command.replace(value).is_none() {
-                given.push(format!("run={value}"));
+            if let Some(place) = OF_A_PROGRAM.iter().position(|known| names::same(key, known))
+                && strategy.name == BOT
+                && program[place].replace(value).is_none()
+            {
+                given.push(format!("{}={value}", OF_A_PROGRAM[place]));
                 continue;
             }
             let valid = options.iter().map(|option| option.name.as_str());
@@ -152,10 +170,11 @@ impl Player {
                 Outside::Luau(path.into(), Arc::new(file.expect("it is there"))),
                 parameters,
             ),
-            BOT => Mind::Outside(
-                Outside::Bot(Arc::new(Program::new(command.unwrap_or_default(), surroundings)?)),
-                parameters,
-            ),
+            BOT => {
+                let [command, folder] = program;
+                let program = Program::new(command.unwrap_or_default(), folder, surroundings)?;
+                Mind::Outside(Outside::Bot(Arc::new(program)), parameters)
+            }
             "random" => Mind::Random,
             "mcts" => Mind::Search(parameters),
             "optimal" => Mind::Optimal,
@@ -169,9 +188,10 @@ impl Player {
     pub fn spell_out(typed: &str) -> Result<Vec<String>> {
         let (name, arguments) = split(typed);
         let mut players = vec![format!("{name}:")];
-        for argument in arguments.split(',') {
+        for argument in arguments {
+            let is_text = |key| OF_A_PROGRAM.iter().any(|known| names::same(key, known));
             let arguments = match argument.split_once('=') {
-                Some((key, range)) if range.contains("..") && !names::same(key, "run") => {
+                Some((key, range)) if range.contains("..") && !is_text(key) => {
                     numbers::list(range)?.iter().map(|value| format!("{key}={value}")).collect()
                 }
                 _ => vec![argument.to_string()],
@@ -206,7 +226,7 @@ impl Player {
     /// This player as typed, with each `KEY=VALUE` in the place of any that has its key.
     pub fn retyped(&self, assignments: impl IntoIterator<Item = String>) -> String {
         let (name, arguments) = split(&self.name);
-        let mut arguments: Vec<String> = arguments.split(',').map(String::from).collect();
+        let mut arguments: Vec<String> = arguments.into_iter().map(String::from).collect();
         for assignment in assignments {
             arguments.retain(|argument| argument.split('=').next() != assignment.split('=').next());
             arguments.push(assignment);
@@ -214,9 +234,26 @@ impl Player {
         format!("{name}:{}", arguments.join(","))
     }
 
+    /// Its name where paths start from the current folder, and not from `folder`.
+    pub fn name_from_here(&self, folder: &Path) -> String {
+        match &self.mind {
+            Mind::Outside(Outside::Luau(path, _), _) => {
+                portable(&folder.join(path)) + &self.name[path.len()..]
+            }
+            Mind::Outside(Outside::Bot(program), _) if !folder.as_os_str().is_empty() => {
+                let folder = portable(&program.folder);
+                let is_plain = !folder.contains([',', '\'', '"', '\\']);
+                let folder =
+                    if is_plain { folder } else { format!("'{}'", folder.replace('\'', r"'\''")) };
+                self.retyped([format!("folder={folder}")])
+            }
+            _ => self.name.clone(),
+        }
+    }
+
     /// Whether this parameter or trait was given, and not left at its default.
     pub fn names(&self, key: &str) -> bool {
-        self.name.split([':', ',']).skip(1).any(|argument| argument.split('=').next() == Some(key))
+        split(&self.name).1.iter().any(|argument| argument.split('=').next() == Some(key))
     }
 
     /// The player does not [`Self::names`] it yet.

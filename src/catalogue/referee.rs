@@ -1,14 +1,33 @@
 //! Plays a game apart from the engine's loop, and checks each step against the contract.
 
+use std::hash::Hash;
+
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use crate::game::{Game, Next, Sampler, Seat, Turn};
+use crate::failure::{caught, raise};
+use crate::game::{Digest, Game, Next, Sampler, Seat, Turn, Viewer};
 use crate::sim::{Played, Seed, Told, ask};
 use crate::strategy::Strategy;
 
 const MAX_STEPS_IN_A_TURN: u32 = 5000;
 
-const KEPT_OUTSIDE: &str = "Something is kept outside the game's state, such as a `local` at the top of a script that play changes. Move it into the state";
+const KEPT_OUTSIDE: &str =
+    "Something that changes is kept outside the game's state. Move it into the state";
+
+/// Stands for a view, and is far quicker to make and compare.
+#[derive(Default, PartialEq)]
+struct Fingerprint(Digest);
+
+impl Viewer for Fingerprint {
+    fn number(&mut self, _name: &'static str, number: impl Into<i64>) {
+        self.0 = self.0.with(number.into() as u64);
+    }
+
+    fn data(&mut self, _name: &'static str, data: impl FnOnce() -> Value) {
+        data().hash(&mut self.0);
+    }
+}
 
 /// An error says what is wrong and how to mend it. A script's own failure is raised.
 pub fn referee<G: Game, S: Strategy<G>>(
@@ -24,13 +43,20 @@ pub fn referee<G: Game, S: Strategy<G>>(
         game.keys().ok().filter(|_| !game.hides_information()),
     );
     let (mut turns, mut steps) = (0, 0);
-    let views = |state: &G::State| -> Vec<Value> {
-        Seat::all(players.len()).map(|seat| game.view_as_json(state, seat)).collect()
+    let view = |state: &G::State, seat: Seat| {
+        let mut view = Fingerprint::default();
+        game.view(state, seat, &mut view);
+        view
     };
+    let views =
+        |state: &G::State| Vec::from_iter(Seat::all(players.len()).map(|seat| view(state, seat)));
+    // Most studies never ask for scores, so a fault in them must not hide the other checks.
+    let mut scored = Ok(());
     loop {
         let next = game.next(&state);
+        scored = scored.and_then(|()| caught(|| game.scores(&state)).map(drop));
         if let Some(played) = Played::at(next, turns, max_turns) {
-            return Ok(played);
+            return scored.map_or_else(|error| raise(error), |()| Ok(played));
         }
         let check = |holds: bool, flaw: &str| {
             if holds { Ok(()) } else { Err(format!("in turn {}, {flaw}", turns + 1)) }
@@ -46,8 +72,7 @@ pub fn referee<G: Game, S: Strategy<G>>(
             check(!legal.is_empty(), "there is no legal move")?;
             // A game with continuous chance draws its moves, and may draw one twice.
             check(
-                game.keys().is_err()
-                    || names.iter().enumerate().all(|(place, name)| !names[..place].contains(name)),
+                game.keys().is_err() || FxHashSet::from_iter(&names).len() == names.len(),
                 "a move is listed twice, so `random` would favour it. List each once",
             )?;
             let first = choose(&state, &mut luck.clone());
@@ -60,8 +85,8 @@ pub fn referee<G: Game, S: Strategy<G>>(
                     seat,
                     &mut Sampler::new(number << 20 | u64::from(steps + turns)),
                 );
-                let is_blind = game.view_as_json(&other, seat) == before[seat.index()]
-                    && offers(game, &other).1 == names;
+                let is_blind =
+                    view(&other, seat) == before[seat.index()] && offers(game, &other).1 == names;
                 check(
                     is_blind && choose(&other, &mut luck.clone()) == first,
                     &format!("unseen cards changed a seat's view, moves or choice. {KEPT_OUTSIDE}"),

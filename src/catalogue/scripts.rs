@@ -9,8 +9,8 @@ use crate::game::Value;
 use crate::input::names::for_shell;
 use crate::input::numbers::round_down;
 use crate::input::surroundings::Surroundings;
-use crate::interrupt::Interrupt;
-use crate::script::{Script, Scripted};
+use crate::interrupt::{Interrupt, unless_overdue};
+use crate::script::{self, Script, Scripted};
 use crate::sim::Seed;
 use crate::solve::Limits;
 
@@ -32,7 +32,9 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         move |rules| seated.seats(rules),
         move |rules, sitters| Scripted::new(&built, rules, sitters),
     );
-    (entry.surroundings, entry.solver_pace) = (surroundings.clone(), 50_000);
+    entry.surroundings = surroundings.clone();
+    entry.solver_pace = 50_000;
+    entry.engine = script::ENGINE;
     for strategy in &entry.strategies {
         strategy
             .trials
@@ -43,7 +45,8 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
     entry.spec.default_games =
         round_down(USUAL_WORK / caught(|| work(&entry)).ok().flatten().unwrap_or(USUAL_WORK))
             .clamp(1000, 200_000);
-    Ok(entry)
+    // A trial that was given up would plan other games than a checkpoint holds.
+    unless_overdue().map(|()| entry)
 }
 
 fn limits() -> Limits {
@@ -60,7 +63,7 @@ fn work(entry: &Entry) -> Option<u64> {
             if sitting.result().is_some() {
                 break;
             }
-            let question = sitting.question(crate::game::Seat::FIRST).filter(|_| step < 4);
+            let question = (step < 4).then(|| sitting.question(crate::game::Seat::FIRST)).flatten();
             size = question
                 .map_or(size, |question| size.max(question.as_json.0.to_string().len() as u64 / 3));
             sitting.step(None);
@@ -76,14 +79,12 @@ pub fn vouch(entry: &Entry) -> Result<()> {
     let rules = rules.clone().with("max_turns", Value::Whole(rules.max_turns().min(VOUCHED_TURNS)));
     for variant in conformance::tables(entry, &rules) {
         let table = entry.seat(&variant, &limits())?;
-        match caught(|| conformance::examine(table.as_ref(), variant.rotation(), 0)) {
-            Ok(examined) => examined.map_err(|error| {
-                error
-                    .within(&entry.spec.name)
-                    .fix(format!("`playtest test {}` looks further.", for_shell(&entry.spec.name)))
-            })?,
-            Err(_) => break,
-        }
+        let examined = caught(|| conformance::examine(table.as_ref(), variant.rotation(), 0));
+        examined.unwrap_or(Ok(())).map_err(|error| {
+            error
+                .within(&entry.spec.name)
+                .fix(format!("`playtest test {}` looks further.", for_shell(&entry.spec.name)))
+        })?;
     }
     Ok(())
 }

@@ -17,8 +17,8 @@ use crate::strategy::{Playbook, Random, Strategy};
 /// The one place where a game's type is hidden: a call covers many games, never a move.
 pub trait Table: Send + Sync {
     /// Takes any trouble that pays off over this many rotations, for as long as it `is_wanted`.
-    /// Other threads may play meanwhile, as the games stay the same.
-    fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool);
+    /// Other threads may play meanwhile, as the games stay the same. True if it has built a table.
+    fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) -> bool;
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
 
@@ -126,7 +126,7 @@ impl<G: Playbook> Seated<G> {
 }
 
 impl<G: Playbook> Table for Seated<G> {
-    fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) {
+    fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) -> bool {
         // These keep the loss small when a matchup turns out too large. An edge costs about as much
         // as a compiled game, and far less than an interpreted one.
         let most_edges =
@@ -145,6 +145,7 @@ impl<G: Playbook> Table for Seated<G> {
         {
             self.atlases.get_or_init(|| atlases);
         }
+        self.atlases.get().is_some()
     }
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {

@@ -1,6 +1,6 @@
 //! Runs the conformance suite on every game in the catalogue, with no list of games to keep up.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::conformance::{examine, rule_sets, tables};
 use super::seating::Seating;
@@ -32,25 +32,33 @@ fn games_take_only_legal_moves_end_or_hit_their_cap_and_repeat_with_their_seed()
 
 #[test]
 fn a_prepared_table_plays_the_very_same_games() {
+    let mut tabled = BTreeSet::new();
     for entry in testing::catalogue().entries() {
         for cap in [14, entry.spec.defaults().max_turns()] {
-            for mut variant in
-                tables(entry, &entry.spec.defaults().with("max_turns", Value::Whole(cap)))
-            {
+            let rules = entry.spec.defaults().with("max_turns", Value::Whole(cap));
+            let mirror = entry.variant(rules.clone(), &[entry.default_player()], "").unwrap();
+            for mut variant in tables(entry, &rules).into_iter().chain([mirror]) {
                 variant.watch = (!entry.spec.items.is_empty()).then_some(0);
-                let tally = |planned| {
-                    let (table, mut sheet) =
-                        (entry.seat(&variant, &limits()).unwrap(), Sheet::default());
+                let [plain, prepared] = [0; 2].map(|_| entry.seat(&variant, &limits()).unwrap());
+                if !prepared.prepare(100_000_000, &|| true) {
+                    continue;
+                }
+                tabled.insert(entry.spec.name.clone());
+                let [plain, prepared] = [plain, prepared].map(|table| {
+                    let mut sheet = Sheet::default();
                     let mut tally = Tally::new(variant.rotation(), entry.spec.events.len());
-                    table.prepare(planned, &|| true);
                     table.play(Seed(3), 0..(entry.spec.default_games / 200).max(100), &mut sheet);
                     tally.add(&sheet, &mut Vec::new());
                     (sheet.games, tally)
-                };
-                assert!(tally(0) == tally(100_000_000), "{variant:?}");
+                });
+                assert!(plain == prepared, "{variant:?}");
             }
         }
     }
+    assert_eq!(
+        Vec::from_iter(tabled),
+        ["accumulation", "ladders", "nim", "pig", "planted", "wager"]
+    );
 }
 
 /// `game` is a name and any `--set` flags that keep it small. Tries every strategy.

@@ -15,7 +15,7 @@ use crate::input::names::quote;
 /// The study is asked again, and finds its games already played. A shard may come from anywhere,
 /// so only its question is taken from it: never a place to write, or leave to start a program.
 pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Result<Answer> {
-    let journal = Box::new(executor::gather(places)?);
+    let journal = Box::new(executor::gather(places, &session.catalogue.surroundings)?);
     let unknown = Error::input(format!(
         "the shards ask {}, which this release cannot",
         quote(&journal.stamp.command)

@@ -65,7 +65,7 @@ impl Scenarios {
         let out = session.common.out.as_deref().ok_or_else(|| {
             Error::input("`report` needs a folder to write to").fix("add `--out reports`.")
         })?;
-        let index = (scenarios.len() > 1).then(|| Folder::open(out, &report::INDEX)).transpose()?;
+        let index = if scenarios.len() > 1 { session.folder(&report::INDEX)? } else { None };
         let places: Vec<_> = scenarios
             .iter()
             .map(|scenario| open(scenario, &out.join(&scenario.name)))
@@ -115,11 +115,14 @@ impl Scenarios {
 
 /// The report's folder, and a record for each question that asks for one.
 fn open(scenario: &Scenario, path: &Path) -> Result<(Folder, Vec<Option<Record>>)> {
-    let folder = Folder::open(path, &report::REPORT)?;
+    let surroundings = &scenario.catalogue.surroundings;
+    let folder = Folder::open(path, &report::REPORT, surroundings)?;
     let records = scenario
         .questions
         .iter()
-        .map(|question| given(&question.record, |name| Record::open(&folder.place_for(name)?)))
+        .map(|question| {
+            given(&question.record, |name| Record::open(&folder.place_for(name)?, surroundings))
+        })
         .collect::<Result<_>>()?;
     let names: Vec<&Typed> =
         scenario.questions.iter().filter_map(|question| question.record.as_ref()).collect();
@@ -189,7 +192,7 @@ impl Check {
     fn check(&self, scenarios: &[Scenario], session: &Session) -> Result<Answer> {
         let tolerance = given(&Typed::flag("--tolerance", &self.tolerance), scenario::tolerance)?;
         let mut baseline =
-            self.baseline.as_deref().map(|path| self.open_baseline(path)).transpose()?;
+            self.baseline.as_deref().map(|path| self.open_baseline(path, session)).transpose()?;
         let draft = self
             .baseline
             .as_deref()
@@ -221,7 +224,8 @@ impl Check {
         })
     }
 
-    fn open_baseline(&self, path: &Path) -> Result<Baseline> {
+    fn open_baseline(&self, path: &Path, session: &Session) -> Result<Baseline> {
+        session.catalogue.surroundings.claim(path)?;
         let missing = || {
             Error::input(format!("there is no baseline {}", quote(&path.to_string_lossy())))
                 .fix("add `--update-baseline` to save one.")

@@ -7,6 +7,7 @@ use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::{Executor, Plan, Progress};
 use crate::input::numbers;
+use crate::input::surroundings::is_same_file;
 use crate::input::typed::{Typed, given};
 use crate::interrupt::Interrupt;
 use crate::report::{self, Folder, Record};
@@ -69,7 +70,8 @@ impl<'a> Session<'a> {
     }
 
     pub fn folder(&self, names: &[&str]) -> Result<Option<Folder>> {
-        self.common.out.as_deref().map(|path| Folder::open(path, names)).transpose()
+        let open = |path| Folder::open(path, names, &self.catalogue.surroundings);
+        self.common.out.as_deref().map(open).transpose()
     }
 
     pub fn study(
@@ -79,12 +81,10 @@ impl<'a> Session<'a> {
         record: Option<&Path>,
     ) -> Result<Answer> {
         let (executor, folder) = (self.executor(None)?, self.folder(&report::REPORT)?);
-        let record = record.map(Record::open).transpose()?;
-        let place = |path: &Path| {
-            Some(path.parent()?.join(".").canonicalize().ok()?.join(path.file_name()?))
-        };
+        let record =
+            record.map(|path| Record::open(path, &self.catalogue.surroundings)).transpose()?;
         if let Some((record, out)) = record.as_ref().zip(self.common.out.as_ref())
-            && place(&record.draft.path) == place(&out.join(report::FIGURES))
+            && is_same_file(&record.draft.path, &out.join(report::FIGURES))
         {
             return Err(Error::input(format!("the report has a `{}` of its own", report::FIGURES))
                 .fix("give `--record` another name."));

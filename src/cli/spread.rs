@@ -107,7 +107,10 @@ impl Way<'_> {
                 Some(why) => Err(Error::input(format!("each shard {why}"))
                     .fix("merge them with the files and the release that played them.")),
                 None => {
-                    (asked.whole)(&session.with(&Plan { journal: Some(*journal), ..Plan::HERE }))
+                    let journal = journal
+                        .adopted(session.catalogue, "a shard")
+                        .map_err(|error| error.fix("Play the shards again with this release."))?;
+                    (asked.whole)(&session.with(&Plan { journal: Some(journal), ..Plan::HERE }))
                 }
             },
         }
@@ -146,7 +149,8 @@ impl Spread {
 
     fn journal(&self, stamp: Stamp, session: &Session) -> Result<Journal> {
         let Some(path) = &self.checkpoint else { return Ok(Journal::of(stamp, Work::default())) };
-        let journal = Journal::open(path, stamp)?;
+        session.catalogue.surroundings.claim(path)?;
+        let journal = Journal::open(path, stamp, session.catalogue)?;
         if !journal.look(Work::is_empty) {
             session.progress.note(&format!("Going on from {}.", quote(&path.to_string_lossy())));
         }

@@ -9,9 +9,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::Progress;
+use super::engines::Review;
 use super::stamp::Stamp;
 use super::work::Work;
-use crate::error::{Error, Result};
+use crate::catalogue::Catalogue;
+use crate::error::{Error, Kind, Result};
 use crate::input::names::quote;
 use crate::stored::{Draft, envelope};
 
@@ -50,12 +52,23 @@ impl Journal {
     }
 
     /// Goes on from the checkpoint, if there is one. The file is not written until there is work in it.
-    pub fn open(path: &Path, stamp: Stamp) -> Result<Self> {
-        let work = Self::read(path, &stamp).map_err(|error| {
-            error.fix("To start afresh, remove it or give `--checkpoint` another name.")
+    pub fn open(path: &Path, stamp: Stamp, catalogue: &Catalogue) -> Result<Self> {
+        let subject = format!("the checkpoint {}", quote(&path.to_string_lossy()));
+        let read = Self::read(path, &stamp)
+            .and_then(|work| Self::of(stamp, work).adopted(catalogue, &subject));
+        let journal = read.map_err(|error| match error.kind {
+            Kind::Interrupted => error,
+            _ => error.fix("To start afresh, remove it or give `--checkpoint` another name."),
         })?;
         Draft::new(path)?;
-        Ok(Self { path: Some(path.into()), ..Self::of(stamp, work) })
+        Ok(Self { path: Some(path.into()), ..journal })
+    }
+
+    /// With today's engine numbers on work that another release may have done. `subject` names it.
+    pub fn adopted(self, catalogue: &Catalogue, subject: &str) -> Result<Self> {
+        let mut review = Review::new(catalogue, subject);
+        let work = std::mem::take(&mut self.state().work);
+        Ok(Self::of(self.stamp, work.rewritten(|written| review.renumber(written))?))
     }
 
     pub(super) fn read(path: &Path, asked: &Stamp) -> Result<Work> {

@@ -1,6 +1,7 @@
 //! Where batches run. A study hands over plain data, and gets tallies back.
 
 mod cluster;
+mod engines;
 mod journal;
 mod order;
 mod progress;

@@ -24,11 +24,11 @@ pub struct Order {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Written {
     /// Where its paths start from.
-    folder: String,
-    game: String,
+    pub folder: String,
+    pub game: String,
     /// Those that are not the defaults, as `KEY=VALUE`.
     rules: Vec<String>,
-    players: Vec<String>,
+    pub players: Vec<String>,
     rotate: bool,
     watch: Option<usize>,
     /// The solver's, if a player needs it: with less, it may treat `max_turns` otherwise.
@@ -36,6 +36,9 @@ pub struct Written {
     /// Of a forecast. One that lacks them must not stand in for a whole one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     without_lengths: bool,
+    /// The engine number of the game, and then of each player. It is empty if all are 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engines: Vec<u32>,
 }
 
 impl Written {
@@ -49,14 +52,21 @@ impl Written {
             watch: variant.watch,
             memory: variant.is_solved().then_some(memory),
             without_lengths: false,
+            engines: Self::engines_of(entry, variant),
         }
+    }
+
+    pub fn engines_of(entry: &Entry, variant: &Variant) -> Vec<u32> {
+        let of_players = variant.players.iter().map(|player| player.mind.engine());
+        let engines: Vec<u32> = [entry.engine].into_iter().chain(of_players).collect();
+        if engines.iter().all(|&engine| engine == 1) { Vec::new() } else { engines }
     }
 
     pub fn in_detail(self, detail: Detail) -> Self {
         Self { without_lengths: detail == Detail::WithoutLengths, ..self }
     }
 
-    fn variant(&self, catalogue: &Catalogue) -> Result<Variant> {
+    pub fn variant(&self, catalogue: &Catalogue) -> Result<Variant> {
         let entry = catalogue.game(&self.game)?;
         Ok(Variant {
             game: self.game.clone(),

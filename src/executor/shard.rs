@@ -13,6 +13,7 @@ use super::work::{Work, length};
 use crate::error::{Error, Result};
 use crate::input::names::{quote, shortened, some_of};
 use crate::input::numbers;
+use crate::input::surroundings::Surroundings;
 use crate::stored::{Draft, envelope};
 
 const KIND: &str = "shard";
@@ -85,7 +86,7 @@ fn named(path: &Path) -> String {
 }
 
 /// The work of a whole set of shards: files, or folders with them at most one folder down.
-pub fn gather(places: &[PathBuf]) -> Result<Journal> {
+pub fn gather(places: &[PathBuf], surroundings: &Surroundings) -> Result<Journal> {
     let (mut found, mut work) = (Vec::new(), Work::default());
     for place in places {
         let paths = if place.is_dir() { files_in(place, 1) } else { vec![place.clone()] };
@@ -98,6 +99,7 @@ pub fn gather(places: &[PathBuf]) -> Result<Journal> {
             let file: File<Work> = envelope::read(&path, KIND)
                 .map_err(|error| error.fix("Play that shard again."))?
                 .ok_or_else(missing)?;
+            surroundings.protect(&path);
             work.absorb(file.work);
             found.push((path, file.shard, file.stamp));
         }

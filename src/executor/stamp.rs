@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::input::names::{quote, shortened};
 use crate::input::surroundings::Checksums;
 
-/// Rises with any release in which a seed gives other games, or the solver other values.
+/// Rises with any release that changes what all games share: the dice, the tallies or the solver's
+/// values. Each game and each player has a number of its own too, which is kept with its work.
 pub const ENGINE: u32 = 1;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -125,7 +125,7 @@ fn studies_with_no_fixed_plan_take_a_checkpoint_and_refuse_a_shard() {
     let desk = Desk::new();
     for (number, study) in [
         "run pig --precision 1%",
-        "audit accumulation --set greens_to_buy=2 --games 4k",
+        "audit accumulation --set greens_to_buy=2 --set green_cost=6 --games 2k",
         "tune pig --vary goal=10..14 --target turns.mean=..3 --games 2k",
     ]
     .iter()
@@ -236,6 +236,29 @@ fn a_checkpoint_of_anything_else_is_refused_and_left_as_it_is() {
         desk.write("pig.luau", PIG).write("saved", contents);
         assert_says(&refusal("--set goal=20"), cause);
         assert_eq!(desk.read("saved"), contents);
+    }
+}
+
+#[test]
+fn a_checkpoint_is_refused_if_one_of_its_games_or_players_has_another_engine_number() {
+    let desk = Desk::new();
+    let study = "run pig -p hold -p random --games 10 --checkpoint @saved";
+    desk.ask(study).unwrap();
+    let saved = desk.read("saved");
+    for (engines, changed) in
+        [("[2,1,1]", "`pig` from engine 2"), ("[1,1,3]", "`random` from engine 3")]
+    {
+        let contents = saved
+            .lines()
+            .nth(1)
+            .unwrap()
+            .replace("\"rotate\"", &format!("\"engines\":{engines},\"rotate\""));
+        let checksum = crc32fast::hash(contents.as_bytes());
+        desk.write(
+            "saved",
+            format!("{{\"format\":1,\"kind\":\"checkpoint\",\"checksum\":{checksum}}}\n{contents}"),
+        );
+        assert_says(&desk.refusal(study), changed);
     }
 }
 

@@ -1,18 +1,20 @@
 //! Plays a batch on every thread of the pool.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Batch, Executor};
 use crate::catalogue::{Table, Variant};
-use crate::error::Result;
+use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
 use crate::sim::inspection::Lens;
 use crate::sim::{Joint, Scratch};
 
 /// The most rotations on a sheet: few enough to stay in the cache.
-const MAX_CLAIM: u64 = 512;
+const MAX_SHEET: u64 = 512;
 /// A thread claims more at a time until a claim takes this long, so that slow games still share
 /// out evenly and stop soon after an interrupt. Tallies are sums, so the cuts leave no trace.
 const CLAIM_TIME: Duration = Duration::from_millis(5);
@@ -27,6 +29,28 @@ pub struct Tables<'a> {
     unprepared: AtomicUsize,
 }
 
+/// The claims that have been played, added up in order.
+struct Gathered {
+    total: Joint,
+    /// The first rotation that the total lacks.
+    next: u64,
+    /// By their first rotation, those that wait for an earlier one.
+    early: BTreeMap<u64, Joint>,
+}
+
+impl Gathered {
+    fn add(&mut self, first: u64, tally: Joint) {
+        self.early.insert(first, tally);
+        while let Some(tally) = self.early.remove(&self.next) {
+            self.next += tally.rotations();
+            self.total.merge(&tally);
+        }
+    }
+}
+
+/// The number of the game in which a script or a bot failed, its variant, and the error.
+type Failure<'a> = (u64, &'a Variant, Error);
+
 impl<'a> Tables<'a> {
     /// For about this many rotations.
     pub fn new(executor: &'a Executor<'a>, batch: &'a Batch, rotations: u64) -> Result<Self> {
@@ -38,65 +62,81 @@ impl<'a> Tables<'a> {
         Ok(Self { executor, batch, tables, rotations, unprepared })
     }
 
-    /// Threads claim rotations in order and finish what they claim, so what has been played by a
-    /// `pause` or an interrupt is always the start of them. A script or bot that fails ends it
-    /// with no tally at all.
+    /// Threads claim rotations in order. What has been played by a `pause` or an interrupt is always
+    /// the start of them: if a slow game is given up, later ones are dropped too. A script or bot
+    /// that fails ends it with no tally at all.
     pub fn play(&self, wanted: Range<u64>, pause: Option<Instant>, empty: &Joint) -> Result<Joint> {
         let Self { executor, batch, tables, .. } = self;
-        let (interrupt, progress) = (executor.interrupt(), executor.progress);
+        let interrupt = executor.interrupt();
         let unclaimed = AtomicU64::new(wanted.start);
-        let tallies = executor.pool.broadcast(|_| {
+        let gathered =
+            Gathered { total: empty.clone(), next: wanted.start, early: BTreeMap::new() };
+        let gathered = Mutex::new(gathered);
+        let ends = executor.pool.broadcast(|thread| {
             while let Some(table) = tables.get(self.unprepared.fetch_add(1, Ordering::Relaxed)) {
                 table.prepare(self.rotations, &|| {
                     !interrupt.is_raised() && unclaimed.load(Ordering::Relaxed) < wanted.end
                 });
             }
-            let mut tally = empty.clone();
             let mut scratch = Vec::from_iter(tables.iter().map(|_| Scratch::default()));
-            let (mut claim, mut reported, mut reported_at) = (1, 0, Instant::now());
+            let mut claim = 1;
             while !interrupt.is_raised() {
                 let first = unclaimed.fetch_add(claim, Ordering::Relaxed);
                 if first >= wanted.end {
                     break;
                 }
                 let began = Instant::now();
-                for ((table, variant), Scratch { sheet, .. }) in
-                    tables.iter().zip(&batch.variants).zip(&mut scratch)
-                {
-                    let rotations = first..wanted.end.min(first + claim);
-                    let played = caught(|| match batch.lens {
-                        Some(lens) => {
-                            table.inspect(batch.seed, rotations, lens, sheet, &mut tally.inspection)
-                        }
-                        None => table.play(batch.seed, rotations, sheet),
-                    });
-                    if let Err(error) = played {
-                        unclaimed.store(wanted.end, Ordering::Relaxed);
-                        return Err((sheet.latest_game(), variant, error));
-                    }
-                }
-                tally.add(&mut scratch);
+                let end = wanted.end.min(first + claim);
+                let tally = self.play_claim(first..end, empty, &mut scratch).inspect_err(|_| {
+                    unclaimed.store(wanted.end, Ordering::Relaxed);
+                })?;
+                executor.progress.played(tally.games());
+                gathered.lock().expect("nothing panics while it is held").add(first, tally);
                 let ended = Instant::now();
                 if pause.is_some_and(|pause| ended >= pause) {
                     break;
                 } else if ended - began < CLAIM_TIME {
-                    claim = MAX_CLAIM.min(2 * claim);
+                    claim *= 2;
                 }
-                if ended - reported_at > CLAIM_TIME {
-                    progress.played(tally.games() - reported);
-                    (reported, reported_at) = (tally.games(), ended);
-                }
+                // Claims shrink towards the end, so that the threads finish together.
+                let fair = (wanted.end - end) / (4 * thread.num_threads() as u64);
+                claim = claim.min(fair.max(MAX_SHEET));
             }
-            progress.played(tally.games() - reported);
-            Ok(tally)
+            Ok(())
         });
-        let failures = tallies.iter().filter_map(|tally| tally.as_ref().err());
-        if let Some((game, variant, error)) = failures.min_by_key(|failure| failure.0) {
-            let replay = executor.entry(variant)?.replay_command(variant, batch.seed, *game);
-            return Err(error.clone().fix(format!("`{replay}` shows it.")));
+        let failures = ends.into_iter().filter_map(Result::<(), Failure>::err);
+        let failures = failures.filter(|(.., error)| error.kind != Kind::Interrupted);
+        if let Some((game, variant, error)) = failures.min_by_key(|&(game, ..)| game) {
+            let entry = executor.entry(variant)?;
+            let replay = entry.replay_command(&entry.as_typed_here(variant), batch.seed, game);
+            return Err(error.fix(format!("`{replay}` shows it.")));
         }
-        let mut total = empty.clone();
-        tallies.iter().flatten().for_each(|tally| total.merge(tally));
-        Ok(total)
+        Ok(gathered.into_inner().expect("nothing panics while it is held").total)
+    }
+
+    fn play_claim(
+        &self,
+        claim: Range<u64>,
+        empty: &Joint,
+        scratch: &mut [Scratch],
+    ) -> Result<Joint, Failure<'a>> {
+        let Batch { variants, seed, lens, .. } = self.batch;
+        let mut tally = empty.clone();
+        for first in claim.clone().step_by(MAX_SHEET as usize) {
+            for ((table, variant), Scratch { sheet, .. }) in
+                self.tables.iter().zip(variants).zip(&mut *scratch)
+            {
+                let rotations = first..claim.end.min(first + MAX_SHEET);
+                let played = caught(|| match *lens {
+                    Some(lens) => {
+                        table.inspect(*seed, rotations, lens, sheet, &mut tally.inspection)
+                    }
+                    None => table.play(*seed, rotations, sheet),
+                });
+                played.map_err(|error| (sheet.latest_game(), variant, error))?;
+            }
+            tally.add(scratch);
+        }
+        Ok(tally)
     }
 }

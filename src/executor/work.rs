@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::order::{Order, Written};
+use crate::error::Result;
 use crate::sim::Joint;
 use crate::solve::{Cap, Forecast};
 
@@ -80,6 +81,23 @@ impl Work {
         }
         self.values.extend(other.values);
         self.forecasts.extend(other.forecasts);
+    }
+
+    /// The same work, with each variant that it is kept under changed.
+    pub fn rewritten(self, mut change: impl FnMut(&mut Written) -> Result<()>) -> Result<Self> {
+        let mut work = Self::default();
+        for (mut order, Pieces(pieces)) in self.games {
+            order.tables.iter_mut().try_for_each(&mut change)?;
+            work.games.entry(order).or_default().0.extend(pieces);
+        }
+        let mut changed = |mut problem: Written| change(&mut problem).map(|()| problem);
+        for (problem, value) in self.values {
+            work.values.insert(changed(problem)?, value);
+        }
+        for (problem, forecasts) in self.forecasts {
+            work.forecasts.insert(changed(problem)?, forecasts);
+        }
+        Ok(work)
     }
 
     /// A tally cannot be cut, so only pieces that lie within `wanted` are of use.

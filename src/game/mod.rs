@@ -9,6 +9,7 @@ mod claim;
 mod dice;
 mod enumerator;
 mod given;
+mod graph;
 mod observer;
 mod options;
 mod picture;
@@ -24,6 +25,7 @@ pub use claim::{Claim, Expected};
 pub use dice::{Die, Faces, Roll};
 pub use enumerator::{Enumerator, Unlistable};
 pub use given::Given;
+pub use graph::{Atom, Graph};
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
 pub use picture::{Disc, Paint, Picture};
@@ -202,6 +204,10 @@ pub trait Game: Sized + Send + Sync + 'static {
 
 /// A game that declares itself in its type, as a built-in one does.
 pub trait Rulebook: Game {
+    /// Rises with any release in which a seed gives other games of it, as when a rule or one of its
+    /// strategies changes. Checkpoints and shards of another number are then refused.
+    const ENGINE: u32 = 1;
+
     /// The game's options, events and items.
     fn spec() -> GameSpec;
 

@@ -36,12 +36,12 @@ impl fmt::Display for Seat {
 }
 
 /// By seat.
-pub type Scores = [i32; MAX_SEATS];
+pub type Scores = [f64; MAX_SEATS];
 
 /// The scores of two seats, from those of `mover` and the other.
 pub fn two_scores(mover: Seat, mine: u32, theirs: u32) -> Option<Scores> {
     let mut scores = Scores::default();
-    (scores[mover.index()], scores[mover.opponent().index()]) = (mine as i32, theirs as i32);
+    (scores[mover.index()], scores[mover.opponent().index()]) = (mine.into(), theirs.into());
     Some(scores)
 }
 

@@ -2,12 +2,19 @@
 
 use serde_json::{Map, Value};
 
+use super::Graph;
+
 /// Takes down a view, field by field.
 pub trait Viewer {
     fn number(&mut self, name: &'static str, number: impl Into<i64>);
 
     /// Anything but a whole number. A view with such a field is too rich to be cached.
     fn data(&mut self, name: &'static str, data: impl FnOnce() -> Value);
+
+    /// A script's own data, for a viewer that can keep more of it than its `json`.
+    fn graph(&mut self, name: &'static str, _graph: &Graph, json: impl FnOnce() -> Value) {
+        self.data(name, json);
+    }
 }
 
 impl Viewer for Map<String, Value> {
@@ -21,7 +28,7 @@ impl Viewer for Map<String, Value> {
 }
 
 /// 128 bits that stand for a value. Two values share them too rarely to matter.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digest([u64; 2]);
 
 impl Digest {

@@ -2,6 +2,8 @@
 
 pub mod names;
 pub mod numbers;
+pub mod quoting;
+pub mod sheet;
 pub mod source;
 pub mod surroundings;
 pub mod typed;

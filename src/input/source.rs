@@ -4,12 +4,14 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 use super::names::quote;
 use crate::error::{Error, Result};
 
-const MAX_BYTES: u64 = 1_000_000;
+/// A top-level domain whose usual encoding is Windows's western one.
+const WESTERN: &[u8] = b"fr";
 
 /// An error shows this much of a long line.
 const MAX_SHOWN: usize = 100;
@@ -23,18 +25,8 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, mut bytes) = (quote(&path.to_string_lossy()), Vec::new());
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-        read.map_err(|error| {
-            Error::input(format!("cannot read {name}: {error}"))
-                .fix("check its name, and the folder that you are in.")
-        })?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(Error::input(format!("{name} is larger than 1 MB"))
-                .fix("check that it is the right file, or split it."));
-        }
-        let text = decode(&bytes).ok_or_else(|| {
+        let text = decode(&bytes_in(path, 1)?).ok_or_else(|| {
+            let name = quote(&path.to_string_lossy());
             Error::input(format!("{name} is not a text file"))
                 .fix("save it as plain text, in UTF-8.")
         })?;
@@ -76,6 +68,24 @@ impl Source {
     }
 }
 
+/// A larger file is refused without being read to its end.
+pub fn bytes_in(path: &Path, max_megabytes: u64) -> Result<Vec<u8>> {
+    let name = quote(&path.to_string_lossy());
+    let max_bytes = max_megabytes * 1_000_000;
+    let mut bytes = Vec::new();
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        Error::input(format!("cannot read {name}: {error}"))
+            .fix("check its name, and the folder that you are in.")
+    })?;
+    if bytes.len() as u64 > max_bytes {
+        return Err(Error::input(format!("{name} is larger than {max_megabytes} MB"))
+            .fix("check that it is the right file, or split it."));
+    }
+    Ok(bytes)
+}
+
 /// No terminal, page or XML file is to meet a control code.
 pub fn printable(text: &str) -> String {
     text.replace(
@@ -89,16 +99,21 @@ pub fn margined(output: &str) -> String {
     output.lines().map(|line| format!("\n  │ {}", printable(line))).collect()
 }
 
-/// UTF-8 or UTF-16, with or without a byte-order mark, or else Windows's western encoding.
+/// A byte-order mark decides the encoding, and otherwise it is guessed.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((marked, _)), _) => marked,
-        (_, [1..=255, 0, ..]) => UTF_16LE,
-        (_, [0, 1..=255, ..]) => UTF_16BE,
+    let encoding = match bytes {
+        // The detector does not know UTF-16 without its mark.
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // With no hint, one accented letter in a short file is often taken for another.
+            detector.guess(Some(WESTERN), Utf8Detection::Deny)
+        }
     };
-    let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
+    let (text, _, is_damaged) = encoding.decode(bytes);
     let text = text
         .trim_start_matches('\u{feff}')
         .trim_end_matches('\u{1a}')

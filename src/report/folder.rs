@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::input::names::quote;
+use crate::input::surroundings::Surroundings;
 use crate::stored::Draft;
 
 const LIST: &str = ".playtest-files.json";
@@ -24,17 +25,20 @@ struct Ours {
 pub struct Folder {
     path: PathBuf,
     ours: Ours,
+    surroundings: Surroundings,
 }
 
 impl Folder {
     /// Fails now, and not after the long run, if it cannot be written or one of `names` is in the way.
-    pub fn open(path: &Path, names: &[&str]) -> Result<Self> {
+    pub fn open(path: &Path, names: &[&str], surroundings: &Surroundings) -> Result<Self> {
         Draft::new(&path.join(LIST))?;
+        surroundings.check_output(&path.join(LIST))?;
         let list = std::fs::read(path.join(LIST))
             .ok()
             .and_then(|bytes| crate::input::source::decode(&bytes));
         let folder = Self {
             path: path.into(),
+            surroundings: surroundings.clone(),
             ours: list.and_then(|list| serde_json::from_str(&list).ok()).unwrap_or_default(),
         };
         names.iter().try_for_each(|name| folder.may_write(name))?;
@@ -43,6 +47,7 @@ impl Folder {
 
     fn may_write(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
+        self.surroundings.check_output(&path)?;
         if path.symlink_metadata().is_ok() && !self.ours.files.contains_key(name) {
             return Err(Error::input(format!(
                 "{} is in the way, and `playtest` did not write it",
@@ -86,6 +91,7 @@ impl Folder {
         }
         let is_as_we_left_it = |name: &str, checksum: u32| {
             is_plain(name)
+                && self.may_write(name).is_ok()
                 && std::fs::read(self.path.join(name))
                     .is_ok_and(|contents| crc32fast::hash(&contents) == checksum)
         };

@@ -1,5 +1,6 @@
 //! Tables for spreadsheets and data frames, written by polars.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -13,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::executor::{Counted, Executor};
 use crate::game::{Outcome, Seat};
 use crate::input::names::quote;
+use crate::input::surroundings::Surroundings;
 use crate::sim::Ledger;
 use crate::stats::Estimate;
 use crate::stored::{Draft, cannot_write};
@@ -80,7 +82,7 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, surroundings: &Surroundings) -> Result<Self> {
         let is =
             |ending: &str| path.extension().is_some_and(|given| given.eq_ignore_ascii_case(ending));
         if !is("parquet") && !is("csv") {
@@ -90,16 +92,44 @@ impl Record {
             ))
             .fix("end its name in `.parquet` or `.csv`."));
         }
-        Ok(Self { draft: Draft::new(path)?, is_parquet: is("parquet") })
+        let draft = Draft::new(path)?;
+        surroundings.check_output(path)?;
+        Ok(Self { draft, is_parquet: is("parquet") })
     }
 
+    /// The scores are whole numbers, unless some game's are not.
     pub fn write(&mut self, counted: &Counted, executor: &Executor) -> Result<()> {
+        let are_whole = Cell::new(true);
+        match self.write_with(counted, executor, &are_whole) {
+            Err(_) if !are_whole.get() => {
+                self.draft = Draft::new(&self.draft.path)?;
+                self.write_with(counted, executor, &are_whole)
+            }
+            written => written,
+        }
+    }
+
+    /// If scores turn out not to be whole, it says so and fails.
+    fn write_with(
+        &self,
+        counted: &Counted,
+        executor: &Executor,
+        are_whole: &Cell<bool>,
+    ) -> Result<()> {
         let (path, events) =
             (self.draft.path.clone(), &executor.entry(&counted.variant)?.spec.events);
         let names: Vec<String> =
             events.iter().map(|event| format!("events.{}", event.name)).collect();
         let failed = |error| cannot_write(&path, &error);
-        let frame = |ledgers: &[Ledger]| rows(counted, &names, ledgers).map_err(failed);
+        let frame = |ledgers: &[Ledger]| {
+            let games = ledgers.iter().flat_map(|ledger| &ledger.games);
+            let mut scores = games.filter_map(|(_, scores)| *scores).flatten();
+            if are_whole.get() && scores.any(|score| f64::from(score as i32) != score) {
+                are_whole.set(false);
+                return Err(cannot_write(&path, &"a score is not a whole number"));
+            }
+            rows(counted, &names, ledgers, are_whole.get()).map_err(failed)
+        };
         let (schema, mut file) =
             (frame(&[])?.schema().clone(), BufWriter::<&File>::new(self.draft.file()));
         if self.is_parquet {
@@ -121,7 +151,12 @@ impl Record {
 }
 
 /// Seats are counted from 1, as a replay names them.
-fn rows(counted: &Counted, events: &[String], ledgers: &[Ledger]) -> PolarsResult<DataFrame> {
+fn rows(
+    counted: &Counted,
+    events: &[String],
+    ledgers: &[Ledger],
+    are_scores_whole: bool,
+) -> PolarsResult<DataFrame> {
     let games: Vec<_> = ledgers.iter().flat_map(|ledger| &ledger.games).collect();
     let (numbers, rotation) = (
         (ledgers.first().map_or(0, |ledger| ledger.first)..).take(games.len()),
@@ -171,10 +206,12 @@ fn rows(counted: &Counted, events: &[String], ledgers: &[Ledger]) -> PolarsResul
             of_seat("share", seat).into(),
             outcomes.clone().map(|outcome| Some(outcome?.share(seat))).collect::<Vec<_>>(),
         ));
-        columns.push(Column::new(
-            of_seat("score", seat).into(),
-            games.iter().map(|(_, scores)| Some((*scores)?[seat.index()])).collect::<Vec<_>>(),
-        ));
+        let name = of_seat("score", seat).into();
+        let scores = games.iter().map(|(_, scores)| Some((*scores)?[seat.index()]));
+        columns.push(match are_scores_whole {
+            true => Column::new(name, scores.map(|score| Some(score? as i32)).collect::<Vec<_>>()),
+            false => Column::new(name, scores.collect::<Vec<_>>()),
+        });
     }
     for (event, name) in events.iter().enumerate() {
         let counts = ledgers

@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
 use super::briefing::Briefing;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
+use crate::input::quoting;
 use crate::input::source::margined;
 use crate::input::surroundings::Surroundings;
+use crate::interrupt::{kill_group, leave_if_overdue};
 
 const PROTOCOL: u32 = 1;
 const MAX_LINE: u64 = 65_536;
@@ -23,6 +25,9 @@ const TAIL: usize = 1500;
 
 /// How long a bot that has failed gets to finish saying why.
 const LAST_WORDS: Duration = Duration::from_millis(300);
+
+/// How often a wait for an answer looks for an interrupt.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The processes that are running, for a program that must end at once.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -35,25 +40,18 @@ pub fn stop_all_bots() {
     lock(&RUNNING).drain(..).for_each(kill_group);
 }
 
-/// A bot leads a group of its own, so what it started goes with it, and Ctrl-C does not reach it.
-fn kill_group(_leader: u32) {
-    #[cfg(unix)]
-    if let Some(leader) = rustix::process::Pid::from_raw(_leader as i32) {
-        let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
-    }
-}
-
 pub struct Program {
     pub command: Vec<String>,
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// A worker takes one or starts one, so there are never more than workers.
     idle: Mutex<Vec<Process>>,
 }
 
 impl Program {
-    /// The command is split at spaces and quotes. No shell sees it.
-    pub fn new(typed: &str, surroundings: &Surroundings) -> Result<Self> {
-        let command = shell_words::split(typed).ok().filter(|words| !words.is_empty());
+    /// The command is split at spaces and quotes. No shell sees it. It runs in `folder`, which
+    /// starts from that of the surroundings.
+    pub fn new(typed: &str, folder: Option<&str>, surroundings: &Surroundings) -> Result<Self> {
+        let command = quoting::words(typed).filter(|words| !words.is_empty());
         let command = command.ok_or_else(|| {
             Error::input("a bot needs a command to run")
                 .fix("write `-p 'bot:run=python3 bot.py'`, and close every quote.")
@@ -65,12 +63,25 @@ impl Program {
             ))
             .fix("if you trust it, add `--allow-programs`."));
         }
+        let folder = match folder {
+            None => surroundings.folder.clone(),
+            Some(typed) => quoting::words(typed)
+                .map(|words| surroundings.folder.join(words.join(" ")))
+                .filter(|folder| folder.is_dir())
+                .ok_or_else(|| {
+                    Error::input(format!("there is no folder {} for the bot", quote(typed)))
+                        .fix("check its name, and the folder that you are in.")
+                })?,
+        };
         // The first file that it names is taken to be the bot itself.
-        let mut paths = command.iter().map(|word| surroundings.folder.join(word));
-        if let Some(path) = paths.find(|path| path.is_file()) {
+        if let Some(path) = command.iter().map(|word| folder.join(word)).find(|path| path.is_file())
+        {
             surroundings.note(&path, &std::fs::read(&path).unwrap_or_default());
         }
-        Ok(Self { command, folder: surroundings.folder.clone(), idle: Mutex::default() })
+        // The others may be its data, also as in `--weights=FILE`.
+        let named = command.iter().flat_map(|word| [word, word.rsplit('=').next().unwrap_or(word)]);
+        named.for_each(|word| surroundings.protect(&folder.join(word)));
+        Ok(Self { command, folder, idle: Mutex::default() })
     }
 
     pub(super) fn choose(
@@ -122,6 +133,7 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // In a group of its own, what it starts goes with it, and Ctrl-C does not reach it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().map_err(|error| {
@@ -184,12 +196,23 @@ impl Process {
         self.asked += 1;
         let _ = self.requests.send(format!("{request}{}\n", json!({ "type": "choose", "id": self.asked, "view": view, "moves": moves, "seed": seed })));
         let seconds = briefing.parameters["seconds"].as_f64().expect("a bot has its time");
-        match self.replies.recv_timeout(Duration::from_secs_f64(seconds)) {
+        match self.reply_by(Instant::now() + Duration::from_secs_f64(seconds)) {
             Ok(line) => read_reply(&line, self.asked, moves),
             Err(RecvTimeoutError::Timeout) => Err(format!(
                 "gave no answer within {seconds} s. It must flush each line; `seconds=` gives it longer"
             )),
             Err(RecvTimeoutError::Disconnected) => Err("stopped without an answer".into()),
+        }
+    }
+
+    fn reply_by(&self, deadline: Instant) -> Result<Vec<u8>, RecvTimeoutError> {
+        loop {
+            leave_if_overdue();
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.replies.recv_timeout(left.min(PATIENCE)) {
+                Err(RecvTimeoutError::Timeout) if left > PATIENCE => {}
+                reply => return reply,
+            }
         }
     }
 

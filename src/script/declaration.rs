@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::cards::Cards;
+use super::cards::{CardFile, Cards, Naming};
 use super::values::{FUNCTION, as_text};
 use crate::error::{Error, Result};
 use crate::game::{EventSpec, GameSpec, ItemSpec, Kind, MAX_SEATS, OptionSpec, Role, Value};
@@ -166,18 +166,36 @@ fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
     Ok(OptionSpec { role, only_at_the_end: part.get("only_at_the_end") == true, ..option })
 }
 
-/// The file that `cards` names, its column of prices, and what they are counted in.
-pub type CardFile = (String, Option<String>, Option<String>);
-
 pub fn card_file(declared: &Json) -> Result<Option<CardFile>> {
     let short = json!({ "file": declared["cards"] });
     let part = Part::of(
         if declared["cards"].is_object() { &declared["cards"] } else { &short },
         "`cards`",
-        &["file", "price", "currency"],
+        &["file", "sheet", "name", "price", "currency"],
     )?;
-    let (price, currency) = (part.text("price")?, part.text("currency")?);
-    Ok(part.text("file")?.map(|file| (file, price, currency)))
+    let naming = match part.get("name") {
+        Json::Null => Naming::Unsaid,
+        Json::Bool(false) => Naming::ByRow,
+        Json::String(heading) => Naming::Column(heading.clone()),
+        _ => {
+            return Err(part.wrong("name", "the heading of a column, or false to number the cards"));
+        }
+    };
+    let Some(file) = part.text("file")? else {
+        return if declared["cards"].is_null() {
+            Ok(None)
+        } else {
+            Err(part.wrong("file", "text"))
+        };
+    };
+    let sheet = part.text("sheet")?;
+    Ok(Some(CardFile {
+        file,
+        sheet,
+        naming,
+        price: part.text("price")?,
+        currency: part.text("currency")?,
+    }))
 }
 
 pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec<StrategySpec>)> {
@@ -219,12 +237,13 @@ pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec
             .list("assumptions")?
             .iter()
             .map(|assumption| printable(&as_text(assumption)))
+            .chain(cards.assumption.clone())
             .collect(),
         has_no_decisions: !game.has_function("moves", false)?,
         ..GameSpec::default()
     };
     let (price, currency) =
-        card_file(declared)?.map(|(_, price, currency)| (price, currency)).unwrap_or_default();
+        card_file(declared)?.map(|file| (file.price, file.currency)).unwrap_or_default();
     for (name, title, price) in cards.priced(price.as_deref())? {
         let card = item(&spec, &name, format!("{title} card"), &price, currency.clone())?;
         let aliases = Vec::from_iter(Some(title).filter(|title| title.to_lowercase() != name));

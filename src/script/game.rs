@@ -6,18 +6,20 @@ use std::sync::{Arc, OnceLock};
 use mlua::{Table, Value};
 use serde_json::Value as Json;
 
+use super::digest;
 use super::machine::{Machine, Slot};
 use super::per_thread::PerThread;
 use super::piles::Piles;
 use super::read::Script;
-use super::values::{as_text, digest, to_json};
-use crate::error::Result;
+use super::values::{as_text, graph_to_json, to_graph, to_json};
+use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{
     Chance, Digest, Game, Next, Observer, Outcome, Register, Sampler, Scores, Seat, Settings,
     Sitter, Turn, Unobserved, Viewer,
 };
 use crate::input::source::printable;
+use crate::interrupt::leave_if_overdue;
 use crate::strategy::{Decision, Playbook, Strategy};
 
 /// As in the driver.
@@ -72,19 +74,21 @@ impl State {
             });
     }
 
+    fn shares_tables(&self) -> bool {
+        let Slot { number, machine } = self.slot();
+        let position = machine.positions.raw_get::<Table>(*number);
+        let graph = position.and_then(|position| to_graph(&position.raw_get("state")?));
+        machine.unless_failed(graph).shares_tables()
+    }
+
     fn offered(&self, place: u32) -> Value {
+        leave_if_overdue();
         let Slot { number, machine } = self.slot();
         let offered = machine
             .positions
             .raw_get::<Table>(*number)
             .and_then(|position| position.raw_get::<Table>("moves")?.raw_get(place + 1));
-        match machine.unless_failed(offered) {
-            offered @ (Value::String(_) | Value::Integer(_) | Value::Number(_)) => offered,
-            other => machine.unless_failed(Err(mlua::Error::runtime(format!(
-                "a move is a text or a number, not a {}",
-                other.type_name()
-            )))),
-        }
+        machine.unless_failed(offered)
     }
 }
 
@@ -145,6 +149,9 @@ impl Scripted {
         ));
         state.piles = machine.lay_out(Piles::default());
         state.take(new, &stepped);
+        if self.script.code.is_engine_1 && state.shares_tables() {
+            raise(Error::failure("engine 1 copied a shared table once for each of its places"));
+        }
         let (told, _, ends_turn, counted, ..) = stepped;
         if counted {
             machine.report(observer);
@@ -171,9 +178,8 @@ impl Scripted {
     }
 
     fn offer(&self, state: &State, place: u32) -> Move {
-        let hash = self
-            .hides_information()
-            .then(|| state.slot().machine.unless_failed(digest(&state.offered(place), 0)).short());
+        let digest = self.hides_information().then(|| digest::of_scalar(&state.offered(place)));
+        let hash = digest.flatten().map(Digest::short);
         Move(place, hash.unwrap_or(0))
     }
 }
@@ -242,18 +248,25 @@ impl Game for Scripted {
             return;
         };
         let (shared, piles): (Value, Value) = machine.ask("view", (*number, seat.0 + 1));
-        viewer.data("state", || machine.unless_failed(to_json(&shared, false)));
-        viewer.data("piles", || machine.unless_failed(to_json(&piles, false)));
+        for (name, data) in [("state", shared), ("piles", piles)] {
+            let graph = machine.unless_failed(to_graph(&data));
+            let json = || machine.unless_failed(graph_to_json(&graph));
+            if self.script.code.is_engine_1 {
+                viewer.data(name, json);
+            } else {
+                viewer.graph(name, &graph, json);
+            }
+        }
     }
 
     fn move_as_json(&self, state: &State, chosen: Move) -> Json {
-        state.slot().machine.unless_failed(to_json(&state.offered(chosen.0), false))
+        state.slot().machine.unless_failed(to_json(&state.offered(chosen.0)))
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {
-        let Slot { number, machine } = state.laid_out();
+        let Slot { number, machine } = state.slot.as_ref().map(|_| state.laid_out())?;
         let scores: Vec<f64> = machine.ask::<Option<_>>("scores", *number)?;
-        Some(std::array::from_fn(|seat| scores.get(seat).map_or(0, |&score| score as i32)))
+        Some(std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0.0)))
     }
 
     /// Piles are made in the setup, so one setup tells.
@@ -269,12 +282,9 @@ impl Game for Scripted {
         true
     }
 
+    /// The moves stay, as `moves` cannot look at what its seat does not see.
     fn redeal(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
         state.piles.redeal(seat, chance);
-        let Slot { number, machine } = state.laid_out();
-        let to = machine.slot();
-        let listed = machine.ask("redealt", (*number, to.number));
-        state.take(Some(to), &listed);
     }
 
     fn keys(&self) -> Result<u64, String> {
@@ -284,9 +294,8 @@ impl Game for Scripted {
     /// The list of moves is part of a position, so equal keys have their moves in the same order.
     fn key(&self, state: &State) -> u64 {
         let position = |Slot { number, machine }: &Slot| {
-            machine.unless_failed(
-                machine.positions.raw_get(*number).and_then(|position| digest(&position, 0)),
-            )
+            let position = machine.positions.raw_get(*number);
+            machine.unless_failed(position.and_then(|position| machine.constants.digest(position)))
         };
         let position = state.slot.as_deref().map_or(Digest::default(), position);
         self.script.register.key(position.then(state.piles.digest()))

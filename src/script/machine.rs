@@ -6,9 +6,10 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
+use super::digest::Constants;
 use super::piles::Piles;
 use super::read::Script;
-use super::sandbox::{MAX_MEMORY, Sandbox};
+use super::sandbox::Sandbox;
 use super::values::{to_luau, to_strict};
 use crate::error::Result;
 use crate::failure::raise;
@@ -19,11 +20,12 @@ const BYTES_FOR_A_POSITION: usize = 2000;
 const MAX_ALLOWANCE: usize = 2_000_000_000;
 
 pub struct Machine {
-    pub sandbox: Sandbox,
+    pub sandbox: Rc<Sandbox>,
     pub step: Function,
     pub choose: Function,
     pub play: Function,
     pub positions: Table,
+    pub constants: Constants,
     counts: Table,
     gains: Table,
     events: usize,
@@ -59,66 +61,65 @@ impl Machine {
             globals.raw_set("rules", to_strict(lua, &json!(rules), "`rules`")?)?;
             globals.raw_set("seats", sitters.len())
         })?;
-        let open = || {
-            let (lua, spec, game) =
-                (&sandbox.lua, &script.spec, sandbox.load()?.call::<Table>(())?);
-            let numbered = |names: Vec<&String>| {
-                to_luau(lua, &names.into_iter().cloned().zip(1..).collect::<Json>())
-            };
-            let bans: Json = sitters
-                .iter()
-                .map(|sitter| {
-                    (0..spec.items.len()).map(|item| !sitter.may_buy(item)).collect::<Json>()
-                })
-                .collect();
-            for (index, item) in spec.items.iter().enumerate() {
-                let buyers =
-                    Seat::all(sitters.len()).filter(|seat| sitters[seat.index()].may_buy(index));
-                let card = Value::String(lua.create_string(&item.name)?);
-                sandbox.dealer.borrow_mut().stock(card, rules.whole(&item.price), buyers.collect());
-            }
-            let (events, items) = (
-                numbered(spec.events.iter().map(|event| &event.name).collect())?,
-                numbered(spec.items.iter().map(|item| &item.name).collect())?,
-            );
-            sandbox.entry.get::<Function>("attach")?.call::<()>((
-                &game,
-                sitters.len(),
-                events,
-                items,
-                to_luau(lua, &bans)?,
-            ))?;
-            let (function, table) = (
-                |name: &str| sandbox.entry.get::<Function>(name),
-                |name: &str| sandbox.engine.get::<Table>(name),
-            );
-            Ok((
-                function("step")?,
-                function("choose")?,
-                function("play")?,
-                table("positions")?,
-                table("counts")?,
-                table("gains")?,
-                game.get("strategies")?,
-            ))
+        let sandbox = Rc::new(sandbox);
+        let (machine, entered) = Self::load(&sandbox, script, rules, sitters)
+            .map_err(|error| sandbox.explain(&error))?;
+        script
+            .code
+            .check_outer_writes(|function| entered.contains_key(function).unwrap_or(false))?;
+        Ok(machine)
+    }
+
+    /// With the numbers of the script's functions that wrote outside themselves as it was loaded.
+    fn load(
+        sandbox: &Rc<Sandbox>,
+        script: &Script,
+        rules: &Settings,
+        sitters: &[Sitter],
+    ) -> mlua::Result<(Self, Table)> {
+        let Sandbox { lua, entry, engine, .. } = &**sandbox;
+        let spec = &script.spec;
+        let game: Table = sandbox.load()?;
+        let numbered = |names: Vec<&String>| {
+            to_luau(lua, &names.into_iter().cloned().zip(1..).collect::<Json>())
         };
-        let (step, choose, play, positions, counts, gains, strategies) =
-            open().map_err(|error| script.code.explain(error))?;
-        let (players, slots_made, free_slots) = Default::default();
-        Ok(Self {
-            sandbox,
-            step,
-            choose,
-            play,
-            positions,
-            counts,
-            gains,
-            events: script.spec.events.len(),
-            strategies,
-            players,
-            slots_made,
-            free_slots,
-        })
+        let bans: Json = sitters
+            .iter()
+            .map(|sitter| (0..spec.items.len()).map(|item| !sitter.may_buy(item)).collect::<Json>())
+            .collect();
+        for (index, item) in spec.items.iter().enumerate() {
+            let buyers =
+                Seat::all(sitters.len()).filter(|seat| sitters[seat.index()].may_buy(index));
+            let card = Value::String(lua.create_string(&item.name)?);
+            sandbox.dealer.borrow_mut().stock(card, rules.whole(&item.price), buyers.collect());
+        }
+        let global = |name: &str| lua.globals().raw_get::<Value>(name);
+        let (entered, constants) = entry.get::<Function>("attach")?.call((
+            &game,
+            sitters.len(),
+            numbered(spec.events.iter().map(|event| &event.name).collect())?,
+            numbered(spec.items.iter().map(|item| &item.name).collect())?,
+            to_luau(lua, &bans)?,
+            global("cards")?,
+            global("card_names")?,
+            global("rules")?,
+        ))?;
+        let machine = Self {
+            sandbox: sandbox.clone(),
+            step: entry.get("step")?,
+            choose: entry.get("choose")?,
+            play: entry.get("play")?,
+            positions: engine.get("positions")?,
+            constants: Constants::new(&constants)?,
+            counts: engine.get("counts")?,
+            gains: engine.get("gains")?,
+            events: spec.events.len(),
+            strategies: game.get("strategies")?,
+            players: RefCell::default(),
+            slots_made: Cell::default(),
+            free_slots: RefCell::default(),
+        };
+        Ok((machine, entered))
     }
 
     /// The script's failure is raised, and nothing of the failed step is left to be counted.
@@ -128,7 +129,7 @@ impl Machine {
                 self.gains.clear(),
                 (1..=self.events).try_for_each(|event| self.counts.raw_set(event, 0)),
             );
-            raise(self.sandbox.code.explain(error))
+            raise(self.sandbox.explain(&error))
         })
     }
 
@@ -149,7 +150,7 @@ impl Machine {
             self.slots_made.set(self.slots_made.get() + 1);
             let allowance =
                 (self.slots_made.get() as usize * BYTES_FOR_A_POSITION).min(MAX_ALLOWANCE);
-            self.unless_failed(self.sandbox.lua.set_memory_limit(MAX_MEMORY + allowance));
+            self.unless_failed(self.sandbox.limits.allow(&self.sandbox.lua, allowance));
             self.slots_made.get()
         });
         Slot { number, machine: self.clone() }

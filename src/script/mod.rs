@@ -3,8 +3,12 @@
 mod bot;
 mod briefing;
 mod cards;
+mod code;
 mod declaration;
+mod digest;
 mod game;
+mod instrument;
+mod limits;
 mod machine;
 mod outsider;
 mod per_thread;
@@ -25,6 +29,10 @@ pub use outsider::{Outside, Outsider};
 pub use policy::PolicyFile;
 pub use read::Script;
 pub use starters::{DEFINITIONS, GAME_STARTER, STRATEGY_STARTER};
+
+/// The engine number of scripted games and of strategy files. Engine 1 looped over a table in Luau's
+/// own order, copied a shared table once for each of its places, and gave files their view as JSON.
+pub const ENGINE: u32 = 2;
 
 pub fn is_script(typed: &str) -> bool {
     Path::new(typed.trim()).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("luau"))

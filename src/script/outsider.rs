@@ -9,9 +9,9 @@ use serde_json::{Value as Json, json};
 use super::bot::Program;
 use super::briefing::Briefing;
 use super::per_thread::PerThread;
-use super::policy::{PolicyFile, Running};
+use super::policy::{PolicyFile, Running, View};
 use crate::failure::raise;
-use crate::game::{Chance, Digest, Game, Settings};
+use crate::game::{Chance, Digest, Game, Settings, Viewer};
 use crate::strategy::{Decision, Strategy};
 
 /// Each thread keeps this many answers, in some 30 MB.
@@ -29,7 +29,7 @@ impl std::fmt::Debug for Outside {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Luau(path, _) => path.fmt(formatter),
-            Self::Bot(program) => program.command.fmt(formatter),
+            Self::Bot(program) => (&program.command, &program.folder).fmt(formatter),
         }
     }
 }
@@ -71,19 +71,14 @@ impl Outsider {
         moves: &[G::Move],
         luck: &mut impl Chance,
     ) -> usize {
-        let question = || {
-            (
-                game.view_as_json(&state, seat),
-                moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>(),
-            )
-        };
+        let offered =
+            || moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>();
         let file = match &self.outside {
             Outside::Luau(_, file) => file,
             Outside::Bot(program) => {
-                let ((view, moves), seed) =
-                    (question(), (luck.uniform() * f64::from(u32::MAX)) as u32);
+                let seed = (luck.uniform() * f64::from(u32::MAX)) as u32;
                 return program
-                    .choose(&self.briefing, view, moves, seed)
+                    .choose(&self.briefing, game.view_as_json(&state, seat), offered(), seed)
                     .unwrap_or_else(|error| raise(error));
             }
         };
@@ -97,12 +92,15 @@ impl Outsider {
         {
             return place as usize;
         }
-        let (view, moves) = question();
+        let mut view = View::default();
+        view.number("seat", seat.0 + 1);
+        game.view(&state, seat, &mut view);
         let mut draw = |options| {
             digest = None;
             luck.below(options)
         };
-        let place = running.0.choose(&view, &moves, &mut draw).unwrap_or_else(|error| raise(error));
+        let place =
+            running.0.choose(view, &offered(), &mut draw).unwrap_or_else(|error| raise(error));
         let mut answers = running.1.borrow_mut();
         let has_room = answers.len() < MAX_REMEMBERED;
         answers.extend(digest.filter(|_| has_room).map(|digest| (digest, place as u32)));

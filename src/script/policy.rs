@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use mlua::{Function, Value};
-use serde_json::Value as Json;
+use mlua::{Function, Lua, Value};
+use serde_json::{Map, Value as Json};
 
 use super::briefing::Briefing;
+use super::code::Code;
 use super::declaration::Part;
 use super::read::declare;
-use super::sandbox::{Code, Sandbox};
-use super::values::{FUNCTION, to_json, to_luau, to_strict};
+use super::sandbox::Sandbox;
+use super::values::{FUNCTION, graph_to_luau, to_json, to_luau, to_strict};
 use crate::error::{Error, Result};
-use crate::game::OptionSpec;
-use crate::input::source::Source;
+use crate::game::{Graph, OptionSpec, Viewer};
+use crate::input::surroundings::Surroundings;
 
 #[derive(Debug)]
 pub struct PolicyFile {
@@ -22,8 +23,8 @@ pub struct PolicyFile {
 
 impl PolicyFile {
     /// It returns a function, or a table with `choose` and `parameters`.
-    pub fn read(source: Source) -> Result<Self> {
-        let code = Arc::new(Code::compile(source)?);
+    pub fn read(path: &str, surroundings: &Surroundings) -> Result<Self> {
+        let code = Arc::new(Code::compile(surroundings.read(path)?, surroundings.is_engine_1)?);
         let declared = declare(&code)?;
         let parameters = || {
             let part = Part::of(
@@ -51,12 +52,48 @@ impl PolicyFile {
         let parts = || {
             Ok((
                 sandbox.entry.get("consult")?,
-                sandbox.load()?,
+                sandbox.chunk()?,
                 to_strict(&sandbox.lua, &briefing.parameters, "the strategy")?,
             ))
         };
-        let (consult, script, parameters) = parts().map_err(|error| self.code.explain(error))?;
+        let (consult, script, parameters) = parts().map_err(|error| sandbox.explain(&error))?;
         Ok(Running { sandbox, consult, script, parameters })
+    }
+}
+
+/// A view in which a scripted game's tables are as the game has them.
+#[derive(Default)]
+pub(super) struct View {
+    /// Those that are graphs are null here.
+    fields: Map<String, Json>,
+    graphs: Vec<(&'static str, Graph)>,
+}
+
+impl Viewer for View {
+    fn number(&mut self, name: &'static str, number: impl Into<i64>) {
+        self.fields.number(name, number);
+    }
+
+    fn data(&mut self, name: &'static str, data: impl FnOnce() -> Json) {
+        self.fields.data(name, data);
+    }
+
+    fn graph(&mut self, name: &'static str, graph: &Graph, _json: impl FnOnce() -> Json) {
+        self.fields.insert(name.into(), Json::Null);
+        self.graphs.push((name, graph.clone()));
+    }
+}
+
+impl View {
+    fn into_luau(self, lua: &Lua) -> mlua::Result<Value> {
+        let view = to_strict(lua, &self.fields.into(), "the view")?;
+        let table = view.as_table().expect("an object is a table");
+        table.set_readonly(false);
+        for (name, graph) in &self.graphs {
+            table.raw_set(*name, graph_to_luau(lua, graph)?)?;
+        }
+        table.set_readonly(true);
+        Ok(view)
     }
 }
 
@@ -71,25 +108,25 @@ impl Running {
     /// The whole file is run anew for each choice, so it can remember nothing.
     pub fn choose(
         &self,
-        view: &Json,
+        view: View,
         moves: &Json,
         luck: &mut dyn FnMut(u32) -> u32,
     ) -> Result<usize> {
         let lua = &self.sandbox.lua;
-        let mut ask = || {
-            let (shown, offered) = (to_strict(lua, view, "the view")?, to_luau(lua, moves)?);
+        let ask = || {
+            let (shown, offered) = (view.into_luau(lua)?, to_luau(lua, moves)?);
             let arguments = |draw| (&self.script, shown, offered, &self.parameters, draw);
             let (place, chosen): (Option<usize>, Value) =
                 self.sandbox.call(&self.consult, arguments, &mut |options, _| luck(options))?;
             let illegal = || {
                 format!(
                     "it chose {}, but the legal moves are {moves}",
-                    to_json(&chosen, true).unwrap_or_default()
+                    to_json(&chosen).unwrap_or_default()
                 )
                 .replace("null", "nothing")
             };
             place.map(|place| place - 1).ok_or_else(|| mlua::Error::runtime(illegal()))
         };
-        ask().map_err(|error| self.sandbox.code.explain(error))
+        ask().map_err(|error| self.sandbox.explain(&error))
     }
 }

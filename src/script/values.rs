@@ -1,17 +1,16 @@
 //! Plain data between Luau and the engine.
 
-use mlua::{Lua, Value};
-use serde_json::{Map, Value as Json};
+use mlua::{Lua, Table, Value};
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
 
-use crate::game::Digest;
+use crate::game::{Atom, Graph};
 use crate::input::names;
 
-const MAX_NESTING: usize = 64;
-
-/// Stands for a function in a declaration.
+/// Stands for a function.
 pub const FUNCTION: &str = "<function>";
 
-fn not_plain(what: &str) -> mlua::Error {
+pub fn not_plain(what: &str) -> mlua::Error {
     mlua::Error::runtime(format!(
         "{what}: a state holds only numbers, text, booleans, and tables of them"
     ))
@@ -62,72 +61,62 @@ pub fn to_strict(lua: &Lua, data: &Json, owner: &'static str) -> mlua::Result<Va
     Ok(converted)
 }
 
-/// A table with the keys 1, 2, 3… is a list. The keys of any other are sorted, as text.
-pub fn to_json(value: &Value, allows_functions: bool) -> mlua::Result<Json> {
-    convert(value, allows_functions, 0)
+/// Every table in it is read-only.
+pub fn graph_to_luau(lua: &Lua, graph: &Graph) -> mlua::Result<Value> {
+    let tables: Vec<Table> =
+        graph.tables.iter().map(|_| lua.create_table()).collect::<mlua::Result<_>>()?;
+    let value = |atom: &Atom| match *atom {
+        Atom::Flag(flag) => Ok(Value::Boolean(flag)),
+        Atom::Number(number) => Ok(Value::Number(number)),
+        Atom::Text(ref text) => lua.create_string(text).map(Value::String),
+        Atom::Table(table) => Ok(Value::Table(tables[table].clone())),
+    };
+    for (table, entries) in tables.iter().zip(&graph.tables) {
+        entries.iter().try_for_each(|(key, entry)| table.raw_set(value(key)?, value(entry)?))?;
+        table.set_readonly(true);
+    }
+    graph.root.as_ref().map_or(Ok(Value::Nil), value)
 }
 
-fn convert(value: &Value, allows_functions: bool, depth: usize) -> mlua::Result<Json> {
-    Ok(match value {
-        Value::Nil => Json::Null,
-        Value::Boolean(flag) => (*flag).into(),
-        Value::Integer(number) => (*number).into(),
-        Value::Number(number) => (*number).into(),
-        Value::String(text) => text.to_string_lossy().into(),
-        Value::Function(_) if allows_functions => FUNCTION.into(),
-        Value::Table(_) if depth == MAX_NESTING => {
-            return Err(not_plain("a table holds itself, or is nested more than 64 deep"));
-        }
+pub fn to_graph(value: &Value) -> mlua::Result<Graph> {
+    let mut found: Vec<Table> = Vec::new();
+    let mut places = FxHashMap::default();
+    let mut atom = |value: Value, found: &mut Vec<Table>| match value {
+        Value::Boolean(flag) => Ok(Atom::Flag(flag)),
+        Value::Integer(whole) => Ok(Atom::Number(whole as f64)),
+        Value::Number(number) => Ok(Atom::Number(number)),
+        Value::String(text) => Ok(Atom::Text(text.as_bytes()[..].into())),
+        Value::Function(_) => Ok(Atom::Text(FUNCTION.as_bytes().into())),
         Value::Table(table) => {
-            let mut fields = Vec::new();
-            table.for_each(|key: Value, field: Value| {
-                fields.push((
-                    convert(&key, false, MAX_NESTING)?,
-                    convert(&field, allows_functions, depth + 1)?,
-                ));
-                Ok(())
-            })?;
-            if fields.iter().all(|(key, _)| {
-                key.as_u64().is_some_and(|place| (1..=fields.len() as u64).contains(&place))
-            }) {
-                fields.sort_by_key(|(key, _)| key.as_u64());
-                return Ok(fields.into_iter().map(|(_, field)| field).collect());
-            }
-            let mut fields: Map<String, Json> =
-                fields.into_iter().map(|(key, field)| (as_text(&key), field)).collect();
-            fields.sort_keys();
-            fields.into()
+            Ok(Atom::Table(*places.entry(table.to_pointer()).or_insert_with(|| {
+                found.push(table);
+                found.len() - 1
+            })))
         }
-        other => {
-            return Err(not_plain(&format!(
-                "there is a {} where data should be",
-                other.type_name()
-            )));
-        }
-    })
+        other => Err(not_plain(&format!("there is a {} where data should be", other.type_name()))),
+    };
+    let root = (!value.is_nil()).then(|| atom(value.clone(), &mut found)).transpose()?;
+    let mut tables = Vec::new();
+    while let Some(table) = found.get(tables.len()).cloned() {
+        let mut entries = Vec::new();
+        table.for_each(|key: Value, entry: Value| {
+            entries.push((atom(key, &mut found)?, atom(entry, &mut found)?));
+            Ok(())
+        })?;
+        tables.push(entries);
+    }
+    Ok(Graph { root, tables })
+}
+
+pub fn graph_to_json(graph: &Graph) -> mlua::Result<Json> {
+    graph.to_json().ok_or_else(|| not_plain("its tables are nested more than 64 deep"))
+}
+
+pub fn to_json(value: &Value) -> mlua::Result<Json> {
+    graph_to_json(&to_graph(value)?)
 }
 
 /// Text without its quotes, and anything else as JSON.
 pub fn as_text(data: &Json) -> String {
     data.as_str().map_or_else(|| data.to_string(), String::from)
-}
-
-/// The same for equal data, whatever the order in which a table's keys were set.
-pub fn digest(value: &Value, depth: usize) -> mlua::Result<Digest> {
-    let number = |number: f64| Digest::default().with(2).with((number + 0.0).to_bits());
-    Ok(match value {
-        Value::Boolean(flag) => Digest::default().with(u64::from(*flag)),
-        Value::Integer(whole) => number(*whole as f64),
-        Value::Number(decimal) => number(*decimal),
-        Value::String(text) => Digest::default().with(3).with_bytes(&text.as_bytes()),
-        Value::Table(table) if depth < MAX_NESTING => {
-            let mut sum = Digest::default();
-            table.for_each(|key: Value, field: Value| {
-                sum = sum.and(digest(&key, MAX_NESTING)?.then(digest(&field, depth + 1)?));
-                Ok(())
-            })?;
-            Digest::default().with(4).then(sum)
-        }
-        other => return Err(not_plain(&format!("this {} cannot be kept", other.type_name()))),
-    })
 }

@@ -4,7 +4,7 @@ use super::Played;
 use crate::game::{Event, Observer, Scores};
 
 /// Games with consecutive numbers.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Ledger {
     pub first: u64,
     pub games: Vec<(Played, Option<Scores>)>,

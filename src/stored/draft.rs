@@ -27,6 +27,15 @@ impl Draft {
         if path.is_dir() {
             return Err(cannot_write(path, &"it is a folder, not a file"));
         }
+        // Whoever asked has seen no file at such a path, and may think it free.
+        if let Some(detour) =
+            folder.ancestors().find(|place| place.ends_with("..") && !place.exists())
+        {
+            return Err(cannot_write(
+                path,
+                &format!("there is no folder {}", quote(&detour.to_string_lossy())),
+            ));
+        }
         let open = || {
             std::fs::create_dir_all(folder)?;
             let mut hidden = tempfile::Builder::new()

@@ -6,7 +6,7 @@ use super::figures::bounds_json;
 use super::findings::Passage;
 use super::{Findings, Study, exact, words};
 use crate::catalogue::Variant;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
 use crate::game::Seat;
@@ -40,6 +40,7 @@ impl Study for Replay {
             }
             let told = match caught(|| sitting.step(None)) {
                 Ok(told) => told,
+                Err(error) if error.kind == Kind::Interrupted => return Err(error),
                 Err(error) => {
                     failure = Some(error);
                     break Played { outcome: None, turns: turns.len() as u32 - 1 };

@@ -65,6 +65,7 @@ impl Study for Test {
                     }
                 }
             }
+            executor.go_on()?;
             executor.progress.advance(1);
             // What is wrong under the defaults would only show again under every other set.
             if index == 0 && !problems.is_empty() {

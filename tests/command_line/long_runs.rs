@@ -1,48 +1,14 @@
 //! One study gives the same bytes however its work is spread.
 
 use std::path::Path;
-use std::process::{Child, Output, Stdio};
-use std::time::{Duration, Instant};
 
-use super::{answer, playtest, printed};
+use super::{answer, games_played, once, printed, run, said, shell, start};
 
 /// It takes some seconds, so that it can be stopped on the way.
-const STUDY: &str = "compare boxer -p greedy -p random --vary target=8,12 --games 1500k --json";
-
-fn start(folder: &Path, arguments: &str) -> Child {
-    let mut command = playtest(arguments);
-    command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn run(folder: &Path, arguments: &str) -> Output {
-    start(folder, arguments).wait_with_output().unwrap()
-}
-
-fn said(output: &Output) -> String {
-    String::from_utf8_lossy(&output.stderr).into()
-}
-
-/// From the line on the time taken.
-pub fn games_played(output: &Output) -> u64 {
-    let said = said(output);
-    let games = said.split_once("played ").map_or("0", |(_, rest)| rest.split(' ').next().unwrap());
-    games.replace(',', "").parse().unwrap()
-}
-
-fn once<T>(look: impl Fn() -> Option<T>) -> T {
-    let began = Instant::now();
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
-
-fn shell(command: &str) -> String {
-    printed(std::process::Command::new("sh").args(["-c", command]).output().unwrap())
-}
+const STUDY: &str = "compare boxer -p greedy -p random --vary target=8,12 --games 500k --json";
+/// Each of its six tasks lasts long enough to be found running.
+const LONG_STUDY: &str =
+    "compare boxer -p greedy -p random --vary target=8,12 --games 1500k --json";
 
 #[cfg(unix)]
 #[test]
@@ -60,12 +26,12 @@ fn a_study_is_the_same_on_one_thread_on_two_after_kills_and_from_five_shards() {
     }
     std::fs::write(folder.join(".playtest-draft-torn"), "{\"format\":1,\"ki").unwrap();
     let resumed = run(folder, &resumable);
-    assert!(games_played(&resumed) < 3_000_000, "{}", said(&resumed));
+    assert!(games_played(&resumed) < 1_000_000, "{}", said(&resumed));
     assert_eq!(printed(resumed), whole);
 
     for shard in 1..=5 {
         let output = run(folder, &format!("{STUDY} --shard {shard}/5 --out {shard}"));
-        assert_eq!(games_played(&output), 600_000);
+        assert_eq!(games_played(&output), 200_000);
     }
     let merged = run(folder, "merge 4 2 5 1 3 --json");
     assert_eq!(games_played(&merged), 0);
@@ -86,7 +52,9 @@ fn on_slurm() {
     std::fs::create_dir(folder).unwrap();
     a_killed_task_is_sent_again_and_the_bytes_are_the_same(folder);
     scripts_solved_players_and_lenses_go_through_too(folder);
-    ctrl_c_cancels_our_jobs(folder);
+    for signal in ["INT", "TERM", "HUP"] {
+        a_signal_cancels_our_jobs(folder, signal);
+    }
     a_task_that_always_fails_is_given_up(folder);
     what_slurm_will_not_run_is_refused(folder);
     let left: Vec<_> =
@@ -96,7 +64,7 @@ fn on_slurm() {
 
 fn a_killed_task_is_sent_again_and_the_bytes_are_the_same(folder: &Path) {
     let child =
-        start(folder, &format!("{STUDY} --cluster slurm --jobs 6 --partition short --time 4"));
+        start(folder, &format!("{LONG_STUDY} --cluster slurm --jobs 6 --partition short --time 4"));
     once(|| {
         let kill = format!(
             "scancel --full --signal=KILL {} 2>/dev/null && echo done; true",
@@ -106,7 +74,7 @@ fn a_killed_task_is_sent_again_and_the_bytes_are_the_same(folder: &Path) {
     });
     let output = child.wait_with_output().unwrap();
     assert!(said(&output).contains("is sent again"), "{}", said(&output));
-    assert_eq!(printed(output), answer(STUDY));
+    assert_eq!(printed(output), answer(LONG_STUDY));
     let jobs = shell("squeue --noheader --array --states=all '--format=%P %l'");
     assert_eq!(jobs, "short 4:00\n".repeat(7));
 }
@@ -124,10 +92,10 @@ fn scripts_solved_players_and_lenses_go_through_too(folder: &Path) {
     }
 }
 
-fn ctrl_c_cancels_our_jobs(folder: &Path) {
+fn a_signal_cancels_our_jobs(folder: &Path, signal: &str) {
     let child = start(folder, "run boxer --games 1e11 --cluster slurm --jobs 9");
     once(|| (ours("running").len() > 1).then_some(()));
-    shell(&format!("kill -INT {}", child.id()));
+    shell(&format!("kill -{signal} {}", child.id()));
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert_eq!(ours("pending,running"), [""; 0]);
 }

@@ -1,13 +1,19 @@
 //! The binary, as a designer runs it.
 
+#[cfg(unix)]
+mod fake_slurm;
 mod long_runs;
+#[cfg(unix)]
+mod signals;
 mod stored;
 
-use std::process::{Command, Output, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 fn playtest(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_playtest"));
-    command.args(arguments.split_whitespace());
+    command.args(arguments.split(' ').filter(|word| !word.is_empty()));
     command
 }
 
@@ -18,6 +24,41 @@ fn printed(output: Output) -> String {
 
 fn answer(arguments: &str) -> String {
     printed(playtest(arguments).output().unwrap())
+}
+
+fn start(folder: &Path, arguments: &str) -> Child {
+    let mut command = playtest(arguments);
+    command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn run(folder: &Path, arguments: &str) -> Output {
+    start(folder, arguments).wait_with_output().unwrap()
+}
+
+fn said(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into()
+}
+
+/// From the line on the time taken.
+fn games_played(output: &Output) -> u64 {
+    let said = said(output);
+    let games = said.split_once("played ").map_or("0", |(_, rest)| rest.split(' ').next().unwrap());
+    games.replace(',', "").parse().unwrap()
+}
+
+fn once<T>(look: impl Fn() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn shell(command: &str) -> String {
+    printed(Command::new("sh").args(["-c", command]).output().unwrap())
 }
 
 #[test]
@@ -71,31 +112,6 @@ fn a_closed_pipe_ends_the_program_quietly() {
     drop(reader);
     let output = playtest("run accumulation --games 1000").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_prints_the_result_so_far_marked_as_partial() {
-    let command = "run accumulation -p random --json";
-    let child =
-        playtest(&format!("{command} --games 1e12")).stdout(Stdio::piped()).spawn().unwrap();
-    std::thread::sleep(std::time::Duration::from_secs(2));
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let output = child.wait_with_output().unwrap();
-    let partial: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((output.status.code(), &partial["partial"]), (Some(130), &true.into()));
-    let whole: serde_json::Value =
-        serde_json::from_str(&answer(&format!("{command} --games {}", partial["games"]))).unwrap();
-    assert_eq!(
-        partial["seats"], whole["seats"],
-        "the games so far are the first games, with none missing"
-    );
 }
 
 #[test]

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::process::Output;
 
-use super::long_runs::games_played;
-use super::{playtest, printed};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{games_played, playtest, printed, said};
 
 fn copy(from: &Path, to: &Path) {
     std::fs::create_dir_all(to).unwrap();
@@ -14,49 +16,126 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// The output of a command in a copy of the samples, and that copy.
-fn among_samples(arguments: &str) -> (Output, tempfile::TempDir) {
+/// The output of a command in a copy of a folder of the samples, and that copy.
+fn among_samples(below: &str, arguments: &str) -> (Output, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1"), folder.path());
+    copy(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1").join(below),
+        folder.path(),
+    );
     (playtest(arguments).current_dir(&folder).output().unwrap(), folder)
 }
 
-#[test]
-fn a_checkpoint_and_shards_of_format_1_open_whole() {
-    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    for command in ["report balance.toml --checkpoint checkpoint.jsonl", "merge shards"] {
-        let (output, folder) = among_samples(&format!("{command} --out now"));
-        assert_eq!(games_played(&output), 0, "{command}");
-        printed(output);
-        let [then, now] = ["then", "now"].map(|when| {
-            json(
-                &std::fs::read_to_string(folder.path().join(when).join("balance/findings.json"))
-                    .unwrap(),
-            )
-        });
-        for figure in ["0/findings/seats", "1/findings/differences", "2/findings/curve"] {
-            let figure = format!("/studies/{figure}");
-            assert_eq!(now.pointer(&figure), Some(then.pointer(&figure).unwrap()));
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
+fn read(folder: &TempDir, file: &str) -> String {
+    std::fs::read_to_string(folder.path().join(file)).unwrap()
+}
+
+/// Fields may have been added since, and sentences may have changed.
+#[track_caller]
+fn assert_keeps(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(fields)) => {
+            let is_figure = |key: &str| !["question", "answer", "notes", "version"].contains(&key);
+            for (key, field) in fields.iter().filter(|(key, _)| is_figure(key)) {
+                assert_keeps(now.get(key).expect(key), field, &format!("{place}/{key}"));
+            }
         }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, place));
+        }
+        _ => assert_eq!(now, then, "{place}"),
     }
 }
 
 #[test]
-fn a_scenario_and_a_baseline_of_format_1_still_pass() {
-    let checked = printed(among_samples("check balance.toml --baseline baseline.json").0);
-    assert!(checked.contains("Yes: 4 passed, 0 failed and 0 undecided"), "{checked}");
+fn a_checkpoint_and_shards_of_format_1_give_every_figure_that_they_gave() {
+    assert!(games_played(&among_samples("", "report balance.toml --out now").0) > 0);
+    for command in ["report balance.toml --checkpoint checkpoint.jsonl", "merge shards"] {
+        let (output, folder) = among_samples("", &format!("{command} --out now"));
+        assert_eq!(games_played(&output), 0, "{command}");
+        printed(output);
+        let [then, now] = ["then", "now"]
+            .map(|when| json(&read(&folder, &format!("{when}/balance/findings.json"))));
+        assert_keeps(&now, &then, command);
+    }
 }
 
 #[test]
-fn a_report_of_format_1_is_known_as_ours_and_its_tables_keep_their_columns() {
-    let (output, folder) = among_samples("report balance.toml --out then");
+fn work_of_engine_1_is_kept_where_its_scripts_play_the_same_games() {
+    for (then, command) in [
+        ("market", "run market.luau --games 200 --checkpoint market.checkpoint"),
+        ("market", "merge market-shards"),
+        ("sum", "run sum.luau --games 200 --checkpoint sum.checkpoint"),
+        (
+            "two-reds",
+            "run accumulation -p two-reds.luau -p random --games 200 --checkpoint two-reds.checkpoint",
+        ),
+    ] {
+        let (output, folder) = among_samples("scripts", &format!("{command} --json"));
+        assert_eq!(games_played(&output), 0, "{command}");
+        assert_keeps(
+            &json(&printed(output)),
+            &json(&read(&folder, &format!("{then}.json"))),
+            command,
+        );
+    }
+}
+
+#[test]
+fn work_of_engine_1_is_refused_where_its_games_were_wrong() {
+    let run = |game: &str, players: &str| {
+        format!("run {game}.luau {players} --games 200 --checkpoint {game}.checkpoint")
+    };
+    for command in [
+        run("text-keys", ""),
+        run("shared-table", ""),
+        run("rare-leak", ""),
+        run("sparse", "-p sparse-player.luau -p random"),
+        "merge text-keys-shards".into(),
+    ] {
+        let (output, _) = among_samples("scripts", &command);
+        assert_eq!(output.status.code(), Some(2), "{command}");
+        assert!(
+            said(&output).contains("from engine 1, which are not those of engine 2"),
+            "{}",
+            said(&output)
+        );
+    }
+}
+
+#[test]
+fn a_scenario_and_a_baseline_of_format_1_still_pass_and_would_notice_a_change() {
+    let check = "check balance.toml --baseline baseline.json --tolerance 0 --json";
+    let (output, folder) = among_samples("", check);
+    let checked = json(&printed(output))["scenarios"][0].take();
+    let drifts = checked["baseline"].as_array().unwrap();
+    assert_eq!((drifts.len(), &checked["targets"][0]["outcome"]), (3, &"pass".into()));
+    let compared: u64 = drifts.iter().map(|drift| drift["compared"].as_u64().unwrap()).sum();
+    assert_eq!(compared, read(&folder, "baseline.json").matches("\"metric\"").count() as u64);
+
+    let changed = read(&folder, "balance.toml").replace("greens_to_buy = 2", "greens_to_buy = 3");
+    std::fs::write(folder.path().join("balance.toml"), changed).unwrap();
+    assert_eq!(playtest(check).current_dir(&folder).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn a_report_of_format_1_is_known_as_ours_and_its_tables_keep_their_cells() {
+    let (output, folder) = among_samples("", "report balance.toml --out then");
     printed(output);
+    let rows = |table: &str| -> Vec<Value> {
+        let mut lines = table.lines().map(|line| line.split(','));
+        let headings = lines.next().unwrap();
+        lines.map(|cells| headings.clone().zip(cells).collect()).collect()
+    };
     for (table, then) in [
         ("games.csv", include_str!("../stored/format-1/then/balance/games.csv")),
         ("run-figures.csv", include_str!("../stored/format-1/then/balance/run-figures.csv")),
     ] {
-        let now = std::fs::read_to_string(folder.path().join("then/balance").join(table)).unwrap();
-        let columns: Vec<&str> = now.lines().next().unwrap().split(',').collect();
-        assert!(then.lines().next().unwrap().split(',').all(|column| columns.contains(&column)));
+        let now = read(&folder, &format!("then/balance/{table}"));
+        assert_keeps(&rows(&now).into(), &rows(then).into(), table);
     }
 }

@@ -70,7 +70,7 @@ impl Job {
             return Err(Error::input(format!("the job {why}"))
                 .fix("change no file of the game while its jobs run."));
         }
-        let journal = Journal::open(&file_of(path, task, "jsonl"), stamp)?;
+        let journal = Journal::open(&file_of(path, task, "jsonl"), stamp, &catalogue)?;
         let plan = Plan { journal: Some(journal), ..Plan::HERE };
         let limits = Limits::new(job.memory, interrupt);
         let executor = Executor::new(&catalogue, progress, &plan, Some(job.threads), limits)?;

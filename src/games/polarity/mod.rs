@@ -395,7 +395,7 @@ impl Game for Polarity {
 
     fn scores(&self, state: &State) -> Option<Scores> {
         let [white, black] = state.scores();
-        Some([white, black, 0, 0, 0, 0])
+        Some([white, black, 0, 0, 0, 0].map(f64::from))
     }
 
     fn keys(&self) -> Result<u64, String> {

@@ -327,7 +327,7 @@ impl Game for Polydi {
     fn scores(&self, state: &State) -> Option<Scores> {
         Some(
             if self.length == Length::Duel { state.points } else { state.matches }
-                .map(|score| score as i32),
+                .map(|score| score as f64),
         )
     }
 

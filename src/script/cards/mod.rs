@@ -1,160 +1,163 @@
 //! Cards from a spreadsheet. Each number is an option, and each row can be an item.
 
-mod sheet;
+mod column;
+mod naming;
+#[cfg(test)]
+mod tests;
 
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
-use unicode_normalization::UnicodeNormalization;
 
+use super::code::Code;
 use crate::error::{Error, Result};
 use crate::game::{OptionSpec, Settings};
 use crate::input::names::{self, quote};
-use crate::input::numbers;
-use crate::input::source::printable;
-use sheet::{NAME_HEADINGS, Sheet};
+use crate::input::sheet::{Headings, Row, Sheet};
+use crate::input::surroundings::Surroundings;
+use column::{Cell, LARGEST};
+pub use naming::Naming;
+use naming::key;
 
-const LARGEST: f64 = 1e6;
+/// The headings that prices have unless a script names another.
+const PRICES: [&str; 2] = ["cost", "price"];
+
+/// What a script declares under `cards`.
+pub struct CardFile {
+    pub file: String,
+    pub sheet: Option<String>,
+    pub naming: Naming,
+    /// The heading of the prices, and what they are counted in.
+    pub price: Option<String>,
+    pub currency: Option<String>,
+}
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Cards {
-    /// Each card's name for scripts and flags, and as the file has it.
+    /// Each card's key, and its name as the file has it.
     names: Vec<(String, String)>,
-    columns: Vec<(String, Column)>,
-}
-
-#[derive(Debug, PartialEq)]
-enum Column {
-    Numbers(Vec<f64>),
-    Texts(Vec<String>),
-}
-
-/// `Gold Mine` as `gold_mine`.
-fn key(text: &str) -> String {
-    text.nfc()
-        .collect::<String>()
-        .to_lowercase()
-        .replace(['\'', '’'], "")
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_")
+    /// By key.
+    columns: Vec<(String, Vec<Cell>)>,
+    /// How the names were found, where that was a guess.
+    pub assumption: Option<String>,
 }
 
 impl Cards {
-    pub fn read(text: &str) -> Result<Self> {
-        let Sheet { separator, header, mut rows } = Sheet::find(text)?;
-        let by_heading = header
-            .iter()
-            .position(|heading| NAME_HEADINGS.contains(&heading.to_lowercase().as_str()));
-        let name_column =
-            by_heading.or(header.iter().position(|heading| !heading.is_empty())).unwrap_or(0);
-        let cell = |cells: &[String], column: usize| {
-            printable(cells.get(column).map_or("", String::as_str))
-        };
-        rows.retain(|(_, cells)| *cells != header);
-        let mut cards = Self::default();
-        for (number, cells) in &rows {
-            let (title, at_fault) = (cell(cells, name_column), |cause: String, fix: &str| {
-                Err(Error::input(format!("row {number} {cause}")).fix(fix))
-            });
-            if let Some(stray) = (0..cells.len())
-                .find(|&column| !cells[column].is_empty() && key(&cell(&header, column)).is_empty())
-            {
-                return at_fault(
-                    format!("has {} under no heading", quote(&cells[stray])),
-                    "give that column a heading. If a number has a decimal comma, put it in quotes or use a point.",
-                );
-            } else if key(&title).is_empty() {
-                return at_fault("has no name".into(), "name the card, or empty the row.");
-            } else if cards.names.iter().any(|(earlier, _)| *earlier == key(&title)) {
-                return at_fault(
-                    format!("is a second card called {}", quote(&title)),
-                    "give each card one row, with a column for its copies.",
-                );
-            } else if filled_only_name(cells) && header.len() > 2 {
-                return at_fault(
-                    format!("has only {}, so it may be a note and not a card", quote(&title)),
-                    "remove the row, or give the card its numbers.",
-                );
-            } else if ["total", "totals", "sum"].contains(&key(&title).as_str()) {
-                return at_fault(
-                    format!("is called {}, so it may be a sum and not a card", quote(&title)),
-                    "remove the row, or rename the card.",
-                );
-            }
-            cards.names.push((key(&title), title));
+    /// `script` is the path of the script whose `code` declares the file.
+    pub fn read(
+        declared: &CardFile,
+        script: &Path,
+        code: &Code,
+        surroundings: &Surroundings,
+    ) -> Result<Self> {
+        if declared.file.contains(['/', '\\', ':']) {
+            return Err(Error::input(format!("{} cannot be the card file", quote(&declared.file)))
+                .fix("save the sheet beside the script, and give its name alone."));
         }
-        for (column, heading) in header
-            .iter()
-            .enumerate()
-            .filter(|&(column, heading)| column != name_column && !key(heading).is_empty())
-        {
-            if key(heading) == "name"
-                || cards.columns.iter().any(|(earlier, _)| *earlier == key(heading))
-            {
-                return Err(Error::input(format!("two columns are called {}", quote(heading)))
+        let file = script.with_file_name(&declared.file);
+        let mut sure = naming::HEADINGS.sure.to_vec();
+        if let Naming::Column(heading) = &declared.naming {
+            sure.push(heading);
+        }
+        let headings = Headings { sure: &sure, ..naming::HEADINGS };
+        let sheet = Sheet::read(&file, declared.sheet.as_deref(), headings, surroundings)?;
+        Self::of(sheet, declared, code).map_err(|error| {
+            error.within(&quote(&surroundings.folder.join(file).to_string_lossy()))
+        })
+    }
+
+    fn of(mut sheet: Sheet, declared: &CardFile, code: &Code) -> Result<Self> {
+        if let Some((row, stray)) = sheet.overflow() {
+            return Err(Error::input(format!("row {} has {} under no heading", row.number, quote(stray)))
+                .fix("give that column a heading. If a number has a decimal comma, put it in quotes or use a point."));
+        }
+        // What stands beside the table is a note.
+        let Sheet { header, rows, .. } = &mut sheet;
+        rows.retain(|row| header.filled().any(|(column, _)| !row.cell(column).is_empty()));
+        let name_column = naming::name_column(&sheet, &declared.naming)?;
+        let mut cards = Self { names: names_in(&sheet, name_column)?, ..Self::default() };
+        if declared.naming == Naming::Unsaid && name_column.is_none() {
+            cards.assumption = Some(
+                "No column of the card file names its cards, so they are numbered by row.".into(),
+            );
+        }
+
+        let (columns, headings): (Vec<usize>, Vec<&str>) = sheet.header.filled().unzip();
+        for (place, heading) in naming::keys(&headings).into_iter().enumerate() {
+            let is_price = declared
+                .price
+                .as_ref()
+                .map_or(PRICES.contains(&&*heading), |price| key(price) == heading);
+            let is_read = is_price || code.mentions.has(&heading);
+            if cards.columns.iter().any(|(earlier, _)| *earlier == heading) {
+                if is_read {
+                    return Err(Error::input(format!(
+                        "two columns are called {}",
+                        quote(headings[place])
+                    ))
                     .fix("rename one."));
+                }
+                continue;
             }
-            let cells: Vec<(usize, String)> =
-                rows.iter().map(|(number, cells)| (*number, cell(cells, column))).collect();
-            cards.columns.push((
-                key(heading),
-                Column::of(&cells, separator)
-                    .map_err(|error| error.within(&format!("column {}", quote(heading))))?,
-            ));
+            let cells: Vec<(usize, &str)> =
+                sheet.rows.iter().map(|row| (row.number, row.cell(columns[place]))).collect();
+            let as_text = || cells.iter().map(|&(_, cell)| Cell::Text(cell.into())).collect();
+            let expects = |text: &str| code.is_engine_1 || code.mentions.compares(&heading, text);
+            let read = match column::read(&cells, sheet.has_decimal_points(), &expects) {
+                _ if name_column == Some(columns[place]) => as_text(),
+                // What a script never names may hold anything.
+                Err(_) if !is_read => as_text(),
+                read => read
+                    .map_err(|error| error.within(&format!("column {}", quote(headings[place]))))?,
+            };
+            cards.columns.push((heading, read));
         }
         Ok(cards)
     }
 
     pub fn options(&self) -> Vec<OptionSpec> {
+        let is_whole =
+            |cell: &Cell| cell.number().is_none_or(|number| number.fract() == 0.0 && number >= 0.0);
+        let are_whole: Vec<bool> =
+            self.columns.iter().map(|(_, cells)| cells.iter().all(is_whole)).collect();
         let mut options = Vec::new();
         for (row, (card, title)) in self.names.iter().enumerate() {
-            for (heading, column) in &self.columns {
-                let Column::Numbers(numbers) = column else { continue };
-                let (name, about) =
-                    (format!("cards.{card}.{heading}"), format!("{title}: {heading}"));
-                options.push(
-                    match numbers.iter().all(|number| number.fract() == 0.0 && *number >= 0.0) {
-                        true => OptionSpec::whole(
-                            &name,
-                            numbers[row] as u32,
-                            (0, LARGEST as u32),
-                            &about,
-                        ),
-                        false => {
-                            OptionSpec::decimal(&name, numbers[row], (-LARGEST, LARGEST), &about)
-                        }
-                    },
-                );
+            for ((heading, cells), &is_whole) in self.columns.iter().zip(&are_whole) {
+                let Some(number) = cells[row].number() else { continue };
+                let name = option(card, heading);
+                let about = format!("{title}: {heading}");
+                options.push(match is_whole {
+                    true => OptionSpec::whole(&name, number as u32, (0, LARGEST as u32), &about),
+                    false => OptionSpec::decimal(&name, number, (-LARGEST, LARGEST), &about),
+                });
             }
         }
         options
     }
 
-    /// Each card's name, title and price option. With no `heading`, that is `cost` or `price`, if there is one.
+    /// The key, title and price option of each card with a price. With no `heading`, that is `cost`
+    /// or `price`, if there is one.
     pub fn priced(&self, heading: Option<&str>) -> Result<Vec<(String, String, String)>> {
-        let numeric: Vec<&str> = self
-            .columns
-            .iter()
-            .filter(|(_, column)| matches!(column, Column::Numbers(_)))
-            .map(|(name, _)| name.as_str())
-            .collect();
-        let heading = match heading {
-            Some(heading) => Some(
-                numeric[names::find(
-                    &key(heading),
-                    numeric.iter().copied(),
-                    "the card file has no column of numbers called",
-                )?],
-            ),
-            None => ["cost", "price"].into_iter().find(|usual| numeric.contains(usual)),
+        let mut numeric: Vec<_> = self.columns.iter().collect();
+        numeric.retain(|(_, cells)| cells.iter().any(|cell| cell.number().is_some()));
+        let headings = numeric.iter().map(|(heading, _)| heading.as_str());
+        let place = match heading {
+            Some(heading) => Some(names::find(
+                &key(heading),
+                headings,
+                "the card file has no column of numbers called",
+            )?),
+            None => PRICES
+                .iter()
+                .find_map(|&usual| headings.clone().position(|heading| heading == usual)),
         };
-        Ok(heading
-            .iter()
-            .flat_map(|heading| {
-                self.names.iter().map(move |(card, title)| {
-                    (card.clone(), title.clone(), format!("cards.{card}.{heading}"))
-                })
-            })
+        let Some((heading, prices)) = place.map(|place| numeric[place]) else {
+            return Ok(Vec::new());
+        };
+        let priced = self.names.iter().zip(prices).filter(|(_, price)| price.number().is_some());
+        Ok(priced
+            .map(|((card, title), _)| (card.clone(), title.clone(), option(card, heading)))
             .collect())
     }
 
@@ -165,127 +168,68 @@ impl Cards {
     /// As a script gets them, with the numbers in force.
     pub fn under(&self, rules: &Settings) -> Json {
         let card = |(row, (card, title)): (usize, &(String, String))| {
-            let field = |(heading, column): &(String, Column)| match column {
-                Column::Numbers(_) => {
-                    (heading.clone(), json!(rules.get(&format!("cards.{card}.{heading}"))))
-                }
-                Column::Texts(texts) => (heading.clone(), json!(texts[row])),
+            let field = |(heading, cells): &(String, Vec<Cell>)| {
+                let value = match &cells[row] {
+                    Cell::Number(_) => json!(rules.get(&option(card, heading))),
+                    Cell::Switch(is_on) => json!(is_on),
+                    Cell::Text(text) => json!(text),
+                };
+                (heading.clone(), value)
             };
-            (
-                card.clone(),
-                Json::Object(
-                    self.columns
-                        .iter()
-                        .map(field)
-                        .chain([("name".into(), json!(title))])
-                        .collect::<Map<_, _>>(),
-                ),
-            )
+            let mut fields: Map<_, _> = self.columns.iter().map(field).collect();
+            fields.entry("name").or_insert(json!(title));
+            (card.clone(), Json::Object(fields))
         };
         self.names.iter().enumerate().map(card).collect()
     }
 }
 
-fn filled_only_name(cells: &[String]) -> bool {
-    cells.iter().filter(|cell| !cell.is_empty()).count() == 1
+fn option(card: &str, heading: &str) -> String {
+    format!("cards.{card}.{heading}")
 }
 
-impl Column {
-    /// It is numbers if half of its filled cells look like numbers. An empty cell is then 0.
-    fn of(cells: &[(usize, String)], separator: u8) -> Result<Self> {
-        let filled = cells.iter().filter(|(_, cell)| !cell.is_empty());
-        let looks_numeric = |cell: &str| {
-            cell.contains(|letter: char| letter.is_ascii_digit())
-                && !cell.contains(|letter: char| letter.is_alphabetic() && !"eE".contains(letter))
+/// Each card's key and title.
+fn names_in(sheet: &Sheet, name_column: Option<usize>) -> Result<Vec<(String, String)>> {
+    let title = |(place, row): (usize, &Row)| {
+        name_column.map_or((place + 1).to_string(), |column| row.cell(column).into())
+    };
+    let titles: Vec<String> = sheet.rows.iter().enumerate().map(title).collect();
+    let keys = naming::keys(&titles.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut earlier: FxHashMap<&str, &str> = FxHashMap::default();
+    for ((row, title), card) in sheet.rows.iter().zip(&titles).zip(&keys) {
+        let at_fault = |cause: String, fix: &str| {
+            Err(Error::input(format!("row {} {cause}", row.number)).fix(fix))
         };
-        if 2 * filled.clone().filter(|(_, cell)| looks_numeric(cell)).count() < filled.count() {
-            return Ok(Self::Texts(cells.iter().map(|(_, cell)| cell.clone()).collect()));
-        }
-        cells
-            .iter()
-            .map(|(row, cell)| {
-                number(cell, separator).map_err(|error| error.within(&format!("row {row}")))
-            })
-            .collect::<Result<_>>()
-            .map(Self::Numbers)
-    }
-}
-
-fn number(cell: &str, separator: u8) -> Result<f64> {
-    let text = cell.replace('−', "-");
-    let text = text.trim_matches(|letter: char| "$€£¥ ".contains(letter));
-    // Only where commas part the cells is a point sure to be a decimal point.
-    let marks: &[char] = if separator == b',' { &[','] } else { &[',', '.'] };
-    if let Some((units, rest)) = text.trim_start_matches('-').split_once(marks)
-        && (1..=3).contains(&units.len())
-        && units != "0"
-        && rest.len() == 3
-        && rest.bytes().all(|digit| digit.is_ascii_digit())
-    {
-        return Err(Error::input(format!("{} could be {units}{rest} or a decimal", quote(cell)))
-            .fix(format!("write {units}{rest}, or {units}.{rest}0.")));
-    }
-    let number =
-        if text.is_empty() { Some(0.0) } else { numbers::decimal(&text.replace(',', ".")).ok() };
-    number.filter(|number| number.abs() <= LARGEST).ok_or_else(|| {
-        Error::input(format!(
-            "{} is not a number up to a million, though others in its column are",
-            quote(cell)
-        ))
-        .fix("write a plain number, or leave the cell empty for 0.")
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::assert_says;
-
-    const CLEAN: &str = "name,cost,rate,text\nGold Mine,3,1.5,\"Draw, then play\"\nMill,4,0,\n";
-
-    #[test]
-    fn each_number_is_an_option() {
-        let options = Cards::read(CLEAN).unwrap().options();
-        assert_eq!(
-            Settings::defaults(&options).assignments(),
-            [
-                "cards.gold_mine.cost=3",
-                "cards.gold_mine.rate=1.5",
-                "cards.mill.cost=4",
-                "cards.mill.rate=0"
-            ]
-        );
-    }
-
-    #[test]
-    fn a_file_as_spreadsheets_save_it_reads_like_a_clean_one() {
-        for saved in [
-            "Name;Cost;Rate;Text\nGold Mine;3;1,5;Draw, then play\nMill;4;;\n",
-            "sep=;\nname;cost;rate;text\nGold Mine;3,00;150%;Draw, then play\nMill;4\n",
-            "My cards, second draft\n\nname\tcost\trate\ttext\n\n Gold Mine \t3\t1.5\tDraw, then play\n\t\t\t\nMill\t4\t0\t\n\n",
-            "Cards,v2,,,,\n,,,,,\n,name,cost,rate,text,\n,Gold Mine,3,\"1,5\",\"Draw,\nthen play\",\n,Mill,€4,0,,\n",
-            "Title\nThing,cost,rate,text\nGold Mine,3,1.5,\"Draw, then play\"\nMill,4,0,\"\"\n",
-        ] {
-            assert_eq!(
-                Cards::read(saved).map_err(|error| error.to_string()),
-                Ok(Cards::read(CLEAN).unwrap()),
-                "{saved}"
+        let first = row.filled().next().map_or("", |(_, cell)| cell);
+        let label = if name_column.is_some() { title } else { first };
+        if card.is_empty() {
+            return at_fault("has no name".into(), "name the card, or empty the row.");
+        } else if let Some(twin) = earlier.insert(card, title) {
+            return match names::same(twin, title) {
+                true => at_fault(
+                    format!("is a second card called {}", quote(title)),
+                    "give each card one row, with a column for its copies. Or number the cards by row: `cards = { file = …, name = false }`.",
+                ),
+                false => at_fault(
+                    format!(
+                        "has {}, which a script cannot tell from {}: both are `{card}`",
+                        quote(title),
+                        quote(twin)
+                    ),
+                    "rename one.",
+                ),
+            };
+        } else if row.filled().count() == 1 && sheet.header.filled().count() > 2 {
+            return at_fault(
+                format!("has only {}, so it may be a note and not a card", quote(first)),
+                "remove the row, or give the card its numbers.",
+            );
+        } else if ["total", "totals", "sum"].contains(&&*key(label)) {
+            return at_fault(
+                format!("is called {}, so it may be a sum and not a card", quote(label)),
+                "remove the row, or rename the card.",
             );
         }
     }
-
-    #[test]
-    fn what_is_ambiguous_is_refused_with_its_row() {
-        for (text, cause) in [
-            ("name;cost\n\nMill;1.000\n", "row 3: `1.000` could be 1000"),
-            ("name,cost\nMill,1,5\n", "row 2 has `5` under no heading"),
-            ("name,cost\nMill,1\nFarm,2\nInn,three\n", "row 4: `three` is not a number"),
-            ("name,cost\nMill,1\nmill,2\n", "row 3 is a second card"),
-            ("name,cost\nMill,1\n,2\n", "row 3 has no name"),
-            ("name,cost\nMill,1\nTotal,1\n", "row 3 is called `Total`"),
-            ("Mill,1\nFarm,2\n", "no header"),
-        ] {
-            assert_says(&Cards::read(text).unwrap_err().to_string(), cause);
-        }
-    }
+    Ok(keys.into_iter().zip(titles).collect())
 }

@@ -7,7 +7,7 @@ use mlua::Value;
 use rustc_hash::FxHashMap;
 
 use crate::game::Digest;
-use crate::script::values::digest;
+use crate::script::digest;
 
 /// Equal for equal values, as Luau keeps each text once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,7 +86,8 @@ impl Labels {
             self.known.retain(|_, label| Rc::strong_count(label) > 1);
             self.held = self.known.len();
         }
-        let label = Rc::new(Label { digest: digest(&value, 0)?, value, identity, spelling });
+        let digest = digest::of_scalar(&value).expect("it is a text or a number");
+        let label = Rc::new(Label { digest, value, identity, spelling });
         Ok(self.known.entry(identity).or_insert(label).clone())
     }
 }

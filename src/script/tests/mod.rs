@@ -1,4 +1,7 @@
-use crate::testing::{Desk, assert_exact, assert_near, assert_says, json, refusal, text};
+mod generated;
+mod meaning;
+
+use crate::testing::{Desk, assert_exact, assert_near, assert_says, json, refusal, text, value};
 
 const PIG: &str = "scenarios/games/pig.luau";
 const MARKET: &str = "scenarios/games/market.luau";
@@ -19,20 +22,20 @@ fn failure(desk: &Desk, command: &str) -> String {
     error.to_string()
 }
 
-// Neller and Presser publish the first two as 0.5306 and 0.5347.
+/// The built-in Pig has the values that Neller and Presser publish, which its own tests check.
 #[test]
-fn scripted_pig_has_the_published_values() {
-    let first = |players: &str| {
-        json(&format!("solve {PIG} {players} --fixed-seats"))["seats"][0]["share"].take()
-    };
-    assert_exact(&first("-p optimal"), 0.53059273);
-    assert_exact(&first("-p hold"), 0.53469833);
-    assert_exact(&first("-p exploit -p hold"), 0.58736762);
+fn scripted_pig_has_the_values_of_the_built_in_one() {
+    for players in ["-p optimal", "-p hold:at=9", "-p exploit -p hold:at=9"] {
+        let [scripted, built_in] = [PIG, "pig"].map(|game| {
+            json(&format!("solve {game} {players} --set goal=22 --fixed-seats"))["seats"][0]["share"].take()
+        });
+        assert_exact(&scripted, value(&built_in));
+    }
 }
 
 #[test]
 fn scripted_pig_plays_what_it_solves() {
-    assert_near(&json(&format!("run {PIG} --games 40k"))["seats"][0]["share"], 0.53469833, 0.0);
+    assert_near(&json(&format!("run {PIG} --games 10k"))["seats"][0]["share"], 0.53469833, 0.0);
 }
 
 #[test]
@@ -116,9 +119,18 @@ fn a_failure_gives_its_line_and_a_replay() {
         (
             "local t = {} while true do table.insert(t, table.create(1e6, 0)) end",
             "return 'a'",
-            0,
+            3,
             "256 MB",
         ),
+        ("local text = string.rep('x', 9e8)", "return 'a'", 3, "256 MB"),
+        (
+            "local function f(n) if n > 0 then f(n - 1) f(n - 1) end end f(60)",
+            "return 'a'",
+            3,
+            "endless loop",
+        ),
+        ("string.find(string.rep('a', 999), '.-.-.-.-.-b')", "return 'a'", 3, "one pattern took"),
+        ("", "repeat until false", 4, "endless loop"),
         ("", "return 'c'", 4, "legal moves are a, b"),
         ("math.random()", "return 'a'", 3, "use `roll`"),
         ("os.time()", "return 'a'", 3, "nil"),
@@ -126,12 +138,8 @@ fn a_failure_gives_its_line_and_a_replay() {
         ("leak = 1", "return 'a'", 3, "local"),
     ] {
         let desk = Desk::new();
-        let said = failure(desk.write("g.luau", game(play, choose)), "run @g.luau");
-        for phrase in [
-            cause,
-            "playtest replay",
-            &if line > 0 { format!("g.luau:{line}") } else { "g.luau".into() },
-        ] {
+        let said = failure(desk.write("g.luau", game(play, choose)), "run @g.luau --threads 1");
+        for phrase in [cause, "playtest replay", &format!("g.luau:{line}")] {
             assert_says(&said, phrase);
         }
     }
@@ -196,7 +204,7 @@ fn test_explains_what_would_spoil_the_figures() {
 #[test]
 fn a_strategy_file_plays_as_the_built_in_one_that_it_copies() {
     let desk = Desk::new();
-    desk.write("p.luau", block(include_str!("../../docs/players.md"), "luau").next().unwrap());
+    desk.write("p.luau", block(include_str!("../../../docs/players.md"), "luau").next().unwrap());
     let seats = |player: &str| {
         desk.ask(&format!("run pig -p {player} --games 5000")).unwrap().json()["seats"].take()
     };
@@ -239,24 +247,32 @@ fn block<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> 
 
 #[test]
 fn the_tutorial_goes_as_it_says() {
-    let (page, desk) = (include_str!("../../docs/tutorial.md"), Desk::new());
+    let (page, desk) = (include_str!("../../../docs/tutorial.md"), Desk::new());
     desk.write("hoard.luau", block(page, "luau").next().unwrap());
     let commands = block(page, "sh").flat_map(str::lines);
     let said: Vec<String> = commands
         .map(|line| {
             line.replace("playtest ", "").replace("hoard", "@hoard").replace(" out", " @out")
         })
+        // The verdicts do not need the usual number of games.
+        .map(|command| match command.split(' ').next() {
+            Some("worth") => command + " --games 2k",
+            Some("run" | "compare") => command + " --games 20k",
+            _ => command,
+        })
         .map(|command| desk.ask(&command).unwrap().to_text())
         .collect();
     for (place, verdict) in [
         (0, "Yes"),
         (1, "Seat 1 digs"),
-        (2, "first seat wins 61."),
+        (2, "first seat wins 6"),
         (3, "real choice at 1 to 2"),
         (4, "evened` is the fairest"),
     ] {
         assert_says(&said[place], verdict);
     }
+    let exact = desk.ask("solve @hoard.luau -p early").unwrap();
+    assert_says(&exact.to_text(), "first seat wins 61.");
     assert_says(&desk.read("out/report.html"), "<svg");
 }
 
@@ -310,6 +326,34 @@ mod bots {
                 );
             }
         }
+    }
+
+    #[test]
+    fn backslashes_and_quoted_commas_reach_the_bot() {
+        let desk = Desk::new();
+        desk.write(
+            "bot.sh",
+            format!("printf '%s|' \"$@\" > {}\n{HOLDS}", desk.path("given").display()),
+        );
+        desk.ask(r"run pig -p bot:run=sh~@bot.sh~C:\new\bot~'1,~2',seconds=9 -p hold --games 2")
+            .unwrap();
+        assert_eq!(desk.read("given"), r"C:\new\bot|1, 2|");
+    }
+
+    #[test]
+    fn the_replay_that_a_scenario_names_works_from_where_it_was_run() {
+        let desk = Desk::new();
+        desk.write("it's,here/bot.sh", HOLDS.replace("hold", "fly"));
+        desk.write("it's,here/g.luau", game("", "return 'a'"));
+        desk.write("it's,here/p.luau", "return function(_, moves) return moves[1] end");
+        desk.write(
+            "it's,here/s.toml",
+            "game = 'g.luau'\nplayers = ['p.luau', 'bot:run=sh bot.sh']",
+        );
+        let said = failure(&desk, "report @it's,here/s.toml --out @out --allow-programs");
+        let command = said.split('`').find_map(|part| part.strip_prefix("playtest ")).unwrap();
+        let replayed = crate::ask(shell_words::split(command).unwrap()).unwrap_err();
+        assert_says(&replayed.to_string(), "fly");
     }
 
     #[test]

@@ -7,11 +7,16 @@ type Player = { choose: any, parameters: any }
 
 local MAX_STEPS_IN_A_TURN = 100_000
 local MAX_DICE = 1000
+-- Moves between two looks at whether to stop.
+local MOVES_BETWEEN_LOOKS = 8
 -- Scripts are not given these, so they are taken before they go.
-local setmetatable, whereabouts = setmetatable, debug.info
+local setmetatable, xpcall, whereabouts, kilobytes_used = setmetatable, xpcall, debug.info, gcinfo
 
--- The engine keeps the piles of cards.
-local dealer: { [string]: (...any) -> ...any } = ...
+-- The engine keeps the piles of cards, in the dealer. The next three are the other files of this folder.
+local dealer: { [string]: (...any) -> ...any }, tables: any, guards: any, sentence: (...any) -> string, host: any = ...
+local begin: (state: any, may_only_read: boolean) -> (), copy: (state: any, freezes: boolean) -> any = guards.begin, tables.copy
+local look: () -> (), max_kilobytes: number = host.look, host.max_kilobytes
+local constants: { [any]: number } = tables.constants
 
 local game: { [string]: any } = {}
 local seat_count = 0
@@ -26,12 +31,22 @@ local doing = "loading"
 local turn_ended = false
 local told: { string }? = nil
 
--- The engine reads these. `progress` rises with each call of the script.
-local engine = { positions = {} :: { Position }, counts = {} :: { number }, gains = {} :: { number }, progress = { 0 } }
-local positions, counts, gains, progress = engine.positions, engine.counts, engine.gains, engine.progress
+-- The engine reads these. `line` and `doing` are those of the last failure.
+local engine = { positions = {} :: { Position }, counts = {} :: { number }, gains = {} :: { number }, line = 0, doing = "" }
+local positions, counts, gains = engine.positions, engine.counts, engine.gains
 local counted = false
 
--- Errors have level 0: the engine finds the script's line in the traceback.
+-- For what is wrong with the result of one of the script's functions.
+local function blame(culprit: any, fault: string): ()
+	local file, line = whereabouts(culprit :: () -> (), "sl")
+	error(`{file}:{line}: {fault}`, 0)
+end
+
+local function is_number(value: any): boolean
+	return type(value) == "number" and value == value
+end
+
+-- Errors have level 0: `note_failure` finds the script's line.
 local function only_in_rules(name: string): ()
 	if doing ~= "rules" then
 		error(`{name} changes the game, so only setup and play may call it`, 0)
@@ -122,6 +137,11 @@ end
 
 function api.win_highest(scores: { number }): ()
 	check_whole("the number of scores", #scores, seat_count, seat_count)
+	for seat = 1, seat_count do
+		if not is_number(scores[seat]) then
+			error(`the score of seat {seat} is {sentence(scores[seat])}, and not a number{if scores[seat] ~= scores[seat] then "; 0 / 0 gives nan" else ""}`, 0)
+		end
+	end
 	local best, winners = math.max(table.unpack(scores)), 0
 	for seat, score in ipairs(scores) do
 		winners += if score == best then 2 ^ (seat - 1) else 0
@@ -152,25 +172,9 @@ function api.count(event: string, times: number?): ()
 	counted = true
 end
 
--- A list is told as its entries.
-local function in_words(value: any): any
-	if type(value) ~= "table" then
-		return value
-	end
-	local words = {}
-	for place, entry in ipairs(value) do
-		words[place] = if type(entry) == "table" then "…" else tostring(entry)
-	end
-	return table.concat(words, ", ")
-end
-
 function api.tell(pattern: string, ...: any): ()
 	if told and doing == "rules" then
-		local values = table.pack(...)
-		for place = 1, values.n do
-			values[place] = in_words(values[place])
-		end
-		table.insert(told, if values.n > 0 then string.format(pattern :: any, table.unpack(values, 1, values.n)) else tostring(in_words(pattern)))
+		table.insert(told, sentence(pattern, ...))
 	end
 end
 
@@ -274,19 +278,6 @@ function api.for_sale(name: string, seat: number, money: number): { any }
 	return { dealer.for_sale(pile(name), seat, money, looking()) }
 end
 
-local function copy(value: any, depth: number): any
-	if depth > 64 then
-		error("the state holds itself, or is nested more than 64 deep", 0)
-	end
-	local twin = table.clone(value)
-	for key, inner in value do
-		if type(inner) == "table" and not table.isfrozen(inner) then
-			twin[key] = copy(inner, depth + 1)
-		end
-	end
-	return twin
-end
-
 local function piles_seen_by(seat: number): { [string]: any }
 	local seen: { [string]: any } = {}
 	for _, name in { dealer.names() } do
@@ -298,31 +289,71 @@ local function piles_seen_by(seat: number): { [string]: any }
 	return seen
 end
 
+local function check_moves(moves: any): ()
+	if type(moves) ~= "table" or next(moves :: { any }) == nil then
+		blame(game.moves, `seat {at.seat} has no legal move: moves must return a list, such as \{ "pass" }, or nil where nobody chooses; or has play missed an end_turn or a win?`)
+	end
+	local listed = 0
+	for key in moves :: { [any]: any } do
+		if type(key) == "number" then
+			listed += 1
+		end
+	end
+	for place = 1, math.max(listed, 1) do
+		local move = moves[place]
+		if type(move) ~= "string" and not is_number(move) then
+			local found = if type(move) == "table" then "a table" else sentence(move)
+			blame(game.moves, `entry {place} in the list of moves is {found}, but a move is a text or a number; add a move that is not always legal with table.insert`)
+		end
+	end
+end
+
+-- The constants that have been found to be lists of moves.
+local known_lists: { [any]: boolean } = {}
+
 local function list_moves(): ()
 	doing = "moves"
 	local moves: any = if game.moves ~= nil and not at.winners then (game.moves :: any)(at.state, at.seat) else nil
-	if moves ~= nil and (type(moves) ~= "table" or moves[1] == nil) then
-		error(`seat {at.seat} has no legal move: moves must return a list, such as \{ "pass" }, or nil where nobody chooses; or has play missed an end_turn or a win?`, 0)
+	if moves ~= nil and not known_lists[moves] then
+		check_moves(moves)
+		if constants[moves] then
+			known_lists[moves] = true
+		elseif not table.isfrozen(moves :: { any }) then
+			moves = table.freeze(table.clone(moves :: { any }))
+		end
 	end
-	at.moves = if moves == nil or table.isfrozen(moves :: any) then moves else table.freeze(table.clone(moves :: { any }))
+	at.moves = moves
 end
 
+local moves_until_look = 0
+
 local function step(move: any): ()
-	progress[1] += 1
+	begin(at.state, false)
 	doing, turn_ended = "rules", false
 	if at.state ~= nil then
 		game.play(at.state, at.seat, move)
 	else
 		local state = game.setup()
 		if type(state) ~= "table" or turn_ended then
-			error("setup must return the state, as a table, and may not end a turn or the game", 0)
+			blame(game.setup, "setup must return the state, as a table, and may not end a turn or the game")
 		end
 		at.state = state
 	end
 	list_moves()
+	moves_until_look -= 1
+	if moves_until_look <= 0 or kilobytes_used() > max_kilobytes then
+		moves_until_look = MOVES_BETWEEN_LOOKS
+		look()
+	end
 end
 
-local view = setmetatable({ seat = 1, state = nil :: any }, {
+local function copy_of(position: Position): Position
+	local twin = table.clone(position)
+	twin.state = copy(position.state, false)
+	return twin
+end
+
+local VIEW = table.freeze({
 	__index = function(_: any, key: any): any
 		if key ~= "piles" then
 			error(`the view has no {key}, only seat, state and piles`, 0)
@@ -331,14 +362,26 @@ local view = setmetatable({ seat = 1, state = nil :: any }, {
 	end,
 })
 
+-- A strategy that is about to write to some table is left with a frozen state, and the game goes on in a copy.
+function guards.freeze_state(): ()
+	at.state = copy(at.state, true)
+end
+
+-- The last view of each seat.
+local views: { any } = {}
+
 local function choose(player: Player): number
-	local moves = at.moves :: { any }
-	doing, view.seat, view.state = "strategy", at.seat, at.state
+	local moves, view = at.moves :: { any }, views[at.seat]
+	if not view or view.state ~= at.state then
+		view = table.freeze(setmetatable({ seat = at.seat, state = at.state }, VIEW))
+		views[at.seat] = view
+	end
+	doing = "strategy"
+	begin(at.state, true)
 	local chosen = player.choose(view, moves, player.parameters)
 	local place = chosen ~= nil and table.find(moves, chosen)
 	if not place then
-		local file, line = whereabouts(player.choose :: () -> (), "sl")
-		error(`{file}:{line}: this strategy chose {chosen}, but the legal moves are {table.concat(moves, ", ")}`, 0)
+		blame(player.choose, `this strategy chose {sentence(chosen)}, but the legal moves are {table.concat(moves, ", ")}`)
 	end
 	return place :: number
 end
@@ -352,16 +395,23 @@ end
 
 local entry = {}
 
-function entry.attach(script: any, seats: number, event_list: any, item_list: any, bans: any): ()
+function entry.load(chunk: any): any
+	doing = "loading"
+	return guards.load(chunk)
+end
+
+-- The rest are the data that the script is given. Gives what `guards.seal` does, and the constants.
+function entry.attach(script: any, seats: number, event_list: any, item_list: any, bans: any, ...: any): (any, any)
 	game, seat_count, events, items, banned = script, seats, event_list, item_list, bans
 	for _, index in events do
 		counts[index] = 0
 	end
+	return guards.seal(script, ...), constants
 end
 
 -- Steps from one stored position to another, which may be the same. 0 is the start.
 function entry.step(from: number, to: number, move: number, draw: Draw, listening: boolean): ...any
-	at = if from == 0 then { state = nil, seat = 1 } :: Position elseif from == to then positions[from] else copy(positions[from], 0)
+	at = if from == 0 then { state = nil, seat = 1 } :: Position elseif from == to then positions[from] else copy_of(positions[from])
 	positions[to], draw_below, draw_for_dealer, told = at, draw, draw, if listening then {} else nil
 	local moves: any = at.moves
 	step(moves and moves[move])
@@ -372,7 +422,6 @@ end
 
 function entry.choose(position: number, player: Player, draw: Draw): number
 	at, draw_below = positions[position], draw
-	progress[1] += 1
 	return choose(player)
 end
 
@@ -393,18 +442,10 @@ function entry.play(players: { any }, max_turns: number, draw: Draw): ...any
 		elseif steps < MAX_STEPS_IN_A_TURN then
 			steps += 1
 		else
-			error("a turn never ends: play must call end_turn or win", 0)
+			blame(game.play, "a turn never ends: play must call end_turn or win")
 		end
 	end
 	return turns, status()
-end
-
--- Copies a position whose cards have been dealt anew, and lists its moves again.
-function entry.redealt(from: number, to: number): ...any
-	at = copy(positions[from], 0)
-	positions[to] = at
-	list_moves()
-	return nil, status()
 end
 
 function entry.view(position: number, seat: number): (any, any)
@@ -413,19 +454,60 @@ function entry.view(position: number, seat: number): (any, any)
 	return at.state, if next(piles) then piles else nil
 end
 
-function entry.scores(position: number): any
+function entry.scores(position: number): { number }?
+	if not game.scores then
+		return nil
+	end
 	at, doing = positions[position], "scores"
-	return if game.scores then (game.scores :: any)(at.state) else nil
+	local state = at.state
+	begin(state, true)
+	local scores: any = (game.scores :: any)(state)
+	for seat = 1, if scores == nil then 0 else seat_count do
+		if type(scores) ~= "table" or not is_number((scores :: { any })[seat]) then
+			blame(game.scores, `scores must return a list with a number for each seat, but gave {sentence(scores)}`)
+		end
+	end
+	return scores and table.move(scores, 1, seat_count, 1, {})
 end
 
 -- A strategy from a file of its own.
-function entry.consult(load: any, shown: any, moves: { any }, parameters: any, draw: Draw): (number?, any)
-	progress[1] += 1
-	doing = "loading"
-	local strategy = load()
+function entry.consult(chunk: any, shown: any, moves: { any }, parameters: any, draw: Draw): (number?, any)
+	local strategy = entry.load(chunk)
+	begin(shown, false)
 	doing, draw_below = "strategy", draw
 	local chosen = (if type(strategy) == "table" then strategy.choose else strategy)(shown, table.clone(moves), parameters)
 	return if chosen ~= nil then table.find(moves, chosen) else nil, chosen
 end
 
-return api, entry, engine
+-- Runs while the failing call is still on the stack. It makes nothing new, as memory may have run out.
+local function note_failure(problem: any): any
+	engine.doing = doing
+	-- What fails after a move, with none of the script running, is put down to `play`.
+	engine.line = if doing == "moves" and game.play then whereabouts(game.play :: () -> (), "l") else 0
+	for level = 1, math.huge do
+		local file, line = whereabouts(level, "sl")
+		if file == "script" then
+			engine.line = line
+		end
+		if file == "script" or file == nil then
+			break
+		end
+	end
+	return problem
+end
+
+local function pass_on(is_done: boolean, ...: any): ...any
+	if not is_done then
+		error((...), 0)
+	end
+	return ...
+end
+
+local watched = {}
+for name, run in entry :: { [string]: any } do
+	watched[name] = function(...: any): ...any
+		return pass_on(xpcall(run, note_failure, ...))
+	end
+end
+
+return api, watched, engine

@@ -1,0 +1,135 @@
+//! Troubles that a one-node cluster cannot be made to have, played by scripts in Slurm's place.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Child, Output, Stdio};
+
+use tempfile::TempDir;
+
+use super::{answer, once, playtest, printed, said, shell};
+
+const STUDY: &str = "run pig --games 900 --json";
+
+/// Each task of an array becomes a file in `queue`. The cluster that takes it is `far`.
+const ENQUEUE: &str = r#"id=$(wc -l < sbatch.log); cat > "job-$id"
+    for task in $(seq 0 "$last"); do touch "queue/$id $task"; done
+    echo "$id;far""#;
+
+/// Runs the first task in the queue, and lists the rest.
+const RUN_ONE: &str = r#"ls queue | head -n 1 | while read -r id task; do
+        SLURM_ARRAY_TASK_ID=$task sh "job-$id"; rm "queue/$id $task"; done
+    ls queue | sed 's/$/ PENDING Priority/'"#;
+
+struct Fake(TempDir);
+
+impl Fake {
+    /// `sbatch` runs before the array is queued, with `last` as the number of its last task.
+    fn new(sbatch: &str, squeue: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("queue")).unwrap();
+        let last = r#"last=$(echo "$*" | sed 's/.*--array=0-\([0-9]*\).*/\1/')"#;
+        for (program, body) in [
+            ("scontrol", "echo 'MaxArraySize = 1001'"),
+            ("sbatch", &format!("{last}\n{sbatch}\n{ENQUEUE}")),
+            (
+                "squeue",
+                &format!(
+                    "case $* in *--clusters=far*) echo 'CLUSTER: far';; *) exit;; esac\n{squeue}"
+                ),
+            ),
+            ("scancel", "rm -f queue/*"),
+        ] {
+            let path = folder.path().join(program);
+            std::fs::write(&path, format!("#!/bin/sh\necho \"$*\" >> {program}.log\n{body}\n"))
+                .unwrap();
+            std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn start(&self, study: &str) -> Child {
+        let path = format!("{}:{}", self.0.path().display(), std::env::var("PATH").unwrap());
+        let mut command = playtest(&format!("{study} --cluster slurm"));
+        command
+            .env("PATH", path)
+            .current_dir(&self.0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command.spawn().unwrap()
+    }
+
+    fn run(&self, study: &str) -> Output {
+        self.start(study).wait_with_output().unwrap()
+    }
+
+    fn calls(&self, program: &str) -> Vec<String> {
+        let log = std::fs::read_to_string(self.0.path().join(format!("{program}.log")));
+        log.unwrap_or_default().lines().map(String::from).collect()
+    }
+}
+
+#[test]
+fn tasks_are_sent_as_others_finish_where_submitted_jobs_are_limited() {
+    let limit = r#"if [ $(($(ls queue | wc -l) + last)) -ge 3 ]; then
+        echo "sbatch: error: AssocMaxSubmitJobLimit" >&2; exit 1; fi"#;
+    let slurm = Fake::new(limit, RUN_ONE);
+    assert_eq!(printed(slurm.run(&format!("{STUDY} --jobs 9"))), answer(STUDY));
+    assert!(
+        slurm
+            .calls("squeue")
+            .iter()
+            .all(|call| call.contains("--user=") && call.contains("--name="))
+    );
+}
+
+#[test]
+fn a_failed_sbatch_is_tried_again() {
+    let outage = r#"if [ $(wc -l < sbatch.log) -le 2 ]; then
+        echo "sbatch: error: Socket timed out on send/recv operation" >&2; exit 1; fi"#;
+    let slurm = Fake::new(outage, RUN_ONE);
+    assert_eq!(printed(slurm.run(&format!("{STUDY} --jobs 2"))), answer(STUDY));
+    assert_eq!(slurm.calls("sbatch").len(), 3);
+}
+
+#[test]
+fn a_job_that_can_never_start_is_cancelled_with_the_reason() {
+    for reason in
+        ["QOSMaxWallDurationPerJobLimit", "AssocGrpCPUMinutesLimit", "launch failed requeued held"]
+    {
+        let slurm = Fake::new("", &format!("ls queue | sed 's/$/ PENDING {reason}/'"));
+        let output = slurm.run(&format!("{STUDY} --jobs 1"));
+        assert_eq!(output.status.code(), Some(4));
+        assert!(
+            said(&output).split("error:").nth(1).unwrap().contains(reason),
+            "{}",
+            said(&output)
+        );
+        assert!(slurm.calls("scancel").last().unwrap().contains("--clusters=far"));
+    }
+}
+
+#[test]
+fn a_wait_that_may_pass_is_explained_once() {
+    let blocked = "if [ $(wc -l < squeue.log) -le 3 ]; then ls queue | sed 's/$/ PENDING AssocMaxJobsLimit/'; exit; fi";
+    let output = Fake::new("", &format!("{blocked}\n{RUN_ONE}")).run(&format!("{STUDY} --jobs 2"));
+    assert_eq!(said(&output).matches("AssocMaxJobsLimit").count(), 1);
+    assert_eq!(printed(output), answer(STUDY));
+}
+
+#[test]
+fn a_task_that_times_out_is_given_up_only_if_it_does_not_advance() {
+    let time_out = |run: &str| {
+        let each = format!(r#"{run}; rm "queue/$id $task"; echo "$id $task TIMEOUT None""#);
+        Fake::new("", &format!("ls queue | while read -r id task; do {each}; done"))
+    };
+    let study = "run pig -p random --games 1e11 --jobs 1";
+    let stuck = time_out("true").run(study);
+    assert!(said(&stuck).contains("failed 4 times, and last ended as TIMEOUT"), "{}", said(&stuck));
+
+    let slurm = time_out(r#"SLURM_ARRAY_TASK_ID=$task timeout 0.2 sh "job-$id""#);
+    let child = slurm.start(study);
+    once(|| (slurm.calls("sbatch").len() > 5).then_some(()));
+    shell(&format!("kill -TERM {}", child.id()));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Partial result"));
+}
