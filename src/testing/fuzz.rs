@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Desk, seeded, try_ask};
+use super::{Desk, assert_says, seeded, try_ask};
 use crate::catalogue::{Catalogue, Player, conformance};
 use crate::executor::Shard;
 use crate::input::numbers;
@@ -114,27 +114,38 @@ proptest! {
         let (desk, value) = (Desk::new(), if is_quoted { serde_json::json!(value).to_string() } else { value });
         desk.write("s.toml", format!("game = 'pig'\ngames = 2\n{key} = {value}\n[[target]]\nmetric = 'share'\nmin = 0"));
         if let Err(error) = desk.ask("check @s.toml") {
-            prop_assert!(error.to_string().contains("s.toml:"), "{error}");
+            let is_at = |line: usize| error.to_string().contains(&format!("s.toml:{line}:"));
+            prop_assert!(error.exit_code() == 2 && (3..=3 + value.lines().count()).any(is_at), "{error}");
         }
     }
 }
 
 #[test]
-fn no_rules_make_a_command_panic_or_print_nan() {
+fn any_rules_get_an_answer_with_no_nan() {
     for entry in Catalogue::built_in().entries() {
-        let (game, item) =
-            (&entry.spec.name, entry.spec.items.first().map_or("", |item| &item.name));
-        let commands = [
+        let game = &entry.spec.name;
+        let mut commands = vec![
             format!("run {game} --games 4"),
-            format!("compare {game} --vary max_turns=1,30 --games 4"),
-            format!("tournament {game} --games 4"),
-            format!("worth {game} {item} --level simple -p random --prices today --games 4"),
+            format!(
+                "compare {game} --variant short:max_turns=1 --variant long:max_turns=30 --games 4"
+            ),
             format!("replay {game}"),
         ];
+        commands
+            .extend((!entry.spec.has_no_decisions).then(|| format!("tournament {game} --games 4")));
+        commands.extend(entry.spec.items.first().map(|item| {
+            format!("worth {game} {} --level simple -p random --prices today --games 4", item.name)
+        }));
         for (rules, command) in conformance::rule_sets(entry).iter().zip(commands.iter().cycle()) {
             let command = format!("{command} --set {}", rules.assignments().join(" --set "));
-            let text = try_ask(&command)
-                .map_or_else(|error| error.to_string(), |findings| findings.to_text());
+            let text = match try_ask(&command) {
+                // The one question that rules can make senseless.
+                Err(error) if command.starts_with("worth") && command.contains("max_red=0") => {
+                    assert_says(&error.to_string(), "raise `max_red`");
+                    continue;
+                }
+                findings => findings.unwrap_or_else(|error| panic!("{command}: {error}")).to_text(),
+            };
             assert!(!text.contains("NaN") && !text.contains("inf%"), "{command}: {text}");
         }
     }

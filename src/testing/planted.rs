@@ -48,7 +48,7 @@ impl Rulebook for Planted {
         let options = vec![
             OptionSpec::choice("flaw", &FLAWS, ""),
             OptionSpec::whole("head_start", 3, (0, 25), ""),
-            OptionSpec::whole("price", 6, (0, 50), ""),
+            OptionSpec::whole("price", 6, (0, GOAL), ""),
             OptionSpec::whole("idle_number", 8, (0, 100), ""),
             OptionSpec::flag("listed", true, ""),
         ];
@@ -80,6 +80,15 @@ impl Rulebook for Planted {
 }
 
 impl Planted {
+    /// The values that the idle turns, or the fate, can take. The solver makes room for every key.
+    fn rarities(&self) -> u32 {
+        match self.flaw.as_str() {
+            "unfinished" | "tail" => STUCK + 1,
+            "no_choice" | "runaway" => 7,
+            _ => 1,
+        }
+    }
+
     fn can_buy(&self, state: &State) -> bool {
         let seat = state.mover.index();
         self.may_buy[seat]
@@ -168,7 +177,7 @@ impl Game for Planted {
 
     fn keys(&self) -> Result<u64, String> {
         if self.is_listed {
-            Ok(u64::from(GOAL).pow(3) * 16 * 64)
+            Ok(u64::from(GOAL).pow(3) * 16 * u64::from(self.rarities()))
         } else {
             Err("it is not listed".into())
         }
@@ -178,7 +187,7 @@ impl Game for Planted {
         let fate = state.fated.map_or(0, |seat| 1 + u32::from(seat.0));
         let flags = [state.is_set_up, state.charms[0], state.charms[1], state.mover == Seat::FIRST]
             .map(|flag| (u32::from(flag), 2));
-        let digits = [(state.idle + fate, 64)]
+        let digits = [(state.idle + fate, self.rarities())]
             .into_iter()
             .chain(flags)
             .chain([state.scores[0], state.scores[1], state.pot].map(|points| (points, GOAL)));

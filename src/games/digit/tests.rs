@@ -98,7 +98,8 @@ fn positions_with_one_key_have_moves_that_lead_to_one_key() {
 
 #[test]
 fn best_play_is_a_draw() {
-    assert_exact(&json("solve digit")["draw_rate"], 1.0);
+    // `scenarios/digit.toml` has this as a target for the full game.
+    assert_exact(&json("solve digit --set target=6")["draw_rate"], 1.0);
 }
 
 #[test]

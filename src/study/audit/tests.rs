@@ -48,16 +48,15 @@ const PLANTED: [(&str, &str); 12] = [
 fn each_planted_flaw_is_found_with_and_without_the_solver() {
     for (topic, planted) in PLANTED {
         for listed in [true, false] {
+            // A table of searches needs the larger budget.
+            let games = if topic == "rare_move" { "400k" } else { "200k" };
             let audit =
-                json(&format!("audit planted {planted} --set listed={listed} --games 200k"));
-            // A search that has lost anyway resigns as readily as it does anything else.
-            if (topic, listed) != ("rare_move", false) {
-                assert!(
-                    topics(&audit, "flaw").contains(&topic),
-                    "{topic}, listed={listed}: {:#}",
-                    audit["findings"]
-                );
-            }
+                json(&format!("audit planted {planted} --set listed={listed} --games {games}"));
+            assert!(
+                topics(&audit, "flaw").contains(&topic),
+                "{topic}, listed={listed}: {:#}",
+                audit["findings"]
+            );
             for finding in with_status(&audit, "flaw") {
                 assert!(
                     finding["figure"]["estimate"]["low"].is_number()

@@ -58,12 +58,16 @@ fn hopeless_candidates_get_few_games() {
 
 #[test]
 fn the_smallest_change_is_the_one_that_solving_every_candidate_gives() {
+    // Nobody can afford the charm, which leaves a quarter of the positions.
     let share = |head_start: u32| {
-        value(&json(&format!("solve planted --set head_start={head_start}"))["seats"][0]["share"])
+        value(
+            &json(&format!("solve planted --set price=56 --set head_start={head_start}"))["seats"]
+                [0]["share"],
+        )
     };
     let nearest =
         (0..20).rev().find(|&head_start| (0.45..=0.55).contains(&share(head_start))).unwrap();
-    let tuned = try_ask("tune planted --set head_start=20 --vary head_start=0..25 --target first_seat_share=45%..55%").unwrap();
+    let tuned = try_ask("tune planted --set price=56 --set head_start=20 --vary head_start=0..25 --target first_seat_share=45%..55% --games 2k").unwrap();
     let best = &tuned.json()["candidates"][0];
     assert_eq!(
         (&tuned.json()["level"], &best["changes"]["head_start"]),
@@ -71,7 +75,7 @@ fn the_smallest_change_is_the_one_that_solving_every_candidate_gives() {
     );
     assert_exact(&best["targets"][0], share(nearest));
     assert!(
-        tuned.to_text().ends_with(&format!("\n[rules]\nhead_start = {nearest}\n")),
+        tuned.to_text().ends_with(&format!("\n[rules]\nhead_start = {nearest}\nprice = 56\n")),
         "{}",
         tuned.to_text()
     );
@@ -90,7 +94,7 @@ fn the_block_that_is_pasted_passes_the_same_target() {
 
 #[test]
 fn when_nothing_meets_the_targets_the_nearest_is_shown() {
-    let tuned = try_ask("tune planted --set head_start=25 --vary head_start=20..24 --target first_seat_share=48%..52%").unwrap();
+    let tuned = try_ask("tune planted --set price=56 --set head_start=25 --vary head_start=20..24 --target first_seat_share=48%..52%").unwrap();
     assert_eq!(tuned.json()["met"], false);
     assert_says(
         &tuned.to_text(),
@@ -126,12 +130,26 @@ fn simple_players_adapt_to_each_candidate() {
 #[test]
 fn pigs_hold_is_tuned_to_the_solvers_optimum() {
     let exact = |at: u64| {
-        value(&json(&format!("solve pig -p hold:at={at} -p hold:at=15"))["players"][0]["share"])
+        value(
+            &json(&format!("solve pig --set goal=50 -p hold:at={at} -p hold:at=15"))["players"][0]
+                ["share"],
+        )
     };
-    let optimum = (18..=27).max_by(|&a, &b| exact(a).total_cmp(&exact(b))).unwrap();
-    let tuned = json("tune pig --strategy hold:at=5 --vary at=1..100 -p hold:at=15 --games 2M");
+    let optimum = (15..=32).max_by(|&a, &b| exact(a).total_cmp(&exact(b))).unwrap();
+    let tuned = json(
+        "tune pig --set goal=50 --strategy hold:at=5 --vary at=1..50 -p hold:at=15 --games 1M",
+    );
     assert_eq!(tuned["candidates"][0]["changes"]["at"], optimum);
     assert_near(&tuned["candidates"][0]["share"], exact(optimum), 0.0);
+}
+
+#[test]
+fn a_best_value_at_the_end_of_its_range_is_pointed_out() {
+    let tuned =
+        |range: &str| text(&format!("tune pig --strategy hold --vary at={range} --games 5000"));
+    assert_says(&tuned("2..8:3"), "`at=8` is the highest value tried");
+    assert_says(&tuned("50..90:20"), "`at=50` is the lowest value tried");
+    assert!(!tuned("2,21,90").contains("value tried"));
 }
 
 #[test]
