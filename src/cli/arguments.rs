@@ -12,7 +12,7 @@ use super::scenarios::{Check, Scenarios};
 use super::spread::Spread;
 use super::studies::{Audit, Tune, Worth};
 use crate::input::typed::Typed;
-use crate::study::request::{Kind, Request};
+use crate::request::{Kind, Request};
 
 /// Answers a game designer's questions by playing millions of games, or by solving them exactly
 #[derive(Parser)]
@@ -144,7 +144,7 @@ pub enum Command {
     /// Let me play one
     #[command(after_help = "Example:\n  playtest play pig -p optimal --seat 2")]
     Play(Play),
-    /// Answer the questions in scenario files, and write a report of each
+    /// Reply the questions in scenario files, and write a report of each
     #[command(after_help = "Example:\n  playtest report scenarios --out reports")]
     Report {
         #[command(flatten)]

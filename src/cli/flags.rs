@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::input::typed::Typed;
-use crate::study::request::{Kind, Request};
+use crate::request::{Kind, Request};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Output and machine")]

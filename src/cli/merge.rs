@@ -6,7 +6,7 @@ use clap::Parser;
 
 use super::arguments::{Arguments, Command};
 use super::flags::Common;
-use super::session::{Answer, Session};
+use super::session::{Reply, Session};
 use super::spread::Way;
 use crate::error::{Error, Result};
 use crate::executor;
@@ -14,7 +14,7 @@ use crate::input::names::quote;
 
 /// The study is asked again, and finds its games already played. A shard may come from anywhere,
 /// so only its question is taken from it: never a place to write, or leave to start a program.
-pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Result<Answer> {
+pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Result<Reply> {
     let journal = Box::new(executor::gather(places, &session.catalogue.surroundings)?);
     let unknown = Error::input(format!(
         "the shards ask {}, which this release cannot",

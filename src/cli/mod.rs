@@ -22,15 +22,15 @@ use clap::{CommandFactory, Parser};
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::{Job, Silent};
+use crate::explain::Findings;
 use crate::failure::caught;
 use crate::interrupt::Interrupt;
 use crate::report;
-use crate::study::Findings;
 use crate::study::games::Games;
 use crate::study::test::Test;
 use arguments::{Arguments, Command};
 use progress::Bar;
-use session::{Answer, Session};
+use session::{Reply, Session};
 use spread::{Spread, Way};
 
 /// Runs the `playtest` command line on this process's arguments.
@@ -86,11 +86,11 @@ pub(crate) fn ask_of(
         Error::input(error.to_string().trim_start_matches("error: ").trim_end())
     })?;
     let session = Session::new(catalogue, &arguments.common, &Silent, Interrupt::default());
-    let Answer { findings, written } = answer(&arguments.command, &session)?;
+    let Reply { findings, written } = answer(&arguments.command, &session)?;
     written.map(|_| findings)
 }
 
-fn answer(command: &Command, session: &Session) -> Result<Answer> {
+fn answer(command: &Command, session: &Session) -> Result<Reply> {
     caught(|| match command {
         Command::Games { game } => session.study(&Games { game: game.clone() }, None, None),
         Command::Test { game } => session.study(&Test { game: game.clone() }, None, None),
@@ -123,7 +123,7 @@ fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interru
         Session { is_the_program: true, ..Session::new(catalogue, common, &bar, interrupt) };
     let answered = answer(&arguments.command, &session);
     let speed = bar.finish();
-    let Answer { findings, written } = answered?;
+    let Reply { findings, written } = answered?;
     let listening = print(&if common.json {
         findings.to_json()
     } else {

@@ -6,11 +6,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::examples::EXAMPLES;
-use super::session::{Answer, Session};
+use super::session::{Reply, Session};
 use crate::error::{Error, Result};
+use crate::explain::Findings;
 use crate::input::names::{for_shell, quote};
 use crate::stored::Draft;
-use crate::study::Findings;
 use crate::{scenario, script};
 
 const SCHEMA: &str = "scenario.schema.json";
@@ -25,7 +25,7 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(&self, session: &Session) -> Result<Answer> {
+    pub fn run(&self, session: &Session) -> Result<Reply> {
         let place = |usual: &str| {
             session
                 .common
@@ -72,7 +72,7 @@ impl New {
                 "`{DEFINITIONS}`, beside it, tells an editor what a script may call."
             ));
         }
-        Ok(Answer { findings, written: Ok(Vec::new()) })
+        Ok(Reply { findings, written: Ok(Vec::new()) })
     }
 
     fn make_way(&self, path: &Path) -> Result<()> {
@@ -84,7 +84,7 @@ impl New {
     }
 
     /// None is written if any is in the way.
-    fn examples(&self, folder: &Path, session: &Session) -> Result<Answer> {
+    fn examples(&self, folder: &Path, session: &Session) -> Result<Reply> {
         let examples = EXAMPLES
             .iter()
             .map(|&(name, text)| (name, text.replace("#:schema ../docs/", "#:schema ")));
@@ -107,7 +107,7 @@ impl New {
             "Try `playtest report {} --out out`.",
             for_shell(&first.to_string_lossy())
         ));
-        Ok(Answer { findings, written: Ok(Vec::new()) })
+        Ok(Reply { findings, written: Ok(Vec::new()) })
     }
 }
 

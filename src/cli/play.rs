@@ -8,12 +8,13 @@ use super::flags::{Rules, Seeding};
 use crate::catalogue::{Catalogue, Mind, Variant};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
+use crate::explain::words;
 use crate::game::Seat;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
+use crate::request::Kind;
 use crate::sim::{Question, Sitting};
-use crate::study::request::Kind;
-use crate::study::{exact, words};
+use crate::study::exact;
 
 /// Longer than any answer.
 const MAX_LINE: u64 = 4096;

@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::session::{Answer, Session};
+use super::session::{Reply, Session};
 use super::spread::{Asked, Way, as_part};
 use crate::error::{Error, Kind, Result};
+use crate::explain::{Findings, words};
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::portable;
 use crate::input::typed::{Typed, given};
+use crate::measure::bounds::Outcome;
 use crate::report::{self, Folder, Record};
 use crate::scenario::{self, Baseline, Checked, Scenario};
 use crate::stored::Draft;
-use crate::study::bounds::Outcome;
-use crate::study::{Findings, words};
 
 #[derive(Args)]
 pub struct Scenarios {
@@ -45,7 +45,7 @@ impl Scenarios {
     }
 
     /// A shard leaves each study with no fixed plan to the merge.
-    pub fn report(&self, way: Way, session: &Session) -> Result<Answer> {
+    pub fn report(&self, way: Way, session: &Session) -> Result<Reply> {
         let scenarios = self.read(session)?;
         let part = |session: &Session| {
             scenarios.iter().try_for_each(|scenario| {
@@ -61,7 +61,7 @@ impl Scenarios {
     }
 
     /// Each report is written as soon as it is whole. One that is interrupted is not written.
-    fn write(scenarios: &[Scenario], session: &Session) -> Result<Answer> {
+    fn write(scenarios: &[Scenario], session: &Session) -> Result<Reply> {
         let out = session.common.out.as_deref().ok_or_else(|| {
             Error::input("`report` needs a folder to write to").fix("add `--out reports`.")
         })?;
@@ -109,7 +109,7 @@ impl Scenarios {
         if let Some(index) = index.filter(|_| !findings.partial) {
             written = index.write(report::of_index(&reports), Vec::new(), false)?;
         }
-        Ok(Answer { findings, written: Ok(written) })
+        Ok(Reply { findings, written: Ok(written) })
     }
 }
 
@@ -182,14 +182,14 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(&self, way: Way, session: &Session) -> Result<Answer> {
+    pub fn run(&self, way: Way, session: &Session) -> Result<Reply> {
         let scenarios = self.scenarios.read(session)?;
         let (command, gist) = (self.scenarios.command("check"), "playtest check".into());
         let whole = |session: &Session| self.check(&scenarios, session);
         way.answer(Asked { command, gist, whole: &whole, part: Err("`check`") }, session)
     }
 
-    fn check(&self, scenarios: &[Scenario], session: &Session) -> Result<Answer> {
+    fn check(&self, scenarios: &[Scenario], session: &Session) -> Result<Reply> {
         let tolerance = given(&Typed::flag("--tolerance", &self.tolerance), scenario::tolerance)?;
         let mut baseline =
             self.baseline.as_deref().map(|path| self.open_baseline(path, session)).transpose()?;
@@ -218,7 +218,7 @@ impl Check {
         let written = folder.map_or(Ok(Vec::new()), |folder| {
             folder.write(report::of_check(&checked, &findings), Vec::new(), false)
         });
-        Ok(Answer {
+        Ok(Reply {
             written: written.map(|written| saved.into_iter().chain(written).collect()),
             findings,
         })

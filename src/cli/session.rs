@@ -6,15 +6,15 @@ use super::flags::Common;
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::{Executor, Plan, Progress};
+use crate::explain::{Answer, Findings};
 use crate::input::numbers;
 use crate::input::surroundings::is_same_file;
 use crate::input::typed::{Typed, given};
 use crate::interrupt::Interrupt;
 use crate::report::{self, Folder, Record};
+use crate::request::Setup;
 use crate::scenario::Scenario;
 use crate::solve::Limits;
-use crate::study::request::Setup;
-use crate::study::{Findings, Study};
 
 const MAX_THREADS: u64 = 1024;
 
@@ -29,7 +29,7 @@ pub struct Session<'a> {
 }
 
 /// Findings are worth printing even if their files could not be written.
-pub struct Answer {
+pub struct Reply {
     pub findings: Findings,
     pub written: Result<Vec<PathBuf>>,
 }
@@ -76,10 +76,10 @@ impl<'a> Session<'a> {
 
     pub fn study(
         &self,
-        study: &dyn Study,
+        study: &dyn Answer,
         setup: Option<&Setup>,
         record: Option<&Path>,
-    ) -> Result<Answer> {
+    ) -> Result<Reply> {
         let (executor, folder) = (self.executor(None)?, self.folder(&report::REPORT)?);
         let record =
             record.map(|path| Record::open(path, &self.catalogue.surroundings)).transpose()?;
@@ -102,6 +102,6 @@ impl<'a> Session<'a> {
             }
             Ok(written)
         };
-        Ok(Answer { written: findings.failure.clone().map_or_else(write, Err), findings })
+        Ok(Reply { written: findings.failure.clone().map_or_else(write, Err), findings })
     }
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use super::session::{Answer, Session};
+use super::session::{Reply, Session};
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Cluster, Journal, Plan, Shard, Slurm, Stamp, Work};
+use crate::explain::Findings;
 use crate::input::names::{self, for_shell, quote};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
-use crate::study::Findings;
-use crate::study::request::Request;
+use crate::request::Request;
 
 const USUAL_JOBS: u64 = 16;
 const MAX_JOBS: u64 = 100_000;
@@ -55,7 +55,7 @@ pub struct Asked<'a> {
     pub command: String,
     /// The command in standard spelling.
     pub gist: String,
-    pub whole: &'a dyn Fn(&Session) -> Result<Answer>,
+    pub whole: &'a dyn Fn(&Session) -> Result<Reply>,
     /// Plays a shard's games; or what keeps it from being split.
     pub part: Result<Part<'a>, &'a str>,
 }
@@ -76,7 +76,7 @@ impl Way<'_> {
         request: &Request,
         record: Option<&Path>,
         session: &Session,
-    ) -> Result<Answer> {
+    ) -> Result<Reply> {
         let study = request.study(session.catalogue, request.sampling()?)?;
         let setup = request.setup(session.catalogue)?;
         let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
@@ -95,7 +95,7 @@ impl Way<'_> {
         self.answer(asked, session)
     }
 
-    pub fn answer(self, asked: Asked, session: &Session) -> Result<Answer> {
+    pub fn answer(self, asked: Asked, session: &Session) -> Result<Reply> {
         let memory =
             session.common.memory.iter().map(|size| format!(" --memory {}", for_shell(size)));
         let command = asked.command.clone() + &memory.collect::<String>();
@@ -118,7 +118,7 @@ impl Way<'_> {
 }
 
 impl Spread {
-    fn answer(&self, asked: Asked, stamp: Stamp, session: &Session) -> Result<Answer> {
+    fn answer(&self, asked: Asked, stamp: Stamp, session: &Session) -> Result<Reply> {
         let Some(shard) = given(&Typed::flag("--shard", &self.shard), Shard::parse)? else {
             let cluster = self.cluster(session)?;
             let is_kept = self.checkpoint.is_some() || cluster.is_some();
@@ -144,7 +144,7 @@ impl Spread {
             return Err(Error::interrupted());
         }
         shard.write(&path, stamp, plan.journal.as_ref().expect("a shard has one"))?;
-        Ok(Answer { findings: of_shard(shard, &path), written: Ok(Vec::new()) })
+        Ok(Reply { findings: of_shard(shard, &path), written: Ok(Vec::new()) })
     }
 
     fn journal(&self, stamp: Stamp, session: &Session) -> Result<Journal> {

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::flags::{Readings, Rules, Sample, Seeding, arguments};
 use crate::input::typed::Typed;
-use crate::study::request::{Kind, Request};
+use crate::request::{Kind, Request};
 
 #[derive(Args)]
 #[group(skip)]

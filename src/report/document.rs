@@ -1,10 +1,10 @@
 //! A report as a list of blocks, which each format writes in its own way.
 
+use crate::explain::findings::Table;
+use crate::explain::{Findings, words};
 use crate::input::names;
+use crate::request::Setup;
 use crate::scenario::{Scenario, Verdict};
-use crate::study::findings::Table;
-use crate::study::request::Setup;
-use crate::study::{Findings, words};
 
 pub enum Block {
     /// From level 1. It is plain text.

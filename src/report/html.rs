@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::document::{Block, link, spans};
-use crate::study::findings::{Align, Table};
+use crate::explain::findings::{Align, Table};
 
 const STYLE: &str = "
 body { font: 17px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 60rem; margin: 1rem auto; padding: 0 1rem; overflow-wrap: break-word }

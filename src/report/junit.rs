@@ -2,8 +2,8 @@
 
 use maud::html;
 
+use crate::measure::bounds::Outcome;
 use crate::scenario::Checked;
-use crate::study::bounds::Outcome;
 
 /// A failed target is a failure, and an undecided one an error.
 pub fn junit(checked: &[Checked]) -> String {

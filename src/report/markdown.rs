@@ -1,7 +1,7 @@
 //! A document as Markdown, for a repository or a pull request.
 
 use super::document::{Block, link, spans};
-use crate::study::findings::{Align, Table};
+use crate::explain::findings::{Align, Table};
 
 pub fn markdown(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {

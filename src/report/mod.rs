@@ -17,9 +17,9 @@ pub use tables::Record;
 pub use text::text;
 
 use crate::error::Result;
+use crate::explain::Findings;
+use crate::request::Setup;
 use crate::scenario::{Checked, Scenario, Verdict};
-use crate::study::Findings;
-use crate::study::request::Setup;
 use document::Chapter;
 
 /// The files that a report, an index and a check always have.

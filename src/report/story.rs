@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::html::prose;
+use crate::explain::Findings;
+use crate::explain::findings::Passage;
 use crate::game::{Disc, Paint, Picture};
-use crate::study::Findings;
-use crate::study::findings::Passage;
 
 const STYLE: &str = "
 h1 { font-size: 1.3rem } h2 { font-size: 1.1rem; margin: .6rem 0 } footer, figcaption { color: #555; font-size: .9rem }

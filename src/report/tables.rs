@@ -15,10 +15,10 @@ use crate::executor::{Counted, Executor};
 use crate::game::{Outcome, Seat};
 use crate::input::names::quote;
 use crate::input::surroundings::Surroundings;
+use crate::measure::data::Data;
 use crate::sim::Ledger;
 use crate::stats::Estimate;
 use crate::stored::{Draft, cannot_write};
-use crate::study::data::Data;
 
 /// Of both kinds of table. Columns may be added within a version.
 const FORMAT: u32 = 1;

@@ -2,8 +2,8 @@
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 
-use crate::study::Findings;
-use crate::study::findings::{Align, Passage, Table};
+use crate::explain::Findings;
+use crate::explain::findings::{Align, Passage, Table};
 
 /// Prose is hard to read in lines longer than this.
 const MAX_PROSE: usize = 100;

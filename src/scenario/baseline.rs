@@ -11,10 +11,10 @@ use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::input::names::quote;
 use crate::input::source::decode;
+use crate::measure::data::{self, Data, Datum, Place};
+use crate::request::Request;
 use crate::stats::Estimate;
 use crate::stored::envelope;
-use crate::study::data::{self, Data, Datum, Place};
-use crate::study::request::Request;
 
 const FORMAT: u64 = 1;
 

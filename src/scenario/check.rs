@@ -8,10 +8,10 @@ use super::target::Verdict;
 use super::{Scenario, gate};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
+use crate::explain::findings::Table;
+use crate::explain::{Findings, words};
 use crate::input::{names, numbers};
-use crate::study::bounds::Outcome;
-use crate::study::findings::Table;
-use crate::study::{Findings, words};
+use crate::measure::bounds::Outcome;
 
 const USUAL_TOLERANCE: f64 = 0.01;
 

@@ -9,9 +9,9 @@ use super::{Question, Scenario};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::typed::Typed;
+use crate::measure::bounds::Outcome;
+use crate::request::{Kind, Request};
 use crate::study::audit;
-use crate::study::bounds::Outcome;
-use crate::study::request::{Kind, Request};
 use crate::study::{Effort, Sampling};
 
 const FIRST_LOOK: u64 = 1000;

@@ -1,6 +1,6 @@
 //! The keys of a scenario file. The reader and the schema both work from these.
 
-use crate::study::request::Kind::{self, *};
+use crate::request::Kind::{self, *};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {

@@ -24,11 +24,12 @@ pub use target::Verdict;
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
+use crate::explain::Findings;
 use crate::input::names::quote;
 use crate::input::source::printable;
 use crate::input::typed::{Origin, Typed};
-use crate::study::request::{Request, Setup};
-use crate::study::{Findings, Sampling};
+use crate::request::{Request, Setup};
+use crate::study::Sampling;
 use target::{Look, Target};
 
 pub struct Scenario {

@@ -12,9 +12,9 @@ use crate::game::{OptionSpec, Value};
 use crate::input::names;
 use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
-use crate::study::bounds::Range;
-use crate::study::data::Place;
-use crate::study::request::{self, Kind, Request};
+use crate::measure::bounds::Range;
+use crate::measure::data::Place;
+use crate::request::{self, Kind, Request};
 
 /// The id of the plain run that a target with no study is about.
 const PLAIN_RUN: &str = "run";

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::keys::{self, Key, Shape};
 use crate::catalogue::{Catalogue, Entry};
 use crate::game::{Kind, OptionSpec};
-use crate::study::request;
+use crate::request;
 
 pub fn schema(catalogue: &Catalogue) -> String {
     let games: Vec<&str> =

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use crate::catalogue::{Entry, general_players};
+use crate::explain::words;
 use crate::game::{Kind, OptionSpec, Role, Value};
 use crate::input::names;
-use crate::study::words;
 
 /// It works as it is, and so does each line that is commented out.
 /// `game` names the game as seen from the file.

@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::{Scenario, unfinished};
 use crate::error::{Error, Result};
+use crate::explain::summary::MANY_UNFINISHED;
+use crate::explain::words;
 use crate::input::numbers::{grouped, round_down};
 use crate::input::typed::Origin;
+use crate::measure::bounds::{Outcome, Range};
+use crate::measure::data::{self, Data, Datum, Place};
 use crate::stats::Estimate;
-use crate::study::bounds::{Outcome, Range};
-use crate::study::data::{self, Data, Datum, Place};
-use crate::study::summary::MANY_UNFINISHED;
-use crate::study::words;
 
 pub struct Target {
     /// Its place among the scenario's questions.

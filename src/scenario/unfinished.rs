@@ -1,7 +1,7 @@
 //! What a figure could have been, had the unfinished games behind it ended.
 
+use crate::measure::data::{self, Data, Datum, Place};
 use crate::stats::Estimate;
-use crate::study::data::{self, Data, Datum, Place};
 
 const RATES: [&str; 2] = ["unfinished_rate", "endless_rate"];
 

@@ -4,15 +4,16 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::compare::Comparison;
-use super::data::Place;
-use super::findings::Table;
-use super::metric::Metric;
-use super::{Effort, Findings, Sampling, Study, readings, words};
+use super::{Effort, Sampling, readings};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::findings::Table;
+use crate::explain::{Answer, Findings, words};
 use crate::game::{Claim, Expected, Settings};
 use crate::input::names;
+use crate::measure::data::Place;
+use crate::measure::metric::Metric;
 use crate::stats::Estimate;
 
 /// By default each other reading gets this part of the games.
@@ -59,7 +60,7 @@ struct Tested<'a> {
     trials: Vec<Trial>,
 }
 
-impl Study for Claims {
+impl Answer for Claims {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.catalogue.game(&self.game)?;
         let claims = &self.claims;

@@ -1,10 +1,10 @@
 //! Exact figures for a variant, with the bounds and doubts that come with them.
 
-use super::figures::{Figures, part};
-use super::words;
 use crate::catalogue::{Bounds, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Solver;
+use crate::explain::words;
+use crate::measure::figures::{Figures, part};
 use crate::solve::{Cap, Detail, NEGLIGIBLE};
 
 pub struct Solved {

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::findings::Table;
-use super::{Findings, Study, words};
 use crate::catalogue::{Entry, general_players};
 use crate::error::Result;
 use crate::executor::Executor;
+use crate::explain::findings::Table;
+use crate::explain::{Answer, Findings, words};
 use crate::failure::caught;
 use crate::game::{OptionSpec, Role, Seat};
 use crate::input::names;
@@ -18,7 +18,7 @@ pub struct Games {
     pub game: Option<String>,
 }
 
-impl Study for Games {
+impl Answer for Games {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         if let Some(game) = &self.game {
             let entry = executor.catalogue.game(game)?;

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::data::{Place, READINGS};
-use super::findings::{Findings, Table};
-use super::metric::{Effect, Metric};
-use super::words;
 use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Kind, Result};
+use crate::explain::findings::{Findings, Table};
+use crate::explain::words;
 use crate::game::{OptionSpec, Settings};
+use crate::measure::data::{Place, READINGS};
+use crate::measure::metric::{Effect, Metric};
 use crate::stats::Estimate;
 
 /// The table shows this many figures. The sentences cover all.

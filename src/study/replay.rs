@@ -2,14 +2,15 @@
 
 use serde_json::json;
 
-use super::figures::bounds_json;
-use super::findings::Passage;
-use super::{Findings, Study, exact, words};
+use super::exact;
 use crate::catalogue::Variant;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::findings::Passage;
+use crate::explain::{Answer, Findings, words};
 use crate::failure::caught;
 use crate::game::Seat;
+use crate::measure::figures::bounds_json;
 use crate::sim::{Played, Seed};
 
 pub struct Replay {
@@ -19,7 +20,7 @@ pub struct Replay {
     pub number: u64,
 }
 
-impl Study for Replay {
+impl Answer for Replay {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.entry(&self.variant)?;
         let (variant, bounds) = entry.playable(&self.variant);

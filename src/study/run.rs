@@ -1,14 +1,16 @@
 //! `run`: who wins, how often, and after how long?
 
-use super::figures::{Figures, Notable, Numbered, Standing};
-use super::metric::{Metric, SMALL_EDGE};
 use super::readings::Stand;
-use super::sampling::{Effort, Sample, Sampling};
-use super::{Findings, Study, exact, readings, summary, words};
+use super::sampling::{Effort, Sampling};
+use super::{exact, readings};
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::{Counted, Executor};
+use crate::explain::{Answer, Findings, summary, words};
 use crate::input::numbers::grouped;
+use crate::measure::figures::{Figures, Notable, Numbered, Standing};
+use crate::measure::metric::{Metric, SMALL_EDGE};
+use crate::measure::sample::Sample;
 use crate::sim::Measure;
 use crate::solve::Cap;
 use crate::stats::Estimate;
@@ -19,7 +21,7 @@ pub struct Run {
     pub readings: bool,
 }
 
-impl Study for Run {
+impl Answer for Run {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.entry(&self.variant)?;
         let (variant, sample, figures, cap) =

@@ -1,11 +1,11 @@
-//! How many games to play, and the estimates that their tally supports.
+//! How many games to play.
 
 use crate::catalogue::Variant;
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
-use crate::game::Outcome;
-use crate::sim::{Joint, Measure, Pair, Seed, Sums, Tally};
-use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
+use crate::measure::sample::Sample;
+use crate::sim::{Joint, Measure, Pair, Seed, Tally};
+use crate::stats::{Confidence, Estimate};
 
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
 
@@ -31,16 +31,6 @@ pub struct Sampling {
     pub confidence: Confidence,
     /// The games are a step of a search, and no finding rests on them.
     pub steers: bool,
-}
-
-/// Games played at one table.
-pub struct Sample {
-    pub tally: Tally,
-    /// No chance is used, so one rotation was played and its figures are exact.
-    pub exact: bool,
-    /// The number of games planned, if an interrupt cut them short.
-    pub cut_short_of: Option<u64>,
-    pub confidence: Confidence,
 }
 
 impl Sampling {
@@ -175,101 +165,5 @@ impl Sampling {
         }
         let is_cut_short = joint.rotations() < planned && executor.interrupt().is_raised();
         Ok((samples(&joint, is_cut_short.then(|| games(expected))), joint.pairs))
-    }
-}
-
-pub fn moments(sums: Sums) -> Moments {
-    Moments { sum: sums.sum, squares: sums.squares }
-}
-
-impl Sample {
-    /// The total of a measure that is at most 1 for each game.
-    pub fn count(&self, measure: Measure) -> u64 {
-        self.tally.sums(measure).sum as u64
-    }
-
-    fn games_per_rotation(&self) -> u64 {
-        self.tally.rotation.games as u64
-    }
-
-    fn finish(&self, estimate: Estimate) -> Estimate {
-        if self.exact { Estimate::exact(estimate.value) } else { estimate }
-    }
-
-    fn proportion(&self, ratio: &Ratio) -> Option<Estimate> {
-        stats::proportion(ratio, self.games_per_rotation(), self.confidence)
-            .map(|part| self.finish(part))
-    }
-
-    /// A seat's or player's points as a share of the finished games.
-    pub fn share(&self, points: Measure) -> Option<Estimate> {
-        self.proportion(&self.ratio(points))
-    }
-
-    pub fn ratio(&self, points: Measure) -> Ratio {
-        let cross = self.tally.sums(points).by_whole;
-        Ratio {
-            part: self.moments(points),
-            whole: self.moments(Measure::Finished),
-            cross,
-            scale: Outcome::POINTS,
-        }
-    }
-
-    pub fn moments(&self, measure: Measure) -> Moments {
-        moments(self.tally.sums(measure))
-    }
-
-    pub fn rate_of_sums(&self, games: Sums) -> Option<Estimate> {
-        self.rate_of(moments(games))
-    }
-
-    /// The part of all games in which something happened.
-    pub fn rate(&self, measure: Measure) -> Option<Estimate> {
-        self.rate_of(self.moments(measure))
-    }
-
-    /// As [`Self::rate`], for a bare count of games. They are taken to have come in whole
-    /// rotations, which can only widen the interval.
-    pub fn rate_of_games(&self, games: u64) -> Option<Estimate> {
-        let sum = u128::from(games);
-        self.rate_of(Moments { sum, squares: sum * u128::from(self.games_per_rotation()) })
-    }
-
-    fn rate_of(&self, count: Moments) -> Option<Estimate> {
-        self.proportion(&Ratio::of_fixed(count, self.games_per_rotation(), self.tally.rotations))
-    }
-
-    pub fn unfinished_rate(&self) -> Option<Estimate> {
-        let finished = self.tally.sums(Measure::Finished);
-        let (each, games) = (u128::from(self.games_per_rotation()), u128::from(self.tally.games()));
-        let squares = each * games + finished.squares - 2 * each * finished.sum;
-        self.rate_of(Moments { sum: games - finished.sum, squares })
-    }
-
-    /// The mean per game of a count that cannot exceed `most`.
-    pub fn mean(&self, measure: Measure, most: Option<f64>) -> Option<Estimate> {
-        let count = self.moments(measure);
-        if self.exact {
-            return Some(Estimate::exact(count.sum as f64 / self.tally.games() as f64));
-        }
-        stats::mean(
-            &count,
-            (self.tally.rotations, self.games_per_rotation()),
-            most,
-            self.confidence,
-        )
-    }
-
-    /// The length that `part` of the games do not exceed.
-    pub fn length(&self, part: f64, max_turns: u32) -> Option<Estimate> {
-        stats::quantile(
-            self.tally.lengths(),
-            part,
-            self.tally.rotations,
-            max_turns,
-            self.confidence,
-        )
-        .map(|length| self.finish(length))
     }
 }

@@ -1,15 +1,16 @@
 //! `solve`: what `run` estimates, worked out exactly.
 
-use super::{Findings, Study, exact, summary, words};
+use super::exact;
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings, summary, words};
 
 pub struct Solve {
     pub variant: Variant,
 }
 
-impl Study for Solve {
+impl Answer for Solve {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let (entry, variant) = (executor.entry(&self.variant)?, &self.variant);
         executor.progress.stage("Solving", None);

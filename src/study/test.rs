@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Findings, Study, words};
 use crate::catalogue::conformance;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings, words};
 use crate::failure::caught;
 use crate::sim::{Measure, Seed, Sheet, Tally};
 
@@ -21,7 +21,7 @@ pub struct Test {
     pub game: String,
 }
 
-impl Study for Test {
+impl Answer for Test {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.catalogue.unvouched(&self.game)?;
         let (rule_sets, spec) = (conformance::rule_sets(entry), &entry.spec);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use crate::error::Result;
-use crate::study::Findings;
+use crate::explain::Findings;
 
 pub struct Desk(TempDir);
 

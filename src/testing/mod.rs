@@ -13,8 +13,8 @@ use serde_json::Value;
 
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
+use crate::explain::Findings;
 use crate::game::{GameSpec, OptionSpec};
-use crate::study::Findings;
 pub use desk::Desk;
 pub use wager::Wager;
 

@@ -4,8 +4,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
 use super::frame::{Area, COLOURS, Drawn, Frame, INK, label};
+use crate::explain::chart::{Chart, Mark};
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark};
 
 /// From 0 to a little above the highest figure.
 fn heights(figures: impl Iterator<Item = f64>) -> std::ops::Range<f64> {

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
 use super::frame::{Area, COLOURS, Drawn, FAINT, Frame, INK, extent, label};
-use crate::study::chart::{Chart, Mark, Series, Zone};
+use crate::explain::chart::{Chart, Mark, Series, Zone};
 
 const ZONE_TINTS: [RGBColor; 3] = [RGBColor(150, 150, 150), COLOURS[2], COLOURS[4]];
 

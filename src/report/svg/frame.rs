@@ -8,8 +8,8 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::explain::chart::{Chart, Mark};
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark};
 
 pub const WIDTH: u32 = 780;
 pub const INK: RGBColor = RGBColor(34, 34, 34);

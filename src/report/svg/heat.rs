@@ -4,8 +4,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::frame::{Area, COLOURS, Drawn, FAINT, INK, WIDTH, font, label, shortened, widest};
+use crate::explain::chart::Chart;
 use crate::stats::Estimate;
-use crate::study::chart::Chart;
 
 /// A heat map, laid out in pixels.
 pub struct Heat<'a> {

@@ -9,7 +9,7 @@ mod rows;
 use plotters::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::study::chart::{Chart, Plot};
+use crate::explain::chart::{Chart, Plot};
 use frame::{Drawn, FAINT, INK, WIDTH, font};
 
 const PLOT_HEIGHT: u32 = 400;

@@ -6,8 +6,8 @@ use plotters::style::text_anchor::{HPos, VPos};
 use super::frame::{
     Area, COLOURS, Drawn, FAINT, Frame, INK, extent, label, mesh, shortened, widest,
 };
+use crate::explain::chart::{Chart, Mark};
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark};
 
 const ROW: u32 = 26;
 

@@ -4,7 +4,7 @@ mod outputs;
 
 use serde_json::Value;
 
-use crate::study::Findings;
+use crate::explain::Findings;
 use crate::testing::{self, Desk, assert_says};
 
 impl Desk {
@@ -61,14 +61,10 @@ fn a_scenario_says_whatever_flags_can() {
         );
 
         let findings = desk.ask(&command).unwrap();
-        let kind = *crate::study::request::Kind::ALL
-            .iter()
-            .find(|kind| kind.name() == findings.study)
-            .unwrap();
-        let metrics = crate::study::request::metrics(
-            kind,
-            &testing::catalogue().game("accumulation").unwrap().spec,
-        );
+        let kind =
+            *crate::request::Kind::ALL.iter().find(|kind| kind.name() == findings.study).unwrap();
+        let metrics =
+            crate::request::metrics(kind, &testing::catalogue().game("accumulation").unwrap().spec);
         assert!(
             findings
                 .data

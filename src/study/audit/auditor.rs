@@ -10,13 +10,13 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::input::numbers::round_down;
+use crate::measure::data::Place;
+use crate::measure::figures::{Figures, part};
+use crate::measure::sample::Sample;
 use crate::script::is_script;
 use crate::sim::inspection::{Inspection, Lens};
 use crate::sim::{Measure, Played, Tally};
 use crate::solve::Limits;
-use crate::study::data::Place;
-use crate::study::figures::{Figures, part};
-use crate::study::sampling::Sample;
 use crate::study::{Effort, Sampling, exact};
 
 /// A matchup with a search may cost this many budgets.
@@ -337,7 +337,7 @@ impl<'a> Auditor<'a> {
         if self.entry.spec.has_no_decisions {
             "whoever plays".into()
         } else {
-            crate::study::summary::level(&level.variant)
+            crate::explain::summary::level(&level.variant)
         }
     }
 

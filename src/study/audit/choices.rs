@@ -4,14 +4,14 @@ use super::auditor::Auditor;
 use super::finding::{Evidence, Finding, Limit, Status};
 use crate::catalogue::Variant;
 use crate::error::Result;
+use crate::explain::{summary, words};
 use crate::input::names::{for_shell, quote};
+use crate::measure::data::{Datum, Place};
+use crate::measure::figures::part;
+use crate::measure::sample::moments;
 use crate::sim::inspection::{Lens, Usage};
 use crate::sim::{Measure, Sums};
 use crate::stats::{self, Confidence, Estimate, Ratio};
-use crate::study::data::{Datum, Place};
-use crate::study::figures::part;
-use crate::study::sampling::moments;
-use crate::study::{summary, words};
 
 /// Naming every move on offer is slow, so this is the most games watched.
 const MOST_GAMES: u64 = 10_000;

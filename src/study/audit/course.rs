@@ -3,13 +3,13 @@
 use super::auditor::{Auditor, FEWEST_GAMES};
 use super::finding::{Evidence, Finding, Limit, Status};
 use crate::error::{Error, Result};
+use crate::explain::chart::{Chart, Mark, Plot, Series};
+use crate::explain::{summary, words};
 use crate::input::numbers::round_down;
+use crate::measure::data::Place;
+use crate::measure::sample::moments;
 use crate::sim::inspection::{Appraiser, CLEAR_LEAD, Course, Courses, Lens, SURE};
 use crate::stats::{self, Estimate, Moments, Ratio};
-use crate::study::chart::{Chart, Mark, Plot, Series};
-use crate::study::data::Place;
-use crate::study::sampling::moments;
-use crate::study::{summary, words};
 
 /// The most playouts for each chance, and the fewest that tell a sure thing from a likely one.
 const PLAYOUTS: [u32; 3] = [200, 60, 20];

@@ -3,10 +3,10 @@
 use super::auditor::{Auditor, Level};
 use super::finding::{Evidence, Finding, Limit, Status};
 use crate::error::Result;
+use crate::explain::{summary, words};
 use crate::game::Outcome;
+use crate::measure::data::Datum;
 use crate::stats::Estimate;
-use crate::study::data::Datum;
-use crate::study::{summary, words};
 
 /// The finding of the first level with a flaw, or else of the first that is decided.
 fn worst<'a>(levels: &[&'a Level], finding: impl Fn(&Level) -> Finding) -> (&'a Level, Finding) {

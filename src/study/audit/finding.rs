@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use crate::explain::chart::Chart;
+use crate::explain::findings::Table;
+use crate::measure::data::{Data, Datum, Place};
 use crate::stats::Estimate;
-use crate::study::chart::Chart;
-use crate::study::data::{Data, Datum, Place};
-use crate::study::findings::Table;
 
 /// From the most to the least in need of attention.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

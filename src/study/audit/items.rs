@@ -5,13 +5,14 @@ use super::finding::{Evidence, Finding, Limit, Status};
 use crate::catalogue::Entry;
 use crate::error::Result;
 use crate::executor::Solver;
+use crate::explain::findings::Table;
+use crate::explain::words;
 use crate::game::ItemSpec;
 use crate::input::names::for_shell;
-use crate::study::data::Place;
-use crate::study::figures::{Figures, part};
-use crate::study::findings::Table;
+use crate::measure::data::Place;
+use crate::measure::figures::{Figures, part};
+use crate::study::exact;
 use crate::study::worth::{self, Band, Thresholds};
-use crate::study::{exact, words};
 
 /// All items together get this many budgets of games.
 const BUDGETS: u64 = 4;

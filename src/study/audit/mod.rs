@@ -18,12 +18,13 @@ mod verdict;
 pub use skill::reward;
 pub use thresholds::thresholds;
 
-use super::data::FLAWS;
-use super::{Findings, Sampling, Study, words};
+use super::Sampling;
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings, words};
 use crate::game::Settings;
+use crate::measure::data::FLAWS;
 use auditor::Auditor;
 use finding::Evidence;
 
@@ -78,7 +79,7 @@ pub fn check_for(metric: &str) -> Option<&'static str> {
     (metric != FLAWS).then_some(check.name)
 }
 
-impl Study for Audit {
+impl Answer for Audit {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let (auditor, mut evidence, mut made) =
             (Auditor::new(self, executor)?, Evidence::default(), 0);

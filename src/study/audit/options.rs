@@ -4,15 +4,15 @@ use super::auditor::Auditor;
 use super::finding::{Evidence, Finding, Status};
 use crate::catalogue::Change;
 use crate::error::Result;
+use crate::explain::chart::{Chart, Plot};
+use crate::explain::findings::Table;
+use crate::explain::{summary, words};
 use crate::game::Role;
 use crate::input::names::for_shell;
+use crate::measure::data::Place;
+use crate::measure::metric::Metric;
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Plot};
 use crate::study::compare::Comparison;
-use crate::study::data::Place;
-use crate::study::findings::Table;
-use crate::study::metric::Metric;
-use crate::study::{summary, words};
 
 /// Each number moves by this part of itself.
 const NUDGE: f64 = 0.25;

@@ -4,12 +4,12 @@ use super::auditor::Auditor;
 use super::finding::{Evidence, Finding, Limit, Status};
 use crate::catalogue::Player;
 use crate::error::{Error, Result};
+use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::findings::Table;
+use crate::explain::{summary, words};
+use crate::measure::data::Place;
 use crate::sim::Measure;
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark, Plot};
-use crate::study::data::Place;
-use crate::study::findings::Table;
-use crate::study::{summary, words};
 
 const ITERATIONS: [u32; 3] = [10, 100, 1000];
 const MATCHUPS: usize = 2 * (ITERATIONS.len() + 2);

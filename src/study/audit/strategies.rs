@@ -5,10 +5,10 @@ use super::finding::{Evidence, Finding, Limit, Status};
 use crate::catalogue::Player;
 use crate::error::{Error, Result};
 use crate::input::names::for_shell;
+use crate::measure::data::Place;
 use crate::sim::Measure;
 use crate::stats::Estimate;
 use crate::study::Sampling;
-use crate::study::data::Place;
 
 pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
     let players = &auditor.audit.players;

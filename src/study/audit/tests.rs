@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::study::chart::Plot;
+use crate::explain::chart::Plot;
 use crate::testing::{
     Desk, assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value,
 };

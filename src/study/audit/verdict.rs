@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::auditor::Auditor;
 use super::finding::{Evidence, Finding, Status};
 use super::{CHECKS, FLAWS};
+use crate::explain::findings::Table;
+use crate::explain::{Findings, words};
+use crate::measure::data::{Datum, Place};
 use crate::stats::Estimate;
-use crate::study::data::{Datum, Place};
-use crate::study::findings::Table;
-use crate::study::{Findings, words};
 
 /// `made` is how many of the checks were made before any interrupt.
 pub fn findings(auditor: &Auditor, mut evidence: Evidence, made: usize) -> Findings {

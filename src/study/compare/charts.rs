@@ -1,10 +1,10 @@
 //! A comparison, put into charts: differences, a curve for a range, and a heat map for two.
 
 use super::{Axis, Compare, Comparison};
+use crate::explain::chart::{Chart, Mark, Plot, Series};
+use crate::explain::{summary, words};
 use crate::game::Value;
-use crate::study::chart::{Chart, Mark, Plot, Series};
-use crate::study::metric::Metric;
-use crate::study::{summary, words};
+use crate::measure::metric::Metric;
 
 /// A chart of differences has a row for each variant, up to this many.
 const MAX_ROWS: usize = 40;

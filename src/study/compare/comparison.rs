@@ -7,14 +7,15 @@ use crate::catalogue::{Change, Entry, Mind, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::GameSpec;
+use crate::measure::data::{Data, Place};
+use crate::measure::figures::Figures;
+use crate::measure::metric::{Effect, Metric};
+use crate::measure::sample::Sample;
 use crate::sim::{Measure, Pair};
 use crate::solve::Cap;
 use crate::stats::Estimate;
-use crate::study::data::{Data, Place};
 use crate::study::exact;
-use crate::study::figures::Figures;
-use crate::study::metric::{Effect, Metric};
-use crate::study::sampling::{Sample, Sampling};
+use crate::study::sampling::Sampling;
 
 pub struct Comparison<'a> {
     /// The first variant's game.

@@ -9,14 +9,15 @@ mod verdict;
 
 pub use comparison::Comparison;
 
-use super::metric::Metric;
 use super::readings::{self, Stand};
-use super::{Effort, Findings, Sampling, Study, exact, words};
+use super::{Effort, Sampling, exact};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings, words};
 use crate::game::{Role, Value};
 use crate::input::{names, numbers};
+use crate::measure::metric::Metric;
 
 /// Up to this many variants are each put into words, and are all paired with each other.
 const FEW: usize = 8;
@@ -146,7 +147,7 @@ impl Compare {
     }
 }
 
-impl Study for Compare {
+impl Answer for Compare {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let (entry, grid, mut sampling) =
             (executor.entry(&self.variant)?, self.grid()?, self.sampling);

@@ -2,9 +2,9 @@
 
 use super::{Comparison, FEW};
 use crate::catalogue::Change;
-use crate::study::findings::Table;
-use crate::study::metric::Metric;
-use crate::study::words;
+use crate::explain::findings::Table;
+use crate::explain::words;
+use crate::measure::metric::Metric;
 
 /// Events get a column for each variant, up to this many.
 const MAX_EVENT_COLUMNS: usize = FEW / 2 + 1;

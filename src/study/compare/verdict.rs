@@ -4,14 +4,14 @@ use serde_json::json;
 
 use super::{Compare, Comparison, FEW, charts, tables};
 use crate::catalogue::Change;
+use crate::explain::findings::Findings;
+use crate::explain::{summary, words};
 use crate::game::Value;
 use crate::input::numbers::grouped;
+use crate::measure::data::Place;
+use crate::measure::metric::{Effect, Metric};
 use crate::stats::Estimate;
-use crate::study::data::Place;
-use crate::study::findings::Findings;
-use crate::study::metric::{Effect, Metric};
 use crate::study::readings::Stand;
-use crate::study::{summary, words};
 
 /// A sentence names this many events or variants at most.
 const MAX_NAMED: usize = 5;

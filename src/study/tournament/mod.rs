@@ -7,14 +7,16 @@ mod verdict;
 
 use serde_json::json;
 
-use super::sampling::{Effort, Sample, Sampling};
-use super::{Findings, Study, exact, words};
+use super::exact;
+use super::sampling::{Effort, Sampling};
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings, words};
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
 use crate::input::typed::Typed;
+use crate::measure::sample::Sample;
 use crate::sim::Measure;
 use standings::Standings;
 
@@ -71,7 +73,7 @@ struct Contest<'a> {
     pairs: Vec<(usize, usize)>,
 }
 
-impl Study for Tournament {
+impl Answer for Tournament {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.catalogue.game(&self.game)?;
         let question = format!("Which strategy is best at {}?", words::capitalised(&self.game));

@@ -5,15 +5,15 @@ use serde_json::{Value, json};
 use super::standings::Standings;
 use super::{Contest, Pairing};
 use crate::catalogue::Bounds;
+use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::findings::{Findings, Table};
+use crate::explain::summary::{self, MANY_UNFINISHED};
+use crate::explain::words;
+use crate::measure::data::{Data, Place};
+use crate::measure::figures::{bounds_json, part};
+use crate::measure::metric::SMALL_EDGE;
 use crate::sim::Measure;
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark, Plot};
-use crate::study::data::{Data, Place};
-use crate::study::figures::{bounds_json, part};
-use crate::study::findings::{Findings, Table};
-use crate::study::metric::SMALL_EDGE;
-use crate::study::summary::{self, MANY_UNFINISHED};
-use crate::study::words;
 
 /// Up to the first many players the matrix shows each interval, and up to the second it is printed.
 const FULL_MATRIX: usize = 6;

@@ -6,15 +6,15 @@ use super::search::search;
 use super::verdict;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings};
+use crate::measure::bounds::Outcome;
 use crate::stats::Estimate;
-use crate::study::bounds::Outcome;
-use crate::study::{Findings, Study};
 use std::collections::BTreeMap;
 
 /// The most candidates tried by default, under best play and under simple play.
 const CANDIDATES: [usize; 2] = [80, 200];
 
-impl Study for TuneRules {
+impl Answer for TuneRules {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let mut tuner = Tuner::new(self, executor)?;
         executor.progress.stage("Measuring today's rules", None);

@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::game::GameSpec;
 use crate::input::names::{self, quote};
+use crate::measure::bounds::Range;
+use crate::measure::data;
 use crate::stats::Estimate;
-use crate::study::bounds::Range;
-use crate::study::data;
 
 pub const SKILL: &str = "skill";
 const WORTH: &str = "worth.";

@@ -9,14 +9,15 @@ use super::space::{Point, Space};
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Executor, Solver};
+use crate::explain::Answer;
 use crate::game::Settings;
+use crate::measure::bounds::Outcome;
+use crate::measure::data::{Data, Place};
+use crate::measure::figures::Figures;
 use crate::sim::Measure;
 use crate::stats::Estimate;
-use crate::study::bounds::Outcome;
-use crate::study::data::{Data, Place};
-use crate::study::figures::Figures;
 use crate::study::worth::{self, Level, Thresholds, Worth};
-use crate::study::{Effort, Sampling, Study, audit, exact};
+use crate::study::{Effort, Sampling, audit, exact};
 
 /// Best play is the default if today's rules are solved in about this long.
 const SOLVER_SECONDS: u64 = 8;

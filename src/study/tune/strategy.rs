@@ -8,15 +8,16 @@ use super::{SHOWN, verdict};
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::findings::Table;
+use crate::explain::{Answer, Findings, words};
 use crate::game::Settings;
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
+use crate::measure::data::Place;
 use crate::stats::Estimate;
-use crate::study::chart::{Chart, Mark, Plot};
 use crate::study::compare::Axis;
-use crate::study::data::Place;
-use crate::study::findings::Table;
-use crate::study::{Effort, Findings, Sampling, Study, exact, words};
+use crate::study::{Effort, Sampling, exact};
 
 const CANDIDATES: usize = 200;
 
@@ -112,7 +113,7 @@ impl TuneStrategy {
     }
 }
 
-impl Study for TuneStrategy {
+impl Answer for TuneStrategy {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.catalogue.game(&self.game)?;
         if entry.spec.has_no_decisions {

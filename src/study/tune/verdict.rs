@@ -7,15 +7,16 @@ use super::rules::{Candidate, Tuner};
 use super::search::Found;
 use super::space::Space;
 use crate::catalogue::Change;
+use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::findings::Table;
+use crate::explain::{Findings, summary, words};
 use crate::input::names;
 use crate::input::numbers::grouped;
+use crate::measure::bounds::Outcome;
+use crate::measure::data::{self, Place};
 use crate::stats::Estimate;
-use crate::study::bounds::Outcome;
-use crate::study::chart::{Chart, Mark, Plot};
-use crate::study::data::{self, Place};
-use crate::study::findings::Table;
+use crate::study::exact;
 use crate::study::worth::Level;
-use crate::study::{Findings, exact, summary, words};
 
 /// A side effect is warned of from this many points of a rate, or this part of a length or of skill.
 const MANY_POINTS: f64 = 0.05;

@@ -5,9 +5,9 @@ use super::curve::{Curve, Level, Point};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::{Executor, Solver};
+use crate::explain::words;
 use crate::solve::{Cap, Detail};
 use crate::study::exact::{self, Solved};
-use crate::study::words;
 
 /// The answer is settled when looser bounds cannot be expected to move it by this much.
 const TOLERANCE: f64 = 0.001;

@@ -6,8 +6,8 @@ use super::Inquiry;
 use crate::catalogue::{Bounds, Variant};
 use crate::error::{Error, Result};
 use crate::game::Kind;
+use crate::measure::figures::{Figures, as_map};
 use crate::stats::Estimate;
-use crate::study::figures::{Figures, as_map};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

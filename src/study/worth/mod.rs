@@ -11,10 +11,11 @@ pub use best::settle;
 use curve::Curve;
 pub use curve::{Band, Level, Thresholds};
 
-use super::{Findings, Sampling, Study, readings, words};
+use super::{Sampling, readings};
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::{Answer, Findings, words};
 use crate::game::{self, ItemSpec, Settings, Value};
 use crate::input::{names, numbers};
 
@@ -136,7 +137,7 @@ impl Inquiry<'_> {
     }
 }
 
-impl Study for Worth {
+impl Answer for Worth {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
         let entry = executor.catalogue.game(&self.game)?;
         let (item, seats) = (&entry.spec.items[self.item], entry.seats(&self.rules));

@@ -9,10 +9,10 @@ use crate::catalogue::{Bounds, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::input::numbers::grouped;
+use crate::measure::figures::Figures;
 use crate::sim::Measure;
 use crate::stats::{Confidence, Estimate};
 use crate::study::Sampling;
-use crate::study::figures::Figures;
 
 /// Each round of the search gives the pairings still in it this part of the game's usual games.
 const ROUNDS: [u64; 3] = [1000, 100, 20];

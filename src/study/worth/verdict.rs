@@ -4,15 +4,16 @@ use serde::Serialize;
 
 use super::Inquiry;
 use super::curve::{Band, Curve, Level, Point, Thresholds};
+use crate::explain::chart::{Chart, Mark, Plot, Series, Zone};
+use crate::explain::findings::{Findings, Table};
+use crate::explain::{summary, words};
 use crate::game::Settings;
+use crate::measure::data::Place;
+use crate::measure::figures::part;
+use crate::measure::metric::SMALL_EDGE;
 use crate::sim::Seed;
-use crate::study::chart::{Chart, Mark, Plot, Series, Zone};
-use crate::study::data::Place;
-use crate::study::figures::part;
-use crate::study::findings::{Findings, Table};
-use crate::study::metric::SMALL_EDGE;
+use crate::study::exact;
 use crate::study::readings::Stand;
-use crate::study::{exact, summary, words};
 
 #[derive(Serialize)]
 struct Json<'a> {

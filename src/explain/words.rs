@@ -1,7 +1,7 @@
 //! Phrases that the studies share.
 
-use super::Findings;
 use crate::catalogue::Entry;
+use crate::explain::Findings;
 use crate::game::Settings;
 pub use crate::input::names::{listed, some_of};
 use crate::input::numbers::grouped;

@@ -2,8 +2,8 @@
 
 use super::Kind;
 use crate::game::GameSpec;
-use crate::study::data::{FLAWS, of_a_table};
-use crate::study::metric::Metric;
+use crate::measure::data::{FLAWS, of_a_table};
+use crate::measure::metric::Metric;
 use crate::study::{audit, tune};
 
 /// Every metric that a kind of study can give.

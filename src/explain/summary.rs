@@ -1,14 +1,15 @@
 //! The figures of one matchup, put into sentences, tables and charts.
 
-use super::chart::{Chart, Mark, Plot};
-use super::data::Place;
-use super::figures::{Figures, Standing, part};
-use super::findings::{Findings, Table};
-use super::metric::SMALL_EDGE;
-use super::{exact, words};
 use crate::catalogue::{Entry, Mind, Variant};
+use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::findings::{Findings, Table};
+use crate::explain::words;
 use crate::input::numbers::grouped;
+use crate::measure::data::Place;
+use crate::measure::figures::{Figures, Standing, part};
+use crate::measure::metric::SMALL_EDGE;
 use crate::stats::Estimate;
+use crate::study::exact;
 
 /// Above this rate, unfinished games are part of the verdict.
 pub const MANY_UNFINISHED: f64 = 0.01;

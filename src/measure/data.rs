@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::figures::Figures;
-use super::metric::Metric;
-use super::words::ORDINALS;
 use crate::catalogue::Change;
+use crate::explain::words::ORDINALS;
 use crate::game::{GameSpec, MAX_SEATS};
 use crate::input::names;
+use crate::measure::figures::Figures;
+use crate::measure::metric::Metric;
 use crate::stats::Estimate;
 
 /// Starts the name of each figure under another reading. Those are for tables only.
@@ -155,8 +155,8 @@ pub fn is_proportion(metric: &str) -> bool {
 
 pub fn in_words(metric: &str, estimate: Option<Estimate>) -> String {
     if is_proportion(metric) {
-        super::words::percent(estimate)
+        crate::explain::words::percent(estimate)
     } else {
-        super::words::number(estimate)
+        crate::explain::words::number(estimate)
     }
 }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::{data, words};
 use crate::error::{Error, Result};
+use crate::explain::words;
 use crate::input::numbers;
+use crate::measure::data;
 use crate::stats::Estimate;
 
 /// At least one end is given.

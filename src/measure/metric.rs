@@ -1,7 +1,7 @@
 //! The figures by which variants are compared.
 
-use super::sampling::Sample;
 use crate::game::GameSpec;
+use crate::measure::sample::Sample;
 use crate::sim::{Measure, Pair};
 use crate::stats::differences::{self, Crossed};
 use crate::stats::{Estimate, Ratio};

@@ -3,9 +3,9 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::sampling::Sample;
 use crate::catalogue::{Bounds, Variant};
 use crate::game::{GameSpec, Outcome, Seat, Settings};
+use crate::measure::sample::Sample;
 use crate::sim::{Measure, Seed};
 use crate::solve::Forecast;
 use crate::stats::Estimate;

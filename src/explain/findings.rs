@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::chart::Chart;
-use super::data::Data;
 use crate::error::Error;
 use crate::executor::Counted;
+use crate::explain::chart::Chart;
 use crate::game::Picture;
+use crate::measure::data::Data;
 
 /// The version of the JSON findings. Fields may be added within a version.
 const FORMAT: u32 = 1;

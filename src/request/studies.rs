@@ -2,17 +2,18 @@
 
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};
+use crate::explain::Answer;
 use crate::game::Settings;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::study::worth::{self, Level, Thresholds};
-use crate::study::{MAX_GAMES, Sampling, Study, claims, compare, replay, run, solve, tournament};
+use crate::study::{MAX_GAMES, Sampling, claims, compare, replay, run, solve, tournament};
 use crate::study::{audit, tune};
 
 use super::{Kind, Request};
 
 impl Request {
-    pub fn study(&self, catalogue: &Catalogue, sampling: Sampling) -> Result<Box<dyn Study>> {
+    pub fn study(&self, catalogue: &Catalogue, sampling: Sampling) -> Result<Box<dyn Answer>> {
         let (entry, rules) = self.rules(catalogue)?;
         let (game, readings) = (entry.spec.name.clone(), self.readings);
         Ok(match self.kind {
@@ -170,7 +171,7 @@ impl Request {
         })
     }
 
-    fn tune(&self, entry: &Entry, rules: Settings, sampling: Sampling) -> Result<Box<dyn Study>> {
+    fn tune(&self, entry: &Entry, rules: Settings, sampling: Sampling) -> Result<Box<dyn Answer>> {
         let (game, usual) = (entry.spec.name.clone(), entry.player(entry.default_player())?);
         let candidates = given(&self.candidates, |typed| {
             Ok(numbers::count(typed, 1, numbers::MAX_VARIANTS as u64)? as usize)

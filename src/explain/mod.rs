@@ -1,0 +1,29 @@
+//! A study's result as sentences, tables, charts and JSON. Nothing here plays or solves a game.
+
+pub mod chart;
+pub mod findings;
+pub mod summary;
+pub mod words;
+
+pub use findings::Findings;
+
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::executor::Executor;
+use crate::study::Study;
+
+/// A study whose result can be put into words.
+pub trait Explain: Study {
+    fn explain(&self, result: Self::Result, catalogue: &Catalogue) -> Result<Findings>;
+}
+
+/// Any study, with the type of its result hidden.
+pub trait Answer {
+    fn answer(&self, executor: &Executor) -> Result<Findings>;
+}
+
+impl<S: Explain> Answer for S {
+    fn answer(&self, executor: &Executor) -> Result<Findings> {
+        self.explain(self.run(executor)?, executor.catalogue)
+    }
+}

@@ -1,0 +1,7 @@
+//! The figures that studies measure, and their estimates from tallies and forecasts.
+
+pub mod bounds;
+pub mod data;
+pub mod figures;
+pub mod metric;
+pub mod sample;
