@@ -101,7 +101,11 @@ impl Play {
             false => "Type the number of a move, `hint`, or `quit`.".into(),
         });
         opening.push(format!("The dice come from seed {}; another `--seed` gives others.", seed.0));
-        opening.extend(exact::bounds_note(&bounds).into_iter().chain(entry.spec.caveat.clone()));
+        opening.extend(
+            crate::explain::exact::bounds_note(&bounds)
+                .into_iter()
+                .chain(entry.spec.caveat.clone()),
+        );
 
         let mut terminal = Terminal {
             input: io::stdin().lock(),

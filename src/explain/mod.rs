@@ -1,7 +1,9 @@
 //! A study's result as sentences, tables, charts and JSON. Nothing here plays or solves a game.
 
 pub mod chart;
+pub mod exact;
 pub mod findings;
+pub mod readings;
 pub mod summary;
 pub mod words;
 

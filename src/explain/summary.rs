@@ -2,6 +2,7 @@
 
 use crate::catalogue::{Entry, Mind, Variant};
 use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::exact;
 use crate::explain::findings::{Findings, Table};
 use crate::explain::words;
 use crate::input::numbers::grouped;
@@ -9,7 +10,6 @@ use crate::measure::data::Place;
 use crate::measure::figures::{Figures, Standing, part};
 use crate::measure::metric::SMALL_EDGE;
 use crate::stats::Estimate;
-use crate::study::exact;
 
 /// Above this rate, unfinished games are part of the verdict.
 pub const MANY_UNFINISHED: f64 = 0.01;

@@ -1,9 +1,8 @@
 //! Exact figures for a variant, with the bounds and doubts that come with them.
 
-use crate::catalogue::{Bounds, Entry, Variant};
+use crate::catalogue::{Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Solver;
-use crate::explain::words;
 use crate::measure::figures::{Figures, part};
 use crate::solve::{Cap, Detail, NEGLIGIBLE};
 
@@ -51,33 +50,4 @@ pub fn refusal(entry: &Entry, variant: &Variant, mut error: Error) -> Error {
     }
     error.cause = format!("{} has no exact answer here, as {}", variant.game, error.cause);
     error.fix(format!("`{}` gives an estimate.", entry.command("run", &sampled)))
-}
-
-/// `max_red=2 and max_amber=2`.
-pub fn bounds_listed(bounds: &Bounds) -> String {
-    words::listed(
-        &bounds.iter().map(|(option, most)| format!("{option}={most}")).collect::<Vec<_>>(),
-    )
-}
-
-/// The note on bounds that were assumed without checking their effect.
-pub fn bounds_note(bounds: &Bounds) -> Option<String> {
-    (!bounds.is_empty()).then(|| {
-        format!(
-            "This assumes {} for every player, as exact methods need a limit. It may matter: try others with `--set`.",
-            bounds_listed(bounds)
-        )
-    })
-}
-
-pub fn cap_note(cap: Cap, max_turns: u32) -> Option<String> {
-    match cap {
-        Cap::Irrelevant => None,
-        Cap::Played => Some(format!(
-            "The solver plays with max_turns={max_turns} in mind, and takes an unfinished game to be as good as a draw."
-        )),
-        Cap::Unchecked => Some(format!(
-            "The solver plays as if there were no max_turns. A losing player might gain by stalling until turn {max_turns}; the game is too large to check that."
-        )),
-    }
 }

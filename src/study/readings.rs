@@ -1,18 +1,14 @@
 //! `--readings`: does a verdict survive other readings of the rules, and other values of a model?
 
-use serde_json::json;
-
 use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Kind, Result};
-use crate::explain::findings::{Findings, Table};
-use crate::explain::words;
 use crate::game::{OptionSpec, Settings};
-use crate::measure::data::{Place, READINGS};
-use crate::measure::metric::{Effect, Metric};
+use crate::measure::metric::Effect;
 use crate::stats::Estimate;
 
-/// The table shows this many figures. The sentences cover all.
-const MAX_COLUMNS: usize = 4;
+/// The values of a figure that is above 0.
+pub const POSITIVE: (f64, f64) = (1e-12, f64::INFINITY);
+const NEGATIVE: (f64, f64) = (f64::NEG_INFINITY, -1e-12);
 
 /// Each other value that the game holds to be plausible, one at a time. A trait that a player
 /// names is part of the question, and is left alone.
@@ -40,219 +36,121 @@ pub fn alternatives(
     changes
 }
 
-/// One thing that a verdict says.
-pub struct Stand {
-    /// The heading of its figure.
-    pub heading: String,
+/// One thing that a verdict says: that a figure lies in a range.
+pub struct Statement<S> {
+    /// What the figure is, in the terms of the study that makes the statement.
+    pub subject: S,
+    /// The figure under the rules as asked.
     pub figure: Option<Estimate>,
-    /// From the figure to the unit that is shown.
-    pub scale: f64,
-    /// The statement, and the values of the figure for which it is true. `None` if undecided.
-    pub says: Option<(String, (f64, f64))>,
+    /// The least and the greatest value for which the statement is true. `None` if undecided.
+    pub range: Option<(f64, f64)>,
 }
 
-impl Stand {
-    /// That a difference is above 0, below it, or within `small` of it: `says` has those three.
+impl<S> Statement<S> {
+    /// States that a difference is above 0, below it, or within `small` of it.
     pub fn on_difference(
-        heading: String,
-        metric: Metric,
+        subject: impl FnOnce(Effect) -> S,
         figure: Option<Estimate>,
         small: f64,
-        says: [String; 3],
     ) -> Self {
-        let [rises, falls, stays] = says;
-        let says = match Effect::of(figure, small) {
-            Effect::Rises => Some((rises, (1e-12, f64::INFINITY))),
-            Effect::Falls => Some((falls, (f64::NEG_INFINITY, -1e-12))),
-            Effect::Negligible => Some((stays, (-small, small))),
+        let effect = Effect::of(figure, small);
+        let range = match effect {
+            Effect::Rises => Some(POSITIVE),
+            Effect::Falls => Some(NEGATIVE),
+            Effect::Negligible => Some((-small, small)),
             Effect::Inconclusive => None,
         };
-        Self { heading, figure, scale: metric.scale(), says }
+        Self { subject: subject(effect), figure, range }
     }
 
-    /// The heading without its unit, which is that of the table and not of the figure.
-    fn metric(&self) -> &str {
-        self.heading.split(" (").next().unwrap_or_default()
-    }
-
-    /// `None` if the interval lies on both sides of the statement.
-    fn holds(&self, figure: Option<Estimate>) -> Option<bool> {
-        let ((_, (least, most)), figure) = self.says.as_ref().zip(figure)?;
-        let is_inside = figure.low >= *least && figure.high <= *most;
-        (is_inside || figure.high < *least || figure.low > *most).then_some(is_inside)
-    }
-}
-
-/// One alternative, with the figure of each stand under it.
-struct Trial<'a> {
-    change: &'a Change,
-    figures: Vec<Option<Estimate>>,
-    /// Why there are none.
-    refusal: Option<String>,
-}
-
-/// Has `measure` give each stand's figure under each alternative, and adds what it finds.
-pub fn test(
-    findings: &mut Findings,
-    changes: &[Change],
-    stands: &[Stand],
-    measure: impl Fn(&Change) -> Result<Vec<Option<Estimate>>>,
-) -> Result<()> {
-    let mut trials = Vec::new();
-    for change in changes.iter().filter(|_| !findings.partial) {
-        let (figures, refusal) = match measure(change) {
-            Ok(figures) => (figures, None),
-            Err(error) if error.kind == Kind::Interrupted => break,
-            Err(error) if error.kind == Kind::Unsolvable => {
-                (vec![None; stands.len()], Some(error.cause))
+    fn support(&self, figure: Option<Estimate>) -> Support {
+        match self.range.zip(figure) {
+            Some(((least, most), figure)) if figure.low >= least && figure.high <= most => {
+                Support::Holds
             }
-            Err(error) => return Err(error),
-        };
-        trials.push(Trial { change, figures, refusal });
+            Some(((least, most), figure)) if figure.high < least || figure.low > most => {
+                Support::Overturned
+            }
+            _ => Support::Unconfirmed,
+        }
     }
-    let readings = Readings { stands, trials };
-    if readings.trials.len() < changes.len() {
-        findings.partial = true;
-        findings.answer.push(format!(
-            "Partial result: interrupted after {} of {} other readings.",
-            readings.trials.len(),
-            changes.len()
-        ));
-    } else if changes.is_empty() {
-        findings.answer.push("There is no other reading to try.".into());
-    }
-    if !readings.trials.is_empty() {
-        findings.answer.extend(readings.sentences());
-        findings.tables.push(readings.table());
-        findings.notes.extend(readings.trials.iter().filter_map(|trial| {
-            Some(format!("{} could not be tried, as {}.", trial.change, trial.refusal.as_ref()?))
-        }));
-        findings.notes.push(
-            "Readings are changed one at a time. Two together could still overturn a verdict."
-                .into(),
-        );
-    }
-    for trial in &readings.trials {
-        let at = Place::default().with("reading", trial.change);
-        stands.iter().zip(&trial.figures).for_each(|(stand, &figure)| {
-            findings.data.add(&at, format!("{READINGS}{}", stand.metric()), figure)
-        });
-    }
-    findings.insert("readings", readings.json());
-    Ok(())
 }
 
-struct Readings<'a> {
-    stands: &'a [Stand],
-    trials: Vec<Trial<'a>>,
+/// How a statement or a whole verdict fares under other readings, from the best to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Support {
+    Holds,
+    Unconfirmed,
+    Overturned,
 }
 
-impl Readings<'_> {
-    /// Whether every decided stand holds: false if any is overturned.
-    fn holds(&self, trial: &Trial) -> Option<bool> {
-        let each: Vec<Option<bool>> = self
-            .stands
+/// One other reading, with the figure of each statement under it.
+pub struct ReadingTrial {
+    pub change: Change,
+    pub figures: Vec<Option<Estimate>>,
+    /// The solver's reason, if it refused this reading.
+    pub refusal: Option<String>,
+}
+
+/// The statements of a verdict, tested under each other reading.
+pub struct Readings<S> {
+    pub statements: Vec<Statement<S>>,
+    pub trials: Vec<ReadingTrial>,
+    /// The number of other readings. After an interrupt there are fewer trials.
+    pub planned: usize,
+}
+
+impl<S> Readings<S> {
+    /// `measure` gives the figure of each statement under one change. If the study `is_partial`
+    /// already, no reading is tried.
+    pub fn test(
+        statements: Vec<Statement<S>>,
+        changes: &[Change],
+        is_partial: bool,
+        measure: impl Fn(&Change) -> Result<Vec<Option<Estimate>>>,
+    ) -> Result<Self> {
+        let mut trials = Vec::new();
+        for change in changes.iter().filter(|_| !is_partial) {
+            let (figures, refusal) = match measure(change) {
+                Ok(figures) => (figures, None),
+                Err(error) if error.kind == Kind::Interrupted => break,
+                Err(error) if error.kind == Kind::Unsolvable => {
+                    (vec![None; statements.len()], Some(error.cause))
+                }
+                Err(error) => return Err(error),
+            };
+            trials.push(ReadingTrial { change: change.clone(), figures, refusal });
+        }
+        Ok(Self { statements, trials, planned: changes.len() })
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.trials.len() < self.planned
+    }
+
+    /// How the verdict fares under its worst reading. `None` if no statement is decided.
+    pub fn verdict(&self) -> Option<Support> {
+        let is_decided = self.statements.iter().any(|statement| statement.range.is_some());
+        self.trials.iter().map(|trial| self.support(trial)).max().filter(|_| is_decided)
+    }
+
+    /// How the worst of the decided statements fares under one reading.
+    pub fn support(&self, trial: &ReadingTrial) -> Support {
+        self.statements
             .iter()
             .zip(&trial.figures)
-            .filter(|(stand, _)| stand.says.is_some())
-            .map(|(stand, &figure)| stand.holds(figure))
-            .collect();
-        if each.contains(&Some(false)) {
-            Some(false)
-        } else {
-            (!each.is_empty() && !each.contains(&None)).then_some(true)
-        }
+            .filter(|(statement, _)| statement.range.is_some())
+            .map(|(statement, &figure)| statement.support(figure))
+            .max()
+            .unwrap_or(Support::Unconfirmed)
     }
 
-    fn under(&self, stand: usize, outcome: Option<bool>) -> Vec<String> {
-        let trials = self
-            .trials
+    /// The readings under which the statement at `index` has this support.
+    pub fn giving(&self, index: usize, support: Support) -> impl Iterator<Item = &Change> {
+        self.trials
             .iter()
-            .filter(|trial| self.stands[stand].holds(trial.figures[stand]) == outcome);
-        trials.map(|trial| trial.change.to_string()).collect()
-    }
-
-    fn sentences(&self) -> Vec<String> {
-        let all = words::counted(self.trials.len() as u64, "other reading");
-        let decided: Vec<(usize, &str)> = self
-            .stands
-            .iter()
-            .enumerate()
-            .filter_map(|(index, stand)| Some((index, stand.says.as_ref()?.0.as_str())))
-            .collect();
-        let mut sentences =
-            vec![match self.trials.iter().map(|trial| self.holds(trial)).collect::<Vec<_>>() {
-                _ if decided.is_empty() => {
-                    "The verdict is inconclusive, so no reading can overturn it.".into()
-                }
-                each if each.contains(&Some(false)) => {
-                    format!("The verdict depends on the reading, among {all} tried.")
-                }
-                each if each.contains(&None) => format!(
-                    "None of {all} overturns the verdict, but some cannot confirm all of it."
-                ),
-                _ => {
-                    return vec![format!(
-                        "The verdict holds under {}.",
-                        if self.trials.len() == 1 {
-                            "the one other reading".into()
-                        } else {
-                            format!("all {all}")
-                        }
-                    )];
-                }
-            }];
-        for (index, says) in decided {
-            let (overturned, open) = (self.under(index, Some(false)), self.under(index, None));
-            let parts = [("is overturned by", overturned), ("cannot be confirmed under", open)];
-            let parts: Vec<String> = parts
-                .into_iter()
-                .filter(|(_, changes)| !changes.is_empty())
-                .map(|(verb, changes)| format!("{verb} {}", words::some_of(changes, 6)))
-                .collect();
-            sentences.push(format!(
-                "That {says} {}.",
-                if parts.is_empty() { "holds under all".into() } else { parts.join(", and ") }
-            ));
-        }
-        sentences
-    }
-
-    fn table(&self) -> Table {
-        let shown = &self.stands[..self.stands.len().min(MAX_COLUMNS)];
-        let headings = shown.iter().map(|stand| format!(">{}", stand.heading));
-        let row = |name: String, figures: &[Option<Estimate>], verdict: &str| {
-            let figures = shown.iter().zip(figures).map(|(stand, figure)| {
-                words::number(figure.map(|figure| figure.scaled(stand.scale)))
-            });
-            std::iter::once(name).chain(figures).chain([verdict.into()]).collect()
-        };
-        let as_asked = row(
-            "as asked".into(),
-            &self.stands.iter().map(|stand| stand.figure).collect::<Vec<_>>(),
-            "",
-        );
-        let verdict = |trial| {
-            self.holds(trial)
-                .map_or("unconfirmed", |holds| if holds { "holds" } else { "overturned" })
-        };
-        let rows = self
-            .trials
-            .iter()
-            .map(|trial| row(trial.change.to_string(), &trial.figures, verdict(trial)));
-        Table::new(
-            &std::iter::once("reading".into())
-                .chain(headings)
-                .chain(["verdict".into()])
-                .collect::<Vec<String>>(),
-            std::iter::once(as_asked).chain(rows),
-        )
-    }
-
-    fn json(&self) -> serde_json::Value {
-        let stand = |(index, stand): (usize, &Stand)| json!({ "figure": stand.heading, "says": stand.says.as_ref().map(|says| &says.0), "estimate": stand.figure, "overturned_by": self.under(index, Some(false)) });
-        let trial = |trial: &Trial| json!({ "changes": Change::json(std::slice::from_ref(trial.change)), "holds": self.holds(trial), "estimates": trial.figures });
-        json!({ "statements": self.stands.iter().enumerate().map(stand).collect::<Vec<_>>(), "trials": self.trials.iter().map(trial).collect::<Vec<_>>() })
+            .filter(move |trial| self.statements[index].support(trial.figures[index]) == support)
+            .map(|trial| &trial.change)
     }
 }
 

@@ -108,7 +108,7 @@ impl Answer for Replay {
         };
         findings.story =
             start.into_iter().chain(turns.into_iter().enumerate().map(passage)).collect();
-        findings.notes.extend(exact::bounds_note(&bounds));
+        findings.notes.extend(crate::explain::exact::bounds_note(&bounds));
         words::rest_on(&mut findings, entry, &self.variant.rules);
         Ok(findings)
     }

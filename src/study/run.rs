@@ -1,11 +1,12 @@
 //! `run`: who wins, how often, and after how long?
 
-use super::readings::Stand;
+use super::readings::Statement;
 use super::sampling::{Effort, Sampling};
 use super::{exact, readings};
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::{Counted, Executor};
+use crate::explain::readings::{StatementWording, phrase_for, without_remark};
 use crate::explain::{Answer, Findings, summary, words};
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, Notable, Numbered, Standing};
@@ -46,8 +47,8 @@ impl Answer for Run {
             findings.notes.push(self.method(&sample));
         }
         findings.notes.extend(self.worth_a_look(entry, &figures));
-        findings.notes.extend(exact::bounds_note(&figures.bounds));
-        findings.notes.extend(exact::cap_note(cap, variant.rules.max_turns()));
+        findings.notes.extend(crate::explain::exact::bounds_note(&figures.bounds));
+        findings.notes.extend(crate::explain::exact::cap_note(cap, variant.rules.max_turns()));
         if self.readings {
             self.test_readings(&mut findings, &figures, executor)?;
         }
@@ -123,27 +124,31 @@ impl Run {
         let stand = |(who, edge): (String, _)| {
             let says = ["is ahead", "is behind", "is within a point of even"]
                 .map(|says| format!("{who} {says}"));
-            Stand::on_difference(
-                format!("edge of {} (points)", who.replace('`', "")),
-                Metric::Share,
-                edge,
-                SMALL_EDGE,
-                says,
-            )
+            let name = who.replace('`', "");
+            let subject = |effect| StatementWording {
+                key: without_remark(&format!("edge of {name}")),
+                heading: format!("edge of {name} (points)"),
+                scale: Metric::Share.scale(),
+                says: phrase_for(effect, says),
+            };
+            Statement::on_difference(subject, edge, SMALL_EDGE)
         };
-        let stands: Vec<Stand> = edges(&self.variant, figures).into_iter().map(stand).collect();
+        let stands: Vec<_> = edges(&self.variant, figures).into_iter().map(stand).collect();
         let changes =
             readings::alternatives(entry, &self.variant.rules, &self.variant.players, |_| true);
-        readings::test(findings, &changes, &stands, |change| {
+        let intervals = changes.len() * stands.len();
+        let tested = readings::Readings::test(stands, &changes, findings.partial, |change| {
             let (variant, sampling) = (
                 entry.changed(&self.variant, std::slice::from_ref(change))?,
-                self.sampling.shared_by(changes.len() * stands.len()),
+                self.sampling.shared_by(intervals),
             );
             let (_, _, figures, _) =
                 play(executor, &variant, sampling, &format!("Playing with {change}"))?;
             executor.go_on()?;
             Ok(edges(&variant, &figures).into_iter().map(|(_, edge)| edge).collect())
-        })
+        })?;
+        crate::explain::readings::add(findings, &tested, Clone::clone);
+        Ok(())
     }
 
     fn worth_a_look(&self, entry: &Entry, figures: &Figures) -> Option<String> {

@@ -21,8 +21,10 @@ impl Answer for Solve {
         findings.notes.push(format!(
             "These figures are exact{seatings}: every roll is weighed, and none is sampled."
         ));
-        findings.notes.extend(exact::bounds_note(&solved.figures.bounds));
-        findings.notes.extend(exact::cap_note(solved.cap, variant.rules.max_turns()));
+        findings.notes.extend(crate::explain::exact::bounds_note(&solved.figures.bounds));
+        findings
+            .notes
+            .extend(crate::explain::exact::cap_note(solved.cap, variant.rules.max_turns()));
         words::rest_on(&mut findings, entry, &variant.rules);
         Ok(findings)
     }

@@ -68,8 +68,10 @@ pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
                 (figures, "Under best play".into())
             }
             Some(Ok((figures, _))) => {
-                let under =
-                    format!("Under best play with {}", exact::bounds_listed(&figures.bounds));
+                let under = format!(
+                    "Under best play with {}",
+                    crate::explain::exact::bounds_listed(&figures.bounds)
+                );
                 (figures, under)
             }
             Some(Err(error)) if !error.is_inexact() => return Err(error),

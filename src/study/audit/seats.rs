@@ -4,11 +4,11 @@ use super::auditor::{Auditor, Level};
 use super::finding::{Evidence, Finding, Limit, Status};
 use crate::error::Result;
 use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::exact;
 use crate::explain::findings::Table;
 use crate::explain::{summary, words};
 use crate::measure::data::Datum;
 use crate::measure::metric::Metric;
-use crate::study::exact;
 
 pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
     let levels = auditor.levels()?;

@@ -9,11 +9,12 @@ mod verdict;
 
 pub use comparison::Comparison;
 
-use super::readings::{self, Stand};
-use super::{Effort, Sampling, exact};
+use super::readings::{self};
+use super::{Effort, Sampling};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::explain::exact;
 use crate::explain::{Answer, Findings, words};
 use crate::game::{Role, Value};
 use crate::input::{names, numbers};
@@ -196,13 +197,13 @@ impl Answer for Compare {
             let (changes, asked) = (self.alternatives(entry, false), asked_of_readings(&main));
             let (fairest, first) =
                 verdict::stand_on_fairest(&main).filter(|_| grid.len() > 2).unzip();
-            let stands: Vec<Stand> = first
+            let stands: Vec<_> = first
                 .into_iter()
                 .chain(
                     asked.iter().map(|&(variant, metric)| verdict::stand(&main, variant, metric)),
                 )
                 .collect();
-            readings::test(&mut findings, &changes, &stands, |change| {
+            let tested = readings::Readings::test(stands, &changes, findings.partial, |change| {
                 let comparison =
                     play(Some(change), 2 * changes.len() * (1 + asked.len().div_ceil(grid.len())))?;
                 executor.go_on()?;
@@ -216,6 +217,7 @@ impl Answer for Compare {
                     )
                     .collect())
             })?;
+            crate::explain::readings::add(&mut findings, &tested, Clone::clone);
         }
         findings.notes.extend(exact::bounds_note(&main.rows[0].figures.bounds));
         findings.notes.extend(exact::cap_note(main.cap, self.variant.rules.max_turns()));

@@ -5,13 +5,14 @@ use serde_json::json;
 use super::{Compare, Comparison, FEW, charts, tables};
 use crate::catalogue::Change;
 use crate::explain::findings::Findings;
+use crate::explain::readings::{StatementWording, phrase_for, without_remark};
 use crate::explain::{summary, words};
 use crate::game::Value;
 use crate::input::numbers::grouped;
 use crate::measure::data::Place;
 use crate::measure::metric::{Effect, Metric};
 use crate::stats::Estimate;
-use crate::study::readings::Stand;
+use crate::study::readings::{POSITIVE, Statement};
 
 /// A sentence names this many events or variants at most.
 const MAX_NAMED: usize = 5;
@@ -398,7 +399,11 @@ fn method(compare: &Compare, comparison: &Comparison) -> String {
 }
 
 /// What the verdict says of one difference, for other readings to test.
-pub fn stand(comparison: &Comparison, variant: usize, metric: Metric) -> Stand {
+pub fn stand(
+    comparison: &Comparison,
+    variant: usize,
+    metric: Metric,
+) -> Statement<StatementWording> {
     let (name, title, small) =
         (quoted(comparison, variant), metric.title(&comparison.spec), comparison.small(metric));
     let [rises, falls] = match metric {
@@ -409,28 +414,33 @@ pub fn stand(comparison: &Comparison, variant: usize, metric: Metric) -> Stand {
         .map(|says| format!("{name} {says}"));
     let values: Vec<String> =
         comparison.rows[variant].changes.iter().map(|change| change.value.to_string()).collect();
-    Stand::on_difference(
-        format!("{title}: {}", values.join(", ")),
-        metric,
-        comparison.difference(variant, metric),
-        small,
-        says,
-    )
+    let key = match metric {
+        Metric::Share => "the first player's share".into(),
+        Metric::Turns => "mean turns".into(),
+        _ => metric.name(&comparison.spec),
+    };
+    let values = values.join(", ");
+    let subject = |effect| StatementWording {
+        key: without_remark(&format!("{key}: {values}")),
+        heading: format!("{title}: {values}"),
+        scale: metric.scale(),
+        says: phrase_for(effect, says),
+    };
+    Statement::on_difference(subject, comparison.difference(variant, metric), small)
 }
 
 /// That one variant is the fairest, if the verdict says so.
-pub fn stand_on_fairest(comparison: &Comparison) -> Option<(usize, Stand)> {
+pub fn stand_on_fairest(comparison: &Comparison) -> Option<(usize, Statement<StatementWording>)> {
     let ranking = comparison.ranking();
     let [(fairest, _), (_, 2..), ..] = ranking[..] else { return None };
-    let says =
-        Some((format!("{} is the fairest", quoted(comparison, fairest)), (1e-12, f64::INFINITY)));
+    let subject = StatementWording {
+        key: "lead of the fairest".into(),
+        heading: "lead of the fairest".into(),
+        scale: 100.0,
+        says: Some(format!("{} is the fairest", quoted(comparison, fairest))),
+    };
     Some((
         fairest,
-        Stand {
-            heading: "lead of the fairest".into(),
-            figure: comparison.lead_in_fairness(fairest),
-            scale: 100.0,
-            says,
-        },
+        Statement { subject, figure: comparison.lead_in_fairness(fairest), range: Some(POSITIVE) },
     ))
 }

@@ -120,7 +120,7 @@ impl Answer for Tournament {
                 .answer
                 .insert(0, "Partial result: interrupted before every matchup was played.".into());
         }
-        findings.notes.extend(exact::bounds_note(&bounds));
+        findings.notes.extend(crate::explain::exact::bounds_note(&bounds));
         words::rest_on(&mut findings, entry, &self.rules);
         Ok(findings)
     }

@@ -8,6 +8,7 @@ use super::search::Found;
 use super::space::Space;
 use crate::catalogue::Change;
 use crate::explain::chart::{Chart, Mark, Plot};
+use crate::explain::exact;
 use crate::explain::findings::Table;
 use crate::explain::{Findings, summary, words};
 use crate::input::names;
@@ -15,7 +16,6 @@ use crate::input::numbers::grouped;
 use crate::measure::bounds::Outcome;
 use crate::measure::data::{self, Place};
 use crate::stats::Estimate;
-use crate::study::exact;
 use crate::study::worth::Level;
 
 /// A side effect is warned of from this many points of a rate, or this part of a length or of skill.

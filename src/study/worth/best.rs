@@ -45,7 +45,7 @@ pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
         }
     }
     let mut notes = vec![method(&points)];
-    notes.extend(exact::cap_note(cap, inquiry.worth.rules.max_turns()));
+    notes.extend(crate::explain::exact::cap_note(cap, inquiry.worth.rules.max_turns()));
     Ok(Curve::new(inquiry, Level::Best, points, notes))
 }
 
@@ -105,8 +105,10 @@ fn method(points: &[Point]) -> String {
         .map(|point| point.price)
         .collect();
     unsettled.sort_unstable();
-    let (solved, bounds) =
-        ("Best play is solved exactly at each price", exact::bounds_listed(&today.bounds));
+    let (solved, bounds) = (
+        "Best play is solved exactly at each price",
+        crate::explain::exact::bounds_listed(&today.bounds),
+    );
     let raised = format!(
         "{solved}, with its limits raised until the answer moved by less than {}: at today's price, to {bounds}.",
         words::points_at_most(TOLERANCE)
@@ -116,7 +118,10 @@ fn method(points: &[Point]) -> String {
     } else if unsettled.is_empty() {
         raised
     } else if unsettled.len() == points.len() {
-        format!("{solved}. {}", exact::bounds_note(&today.bounds).unwrap_or_default())
+        format!(
+            "{solved}. {}",
+            crate::explain::exact::bounds_note(&today.bounds).unwrap_or_default()
+        )
     } else {
         let prices: Vec<String> = unsettled.iter().map(u32::to_string).collect();
         format!(

@@ -123,17 +123,24 @@ impl Inquiry<'_> {
             });
         let worth =
             Worth { sampling: self.worth.sampling.shared_by(changes.len()), ..self.worth.clone() };
-        readings::test(findings, &changes, &[self.stand(main)], |change| {
-            let inquiry = Inquiry {
-                worth: &worth,
-                prices: vec![self.today],
-                reading: Some(change.clone()),
-                ..*self
-            };
-            let curve = inquiry.curve(main.level, executor)?;
-            executor.go_on()?;
-            Ok(vec![curve.points[0].share])
-        })
+        let tested = readings::Readings::test(
+            vec![self.stand(main)],
+            &changes,
+            findings.partial,
+            |change| {
+                let inquiry = Inquiry {
+                    worth: &worth,
+                    prices: vec![self.today],
+                    reading: Some(change.clone()),
+                    ..*self
+                };
+                let curve = inquiry.curve(main.level, executor)?;
+                executor.go_on()?;
+                Ok(vec![curve.points[0].share])
+            },
+        )?;
+        crate::explain::readings::add(findings, &tested, Clone::clone);
+        Ok(())
     }
 }
 

@@ -5,15 +5,16 @@ use serde::Serialize;
 use super::Inquiry;
 use super::curve::{Band, Curve, Level, Point, Thresholds};
 use crate::explain::chart::{Chart, Mark, Plot, Series, Zone};
+use crate::explain::exact;
 use crate::explain::findings::{Findings, Table};
+use crate::explain::readings::StatementWording;
 use crate::explain::{summary, words};
 use crate::game::Settings;
 use crate::measure::data::Place;
 use crate::measure::figures::part;
 use crate::measure::metric::SMALL_EDGE;
 use crate::sim::Seed;
-use crate::study::exact;
-use crate::study::readings::Stand;
+use crate::study::readings::Statement;
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -118,7 +119,7 @@ impl Inquiry<'_> {
     }
 
     /// The band at today's price, for other readings to test.
-    pub(super) fn stand(&self, curve: &Curve) -> Stand {
+    pub(super) fn stand(&self, curve: &Curve) -> Statement<StatementWording> {
         let [real_choice, must_buy] =
             [self.worth.thresholds.real_choice, self.worth.thresholds.must_buy]
                 .map(|times| times / self.seats as f64);
@@ -128,13 +129,18 @@ impl Inquiry<'_> {
             Band::NotWorthIt => Some((0.0, real_choice)),
             Band::Undecided => None,
         };
-        Stand {
+        let subject = StatementWording {
+            key: format!("share under {}", curve.level.name()),
             heading: format!("share under {} (%)", curve.level.name()),
-            figure: curve.at(self.today).and_then(|today| today.share),
             scale: 100.0,
-            says: shares.map(|shares| {
-                (format!("it is {} at {}", is(curve.verdict), self.item.amount(self.today)), shares)
+            says: shares.map(|_| {
+                format!("it is {} at {}", is(curve.verdict), self.item.amount(self.today))
             }),
+        };
+        Statement {
+            subject,
+            figure: curve.at(self.today).and_then(|today| today.share),
+            range: shares,
         }
     }
 
