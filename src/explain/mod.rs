@@ -1,10 +1,15 @@
 //! A study's result as sentences, tables, charts and JSON. Nothing here plays or solves a game.
 
 pub mod chart;
+mod claims;
+mod compare;
 pub mod exact;
 pub mod findings;
 pub mod readings;
+mod run;
+mod solve;
 pub mod summary;
+mod tournament;
 pub mod words;
 
 pub use findings::Findings;

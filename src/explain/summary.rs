@@ -8,11 +8,9 @@ use crate::explain::words;
 use crate::input::numbers::grouped;
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, Standing, part};
-use crate::measure::metric::SMALL_EDGE;
+use crate::measure::lead::{self, Lead};
+use crate::measure::unfinished::{MANY_UNFINISHED, range_had_they_ended};
 use crate::stats::Estimate;
-
-/// Above this rate, unfinished games are part of the verdict.
-pub const MANY_UNFINISHED: f64 = 0.01;
 
 pub fn findings(
     study: &'static str,
@@ -68,14 +66,7 @@ pub fn level(variant: &Variant) -> String {
     }
 }
 
-/// The least and the most percent that a share could be, had the unfinished games ended.
-pub fn range_had_they_ended(share: Estimate, unfinished: Estimate) -> (f64, f64) {
-    let least = share.low * (1.0 - unfinished.high);
-    let most = 1.0 - (1.0 - share.high) * (1.0 - unfinished.high);
-    (libm::floor(least * 1e3) / 10.0, libm::ceil(most * 1e3) / 10.0)
-}
-
-/// That range in words, where unfinished games are many.
+/// What a share could be had the unfinished games ended, if those are many.
 pub fn had_they_ended(share: Estimate, unfinished: Estimate) -> Option<String> {
     let (least, most) = range_had_they_ended(share, unfinished);
     (unfinished.value > MANY_UNFINISHED).then(|| format!("anywhere from {least}% to {most}%"))
@@ -84,36 +75,6 @@ pub fn had_they_ended(share: Estimate, unfinished: Estimate) -> Option<String> {
 struct Summary<'a> {
     variant: &'a Variant,
     figures: &'a Figures,
-}
-
-/// Who is ahead among seats or players.
-enum Lead {
-    /// This one has the highest share, and some share is not even.
-    By(usize, Estimate),
-    Even,
-    /// No share is further from even than this.
-    Within(f64),
-    Inconclusive(f64),
-}
-
-fn lead(standings: &[Standing]) -> Option<Lead> {
-    let shares: Vec<Estimate> =
-        standings.iter().map(|standing| standing.share).collect::<Option<_>>()?;
-    // Games with no winner lower every share alike.
-    let even = shares.iter().map(|share| share.value).sum::<f64>() / shares.len() as f64;
-    let (best, top) =
-        shares.iter().enumerate().rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-    let reach =
-        shares.iter().map(|share| (share.high - even).max(even - share.low)).fold(0.0, f64::max);
-    Some(if shares.iter().any(|share| share.low > even + 1e-9 || share.high < even - 1e-9) {
-        Lead::By(best, *top)
-    } else if top.is_exact() {
-        Lead::Even
-    } else if reach <= SMALL_EDGE {
-        Lead::Within(reach)
-    } else {
-        Lead::Inconclusive(reach)
-    })
 }
 
 impl Summary<'_> {
@@ -126,14 +87,11 @@ impl Summary<'_> {
     }
 
     fn is_confounded(&self) -> bool {
-        !self.variant.has_one_player() && !self.figures.rotated
+        lead::is_confounded(self.variant, self.figures)
     }
 
     fn players(&self) -> Option<String> {
-        if self.variant.has_one_player() {
-            return None;
-        }
-        let verdict = match lead(&self.figures.players)? {
+        let verdict = match Lead::among_players(self.variant, self.figures)? {
             Lead::By(best, share) => {
                 let from = if self.is_confounded() {
                     format!(", from the {},", words::seat(best))
@@ -154,7 +112,7 @@ impl Summary<'_> {
             return Some(format!("The player {}.", self.wins(only.share?)));
         }
         let even = words::even_percent(self.figures.seats.len());
-        Some(match lead(&self.figures.seats).filter(|_| !self.is_confounded())? {
+        Some(match Lead::among_seats(self.variant, self.figures)? {
             Lead::By(best, share) => {
                 format!("The {} {}; {even} would be even.", words::seat(best), self.wins(share))
             }
@@ -164,8 +122,8 @@ impl Summary<'_> {
 
     /// Draws, endless play and unfinished games, where they occur.
     fn odd_endings(&self) -> Vec<String> {
-        let (figures, cap) =
-            (self.figures, words::counted(self.variant.rules.max_turns().into(), "turn"));
+        let figures = self.figures;
+        let cap = words::counted(self.variant.rules.max_turns().into(), "turn");
         let occurs = |rate: Option<Estimate>| {
             rate.filter(|rate| rate.value > 0.0).map(|rate| rate.percent())
         };

@@ -3,5 +3,7 @@
 pub mod bounds;
 pub mod data;
 pub mod figures;
+pub mod lead;
 pub mod metric;
 pub mod sample;
+pub mod unfinished;

@@ -1,7 +1,10 @@
 //! A question as it was typed. Flags and scenario files both make one, and it builds the study.
 
+mod claims;
+mod compare;
 mod metrics;
 mod studies;
+mod tournament;
 
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};
@@ -10,7 +13,7 @@ use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::sim::Seed;
 use crate::stats::Confidence;
-use crate::study::{Effort, MAX_GAMES, Sampling, tournament};
+use crate::study::{Effort, MAX_GAMES, Sampling};
 pub use metrics::metrics;
 
 /// About what the most games allowed can reach.

@@ -39,12 +39,14 @@ impl Request {
                 })
             }
             Kind::Claims => {
-                let about = given(&self.subject, |rule| claims::about(entry, Some(rule)))?;
+                let about = given(&self.subject, |rule| super::claims::about(entry, Some(rule)))?;
                 Box::new(claims::Claims {
                     game,
                     rules,
-                    claims: about
-                        .map_or_else(|| self.game.read(|_| claims::about(entry, None)), Ok)?,
+                    claims: about.map_or_else(
+                        || self.game.read(|_| super::claims::about(entry, None)),
+                        Ok,
+                    )?,
                     sampling,
                 })
             }
@@ -195,7 +197,7 @@ impl Request {
             let field = if self.players.is_empty() {
                 vec![usual]
             } else {
-                tournament::players(entry, &self.players)?
+                super::tournament::players(entry, &self.players)?
             };
             return Ok(Box::new(tune::TuneStrategy {
                 game,

@@ -4,12 +4,12 @@ use serde_json::json;
 
 use super::{Scenario, unfinished};
 use crate::error::{Error, Result};
-use crate::explain::summary::MANY_UNFINISHED;
 use crate::explain::words;
 use crate::input::numbers::{grouped, round_down};
 use crate::input::typed::Origin;
 use crate::measure::bounds::{Outcome, Range};
 use crate::measure::data::{self, Data, Datum, Place};
+use crate::measure::unfinished::MANY_UNFINISHED;
 use crate::stats::Estimate;
 
 pub struct Target {

@@ -6,8 +6,9 @@ use crate::catalogue::Player;
 use crate::error::{Error, Result};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::Table;
-use crate::explain::{summary, words};
+use crate::explain::words;
 use crate::measure::data::Place;
+use crate::measure::unfinished::MANY_UNFINISHED;
 use crate::sim::Measure;
 use crate::stats::Estimate;
 
@@ -86,7 +87,7 @@ pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
         .fold(share, Estimate::larger);
     let figure = evidence.figure(&Place::default(), "skill", Some(reward(most, random)));
     let name = &top.player.name;
-    let finished = if top.unfinished.is_some_and(|rate| rate.value > summary::MANY_UNFINISHED) {
+    let finished = if top.unfinished.is_some_and(|rate| rate.value > MANY_UNFINISHED) {
         "finished "
     } else {
         ""

@@ -1,13 +1,10 @@
 //! Variants played on the same seeds, and how each differs from the first.
 
-use serde_json::{Value, json};
-
 use super::FEW;
 use crate::catalogue::{Change, Entry, Mind, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::GameSpec;
-use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::measure::metric::{Effect, Metric};
 use crate::measure::sample::Sample;
@@ -17,18 +14,16 @@ use crate::stats::Estimate;
 use crate::study::exact;
 use crate::study::sampling::Sampling;
 
-pub struct Comparison<'a> {
-    /// The first variant's game.
-    pub entry: &'a Entry,
-    /// What it declares, but with no events unless all variants count the same ones.
+pub struct Comparison {
+    /// What the first variant's game declares, with no events unless all variants count the same.
     pub spec: GameSpec,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ComparedVariant>,
     /// Between the first few rows, which were played together.
     pairs: Vec<Pair>,
     pub cap: Cap,
 }
 
-pub struct Row {
+pub struct ComparedVariant {
     pub changes: Vec<Change>,
     pub variant: Variant,
     pub figures: Figures,
@@ -37,28 +32,32 @@ pub struct Row {
     pub against_first: Option<Contrast>,
 }
 
+/// How a variant differs from the first.
 pub struct Contrast {
     /// In the order of [`Metric::all`].
-    differences: Vec<Option<Estimate>>,
-    /// The count and the part of games that came out differently, if the two play alike until the end.
+    pub differences: Vec<Option<Estimate>>,
+    /// The count and the rate of games with another result, if the two play alike until the end.
     pub changed: Option<(u64, Estimate)>,
-    /// Not one game differed in anything that is counted.
+    /// Whether no game differed in anything that is counted.
     pub is_identical: bool,
 }
 
-impl<'a> Comparison<'a> {
-    /// A few at a time are played beside the first. After an interrupt, it has those that were played.
+impl Comparison {
+    /// Plays the variants in groups, each beside the first. After an interrupt, the comparison has
+    /// the groups that were played.
     pub fn play(
-        executor: &Executor<'a>,
+        executor: &Executor,
         asked: &[Variant],
         grid: &[Vec<Change>],
         sampling: Sampling,
         doing: &str,
     ) -> Result<Self> {
-        let (base, entry) = (&asked[0], executor.entry(&asked[0])?);
-        let (mut spec, events) = (entry.spec.clone(), |entry: &Entry| {
+        let base = &asked[0];
+        let entry = executor.entry(base)?;
+        let mut spec = entry.spec.clone();
+        let events = |entry: &Entry| {
             entry.spec.events.iter().map(|event| event.name.clone()).collect::<Vec<_>>()
-        });
+        };
         for variant in asked {
             if variant.rotation().games != base.rotation().games {
                 return Err(Error::input("the variants do not all rotate their players alike")
@@ -68,7 +67,7 @@ impl<'a> Comparison<'a> {
             }
         }
         let mut comparison =
-            Self { entry, spec, rows: Vec::new(), pairs: Vec::new(), cap: Cap::Irrelevant };
+            Self { spec, rows: Vec::new(), pairs: Vec::new(), cap: Cap::Irrelevant };
         let groups = (grid.len() - 1).div_ceil(FEW - 1);
         executor
             .progress
@@ -89,16 +88,16 @@ impl<'a> Comparison<'a> {
         Ok(comparison)
     }
 
+    /// Plays one group, which starts with the first variant.
     fn add(
         &mut self,
         executor: &Executor,
         group: Vec<(&Vec<Change>, &Variant)>,
         sampling: Sampling,
     ) -> Result<()> {
-        let (entries, spec) = (
-            group.iter().map(|(_, asked)| executor.entry(asked)).collect::<Result<Vec<_>>>()?,
-            &self.spec,
-        );
+        let entries: Vec<&Entry> =
+            group.iter().map(|(_, asked)| executor.entry(asked)).collect::<Result<_>>()?;
+        let spec = &self.spec;
         let (variants, bounds): (Vec<Variant>, Vec<_>) =
             group.iter().zip(&entries).map(|((_, asked), entry)| entry.playable(asked)).unzip();
         for (variant, (_, asked)) in
@@ -107,7 +106,7 @@ impl<'a> Comparison<'a> {
             self.cap = self.cap.max(
                 executor
                     .seat(variant)
-                    .map_err(|error| exact::refusal(self.entry, asked, error))?
+                    .map_err(|error| exact::refusal(entries[0], asked, error))?
                     .cap(),
             );
         }
@@ -117,7 +116,8 @@ impl<'a> Comparison<'a> {
             &[Measure::SeatPoints(0), Measure::PlayerPoints(0)],
         )?;
         let contrast = |pair: &Pair| {
-            let (first, other) = (&samples[0], &samples[pair.between.1]);
+            let first = &samples[0];
+            let other = &samples[pair.between.1];
             let differs = |measure| {
                 first.moments(measure).squares + other.moments(measure).squares
                     > 2 * pair.products(measure).a_by_b
@@ -126,11 +126,10 @@ impl<'a> Comparison<'a> {
                 differences: Metric::all(spec)
                     .map(|metric| metric.difference(first, other, Some(pair)))
                     .collect(),
-                changed: (self
-                    .play_alike(group[0], group[pair.between.1].0)
+                changed: play_alike(entries[0], group[0], group[pair.between.1].0)
                     .then(|| first.rate_of_sums(pair.changed))
-                    .flatten())
-                .map(|rate| (pair.changed.sum as u64, rate)),
+                    .flatten()
+                    .map(|rate| (pair.changed.sum as u64, rate)),
                 is_identical: pair.changed.sum == 0 && !pair.measures().any(differs),
             }
         };
@@ -152,7 +151,7 @@ impl<'a> Comparison<'a> {
                 sampling.seed,
                 &sample,
             );
-            self.rows.push(Row {
+            self.rows.push(ComparedVariant {
                 changes: changes.clone(),
                 variant,
                 figures,
@@ -166,16 +165,7 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    /// Whether the options that differ only decide when and how the game ends, and no player looks that far.
-    fn play_alike(&self, (first, variant): (&Vec<Change>, &Variant), other: &[Change]) -> bool {
-        let mut differing = first.iter().zip(other).filter(|(first, other)| first != other);
-        variant.players.iter().all(|player| matches!(player.mind, Mind::Own { .. } | Mind::Random))
-            && differing.all(|(change, _)| {
-                self.entry.option_or_trait(&change.key).is_ok_and(|option| option.only_at_the_end)
-            })
-    }
-
-    /// Those that mean something at this table.
+    /// The metrics that apply to these players and seats.
     pub fn metrics(&self) -> Vec<Metric> {
         let variant = &self.rows[0].variant;
         let is_solo = self.rows.iter().all(|row| row.variant.players.len() == 1);
@@ -187,21 +177,19 @@ impl<'a> Comparison<'a> {
         Metric::all(&self.spec).filter(applies).collect()
     }
 
-    pub fn name(&self, variant: usize) -> String {
-        Change::listed(&self.rows[variant].changes)
-    }
-
+    /// A metric's value in one variant.
     pub fn level(&self, variant: usize, metric: Metric) -> Option<Estimate> {
         let row = &self.rows[variant];
         if metric == Metric::Turns { row.figures.turns.mean } else { metric.level(&row.sample) }
     }
 
-    /// From the first variant.
+    /// A variant's value less the first variant's.
     pub fn difference(&self, variant: usize, metric: Metric) -> Option<Estimate> {
         let place = Metric::all(&self.spec).position(|each| each == metric)?;
         self.rows[variant].against_first.as_ref()?.differences[place]
     }
 
+    /// The largest difference that does not matter.
     pub fn small(&self, metric: Metric) -> f64 {
         metric.small(self.level(0, metric))
     }
@@ -255,49 +243,27 @@ impl<'a> Comparison<'a> {
             .map(Estimate::negated)
     }
 
-    /// `level` is the level of play, if there are several.
-    pub fn add_to(&self, data: &mut Data, level: Option<&Change>) {
-        let spec = &self.spec;
-        for row in &self.rows {
-            let at = Place::of(&row.changes.iter().chain(level).cloned().collect::<Vec<_>>());
-            data.add_table(&at, &row.figures);
-            if let Some(contrast) = &row.against_first {
-                Metric::all(spec).zip(&contrast.differences).for_each(|(metric, &difference)| {
-                    data.add(&at, format!("difference.{}", metric.name(spec)), difference)
-                });
-                contrast
-                    .changed
-                    .iter()
-                    .for_each(|&(_, rate)| data.add(&at, "winner_changed", Some(rate)));
-            }
-        }
+    /// The events that a variant changes beyond noise, with the largest change first.
+    pub fn changed_events(&self, variant: usize) -> Vec<Metric> {
+        let mut events = self.metrics();
+        events.retain(|&metric| {
+            matches!(metric, Metric::Event(_)) && self.effect(variant, metric).is_change()
+        });
+        let size = |&event: &Metric| {
+            self.difference(variant, event)
+                .map_or(0.0, |difference| difference.value.abs() / self.small(event))
+        };
+        events.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        events
     }
+}
 
-    pub fn json(&self) -> Value {
-        let (spec, mut ranks) = (&self.spec, vec![None; self.rows.len()]);
-        self.ranking().into_iter().for_each(|(variant, rank)| ranks[variant] = Some(rank));
-        let variant = |(index, row): (usize, &Row)| {
-            let [edge, unfairness] =
-                [Metric::FirstSeatEdge, Metric::Unfairness].map(|metric| self.level(index, metric));
-            json!({ "changes": Change::json(&row.changes), "first_seat_edge": edge, "unfairness": unfairness, "fairness_rank": ranks[index], "result": row.figures })
-        };
-        let difference = |(index, row): (usize, &Row)| {
-            let contrast = row.against_first.as_ref()?;
-            let mut fields = json!({ "variant": index, "changes": Change::json(&row.changes), "turns": {}, "events": {} });
-            for (metric, difference) in Metric::all(spec).zip(&contrast.differences) {
-                let name = metric.name(spec);
-                *name.splitn(2, '.').fold(&mut fields, |fields, key| &mut fields[key]) =
-                    json!(difference);
-            }
-            fields["winner_changed"] = json!(
-                contrast.changed.map(|(games, rate)| json!({ "games": games, "rate": rate }))
-            );
-            fields["identical"] = json!(contrast.is_identical);
-            Some(fields)
-        };
-        json!({
-            "variants": self.rows.iter().enumerate().map(variant).collect::<Vec<_>>(),
-            "differences": self.rows.iter().enumerate().filter_map(difference).collect::<Vec<_>>(),
+/// Whether two variants have the same moves until the end: they differ only in options that decide
+/// when and how the game ends, and no player looks that far ahead.
+fn play_alike(entry: &Entry, (first, variant): (&Vec<Change>, &Variant), other: &[Change]) -> bool {
+    let mut differing = first.iter().zip(other).filter(|(first, other)| first != other);
+    variant.players.iter().all(|player| matches!(player.mind, Mind::Own { .. } | Mind::Random))
+        && differing.all(|(change, _)| {
+            entry.option_or_trait(&change.key).is_ok_and(|option| option.only_at_the_end)
         })
-    }
 }

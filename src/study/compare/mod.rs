@@ -1,39 +1,55 @@
 //! `compare`: what does this rule change do?
 
-mod charts;
 mod comparison;
-mod tables;
+mod statements;
 #[cfg(test)]
 mod tests;
-mod verdict;
+pub mod verdict;
 
-pub use comparison::Comparison;
+pub use comparison::{ComparedVariant, Comparison};
+pub use statements::CompareStatement;
 
-use super::readings::{self};
-use super::{Effort, Sampling};
+use super::readings::{self, Readings};
+use super::{Effort, Sampling, Study};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::explain::exact;
-use crate::explain::{Answer, Findings, words};
 use crate::game::{Role, Value};
-use crate::input::{names, numbers};
+use crate::input::numbers;
 use crate::measure::metric::Metric;
+use verdict::{FigureRange, JudgedComparison, UnfinishedGames};
 
 /// Up to this many variants are each put into words, and are all paired with each other.
-const FEW: usize = 8;
+pub const FEW: usize = 8;
 
 /// The key whose values are the names of the drafts.
 const DRAFT: &str = "variant";
 
 pub struct Compare {
     pub variant: Variant,
-    /// With `drafts`, the first is that of their names.
+    /// If there are `drafts`, the first axis has their names.
     pub axes: Vec<Axis>,
     /// Named variants, each with its own game or rules.
     pub drafts: Vec<(String, Variant)>,
     pub sampling: Sampling,
     pub readings: bool,
+}
+
+pub struct CompareResult {
+    pub main: JudgedComparison,
+    /// The level of play of `main`, if others were played too.
+    pub usual_level: Option<Change>,
+    /// The same comparison at each other level of play.
+    pub by_level: Vec<(Change, JudgedComparison)>,
+    /// How far each main figure ranges. `None` among a few variants.
+    pub ranges: Option<Vec<(Metric, FigureRange)>>,
+    /// The indices of the axes whose values changed no game.
+    pub idle_axes: Vec<usize>,
+    pub unfinished: UnfinishedGames,
+    /// Whether an interrupt came before the readings were tested.
+    pub is_partial: bool,
+    /// `None` unless they were asked for.
+    pub readings: Option<Readings<CompareStatement>>,
 }
 
 /// An option or trait, and the values to try.
@@ -61,40 +77,10 @@ impl Axis {
             None => Ok(()),
         }
     }
-
-    /// From `KEY=A,B` or `KEY=A..B`. A single value is compared with the one in force.
-    pub fn parse(entry: &Entry, variant: &Variant, typed: &str) -> Result<Self> {
-        let (key, list) = names::assignment(typed)?;
-        let option = entry.option_or_trait(key)?;
-        let (key, mut values) = (option.name.clone(), Vec::new());
-        if variant.players.iter().any(|player| entry.is_trait(&key) && player.names(&key)) {
-            return Err(Error::input(format!("`{key}` is both varied and given to a player"))
-                .fix("leave it out of the player."));
-        }
-        for value in numbers::list(list)? {
-            let value = option.parse(&value)?;
-            if values.contains(&value) {
-                return Err(Error::input(format!("{} has {value} twice", names::quote(typed)))
-                    .fix("keep one of them."));
-            }
-            values.push(value);
-        }
-        if let [only] = &values[..] {
-            let current = entry.current(variant, &key);
-            if only == current {
-                return Err(Error::input(format!(
-                    "{key}={only} is the rule already, so there is nothing to compare"
-                ))
-                .fix(format!("give two values or more: `{key}` takes {}.", option.kind)));
-            }
-            values.insert(0, current.clone());
-        }
-        Ok(Self { key, values })
-    }
 }
 
 impl Compare {
-    /// Every combination of values. The last axis turns fastest.
+    /// Every combination of values, with the last axis varying fastest.
     fn grid(&self) -> Result<Vec<Vec<Change>>> {
         let mut grid = vec![Vec::new()];
         Axis::refuse_repeats(&self.axes)?;
@@ -134,7 +120,7 @@ impl Compare {
         entry.changed(base, &[Vec::from_iter(setting), changes].concat())
     }
 
-    /// The game's other plausible values, but for those being varied.
+    /// The game's other plausible values, except for the options being varied.
     fn alternatives(&self, entry: &Entry, levels_only: bool) -> Vec<Change> {
         readings::alternatives(entry, &self.variant.rules, &self.variant.players, |option| {
             self.axes.iter().all(|axis| axis.key != option.name)
@@ -146,122 +132,95 @@ impl Compare {
                 && (!levels_only || matches!(option.role, Role::Level(_)))
         })
     }
+
+    /// By default, many variants share the games that a few would take.
+    fn budgeted(&self, entry: &Entry, variants: usize) -> Sampling {
+        if self.sampling.effort != Effort::Usual {
+            return self.sampling;
+        }
+        let usual = entry.usual_games(&self.variant.players);
+        let games = numbers::round_down(usual * FEW as u64 / FEW.max(variants) as u64);
+        Sampling { effort: Effort::Games(games.max(usual.min(100))), ..self.sampling }
+    }
+
+    /// Plays the grid under a `setting`. Each variant has this many `intervals` that must hold.
+    fn play(
+        &self,
+        executor: &Executor,
+        grid: &[Vec<Change>],
+        setting: Option<&Change>,
+        intervals: usize,
+    ) -> Result<Comparison> {
+        let doing =
+            setting.map_or("Comparing".into(), |setting| format!("Comparing with {setting}"));
+        let asked: Vec<Variant> = grid
+            .iter()
+            .map(|changes| self.build(executor, changes, setting))
+            .collect::<Result<_>>()?;
+        let sampling = self.budgeted(executor.entry(&self.variant)?, grid.len());
+        Comparison::play(executor, &asked, grid, sampling.shared_by(intervals * grid.len()), &doing)
+    }
+
+    fn test_readings(
+        &self,
+        executor: &Executor,
+        grid: &[Vec<Change>],
+        main: &Comparison,
+        is_partial: bool,
+    ) -> Result<Readings<CompareStatement>> {
+        let changes = self.alternatives(executor.entry(&self.variant)?, false);
+        let differences = statements::on_differences(main);
+        let intervals = 2 * changes.len() * (1 + differences.len().div_ceil(grid.len()));
+        let fairest = statements::on_fairest(main).filter(|_| grid.len() > 2);
+        let statements: Vec<_> = fairest.into_iter().chain(differences).collect();
+        let subjects: Vec<_> = statements.iter().map(|statement| statement.subject).collect();
+        Readings::test(statements, &changes, is_partial, |change| {
+            let comparison = self.play(executor, grid, Some(change), intervals)?;
+            executor.go_on()?;
+            Ok(subjects.iter().map(|subject| subject.figure(&comparison)).collect())
+        })
+    }
 }
 
-impl Answer for Compare {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
-        let (entry, grid, mut sampling) =
-            (executor.entry(&self.variant)?, self.grid()?, self.sampling);
-        if sampling.effort == Effort::Usual {
-            let usual = entry.usual_games(&self.variant.players);
-            sampling.effort = Effort::Games(
-                numbers::round_down(usual * FEW as u64 / FEW.max(grid.len()) as u64)
-                    .max(usual.min(100)),
-            );
-        }
-        let play = |setting: Option<&Change>, figures: usize| {
-            let doing =
-                setting.map_or("Comparing".into(), |setting| format!("Comparing with {setting}"));
-            let asked = grid
-                .iter()
-                .map(|changes| self.build(executor, changes, setting))
-                .collect::<Result<Vec<_>>>()?;
-            Comparison::play(
-                executor,
-                &asked,
-                &grid,
-                sampling.shared_by(figures * grid.len()),
-                &doing,
-            )
-        };
-        // For each variant there is a level and a difference of each figure.
+impl Study for Compare {
+    type Result = CompareResult;
+
+    fn run(&self, executor: &Executor) -> Result<CompareResult> {
+        let entry = executor.entry(&self.variant)?;
+        let grid = self.grid()?;
         let levels = if grid.len() <= FEW { self.alternatives(entry, true) } else { Vec::new() };
-        let figures = 2 * Metric::all(&entry.spec).count() * (1 + levels.len());
-        let main = play(None, figures)?;
+        // Each variant has two intervals for each metric: on its value and on its difference.
+        let intervals = 2 * Metric::all(&entry.spec).count() * (1 + levels.len());
+        let main = self.play(executor, &grid, None, intervals)?;
+        // With drafts, the first variant may be of another game.
+        let first_entry = executor.entry(&main.rows[0].variant)?;
         let mut by_level = Vec::new();
         for level in levels {
-            match play(Some(&level), figures) {
+            match self.play(executor, &grid, Some(&level), intervals) {
                 Err(error) if error.kind == Kind::Interrupted => break,
-                comparison => by_level.push((level, comparison?)),
+                comparison => {
+                    by_level.push((level, JudgedComparison::of(comparison?, first_entry)))
+                }
             }
         }
-
-        let mut findings = verdict::findings(self, &main, &by_level);
-        if executor.interrupt().is_raised() {
-            findings.partial = true;
-            findings
-                .answer
-                .insert(0, "Partial result: interrupted before every game was played.".into());
-        }
-        if self.readings {
-            let (changes, asked) = (self.alternatives(entry, false), asked_of_readings(&main));
-            let (fairest, first) =
-                verdict::stand_on_fairest(&main).filter(|_| grid.len() > 2).unzip();
-            let stands: Vec<_> = first
-                .into_iter()
-                .chain(
-                    asked.iter().map(|&(variant, metric)| verdict::stand(&main, variant, metric)),
-                )
-                .collect();
-            let tested = readings::Readings::test(stands, &changes, findings.partial, |change| {
-                let comparison =
-                    play(Some(change), 2 * changes.len() * (1 + asked.len().div_ceil(grid.len())))?;
-                executor.go_on()?;
-                let lead = fairest.map(|fairest| comparison.lead_in_fairness(fairest));
-                Ok(lead
-                    .into_iter()
-                    .chain(
-                        asked
-                            .iter()
-                            .map(|&(variant, metric)| comparison.difference(variant, metric)),
-                    )
-                    .collect())
-            })?;
-            crate::explain::readings::add(&mut findings, &tested, Clone::clone);
-        }
-        findings.notes.extend(exact::bounds_note(&main.rows[0].figures.bounds));
-        findings.notes.extend(exact::cap_note(main.cap, self.variant.rules.max_turns()));
-        let set = self.variant.rules.changes_from(&entry.spec.defaults());
-        let overridden = set.iter().filter(|(key, value)| {
-            self.axes.iter().any(|axis| axis.key == *key && !axis.values.contains(value))
+        let usual_level = by_level.first().map(|(level, _)| Change {
+            key: level.key.clone(),
+            value: first_entry.current(&self.variant, &level.key).clone(),
         });
-        findings.notes.extend(overridden.map(|(key, value)| {
-            format!("{key}={value} was set, but only its varied values were played.")
-        }));
-        let replaced = self.axes.iter().filter(|axis| entry.spec.option(&axis.key).is_ok());
-        findings.notes.extend(
-            self.drafts
-                .iter()
-                .map(|(name, draft)| {
-                    Ok(format!("`{name}` is `{}`.", executor.entry(draft)?.command("run", draft)))
-                })
-                .collect::<Result<Vec<_>>>()?,
-        );
-        if main.spec.events.len() < entry.spec.events.len() {
-            findings.notes.push("The drafts count different events, so those are not compared. `--json` has each one's.".into());
-        }
-        let unvaried = replaced.fold(self.variant.rules.clone(), |rules, axis| {
-            rules.with(&axis.key, entry.spec.defaults().get(&axis.key).clone())
-        });
-        words::rest_on(&mut findings, entry, &unvaried);
-        Ok(findings)
+        let is_partial = executor.interrupt().is_raised();
+        let readings = self
+            .readings
+            .then(|| self.test_readings(executor, &grid, &main, is_partial))
+            .transpose()?;
+        Ok(CompareResult {
+            ranges: (main.rows.len() > FEW).then(|| FigureRange::of_main_figures(&main)),
+            idle_axes: verdict::idle_axes(&self.axes, &main),
+            unfinished: UnfinishedGames::of(&main),
+            main: JudgedComparison::of(main, first_entry),
+            usual_level,
+            by_level,
+            is_partial,
+            readings,
+        })
     }
-}
-
-/// The differences that make up the verdict: of each variant or, among many, of the fairest and the least fair.
-fn asked_of_readings(comparison: &Comparison) -> Vec<(usize, Metric)> {
-    let mut variants: Vec<usize> = (1..comparison.rows.len()).collect();
-    if comparison.rows.len() > FEW {
-        variants = comparison
-            .ranking()
-            .into_iter()
-            .map(|(variant, _)| variant)
-            .filter(|&variant| variant > 0)
-            .collect();
-        variants.drain(1..variants.len() - 1);
-    }
-    let metrics = [Metric::Share, Metric::Unfairness, Metric::Turns]
-        .into_iter()
-        .filter(|metric| comparison.metrics().contains(metric));
-    metrics.flat_map(|metric| variants.iter().map(move |&variant| (variant, metric))).collect()
 }

@@ -3,25 +3,24 @@
 mod standings;
 #[cfg(test)]
 mod tests;
-mod verdict;
+pub mod verdict;
 
-use serde_json::json;
+pub use standings::Standings;
 
-use super::exact;
-use super::sampling::{Effort, Sampling};
-use crate::catalogue::{Entry, Player, Variant};
+use super::{Effort, Sampling, Study, exact};
+use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::explain::{Answer, Findings, words};
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
-use crate::input::typed::Typed;
 use crate::measure::sample::Sample;
 use crate::sim::Measure;
-use standings::Standings;
+use verdict::TournamentVerdict;
 
-/// By default a tournament takes this many usual runs at most, shared among this many matchups at least.
+/// By default the matchups share the games of this many usual runs.
 const USUAL_RUNS: u64 = 8;
+
+/// With fewer matchups than this, each gets the games that it would get among this many.
 const USUAL_MATCHUPS: u64 = 40;
 
 pub struct Tournament {
@@ -31,41 +30,34 @@ pub struct Tournament {
     pub sampling: Sampling,
 }
 
-/// The typed players with their ranges spelled out or, with none, the game's own and `random`.
-pub fn players(entry: &Entry, typed: &[Typed]) -> Result<Vec<Player>> {
-    let own = entry
-        .strategies
-        .iter()
-        .map(|strategy| strategy.name.as_str())
-        .chain(["random"])
-        .filter(|_| typed.is_empty());
-    let mut players: Vec<Player> = Vec::new();
-    for typed in typed.iter().cloned().chain(own.map(Typed::argument)) {
-        for player in typed.read(|typed| {
-            Player::spell_out(typed)?
-                .iter()
-                .map(|name| entry.player(name))
-                .collect::<Result<Vec<_>>>()
-        })? {
-            if !players.contains(&player) {
-                players.push(player);
-            }
-        }
-    }
-    Ok(players)
+pub enum TournamentResult {
+    /// The game has no decisions, so nothing was played.
+    NoDecisions,
+    Played(Box<PlayedTournament>),
+}
+
+pub struct PlayedTournament {
+    /// The game and rules as played, with every entrant as one of its players.
+    pub entrants: Variant,
+    /// The limits that solved players needed.
+    pub bounds: Bounds,
+    pub seats: usize,
+    pub standings: Standings,
+    pub verdict: TournamentVerdict,
+    pub is_partial: bool,
 }
 
 /// One player against a table of another.
-struct Pairing {
-    player: usize,
-    opponent: usize,
-    sample: Sample,
+pub struct Pairing {
+    pub player: usize,
+    pub opponent: usize,
+    pub sample: Sample,
 }
 
 /// A tournament, with its game looked up and its rules bounded for any solved player.
 struct Contest<'a> {
     entry: &'a Entry,
-    /// Every entrant at one imaginary table.
+    /// The game and rules, with every entrant as one of its players.
     entrants: Variant,
     seats: usize,
     sampling: Sampling,
@@ -73,19 +65,13 @@ struct Contest<'a> {
     pairs: Vec<(usize, usize)>,
 }
 
-impl Answer for Tournament {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
+impl Study for Tournament {
+    type Result = TournamentResult;
+
+    fn run(&self, executor: &Executor) -> Result<TournamentResult> {
         let entry = executor.catalogue.game(&self.game)?;
-        let question = format!("Which strategy is best at {}?", words::capitalised(&self.game));
         if entry.spec.has_no_decisions {
-            let figures = json!({ "game": self.game, "rules": self.rules, "decisions": false, "best": [], "players": [], "matchups": [] });
-            let mut findings = Findings::new("tournament", question, &figures);
-            findings.answer.push(format!(
-                "None: {} `playtest run {}` compares its seats.",
-                words::no_decisions(entry),
-                self.game
-            ));
-            return Ok(findings);
+            return Ok(TournamentResult::NoDecisions);
         }
         let entrants = Variant {
             game: self.game.clone(),
@@ -94,7 +80,8 @@ impl Answer for Tournament {
             rotate: true,
             watch: None,
         };
-        let ((entrants, bounds), seats) = (entry.playable(&entrants), entry.seats(&self.rules));
+        let (entrants, bounds) = entry.playable(&entrants);
+        let seats = entry.seats(&self.rules);
         let contest =
             Contest { entry, entrants, seats, sampling: self.sampling, pairs: self.pairs(seats)? };
 
@@ -113,16 +100,14 @@ impl Answer for Tournament {
                 confirmations => standings.confirm(confirmations?),
             }
         }
-        let mut findings = verdict::findings(question, &contest, &standings, &bounds);
-        if executor.interrupt().is_raised() {
-            findings.partial = true;
-            findings
-                .answer
-                .insert(0, "Partial result: interrupted before every matchup was played.".into());
-        }
-        findings.notes.extend(crate::explain::exact::bounds_note(&bounds));
-        words::rest_on(&mut findings, entry, &self.rules);
-        Ok(findings)
+        Ok(TournamentResult::Played(Box::new(PlayedTournament {
+            entrants: contest.entrants,
+            bounds,
+            seats,
+            verdict: TournamentVerdict::of(&standings),
+            standings,
+            is_partial: executor.interrupt().is_raised(),
+        })))
     }
 }
 
@@ -156,10 +141,6 @@ impl Tournament {
 }
 
 impl Contest<'_> {
-    fn name(&self, player: usize) -> &str {
-        &self.entrants.players[player].name
-    }
-
     /// Every matchup gets the same dice. After an interrupt, gives those that were played.
     fn play(
         &self,
@@ -168,11 +149,12 @@ impl Contest<'_> {
         doing: &str,
         executor: &Executor,
     ) -> Result<Vec<Pairing>> {
-        let (mut pairings, sampling) = (Vec::new(), sampling.shared_by(pairs.len()));
+        let mut pairings = Vec::new();
         for (done, &(player, opponent)) in pairs.iter().enumerate() {
             let mut players = vec![self.entrants.players[opponent].clone(); self.seats];
             players[0] = self.entrants.players[player].clone();
-            let (variant, mut sampling) = (Variant { players, ..self.entrants.clone() }, sampling);
+            let variant = Variant { players, ..self.entrants.clone() };
+            let mut sampling = sampling.shared_by(pairs.len());
             if sampling.effort == Effort::Usual {
                 let usual = self.entry.usual_games(&variant.players);
                 sampling.effort = Effort::Games(

@@ -4,15 +4,17 @@ use super::{Contest, Pairing};
 use crate::sim::{Measure, Sums};
 use crate::stats::{Estimate, Field};
 
+/// A player is an index among the entrants, and a place is an index in the field.
 pub struct Standings {
     pub pairings: Vec<Pairing>,
     /// For each player against each other: their pairing, and their place in its list of players.
     places: Vec<Vec<Option<(usize, usize)>>>,
-    /// For each player, the first who plays just as they do: as a rule, themselves.
+    /// For each player, the first who plays exactly as they do. That is usually the same player.
     pub original: Vec<usize>,
     /// The players who are their own original. The field has them in this order.
     pub distinct: Vec<usize>,
     pub field: Field,
+    /// The weight of each place in the equilibrium mix, if it is known.
     pub mix: Option<Vec<f64>>,
     /// The dominant player's hardest opponent, and their share against them on fresh games.
     pub confirmed: Option<(usize, Estimate)>,
@@ -20,7 +22,8 @@ pub struct Standings {
 
 impl Standings {
     pub(super) fn of(contest: &Contest, pairings: Vec<Pairing>) -> Self {
-        let (players, even) = (contest.entrants.players.len(), 1.0 / contest.seats as f64);
+        let players = contest.entrants.players.len();
+        let even = 1.0 / contest.seats as f64;
         let mut places = vec![vec![None; players]; players];
         for (index, pairing) in pairings.iter().enumerate() {
             places[pairing.player][pairing.opponent] = Some((index, 0));
@@ -73,7 +76,7 @@ impl Standings {
         standings
     }
 
-    pub(super) fn pairing(&self, player: usize, opponent: usize) -> Option<&Pairing> {
+    pub fn pairing(&self, player: usize, opponent: usize) -> Option<&Pairing> {
         self.places[player][opponent].map(|(index, _)| &self.pairings[index])
     }
 
@@ -107,7 +110,7 @@ impl Standings {
         }
     }
 
-    /// On the same dice, both had the very same results against every third, and split their own games.
+    /// Whether both had the same results against every other player, and split their own games.
     fn play_alike(&self, one: usize, other: usize) -> bool {
         let record = |player: usize, opponent: usize| -> Option<[Sums; 2]> {
             let (index, place) = self.places[player][opponent]?;
@@ -154,6 +157,21 @@ impl Standings {
             })
             .collect();
         others.contains(&1.0).then(|| self.field.against(self.place(player), &others))
+    }
+
+    /// A player's weight in the equilibrium mix. A copy's weight is counted under its original.
+    pub fn weight(&self, player: usize) -> Option<f64> {
+        Some(if self.original[player] == player {
+            self.mix.as_ref()?[self.place(player)]
+        } else {
+            0.0
+        })
+    }
+
+    /// Of the places that dominate this one, the one that beats it by the most.
+    pub fn strongest_dominator(&self, place: usize) -> Option<usize> {
+        let share = |other: usize| self.field.duels[other][place].value;
+        self.field.dominators(place).into_iter().max_by(|&a, &b| share(a).total_cmp(&share(b)))
     }
 
     /// All players, by rating and then by their share against the rest.

@@ -1,23 +1,26 @@
 //! A comparison, put into charts: differences, a curve for a range, and a heat map for two.
 
-use super::{Axis, Compare, Comparison};
+use super::name;
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{summary, words};
 use crate::game::Value;
 use crate::measure::metric::Metric;
+use crate::study::compare::{Axis, Compare, Comparison};
 
 /// A chart of differences has a row for each variant, up to this many.
 const MAX_ROWS: usize = 40;
 
 /// `headline` says which variant is fairest, if the verdict does.
 pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) -> Vec<Chart> {
-    let (spec, metrics) = (&comparison.spec, comparison.metrics());
+    let spec = &comparison.spec;
+    let metrics = comparison.metrics();
     let setting =
         format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
     let main = if metrics.contains(&Metric::Share) { Metric::Share } else { Metric::FirstSeatEdge };
     let mut charts = Vec::new();
     for (metric, prefix) in [(main, ""), (Metric::Turns, "length-")] {
-        let (title, scale) = (metric.title(spec), metric.scale());
+        let title = metric.title(spec);
+        let scale = metric.scale();
         let [unit, step] = match metric {
             Metric::Share => ["%", "points"],
             Metric::FirstSeatEdge => ["points"; 2],
@@ -101,7 +104,7 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
         if comparison.rows.len() <= MAX_ROWS {
             let row = |variant| {
                 Some((
-                    comparison.name(variant),
+                    name(comparison, variant),
                     comparison.difference(variant, metric)?.scaled(scale),
                 ))
             };
@@ -111,7 +114,7 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
             };
             let from = format!(
                 "Differences from {}, where it is {}, with 95% intervals.",
-                comparison.name(0),
+                name(comparison, 0),
                 metric.level_in_words(comparison.level(0, metric))
             );
             add(

@@ -1,17 +1,19 @@
 //! A comparison, put into tables.
 
-use super::{Comparison, FEW};
+use super::name;
 use crate::catalogue::Change;
 use crate::explain::findings::Table;
 use crate::explain::words;
 use crate::measure::metric::Metric;
+use crate::study::compare::{Comparison, FEW};
 
 /// Events get a column for each variant, up to this many.
 const MAX_EVENT_COLUMNS: usize = FEW / 2 + 1;
 
-/// The levels, the differences, and the events.
+/// The tables of each variant's figures, of their differences, and of the events.
 pub fn of(comparison: &Comparison) -> Vec<Table> {
-    let (spec, variants) = (&comparison.spec, 0..comparison.rows.len());
+    let spec = &comparison.spec;
+    let variants = 0..comparison.rows.len();
     let (events, main): (Vec<Metric>, Vec<Metric>) =
         comparison.metrics().into_iter().partition(|metric| matches!(metric, Metric::Event(_)));
     let headings = |first: String, last: &str| {
@@ -33,14 +35,14 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
             (Metric::Unfairness, level) => words::number(level.map(|level| level.scaled(100.0))),
             (_, level) => metric.level_in_words(level),
         };
-        std::iter::once(comparison.name(variant))
+        std::iter::once(name(comparison, variant))
             .chain(main.iter().map(cell))
             .chain([ranks[variant].clone()])
             .collect()
     });
     let differences = variants.clone().skip(1).map(|variant| {
         let cells = main.iter().map(|&metric| marked(comparison, variant, metric));
-        std::iter::once(comparison.name(variant))
+        std::iter::once(name(comparison, variant))
             .chain(cells)
             .chain([changed(comparison, variant)])
             .collect()
@@ -63,7 +65,7 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
         for columns in variants.skip(1).collect::<Vec<_>>().chunks(MAX_EVENT_COLUMNS - 1) {
             let names = std::iter::once(&0)
                 .chain(columns)
-                .map(|&variant| format!(">{}", comparison.name(variant)));
+                .map(|&variant| format!(">{}", name(comparison, variant)));
             let row = |&event: &Metric| {
                 let start =
                     [event.title(spec).replace('`', ""), words::number(comparison.level(0, event))];
@@ -99,7 +101,7 @@ fn changed(comparison: &Comparison, variant: usize) -> String {
         .map_or(String::new(), |(_, rate)| rate.percent())
 }
 
-pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison<'a>)>) -> Table {
+pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison)>) -> Table {
     let rows = levels.flat_map(|(level, comparison)| {
         comparison.rows.iter().enumerate().map(move |(variant, row)| {
             let [share, draws] =
@@ -111,7 +113,7 @@ pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison<'a>
             };
             vec![
                 level.to_string(),
-                comparison.name(variant),
+                name(comparison, variant),
                 share,
                 draws,
                 fairness,

@@ -1,0 +1,191 @@
+//! The findings of `compare`.
+
+mod charts;
+mod figures;
+mod sentences;
+mod tables;
+
+use serde_json::{Value, json};
+
+use super::readings::{self, StatementWording};
+use super::{Explain, Findings, exact, summary, words};
+use crate::catalogue::{Catalogue, Change};
+use crate::error::Result;
+use crate::measure::data::Place;
+use crate::measure::metric::Metric;
+use crate::study::compare::verdict::JudgedComparison;
+use crate::study::compare::{Compare, CompareResult, CompareStatement, Comparison};
+
+impl Explain for Compare {
+    fn explain(&self, result: CompareResult, catalogue: &Catalogue) -> Result<Findings> {
+        let main = &result.main.comparison;
+        let mut findings = Findings::new("compare", question(self, main), &json(self, &result));
+        add_answer(&mut findings, self, &result);
+        if result.is_partial {
+            findings.partial = true;
+            findings
+                .answer
+                .insert(0, "Partial result: interrupted before every game was played.".into());
+        }
+
+        let usual = result.usual_level.as_ref();
+        let other_levels =
+            result.by_level.iter().map(|(level, judged)| (level, &judged.comparison));
+        findings.data.usual = Place::of(result.usual_level.as_slice());
+        figures::add_data(&mut findings.data, main, usual);
+        for (level, comparison) in other_levels.clone() {
+            figures::add_data(&mut findings.data, comparison, Some(level));
+        }
+        findings.tables = tables::of(main);
+        if let Some(usual) = usual {
+            let levels = std::iter::once((usual, main)).chain(other_levels);
+            findings.tables.insert(2, tables::by_level(levels));
+        }
+        findings.charts = charts::of(self, main, sentences::headline(&result.main));
+        findings.notes.push(sentences::method(self, main));
+        if let Some(tested) = &result.readings {
+            readings::add(&mut findings, tested, |&statement| wording(main, statement));
+        }
+        add_assumptions(&mut findings, self, main, catalogue)?;
+        Ok(findings)
+    }
+}
+
+/// A variant is named by its changes.
+fn name(comparison: &Comparison, variant: usize) -> String {
+    Change::listed(&comparison.rows[variant].changes)
+}
+
+fn question(compare: &Compare, main: &Comparison) -> String {
+    let keys: Vec<String> = compare.axes.iter().map(|axis| format!("`{}`", axis.key)).collect();
+    let among = if main.spec.has_no_decisions {
+        String::new()
+    } else {
+        format!(", {}", summary::level(&compare.variant))
+    };
+    format!(
+        "What does changing {} do to {}{among}?",
+        words::listed(&keys),
+        words::capitalised(&compare.variant.game)
+    )
+}
+
+fn json(compare: &Compare, result: &CompareResult) -> Value {
+    let variant = &compare.variant;
+    let mut all =
+        json!({ "game": variant.game, "rules": variant.rules, "seed": compare.sampling.seed });
+    for (name, value) in figures::json(&result.main.comparison).as_object().into_iter().flatten() {
+        all[name] = value.clone();
+    }
+    let level = |(level, judged): &(Change, JudgedComparison)| {
+        let mut fields = figures::json(&judged.comparison);
+        fields["changes"] = Change::json(std::slice::from_ref(level));
+        fields
+    };
+    all["levels"] = result.by_level.iter().map(level).collect();
+    all
+}
+
+/// Adds the verdict, and a headline if there are several levels of play.
+fn add_answer(findings: &mut Findings, compare: &Compare, result: &CompareResult) {
+    let main = &result.main.comparison;
+    let answer = &mut findings.answer;
+    let setting =
+        result.usual_level.as_ref().map_or(String::new(), |usual| format!("With {usual}: "));
+    answer.extend(sentences::fairness(&result.main).map(|fairness| setting + &fairness));
+    answer.extend(sentences::unfinished(main, &result.unfinished));
+    match &result.ranges {
+        Some(ranges) => answer
+            .extend(ranges.iter().map(|(metric, range)| sentences::range(main, *metric, range))),
+        None => {
+            answer.extend((1..main.rows.len()).map(|variant| sentences::effects(main, variant)))
+        }
+    }
+    answer.extend(sentences::attribution(&result.main));
+    if !compare.variant.has_one_player() && !compare.variant.rotate {
+        answer.push("Seats are fixed, so a seat's edge mixes the strength of its player with that of the seat.".into());
+    }
+    for &axis in &result.idle_axes {
+        let key = &compare.axes[axis].key;
+        answer
+            .push(format!("`{key}` never came into play: its values gave the very same results."));
+    }
+    for (level, judged) in &result.by_level {
+        let verdicts: Vec<String> =
+            sentences::fairness(judged).into_iter().chain(sentences::attribution(judged)).collect();
+        answer.push(format!("With {level}: {}", verdicts.join(" ")));
+        let brief = sentences::headline(judged).unwrap_or("see the report".into());
+        findings
+            .headline
+            .get_or_insert(answer[0].clone())
+            .push_str(&format!(" With {level}: {brief}."));
+    }
+}
+
+/// Adds the notes on the bounds, drafts and rules that were played.
+fn add_assumptions(
+    findings: &mut Findings,
+    compare: &Compare,
+    main: &Comparison,
+    catalogue: &Catalogue,
+) -> Result<()> {
+    let entry = catalogue.game(&compare.variant.game)?;
+    findings.notes.extend(exact::bounds_note(&main.rows[0].figures.bounds));
+    findings.notes.extend(exact::cap_note(main.cap, compare.variant.rules.max_turns()));
+    let set = compare.variant.rules.changes_from(&entry.spec.defaults());
+    let overridden = set.iter().filter(|(key, value)| {
+        compare.axes.iter().any(|axis| axis.key == *key && !axis.values.contains(value))
+    });
+    findings.notes.extend(overridden.map(|(key, value)| {
+        format!("{key}={value} was set, but only its varied values were played.")
+    }));
+    for (name, draft) in &compare.drafts {
+        let command = catalogue.game(&draft.game)?.command("run", draft);
+        findings.notes.push(format!("`{name}` is `{command}`."));
+    }
+    if main.spec.events.len() < entry.spec.events.len() {
+        findings.notes.push("The drafts count different events, so those are not compared. `--json` has each one's.".into());
+    }
+    let replaced = compare.axes.iter().filter(|axis| entry.spec.option(&axis.key).is_ok());
+    let unvaried = replaced.fold(compare.variant.rules.clone(), |rules, axis| {
+        rules.with(&axis.key, entry.spec.defaults().get(&axis.key).clone())
+    });
+    words::rest_on(findings, entry, &unvaried);
+    Ok(())
+}
+
+fn wording(comparison: &Comparison, statement: CompareStatement) -> StatementWording {
+    match statement {
+        CompareStatement::Fairest(variant) => StatementWording {
+            key: "lead of the fairest".into(),
+            heading: "lead of the fairest".into(),
+            scale: Metric::Unfairness.scale(),
+            says: Some(format!("{} is the fairest", sentences::quoted(comparison, variant))),
+        },
+        CompareStatement::Difference { variant, metric, effect } => {
+            let name = sentences::quoted(comparison, variant);
+            let title = metric.title(&comparison.spec);
+            let [rises, falls] = match metric {
+                Metric::Unfairness => ["is less fair".into(), "is fairer".into()],
+                _ => [format!("raises {title}"), format!("lowers {title}")],
+            };
+            let small = sentences::bound(metric, comparison.small(metric));
+            let phrases = [rises, falls, format!("moves {title} by less than {small}")];
+            let changes = comparison.rows[variant].changes.iter();
+            let values =
+                changes.map(|change| change.value.to_string()).collect::<Vec<_>>().join(", ");
+            let key = match metric {
+                Metric::Share => "the first player's share".into(),
+                Metric::Turns => "mean turns".into(),
+                _ => metric.name(&comparison.spec),
+            };
+            StatementWording {
+                key: readings::without_remark(&format!("{key}: {values}")),
+                heading: format!("{title}: {values}"),
+                scale: metric.scale(),
+                says: readings::phrase_for(effect, phrases)
+                    .map(|phrase| format!("{name} {phrase}")),
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The findings of `run`.
+
+use super::readings::{self, StatementWording};
+use super::{Explain, Findings, exact, summary, words};
+use crate::catalogue::{Catalogue, Entry};
+use crate::error::Result;
+use crate::executor::Counted;
+use crate::input::numbers::grouped;
+use crate::measure::figures::{Figures, Notable, Numbered};
+use crate::measure::metric::Metric;
+use crate::measure::sample::Sample;
+use crate::sim::Measure;
+use crate::study::Effort;
+use crate::study::run::{Run, RunResult, SampledVariant, SeatOrPlayer, ShareEdge};
+
+impl Explain for Run {
+    fn explain(&self, result: RunResult, catalogue: &Catalogue) -> Result<Findings> {
+        let entry = catalogue.game(&self.variant.game)?;
+        let SampledVariant { variant, sample, figures, cap } = result.sampled;
+        let mut findings = summary::findings("run", entry, &variant, &figures);
+        findings.counted = Some(Counted {
+            variant: variant.clone(),
+            seed: self.sampling.seed,
+            games: sample.tally.games(),
+        });
+        if let Some(planned) = sample.cut_short_of {
+            findings.partial = true;
+            let played = grouped(sample.tally.games());
+            let planned = grouped(planned);
+            findings.answer.insert(
+                0,
+                format!("Partial result: interrupted after {played} of {planned} games."),
+            );
+        }
+        if sample.exact {
+            findings.answer.insert(0, one_game(&sample));
+        } else {
+            findings.notes.push(method(self, &sample));
+        }
+        findings.notes.extend(worth_a_look(self, entry, &figures));
+        findings.notes.extend(exact::bounds_note(&figures.bounds));
+        findings.notes.extend(exact::cap_note(cap, variant.rules.max_turns()));
+        if let Some(tested) = &result.readings {
+            readings::add(&mut findings, tested, |edge| wording(self, edge));
+        }
+        words::rest_on(&mut findings, entry, &self.variant.rules);
+        Ok(findings)
+    }
+}
+
+fn wording(run: &Run, edge: &ShareEdge) -> StatementWording {
+    let (key, who) = match edge.holder {
+        SeatOrPlayer::Player(player) => {
+            let name = &run.variant.players[player].name;
+            (
+                readings::without_remark(&format!("edge of {}", name.replace('`', ""))),
+                format!("`{name}`"),
+            )
+        }
+        SeatOrPlayer::Seat(seat) => (
+            format!("edge of the {} seat", words::ORDINALS[seat]),
+            format!("the {}", words::seat(seat)),
+        ),
+    };
+    let phrases = ["is ahead", "is behind", "is within a point of even"];
+    StatementWording {
+        key,
+        heading: format!("edge of {} (points)", who.replace('`', "")),
+        scale: Metric::Share.scale(),
+        says: readings::phrase_for(edge.effect, phrases).map(|phrase| format!("{who} {phrase}")),
+    }
+}
+
+fn one_game(sample: &Sample) -> String {
+    let each = if sample.tally.games() > 1 { " for each seating" } else { "" };
+    format!(
+        "No chance comes into play between these players, so there is one distinct game{each}. It says how these players fare, not whether the game is fair."
+    )
+}
+
+fn worth_a_look(run: &Run, entry: &Entry, figures: &Figures) -> Option<String> {
+    let Notable { longest, shortest, unfinished } = figures.notable.as_ref()?;
+    let kinds = [("the longest", longest), ("the shortest", shortest), ("unfinished", unfinished)];
+    let mut games: Vec<(&str, Numbered)> =
+        kinds.into_iter().filter_map(|(kind, game)| Some((kind, (*game)?))).collect();
+    games.dedup_by_key(|(_, game)| game.number);
+    let named = |(kind, game): &(&str, Numbered)| {
+        format!("game {} ({kind}, {})", game.number, words::counted(game.turns.into(), "turn"))
+    };
+    let command = entry.replay_command(&run.variant, run.sampling.seed, games.first()?.1.number);
+    Some(format!(
+        "Worth a look: {}. `{command}` tells the first of those.",
+        words::listed(&games.iter().map(named).collect::<Vec<_>>())
+    ))
+}
+
+fn method(run: &Run, sample: &Sample) -> String {
+    let (games, rotation) = (sample.tally.games(), sample.tally.rotation);
+    let mut note =
+        format!("From {} with seed {}", words::counted(games, "game"), run.sampling.seed.0);
+    if rotation.games > 1 {
+        note.push_str(", in which the players take each seat in turn on the same dice");
+    }
+    match run.sampling.effort {
+        Effort::Games(asked) if asked < games => {
+            note.push_str(&format!(" ({} rounded up to whole rotations)", grouped(asked)));
+        }
+        Effort::Precision(_) if sample.count(Measure::Finished) == 0 => {
+            note.push_str("; none finished, so the precision was given up");
+        }
+        _ => {}
+    }
+    note + ". Brackets give the range that holds the true figure, with 95% confidence."
+}
