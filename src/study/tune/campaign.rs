@@ -1,8 +1,8 @@
 //! Searches for rules that meet the targets, and confirms the finalists.
 
 use super::goal::HOPELESS;
-use super::rules::{Candidate, TuneRules, Tuner};
 use super::search::search;
+use super::tuner::{Candidate, TuneRules, Tuner};
 use super::verdict;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;

@@ -3,18 +3,18 @@
 mod adapt;
 mod campaign;
 mod goal;
-mod rules;
 mod search;
 mod space;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod tuner;
 mod verdict;
 
 pub use goal::{Goal, metrics};
-pub use rules::TuneRules;
 pub use space::Space;
 pub use strategy::TuneStrategy;
+pub use tuner::TuneRules;
 
 /// The findings show this many of the best.
 const SHOWN: usize = 3;

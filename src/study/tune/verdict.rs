@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::goal::SKILL;
-use super::rules::{Candidate, Tuner};
 use super::search::Found;
 use super::space::Space;
+use super::tuner::{Candidate, Tuner};
 use crate::catalogue::Change;
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
