@@ -5,10 +5,13 @@ mod claims;
 mod compare;
 pub mod exact;
 pub mod findings;
+mod games;
 pub mod readings;
+mod replay;
 mod run;
 mod solve;
 pub mod summary;
+mod test;
 mod tournament;
 pub mod words;
 

@@ -1,16 +1,11 @@
-//! `replay`: one game of a run, told turn by turn.
+//! `replay`: one game of a run, recorded turn by turn.
 
-use serde_json::json;
-
-use super::exact;
-use crate::catalogue::Variant;
+use super::{Study, exact};
+use crate::catalogue::{Bounds, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::explain::findings::Passage;
-use crate::explain::{Answer, Findings, words};
 use crate::failure::caught;
-use crate::game::Seat;
-use crate::measure::figures::bounds_json;
+use crate::game::Picture;
 use crate::sim::{Played, Seed};
 
 pub struct Replay {
@@ -20,15 +15,32 @@ pub struct Replay {
     pub number: u64,
 }
 
-impl Answer for Replay {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
+pub struct ReplayedGame {
+    /// The variant as it was played, which is within `bounds` if a player needs the solver.
+    pub variant: Variant,
+    pub bounds: Bounds,
+    pub played: Played,
+    /// The game's own narration of each turn.
+    pub turns: Vec<Vec<String>>,
+    /// The position at the start, and then after each turn that ended.
+    pub pictures: Vec<Option<Picture>>,
+    /// How often each of the game's events happened.
+    pub event_counts: Vec<u64>,
+    /// The error that cut the game short.
+    pub failure: Option<Error>,
+}
+
+impl Study for Replay {
+    type Result = ReplayedGame;
+
+    fn run(&self, executor: &Executor) -> Result<ReplayedGame> {
         let entry = executor.entry(&self.variant)?;
         let (variant, bounds) = entry.playable(&self.variant);
         executor.progress.stage("Playing", None);
         let table =
             executor.seat(&variant).map_err(|error| exact::refusal(entry, &self.variant, error))?;
-        let (mut sitting, mut counts) =
-            (table.sit(self.seed, self.number), vec![0u64; entry.spec.events.len()]);
+        let mut sitting = table.sit(self.seed, self.number);
+        let mut event_counts = vec![0u64; entry.spec.events.len()];
         let mut turns: Vec<Vec<String>> = vec![Vec::new()];
         let mut pictures = vec![sitting.picture()];
         let mut failure = None;
@@ -47,7 +59,9 @@ impl Answer for Replay {
                     break Played { outcome: None, turns: turns.len() as u32 - 1 };
                 }
             };
-            told.events.iter().for_each(|&(event, times)| counts[event.0] += u64::from(times));
+            told.events
+                .iter()
+                .for_each(|&(event, times)| event_counts[event.0] += u64::from(times));
             turns.last_mut().expect("a turn is open").extend(told.sentences);
             if told.ends_turn {
                 turns.push(Vec::new());
@@ -55,62 +69,7 @@ impl Answer for Replay {
             }
         };
         turns.pop_if(|turn| turn.is_empty());
-
-        let (rotation, seats) = (variant.rotation(), Seat::all(variant.players.len()));
-        let name = |seat| {
-            variant.players[rotation.player_at(seat, rotation.place_of(self.number).1)]
-                .name
-                .as_str()
-        };
-        let events: serde_json::Map<_, _> = entry
-            .spec
-            .events
-            .iter()
-            .zip(counts)
-            .map(|(event, count)| (event.name.clone(), count.into()))
-            .collect();
-        let figures = json!({
-            "game": variant.game, "rules": variant.rules, "bounds": bounds_json(&bounds), "seed": self.seed, "number": self.number,
-            "seating": seats.clone().map(name).collect::<Vec<_>>(),
-            "winners": played.outcome.map(|outcome| outcome.winners.iter().map(Seat::index).collect::<Vec<_>>()),
-            "turns": played.turns, "events": events, "story": turns,
-        });
-        let question = format!(
-            "What happens in game {} of {}, with seed {}?",
-            self.number,
-            words::capitalised(&variant.game),
-            self.seed.0
-        );
-        let mut findings = Findings::new("replay", question, &figures);
-        findings.answer.push(match failure {
-            Some(_) => format!("It fails in turn {}.", played.turns + 1),
-            None => words::result(played, variant.players.len()),
-        });
-        findings.failure = failure;
-        if !entry.spec.has_no_decisions {
-            findings.answer.push(format!(
-                "{}.",
-                words::listed(
-                    &seats.map(|seat| format!("{seat} is `{}`", name(seat))).collect::<Vec<_>>()
-                )
-            ));
-        }
-        let mut pictures = pictures.into_iter();
-        let start = pictures.next().flatten().map(|start| Passage {
-            heading: "At the start".into(),
-            sentences: vec![start.caption.clone()],
-            picture: Some(start),
-        });
-        let passage = |(index, sentences)| Passage {
-            heading: format!("Turn {}", index + 1),
-            sentences,
-            picture: pictures.next().flatten(),
-        };
-        findings.story =
-            start.into_iter().chain(turns.into_iter().enumerate().map(passage)).collect();
-        findings.notes.extend(crate::explain::exact::bounds_note(&bounds));
-        words::rest_on(&mut findings, entry, &self.variant.rules);
-        Ok(findings)
+        Ok(ReplayedGame { variant, bounds, played, turns, pictures, event_counts, failure })
     }
 }
 

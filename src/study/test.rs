@@ -1,141 +1,120 @@
 //! `test`: does this game keep the engine's rules?
 
-use serde_json::json;
+use std::collections::BTreeSet;
 
-use crate::catalogue::conformance;
+use super::Study;
+use crate::catalogue::{Variant, conformance};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
-use crate::explain::{Answer, Findings, words};
 use crate::failure::caught;
 use crate::sim::{Measure, Seed, Sheet, Tally};
 
-/// At each table: under the default rules, and under each other set.
-const GAMES: [u64; 2] = [20, 1];
+/// The games that are checked at each table under the default rules.
+const DEFAULT_RULES_GAMES: u64 = 20;
+/// The games that are checked at each table under every other set of rules.
+const OTHER_RULES_GAMES: u64 = 1;
 
-/// Games for counting events, as a part of the usual number.
+/// Events are counted over one part in this many of the usual games.
 const COUNTING_PART: u64 = 100;
-
-const MAX_SHOWN: usize = 5;
 
 pub struct Test {
     pub game: String,
 }
 
-impl Answer for Test {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
+pub struct TestResult {
+    pub rule_sets: usize,
+    /// The games that passed every check.
+    pub checked_games: u64,
+    /// Each problem is listed once, with the first game that showed it.
+    pub problems: Vec<RuleViolation>,
+    /// The games under the default rules in which events and endings were counted.
+    pub counted_games: u64,
+    pub unfinished_games: u64,
+    /// The indices of the events that happened in none of the counted games.
+    pub unseen_events: Vec<usize>,
+}
+
+/// A break of the engine's rules, and the game of the usual seed that shows it.
+pub struct RuleViolation {
+    pub error: Error,
+    pub variant: Variant,
+    pub game_number: u64,
+}
+
+impl Study for Test {
+    type Result = TestResult;
+
+    fn run(&self, executor: &Executor) -> Result<TestResult> {
         let entry = executor.catalogue.unvouched(&self.game)?;
-        let (rule_sets, spec) = (conformance::rule_sets(entry), &entry.spec);
-        let (mut problems, mut tallies, mut games): (Vec<(Error, String)>, Vec<Tally>, u64) =
-            Default::default();
+        let spec = &entry.spec;
+        let rule_sets = conformance::rule_sets(entry);
+        let mut problems = Vec::new();
+        let mut tallies = Vec::new();
+        let mut checked_games = 0;
         executor.progress.stage("Testing", Some(rule_sets.len() as u64));
         for (index, rules) in rule_sets.iter().enumerate() {
+            let is_default = index == 0;
+            let games = if is_default { DEFAULT_RULES_GAMES } else { OTHER_RULES_GAMES };
             for variant in conformance::tables(entry, rules) {
                 executor.go_on()?;
-                let mut number = 0;
+                let mut game_number = 0;
                 let mut examine = || {
-                    let (table, rotation) = (executor.seat(&variant)?, variant.rotation());
-                    while number < GAMES[index.min(1)] {
-                        conformance::examine(table.as_ref(), rotation, number)?;
-                        (number, games) = (number + 1, games + 1);
+                    let table = executor.seat(&variant)?;
+                    let rotation = variant.rotation();
+                    while game_number < games {
+                        conformance::examine(table.as_ref(), rotation, game_number)?;
+                        game_number += 1;
+                        checked_games += 1;
                     }
                     Ok(table)
                 };
                 match caught(&mut examine).and_then(|examined| examined) {
-                    Ok(table) if index == 0 => {
-                        let (mut sheet, mut tally) =
-                            (Sheet::default(), Tally::new(variant.rotation(), spec.events.len()));
-                        match caught(|| {
-                            table.play(
-                                Seed::USUAL,
-                                0..spec.default_games.div_ceil(COUNTING_PART),
-                                &mut sheet,
-                            )
-                        }) {
+                    Ok(table) if is_default => {
+                        let mut sheet = Sheet::default();
+                        let mut tally = Tally::new(variant.rotation(), spec.events.len());
+                        let numbers = 0..spec.default_games.div_ceil(COUNTING_PART);
+                        match caught(|| table.play(Seed::USUAL, numbers, &mut sheet)) {
                             Ok(()) => tally.add(&sheet, &mut Vec::new()),
-                            Err(error) => problems.push((
-                                error,
-                                entry.replay_command(&variant, Seed::USUAL, sheet.latest_game()),
-                            )),
+                            Err(error) => {
+                                let game_number = sheet.latest_game();
+                                problems.push(RuleViolation { error, variant, game_number });
+                            }
                         }
                         tallies.push(tally);
                     }
                     Ok(_) => {}
-                    Err(error) => {
-                        problems.push((error, entry.replay_command(&variant, Seed::USUAL, number)))
-                    }
+                    Err(error) => problems.push(RuleViolation { error, variant, game_number }),
                 }
             }
             executor.go_on()?;
             executor.progress.advance(1);
             // What is wrong under the defaults would only show again under every other set.
-            if index == 0 && !problems.is_empty() {
+            if is_default && !problems.is_empty() {
                 break;
             }
         }
-        let gist = |error: &Error| {
-            (error.cause.replace(|letter: char| letter.is_ascii_digit(), ""), error.place.clone())
-        };
-        let problems: Vec<_> = problems
-            .iter()
-            .enumerate()
-            .filter(|(place, (error, _))| {
-                problems[..*place].iter().all(|(earlier, _)| gist(earlier) != gist(error))
-            })
-            .map(|(_, problem)| problem)
-            .collect();
 
         let total = |measure| tallies.iter().map(|tally| tally.sums(measure).sum).sum::<u128>();
-        let silent: Vec<String> = spec
-            .events
-            .iter()
-            .enumerate()
-            .filter(|&(event, _)| total(Measure::Event(event)) == 0)
-            .map(|(_, event)| format!("`{}`", event.name))
-            .collect();
-        let (counted, finished) =
-            (tallies.iter().map(Tally::games).sum::<u64>(), total(Measure::Finished) as u64);
-        let listed: Vec<_> = problems
-            .iter()
-            .map(|(error, command)| json!({ "problem": error.to_string(), "command": command }))
-            .collect();
-        let mut findings = Findings::new(
-            "test",
-            format!("Does {} keep the engine's rules?", words::capitalised(&spec.name)),
-            &json!({ "game": spec.name, "games": games, "problems": listed }),
-        );
-        if problems.is_empty() {
-            let sets = words::counted(rule_sets.len() as u64, "set");
-            findings.answer.push(format!("Yes, in {} under {sets} of options: every move was legal, every turn ended, nothing hidden was seen, and the same dice gave the same game.", words::counted(games, "game")));
-            findings.answer.extend((!silent.is_empty()).then(|| {
-                format!(
-                    "Under the default rules, {} never happened in {}.",
-                    words::listed(&silent),
-                    words::counted(counted, "game")
-                )
-            }));
-            findings.answer.extend((finished < counted).then(|| {
-                format!(
-                    "{} of {} reached `max_turns` with no result.",
-                    counted - finished,
-                    words::counted(counted, "game")
-                )
-            }));
-            findings.notes.push("This does not show that the rules are the ones that you meant. Read a `replay` for that.".into());
-        } else {
-            findings.exit_code = 4;
-            findings
-                .answer
-                .push(format!("No: it has {}.", words::counted(problems.len() as u64, "problem")));
-            findings.answer.extend(problems.iter().take(MAX_SHOWN).map(|(error, command)| {
-                format!(
-                    "\n{}\n  = `{command}` plays that game.",
-                    words::capitalised(&error.to_string())
-                )
-            }));
-            if problems.iter().any(|(_, command)| command.contains("--set")) {
-                findings.notes.push("Each option is tried at both ends of its range. If a value makes no sense, narrow its `min` or `max`.".into());
-            }
-        }
-        Ok(findings)
+        let counted_games: u64 = tallies.iter().map(Tally::games).sum();
+        Ok(TestResult {
+            rule_sets: rule_sets.len(),
+            checked_games,
+            problems: without_repeats(problems),
+            counted_games,
+            unfinished_games: counted_games - total(Measure::Finished) as u64,
+            unseen_events: (0..spec.events.len())
+                .filter(|&event| total(Measure::Event(event)) == 0)
+                .collect(),
+        })
     }
+}
+
+/// Two problems are the same if they arise at one place and differ only in their numbers.
+fn without_repeats(mut problems: Vec<RuleViolation>) -> Vec<RuleViolation> {
+    let mut seen = BTreeSet::new();
+    problems.retain(|RuleViolation { error, .. }| {
+        let cause = error.cause.replace(|letter: char| letter.is_ascii_digit(), "");
+        seen.insert((cause, error.place.clone()))
+    });
+    problems
 }

@@ -1,0 +1,153 @@
+//! The catalogue's games, with their options, strategies and assumptions, as tables and JSON.
+
+use serde_json::{Value, json};
+
+use super::findings::Table;
+use super::{Explain, Findings, words};
+use crate::catalogue::{Catalogue, Entry, general_players};
+use crate::error::Result;
+use crate::game::{OptionSpec, Role};
+use crate::input::names;
+use crate::sim::Question;
+use crate::strategy::StrategySpec;
+use crate::study::games::{Games, GamesResult};
+
+impl Explain for Games {
+    fn explain(&self, result: GamesResult, catalogue: &Catalogue) -> Result<Findings> {
+        let Some(game) = &self.game else { return Ok(all_games(catalogue.entries())) };
+        let mut findings = one_game(catalogue.game(game)?);
+        if let Some(example) = result.example {
+            add_example(&mut findings, example);
+        }
+        Ok(findings)
+    }
+}
+
+fn all_games(entries: &[Entry]) -> Findings {
+    let games: Vec<Value> = entries.iter().map(game_json).collect();
+    let mut findings =
+        Findings::new("games", "Which games are there?".into(), &json!({ "games": games }));
+    let row = |entry: &Entry| vec![entry.spec.name.clone(), seats(entry), entry.spec.about.clone()];
+    findings.tables.push(Table::new(&["game", "seats", "about"], entries.iter().map(row)));
+    findings
+        .notes
+        .push("`playtest games GAME` lists a game's options, strategies and assumptions.".into());
+    findings
+}
+
+fn add_example(findings: &mut Findings, example: Question) {
+    let (view, moves) = example.as_json;
+    let shown = |data: &Value| names::shortened(&data.to_string(), 300);
+    let fields = view
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, field)| vec![format!("view.{name}"), shown(field)]);
+    findings.tables.push(Table::new(
+        &["a script or bot gets", "for example"],
+        fields.chain([vec!["moves".into(), shown(&moves)]]),
+    ));
+    findings.insert("example", json!({ "view": view, "moves": moves }));
+}
+
+fn seats(entry: &Entry) -> String {
+    match entry.spec.seats {
+        (fewest, most) if fewest < most => format!("{fewest} to {most}"),
+        (seats, _) => seats.to_string(),
+    }
+}
+
+fn strategies(entry: &Entry) -> Vec<StrategySpec> {
+    let mut strategies = [entry.strategies.clone(), general_players()].concat();
+    strategies
+        .retain(|strategy| !entry.spec.has_no_decisions || strategy.name == entry.default_player());
+    strategies
+}
+
+fn one_game(entry: &Entry) -> Findings {
+    let spec = &entry.spec;
+    let question = format!("{}, for {} players", words::capitalised(&spec.name), seats(entry));
+    let mut findings = Findings::new("games", question, &game_json(entry));
+    findings.answer.push(format!("{}.", spec.about));
+    findings.answer.extend(spec.has_no_decisions.then(|| words::no_decisions(entry)));
+    let options = |heading: &str, options: Vec<&OptionSpec>| {
+        let row = |option: &&OptionSpec| {
+            vec![
+                option.name.clone(),
+                option.default.to_string(),
+                option.kind.to_string(),
+                option.about.clone(),
+            ]
+        };
+        Table::new(&[heading, "default", "takes", "meaning"], options.iter().map(row))
+    };
+    let with_role =
+        |is: fn(&Role) -> bool| spec.options.iter().filter(|option| is(&option.role)).collect();
+    let strategy_rows = strategies(entry).into_iter().flat_map(|strategy| {
+        let default = if strategy.name == entry.default_player() { " (the default)" } else { "" };
+        let parameters = strategy.parameters.into_iter().map(|parameter| {
+            vec![
+                format!("  {}={}", parameter.name, parameter.default),
+                format!("{}: {}", parameter.about, parameter.kind),
+            ]
+        });
+        std::iter::once(vec![strategy.name, format!("{}{default}", strategy.about)])
+            .chain(parameters)
+    });
+    let items = spec
+        .items
+        .iter()
+        .map(|item| vec![item.name.clone(), item.aliases.join(", "), item.price.clone()]);
+    let events = spec.events.iter().map(|event| vec![event.name.clone(), event.about.clone()]);
+    findings.tables = vec![
+        options("option (--set)", with_role(|role| *role == Role::Rule)),
+        options("reading (--set)", with_role(|role| matches!(role, Role::Reading(_)))),
+        options("estimate (--set)", with_role(|role| matches!(role, Role::Estimate(_)))),
+        Table::new(&["strategy (-p)", "policy"], strategy_rows),
+        options("for any player (-p NAME:KEY=VALUE)", spec.traits.iter().collect()),
+        Table::new(&["item (worth, ban=)", "also called", "price"], items),
+        Table::new(&["event", "counts"], events),
+    ];
+    findings.tables.retain(|table| !table.rows.is_empty());
+    if spec.options.iter().any(|option| option.role != Role::Rule) {
+        findings
+            .notes
+            .push("A reading settles a point that the published rules leave open.".into());
+    }
+    findings
+        .notes
+        .extend(spec.assumptions.iter().map(|assumption| format!("We assume: {assumption}")));
+    findings.notes.extend(spec.caveat.clone());
+    findings
+}
+
+fn game_json(entry: &Entry) -> Value {
+    let options = |options: &[OptionSpec]| -> Vec<Value> {
+        let option = |option: &OptionSpec| {
+            json!({
+                "name": option.name, "about": option.about, "default": option.default, "takes": option.kind,
+                "reading": matches!(option.role, Role::Reading(_)), "other_readings": option.plausible().skip(1).collect::<Vec<_>>(),
+            })
+        };
+        options.iter().map(option).collect()
+    };
+    let spec = &entry.spec;
+    json!({
+        "game": spec.name,
+        "about": spec.about,
+        "seats": { "min": spec.seats.0, "max": spec.seats.1 },
+        "options": options(&spec.options),
+        "traits": options(&spec.traits),
+        "decisions": !spec.has_no_decisions,
+        "default_player": entry.default_player(),
+        "strategies": strategies(entry).iter().map(|strategy| {
+            json!({ "name": strategy.name, "about": strategy.about, "parameters": options(&strategy.parameters) })
+        }).collect::<Vec<_>>(),
+        "items": spec.items.iter().map(|item| {
+            json!({ "name": item.name, "aliases": item.aliases, "price_option": item.price })
+        }).collect::<Vec<_>>(),
+        "events": spec.events.iter().map(|event| json!({ "name": event.name, "about": event.about })).collect::<Vec<_>>(),
+        "assumptions": spec.assumptions,
+        "caveat": spec.caveat,
+    })
+}

@@ -1,0 +1,77 @@
+//! A replayed game, told as a story.
+
+use serde_json::json;
+
+use super::findings::Passage;
+use super::{Explain, Findings, exact, words};
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::game::{Picture, Seat};
+use crate::measure::figures::bounds_json;
+use crate::study::replay::{Replay, ReplayedGame};
+
+impl Explain for Replay {
+    fn explain(&self, game: ReplayedGame, catalogue: &Catalogue) -> Result<Findings> {
+        let ReplayedGame { variant, bounds, played, turns, pictures, event_counts, failure } = game;
+        let entry = catalogue.game(&self.variant.game)?;
+        let rotation = variant.rotation();
+        let seats = Seat::all(variant.players.len());
+        let name = |seat| {
+            variant.players[rotation.player_at(seat, rotation.place_of(self.number).1)]
+                .name
+                .as_str()
+        };
+        let events: serde_json::Map<_, _> = entry
+            .spec
+            .events
+            .iter()
+            .zip(event_counts)
+            .map(|(event, count)| (event.name.clone(), count.into()))
+            .collect();
+        let figures = json!({
+            "game": variant.game, "rules": variant.rules, "bounds": bounds_json(&bounds), "seed": self.seed, "number": self.number,
+            "seating": seats.clone().map(name).collect::<Vec<_>>(),
+            "winners": played.outcome.map(|outcome| outcome.winners.iter().map(Seat::index).collect::<Vec<_>>()),
+            "turns": played.turns, "events": events, "story": turns,
+        });
+        let question = format!(
+            "What happens in game {} of {}, with seed {}?",
+            self.number,
+            words::capitalised(&variant.game),
+            self.seed.0
+        );
+        let mut findings = Findings::new("replay", question, &figures);
+        findings.answer.push(match failure {
+            Some(_) => format!("It fails in turn {}.", played.turns + 1),
+            None => words::result(played, variant.players.len()),
+        });
+        findings.failure = failure;
+        if !entry.spec.has_no_decisions {
+            findings.answer.push(format!(
+                "{}.",
+                words::listed(
+                    &seats.map(|seat| format!("{seat} is `{}`", name(seat))).collect::<Vec<_>>()
+                )
+            ));
+        }
+        findings.story = story(turns, pictures);
+        findings.notes.extend(exact::bounds_note(&bounds));
+        words::rest_on(&mut findings, entry, &self.variant.rules);
+        Ok(findings)
+    }
+}
+
+fn story(turns: Vec<Vec<String>>, pictures: Vec<Option<Picture>>) -> Vec<Passage> {
+    let mut pictures = pictures.into_iter();
+    let start = pictures.next().flatten().map(|start| Passage {
+        heading: "At the start".into(),
+        sentences: vec![start.caption.clone()],
+        picture: Some(start),
+    });
+    let passage = |(index, sentences)| Passage {
+        heading: format!("Turn {}", index + 1),
+        sentences,
+        picture: pictures.next().flatten(),
+    };
+    start.into_iter().chain(turns.into_iter().enumerate().map(passage)).collect()
+}
