@@ -13,7 +13,9 @@ mod solve;
 pub mod summary;
 mod test;
 mod tournament;
+mod tune;
 pub mod words;
+mod worth;
 
 pub use findings::Findings;
 

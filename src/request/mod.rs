@@ -5,6 +5,8 @@ mod compare;
 mod metrics;
 mod studies;
 mod tournament;
+pub mod tune;
+mod worth;
 
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};

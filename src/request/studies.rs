@@ -6,7 +6,7 @@ use crate::explain::Answer;
 use crate::game::Settings;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-use crate::study::worth::{self, Level, Thresholds};
+use crate::study::worth::{self, PlayLevel, Thresholds};
 use crate::study::{MAX_GAMES, Sampling, claims, compare, replay, run, solve, tournament};
 use crate::study::{audit, tune};
 
@@ -106,10 +106,11 @@ impl Request {
             .as_ref()
             .expect("`worth` has its item")
             .read(|item| entry.spec.item(item))?;
-        let prices = given(&self.prices, |typed| worth::prices(entry, &rules, item, Some(typed)))?;
+        let prices =
+            given(&self.prices, |typed| super::worth::parse_prices(entry, &rules, item, typed))?;
         Ok(worth::Worth {
             game: entry.spec.name.clone(),
-            prices: prices.map_or_else(|| worth::prices(entry, &rules, item, None), Ok)?,
+            prices: prices.map_or_else(|| worth::usual_prices(entry, &rules, item), Ok)?,
             rules,
             item,
             thresholds: Thresholds {
@@ -126,9 +127,9 @@ impl Request {
         })
     }
 
-    fn level(&self) -> Result<Option<Level>> {
+    fn level(&self) -> Result<Option<PlayLevel>> {
         given(&self.level, |typed| {
-            Ok([Level::Best, Level::Simple]
+            Ok([PlayLevel::Best, PlayLevel::Simple]
                 [names::find(typed, ["best", "simple"], "there is no level")?])
         })
     }
@@ -191,7 +192,7 @@ impl Request {
                 });
             }
             let space = tune::Space::new(
-                axes(&|typed| tune::TuneStrategy::axis(entry, &strategy, typed))?,
+                axes(&|typed| super::tune::parse_parameter_axis(entry, &strategy, typed))?,
                 |key| strategy.parameters().get(key).clone(),
             )?;
             let field = if self.players.is_empty() {
@@ -222,13 +223,13 @@ impl Request {
         let goals: Vec<_> = self
             .targets
             .iter()
-            .map(|target| target.read(|typed| tune::Goal::parse(&entry.spec, typed)))
+            .map(|target| target.read(|typed| super::tune::parse_goal(&entry.spec, typed)))
             .collect::<Result<_>>()?;
         if goals.is_empty() {
             return Err(Error::input("`tune` needs a target").fix("give one such as `--target first_seat_share=48%..52%`, or name a `--strategy` to tune."));
         }
         let (level, players) = (self.level()?, self.simple_players(entry, "use `--level best`.")?);
-        if level == Some(Level::Best) && !players.is_empty() {
+        if level == Some(PlayLevel::Best) && !players.is_empty() {
             return Err(Error::input(
                 "`-p` names the players of simple play, and best play is asked for",
             )

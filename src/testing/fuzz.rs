@@ -7,7 +7,7 @@ use super::{Desk, assert_says, seeded, try_ask};
 use crate::catalogue::{Catalogue, Player, conformance};
 use crate::executor::Shard;
 use crate::input::numbers;
-use crate::study::tune::Goal;
+use crate::request::tune::parse_goal;
 
 const PIECES: [&str; 44] = [
     "raider",
@@ -95,7 +95,7 @@ proptest! {
         rest in nonsense(),
     ) {
         let catalogue = Catalogue::built_in();
-        match Goal::parse(&catalogue.game("accumulation").unwrap().spec, &format!("{metric}{rest}")) {
+        match parse_goal(&catalogue.game("accumulation").unwrap().spec, &format!("{metric}{rest}")) {
             Ok(goal) => prop_assert!(goal.range.ends().0 <= goal.range.ends().1),
             Err(error) => prop_assert!(!error.to_string().contains('\u{1b}'), "{error:?}"),
         }

@@ -39,7 +39,8 @@ pub fn adapted<'a>(
     players: &'a [Player],
     sampling: Sampling,
 ) -> Result<&'a Player> {
-    let (mut holder, usual) = (&players[0], entry.usual_games(players));
+    let mut holder = &players[0];
+    let usual = entry.usual_games(players);
     for takeover in (0..TAKEOVERS).filter(|_| players.len() > 1 && !entry.spec.has_no_decisions) {
         let share = |player: &Player, round: usize| {
             let variant =

@@ -1,24 +1,23 @@
 //! A range that tuned rules must bring a figure into.
 
-use crate::error::{Error, Result};
 use crate::game::GameSpec;
-use crate::input::names::{self, quote};
 use crate::measure::bounds::Range;
 use crate::measure::data;
 use crate::stats::Estimate;
 
 pub const SKILL: &str = "skill";
 const WORTH: &str = "worth.";
-/// By how much a figure misses if it cannot be measured at all.
+/// The miss of a figure that cannot be measured at all.
 pub const HOPELESS: f64 = 1e6;
 
 #[derive(Debug, Clone)]
-pub struct Goal {
+pub struct TuneGoal {
     pub metric: String,
     pub range: Range,
 }
 
-/// Those of one table of players, each item's worth, and the reward for skill.
+/// The metrics that a goal can name: those of one table of players,
+/// each item's worth, and the reward for skill.
 pub fn metrics(spec: &GameSpec) -> Vec<String> {
     let of_a_table = data::of_a_table(spec)
         .into_iter()
@@ -29,28 +28,7 @@ pub fn metrics(spec: &GameSpec) -> Vec<String> {
         .collect()
 }
 
-impl Goal {
-    /// From `METRIC=LOW..HIGH`, where either end may be left out.
-    pub fn parse(spec: &GameSpec, typed: &str) -> Result<Self> {
-        let (name, range) = names::assignment(typed)?;
-        let metrics = metrics(spec);
-        let metric = metrics
-            [names::find(name, metrics.iter().map(String::as_str), "`tune` has no metric")?]
-        .clone();
-        let ends = range.split_once("..").filter(|(_, high)| !high.starts_with('.'));
-        let (low, high) = ends.ok_or_else(|| {
-            Error::input(format!("{} is not a range", quote(range)))
-                .fix("write it as 48%..52%, or leave one end open, as in ..5%.")
-        })?;
-        let end = |typed: &str| {
-            Some(typed.trim())
-                .filter(|typed| !typed.is_empty())
-                .map(|typed| Range::end(&metric, typed))
-                .transpose()
-        };
-        Ok(Self { range: Range::new(end(low)?, end(high)?)?, metric })
-    }
-
+impl TuneGoal {
     /// The item whose worth this is about.
     pub fn item(&self, spec: &GameSpec) -> Option<usize> {
         spec.item(self.metric.strip_prefix(WORTH)?).ok()

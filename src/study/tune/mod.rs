@@ -1,20 +1,22 @@
 //! `tune`: which numbers should I change?
 
 mod adapt;
-mod campaign;
+mod candidate;
 mod goal;
+mod rules;
 mod search;
 mod space;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod tuner;
-mod verdict;
 
-pub use goal::{Goal, metrics};
+pub use candidate::{RulesCandidate, SideEffect};
+pub use goal::{SKILL, TuneGoal, metrics};
+pub use rules::{NoBestPlay, TuneRules, TunedRules};
+pub use search::SearchResult;
 pub use space::Space;
-pub use strategy::TuneStrategy;
-pub use tuner::TuneRules;
+pub use strategy::{RangeEnd, StrategyCandidate, StrategyGain, TuneStrategy, TunedStrategy};
 
-/// The findings show this many of the best.
-const SHOWN: usize = 3;
+/// A result keeps this many of the best candidates.
+const KEPT: usize = 3;

@@ -5,13 +5,13 @@ use crate::error::{Error, Result};
 use crate::game::{Chance, Sampler, Value};
 use crate::study::compare::Axis;
 
-/// For each axis, the place of one of its values.
-pub type Point = Vec<usize>;
+/// For each axis, the index of one of its values.
+pub type GridPoint = Vec<usize>;
 
 pub struct Space {
     /// Numbers are in rising order, so that neighbours are alike.
     pub axes: Vec<Axis>,
-    /// For each axis. It need not be among the values to try.
+    /// Today's value on each axis. It need not be among the values to try.
     today: Vec<Value>,
 }
 
@@ -27,13 +27,13 @@ impl Space {
         Ok(Self { today: axes.iter().map(|axis| today(&axis.key)).collect(), axes })
     }
 
-    /// It stops counting at `u64::MAX`.
+    /// The number of candidates, which saturates at `u64::MAX`.
     pub fn size(&self) -> u64 {
         self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis.values.len() as u64))
     }
 
-    /// Those that differ from today.
-    pub fn changes(&self, point: &Point) -> Vec<Change> {
+    /// The point's values that differ from today's.
+    pub fn changes(&self, point: &GridPoint) -> Vec<Change> {
         let values = self.axes.iter().zip(point).map(|(axis, &place)| (axis, &axis.values[place]));
         let changed = values.zip(&self.today).filter(|((_, value), today)| value != today);
         changed
@@ -43,7 +43,8 @@ impl Space {
 
     /// A number's move counts as a part of its range, and any other change as a whole range.
     fn moved(&self, axis: usize, place: usize) -> f64 {
-        let (values, today) = (&self.axes[axis].values, &self.today[axis]);
+        let values = &self.axes[axis].values;
+        let today = &self.today[axis];
         let numbers = values.iter().chain([today]).filter_map(Value::number);
         let span = numbers.clone().fold(f64::MIN, f64::max) - numbers.fold(f64::MAX, f64::min);
         match values[place].number().zip(today.number()) {
@@ -54,12 +55,12 @@ impl Space {
     }
 
     /// The size of the change from today. Among equals, the one with fewer changes is smaller.
-    pub fn distance(&self, point: &Point) -> f64 {
+    pub fn distance(&self, point: &GridPoint) -> f64 {
         let moves = point.iter().enumerate().map(|(axis, &place)| self.moved(axis, place));
         moves.map(|moved| if moved > 0.0 { moved + 1e-9 } else { 0.0 }).sum()
     }
 
-    pub fn nearest_to_today(&self) -> Point {
+    pub fn nearest_to_today(&self) -> GridPoint {
         let nearest = |(axis, Axis { values, .. }): (usize, &Axis)| {
             let moves = (0..values.len()).map(|place| (place, self.moved(axis, place)));
             moves.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
@@ -67,9 +68,9 @@ impl Space {
         self.axes.iter().enumerate().map(nearest).collect()
     }
 
-    /// Nearest to today first. Only for a small space.
-    pub fn all(&self) -> Vec<Point> {
-        let longer = |points: Vec<Point>, axis: &Axis| {
+    /// Every point, with the nearest to today first. The space must be small.
+    pub fn all(&self) -> Vec<GridPoint> {
+        let longer = |points: Vec<GridPoint>, axis: &Axis| {
             points
                 .iter()
                 .flat_map(|point| {
@@ -80,7 +81,7 @@ impl Space {
         let mut points: Vec<_> = self
             .axes
             .iter()
-            .fold(vec![Point::new()], longer)
+            .fold(vec![GridPoint::new()], longer)
             .into_iter()
             .map(|point| (self.distance(&point), point))
             .collect();
@@ -89,8 +90,8 @@ impl Space {
     }
 
     /// Points that spread evenly along every axis (a Latin hypercube).
-    pub fn scattered(&self, count: usize, chance: &mut Sampler) -> Vec<Point> {
-        let mut points = vec![Point::new(); count];
+    pub fn scattered(&self, count: usize, chance: &mut Sampler) -> Vec<GridPoint> {
+        let mut points = vec![GridPoint::new(); count];
         for axis in &self.axes {
             let mut strips: Vec<usize> = (0..count).collect();
             (1..count).for_each(|last| strips.swap(last, chance.below(last as u32 + 1) as usize));
@@ -104,7 +105,7 @@ impl Space {
         points
     }
 
-    fn stepped(&self, point: &Point, axis: usize, steps: isize) -> Point {
+    fn stepped(&self, point: &GridPoint, axis: usize, steps: isize) -> GridPoint {
         let mut stepped = point.clone();
         stepped[axis] =
             point[axis].saturating_add_signed(steps).min(self.axes[axis].values.len() - 1);
@@ -116,15 +117,14 @@ impl Space {
         self.axes.iter().map(|axis| axis.values.len().ilog2()).max().unwrap_or(0).saturating_sub(2)
     }
 
-    /// A step each way along each axis, of a quarter of its range halved this often; and the ways
-    /// back towards today.
-    pub fn neighbours(&self, point: &Point, halvings: u32) -> Vec<Point> {
-        let (home, mut neighbours) = (self.nearest_to_today(), Vec::new());
+    /// A step each way along each axis, of a quarter of its range halved this often, and the
+    /// points that lead back towards today.
+    pub fn neighbours(&self, point: &GridPoint, halvings: u32) -> Vec<GridPoint> {
+        let home = self.nearest_to_today();
+        let mut neighbours = Vec::new();
         for (axis, Axis { values, .. }) in self.axes.iter().enumerate() {
-            let (step, back) = (
-                (values.len() >> (2 + halvings)).max(1) as isize,
-                home[axis] as isize - point[axis] as isize,
-            );
+            let step = (values.len() >> (2 + halvings)).max(1) as isize;
+            let back = home[axis] as isize - point[axis] as isize;
             neighbours.extend([back, -step, step].map(|steps| self.stepped(point, axis, steps)));
         }
         neighbours.push(point.iter().zip(&home).map(|(here, home)| here.midpoint(*home)).collect());
@@ -132,13 +132,14 @@ impl Space {
     }
 
     /// Steps along two axes at once, for where one change must make up for another.
-    pub fn diagonals(&self, point: &Point) -> Vec<Point> {
+    pub fn diagonals(&self, point: &GridPoint) -> Vec<GridPoint> {
         let pairs = (0..self.axes.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
-        let ways =
+        let moves =
             pairs.flat_map(|pair| [(-1, -1), (-1, 1), (1, -1), (1, 1)].map(|steps| (pair, steps)));
-        ways.map(|((one, other), steps)| {
-            self.stepped(&self.stepped(point, one, steps.0), other, steps.1)
-        })
-        .collect()
+        moves
+            .map(|((one, other), steps)| {
+                self.stepped(&self.stepped(point, one, steps.0), other, steps.1)
+            })
+            .collect()
     }
 }

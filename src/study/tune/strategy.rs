@@ -1,24 +1,17 @@
 //! Tunes a strategy's parameters for the highest share against a field.
 
-use serde_json::{Value, json};
-
-use super::search::{FINALISTS, search};
+use super::KEPT;
+use super::search::{FINALISTS, SearchResult, search};
 use super::space::Space;
-use super::{SHOWN, verdict};
 use crate::catalogue::{Change, Entry, Player, Variant};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Kind, Result};
 use crate::executor::Executor;
-use crate::explain::chart::{Chart, Mark, Plot};
-use crate::explain::findings::Table;
-use crate::explain::{Answer, Findings, words};
 use crate::game::Settings;
-use crate::input::names::{self, for_shell};
-use crate::input::numbers;
-use crate::measure::data::Place;
 use crate::stats::Estimate;
 use crate::study::compare::Axis;
-use crate::study::{Effort, Sampling, exact};
+use crate::study::{Effort, Sampling, Study, exact};
 
+/// The most candidates tried by default.
 const CANDIDATES: usize = 200;
 
 pub struct TuneStrategy {
@@ -32,93 +25,54 @@ pub struct TuneStrategy {
     pub sampling: Sampling,
 }
 
-impl TuneStrategy {
-    /// From `KEY=A..B`, for one of the strategy's parameters.
-    pub fn axis(entry: &Entry, strategy: &Player, typed: &str) -> Result<Axis> {
-        let (key, list) = names::assignment(typed)?;
-        let keys: Vec<&str> = strategy.parameters().iter().map(|(key, _)| key).collect();
-        let key = keys[names::find(
-            key,
-            keys.iter().copied(),
-            &format!("`{}` has no parameter", strategy.name),
-        )?];
-        let mut values = Vec::new();
-        for typed in numbers::list(list)? {
-            let value = entry
-                .player(&strategy.retyped([format!("{key}={typed}")]))?
-                .parameters()
-                .get(key)
-                .clone();
-            values.extend((!values.contains(&value)).then_some(value));
-        }
-        Ok(Axis { key: key.into(), values })
-    }
-
-    fn player(&self, entry: &Entry, changes: &[Change]) -> Result<Player> {
-        entry.player(&self.strategy.retyped(changes.iter().map(Change::to_string)))
-    }
-
-    /// The mean over the field, and the highest rate of unfinished games.
-    fn share(
-        &self,
-        executor: &Executor,
-        entry: &Entry,
-        player: &Player,
-        sampling: Sampling,
-    ) -> Result<(Estimate, Estimate)> {
-        let mut total = Estimate::exact(0.0);
-        let mut most_unfinished = Estimate::exact(0.0);
-        for opponent in &self.field {
-            let asked = Variant::one_against(
-                &self.game,
-                &self.rules,
-                entry.seats(&self.rules),
-                [player, opponent],
-            );
-            let (share, unfinished) = sampling
-                .trial_with_unfinished(executor, &entry.playable(&asked).0)
-                .map_err(|error| exact::refusal(entry, &asked, error))?;
-            total = total.minus(share.negated());
-            most_unfinished = unfinished.into_iter().fold(most_unfinished, Estimate::larger);
-        }
-        Ok((total.scaled(1.0 / self.field.len() as f64), most_unfinished))
-    }
-
-    /// A sentence for each number of the best player's that is the least or the most that was
-    /// tried, where the strategy would take one further out.
-    fn at_an_end(&self, entry: &Entry, best: &Player) -> Vec<String> {
-        let beyond = |axis: &Axis| {
-            let value = best.parameters().get(&axis.key);
-            let [least, most] = [axis.values.first()?, axis.values.last()?];
-            let (side, further, direction) = match value {
-                _ if least == most => return None,
-                value if value == least => ("lowest", "lower", -1.0),
-                value if value == most => ("highest", "higher", 1.0),
-                _ => return None,
-            };
-            let is_taken = |step: &f64| {
-                let typed = value
-                    .number()
-                    .map(|number| format!("{}={}", axis.key, number + direction * step));
-                typed.is_some_and(|typed| entry.player(&best.retyped([typed])).is_ok())
-            };
-            [1.0, 1e-6].iter().any(is_taken).then(|| {
-                format!(
-                    "`{}={value}` is the {side} value tried, at the end of the range, so a {further} one may do better. Widen `--vary`.",
-                    axis.key
-                )
-            })
-        };
-        self.space.axes.iter().filter_map(beyond).collect()
-    }
+pub struct TunedStrategy {
+    /// The strategy as it was given.
+    pub today: StrategyCandidate,
+    /// There is at least one, and the best comes first.
+    pub finalists: Vec<StrategyCandidate>,
+    /// The finalists after the best that these games cannot tell from it.
+    pub tied: Vec<Player>,
+    pub gain: StrategyGain,
+    /// The best player's parameters that lie at an end of their range, and could go further.
+    pub at_range_ends: Vec<(String, RangeEnd)>,
+    pub search: SearchResult,
+    /// The fresh games that each candidate played against each opponent.
+    pub games: u64,
+    pub partial: bool,
 }
 
-impl Answer for TuneStrategy {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
+/// One setting of the parameters, measured on the study's own seed.
+pub struct StrategyCandidate {
+    pub changes: Vec<Change>,
+    pub player: Player,
+    /// The mean share over the field.
+    pub share: Estimate,
+    /// The highest rate of unfinished games against any opponent.
+    pub unfinished_rate: Estimate,
+}
+
+/// How the best player compares with the strategy as it was given.
+#[derive(Debug, Clone, Copy)]
+pub enum StrategyGain {
+    SamePlayer,
+    Better,
+    NotShown,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum RangeEnd {
+    Lowest,
+    Highest,
+}
+
+impl Study for TuneStrategy {
+    /// A game with no decisions has nothing to tune, and gives `None`.
+    type Result = Option<TunedStrategy>;
+
+    fn run(&self, executor: &Executor) -> Result<Option<TunedStrategy>> {
         let entry = executor.catalogue.game(&self.game)?;
         if entry.spec.has_no_decisions {
-            return Err(Error::input(words::no_decisions(entry).trim_end_matches('.'))
-                .fix("leave out `--strategy`, and tune its rules."));
+            return Ok(None);
         }
         let games = match self.sampling.effort {
             Effort::Games(games) => games,
@@ -126,25 +80,18 @@ impl Answer for TuneStrategy {
                 entry.usual_games(&[&self.field[..], std::slice::from_ref(&self.strategy)].concat())
             }
         };
-        let (most, mut looks) = (self.candidates.unwrap_or(CANDIDATES), 0);
-        let found =
-            search(&self.space, most, (games, self.sampling), &mut |points, sampling, _| {
-                let miss = |point| {
-                    looks += 1;
-                    executor.progress.stage(&format!("Trial {looks}"), None);
-                    Ok(self
-                        .share(
-                            executor,
-                            entry,
-                            &self.player(entry, &self.space.changes(point))?,
-                            sampling,
-                        )?
-                        .0
-                        .negated()
-                        .plus(1.0))
-                };
-                points.iter().map(miss).collect()
-            })?;
+        let most = self.candidates.unwrap_or(CANDIDATES);
+        let mut trials = 0;
+        let found = search(&self.space, most, games, self.sampling, &mut |points, sampling, _| {
+            let miss = |point| {
+                trials += 1;
+                executor.progress.stage(&format!("Trial {trials}"), None);
+                let candidate =
+                    self.measure(executor, entry, self.space.changes(point), sampling)?;
+                Ok(candidate.share.negated().plus(1.0))
+            };
+            points.iter().map(miss).collect()
+        })?;
 
         executor.progress.stage(
             "Confirming",
@@ -154,109 +101,91 @@ impl Answer for TuneStrategy {
             effort: Effort::Games(games),
             ..self.sampling.shared_by((1 + FINALISTS) * self.field.len())
         };
-        let mut rows: Vec<(Vec<Change>, Player, Estimate)> = Vec::new();
-        let mut unfinished: Vec<(Player, Estimate)> = Vec::new();
-        let finalists = found.finalists.iter().map(|point| self.space.changes(point));
-        for changes in [Vec::new()].into_iter().chain(finalists) {
-            let player = self.player(entry, &changes)?;
-            match self.share(executor, entry, &player, sampling) {
-                Err(error) if error.kind == Kind::Interrupted && rows.len() > 1 => break,
-                Err(error) => return Err(error),
-                Ok((share, rate)) => {
-                    unfinished.push((player.clone(), rate));
-                    rows.push((changes, player, share));
-                }
+        let today = self.measure(executor, entry, Vec::new(), sampling)?;
+        let mut finalists = Vec::new();
+        for point in &found.finalists {
+            match self.measure(executor, entry, self.space.changes(point), sampling) {
+                Err(error) if error.kind == Kind::Interrupted && !finalists.is_empty() => break,
+                finalist => finalists.push(finalist?),
             }
         }
-        let today = rows.remove(0);
-        rows.sort_by(|a, b| b.2.value.total_cmp(&a.2.value));
-        let tied: Vec<String> = rows[1..]
+        finalists.sort_by(|a, b| b.share.value.total_cmp(&a.share.value));
+        let tied: Vec<Player> = finalists[1..]
             .iter()
-            .filter(|row| row.2.high >= rows[0].2.low)
-            .map(|row| format!("`{}`", row.1.name))
+            .filter(|finalist| finalist.share.high >= finalists[0].share.low)
+            .map(|finalist| finalist.player.clone())
             .collect();
-        rows.truncate(SHOWN.max(1 + tied.len()));
+        finalists.truncate(KEPT.max(1 + tied.len()));
 
-        let row = |(changes, player, share): &(Vec<Change>, Player, Estimate)| json!({ "changes": Change::json(changes), "player": player.name, "share": share });
-        let field: Vec<&str> = self.field.iter().map(|player| player.name.as_str()).collect();
-        let json = json!({
-            "game": self.game, "rules": self.rules, "seed": self.sampling.seed, "strategy": self.strategy.name, "field": field,
-            "tried": found.tried, "exhaustive": found.is_exhaustive, "today": row(&today), "candidates": rows.iter().map(row).collect::<Value>(),
-        });
-        let seats = entry.seats(&self.rules);
-        let against = if seats == 1 {
-            String::new()
+        let best = &finalists[0];
+        let gain = if best.player == today.player {
+            StrategyGain::SamePlayer
+        } else if best.share.low > today.share.high {
+            StrategyGain::Better
         } else {
-            format!(
-                " against {}",
-                words::listed(&field.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>())
-            )
+            StrategyGain::NotShown
         };
-        let question = format!(
-            "Which `{}` does best at {}{against}?",
-            self.strategy.name,
-            words::capitalised(&self.game)
-        );
-        let (mut findings, (_, best, share)) = (Findings::new("tune", question, &json), &rows[0]);
-        findings.partial = executor.interrupt().is_raised();
-        findings.answer.extend(
-            findings
-                .partial
-                .then(|| "Partial result: interrupted before every finalist was confirmed.".into()),
-        );
-        let gain = match () {
-            () if *best == today.1 => "that is the strategy as it was given".into(),
-            () if share.low > today.2.high => {
-                format!("as it was given, it wins {}", today.2.percent())
-            }
-            () => format!(
-                "that is not shown to beat the {} that it wins as it was given",
-                today.2.percent()
-            ),
-        };
-        let verdict =
-            format!("`{}` does best, and wins {} of games; {gain}.", best.name, share.percent());
-        findings.answer.push(verdict.clone());
-        findings.answer.extend(self.at_an_end(entry, best));
-        findings.answer.extend((!tied.is_empty()).then(|| {
-            format!(
-                "These games cannot tell it from {}. More `--games` might.",
-                words::listed(&tied)
-            )
-        }));
-
-        let named = [("today".to_string(), &today)]
-            .into_iter()
-            .chain((1..).map(|rank: u32| rank.to_string()).zip(&rows));
-        findings.data.usual = Place::default().with("candidate", 1);
-        for (name, (_, player, share)) in named.clone() {
-            let at = Place::default().with("candidate", name);
-            findings.data.add(&at, "share", Some(*share));
-            let rate = unfinished.iter().find(|(tried, _)| tried == player);
-            findings.data.unfinished.extend(rate.map(|&(_, rate)| (at, rate)));
-        }
-        findings.tables.push(Table::new(
-            &["candidate", "player", ">share"],
-            named.map(|(name, row)| vec![name, row.1.name.clone(), row.2.percent()]),
-        ));
-        findings.charts.push(Chart {
-            name: "strategies".into(),
-            title: verdict,
-            caption: format!("{}{against}, with 95% intervals.", words::capitalised(&self.game)),
-            x_label: "Share of games (%)".into(),
-            y_label: "Player".into(),
-            plot: Plot::Intervals {
-                rows: rows.iter().map(|row| (row.1.name.clone(), row.2.scaled(100.0))).collect(),
-                markers: vec![Mark { name: "as given".into(), at: 100.0 * today.2.value }],
-            },
-        });
-        findings.notes.push(verdict::coverage(&self.space, &found));
-        findings.notes.push(format!(
-            "Each share is from {} fresh games against each opponent, with seed {}. An unfinished game counts as a draw. The best reply to this field may be poor against another.",
-            numbers::grouped(games), self.sampling.seed.0
-        ));
-        words::rest_on(&mut findings, entry, &self.rules);
-        findings.to_paste = Some(format!("-p {}\n", for_shell(&best.name)));
-        Ok(findings)
+        let at_range_ends = (self.space.axes.iter())
+            .filter_map(|axis| Some((axis.key.clone(), range_end(entry, &best.player, axis)?)))
+            .collect();
+        let partial = executor.interrupt().is_raised();
+        Ok(Some(TunedStrategy {
+            today,
+            finalists,
+            tied,
+            gain,
+            at_range_ends,
+            search: found,
+            games,
+            partial,
+        }))
     }
+}
+
+impl TuneStrategy {
+    fn measure(
+        &self,
+        executor: &Executor,
+        entry: &Entry,
+        changes: Vec<Change>,
+        sampling: Sampling,
+    ) -> Result<StrategyCandidate> {
+        let player = entry.player(&self.strategy.retyped(changes.iter().map(Change::to_string)))?;
+        let mut total = Estimate::exact(0.0);
+        let mut unfinished_rate = Estimate::exact(0.0);
+        for opponent in &self.field {
+            let asked = Variant::one_against(
+                &self.game,
+                &self.rules,
+                entry.seats(&self.rules),
+                [&player, opponent],
+            );
+            let (share, unfinished) = sampling
+                .trial_with_unfinished(executor, &entry.playable(&asked).0)
+                .map_err(|error| exact::refusal(entry, &asked, error))?;
+            total = total.minus(share.negated());
+            unfinished_rate = unfinished.into_iter().fold(unfinished_rate, Estimate::larger);
+        }
+        let share = total.scaled(1.0 / self.field.len() as f64);
+        Ok(StrategyCandidate { changes, player, share, unfinished_rate })
+    }
+}
+
+/// The end of the axis at which the player's value lies, if the strategy allows a value beyond it.
+fn range_end(entry: &Entry, player: &Player, axis: &Axis) -> Option<RangeEnd> {
+    let value = player.parameters().get(&axis.key);
+    let least = axis.values.first()?;
+    let most = axis.values.last()?;
+    let (end, direction) = match value {
+        _ if least == most => return None,
+        value if value == least => (RangeEnd::Lowest, -1.0),
+        value if value == most => (RangeEnd::Highest, 1.0),
+        _ => return None,
+    };
+    let number = value.number()?;
+    let is_allowed = |step: f64| {
+        let beyond = format!("{}={}", axis.key, number + direction * step);
+        entry.player(&player.retyped([beyond])).is_ok()
+    };
+    [1.0, 1e-6].into_iter().any(is_allowed).then_some(end)
 }

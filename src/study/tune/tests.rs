@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::search::search;
-use super::space::{Point, Space};
+use super::space::{GridPoint, Space};
 use crate::game::Value;
 use crate::sim::Seed;
 use crate::stats::{Confidence, Estimate};
@@ -30,11 +30,11 @@ proptest! {
     /// One point in a hundred million is the answer.
     #[test]
     fn the_nearest_corner_of_a_small_box_is_found_in_a_huge_space(corner in proptest::collection::vec(25..90usize, 4)) {
-        let miss = |point: &Point| {
+        let miss = |point: &GridPoint| {
             let outside = point.iter().zip(&corner).map(|(&at, &low)| low.saturating_sub(at) + at.saturating_sub(low + 5));
             Estimate::exact(outside.sum::<usize>() as f64)
         };
-        let found = search(&space(4, 20), 300, (1, SAMPLING), &mut |points, _, _| Ok(points.iter().map(miss).collect())).unwrap();
+        let found = search(&space(4, 20), 300, 1, SAMPLING, &mut |points, _, _| Ok(points.iter().map(miss).collect())).unwrap();
         prop_assert_eq!(&found.finalists[0], &corner);
     }
 }
@@ -42,11 +42,12 @@ proptest! {
 #[test]
 fn hopeless_candidates_get_few_games() {
     let mut games = [0; 100];
-    let found = search(&space(1, 0), 200, (1_000_000, SAMPLING), &mut |points, sampling, _| {
+    let found = search(&space(1, 0), 200, 1_000_000, SAMPLING, &mut |points, sampling, _| {
         let Effort::Games(played) = sampling.effort else { unreachable!() };
-        let miss = |point: &Point| {
+        let miss = |point: &GridPoint| {
             games[point[0]] += played;
-            let (value, arm) = (point[0].abs_diff(70) as f64 + 1.0, 300.0 / (played as f64).sqrt());
+            let value = point[0].abs_diff(70) as f64 + 1.0;
+            let arm = 300.0 / (played as f64).sqrt();
             Estimate { value, low: (value - arm).max(0.0), high: value + arm }
         };
         Ok(points.iter().map(miss).collect())
@@ -86,7 +87,8 @@ fn the_block_that_is_pasted_passes_the_same_target() {
     let tuned = text(
         "tune accumulation -p saver --set green_cost=10 --vary second_start_cash=0..9 --vary first_start_cash=0..3 --target first_seat_share=46%..54% --games 100k",
     );
-    let (desk, block) = (Desk::new(), &tuned[tuned.find("[rules]").unwrap()..]);
+    let desk = Desk::new();
+    let block = &tuned[tuned.find("[rules]").unwrap()..];
     assert_says(block, "green_cost = 10");
     desk.write("tuned.toml", format!("game = 'accumulation'\nplayers = 'saver'\n{block}[[target]]\nmetric = 'first_seat_share'\nmin = 0.46\nmax = 0.54\n"));
     assert_eq!(desk.ask("check @tuned.toml").unwrap().exit_code(), 0);

@@ -3,67 +3,40 @@
 use std::collections::BTreeMap;
 
 use super::adapt;
-use super::goal::{Goal, SKILL};
+use super::candidate::{RulesCandidate, SideEffect};
+use super::goal::{SKILL, TuneGoal};
+use super::rules::{NoBestPlay, TuneRules};
 use super::search::FINALISTS;
-use super::space::{Point, Space};
+use super::space::GridPoint;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Executor, Solver};
-use crate::explain::Answer;
 use crate::game::Settings;
 use crate::measure::bounds::Outcome;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::sim::Measure;
 use crate::stats::Estimate;
-use crate::study::worth::{self, Level, Thresholds, Worth};
-use crate::study::{Effort, Sampling, audit, exact};
+use crate::study::worth::{self, PlayLevel, Thresholds, Worth};
+use crate::study::{Effort, Sampling, Study, audit, exact};
 
 /// Best play is the default if today's rules are solved in about this long.
 const SOLVER_SECONDS: u64 = 8;
 /// A finalist's games against `random` are one part in this many of its others.
 const SKILL_PART: u64 = 10;
 
-pub struct TuneRules {
-    pub game: String,
-    pub rules: Settings,
-    pub space: Space,
-    pub goals: Vec<Goal>,
-    /// With none, best play if it can be solved quickly.
-    pub level: Option<Level>,
-    /// Simple play chooses among these. With none, among the game's own.
-    pub players: Vec<Player>,
-    pub candidates: Option<usize>,
-    pub sampling: Sampling,
-}
-
-/// One set of rules, measured in full on the study's own seed.
-pub struct Candidate {
-    pub changes: Vec<Change>,
-    pub distance: f64,
-    pub variant: Variant,
-    pub figures: Figures,
-    /// One for each goal.
-    pub estimates: Vec<Option<Estimate>>,
-    pub skill: Option<Estimate>,
-    pub outcome: Outcome,
-    pub miss: Estimate,
-    /// Bounds that an exact figure assumes, and that may matter.
-    pub assumed: Bounds,
-}
-
 pub struct Tuner<'a> {
-    pub tune: &'a TuneRules,
-    pub entry: &'a Entry,
+    tune: &'a TuneRules,
+    entry: &'a Entry,
     executor: &'a Executor<'a>,
-    pub level: Level,
-    /// Who may play: under best play, only `optimal`.
+    pub level: PlayLevel,
+    /// The players to choose among. Under best play that is `optimal` alone.
     pub players: Vec<Player>,
     pub games: u64,
-    pub notes: Vec<String>,
+    pub no_best_play: Option<NoBestPlay>,
 }
 
-/// By metric.
+/// Figures by the name of their metric.
 type Measured = BTreeMap<String, Option<Estimate>>;
 
 fn of_table(figures: &Figures) -> Measured {
@@ -81,23 +54,32 @@ impl<'a> Tuner<'a> {
             Effort::Games(games) => games,
             _ => entry.usual_games(&players[..1]),
         };
-        let mut tuner =
-            Self { tune, entry, executor, level: Level::Simple, players, games, notes: Vec::new() };
-        if tune.level == Some(Level::Simple)
+        let mut tuner = Self {
+            tune,
+            entry,
+            executor,
+            level: PlayLevel::Simple,
+            players,
+            games,
+            no_best_play: None,
+        };
+        if tune.level == Some(PlayLevel::Simple)
             || (tune.level.is_none() && (!tune.players.is_empty() || entry.spec.has_no_decisions))
         {
             return Ok(tuner);
         }
         executor.progress.stage("Solving today's rules", None);
-        let (optimal, ways) = (
-            entry.player("optimal")?,
-            if tune.level.is_some() { u64::MAX } else { SOLVER_SECONDS * entry.solver_pace },
-        );
+        let optimal = entry.player("optimal")?;
+        let budget =
+            if tune.level.is_some() { u64::MAX } else { SOLVER_SECONDS * entry.solver_pace };
         match entry.seat(
             &entry.playable(&tuner.table(&tune.rules, [&optimal; 2])).0,
-            &executor.limits.weighing_at_most(ways),
+            &executor.limits.weighing_at_most(budget),
         ) {
-            Ok(_) => (tuner.level, tuner.players) = (Level::Best, vec![optimal]),
+            Ok(_) => {
+                tuner.level = PlayLevel::Best;
+                tuner.players = vec![optimal];
+            }
             Err(error) if !error.is_inexact() => return Err(error),
             Err(error) if tune.level.is_some() => {
                 return Err(Error {
@@ -106,59 +88,52 @@ impl<'a> Tuner<'a> {
                 }
                 .fix("`--level simple` gives an estimate."));
             }
-            Err(error) if error.kind == Kind::TooLong => tuner.notes.push(
-                "Best play is slow to solve here. `--level best` does it all the same.".into(),
-            ),
-            Err(error) => {
-                tuner.notes.push(format!("There is no best play here, as {}.", error.cause))
+            Err(error) if error.kind == Kind::TooLong => {
+                tuner.no_best_play = Some(NoBestPlay::TooSlow)
             }
+            Err(error) => tuner.no_best_play = Some(NoBestPlay::Unsolvable(error)),
         }
         Ok(tuner)
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.executor.interrupt().is_raised()
-    }
-
-    pub fn rules(&self, changes: &[Change]) -> Settings {
-        changes.iter().fold(self.tune.rules.clone(), |rules, change| {
-            rules.with(&change.key, change.value.clone())
-        })
     }
 
     fn table(&self, rules: &Settings, players: [&Player; 2]) -> Variant {
         Variant::one_against(&self.tune.game, rules, self.entry.seats(rules), players)
     }
 
-    /// Over the goals that have been measured.
+    /// The total miss of the goals that have been measured.
     fn miss(&self, measured: &Measured) -> Estimate {
         let misses =
             self.tune.goals.iter().filter_map(|goal| Some(goal.miss(*measured.get(&goal.metric)?)));
         misses.fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
     }
 
-    fn is_of_the_table(&self, goal: &Goal) -> bool {
+    fn is_of_the_table(&self, goal: &TuneGoal) -> bool {
         goal.metric != SKILL && goal.item(&self.entry.spec).is_none()
     }
 
-    /// `None` for a candidate that has no exact answer. `players` keeps who suits each.
+    /// The miss of each candidate, or `None` if it has no exact answer. Measuring stops once a miss
+    /// is sure to pass `cutoff`. `players` caches the player that suits each candidate.
     pub fn misses(
         &self,
-        points: &[Point],
-        players: &mut BTreeMap<Point, Player>,
+        points: &[GridPoint],
+        players: &mut BTreeMap<GridPoint, Player>,
         sampling: Sampling,
-        bar: f64,
+        cutoff: f64,
     ) -> Result<Vec<Option<Estimate>>> {
-        let rules: Vec<Settings> =
-            points.iter().map(|point| self.rules(&self.tune.space.changes(point))).collect();
+        let rules: Vec<Settings> = points
+            .iter()
+            .map(|point| self.tune.rules_with(&self.tune.space.changes(point)))
+            .collect();
         let solved = match self.level {
-            Level::Best => {
-                let (entry, goals, optimal) = (self.entry, &self.tune.goals, &self.players[0]);
+            PlayLevel::Best => {
+                let entry = self.entry;
+                let goals = &self.tune.goals;
+                let optimal = &self.players[0];
                 self.executor.solve_each(&rules, |rules, solver| {
-                    solve_briefly(entry, rules, optimal, (goals, bar), solver)
+                    solve_briefly(entry, rules, optimal, goals, cutoff, solver)
                 })
             }
-            Level::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
+            PlayLevel::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
         };
         let mut misses = Vec::new();
         for ((point, rules), solved) in points.iter().zip(&rules).zip(solved) {
@@ -183,7 +158,7 @@ impl<'a> Tuner<'a> {
                 solved => solved?,
             };
             for goal in &self.tune.goals {
-                if !measured.contains_key(&goal.metric) && self.miss(&measured).low <= bar {
+                if !measured.contains_key(&goal.metric) && self.miss(&measured).low <= cutoff {
                     measured.extend(self.sample(goal, rules, &players[point], sampling)?);
                 }
             }
@@ -202,7 +177,7 @@ impl<'a> Tuner<'a> {
     /// The goal's figure by simulation, and any others that the same games give.
     fn sample(
         &self,
-        goal: &Goal,
+        goal: &TuneGoal,
         rules: &Settings,
         player: &Player,
         sampling: Sampling,
@@ -215,16 +190,14 @@ impl<'a> Tuner<'a> {
                 item,
                 prices: Vec::new(),
                 thresholds: Thresholds::USUAL,
-                only: Some(Level::Simple),
+                only: Some(PlayLevel::Simple),
                 players: self.tune.players.clone(),
                 sampling,
                 readings: false,
             };
             if self.entry.seats(rules) > 1 && self.entry.spec.items[item].is_for_sale(rules) {
-                measured.insert(
-                    goal.metric.clone(),
-                    worth.answer(self.executor)?.data.figures[0].estimate,
-                );
+                let share = worth.run(self.executor)?.today().share;
+                measured.insert(goal.metric.clone(), share);
             }
         } else if goal.metric == SKILL {
             measured.insert(SKILL.into(), self.skill(rules, player, sampling)?);
@@ -241,7 +214,8 @@ impl<'a> Tuner<'a> {
         player: &Player,
         sampling: Sampling,
     ) -> Result<Option<Estimate>> {
-        let (random, seats) = (self.entry.player("random")?, self.entry.seats(rules));
+        let random = self.entry.player("random")?;
+        let seats = self.entry.seats(rules);
         if self.entry.spec.has_no_decisions || *player == random {
             return Ok(self.entry.spec.has_no_decisions.then(|| Estimate::exact(0.0)));
         }
@@ -255,39 +229,41 @@ impl<'a> Tuner<'a> {
         Ok(share(player)?.zip(baseline).map(|(share, baseline)| audit::reward(share, baseline)))
     }
 
-    pub fn in_full(&self, changes: Vec<Change>, distance: f64) -> Result<Candidate> {
-        /// Length, draws, unfinished games and skill.
-        const SIDE_EFFECTS: usize = 4;
-        let (goals, rules, solver) =
-            (&self.tune.goals, self.rules(&changes), &self.executor.solver());
-        let sampling = self.tune.sampling.shared_by((1 + FINALISTS) * (goals.len() + SIDE_EFFECTS));
+    /// Measures every goal and side effect of a candidate, on the study's own seed.
+    pub fn measure_in_full(&self, changes: Vec<Change>, distance: f64) -> Result<RulesCandidate> {
+        let goals = &self.tune.goals;
+        let rules = self.tune.rules_with(&changes);
+        let solver = &self.executor.solver();
+        let sampling =
+            self.tune.sampling.shared_by((1 + FINALISTS) * (goals.len() + SideEffect::ALL.len()));
         let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
         let player =
             adapt::adapted(self.executor, self.entry, &rules, &self.players, self.tune.sampling)?;
         let variant = self.table(&rules, [player; 2]);
         let figures = match self.level {
-            Level::Best => exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures,
-            Level::Simple => self.figures(&variant, with(self.games))?,
+            PlayLevel::Best => {
+                exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures
+            }
+            PlayLevel::Simple => self.figures(&variant, with(self.games))?,
         };
         let is_a_goal = goals.iter().any(|goal| goal.metric == SKILL);
         let skill =
             self.skill(&rules, player, with(self.games / if is_a_goal { 1 } else { SKILL_PART }))?;
-        let (mut measured, mut assumed) = (of_table(&figures), Bounds::new());
+        let mut measured = of_table(&figures);
+        let mut assumed = Bounds::new();
         measured.insert(SKILL.into(), skill);
         for goal in goals {
             match goal.item(&self.entry.spec) {
-                Some(item) if self.level == Level::Best => {
+                Some(item) if self.level == PlayLevel::Best => {
                     let (solved, settled) = worth::settle(
                         self.entry,
                         &worth::table(self.entry, &rules, item, [player; 2]),
                         solver,
                     )?;
                     measured.insert(goal.metric.clone(), solved.figures.players[0].share);
-                    assumed = if settled || !assumed.is_empty() {
-                        assumed
-                    } else {
-                        solved.figures.bounds
-                    };
+                    if !settled && assumed.is_empty() {
+                        assumed = solved.figures.bounds;
+                    }
                 }
                 Some(_) => measured.extend(self.sample(goal, &rules, player, with(self.games))?),
                 None => {}
@@ -304,7 +280,7 @@ impl<'a> Tuner<'a> {
             .map(|(goal, &estimate)| goal.range.outcome(estimate))
             .max()
             .unwrap_or(Outcome::Pass);
-        Ok(Candidate {
+        Ok(RulesCandidate {
             changes,
             distance,
             variant,
@@ -318,26 +294,29 @@ impl<'a> Tuner<'a> {
     }
 }
 
-/// Each goal that the solver can give, under the tightest bounds, until the miss is past the bar.
+/// Solves each goal that the solver can give, under the tightest bounds, until the total miss
+/// passes `cutoff`.
 fn solve_briefly(
     entry: &Entry,
     rules: &Settings,
     optimal: &Player,
-    (goals, bar): (&[Goal], f64),
+    goals: &[TuneGoal],
+    cutoff: f64,
     solver: &Solver,
 ) -> Result<Measured> {
-    let (mut measured, mut miss) = (Measured::new(), 0.0);
+    let mut measured = Measured::new();
+    let mut miss = 0.0;
     let table = Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [optimal; 2]);
     let value = |variant: &Variant| {
         solver.value(entry, &entry.playable(variant).0).map(|value| Some(Estimate::exact(value)))
     };
     // An item's worth comes first: an opponent under a ban has fewer positions to solve.
-    let (of_items, others): (Vec<&Goal>, Vec<&Goal>) = goals
+    let (of_items, others): (Vec<&TuneGoal>, Vec<&TuneGoal>) = goals
         .iter()
         .filter(|goal| goal.metric != SKILL)
         .partition(|goal| goal.item(&entry.spec).is_some());
     for goal in of_items.into_iter().chain(others) {
-        if miss > bar {
+        if miss > cutoff {
             break;
         } else if let Some(item) = goal.item(&entry.spec) {
             measured.insert(

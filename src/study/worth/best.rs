@@ -1,16 +1,15 @@
 //! Worth under best play, solved anew at each price.
 
-use super::Inquiry;
-use super::curve::{Curve, Level, Point};
+use super::Pricing;
+use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::{Executor, Solver};
-use crate::explain::words;
 use crate::solve::{Cap, Detail};
 use crate::study::exact::{self, Solved};
 
 /// The answer is settled when looser bounds cannot be expected to move it by this much.
-const TOLERANCE: f64 = 0.001;
+pub const TOLERANCE: f64 = 0.001;
 
 /// Bounds rise by two at a time, as one more of an item often helps only together with another.
 const STEP: u32 = 2;
@@ -19,21 +18,25 @@ const STEP: u32 = 2;
 const TRIAL_LEVEL: u32 = 8;
 const MAX_KEYS: u64 = 120_000_000;
 
-pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
-    let optimal = inquiry.entry.player("optimal")?;
-    let table = |price| inquiry.table(price, &optimal, &optimal);
-    let settles = can_settle(inquiry.entry, &table(inquiry.today)?);
-    executor.progress.stage("Solving each price", Some(inquiry.prices.len() as u64));
-    let results = executor.solve_each(&inquiry.prices, |&price, solver| {
+pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
+    let optimal = pricing.entry.player("optimal")?;
+    let table = |price| pricing.table(price, &optimal, &optimal);
+    let settles = can_settle(pricing.entry, &table(pricing.today)?);
+    executor.progress.stage("Solving each price", Some(pricing.prices.len() as u64));
+    let results = executor.solve_each(&pricing.prices, |&price, solver| {
         let variant = table(price)?;
         // Only today's lengths are charted.
-        let detail = if price == inquiry.today { Detail::Whole } else { Detail::WithoutLengths };
-        let (solved, settled) = solve(inquiry.entry, &variant, (settles, detail), solver)?;
+        let detail = if price == pricing.today { Detail::Whole } else { Detail::WithoutLengths };
+        let (solved, settled) = solve(pricing.entry, &variant, settles, detail, solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
-        Ok((Point { settled, ..Point::new(inquiry, price, variant, solved.figures) }, solved.cap))
+        Ok((
+            PricePoint { settled, ..PricePoint::new(pricing, price, variant, solved.figures) },
+            solved.cap,
+        ))
     });
 
-    let (mut points, mut cap) = (Vec::new(), Cap::Irrelevant);
+    let mut points = Vec::new();
+    let mut cap = Cap::Irrelevant;
     for result in results {
         match result {
             Ok((point, its_cap)) => {
@@ -44,18 +47,17 @@ pub fn curve(inquiry: &Inquiry, executor: &Executor) -> Result<Curve> {
             Err(error) => return Err(error),
         }
     }
-    let mut notes = vec![method(&points)];
-    notes.extend(crate::explain::exact::cap_note(cap, inquiry.worth.rules.max_turns()));
-    Ok(Curve::new(inquiry, Level::Best, points, notes))
+    Ok(WorthCurve::new(pricing, PlayLevel::Best, points, CurveMethod::Solved { cap }))
 }
 
 fn can_settle(entry: &Entry, variant: &Variant) -> bool {
     is_affordable(entry, variant, TRIAL_LEVEL)
 }
 
-/// One table of best players as `worth` solves it, and whether any bounds were found not to matter.
+/// Solves one table of best players as `worth` does. Also returns whether looser bounds were found
+/// not to matter.
 pub fn settle(entry: &Entry, variant: &Variant, solver: &Solver) -> Result<(Solved, bool)> {
-    solve(entry, variant, (can_settle(entry, variant), Detail::Whole), solver)
+    solve(entry, variant, can_settle(entry, variant), Detail::Whole, solver)
 }
 
 fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {
@@ -66,12 +68,14 @@ fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {
 fn solve(
     entry: &Entry,
     variant: &Variant,
-    (settles, detail): (bool, Detail),
+    settles: bool,
+    detail: Detail,
     solver: &Solver,
 ) -> Result<(Solved, bool)> {
     let mut level = Entry::LEAST_LEVEL;
     let value_at = |level| solver.value(entry, &entry.bounded(variant, level).0);
-    let (mut value, mut moves) = (value_at(level)?, Vec::new());
+    let mut value = value_at(level)?;
+    let mut moves = Vec::new();
     let is_bounded = !entry.bounded(variant, level).1.is_empty();
     while settles
         && is_bounded
@@ -83,50 +87,18 @@ fn solve(
             looser => looser?,
         };
         moves.push((looser - value).abs());
-        (level, value) = (level + STEP, looser);
+        level += STEP;
+        value = looser;
     }
     Ok((exact::solve_in_detail(entry, variant, (level, detail), solver)?, has_settled(&moves)))
 }
 
-/// The last move was within the tolerance, and so is all that would follow at its rate of decay.
+/// `moves` are the changes in the answer each time that the bounds rose. It has settled when the
+/// last is within the tolerance, and so is the sum of all that would follow at that rate of decay.
 fn has_settled(moves: &[f64]) -> bool {
     match *moves {
         [.., last] if last < TOLERANCE / 20.0 => true,
         [.., before, last] => last < TOLERANCE && last <= before / 2.0,
         _ => false,
-    }
-}
-
-fn method(points: &[Point]) -> String {
-    let today = &points[0];
-    let mut unsettled: Vec<u32> = points
-        .iter()
-        .filter(|point| point.settled == Some(false))
-        .map(|point| point.price)
-        .collect();
-    unsettled.sort_unstable();
-    let (solved, bounds) = (
-        "Best play is solved exactly at each price",
-        crate::explain::exact::bounds_listed(&today.bounds),
-    );
-    let raised = format!(
-        "{solved}, with its limits raised until the answer moved by less than {}: at today's price, to {bounds}.",
-        words::points_at_most(TOLERANCE)
-    );
-    if today.bounds.is_empty() {
-        format!("{solved}.")
-    } else if unsettled.is_empty() {
-        raised
-    } else if unsettled.len() == points.len() {
-        format!(
-            "{solved}. {}",
-            crate::explain::exact::bounds_note(&today.bounds).unwrap_or_default()
-        )
-    } else {
-        let prices: Vec<String> = unsettled.iter().map(u32::to_string).collect();
-        format!(
-            "{raised} At {} it had not settled when the game grew too large, so the limits may matter there.",
-            words::listed(&prices)
-        )
     }
 }

@@ -2,70 +2,52 @@
 //!
 //! One player may buy the item and the others may not. What the first gains is its worth.
 
+mod band;
 mod best;
 mod curve;
+mod result;
 mod simple;
-mod verdict;
 
-pub use best::settle;
-use curve::Curve;
-pub use curve::{Band, Level, Thresholds};
+pub use band::{Band, Thresholds};
+pub use best::{TOLERANCE, settle};
+pub use curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
+pub use result::{Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthResult};
 
-use super::{Sampling, readings};
+use super::readings::{self, Readings, Statement};
+use super::{Sampling, Study};
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::explain::{Answer, Findings, words};
 use crate::game::{self, ItemSpec, Settings, Value};
-use crate::input::{names, numbers};
 
 #[derive(Clone)]
 pub struct Worth {
     pub game: String,
     pub rules: Settings,
     pub item: usize,
-    /// Rising, and without today's unless it was asked for.
+    /// The prices that were asked for, in rising order. Today's is tried even if it is not here.
     pub prices: Vec<u32>,
     pub thresholds: Thresholds,
-    /// With none, every level that the game allows.
-    pub only: Option<Level>,
+    /// The one level to measure. With none, every level that the game allows is measured.
+    pub only: Option<PlayLevel>,
     /// The players among whom simple play is sought. With none, the game's own.
     pub players: Vec<Player>,
     pub sampling: Sampling,
     pub readings: bool,
 }
 
-/// The typed prices or, with none, about a dozen from two thirds of today's to 2⅓ times it.
-pub fn prices(
-    entry: &Entry,
-    rules: &Settings,
-    item: usize,
-    typed: Option<&str>,
-) -> Result<Vec<u32>> {
+/// About a dozen prices, from two thirds of today's to 2⅓ times it.
+pub fn usual_prices(entry: &Entry, rules: &Settings, item: usize) -> Result<Vec<u32>> {
     let option = entry.spec.option(&entry.spec.items[item].price)?;
     let today = rules.whole(&option.name);
-    let Some(typed) = typed else {
-        let game::Kind::Whole { min, max } = option.kind else {
-            unreachable!("a price is a whole number");
-        };
-        let (lowest, highest) =
-            ((2 * today / 3).min(today.saturating_sub(2)), (7 * today / 3).max(today + 8));
-        let step = (highest - lowest).div_ceil(12);
-        let around = lowest.max(min)..=highest.min(max);
-        return Ok(around.filter(|price| price.abs_diff(today).is_multiple_of(step)).collect());
+    let game::Kind::Whole { min, max } = option.kind else {
+        unreachable!("a price is a whole number");
     };
-    let price = |typed: &String| match if names::same(typed, "today") {
-        Value::Whole(today)
-    } else {
-        option.parse(typed)?
-    } {
-        Value::Whole(price) => Ok(price),
-        _ => Err(Error::input(format!("{} is not a price", names::quote(typed)))),
-    };
-    let mut prices: Vec<u32> = numbers::list(typed)?.iter().map(price).collect::<Result<_>>()?;
-    prices.sort_unstable();
-    prices.dedup();
-    Ok(prices)
+    let lowest = (2 * today / 3).min(today.saturating_sub(2));
+    let highest = (7 * today / 3).max(today + 8);
+    let step = (highest - lowest).div_ceil(12);
+    let around = lowest.max(min)..=highest.min(max);
+    Ok(around.filter(|price| price.abs_diff(today).is_multiple_of(step)).collect())
 }
 
 /// A player who may buy the item, against opponents who may not.
@@ -83,7 +65,7 @@ pub fn table(
 }
 
 /// A study of worth, with its game looked up.
-struct Inquiry<'a> {
+struct Pricing<'a> {
     worth: &'a Worth,
     entry: &'a Entry,
     item: &'a ItemSpec,
@@ -95,7 +77,7 @@ struct Inquiry<'a> {
     reading: Option<Change>,
 }
 
-impl Inquiry<'_> {
+impl Pricing<'_> {
     /// The table at one price. The opponents are banned from the item.
     fn table(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<Variant> {
         let rules = self.worth.rules.clone().with(&self.item.price, Value::Whole(price));
@@ -103,57 +85,58 @@ impl Inquiry<'_> {
         self.entry.changed(&table, self.reading.as_slice())
     }
 
-    fn curve(&self, level: Level, executor: &Executor) -> Result<Curve> {
+    fn curve(&self, level: PlayLevel, executor: &Executor) -> Result<WorthCurve> {
         match level {
-            Level::Best => best::curve(self, executor),
-            Level::Simple => simple::curve(self, &simple::Candidates::of(self)?, executor),
+            PlayLevel::Best => best::curve(self, executor),
+            PlayLevel::Simple => simple::curve(self, &simple::players(self)?, executor),
         }
     }
 
     /// Asks again at today's price and at the verdict's level of play, under each other reading.
     fn test_readings(
         &self,
-        findings: &mut Findings,
-        main: &Curve,
+        main: &WorthCurve,
+        partial: bool,
         executor: &Executor,
-    ) -> Result<()> {
+    ) -> Result<Readings<Band>> {
         let changes =
             readings::alternatives(self.entry, &self.worth.rules, &self.worth.players, |option| {
                 option.name != self.item.price
             });
         let worth =
             Worth { sampling: self.worth.sampling.shared_by(changes.len()), ..self.worth.clone() };
-        let tested = readings::Readings::test(
-            vec![self.stand(main)],
-            &changes,
-            findings.partial,
-            |change| {
-                let inquiry = Inquiry {
-                    worth: &worth,
-                    prices: vec![self.today],
-                    reading: Some(change.clone()),
-                    ..*self
-                };
-                let curve = inquiry.curve(main.level, executor)?;
-                executor.go_on()?;
-                Ok(vec![curve.points[0].share])
-            },
-        )?;
-        crate::explain::readings::add(findings, &tested, Clone::clone);
-        Ok(())
+        let statement = Statement {
+            subject: main.verdict,
+            figure: main.today().share,
+            range: self.worth.thresholds.shares(main.verdict, self.seats),
+        };
+        Readings::test(vec![statement], &changes, partial, |change| {
+            let pricing = Pricing {
+                worth: &worth,
+                prices: vec![self.today],
+                reading: Some(change.clone()),
+                ..*self
+            };
+            let curve = pricing.curve(main.level, executor)?;
+            executor.go_on()?;
+            Ok(vec![curve.today().share])
+        })
     }
 }
 
-impl Answer for Worth {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
+impl Study for Worth {
+    type Result = WorthResult;
+
+    fn run(&self, executor: &Executor) -> Result<WorthResult> {
         let entry = executor.catalogue.game(&self.game)?;
-        let (item, seats) = (&entry.spec.items[self.item], entry.seats(&self.rules));
+        let item = &entry.spec.items[self.item];
+        let seats = entry.seats(&self.rules);
         self.thresholds.check(seats)?;
         if let Some(limit) = item.limit.as_ref().filter(|_| !item.is_for_sale(&self.rules)) {
             return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
                 .fix(format!("raise `{limit}`, or leave it out.")));
         }
-        if self.only == Some(Level::Best) && !self.players.is_empty() {
+        if self.only == Some(PlayLevel::Best) && !self.players.is_empty() {
             return Err(Error::input(
                 "`-p` names the players of simple play, and only best play is asked for",
             )
@@ -162,7 +145,7 @@ impl Answer for Worth {
         let today = self.rules.whole(&item.price);
         let prices = std::iter::once(today)
             .chain(self.prices.iter().copied().filter(|&price| price != today));
-        let inquiry = Inquiry {
+        let pricing = Pricing {
             worth: self,
             entry,
             item,
@@ -172,37 +155,46 @@ impl Answer for Worth {
             reading: None,
         };
         // Unsuitable players are refused before anything is solved.
-        simple::Candidates::of(&inquiry)?;
+        simple::players(&pricing)?;
 
-        let (mut curves, mut missing, mut whole) = (Vec::new(), Vec::new(), Ok(()));
-        for level in [Level::Best, Level::Simple]
+        let mut curves = Vec::new();
+        let mut unsolvable = Vec::new();
+        // A shard that leaves one level to another shard must still do its part of the next.
+        let mut elsewhere = None;
+        for level in [PlayLevel::Best, PlayLevel::Simple]
             .into_iter()
             .filter(|&level| self.only.is_none_or(|only| only == level))
         {
-            match inquiry.curve(level, executor) {
+            match pricing.curve(level, executor) {
                 Ok(curve) => curves.push(curve),
                 Err(error) if error.kind == Kind::Interrupted && !curves.is_empty() => {}
-                Err(error) if error.kind == Kind::Elsewhere => whole = Err(error),
+                Err(error) if error.kind == Kind::Elsewhere => elsewhere = Some(error),
                 Err(error) if error.kind == Kind::Unsolvable => {
                     let cause = format!("Best play cannot be solved here, as {}", error.cause);
+                    let error = Error { cause, ..error };
                     if self.only.is_some() {
-                        return Err(
-                            Error { cause, ..error }.fix("`--level simple` gives an estimate.")
-                        );
+                        return Err(error.fix("`--level simple` gives an estimate."));
                     }
-                    missing
-                        .push(format!("{cause}. {}", error.fix.unwrap_or_default()).trim().into());
+                    unsolvable.push(error);
                 }
                 Err(error) => return Err(error),
             }
         }
-        whole?;
-        let mut findings =
-            verdict::findings(&inquiry, &curves, missing, executor.interrupt().is_raised());
-        if self.readings {
-            inquiry.test_readings(&mut findings, &curves[0], executor)?;
+        if let Some(error) = elsewhere {
+            return Err(error);
         }
-        words::rest_on(&mut findings, entry, &self.rules);
-        Ok(findings)
+        let partial = executor.interrupt().is_raised();
+        let readings = self
+            .readings
+            .then(|| pricing.test_readings(&curves[0], partial, executor))
+            .transpose()?;
+        Ok(WorthResult {
+            seats,
+            thresholds: self.thresholds,
+            curves,
+            unsolvable,
+            partial,
+            readings,
+        })
     }
 }

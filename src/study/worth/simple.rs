@@ -3,12 +3,11 @@
 //! The buyer is the player whose worst matchup is best, and the opponent is that matchup. Both
 //! are found on seeds of their own, and then measured on the study's.
 
-use super::Inquiry;
-use super::curve::{Curve, Level, Point};
+use super::Pricing;
+use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
 use crate::catalogue::{Bounds, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::input::numbers::grouped;
 use crate::measure::figures::Figures;
 use crate::sim::Measure;
 use crate::stats::{Confidence, Estimate};
@@ -21,89 +20,73 @@ const ROUNDS: [u64; 3] = [1000, 100, 20];
 const SURVIVORS: [usize; 2] = [6, 3];
 
 /// The players that simple play chooses from.
-pub struct Candidates(Vec<Player>);
-
-impl Candidates {
-    pub(super) fn of(inquiry: &Inquiry) -> Result<Self> {
-        let (entry, given) = (inquiry.entry, &inquiry.worth.players);
-        if let Some(player) = given.iter().find(|player| !player.sitter.may_buy(inquiry.worth.item))
-        {
-            return Err(Error::input(format!(
-                "`{}` may not buy the item in question",
-                player.name
-            ))
+pub(super) fn players(pricing: &Pricing) -> Result<Vec<Player>> {
+    let given = &pricing.worth.players;
+    if let Some(player) = given.iter().find(|player| !player.sitter.may_buy(pricing.worth.item)) {
+        return Err(Error::input(format!("`{}` may not buy the item in question", player.name))
             .fix("leave the ban out: `worth` puts it on the opponents by itself."));
-        }
-        if !given.is_empty() {
-            return Ok(Self(given.clone()));
-        }
-        entry.simple_players().map(Self)
     }
+    if !given.is_empty() {
+        return Ok(given.clone());
+    }
+    pricing.entry.simple_players()
 }
 
-pub fn curve(inquiry: &Inquiry, candidates: &Candidates, executor: &Executor) -> Result<Curve> {
+pub fn curve(pricing: &Pricing, players: &[Player], executor: &Executor) -> Result<WorthCurve> {
     let mut points = Vec::new();
-    for (done, &price) in inquiry.prices.iter().enumerate() {
-        let doing = format!("Simple play, price {} of {}", done + 1, inquiry.prices.len());
-        match point(inquiry, candidates, price, &doing, executor) {
+    for (done, &price) in pricing.prices.iter().enumerate() {
+        let stage = format!("Simple play, price {} of {}", done + 1, pricing.prices.len());
+        match point(pricing, players, price, &stage, executor) {
             Ok(point) => points.push(point),
             Err(error) if error.kind == Kind::Interrupted && !points.is_empty() => break,
             Err(error) => return Err(error),
         }
     }
-    let (today, players) = (&points[0], candidates.0.len());
-    let among = match players {
-        1 => "one player on both sides".into(),
-        _ => {
-            format!("the best of {players} players on each side, found by simulation at each price")
-        }
-    };
-    let note = format!(
-        "Simple play is {among}: today, `{}` against `{}`, measured on {} fresh games with seed {}. Brackets give ranges that all hold the true figures, with 95% confidence.",
-        today.buyer,
-        today.opponent,
-        grouped(today.games.unwrap_or(0)),
-        inquiry.worth.sampling.seed.0,
-    );
-    Ok(Curve::new(inquiry, Level::Simple, points, vec![note]))
+    Ok(WorthCurve::new(
+        pricing,
+        PlayLevel::Simple,
+        points,
+        CurveMethod::Sampled { players: players.len() },
+    ))
 }
 
 fn point(
-    inquiry: &Inquiry,
-    candidates: &Candidates,
+    pricing: &Pricing,
+    players: &[Player],
     price: u32,
-    doing: &str,
+    stage: &str,
     executor: &Executor,
-) -> Result<Point> {
-    executor.progress.stage(doing, None);
-    let (buyer, opponent) = search(inquiry, &candidates.0, price, executor)?;
-    let (variant, sampling) = (inquiry.table(price, buyer, opponent)?, inquiry.worth.sampling);
-    executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
-    let sample = sampling.shared_by(inquiry.prices.len()).sample(
+) -> Result<PricePoint> {
+    executor.progress.stage(stage, None);
+    let (buyer, opponent) = search(pricing, players, price, executor)?;
+    let variant = pricing.table(price, buyer, opponent)?;
+    let sampling = pricing.worth.sampling;
+    executor.progress.stage(stage, Some(sampling.games(executor, &variant)?));
+    let sample = sampling.shared_by(pricing.prices.len()).sample(
         executor,
         &variant,
         &[Measure::PlayerPoints(0)],
     )?;
     let figures =
-        Figures::sampled(&inquiry.entry.spec, &variant, Bounds::new(), sampling.seed, &sample);
-    Ok(Point::new(inquiry, price, variant, figures))
+        Figures::sampled(&pricing.entry.spec, &variant, Bounds::new(), sampling.seed, &sample);
+    Ok(PricePoint::new(pricing, price, variant, figures))
 }
 
 /// A buyer, and their share against each opponent who may still be their worst.
 struct Contender<'a> {
     buyer: &'a Player,
-    /// Worst first.
+    /// The worst matchup comes first.
     matchups: Vec<(&'a Player, Estimate)>,
 }
 
 /// Plays every pairing briefly, then gives more games to those that might still be the answer.
 fn search<'a>(
-    inquiry: &Inquiry,
+    pricing: &Pricing,
     players: &'a [Player],
     price: u32,
     executor: &Executor,
 ) -> Result<(&'a Player, &'a Player)> {
-    let even = Estimate::exact(1.0 / inquiry.seats as f64);
+    let even = Estimate::exact(1.0 / pricing.seats as f64);
     let mut field: Vec<Contender> = (players.iter())
         .map(|buyer| Contender {
             buyer,
@@ -115,21 +98,21 @@ fn search<'a>(
             break;
         }
 
-        let games = (inquiry.entry.usual_games(players) / part)
+        let games = (pricing.entry.usual_games(players) / part)
             .max(200 << round)
-            .min(inquiry.entry.usual_games(players));
+            .min(pricing.entry.usual_games(players));
         let sampling = Sampling {
             confidence: Confidence::USUAL.shared_by(players.len()),
-            ..inquiry.worth.sampling.for_search(round as u64, games)
+            ..pricing.worth.sampling.for_search(round as u64, games)
         };
         let survivors = SURVIVORS.get(round).copied().unwrap_or(1);
         for contender in &mut field {
             for (opponent, share) in &mut contender.matchups {
                 *share =
-                    sampling.trial(executor, &inquiry.table(price, contender.buyer, opponent)?)?;
+                    sampling.trial(executor, &pricing.table(price, contender.buyer, opponent)?)?;
             }
             contender.matchups.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
-            // Players who scored the very same on the same dice are, here, the same player.
+            // Players with identical scores on the same dice play alike, so one of them is enough.
             contender.matchups.dedup_by_key(|(_, share)| *share);
             let worst = contender.matchups[0].1;
             contender.matchups.retain(|(_, share)| share.low <= worst.high);

@@ -1,0 +1,146 @@
+//! The curves of worth, put into sentences, a table and a chart.
+
+mod chart;
+mod notes;
+mod sentences;
+
+use serde::Serialize;
+
+use super::findings::Table;
+use super::readings::{self, StatementWording};
+use super::{Explain, Findings, summary, words};
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::game::{ItemSpec, Settings};
+use crate::measure::data::{Data, Place};
+use crate::sim::Seed;
+use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
+
+#[derive(Serialize)]
+struct Json<'a> {
+    game: &'a str,
+    rules: &'a Settings,
+    seed: Seed,
+    item: &'a str,
+    price: u32,
+    thresholds: Thresholds,
+    #[serde(flatten)]
+    strongest: &'a WorthCurve,
+    weaker_levels: &'a [WorthCurve],
+}
+
+impl Explain for Worth {
+    fn explain(&self, result: WorthResult, catalogue: &Catalogue) -> Result<Findings> {
+        let entry = catalogue.game(&self.game)?;
+        let item = &entry.spec.items[self.item];
+        let today = result.today();
+        let weaker_levels = &result.curves[1..];
+        let json = Json {
+            game: &self.game,
+            rules: &self.rules,
+            seed: self.sampling.seed,
+            item: &item.name,
+            price: today.price,
+            thresholds: self.thresholds,
+            strongest: result.strongest(),
+            weaker_levels,
+        };
+        let question = format!("Is the {} worth {}?", item.title, item.amount(today.price));
+        let mut findings = Findings::new("worth", question, &json);
+        findings.partial = result.partial;
+        if result.partial {
+            findings
+                .answer
+                .push("Partial result: interrupted before every price and level was done.".into());
+        }
+        findings.answer.push(sentences::verdict(&result));
+        findings.answer.extend(result.doubt().map(sentences::doubt));
+        findings.answer.extend(sentences::advice(&result, item));
+        findings.headline = Some(findings.answer.join(" "));
+        for weaker in weaker_levels {
+            findings.answer.push(sentences::agreement(weaker.level, &result.compare(weaker)));
+        }
+        findings
+            .answer
+            .extend(result.curves.iter().flat_map(|curve| sentences::odd_endings(curve, item)));
+        findings.tables.push(price_table(&result));
+        findings.data = flat_data(&result);
+
+        findings.charts.push(chart::worth_by_price(&self.game, &result, item));
+        let setting = format!("The {} at {}. ", item.title, item.amount(today.price));
+        findings.charts.extend(summary::charts(&today.variant, &today.figures, &setting));
+
+        findings.notes = notes::all(self, &result);
+        if let Some(tested) = &result.readings {
+            readings::add(&mut findings, tested, |&band| statement_wording(band, &result, item));
+        }
+        words::rest_on(&mut findings, entry, &self.rules);
+        Ok(findings)
+    }
+}
+
+pub fn level_name(level: PlayLevel) -> &'static str {
+    match level {
+        PlayLevel::Best => "best play",
+        PlayLevel::Simple => "simple play",
+    }
+}
+
+/// The shares at which a real choice and a must-buy start, rounded for display.
+fn band_starts(result: &WorthResult) -> [f64; 2] {
+    [result.thresholds.real_choice, result.thresholds.must_buy]
+        .map(|times| libm::round(1e3 * times / result.seats as f64 * 10.0) / 1e4)
+}
+
+fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> StatementWording {
+    let level = result.strongest().level;
+    let price = item.amount(result.today().price);
+    StatementWording {
+        key: format!("share under {} play", level.key()),
+        heading: format!("share under {} (%)", level_name(level)),
+        scale: 100.0,
+        says: (band != Band::Undecided)
+            .then(|| format!("it is {} at {price}", sentences::band_phrase(band))),
+    }
+}
+
+fn flat_data(result: &WorthResult) -> Data {
+    let place = |price: u32, level: PlayLevel| {
+        Place::default().with("price", price).with("level", level.key())
+    };
+    let usual = place(result.today().price, result.strongest().level);
+    let mut data = Data { usual, ..Data::default() };
+    for curve in &result.curves {
+        for point in &curve.points {
+            let at = place(point.price, curve.level);
+            data.add(&at, "share", point.share);
+            data.add(&at, "buy_rate", point.buy_rate);
+            data.add(&at, "unfinished_rate", point.unfinished_rate);
+        }
+    }
+    data
+}
+
+fn price_table(result: &WorthResult) -> Table {
+    let curves = &result.curves;
+    let mut headings = vec![">price".to_string()];
+    for curve in curves {
+        headings.extend([format!(">{}", level_name(curve.level)), ">bought".into(), String::new()]);
+    }
+    headings.push(String::new());
+    let row = |price: u32| {
+        let mut row = vec![price.to_string()];
+        for point in curves.iter().map(|curve| curve.at(price)) {
+            row.push(words::percent(point.and_then(|point| point.share)));
+            row.push(
+                point
+                    .and_then(|point| point.buy_rate)
+                    .map_or("–".into(), |rate| rate.rough_percent()),
+            );
+            row.push(point.map_or("", |point| point.band.name()).into());
+        }
+        row.push(if price == result.today().price { "← today" } else { "" }.into());
+        row
+    };
+    Table::new(&headings, curves[0].points.iter().map(|point| row(point.price)))
+}

@@ -1,0 +1,72 @@
+//! What the answer of `worth` rests on.
+
+use super::band_starts;
+use crate::explain::{exact, words};
+use crate::input::numbers::grouped;
+use crate::sim::Seed;
+use crate::study::worth::{CurveMethod, PricePoint, TOLERANCE, Worth, WorthCurve, WorthResult};
+
+pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
+    let [real_choice, must_buy] = band_starts(result).map(words::plain_percent);
+    let mut notes = vec![format!(
+        "Shares are those of the player who may buy it, who takes each seat in turn. It is a must-buy from {must_buy}, and a real choice from {real_choice}. \"Bought\" is the part of games in which they buy one."
+    )];
+    for error in &result.unsolvable {
+        let fix = error.fix.as_deref().unwrap_or_default();
+        notes.push(format!("{}. {fix}", error.cause).trim().into());
+    }
+    for curve in &result.curves {
+        match curve.method {
+            CurveMethod::Solved { cap } => {
+                notes.push(best_play(curve));
+                notes.extend(exact::cap_note(cap, worth.rules.max_turns()));
+            }
+            CurveMethod::Sampled { players } => {
+                notes.push(simple_play(curve.today(), players, worth.sampling.seed))
+            }
+        }
+    }
+    notes
+}
+
+fn best_play(curve: &WorthCurve) -> String {
+    let today = curve.today();
+    let unsettled: Vec<String> = (curve.points.iter())
+        .filter(|point| point.settled == Some(false))
+        .map(|point| point.price.to_string())
+        .collect();
+    let solved = "Best play is solved exactly at each price";
+    let bounds = exact::bounds_listed(&today.bounds);
+    let raised = format!(
+        "{solved}, with its limits raised until the answer moved by less than {}: at today's price, to {bounds}.",
+        words::points_at_most(TOLERANCE)
+    );
+    if today.bounds.is_empty() {
+        format!("{solved}.")
+    } else if unsettled.is_empty() {
+        raised
+    } else if unsettled.len() == curve.points.len() {
+        format!("{solved}. {}", exact::bounds_note(&today.bounds).unwrap_or_default())
+    } else {
+        format!(
+            "{raised} At {} it had not settled when the game grew too large, so the limits may matter there.",
+            words::listed(&unsettled)
+        )
+    }
+}
+
+fn simple_play(today: &PricePoint, players: usize, seed: Seed) -> String {
+    let among = match players {
+        1 => "one player on both sides".into(),
+        _ => {
+            format!("the best of {players} players on each side, found by simulation at each price")
+        }
+    };
+    format!(
+        "Simple play is {among}: today, `{}` against `{}`, measured on {} fresh games with seed {}. Brackets give ranges that all hold the true figures, with 95% confidence.",
+        today.buyer,
+        today.opponent,
+        grouped(today.games.unwrap_or(0)),
+        seed.0,
+    )
+}

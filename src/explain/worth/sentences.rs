@@ -1,0 +1,144 @@
+//! The answer of `worth`, in sentences.
+
+use super::level_name;
+use crate::explain::{exact, summary, words};
+use crate::game::ItemSpec;
+use crate::measure::figures::part;
+use crate::study::worth::{
+    Agreement, Band, LevelComparison, PlayLevel, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
+};
+
+fn prices(PriceSpan { first, last }: PriceSpan) -> String {
+    if first == last { first.to_string() } else { format!("{first} to {last}") }
+}
+
+/// The band as it follows "it is".
+pub fn band_phrase(band: Band) -> &'static str {
+    match band {
+        Band::MustBuy => "a must-buy",
+        Band::RealChoice => "a real choice",
+        Band::NotWorthIt => "not worth it",
+        Band::Undecided => "undecided",
+    }
+}
+
+pub fn verdict(result: &WorthResult) -> String {
+    let today = result.today();
+    let level = level_name(result.strongest().level);
+    let Some(share) = today.share else {
+        return format!("Undecided: under {level} no game finished. Raise `max_turns`.");
+    };
+    let opening = match today.band {
+        Band::MustBuy => "Yes, and it is too cheap",
+        Band::RealChoice => "Yes, and it is a real choice at that price",
+        Band::NotWorthIt => "No",
+        Band::Undecided if result.is_worth_it() => {
+            "Yes, but it is undecided whether it is too cheap"
+        }
+        Band::Undecided => "Undecided",
+    };
+    let others = if result.seats == 2 { "one".into() } else { (result.seats - 1).to_string() };
+    let finished = if part(today.unfinished_rate) > 0.0 { "finished " } else { "" };
+    let mut verdict = format!(
+        "{opening}: under {level}, a player who may buy it wins {} of {finished}games against {others} who may not.",
+        share.percent()
+    );
+    if today.band == Band::Undecided {
+        verdict.push_str(" More games, with `--games`, may tell.");
+    }
+    if today.settled == Some(false) {
+        verdict.push_str(&format!(
+            " That assumes {}, which may matter.",
+            exact::bounds_listed(&today.bounds)
+        ));
+    }
+    verdict
+}
+
+pub fn doubt(doubt: PlayerDoubt) -> String {
+    let sign = match doubt {
+        PlayerDoubt::BuyerLoses => "A good player would decline it and do no worse than even",
+        PlayerDoubt::NeverBought => {
+            "But no player who buys it did better than one who never does, and none may have tried"
+        }
+    };
+    format!("{sign}, so this measures these players, and not the item. Try others with `-p`.")
+}
+
+/// Each band with its prices: `a must-buy at 4 to 10 tokens, a real choice at 11, and …`.
+pub fn bands(result: &WorthResult, item: &ItemSpec) -> String {
+    let (singular, plural) = &item.currency;
+    let phrase = |(index, (span, band)): (usize, (PriceSpan, Band))| {
+        let unit = match (index, span.last) {
+            (1.., _) => "",
+            (0, 1) => singular,
+            (0, _) => plural,
+        };
+        format!("{} at {} {unit}", band_phrase(band), prices(span)).trim_end().to_string()
+    };
+    words::listed(&result.bands().into_iter().enumerate().map(phrase).collect::<Vec<_>>())
+}
+
+pub fn advice(result: &WorthResult, item: &ItemSpec) -> Option<String> {
+    let curve = result.strongest();
+    let further = match (curve.lowest_not_worth_it(), curve.break_even) {
+        (None, _) => " Try higher `--prices` to find where it stops being worth it.",
+        (Some(_), None) => {
+            " Try the `--prices` just below those to find where it stops being worth it."
+        }
+        _ => "",
+    };
+    (curve.points.len() > 1)
+        .then(|| format!("Of the prices tried, it is {}.{further}", bands(result, item)))
+}
+
+pub fn agreement(weaker: PlayLevel, comparison: &LevelComparison) -> String {
+    let level = words::capitalised(level_name(weaker));
+    let open: Vec<String> = comparison.undecided.iter().copied().map(prices).collect();
+    let undecided = if open.is_empty() {
+        String::new()
+    } else {
+        format!(" It is undecided at {}.", words::listed(&open))
+    };
+    match comparison.agreement {
+        Agreement::Everywhere => format!("{level} agrees at every price tried."),
+        Agreement::WhereDecided => format!("{level} agrees wherever it is decided.{undecided}"),
+        Agreement::Undecided => format!("{level} is undecided."),
+        Agreement::Disagrees => {
+            let difference = |&(span, strong, weak): &(PriceSpan, Band, Band)| {
+                format!(
+                    "at {} it is {} rather than {}",
+                    prices(span),
+                    band_phrase(weak),
+                    band_phrase(strong)
+                )
+            };
+            let differences: Vec<String> = comparison.differences.iter().map(difference).collect();
+            format!("{level} disagrees: {}.{undecided}", words::listed(&differences))
+        }
+    }
+}
+
+/// Unfinished or endless games, at the price where they matter most.
+pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec) -> Vec<String> {
+    let level = level_name(curve.level);
+    let mut sentences = Vec::new();
+    if let Some(point) = curve.most_unfinished()
+        && let Some((share, rate)) = point.share.zip(point.unfinished_rate)
+        && let Some(range) = summary::had_they_ended(share, rate)
+    {
+        sentences.push(format!(
+                "Under {level} at {}, {} of games are unfinished. The share could be {range} had they ended.",
+                item.amount(point.price),
+                rate.percent()
+            ));
+    }
+    if let Some(point) = curve.most_endless() {
+        let price = item.amount(point.price);
+        let rate = words::percent(point.figures.endless_rate);
+        sentences.push(format!(
+            "Under {level} at {price}, {rate} of games go on for ever, and count as drawn."
+        ));
+    }
+    sentences
+}

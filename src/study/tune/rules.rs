@@ -1,0 +1,171 @@
+//! Searches for rules that meet the goals, and confirms the finalists.
+
+use std::collections::BTreeMap;
+
+use super::KEPT;
+use super::candidate::{RulesCandidate, SideEffect};
+use super::goal::{HOPELESS, TuneGoal};
+use super::search::{SearchResult, search};
+use super::space::Space;
+use super::tuner::Tuner;
+use crate::catalogue::{Change, Player};
+use crate::error::{Error, Kind, Result};
+use crate::executor::Executor;
+use crate::game::Settings;
+use crate::measure::bounds::Outcome;
+use crate::stats::Estimate;
+use crate::study::worth::PlayLevel;
+use crate::study::{Sampling, Study};
+
+/// The most candidates tried by default, under best play and under simple play.
+const CANDIDATES: [usize; 2] = [80, 200];
+
+pub struct TuneRules {
+    pub game: String,
+    pub rules: Settings,
+    pub space: Space,
+    pub goals: Vec<TuneGoal>,
+    /// With none, best play if it can be solved quickly.
+    pub level: Option<PlayLevel>,
+    /// Simple play chooses among these. With none, among the game's own.
+    pub players: Vec<Player>,
+    /// The most candidates to try.
+    pub candidates: Option<usize>,
+    pub sampling: Sampling,
+}
+
+pub struct TunedRules {
+    pub level: PlayLevel,
+    pub no_best_play: Option<NoBestPlay>,
+    /// The players among whom each candidate's player was chosen.
+    pub players: Vec<Player>,
+    pub today: RulesCandidate,
+    /// The best comes first.
+    pub finalists: Vec<RulesCandidate>,
+    /// There is no search if today's rules meet every goal.
+    pub search: Option<SearchResult>,
+    /// The number of candidates that were left out for want of an exact answer.
+    pub unsolved: usize,
+    pub partial: bool,
+}
+
+/// Why simple play was used although no level was asked for.
+pub enum NoBestPlay {
+    TooSlow,
+    Unsolvable(Error),
+}
+
+impl TunedRules {
+    /// The best finalist, or today's rules if there is none.
+    pub fn best(&self) -> &RulesCandidate {
+        self.finalists.first().unwrap_or(&self.today)
+    }
+
+    /// The side effects of the best candidate that call for a warning.
+    pub fn large_side_effects(&self) -> impl Iterator<Item = SideEffect> {
+        SideEffect::ALL.into_iter().filter(|effect| effect.is_large(&self.today, self.best()))
+    }
+
+    /// Whether the search ran to its end and ruled out every other candidate.
+    pub fn is_conclusive(&self) -> bool {
+        !self.partial && self.search.as_ref().is_some_and(|search| search.is_exhaustive)
+    }
+}
+
+impl Study for TuneRules {
+    type Result = TunedRules;
+
+    fn run(&self, executor: &Executor) -> Result<TunedRules> {
+        let tuner = Tuner::new(self, executor)?;
+        executor.progress.stage("Measuring today's rules", None);
+        let today = tuner.measure_in_full(Vec::new(), 0.0)?;
+        let (finalists, search, unsolved) = if today.outcome == Outcome::Pass {
+            (Vec::new(), None, 0)
+        } else {
+            let (found, unsolved) = self.search(&tuner, executor)?;
+            (self.confirm(&found, &tuner, executor)?, Some(found), unsolved)
+        };
+        Ok(TunedRules {
+            level: tuner.level,
+            no_best_play: tuner.no_best_play,
+            players: tuner.players,
+            today,
+            finalists,
+            search,
+            unsolved,
+            partial: executor.interrupt().is_raised(),
+        })
+    }
+}
+
+impl TuneRules {
+    /// Today's rules with these changes.
+    pub fn rules_with(&self, changes: &[Change]) -> Settings {
+        changes
+            .iter()
+            .fold(self.rules.clone(), |rules, change| rules.with(&change.key, change.value.clone()))
+    }
+
+    /// Also returns the number of candidates that had no exact answer.
+    fn search(&self, tuner: &Tuner, executor: &Executor) -> Result<(SearchResult, usize)> {
+        let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]);
+        let mut players = BTreeMap::new();
+        let mut tried = 0;
+        let mut unsolved = 0;
+        let found = search(
+            &self.space,
+            most,
+            tuner.games,
+            self.sampling,
+            &mut |points, sampling, cutoff| {
+                tried += points.iter().filter(|&point| !players.contains_key(point)).count();
+                executor.progress.stage(
+                    &format!("Candidate {tried} of at most {}", self.space.size().min(most as u64)),
+                    None,
+                );
+                let misses = tuner.misses(points, &mut players, sampling, cutoff)?;
+                unsolved += misses.iter().filter(|miss| miss.is_none()).count();
+                Ok(misses
+                    .into_iter()
+                    .map(|miss| miss.unwrap_or(Estimate::exact(HOPELESS * HOPELESS)))
+                    .collect())
+            },
+        )?;
+        Ok((found, unsolved))
+    }
+
+    /// Measures the finalists on fresh games, and returns the best of them in order.
+    fn confirm(
+        &self,
+        found: &SearchResult,
+        tuner: &Tuner,
+        executor: &Executor,
+    ) -> Result<Vec<RulesCandidate>> {
+        let mut finalists: Vec<RulesCandidate> = Vec::new();
+        for (done, point) in found.finalists.iter().enumerate() {
+            if finalists.iter().filter(|finalist| finalist.outcome == Outcome::Pass).count() == KEPT
+            {
+                break;
+            }
+            executor.progress.stage(&format!("Confirming finalist {}", done + 1), None);
+            match executor.go_on().and_then(|()| {
+                tuner.measure_in_full(self.space.changes(point), self.space.distance(point))
+            }) {
+                Err(error) if error.kind == Kind::Interrupted => break,
+                Err(error) if error.is_inexact() => {}
+                finalist => finalists.push(finalist?),
+            }
+        }
+        let rank = |finalist: &RulesCandidate| {
+            if finalist.outcome == Outcome::Fail { finalist.miss.value } else { 0.0 }
+        };
+        finalists.sort_by(|a, b| {
+            a.outcome
+                .cmp(&b.outcome)
+                .then(rank(a).total_cmp(&rank(b)))
+                .then(a.distance.total_cmp(&b.distance))
+        });
+        finalists.truncate(KEPT);
+        Ok(finalists)
+    }
+}

@@ -1,0 +1,129 @@
+//! What a study of worth found, and the judgements that follow from its curves.
+
+use super::band::{Band, Thresholds};
+use super::curve::{PlayLevel, PricePoint, WorthCurve};
+use crate::error::Error;
+use crate::measure::metric::SMALL_EDGE;
+use crate::study::readings::Readings;
+
+pub struct WorthResult {
+    pub seats: usize,
+    pub thresholds: Thresholds,
+    /// There is at least one curve, and that of the strongest play comes first.
+    pub curves: Vec<WorthCurve>,
+    /// The solver's refusal for each level that has no curve.
+    pub unsolvable: Vec<Error>,
+    /// Whether an interrupt left some prices or levels undone.
+    pub partial: bool,
+    /// The band at today's price under each other reading, if that was asked for.
+    pub readings: Option<Readings<Band>>,
+}
+
+/// A sign that the simple players did not put the item to the test.
+#[derive(Debug, Clone, Copy)]
+pub enum PlayerDoubt {
+    /// The buyer does worse than even, which declining the item would avoid.
+    BuyerLoses,
+    NeverBought,
+}
+
+/// A run of neighbouring prices among those tried, with both ends included.
+#[derive(Debug, Clone, Copy)]
+pub struct PriceSpan {
+    pub first: u32,
+    pub last: u32,
+}
+
+/// How the bands under weaker play compare with those under the strongest.
+pub struct LevelComparison {
+    pub agreement: Agreement,
+    /// The prices at which the bands differ, with the strong level's band and then the weak one's.
+    pub differences: Vec<(PriceSpan, Band, Band)>,
+    /// The prices at which either level is undecided.
+    pub undecided: Vec<PriceSpan>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Agreement {
+    Everywhere,
+    WhereDecided,
+    Undecided,
+    Disagrees,
+}
+
+impl WorthResult {
+    /// The curve of the strongest play, on which the verdict rests.
+    pub fn strongest(&self) -> &WorthCurve {
+        &self.curves[0]
+    }
+
+    /// Today's price under the strongest play.
+    pub fn today(&self) -> &PricePoint {
+        self.strongest().today()
+    }
+
+    /// Whether the item is shown to be worth today's price, even if its band is undecided.
+    pub fn is_worth_it(&self) -> bool {
+        self.today()
+            .share
+            .is_some_and(|share| share.low * self.seats as f64 >= self.thresholds.real_choice)
+    }
+
+    pub fn doubt(&self) -> Option<PlayerDoubt> {
+        if self.strongest().level != PlayLevel::Simple {
+            return None;
+        }
+        let share = self.today().share?;
+        let bought = self.today().buy_rate?;
+        if share.high < 1.0 / self.seats as f64 - SMALL_EDGE {
+            return Some(PlayerDoubt::BuyerLoses);
+        }
+        (bought.value == 0.0).then_some(PlayerDoubt::NeverBought)
+    }
+
+    /// The band of each run of prices under the strongest play.
+    pub fn bands(&self) -> Vec<(PriceSpan, Band)> {
+        spans(self.strongest().points.iter().map(|point| (point.price, point.band)))
+    }
+
+    /// Compares a weaker level with the strongest, at the prices that both have.
+    pub fn compare(&self, weaker: &WorthCurve) -> LevelComparison {
+        let pairs = (weaker.points.iter()).filter_map(|point| {
+            Some((point.price, (self.strongest().at(point.price)?.band, point.band)))
+        });
+        let mut differences = Vec::new();
+        let mut undecided = Vec::new();
+        let mut agrees_somewhere = false;
+        for (span, (strong, weak)) in spans(pairs) {
+            if strong == Band::Undecided || weak == Band::Undecided {
+                undecided.push(span);
+            } else if strong == weak {
+                agrees_somewhere = true;
+            } else {
+                differences.push((span, strong, weak));
+            }
+        }
+        let agreement = if !differences.is_empty() {
+            Agreement::Disagrees
+        } else if !agrees_somewhere {
+            Agreement::Undecided
+        } else if undecided.is_empty() {
+            Agreement::Everywhere
+        } else {
+            Agreement::WhereDecided
+        };
+        LevelComparison { agreement, differences, undecided }
+    }
+}
+
+/// Joins neighbouring prices that have the same value.
+fn spans<T: PartialEq>(values: impl Iterator<Item = (u32, T)>) -> Vec<(PriceSpan, T)> {
+    let mut spans: Vec<(PriceSpan, T)> = Vec::new();
+    for (price, value) in values {
+        match spans.last_mut() {
+            Some((span, last)) if *last == value => span.last = price,
+            _ => spans.push((PriceSpan { first: price, last: price }, value)),
+        }
+    }
+    spans
+}
