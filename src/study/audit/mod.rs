@@ -2,7 +2,7 @@
 
 mod auditor;
 mod choices;
-mod course;
+mod comebacks;
 mod endings;
 mod finding;
 mod items;
@@ -63,7 +63,7 @@ pub const CHECKS: [Check; 10] = [
     Check {
         name: "comebacks",
         metrics: &["decided_at", "comeback_rate", "lead_changes"],
-        make: course::check,
+        make: comebacks::check,
     },
     Check { name: "items", metrics: &["worth", "buy_rate"], make: items::check },
     Check {
