@@ -1,5 +1,6 @@
 //! A study's result as sentences, tables, charts and JSON. Nothing here plays or solves a game.
 
+mod audit;
 pub mod chart;
 mod claims;
 mod compare;

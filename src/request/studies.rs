@@ -154,7 +154,7 @@ impl Request {
             players.retain(|player| player.name != "random");
         }
         for (done, threshold) in self.thresholds.iter().enumerate() {
-            threshold.read(|_| audit::thresholds(&self.thresholds[..=done]))?;
+            threshold.read(|_| super::audit::thresholds(&self.thresholds[..=done]))?;
         }
         let only = given(&self.only, |list| {
             let check = |typed: &str| {
@@ -167,7 +167,7 @@ impl Request {
             rules,
             players,
             sampling,
-            thresholds: audit::thresholds(&self.thresholds)?,
+            thresholds: super::audit::thresholds(&self.thresholds)?,
             checks: (0..audit::CHECKS.len())
                 .filter(|check| only.as_ref().is_none_or(|only| only.contains(check)))
                 .collect(),

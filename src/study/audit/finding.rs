@@ -1,16 +1,36 @@
-//! What one check came to.
+//! One finding of an audit, and how a figure is judged against its threshold.
 
 use serde::Serialize;
 
-use crate::explain::chart::Chart;
-use crate::explain::findings::Table;
-use crate::measure::data::{Data, Datum, Place};
+use super::evidence::Evidence;
+use crate::catalogue::Variant;
+use crate::measure::data::Datum;
 use crate::stats::Estimate;
+
+/// The kind of flaw that a finding is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    Seats,
+    Draws,
+    Unfinished,
+    Tail,
+    Skill,
+    Dominant,
+    NoChoice,
+    RareMove,
+    Events,
+    Runaway,
+    /// Items in general, when none was measured.
+    Items,
+    MustBuy,
+    DeadItem,
+    Options,
+}
 
 /// From the most to the least in need of attention.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum FindingStatus {
     /// The whole interval is past the threshold.
     Flaw,
     /// The interval spans the threshold, or the players could not put it to the test.
@@ -23,20 +43,14 @@ pub enum Status {
     NotApplicable,
 }
 
-impl Status {
-    pub fn name(self) -> &'static str {
-        ["FLAW", "undecided", "sound", "noted", "over budget", "does not apply"][self as usize]
-    }
-}
-
 /// A threshold, and the worst that its figure could be.
 #[derive(Debug, Clone, Copy)]
-pub struct Limit {
+pub struct FlawThreshold {
     pub at: f64,
-    pub worst: f64,
+    worst: f64,
 }
 
-impl Limit {
+impl FlawThreshold {
     pub fn at_most(at: f64, worst: f64) -> Self {
         Self { at, worst: worst.max(at + 1e-9) }
     }
@@ -46,7 +60,7 @@ impl Limit {
     }
 
     /// How far a value is on the way from the threshold to the worst.
-    pub fn excess(self, value: f64) -> f64 {
+    fn excess(self, value: f64) -> f64 {
         if (value - self.at).abs() < 1e-12 {
             0.0
         } else {
@@ -54,106 +68,84 @@ impl Limit {
         }
     }
 
-    pub fn judge(self, estimate: Option<Estimate>) -> Status {
+    pub fn judge(self, estimate: Option<Estimate>) -> FindingStatus {
         match estimate
             .map(|estimate| [estimate.low, estimate.high].map(|end| self.excess(end) > 0.0))
         {
-            Some([true, true]) => Status::Flaw,
-            Some([false, false]) => Status::Sound,
-            _ => Status::Undecided,
+            Some([true, true]) => FindingStatus::Flaw,
+            Some([false, false]) => FindingStatus::Sound,
+            _ => FindingStatus::Undecided,
         }
     }
 }
 
-#[derive(Debug, Clone)]
+/// A game that shows a flaw, by its number under the audit's seed.
+pub struct ExampleGame {
+    pub variant: Variant,
+    pub number: u64,
+}
+
+impl ExampleGame {
+    pub fn new(variant: &Variant, number: u64) -> Self {
+        Self { variant: variant.clone(), number }
+    }
+}
+
 pub struct Finding {
-    /// What kind of flaw it is about.
-    pub topic: &'static str,
-    pub status: Status,
-    /// The figure, in a sentence.
-    pub says: String,
-    /// Why it matters, if it is a flaw.
-    pub matters: &'static str,
+    pub topic: Topic,
+    pub status: FindingStatus,
+    pub evidence: Evidence,
+    /// The figure that decided the status.
     pub figure: Option<Datum>,
     pub threshold: Option<f64>,
-    /// Orders the flaws.
+    /// From 0 to 1. Of findings with the same status, the most severe comes first.
     pub severity: f64,
-    pub replay: Option<String>,
-    pub deeper: Option<String>,
+    pub example: Option<ExampleGame>,
 }
 
 impl Finding {
-    pub fn new(topic: &'static str, status: Status, says: impl Into<String>) -> Self {
-        let (matters, figure, threshold, severity, replay, deeper) = Default::default();
+    pub fn new(topic: Topic, status: FindingStatus, evidence: Evidence) -> Self {
         Self {
             topic,
             status,
-            says: says.into(),
-            matters,
-            figure,
-            threshold,
-            severity,
-            replay,
-            deeper,
+            evidence,
+            figure: None,
+            threshold: None,
+            severity: 0.0,
+            example: None,
         }
     }
 
-    /// `weight`, up to 1, is how grave the worst flaw of this kind would be.
+    /// `weight`, up to 1, is the severity of the worst possible flaw of this kind.
     pub fn judged(
-        topic: &'static str,
-        says: String,
+        topic: Topic,
+        evidence: Evidence,
         figure: Datum,
-        limit: Limit,
+        threshold: FlawThreshold,
         weight: f64,
     ) -> Self {
-        let excess =
-            figure.estimate.map_or(0.0, |estimate| limit.excess(estimate.value).clamp(0.0, 1.0));
+        let status = threshold.judge(figure.estimate);
+        let excess = figure
+            .estimate
+            .map_or(0.0, |estimate| threshold.excess(estimate.value).clamp(0.0, 1.0));
         Self {
             severity: weight * (1.0 + excess) / 2.0,
-            threshold: Some(limit.at),
-            figure: Some(figure.clone()),
-            ..Self::new(topic, limit.judge(figure.estimate), says)
+            threshold: Some(threshold.at),
+            figure: Some(figure),
+            ..Self::new(topic, status, evidence)
         }
-    }
-
-    pub fn matters(self, matters: &'static str) -> Self {
-        Self { matters, ..self }
-    }
-
-    pub fn deeper(self, command: String) -> Self {
-        Self { deeper: Some(command), ..self }
     }
 
     pub fn is_flaw(&self) -> bool {
-        self.status == Status::Flaw
+        self.status == FindingStatus::Flaw
     }
 }
 
-#[derive(Default)]
-pub struct Evidence {
-    pub findings: Vec<Finding>,
-    pub data: Data,
-    pub tables: Vec<Table>,
-    pub charts: Vec<Chart>,
-    pub notes: Vec<String>,
-}
-
-impl Evidence {
-    /// Keeps a figure for tables and targets.
-    pub fn figure(&mut self, at: &Place, metric: &str, estimate: Option<Estimate>) -> Datum {
-        self.data.add(at, metric, estimate);
-        Datum { at: at.clone(), metric: metric.into(), estimate }
-    }
-
-    pub fn skip(&mut self, topic: &'static str, status: Status, why: impl Into<String>) {
-        self.findings.push(Finding::new(topic, status, why));
-    }
-
-    pub fn extend(&mut self, more: Self) {
-        self.findings.extend(more.findings);
-        self.data.figures.extend(more.data.figures);
-        self.tables.extend(more.tables);
-        self.charts.extend(more.charts);
-        self.notes.extend(more.notes);
-    }
+/// Which of the statuses at several levels of play to report: the index of the first flaw, or
+/// else of the first that is sound, or else 0.
+pub fn most_decisive(statuses: &[FindingStatus]) -> usize {
+    [FindingStatus::Flaw, FindingStatus::Sound]
+        .iter()
+        .find_map(|wanted| statuses.iter().position(|status| status == wanted))
+        .unwrap_or(0)
 }

@@ -1,32 +1,37 @@
 //! `audit`: what is wrong with my game?
 
 mod auditor;
-mod choices;
-mod comebacks;
-mod endings;
+pub mod choices;
+pub mod comebacks;
+pub mod endings;
+mod evidence;
 mod finding;
-mod items;
-mod options;
-mod seats;
-mod skill;
-mod strategies;
+pub mod items;
+mod level;
+pub mod options;
+mod result;
+pub mod seats;
+pub mod skill;
+pub mod strategies;
 #[cfg(test)]
 mod tests;
 mod thresholds;
-mod verdict;
 
+pub use evidence::{Evidence, SkipReason};
+pub use finding::{Finding, FindingStatus, Topic};
+pub use level::PlayLevel;
+pub use result::AuditResult;
 pub use skill::reward;
-pub use thresholds::thresholds;
+pub use thresholds::threshold_options;
 
-use super::Sampling;
+use super::{Sampling, Study};
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
-use crate::explain::{Answer, Findings, words};
 use crate::game::Settings;
 use crate::measure::data::FLAWS;
 use auditor::Auditor;
-use finding::Evidence;
+use result::CheckResult;
 
 #[derive(Clone)]
 pub struct Audit {
@@ -34,67 +39,69 @@ pub struct Audit {
     pub rules: Settings,
     /// The strategies to set against each other. The first stands for ordinary play.
     pub players: Vec<Player>,
+    /// A value for each of [`threshold_options`].
     pub thresholds: Settings,
-    /// Places in [`CHECKS`], in rising order.
+    /// Indices into [`CHECKS`], in rising order.
     pub checks: Vec<usize>,
     pub sampling: Sampling,
 }
 
-/// One line of inquiry. Its figures are the same whichever others are made.
-pub struct Check {
+/// One part of an audit. Its figures do not depend on which other checks are run.
+pub struct AuditCheck {
     pub name: &'static str,
-    /// Besides those of a table of players.
+    /// The metrics that it gives, besides those that every matchup has.
     pub metrics: &'static [&'static str],
-    make: fn(&Auditor, &mut Evidence) -> Result<()>,
+    run: fn(&Auditor, &mut CheckResult) -> Result<()>,
 }
 
-pub const CHECKS: [Check; 10] = [
-    Check { name: "seats", metrics: &[], make: seats::check },
-    Check { name: "endings", metrics: &["turns.tail"], make: endings::check },
-    Check {
+pub const CHECKS: [AuditCheck; 10] = [
+    AuditCheck { name: "seats", metrics: &[], run: seats::check },
+    AuditCheck { name: "endings", metrics: &["turns.tail"], run: endings::check },
+    AuditCheck {
         name: "skill",
         metrics: &["against_random", "upset_rate", "skill"],
-        make: skill::check,
+        run: skill::check,
     },
-    Check { name: "strategies", metrics: &["dominance"], make: strategies::check },
-    Check { name: "choices", metrics: &["no_choice_rate"], make: choices::forced_turns },
-    Check { name: "moves", metrics: &["move_rate"], make: choices::moves },
-    Check { name: "events", metrics: &[], make: choices::events },
-    Check {
+    AuditCheck { name: "strategies", metrics: &["dominance"], run: strategies::check },
+    AuditCheck { name: "choices", metrics: &["no_choice_rate"], run: choices::forced_turns },
+    AuditCheck { name: "moves", metrics: &["move_rate"], run: choices::moves },
+    AuditCheck { name: "events", metrics: &[], run: choices::events },
+    AuditCheck {
         name: "comebacks",
         metrics: &["decided_at", "comeback_rate", "lead_changes"],
-        make: comebacks::check,
+        run: comebacks::check,
     },
-    Check { name: "items", metrics: &["worth", "buy_rate"], make: items::check },
-    Check {
+    AuditCheck { name: "items", metrics: &["worth", "buy_rate"], run: items::check },
+    AuditCheck {
         name: "options",
         metrics: &["difference.first_seat_edge", "difference.turns.mean"],
-        make: options::check,
+        run: options::check,
     },
 ];
 
-/// The check that gives a metric, or `None` if it takes them all.
+/// The check that gives a metric, or `None` if the metric needs every check.
 pub fn check_for(metric: &str) -> Option<&'static str> {
     let check = CHECKS.iter().find(|check| check.metrics.contains(&metric)).unwrap_or(&CHECKS[0]);
     (metric != FLAWS).then_some(check.name)
 }
 
-impl Answer for Audit {
-    fn answer(&self, executor: &Executor) -> Result<Findings> {
-        let (auditor, mut evidence, mut made) =
-            (Auditor::new(self, executor)?, Evidence::default(), 0);
-        for check in self.checks.iter().map(|&place| &CHECKS[place]) {
-            auditor.begin(format!("Check {} of {}, {}", made + 1, self.checks.len(), check.name));
-            let mut more = Evidence::default();
-            match (check.make)(&auditor, &mut more) {
-                Err(error) if error.kind == Kind::Interrupted && made > 0 => break,
+impl Study for Audit {
+    type Result = AuditResult;
+
+    fn run(&self, executor: &Executor) -> Result<AuditResult> {
+        let auditor = Auditor::new(self, executor)?;
+        let mut checks = Vec::new();
+        for check in self.checks.iter().map(|&index| &CHECKS[index]) {
+            let number = checks.len() + 1;
+            auditor.begin(format!("Check {number} of {}, {}", self.checks.len(), check.name));
+            let mut result = CheckResult::default();
+            match (check.run)(&auditor, &mut result) {
+                Err(error) if error.kind == Kind::Interrupted && !checks.is_empty() => break,
                 checked => checked?,
             }
-            evidence.extend(more);
-            made += 1;
+            checks.push(result);
         }
-        let mut findings = verdict::findings(&auditor, evidence, made);
-        words::rest_on(&mut findings, auditor.entry, &self.rules);
-        Ok(findings)
+        let is_partial = checks.len() < self.checks.len();
+        Ok(AuditResult { seats: auditor.seats, budget: auditor.budget, checks, is_partial })
     }
 }

@@ -1,14 +1,12 @@
 //! Which numbers in the rules matter most: each is lowered and raised, on the same dice.
 
 use super::auditor::Auditor;
-use super::finding::{Evidence, Finding, Status};
-use crate::catalogue::Change;
+use super::evidence::{Evidence, SkipReason};
+use super::finding::{Finding, FindingStatus, Topic};
+use super::result::CheckResult;
+use crate::catalogue::{Change, Variant};
 use crate::error::Result;
-use crate::explain::chart::{Chart, Plot};
-use crate::explain::findings::Table;
-use crate::explain::{summary, words};
-use crate::game::Role;
-use crate::input::names::for_shell;
+use crate::game::{Role, Value};
 use crate::measure::data::Place;
 use crate::measure::metric::Metric;
 use crate::stats::Estimate;
@@ -16,152 +14,142 @@ use crate::study::compare::Comparison;
 
 /// Each number moves by this part of itself.
 const NUDGE: f64 = 0.25;
+/// All values together get this many budgets of games.
 const BUDGETS: u64 = 4;
-/// With fewer games for each value, nothing would show.
+/// With fewer games for each value, no difference would show.
 const FEWEST_GAMES: u64 = 200;
-const MAX_ROWS: usize = 15;
 
-/// One option, with the place among the variants of its lower and its higher value.
-struct Nudged {
-    name: String,
-    variants: [Option<usize>; 2],
+pub struct Sensitivity {
+    /// The matchup under today's rules.
+    pub base: Variant,
+    /// The options that did not fit the budget.
+    pub left_out: Vec<String>,
+    pub by_first_seat_edge: OptionRanking,
+    pub by_turns: OptionRanking,
 }
 
-pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
-    let (entry, base) = (auditor.entry, auditor.varied()?);
-    let (mut options, mut grid, mut left_out) = (Vec::new(), vec![Vec::new()], Vec::new());
-    for option in entry
-        .spec
-        .options
-        .iter()
-        .filter(|option| option.role == Role::Rule && option.name != "max_turns")
+pub struct OptionRanking {
+    pub metric: Metric,
+    /// The option that moves the metric most is first. There is at least one.
+    pub options: Vec<NudgedOption>,
+}
+
+#[derive(Clone)]
+pub struct NudgedOption {
+    pub name: String,
+    /// Lowered, then raised. Either is `None` if the option cannot move that way.
+    pub nudges: [Option<Nudge>; 2],
+}
+
+/// Another value of an option, and the differences that it makes.
+#[derive(Clone)]
+pub struct Nudge {
+    pub value: Value,
+    differences: [(Metric, Option<Estimate>); 2],
+}
+
+impl Nudge {
+    /// Only the first seat's edge and the mean turns are measured.
+    pub fn difference(&self, metric: Metric) -> Option<Estimate> {
+        self.differences.iter().find(|(measured, _)| *measured == metric)?.1
+    }
+}
+
+impl NudgedOption {
+    /// The size of the larger of its two differences.
+    fn effect(&self, metric: Metric) -> Option<Estimate> {
+        let differences = self.nudges.iter().flatten().filter_map(|nudge| nudge.difference(metric));
+        differences.map(Estimate::size).max_by(|a, b| a.value.total_cmp(&b.value))
+    }
+}
+
+impl OptionRanking {
+    /// Options with equal effects keep their order.
+    fn new(metric: Metric, mut options: Vec<NudgedOption>) -> Self {
+        let size = |option: &NudgedOption| option.effect(metric).map_or(0.0, |size| size.value);
+        options.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        Self { metric, options }
+    }
+
+    /// The first option and the size of its effect, if that is shown to be above 0.
+    pub fn leader(&self) -> Option<(&NudgedOption, Estimate)> {
+        let first = &self.options[0];
+        Some((first, first.effect(self.metric).filter(|size| size.low > 0.0)?))
+    }
+}
+
+/// The values to try, as far as the budget goes.
+struct NudgePlan {
+    /// The change of each variant. The first variant has none.
+    grid: Vec<Vec<Change>>,
+    /// Each option, with the indices in `grid` of its lower and its higher value.
+    options: Vec<(String, [Option<usize>; 2])>,
+    left_out: Vec<String>,
+}
+
+fn plan(auditor: &Auditor, base: &Variant) -> NudgePlan {
+    let mut plan = NudgePlan { grid: vec![Vec::new()], options: Vec::new(), left_out: Vec::new() };
+    let declared = auditor.entry.spec.options.iter();
+    for option in declared.filter(|option| option.role == Role::Rule && option.name != "max_turns")
     {
         let values = [-NUDGE, NUDGE].map(|part| option.moved(base.rules.get(&option.name), part));
         if values == [None, None] {
             continue;
-        } else if (grid.len() as u64 + 2) * FEWEST_GAMES > BUDGETS * auditor.budget {
-            left_out.push(format!("`{}`", option.name));
+        } else if (plan.grid.len() as u64 + 2) * FEWEST_GAMES > BUDGETS * auditor.budget {
+            plan.left_out.push(option.name.clone());
             continue;
         }
-        let add = |value| {
-            grid.push(vec![Change { key: option.name.clone(), value: value? }]);
-            Some(grid.len() - 1)
-        };
-        options.push(Nudged { name: option.name.clone(), variants: values.map(add) });
+        let indices = values.map(|value| {
+            plan.grid.push(vec![Change { key: option.name.clone(), value: value? }]);
+            Some(plan.grid.len() - 1)
+        });
+        plan.options.push((option.name.clone(), indices));
     }
+    plan
+}
+
+pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
+    let entry = auditor.entry;
+    let base = auditor.varied_matchup()?;
+    let NudgePlan { grid, options, left_out } = plan(auditor, &base);
     if options.is_empty() {
-        match left_out.is_empty() {
-            true => evidence.skip("options", Status::NotApplicable, "No rule is a number."),
-            false => evidence.skip(
-                "options",
-                Status::OverBudget,
-                "Trying other numbers does not fit the budget.",
-            ),
-        }
+        let reason = match left_out.is_empty() {
+            true => SkipReason::NoNumericRule,
+            false => SkipReason::OptionsOverBudget,
+        };
+        result.skip(Topic::Options, reason);
         return Ok(());
     }
-    evidence.notes.extend((!left_out.is_empty()).then(|| {
-        format!("Trying other values of {} did not fit the budget.", words::some_of(left_out, 5))
-    }));
 
     let variants =
         grid.iter().map(|changes| entry.changed(&base, changes)).collect::<Result<Vec<_>>>()?;
-    let sampling = auditor
-        .sampling(auditor.part_of_budget((grid.len() as u64).div_ceil(BUDGETS)), 2 * grid.len());
+    let games = auditor.part_of_budget((grid.len() as u64).div_ceil(BUDGETS));
+    let sampling = auditor.sampling(games, 2 * grid.len());
     let comparison =
-        Comparison::play(auditor.executor, &variants, &grid, sampling, &auditor.doing())?;
+        Comparison::play(auditor.executor, &variants, &grid, sampling, &auditor.label())?;
     auditor.executor.go_on()?;
 
-    let values = |option: &Nudged| {
-        option
-            .variants
-            .iter()
-            .flatten()
-            .map(|&variant| grid[variant][0].value.to_string())
-            .collect::<Vec<_>>()
-    };
-    let (mut sentences, mut deeper) = (Vec::new(), None);
-    for (metric, name, unit) in
-        [(Metric::Turns, "options-length", "turns"), (Metric::FirstSeatEdge, "options", "points")]
-    {
-        let title = if auditor.seats == 1 && metric == Metric::FirstSeatEdge {
-            "the chance to win".into()
-        } else {
-            metric.title(&entry.spec)
-        };
-        let bars = |option: &Nudged| {
-            option.variants.map(|variant| comparison.difference(variant?, metric))
-        };
-        for (changes, variant) in grid.iter().zip(0..).skip(1) {
-            let at =
-                Place::default().with("option", &changes[0].key).with("value", &changes[0].value);
-            evidence.figure(
-                &at,
-                &format!("difference.{}", metric.name(&entry.spec)),
-                comparison.difference(variant, metric),
-            );
+    let metrics = [Metric::Turns, Metric::FirstSeatEdge];
+    for metric in metrics {
+        let name = format!("difference.{}", metric.name(&entry.spec));
+        for (index, changes) in grid.iter().enumerate().skip(1) {
+            let Change { key, value } = &changes[0];
+            let at = Place::default().with("option", key).with("value", value);
+            result.record(&at, &name, comparison.difference(index, metric));
         }
-        let largest = |option: &Nudged| {
-            bars(option)
-                .into_iter()
-                .flatten()
-                .map(Estimate::size)
-                .max_by(|a, b| a.value.total_cmp(&b.value))
-        };
-        let size = |option: &Nudged| largest(option).map_or(0.0, |largest| largest.value);
-        options.sort_by(|a, b| size(b).total_cmp(&size(a)));
-        let sentence = match largest(&options[0]).filter(|largest| largest.low > 0.0) {
-            Some(largest) => {
-                deeper = Some(format!(
-                    "{}={},{}",
-                    options[0].name,
-                    base.rules.get(&options[0].name),
-                    values(&options[0]).join(",")
-                ));
-                let by = if unit == "points" {
-                    largest.points()
-                } else {
-                    format!("{} turns", largest.number())
-                };
-                format!("`{}` moves {title} most, by {by}", options[0].name)
-            }
-            None => format!("No option is shown to move {title}"),
-        };
-        let row = |option: &Nudged| {
-            (
-                format!("{} ({})", option.name, values(option).join(", ")),
-                bars(option).map(|bar| Some(bar?.scaled(metric.scale()))),
-            )
-        };
-        evidence.charts.insert(0, Chart {
-            name: name.into(),
-            title: sentence.clone(),
-            caption: format!("{} {}. Each number is lowered and raised by about a quarter, with 95% intervals.", words::capitalised(&base.game), summary::level(&base)),
-            x_label: format!("Change in {title} ({unit})"),
-            y_label: "Option".into(),
-            plot: Plot::Tornado { rows: options.iter().take(MAX_ROWS).map(row).collect() },
-        });
-        sentences.insert(0, sentence + ".");
     }
-
-    let row = |variant: usize| {
-        let change = &grid[variant][0];
-        let differences = [Metric::FirstSeatEdge, Metric::Turns]
-            .map(|metric| metric.signed(comparison.difference(variant, metric)));
-        [format!("{} from {} to {}", change.key, base.rules.get(&change.key), change.value)]
-            .into_iter()
-            .chain(differences)
-            .collect()
+    let nudge = |index: usize| Nudge {
+        value: grid[index][0].value.clone(),
+        differences: metrics.map(|metric| (metric, comparison.difference(index, metric))),
     };
-    let shown = options.iter().take(MAX_ROWS / 3).flat_map(|option| option.variants).flatten();
-    evidence.tables.push(Table::new(
-        &["options that matter most", ">first seat (points)", ">mean turns"],
-        shown.map(row),
-    ));
-    let deeper = deeper
-        .map(|vary| format!("{} --vary {}", entry.command("compare", &base), for_shell(&vary)));
-    evidence
-        .findings
-        .push(Finding { deeper, ..Finding::new("options", Status::Noted, sentences.join(" ")) });
+    let options = options.into_iter().map(|(name, indices)| NudgedOption {
+        name,
+        nudges: indices.map(|index| index.map(nudge)),
+    });
+    let by_turns = OptionRanking::new(Metric::Turns, options.collect());
+    let by_first_seat_edge = OptionRanking::new(Metric::FirstSeatEdge, by_turns.options.clone());
+    let sensitivity = Sensitivity { base, left_out, by_first_seat_edge, by_turns };
+    let evidence = Evidence::Options(Box::new(sensitivity));
+    result.findings.push(Finding::new(Topic::Options, FindingStatus::Noted, evidence));
     Ok(())
 }

@@ -1,85 +1,91 @@
 //! Whether one strategy beats all the others.
 
 use super::auditor::Auditor;
-use super::finding::{Evidence, Finding, Limit, Status};
+use super::evidence::{Evidence, SkipReason};
+use super::finding::{Finding, FlawThreshold, Topic};
+use super::result::CheckResult;
 use crate::catalogue::Player;
-use crate::error::{Error, Result};
-use crate::input::names::for_shell;
+use crate::error::Result;
 use crate::measure::data::Place;
 use crate::sim::Measure;
 use crate::stats::Estimate;
 use crate::study::Sampling;
 
-pub fn check(auditor: &Auditor, evidence: &mut Evidence) -> Result<()> {
+/// The strategy that does best against its hardest opponent.
+pub struct Dominance {
+    pub leader: String,
+    pub opponent: String,
+    /// The leader's share, measured again on fresh seeds.
+    pub share: Estimate,
+}
+
+pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let players = &auditor.audit.players;
-    let why_not = match () {
-        () if auditor.entry.spec.has_no_decisions => Some("There are no decisions."),
-        () if auditor.seats == 1 => Some("There is one seat."),
-        () if players.len() < 2 => {
-            Some("There are not two strategies to compare. Name some with `-p`.")
-        }
+    let reason = match () {
+        () if auditor.entry.spec.has_no_decisions => Some(SkipReason::NoDecisions),
+        () if auditor.seats == 1 => Some(SkipReason::OneSeat),
+        () if players.len() < 2 => Some(SkipReason::OneStrategy),
         () => None,
     };
-    if let Some(why) = why_not {
-        evidence.skip("dominant", Status::NotApplicable, why);
+    if let Some(reason) = reason {
+        result.skip(Topic::Dominant, reason);
         return Ok(());
     }
 
-    // A player's hardest opponent, and their share there. With no finished game, it is not known.
-    let hardest = |player: &Player, sampling: Sampling| {
-        let mut shares: Vec<(&Player, Estimate)> = Vec::new();
-        for other in players.iter().filter(|&other| other != player) {
-            let share = auditor
-                .sample(&auditor.table(player, other), sampling)?
-                .share(Measure::PlayerPoints(0));
-            shares.push((
-                other,
-                share.unwrap_or(Estimate { value: auditor.even(), low: 0.0, high: 1.0 }),
-            ));
-        }
-        let least = shares
-            .iter()
-            .map(|(_, share)| share.negated())
-            .reduce(Estimate::larger)
-            .map(Estimate::negated);
-        let opponent =
-            shares.iter().min_by(|a, b| a.1.value.total_cmp(&b.1.value)).map(|(other, _)| *other);
-        Ok::<_, Error>(opponent.zip(least).expect("there is another player"))
-    };
     let games = auditor.part_of_budget((players.len() * players.len()) as u64 / 2);
     let sampling = auditor.sampling(games, players.len());
-    let mut leader = (&players[0], f64::MIN);
+    let mut leader = &players[0];
+    let mut leading_share = f64::MIN;
     for player in players {
-        let share = hardest(player, sampling.for_search(0, games))?.1.value;
-        leader = if share > leader.1 { (player, share) } else { leader };
+        let (_, share) = hardest_opponent(auditor, player, sampling.for_search(0, games))?;
+        if share.value > leading_share {
+            leader = player;
+            leading_share = share.value;
+        }
     }
-    let (opponent, share) = hardest(leader.0, sampling)?;
+    let (opponent, share) = hardest_opponent(auditor, leader, sampling)?;
 
-    let says = format!(
-        "Of {} strategies, `{}` does best in its hardest matchup: it wins {} of finished games against `{}`.",
-        players.len(),
-        leader.0.name,
-        share.percent(),
-        opponent.name
-    );
-    let says =
-        if share.is_exact() { says.replace("finished games", "the distinct games") } else { says };
-    let figure = evidence.figure(&Place::default(), "dominance", Some(share));
-    let limit = Limit::at_most(auditor.threshold("dominant") * auditor.even(), 1.0);
-    let entrants: String =
-        players.iter().map(|player| format!(" -p {}", for_shell(&player.name))).collect();
-    let mut finding = Finding::judged("dominant", says, figure, limit, 0.55)
-        .matters("It beats every other, so players who find it have no reason to try the rest. Or the rest are just poorly written.")
-        .deeper(auditor.command("tournament") + &entrants);
+    let evidence = Evidence::Dominance(Dominance {
+        leader: leader.name.clone(),
+        opponent: opponent.name.clone(),
+        share,
+    });
+    let figure = result.record(&Place::default(), "dominance", Some(share));
+    let threshold =
+        FlawThreshold::at_most(auditor.threshold("dominant") * auditor.even_share(), 1.0);
+    let mut finding = Finding::judged(Topic::Dominant, evidence, figure, threshold, 0.55);
     if finding.is_flaw() {
-        let variant = auditor.table(leader.0, opponent);
+        let variant = auditor.matchup(leader, opponent);
         let rotation = variant.rotation();
-        finding.replay = auditor.example(&variant, |game, played| {
+        finding.example = auditor.find_example(&variant, |game, played| {
             played.outcome.is_some_and(|outcome| {
                 outcome.winners.only() == Some(rotation.first_player_in(game))
             })
         })?;
     }
-    evidence.findings.push(finding);
+    result.findings.push(finding);
     Ok(())
+}
+
+/// The opponent against whom a player wins least, and that share.
+fn hardest_opponent<'a>(
+    auditor: &Auditor<'a>,
+    player: &Player,
+    sampling: Sampling,
+) -> Result<(&'a Player, Estimate)> {
+    // With no finished game, a share could be anything.
+    let unknown = Estimate { value: auditor.even_share(), low: 0.0, high: 1.0 };
+    let mut shares: Vec<(&Player, Estimate)> = Vec::new();
+    for other in auditor.audit.players.iter().filter(|&other| other != player) {
+        let sample = auditor.sample(&auditor.matchup(player, other), sampling)?;
+        shares.push((other, sample.share(Measure::PlayerPoints(0)).unwrap_or(unknown)));
+    }
+    let least = shares
+        .iter()
+        .map(|(_, share)| share.negated())
+        .reduce(Estimate::larger)
+        .map(Estimate::negated);
+    let opponent =
+        shares.iter().min_by(|a, b| a.1.value.total_cmp(&b.1.value)).map(|(other, _)| *other);
+    Ok(opponent.zip(least).expect("there is another player"))
 }

@@ -1,11 +1,10 @@
 //! Where a figure starts to be a flaw.
 
-use crate::error::Result;
-use crate::game::{OptionSpec, Settings};
-use crate::input::names;
+use crate::game::OptionSpec;
 use crate::study::worth::Thresholds;
 
-fn declared() -> Vec<OptionSpec> {
+/// The name, default and range of each threshold.
+pub fn threshold_options() -> Vec<OptionSpec> {
     let part = |name, default, about| OptionSpec::decimal(name, default, (0.0, 1.0), about);
     let times = |name, default, about| OptionSpec::decimal(name, default, (1.0, 1000.0), about);
     vec![
@@ -34,13 +33,4 @@ fn declared() -> Vec<OptionSpec> {
         part("decided", 0.5, "The least part of a game that must pass before it is decided"),
         part("comebacks", 0.1, "The least games that the favourite at half time must lose"),
     ]
-}
-
-/// The usual ones, changed by each typed `KEY=VALUE`.
-pub fn thresholds(assignments: &[impl AsRef<str>]) -> Result<Settings> {
-    let options = declared();
-    Settings::assigned(&options, assignments, |key| {
-        let valid = options.iter().map(|option| option.name.as_str());
-        Ok(&options[names::find(key, valid, "there is no threshold")?])
-    })
 }

@@ -1,0 +1,49 @@
+//! Turns with no choice, moves that are never made, and events that never happen.
+
+use super::wording::{AuditContext, Wording};
+use crate::explain::words;
+use crate::input::names::{for_shell, quote};
+use crate::study::audit::choices::{ForcedTurns, RarestMove, SilentEvents};
+
+const MAX_NAMED: usize = 6;
+
+fn some_quoted(names: &[String]) -> String {
+    words::some_of(names.iter().map(|name| quote(name)).collect(), MAX_NAMED)
+}
+
+pub fn forced_turns(context: &AuditContext, forced: &ForcedTurns) -> Wording {
+    let says = format!(
+        "{}, {} of turns offer no choice of move.",
+        context.under(&forced.variant),
+        words::percent(forced.rate)
+    );
+    Wording::new(says, "The game mostly plays itself.", context.command("play"))
+}
+
+pub fn rarest_move(context: &AuditContext, rarest: &RarestMove) -> Wording {
+    let mut says = format!(
+        "{}, the rarest of {} is {}, made {} of the times that it is on offer.",
+        context.under(&rarest.variant),
+        words::counted(rarest.common_moves as u64, "common move"),
+        quote(&rarest.name),
+        words::percent(rarest.rate)
+    );
+    if !rarest.also_rare.is_empty() {
+        says += &format!(" Hardly made either: {}.", some_quoted(&rarest.also_rare));
+    }
+    let matters =
+        "A move that good players never need is one more rule to learn, and a trap for beginners.";
+    let adviser = for_shell(&rarest.variant.players[0].name);
+    Wording::new(says, matters, format!("{} --adviser {adviser}", context.command("play")))
+}
+
+pub fn silent_events(context: &AuditContext, silent: &SilentEvents) -> Wording {
+    let says = format!(
+        "{} never happened, in {} at any level of play.",
+        some_quoted(&silent.names),
+        words::counted(silent.games, "game")
+    );
+    let matters =
+        "The rule behind such an event is switched off, out of reach, or never worth using.";
+    Wording::new(says, matters, context.level_command(&silent.variant))
+}

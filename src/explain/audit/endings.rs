@@ -1,0 +1,47 @@
+//! Draws, unfinished games, and the long tail of game length.
+
+use super::wording::{AuditContext, Wording};
+use crate::explain::chart::Chart;
+use crate::explain::{summary, words};
+use crate::study::audit::endings::{EndingRate, LengthTail};
+
+pub fn draws(context: &AuditContext, EndingRate { variant, rate }: &EndingRate) -> Wording {
+    let under = context.under(variant);
+    let says = match rate {
+        Some(rate) if rate.low == 1.0 => format!("{under}, every game is drawn."),
+        _ => format!("{under}, {} of games are drawn.", words::percent(*rate)),
+    };
+    Wording::new(says, "Players want a winner.", context.level_command(variant))
+}
+
+pub fn unfinished(context: &AuditContext, EndingRate { variant, rate }: &EndingRate) -> Wording {
+    let says = format!(
+        "{}, {} of games are unfinished after {}.",
+        context.under(variant),
+        words::percent(*rate),
+        words::counted(context.audit.rules.max_turns().into(), "turn")
+    );
+    let matters = "Nothing in the rules brings these overlong games to an end.";
+    Wording::new(says, matters, context.level_command(variant))
+}
+
+pub fn tail(context: &AuditContext, LengthTail { level, ratio, .. }: &LengthTail) -> Wording {
+    let under = context.under(&level.variant);
+    let turns = &level.figures.turns;
+    let says = match turns.median.zip(turns.p99) {
+        Some((median, p99)) => format!(
+            "{under}, half of all games are over by turn {}, and one in a hundred lasts {} or more: {} times as long.",
+            median.value,
+            p99.value,
+            words::number(*ratio)
+        ),
+        None => format!("{under}, too many games go on for ever to tell how long the rest run."),
+    };
+    let matters = "Players cannot tell how long a game will take.";
+    Wording::new(says, matters, context.level_command(&level.variant))
+}
+
+pub fn length_chart(LengthTail { spread, .. }: &LengthTail) -> Option<Chart> {
+    let charts = summary::charts(&spread.variant, &spread.figures, "");
+    charts.into_iter().find(|chart| chart.name == "length")
+}

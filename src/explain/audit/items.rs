@@ -1,0 +1,65 @@
+//! Must-buy and dead items, and the table of all items.
+
+use super::wording::{AuditContext, Wording};
+use crate::explain::exact;
+use crate::explain::findings::Table;
+use crate::explain::words;
+use crate::input::names::for_shell;
+use crate::study::audit::items::{ItemPlay, ItemVerdict, ItemWorth};
+use crate::study::audit::{Evidence, Finding, Topic};
+
+pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wording {
+    let item = &context.entry.spec.items[worth.item];
+    let title = &item.title;
+    let price = item.amount(context.audit.rules.whole(&item.price));
+    let ordinary = &context.audit.players[0].name;
+    let under = match &worth.play {
+        ItemPlay::Best(bounds) if bounds.is_empty() => "Under best play".into(),
+        ItemPlay::Best(bounds) => format!("Under best play with {}", exact::bounds_listed(bounds)),
+        ItemPlay::Ordinary => format!("Between `{ordinary}` players"),
+    };
+    let at_its_price = |verdict: &str| {
+        format!(
+            "At {price} the {title} {verdict}. {under}, a player who may buy it wins {} of games against those who may not.",
+            words::percent(worth.share)
+        )
+    };
+    let says = match worth.verdict {
+        ItemVerdict::MustBuy => at_its_price("is underpriced, and a must-buy"),
+        ItemVerdict::MayBeMustBuy => at_its_price("may be a must-buy"),
+        ItemVerdict::RealChoice => at_its_price("is a real choice"),
+        ItemVerdict::MayBeDead => at_its_price("may be dead"),
+        ItemVerdict::Dead => at_its_price("is dead"),
+        ItemVerdict::Unhelpful => {
+            at_its_price("does not help these players, who may just not know how to use it")
+        }
+        ItemVerdict::NeverBought => {
+            format!("`{ordinary}` never buys the {title}, so its worth is not known.")
+        }
+    };
+    let matters = match topic {
+        Topic::DeadItem => "Nobody gains by buying it.",
+        _ => "Buying it is no decision, and whoever misses that loses.",
+    };
+    Wording::new(says, matters, format!("{} {}", context.command("worth"), for_shell(&item.name)))
+}
+
+/// A row for each of these findings that is about an item, or `None` if none is.
+pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<Table> {
+    let row = |finding: &Finding| {
+        let Evidence::Item(worth) = &finding.evidence else {
+            return None;
+        };
+        let item = &context.entry.spec.items[worth.item];
+        Some(vec![
+            item.name.clone(),
+            context.audit.rules.whole(&item.price).to_string(),
+            words::percent(worth.share),
+            words::percent(worth.buy_rate),
+            worth.band.name().into(),
+        ])
+    };
+    let rows: Vec<_> = findings.iter().filter_map(row).collect();
+    let headings = ["item", ">price", ">buyer's share", ">bought", ""];
+    (!rows.is_empty()).then(|| Table::new(&headings, rows))
+}

@@ -1,0 +1,167 @@
+//! An audit's findings in words, worst first, and then the tables and charts of each check.
+
+mod choices;
+mod comebacks;
+mod endings;
+mod items;
+mod options;
+mod seats;
+mod skill;
+mod strategies;
+mod wording;
+
+use serde_json::{Value, json};
+
+use super::findings::Table;
+use super::{Explain, Findings, words};
+use crate::catalogue::Catalogue;
+use crate::error::Result;
+use crate::measure::data::{Data, Datum, FLAWS, Place};
+use crate::study::audit::{Audit, AuditResult, Evidence, Finding, FindingStatus};
+use wording::{AuditContext, Wording, status_name, topic_key};
+
+/// The headline gives this many of the worst flaws.
+const FLAWS_IN_HEADLINE: usize = 3;
+
+impl Explain for Audit {
+    fn explain(&self, result: AuditResult, catalogue: &Catalogue) -> Result<Findings> {
+        let context = AuditContext::new(self, catalogue, result.seats)?;
+        let worded: Vec<(&Finding, Wording)> = result
+            .worst_first()
+            .into_iter()
+            .map(|finding| (finding, Wording::of(&context, finding)))
+            .collect();
+        let (flaws, others) = worded.split_at(result.count(FindingStatus::Flaw));
+        let data = data(&result);
+        let findings_json =
+            worded.iter().map(|(finding, wording)| finding_json(&context, finding, wording));
+        let json = json!({
+            "game": self.game, "rules": self.rules, "seed": self.sampling.seed,
+            "budget": result.budget, "thresholds": self.thresholds, "flaws": flaws.len(),
+            "findings": findings_json.collect::<Value>(),
+            "figures": data.figures.iter().map(figure_json).collect::<Value>(),
+        });
+        let question = format!("What is wrong with {}?", words::capitalised(&self.game));
+        let mut findings = Findings::new("audit", question, &json);
+        findings.data = data;
+
+        findings.partial = result.is_partial;
+        if result.is_partial {
+            findings.answer.push(format!(
+                "Partial result: interrupted after {} of {} checks.",
+                result.checks.len(),
+                self.checks.len()
+            ));
+        }
+        let opening = opening(&result);
+        let worst = flaws.iter().take(FLAWS_IN_HEADLINE).map(|(_, wording)| wording.says.as_str());
+        let headline: Vec<&str> = [opening.as_str()].into_iter().chain(worst).collect();
+        findings.headline = Some(headline.join(" "));
+        findings.answer.push(opening);
+        for (flaw, wording) in flaws {
+            findings.answer.push(flaw_in_full(&context, flaw, wording));
+        }
+
+        findings.tables.extend((!others.is_empty()).then(|| other_findings(others)));
+        for check in &result.checks {
+            for finding in &check.findings {
+                add_details(&context, finding, &mut findings);
+            }
+            findings.tables.extend(items::table(&context, &check.findings));
+        }
+        findings.notes.extend(method_notes(self, result.budget));
+        words::rest_on(&mut findings, context.entry, &self.rules);
+        Ok(findings)
+    }
+}
+
+fn data(result: &AuditResult) -> Data {
+    let figures = result.checks.iter().flat_map(|check| check.data.figures.iter().cloned());
+    let mut data = Data { figures: figures.collect(), ..Data::default() };
+    if let Some(flaws) = result.flaws() {
+        data.add(&Place::default(), FLAWS, Some(flaws));
+    }
+    data
+}
+
+fn figure_json(Datum { at, metric, estimate }: &Datum) -> Value {
+    json!({ "metric": metric, "where": at.json(), "estimate": estimate })
+}
+
+fn finding_json(context: &AuditContext, finding: &Finding, wording: &Wording) -> Value {
+    json!({
+        "topic": topic_key(finding.topic), "status": finding.status, "says": wording.says,
+        "figure": finding.figure.as_ref().map(figure_json), "threshold": finding.threshold,
+        "replay": context.replay_command(finding), "command": wording.command,
+    })
+}
+
+/// How many flaws were found, and how many findings are still open.
+fn opening(result: &AuditResult) -> String {
+    let found = match result.count(FindingStatus::Flaw) {
+        0 => "No check found a flaw.".into(),
+        1 => "One flaw was found.".into(),
+        flaws => format!("{flaws} flaws were found. The worst is first."),
+    };
+    let open: Vec<String> =
+        [(FindingStatus::Undecided, "undecided"), (FindingStatus::OverBudget, "over the budget")]
+            .into_iter()
+            .filter_map(|(status, what)| match result.count(status) {
+                0 => None,
+                1 => Some(format!("1 is {what}")),
+                count => Some(format!("{count} are {what}")),
+            })
+            .collect();
+    if open.is_empty() {
+        return found;
+    }
+    format!(
+        "{found} Of the other findings, {}; `--games {}` may tell.",
+        words::listed(&open),
+        4 * result.budget
+    )
+}
+
+fn flaw_in_full(context: &AuditContext, flaw: &Finding, wording: &Wording) -> String {
+    let commands: String =
+        [("See one", &context.replay_command(flaw)), ("Dig deeper", &wording.command)]
+            .into_iter()
+            .filter_map(|(what, command)| Some(format!("\n  {what}: `{}`", command.as_ref()?)))
+            .collect();
+    format!("\n{} {}{commands}", wording.says, wording.why_it_matters)
+}
+
+fn other_findings(others: &[(&Finding, Wording)]) -> Table {
+    let row = |(finding, wording): &(&Finding, Wording)| {
+        let topic = topic_key(finding.topic).replace('_', " ");
+        vec![topic, status_name(finding.status).into(), wording.says.clone()]
+    };
+    Table::new(&["other findings", "", ""], others.iter().map(row))
+}
+
+/// Adds the tables, charts and notes that go with one finding.
+fn add_details(context: &AuditContext, finding: &Finding, findings: &mut Findings) {
+    match &finding.evidence {
+        Evidence::Seats(balance) => seats::add_details(context, balance, findings),
+        Evidence::Tail(tail) => findings.charts.extend(endings::length_chart(tail)),
+        Evidence::Skill(ladder) => skill::add_details(context, ladder, finding.status, findings),
+        Evidence::Comebacks(comebacks) => comebacks::add_details(context, comebacks, findings),
+        Evidence::Options(sensitivity) => options::add_details(context, sensitivity, findings),
+        _ => {}
+    }
+}
+
+fn method_notes(audit: &Audit, budget: u64) -> [String; 2] {
+    [
+        format!(
+            "A flaw is a figure whose whole interval is past its threshold. The thresholds, which `--threshold` sets, are {}.",
+            audit.thresholds.assignments().join(", ")
+        ),
+        format!(
+            "The budget is {} between `{}` players, with seed {}. Brackets give ranges that all hold the true figures, with 95% confidence.",
+            words::counted(budget, "game"),
+            audit.players[0].name,
+            audit.sampling.seed.0
+        ),
+    ]
+}

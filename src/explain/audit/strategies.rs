@@ -1,0 +1,20 @@
+//! Whether one strategy beats all the others.
+
+use super::wording::{AuditContext, Wording};
+use crate::input::names::for_shell;
+use crate::study::audit::strategies::Dominance;
+
+pub fn wording(context: &AuditContext, dominance: &Dominance) -> Wording {
+    let Dominance { leader, opponent, share } = dominance;
+    let players = &context.audit.players;
+    let games = if share.is_exact() { "the distinct games" } else { "finished games" };
+    let says = format!(
+        "Of {} strategies, `{leader}` does best in its hardest matchup: it wins {} of {games} against `{opponent}`.",
+        players.len(),
+        share.percent()
+    );
+    let matters = "It beats every other, so players who find it have no reason to try the rest. Or the rest are just poorly written.";
+    let mut command = context.command("tournament");
+    command.extend(players.iter().map(|player| format!(" -p {}", for_shell(&player.name))));
+    Wording::new(says, matters, command)
+}
