@@ -58,7 +58,7 @@ fn wording(run: &Run, edge: &ShareEdge) -> StatementWording {
             )
         }
         SeatOrPlayer::Seat(seat) => (
-            format!("edge of the {} seat", words::ORDINALS[seat]),
+            format!("edge of the {} seat", crate::measure::ORDINALS[seat]),
             format!("the {}", words::seat(seat)),
         ),
     };

@@ -5,10 +5,9 @@ use crate::explain::Findings;
 use crate::game::Settings;
 pub use crate::input::names::{listed, some_of};
 use crate::input::numbers::grouped;
+use crate::measure::ORDINALS;
 use crate::sim::Played;
 use crate::stats::Estimate;
-
-pub const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
 pub fn seat(index: usize) -> String {
     format!("{} seat", ORDINALS[index])
@@ -57,7 +56,7 @@ pub fn number(estimate: Option<Estimate>) -> String {
     estimate.map_or("–".into(), |estimate| estimate.number())
 }
 
-/// A threshold or other set figure, as a percentage with no idle zeros.
+/// A threshold or other set figure, as a percentage with no trailing zeros.
 pub fn plain_percent(part: f64) -> String {
     format!("{}%", libm::round(part * 1e6) / 1e4)
 }

@@ -130,6 +130,11 @@ fn reached(lengths: &[(u32, f64)], weight: f64) -> Option<u32> {
 }
 
 impl Figures {
+    /// The largest distance of a seat's share from the even share.
+    pub fn unfairness(&self) -> Option<Estimate> {
+        super::metric::Metric::unfairness(self.seats.iter().map(|seat| seat.share))
+    }
+
     pub fn sampled(
         spec: &GameSpec,
         variant: &Variant,

@@ -9,17 +9,17 @@ use crate::stats::{Estimate, Ratio};
 /// A share or rate that moves by less than this has not changed in a way that matters.
 pub const SMALL_EDGE: f64 = 0.01;
 
-/// Nor has a mean that moves by less than this part of itself, or than this much in a game.
+/// A change in a mean does not matter if it is below this part of the mean, or below this count.
 const SMALL_PART: f64 = 0.05;
 const SMALL_COUNT: f64 = 0.01;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Metric {
-    /// How far from even the seat is that lies furthest from it.
+    /// The largest distance of a seat's share from the even share.
     Unfairness,
-    /// Its share, less the even share. So it can be compared between tables of different sizes.
+    /// The first seat's share less the even share, which suits tables of different sizes.
     FirstSeatEdge,
-    /// Of the first player.
+    /// The first player's share.
     Share,
     Draws,
     Unfinished,
@@ -65,32 +65,22 @@ impl Metric {
         fixed.into_iter().chain((0..spec.events.len()).map(Self::Event))
     }
 
-    /// As JSON and claims have it.
-    pub fn name(self, spec: &GameSpec) -> String {
+    /// The same figure as targets and baselines know it.
+    pub fn keyed(self, spec: &GameSpec) -> super::Metric {
         match self {
-            Self::Unfairness => "unfairness",
-            Self::FirstSeatEdge => "first_seat_edge",
-            Self::Share => "share",
-            Self::Draws => "draw_rate",
-            Self::Unfinished => "unfinished_rate",
-            Self::Turns => "turns.mean",
-            Self::Event(event) => return format!("events.{}", spec.events[event].name),
+            Self::Unfairness => super::Metric::Unfairness,
+            Self::FirstSeatEdge => super::Metric::FirstSeatEdge,
+            Self::Share => super::Metric::PlayerShare(0),
+            Self::Draws => super::Metric::DrawRate,
+            Self::Unfinished => super::Metric::UnfinishedRate,
+            Self::Turns => super::Metric::MeanTurns,
+            Self::Event(event) => super::Metric::Event(spec.events[event].name.clone()),
         }
-        .into()
     }
 
-    /// As it reads in a sentence.
-    pub fn title(self, spec: &GameSpec) -> String {
-        match self {
-            Self::Unfairness => "unfairness",
-            Self::FirstSeatEdge => "the first seat's edge",
-            Self::Share => "the first player's share",
-            Self::Draws => "draws",
-            Self::Unfinished => "unfinished games",
-            Self::Turns => "mean turns",
-            Self::Event(event) => return format!("`{}`", spec.events[event].name),
-        }
-        .into()
+    /// Its key in JSON and in claims.
+    pub fn name(self, spec: &GameSpec) -> String {
+        self.keyed(spec).to_string()
     }
 
     pub fn is_proportion(self) -> bool {
@@ -106,34 +96,15 @@ impl Metric {
         }
     }
 
-    /// A level: `62.6% (±0.1)`, `12.6 points (±0.1)` or `16.14 (±0.01)`.
-    pub fn level_in_words(self, level: Option<Estimate>) -> String {
-        match (self, level) {
-            (_, None) => "–".into(),
-            (Self::Unfairness | Self::FirstSeatEdge, Some(level)) => level.points(),
-            (_, Some(level)) if self.is_proportion() => level.percent(),
-            (_, Some(level)) => level.number(),
-        }
-    }
-
-    /// A difference for a table: `+1.2 (±0.3)`, in points if it is of proportions.
-    pub fn signed(self, difference: Option<Estimate>) -> String {
-        difference.map_or("–".into(), |difference| difference.scaled(self.scale()).signed())
-    }
-
-    /// From the metric's unit to the one that is shown.
-    pub fn scale(self) -> f64 {
-        if self.is_proportion() { 100.0 } else { 1.0 }
-    }
-
-    /// From the share of each seat.
+    /// The largest distance of any of these seats' shares from the even share.
     pub fn unfairness(shares: impl ExactSizeIterator<Item = Option<Estimate>>) -> Option<Estimate> {
         let even = 1.0 / shares.len() as f64;
         shares.map(|share| Some(share?.plus(-even).size())).reduce(|a, b| Some(a?.larger(b?)))?
     }
 
     pub fn level(self, sample: &Sample) -> Option<Estimate> {
-        let (seats, even) = (sample.tally.rotation.seats, 1.0 / sample.tally.rotation.seats as f64);
+        let seats = sample.tally.rotation.seats;
+        let even = 1.0 / seats as f64;
 
         match self {
             Self::Unfairness => {
@@ -148,7 +119,7 @@ impl Metric {
         }
     }
 
-    /// `b − a`. With their `pair`, the luck that they share cancels out.
+    /// `b − a`. Given their `pair`, the dice that both samples share cancel out of the interval.
     pub fn difference(self, a: &Sample, b: &Sample, pair: Option<&Pair>) -> Option<Estimate> {
         let unpaired = self.level(b)?.minus(self.level(a)?);
         let Some(pair) = pair.filter(|_| !unpaired.is_exact()) else {

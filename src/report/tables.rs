@@ -61,7 +61,10 @@ pub fn tidy(title: &str, study: &str, data: &Data) -> Result<Vec<u8>> {
             figures.iter().map(|figure| figure.at.get(key).map(inert)),
         ));
     }
-    columns.push(texts("metric", figures.iter().map(|figure| Some(inert(&figure.metric)))));
+    columns.push(texts(
+        "metric",
+        figures.iter().map(|figure| Some(inert(&figure.metric.to_string()))),
+    ));
     columns.extend([
         number("value", |estimate| estimate.value),
         number("low", |estimate| estimate.low),

@@ -4,6 +4,7 @@ mod audit;
 mod claims;
 mod compare;
 mod metrics;
+mod range;
 mod studies;
 mod tournament;
 pub mod tune;

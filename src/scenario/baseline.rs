@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::input::names::quote;
 use crate::input::source::decode;
-use crate::measure::data::{self, Data, Datum, Place};
+use crate::measure::Metric;
+use crate::measure::data::{Data, Datum, Place};
 use crate::request::Request;
 use crate::stats::Estimate;
 use crate::stored::envelope;
@@ -41,7 +42,7 @@ pub struct Saved {
 
 #[derive(Debug, Clone)]
 pub struct Moved {
-    pub metric: String,
+    pub metric: Metric,
     pub at: Place,
     pub from: Option<Estimate>,
     pub to: Option<Estimate>,
@@ -142,7 +143,7 @@ impl Saved {
                 .data
                 .figures
                 .iter()
-                .filter(|figure| data::is_proportion(&figure.metric))
+                .filter(|figure| figure.metric.is_proportion())
                 .filter_map(|figure| Some(figure.estimate?.margin()))
                 .fold(0.0, f64::max)
         };
@@ -151,19 +152,14 @@ impl Saved {
 
     /// How many figures both have, and those that moved beyond noise and beyond the tolerance, most first.
     pub fn moves_from(&self, old: &Saved, tolerance: f64) -> (usize, Vec<Moved>) {
-        let then: HashMap<(&Place, &str), &Datum> = old
-            .data
-            .figures
-            .iter()
-            .map(|figure| ((&figure.at, figure.metric.as_str()), figure))
-            .collect();
+        let then: HashMap<(&Place, &Metric), &Datum> =
+            old.data.figures.iter().map(|figure| ((&figure.at, &figure.metric), figure)).collect();
         let mut pairs = Vec::new();
         for now in
-            self.data.figures.iter().filter(|figure| !figure.metric.starts_with(data::READINGS))
+            self.data.figures.iter().filter(|figure| !matches!(figure.metric, Metric::Reading(_)))
         {
-            pairs.extend(
-                then.get(&(&now.at, now.metric.as_str())).map(|&then| (now.at.clone(), then, now)),
-            );
+            pairs
+                .extend(then.get(&(&now.at, &now.metric)).map(|&then| (now.at.clone(), then, now)));
             // When today's price changes, the figures at today's price move, though the curve does not.
             if self.data.usual != old.data.usual && now.at.has(&self.data.usual) {
                 let swapped = |usual: &dyn Fn(&str, &str) -> String| {
@@ -184,8 +180,7 @@ impl Saved {
                             .collect(),
                     )
                 };
-                let twin =
-                    then.get(&(&swapped(&|then, _| then.into()), now.metric.as_str())).copied();
+                let twin = then.get(&(&swapped(&|then, _| then.into()), &now.metric)).copied();
                 pairs.extend(twin.map(|then| {
                     (swapped(&|then, now| format!("today's ({then}, now {now})")), then, now)
                 }));
@@ -200,9 +195,7 @@ impl Saved {
         };
         let mut moves: Vec<(f64, Moved)> = pairs.into_iter().filter_map(moved).collect();
         moves.sort_by(|a, b| {
-            data::is_proportion(&b.1.metric)
-                .cmp(&data::is_proportion(&a.1.metric))
-                .then(b.0.total_cmp(&a.0))
+            b.1.metric.is_proportion().cmp(&a.1.metric.is_proportion()).then(b.0.total_cmp(&a.0))
         });
         (compared, moves.into_iter().map(|(_, moved)| moved).collect())
     }
@@ -220,14 +213,13 @@ fn size_of_move(then: &Datum, now: &Datum, tolerance: f64) -> Option<f64> {
         libm::hypot(lower.high - lower.value, higher.value - higher.low),
     );
     let (unit, least) =
-        if data::is_proportion(&now.metric) { (1.0, 1e-9) } else { (old.value.abs(), LEAST_COUNT) };
+        if now.metric.is_proportion() { (1.0, 1e-9) } else { (old.value.abs(), LEAST_COUNT) };
     (gap > noise && gap > least.max(tolerance * unit)).then(|| gap / unit.max(least))
 }
 
 impl Moved {
     pub fn in_words(&self) -> String {
-        let [from, to] =
-            [self.from, self.to].map(|estimate| data::in_words(&self.metric, estimate));
+        let [from, to] = [self.from, self.to].map(|estimate| self.metric.in_words(estimate));
         format!("`{}`{} went from {from} to {to}", self.metric, self.at.in_words())
     }
 }

@@ -12,6 +12,7 @@ use crate::game::{OptionSpec, Value};
 use crate::input::names;
 use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
+use crate::measure::Metric;
 use crate::measure::bounds::Range;
 use crate::measure::data::Place;
 use crate::request::{self, Kind, Request};
@@ -266,13 +267,15 @@ impl Reader<'_> {
                 &format!("a `{}` study has no metric", kind.name()),
             )
         })?;
-        let metric = metrics[metric.ok_or_else(|| {
-            target.refuse(
-                "this target has no `metric`",
-                "add a line such as `metric = \"first_seat_share\"`.",
-            )
-        })?]
-        .clone();
+        let metric = Metric::from(
+            metrics[metric.ok_or_else(|| {
+                target.refuse(
+                    "this target has no `metric`",
+                    "add a line such as `metric = \"first_seat_share\"`.",
+                )
+            })?]
+            .as_str(),
+        );
 
         let end = |name: &str| given(&fields.one(name)?, |typed| Range::end(&metric, typed));
         let range = Range::new(end("min")?, end("max")?)

@@ -8,15 +8,15 @@ use crate::explain::words;
 use crate::input::numbers::{grouped, round_down};
 use crate::input::typed::Origin;
 use crate::measure::bounds::{Outcome, Range};
-use crate::measure::data::{self, Data, Datum, Place};
-use crate::measure::unfinished::MANY_UNFINISHED;
+use crate::measure::data::{Data, Datum, Place};
+use crate::measure::{MANY_UNFINISHED, Metric, Unit};
 use crate::stats::Estimate;
 
 pub struct Target {
     /// Its place among the scenario's questions.
     pub question: usize,
     pub title: Option<String>,
-    pub metric: String,
+    pub metric: Metric,
     pub at: Place,
     pub range: Range,
     pub origin: Origin,
@@ -45,10 +45,10 @@ pub struct Verdict {
     pub games: Option<u64>,
 }
 
-/// The mean of a count. One rare game can move it by any amount.
-fn is_mean(figure: &Datum) -> bool {
+/// One rare game that was not sampled could move such a figure by any amount.
+fn is_sampled_mean(figure: &Datum) -> bool {
     let is_sampled = figure.estimate.is_some_and(|estimate| !estimate.is_exact());
-    is_sampled && (figure.metric.contains("events.") || figure.metric.ends_with("turns.mean"))
+    is_sampled && figure.metric.unit() == Unit::Mean
 }
 
 impl Target {
@@ -59,10 +59,12 @@ impl Target {
 
     fn verdict(&self, scenario: &Scenario, figure: &Datum, data: &Data, look: Look) -> Verdict {
         let mut trusted = figure.estimate;
-        if let Some(mean) = trusted.as_mut().filter(|_| look == Look::Early && is_mean(figure)) {
+        if let Some(mean) =
+            trusted.as_mut().filter(|_| look == Look::Early && is_sampled_mean(figure))
+        {
             // Large values that have not come up yet can only raise a count.
             mean.high = f64::INFINITY;
-            if unfinished::is_between_variants(&figure.metric) {
+            if figure.metric.is_between_variants() {
                 mean.low = f64::NEG_INFINITY;
             }
         }
@@ -70,7 +72,7 @@ impl Target {
         let has_own_target = |at: &Place| {
             scenario.targets.iter().any(|other| {
                 other.question == self.question
-                    && unfinished::is_rate(&other.metric)
+                    && other.metric.counts_unfinished_games()
                     && other.picks(at, data)
             })
         };
@@ -136,7 +138,7 @@ impl Verdict {
     }
 
     pub fn measured(&self) -> String {
-        data::in_words(&self.figure.metric, self.figure.estimate)
+        self.figure.metric.in_words(self.figure.estimate)
     }
 
     pub fn allowed(&self) -> String {
@@ -179,12 +181,11 @@ impl Verdict {
     /// What a pass of a mean takes on trust. By the rule of three, what did not come up in n games
     /// may still come once in n / 3.
     pub fn assumption(&self) -> Option<String> {
-        let is_open =
-            self.range.max.is_some() || unfinished::is_between_variants(&self.figure.metric);
+        let is_open = self.range.max.is_some() || self.figure.metric.is_between_variants();
         let rare = self.games.map_or("too rare to have come up".into(), |games| {
             format!("rarer than about 1 game in {}", grouped(round_down(games / 3).max(1)))
         });
-        (self.outcome == Outcome::Pass && is_mean(&self.figure) && is_open).then(|| {
+        (self.outcome == Outcome::Pass && is_sampled_mean(&self.figure) && is_open).then(|| {
             format!("A mean that passes assumes that there is no far larger value {rare}.")
         })
     }

@@ -3,7 +3,7 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::Table;
-use crate::explain::{Findings, summary, words};
+use crate::explain::{Findings, words};
 use crate::stats::Estimate;
 use crate::study::audit::FindingStatus;
 use crate::study::audit::skill::{Rung, SkillLadder};

@@ -5,6 +5,7 @@ mod outputs;
 use serde_json::Value;
 
 use crate::explain::Findings;
+use crate::measure::Metric;
 use crate::testing::{self, Desk, assert_says};
 
 impl Desk {
@@ -66,14 +67,14 @@ fn a_scenario_says_whatever_flags_can() {
         let metrics =
             crate::request::metrics(kind, &testing::catalogue().game("accumulation").unwrap().spec);
         assert!(
-            findings
-                .data
-                .figures
-                .iter()
-                .all(|figure| metrics.contains(&figure.metric)
-                    || figure.metric.starts_with("readings.")),
+            findings.data.figures.iter().all(|figure| metrics.contains(&figure.metric.to_string())
+                || matches!(figure.metric, Metric::Reading(_))),
             "every figure can be a target"
         );
+        for key in metrics {
+            let metric = Metric::from(key.as_str());
+            assert!(!matches!(metric.measured(), Metric::Unknown(_)), "`{key}` has no unit");
+        }
     }
 }
 

@@ -170,7 +170,7 @@ pub fn events(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     });
     let figure = Datum {
         at: simple.place(),
-        metric: format!("events.{}", declared[first].name),
+        metric: format!("events.{}", declared[first].name).into(),
         estimate: simple.figures.events[first].1,
     };
     let finding = Finding::new(Topic::Events, FindingStatus::Flaw, evidence);

@@ -42,7 +42,7 @@ type Measured = BTreeMap<String, Option<Estimate>>;
 fn of_table(figures: &Figures) -> Measured {
     let mut data = Data::default();
     data.add_table(&Place::default(), figures);
-    data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
+    data.figures.into_iter().map(|figure| (figure.metric.into(), figure.estimate)).collect()
 }
 
 impl<'a> Tuner<'a> {

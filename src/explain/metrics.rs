@@ -1,0 +1,81 @@
+//! Metrics, their places and their ranges in words.
+
+use crate::explain::words;
+use crate::game::GameSpec;
+use crate::measure::bounds::{Outcome, Range};
+use crate::measure::data::Place;
+use crate::measure::{self, Metric};
+use crate::stats::Estimate;
+
+impl Metric {
+    /// An estimate of this metric: `62.6% (±0.1)` or `16.14 (±0.01)`.
+    pub fn in_words(&self, estimate: Option<Estimate>) -> String {
+        if self.is_proportion() { words::percent(estimate) } else { words::number(estimate) }
+    }
+}
+
+impl measure::metric::Metric {
+    /// As it reads in a sentence.
+    pub fn title(self, spec: &GameSpec) -> String {
+        match self {
+            Self::Unfairness => "unfairness",
+            Self::FirstSeatEdge => "the first seat's edge",
+            Self::Share => "the first player's share",
+            Self::Draws => "draws",
+            Self::Unfinished => "unfinished games",
+            Self::Turns => "mean turns",
+            Self::Event(event) => return format!("`{}`", spec.events[event].name),
+        }
+        .into()
+    }
+
+    /// A level: `62.6% (±0.1)`, `12.6 points (±0.1)` or `16.14 (±0.01)`.
+    pub fn level_in_words(self, level: Option<Estimate>) -> String {
+        match (self, level) {
+            (_, None) => "–".into(),
+            (Self::Unfairness | Self::FirstSeatEdge, Some(level)) => level.points(),
+            (_, Some(level)) if self.is_proportion() => level.percent(),
+            (_, Some(level)) => level.number(),
+        }
+    }
+
+    /// A difference for a table: `+1.2 (±0.3)`, in points if it is of proportions.
+    pub fn signed(self, difference: Option<Estimate>) -> String {
+        difference.map_or("–".into(), |difference| difference.scaled(self.scale()).signed())
+    }
+
+    /// From the metric's unit to the one that is shown.
+    pub fn scale(self) -> f64 {
+        if self.is_proportion() { 100.0 } else { 1.0 }
+    }
+}
+
+impl Place {
+    /// ` at price=6, level=best`, or nothing.
+    pub fn in_words(&self) -> String {
+        let pairs: Vec<String> =
+            self.0.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        if pairs.is_empty() { String::new() } else { format!(" at {}", pairs.join(", ")) }
+    }
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        ["pass", "undecided", "FAIL"][self as usize]
+    }
+}
+
+impl Range {
+    /// `from 45% to 55%`.
+    pub fn in_words(self, metric: &(impl ToString + ?Sized)) -> String {
+        let metric = Metric::from(metric.to_string());
+        let shown = |end: f64| {
+            if metric.is_proportion() { words::plain_percent(end) } else { end.to_string() }
+        };
+        match (self.min.map(shown), self.max.map(shown)) {
+            (Some(min), Some(max)) => format!("from {min} to {max}"),
+            (Some(min), None) => format!("at least {min}"),
+            (_, max) => format!("at most {}", max.unwrap_or_default()),
+        }
+    }
+}
