@@ -7,6 +7,7 @@ mod merge;
 mod new;
 mod play;
 mod progress;
+mod record;
 mod scenarios;
 mod session;
 mod signals;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
+use super::record::fill_record;
 use super::session::{Reply, Session};
 use super::spread::{Asked, Way, as_part};
 use crate::error::{Error, Kind, Result};
@@ -158,7 +159,7 @@ fn write_report(
         .zip(&findings)
         .filter_map(|(record, findings)| record.zip(findings.counted.as_ref()))
     {
-        record.write(counted, &executor)?;
+        fill_record(&mut record, counted, &executor)?;
         drafts.push(record.draft);
     }
     folder.write(files, drafts, true)?;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::Common;
+use super::record::fill_record;
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
 use crate::executor::{Executor, Plan, Progress};
@@ -95,8 +96,7 @@ impl<'a> Session<'a> {
                 folder.write(report::of_study(&findings, setup)?, Vec::new(), false)
             })?;
             if let Some((mut record, counted)) = record.zip(findings.counted.as_ref()) {
-                record
-                    .write(counted, &executor)
+                fill_record(&mut record, counted, &executor)
                     .map_err(|error| error.within("no record was written"))?;
                 written.push(record.draft.keep()?);
             }

@@ -13,7 +13,7 @@ mod text;
 use serde_json::json;
 
 pub use folder::{Files, Folder};
-pub use tables::Record;
+pub use tables::{Record, RecordLayout};
 pub use text::text;
 
 use crate::error::Result;

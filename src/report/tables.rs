@@ -1,6 +1,5 @@
 //! Tables for spreadsheets and data frames, written by polars.
 
-use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -10,17 +9,18 @@ use polars_core::series::IntoSeries;
 use polars_io::SerWriter;
 use polars_io::prelude::{CsvWriter, ParquetWriter};
 
+use crate::catalogue::Variant;
 use crate::error::{Error, Result};
-use crate::executor::{Counted, Executor};
-use crate::game::{Outcome, Seat};
+use crate::game::{GameSpec, Outcome, Seat};
 use crate::input::names::quote;
 use crate::input::surroundings::Surroundings;
+use crate::measure::Metric;
 use crate::measure::data::Data;
-use crate::sim::Ledger;
+use crate::sim::{Ledger, Seed};
 use crate::stats::Estimate;
 use crate::stored::{Draft, cannot_write};
 
-/// Of both kinds of table. Columns may be added within a version.
+/// The version of both kinds of table. Columns may be added within a version.
 const FORMAT: u32 = 1;
 
 /// A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
@@ -100,70 +100,49 @@ impl Record {
         Ok(Self { draft, is_parquet: is("parquet") })
     }
 
-    /// The scores are whole numbers, unless some game's are not.
-    pub fn write(&mut self, counted: &Counted, executor: &Executor) -> Result<()> {
-        let are_whole = Cell::new(true);
-        match self.write_with(counted, executor, &are_whole) {
-            Err(_) if !are_whole.get() => {
-                self.draft = Draft::new(&self.draft.path)?;
-                self.write_with(counted, executor, &are_whole)
-            }
-            written => written,
-        }
-    }
-
-    /// If scores turn out not to be whole, it says so and fails.
-    fn write_with(
+    /// Writes the whole file. `supply` is given a function to call with each page of games in turn.
+    pub fn write(
         &self,
-        counted: &Counted,
-        executor: &Executor,
-        are_whole: &Cell<bool>,
+        layout: &RecordLayout,
+        supply: impl FnOnce(&mut dyn FnMut(&[Ledger]) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        let (path, events) =
-            (self.draft.path.clone(), &executor.entry(&counted.variant)?.spec.events);
-        let names: Vec<String> =
-            events.iter().map(|event| format!("events.{}", event.name)).collect();
-        let failed = |error| cannot_write(&path, &error);
-        let frame = |ledgers: &[Ledger]| {
-            let games = ledgers.iter().flat_map(|ledger| &ledger.games);
-            let mut scores = games.filter_map(|(_, scores)| *scores).flatten();
-            if are_whole.get() && scores.any(|score| f64::from(score as i32) != score) {
-                are_whole.set(false);
-                return Err(cannot_write(&path, &"a score is not a whole number"));
-            }
-            rows(counted, &names, ledgers, are_whole.get()).map_err(failed)
-        };
-        let (schema, mut file) =
-            (frame(&[])?.schema().clone(), BufWriter::<&File>::new(self.draft.file()));
+        let path = &self.draft.path;
+        let failed = |error| cannot_write(path, &error);
+        let frame = |ledgers: &[Ledger]| rows(layout, ledgers).map_err(failed);
+        let schema = frame(&[])?.schema().clone();
+        let mut file = BufWriter::<&File>::new(self.draft.file());
         if self.is_parquet {
             let mut writer = ParquetWriter::new(&mut file)
                 .set_parallel(false)
                 .batched(&schema)
                 .map_err(failed)?;
-            executor
-                .record(counted, |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
+            supply(&mut |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
             writer.finish().map_err(failed)?;
         } else {
             let mut writer = CsvWriter::new(&mut file).batched(&schema).map_err(failed)?;
-            executor
-                .record(counted, |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
+            supply(&mut |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
             writer.finish().map_err(failed)?;
         }
-        file.flush().map_err(|error| cannot_write(&path, &error))
+        file.flush().map_err(|error| cannot_write(path, &error))
     }
 }
 
+/// What decides the columns of a record, and what all its rows share.
+pub struct RecordLayout<'a> {
+    pub spec: &'a GameSpec,
+    pub variant: &'a Variant,
+    pub seed: Seed,
+    /// Whether the scores are written as integers.
+    pub are_scores_whole: bool,
+}
+
 /// Seats are counted from 1, as a replay names them.
-fn rows(
-    counted: &Counted,
-    events: &[String],
-    ledgers: &[Ledger],
-    are_scores_whole: bool,
-) -> PolarsResult<DataFrame> {
+fn rows(layout: &RecordLayout, ledgers: &[Ledger]) -> PolarsResult<DataFrame> {
+    let RecordLayout { spec: GameSpec { events, .. }, variant, seed, are_scores_whole } = *layout;
     let games: Vec<_> = ledgers.iter().flat_map(|ledger| &ledger.games).collect();
     let (numbers, rotation) = (
         (ledgers.first().map_or(0, |ledger| ledger.first)..).take(games.len()),
-        counted.variant.rotation(),
+        variant.rotation(),
     );
     let outcomes = games.iter().map(|(played, _)| played.outcome);
     let result = |outcome: Option<Outcome>| match outcome {
@@ -174,11 +153,10 @@ fn rows(
     };
     let (seats, of_seat) =
         (Seat::all(rotation.seats), |name: &str, seat: Seat| format!("{name}_{}", seat.0 + 1));
-    let players: Vec<String> =
-        counted.variant.players.iter().map(|player| inert(&player.name)).collect();
+    let players: Vec<String> = variant.players.iter().map(|player| inert(&player.name)).collect();
     let mut columns = vec![
         Column::new("format".into(), vec![FORMAT; games.len()]),
-        Column::new("seed".into(), vec![counted.seed.0; games.len()]),
+        Column::new("seed".into(), vec![seed.0; games.len()]),
         Column::new(
             "number".into(),
             numbers.clone().map(|number| number as i64).collect::<Vec<_>>(),
@@ -216,7 +194,8 @@ fn rows(
             false => Column::new(name, scores.collect::<Vec<_>>()),
         });
     }
-    for (event, name) in events.iter().enumerate() {
+    for (event, declared) in events.iter().enumerate() {
+        let name = Metric::Event(declared.name.clone()).to_string();
         let counts = ledgers
             .iter()
             .flat_map(|ledger| ledger.counts.chunks_exact(events.len()))
