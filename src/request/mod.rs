@@ -3,6 +3,7 @@
 mod audit;
 mod claims;
 mod compare;
+mod kind;
 mod metrics;
 mod range;
 mod studies;
@@ -18,48 +19,11 @@ use crate::input::{names, numbers};
 use crate::sim::Seed;
 use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling};
+pub use kind::Kind;
 pub use metrics::metrics;
 
 /// About what the most games allowed can reach.
 const FINEST_PRECISION: f64 = 1e-6;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Run,
-    Solve,
-    Worth,
-    Compare,
-    Claims,
-    Tournament,
-    Replay,
-    Audit,
-    Tune,
-}
-
-impl Kind {
-    pub const ALL: [Self; 9] = [
-        Self::Run,
-        Self::Solve,
-        Self::Worth,
-        Self::Compare,
-        Self::Claims,
-        Self::Tournament,
-        Self::Replay,
-        Self::Audit,
-        Self::Tune,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["run", "solve", "worth", "compare", "claims", "tournament", "replay", "audit", "tune"]
-            [self as usize]
-    }
-
-    /// Whether its players are those who sit at one table, and not a field to choose from.
-    pub fn has_one_table(self) -> bool {
-        matches!(self, Self::Run | Self::Solve | Self::Compare | Self::Replay)
-    }
-}
 
 /// What does not apply to the kind is left empty.
 #[derive(Debug, Clone, Default)]
@@ -173,15 +137,14 @@ impl Request {
             assumptions: entry.spec.assumptions.iter().chain(&entry.spec.caveat).cloned().collect(),
             usual_games: entry.usual_games(&players),
             players: players.into_iter().map(|player| player.name).collect(),
-            seed: (self.kind != Kind::Solve).then_some(self.sampling()?.seed),
+            seed: self.kind.takes("seed").then_some(self.sampling()?.seed),
             command: self.command(),
         })
     }
 
-    /// Whether its games are known before any is played, but for those of a search.
+    /// Whether its games are known before any is played, so that it can be split into shards.
     pub fn has_fixed_plan(&self) -> bool {
-        let has_batches = !matches!(self.kind, Kind::Solve | Kind::Replay);
-        has_batches && self.precision.is_none() && !matches!(self.kind, Kind::Audit | Kind::Tune)
+        self.kind.has_fixed_games() && self.precision.is_none()
     }
 
     /// The command, with its game, rules, players and numbers in standard spelling.

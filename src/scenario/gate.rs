@@ -88,7 +88,7 @@ fn narrowed(question: &Question, targets: &[&Target]) -> Request {
 fn looks(question: &Question) -> Result<Vec<Effort>> {
     let usual = question.setup.usual_games;
     let budget = match question.request.sampling()?.effort {
-        effort if matches!(question.request.kind, Kind::Solve | Kind::Audit | Kind::Tune) => {
+        effort if !question.request.kind.has_fixed_games() => {
             return Ok(vec![effort]);
         }
         effort @ Effort::Precision(_) => return Ok(vec![effort]),

@@ -116,27 +116,21 @@ impl Reader<'_> {
             )
         })?];
         if let Some((key, item)) = fields.0.iter().find(|(key, _)| !key.applies_to(kind)) {
-            let takers: Vec<&str> = key.kinds.iter().map(|kind| kind.name()).collect();
+            let takers: Vec<&str> = key.kinds().map(Kind::name).collect();
             return Err(item.refuse(
                 format!("`{}` does not apply to a `{}` study", key.name, kind.name()),
                 format!("remove it: it is for {}.", takers.join(", ")),
             ));
         }
-        for (needer, key, example) in [
-            (Kind::Worth, "item", "\"red\""),
-            (Kind::Compare, "vary", "{ red_cost = \"4..14\" }"),
-            (Kind::Tune, "vary", "{ red_cost = \"4..14\" }"),
-        ] {
-            if kind == needer
-                && fields.get("item").is_none()
-                && fields.pairs("vary")?.is_empty()
-                && fields.each("variant").is_empty()
-            {
-                return Err(study.refuse(
-                    format!("a `{}` study needs `{key}`", kind.name()),
-                    format!("add a line such as `{key} = {example}`."),
-                ));
-            }
+        if let Some((key, example)) = kind.needs()
+            && fields.get("item").is_none()
+            && fields.pairs("vary")?.is_empty()
+            && fields.each("variant").is_empty()
+        {
+            return Err(study.refuse(
+                format!("a `{}` study needs `{key}`", kind.name()),
+                format!("add a line such as `{key} = {example}`."),
+            ));
         }
         let id = fields.one("id")?.map_or(kind.name().into(), |id| id.text);
         if !(1..=60).contains(&id.chars().count())
