@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
-use super::flags::{Common, Matchup, Readings, Rules, Sample, Seeding, arguments};
+use super::flags::{
+    Common, MatchupFlags, ReadingFlags, RuleFlags, SampleFlags, SeedFlags, arguments,
+};
 use super::new::New;
 use super::play::Play;
 use super::scenarios::{Check, Scenarios};
 use super::spread::Spread;
-use super::studies::{Audit, Tune, Worth};
+use super::studies::{AuditFlags, TuneFlags, WorthFlags};
 use crate::input::typed::Typed;
 use crate::request::{Kind, Request};
 
@@ -42,11 +44,11 @@ pub enum Command {
     )]
     Run {
         #[command(flatten)]
-        matchup: Matchup,
+        matchup: MatchupFlags,
         #[command(flatten)]
-        sample: Sample,
+        sample: SampleFlags,
         #[command(flatten)]
-        readings: Readings,
+        readings: ReadingFlags,
         /// Also write a row for each game to this .parquet or .csv file
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
@@ -57,13 +59,13 @@ pub enum Command {
     #[command(after_help = "Example:\n  playtest solve accumulation -p exploit -p saver")]
     Solve {
         #[command(flatten)]
-        matchup: Matchup,
+        matchup: MatchupFlags,
     },
     /// Is this item worth its price, and what should it cost?
     #[command(after_help = "Example:\n  playtest worth accumulation red --prices 4..14 --out out")]
     Worth {
         #[command(flatten)]
-        worth: Worth,
+        worth: WorthFlags,
         #[command(flatten)]
         spread: Spread,
     },
@@ -73,7 +75,7 @@ pub enum Command {
     )]
     Compare {
         #[command(flatten)]
-        matchup: Matchup,
+        matchup: MatchupFlags,
         /// An option and its values, such as red_cost=6,8 or red_cost=4..14; repeat it for a grid
         #[arg(long, value_name = "KEY=LIST", required_unless_present = "variants")]
         vary: Vec<String>,
@@ -81,9 +83,9 @@ pub enum Command {
         #[arg(long = "variant", value_name = "NAME[:KEY=VALUE,…]")]
         variants: Vec<String>,
         #[command(flatten)]
-        sample: Sample,
+        sample: SampleFlags,
         #[command(flatten)]
-        readings: Readings,
+        readings: ReadingFlags,
         #[command(flatten)]
         spread: Spread,
     },
@@ -91,11 +93,11 @@ pub enum Command {
     #[command(after_help = "Example:\n  playtest claims polarity tower_power")]
     Claims {
         #[command(flatten)]
-        rules: Rules,
+        rules: RuleFlags,
         /// Only the claims about this rule
         rule: Option<String>,
         #[command(flatten)]
-        sample: Sample,
+        sample: SampleFlags,
         #[command(flatten)]
         spread: Spread,
     },
@@ -103,12 +105,12 @@ pub enum Command {
     #[command(after_help = "Example:\n  playtest tournament pig -p hold:at=15..30:5 --out out")]
     Tournament {
         #[command(flatten)]
-        rules: Rules,
+        rules: RuleFlags,
         /// An entrant, or a range of them; repeatable [default: all the game's strategies]
         #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
         players: Vec<String>,
         #[command(flatten)]
-        sample: Sample,
+        sample: SampleFlags,
         #[command(flatten)]
         spread: Spread,
     },
@@ -116,7 +118,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  playtest audit accumulation --out out")]
     Audit {
         #[command(flatten)]
-        audit: Audit,
+        audit: AuditFlags,
         #[command(flatten)]
         spread: Spread,
     },
@@ -126,7 +128,7 @@ pub enum Command {
     )]
     Tune {
         #[command(flatten)]
-        tune: Tune,
+        tune: TuneFlags,
         #[command(flatten)]
         spread: Spread,
     },
@@ -134,12 +136,12 @@ pub enum Command {
     #[command(after_help = "Example:\n  playtest replay boxer -p greedy -p blocker --game 7")]
     Replay {
         #[command(flatten)]
-        matchup: Matchup,
+        matchup: MatchupFlags,
         /// Which game, counted from 0 [default: 0]
         #[arg(long = "game", value_name = "K", allow_negative_numbers = true)]
         number: Option<String>,
         #[command(flatten)]
-        seeding: Seeding,
+        seeding: SeedFlags,
     },
     /// Let me play one
     #[command(after_help = "Example:\n  playtest play pig -p optimal --seat 2")]
@@ -207,8 +209,9 @@ impl Command {
             Self::Audit { audit, spread } => (audit.request(), Some(spread)),
             Self::Tune { tune, spread } => (tune.request(), Some(spread)),
             Self::Compare { matchup, vary, variants, sample, readings, spread } => {
-                let (vary, variants, readings) =
-                    (arguments(vary), arguments(variants), readings.readings);
+                let vary = arguments(vary);
+                let variants = arguments(variants);
+                let readings = readings.readings;
                 (
                     Request {
                         vary,

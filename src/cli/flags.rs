@@ -29,7 +29,7 @@ pub fn arguments(texts: &[String]) -> Vec<Typed> {
 }
 
 #[derive(Args)]
-pub struct Rules {
+pub struct RuleFlags {
     /// The game, as `playtest games` names it, or the path of a .luau script
     game: String,
     /// Change a rule; repeatable
@@ -37,16 +37,16 @@ pub struct Rules {
     set: Vec<String>,
 }
 
-impl Rules {
+impl RuleFlags {
     pub fn request(&self, kind: Kind) -> Request {
         Request { set: arguments(&self.set), ..Request::new(kind, Typed::argument(&self.game)) }
     }
 }
 
 #[derive(Args)]
-pub struct Matchup {
+pub struct MatchupFlags {
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleFlags,
     /// A player; repeat it for each seat. Given once, it fills all seats
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
@@ -55,7 +55,7 @@ pub struct Matchup {
     fixed_seats: bool,
 }
 
-impl Matchup {
+impl MatchupFlags {
     pub fn request(&self, kind: Kind) -> Request {
         Request {
             players: arguments(&self.players),
@@ -66,7 +66,7 @@ impl Matchup {
 }
 
 #[derive(Args)]
-pub struct Sample {
+pub struct SampleFlags {
     /// How many games, such as 1000000, 1e6 or 1M [default: set by the game]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     games: Option<String>,
@@ -74,10 +74,10 @@ pub struct Sample {
     #[arg(long, value_name = "P", conflicts_with = "games", allow_negative_numbers = true)]
     precision: Option<String>,
     #[command(flatten)]
-    seeding: Seeding,
+    seeding: SeedFlags,
 }
 
-impl Sample {
+impl SampleFlags {
     pub fn of(&self, request: Request) -> Request {
         self.seeding.of(Request {
             games: Typed::flag("--games", &self.games),
@@ -88,20 +88,20 @@ impl Sample {
 }
 
 #[derive(Args)]
-pub struct Seeding {
+pub struct SeedFlags {
     /// The same seed gives the same games [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
 }
 
-impl Seeding {
+impl SeedFlags {
     pub fn of(&self, request: Request) -> Request {
         Request { seed: Typed::flag("--seed", &self.seed), ..request }
     }
 }
 
 #[derive(Args)]
-pub struct Readings {
+pub struct ReadingFlags {
     /// Repeat the study under each other reading of the rules, and say if the verdict holds
     #[arg(long)]
     pub readings: bool,

@@ -7,13 +7,13 @@ use clap::Parser;
 use super::arguments::{Arguments, Command};
 use super::flags::Common;
 use super::session::{Reply, Session};
-use super::spread::Way;
+use super::spread::GameSource;
 use crate::error::{Error, Result};
 use crate::executor;
 use crate::input::names::quote;
 
 /// The study is asked again, and finds its games already played. A shard may come from anywhere,
-/// so only its question is taken from it: never a place to write, or leave to start a program.
+/// so only its question is taken from it: never an output path, or permission to run a program.
 pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Result<Reply> {
     let journal = Box::new(executor::gather(places, &session.catalogue.surroundings)?);
     let unknown = Error::input(format!(
@@ -31,8 +31,10 @@ pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Re
     };
     match then.command {
         Command::Report { scenarios, .. } => {
-            scenarios.allowing(allows_programs).report(Way::Merged(journal), &session)
+            scenarios.allowing(allows_programs).report(GameSource::Merged(journal), &session)
         }
-        study => Way::Merged(journal).study(&study.request().ok_or(unknown)?.0, None, &session),
+        study => {
+            GameSource::Merged(journal).study(&study.request().ok_or(unknown)?.0, None, &session)
+        }
     }
 }

@@ -32,7 +32,7 @@ use crate::study::test::Test;
 use arguments::{Arguments, Command};
 use progress::Bar;
 use session::{Reply, Session};
-use spread::{Spread, Way};
+use spread::{GameSource, Spread};
 
 /// Runs the `playtest` command line on this process's arguments.
 pub fn main() -> ExitCode {
@@ -59,7 +59,7 @@ pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
                 .and_then(|done| done)
                 .map(|()| 0)
         }
-        _ => answer_aloud(catalogue, &arguments, signals::catch()),
+        _ => answer_and_print(catalogue, &arguments, signals::catch()),
     };
     ExitCode::from(done.unwrap_or_else(|error| {
         tell(&format!("error: {error}"));
@@ -95,8 +95,10 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
     caught(|| match command {
         Command::Games { game } => session.study(&Games { game: game.clone() }, None, None),
         Command::Test { game } => session.study(&Test { game: game.clone() }, None, None),
-        Command::Report { scenarios, spread } => scenarios.report(Way::Flags(spread), session),
-        Command::Check { check, spread } => check.run(Way::Flags(spread), session),
+        Command::Report { scenarios, spread } => {
+            scenarios.report(GameSource::Flags(spread), session)
+        }
+        Command::Check { check, spread } => check.run(GameSource::Flags(spread), session),
         Command::Merge { places, allow_programs } => merge::merge(places, *allow_programs, session),
         Command::New(new) => new.run(session),
         study => {
@@ -106,7 +108,7 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
             })?;
             let record =
                 if let Command::Run { record, .. } = study { record.as_deref() } else { None };
-            Way::Flags(spread.unwrap_or(&Spread::default())).study(&request, record, session)
+            GameSource::Flags(spread.unwrap_or(&Spread::default())).study(&request, record, session)
         }
     })?
 }
@@ -118,8 +120,13 @@ impl Findings {
     }
 }
 
-fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interrupt) -> Result<u8> {
-    let (bar, common) = (Bar::new(), &arguments.common);
+fn answer_and_print(
+    catalogue: &Catalogue,
+    arguments: &Arguments,
+    interrupt: Interrupt,
+) -> Result<u8> {
+    let bar = Bar::new();
+    let common = &arguments.common;
     let session =
         Session { is_the_program: true, ..Session::new(catalogue, common, &bar, interrupt) };
     let answered = answer(&arguments.command, &session);
@@ -138,7 +145,7 @@ fn answer_aloud(catalogue: &Catalogue, arguments: &Arguments, interrupt: Interru
     Ok(findings.exit_code())
 }
 
-/// `COLUMNS` goes before the terminal's own word. A file or a pipe has no width.
+/// `COLUMNS` overrides the width that the terminal reports. A file or a pipe has no width.
 fn terminal_width() -> Option<u16> {
     let set = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let width =
@@ -146,7 +153,7 @@ fn terminal_width() -> Option<u16> {
     width.filter(|_| io::stdout().is_terminal())
 }
 
-/// False if the reader has gone, which is no error.
+/// Returns false if the pipe was closed, which is not an error.
 fn print(text: &str) -> Result<bool> {
     let mut output = io::stdout().lock();
     match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
@@ -157,7 +164,7 @@ fn print(text: &str) -> Result<bool> {
     }
 }
 
-/// A line on standard error. If that is closed, there is nobody left to tell.
+/// Writes a line to standard error. A failure is ignored, as it could not be reported.
 fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -83,7 +83,7 @@ impl New {
         })
     }
 
-    /// None is written if any is in the way.
+    /// No file is written if any of them already exists.
     fn examples(&self, folder: &Path, session: &Session) -> Result<Reply> {
         let examples = EXAMPLES
             .iter()
@@ -97,7 +97,8 @@ impl New {
         for draft in files.iter().map(draft).collect::<Result<Vec<_>>>()? {
             draft.keep()?;
         }
-        let (shown, first) = (folder.to_string_lossy(), folder.join("appropriator.toml"));
+        let shown = folder.to_string_lossy();
+        let first = folder.join("appropriator.toml");
         let mut findings = Findings::new(
             "new",
             format!("Wrote the examples to {}.", quote(&shown)),

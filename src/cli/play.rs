@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use clap::Args;
 
-use super::flags::{Rules, Seeding};
+use super::flags::{RuleFlags, SeedFlags};
 use crate::catalogue::{Catalogue, Mind, Variant};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
@@ -16,13 +16,13 @@ use crate::request::Kind;
 use crate::sim::{Question, Sitting};
 use crate::study::exact;
 
-/// Longer than any answer.
+/// No valid answer is this long.
 const MAX_LINE: u64 = 4096;
 
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleFlags,
     /// An opponent; repeat it for each other seat. Given once, it fills them all
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
@@ -33,7 +33,7 @@ pub struct Play {
     #[arg(long, value_name = "NAME[:KEY=VALUE,…]", default_value = "mcts:iterations=3000")]
     adviser: String,
     #[command(flatten)]
-    seeding: Seeding,
+    seeding: SeedFlags,
 }
 
 impl Play {
@@ -51,10 +51,8 @@ impl Play {
             [one] if others > 0 => vec![one.clone(); others],
             all if all.len() == others => all.to_vec(),
             all => {
-                let (seats, given) = (
-                    words::counted(others as u64, "other seat"),
-                    words::counted(all.len() as u64, "opponent"),
-                );
+                let seats = words::counted(others as u64, "other seat");
+                let given = words::counted(all.len() as u64, "opponent");
                 return Err(Error::input(format!("there are {seats} and {given}"))
                     .fix("give `-p` once for each seat but your own."));
             }
@@ -76,10 +74,8 @@ impl Play {
 
     pub fn run(&self, executor: &Executor) -> Result<()> {
         let (asked, you) = self.table(executor.catalogue)?;
-        let (entry, seed) = (
-            executor.entry(&asked)?,
-            self.seeding.of(self.rules.request(Kind::Replay)).sampling()?.seed,
-        );
+        let entry = executor.entry(&asked)?;
+        let seed = self.seeding.of(self.rules.request(Kind::Replay)).sampling()?.seed;
         let (variant, bounds) = entry.playable(&asked);
         let table =
             executor.seat(&variant).map_err(|error| exact::refusal(entry, &asked, error))?;
@@ -137,7 +133,8 @@ impl Terminal<'_> {
         seats: usize,
     ) -> io::Result<()> {
         writeln!(self.output, "{}", opening.join("\n"))?;
-        let (mut turn, mut begins) = (0, true);
+        let mut turn = 0;
+        let mut begins = true;
         loop {
             if let Some(played) = sitting.result() {
                 let won =

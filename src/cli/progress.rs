@@ -26,7 +26,8 @@ impl Bar {
     /// Clears the bar. Gives a line on the time taken, if any games were played.
     pub fn finish(self) -> Option<String> {
         self.bar.finish_and_clear();
-        let (games, seconds) = (self.games.into_inner(), self.began.elapsed().as_secs_f64());
+        let games = self.games.into_inner();
+        let seconds = self.began.elapsed().as_secs_f64();
         (games > 1).then(|| format!("Took {seconds:.1} s, and played {} games.", grouped(games)))
     }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::record::fill_record;
 use super::session::{Reply, Session};
-use super::spread::{Asked, Way, as_part};
+use super::spread::{GameSource, PreparedQuestion, as_part};
 use crate::error::{Error, Kind, Result};
 use crate::explain::{Findings, words};
 use crate::input::names::{for_shell, quote};
@@ -45,8 +45,8 @@ impl Scenarios {
         format!("playtest {study}{}", paths.collect::<String>())
     }
 
-    /// A shard leaves each study with no fixed plan to the merge.
-    pub fn report(&self, way: Way, session: &Session) -> Result<Reply> {
+    /// A shard plays only the studies with a fixed plan. `merge` plays the others.
+    pub fn report(&self, source: GameSource, session: &Session) -> Result<Reply> {
         let scenarios = self.read(session)?;
         let part = |session: &Session| {
             scenarios.iter().try_for_each(|scenario| {
@@ -56,9 +56,13 @@ impl Scenarios {
                 fixed.try_for_each(|question| as_part(question.answer(&executor)))
             })
         };
-        let (command, gist) = (self.command("report"), "playtest report".into());
+        let command = self.command("report");
+        let canonical_command = "playtest report".into();
         let whole = |session: &Session| Self::write(&scenarios, session);
-        way.answer(Asked { command, gist, whole: &whole, part: Ok(&part) }, session)
+        source.answer(
+            PreparedQuestion { command, canonical_command, whole: &whole, part: Ok(&part) },
+            session,
+        )
     }
 
     /// Each report is written as soon as it is whole. One that is interrupted is not written.
@@ -71,7 +75,8 @@ impl Scenarios {
             .iter()
             .map(|scenario| open(scenario, &out.join(&scenario.name)))
             .collect::<Result<_>>()?;
-        let (mut reports, mut written) = (Vec::new(), Vec::new());
+        let mut reports = Vec::new();
+        let mut written = Vec::new();
         for (scenario, (folder, records)) in scenarios.iter().zip(places) {
             match write_report(scenario, folder, records, session) {
                 Err(error) if error.kind == Kind::Interrupted && !reports.is_empty() => break,
@@ -152,8 +157,8 @@ fn write_report(
         .iter()
         .map(|question| question.answer(&executor))
         .collect::<Result<_>>()?;
-    let (files, mut drafts) =
-        (report::of_scenario(scenario, &findings, &scenario.verdicts(&findings)?)?, Vec::new());
+    let files = report::of_scenario(scenario, &findings, &scenario.verdicts(&findings)?)?;
+    let mut drafts = Vec::new();
     for (mut record, counted) in records
         .into_iter()
         .zip(&findings)
@@ -183,11 +188,15 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(&self, way: Way, session: &Session) -> Result<Reply> {
+    pub fn run(&self, source: GameSource, session: &Session) -> Result<Reply> {
         let scenarios = self.scenarios.read(session)?;
-        let (command, gist) = (self.scenarios.command("check"), "playtest check".into());
+        let command = self.scenarios.command("check");
+        let canonical_command = "playtest check".into();
         let whole = |session: &Session| self.check(&scenarios, session);
-        way.answer(Asked { command, gist, whole: &whole, part: Err("`check`") }, session)
+        source.answer(
+            PreparedQuestion { command, canonical_command, whole: &whole, part: Err("`check`") },
+            session,
+        )
     }
 
     fn check(&self, scenarios: &[Scenario], session: &Session) -> Result<Reply> {
@@ -200,7 +209,8 @@ impl Check {
             .filter(|_| self.update_baseline)
             .map(Draft::new)
             .transpose()?;
-        let (folder, mut checked) = (session.folder(&report::CHECK)?, Vec::new());
+        let folder = session.folder(&report::CHECK)?;
+        let mut checked = Vec::new();
         for scenario in scenarios {
             let executor = session.executor(Some(scenario))?;
             let mut one = Checked::targets(scenario, &executor)?;

@@ -25,7 +25,7 @@ pub struct Session<'a> {
     pub progress: &'a dyn Progress,
     pub interrupt: Interrupt,
     pub plan: &'a Plan,
-    /// False where another program asks through the library.
+    /// It is false when another program calls the library.
     pub is_the_program: bool,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
         Self { plan, interrupt: self.interrupt.clone(), ..*self }
     }
 
-    /// The command line goes before a scenario in saying how to use the machine.
+    /// `--threads` overrides the scenario's `threads`.
     pub fn threads(&self, scenario: Option<&Scenario>) -> Result<Option<usize>> {
         let threads = Typed::flag("--threads", &self.common.threads)
             .or(scenario.and_then(|scenario| scenario.threads.clone()));
@@ -81,7 +81,8 @@ impl<'a> Session<'a> {
         setup: Option<&Setup>,
         record: Option<&Path>,
     ) -> Result<Reply> {
-        let (executor, folder) = (self.executor(None)?, self.folder(&report::REPORT)?);
+        let executor = self.executor(None)?;
+        let folder = self.folder(&report::REPORT)?;
         let record =
             record.map(|path| Record::open(path, &self.catalogue.surroundings)).transpose()?;
         if let Some((record, out)) = record.as_ref().zip(self.common.out.as_ref())

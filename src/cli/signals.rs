@@ -15,7 +15,8 @@ const GRACE: Duration = Duration::from_millis(400);
 /// The first signal raises the interrupt. A later Ctrl-C ends the program.
 pub fn catch() -> Interrupt {
     let interrupt = Interrupt::default();
-    let (raised, first) = (interrupt.clone(), OnceLock::new());
+    let raised = interrupt.clone();
+    let first = OnceLock::new();
     on_signal(move |is_ctrl_c| {
         let first = first.get_or_init(|| {
             raised.raise();

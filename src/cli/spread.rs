@@ -44,25 +44,25 @@ pub struct Spread {
 }
 
 /// Where a question's games come from.
-pub enum Way<'a> {
+pub enum GameSource<'a> {
     Flags(&'a Spread),
     /// From a whole set of shards.
     Merged(Box<Journal>),
 }
 
 /// A question that has been read and checked, and can be answered whole or as a shard.
-pub struct Asked<'a> {
+pub struct PreparedQuestion<'a> {
     pub command: String,
     /// The command in standard spelling.
-    pub gist: String,
+    pub canonical_command: String,
     pub whole: &'a dyn Fn(&Session) -> Result<Reply>,
-    /// Plays a shard's games; or what keeps it from being split.
+    /// Plays a shard's games. The error names what cannot be split into shards.
     pub part: Result<Part<'a>, &'a str>,
 }
 
 type Part<'a> = &'a dyn Fn(&Session) -> Result<()>;
 
-/// A shard has done its part when it meets work that is another's.
+/// Reaching work that belongs to another shard is the normal end of a shard, not an error.
 pub fn as_part<T>(played: Result<T>) -> Result<()> {
     match played {
         Err(error) if error.kind != Kind::Elsewhere => Err(error),
@@ -70,7 +70,7 @@ pub fn as_part<T>(played: Result<T>) -> Result<()> {
     }
 }
 
-impl Way<'_> {
+impl GameSource<'_> {
     pub fn study(
         self,
         request: &Request,
@@ -81,9 +81,9 @@ impl Way<'_> {
         let setup = request.setup(session.catalogue)?;
         let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
         let kind = format!("`{}`", request.kind.name());
-        let asked = Asked {
+        let asked = PreparedQuestion {
             command: setup.command.clone(),
-            gist: request.gist(&setup)?,
+            canonical_command: request.canonical_command(&setup)?,
             whole: &|session| session.study(study.as_ref(), Some(&setup), record),
             part: match () {
                 () if record.is_some() => Err("a run with `--record`"),
@@ -95,12 +95,15 @@ impl Way<'_> {
         self.answer(asked, session)
     }
 
-    pub fn answer(self, asked: Asked, session: &Session) -> Result<Reply> {
+    pub fn answer(self, asked: PreparedQuestion, session: &Session) -> Result<Reply> {
         let memory =
             session.common.memory.iter().map(|size| format!(" --memory {}", for_shell(size)));
         let command = asked.command.clone() + &memory.collect::<String>();
-        let stamp =
-            Stamp::new(command, asked.gist.clone(), session.catalogue.surroundings.checksums());
+        let stamp = Stamp::new(
+            command,
+            asked.canonical_command.clone(),
+            session.catalogue.surroundings.checksums(),
+        );
         match self {
             Self::Flags(spread) => spread.answer(asked, stamp, session),
             Self::Merged(journal) => match journal.stamp.unlike(&stamp) {
@@ -118,7 +121,7 @@ impl Way<'_> {
 }
 
 impl Spread {
-    fn answer(&self, asked: Asked, stamp: Stamp, session: &Session) -> Result<Reply> {
+    fn answer(&self, asked: PreparedQuestion, stamp: Stamp, session: &Session) -> Result<Reply> {
         let Some(shard) = given(&Typed::flag("--shard", &self.shard), Shard::parse)? else {
             let cluster = self.cluster(session)?;
             let is_kept = self.checkpoint.is_some() || cluster.is_some();
@@ -134,7 +137,7 @@ impl Spread {
         })?;
         let path = shard.place(out, &stamp)?;
         let mut own = stamp.clone();
-        [&mut own.command, &mut own.gist]
+        [&mut own.command, &mut own.canonical_command]
             .into_iter()
             .for_each(|line| *line += &format!(" --shard {shard}"));
         let plan =

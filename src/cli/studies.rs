@@ -2,15 +2,15 @@
 
 use clap::Args;
 
-use super::flags::{Readings, Rules, Sample, Seeding, arguments};
+use super::flags::{ReadingFlags, RuleFlags, SampleFlags, SeedFlags, arguments};
 use crate::input::typed::Typed;
 use crate::request::{Kind, Request};
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Worth {
+pub struct WorthFlags {
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleFlags,
     /// The item, as `playtest games GAME` names it
     item: String,
     /// Prices to try, such as 4..14, 10..50:5 or 6,8,12 [default: around today's]
@@ -29,12 +29,12 @@ pub struct Worth {
     #[arg(long, value_name = "TIMES")]
     real_choice: Option<String>,
     #[command(flatten)]
-    sample: Sample,
+    sample: SampleFlags,
     #[command(flatten)]
-    readings: Readings,
+    readings: ReadingFlags,
 }
 
-impl Worth {
+impl WorthFlags {
     pub fn request(&self) -> Request {
         Request {
             subject: Some(Typed::argument(&self.item)),
@@ -51,9 +51,9 @@ impl Worth {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Audit {
+pub struct AuditFlags {
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleFlags,
     /// A strategy to compare; repeatable. The first stands for ordinary play [default: the game's own]
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
@@ -67,10 +67,10 @@ pub struct Audit {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     games: Option<String>,
     #[command(flatten)]
-    seeding: Seeding,
+    seeding: SeedFlags,
 }
 
-impl Audit {
+impl AuditFlags {
     pub fn request(&self) -> Request {
         self.seeding.of(Request {
             players: arguments(&self.players),
@@ -84,9 +84,9 @@ impl Audit {
 
 #[derive(Args)]
 #[group(skip)]
-pub struct Tune {
+pub struct TuneFlags {
     #[command(flatten)]
-    rules: Rules,
+    rules: RuleFlags,
     /// An option that may change, and its values, such as red_cost=4..14; repeatable
     #[arg(long, value_name = "KEY=LIST", required = true)]
     vary: Vec<String>,
@@ -109,10 +109,10 @@ pub struct Tune {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     games: Option<String>,
     #[command(flatten)]
-    seeding: Seeding,
+    seeding: SeedFlags,
 }
 
-impl Tune {
+impl TuneFlags {
     pub fn request(&self) -> Request {
         self.seeding.of(Request {
             vary: arguments(&self.vary),

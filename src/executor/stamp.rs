@@ -16,14 +16,21 @@ pub struct Stamp {
     /// As it was typed.
     pub command: String,
     /// The command in standard spelling.
-    pub gist: String,
+    #[serde(rename = "gist")]
+    pub canonical_command: String,
     /// The scripts, cards, bots and scenarios that it read.
     pub files: Checksums,
 }
 
 impl Stamp {
-    pub fn new(command: String, gist: String, files: Checksums) -> Self {
-        Self { engine: ENGINE, release: env!("CARGO_PKG_VERSION").into(), command, gist, files }
+    pub fn new(command: String, canonical_command: String, files: Checksums) -> Self {
+        Self {
+            engine: ENGINE,
+            release: env!("CARGO_PKG_VERSION").into(),
+            command,
+            canonical_command,
+            files,
+        }
     }
 
     /// Why work with this stamp is of no use to the question `asked`. It completes "the file …".
@@ -34,7 +41,7 @@ impl Stamp {
                 format!("engine {} (playtest {})", stamp.engine, shortened(&stamp.release, 20))
             });
             Some(format!("was played by {its}, whose games are not those of {ours}"))
-        } else if self.gist != asked.gist {
+        } else if self.canonical_command != asked.canonical_command {
             Some(format!("belongs to another question, `{}`", shortened(&self.command, 400)))
         } else {
             let changed = names.find(|&name| self.files.get(name) != asked.files.get(name))?;

@@ -1,4 +1,4 @@
-//! Charts as data. How they look is the report's business.
+//! Charts as data. `report` decides how they look.
 
 use crate::stats::Estimate;
 

@@ -102,7 +102,7 @@ impl Findings {
     }
 }
 
-/// One turn of a game that is told.
+/// One turn of a replay.
 #[derive(Debug, Clone)]
 pub struct Passage {
     pub heading: String,

@@ -88,8 +88,8 @@ pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
             .iter_mut()
             .for_each(|chart| chart.caption = format!("{} {caveat}", chart.caption.trim_end()));
     }
-    let (name, changes) =
-        (&entry.spec.name, rules.changes_from(&entry.spec.defaults()).assignments());
+    let name = &entry.spec.name;
+    let changes = rules.changes_from(&entry.spec.defaults()).assignments();
     let rules = match changes.is_empty() {
         true => "the defaults".into(),
         false => format!("{}, and otherwise the defaults", changes.join(", ")),

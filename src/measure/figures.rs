@@ -142,7 +142,8 @@ impl Figures {
         seed: Seed,
         sample: &Sample,
     ) -> Self {
-        let (tally, max_turns) = (&sample.tally, variant.rules.max_turns());
+        let tally = &sample.tally;
+        let max_turns = variant.rules.max_turns();
         let numbered = |(turns, number)| Numbered { number, turns };
         let seat = |seat| Standing {
             name: None,

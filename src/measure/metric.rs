@@ -125,12 +125,13 @@ impl Metric {
         let Some(pair) = pair.filter(|_| !unpaired.is_exact()) else {
             return Some(unpaired);
         };
-        let (rotations, games, confidence) =
-            (a.tally.rotations, a.tally.rotation.games as u64, b.confidence);
+        let rotations = a.tally.rotations;
+        let games = a.tally.rotation.games as u64;
+        let confidence = b.confidence;
         let [moments_a, moments_b] = [a, b].map(|sample| move |measure| sample.moments(measure));
         let of_shares = |points: Measure| {
-            let (products, wholes) =
-                (pair.products(points), pair.products(Measure::Finished).a_by_b);
+            let products = pair.products(points);
+            let wholes = pair.products(Measure::Finished).a_by_b;
             let crossed = Crossed {
                 parts: products.a_by_b,
                 part_a_whole_b: products.a_by_finished_b,
@@ -146,11 +147,9 @@ impl Metric {
             )
         };
         let of_rates = |measure: Measure| {
-            let ([a, b], each) = (
-                [moments_a(measure), moments_b(measure)]
-                    .map(|count| Ratio::of_fixed(count, games, rotations)),
-                u128::from(games),
-            );
+            let [a, b] = [moments_a(measure), moments_b(measure)]
+                .map(|count| Ratio::of_fixed(count, games, rotations));
+            let each = u128::from(games);
             let crossed = Crossed {
                 parts: pair.products(measure).a_by_b,
                 part_a_whole_b: a.part.sum * each,
@@ -175,10 +174,8 @@ impl Metric {
                     && seats_b == 2.0
                     && a.count(Measure::NoWinner) + b.count(Measure::NoWinner) == 0 =>
             {
-                let (edges, shift) = (
-                    [Self::FirstSeatEdge.level(a)?, Self::FirstSeatEdge.level(b)?],
-                    of_shares(Measure::SeatPoints(0))?,
-                );
+                let edges = [Self::FirstSeatEdge.level(a)?, Self::FirstSeatEdge.level(b)?];
+                let shift = of_shares(Measure::SeatPoints(0))?;
                 Some(match edges {
                     [a, b] if a.low > 0.0 && b.low > 0.0 => shift,
                     [a, b] if a.high < 0.0 && b.high < 0.0 => shift.negated(),

@@ -78,7 +78,8 @@ impl Sample {
 
     pub fn unfinished_rate(&self) -> Option<Estimate> {
         let finished = self.tally.sums(Measure::Finished);
-        let (each, games) = (u128::from(self.games_per_rotation()), u128::from(self.tally.games()));
+        let each = u128::from(self.games_per_rotation());
+        let games = u128::from(self.tally.games());
         let squares = each * games + finished.squares - 2 * each * finished.sum;
         self.rate_of(Moments { sum: games - finished.sum, squares })
     }

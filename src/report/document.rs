@@ -4,10 +4,10 @@ use crate::explain::findings::Table;
 use crate::explain::{Findings, words};
 use crate::input::names;
 use crate::request::Setup;
-use crate::scenario::{Scenario, Verdict};
+use crate::scenario::{Scenario, TargetVerdict};
 
 pub enum Block {
-    /// From level 1. It is plain text.
+    /// A heading in plain text, with its level counted from 1.
     Heading(usize, String),
     /// A person's own words: nothing in them is markup.
     Plain(String),
@@ -22,7 +22,7 @@ pub enum Block {
         title: String,
     },
     Command(String),
-    /// To another report, by the name of its folder.
+    /// A link to another report, by the name of its folder.
     Report {
         folder: String,
         title: String,
@@ -98,7 +98,7 @@ impl Chapter<'_> {
 
 /// The verdicts, then the charts and tables, then how to repeat it. `svgs` has each chapter's charts.
 pub fn report(
-    scenario: Option<(&Scenario, &[Verdict])>,
+    scenario: Option<(&Scenario, &[TargetVerdict])>,
     chapters: &[Chapter],
     svgs: &[Vec<String>],
 ) -> Vec<Block> {
@@ -118,7 +118,7 @@ pub fn report(
             blocks.extend(content(index, chapter));
         }
         if let (None, Some((_, verdicts @ [_, ..]))) = (heading, scenario) {
-            let row = |verdict: &Verdict| {
+            let row = |verdict: &TargetVerdict| {
                 vec![
                     verdict.outcome.name().into(),
                     verdict.name(),
@@ -133,7 +133,7 @@ pub fn report(
                     verdicts.iter().map(row),
                 )),
             ]);
-            blocks.extend(verdicts.iter().find_map(Verdict::caveat).map(Block::Prose));
+            blocks.extend(verdicts.iter().find_map(TargetVerdict::caveat).map(Block::Prose));
         }
     };
     part(None, &|_, chapter| chapter.verdict());
@@ -195,7 +195,8 @@ pub fn index(reports: &[(&Scenario, Vec<Findings>)]) -> Vec<Block> {
 
 /// Prose in pieces, each marked true if it stood between backticks. A stray backtick is text.
 pub fn spans(prose: &str) -> Vec<(bool, &str)> {
-    let (mut spans, mut rest) = (Vec::new(), prose);
+    let mut spans = Vec::new();
+    let mut rest = prose;
     while let Some((before, (name, after))) =
         rest.split_once('`').and_then(|(before, after)| Some((before, after.split_once('`')?)))
     {

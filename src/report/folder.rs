@@ -18,7 +18,7 @@ pub type Files = Vec<(String, Vec<u8>)>;
 #[derive(Default, Serialize, Deserialize)]
 struct Ours {
     format: u32,
-    /// With the checksum of what we wrote.
+    /// Each file that we wrote, with its checksum.
     files: BTreeMap<String, u32>,
 }
 

@@ -19,7 +19,7 @@ pub use text::text;
 use crate::error::Result;
 use crate::explain::Findings;
 use crate::request::Setup;
-use crate::scenario::{Checked, Scenario, Verdict};
+use crate::scenario::{Checked, Scenario, TargetVerdict};
 use document::Chapter;
 
 /// The files that a report, an index and a check always have.
@@ -43,9 +43,10 @@ pub fn of_study(findings: &Findings, setup: Option<&Setup>) -> Result<Files> {
 pub fn of_scenario(
     scenario: &Scenario,
     findings: &[Findings],
-    verdicts: &[Verdict],
+    verdicts: &[TargetVerdict],
 ) -> Result<Files> {
-    let (mut chapters, mut studies) = (Vec::new(), Vec::new());
+    let mut chapters = Vec::new();
+    let mut studies = Vec::new();
     for (question, findings) in scenario.questions.iter().zip(findings) {
         chapters.push(Chapter {
             prefix: format!("{}-", question.id.replace(' ', "-")),
@@ -54,17 +55,18 @@ pub fn of_scenario(
         });
         studies.push(json!({ "id": question.id, "command": question.setup.command, "findings": findings.json() }));
     }
-    let targets: Vec<_> = verdicts.iter().map(Verdict::json).collect();
+    let targets: Vec<_> = verdicts.iter().map(TargetVerdict::json).collect();
     let all = json!({ "format": 1, "version": env!("CARGO_PKG_VERSION"), "scenario": scenario.name, "title": scenario.title, "studies": studies, "targets": targets });
     files(Some((scenario, verdicts)), &chapters, format!("{all:#}\n"))
 }
 
 fn files(
-    scenario: Option<(&Scenario, &[Verdict])>,
+    scenario: Option<(&Scenario, &[TargetVerdict])>,
     chapters: &[Chapter],
     json: String,
 ) -> Result<Files> {
-    let (mut others, mut svgs) = (Files::new(), Vec::new());
+    let mut others = Files::new();
+    let mut svgs = Vec::new();
     for chapter @ Chapter { prefix, findings, .. } in chapters {
         let warning = if findings.partial { "Partial result. " } else { "" };
         let drawn: Vec<String> =

@@ -35,7 +35,8 @@ fn texts<T: AsRef<str>>(name: &str, texts: impl Iterator<Item = Option<T>>) -> C
 
 /// A row for each figure, and a column for each key of its place.
 pub fn tidy(title: &str, study: &str, data: &Data) -> Result<Vec<u8>> {
-    let (figures, mut keys) = (&data.figures, Vec::new());
+    let figures = &data.figures;
+    let mut keys = Vec::new();
     for (key, _) in figures.iter().flat_map(|figure| &figure.at.0) {
         if !keys.contains(&key) {
             keys.push(key);
@@ -140,10 +141,8 @@ pub struct RecordLayout<'a> {
 fn rows(layout: &RecordLayout, ledgers: &[Ledger]) -> PolarsResult<DataFrame> {
     let RecordLayout { spec: GameSpec { events, .. }, variant, seed, are_scores_whole } = *layout;
     let games: Vec<_> = ledgers.iter().flat_map(|ledger| &ledger.games).collect();
-    let (numbers, rotation) = (
-        (ledgers.first().map_or(0, |ledger| ledger.first)..).take(games.len()),
-        variant.rotation(),
-    );
+    let numbers = (ledgers.first().map_or(0, |ledger| ledger.first)..).take(games.len());
+    let rotation = variant.rotation();
     let outcomes = games.iter().map(|(played, _)| played.outcome);
     let result = |outcome: Option<Outcome>| match outcome {
         None => "unfinished",

@@ -148,7 +148,7 @@ impl Request {
     }
 
     /// The command, with its game, rules, players and numbers in standard spelling.
-    pub fn gist(&self, setup: &Setup) -> Result<String> {
+    pub fn canonical_command(&self, setup: &Setup) -> Result<String> {
         let all = |texts: &[String]| texts.iter().map(|text| Typed::argument(text)).collect();
         let one = |number: &dyn ToString| Some(Typed::argument(&number.to_string()));
         let Sampling { effort, seed, .. } = self.sampling()?;
@@ -157,8 +157,9 @@ impl Request {
             Effort::Games(games) => (one(&games), None),
             Effort::Precision(precision) => (None, one(&precision)),
         };
-        let (game, set, players) =
-            (Typed::argument(&setup.game), all(&setup.changes), all(&setup.players));
+        let game = Typed::argument(&setup.game);
+        let set = all(&setup.changes);
+        let players = all(&setup.players);
         Ok(Self { game, set, players, games, precision, seed: one(&seed.0), ..self.clone() }
             .command())
     }

@@ -25,7 +25,7 @@ const FIGURES: usize = 100;
 /// A count that moves by less than this in a game has not moved.
 const LEAST_COUNT: f64 = 0.01;
 
-/// By the name of the scenario.
+/// The saved studies of each scenario, by its name.
 #[derive(Debug, Default)]
 pub struct Baseline(pub(super) BTreeMap<String, Vec<Saved>>);
 
@@ -96,14 +96,14 @@ fn checksum(scenarios: &Value) -> u32 {
 }
 
 impl Saved {
-    /// Plays the study in full, as one of `studies`.
+    /// Plays the study in full. Its confidence is shared among this many `studies`.
     pub(super) fn measure(
         question: &Question,
         studies: usize,
         executor: &Executor,
     ) -> Result<Self> {
-        let (request, setup) =
-            (Request { readings: false, ..question.request.clone() }, &question.setup);
+        let request = Request { readings: false, ..question.request.clone() };
+        let setup = &question.setup;
         let data = question
             .ask(&request, request.sampling()?.shared_by(FIGURES * studies), executor)?
             .data;
@@ -207,11 +207,9 @@ fn size_of_move(then: &Datum, now: &Datum, tolerance: f64) -> Option<f64> {
         return (then.estimate.is_some() != now.estimate.is_some()).then_some(f64::INFINITY);
     };
     let (lower, higher) = if old.value < new.value { (old, new) } else { (new, old) };
-    // Runs on one seed share their luck, which only makes this too cautious.
-    let (gap, noise) = (
-        higher.value - lower.value,
-        libm::hypot(lower.high - lower.value, higher.value - higher.low),
-    );
+    // Runs on one seed are correlated, so this can only overstate the noise.
+    let gap = higher.value - lower.value;
+    let noise = libm::hypot(lower.high - lower.value, higher.value - higher.low);
     let (unit, least) =
         if now.metric.is_proportion() { (1.0, 1e-9) } else { (old.value.abs(), LEAST_COUNT) };
     (gap > noise && gap > least.max(tolerance * unit)).then(|| gap / unit.max(least))

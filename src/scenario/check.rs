@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::baseline::{Baseline, Moved, Saved};
-use super::target::Verdict;
+use super::target::TargetVerdict;
 use super::{Scenario, gate};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
@@ -27,10 +27,10 @@ pub fn tolerance(typed: &str) -> Result<f64> {
     (0.0..1.0).contains(&tolerance).then_some(tolerance).ok_or_else(refusal)
 }
 
-/// What one scenario came to.
+/// The result of checking one scenario.
 pub struct Checked<'a> {
     pub scenario: &'a Scenario,
-    verdicts: Vec<Verdict>,
+    verdicts: Vec<TargetVerdict>,
     drifts: Vec<Drift>,
     /// Each study that could not be set against the baseline, and why.
     gaps: Vec<(String, String)>,
@@ -77,15 +77,15 @@ impl<'a> Checked<'a> {
         Ok(())
     }
 
-    /// `tolerance`, as typed, goes before the scenario's own.
+    /// A `tolerance` from the command line overrides the scenario's own.
     pub fn compare(
         &mut self,
         baseline: &Baseline,
         tolerance: Option<f64>,
         executor: &Executor,
     ) -> Result<()> {
-        let (name, tolerance) =
-            (&self.scenario.name, tolerance.or(self.scenario.tolerance).unwrap_or(USUAL_TOLERANCE));
+        let name = &self.scenario.name;
+        let tolerance = tolerance.or(self.scenario.tolerance).unwrap_or(USUAL_TOLERANCE);
         let Some(old) = baseline.0.get(name) else {
             self.gaps.push((
                 "the scenario".into(),
@@ -146,7 +146,7 @@ impl<'a> Checked<'a> {
     }
 
     pub fn cases(&self) -> Vec<Case> {
-        let of_target = |verdict: &Verdict| {
+        let of_target = |verdict: &TargetVerdict| {
             let why = if verdict.outcome == Outcome::Fail {
                 format!(" {}", self.rules_that_differ(&verdict.study))
             } else {
@@ -208,7 +208,7 @@ impl<'a> Checked<'a> {
         };
         json!({
             "scenario": self.scenario.name, "title": self.scenario.title,
-            "targets": self.verdicts.iter().map(Verdict::json).collect::<Vec<_>>(), "not_compared": self.gaps.iter().map(|(_, why)| why).collect::<Vec<_>>(),
+            "targets": self.verdicts.iter().map(TargetVerdict::json).collect::<Vec<_>>(), "not_compared": self.gaps.iter().map(|(_, why)| why).collect::<Vec<_>>(),
             "baseline": self.drifts.iter().map(drift).collect::<Vec<_>>(),
         })
     }

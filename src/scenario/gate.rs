@@ -4,7 +4,7 @@
 //! is split beforehand among all targets and all looks, so stopping at any look is sound. The
 //! exception is a mean, whose rare large values may not have come up: see [`Look`].
 
-use super::target::{Look, Target, Verdict};
+use super::target::{Look, Target, TargetVerdict};
 use super::{Question, Scenario};
 use crate::error::Result;
 use crate::executor::Executor;
@@ -23,8 +23,8 @@ const USUAL_BUDGET: u64 = 200_000;
 /// Slow players get no more than this many times their usual games.
 const USUAL_RUNS: u64 = 10;
 
-pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> {
-    let mut decided: Vec<Vec<Verdict>> = vec![Vec::new(); scenario.targets.len()];
+pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerdict>> {
+    let mut decided: Vec<Vec<TargetVerdict>> = vec![Vec::new(); scenario.targets.len()];
     for (place, question) in scenario.questions.iter().enumerate() {
         let (targets, mut verdicts): (Vec<&Target>, Vec<_>) = scenario
             .targets
@@ -32,11 +32,12 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> 
             .zip(&mut decided)
             .filter(|(target, _)| target.question == place)
             .unzip();
-        let (request, looks) = (narrowed(question, &targets), looks(question)?);
+        let request = narrowed(question, &targets);
+        let looks = looks(question)?;
         let sampling = request.sampling()?.shared_by(scenario.targets.len() * looks.len());
         for (done, &effort) in looks.iter().enumerate() {
             let look = if done + 1 < looks.len() { Look::Early } else { Look::Last };
-            let is_open = |verdict: &Verdict| verdict.outcome == Outcome::Undecided;
+            let is_open = |verdict: &TargetVerdict| verdict.outcome == Outcome::Undecided;
             if verdicts.iter().all(|verdicts| !verdicts.is_empty() && !verdicts.iter().any(is_open))
             {
                 break;
@@ -61,7 +62,7 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<Verdict>> 
     Ok(decided.concat())
 }
 
-/// The study without what no target asks about.
+/// The study, limited to the checks and prices that the targets ask about.
 fn narrowed(question: &Question, targets: &[&Target]) -> Request {
     let mut request = Request { readings: false, ..question.request.clone() };
     let checks: Option<Vec<&str>> =
@@ -84,7 +85,7 @@ fn narrowed(question: &Question, targets: &[&Target]) -> Request {
     request
 }
 
-/// The last is the whole budget.
+/// The effort of each look, in rising order. The last look has the whole budget.
 fn looks(question: &Question) -> Result<Vec<Effort>> {
     let usual = question.setup.usual_games;
     let budget = match question.request.sampling()?.effort {

@@ -19,7 +19,7 @@ pub use baseline::Baseline;
 pub use check::{Checked, findings as checked_findings, tolerance};
 pub use schema::schema;
 pub use starter::starter;
-pub use target::Verdict;
+pub use target::TargetVerdict;
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
@@ -111,7 +111,7 @@ impl Scenario {
     }
 
     /// Each target against findings that are already there, one for each question.
-    pub fn verdicts(&self, findings: &[Findings]) -> Result<Vec<Verdict>> {
+    pub fn verdicts(&self, findings: &[Findings]) -> Result<Vec<TargetVerdict>> {
         let verdicts = self
             .targets
             .iter()

@@ -77,7 +77,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     })
 }
 
-/// As `--variant` has it.
+/// A variant, written as `--variant` takes it.
 fn variant(item: &Item) -> Result<Typed> {
     let fields = item.fields(&keys::VARIANT.iter().collect::<Vec<_>>(), "a variant")?;
     let name = fields.one("name")?.ok_or_else(|| {
@@ -251,8 +251,8 @@ impl Reader<'_> {
                 .expect("the plain run was added")
         };
         let question = named.unwrap_or_else(plain);
-        let (kind, spec) =
-            (questions[question].request.kind, &self.catalogue.game(&self.game.text)?.spec);
+        let kind = questions[question].request.kind;
+        let spec = &self.catalogue.game(&self.game.text)?.spec;
         let metrics = request::metrics(kind, spec);
         let metric = given(&fields.one("metric")?, |typed| {
             names::find(

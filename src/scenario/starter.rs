@@ -11,7 +11,8 @@ use crate::input::names;
 /// `game` names the game as seen from the file.
 pub fn starter(entry: &Entry, game: &str) -> String {
     let spec = &entry.spec;
-    let (game, even) = (serde_json::json!(game), 100 / entry.seats(&spec.defaults()));
+    let game = serde_json::json!(game);
+    let even = 100 / entry.seats(&spec.defaults());
     let names: Vec<String> = entry
         .strategies
         .iter()

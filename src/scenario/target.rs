@@ -1,4 +1,4 @@
-//! A range that a figure must lie in, and whether it does.
+//! A scenario's targets, and the verdict on each.
 
 use serde_json::json;
 
@@ -31,7 +31,7 @@ pub enum Look {
 
 /// A target against one figure.
 #[derive(Debug, Clone)]
-pub struct Verdict {
+pub struct TargetVerdict {
     pub study: String,
     pub title: Option<String>,
     pub figure: Datum,
@@ -57,7 +57,13 @@ impl Target {
         at.has(&self.at) && at.has(&data.usual.besides(&self.at))
     }
 
-    fn verdict(&self, scenario: &Scenario, figure: &Datum, data: &Data, look: Look) -> Verdict {
+    fn verdict(
+        &self,
+        scenario: &Scenario,
+        figure: &Datum,
+        data: &Data,
+        look: Look,
+    ) -> TargetVerdict {
         let mut trusted = figure.estimate;
         if let Some(mean) =
             trusted.as_mut().filter(|_| look == Look::Early && is_sampled_mean(figure))
@@ -86,7 +92,7 @@ impl Target {
             Outcome::Pass => self.range.outcome(had_they_ended.or(trusted)),
             outcome => outcome,
         };
-        Verdict {
+        TargetVerdict {
             study: scenario.questions[self.question].id.clone(),
             title: self.title.clone(),
             figure: figure.clone(),
@@ -100,10 +106,15 @@ impl Target {
     }
 
     /// One verdict for each figure that the target picks. Each of them must meet it.
-    pub fn judge(&self, scenario: &Scenario, data: &Data, look: Look) -> Result<Vec<Verdict>> {
+    pub fn judge(
+        &self,
+        scenario: &Scenario,
+        data: &Data,
+        look: Look,
+    ) -> Result<Vec<TargetVerdict>> {
         let figures = data.figures.iter().filter(|figure| figure.metric == self.metric);
         let picked = figures.clone().filter(|figure| self.picks(&figure.at, data));
-        let verdicts: Vec<Verdict> =
+        let verdicts: Vec<TargetVerdict> =
             picked.map(|figure| self.verdict(scenario, figure, data, look)).collect();
         if !verdicts.is_empty() {
             return Ok(verdicts);
@@ -127,7 +138,7 @@ impl Target {
     }
 }
 
-impl Verdict {
+impl TargetVerdict {
     /// `` `share` of `red` at price=6 ``.
     pub fn subject(&self) -> String {
         format!("`{}` of `{}`{}", self.figure.metric, self.study, self.figure.at.in_words())
@@ -146,7 +157,9 @@ impl Verdict {
     }
 
     pub fn sentence(&self) -> String {
-        let (subject, measured, allowed) = (self.subject(), self.measured(), self.allowed());
+        let subject = self.subject();
+        let measured = self.measured();
+        let allowed = self.allowed();
         let title = self.title.as_ref().map_or(String::new(), |title| {
             format!(
                 "“{title}” {}: ",
@@ -178,7 +191,7 @@ impl Verdict {
         ))
     }
 
-    /// What a pass of a mean takes on trust. By the rule of three, what did not come up in n games
+    /// What is assumed when a mean passes. By the rule of three, what did not come up in n games
     /// may still come once in n / 3.
     pub fn assumption(&self) -> Option<String> {
         let is_open = self.range.max.is_some() || self.figure.metric.is_between_variants();

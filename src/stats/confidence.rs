@@ -24,7 +24,8 @@ impl Confidence {
     pub fn t(self, samples: u64) -> f64 {
         let freedom = samples - 1;
         if freedom > 200 {
-            let (z, freedom) = (self.z(), freedom as f64);
+            let z = self.z();
+            let freedom = freedom as f64;
             let square = z * z;
             let second = (5.0 * square * square + 16.0 * square + 3.0) / (96.0 * freedom * freedom);
             return z * (1.0 + (square + 1.0) / (4.0 * freedom) + second);
@@ -35,7 +36,8 @@ impl Confidence {
 
 /// Where the falling function `tails` reaches `miss`.
 fn quantile(miss: f64, tails: impl Fn(f64) -> f64) -> f64 {
-    let (mut low, mut high) = (0.0, 1.0);
+    let mut low = 0.0;
+    let mut high = 1.0;
     while tails(high) > miss {
         (low, high) = (high, 2.0 * high);
     }
@@ -51,7 +53,8 @@ fn student_within(t: f64, freedom: u64) -> f64 {
     let angle = libm::atan(t / (freedom as f64).sqrt());
     let (sine, cosine) = libm::sincos(angle);
     let odd = freedom % 2;
-    let (mut sum, mut term) = (0.0, if odd == 1 { cosine } else { 1.0 });
+    let mut sum = 0.0;
+    let mut term = if odd == 1 { cosine } else { 1.0 };
     for power in (odd..freedom - 1).step_by(2) {
         sum += term;
         term *= cosine * cosine * (power + 1) as f64 / (power + 2) as f64;

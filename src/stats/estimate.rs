@@ -90,7 +90,7 @@ impl Estimate {
         self.scaled(100.0).written("%", 2)
     }
 
-    /// `63%`, for a figure of second rank. The interval is shown if it exceeds that rounding.
+    /// `63%`, for a less important figure. The interval is shown if it exceeds that rounding.
     pub fn rough_percent(&self) -> String {
         match 100.0 * self.value {
             _ if self.margin() > 0.005 => self.percent(),
@@ -130,13 +130,14 @@ impl Estimate {
         if (high - value).min(value - low) >= 0.75 * margin {
             format!("{value_shown:.places$}{unit} (±{:.places$})", up(margin))
         } else {
-            let (low, high) = (-up(-low) + 0.0, up(high));
+            let low = -up(-low) + 0.0;
+            let high = up(high);
             format!("{value_shown:.places$}{unit} ({low:.places$} to {high:.places$})")
         }
     }
 }
 
-/// At least `places` places, and more where those would pass a near miss off as 0 or 100.
+/// At least `places` places, and more where those would round a figure to 0 or 100.
 fn exactly(value: f64, places: usize) -> String {
     if (value - libm::round(value)).abs() < 1e-9 {
         return format!("{:.0}", libm::round(value) + 0.0);

@@ -11,7 +11,7 @@ use super::Estimate;
 /// One strategy may do this much worse than another against a third, and still dominate it.
 const SLACK: f64 = 0.01;
 
-/// Rounding in an exact share is no edge.
+/// An exact share this close to even differs from it only by rounding.
 const DUST: f64 = 1e-9;
 
 pub struct Field {
@@ -29,7 +29,7 @@ impl Field {
         self.all().filter(move |&other| other != strategy)
     }
 
-    /// Beyond noise.
+    /// Whether the first beats the second by more than noise.
     pub fn beats(&self, winner: usize, loser: usize) -> bool {
         self.duels[winner][loser].low > self.even + DUST
     }
@@ -70,7 +70,8 @@ impl Field {
     }
 
     fn cycle_through(&self, start: usize) -> Option<Vec<usize>> {
-        let (mut paths, mut met) = (VecDeque::from([vec![start]]), vec![false; self.duels.len()]);
+        let mut paths = VecDeque::from([vec![start]]);
+        let mut met = vec![false; self.duels.len()];
         while let Some(path) = paths.pop_front() {
             for loser in self.all().filter(|&loser| self.beats(path[path.len() - 1], loser)) {
                 if loser == start {
@@ -133,7 +134,8 @@ mod tests {
 
     /// From the shares above the diagonal, row by row.
     fn field(size: usize, shares: &[f64], margin: f64) -> Field {
-        let (mut duels, mut shares) = (vec![vec![Estimate::exact(0.5); size]; size], shares.iter());
+        let mut duels = vec![vec![Estimate::exact(0.5); size]; size];
+        let mut shares = shares.iter();
         let about = |value: f64| Estimate { value, low: value - margin, high: value + margin };
         for (row, column) in
             (0..size).flat_map(|row| (row + 1..size).map(move |column| (row, column)))

@@ -11,7 +11,9 @@ pub fn proportion(ratio: &Ratio, games: u64, confidence: Confidence) -> Option<E
     if ratio.whole.sum == 0 {
         return None;
     }
-    let (z, games, whole) = (confidence.z(), games as f64, ratio.whole.sum as f64);
+    let z = confidence.z();
+    let games = games as f64;
+    let whole = ratio.whole.sum as f64;
     let imagined = z * z / 2.0;
     let padded = whole + 2.0 * imagined * games;
     let centre = (ratio.total() + imagined * games) / padded;
@@ -31,7 +33,8 @@ pub fn mean(
     most: Option<f64>,
     confidence: Confidence,
 ) -> Option<Estimate> {
-    let (total, all_games) = (count.sum as f64, (rotations * games) as f64);
+    let total = count.sum as f64;
+    let all_games = (rotations * games) as f64;
     if rotations < 2 {
         let most = most.filter(|_| rotations == 1)?;
         return Some(Estimate { value: total / all_games, low: 0.0, high: most });
@@ -67,10 +70,11 @@ pub fn quantile(
         counts.clone().find(reached).map(|(value, _)| f64::from(value))
     };
     let value = at_rank(part * games as f64)?;
-    let (samples, per_sample) = (rotations as f64, games as f64 / rotations as f64);
+    let samples = rotations as f64;
+    let per_sample = games as f64 / rotations as f64;
     let arm = confidence.z() * (samples * part * (1.0 - part)).sqrt();
-    let (below, above) =
-        (libm::floor(samples * part - arm), libm::ceil(samples * part + arm) + 1.0);
+    let below = libm::floor(samples * part - arm);
+    let above = libm::ceil(samples * part + arm) + 1.0;
     let low = at_rank(below * per_sample).filter(|_| below >= 1.0).unwrap_or(0.0);
     let high = at_rank(above * per_sample).unwrap_or(f64::from(most));
     Some(Estimate { value, low, high })

@@ -12,7 +12,8 @@ impl Moments {
     pub(super) fn spread(&self, samples: u64) -> f64 {
         // Taking out the whole part of the mean first keeps large counts from cancelling.
         let samples = u128::from(samples);
-        let (whole, rest) = (self.sum / samples, self.sum % samples);
+        let whole = self.sum / samples;
+        let rest = self.sum % samples;
         let about_whole = self.squares - whole * (self.sum + rest);
         (about_whole as f64 - (rest as f64) * (rest as f64) / samples as f64).max(0.0)
     }
@@ -32,7 +33,8 @@ pub struct Ratio {
 impl Ratio {
     /// A part of a whole that is the same in each of `samples` rotations.
     pub fn of_fixed(part: Moments, whole: u64, samples: u64) -> Self {
-        let (each, samples) = (u128::from(whole), u128::from(samples));
+        let each = u128::from(whole);
+        let samples = u128::from(samples);
         let whole = Moments { sum: each * samples, squares: each * each * samples };
         Self { part, whole, cross: part.sum * each, scale: 1 }
     }

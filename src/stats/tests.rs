@@ -11,8 +11,8 @@ fn of_wins(wins: u64, games: u64) -> Estimate {
 #[test]
 fn critical_values_match_another_implementation() {
     for intervals in [1, 3, 1000] {
-        let (confidence, level) =
-            (Confidence::USUAL.shared_by(intervals), 1.0 - 0.025 / intervals as f64);
+        let confidence = Confidence::USUAL.shared_by(intervals);
+        let level = 1.0 - 0.025 / intervals as f64;
         assert!((confidence.z() - Normal::standard().inverse_cdf(level)).abs() < 1e-8);
         for samples in [2, 3, 10, 201, 202, 5000] {
             let t = StudentsT::new(0.0, 1.0, (samples - 1) as f64).unwrap().inverse_cdf(level);
@@ -59,7 +59,8 @@ fn a_figure_shows_only_the_digits_that_it_supports() {
 
 #[test]
 fn huge_counts_keep_their_small_spread() {
-    let (base, samples) = (1u128 << 40, 1_000_000u128);
+    let base = 1u128 << 40;
+    let samples = 1_000_000u128;
     let count = Moments {
         sum: samples * base + samples / 2,
         squares: samples / 2 * (base * base + (base + 1) * (base + 1)),

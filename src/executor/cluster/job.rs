@@ -65,7 +65,8 @@ impl Job {
             job.order.batch(&catalogue, job.tasks.get(task).ok_or_else(missing)?.clone())?;
         let mut files = job.stamp.files.clone();
         files.extend(catalogue.surroundings.checksums());
-        let stamp = Stamp::new(job.stamp.command.clone(), job.stamp.gist.clone(), files);
+        let stamp =
+            Stamp::new(job.stamp.command.clone(), job.stamp.canonical_command.clone(), files);
         if let Some(why) = job.stamp.unlike(&stamp) {
             return Err(Error::input(format!("the job {why}"))
                 .fix("change no file of the game while its jobs run."));

@@ -43,7 +43,8 @@ pub fn histogram(
     marker: &Option<Mark>,
 ) -> Drawn {
     let width = f64::from(width);
-    let (first, last) = (f64::from(bins[0].0), f64::from(bins[bins.len() - 1].0));
+    let first = f64::from(bins[0].0);
+    let last = f64::from(bins[bins.len() - 1].0);
     let x = first - width - 0.5..last + 2.0 * width - 0.5;
     let ticks = ((x.end - x.start) as usize).min(14);
     let frame = Frame::new(area, chart, x, heights(bins.iter().map(|(_, bin)| bin.high)), ticks)?;

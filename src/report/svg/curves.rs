@@ -32,7 +32,8 @@ pub fn draw(
     let frame = Frame::new(area, chart, x.clone(), y.clone(), ticks)?;
 
     for (zone, tint) in zones.iter().zip(ZONE_TINTS.iter().cycle()) {
-        let (from, to) = (zone.from.max(y.start), zone.to.min(y.end));
+        let from = zone.from.max(y.start);
+        let to = zone.to.min(y.end);
         if from < to {
             frame.fill([(x.start, from), (x.end, to)], tint.mix(0.14))?;
             frame.write(

@@ -52,7 +52,7 @@ pub struct Frame<'a, 'b> {
     pub y: Range<f64>,
 }
 
-/// A tick's number, with no idle zeros.
+/// A tick's number, with no trailing zeros.
 pub fn tick(value: &f64) -> String {
     (libm::round(value * 1e6) / 1e6 + 0.0).to_string()
 }
@@ -151,7 +151,7 @@ impl<'a, 'b> Frame<'a, 'b> {
         )
     }
 
-    /// An exact figure gets none.
+    /// An exact figure has no interval to draw.
     pub fn interval(&self, x: f64, estimate: &Estimate, colour: &RGBColor, cap: i32) -> Drawn {
         if estimate.is_exact() {
             return Ok(());

@@ -59,7 +59,8 @@ impl<'a> Heat<'a> {
         for (row, column, cell) in (0..).zip(cells).flat_map(|(row, cells)| {
             (0..).zip(cells).map(move |(column, cell)| (row, column, cell))
         }) {
-            let (x, y) = (self.left + column * width, Self::TOP + row * height);
+            let x = self.left + column * width;
+            let y = Self::TOP + row * height;
             let gap = i32::from(width.min(height) > 8);
             area.draw(&Rectangle::new(
                 [(x, y), (x + width - gap, y + height - gap)],
@@ -108,7 +109,8 @@ impl<'a> Heat<'a> {
             (self.left + width * self.columns.len() as i32 / 2, self.height() as i32 - 18),
         )?;
         for (step, side) in (0..).zip([-1.0, 0.0, 1.0]) {
-            let (x, value) = (self.left + 90 * step, centre + side * reach);
+            let x = self.left + 90 * step;
+            let value = centre + side * reach;
             area.draw(&Rectangle::new([(x, 14), (x + 20, 30)], tint(value)))?;
             area.draw(&Rectangle::new([(x, 14), (x + 20, 30)], FAINT))?;
             area.draw_text(

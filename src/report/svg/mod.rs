@@ -24,10 +24,10 @@ pub fn draw(chart: &Chart, warning: &str) -> Result<String> {
 }
 
 fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
-    let (title, caption) =
-        (chart.title.replace('`', ""), format!("{warning}{}", chart.caption.replace('`', "")));
-    let (title, caption) =
-        (textwrap::wrap(title.trim_end_matches('.'), 68), textwrap::wrap(&caption, 104));
+    let title = chart.title.replace('`', "");
+    let caption = format!("{warning}{}", chart.caption.replace('`', ""));
+    let title = textwrap::wrap(title.trim_end_matches('.'), 68);
+    let caption = textwrap::wrap(&caption, 104);
     let heading = 18 + 25 * title.len() as u32 + 18 * caption.len() as u32;
     let height = match &chart.plot {
         Plot::Intervals { rows, .. } => rows::height(rows.len()),

@@ -82,7 +82,8 @@ pub fn tornado(area: &Area, chart: &Chart, rows: &[(String, [Option<Estimate>; 2
     let frame = frame(area, chart, &names, (ends, &[Mark { name: String::new(), at: 0.0 }]))?;
     let area = frame.plot.plotting_area();
     for (side, name) in ["lowered", "raised"].into_iter().enumerate() {
-        let (colour, left) = (COLOURS[1 - side].mix(0.75), 110 * side as i32);
+        let colour = COLOURS[1 - side].mix(0.75);
+        let left = 110 * side as i32;
         area.draw(
             &(EmptyElement::at((frame.x.start, 0.5))
                 + Rectangle::new([(left, -20), (left + 18, -8)], colour.filled())),

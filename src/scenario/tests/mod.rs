@@ -18,7 +18,8 @@ impl Desk {
 fn a_scenario_says_whatever_flags_can() {
     let desk = Desk::new();
     let top = "game = 'accumulation'\nplayers = ['raider', 'guard']\ngames = 2000\nseed = 5\n[rules]\ngreens_to_buy = 2\nred_cost = 3\n[[study]]\n";
-    let (table, rules) = ("-p raider -p guard", "--set greens_to_buy=2 --set red_cost=3");
+    let table = "-p raider -p guard";
+    let rules = "--set greens_to_buy=2 --set red_cost=3";
     for (study, command) in [
         (
             "kind = 'run'\nprecision = '2%'\nfixed_seats = true\nreadings = true",
@@ -117,10 +118,8 @@ fn an_error_shows_the_file_the_line_and_the_fix() {
 
 #[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
-    let (desk, clean) = (
-        Desk::new(),
-        "title = 'Dés'\ngame = 'pig'\nfixed_seats = true\ngames = 2000\n[rules]\ngoal = 30\n[[target]]\nmetric = 'turns.mean'\nmax = 50\n",
-    );
+    let desk = Desk::new();
+    let clean = "title = 'Dés'\ngame = 'pig'\nfixed_seats = true\ngames = 2000\n[rules]\ngoal = 30\n[[target]]\nmetric = 'turns.mean'\nmax = 50\n";
     let typed = "Title\t= 'Dés'\r\nGAME = 'Pig'\r\nfixed-seats = 'yes'\r\ngames = '2,000'\r\n[Rules]\r\nGoal = '30'\r\n[target]\r\nmetric = 'Turns.Mean'\r\nmax = '50'";
     let utf16 = |order: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{clean}").encode_utf16().flat_map(order).collect::<Vec<u8>>()

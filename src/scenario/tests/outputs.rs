@@ -66,7 +66,8 @@ fn a_report_replaces_its_own_files_and_no_others() {
 #[test]
 fn a_record_has_each_game_in_order_and_any_row_can_be_replayed() {
     use polars_io::SerReader;
-    let (desk, table) = (Desk::new(), "boxer -p greedy -p even --set target=2 --set max_turns=12");
+    let desk = Desk::new();
+    let table = "boxer -p greedy -p even --set target=2 --set max_turns=12";
     let run = desk.ask(&format!("run {table} --games 100010 --record @games.csv")).unwrap().json();
     let csv = desk.read("games.csv");
     let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
@@ -109,9 +110,8 @@ fn a_record_has_each_game_in_order_and_any_row_can_be_replayed() {
 
 #[test]
 fn no_record_replaces_another_or_a_table_of_the_report() {
-    let (desk, study) = (Desk::new(), |id: &str| {
-        format!("[[study]]\nkind = 'run'\nid = '{id}'\nrecord = 'g.csv'\n")
-    });
+    let desk = Desk::new();
+    let study = |id: &str| format!("[[study]]\nkind = 'run'\nid = '{id}'\nrecord = 'g.csv'\n");
     assert_says(
         &desk
             .write("s.toml", format!("game = 'pig'\n{}{}", study("a"), study("b")))
