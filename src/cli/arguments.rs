@@ -146,7 +146,7 @@ pub enum Command {
     /// Let me play one
     #[command(after_help = "Example:\n  playtest play pig -p optimal --seat 2")]
     Play(Play),
-    /// Reply the questions in scenario files, and write a report of each
+    /// Answer the questions in scenario files, and write a report of each
     #[command(after_help = "Example:\n  playtest report scenarios --out reports")]
     Report {
         #[command(flatten)]
