@@ -33,8 +33,9 @@ pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Re
         Command::Report { scenarios, .. } => {
             scenarios.allowing(allows_programs).report(GameSource::Merged(journal), &session)
         }
-        study => {
-            GameSource::Merged(journal).study(&study.request().ok_or(unknown)?.0, None, &session)
+        Command::Study(study) => {
+            GameSource::Merged(journal).study(&study.request().0, None, &session)
         }
+        _ => Err(unknown),
     }
 }

@@ -101,14 +101,17 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
         Command::Check { check, spread } => check.run(GameSource::Flags(spread), session),
         Command::Merge { places, allow_programs } => merge::merge(places, *allow_programs, session),
         Command::New(new) => new.run(session),
-        study => {
-            let (request, spread) = study.request().ok_or_else(|| {
-                Error::input("this command is for a terminal, and has no findings")
-                    .fix("leave out `--json` and `--out`.")
-            })?;
-            let record =
-                if let Command::Run { record, .. } = study { record.as_deref() } else { None };
-            GameSource::Flags(spread.unwrap_or(&Spread::default())).study(&request, record, session)
+        Command::Study(study) => {
+            let (request, spread) = study.request();
+            GameSource::Flags(spread.unwrap_or(&Spread::default())).study(
+                &request,
+                study.record(),
+                session,
+            )
+        }
+        Command::Play(_) | Command::Completions { .. } | Command::Work { .. } => {
+            Err(Error::input("this command is for a terminal, and has no findings")
+                .fix("leave out `--json` and `--out`."))
         }
     })?
 }
