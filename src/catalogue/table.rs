@@ -164,9 +164,6 @@ impl<G: Playbook> Table for Seated<G> {
                 Some(players) if G::PLAYS_WHOLE_GAMES => {
                     self.play_whole(&players, games, numbers, sheet)
                 }
-                Some(players) if players.iter().all(Option::is_none) && G::IS_BRANCHLESS => {
-                    sim::play_abreast(&seating.game, self.max_turns, games, numbers, sheet)
-                }
                 Some(players) if players.iter().all(Option::is_none) => {
                     self.play_with(&[Random; MAX_SEATS], games, numbers, sheet)
                 }

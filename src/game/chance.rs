@@ -8,13 +8,6 @@ pub trait Chance: Sized {
     /// One of `0..options`, evenly. `options` is at least 1.
     fn below(&mut self, options: u32) -> u32;
 
-    /// The face of one die if it is `rolled`, and otherwise 0 with nothing drawn. It spares the rules
-    /// a branch, which is slow where a processor cannot foresee it.
-    #[inline(always)]
-    fn face_if(&mut self, rolled: bool, sides: u32) -> u32 {
-        if rolled { self.below(sides) + 1 } else { 0 }
-    }
-
     /// Rolls `count` dice, which may be none, and adds them up.
     fn total(&mut self, count: u32, die: &Die) -> Roll;
 

@@ -63,13 +63,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     type State: Clone;
     type Move: Copy + PartialEq + std::fmt::Debug;
 
-    /// The legal moves, if they are the same at every choice. Players then need no list of them.
-    const FIXED_MOVES: &[Self::Move] = &[];
-
-    /// Whether a step takes no branch that depends on the move or on chance. Such a game has no
-    /// items, and at most 8 events.
-    const IS_BRANCHLESS: bool = false;
-
     /// The position before any chance. Shuffling and dealing are an automatic first step.
     fn start(&self) -> Self::State;
 

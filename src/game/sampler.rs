@@ -53,20 +53,14 @@ impl Sampler {
         self.used = 0;
     }
 
-    /// The next half, which is used up only if it is `taken`.
     #[inline(always)]
-    fn half_if(&mut self, taken: bool) -> u32 {
+    fn half(&mut self) -> u32 {
         if self.used >= READY {
             self.make_halves();
         }
         let place = self.used % READY;
-        self.used = place + usize::from(taken);
+        self.used = place + 1;
         self.ready[place]
-    }
-
-    #[inline(always)]
-    fn half(&mut self) -> u32 {
-        self.half_if(true)
     }
 
     /// Throws away the few halves that would favour some options (Lemire's method).
@@ -98,16 +92,6 @@ impl Chance for Sampler {
             return self.redraw(scaled, options);
         }
         (scaled >> 32) as u32
-    }
-
-    #[inline(always)]
-    fn face_if(&mut self, rolled: bool, sides: u32) -> u32 {
-        let scaled = u64::from(self.half_if(rolled)) * u64::from(sides);
-        if (scaled as u32) < sides {
-            std::hint::cold_path();
-            return if rolled { self.redraw(scaled, sides) + 1 } else { 0 };
-        }
-        std::hint::select_unpredictable(rolled, (scaled >> 32) as u32 + 1, 0)
     }
 
     #[inline(always)]
@@ -163,17 +147,6 @@ mod tests {
         let mut sampler = Sampler::new(1);
         let multiples = (0..90_000).filter(|_| sampler.below(3 << 30).is_multiple_of(3)).count();
         assert!((29_400..30_600).contains(&multiples), "{multiples}");
-    }
-
-    #[test]
-    fn a_die_that_is_not_rolled_draws_nothing() {
-        for sides in [2, 6, 3 << 30] {
-            let [mut plain, mut branchless, mut coin] = [7, 7, 8].map(Sampler::new);
-            for rolled in (0..1000).map(|_| coin.below(2) == 0) {
-                let face = if rolled { plain.below(sides) + 1 } else { 0 };
-                assert_eq!(branchless.face_if(rolled, sides), face);
-            }
-        }
     }
 
     #[test]

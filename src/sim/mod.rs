@@ -1,6 +1,5 @@
 //! Playing games: seeds, seating, the game loop and integer tallies.
 
-mod abreast;
 mod atlas;
 pub mod inspection;
 mod joint;
@@ -13,7 +12,6 @@ mod sheet;
 mod sitting;
 mod tally;
 
-pub use abreast::play_abreast;
 pub use atlas::Atlas;
 pub use joint::{Joint, Pair, Scratch};
 pub use ledger::Ledger;

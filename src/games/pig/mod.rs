@@ -3,8 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use std::hint::select_unpredictable as either;
-
 use crate::game::{
     Chance, Event, EventSpec, Game, GameSpec, Next, Observer, OptionSpec, Outcome, Rulebook,
     Scores, Seat, Settings, Sitter, Turn, Viewer, two_scores,
@@ -44,14 +42,11 @@ pub enum Move {
 }
 
 impl State {
-    /// What a move came to. A `face` of 0 is a hold.
-    fn story(self, face: u32) -> String {
-        let Self { mine, pot, mover, .. } = self;
-        match face {
-            0 => format!("{mover} holds, banks {pot}, and has {}.", mine + pot),
-            1 => format!("{mover} rolls a 1, loses the pot of {pot}, and stays on {mine}."),
-            _ => format!("{mover} rolls {face}: the pot is {}.", pot + face),
-        }
+    /// Ends the turn, with this score for the seat that had it.
+    #[inline]
+    fn pass_the_die(&mut self, score: u32) -> Turn {
+        *self = Self { mine: self.theirs, theirs: score, pot: 0, mover: self.mover.opponent() };
+        Turn::Ends
     }
 }
 
@@ -85,9 +80,6 @@ impl Game for Pig {
     type State = State;
     type Move = Move;
 
-    const FIXED_MOVES: &[Move] = &[Move::Roll, Move::Hold];
-    const IS_BRANCHLESS: bool = true;
-
     #[inline(always)]
     fn start(&self) -> State {
         State { mine: 0, theirs: 0, pot: 0, mover: Seat::FIRST }
@@ -104,10 +96,9 @@ impl Game for Pig {
 
     #[inline(always)]
     fn moves(&self, _state: &State, moves: &mut Vec<Move>) {
-        moves.extend(Self::FIXED_MOVES);
+        moves.extend([Move::Roll, Move::Hold]);
     }
 
-    /// It has no branches, as none could be foreseen in random play or in a search.
     #[inline(always)]
     fn play(
         &self,
@@ -116,27 +107,29 @@ impl Game for Pig {
         chance: &mut impl Chance,
         observer: &mut impl Observer,
     ) -> Turn {
-        let before @ State { mine, theirs, pot, mover } = *state;
-        let face = chance.face_if(chosen == Move::Roll, self.sides);
-        let (holds, busts) = (face == 0, face == 1);
-        observer.count(HOLD, holds.into());
-        observer.count(ROLL, (!holds).into());
-        observer.count(BUST, busts.into());
-        observer.count(POINTS_LOST, either(busts, pot, 0));
-        observer.tell(|| before.story(face));
-
-        let (pot, passes) = (either(busts, 0, pot + face), holds | busts);
-        *state = State {
-            mine: either(passes, theirs, mine),
-            theirs: either(passes, mine + pot, theirs),
-            pot: either(passes, 0, pot),
-            mover: either(passes, mover.opponent(), mover),
-        };
-        let wins = mine + pot >= self.goal;
-        if wins {
-            observer.tell(|| format!("That makes {}, and {mover} wins.", mine + pot));
+        let State { mine, pot, mover, .. } = *state;
+        if chosen == Move::Hold {
+            observer.count(HOLD, 1);
+            observer.tell(|| format!("{mover} holds, banks {pot}, and has {}.", mine + pot));
+            return state.pass_the_die(mine + pot);
         }
-        either(passes | wins, Turn::Ends, Turn::Continues)
+        let face = chance.below(self.sides) + 1;
+        observer.count(ROLL, 1);
+        if face == 1 {
+            observer.count(BUST, 1);
+            observer.count(POINTS_LOST, pot);
+            observer.tell(|| {
+                format!("{mover} rolls a 1, loses the pot of {pot}, and stays on {mine}.")
+            });
+            return state.pass_the_die(mine);
+        }
+        state.pot += face;
+        observer.tell(|| format!("{mover} rolls {face}: the pot is {}.", state.pot));
+        if mine + state.pot < self.goal {
+            return Turn::Continues;
+        }
+        observer.tell(|| format!("That makes {}, and {mover} wins.", mine + state.pot));
+        Turn::Ends
     }
 
     fn describe(&self, state: &State, _seat: Seat) -> String {
