@@ -14,8 +14,8 @@ use serde::Serialize;
 use crate::catalogue::{Catalogue, Entry};
 use crate::failure::raise;
 use crate::game::{
-    self, Chance, Digest, Event, EventSpec, Game, GameSpec, ItemSpec, Observer, OptionSpec,
-    Outcome, Register, Seat, Settings, Sitter, Turn, Viewer,
+    self, Chance, Determinize, Digest, Event, EventSpec, Game, GameSpec, ItemSpec, Narration,
+    Observer, OptionSpec, Outcome, Register, Seat, Settings, Sitter, SolverHints, Turn, Viewer,
 };
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
 use crate::{Error, Findings};
@@ -332,6 +332,14 @@ impl<R: Rules> Game for Custom<R> {
         self.step(state, None, chance, observer)
     }
 
+    fn view(&self, state: &R::State, _seat: Seat, viewer: &mut impl Viewer) {
+        viewer.data("state", || serde_json::to_value(state).unwrap_or_default());
+    }
+}
+
+impl<R: Rules> Determinize for Custom<R> {}
+
+impl<R: Rules> Narration for Custom<R> {
     fn describe(&self, state: &R::State, seat: Seat) -> String {
         self.view_as_json(state, seat)["state"].to_string()
     }
@@ -339,11 +347,9 @@ impl<R: Rules> Game for Custom<R> {
     fn name(&self, _state: &R::State, chosen: R::Move) -> String {
         chosen.to_string()
     }
+}
 
-    fn view(&self, state: &R::State, _seat: Seat, viewer: &mut impl Viewer) {
-        viewer.data("state", || serde_json::to_value(state).unwrap_or_default());
-    }
-
+impl<R: Rules> SolverHints for Custom<R> {
     fn keys(&self) -> Result<u64, String> {
         Ok(Register::KEYS)
     }

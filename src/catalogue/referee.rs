@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::failure::{caught, raise};
-use crate::game::{Digest, Game, Next, Sampler, Seat, Turn, Viewer};
+use crate::game::{Digest, Next, Playable, Sampler, Seat, Turn, Viewer};
 use crate::sim::{Played, Seed, Told, ask};
 use crate::strategy::Strategy;
 
@@ -30,7 +30,7 @@ impl Viewer for Fingerprint {
 }
 
 /// An error says what is wrong and how to mend it. A script's own failure is raised.
-pub fn referee<G: Game, S: Strategy<G>>(
+pub fn referee<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
     max_turns: u32,
@@ -118,7 +118,7 @@ pub fn referee<G: Game, S: Strategy<G>>(
     }
 }
 
-fn offers<G: Game>(game: &G, state: &G::State) -> (Vec<G::Move>, Vec<Value>) {
+fn offers<G: Playable>(game: &G, state: &G::State) -> (Vec<G::Move>, Vec<Value>) {
     let mut moves = Vec::new();
     game.moves(state, &mut moves);
     let names = moves.iter().map(|&each| game.move_as_json(state, each)).collect();

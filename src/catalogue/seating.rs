@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Entry, Mind, Variant};
 use crate::error::{Error, Result};
-use crate::game::{Chance, Game, Seat, Settings, Sitter};
+use crate::game::{Chance, Playable, Seat, Settings, Sitter};
 use crate::script::{Outside, Outsider};
 use crate::solve::{Cap, Limits, Policy};
 use crate::strategy::mcts::Mcts;
@@ -33,7 +33,7 @@ impl<G: Playbook> Strategy<G> for Chooser<G> {
 }
 
 /// Why the choices at this table cannot be told from the solver's keys, if they cannot.
-pub fn opacity(game: &impl Game, variant: &Variant) -> Option<Error> {
+pub fn opacity(game: &impl Playable, variant: &Variant) -> Option<Error> {
     variant.players.iter().find_map(|player| match player.mind {
         Mind::Outside(Outside::Bot(_), _) => {
             Some(Error::unsolvable("a bot's choices cannot be listed"))

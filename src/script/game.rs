@@ -15,8 +15,8 @@ use super::values::{as_text, graph_to_json, to_graph, to_json};
 use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{
-    Chance, Digest, Game, Next, Observer, Outcome, Register, Sampler, Scores, Seat, Settings,
-    Sitter, Turn, Unobserved, Viewer,
+    Chance, Determinize, Digest, Game, Narration, Next, Observer, Outcome, Register, Sampler,
+    Scores, Seat, Settings, Sitter, SolverHints, Turn, Unobserved, Viewer,
 };
 use crate::input::source::printable;
 use crate::interrupt::leave_if_overdue;
@@ -226,6 +226,50 @@ impl Game for Scripted {
         self.step(state, None, chance, observer)
     }
 
+    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
+        let Some(Slot { number, machine }) = state.slot.as_ref().map(|_| state.laid_out()) else {
+            return;
+        };
+        let (shared, piles): (Value, Value) = machine.ask("view", (*number, seat.0 + 1));
+        for (name, data) in [("state", shared), ("piles", piles)] {
+            let graph = machine.unless_failed(to_graph(&data));
+            let json = || machine.unless_failed(graph_to_json(&graph));
+            if self.script.code.is_engine_1 {
+                viewer.data(name, json);
+            } else {
+                viewer.graph(name, &graph, json);
+            }
+        }
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        let Slot { number, machine } = state.slot.as_ref().map(|_| state.laid_out())?;
+        let scores: Vec<f64> = machine.ask::<Option<_>>("scores", *number)?;
+        Some(std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0.0)))
+    }
+
+    /// Piles are made in the setup, so one setup tells.
+    fn hides_information(&self) -> bool {
+        *self.hides_information.get_or_init(|| {
+            let mut state = self.start();
+            let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
+            state.piles.hide_anything(self.sitters.len())
+        })
+    }
+}
+
+impl Determinize for Scripted {
+    fn guards_its_views(&self) -> bool {
+        true
+    }
+
+    /// The moves stay, as `moves` cannot look at what its seat does not see.
+    fn redeal(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
+        state.piles.redeal(seat, chance);
+    }
+}
+
+impl Narration for Scripted {
     fn describe(&self, state: &State, seat: Seat) -> String {
         let view = self.view_as_json(state, seat);
         let fields =
@@ -243,50 +287,12 @@ impl Game for Scripted {
         printable(&as_text(&self.move_as_json(state, chosen)))
     }
 
-    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
-        let Some(Slot { number, machine }) = state.slot.as_ref().map(|_| state.laid_out()) else {
-            return;
-        };
-        let (shared, piles): (Value, Value) = machine.ask("view", (*number, seat.0 + 1));
-        for (name, data) in [("state", shared), ("piles", piles)] {
-            let graph = machine.unless_failed(to_graph(&data));
-            let json = || machine.unless_failed(graph_to_json(&graph));
-            if self.script.code.is_engine_1 {
-                viewer.data(name, json);
-            } else {
-                viewer.graph(name, &graph, json);
-            }
-        }
-    }
-
     fn move_as_json(&self, state: &State, chosen: Move) -> Json {
         state.slot().machine.unless_failed(to_json(&state.offered(chosen.0)))
     }
+}
 
-    fn scores(&self, state: &State) -> Option<Scores> {
-        let Slot { number, machine } = state.slot.as_ref().map(|_| state.laid_out())?;
-        let scores: Vec<f64> = machine.ask::<Option<_>>("scores", *number)?;
-        Some(std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0.0)))
-    }
-
-    /// Piles are made in the setup, so one setup tells.
-    fn hides_information(&self) -> bool {
-        *self.hides_information.get_or_init(|| {
-            let mut state = self.start();
-            let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
-            state.piles.hide_anything(self.sitters.len())
-        })
-    }
-
-    fn guards_its_views(&self) -> bool {
-        true
-    }
-
-    /// The moves stay, as `moves` cannot look at what its seat does not see.
-    fn redeal(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
-        state.piles.redeal(seat, chance);
-    }
-
+impl SolverHints for Scripted {
     fn keys(&self) -> Result<u64, String> {
         Ok(Register::KEYS)
     }

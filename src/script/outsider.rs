@@ -11,7 +11,7 @@ use super::briefing::Briefing;
 use super::per_thread::PerThread;
 use super::policy::{PolicyFile, Running, View};
 use crate::failure::raise;
-use crate::game::{Chance, Digest, Game, Settings, Viewer};
+use crate::game::{Chance, Digest, Playable, Settings, Viewer};
 use crate::strategy::{Decision, Strategy};
 
 /// Each thread keeps this many answers, in some 30 MB.
@@ -63,7 +63,7 @@ impl Outsider {
     }
 
     #[inline(never)]
-    fn place<G: Game>(
+    fn place<G: Playable>(
         &self,
         game: &G,
         state: G::State,
@@ -109,7 +109,7 @@ impl Outsider {
 }
 
 /// It is not asked where there is only one move.
-impl<G: Game> Strategy<G> for Outsider {
+impl<G: Playable> Strategy<G> for Outsider {
     #[inline(always)]
     fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
         let (game, state, seat) = (decision.game, decision.state, decision.seat);

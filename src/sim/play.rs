@@ -2,7 +2,8 @@
 
 use super::seeds::Streams;
 use crate::game::{
-    Chance, Enumerator, Game, MAX_SEATS, Next, Observer, Outcome, Sampler, Seat, Turn, Unobserved,
+    Chance, Enumerator, MAX_SEATS, Next, Observer, Outcome, Playable, Sampler, Seat, Turn,
+    Unobserved,
 };
 use crate::strategy::{Decision, Strategy};
 
@@ -28,7 +29,7 @@ impl Played {
 /// Plays one game between `players`, by seat, and gives its last state too. `room` is kept
 /// between games to spare allocation.
 #[inline(always)]
-pub fn play<G: Game, S: Strategy<G>>(
+pub fn play<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
     max_turns: u32,
@@ -49,7 +50,7 @@ pub fn play<G: Game, S: Strategy<G>>(
 
 /// Takes the next step of a game that is not over.
 #[inline(always)]
-pub(super) fn step<G: Game, S: Strategy<G>>(
+pub(super) fn step<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
     (state, turns): (&mut G::State, u32),
@@ -67,7 +68,7 @@ pub(super) fn step<G: Game, S: Strategy<G>>(
 
 /// Puts a choice to a player, who is shown only what their seat may know.
 #[inline(always)]
-pub fn ask<G: Game, S: Strategy<G>>(
+pub fn ask<G: Playable, S: Strategy<G>>(
     game: &G,
     player: &S,
     state: &G::State,
@@ -85,7 +86,7 @@ pub fn ask<G: Game, S: Strategy<G>>(
 
 /// False if neither the game nor the players ever draw between two possibilities, so that every
 /// game at this table is the same game.
-pub fn uses_chance<G: Game, S: Strategy<G>>(game: &G, players: &[S], max_turns: u32) -> bool {
+pub fn uses_chance<G: Playable, S: Strategy<G>>(game: &G, players: &[S], max_turns: u32) -> bool {
     let (mut chance, mut room) = (Enumerator::up_to(1), Vec::new());
     let (mut state, mut turns) = (game.start(), 0);
     while turns < max_turns && !matches!(game.next(&state), Next::Over(_)) {

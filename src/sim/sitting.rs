@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::play::{Played, ask, step};
 use super::seeds::Streams;
-use crate::game::{Event, Game, Next, Observer, Picture, Seat, Turn};
+use crate::game::{Event, Next, Observer, Picture, Playable, Seat, Turn};
 use crate::strategy::Strategy;
 
 /// What one step came to.
@@ -54,7 +54,7 @@ pub trait Sitting {
     fn step(&mut self, answer: Option<usize>) -> Told;
 }
 
-pub struct InPlay<'a, G: Game, S> {
+pub struct InPlay<'a, G: Playable, S> {
     game: &'a G,
     players: &'a [S],
     max_turns: u32,
@@ -63,7 +63,7 @@ pub struct InPlay<'a, G: Game, S> {
     turns: u32,
 }
 
-impl<'a, G: Game, S: Strategy<G>> InPlay<'a, G, S> {
+impl<'a, G: Playable, S: Strategy<G>> InPlay<'a, G, S> {
     pub fn new(game: &'a G, players: &'a [S], max_turns: u32, streams: Streams) -> Self {
         Self { game, players, max_turns, streams, state: game.start(), turns: 0 }
     }
@@ -75,7 +75,7 @@ impl<'a, G: Game, S: Strategy<G>> InPlay<'a, G, S> {
     }
 }
 
-impl<G: Game, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
+impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
     fn result(&self) -> Option<Played> {
         Played::at(self.game.next(&self.state), self.turns, self.max_turns)
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::table::Slots;
 use super::{Limits, Numbering, Position};
 use crate::error::Result;
-use crate::game::{Enumerator, Event, Game, Next, Observer, Outcome, Seat, Turn};
+use crate::game::{Enumerator, Event, Next, Observer, Outcome, Playable, Seat, Turn};
 use crate::strategy::{Decision, Strategy};
 
 #[derive(Debug, Clone, Copy)]
@@ -64,7 +64,7 @@ impl Observer for Counter {
 impl Chain {
     /// Whether the watched seat has bought its item is part of a node, so only the first
     /// purchase counts. Twice the count of `numbering` must fit in 64 bits.
-    pub fn explore<G: Game, S: Strategy<G>>(
+    pub fn explore<G: Playable, S: Strategy<G>>(
         game: &G,
         players: &[S],
         events: usize,

@@ -11,7 +11,7 @@ use super::search::Solution;
 use super::values::{Entry, Values};
 use super::{Limits, Numbering};
 use crate::error::{Error, Result};
-use crate::game::{Chance, Enumerator, Game, Given, Next, Outcome, Seat, Turn, Unobserved};
+use crate::game::{Chance, Enumerator, Given, Next, Outcome, Playable, Seat, Turn, Unobserved};
 
 /// A game that goes deeper must be repeating itself.
 const MAX_DEPTH: usize = 1_000_000;
@@ -37,7 +37,7 @@ struct Sum {
 }
 
 /// One thread's part.
-struct Descent<'a, G: Game> {
+struct Descent<'a, G: Playable> {
     game: &'a G,
     /// By seat.
     aims: &'a [Aim],
@@ -65,7 +65,7 @@ pub fn turned(value: f64, in_mirror: bool) -> f64 {
 }
 
 #[inline(always)]
-fn step<G: Game>(
+fn step<G: Playable>(
     game: &G,
     from: &G::State,
     chosen: Option<G::Move>,
@@ -81,7 +81,7 @@ fn step<G: Game>(
 
 /// For one or two seats. `values` has a slot for every key, and may hold the results of another
 /// seating.
-pub fn descend<G: Game>(
+pub fn descend<G: Playable>(
     game: &G,
     aims: &[Aim],
     payoff: &dyn Fn(Outcome) -> f64,
@@ -134,7 +134,7 @@ impl Known<'_> {
 
     /// Adds one outcome of a step from a position that may be an image. False if it has no value yet.
     #[inline(always)]
-    fn add<G: Game>(
+    fn add<G: Playable>(
         &self,
         (game, key): (&G, impl Fn(&G::State) -> u64),
         (state, turn): &(G::State, Turn),
@@ -156,7 +156,7 @@ impl Known<'_> {
     /// The sum of a step that makes one draw with these results, unless it draws again or some
     /// outcome has no value yet. Most of the solver's time is spent here.
     #[inline(never)]
-    fn sum_of_draw<G: Game, const MIRRORED: bool>(
+    fn sum_of_draw<G: Playable, const MIRRORED: bool>(
         &self,
         game: &G,
         (from, is_image): (&G::State, bool),
@@ -177,7 +177,7 @@ impl Known<'_> {
     }
 }
 
-impl<G: Game> Descent<'_, G> {
+impl<G: Playable> Descent<'_, G> {
     /// Positions are taken a handful at a time, as one that has only just been written is slow to read.
     fn value_lot(&mut self, lot: u32) -> Result<()> {
         let (mut so_far, mut handful) = (Ok(()), Vec::with_capacity(HANDFUL));

@@ -6,7 +6,7 @@ use super::chain::Chain;
 use super::table::Column;
 use super::{Limits, Numbering, keys_of};
 use crate::error::{Error, Result};
-use crate::game::{Game, Outcome, Seat};
+use crate::game::{Outcome, Playable, Seat};
 use crate::strategy::Strategy;
 
 /// Probability below this is not carried further.
@@ -44,7 +44,7 @@ pub struct Forecast {
 }
 
 /// `players` are by seat. `clocked` says whether any of them looks at the turn number.
-pub fn forecast<G: Game, S: Strategy<G>>(
+pub fn forecast<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
     events: usize,

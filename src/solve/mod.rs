@@ -21,7 +21,7 @@ pub use table::Column;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::error::{Error, Result};
-use crate::game::{Game, Unlistable};
+use crate::game::{Playable, Unlistable};
 use crate::interrupt::Interrupt;
 use std::sync::{Arc, Mutex};
 
@@ -161,7 +161,7 @@ impl From<Unlistable> for Error {
 }
 
 /// The game's number of keys, if exact methods apply to it at all.
-fn keys_of(game: &impl Game) -> Result<u64> {
+fn keys_of(game: &impl Playable) -> Result<u64> {
     if game.hides_information() {
         return Err(Error::unsolvable("its players cannot see everything"));
     }
@@ -169,7 +169,7 @@ fn keys_of(game: &impl Game) -> Result<u64> {
 }
 
 /// A state, and the turns completed on the way to it.
-struct Position<G: Game> {
+struct Position<G: Playable> {
     state: G::State,
     turn: u32,
 }
@@ -194,7 +194,7 @@ impl Numbering {
     }
 
     #[inline(always)]
-    fn key<G: Game>(&self, game: &G, state: &G::State, turn: u32) -> u64 {
+    fn key<G: Playable>(&self, game: &G, state: &G::State, turn: u32) -> u64 {
         game.key(state) + self.per_turn * u64::from(turn)
     }
 

@@ -9,7 +9,7 @@ use super::table::{Column, Slots};
 use super::values::{Entry, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
 use crate::error::{Error, Kind, Result};
-use crate::game::{Chance, Game, Outcome, Seat};
+use crate::game::{Chance, Outcome, Playable, Seat};
 use crate::strategy::{Decision, Strategy};
 
 /// The weight of a game that lasts `max_turns`, in the bound on late results.
@@ -47,7 +47,7 @@ fn payoff(seats: usize, seat: Seat, outcome: Outcome) -> f64 {
 }
 
 /// Values each seating in turn, always for the player who starts at the first seat.
-fn solve_seatings<G: Game, S: Strategy<G>>(
+fn solve_seatings<G: Playable, S: Strategy<G>>(
     seatings: &[&G],
     given: &[Option<&S>],
     (numbering, slots): (Numbering, Slots),
@@ -108,7 +108,7 @@ impl Policy {
     /// Solves each seat that is `None`, against the strategies at the others.
     ///
     /// There is one seating, or two if nobody is given and the game's keys follow its players.
-    pub fn solve<G: Game, S: Strategy<G>>(
+    pub fn solve<G: Playable, S: Strategy<G>>(
         seatings: &[&G],
         given: &[Option<&S>],
         max_turns: u32,
@@ -160,7 +160,7 @@ impl Policy {
     /// Each win is weighted by a factor that grows with its turn, and the opponent plays to make
     /// the mean weight large. By Markov's inequality, that mean bounds the chance of a late win.
     /// `forced` is the first seat's value in a game with no chance.
-    fn may_win_late<G: Game, S: Strategy<G>>(
+    fn may_win_late<G: Playable, S: Strategy<G>>(
         &self,
         game: &G,
         given: &[Option<&S>],
@@ -216,7 +216,7 @@ impl Policy {
     }
 
     /// What the first player can expect from a position that the policy [`Self::has_values`] for.
-    pub fn appraise<G: Game>(&self, game: &G, state: &G::State, turn: u32) -> f64 {
+    pub fn appraise<G: Playable>(&self, game: &G, state: &G::State, turn: u32) -> f64 {
         let (key, is_image) = self.numbering.fold(self.numbering.key(game, state, turn));
         let (values, slot) =
             self.values.as_ref().zip(self.slots.find(key)).expect("the position was valued");
@@ -229,7 +229,7 @@ fn slots_for(keys: u64, limits: &Limits) -> Slots {
     Slots::for_keys(keys, Values::BYTES_PER_POSITION, limits.memory / 5 * 4)
 }
 
-impl<G: Game> Strategy<G> for Policy {
+impl<G: Playable> Strategy<G> for Policy {
     #[inline]
     fn choose(&self, mut decision: Decision<G>, _luck: &mut impl Chance) -> G::Move {
         let key = self.numbering.key(decision.game, decision.state, decision.turn);

@@ -8,7 +8,7 @@ use super::cycle::{Aim, Branch, Cycle, Link};
 use super::values::{Entry, Values};
 use super::{Limits, Numbering, Policy, Position};
 use crate::error::{Error, Result};
-use crate::game::{Enumerator, Game, Next, Outcome, Turn, Unobserved};
+use crate::game::{Enumerator, Next, Outcome, Playable, Turn, Unobserved};
 use crate::strategy::{Decision, Strategy};
 
 /// Who decides for a seat.
@@ -55,7 +55,7 @@ struct Visit {
     first_pending: usize,
 }
 
-struct Search<'a, G: Game, S> {
+struct Search<'a, G: Playable, S> {
     game: &'a G,
     roles: &'a [Role<'a, S>],
     goal: &'a Goal<'a>,
@@ -75,7 +75,7 @@ struct Search<'a, G: Game, S> {
 }
 
 /// `values` may hold the results of an earlier search for the same goal.
-pub fn search<G: Game, S: Strategy<G>>(
+pub fn search<G: Playable, S: Strategy<G>>(
     game: &G,
     roles: &[Role<S>],
     goal: &Goal,
@@ -128,7 +128,7 @@ pub fn search<G: Game, S: Strategy<G>>(
     })
 }
 
-impl<G: Game, S: Strategy<G>> Search<'_, G, S> {
+impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
     /// Opens a position, and lists what can follow it.
     fn meet(
         &mut self,

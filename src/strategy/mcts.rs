@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Decision, Random, Strategy, StrategySpec};
 use crate::game::{
-    Chance, Die, Faces, Game, Next, OptionSpec, Outcome, Roll, Sampler, Seat, Settings, Turn,
+    Chance, Die, Faces, Next, OptionSpec, Outcome, Playable, Roll, Sampler, Seat, Settings, Turn,
     Unobserved,
 };
 use crate::interrupt::leave_if_overdue;
@@ -66,7 +66,7 @@ impl<S> Mcts<S> {
     }
 }
 
-impl<G: Game, S: Strategy<G>> Strategy<G> for Mcts<S> {
+impl<G: Playable, S: Strategy<G>> Strategy<G> for Mcts<S> {
     #[inline(always)]
     fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
         if let [only] = decision.moves() {
@@ -98,7 +98,7 @@ struct Node {
     end: u32,
 }
 
-struct Search<'a, G: Game, S> {
+struct Search<'a, G: Playable, S> {
     player: &'a Mcts<S>,
     game: &'a G,
     edges: Vec<Edge<G::Move>>,
@@ -108,7 +108,7 @@ struct Search<'a, G: Game, S> {
     room: Vec<G::Move>,
 }
 
-impl<'a, G: Game, S: Strategy<G>> Search<'a, G, S> {
+impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     /// Tries every first move equally often, drops the worse half, and so on (sequential halving).
     /// No move is favoured, so all its strength comes from the tries.
     #[inline(never)]

@@ -5,10 +5,10 @@ mod random;
 
 pub use random::Random;
 
-use crate::game::{Chance, Game, Observer, OptionSpec, Outcome, Sampler, Seat, Settings};
+use crate::game::{Chance, Observer, OptionSpec, Outcome, Playable, Sampler, Seat, Settings};
 
 /// A choice put to a strategy.
-pub struct Decision<'a, G: Game> {
+pub struct Decision<'a, G: Playable> {
     pub game: &'a G,
     /// The position as this seat may know it: anything hidden has been dealt anew.
     pub state: &'a G::State,
@@ -19,7 +19,7 @@ pub struct Decision<'a, G: Game> {
     pub room: &'a mut Vec<G::Move>,
 }
 
-impl<G: Game> Decision<'_, G> {
+impl<G: Playable> Decision<'_, G> {
     /// The legal moves. There is at least one.
     #[inline]
     pub fn moves(&mut self) -> &[G::Move] {
@@ -30,13 +30,13 @@ impl<G: Game> Decision<'_, G> {
 }
 
 /// A way of choosing moves. It has no memory beyond the game's state.
-pub trait Strategy<G: Game>: Send + Sync {
+pub trait Strategy<G: Playable>: Send + Sync {
     /// Picks a legal move. All randomness comes from `luck`, a stream apart from the game's dice.
     /// The solver passes an enumerator, and so learns the probability of each move.
     fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move;
 }
 
-impl<G: Game, S: Strategy<G>> Strategy<G> for &S {
+impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {
     #[inline(always)]
     fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
         S::choose(self, decision, luck)
@@ -44,7 +44,7 @@ impl<G: Game, S: Strategy<G>> Strategy<G> for &S {
 }
 
 /// The strategies that a game brings with it.
-pub trait Playbook: Game {
+pub trait Playbook: Playable {
     type Strategy: Strategy<Self> + 'static;
 
     /// The first is the game's default player. With none, that is `random`.

@@ -1,13 +1,13 @@
 //! The player with no plan.
 
 use super::{Decision, Strategy};
-use crate::game::{Chance, Game};
+use crate::game::{Chance, Playable};
 
 /// Picks evenly among the legal moves.
 #[derive(Clone, Copy)]
 pub struct Random;
 
-impl<G: Game> Strategy<G> for Random {
+impl<G: Playable> Strategy<G> for Random {
     #[inline(always)]
     fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
         luck.pick(decision.moves())

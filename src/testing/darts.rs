@@ -70,13 +70,19 @@ impl Game for Darts {
     fn hides_information(&self) -> bool {
         self.covered
     }
+}
 
+impl Determinize for Darts {
     fn redeal(&self, board: &mut Board, _: Seat, chance: &mut impl Chance) {
         let mut possible = Vec::new();
         self.moves(board, &mut possible);
         board.quarter = Some(chance.pick(&possible));
     }
+}
 
+impl Narration for Darts {}
+
+impl SolverHints for Darts {
     fn keys(&self) -> Result<u64, String> {
         Ok(25)
     }

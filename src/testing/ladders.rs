@@ -66,7 +66,13 @@ impl Game for Ladders {
         *mover = (*mover + 1) % self.seats;
         Turn::Ends
     }
+}
 
+impl Determinize for Ladders {}
+
+impl Narration for Ladders {}
+
+impl SolverHints for Ladders {
     fn keys(&self) -> Result<u64, String> {
         Ok(20_000)
     }

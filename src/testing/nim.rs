@@ -50,7 +50,13 @@ impl Game for Nim {
         *state = (state.0 - take, state.1.opponent());
         Turn::Ends
     }
+}
 
+impl Determinize for Nim {}
+
+impl Narration for Nim {}
+
+impl SolverHints for Nim {
     fn keys(&self) -> Result<u64, String> {
         Ok(2 * u64::from(self.heap) + 2)
     }

@@ -1,8 +1,8 @@
 //! A short Pig with a charm to buy. It is sound, until `flaw` plants one.
 
 use crate::game::{
-    Chance, Event, EventSpec, Game, GameSpec, ItemSpec, Next, Observer, OptionSpec, Outcome,
-    Rulebook, Seat, Settings, Sitter, Turn,
+    Chance, Determinize, Event, EventSpec, Game, GameSpec, ItemSpec, Narration, Next, Observer,
+    OptionSpec, Outcome, Rulebook, Seat, Settings, Sitter, SolverHints, Turn,
 };
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
 
@@ -174,7 +174,13 @@ impl Game for Planted {
         }
         if state.outcome.is_some() { Turn::Ends } else { Turn::Continues }
     }
+}
 
+impl Determinize for Planted {}
+
+impl Narration for Planted {}
+
+impl SolverHints for Planted {
     fn keys(&self) -> Result<u64, String> {
         if self.is_listed {
             Ok(u64::from(GOAL).pow(3) * 16 * u64::from(self.rarities()))

@@ -80,7 +80,13 @@ impl Game for Wager {
         *mover += 1;
         Turn::Ends
     }
+}
 
+impl Determinize for Wager {}
+
+impl Narration for Wager {}
+
+impl SolverHints for Wager {
     fn keys(&self) -> Result<u64, String> {
         Ok(8 << (4 * self.may_buy.len()))
     }

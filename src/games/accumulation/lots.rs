@@ -4,7 +4,7 @@
 //! between purchases the tokens on the table only grow.
 
 use super::{Accumulation, Phase, Purse, State, UNLIMITED, Ware};
-use crate::game::{Game, Seat};
+use crate::game::{Seat, SolverHints};
 
 impl Accumulation {
     /// Those with the most dice come first. For several threads, neighbours seldom lead to each other.

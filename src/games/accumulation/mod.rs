@@ -10,8 +10,8 @@ mod strategies;
 mod tests;
 
 use crate::game::{
-    Chance, Die, Game, GameSpec, Next, Observer, Outcome, Rulebook, Scores, Seat, Settings, Sitter,
-    Turn, Viewer, two_scores,
+    Chance, Determinize, Die, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
+    Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
 };
 use spec::{AMBER, AMBER_BOUGHT, BLOCK, GREEN_BOUGHT, RAID, RED, RED_BOUGHT, TOKENS_STOLEN};
 
@@ -403,6 +403,32 @@ impl Game for Accumulation {
         self.open_shop(state, observer)
     }
 
+    #[inline(always)]
+    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
+        let State { mine, theirs, .. } = *state;
+        for (name, number) in [
+            ("cash", mine.cash),
+            ("green", mine.green),
+            ("red", mine.red),
+            ("amber", mine.amber),
+            ("their_cash", theirs.cash),
+            ("their_green", theirs.green),
+            ("their_red", theirs.red),
+            ("their_amber", theirs.amber),
+        ] {
+            viewer.number(name, number);
+        }
+        viewer.number("shopping", state.phase == Phase::Shop);
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(state.mover, state.mine.green - 1, state.theirs.green - 1)
+    }
+}
+
+impl Determinize for Accumulation {}
+
+impl Narration for Accumulation {
     fn describe(&self, state: &State, _seat: Seat) -> String {
         let purse = |Purse { cash, green, red, amber }| {
             format!("{}, and {green} green, {red} red and {amber} amber dice", tokens(cash))
@@ -422,32 +448,12 @@ impl Game for Accumulation {
         }
     }
 
-    #[inline(always)]
-    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
-        let State { mine, theirs, .. } = *state;
-        for (name, number) in [
-            ("cash", mine.cash),
-            ("green", mine.green),
-            ("red", mine.red),
-            ("amber", mine.amber),
-            ("their_cash", theirs.cash),
-            ("their_green", theirs.green),
-            ("their_red", theirs.red),
-            ("their_amber", theirs.amber),
-        ] {
-            viewer.number(name, number);
-        }
-        viewer.number("shopping", state.phase == Phase::Shop);
-    }
-
     fn move_as_json(&self, _state: &State, chosen: Move) -> serde_json::Value {
         ["green", "red", "amber", "stop", "income", "raid"][chosen as usize].into()
     }
+}
 
-    fn scores(&self, state: &State) -> Option<Scores> {
-        two_scores(state.mover, state.mine.green - 1, state.theirs.green - 1)
-    }
-
+impl SolverHints for Accumulation {
     fn keys(&self) -> Result<u64, String> {
         self.layout.as_ref().map(key::Layout::keys).map_err(String::clone)
     }
@@ -455,11 +461,6 @@ impl Game for Accumulation {
     #[inline(always)]
     fn key(&self, state: &State) -> u64 {
         self.keys_after(state)(state)
-    }
-
-    #[inline(always)]
-    fn keys_after(&self, state: &State) -> impl Fn(&State) -> u64 {
-        self.layout.as_ref().expect("only a game with keys is asked").with_dice_of(state)
     }
 
     /// Every turn brings in tokens, unless these rules let it pass with none or lose them again.
@@ -476,6 +477,11 @@ impl Game for Accumulation {
     #[inline(always)]
     fn each_in_lot(&self, lot: u32, visit: impl FnMut(State)) {
         self.walk_lot(lot, visit);
+    }
+
+    #[inline(always)]
+    fn keys_after(&self, state: &State) -> impl Fn(&State) -> u64 {
+        self.layout.as_ref().expect("only a game with keys is asked").with_dice_of(state)
     }
 
     fn is_mirrored(&self) -> bool {

@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 
 use super::counted;
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Rulebook, Scores, Seat, Settings, Sitter,
-    Turn, Viewer, two_scores,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
+    Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
 };
 use spec::{DOUBLE_MATCH, MISS, SINGLE_MATCH};
 
@@ -171,6 +171,24 @@ impl Game for Boxer {
         Turn::Ends
     }
 
+    #[inline(always)]
+    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
+        let [left, right] = self.needs(state.mine.totals, state.theirs.totals);
+        viewer.number("roll", state.roll);
+        viewer.number("left_needed", left);
+        viewer.number("right_needed", right);
+        viewer.number("points", state.mine.points);
+        viewer.number("their_points", state.theirs.points);
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(state.mover, state.mine.points, state.theirs.points)
+    }
+}
+
+impl Determinize for Boxer {}
+
+impl Narration for Boxer {
     fn describe(&self, state: &State, _seat: Seat) -> String {
         let corner = |corner: Corner| {
             format!("{} with {}", shown(corner.totals), counted(corner.points, "point"))
@@ -187,24 +205,12 @@ impl Game for Boxer {
         format!("{left} left and {} right", state.roll - left)
     }
 
-    #[inline(always)]
-    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
-        let [left, right] = self.needs(state.mine.totals, state.theirs.totals);
-        viewer.number("roll", state.roll);
-        viewer.number("left_needed", left);
-        viewer.number("right_needed", right);
-        viewer.number("points", state.mine.points);
-        viewer.number("their_points", state.theirs.points);
-    }
-
     fn move_as_json(&self, _state: &State, Left(left): Left) -> serde_json::Value {
         left.into()
     }
+}
 
-    fn scores(&self, state: &State) -> Option<Scores> {
-        two_scores(state.mover, state.mine.points, state.theirs.points)
-    }
-
+impl SolverHints for Boxer {
     fn keys(&self) -> Result<u64, String> {
         if !self.fresh_totals {
             return Err("with running totals the gap between the players has no bound (`totals=fresh` has one)".into());

@@ -10,8 +10,8 @@ mod tests;
 use std::cmp::Ordering;
 
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Rulebook, Scores, Seat, Settings, Sitter,
-    Turn, Viewer, two_scores,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
+    Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
 };
 use block::{Block, Number};
 use spec::{DIFFERENCE, DOUBLE, HIGHER, LEVEL, SUM};
@@ -178,6 +178,32 @@ impl Game for Digit {
         Turn::Ends
     }
 
+    #[inline(always)]
+    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
+        let theirs = if self.shared_sequence { 0 } else { seat.opponent().index() };
+        let ([first, second], [their_first, their_second]) =
+            (state.blocks[self.sequence(state)].numbers(), state.blocks[theirs].numbers());
+        viewer.number("score", state.scores[seat.index()]);
+        viewer.number("their_score", state.scores[seat.opponent().index()]);
+        viewer.number("to_beat", state.to_beat.map_or(0, |number| number.0));
+        for (name, number) in [
+            ("first", first),
+            ("second", second),
+            ("their_first", their_first),
+            ("their_second", their_second),
+        ] {
+            viewer.number(name, number);
+        }
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(Seat::FIRST, state.scores[0], state.scores[1])
+    }
+}
+
+impl Determinize for Digit {}
+
+impl Narration for Digit {
     fn describe(&self, state: &State, seat: Seat) -> String {
         let (mine, theirs) = (seat.index(), seat.opponent().index());
         let blocks = match self.shared_sequence {
@@ -199,36 +225,12 @@ impl Game for Digit {
         said.0.to_string()
     }
 
-    #[inline(always)]
-    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
-        let theirs = if self.shared_sequence { 0 } else { seat.opponent().index() };
-        let ([first, second], [their_first, their_second]) =
-            (state.blocks[self.sequence(state)].numbers(), state.blocks[theirs].numbers());
-        viewer.number("score", state.scores[seat.index()]);
-        viewer.number("their_score", state.scores[seat.opponent().index()]);
-        viewer.number("to_beat", state.to_beat.map_or(0, |number| number.0));
-        for (name, number) in [
-            ("first", first),
-            ("second", second),
-            ("their_first", their_first),
-            ("their_second", their_second),
-        ] {
-            viewer.number(name, number);
-        }
-    }
-
     fn move_as_json(&self, _state: &State, said: Number) -> serde_json::Value {
         said.0.into()
     }
+}
 
-    fn keys_keep_views(&self) -> bool {
-        false
-    }
-
-    fn scores(&self, state: &State) -> Option<Scores> {
-        two_scores(Seat::FIRST, state.scores[0], state.scores[1])
-    }
-
+impl SolverHints for Digit {
     fn keys(&self) -> Result<u64, String> {
         Ok(key::count(self))
     }
@@ -236,5 +238,9 @@ impl Game for Digit {
     #[inline(always)]
     fn key(&self, state: &State) -> u64 {
         key::of(self, state)
+    }
+
+    fn keys_keep_views(&self) -> bool {
+        false
     }
 }

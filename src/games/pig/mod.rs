@@ -4,8 +4,8 @@
 mod tests;
 
 use crate::game::{
-    Chance, Event, EventSpec, Game, GameSpec, Next, Observer, OptionSpec, Outcome, Rulebook,
-    Scores, Seat, Settings, Sitter, Turn, Viewer, two_scores,
+    Chance, Determinize, Event, EventSpec, Game, GameSpec, Narration, Next, Observer, OptionSpec,
+    Outcome, Rulebook, Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
 };
 use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
 
@@ -132,6 +132,21 @@ impl Game for Pig {
         Turn::Ends
     }
 
+    #[inline(always)]
+    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
+        viewer.number("score", state.mine);
+        viewer.number("their_score", state.theirs);
+        viewer.number("pot", state.pot);
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        two_scores(state.mover, state.mine + state.pot, state.theirs)
+    }
+}
+
+impl Determinize for Pig {}
+
+impl Narration for Pig {
     fn describe(&self, state: &State, _seat: Seat) -> String {
         let State { mine, theirs, pot, .. } = state;
         format!(
@@ -143,18 +158,9 @@ impl Game for Pig {
     fn name(&self, _state: &State, chosen: Move) -> String {
         if chosen == Move::Roll { "roll" } else { "hold" }.into()
     }
+}
 
-    #[inline(always)]
-    fn view(&self, state: &State, _seat: Seat, viewer: &mut impl Viewer) {
-        viewer.number("score", state.mine);
-        viewer.number("their_score", state.theirs);
-        viewer.number("pot", state.pot);
-    }
-
-    fn scores(&self, state: &State) -> Option<Scores> {
-        two_scores(state.mover, state.mine + state.pot, state.theirs)
-    }
-
+impl SolverHints for Pig {
     fn keys(&self) -> Result<u64, String> {
         Ok(2 * u64::from(self.goal).pow(3))
     }

@@ -15,8 +15,8 @@ mod tests;
 mod view;
 
 use crate::game::{
-    Chance, Game, GameSpec, Next, Observer, Outcome, Picture, Rulebook, Scores, Seat, Settings,
-    Sitter, Turn, Viewer,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Picture, Rulebook,
+    Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer,
 };
 use facts::{Act, Fate};
 use offers::{Move, Offers};
@@ -372,6 +372,20 @@ impl Game for Polarity {
         self.act(state, thrown, chance, observer)
     }
 
+    #[inline(always)]
+    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
+        view::fill(state, seat, viewer);
+    }
+
+    fn scores(&self, state: &State) -> Option<Scores> {
+        let [white, black] = state.scores();
+        Some([white, black, 0, 0, 0, 0].map(f64::from))
+    }
+}
+
+impl Determinize for Polarity {}
+
+impl Narration for Polarity {
     fn describe(&self, state: &State, _seat: Seat) -> String {
         format!("{} Spots are in cm east and north of the red disc.", story::standing(state))
     }
@@ -384,20 +398,12 @@ impl Game for Polarity {
         Some(story::picture(state))
     }
 
-    #[inline(always)]
-    fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
-        view::fill(state, seat, viewer);
-    }
-
     fn move_as_json(&self, state: &State, chosen: Move) -> serde_json::Value {
         view::of_move(state, chosen)
     }
+}
 
-    fn scores(&self, state: &State) -> Option<Scores> {
-        let [white, black] = state.scores();
-        Some([white, black, 0, 0, 0, 0].map(f64::from))
-    }
-
+impl SolverHints for Polarity {
     fn keys(&self) -> Result<u64, String> {
         Err("its discs can lie anywhere on the table".into())
     }

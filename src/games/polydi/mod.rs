@@ -8,8 +8,8 @@ use std::convert::Infallible;
 
 use super::counted;
 use crate::game::{
-    Chance, Game, GameSpec, MAX_SEATS, Next, Observer, Outcome, Rulebook, Scores, Seat, Seats,
-    Settings, Sitter, Turn,
+    Chance, Determinize, Game, GameSpec, MAX_SEATS, Narration, Next, Observer, Outcome, Rulebook,
+    Scores, Seat, Seats, Settings, Sitter, SolverHints, Turn,
 };
 use crate::strategy::{Playbook, Random};
 use spec::{CAGED, DUEL, FREED, KNOCKED_OUT, MATCH, ROUND, SYMBOL, TIE_BREAK};
@@ -330,7 +330,13 @@ impl Game for Polydi {
                 .map(|score| score as f64),
         )
     }
+}
 
+impl Determinize for Polydi {}
+
+impl Narration for Polydi {}
+
+impl SolverHints for Polydi {
     fn keys(&self) -> Result<u64, String> {
         Err("one turn can take any number of rolls, and its bonus has no bound".into())
     }

@@ -8,7 +8,7 @@ use super::{
     Atlas, BOUGHT, Counts, Draw, EDGE_ROOM, EVENTS, Edge, LABEL_BITS, Label, NO_DRAW, OUTCOMES,
     TURNS,
 };
-use crate::game::{Event, Game, Next, Observer, Seat, Tracer, Turn, Wanted};
+use crate::game::{Event, Next, Observer, Playable, Seat, Tracer, Turn, Wanted};
 use crate::solve::Column;
 use crate::strategy::{Decision, Strategy};
 
@@ -41,7 +41,7 @@ impl Observer for Counter {
     }
 }
 
-struct Survey<'a, G: Game, S> {
+struct Survey<'a, G: Playable, S> {
     game: &'a G,
     players: &'a [S],
     watch: Option<(Seat, usize)>,
@@ -62,7 +62,7 @@ struct Survey<'a, G: Game, S> {
 impl Atlas {
     /// `None` unless the players use no luck, the game numbers its positions and draws simply,
     /// and each number of edges that it grows to `is_worth_it`.
-    pub fn chart<G: Game, S: Strategy<G>>(
+    pub fn chart<G: Playable, S: Strategy<G>>(
         game: &G,
         players: &[S],
         events: usize,
@@ -119,7 +119,7 @@ impl Atlas {
     }
 }
 
-impl<G: Game, S: Strategy<G>> Survey<'_, G, S> {
+impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
     /// Plays on from `state`, with `script` as its first draws, until the next draw or the end.
     fn edge(&mut self, mut state: G::State, mut script: &[u8]) -> Option<Edge> {
         let (game, mut counter) =

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::game::{Game, Next, Observer, Turn};
+use crate::game::{Next, Observer, Playable, Turn};
 use crate::input::source::printable;
 use crate::sim::seeds::Streams;
 use crate::sim::{Played, Sums, ask};
@@ -40,7 +40,7 @@ impl Usage {
 }
 
 /// A move's own name if it has a short one, and otherwise the rulebook's words for it.
-fn kind<G: Game>(game: &G, state: &G::State, chosen: G::Move) -> String {
+fn kind<G: Playable>(game: &G, state: &G::State, chosen: G::Move) -> String {
     let json = game.move_as_json(state, chosen);
     match json.get("kind").unwrap_or(&json) {
         Value::String(name) => printable(name),
@@ -50,7 +50,7 @@ fn kind<G: Game>(game: &G, state: &G::State, chosen: G::Move) -> String {
 
 impl Choices {
     /// Plays the very game that [`crate::sim::play()`] does.
-    pub fn watch<G: Game, S: Strategy<G>>(
+    pub fn watch<G: Playable, S: Strategy<G>>(
         &mut self,
         (game, players, max_turns): (&G, &[S], u32),
         (number, mut streams): (u64, Streams),

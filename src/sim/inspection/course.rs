@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Game, Outcome, Seat, Turn, Unobserved};
+use crate::game::{Outcome, Playable, Seat, Turn, Unobserved};
 use crate::sim::play::step;
 use crate::sim::seeds::Streams;
 use crate::sim::{Played, Seed, Sums};
@@ -55,7 +55,7 @@ pub struct Course {
 type Matchup<'a, G, S> = (&'a G, &'a [S], u32);
 
 /// Plays on until the game stops, or until `until` turns are done.
-fn play_on<G: Game, S: Strategy<G>>(
+fn play_on<G: Playable, S: Strategy<G>>(
     (game, players, max_turns): Matchup<G, S>,
     (state, turns): (&mut G::State, &mut u32),
     Streams { dice, luck }: &mut Streams,
@@ -81,7 +81,7 @@ impl Courses {
     pub const WHOLE: u64 = 1000;
 
     /// Goes again through the game with this number, which came to `played`.
-    pub fn follow<G: Game, S: Strategy<G>>(
+    pub fn follow<G: Playable, S: Strategy<G>>(
         &mut self,
         matchup: Matchup<G, S>,
         (seed, number): (Seed, u64),

@@ -1,0 +1,26 @@
+//! A game in words and pictures, for people and bots.
+
+use super::{Game, Picture, Seat};
+
+/// Nothing here can change how a game goes.
+pub trait Narration: Game {
+    /// The position, for a person at `seat` who is about to choose. It tells nothing hidden.
+    fn describe(&self, _state: &Self::State, _seat: Seat) -> String {
+        String::new()
+    }
+
+    /// A legal move in the rulebook's words, as an entry in a list: "buy a red die".
+    fn name(&self, _state: &Self::State, chosen: Self::Move) -> String {
+        format!("{chosen:?}")
+    }
+
+    /// The position as a replay draws it, if words are not enough.
+    fn picture(&self, _state: &Self::State) -> Option<Picture> {
+        None
+    }
+
+    /// A legal move, as such a strategy is offered it. No two are alike.
+    fn move_as_json(&self, state: &Self::State, chosen: Self::Move) -> serde_json::Value {
+        self.name(state, chosen).into()
+    }
+}
