@@ -1,12 +1,10 @@
 //! Plays a game apart from the engine's loop, and checks each step against the contract.
 
-use std::hash::Hash;
-
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::failure::{caught, raise};
-use crate::game::{Digest, Next, Playable, Sampler, Seat, Turn, Viewer};
+use crate::game::{MAX_SEATS, Observation, Playable, Sampler, Seat, Turn, take_step};
 use crate::sim::{Played, Seed, Told, ask};
 use crate::strategy::Strategy;
 
@@ -14,20 +12,6 @@ const MAX_STEPS_IN_A_TURN: u32 = 5000;
 
 const KEPT_OUTSIDE: &str =
     "Something that changes is kept outside the game's state. Move it into the state";
-
-/// Stands for a view, and is far quicker to make and compare.
-#[derive(Default, PartialEq)]
-struct Fingerprint(Digest);
-
-impl Viewer for Fingerprint {
-    fn number(&mut self, _name: &'static str, number: impl Into<i64>) {
-        self.0 = self.0.with(number.into() as u64);
-    }
-
-    fn data(&mut self, _name: &'static str, data: impl FnOnce() -> Value) {
-        data().hash(&mut self.0);
-    }
-}
 
 /// An error says what is wrong and how to mend it. A script's own failure is raised.
 pub fn referee<G: Playable, S: Strategy<G>>(
@@ -40,14 +24,10 @@ pub fn referee<G: Playable, S: Strategy<G>>(
     let (mut streams, mut state, keys) = (
         seed.streams(number),
         game.start(),
-        game.keys().ok().filter(|_| !game.hides_information()),
+        game.keys().ok().filter(|_| !game.game_type().hides_information),
     );
     let (mut turns, mut steps) = (0, 0);
-    let view = |state: &G::State, seat: Seat| {
-        let mut view = Fingerprint::default();
-        game.view(state, seat, &mut view);
-        view
-    };
+    let view = |state: &G::State, seat: Seat| Observation::new(game, state, seat).key();
     let views =
         |state: &G::State| Vec::from_iter(Seat::all(players.len()).map(|seat| view(state, seat)));
     // Most studies never ask for scores, so a fault in them must not hide the other checks.
@@ -62,13 +42,13 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             if holds { Ok(()) } else { Err(format!("in turn {}, {flaw}", turns + 1)) }
         };
         check(keys.is_none_or(|keys| game.key(&state) < keys), "a key is out of range")?;
-        let mut chosen = None;
-        if let Next::Choice(seat) = next {
+        let mut chosen = [None; MAX_SEATS];
+        for seat in next.movers().iter() {
             let (before, luck) = (views(&state), &mut streams.luck[seat.index()]);
             let choose = |state: &G::State, luck: &mut Sampler| {
                 ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), luck)
             };
-            let (legal, names) = offers(game, &state);
+            let (legal, names) = offers(game, &state, seat);
             check(!legal.is_empty(), "there is no legal move")?;
             // A game with continuous chance draws its moves, and may draw one twice.
             check(
@@ -78,15 +58,15 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             let first = choose(&state, &mut luck.clone());
             check(legal.contains(&first), "a strategy chose a move that is not legal")?;
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;
-            if game.hides_information() {
+            if game.game_type().hides_information {
                 let mut other = state.clone();
                 game.redeal(
                     &mut other,
                     seat,
                     &mut Sampler::new(number << 20 | u64::from(steps + turns)),
                 );
-                let is_blind =
-                    view(&other, seat) == before[seat.index()] && offers(game, &other).1 == names;
+                let is_blind = view(&other, seat) == before[seat.index()]
+                    && offers(game, &other, seat).1 == names;
                 check(
                     is_blind && choose(&other, &mut luck.clone()) == first,
                     &format!("unseen cards changed a seat's view, moves or choice. {KEPT_OUTSIDE}"),
@@ -96,15 +76,15 @@ pub fn referee<G: Playable, S: Strategy<G>>(
                 choose(&state, luck) == first,
                 &format!("a strategy chose differently when asked again. {KEPT_OUTSIDE}"),
             )?;
-            chosen = Some(first);
+            chosen[seat.index()] = Some(first);
         }
         let step = |state: &mut G::State, dice: &mut Sampler| {
             let mut told = Told::default();
-            let turn = match chosen {
-                Some(chosen) => game.play(state, chosen, dice, &mut told),
-                None => game.advance(state, dice, &mut told),
-            };
-            let names = matches!(game.next(state), Next::Choice(_)).then(|| offers(game, state).1);
+            let turn = take_step(game, state, dice, &mut told, |_, seat, _| {
+                chosen[seat.index()].expect("each mover has been asked")
+            });
+            let movers = game.next(state).movers().iter();
+            let names: Vec<_> = movers.map(|seat| offers(game, state, seat).1).collect();
             (turn, told.events, game.next(state), views(state), names)
         };
         let rehearsed = step(&mut state.clone(), &mut streams.dice.clone());
@@ -118,9 +98,9 @@ pub fn referee<G: Playable, S: Strategy<G>>(
     }
 }
 
-fn offers<G: Playable>(game: &G, state: &G::State) -> (Vec<G::Move>, Vec<Value>) {
+fn offers<G: Playable>(game: &G, state: &G::State, seat: Seat) -> (Vec<G::Move>, Vec<Value>) {
     let mut moves = Vec::new();
-    game.moves(state, &mut moves);
+    game.moves(state, seat, &mut moves);
     let names = moves.iter().map(|&each| game.move_as_json(state, each)).collect();
     (moves, names)
 }

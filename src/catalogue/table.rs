@@ -8,7 +8,7 @@ use super::seating::{Seating, opacity};
 use super::{Entry, Variant};
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{MAX_SEATS, Seat, Settings, Sitter};
+use crate::game::{Event, MAX_SEATS, Observer, Seat, Settings, Sitter};
 use crate::sim::inspection::{Appraiser, Inspection, Lens};
 use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
@@ -62,6 +62,8 @@ pub(super) struct Seated<G: Playbook> {
     rotation: Rotation,
     max_turns: u32,
     events: usize,
+    /// The events, and any payoffs.
+    counters: usize,
     watch: Option<usize>,
 }
 
@@ -73,7 +75,10 @@ impl<G: Playbook> Seated<G> {
         limits: &Limits,
     ) -> Result<Self> {
         let seatings = Seating::all(entry, variant, build, limits)?;
+        let has_payoffs = entry.game_type.beyond_shares().is_some();
+        let payoffs = if has_payoffs { 2 * variant.players.len() } else { 0 };
         Ok(Self {
+            counters: entry.spec.events.len() + payoffs,
             opacity: opacity(&seatings[0].game, variant),
             seatings,
             atlases: OnceLock::new(),
@@ -96,7 +101,24 @@ impl<G: Playbook> Seated<G> {
         let (game, mut room) = (&self.seatings[shift].game, Vec::new());
         for number in numbers {
             sheet.write(number, shift, self.watched(shift), |scribe| {
-                sim::play(game, players, self.max_turns, seed.streams(number), &mut room, scribe).0
+                let (played, last) = sim::play(
+                    game,
+                    players,
+                    self.max_turns,
+                    seed.streams(number),
+                    &mut room,
+                    scribe,
+                );
+                if let (Some((least, _)), Some(_)) = (game.game_type().payoffs, played.outcome) {
+                    for seat in Seat::all(self.rotation.seats) {
+                        let player = self.rotation.player_at(seat, shift);
+                        let above_least = game.payoff(&last, seat).abs_diff(least);
+                        for column in sim::payoff_columns(self.events, seat.index(), player) {
+                            scribe.count(Event(column), above_least);
+                        }
+                    }
+                }
+                played
             });
         }
     }
@@ -149,7 +171,7 @@ impl<G: Playbook> Table for Seated<G> {
     }
 
     fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {
-        sheet.clear(self.rotation, rotations.clone(), self.events);
+        sheet.clear(self.rotation, rotations.clone(), self.counters);
         let charted = |atlases: &Vec<Atlas>| {
             Atlas::play(atlases, seed, rotations.clone(), self.max_turns, sheet)
         };
@@ -192,7 +214,7 @@ impl<G: Playbook> Table for Seated<G> {
         let value = |state: &G::State, turn| {
             policy.map_or(0.5, |policy| policy.appraise(game, state, turn))
         };
-        sheet.clear(self.rotation, games.clone(), self.events);
+        sheet.clear(self.rotation, games.clone(), self.counters);
         for number in games {
             sheet.write(number, 0, None, |scribe| match lens {
                 Lens::Choices => {

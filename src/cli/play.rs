@@ -157,7 +157,7 @@ impl Terminal<'_> {
                 },
                 _ => None,
             };
-            let told = sitting.step(answer);
+            let told = sitting.step(answer.map(|place| (self.you, place)));
             for sentence in &told.sentences {
                 writeln!(self.output, "  {sentence}")?;
             }

@@ -119,7 +119,8 @@ impl<'a> Executor<'a> {
     /// shard it holds that shard's part, unless the batch steers.
     pub fn play(&self, batch: &Batch) -> Result<Joint> {
         let tally = |variant: &Variant| {
-            Ok(Tally::new(variant.rotation(), self.entry(variant)?.spec.events.len()))
+            let entry = self.entry(variant)?;
+            Ok(Tally::new(variant.rotation(), entry.spec.events.len()).for_type(entry.game_type))
         };
         let empty = Joint::new(batch.variants.iter().map(tally).collect::<Result<_>>()?);
         // Every shard makes the same search, and the first keeps it for the merge.

@@ -1,15 +1,30 @@
 //! The rules of a game: the part of the contract that every game must give.
 
-use super::{Chance, GameSpec, Observer, Outcome, Scores, Seat, Settings, Sitter, Viewer};
+use super::{
+    Chance, GameSpec, GameType, Observer, Outcome, Scores, Seat, Seats, Settings, Sitter, Viewer,
+};
 
 /// What a position is waiting for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Next {
     /// This seat picks one of [`Game::moves`]. The same seat may be asked many times in a row.
     Choice(Seat),
+    /// Each of these seats picks a move without knowing the others'.
+    Simultaneous(Seats),
     /// Nobody decides anything: [`Game::advance`] goes on.
     Automatic,
     Over(Outcome),
+}
+
+impl Next {
+    /// The seats that are to choose.
+    pub fn movers(self) -> Seats {
+        match self {
+            Self::Choice(seat) => Seats::from_iter([seat]),
+            Self::Simultaneous(seats) => seats,
+            Self::Automatic | Self::Over(_) => Seats::default(),
+        }
+    }
 }
 
 /// Whether a step was the last of a turn. The turn that wins counts, so it ends too.
@@ -29,14 +44,19 @@ pub trait Game: Sized + Send + Sync + 'static {
     type State: Clone;
     type Move: Copy + PartialEq + std::fmt::Debug;
 
+    #[inline(always)]
+    fn game_type(&self) -> GameType {
+        GameType::PLAIN
+    }
+
     /// The position before any chance. Shuffling and dealing are an automatic first step.
     fn start(&self) -> Self::State;
 
     fn next(&self, state: &Self::State) -> Next;
 
-    /// Appends the legal moves, at least one, when a choice is next. Among equally good moves
+    /// Appends the legal moves of a seat that is to choose, at least one. Among equally good moves
     /// the solver takes the first, so those that bring the end nearer go first.
-    fn moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
+    fn moves(&self, state: &Self::State, seat: Seat, moves: &mut Vec<Self::Move>);
 
     /// Makes a legal move.
     fn play(
@@ -46,6 +66,17 @@ pub trait Game: Sized + Send + Sync + 'static {
         chance: &mut impl Chance,
         observer: &mut impl Observer,
     ) -> Turn;
+
+    /// Makes a legal move for each seat of a [`Next::Simultaneous`], in the order of the seats.
+    fn play_together(
+        &self,
+        _state: &mut Self::State,
+        _chosen: &[(Seat, Self::Move)],
+        _chance: &mut impl Chance,
+        _observer: &mut impl Observer,
+    ) -> Turn {
+        unreachable!("a game with simultaneous moves implements `play_together`")
+    }
 
     /// Takes a step that needs no decision. Only a game that says [`Next::Automatic`] is asked.
     fn advance(
@@ -57,25 +88,42 @@ pub trait Game: Sized + Send + Sync + 'static {
         unreachable!("a game with automatic steps implements `advance`")
     }
 
+    /// In a finished game whose type has payoffs, and within their range.
+    fn payoff(&self, _state: &Self::State, _seat: Seat) -> i32 {
+        unreachable!("a game with payoffs implements `payoff`")
+    }
+
     /// Each seat's points, in a game that has any.
     fn scores(&self, _state: &Self::State) -> Option<Scores> {
         None
     }
 
-    /// What `seat` may know as it is about to choose, for a strategy from outside the game.
+    /// Shows the viewer what `seat` knows. Where information is hidden, that is all that the seat has
+    /// been shown, its own past included, and nothing else. [`super::Observation`] reads it.
     fn view(&self, _state: &Self::State, _seat: Seat, _viewer: &mut impl Viewer) {}
+}
 
-    /// The view, with the seat counted from 1.
-    fn view_as_json(&self, state: &Self::State, seat: Seat) -> serde_json::Value {
-        let mut fields = serde_json::Map::new();
-        fields.number("seat", seat.0 + 1);
-        self.view(state, seat, &mut fields);
-        fields.into()
-    }
-
-    /// Whether some seat cannot see all of the state.
-    fn hides_information(&self) -> bool {
-        false
+/// Takes the next step of a game that is not over. `choose` is asked for each seat that moves, and
+/// is given the chance that the step will use.
+#[inline(always)]
+pub fn take_step<G: Game, C: Chance>(
+    game: &G,
+    state: &mut G::State,
+    chance: &mut C,
+    observer: &mut impl Observer,
+    mut choose: impl FnMut(&G::State, Seat, &mut C) -> G::Move,
+) -> Turn {
+    match game.next(state) {
+        Next::Choice(seat) => {
+            let chosen = choose(state, seat, chance);
+            game.play(state, chosen, chance, observer)
+        }
+        Next::Simultaneous(seats) => {
+            let chosen: Vec<_> =
+                seats.iter().map(|seat| (seat, choose(state, seat, chance))).collect();
+            game.play_together(state, &chosen, chance, observer)
+        }
+        Next::Automatic | Next::Over(_) => game.advance(state, chance, observer),
     }
 }
 

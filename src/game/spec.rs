@@ -14,6 +14,8 @@ pub struct GameSpec {
     pub options: Vec<OptionSpec>,
     /// What the game must know about whoever sits at a seat, given as parameters of a player.
     pub traits: Vec<OptionSpec>,
+    /// The names of its teams, if it has any.
+    pub teams: Vec<String>,
     pub events: Vec<EventSpec>,
     pub items: Vec<ItemSpec>,
     /// What we assume where the rule text is silent and no option offers another reading.

@@ -1,8 +1,41 @@
-//! What a seat may know of a position, for a strategy from outside the game.
+//! What a seat knows of a position.
+
+use std::hash::Hash;
 
 use serde_json::{Map, Value};
 
-use super::Graph;
+use super::{Game, Graph, Seat};
+
+/// What one seat knows of a position, in each form that is asked of it.
+pub struct Observation<'a, G: Game> {
+    game: &'a G,
+    state: &'a G::State,
+    seat: Seat,
+}
+
+impl<'a, G: Game> Observation<'a, G> {
+    pub fn new(game: &'a G, state: &'a G::State, seat: Seat) -> Self {
+        Self { game, state, seat }
+    }
+
+    /// Shows the seat, counted from 1, and then the game's own fields.
+    #[inline(always)]
+    pub fn show<V: Viewer>(&self, mut viewer: V) -> V {
+        viewer.number("seat", self.seat.0 + 1);
+        self.game.view(self.state, self.seat, &mut viewer);
+        viewer
+    }
+
+    /// For people and bots.
+    pub fn to_json(&self) -> Value {
+        self.show(Map::new()).into()
+    }
+
+    /// Equal where the views are.
+    pub fn key(&self) -> Digest {
+        self.show(Digest::default())
+    }
+}
 
 /// Takes down a view, field by field.
 pub trait Viewer {
@@ -70,6 +103,16 @@ impl std::hash::Hasher for Digest {
 
     fn finish(&self) -> u64 {
         self.0[0]
+    }
+}
+
+impl Viewer for Digest {
+    fn number(&mut self, _name: &'static str, number: impl Into<i64>) {
+        *self = self.with(number.into() as u64);
+    }
+
+    fn data(&mut self, _name: &'static str, data: impl FnOnce() -> Value) {
+        data().hash(self);
     }
 }
 

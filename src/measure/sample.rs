@@ -48,7 +48,7 @@ impl Sample {
             part: self.moments(points),
             whole: self.moments(Measure::Finished),
             cross,
-            scale: Outcome::POINTS,
+            scale: Outcome::points_for_a_win(self.tally.rotation.seats),
         }
     }
 

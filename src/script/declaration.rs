@@ -300,7 +300,7 @@ fn seats(game: &Part) -> Result<((usize, usize), Option<OptionSpec>)> {
     if ![1.0, min, default, max, MAX_SEATS as f64].is_sorted()
         || [min, default, max].iter().any(|seats| seats.fract() != 0.0)
     {
-        return Err(game.wrong("seats", "from 1 to 6, or a range such as { min = 2, max = 4 }"));
+        return Err(game.wrong("seats", "from 1 to 12, or a range such as { min = 2, max = 4 }"));
     }
     Ok((
         (min as usize, max as usize),

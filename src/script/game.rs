@@ -15,8 +15,9 @@ use super::values::{as_text, graph_to_json, to_graph, to_json};
 use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{
-    Chance, Determinize, Digest, Game, Narration, Next, Observer, Outcome, Register, Sampler,
-    Scores, Seat, Settings, Sitter, SolverHints, Turn, Unobserved, Viewer,
+    Chance, Determinize, Digest, Game, GameType, Narration, Next, Observation, Observer, Outcome,
+    Register, Sampler, Scores, Seat, Settings, Sitter, SolverHints, Turn, Unobserved, Viewer,
+    scores_of,
 };
 use crate::input::source::printable;
 use crate::interrupt::leave_if_overdue;
@@ -52,7 +53,7 @@ pub struct State {
 pub struct Move(u32, u32);
 
 /// The seat to move, whether a turn ended, whether anything was counted, the moves, and the winners.
-type Stepped = (Option<Vec<mlua::LuaString>>, u8, bool, bool, u32, Option<u8>);
+type Stepped = (Option<Vec<mlua::LuaString>>, u8, bool, bool, u32, Option<u16>);
 
 impl State {
     fn slot(&self) -> &Slot {
@@ -101,6 +102,15 @@ impl Scripted {
             machines: PerThread::new(),
             hides_information: OnceLock::new(),
         }
+    }
+
+    /// Piles are made in the setup, so one setup tells.
+    fn hides_information(&self) -> bool {
+        *self.hides_information.get_or_init(|| {
+            let mut state = self.start();
+            let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
+            state.piles.hide_anything(self.sitters.len())
+        })
     }
 
     fn machine(&self) -> Rc<Machine> {
@@ -203,7 +213,7 @@ impl Game for Scripted {
         state.next
     }
 
-    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
+    fn moves(&self, state: &State, _seat: Seat, moves: &mut Vec<Move>) {
         moves.extend((0..state.moves).map(|place| self.offer(state, place)));
     }
 
@@ -244,17 +254,11 @@ impl Game for Scripted {
 
     fn scores(&self, state: &State) -> Option<Scores> {
         let Slot { number, machine } = state.slot.as_ref().map(|_| state.laid_out())?;
-        let scores: Vec<f64> = machine.ask::<Option<_>>("scores", *number)?;
-        Some(std::array::from_fn(|seat| scores.get(seat).copied().unwrap_or(0.0)))
+        machine.ask::<Option<Vec<f64>>>("scores", *number).map(scores_of)
     }
 
-    /// Piles are made in the setup, so one setup tells.
-    fn hides_information(&self) -> bool {
-        *self.hides_information.get_or_init(|| {
-            let mut state = self.start();
-            let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
-            state.piles.hide_anything(self.sitters.len())
-        })
+    fn game_type(&self) -> GameType {
+        GameType { hides_information: self.hides_information(), ..GameType::PLAIN }
     }
 }
 
@@ -271,7 +275,7 @@ impl Determinize for Scripted {
 
 impl Narration for Scripted {
     fn describe(&self, state: &State, seat: Seat) -> String {
-        let view = self.view_as_json(state, seat);
+        let view = Observation::new(self, state, seat).to_json();
         let fields =
             ["state", "piles"].into_iter().filter_map(|part| view[part].as_object()).flatten();
         let shown = |field: &Json| {
@@ -375,7 +379,7 @@ impl Playbook for Scripted {
         };
         let played =
             machine.sandbox.call(&machine.play, |draw| (players, max_turns, draw), &mut draw);
-        let (turns, _, _, _, _, winners): (u32, u8, bool, bool, u32, Option<u8>) =
+        let (turns, _, _, _, _, winners): (u32, u8, bool, bool, u32, Option<u16>) =
             machine.unless_failed(played);
         machine.report(observer);
         (winners.map(Outcome::of_bits), turns)

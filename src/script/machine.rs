@@ -190,7 +190,7 @@ impl Machine {
             }
             for gain in self.gains.sequence_values::<usize>() {
                 let gain = gain?;
-                observer.acquire(Seat((gain % 8) as u8), gain / 8 - 1);
+                observer.acquire(Seat((gain % 16) as u8), gain / 16 - 1);
             }
             self.gains.clear()
         };

@@ -11,7 +11,7 @@ use super::briefing::Briefing;
 use super::per_thread::PerThread;
 use super::policy::{PolicyFile, Running, View};
 use crate::failure::raise;
-use crate::game::{Chance, Digest, Playable, Settings, Viewer};
+use crate::game::{Chance, Digest, Observation, Playable, Settings};
 use crate::strategy::{Decision, Strategy};
 
 /// Each thread keeps this many answers, in some 30 MB.
@@ -73,28 +73,26 @@ impl Outsider {
     ) -> usize {
         let offered =
             || moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>();
+        let observation = Observation::new(game, &state, seat);
         let file = match &self.outside {
             Outside::Luau(_, file) => file,
             Outside::Bot(program) => {
                 let seed = (luck.uniform() * f64::from(u32::MAX)) as u32;
                 return program
-                    .choose(&self.briefing, game.view_as_json(&state, seat), offered(), seed)
+                    .choose(&self.briefing, observation.to_json(), offered(), seed)
                     .unwrap_or_else(|error| raise(error));
             }
         };
         let running = self.running.get(|| {
             (file.open(&self.briefing).unwrap_or_else(|error| raise(error)), RefCell::default())
         });
-        let mut digest = Some(Digest::default().with(seat.0.into()).with(moves.len() as u64));
-        game.view(&state, seat, &mut digest);
+        let mut digest = observation.show(Some(Digest::default().with(moves.len() as u64)));
         if let Some(&place) =
             digest.as_ref().and_then(|digest| running.1.borrow().get(digest).copied()).as_ref()
         {
             return place as usize;
         }
-        let mut view = View::default();
-        view.number("seat", seat.0 + 1);
-        game.view(&state, seat, &mut view);
+        let view = observation.show(View::default());
         let mut draw = |options| {
             digest = None;
             luck.below(options)

@@ -19,6 +19,6 @@ pub use notable::Notable;
 pub use play::{Played, ask, play, uses_chance};
 pub use seating::Rotation;
 pub use seeds::Seed;
-pub use sheet::Sheet;
+pub use sheet::{Sheet, payoff_columns};
 pub use sitting::{InPlay, Question, Sitting, Told};
 pub use tally::{Measure, Sums, Tally};

@@ -3,7 +3,7 @@
 use super::seeds::Streams;
 use crate::game::{
     Chance, Enumerator, MAX_SEATS, Next, Observer, Outcome, Playable, Sampler, Seat, Turn,
-    Unobserved,
+    Unobserved, take_step,
 };
 use crate::strategy::{Decision, Strategy};
 
@@ -58,12 +58,16 @@ pub(super) fn step<G: Playable, S: Strategy<G>>(
     room: &mut Vec<G::Move>,
     observer: &mut impl Observer,
 ) -> Turn {
-    let Next::Choice(seat) = game.next(state) else {
-        return game.advance(state, dice, observer);
-    };
-    let chosen =
-        ask(game, &players[seat.index()], state, (seat, turns), room, &mut luck[seat.index()]);
-    game.play(state, chosen, dice, observer)
+    take_step(
+        game,
+        state,
+        dice,
+        observer,
+        #[inline(always)]
+        |state, seat, _| {
+            ask(game, &players[seat.index()], state, (seat, turns), room, &mut luck[seat.index()])
+        },
+    )
 }
 
 /// Puts a choice to a player, who is shown only what their seat may know.
@@ -76,7 +80,7 @@ pub fn ask<G: Playable, S: Strategy<G>>(
     room: &mut Vec<G::Move>,
     luck: &mut impl Chance,
 ) -> G::Move {
-    if !game.guards_its_views() && game.hides_information() {
+    if !game.guards_its_views() && game.game_type().hides_information {
         let mut guess = state.clone();
         game.redeal(&mut guess, seat, luck);
         return player.choose(Decision { game, state: &guess, seat, turn, room }, luck);
@@ -91,14 +95,10 @@ pub fn uses_chance<G: Playable, S: Strategy<G>>(game: &G, players: &[S], max_tur
     let (mut state, mut turns) = (game.start(), 0);
     while turns < max_turns && !matches!(game.next(&state), Next::Over(_)) {
         let one_way = chance.each(|chance| {
-            let turn = match game.next(&state) {
-                Next::Choice(seat) => {
-                    let chosen =
-                        ask(game, &players[seat.index()], &state, (seat, turns), &mut room, chance);
-                    game.play(&mut state, chosen, chance, &mut Unobserved)
-                }
-                _ => game.advance(&mut state, chance, &mut Unobserved),
-            };
+            let turn =
+                take_step(game, &mut state, chance, &mut Unobserved, |state, seat, chance| {
+                    ask(game, &players[seat.index()], state, (seat, turns), &mut room, chance)
+                });
             turns += u32::from(turn == Turn::Ends);
         });
         if one_way.is_err() {

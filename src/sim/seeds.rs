@@ -13,6 +13,10 @@ pub struct Streams {
     pub luck: [Sampler; MAX_SEATS],
 }
 
+/// Each rotation has eight streams in a row. The first six are those of the first seats.
+const FIRST_SEATS: usize = 6;
+const DICE: usize = 6;
+
 /// SplitMix64's finaliser: a one-to-one scrambling of 64 bits.
 #[inline]
 fn scramble(bits: u64) -> u64 {
@@ -32,19 +36,44 @@ impl Seed {
     /// Every game of a rotation gets these same streams.
     #[inline(always)]
     pub fn streams(self, rotation: u64) -> Streams {
-        let luck = std::array::from_fn(|seat| Sampler::new(self.stream(rotation, seat)));
+        let luck = std::array::from_fn(|seat| match seat.checked_sub(FIRST_SEATS) {
+            None => Sampler::new(self.stream(rotation, seat)),
+            Some(further) => Sampler::new(self.of_further_seats().stream(rotation, further)),
+        });
         Streams { dice: Sampler::new(self.dice(rotation)), luck }
     }
 
     /// The seed of a rotation's dice.
     #[inline(always)]
     pub(super) fn dice(self, rotation: u64) -> u64 {
-        self.stream(rotation, MAX_SEATS)
+        self.stream(rotation, DICE)
+    }
+
+    #[inline(always)]
+    fn of_further_seats(self) -> Self {
+        Self(self.0 ^ 0xf0e7_4e25_5ea7_5ea7)
     }
 
     #[inline(always)]
     fn stream(self, rotation: u64, index: usize) -> u64 {
         scramble(self.0.wrapping_add(0x9e37_79b9_7f4a_7c15))
             .wrapping_add(rotation << 3 | index as u64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::game::Chance;
+
+    #[test]
+    fn every_seat_of_every_rotation_has_a_stream_of_its_own() {
+        let streams = (0..100).map(|rotation| Seed(1).streams(rotation));
+        let samplers = streams.flat_map(|Streams { dice, luck }| luck.into_iter().chain([dice]));
+        let starts: BTreeSet<_> =
+            samplers.map(|mut stream| [0; 2].map(|_| stream.below(u32::MAX))).collect();
+        assert_eq!(starts.len(), 100 * (MAX_SEATS + 1));
     }
 }

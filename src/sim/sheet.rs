@@ -11,12 +11,17 @@ pub struct Sheet {
     first_rotation: u64,
     games_per_rotation: usize,
     pub games: Vec<Played>,
-    /// For each rotation: the count of each event, then the games in which the watched item
-    /// was bought.
+    /// For each rotation: the count of each event, any payoffs, and then the games in which the
+    /// watched item was bought.
     counts: Vec<u64>,
     columns: usize,
     /// The rotation and shift of the game that was begun last.
     latest: (u64, usize),
+}
+
+/// The counters for the payoffs of a seat and of the player in it, which follow the events.
+pub fn payoff_columns(events: usize, seat: usize, player: usize) -> [usize; 2] {
+    [events + 2 * seat, events + 2 * player + 1]
 }
 
 /// Writes one game into its row.
@@ -43,10 +48,10 @@ impl Observer for Scribe<'_> {
 
 impl Sheet {
     /// Starts afresh, with an empty row for each game of these rotations.
-    pub fn clear(&mut self, rotation: Rotation, rotations: Range<u64>, events: usize) {
+    pub fn clear(&mut self, rotation: Rotation, rotations: Range<u64>, counters: usize) {
         let rows = (rotations.end - rotations.start) as usize;
         (self.first_rotation, self.games_per_rotation, self.columns) =
-            (rotations.start, rotation.games, events + 1);
+            (rotations.start, rotation.games, counters + 1);
         self.games.resize(rows * rotation.games, Played { outcome: None, turns: 0 });
         self.counts.clear();
         self.counts.resize(rows * self.columns, 0);
@@ -83,6 +88,10 @@ impl Sheet {
             &mut self.games[row * self.games_per_rotation + shift],
             &mut self.counts[row * self.columns..][..self.columns],
         )
+    }
+
+    pub(super) fn purchases_column(&self) -> usize {
+        self.columns - 1
     }
 
     /// One counter, for each rotation.

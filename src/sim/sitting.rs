@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
-use super::play::{Played, ask, step};
+use super::play::{Played, ask};
 use super::seeds::Streams;
-use crate::game::{Event, Next, Observer, Picture, Playable, Seat, Turn};
+use crate::game::{
+    Event, Observation, Observer, Picture, Playable, Seat, SeatResult, Turn, take_step,
+};
 use crate::strategy::Strategy;
 
 /// What one step came to.
@@ -42,6 +44,9 @@ pub trait Sitting {
     /// `Some` once the game is over or out of turns.
     fn result(&self) -> Option<Played>;
 
+    /// For each seat, once the game is over.
+    fn seat_results(&self) -> Option<Vec<SeatResult>>;
+
     fn picture(&self) -> Option<Picture>;
 
     /// The choice before `seat`, if it is theirs.
@@ -50,8 +55,8 @@ pub trait Sitting {
     /// Which of the question's moves that seat's player would make. Asking changes nothing.
     fn advice(&self, seat: Seat) -> usize;
 
-    /// Goes on with one of the question's moves or, given none, as the players would.
-    fn step(&mut self, answer: Option<usize>) -> Told;
+    /// Goes on with a seat's answer to its question, if there is one, and otherwise as the players would.
+    fn step(&mut self, answer: Option<(Seat, usize)>) -> Told;
 }
 
 pub struct InPlay<'a, G: Playable, S> {
@@ -68,9 +73,9 @@ impl<'a, G: Playable, S: Strategy<G>> InPlay<'a, G, S> {
         Self { game, players, max_turns, streams, state: game.start(), turns: 0 }
     }
 
-    fn moves(&self) -> Vec<G::Move> {
+    fn moves(&self, seat: Seat) -> Vec<G::Move> {
         let mut moves = Vec::new();
-        self.game.moves(&self.state, &mut moves);
+        self.game.moves(&self.state, seat, &mut moves);
         moves
     }
 }
@@ -80,22 +85,26 @@ impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
         Played::at(self.game.next(&self.state), self.turns, self.max_turns)
     }
 
+    fn seat_results(&self) -> Option<Vec<SeatResult>> {
+        Some(SeatResult::all(self.game, &self.state, self.result()?.outcome?, self.players.len()))
+    }
+
     fn picture(&self) -> Option<Picture> {
         self.game.picture(&self.state)
     }
 
     fn question(&self, seat: Seat) -> Option<Question> {
-        (self.game.next(&self.state) == Next::Choice(seat)).then(|| Question {
+        self.game.next(&self.state).movers().contains(seat).then(|| Question {
             as_json: (
-                self.game.view_as_json(&self.state, seat),
-                self.moves()
+                Observation::new(self.game, &self.state, seat).to_json(),
+                self.moves(seat)
                     .into_iter()
                     .map(|each| self.game.move_as_json(&self.state, each))
                     .collect(),
             ),
             position: self.game.describe(&self.state, seat),
             moves: self
-                .moves()
+                .moves(seat)
                 .into_iter()
                 .map(|chosen| self.game.name(&self.state, chosen))
                 .collect(),
@@ -107,25 +116,31 @@ impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
             (&self.players[seat.index()], self.streams.luck[seat.index()].clone());
         let chosen =
             ask(self.game, player, &self.state, (seat, self.turns), &mut Vec::new(), &mut luck);
-        self.moves().iter().position(|&legal| legal == chosen).expect("a player's move is legal")
+        self.moves(seat)
+            .iter()
+            .position(|&legal| legal == chosen)
+            .expect("a player's move is legal")
     }
 
-    fn step(&mut self, answer: Option<usize>) -> Told {
-        let (mut told, game) = (Told::default(), self.game);
-        let turn = match answer.map(|answer| self.moves()[answer]) {
-            Some(chosen) => game.play(&mut self.state, chosen, &mut self.streams.dice, &mut told),
-            None => {
-                let Streams { dice, luck } = &mut self.streams;
-                step(
-                    game,
-                    self.players,
-                    (&mut self.state, self.turns),
-                    (dice, luck),
-                    &mut Vec::new(),
-                    &mut told,
-                )
-            }
-        };
+    fn step(&mut self, answer: Option<(Seat, usize)>) -> Told {
+        let mut told = Told::default();
+        let answer = answer.map(|(seat, place)| (seat, self.moves(seat)[place]));
+        let Streams { dice, luck } = &mut self.streams;
+        let turn =
+            take_step(self.game, &mut self.state, dice, &mut told, |state, seat, _| match answer {
+                Some((answering, chosen)) if answering == seat => chosen,
+                _ => {
+                    let player = &self.players[seat.index()];
+                    ask(
+                        self.game,
+                        player,
+                        state,
+                        (seat, self.turns),
+                        &mut Vec::new(),
+                        &mut luck[seat.index()],
+                    )
+                }
+            });
         told.ends_turn = turn == Turn::Ends;
         self.turns += u32::from(told.ends_turn);
         told

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::sheet::payoff_columns;
 use super::{Notable, Played, Rotation, Sheet};
-use crate::game::{Outcome, Seat};
+use crate::game::{GameType, Outcome, Seat};
 use serde::{Deserialize, Serialize};
 
 /// Something counted in each rotation.
@@ -18,10 +19,16 @@ pub enum Measure {
     Turns,
     /// Games in which the first player bought the watched item.
     Bought,
-    /// In [`Outcome::POINTS`] for a win.
+    /// In [`Outcome::points_for_a_win`].
     SeatPoints(usize),
     PlayerPoints(usize),
     Event(usize),
+    /// Games on the winning side, not counting draws. Kept only where shares do not say enough.
+    SeatWins(usize),
+    PlayerWins(usize),
+    /// Above the least payoff, over the finished games. Kept with the wins.
+    SeatPayoff(usize),
+    PlayerPayoff(usize),
 }
 
 /// The sums over rotations of a measure, of its square, and of its product with a whole. In a
@@ -39,6 +46,9 @@ pub struct Tally {
     pub rotations: u64,
     /// In the order of [`Self::measures`].
     sums: Vec<Sums>,
+    /// Whether it has the wins and payoffs of each seat and player.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_beyond_shares: bool,
     /// Games won alone.
     pub seat_wins: Vec<u64>,
     pub player_wins: Vec<u64>,
@@ -58,6 +68,7 @@ impl Tally {
             rotation,
             rotations: 0,
             sums: vec![Sums::default(); FIXED_MEASURES.len() + 2 * rotation.seats + events],
+            is_beyond_shares: false,
             seat_wins: vec![0; rotation.seats],
             player_wins: vec![0; rotation.seats],
             notable: Notable::default(),
@@ -66,12 +77,34 @@ impl Tally {
         }
     }
 
+    /// Of a new tally: with all that a game of this type is measured by.
+    pub fn for_type(mut self, game_type: GameType) -> Self {
+        self.is_beyond_shares = game_type.beyond_shares().is_some();
+        self.sums.resize(self.sums.len() + self.further_measures().count(), Sums::default());
+        self
+    }
+
+    fn further_measures(&self) -> impl Iterator<Item = Measure> + use<> {
+        let seats = 0..if self.is_beyond_shares { self.rotation.seats } else { 0 };
+        seats.flat_map(|at| {
+            [
+                Measure::SeatWins(at),
+                Measure::PlayerWins(at),
+                Measure::SeatPayoff(at),
+                Measure::PlayerPayoff(at),
+            ]
+        })
+    }
+
     pub fn games(&self) -> u64 {
         self.rotations * self.rotation.games as u64
     }
 
     pub fn events(&self) -> usize {
-        self.sums.len() - FIXED_MEASURES.len() - 2 * self.rotation.seats
+        self.sums.len()
+            - FIXED_MEASURES.len()
+            - 2 * self.rotation.seats
+            - self.further_measures().count()
     }
 
     /// Whether the two count the same things, so that they can merge.
@@ -88,6 +121,7 @@ impl Tally {
             .chain(seats.clone().map(Measure::SeatPoints))
             .chain(seats.map(Measure::PlayerPoints))
             .chain((0..self.events()).map(Measure::Event))
+            .chain(self.further_measures())
     }
 
     pub fn sums(&self, measure: Measure) -> Sums {
@@ -135,8 +169,11 @@ impl Tally {
         for (shift, seat) in (0..self.rotation.games)
             .flat_map(|shift| Seat::all(self.rotation.seats).map(move |seat| (shift, seat)))
         {
+            let alone = Outcome::win(seat).winners;
             let games = sheet.games[shift..].iter().step_by(self.rotation.games);
-            let wins = games.filter(|game| game.outcome == Some(Outcome::win(seat))).count() as u64;
+            let wins = games
+                .filter(|game| game.outcome.is_some_and(|outcome| outcome.winners == alone))
+                .count() as u64;
             self.seat_wins[seat.index()] += wins;
             self.player_wins[self.rotation.player_at(seat, shift)] += wins;
         }
@@ -148,14 +185,25 @@ impl Tally {
             column.iter_mut().zip(sheet.column(counter)).for_each(|(to, count)| *to = count)
         };
         match measure {
-            Measure::Bought => return copy(self.events()),
+            Measure::Bought => return copy(sheet.purchases_column()),
             Measure::Event(event) => return copy(event),
+            Measure::SeatPayoff(seat) => return copy(payoff_columns(self.events(), seat, seat)[0]),
+            Measure::PlayerPayoff(player) => {
+                return copy(payoff_columns(self.events(), player, player)[1]);
+            }
             _ => {}
         }
         for shift in 0..rotation.games {
             let games = sheet.games.chunks_exact(rotation.games).map(|games| games[shift]);
             let points = |seat: Seat| {
-                move |game: Played| game.outcome.map_or(0, |outcome| outcome.points(seat))
+                move |game: Played| {
+                    game.outcome.map_or(0, |outcome| outcome.points(seat, rotation.seats))
+                }
+            };
+            let wins = |seat: Seat| {
+                let is_win =
+                    move |outcome: Outcome| outcome.winners.contains(seat) && !outcome.is_shared();
+                move |game: Played| u64::from(game.outcome.is_some_and(is_win))
             };
             let count = |is: fn(Outcome) -> bool| {
                 move |game: Played| u64::from(game.outcome.is_some_and(is))
@@ -171,7 +219,14 @@ impl Tally {
                 Measure::PlayerPoints(player) => {
                     add_to(column, games.map(points(rotation.seat_of(player, shift))))
                 }
-                Measure::Bought | Measure::Event(_) => {}
+                Measure::SeatWins(seat) => add_to(column, games.map(wins(Seat(seat as u8)))),
+                Measure::PlayerWins(player) => {
+                    add_to(column, games.map(wins(rotation.seat_of(player, shift))))
+                }
+                Measure::Bought
+                | Measure::Event(_)
+                | Measure::SeatPayoff(_)
+                | Measure::PlayerPayoff(_) => {}
             }
         }
     }

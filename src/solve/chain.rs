@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::table::Slots;
 use super::{Limits, Numbering, Position};
 use crate::error::Result;
-use crate::game::{Enumerator, Event, Next, Observer, Outcome, Playable, Seat, Turn};
+use crate::game::{Enumerator, Event, Next, Observer, Outcome, Playable, Seat, Turn, take_step};
 use crate::strategy::{Decision, Strategy};
 
 #[derive(Debug, Clone, Copy)]
@@ -94,22 +94,24 @@ impl Chain {
                 chance.each(|chance| {
                     let mut state = from.state.clone();
                     counter.bought = bought;
-                    let ended = Turn::Ends
-                        == match game.next(&state) {
-                            Next::Choice(seat) => {
-                                let decision = Decision {
-                                    game,
-                                    state: &state,
-                                    seat,
-                                    turn: from.turn,
-                                    room: &mut moves,
-                                };
-                                let chosen = players[seat.index()].choose(decision, chance);
-                                game.play(&mut state, chosen, chance, &mut counter)
-                            }
-                            Next::Automatic => game.advance(&mut state, chance, &mut counter),
-                            Next::Over(_) => Turn::Continues,
-                        };
+                    let ended = !matches!(game.next(&state), Next::Over(_))
+                        && Turn::Ends
+                            == take_step(
+                                game,
+                                &mut state,
+                                chance,
+                                &mut counter,
+                                |state, seat, chance| {
+                                    let decision = Decision {
+                                        game,
+                                        state,
+                                        seat,
+                                        turn: from.turn,
+                                        room: &mut moves,
+                                    };
+                                    players[seat.index()].choose(decision, chance)
+                                },
+                            );
                     let (odds, turn) = (chance.probability(), from.turn + u32::from(ended));
                     for (event, times) in counter.counts.drain(..) {
                         means[event] += odds * f64::from(times);

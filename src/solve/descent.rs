@@ -224,12 +224,13 @@ impl<G: Playable> Descent<'_, G> {
         let (game, lacking) = (self.game, self.lacking.len());
         let (slot, is_image) = self.known.numbering.fold(game.key(state));
         let (sum, choice) = match game.next(state) {
+            Next::Simultaneous(_) => unreachable!("its type has been refused"),
             Next::Over(_) => return Err(Error::unsolvable("it is over before it starts")),
             Next::Automatic => (self.sum_of_advance((state, is_image))?, 0),
             Next::Choice(seat) => {
                 self.moves.clear();
                 self.branches.clear();
-                game.moves(state, &mut self.moves);
+                game.moves(state, seat, &mut self.moves);
                 let mut longest = 0;
                 for place in 0..self.moves.len() {
                     let sum = self.sum_of_move((state, is_image), self.moves[place])?;

@@ -162,8 +162,13 @@ impl From<Unlistable> for Error {
 
 /// The game's number of keys, if exact methods apply to it at all.
 fn keys_of(game: &impl Playable) -> Result<u64> {
-    if game.hides_information() {
+    let game_type = game.game_type();
+    if game_type.hides_information {
         return Err(Error::unsolvable("its players cannot see everything"));
+    } else if game_type.has_simultaneous_moves {
+        return Err(Error::unsolvable("its players move at the same time"));
+    } else if let Some(kind) = game_type.beyond_shares() {
+        return Err(Error::unsolvable(format!("it {kind}")));
     }
     game.keys().map_err(Error::unsolvable)
 }

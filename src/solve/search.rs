@@ -143,6 +143,7 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
         (self.reaches, self.longest) = (u32::MAX, 1);
         let mut aim = Aim::Average;
         match game.next(&from.state) {
+            Next::Simultaneous(_) => unreachable!("its type has been refused"),
             Next::Over(_) => return Err(Error::unsolvable("it is over before it starts")),
             Next::Automatic => {
                 self.branch(from, chance, |state, chance| {
@@ -153,7 +154,7 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
                 Role::Seeks(sought) => {
                     aim = sought;
                     moves.clear();
-                    game.moves(&from.state, moves);
+                    game.moves(&from.state, seat, moves);
                     if moves.len() > usize::from(u16::MAX) {
                         return Err(Error::unsolvable("a position has too many moves"));
                     }

@@ -1,14 +1,16 @@
 //! Monte Carlo tree search, for any game.
 //!
 //! The tree branches on moves and on the draws that follow them, and every seat seeks its own
-//! share. Its dice are its own, so it learns nothing of the rolls to come.
+//! share, or its payoff. Its dice are its own, so it learns nothing of the rolls to come. Where
+//! seats move at once, the playout strategy moves for all but the searcher's own first move, so no
+//! seat replies to a move that it has not seen.
 
 use rustc_hash::FxHashMap;
 
 use super::{Decision, Random, Strategy, StrategySpec};
 use crate::game::{
-    Chance, Die, Faces, Next, OptionSpec, Outcome, Playable, Roll, Sampler, Seat, Settings, Turn,
-    Unobserved,
+    Chance, Die, Faces, GameType, Next, OptionSpec, Outcome, Playable, Roll, Sampler, Seat,
+    Settings, Sides, Turn, Unobserved, take_step,
 };
 use crate::interrupt::leave_if_overdue;
 
@@ -146,9 +148,9 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
 
     /// The playout strategy's move comes first.
     fn add_node(&mut self, at: &Position<G::State>, seat: Seat, luck: &mut Sampler) -> Node {
-        let usual = self.usual_move(at, seat, luck);
+        let usual = self.usual_move((&at.state, at.turn), seat, luck);
         self.room.clear();
-        self.game.moves(&at.state, &mut self.room);
+        self.game.moves(&at.state, seat, &mut self.room);
         let place = self.room.iter().position(|&legal| legal == usual);
         self.room.rotate_left(place.unwrap_or(0));
         let first = self.edges.len() as u32;
@@ -163,23 +165,27 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         let seed = seed ^ u64::from(self.edges[edge as usize].visits) << 40;
         let (mut dice, mut luck) =
             (Dice { seed, turn: Sampler::new(seed), trace: 0 }, Sampler::new(!seed));
-        if game.hides_information() {
+        if game.game_type().hides_information {
             game.redeal(&mut at.state, seat, &mut luck);
         }
         self.path.clear();
         loop {
             self.path.push((edge, seat));
             dice.trace = 0;
-            let turn = game.play(
-                &mut at.state,
-                self.edges[edge as usize].chosen,
-                &mut dice,
-                &mut Unobserved,
-            );
+            let chosen = self.edges[edge as usize].chosen;
+            let turn =
+                take_step(game, &mut at.state, &mut dice, &mut Unobserved, |state, mover, _| {
+                    if mover == seat {
+                        chosen
+                    } else {
+                        self.usual_move((state, at.turn), mover, &mut luck)
+                    }
+                });
             dice.after(turn, &mut at.turn);
-            let Some(chooser) = self.next_choice(&mut at, &mut dice) else { break };
-            if game.hides_information() {
-                self.trace_moves(&at.state, &mut dice);
+            let Some(chooser) = self.next_choice(&mut at, &mut dice, &mut luck) else { break };
+            let GameType { hides_information, has_simultaneous_moves, .. } = game.game_type();
+            if hides_information || has_simultaneous_moves {
+                self.trace_moves(&at.state, chooser, &mut dice);
             }
             let Some(&node) = self.children.get(&(edge, dice.trace)) else {
                 if self.edges.len() < MAX_EDGES {
@@ -190,23 +196,53 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
             };
             (seat, edge) = (chooser, self.select(node));
         }
-        let outcome = self.play_out(at, dice, luck);
+        let last = self.play_out(at, dice, luck);
         for &(edge, seat) in &self.path {
+            let won = self.worth_to(seat, &last);
             let edge = &mut self.edges[edge as usize];
             edge.visits += 1;
-            edge.won += outcome.share(seat);
+            edge.won += won;
         }
     }
 
-    /// Takes automatic steps. `None` once the game is over or out of turns.
+    /// From 0 to 1. An unfinished game counts as a draw, or as a loss where nobody is a rival.
     #[inline(always)]
-    fn next_choice(&self, at: &mut Position<G::State>, dice: &mut Dice) -> Option<Seat> {
+    fn worth_to(&self, seat: Seat, last: &G::State) -> f64 {
+        let game_type = self.game.game_type();
+        match (self.game.next(last), game_type.payoffs, game_type.sides) {
+            (Next::Over(_), Some((least, most)), _) => {
+                let least = f64::from(least);
+                (f64::from(self.game.payoff(last, seat)) - least) / (f64::from(most) - least)
+            }
+            (Next::Over(outcome), None, Sides::Competitive) => outcome.share(seat),
+            (Next::Over(outcome), None, _) if outcome.is_shared() => {
+                0.5 * f64::from(outcome.winners.contains(seat))
+            }
+            (Next::Over(outcome), None, _) => outcome.winners.contains(seat).into(),
+            (_, None, Sides::Competitive) => Outcome::stalled(self.player.seats).share(seat),
+            (.., Sides::Cooperative) => 0.0,
+            _ => 0.5,
+        }
+    }
+
+    /// Takes the steps that the tree has no node for. `None` once the game is over or out of turns.
+    #[inline(always)]
+    fn next_choice(
+        &mut self,
+        at: &mut Position<G::State>,
+        dice: &mut Dice,
+        luck: &mut Sampler,
+    ) -> Option<Seat> {
+        let game = self.game;
         while at.turn < self.player.max_turns {
-            match self.game.next(&at.state) {
+            match game.next(&at.state) {
                 Next::Over(_) => break,
                 Next::Choice(seat) => return Some(seat),
-                Next::Automatic => {
-                    let turn = self.game.advance(&mut at.state, dice, &mut Unobserved);
+                Next::Automatic | Next::Simultaneous(_) => {
+                    let turn =
+                        take_step(game, &mut at.state, dice, &mut Unobserved, |state, seat, _| {
+                            self.usual_move((state, at.turn), seat, luck)
+                        });
                     dice.after(turn, &mut at.turn);
                 }
             }
@@ -214,10 +250,10 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         None
     }
 
-    /// Where cards are hidden, the same draws can lead to other choices. Each gets its own node.
-    fn trace_moves(&mut self, state: &G::State, dice: &mut Dice) {
+    /// After unseen cards or moves, the same draws can lead to other choices. Each gets its own node.
+    fn trace_moves(&mut self, state: &G::State, seat: Seat, dice: &mut Dice) {
         self.room.clear();
-        self.game.moves(state, &mut self.room);
+        self.game.moves(state, seat, &mut self.room);
         for byte in format!("{:?}{:?}", self.game.next(state), self.room).bytes() {
             dice.note(byte.into());
         }
@@ -248,36 +284,32 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     }
 
     #[inline(always)]
-    fn usual_move(&mut self, at: &Position<G::State>, seat: Seat, luck: &mut Sampler) -> G::Move {
-        let decision = Decision {
-            game: self.game,
-            state: &at.state,
-            seat,
-            turn: at.turn,
-            room: &mut self.room,
-        };
+    fn usual_move(
+        &mut self,
+        (state, turn): (&G::State, u32),
+        seat: Seat,
+        luck: &mut Sampler,
+    ) -> G::Move {
+        let decision = Decision { game: self.game, state, seat, turn, room: &mut self.room };
         match &self.player.playout {
             Some(usual) => usual.choose(decision, luck),
             None => Random.choose(decision, luck),
         }
     }
 
-    /// An unfinished game counts as a draw, or with one seat as a loss.
+    /// Gives the position in which play stops.
     fn play_out(
         &mut self,
         mut at: Position<G::State>,
         mut dice: Dice,
         mut luck: Sampler,
-    ) -> Outcome {
-        while let Some(seat) = self.next_choice(&mut at, &mut dice) {
-            let chosen = self.usual_move(&at, seat, &mut luck);
+    ) -> G::State {
+        while let Some(seat) = self.next_choice(&mut at, &mut dice, &mut luck) {
+            let chosen = self.usual_move((&at.state, at.turn), seat, &mut luck);
             let turn = self.game.play(&mut at.state, chosen, &mut dice, &mut Unobserved);
             dice.after(turn, &mut at.turn);
         }
-        match self.game.next(&at.state) {
-            Next::Over(outcome) => outcome,
-            _ => Outcome::stalled(self.player.seats),
-        }
+        at.state
     }
 }
 

@@ -24,7 +24,7 @@ impl<G: Playable> Decision<'_, G> {
     #[inline]
     pub fn moves(&mut self) -> &[G::Move] {
         self.room.clear();
-        self.game.moves(self.state, self.room);
+        self.game.moves(self.state, self.seat, self.room);
         self.room
     }
 }

@@ -45,7 +45,7 @@ impl Game for Darts {
         }
     }
 
-    fn moves(&self, board: &Board, moves: &mut Vec<u32>) {
+    fn moves(&self, board: &Board, _seat: Seat, moves: &mut Vec<u32>) {
         moves.extend((0..4).filter(|&guess| Some(guess) != board.missed));
     }
 
@@ -67,15 +67,15 @@ impl Game for Darts {
         Turn::Continues
     }
 
-    fn hides_information(&self) -> bool {
-        self.covered
+    fn game_type(&self) -> GameType {
+        GameType { hides_information: self.covered, ..GameType::PLAIN }
     }
 }
 
 impl Determinize for Darts {
     fn redeal(&self, board: &mut Board, _: Seat, chance: &mut impl Chance) {
         let mut possible = Vec::new();
-        self.moves(board, &mut possible);
+        self.moves(board, Seat::FIRST, &mut possible);
         board.quarter = Some(chance.pick(&possible));
     }
 }

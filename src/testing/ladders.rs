@@ -41,7 +41,7 @@ impl Game for Ladders {
         home.map_or(Next::Automatic, |seat| Next::Over(Outcome::win(Seat(seat as u8))))
     }
 
-    fn moves(&self, _: &Self::State, _: &mut Vec<()>) {}
+    fn moves(&self, _: &Self::State, _seat: Seat, _: &mut Vec<()>) {}
 
     fn play(
         &self,

@@ -36,7 +36,7 @@ impl Game for Nim {
     }
 
     /// Passing comes first, so that a solver which took the first best move would never finish.
-    fn moves(&self, &(heap, _): &Self::State, moves: &mut Vec<u32>) {
+    fn moves(&self, &(heap, _): &Self::State, _seat: Seat, moves: &mut Vec<u32>) {
         moves.extend(u32::from(!self.passing)..=heap.min(3));
     }
 

@@ -122,7 +122,7 @@ impl Game for Planted {
         state.outcome.map_or(going, Next::Over)
     }
 
-    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
+    fn moves(&self, state: &State, _seat: Seat, moves: &mut Vec<Move>) {
         moves.extend([Move::Roll, Move::Hold]);
         moves.extend(self.can_buy(state).then_some(Move::Buy));
         moves.extend((self.flaw == "rare_move").then_some(Move::Resign));

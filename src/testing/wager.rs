@@ -59,7 +59,7 @@ impl Game for Wager {
         ))
     }
 
-    fn moves(&self, &(_, mover): &Self::State, moves: &mut Vec<bool>) {
+    fn moves(&self, &(_, mover): &Self::State, _seat: Seat, moves: &mut Vec<bool>) {
         moves.push(false);
         moves.extend(self.may_buy[mover].then_some(true));
     }

@@ -323,7 +323,7 @@ impl Game for Accumulation {
     }
 
     #[inline(always)]
-    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
+    fn moves(&self, state: &State, _seat: Seat, moves: &mut Vec<Move>) {
         if state.phase == Phase::IncomeOrRaid {
             return moves.extend([Move::TakeIncome, Move::Raid]);
         }

@@ -23,7 +23,7 @@ fn after(game: &Accumulation, mut state: State, draws: &[u8]) -> State {
 
 fn legal(game: &Accumulation, state: &State) -> Vec<Move> {
     let mut moves = Vec::new();
-    game.moves(state, &mut moves);
+    game.moves(state, state.mover, &mut moves);
     moves
 }
 

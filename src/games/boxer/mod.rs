@@ -116,7 +116,7 @@ impl Game for Boxer {
     }
 
     #[inline(always)]
-    fn moves(&self, state: &State, moves: &mut Vec<Left>) {
+    fn moves(&self, state: &State, _seat: Seat, moves: &mut Vec<Left>) {
         moves.extend(self.splits(state.roll).map(Left));
     }
 

@@ -137,7 +137,7 @@ impl Game for Digit {
     }
 
     #[inline(always)]
-    fn moves(&self, state: &State, moves: &mut Vec<Number>) {
+    fn moves(&self, state: &State, _seat: Seat, moves: &mut Vec<Number>) {
         state.blocks[self.sequence(state)].legal(moves);
     }
 

@@ -15,7 +15,7 @@ fn after(changes: &[&str], numbers: &[u8]) -> (Digit, State) {
 
 fn legal(game: &Digit, state: &State) -> Vec<u8> {
     let mut moves = Vec::new();
-    game.moves(state, &mut moves);
+    game.moves(state, Seat::FIRST, &mut moves);
     moves.into_iter().map(|number| number.0).collect()
 }
 

@@ -95,7 +95,7 @@ impl Game for Pig {
     }
 
     #[inline(always)]
-    fn moves(&self, _state: &State, moves: &mut Vec<Move>) {
+    fn moves(&self, _state: &State, _seat: Seat, moves: &mut Vec<Move>) {
         moves.extend([Move::Roll, Move::Hold]);
     }
 

@@ -16,7 +16,7 @@ mod view;
 
 use crate::game::{
     Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Picture, Rulebook,
-    Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer,
+    Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer, scores_of,
 };
 use facts::{Act, Fate};
 use offers::{Move, Offers};
@@ -319,7 +319,7 @@ impl Game for Polarity {
         }
     }
 
-    fn moves(&self, state: &State, moves: &mut Vec<Move>) {
+    fn moves(&self, state: &State, _seat: Seat, moves: &mut Vec<Move>) {
         moves.extend(state.offers.moves());
     }
 
@@ -378,8 +378,7 @@ impl Game for Polarity {
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {
-        let [white, black] = state.scores();
-        Some([white, black, 0, 0, 0, 0].map(f64::from))
+        Some(scores_of(state.scores()))
     }
 }
 

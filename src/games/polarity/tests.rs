@@ -40,6 +40,7 @@ fn watch(
     for _ in 0..50_000 {
         let turn = match game.next(&state) {
             Next::Over(_) => break,
+            Next::Simultaneous(_) => unreachable!("seats take turns"),
             Next::Automatic => game.advance(&mut state, &mut chance, &mut log),
             Next::Choice(seat) => {
                 let decision =

@@ -8,11 +8,14 @@ use std::convert::Infallible;
 
 use super::counted;
 use crate::game::{
-    Chance, Determinize, Game, GameSpec, MAX_SEATS, Narration, Next, Observer, Outcome, Rulebook,
-    Scores, Seat, Seats, Settings, Sitter, SolverHints, Turn,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
+    Seat, Seats, Settings, Sitter, SolverHints, Turn, scores_of,
 };
 use crate::strategy::{Playbook, Random};
 use spec::{CAGED, DUEL, FREED, KNOCKED_OUT, MATCH, ROUND, SYMBOL, TIE_BREAK};
+
+/// As many as the rules seat.
+const MAX_PLAYERS: usize = 6;
 
 pub struct Polydi {
     players: usize,
@@ -45,12 +48,12 @@ enum Face {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct State {
-    dice: [u32; MAX_SEATS],
+    dice: [u32; MAX_PLAYERS],
     cage: u32,
-    points: [u32; MAX_SEATS],
-    matches: [u32; MAX_SEATS],
+    points: [u32; MAX_PLAYERS],
+    matches: [u32; MAX_PLAYERS],
     /// The results of this round or tie-break: 0 for none.
-    results: [u32; MAX_SEATS],
+    results: [u32; MAX_PLAYERS],
     /// Those who have dice, and those of them who have yet to take this turn.
     still_in: Seats,
     waiting: Seats,
@@ -195,7 +198,7 @@ impl Polydi {
         observer.tell(|| format!("A new match begins, and {} leads.", state.lead));
     }
 
-    fn new_match(&self, matches: [u32; MAX_SEATS]) -> State {
+    fn new_match(&self, matches: [u32; MAX_PLAYERS]) -> State {
         let mut state =
             State { matches, still_in: Seat::all(self.players).collect(), ..State::default() };
         state.dice[..self.players].fill(self.dice);
@@ -286,7 +289,7 @@ impl Game for Polydi {
     type Move = Infallible;
 
     fn start(&self) -> State {
-        self.new_match([0; MAX_SEATS])
+        self.new_match([0; MAX_PLAYERS])
     }
 
     #[inline(always)]
@@ -294,7 +297,7 @@ impl Game for Polydi {
         state.winner.map_or(Next::Automatic, |winner| Next::Over(Outcome::win(winner)))
     }
 
-    fn moves(&self, _state: &State, _moves: &mut Vec<Infallible>) {}
+    fn moves(&self, _state: &State, _seat: Seat, _moves: &mut Vec<Infallible>) {}
 
     fn play(
         &self,
@@ -325,10 +328,7 @@ impl Game for Polydi {
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {
-        Some(
-            if self.length == Length::Duel { state.points } else { state.matches }
-                .map(|score| score as f64),
-        )
+        Some(scores_of(if self.length == Length::Duel { state.points } else { state.matches }))
     }
 }
 

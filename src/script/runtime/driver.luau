@@ -202,7 +202,7 @@ function api.gain(seat: number, item: string): ()
 	if banned[seat][index] then
 		error(`seat {seat} gains "{item}", from which it is banned; ask may_buy(seat, item) first`, 0)
 	end
-	table.insert(gains, index * 8 + seat - 1)
+	table.insert(gains, index * 16 + seat - 1)
 	counted = true
 end
 

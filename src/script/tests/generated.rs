@@ -139,6 +139,7 @@ fn by_every_game(path: &str) -> [f64; 2] {
         let outcome = loop {
             let _ = match game.next(&state) {
                 Next::Over(outcome) => break outcome,
+                Next::Simultaneous(_) => unreachable!("scripts take turns"),
                 Next::Automatic => game.advance(&mut state, &mut dice, &mut points),
                 Next::Choice(seat) => {
                     let chosen = ask(&game, &player, &state, (seat, 0), &mut Vec::new(), &mut dice);

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wide::i16x8;
 
-use super::{Atlas, BOUGHT, EDGE_ROOM, EVENTS, Edge, Label, OUTCOMES, TURNS};
+use super::{Atlas, BOUGHT, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, Label, OUTCOMES, TURNS};
 use crate::game::Sampler;
 use crate::sim::{Played, Seed, Sheet};
 
@@ -30,6 +30,8 @@ struct Job<'a> {
     rotations: Range<u64>,
     max_turns: u32,
     sheet: &'a mut Sheet,
+    /// Which counts are being gathered.
+    bank: usize,
 }
 
 impl Atlas {
@@ -42,21 +44,33 @@ impl Atlas {
         max_turns: u32,
         sheet: &mut Sheet,
     ) -> Vec<Vec<u64>> {
-        let (mut job, mut strays) = (Job { seed, rotations, max_turns, sheet }, Vec::new());
+        let mut job = Job { seed, rotations, max_turns, sheet, bank: 0 };
+        let mut strays = Vec::new();
         let (pairs, odd) = atlases.as_chunks::<2>();
-        for pair in pairs {
-            strays.extend(job.play(pair, strays.len()));
-        }
-        for atlas in odd {
-            strays.extend(job.play(std::array::from_ref(atlas), strays.len()));
+        for bank in 0..atlases[0].labels.len() {
+            // The same games stray each time.
+            strays.clear();
+            job.bank = bank;
+            for pair in pairs {
+                strays.extend(job.play(pair, strays.len()));
+            }
+            for atlas in odd {
+                strays.extend(job.play(std::array::from_ref(atlas), strays.len()));
+            }
         }
         strays
     }
 
     /// How a game went, and its counts, if it has come to an outcome in time.
     #[inline(always)]
-    fn result(&self, edge: Edge, counts: i16x8, max_turns: u32) -> Option<(Played, [u16; 8])> {
-        let counts = (counts + i16x8::new(self.labels[edge.label()].counts)).to_array();
+    fn result(
+        &self,
+        edge: Edge,
+        counts: i16x8,
+        bank: usize,
+        max_turns: u32,
+    ) -> Option<(Played, [u16; 8])> {
+        let counts = (counts + i16x8::new(self.labels[bank][edge.label()].counts)).to_array();
         let (counts, turns) = (counts.map(i16::cast_unsigned), u32::from(counts[TURNS] as u16));
         let &outcome = self.outcomes.get(edge.onward() as usize)?;
         (turns < max_turns).then_some((Played { outcome: Some(outcome), turns }, counts))
@@ -80,10 +94,15 @@ impl Job<'_> {
                 lane.words = Xoshiro256PlusPlus::from_seed(*state);
                 (lane.counts, lane.edges, lane.strayed) = (counts, edges, false);
             }
-            run(atlases, &mut lanes, used, self.max_turns);
+            run(atlases, self.bank, &mut lanes, used, self.max_turns);
             for (game, atlas) in atlases.iter().enumerate() {
                 for (lane, rotation) in lanes[..used].iter().zip(first..) {
-                    match atlas.result(lane.edges[game], lane.counts[game], self.max_turns) {
+                    match atlas.result(
+                        lane.edges[game],
+                        lane.counts[game],
+                        self.bank,
+                        self.max_turns,
+                    ) {
                         Some(result) if !lane.strayed => {
                             self.write(rotation, first_shift + game, result)
                         }
@@ -101,6 +120,7 @@ impl Job<'_> {
         *game = played;
         let (bought, events) = counts.split_last_mut().expect("purchases have a counter");
         *bought += u64::from(counted[BOUGHT] != 0);
+        let events = &mut events[self.bank * EVENTS_IN_A_BANK..];
         for (total, &count) in events.iter_mut().zip(&counted[EVENTS..]) {
             *total += u64::from(count);
         }
@@ -112,6 +132,7 @@ impl Job<'_> {
 #[inline(never)]
 fn run<const N: usize>(
     atlases: &[Atlas; N],
+    bank: usize,
     lanes: &mut [Lane<N>; LANES],
     mut going: usize,
     max_turns: u32,
@@ -119,7 +140,7 @@ fn run<const N: usize>(
     let mut order: [u8; LANES] = std::array::from_fn(|lane| lane as u8);
     let tables = atlases.each_ref().map(|atlas| {
         let edges: &[u32; EDGE_ROOM] = atlas.edges[..].try_into().expect("it was made that long");
-        (edges, &*atlas.results, &*atlas.labels)
+        (edges, &*atlas.results, &*atlas.labels[bank])
     });
     let draw = |lane: &mut Lane<N>, half: u32| {
         for (game, (edges, results, labels)) in tables.iter().enumerate() {

@@ -10,11 +10,13 @@ mod survey;
 use crate::game::Outcome;
 use crate::solve::Column;
 
-/// The turns, the purchases of the watched item, then the game's events.
+/// The turns, the purchases of the watched item, then six of the game's events. A game with more
+/// has several banks of these, and is played once for each, on the same dice.
 type Counts = [i16; 8];
 const TURNS: usize = 0;
 const BOUGHT: usize = 1;
 const EVENTS: usize = 2;
+const EVENTS_IN_A_BANK: usize = 6;
 
 /// An edge keeps the number of its [`Label`] in this many bits.
 const LABEL_BITS: u32 = 10;
@@ -67,7 +69,8 @@ pub struct Atlas {
     edges: Column<u32>,
     /// Twice as long as is used, so that no draw can reach past its end.
     results: Box<[u8; 1 << 17]>,
-    labels: Box<[Label; 1 << LABEL_BITS]>,
+    /// For each bank of counts.
+    labels: Vec<Box<[Label; 1 << LABEL_BITS]>>,
     outcomes: Vec<Outcome>,
     /// The most random words in a game before its counts could overflow.
     max_words: u32,

@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Atlas, BOUGHT, Counts, Draw, EDGE_ROOM, EVENTS, Edge, LABEL_BITS, Label, NO_DRAW, OUTCOMES,
-    TURNS,
+    Atlas, BOUGHT, Counts, Draw, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, LABEL_BITS, Label,
+    NO_DRAW, OUTCOMES, TURNS,
 };
-use crate::game::{Event, Next, Observer, Playable, Seat, Tracer, Turn, Wanted};
+use crate::game::{
+    Event, GameType, Next, Observer, Playable, Seat, Tracer, Turn, Wanted, take_step,
+};
 use crate::solve::Column;
 use crate::strategy::{Decision, Strategy};
 
@@ -18,40 +20,40 @@ const MAX_EDGES: u64 = 3_000_000;
 const MAX_STEPS_BETWEEN_DRAWS: usize = 1000;
 
 /// Counts one edge.
-#[derive(Clone, Copy)]
 struct Counter {
-    counts: Counts,
+    banks: Vec<Counts>,
     watch: Option<(Seat, usize)>,
 }
 
-impl Counter {
-    fn add(&mut self, counter: usize, times: u32) {
-        self.counts[counter] =
-            self.counts[counter].saturating_add(i16::try_from(times).unwrap_or(i16::MAX));
-    }
+fn add(count: &mut i16, times: u32) {
+    *count = count.saturating_add(i16::try_from(times).unwrap_or(i16::MAX));
 }
 
 impl Observer for Counter {
-    fn count(&mut self, event: Event, times: u32) {
-        self.add(EVENTS + event.0, times);
+    fn count(&mut self, Event(event): Event, times: u32) {
+        add(&mut self.banks[event / EVENTS_IN_A_BANK][EVENTS + event % EVENTS_IN_A_BANK], times);
     }
 
     fn acquire(&mut self, seat: Seat, item: usize) {
-        self.add(BOUGHT, u32::from(self.watch == Some((seat, item))));
+        add(&mut self.banks[0][BOUGHT], u32::from(self.watch == Some((seat, item))));
     }
 }
 
 struct Survey<'a, G: Playable, S> {
     game: &'a G,
     players: &'a [S],
-    watch: Option<(Seat, usize)>,
+    /// Of the edge so far, and of it with the step that is being tried.
+    counts: Vec<Counts>,
+    counter: Counter,
     atlas: Atlas,
     /// The draws that still lack edges: the start of their step, its draws so far, and how many
     /// results the next draw has.
     uncharted: VecDeque<(G::State, Vec<u8>, u8)>,
     /// Where the edges of a step's first draw start, and that draw.
     by_key: FxHashMap<u64, (u32, Draw)>,
-    by_label: FxHashMap<Label, u32>,
+    by_label: FxHashMap<Vec<Label>, u32>,
+    /// The label being looked up, for each bank.
+    label: Vec<Label>,
     /// With its highest result.
     by_draw: FxHashMap<Wanted, (Draw, u8)>,
     results_used: usize,
@@ -69,29 +71,29 @@ impl Atlas {
         watch: Option<(Seat, usize)>,
         is_worth_it: impl Fn(u64) -> bool,
     ) -> Option<Self> {
-        if game.hides_information()
-            || game.keys().is_err()
-            || EVENTS + events > Counts::default().len()
-        {
+        if game.game_type() != GameType::PLAIN || game.keys().is_err() {
             return None;
         }
+        let banks = events.div_ceil(EVENTS_IN_A_BANK).max(1);
         let idle = Label { counts: Counts::default(), draw: NO_DRAW };
         let atlas = Atlas {
             start: Edge(0),
             edges: Column::Listed(Vec::new()),
             results: Box::new([0; 1 << 17]),
-            labels: Box::new([idle; 1 << LABEL_BITS]),
+            labels: vec![Box::new([idle; 1 << LABEL_BITS]); banks],
             outcomes: Vec::new(),
             max_words: 0,
         };
         let mut survey = Survey {
             game,
             players,
-            watch,
+            counts: vec![Counts::default(); banks],
+            counter: Counter { banks: Vec::new(), watch },
+            label: Vec::new(),
             atlas,
             uncharted: VecDeque::new(),
             by_key: FxHashMap::default(),
-            by_label: [(idle, 0)].into_iter().collect(),
+            by_label: [(vec![idle; banks], 0)].into_iter().collect(),
             by_draw: FxHashMap::default(),
             results_used: 1,
             edges_promised: OUTCOMES,
@@ -113,7 +115,8 @@ impl Atlas {
         survey.atlas.edges = Column::in_large_pages(EDGE_ROOM)?;
         survey.atlas.edges[..edges.len()].copy_from_slice(&edges);
 
-        let largest = survey.by_label.keys().flat_map(|label| label.counts).fold(1, i16::max);
+        let largest =
+            survey.by_label.keys().flatten().flat_map(|label| label.counts).fold(1, i16::max);
         survey.atlas.max_words = (u32::from(u16::MAX / largest as u16) - 1) / 2;
         Some(survey.atlas)
     }
@@ -122,35 +125,37 @@ impl Atlas {
 impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
     /// Plays on from `state`, with `script` as its first draws, until the next draw or the end.
     fn edge(&mut self, mut state: G::State, mut script: &[u8]) -> Option<Edge> {
-        let (game, mut counter) =
-            (self.game, Counter { counts: Counts::default(), watch: self.watch });
+        let game = self.game;
+        self.counts.fill(Counts::default());
         for _ in 0..MAX_STEPS_BETWEEN_DRAWS {
-            let (mut after, mut counted) = (state.clone(), counter);
-            let (mut dice, mut luck) = (Tracer::new(script), Tracer::new(&[]));
-            let turn = match game.next(&state) {
-                Next::Over(outcome) => {
-                    let known = self.atlas.outcomes.iter().position(|&known| known == outcome);
-                    let number = known.unwrap_or(self.atlas.outcomes.len());
-                    self.atlas.outcomes.extend(known.is_none().then_some(outcome));
-                    return self.join((number as u32, NO_DRAW), counter.counts);
-                }
-                Next::Automatic => game.advance(&mut after, &mut dice, &mut counted),
-                Next::Choice(seat) => {
-                    let decision =
-                        Decision { game, state: &state, seat, turn: 0, room: &mut self.room };
-                    let chosen = self.players[seat.index()].choose(decision, &mut luck);
-                    game.play(&mut after, chosen, &mut dice, &mut counted)
-                }
-            };
+            if let Next::Over(outcome) = game.next(&state) {
+                let known = self.atlas.outcomes.iter().position(|&known| known == outcome);
+                let number = known.unwrap_or(self.atlas.outcomes.len()) as u32;
+                self.atlas.outcomes.extend(known.is_none().then_some(outcome));
+                return self.join((number, NO_DRAW)).filter(|_| number < OUTCOMES);
+            }
+            let mut after = state.clone();
+            let mut dice = Tracer::new(script);
+            let mut luck = Tracer::new(&[]);
+            self.counter.banks.clone_from(&self.counts);
+            let turn = take_step(game, &mut after, &mut dice, &mut self.counter, |_, seat, _| {
+                let decision =
+                    Decision { game, state: &state, seat, turn: 0, room: &mut self.room };
+                self.players[seat.index()].choose(decision, &mut luck)
+            });
             if luck.wanted.is_some() {
                 return None;
             }
             if let Some(wanted) = dice.wanted {
                 let onward = self.reach_draw(state, script, wanted)?;
-                return self.join(onward, counter.counts);
+                return self.join(onward);
             }
-            counted.add(TURNS, u32::from(turn == Turn::Ends));
-            (state, counter, script) = (after, counted, &[]);
+            std::mem::swap(&mut self.counts, &mut self.counter.banks);
+            for bank in &mut self.counts {
+                add(&mut bank[TURNS], u32::from(turn == Turn::Ends));
+            }
+            state = after;
+            script = &[];
         }
         None
     }
@@ -184,10 +189,19 @@ impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
     }
 
     /// `None` if there are too many labels, or a count was too large to keep.
-    fn join(&mut self, (onward, draw): (u32, Draw), counts: Counts) -> Option<Edge> {
-        let (label, next) = (Label { counts, draw }, self.by_label.len() as u32);
-        let number = *self.by_label.entry(label).or_insert(next);
-        *self.atlas.labels.get_mut(number as usize)? = label;
-        (!counts.contains(&i16::MAX)).then_some(Edge(onward << LABEL_BITS | number))
+    fn join(&mut self, (onward, draw): (u32, Draw)) -> Option<Edge> {
+        self.label.clear();
+        self.label.extend(self.counts.iter().map(|&counts| Label { counts, draw }));
+        if let Some(number) = self.by_label.get(&self.label) {
+            return Some(Edge(onward << LABEL_BITS | number));
+        } else if self.counts.as_flattened().contains(&i16::MAX) {
+            return None;
+        }
+        let number = self.by_label.len();
+        for (labels, &label) in self.atlas.labels.iter_mut().zip(&self.label) {
+            *labels.get_mut(number)? = label;
+        }
+        self.by_label.insert(self.label.clone(), number as u32);
+        Some(Edge(onward << LABEL_BITS | number as u32))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::game::{Next, Observer, Playable, Turn};
+use crate::game::{Observer, Playable, Turn, take_step};
 use crate::input::source::printable;
 use crate::sim::seeds::Streams;
 use crate::sim::{Played, Sums, ask};
@@ -60,34 +60,32 @@ impl Choices {
         let (mut forced_turns, mut had_a_choice) = (0, false);
         let mut kinds: BTreeMap<String, [u64; 3]> = BTreeMap::new();
         let played = loop {
-            let next = game.next(&state);
-            if let Some(played) = Played::at(next, turns, max_turns) {
+            if let Some(played) = Played::at(game.next(&state), turns, max_turns) {
                 break played;
             }
-            let turn = if let Next::Choice(seat) = next {
-                let luck = &mut streams.luck[seat.index()];
-                let chosen =
-                    ask(game, &players[seat.index()], &state, (seat, turns), &mut room, luck);
-                room.clear();
-                game.moves(&state, &mut room);
-                had_a_choice |= room.len() > 1;
-                self.decisions += u64::from(room.len() > 1);
-                let mut offers: Vec<String> =
-                    room.iter().map(|&each| kind(game, &state, each)).collect();
-                offers.sort_unstable();
-                let made_kind = kind(game, &state, chosen);
-                for alike in
-                    offers.chunk_by(|a, b| a == b).filter(|alike| alike.len() < offers.len())
-                {
-                    let [offered, made, by_chance] = kinds.entry(alike[0].clone()).or_default();
-                    *offered += 1;
-                    *made += u64::from(alike[0] == made_kind);
-                    *by_chance += Usage::WHOLE * alike.len() as u64 / offers.len() as u64;
-                }
-                game.play(&mut state, chosen, &mut streams.dice, observer)
-            } else {
-                game.advance(&mut state, &mut streams.dice, observer)
-            };
+            let turn =
+                take_step(game, &mut state, &mut streams.dice, observer, |state, seat, _| {
+                    let luck = &mut streams.luck[seat.index()];
+                    let chosen =
+                        ask(game, &players[seat.index()], state, (seat, turns), &mut room, luck);
+                    room.clear();
+                    game.moves(state, seat, &mut room);
+                    had_a_choice |= room.len() > 1;
+                    self.decisions += u64::from(room.len() > 1);
+                    let mut offers: Vec<String> =
+                        room.iter().map(|&each| kind(game, state, each)).collect();
+                    offers.sort_unstable();
+                    let made_kind = kind(game, state, chosen);
+                    for alike in
+                        offers.chunk_by(|a, b| a == b).filter(|alike| alike.len() < offers.len())
+                    {
+                        let [offered, made, by_chance] = kinds.entry(alike[0].clone()).or_default();
+                        *offered += 1;
+                        *made += u64::from(alike[0] == made_kind);
+                        *by_chance += Usage::WHOLE * alike.len() as u64 / offers.len() as u64;
+                    }
+                    chosen
+                });
             if turn == Turn::Ends {
                 turns += 1;
                 forced_turns += u64::from(!std::mem::take(&mut had_a_choice));
