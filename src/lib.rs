@@ -7,6 +7,7 @@
 mod catalogue;
 mod cli;
 pub mod custom;
+mod engine;
 mod error;
 mod executor;
 mod explain;
@@ -16,15 +17,14 @@ mod games;
 mod input;
 mod interrupt;
 mod measure;
+mod players;
 mod report;
 mod request;
 mod scenario;
 mod script;
-mod sim;
 mod solve;
 mod stats;
 mod stored;
-mod strategy;
 mod study;
 #[cfg(test)]
 mod testing;

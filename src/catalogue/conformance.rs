@@ -1,9 +1,10 @@
 //! The suite that every game passes, built in or scripted.
 
-use super::{Entry, Table, Variant};
+use super::{Entry, Variant};
+use crate::engine::Table;
+use crate::engine::{Rotation, Seed, Sheet};
 use crate::error::{Error, Result};
 use crate::game::{Chance, Kind, OptionSpec, Sampler, Settings, Value};
-use crate::sim::{Rotation, Seed, Sheet};
 
 /// Checks each step of one game, and that the engine's own loop then plays the very same game.
 pub fn examine(table: &dyn Table, rotation: Rotation, game: u64) -> Result<()> {

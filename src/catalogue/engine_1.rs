@@ -4,11 +4,11 @@
 //! those are cannot be read from a script, so some games are played both ways and compared.
 
 use super::{Catalogue, Mind, Variant};
+use crate::engine::{Ledger, Seed};
 use crate::error::Result;
 use crate::failure::caught;
 use crate::interrupt::Interrupt;
 use crate::script::Outside;
-use crate::sim::{Ledger, Seed};
 use crate::solve::Limits;
 
 /// The games that are compared: this part of the usual number, within these limits.

@@ -1,18 +1,19 @@
 //! One game in the catalogue, with its type erased.
 
 use super::policies::Policies;
-use super::table::{Seated, Table};
+use super::seating::matchup;
 use super::{Mind, Player, Variant};
+use crate::engine::Seed;
+use crate::engine::Table;
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::{GameSpec, GameType, Rulebook, Settings, Sitter, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
+use crate::players::{Appetite, Playbook, StrategySpec};
 use crate::script::{Outside, is_script};
-use crate::sim::Seed;
 use crate::solve::Limits;
-use crate::strategy::{Appetite, Playbook, StrategySpec};
 
 /// Limits that an exact method put on options which the user had left unlimited.
 pub type Bounds = Vec<(&'static str, u32)>;
@@ -70,9 +71,7 @@ impl Entry {
             seats: Box::new(seats),
             bounds: |_, _| Bounds::new(),
             keys: Box::new(move |rules, sitters| for_keys(rules, sitters).keys()),
-            seater: Box::new(move |entry, variant, limits| {
-                Ok(Box::new(Seated::new(entry, variant, &build, limits)?))
-            }),
+            seater: Box::new(move |entry, variant, limits| matchup(entry, variant, &build, limits)),
         }
     }
 

@@ -6,10 +6,8 @@ mod engine_1;
 mod entry;
 mod player;
 mod policies;
-mod referee;
 mod scripts;
 mod seating;
-mod table;
 #[cfg(test)]
 pub mod tests;
 mod variant;
@@ -17,7 +15,6 @@ mod variant;
 pub use change::Change;
 pub use entry::{Bounds, Entry};
 pub use player::{Mind, Player, general_players};
-pub use table::Table;
 pub use variant::Variant;
 
 use std::path::Path;

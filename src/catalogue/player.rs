@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, Settings, Sitter, Value};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::input::{names, numbers, quoting};
-use crate::script::{self, Outside, PolicyFile, Program, is_script};
-use crate::strategy::{StrategySpec, mcts};
+use crate::players::{Program, StrategySpec, mcts};
+use crate::script::{self, Outside, PolicyFile, is_script};
 
 const BOT: &str = "bot";
 /// The parameters of a bot that are free text: its command, and where that runs.

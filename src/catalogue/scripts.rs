@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Entry, conformance};
+use crate::engine::Seed;
 use crate::error::Result;
 use crate::failure::caught;
 use crate::game::Value;
@@ -11,7 +12,6 @@ use crate::input::numbers::round_down;
 use crate::input::surroundings::Surroundings;
 use crate::interrupt::{Interrupt, unless_overdue};
 use crate::script::{self, Script, Scripted};
-use crate::sim::Seed;
 use crate::solve::Limits;
 
 /// About how much [`work`] takes a second or two.

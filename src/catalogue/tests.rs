@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::conformance::{examine, rule_sets, tables};
-use super::seating::Seating;
+use super::seating;
+use crate::engine::Seating;
+use crate::engine::{Seed, Sheet, Tally};
 use crate::game::{Rulebook, Value};
 use crate::interrupt::Interrupt;
-use crate::sim::{Seed, Sheet, Tally};
 use crate::solve::Limits;
 use crate::testing::{self, Wager, assert_near};
 
@@ -107,8 +108,9 @@ fn seatings_that_the_rules_cannot_tell_apart_are_solved_once() {
     let entry = catalogue.game("wager").unwrap();
     let variant = |players: [&str; 2]| entry.variant(entry.spec.defaults(), &players, "").unwrap();
     let (buyer, banned) = (["optimal", "optimal:ban=die"], ["optimal:ban=die", "optimal"]);
-    let seatings = [["optimal"; 2], ["optimal", "random"], buyer, banned]
-        .map(|players| Seating::all(entry, &variant(players), &Wager::new, &limits()).unwrap());
+    let seatings = [["optimal"; 2], ["optimal", "random"], buyer, banned].map(|players| {
+        seating::seatings(entry, &variant(players), &Wager::new, &limits()).unwrap()
+    });
     let policies = seatings.iter().flatten().flat_map(Seating::policies).map(std::ptr::from_ref);
     // Nobody is banned, or the first seat is, or the second.
     assert_eq!(policies.collect::<HashSet<_>>().len(), 3);

@@ -1,8 +1,8 @@
 //! One way of playing a game, as plain data.
 
 use super::Player;
+use crate::engine::Rotation;
 use crate::game::Settings;
-use crate::sim::Rotation;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Variant {

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::flags::{RuleFlags, SeedFlags};
 use crate::catalogue::{Catalogue, Mind, Variant};
+use crate::engine::{Question, Sitting};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::explain::words;
@@ -13,7 +14,6 @@ use crate::game::Seat;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::request::Kind;
-use crate::sim::{Question, Sitting};
 use crate::study::exact;
 
 /// No valid answer is this long.

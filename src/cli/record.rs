@@ -1,9 +1,9 @@
 //! Plays a run's games again, to write a row for each.
 
+use crate::engine::Ledger;
 use crate::error::Result;
 use crate::executor::{Counted, Executor};
 use crate::report::{Record, RecordLayout};
-use crate::sim::Ledger;
 use crate::stored::{Draft, cannot_write};
 
 /// Scores are written as integers. If some game's are not, the file is begun again with decimals.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::interrupt::{Interrupt, declare_overdue};
-use crate::script::stop_all_bots;
+use crate::players::stop_all_bots;
 
 const INTERRUPTED: i32 = 130;
 

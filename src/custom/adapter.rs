@@ -14,7 +14,7 @@ use crate::game::{
     Observer, Outcome, Register, Scores, Seat, Settings, Sides, Sitter, SolverHints, Turn,
     Unobserved, Viewer, scores_of,
 };
-use crate::strategy::{Decision, Playbook, Strategy};
+use crate::players::{Decision, Playbook, Strategy};
 
 /// The built-in games, and this one.
 pub fn catalogue<R: Rules>() -> Catalogue {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 #[cfg(doc)]
 use super::Rules;
 use crate::game::{EventSpec, GameSpec, GameType, ItemSpec, MAX_SEATS, OptionSpec, Sides};
-use crate::strategy::StrategySpec;
+use crate::players::StrategySpec;
 
 /// What a game says about itself.
 ///

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::order::Written;
+use super::spec::Written;
 use crate::catalogue::{Catalogue, Variant};
 use crate::error::{Error, Result};
 use crate::input::names::quote;

@@ -3,11 +3,11 @@
 mod cluster;
 mod engines;
 mod journal;
-mod order;
 mod progress;
 mod record;
 mod shard;
 mod solver;
+mod spec;
 mod stamp;
 #[cfg(test)]
 mod tests;
@@ -19,19 +19,20 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::catalogue::{Catalogue, Entry, Table, Variant};
+use crate::catalogue::{Catalogue, Entry, Variant};
+use crate::engine::Table;
+use crate::engine::inspection::Lens;
+use crate::engine::{Joint, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::interrupt::Interrupt;
-use crate::sim::inspection::Lens;
-use crate::sim::{Joint, Seed, Tally};
 use crate::solve::Limits;
 pub use cluster::{Cluster, Job, Slurm};
 pub use journal::Journal;
-use order::Order;
 pub use progress::{Progress, Silent};
 pub use record::Counted;
 pub use shard::{Shard, gather};
 pub use solver::Solver;
+use spec::Order;
 pub use stamp::Stamp;
 use threads::Tables;
 pub use work::Work;

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::Executor;
 use crate::catalogue::Variant;
+use crate::engine::{Ledger, Seed};
 use crate::error::Result;
-use crate::sim::{Ledger, Seed};
 
 /// Games in memory at once. It is fixed, so that a file's bytes do not depend on the machine.
 const PAGE: u64 = 100_000;

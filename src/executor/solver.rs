@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::journal::Journal;
-use super::order::Written;
+use super::spec::Written;
 use super::work::Work;
 use super::{Executor, Progress};
 use crate::catalogue::{Entry, Variant};

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Batch, Executor};
-use crate::catalogue::{Table, Variant};
+use crate::catalogue::Variant;
+use crate::engine::Table;
+use crate::engine::inspection::Lens;
+use crate::engine::{Joint, Scratch};
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
-use crate::sim::inspection::Lens;
-use crate::sim::{Joint, Scratch};
 
 /// The most rotations on a sheet: few enough to stay in the cache.
 const MAX_SHEET: u64 = 512;

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::order::{Order, Written};
+use super::spec::{Order, Written};
+use crate::engine::Joint;
 use crate::error::Result;
-use crate::sim::Joint;
 use crate::solve::{Cap, Forecast};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

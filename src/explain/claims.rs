@@ -8,7 +8,7 @@ use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
 use crate::game::{Claim, Expected};
 use crate::measure::data::{Data, Place};
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::claims::{
     ClaimOutcome, ClaimTrial, ClaimVerdict, Claims, ClaimsResult, TestedClaim,
 };

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::findings::Table;
 use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, general_players};
+use crate::engine::Question;
 use crate::error::Result;
 use crate::game::{OptionSpec, Role};
 use crate::input::names;
-use crate::sim::Question;
-use crate::strategy::StrategySpec;
+use crate::players::StrategySpec;
 use crate::study::games::{Games, GamesResult};
 
 impl Explain for Games {

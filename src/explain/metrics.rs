@@ -14,7 +14,7 @@ impl Metric {
     }
 }
 
-impl measure::metric::Metric {
+impl measure::paired::Metric {
     /// As it reads in a sentence.
     pub fn title(self, spec: &GameSpec) -> String {
         match self {

@@ -6,7 +6,7 @@ use crate::catalogue::Change;
 use crate::explain::findings::{Findings, Table};
 use crate::explain::words;
 use crate::measure::data::{Place, READINGS};
-use crate::measure::metric::Effect;
+use crate::measure::paired::Effect;
 use crate::stats::Estimate;
 use crate::study::readings::{ReadingTrial, Readings, Statement, Support};
 

@@ -3,13 +3,13 @@
 use super::readings::{self, StatementWording};
 use super::{Explain, Findings, exact, summary, words};
 use crate::catalogue::{Catalogue, Entry};
+use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Counted;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, Notable, Numbered};
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::measure::sample::Sample;
-use crate::sim::Measure;
 use crate::study::Effort;
 use crate::study::run::{Run, RunResult, SampledVariant, SeatOrPlayer, ShareEdge};
 

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::{Explain, Findings, words};
 use crate::catalogue::Catalogue;
+use crate::engine::Seed;
 use crate::error::Result;
 use crate::game::GameSpec;
-use crate::sim::Seed;
 use crate::study::test::{Test, TestResult};
 
 /// The sentences give this many problems. The JSON has all of them.

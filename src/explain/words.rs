@@ -1,12 +1,12 @@
 //! Phrases that the studies share.
 
 use crate::catalogue::Entry;
+use crate::engine::Played;
 use crate::explain::Findings;
 use crate::game::Settings;
 pub use crate::input::names::{listed, some_of};
 use crate::input::numbers::grouped;
 use crate::measure::ORDINALS;
-use crate::sim::Played;
 use crate::stats::Estimate;
 
 pub fn seat(index: usize) -> String {

@@ -4,9 +4,9 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::catalogue::{Bounds, Variant};
+use crate::engine::{Measure, Seed};
 use crate::game::{GameSpec, Outcome, Seat, Settings};
 use crate::measure::sample::Sample;
-use crate::sim::{Measure, Seed};
 use crate::solve::Forecast;
 use crate::stats::Estimate;
 
@@ -132,7 +132,7 @@ fn reached(lengths: &[(u32, f64)], weight: f64) -> Option<u32> {
 impl Figures {
     /// The largest distance of a seat's share from the even share.
     pub fn unfairness(&self) -> Option<Estimate> {
-        super::metric::Metric::unfairness(self.seats.iter().map(|seat| seat.share))
+        super::paired::Metric::unfairness(self.seats.iter().map(|seat| seat.share))
     }
 
     pub fn sampled(

@@ -2,7 +2,7 @@
 
 use crate::catalogue::Variant;
 use crate::measure::figures::{Figures, Standing};
-use crate::measure::metric::SMALL_EDGE;
+use crate::measure::paired::SMALL_EDGE;
 use crate::stats::Estimate;
 
 pub enum Lead {

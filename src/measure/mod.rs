@@ -3,12 +3,12 @@
 pub mod bounds;
 pub mod data;
 pub mod figures;
-mod keyed;
 pub mod lead;
-pub mod metric;
+mod metric;
+pub mod paired;
 pub mod sample;
 mod text_keys;
 pub mod unfinished;
 
-pub use keyed::{Metric, ORDINALS, Unit};
+pub use metric::{Metric, ORDINALS, Unit};
 pub use unfinished::MANY_UNFINISHED;

@@ -1,7 +1,7 @@
 //! The estimates that a tally supports.
 
+use crate::engine::{Measure, Sums, Tally};
 use crate::game::Outcome;
-use crate::sim::{Measure, Sums, Tally};
 use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
 
 /// Games played at one table.

@@ -10,13 +10,13 @@ use polars_io::SerWriter;
 use polars_io::prelude::{CsvWriter, ParquetWriter};
 
 use crate::catalogue::Variant;
+use crate::engine::{Ledger, Seed};
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Outcome, Seat};
 use crate::input::names::quote;
 use crate::input::surroundings::Surroundings;
 use crate::measure::Metric;
 use crate::measure::data::Data;
-use crate::sim::{Ledger, Seed};
 use crate::stats::Estimate;
 use crate::stored::{Draft, cannot_write};
 

@@ -3,7 +3,7 @@
 use super::Kind;
 use crate::game::GameSpec;
 use crate::measure::data::{FLAWS, of_a_table};
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::{audit, tune};
 
 /// Every metric that a kind of study can give.

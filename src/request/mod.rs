@@ -12,11 +12,11 @@ pub mod tune;
 mod worth;
 
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
+use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::game::Settings;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-use crate::sim::Seed;
 use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling};
 pub use kind::Kind;

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::{EventSpec, GameSpec, ItemSpec, Kind, MAX_SEATS, OptionSpec, Role, Value};
 use crate::input::names::{self, quote};
 use crate::input::source::printable;
-use crate::strategy::StrategySpec;
+use crate::players::StrategySpec;
 
 const GAME: [&str; 13] = [
     "about",

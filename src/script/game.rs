@@ -21,7 +21,7 @@ use crate::game::{
 };
 use crate::input::source::printable;
 use crate::interrupt::leave_if_overdue;
-use crate::strategy::{Decision, Playbook, Strategy};
+use crate::players::{Decision, Playbook, Strategy};
 
 /// As in the driver.
 const MAX_STEPS_IN_A_TURN: u32 = 100_000;

@@ -1,16 +1,14 @@
-//! Games and strategies in Luau, and bots in other processes.
+//! Games and strategies in Luau.
 
-mod bot;
-mod briefing;
 mod cards;
 mod code;
 mod declaration;
 mod digest;
+mod external;
 mod game;
 mod instrument;
 mod limits;
 mod machine;
-mod outsider;
 mod per_thread;
 mod piles;
 mod policy;
@@ -23,9 +21,8 @@ mod values;
 
 use std::path::Path;
 
-pub use bot::{Program, stop_all_bots};
+pub use external::{Outside, Outsider};
 pub use game::Scripted;
-pub use outsider::{Outside, Outsider};
 pub use policy::PolicyFile;
 pub use read::Script;
 pub use starters::{DEFINITIONS, GAME_STARTER, STRATEGY_STARTER};

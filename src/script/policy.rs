@@ -5,7 +5,6 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Value};
 use serde_json::{Map, Value as Json};
 
-use super::briefing::Briefing;
 use super::code::Code;
 use super::declaration::Part;
 use super::read::declare;
@@ -14,6 +13,7 @@ use super::values::{FUNCTION, graph_to_luau, to_json, to_luau, to_strict};
 use crate::error::{Error, Result};
 use crate::game::{Graph, OptionSpec, Viewer};
 use crate::input::surroundings::Surroundings;
+use crate::players::Briefing;
 
 #[derive(Debug)]
 pub struct PolicyFile {

@@ -8,7 +8,7 @@ use super::values::to_json;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Register, Settings};
 use crate::input::surroundings::Surroundings;
-use crate::strategy::StrategySpec;
+use crate::players::StrategySpec;
 use mlua::Value;
 use serde_json::Value as Json;
 use std::path::Path;

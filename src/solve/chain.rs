@@ -7,7 +7,7 @@ use super::table::Slots;
 use super::{Limits, Numbering, Position};
 use crate::error::Result;
 use crate::game::{Enumerator, Event, Next, Observer, Outcome, Playable, Seat, Turn, take_step};
-use crate::strategy::{Decision, Strategy};
+use crate::players::{Decision, Strategy};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Edge(u32);

@@ -7,7 +7,7 @@ use super::table::Column;
 use super::{Limits, Numbering, keys_of};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Playable, Seat};
-use crate::strategy::Strategy;
+use crate::players::Strategy;
 
 /// Probability below this is not carried further.
 const DUST: f64 = 1e-15;

@@ -5,8 +5,8 @@
 
 mod chain;
 mod cycle;
-mod descent;
 mod forecast;
+mod induction;
 mod policy;
 mod search;
 mod table;

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::cycle::Aim;
-use super::descent::{descend, turned};
+use super::induction::{descend, turned};
 use super::search::{Goal, Role, Solution, search};
 use super::table::{Column, Slots};
 use super::values::{Entry, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
 use crate::error::{Error, Kind, Result};
 use crate::game::{Chance, Outcome, Playable, Seat};
-use crate::strategy::{Decision, Strategy};
+use crate::players::{Decision, Strategy};
 
 /// The weight of a game that lasts `max_turns`, in the bound on late results.
 const WEIGHT_AT_CAP: f64 = 1e14;

@@ -9,7 +9,7 @@ use super::values::{Entry, Values};
 use super::{Limits, Numbering, Policy, Position};
 use crate::error::{Error, Result};
 use crate::game::{Enumerator, Next, Outcome, Playable, Turn, Unobserved};
-use crate::strategy::{Decision, Strategy};
+use crate::players::{Decision, Strategy};
 
 /// Who decides for a seat.
 pub enum Role<'a, S> {

@@ -8,7 +8,7 @@ use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Claim, Expected, Settings};
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::stats::Estimate;
 
 /// By default each other reading gets the usual games divided by this.

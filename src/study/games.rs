@@ -2,11 +2,11 @@
 
 use super::Study;
 use crate::catalogue::Entry;
+use crate::engine::{Question, Seed};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::failure::caught;
 use crate::game::Seat;
-use crate::sim::{Question, Seed};
 
 pub struct Games {
     /// The game to describe in full. With none, all games are listed in brief.

@@ -3,7 +3,7 @@
 use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Kind, Result};
 use crate::game::{OptionSpec, Settings};
-use crate::measure::metric::Effect;
+use crate::measure::paired::Effect;
 use crate::stats::Estimate;
 
 /// The values of a figure that is above 0.

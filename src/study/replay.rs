@@ -2,11 +2,11 @@
 
 use super::{Study, exact};
 use crate::catalogue::{Bounds, Variant};
+use crate::engine::{Played, Seed};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
 use crate::game::Picture;
-use crate::sim::{Played, Seed};
 
 pub struct Replay {
     pub variant: Variant,

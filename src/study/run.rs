@@ -3,13 +3,13 @@
 use super::readings::{self, Readings, Statement};
 use super::{Sampling, Study, exact};
 use crate::catalogue::Variant;
+use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::measure::figures::{Figures, Standing};
 use crate::measure::lead;
-use crate::measure::metric::{Effect, SMALL_EDGE};
+use crate::measure::paired::{Effect, SMALL_EDGE};
 use crate::measure::sample::Sample;
-use crate::sim::Measure;
 use crate::solve::Cap;
 use crate::stats::Estimate;
 

@@ -1,10 +1,10 @@
 //! How many games to play.
 
 use crate::catalogue::Variant;
+use crate::engine::{Joint, Measure, Pair, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::measure::sample::Sample;
-use crate::sim::{Joint, Measure, Pair, Seed, Tally};
 use crate::stats::{Confidence, Estimate};
 
 pub const MAX_GAMES: u64 = 1_000_000_000_000;

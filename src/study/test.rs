@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Study;
 use crate::catalogue::{Variant, conformance};
+use crate::engine::{Measure, Seed, Sheet, Tally};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
-use crate::sim::{Measure, Seed, Sheet, Tally};
 
 /// The games that are checked at each table under the default rules.
 const DEFAULT_RULES_GAMES: u64 = 20;

@@ -2,7 +2,7 @@
 //! the player has two guesses in a row at which. With `covered`, they cannot see it.
 
 use crate::game::*;
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 pub struct Darts {
     covered: bool,

@@ -1,7 +1,7 @@
 //! Chutes and Ladders: no decisions, one or two seats, and positions that come round again.
 
 use crate::game::*;
-use crate::strategy::{Playbook, Random};
+use crate::players::{Playbook, Random};
 
 #[rustfmt::skip]
 const JUMPS: [(u8, u8); 19] = [

@@ -1,11 +1,11 @@
 //! What the tests share: small games with known answers, and a short way to ask about them.
 
 mod darts;
-mod desk;
 mod fuzz;
 mod ladders;
 mod nim;
 mod planted;
+mod test_dir;
 mod wager;
 
 use proptest::test_runner::{Config, RngSeed};
@@ -15,7 +15,7 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::explain::Findings;
 use crate::game::{GameSpec, OptionSpec};
-pub use desk::Desk;
+pub use test_dir::Desk;
 pub use wager::Wager;
 
 /// Property tests try the same cases on every run.

@@ -2,7 +2,7 @@
 //! There is no chance, and with `passing` play can go on for ever.
 
 use crate::game::*;
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 pub struct Nim {
     heap: u32,

@@ -4,7 +4,7 @@ use crate::game::{
     Chance, Determinize, Event, EventSpec, Game, GameSpec, ItemSpec, Narration, Next, Observer,
     OptionSpec, Outcome, Rulebook, Seat, Settings, Sitter, SolverHints, Turn,
 };
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 const GOAL: u32 = 56;
 const FLAWS: [&str; 9] =

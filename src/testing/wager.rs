@@ -2,7 +2,7 @@
 //! Against one who may not, buying at price `c` wins (6.5 − c) / 6.
 
 use crate::game::*;
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 pub struct Wager {
     cost: i32,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
-use crate::executor::order::Order;
+use crate::executor::spec::Order;
 use crate::executor::work::length;
 use crate::executor::{Executor, Journal, Plan, Progress, Stamp};
 use crate::input::names::quote;

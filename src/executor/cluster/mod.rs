@@ -9,10 +9,10 @@ mod watch;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::order::Order;
+use super::spec::Order;
 use super::{Executor, Journal};
+use crate::engine::Joint;
 use crate::error::Result;
-use crate::sim::Joint;
 use crate::stored::{Draft, cannot_write};
 pub use job::Job;
 pub use slurm::Slurm;

@@ -9,13 +9,13 @@ use super::job::{Job, file_of};
 use super::slurm::{self, GoOn, Id};
 use super::status::Status;
 use super::throttle::Throttle;
+use crate::engine::Joint;
 use crate::error::{Error, Kind, Result};
 use crate::executor::work::{Piece, length};
 use crate::executor::{Executor, Journal};
 use crate::input::names::shortened;
 use crate::input::source::margined;
 use crate::interrupt::unless_overdue;
-use crate::sim::Joint;
 
 /// How often a task may fail in all.
 const TRIES: u32 = 4;

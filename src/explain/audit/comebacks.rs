@@ -1,9 +1,9 @@
 //! Runaway leaders and comebacks, and the winner's chance through a few typical games.
 
 use super::wording::{AuditContext, Wording};
+use crate::engine::inspection::{CLEAR_LEAD, Course, Courses, SURE};
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{Findings, words};
-use crate::sim::inspection::{CLEAR_LEAD, Course, Courses, SURE};
 use crate::stats::Estimate;
 use crate::study::audit::comebacks::Comebacks;
 

@@ -6,7 +6,7 @@ use crate::explain::chart::{Chart, Plot};
 use crate::explain::findings::Table;
 use crate::explain::{Findings, summary, words};
 use crate::input::names::for_shell;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::audit::options::{NudgedOption, OptionRanking, Sensitivity};
 
 const OPTIONS_IN_CHART: usize = 15;

@@ -4,7 +4,7 @@ use super::name;
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{summary, words};
 use crate::game::Value;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::compare::{Axis, Compare, Comparison};
 
 /// A chart of differences has a row for each variant, up to this many.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::catalogue::Change;
 use crate::measure::data::{Data, Place};
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::compare::{ComparedVariant, Comparison};
 
 /// `level` is the level of play, if there are several.

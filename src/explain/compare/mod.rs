@@ -12,7 +12,7 @@ use super::{Explain, Findings, exact, summary, words};
 use crate::catalogue::{Catalogue, Change};
 use crate::error::Result;
 use crate::measure::data::Place;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::compare::verdict::JudgedComparison;
 use crate::study::compare::{Compare, CompareResult, CompareStatement, Comparison};
 

@@ -3,7 +3,7 @@
 use super::name;
 use crate::explain::{summary, words};
 use crate::input::numbers::grouped;
-use crate::measure::metric::{Effect, Metric};
+use crate::measure::paired::{Effect, Metric};
 use crate::stats::Estimate;
 use crate::study::compare::verdict::{
     Contribution, FairnessGap, FairnessVerdict, FigureRange, JudgedComparison, UnfinishedGames,

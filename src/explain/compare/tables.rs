@@ -4,7 +4,7 @@ use super::name;
 use crate::catalogue::Change;
 use crate::explain::findings::Table;
 use crate::explain::words;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::study::compare::{Comparison, FEW};
 
 /// Events get a column for each variant, up to this many.

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{place_name, player_name};
+use crate::engine::{Measure, Seed};
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::bounds_json;
-use crate::sim::{Measure, Seed};
 use crate::study::tournament::{Pairing, PlayedTournament};
 
 pub fn data(played: &PlayedTournament) -> Data {

@@ -1,9 +1,9 @@
 //! A tournament's verdict, put into sentences.
 
 use super::{place_name, player_name, tables};
+use crate::engine::{Measure, Seed};
 use crate::explain::words;
 use crate::input::numbers::grouped;
-use crate::sim::{Measure, Seed};
 use crate::stats::Estimate;
 use crate::study::tournament::verdict::{BestStrategy, Certainty};
 use crate::study::tournament::{Pairing, PlayedTournament};

@@ -10,10 +10,10 @@ use super::findings::Table;
 use super::readings::{self, StatementWording};
 use super::{Explain, Findings, summary, words};
 use crate::catalogue::Catalogue;
+use crate::engine::Seed;
 use crate::error::Result;
 use crate::game::{ItemSpec, Settings};
 use crate::measure::data::{Data, Place};
-use crate::sim::Seed;
 use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
 
 #[derive(Serialize)]

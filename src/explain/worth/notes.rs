@@ -1,9 +1,9 @@
 //! What the answer of `worth` rests on.
 
 use super::band_starts;
+use crate::engine::Seed;
 use crate::explain::{exact, words};
 use crate::input::numbers::grouped;
-use crate::sim::Seed;
 use crate::study::worth::{CurveMethod, PricePoint, TOLERANCE, Worth, WorthCurve, WorthResult};
 
 pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 mod investor;
 mod key;
-mod lots;
+mod layers;
 mod odds;
 mod spec;
 mod strategies;

@@ -3,7 +3,7 @@
 use super::investor::Investor;
 use super::{Accumulation, Move, Phase, State};
 use crate::game::{Chance, OptionSpec, Settings};
-use crate::strategy::{Appetite, Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Appetite, Decision, Playbook, Strategy, StrategySpec};
 
 /// Each of these picks a die to save for, and buys it as soon as it can.
 #[derive(Debug, Clone, Copy)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Boxer, Left, State, Totals};
 use crate::game::{Chance, Settings};
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Splitter {

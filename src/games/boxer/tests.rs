@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::catalogue::tests::sampled_agrees_with_enumerated;
 use crate::game::{Sampler, Unobserved};
-use crate::strategy::{Decision, Playbook, Strategy};
+use crate::players::{Decision, Playbook, Strategy};
 use crate::testing::{assert_exact, assert_near, assert_says, json, refusal, text};
 
 fn game(changes: &[&str]) -> Boxer {

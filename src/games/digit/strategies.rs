@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::block::{Block, Number, thirds};
 use super::{Digit, Scoring};
 use crate::game::{Chance, Settings};
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 pub enum Speaker {
     Greedy,

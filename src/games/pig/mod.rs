@@ -7,7 +7,7 @@ use crate::game::{
     Chance, Determinize, Event, EventSpec, Game, GameSpec, Narration, Next, Observer, OptionSpec,
     Outcome, Rulebook, Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
 };
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 const ROLL: Event = Event(0);
 const BUST: Event = Event(1);

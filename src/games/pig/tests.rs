@@ -1,5 +1,5 @@
 use crate::catalogue::tests::sampled_agrees_with_enumerated;
-use crate::sim::{Measure, Seed, Sheet, Tally};
+use crate::engine::{Measure, Seed, Sheet, Tally};
 use crate::testing::{assert_exact, assert_near, json};
 
 #[test]

@@ -6,7 +6,7 @@ use super::offers::{Move, PLACES};
 use super::table::{Model, Piece, Slot, Spot, Spots, Table};
 use super::{Phase, Polarity, State};
 use crate::game::{Chance, OptionSpec, Seat, Settings};
-use crate::strategy::{Decision, Playbook, Strategy, StrategySpec};
+use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
 /// A builder converts only if the risk is below this.
 const SAFE_CONVERSION: f32 = 0.5;

@@ -3,7 +3,7 @@ use proptest::sample::{select, subsequence};
 
 use super::*;
 use crate::game::{Event, Sampler};
-use crate::strategy::{Decision, Playbook, Random, Strategy};
+use crate::players::{Decision, Playbook, Random, Strategy};
 use crate::testing::{assert_says, json, text, value};
 
 /// The events of one turn, in order.

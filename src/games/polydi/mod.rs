@@ -11,7 +11,7 @@ use crate::game::{
     Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
     Seat, Seats, Settings, Sitter, SolverHints, Turn, scores_of,
 };
-use crate::strategy::{Playbook, Random};
+use crate::players::{Playbook, Random};
 use spec::{CAGED, DUEL, FREED, KNOCKED_OUT, MATCH, ROUND, SYMBOL, TIE_BREAK};
 
 /// As many as the rules seat.

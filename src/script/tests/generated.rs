@@ -6,13 +6,13 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::catalogue::conformance::examine;
+use crate::engine::{Seed, Sheet, Tally, ask};
 use crate::game::{Chance, Die, Event, Faces, Game, Next, Observer, Roll, Seat, Settings, Sitter};
 use crate::input::surroundings::Surroundings;
 use crate::interrupt::Interrupt;
+use crate::players::Playbook;
 use crate::script::{Script, Scripted};
-use crate::sim::{Seed, Sheet, Tally, ask};
 use crate::solve::Limits;
-use crate::strategy::Playbook;
 use crate::testing::{self, Desk, seeded, value};
 
 /// Each changes the state `s` in a way that a copy, a key or a loop could get wrong.

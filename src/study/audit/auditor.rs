@@ -9,14 +9,14 @@ use super::finding::ExampleGame;
 use super::level::{PlayLevel, Strength};
 use super::{Audit, CHECKS};
 use crate::catalogue::{Entry, Player, Variant};
+use crate::engine::inspection::{Inspection, Lens};
+use crate::engine::{Measure, Played, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::input::numbers::round_down;
 use crate::measure::figures::{Figures, part};
 use crate::measure::sample::Sample;
 use crate::script::is_script;
-use crate::sim::inspection::{Inspection, Lens};
-use crate::sim::{Measure, Played, Tally};
 use crate::solve::Limits;
 use crate::study::{Effort, Sampling, exact};
 

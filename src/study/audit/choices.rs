@@ -5,12 +5,12 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
+use crate::engine::inspection::{Lens, Usage};
+use crate::engine::{Measure, Sums};
 use crate::error::Result;
 use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
 use crate::measure::sample::moments;
-use crate::sim::inspection::{Lens, Usage};
-use crate::sim::{Measure, Sums};
 use crate::stats::{self, Confidence, Estimate, Ratio};
 
 /// Naming every move on offer is slow, so this is the most games watched.

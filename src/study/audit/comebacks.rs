@@ -5,11 +5,11 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
+use crate::engine::inspection::{Appraiser, Course, Courses, Lens};
 use crate::error::Result;
 use crate::input::numbers::round_down;
 use crate::measure::data::Place;
 use crate::measure::sample::moments;
-use crate::sim::inspection::{Appraiser, Course, Courses, Lens};
 use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
 
 /// The playouts for each chance, in order of preference. Fewer than the last could not tell a

@@ -8,7 +8,7 @@ use crate::catalogue::{Change, Variant};
 use crate::error::Result;
 use crate::game::{Role, Value};
 use crate::measure::data::Place;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::stats::Estimate;
 use crate::study::compare::Comparison;
 

@@ -8,7 +8,7 @@ use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::{Error, Result};
 use crate::measure::data::Datum;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::stats::Estimate;
 
 pub struct SeatBalance {

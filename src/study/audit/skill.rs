@@ -5,10 +5,10 @@ use super::evidence::Evidence;
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::{Player, Variant};
+use crate::engine::Measure;
 use crate::error::Result;
 use crate::measure::data::Place;
 use crate::measure::sample::Sample;
-use crate::sim::Measure;
 use crate::stats::Estimate;
 
 const ITERATIONS: [u32; 3] = [10, 100, 1000];

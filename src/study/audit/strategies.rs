@@ -5,9 +5,9 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Player;
+use crate::engine::Measure;
 use crate::error::Result;
 use crate::measure::data::Place;
-use crate::sim::Measure;
 use crate::stats::Estimate;
 use crate::study::Sampling;
 

@@ -2,13 +2,13 @@
 
 use super::FEW;
 use crate::catalogue::{Change, Entry, Mind, Variant};
+use crate::engine::{Measure, Pair};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::GameSpec;
 use crate::measure::figures::Figures;
-use crate::measure::metric::{Effect, Metric};
+use crate::measure::paired::{Effect, Metric};
 use crate::measure::sample::Sample;
-use crate::sim::{Measure, Pair};
 use crate::solve::Cap;
 use crate::stats::Estimate;
 use crate::study::exact;

@@ -16,7 +16,7 @@ use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Role, Value};
 use crate::input::numbers;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use verdict::{FigureRange, JudgedComparison, UnfinishedGames};
 
 /// Up to this many variants are each put into words, and are all paired with each other.

@@ -1,7 +1,7 @@
 //! What the verdict of a comparison says, for other readings to test.
 
 use super::{Comparison, FEW};
-use crate::measure::metric::{Effect, Metric};
+use crate::measure::paired::{Effect, Metric};
 use crate::stats::Estimate;
 use crate::study::readings::{POSITIVE, Statement};
 

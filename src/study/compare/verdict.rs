@@ -3,7 +3,7 @@
 use super::{Axis, Comparison, FEW};
 use crate::catalogue::Entry;
 use crate::game::Value;
-use crate::measure::metric::Metric;
+use crate::measure::paired::Metric;
 use crate::measure::unfinished::MANY_UNFINISHED;
 use crate::stats::Estimate;
 

@@ -9,12 +9,12 @@ pub use standings::Standings;
 
 use super::{Effort, Sampling, Study, exact};
 use crate::catalogue::{Bounds, Entry, Player, Variant};
+use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
 use crate::measure::sample::Sample;
-use crate::sim::Measure;
 use verdict::TournamentVerdict;
 
 /// By default the matchups share the games of this many usual runs.

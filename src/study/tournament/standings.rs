@@ -1,7 +1,7 @@
 //! From the games of every pairing to a field of distinct strategies.
 
 use super::{Contest, Pairing};
-use crate::sim::{Measure, Sums};
+use crate::engine::{Measure, Sums};
 use crate::stats::{Estimate, Field};
 
 /// A player is an index among the entrants, and a place is an index in the field.

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::search::search;
 use super::space::{GridPoint, Space};
+use crate::engine::Seed;
 use crate::game::Value;
-use crate::sim::Seed;
 use crate::stats::{Confidence, Estimate};
 use crate::study::compare::Axis;
 use crate::study::{Effort, Sampling};

@@ -3,7 +3,7 @@
 use super::band::{Band, Thresholds};
 use super::curve::{PlayLevel, PricePoint, WorthCurve};
 use crate::error::Error;
-use crate::measure::metric::SMALL_EDGE;
+use crate::measure::paired::SMALL_EDGE;
 use crate::study::readings::Readings;
 
 pub struct WorthResult {

@@ -6,10 +6,10 @@
 use super::Pricing;
 use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
 use crate::catalogue::{Bounds, Player};
+use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::measure::figures::Figures;
-use crate::sim::Measure;
 use crate::stats::{Confidence, Estimate};
 use crate::study::Sampling;
 

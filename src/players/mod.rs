@@ -1,8 +1,12 @@
 //! What a strategy is, and the strategies that suit any game.
 
+mod bot;
+mod match_info;
 pub mod mcts;
 mod random;
 
+pub use bot::{Program, stop_all_bots};
+pub use match_info::Briefing;
 pub use random::Random;
 
 use crate::game::{Chance, Observer, OptionSpec, Outcome, Playable, Sampler, Seat, Settings};

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::engine::seeds::Streams;
+use crate::engine::{Played, Sums, ask};
 use crate::game::{Observer, Playable, Turn, take_step};
 use crate::input::source::printable;
-use crate::sim::seeds::Streams;
-use crate::sim::{Played, Sums, ask};
-use crate::strategy::Strategy;
+use crate::players::Strategy;
 
 /// Past this many kinds of move, the first in the alphabet are kept.
 const MAX_KINDS: usize = 1000;
@@ -49,7 +49,7 @@ fn kind<G: Playable>(game: &G, state: &G::State, chosen: G::Move) -> String {
 }
 
 impl Choices {
-    /// Plays the very game that [`crate::sim::play()`] does.
+    /// Plays the very game that [`crate::engine::play()`] does.
     pub fn watch<G: Playable, S: Strategy<G>>(
         &mut self,
         (game, players, max_turns): (&G, &[S], u32),

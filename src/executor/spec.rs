@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Batch;
 use crate::catalogue::{Catalogue, Entry, Variant};
+use crate::engine::Seed;
+use crate::engine::inspection::Lens;
 use crate::error::Result;
 use crate::input::surroundings::portable;
-use crate::sim::Seed;
-use crate::sim::inspection::Lens;
 use crate::solve::Detail;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

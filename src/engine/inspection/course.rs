@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::play::step;
+use crate::engine::seeds::Streams;
+use crate::engine::{Played, Seed, Sums};
 use crate::game::{Outcome, Playable, Seat, Turn, Unobserved};
-use crate::sim::play::step;
-use crate::sim::seeds::Streams;
-use crate::sim::{Played, Seed, Sums};
-use crate::strategy::Strategy;
+use crate::players::Strategy;
 
 /// A game is decided once its winner's chance stays at least this high.
 pub const SURE: f64 = 0.9;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::sheet::payoff_columns;
+use super::results::payoff_columns;
 use super::{Notable, Played, Rotation, Sheet};
 use crate::game::{GameType, Outcome, Seat};
 use serde::{Deserialize, Serialize};

@@ -7,8 +7,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use wide::i16x8;
 
 use super::{Atlas, BOUGHT, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, Label, OUTCOMES, TURNS};
+use crate::engine::{Played, Seed, Sheet};
 use crate::game::Sampler;
-use crate::sim::{Played, Seed, Sheet};
 
 /// Enough to keep the processor busy while each waits for memory.
 const LANES: usize = 256;

@@ -7,7 +7,7 @@ use super::seeds::Streams;
 use crate::game::{
     Event, Observation, Observer, Picture, Playable, Seat, SeatResult, Turn, take_step,
 };
-use crate::strategy::Strategy;
+use crate::players::Strategy;
 
 /// What one step came to.
 #[derive(Debug, Default)]

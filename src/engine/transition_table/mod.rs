@@ -4,8 +4,8 @@
 //! the very same games. It plays many at once and without branches, which is what makes it fast.
 //! A game that strays from its simple cases is handed back, to be played by the rules.
 
+mod build;
 mod lanes;
-mod survey;
 
 use crate::game::Outcome;
 use crate::solve::Column;

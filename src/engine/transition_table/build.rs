@@ -11,8 +11,8 @@ use super::{
 use crate::game::{
     Event, GameType, Next, Observer, Playable, Seat, Tracer, Turn, Wanted, take_step,
 };
+use crate::players::{Decision, Strategy};
 use crate::solve::Column;
-use crate::strategy::{Decision, Strategy};
 
 /// A larger atlas would not stay in the processor's cache.
 const MAX_EDGES: u64 = 3_000_000;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
-use super::briefing::Briefing;
+use super::Briefing;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
 use crate::input::quoting;
@@ -84,7 +84,7 @@ impl Program {
         Ok(Self { command, folder, idle: Mutex::default() })
     }
 
-    pub(super) fn choose(
+    pub fn choose(
         &self,
         briefing: &Arc<Briefing>,
         view: Json,

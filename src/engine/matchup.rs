@@ -3,16 +3,15 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::Seating;
 use super::referee::referee;
-use super::seating::{Seating, opacity};
-use super::{Entry, Variant};
+use crate::engine::inspection::{Appraiser, Inspection, Lens};
+use crate::engine::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{Event, MAX_SEATS, Observer, Seat, Settings, Sitter};
-use crate::sim::inspection::{Appraiser, Inspection, Lens};
-use crate::sim::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
+use crate::game::{Event, MAX_SEATS, Observer, Seat};
+use crate::players::{Playbook, Random, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
-use crate::strategy::{Playbook, Random, Strategy};
 
 /// The one place where a game's type is hidden: a call covers many games, never a move.
 pub trait Table: Send + Sync {
@@ -54,9 +53,20 @@ pub trait Table: Send + Sync {
     fn referee(&self, seed: Seed, game: u64) -> Result<Played, String>;
 }
 
-pub(super) struct Seated<G: Playbook> {
+/// What a matchup needs to know beside its rules and players.
+pub struct MatchupSetup {
+    pub rotation: Rotation,
+    pub max_turns: u32,
+    pub events: usize,
+    /// An item whose purchase by the first player is noted.
+    pub watch: Option<usize>,
+    /// Whether payoffs are counted.
+    pub is_beyond_shares: bool,
+}
+
+pub struct Seated<G: Playbook> {
     /// One for each game of a rotation.
-    pub seatings: Vec<Seating<G>>,
+    seatings: Vec<Seating<G>>,
     atlases: OnceLock<Vec<Atlas>>,
     opacity: Option<Error>,
     rotation: Rotation,
@@ -68,25 +78,20 @@ pub(super) struct Seated<G: Playbook> {
 }
 
 impl<G: Playbook> Seated<G> {
-    pub fn new(
-        entry: &Entry,
-        variant: &Variant,
-        build: &dyn Fn(&Settings, &[Sitter]) -> G,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let seatings = Seating::all(entry, variant, build, limits)?;
-        let has_payoffs = entry.game_type.beyond_shares().is_some();
-        let payoffs = if has_payoffs { 2 * variant.players.len() } else { 0 };
-        Ok(Self {
-            counters: entry.spec.events.len() + payoffs,
-            opacity: opacity(&seatings[0].game, variant),
+    /// `opacity` is why the players' choices cannot be told from the solver's keys, if they cannot.
+    pub fn new(seatings: Vec<Seating<G>>, opacity: Option<Error>, setup: MatchupSetup) -> Self {
+        let MatchupSetup { rotation, max_turns, events, watch, is_beyond_shares } = setup;
+        let counters = if is_beyond_shares { events + 2 * rotation.seats } else { events };
+        Self {
             seatings,
             atlases: OnceLock::new(),
-            rotation: variant.rotation(),
-            max_turns: variant.rules.max_turns(),
-            events: entry.spec.events.len(),
-            watch: variant.watch,
-        })
+            opacity,
+            rotation,
+            max_turns,
+            events,
+            counters,
+            watch,
+        }
     }
 
     /// Compiled for each type of `players`, so that a table of one kind does no choosing among kinds.
@@ -101,7 +106,7 @@ impl<G: Playbook> Seated<G> {
         let (game, mut room) = (&self.seatings[shift].game, Vec::new());
         for number in numbers {
             sheet.write(number, shift, self.watched(shift), |scribe| {
-                let (played, last) = sim::play(
+                let (played, last) = engine::play(
                     game,
                     players,
                     self.max_turns,
@@ -113,7 +118,7 @@ impl<G: Playbook> Seated<G> {
                     for seat in Seat::all(self.rotation.seats) {
                         let player = self.rotation.player_at(seat, shift);
                         let above_least = game.payoff(&last, seat).abs_diff(least);
-                        for column in sim::payoff_columns(self.events, seat.index(), player) {
+                        for column in engine::payoff_columns(self.events, seat.index(), player) {
                             scribe.count(Event(column), above_least);
                         }
                     }
@@ -221,7 +226,7 @@ impl<G: Playbook> Table for Seated<G> {
                     seen.choices.watch(matchup, (number, seed.streams(number)), scribe)
                 }
                 Lens::Course { playouts } => {
-                    let played = sim::play(
+                    let played = engine::play(
                         game,
                         players,
                         self.max_turns,
@@ -249,7 +254,7 @@ impl<G: Playbook> Table for Seated<G> {
         for (line, (number, shift)) in games.map(|game| self.rotation.place_of(game)).enumerate() {
             let (Seating { game, players }, mut counts) =
                 (&self.seatings[shift], &mut ledger.counts[line * self.events..]);
-            let (played, state) = sim::play(
+            let (played, state) = engine::play(
                 game,
                 players,
                 self.max_turns,
@@ -287,7 +292,7 @@ impl<G: Playbook> Table for Seated<G> {
 
     fn uses_chance(&self) -> bool {
         let uses_chance = |seating: &Seating<G>| {
-            sim::uses_chance(&seating.game, &seating.players, self.max_turns)
+            engine::uses_chance(&seating.game, &seating.players, self.max_turns)
         };
         caught(|| self.seatings.iter().any(uses_chance)).unwrap_or(true)
     }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use super::bot::Program;
-use super::briefing::Briefing;
 use super::per_thread::PerThread;
 use super::policy::{PolicyFile, Running, View};
 use crate::failure::raise;
 use crate::game::{Chance, Digest, Observation, Playable, Settings};
-use crate::strategy::{Decision, Strategy};
+use crate::players::Briefing;
+use crate::players::Program;
+use crate::players::{Decision, Strategy};
 
 /// Each thread keeps this many answers, in some 30 MB.
 const MAX_REMEMBERED: usize = 900_000;

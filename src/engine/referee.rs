@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use crate::engine::{Played, Seed, Told, ask};
 use crate::failure::{caught, raise};
 use crate::game::{MAX_SEATS, Observation, Playable, Sampler, Seat, Turn, take_step};
-use crate::sim::{Played, Seed, Told, ask};
-use crate::strategy::Strategy;
+use crate::players::Strategy;
 
 const MAX_STEPS_IN_A_TURN: u32 = 5000;
 

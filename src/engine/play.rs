@@ -5,7 +5,7 @@ use crate::game::{
     Chance, Enumerator, MAX_SEATS, Next, Observer, Outcome, Playable, Sampler, Seat, Turn,
     Unobserved, take_step,
 };
-use crate::strategy::{Decision, Strategy};
+use crate::players::{Decision, Strategy};
 
 /// How one game went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,61 @@
+//! The players of one game, made ready to choose, and the rules built for their order of seats.
+
+use std::sync::Arc;
+
+use crate::game::Chance;
+use crate::players::mcts::Mcts;
+use crate::players::{Decision, Playbook, Random, Strategy};
+use crate::script::Outsider;
+use crate::solve::{Cap, Policy};
+
+/// Any player of the game `G`.
+pub enum Chooser<G: Playbook> {
+    Own(G::Strategy),
+    Random,
+    Search(Box<Mcts<G::Strategy>>),
+    Outside(Box<Outsider>),
+    Solved(Arc<Policy>),
+}
+
+impl<G: Playbook> Strategy<G> for Chooser<G> {
+    #[inline(always)]
+    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+        match self {
+            Self::Own(strategy) => strategy.choose(decision, luck),
+            Self::Random => Random.choose(decision, luck),
+            Self::Search(search) => search.choose(decision, luck),
+            Self::Outside(outsider) => outsider.choose(decision, luck),
+            Self::Solved(policy) => policy.choose(decision, luck),
+        }
+    }
+}
+
+pub struct Seating<G: Playbook> {
+    pub game: G,
+    /// By seat.
+    pub players: Vec<Chooser<G>>,
+}
+
+impl<G: Playbook> Seating<G> {
+    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+        self.players.iter().filter_map(|player| match player {
+            Chooser::Solved(policy) => Some(&**policy),
+            _ => None,
+        })
+    }
+
+    /// The players, if each is the game's own or, as `None`, `random`.
+    pub fn plain_players(&self) -> Option<Vec<Option<&G::Strategy>>> {
+        let own = self.players.iter().map(|player| match player {
+            Chooser::Own(own) => Some(Some(own)),
+            Chooser::Random => Some(None),
+            _ => None,
+        });
+        own.collect()
+    }
+
+    /// Whether a player's choice depends on the number of the turn.
+    pub fn watches_the_clock(&self) -> bool {
+        self.policies().any(|policy| policy.cap == Cap::Played)
+    }
+}
