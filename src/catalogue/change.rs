@@ -57,7 +57,7 @@ impl Entry {
     /// The value in force: for a trait, the first player's.
     pub fn current<'a>(&self, variant: &'a Variant, key: &str) -> &'a Value {
         if self.is_trait(key) {
-            variant.players[0].sitter.traits.get(key)
+            variant.players[0].config.traits.get(key)
         } else {
             variant.rules.get(key)
         }

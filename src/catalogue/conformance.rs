@@ -1,27 +1,27 @@
 //! The suite that every game passes, built in or scripted.
 
 use super::{Entry, Variant};
-use crate::engine::Table;
-use crate::engine::{Rotation, Seed, Sheet};
+use crate::engine::Matchup;
+use crate::engine::{GameResults, Rotation, Seed};
 use crate::error::{Error, Result};
 use crate::game::{Chance, Kind, OptionSpec, Sampler, Settings, Value};
 
 /// Checks each step of one game, and that the engine's own loop then plays the very same game.
-pub fn examine(table: &dyn Table, rotation: Rotation, game: u64) -> Result<()> {
+pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<()> {
     let flawed = |flaw: String| Error::failure(format!("{flaw}."));
-    let (refereed, (number, shift), mut sheet) = (
+    let (refereed, (number, shift), mut results) = (
         table.referee(Seed::USUAL, game).map_err(flawed)?,
         rotation.place_of(game),
-        Sheet::default(),
+        GameResults::default(),
     );
-    table.play(Seed::USUAL, number..number + 1, &mut sheet);
+    table.play(Seed::USUAL, number..number + 1, &mut results);
     let differs = || {
         flawed(
             "the same seed gave two different games. Keep all that changes in the game's state"
                 .into(),
         )
     };
-    (sheet.games[shift] == refereed).then_some(()).ok_or_else(differs)
+    (results.games[shift] == refereed).then_some(()).ok_or_else(differs)
 }
 
 /// The default, both ends of the range, and each other reading.

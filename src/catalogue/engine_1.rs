@@ -3,12 +3,12 @@
 //! Most scripts do: they loop only over lists, or in ways where the order does not matter. Which
 //! those are cannot be read from a script, so some games are played both ways and compared.
 
-use super::{Catalogue, Mind, Variant};
-use crate::engine::{Ledger, Seed};
+use super::{Catalogue, PlayerKind, Variant};
+use crate::engine::{GameRecords, Seed};
 use crate::error::Result;
 use crate::failure::caught;
 use crate::interrupt::Interrupt;
-use crate::script::Outside;
+use crate::script::External;
 use crate::solve::Limits;
 
 /// The games that are compared: this part of the usual number, within these limits.
@@ -29,22 +29,22 @@ impl Catalogue {
         let games = (entry.spec.default_games / PART).clamp(GAMES.0, GAMES.1);
         // Players who search, solve or run elsewhere have not changed, so quick ones stand in.
         let mut tables = Vec::from(["random", entry.default_player()].map(|stand_in| {
-            let names = variant.players.iter().map(|player| match player.mind {
-                Mind::Own { .. } | Mind::Random | Mind::Outside(Outside::Luau(..), _) => {
-                    &player.name
-                }
+            let names = variant.players.iter().map(|player| match player.kind {
+                PlayerKind::Own { .. }
+                | PlayerKind::Random
+                | PlayerKind::External(External::Luau(..), _) => &player.name,
                 _ => stand_in,
             });
             names.collect::<Vec<&str>>()
         }));
         tables.dedup();
-        let play = |catalogue: &Self, players: &[&str]| -> Result<Ledger> {
-            let entry = catalogue.unvouched(&variant.game)?;
+        let play = |catalogue: &Self, players: &[&str]| -> Result<GameRecords> {
+            let entry = catalogue.unvalidated(&variant.game)?;
             let rules = variant.rules.changes_from(&self.game(&variant.game)?.spec.defaults());
             let variant =
                 entry.variant(entry.spec.rules(&rules.assignments())?, players, "random")?;
             let table = entry.seat(&variant, &Limits::new(0, Interrupt::default()))?;
-            caught(|| table.write_up(Seed::USUAL, 0..games))
+            caught(|| table.records(Seed::USUAL, 0..games))
         };
         Ok(tables
             .iter()

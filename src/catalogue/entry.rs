@@ -2,24 +2,24 @@
 
 use super::policies::Policies;
 use super::seating::matchup;
-use super::{Mind, Player, Variant};
+use super::{Player, PlayerKind, Variant};
+use crate::engine::Matchup;
 use crate::engine::Seed;
-use crate::engine::Table;
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{GameSpec, GameType, Rulebook, Settings, Sitter, Value};
+use crate::game::{GameSpec, GameType, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
 use crate::players::{Appetite, Playbook, StrategySpec};
-use crate::script::{Outside, is_script};
+use crate::script::{External, is_script};
 use crate::solve::Limits;
 
 /// Limits that an exact method put on options which the user had left unlimited.
 pub type Bounds = Vec<(&'static str, u32)>;
 
-type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Table>> + Send + Sync;
-type Keys = dyn Fn(&Settings, &[Sitter]) -> Result<u64, String> + Send + Sync;
+type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
+type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 
 pub struct Entry {
     pub spec: GameSpec,
@@ -57,7 +57,7 @@ impl Entry {
         spec: GameSpec,
         strategies: Vec<StrategySpec>,
         seats: impl Fn(&Settings) -> usize + Send + Sync + 'static,
-        build: impl Fn(&Settings, &[Sitter]) -> G + Send + Sync + Clone + 'static,
+        build: impl Fn(&Settings, &[PlayerConfig]) -> G + Send + Sync + Clone + 'static,
     ) -> Self {
         let for_keys = build.clone();
         Self {
@@ -70,7 +70,7 @@ impl Entry {
             surroundings: Surroundings::default(),
             seats: Box::new(seats),
             bounds: |_, _| Bounds::new(),
-            keys: Box::new(move |rules, sitters| for_keys(rules, sitters).keys()),
+            keys: Box::new(move |rules, configs| for_keys(rules, configs).keys()),
             seater: Box::new(move |entry, variant, limits| matchup(entry, variant, &build, limits)),
         }
     }
@@ -87,12 +87,12 @@ impl Entry {
     pub fn usual_games(&self, players: &[Player]) -> u64 {
         /// About how many games a searching player tries for each iteration, over a whole game.
         const GAMES_PER_ITERATION: u64 = 5;
-        let cost = |player: &Player| match &player.mind {
-            Mind::Search(parameters) => {
+        let cost = |player: &Player| match &player.kind {
+            PlayerKind::Search(parameters) => {
                 GAMES_PER_ITERATION * u64::from(parameters.whole("iterations"))
             }
-            Mind::Outside(Outside::Luau(..), _) => 5,
-            Mind::Outside(Outside::Bot(_), _) => 200,
+            PlayerKind::External(External::Luau(..), _) => 5,
+            PlayerKind::External(External::Bot(_), _) => 200,
             _ => 0,
         };
         numbers::round_down(self.spec.default_games / players.iter().map(cost).sum::<u64>().max(1))
@@ -144,30 +144,30 @@ impl Entry {
     }
 
     /// Builds the rules and the players, and solves for those who need it.
-    pub fn seat(&self, variant: &Variant, limits: &Limits) -> Result<Box<dyn Table>> {
+    pub fn seat(&self, variant: &Variant, limits: &Limits) -> Result<Box<dyn Matchup>> {
         caught(|| (self.seater)(self, variant, limits))?
     }
 
     /// How many positions the solver would have to make room for.
     pub fn keys(&self, variant: &Variant) -> Result<u64> {
-        (self.keys)(&variant.rules, &self.sitters(variant)).map_err(Error::unsolvable)
+        (self.keys)(&variant.rules, &self.configs(variant)).map_err(Error::unsolvable)
     }
 
     /// What the game is told about each player. A solved player is spared items that cannot help.
-    pub(super) fn sitters(&self, variant: &Variant) -> Vec<Sitter> {
-        let sitter = |(index, player): (usize, &Player)| {
-            let mut sitter = Sitter { player: index, ..player.sitter.clone() };
+    pub(super) fn configs(&self, variant: &Variant) -> Vec<PlayerConfig> {
+        let config = |(index, player): (usize, &Player)| {
+            let mut config = PlayerConfig { player: index, ..player.config.clone() };
             let others = variant.players.iter().enumerate().filter(|&(other, _)| other != index);
             for (item, spec) in self.spec.items.iter().enumerate() {
                 let threat_is_banned =
-                    |threat| others.clone().all(|(_, other)| !other.sitter.may_buy(threat));
-                if player.mind.is_solved() && spec.only_against.is_some_and(threat_is_banned) {
-                    sitter.ban(item);
+                    |threat| others.clone().all(|(_, other)| !other.config.may_buy(threat));
+                if player.kind.is_solved() && spec.only_against.is_some_and(threat_is_banned) {
+                    config.ban(item);
                 }
             }
-            sitter
+            config
         };
-        variant.players.iter().enumerate().map(sitter).collect()
+        variant.players.iter().enumerate().map(config).collect()
     }
 
     /// The variant with its unlimited options bounded at `level`, or higher if a named strategy
@@ -232,7 +232,7 @@ impl Entry {
 
     /// The most of any item that a player will own, if their strategy says.
     fn appetite(&self, player: &Player) -> Option<u32> {
-        let Mind::Own { name, parameters } = &player.mind else {
+        let PlayerKind::Own { name, parameters } = &player.kind else {
             return None;
         };
         match self.strategies.iter().find(|strategy| strategy.name == *name)?.appetite {

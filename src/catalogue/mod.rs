@@ -14,7 +14,7 @@ mod variant;
 
 pub use change::Change;
 pub use entry::{Bounds, Entry};
-pub use player::{Mind, Player, general_players};
+pub use player::{Player, PlayerKind, general_players};
 pub use variant::Variant;
 
 use std::path::Path;
@@ -79,15 +79,15 @@ impl Catalogue {
 
     /// A script that plainly breaks the engine's rules is refused, as its figures would be wrong.
     pub fn game(&self, typed: &str) -> Result<&Entry> {
-        self.find(typed, scripts::vouch)
+        self.find(typed, scripts::validate)
     }
 
     /// For the study that looks into such breaks.
-    pub fn unvouched(&self, typed: &str) -> Result<&Entry> {
+    pub fn unvalidated(&self, typed: &str) -> Result<&Entry> {
         self.find(typed, |_| Ok(()))
     }
 
-    fn find(&self, typed: &str, vouch: fn(&Entry) -> Result<()>) -> Result<&Entry> {
+    fn find(&self, typed: &str, validate: fn(&Entry) -> Result<()>) -> Result<&Entry> {
         if !is_script(typed) {
             let found = names::find(
                 typed,
@@ -101,7 +101,7 @@ impl Catalogue {
             return Ok(entry);
         }
         let entry = scripts::entry(typed, &self.surroundings)?;
-        vouch(&entry)?;
+        validate(&entry)?;
         Ok(self.scripts.insert(typed.into(), Box::new(entry)))
     }
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, OptionSpec, Settings, Sitter, Value};
+use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::input::{names, numbers, quoting};
 use crate::players::{Program, StrategySpec, mcts};
-use crate::script::{self, Outside, PolicyFile, is_script};
+use crate::script::{self, External, PolicyFile, is_script};
 
 const BOT: &str = "bot";
 /// The parameters of a bot that are free text: its command, and where that runs.
@@ -16,7 +16,7 @@ const OF_A_PROGRAM: [&str; 2] = ["run", "folder"];
 
 /// How a player chooses.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Mind {
+pub enum PlayerKind {
     /// One of the game's own strategies.
     Own {
         name: String,
@@ -26,22 +26,22 @@ pub enum Mind {
     /// `mcts`, with its parameters.
     Search(Settings),
     /// A script or a bot, with its parameters.
-    Outside(Outside, Settings),
+    External(External, Settings),
     Optimal,
     Exploit,
 }
 
-impl Mind {
+impl PlayerKind {
     pub fn is_solved(&self) -> bool {
         matches!(self, Self::Optimal | Self::Exploit)
     }
 
-    /// Rises with any release in which it chooses otherwise from the same luck. A game's own
+    /// Rises with any release in which it chooses otherwise from the same random numbers. A game's own
     /// strategies go by the game's number.
     pub fn engine(&self) -> u32 {
         match self {
-            Self::Outside(Outside::Luau(..), _) => script::ENGINE,
-            Self::Own { .. } | Self::Outside(Outside::Bot(_), _) => 1,
+            Self::External(External::Luau(..), _) => script::ENGINE,
+            Self::Own { .. } | Self::External(External::Bot(_), _) => 1,
             Self::Random | Self::Search(_) | Self::Optimal | Self::Exploit => 1,
         }
     }
@@ -52,14 +52,14 @@ impl Mind {
 pub struct Player {
     /// As typed, in standard spelling. It reads back as this player.
     pub name: String,
-    pub mind: Mind,
-    pub sitter: Sitter,
+    pub kind: PlayerKind,
+    pub config: PlayerConfig,
 }
 
 /// `raider` and `raider:reds=1` are the same player.
 impl PartialEq for Player {
     fn eq(&self, other: &Self) -> bool {
-        self.mind == other.mind && self.sitter == other.sitter
+        self.kind == other.kind && self.config == other.config
     }
 }
 
@@ -114,7 +114,8 @@ impl Player {
             })?];
 
         let mut parameters = Settings::defaults(&strategy.parameters);
-        let mut sitter = Sitter { traits: Settings::defaults(&game.traits), ..Sitter::default() };
+        let mut config =
+            PlayerConfig { traits: Settings::defaults(&game.traits), ..PlayerConfig::default() };
         let mut given: Vec<String> = Vec::new();
         let options: Vec<_> = strategy.parameters.iter().chain(&game.traits).collect();
         for argument in arguments.into_iter().filter(|argument| !argument.trim().is_empty()) {
@@ -135,7 +136,7 @@ impl Player {
                 &format!("`{}` has no parameter", strategy.name),
             )?;
             let Some(option) = options.get(found) else {
-                sitter.ban(game.item(value)?);
+                config.ban(game.item(value)?);
                 continue;
             };
             let prefix = format!("{}=", option.name);
@@ -155,33 +156,33 @@ impl Player {
             let settings = if found < strategy.parameters.len() {
                 &mut parameters
             } else {
-                &mut sitter.traits
+                &mut config.traits
             };
             settings.set(&option.name, value);
         }
 
-        given.extend(sitter.bans.iter().map(|&item| format!("ban={}", game.items[item].name)));
+        given.extend(config.bans.iter().map(|&item| format!("ban={}", game.items[item].name)));
         let name = match given.is_empty() {
             true => strategy.name.clone(),
             false => format!("{}:{}", strategy.name, given.join(",")),
         };
-        let mind = match strategy.name.as_str() {
-            path if file.is_some() => Mind::Outside(
-                Outside::Luau(path.into(), Arc::new(file.expect("it is there"))),
+        let kind = match strategy.name.as_str() {
+            path if file.is_some() => PlayerKind::External(
+                External::Luau(path.into(), Arc::new(file.expect("it is there"))),
                 parameters,
             ),
             BOT => {
                 let [command, folder] = program;
                 let program = Program::new(command.unwrap_or_default(), folder, surroundings)?;
-                Mind::Outside(Outside::Bot(Arc::new(program)), parameters)
+                PlayerKind::External(External::Bot(Arc::new(program)), parameters)
             }
-            "random" => Mind::Random,
-            "mcts" => Mind::Search(parameters),
-            "optimal" => Mind::Optimal,
-            "exploit" => Mind::Exploit,
-            own => Mind::Own { name: own.into(), parameters },
+            "random" => PlayerKind::Random,
+            "mcts" => PlayerKind::Search(parameters),
+            "optimal" => PlayerKind::Optimal,
+            "exploit" => PlayerKind::Exploit,
+            own => PlayerKind::Own { name: own.into(), parameters },
         };
-        Ok(Self { name, mind, sitter })
+        Ok(Self { name, kind, config })
     }
 
     /// Each typed player that one with ranges stands for: `hold:at=15..17` is three.
@@ -215,11 +216,11 @@ impl Player {
 
     pub fn parameters(&self) -> &Settings {
         static NONE: Settings = Settings::NONE;
-        match &self.mind {
-            Mind::Own { parameters, .. }
-            | Mind::Search(parameters)
-            | Mind::Outside(_, parameters) => parameters,
-            Mind::Random | Mind::Optimal | Mind::Exploit => &NONE,
+        match &self.kind {
+            PlayerKind::Own { parameters, .. }
+            | PlayerKind::Search(parameters)
+            | PlayerKind::External(_, parameters) => parameters,
+            PlayerKind::Random | PlayerKind::Optimal | PlayerKind::Exploit => &NONE,
         }
     }
 
@@ -236,11 +237,11 @@ impl Player {
 
     /// Its name where paths start from the current folder, and not from `folder`.
     pub fn name_from_here(&self, folder: &Path) -> String {
-        match &self.mind {
-            Mind::Outside(Outside::Luau(path, _), _) => {
+        match &self.kind {
+            PlayerKind::External(External::Luau(path, _), _) => {
                 portable(&folder.join(path)) + &self.name[path.len()..]
             }
-            Mind::Outside(Outside::Bot(program), _) if !folder.as_os_str().is_empty() => {
+            PlayerKind::External(External::Bot(program), _) if !folder.as_os_str().is_empty() => {
                 let folder = portable(&program.folder);
                 let is_plain = !folder.contains([',', '\'', '"', '\\']);
                 let folder =
@@ -258,7 +259,7 @@ impl Player {
 
     /// The player does not [`Self::names`] it yet.
     pub fn set_trait(&mut self, key: &str, value: &Value) {
-        self.sitter.traits.set(key, value.clone());
+        self.config.traits.set(key, value.clone());
         self.add_to_name(&format!("{key}={value}"));
     }
 
@@ -270,8 +271,8 @@ impl Player {
     /// This player, who may not buy `item`.
     pub fn banned(&self, item: usize, game: &GameSpec) -> Self {
         let mut banned = self.clone();
-        if self.sitter.may_buy(item) {
-            banned.sitter.ban(item);
+        if self.config.may_buy(item) {
+            banned.config.ban(item);
             banned.add_to_name(&format!("ban={}", game.items[item].name));
         }
         banned

@@ -36,10 +36,10 @@ impl Policies {
         let Kept { policy, ways, .. } = match found {
             Some(kept) => kept,
             None => {
-                let allowed = if owes { limits.ways_left() } else { u64::MAX };
+                let allowed = if owes { limits.outcomes_left() } else { u64::MAX };
                 let meter = limits.weighing_at_most(allowed);
                 let policy = Arc::new(solve(&meter)?);
-                self.keep(Kept { problem, policy, ways: allowed - meter.ways_left() }, limits)
+                self.keep(Kept { problem, policy, ways: allowed - meter.outcomes_left() }, limits)
             }
         };
         if policy.cap == Cap::Unchecked {

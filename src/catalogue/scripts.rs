@@ -21,7 +21,7 @@ const USUAL_WORK: u64 = 200_000_000;
 const TRIAL: (u64, usize) = (4, 5000);
 
 /// A new script is checked for this many turns.
-const VOUCHED_TURNS: u32 = 40;
+const VALIDATED_TURNS: u32 = 40;
 
 pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
     let script = Arc::new(Script::read(typed, surroundings)?);
@@ -30,7 +30,7 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         script.spec.clone(),
         script.strategies.clone(),
         move |rules| seated.seats(rules),
-        move |rules, sitters| Scripted::new(&built, rules, sitters),
+        move |rules, configs| Scripted::new(&built, rules, configs),
     );
     entry.surroundings = surroundings.clone();
     entry.solver_pace = 50_000;
@@ -58,15 +58,15 @@ fn work(entry: &Entry) -> Option<u64> {
     let table =
         entry.seat(&conformance::tables(entry, &entry.spec.defaults())[0], &limits()).ok()?;
     let (mut steps, mut size) = (0, 20);
-    for mut sitting in (0..TRIAL.0).map(|game| table.sit(Seed::USUAL, game)) {
+    for mut session in (0..TRIAL.0).map(|game| table.start_game(Seed::USUAL, game)) {
         for step in 0..TRIAL.1 {
-            if sitting.result().is_some() {
+            if session.result().is_some() {
                 break;
             }
-            let question = (step < 4).then(|| sitting.question(crate::game::Seat::FIRST)).flatten();
+            let question = (step < 4).then(|| session.question(crate::game::Seat::FIRST)).flatten();
             size = question
                 .map_or(size, |question| size.max(question.as_json.0.to_string().len() as u64 / 3));
-            sitting.step(None);
+            session.step(None);
             steps += 1;
         }
     }
@@ -74,9 +74,10 @@ fn work(entry: &Entry) -> Option<u64> {
 }
 
 /// A script's own errors are left for the study to meet, which can name the game that shows them.
-pub fn vouch(entry: &Entry) -> Result<()> {
+pub fn validate(entry: &Entry) -> Result<()> {
     let rules = entry.spec.defaults();
-    let rules = rules.clone().with("max_turns", Value::Whole(rules.max_turns().min(VOUCHED_TURNS)));
+    let rules =
+        rules.clone().with("max_turns", Value::Whole(rules.max_turns().min(VALIDATED_TURNS)));
     for variant in conformance::tables(entry, &rules) {
         let table = entry.seat(&variant, &limits())?;
         let examined = caught(|| conformance::examine(table.as_ref(), variant.rotation(), 0));

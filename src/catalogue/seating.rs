@@ -1,23 +1,23 @@
 //! From a variant to a matchup: its rules and players built for each order of seats, with solved
 //! players solved.
 
-use super::{Entry, Mind, Variant};
-use crate::engine::{Chooser, MatchupSetup, Seated, Seating, Table};
+use super::{Entry, PlayerKind, Variant};
+use crate::engine::{Agent, Matchup, MatchupSetup, Seating, TypedMatchup};
 use crate::error::{Error, Result};
-use crate::game::{Playable, Seat, Settings, Sitter};
+use crate::game::{Playable, PlayerConfig, Seat, Settings};
 use crate::players::Playbook;
 use crate::players::mcts::Mcts;
-use crate::script::{Outside, Outsider};
+use crate::script::{External, ExternalAgent};
 use crate::solve::{Limits, Policy};
 
 pub fn matchup<G: Playbook>(
     entry: &Entry,
     variant: &Variant,
-    build: &dyn Fn(&Settings, &[Sitter]) -> G,
+    build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
     limits: &Limits,
-) -> Result<Box<dyn Table>> {
+) -> Result<Box<dyn Matchup>> {
     let seatings = seatings(entry, variant, build, limits)?;
-    let opacity = opacity(&seatings[0].game, variant);
+    let why_not_exact = why_not_exact(&seatings[0].game, variant);
     let setup = MatchupSetup {
         rotation: variant.rotation(),
         max_turns: variant.rules.max_turns(),
@@ -25,16 +25,16 @@ pub fn matchup<G: Playbook>(
         watch: variant.watch,
         is_beyond_shares: entry.game_type.beyond_shares().is_some(),
     };
-    Ok(Box::new(Seated::new(seatings, opacity, setup)))
+    Ok(Box::new(TypedMatchup::new(seatings, why_not_exact, setup)))
 }
 
 /// Why the choices at this table cannot be told from the solver's keys, if they cannot.
-fn opacity(game: &impl Playable, variant: &Variant) -> Option<Error> {
-    variant.players.iter().find_map(|player| match player.mind {
-        Mind::Outside(Outside::Bot(_), _) => {
+fn why_not_exact(game: &impl Playable, variant: &Variant) -> Option<Error> {
+    variant.players.iter().find_map(|player| match player.kind {
+        PlayerKind::External(External::Bot(_), _) => {
             Some(Error::unsolvable("a bot's choices cannot be listed"))
         }
-        Mind::Outside(..) if !game.keys_keep_views() => {
+        PlayerKind::External(..) if !game.keys_keep_views() => {
             Some(Error::unsolvable("a script is shown more of a position than the solver keeps"))
         }
         _ => None,
@@ -45,11 +45,12 @@ fn opacity(game: &impl Playable, variant: &Variant) -> Option<Error> {
 pub fn seatings<G: Playbook>(
     entry: &Entry,
     variant: &Variant,
-    build: &dyn Fn(&Settings, &[Sitter]) -> G,
+    build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
     limits: &Limits,
 ) -> Result<Vec<Seating<G>>> {
-    let (rotation, sitters) = (variant.rotation(), entry.sitters(variant));
-    if rotation.seats > 1 && variant.players.iter().all(|player| player.mind == Mind::Exploit) {
+    let (rotation, configs) = (variant.rotation(), entry.configs(variant));
+    if rotation.seats > 1 && variant.players.iter().all(|player| player.kind == PlayerKind::Exploit)
+    {
         return Err(Error::input("`exploit` replies to another player, and there is none")
             .fix("name that player too, as in `-p exploit -p random`, or use `optimal`."));
     }
@@ -59,56 +60,60 @@ pub fn seatings<G: Playbook>(
 
     let order = |shift| Seat::all(rotation.seats).map(move |seat| rotation.player_at(seat, shift));
     let seated =
-        |shift| order(shift).map(|player| sitters[player].clone()).collect::<Vec<Sitter>>();
+        |shift| order(shift).map(|player| configs[player].clone()).collect::<Vec<PlayerConfig>>();
     let games: Vec<G> = (0..rotation.games).map(|shift| build(rules, &seated(shift))).collect();
-    let solve = |shifts: &[usize], against: String, given: &[Option<&Chooser<G>>]| {
+    let solve = |shifts: &[usize], against: String, given: &[Option<&Agent<G>>]| {
         // Seatings that neither the rules nor the keys can tell apart are one problem.
         let by_player = games[0].keys_follow_players();
-        let as_told = |Sitter { player, bans, traits }| (by_player.then_some(player), bans, traits);
+        let as_told =
+            |PlayerConfig { player, bans, traits }| (by_player.then_some(player), bans, traits);
         let seats: Vec<_> = shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
         let problem = format!("{rules:?} {seats:?} against {against}");
         let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
         let solve = |limits: &Limits| Policy::solve(&games, given, rules.max_turns(), limits);
-        entry.policies.get_or_solve(problem, limits, solve).map(Chooser::Solved)
+        entry.policies.get_or_solve(problem, limits, solve).map(Agent::Solved)
     };
     let players = |(shift, game): (usize, &G)| {
-        let minds: Vec<&Mind> = order(shift).map(|player| &variant.players[player].mind).collect();
+        let kinds: Vec<&PlayerKind> =
+            order(shift).map(|player| &variant.players[player].kind).collect();
         let shared = rotation.games == 2 && game.keys_follow_players();
         let shifts = if shared { &[0, 1][..] } else { &[shift] };
-        let chooser = |mind: &&Mind| {
-            Ok(match mind {
-                Mind::Own { name, parameters } => {
-                    Some(Chooser::Own(game.strategy(name, parameters)))
+        let chooser = |kind: &&PlayerKind| {
+            Ok(match kind {
+                PlayerKind::Own { name, parameters } => {
+                    Some(Agent::Own(game.strategy(name, parameters)))
                 }
-                Mind::Random => Some(Chooser::Random),
-                Mind::Search(parameters) => {
+                PlayerKind::Random => Some(Agent::Random),
+                PlayerKind::Search(parameters) => {
                     let usual = entry.strategies.first().map(|usual| {
                         game.strategy(&usual.name, &Settings::defaults(&usual.parameters))
                     });
-                    Some(Chooser::Search(Box::new(Mcts::new(
+                    Some(Agent::Search(Box::new(Mcts::new(
                         parameters,
                         usual,
                         rotation.seats,
                         rules.max_turns(),
                     ))))
                 }
-                Mind::Optimal => Some(solve(shifts, "the best".into(), &vec![None; minds.len()])?),
-                Mind::Outside(outside, parameters) => Some(Chooser::Outside(Box::new(
-                    Outsider::new(outside, parameters, (&variant.game, rules, rotation.seats)),
+                PlayerKind::Optimal => {
+                    Some(solve(shifts, "the best".into(), &vec![None; kinds.len()])?)
+                }
+                PlayerKind::External(outside, parameters) => Some(Agent::External(Box::new(
+                    ExternalAgent::new(outside, parameters, (&variant.game, rules, rotation.seats)),
                 ))),
-                Mind::Exploit => None,
+                PlayerKind::Exploit => None,
             })
         };
-        let mut players: Vec<Option<Chooser<G>>> =
-            minds.iter().map(chooser).collect::<Result<_>>()?;
+        let mut players: Vec<Option<Agent<G>>> =
+            kinds.iter().map(chooser).collect::<Result<_>>()?;
         while let Some(seat) = players.iter().position(Option::is_none) {
-            opacity(game, variant).map_or(Ok(()), Err)?;
+            why_not_exact(game, variant).map_or(Ok(()), Err)?;
             let given: Vec<_> = players.iter().map(Option::as_ref).collect();
-            players[seat] = Some(solve(&[shift], format!("{minds:?}"), &given)?);
+            players[seat] = Some(solve(&[shift], format!("{kinds:?}"), &given)?);
         }
         Ok(players.into_iter().flatten().collect())
     };
-    let players: Vec<Vec<Chooser<G>>> =
+    let players: Vec<Vec<Agent<G>>> =
         games.iter().enumerate().map(players).collect::<Result<_>>()?;
     Ok(games.into_iter().zip(players).map(|(game, players)| Seating { game, players }).collect())
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::conformance::{examine, rule_sets, tables};
 use super::seating;
 use crate::engine::Seating;
-use crate::engine::{Seed, Sheet, Tally};
+use crate::engine::{GameResults, Seed, Tally};
 use crate::game::{Rulebook, Value};
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
@@ -46,11 +46,11 @@ fn a_prepared_table_plays_the_very_same_games() {
                 }
                 tabled.insert(entry.spec.name.clone());
                 let [plain, prepared] = [plain, prepared].map(|table| {
-                    let mut sheet = Sheet::default();
+                    let mut results = GameResults::default();
                     let mut tally = Tally::new(variant.rotation(), entry.spec.events.len());
-                    table.play(Seed(3), 0..(entry.spec.default_games / 200).max(100), &mut sheet);
-                    tally.add(&sheet, &mut Vec::new());
-                    (sheet.games, tally)
+                    table.play(Seed(3), 0..(entry.spec.default_games / 200).max(100), &mut results);
+                    tally.add(&results, &mut Vec::new());
+                    (results.games, tally)
                 });
                 assert!(plain == prepared, "{variant:?}");
             }

@@ -38,6 +38,6 @@ impl Variant {
 
     /// Whether anyone at the table needs the solver.
     pub fn is_solved(&self) -> bool {
-        self.players.iter().any(|player| player.mind.is_solved())
+        self.players.iter().any(|player| player.kind.is_solved())
     }
 }

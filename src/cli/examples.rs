@@ -49,12 +49,12 @@ mod tests {
             EXAMPLES.len(),
             files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios"))
         );
-        let desk = crate::testing::Desk::new();
-        desk.write("used/polydi.toml", "mine");
-        crate::testing::assert_says(&desk.refusal("new examples @used"), "is there already");
-        assert!(desk.read("used/polydi.toml") == "mine" && !desk.path("used/boxer.toml").exists());
-        desk.ask("new examples @fresh").unwrap();
-        desk.ask("run @fresh/games/market.luau --games 2").unwrap();
-        assert!(desk.read("fresh/boxer.toml").starts_with("#:schema scenario.schema.json\n"));
+        let dir = crate::testing::TestDir::new();
+        dir.write("used/polydi.toml", "mine");
+        crate::testing::assert_says(&dir.refusal("new examples @used"), "is there already");
+        assert!(dir.read("used/polydi.toml") == "mine" && !dir.path("used/boxer.toml").exists());
+        dir.ask("new examples @fresh").unwrap();
+        dir.ask("run @fresh/games/market.luau --games 2").unwrap();
+        assert!(dir.read("fresh/boxer.toml").starts_with("#:schema scenario.schema.json\n"));
     }
 }

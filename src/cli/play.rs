@@ -5,8 +5,8 @@ use std::io::{self, BufRead, Read, Write};
 use clap::Args;
 
 use super::flags::{RuleFlags, SeedFlags};
-use crate::catalogue::{Catalogue, Mind, Variant};
-use crate::engine::{Question, Sitting};
+use crate::catalogue::{Catalogue, PlayerKind, Variant};
+use crate::engine::{GameSession, Question};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::explain::words;
@@ -58,7 +58,7 @@ impl Play {
             }
         };
         for opponent in &players {
-            if entry.player(opponent)?.mind == Mind::Exploit {
+            if entry.player(opponent)?.kind == PlayerKind::Exploit {
                 return Err(Error::input(
                     "`exploit` must know its opponent's strategy, and cannot know yours",
                 )
@@ -109,7 +109,7 @@ impl Play {
             you,
             adviser: &variant.players[you.index()].name,
         };
-        match terminal.play(&opening, table.sit(seed, 0).as_mut(), variant.players.len()) {
+        match terminal.play(&opening, table.start_game(seed, 0).as_mut(), variant.players.len()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::input(format!("cannot use the terminal: {error}")))
             }
@@ -129,14 +129,14 @@ impl Terminal<'_> {
     fn play(
         &mut self,
         opening: &[String],
-        sitting: &mut dyn Sitting,
+        session: &mut dyn GameSession,
         seats: usize,
     ) -> io::Result<()> {
         writeln!(self.output, "{}", opening.join("\n"))?;
         let mut turn = 0;
         let mut begins = true;
         loop {
-            if let Some(played) = sitting.result() {
+            if let Some(played) = session.result() {
                 let won =
                     played.outcome.is_some_and(|outcome| outcome.winners.only() == Some(self.you));
                 return writeln!(
@@ -150,14 +150,14 @@ impl Terminal<'_> {
                 turn += 1;
                 writeln!(self.output, "\nTurn {turn}")?;
             }
-            let answer = match sitting.question(self.you) {
-                Some(question) if question.moves.len() > 1 => match self.ask(&question, sitting)? {
+            let answer = match session.question(self.you) {
+                Some(question) if question.moves.len() > 1 => match self.ask(&question, session)? {
                     None => return writeln!(self.output, "\nYou left the game in turn {turn}."),
                     answer => answer,
                 },
                 _ => None,
             };
-            let told = sitting.step(answer.map(|place| (self.you, place)));
+            let told = session.step(answer.map(|place| (self.you, place)));
             for sentence in &told.sentences {
                 writeln!(self.output, "  {sentence}")?;
             }
@@ -166,7 +166,7 @@ impl Terminal<'_> {
     }
 
     /// `None` if the person quits, or the input ends.
-    fn ask(&mut self, question: &Question, sitting: &dyn Sitting) -> io::Result<Option<usize>> {
+    fn ask(&mut self, question: &Question, session: &dyn GameSession) -> io::Result<Option<usize>> {
         let moves = &question.moves;
         // Moves that are numbers stand for themselves: a second numbering would only mislead.
         let are_numbers = moves.iter().all(|name| name.parse::<u32>().is_ok());
@@ -202,7 +202,7 @@ impl Terminal<'_> {
                     self.output,
                     "  `{}` would play {}.",
                     self.adviser,
-                    entry(sitting.advice(self.you))
+                    entry(session.advice(self.you))
                 )?;
             } else {
                 writeln!(

@@ -1,6 +1,6 @@
 //! Plays a run's games again, to write a row for each.
 
-use crate::engine::Ledger;
+use crate::engine::GameRecords;
 use crate::error::Result;
 use crate::executor::{Counted, Executor};
 use crate::report::{Record, RecordLayout};
@@ -16,12 +16,12 @@ pub fn fill_record(record: &mut Record, counted: &Counted, executor: &Executor) 
     };
     let mut are_scores_whole = true;
     let written = record.write(&layout, |write| {
-        executor.record(counted, |ledgers| {
-            are_scores_whole = ledgers.iter().all(has_whole_scores);
+        executor.record(counted, |records| {
+            are_scores_whole = records.iter().all(has_whole_scores);
             if !are_scores_whole {
                 return Err(cannot_write(&record.draft.path, &"a score is not a whole number"));
             }
-            write(ledgers)
+            write(records)
         })
     });
     if are_scores_whole {
@@ -32,7 +32,7 @@ pub fn fill_record(record: &mut Record, counted: &Counted, executor: &Executor) 
     record.write(&layout, |write| executor.record(counted, write))
 }
 
-fn has_whole_scores(ledger: &Ledger) -> bool {
-    let mut scores = ledger.games.iter().filter_map(|(_, scores)| *scores).flatten();
+fn has_whole_scores(record: &GameRecords) -> bool {
+    let mut scores = record.games.iter().filter_map(|(_, scores)| *scores).flatten();
     scores.all(|score| f64::from(score as i32) == score)
 }

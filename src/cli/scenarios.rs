@@ -13,7 +13,7 @@ use crate::explain::{Findings, words};
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::portable;
 use crate::input::typed::{Typed, given};
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::report::{self, Folder, Record};
 use crate::scenario::{self, Baseline, Checked, Scenario};
 use crate::stored::Draft;
@@ -107,7 +107,7 @@ impl Scenarios {
             let unmet = scenario
                 .verdicts(answers)?
                 .into_iter()
-                .filter(|verdict| verdict.outcome != Outcome::Pass);
+                .filter(|verdict| verdict.outcome != RangeVerdict::Pass);
             findings
                 .answer
                 .extend(unmet.map(|verdict| format!("  Target: {}", verdict.sentence())));

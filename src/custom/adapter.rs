@@ -11,8 +11,8 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::failure::raise;
 use crate::game::{
     self, Chance, Determinize, Digest, Event, Game, GameSpec, GameType, Narration, Observation,
-    Observer, Outcome, Register, Scores, Seat, Settings, Sides, Sitter, SolverHints, Turn,
-    Unobserved, Viewer, scores_of,
+    Observer, Outcome, PlayerConfig, Scores, Seat, Settings, Sides, SolverHints, StateInterner,
+    Turn, Unobserved, Viewer, scores_of,
 };
 use crate::players::{Decision, Playbook, Strategy};
 
@@ -23,15 +23,15 @@ pub fn catalogue<R: Rules>() -> Catalogue {
         let Declaration { spec, strategies, game_type } = R::declare();
         let seats = spec.seats.0;
         let shared =
-            Arc::new(Shared { spec: spec.clone(), game_type, positions: Register::default() });
+            Arc::new(Shared { spec: spec.clone(), game_type, positions: StateInterner::default() });
         let mut entry = Entry::new(
             spec,
             strategies,
             move |_| seats,
-            move |rules, sitters| Custom {
-                rules: R::new(&Options { spec: &shared.spec, rules, sitters }),
+            move |rules, configs| Custom {
+                rules: R::new(&Options { spec: &shared.spec, rules, configs }),
                 shared: shared.clone(),
-                sitters: sitters.to_vec(),
+                configs: configs.to_vec(),
             },
         );
         entry.game_type = game_type;
@@ -44,13 +44,13 @@ pub fn catalogue<R: Rules>() -> Catalogue {
 struct Shared {
     spec: GameSpec,
     game_type: GameType,
-    positions: Register,
+    positions: StateInterner,
 }
 
 struct Custom<R> {
     rules: R,
     shared: Arc<Shared>,
-    sitters: Vec<Sitter>,
+    configs: Vec<PlayerConfig>,
 }
 
 fn fail(cause: String, fix: &str) -> ! {
@@ -59,9 +59,9 @@ fn fail(cause: String, fix: &str) -> ! {
 
 impl<R: Rules> Custom<R> {
     fn seat(&self, seat: usize) -> Seat {
-        if seat >= self.sitters.len() {
+        if seat >= self.configs.len() {
             fail(
-                format!("the game names seat {seat}, and has {}", self.sitters.len()),
+                format!("the game names seat {seat}, and has {}", self.configs.len()),
                 "Count seats from 0.",
             );
         }
@@ -78,7 +78,7 @@ impl<R: Rules> Custom<R> {
         let has_won = |side| outcome.winners.iter().any(|winner| sides.side_of(winner) == side);
         let is_left_out =
             |&seat: &Seat| has_won(sides.side_of(seat)) && !outcome.winners.contains(seat);
-        if let Some(Seat(seat)) = Seat::all(self.sitters.len()).find(is_left_out) {
+        if let Some(Seat(seat)) = Seat::all(self.configs.len()).find(is_left_out) {
             fail(
                 format!("the side of seat {seat} wins without it"),
                 "Name every seat of a side in `Next::Over`.",
@@ -99,7 +99,7 @@ impl<R: Rules> Custom<R> {
             Note::Gain(seat, name) => {
                 let item = spec.items.iter().position(|item| item.name == name);
                 let item = item.expect("the item is declared");
-                if !self.sitters[seat].may_buy(item) {
+                if !self.configs[seat].may_buy(item) {
                     fail(
                         format!("a seat gains `{name}`, from which it is banned"),
                         "Ask `Options::may_buy` first.",
@@ -204,7 +204,7 @@ impl<R: Rules> Game for Custom<R> {
     }
 
     fn scores(&self, state: &R::State) -> Option<Scores> {
-        let scores = (0..self.sitters.len()).map(|seat| self.rules.score(state, seat));
+        let scores = (0..self.configs.len()).map(|seat| self.rules.score(state, seat));
         scores.collect::<Option<Vec<f64>>>().map(scores_of)
     }
 
@@ -221,7 +221,7 @@ impl<R: Rules> Game for Custom<R> {
 
 impl<R: Rules> Determinize for Custom<R> {
     /// The secrets are blanked first, so none can reach a player by a slip in the guessing.
-    fn redeal(&self, state: &mut R::State, seat: Seat, chance: &mut impl Chance) {
+    fn determinize(&self, state: &mut R::State, seat: Seat, chance: &mut impl Chance) {
         self.rules.hide(state, seat.index());
         let _ = self.step(state, chance, &mut Unobserved, |state, step| {
             self.rules.determinize(state, seat.index(), step);
@@ -241,7 +241,7 @@ impl<R: Rules> Narration for Custom<R> {
 
 impl<R: Rules> SolverHints for Custom<R> {
     fn keys(&self) -> Result<u64, String> {
-        Ok(Register::KEYS)
+        Ok(StateInterner::KEYS)
     }
 
     fn key(&self, state: &R::State) -> u64 {
@@ -254,7 +254,7 @@ impl<R: Rules> SolverHints for Custom<R> {
 struct Named<R>(String, PhantomData<fn() -> R>);
 
 impl<R: Rules> Strategy<Custom<R>> for Named<R> {
-    fn choose(&self, mut decision: Decision<Custom<R>>, _luck: &mut impl Chance) -> R::Move {
+    fn choose(&self, mut decision: Decision<Custom<R>>, _rng: &mut impl Chance) -> R::Move {
         let Decision { game, state, seat, .. } = decision;
         let moves = decision.moves();
         let chosen = game.rules.choose_for(&self.0, state, seat.index(), moves);

@@ -1,6 +1,6 @@
 //! The options that a game in Rust is built with.
 
-use crate::game::{GameSpec, Settings, Sitter};
+use crate::game::{GameSpec, PlayerConfig, Settings};
 
 /// The options in force. Asking for a name that was not declared panics.
 ///
@@ -23,7 +23,7 @@ use crate::game::{GameSpec, Settings, Sitter};
 pub struct Options<'a> {
     pub(super) spec: &'a GameSpec,
     pub(super) rules: &'a Settings,
-    pub(super) sitters: &'a [Sitter],
+    pub(super) configs: &'a [PlayerConfig],
 }
 
 impl Options<'_> {
@@ -39,6 +39,6 @@ impl Options<'_> {
 
     /// False if this seat is banned from the item, which must then not be offered to it.
     pub fn may_buy(&self, seat: usize, item: &str) -> bool {
-        self.sitters[seat].may_buy(self.spec.item(item).expect("the item is declared"))
+        self.configs[seat].may_buy(self.spec.item(item).expect("the item is declared"))
     }
 }

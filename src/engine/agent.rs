@@ -5,27 +5,27 @@ use std::sync::Arc;
 use crate::game::Chance;
 use crate::players::mcts::Mcts;
 use crate::players::{Decision, Playbook, Random, Strategy};
-use crate::script::Outsider;
+use crate::script::ExternalAgent;
 use crate::solve::{Cap, Policy};
 
 /// Any player of the game `G`.
-pub enum Chooser<G: Playbook> {
+pub enum Agent<G: Playbook> {
     Own(G::Strategy),
     Random,
     Search(Box<Mcts<G::Strategy>>),
-    Outside(Box<Outsider>),
+    External(Box<ExternalAgent>),
     Solved(Arc<Policy>),
 }
 
-impl<G: Playbook> Strategy<G> for Chooser<G> {
+impl<G: Playbook> Strategy<G> for Agent<G> {
     #[inline(always)]
-    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+    fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         match self {
-            Self::Own(strategy) => strategy.choose(decision, luck),
-            Self::Random => Random.choose(decision, luck),
-            Self::Search(search) => search.choose(decision, luck),
-            Self::Outside(outsider) => outsider.choose(decision, luck),
-            Self::Solved(policy) => policy.choose(decision, luck),
+            Self::Own(strategy) => strategy.choose(decision, rng),
+            Self::Random => Random.choose(decision, rng),
+            Self::Search(search) => search.choose(decision, rng),
+            Self::External(outsider) => outsider.choose(decision, rng),
+            Self::Solved(policy) => policy.choose(decision, rng),
         }
     }
 }
@@ -33,13 +33,13 @@ impl<G: Playbook> Strategy<G> for Chooser<G> {
 pub struct Seating<G: Playbook> {
     pub game: G,
     /// By seat.
-    pub players: Vec<Chooser<G>>,
+    pub players: Vec<Agent<G>>,
 }
 
 impl<G: Playbook> Seating<G> {
     pub fn policies(&self) -> impl Iterator<Item = &Policy> {
         self.players.iter().filter_map(|player| match player {
-            Chooser::Solved(policy) => Some(&**policy),
+            Agent::Solved(policy) => Some(&**policy),
             _ => None,
         })
     }
@@ -47,8 +47,8 @@ impl<G: Playbook> Seating<G> {
     /// The players, if each is the game's own or, as `None`, `random`.
     pub fn plain_players(&self) -> Option<Vec<Option<&G::Strategy>>> {
         let own = self.players.iter().map(|player| match player {
-            Chooser::Own(own) => Some(Some(own)),
-            Chooser::Random => Some(None),
+            Agent::Own(own) => Some(Some(own)),
+            Agent::Random => Some(None),
             _ => None,
         });
         own.collect()

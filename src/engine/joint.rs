@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inspection::Inspection;
 use super::tally::dot;
-use super::{Measure, Sheet, Sums, Tally};
+use super::{GameResults, Measure, Sums, Tally};
 
 /// Sums over rotations of one measure in two variants, `a` and `b`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,7 +46,7 @@ pub struct Joint {
 /// One variant's games in a run of rotations, and its measures in each.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    pub sheet: Sheet,
+    pub results: GameResults,
     columns: Vec<u64>,
 }
 
@@ -95,10 +95,11 @@ impl Joint {
             && self.tallies.iter().zip(&empty.tallies).all(fills)
     }
 
-    /// Each variant's sheet holds the same rotations.
+    /// Each variant's results hold the same rotations.
     pub fn add(&mut self, scratch: &mut [Scratch]) {
-        for (tally, Scratch { sheet, columns }) in self.tallies.iter_mut().zip(scratch.iter_mut()) {
-            tally.add(sheet, columns);
+        for (tally, Scratch { results, columns }) in self.tallies.iter_mut().zip(scratch.iter_mut())
+        {
+            tally.add(results, columns);
         }
         for Pair { between: (a, b), products, changed } in &mut self.pairs {
             let column = |variant: usize, measure| {
@@ -114,7 +115,7 @@ impl Joint {
                 }
             }
             let rotations = |variant: usize| {
-                scratch[variant].sheet.games.chunks_exact(self.tallies[variant].rotation.games)
+                scratch[variant].results.games.chunks_exact(self.tallies[variant].rotation.games)
             };
             for (a, b) in rotations(*a).zip(rotations(*b)) {
                 let games = a.iter().zip(b).filter(|(a, b)| a.outcome != b.outcome).count() as u128;

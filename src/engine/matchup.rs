@@ -1,4 +1,4 @@
-//! A variant made ready to play: its rules and players, built for each seating.
+//! A matchup: a variant made ready to play: its rules and players, built for each seating.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -6,7 +6,10 @@ use std::sync::OnceLock;
 use super::Seating;
 use super::referee::referee;
 use crate::engine::inspection::{Appraiser, Inspection, Lens};
-use crate::engine::{self, Atlas, InPlay, Ledger, Played, Rotation, Seed, Sheet, Sitting};
+use crate::engine::{
+    self, GameRecords, GameResults, GameSession, Played, Rotation, Seed, TransitionTable,
+    TypedSession,
+};
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::{Event, MAX_SEATS, Observer, Seat};
@@ -14,12 +17,12 @@ use crate::players::{Playbook, Random, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
 
 /// The one place where a game's type is hidden: a call covers many games, never a move.
-pub trait Table: Send + Sync {
+pub trait Matchup: Send + Sync {
     /// Takes any trouble that pays off over this many rotations, for as long as it `is_wanted`.
     /// Other threads may play meanwhile, as the games stay the same. True if it has built a table.
     fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) -> bool;
 
-    fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet);
+    fn play(&self, seed: Seed, rotations: Range<u64>, results: &mut GameResults);
 
     /// As [`Self::play`], through a lens. The seats do not rotate.
     fn inspect(
@@ -27,15 +30,15 @@ pub trait Table: Send + Sync {
         seed: Seed,
         games: Range<u64>,
         lens: Lens,
-        sheet: &mut Sheet,
+        results: &mut GameResults,
         seen: &mut Inspection,
     );
 
     /// A line for each of the games with these numbers in a run.
-    fn write_up(&self, seed: Seed, games: Range<u64>) -> Ledger;
+    fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords;
 
     /// The start of the game with this number in a run.
-    fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_>;
+    fn start_game(&self, seed: Seed, game: u64) -> Box<dyn GameSession + '_>;
 
     /// The exact figures of each game of a rotation.
     fn forecasts(&self, detail: Detail, limits: &Limits) -> Result<Vec<Forecast>>;
@@ -64,11 +67,11 @@ pub struct MatchupSetup {
     pub is_beyond_shares: bool,
 }
 
-pub struct Seated<G: Playbook> {
+pub struct TypedMatchup<G: Playbook> {
     /// One for each game of a rotation.
     seatings: Vec<Seating<G>>,
-    atlases: OnceLock<Vec<Atlas>>,
-    opacity: Option<Error>,
+    tables: OnceLock<Vec<TransitionTable>>,
+    why_not_exact: Option<Error>,
     rotation: Rotation,
     max_turns: u32,
     events: usize,
@@ -77,15 +80,19 @@ pub struct Seated<G: Playbook> {
     watch: Option<usize>,
 }
 
-impl<G: Playbook> Seated<G> {
-    /// `opacity` is why the players' choices cannot be told from the solver's keys, if they cannot.
-    pub fn new(seatings: Vec<Seating<G>>, opacity: Option<Error>, setup: MatchupSetup) -> Self {
+impl<G: Playbook> TypedMatchup<G> {
+    /// `why_not_exact` is why the players' choices cannot be told from the solver's keys, if they cannot.
+    pub fn new(
+        seatings: Vec<Seating<G>>,
+        why_not_exact: Option<Error>,
+        setup: MatchupSetup,
+    ) -> Self {
         let MatchupSetup { rotation, max_turns, events, watch, is_beyond_shares } = setup;
         let counters = if is_beyond_shares { events + 2 * rotation.seats } else { events };
         Self {
             seatings,
-            atlases: OnceLock::new(),
-            opacity,
+            tables: OnceLock::new(),
+            why_not_exact,
             rotation,
             max_turns,
             events,
@@ -101,25 +108,25 @@ impl<G: Playbook> Seated<G> {
         players: &[impl Strategy<G>],
         (seed, shift): (Seed, usize),
         numbers: impl Iterator<Item = u64>,
-        sheet: &mut Sheet,
+        results: &mut GameResults,
     ) {
-        let (game, mut room) = (&self.seatings[shift].game, Vec::new());
+        let (game, mut move_buffer) = (&self.seatings[shift].game, Vec::new());
         for number in numbers {
-            sheet.write(number, shift, self.watched(shift), |scribe| {
+            results.write(number, shift, self.watched(shift), |counter| {
                 let (played, last) = engine::play(
                     game,
                     players,
                     self.max_turns,
                     seed.streams(number),
-                    &mut room,
-                    scribe,
+                    &mut move_buffer,
+                    counter,
                 );
                 if let (Some((least, _)), Some(_)) = (game.game_type().payoffs, played.outcome) {
                     for seat in Seat::all(self.rotation.seats) {
                         let player = self.rotation.player_at(seat, shift);
                         let above_least = game.payoff(&last, seat).abs_diff(least);
                         for column in engine::payoff_columns(self.events, seat.index(), player) {
-                            scribe.count(Event(column), above_least);
+                            counter.count(Event(column), above_least);
                         }
                     }
                 }
@@ -134,14 +141,14 @@ impl<G: Playbook> Seated<G> {
         players: &[Option<&G::Strategy>],
         (seed, shift): (Seed, usize),
         numbers: impl Iterator<Item = u64>,
-        sheet: &mut Sheet,
+        results: &mut GameResults,
     ) {
         for number in numbers {
-            sheet.write(number, shift, self.watched(shift), |scribe| {
+            results.write(number, shift, self.watched(shift), |counter| {
                 let mut streams = seed.streams(number);
-                let chance = (streams.dice, &mut streams.luck[..]);
+                let chance = (streams.dice, &mut streams.rng[..]);
                 let (outcome, turns) =
-                    self.seatings[shift].game.play_whole(players, self.max_turns, chance, scribe);
+                    self.seatings[shift].game.play_whole(players, self.max_turns, chance, counter);
                 Played { outcome, turns }
             });
         }
@@ -152,35 +159,35 @@ impl<G: Playbook> Seated<G> {
     }
 }
 
-impl<G: Playbook> Table for Seated<G> {
+impl<G: Playbook> Matchup for TypedMatchup<G> {
     fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) -> bool {
         // These keep the loss small when a matchup turns out too large. An edge costs about as much
         // as a compiled game, and far less than an interpreted one.
         let most_edges =
             if G::PLAYS_WHOLE_GAMES && rotations > 200_000 { rotations * 2 } else { rotations / 4 };
-        let atlas = |(shift, seating): (usize, &Seating<G>)| {
+        let table = |(shift, seating): (usize, &Seating<G>)| {
             let Seating { game, players } =
                 Some(seating).filter(|seating| !seating.watches_the_clock())?;
-            Atlas::chart(game, players, self.events, self.watched(shift), |edges| {
+            TransitionTable::build(game, players, self.events, self.watched(shift), |edges| {
                 edges <= most_edges && is_wanted()
             })
         };
         // A script that fails here fails again in play, where the game has a number.
-        if self.opacity.is_none()
-            && let Ok(Some(atlases)) =
-                caught(|| self.seatings.iter().enumerate().map(atlas).collect())
+        if self.why_not_exact.is_none()
+            && let Ok(Some(tables)) =
+                caught(|| self.seatings.iter().enumerate().map(table).collect())
         {
-            self.atlases.get_or_init(|| atlases);
+            self.tables.get_or_init(|| tables);
         }
-        self.atlases.get().is_some()
+        self.tables.get().is_some()
     }
 
-    fn play(&self, seed: Seed, rotations: Range<u64>, sheet: &mut Sheet) {
-        sheet.clear(self.rotation, rotations.clone(), self.counters);
-        let charted = |atlases: &Vec<Atlas>| {
-            Atlas::play(atlases, seed, rotations.clone(), self.max_turns, sheet)
+    fn play(&self, seed: Seed, rotations: Range<u64>, results: &mut GameResults) {
+        results.clear(self.rotation, rotations.clone(), self.counters);
+        let looked_up = |tables: &Vec<TransitionTable>| {
+            TransitionTable::play(tables, seed, rotations.clone(), self.max_turns, results)
         };
-        let strays = self.atlases.get().map(charted);
+        let strays = self.tables.get().map(looked_up);
         for (shift, seating) in self.seatings.iter().enumerate() {
             let (all, strays) = match &strays {
                 Some(strays) => (0..0, &strays[shift][..]),
@@ -189,18 +196,18 @@ impl<G: Playbook> Table for Seated<G> {
             let (games, numbers) = ((seed, shift), all.chain(strays.iter().copied()));
             match seating.plain_players() {
                 Some(players) if G::PLAYS_WHOLE_GAMES => {
-                    self.play_whole(&players, games, numbers, sheet)
+                    self.play_whole(&players, games, numbers, results)
                 }
                 Some(players) if players.iter().all(Option::is_none) => {
-                    self.play_with(&[Random; MAX_SEATS], games, numbers, sheet)
+                    self.play_with(&[Random; MAX_SEATS], games, numbers, results)
                 }
                 Some(players) if players.iter().all(Option::is_some) => self.play_with(
                     &Vec::from_iter(players.into_iter().flatten()),
                     games,
                     numbers,
-                    sheet,
+                    results,
                 ),
-                _ => self.play_with(&seating.players, games, numbers, sheet),
+                _ => self.play_with(&seating.players, games, numbers, results),
             }
         }
     }
@@ -210,7 +217,7 @@ impl<G: Playbook> Table for Seated<G> {
         seed: Seed,
         games: Range<u64>,
         lens: Lens,
-        sheet: &mut Sheet,
+        results: &mut GameResults,
         seen: &mut Inspection,
     ) {
         let seating @ Seating { game, players } = &self.seatings[0];
@@ -219,11 +226,11 @@ impl<G: Playbook> Table for Seated<G> {
         let value = |state: &G::State, turn| {
             policy.map_or(0.5, |policy| policy.appraise(game, state, turn))
         };
-        sheet.clear(self.rotation, games.clone(), self.counters);
+        results.clear(self.rotation, games.clone(), self.counters);
         for number in games {
-            sheet.write(number, 0, None, |scribe| match lens {
+            results.write(number, 0, None, |counter| match lens {
                 Lens::Choices => {
-                    seen.choices.watch(matchup, (number, seed.streams(number)), scribe)
+                    seen.choices.watch(matchup, (number, seed.streams(number)), counter)
                 }
                 Lens::Course { playouts } => {
                     let played = engine::play(
@@ -232,7 +239,7 @@ impl<G: Playbook> Table for Seated<G> {
                         self.max_turns,
                         seed.streams(number),
                         &mut Vec::new(),
-                        scribe,
+                        counter,
                     )
                     .0;
                     let appraiser = if policy.is_some() {
@@ -247,34 +254,34 @@ impl<G: Playbook> Table for Seated<G> {
         }
     }
 
-    fn write_up(&self, seed: Seed, games: Range<u64>) -> Ledger {
+    fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords {
         let counts = vec![0; self.events * (games.end - games.start) as usize];
-        let (mut ledger, mut room) =
-            (Ledger { first: games.start, games: Vec::new(), counts }, Vec::new());
+        let (mut record, mut move_buffer) =
+            (GameRecords { first: games.start, games: Vec::new(), counts }, Vec::new());
         for (line, (number, shift)) in games.map(|game| self.rotation.place_of(game)).enumerate() {
             let (Seating { game, players }, mut counts) =
-                (&self.seatings[shift], &mut ledger.counts[line * self.events..]);
+                (&self.seatings[shift], &mut record.counts[line * self.events..]);
             let (played, state) = engine::play(
                 game,
                 players,
                 self.max_turns,
                 seed.streams(number),
-                &mut room,
+                &mut move_buffer,
                 &mut counts,
             );
-            ledger.games.push((played, game.scores(&state)));
+            record.games.push((played, game.scores(&state)));
         }
-        ledger
+        record
     }
 
-    fn sit(&self, seed: Seed, game: u64) -> Box<dyn Sitting + '_> {
+    fn start_game(&self, seed: Seed, game: u64) -> Box<dyn GameSession + '_> {
         let (number, shift) = self.rotation.place_of(game);
         let Seating { game, players } = &self.seatings[shift];
-        Box::new(InPlay::new(game, players, self.max_turns, seed.streams(number)))
+        Box::new(TypedSession::new(game, players, self.max_turns, seed.streams(number)))
     }
 
     fn forecasts(&self, detail: Detail, limits: &Limits) -> Result<Vec<Forecast>> {
-        self.opacity.clone().map_or(Ok(()), Err)?;
+        self.why_not_exact.clone().map_or(Ok(()), Err)?;
         let forecast = |(shift, seating): (usize, &Seating<G>)| {
             let cap = (self.max_turns, seating.watches_the_clock());
             solve::forecast(

@@ -1,4 +1,4 @@
-//! Playing games: seeds, seating, the game loop and integer tallies.
+//! Playing games: seeds, seating, the game loop, the transition table and integer tallies.
 
 mod agent;
 pub mod inspection;
@@ -15,15 +15,15 @@ mod session;
 mod tally;
 mod transition_table;
 
-pub use agent::{Chooser, Seating};
+pub use agent::{Agent, Seating};
 pub use joint::{Joint, Pair, Scratch};
-pub use matchup::{MatchupSetup, Seated, Table};
+pub use matchup::{Matchup, MatchupSetup, TypedMatchup};
 pub use notable::Notable;
 pub use play::{Played, ask, play, uses_chance};
-pub use records::Ledger;
-pub use results::{Sheet, payoff_columns};
+pub use records::GameRecords;
+pub use results::{GameResults, payoff_columns};
 pub use rotation::Rotation;
 pub use seeds::Seed;
-pub use session::{InPlay, Question, Sitting, Told};
+pub use session::{GameSession, Question, Told, TypedSession};
 pub use tally::{Measure, Sums, Tally};
-pub use transition_table::Atlas;
+pub use transition_table::TransitionTable;

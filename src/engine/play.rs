@@ -26,7 +26,7 @@ impl Played {
     }
 }
 
-/// Plays one game between `players`, by seat, and gives its last state too. `room` is kept
+/// Plays one game between `players`, by seat, and gives its last state too. `move_buffer` is kept
 /// between games to spare allocation.
 #[inline(always)]
 pub fn play<G: Playable, S: Strategy<G>>(
@@ -34,16 +34,17 @@ pub fn play<G: Playable, S: Strategy<G>>(
     players: &[S],
     max_turns: u32,
     streams: Streams,
-    room: &mut Vec<G::Move>,
+    move_buffer: &mut Vec<G::Move>,
     observer: &mut impl Observer,
 ) -> (Played, G::State) {
-    let Streams { mut dice, mut luck } = streams;
+    let Streams { mut dice, mut rng } = streams;
     let (mut state, mut turns) = (game.start(), 0);
     loop {
         if let Some(played) = Played::at(game.next(&state), turns, max_turns) {
             return (played, state);
         }
-        let turn = step(game, players, (&mut state, turns), (&mut dice, &mut luck), room, observer);
+        let turn =
+            step(game, players, (&mut state, turns), (&mut dice, &mut rng), move_buffer, observer);
         turns += u32::from(turn == Turn::Ends);
     }
 }
@@ -54,8 +55,8 @@ pub(super) fn step<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
     (state, turns): (&mut G::State, u32),
-    (dice, luck): (&mut Sampler, &mut [Sampler; MAX_SEATS]),
-    room: &mut Vec<G::Move>,
+    (dice, rng): (&mut Sampler, &mut [Sampler; MAX_SEATS]),
+    move_buffer: &mut Vec<G::Move>,
     observer: &mut impl Observer,
 ) -> Turn {
     take_step(
@@ -65,7 +66,14 @@ pub(super) fn step<G: Playable, S: Strategy<G>>(
         observer,
         #[inline(always)]
         |state, seat, _| {
-            ask(game, &players[seat.index()], state, (seat, turns), room, &mut luck[seat.index()])
+            ask(
+                game,
+                &players[seat.index()],
+                state,
+                (seat, turns),
+                move_buffer,
+                &mut rng[seat.index()],
+            )
         },
     )
 }
@@ -77,27 +85,34 @@ pub fn ask<G: Playable, S: Strategy<G>>(
     player: &S,
     state: &G::State,
     (seat, turn): (Seat, u32),
-    room: &mut Vec<G::Move>,
-    luck: &mut impl Chance,
+    move_buffer: &mut Vec<G::Move>,
+    rng: &mut impl Chance,
 ) -> G::Move {
     if !game.guards_its_views() && game.game_type().hides_information {
         let mut guess = state.clone();
-        game.redeal(&mut guess, seat, luck);
-        return player.choose(Decision { game, state: &guess, seat, turn, room }, luck);
+        game.determinize(&mut guess, seat, rng);
+        return player.choose(Decision { game, state: &guess, seat, turn, move_buffer }, rng);
     }
-    player.choose(Decision { game, state, seat, turn, room }, luck)
+    player.choose(Decision { game, state, seat, turn, move_buffer }, rng)
 }
 
 /// False if neither the game nor the players ever draw between two possibilities, so that every
 /// game at this table is the same game.
 pub fn uses_chance<G: Playable, S: Strategy<G>>(game: &G, players: &[S], max_turns: u32) -> bool {
-    let (mut chance, mut room) = (Enumerator::up_to(1), Vec::new());
+    let (mut chance, mut move_buffer) = (Enumerator::up_to(1), Vec::new());
     let (mut state, mut turns) = (game.start(), 0);
     while turns < max_turns && !matches!(game.next(&state), Next::Over(_)) {
         let one_way = chance.each(|chance| {
             let turn =
                 take_step(game, &mut state, chance, &mut Unobserved, |state, seat, chance| {
-                    ask(game, &players[seat.index()], state, (seat, turns), &mut room, chance)
+                    ask(
+                        game,
+                        &players[seat.index()],
+                        state,
+                        (seat, turns),
+                        &mut move_buffer,
+                        chance,
+                    )
                 });
             turns += u32::from(turn == Turn::Ends);
         });

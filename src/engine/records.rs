@@ -5,7 +5,7 @@ use crate::game::{Event, Observer, Scores};
 
 /// Games with consecutive numbers.
 #[derive(Debug, Default, PartialEq)]
-pub struct Ledger {
+pub struct GameRecords {
     pub first: u64,
     pub games: Vec<(Played, Option<Scores>)>,
     /// For each game in turn, the count of each event.

@@ -44,9 +44,9 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         check(keys.is_none_or(|keys| game.key(&state) < keys), "a key is out of range")?;
         let mut chosen = [None; MAX_SEATS];
         for seat in next.movers().iter() {
-            let (before, luck) = (views(&state), &mut streams.luck[seat.index()]);
-            let choose = |state: &G::State, luck: &mut Sampler| {
-                ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), luck)
+            let (before, rng) = (views(&state), &mut streams.rng[seat.index()]);
+            let choose = |state: &G::State, rng: &mut Sampler| {
+                ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), rng)
             };
             let (legal, names) = offers(game, &state, seat);
             check(!legal.is_empty(), "there is no legal move")?;
@@ -55,12 +55,12 @@ pub fn referee<G: Playable, S: Strategy<G>>(
                 game.keys().is_err() || FxHashSet::from_iter(&names).len() == names.len(),
                 "a move is listed twice, so `random` would favour it. List each once",
             )?;
-            let first = choose(&state, &mut luck.clone());
+            let first = choose(&state, &mut rng.clone());
             check(legal.contains(&first), "a strategy chose a move that is not legal")?;
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;
             if game.game_type().hides_information {
                 let mut other = state.clone();
-                game.redeal(
+                game.determinize(
                     &mut other,
                     seat,
                     &mut Sampler::new(number << 20 | u64::from(steps + turns)),
@@ -68,12 +68,12 @@ pub fn referee<G: Playable, S: Strategy<G>>(
                 let is_blind = view(&other, seat) == before[seat.index()]
                     && offers(game, &other, seat).1 == names;
                 check(
-                    is_blind && choose(&other, &mut luck.clone()) == first,
+                    is_blind && choose(&other, &mut rng.clone()) == first,
                     &format!("unseen cards changed a seat's view, moves or choice. {KEPT_OUTSIDE}"),
                 )?;
             }
             check(
-                choose(&state, luck) == first,
+                choose(&state, rng) == first,
                 &format!("a strategy chose differently when asked again. {KEPT_OUTSIDE}"),
             )?;
             chosen[seat.index()] = Some(first);

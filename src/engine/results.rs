@@ -1,4 +1,4 @@
-//! A score sheet: a row for each game in a short run of rotations.
+//! The results of games: a row for each game in a short run of rotations.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use crate::game::{Event, Observer, Seat};
 
 /// Reused from one run of rotations to the next, so that playing allocates nothing.
 #[derive(Debug, Default)]
-pub struct Sheet {
+pub struct GameResults {
     first_rotation: u64,
     games_per_rotation: usize,
     pub games: Vec<Played>,
@@ -25,13 +25,13 @@ pub fn payoff_columns(events: usize, seat: usize, player: usize) -> [usize; 2] {
 }
 
 /// Writes one game into its row.
-pub struct Scribe<'a> {
+pub struct EventCounter<'a> {
     counts: &'a mut [u64],
     /// Taken once the item is bought.
     watch: Option<(Seat, usize)>,
 }
 
-impl Observer for Scribe<'_> {
+impl Observer for EventCounter<'_> {
     #[inline(always)]
     fn count(&mut self, event: Event, times: u32) {
         self.counts[event.0] += u64::from(times);
@@ -46,7 +46,7 @@ impl Observer for Scribe<'_> {
     }
 }
 
-impl Sheet {
+impl GameResults {
     /// Starts afresh, with an empty row for each game of these rotations.
     pub fn clear(&mut self, rotation: Rotation, rotations: Range<u64>, counters: usize) {
         let rows = (rotations.end - rotations.start) as usize;
@@ -64,11 +64,11 @@ impl Sheet {
         rotation: u64,
         shift: usize,
         watch: Option<(Seat, usize)>,
-        play: impl FnOnce(&mut Scribe) -> Played,
+        play: impl FnOnce(&mut EventCounter) -> Played,
     ) {
         self.latest = (rotation, shift);
         let (game, counts) = self.row(rotation, shift);
-        *game = play(&mut Scribe { counts, watch });
+        *game = play(&mut EventCounter { counts, watch });
     }
 
     /// The number in the run of the game that was begun last: after a failure, the one that failed.

@@ -7,10 +7,10 @@ use crate::game::{MAX_SEATS, Sampler};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seed(pub u64);
 
-/// The dice of one game, and the luck of each seat's strategy.
+/// The dice of one game, and the random numbers of each seat's strategy.
 pub struct Streams {
     pub dice: Sampler,
-    pub luck: [Sampler; MAX_SEATS],
+    pub rng: [Sampler; MAX_SEATS],
 }
 
 /// Each rotation has eight streams in a row. The first six are those of the first seats.
@@ -36,11 +36,11 @@ impl Seed {
     /// Every game of a rotation gets these same streams.
     #[inline(always)]
     pub fn streams(self, rotation: u64) -> Streams {
-        let luck = std::array::from_fn(|seat| match seat.checked_sub(FIRST_SEATS) {
+        let rng = std::array::from_fn(|seat| match seat.checked_sub(FIRST_SEATS) {
             None => Sampler::new(self.stream(rotation, seat)),
             Some(further) => Sampler::new(self.of_further_seats().stream(rotation, further)),
         });
-        Streams { dice: Sampler::new(self.dice(rotation)), luck }
+        Streams { dice: Sampler::new(self.dice(rotation)), rng }
     }
 
     /// The seed of a rotation's dice.
@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn every_seat_of_every_rotation_has_a_stream_of_its_own() {
         let streams = (0..100).map(|rotation| Seed(1).streams(rotation));
-        let samplers = streams.flat_map(|Streams { dice, luck }| luck.into_iter().chain([dice]));
+        let samplers = streams.flat_map(|Streams { dice, rng }| rng.into_iter().chain([dice]));
         let starts: BTreeSet<_> =
             samplers.map(|mut stream| [0; 2].map(|_| stream.below(u32::MAX))).collect();
         assert_eq!(starts.len(), 100 * (MAX_SEATS + 1));

@@ -40,7 +40,7 @@ pub struct Question {
 }
 
 /// A game in progress, with its type hidden.
-pub trait Sitting {
+pub trait GameSession {
     /// `Some` once the game is over or out of turns.
     fn result(&self) -> Option<Played>;
 
@@ -59,7 +59,7 @@ pub trait Sitting {
     fn step(&mut self, answer: Option<(Seat, usize)>) -> Told;
 }
 
-pub struct InPlay<'a, G: Playable, S> {
+pub struct TypedSession<'a, G: Playable, S> {
     game: &'a G,
     players: &'a [S],
     max_turns: u32,
@@ -68,7 +68,7 @@ pub struct InPlay<'a, G: Playable, S> {
     turns: u32,
 }
 
-impl<'a, G: Playable, S: Strategy<G>> InPlay<'a, G, S> {
+impl<'a, G: Playable, S: Strategy<G>> TypedSession<'a, G, S> {
     pub fn new(game: &'a G, players: &'a [S], max_turns: u32, streams: Streams) -> Self {
         Self { game, players, max_turns, streams, state: game.start(), turns: 0 }
     }
@@ -80,7 +80,7 @@ impl<'a, G: Playable, S: Strategy<G>> InPlay<'a, G, S> {
     }
 }
 
-impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
+impl<G: Playable, S: Strategy<G>> GameSession for TypedSession<'_, G, S> {
     fn result(&self) -> Option<Played> {
         Played::at(self.game.next(&self.state), self.turns, self.max_turns)
     }
@@ -112,10 +112,10 @@ impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
     }
 
     fn advice(&self, seat: Seat) -> usize {
-        let (player, mut luck) =
-            (&self.players[seat.index()], self.streams.luck[seat.index()].clone());
+        let (player, mut rng) =
+            (&self.players[seat.index()], self.streams.rng[seat.index()].clone());
         let chosen =
-            ask(self.game, player, &self.state, (seat, self.turns), &mut Vec::new(), &mut luck);
+            ask(self.game, player, &self.state, (seat, self.turns), &mut Vec::new(), &mut rng);
         self.moves(seat)
             .iter()
             .position(|&legal| legal == chosen)
@@ -125,7 +125,7 @@ impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
     fn step(&mut self, answer: Option<(Seat, usize)>) -> Told {
         let mut told = Told::default();
         let answer = answer.map(|(seat, place)| (seat, self.moves(seat)[place]));
-        let Streams { dice, luck } = &mut self.streams;
+        let Streams { dice, rng } = &mut self.streams;
         let turn =
             take_step(self.game, &mut self.state, dice, &mut told, |state, seat, _| match answer {
                 Some((answering, chosen)) if answering == seat => chosen,
@@ -137,7 +137,7 @@ impl<G: Playable, S: Strategy<G>> Sitting for InPlay<'_, G, S> {
                         state,
                         (seat, self.turns),
                         &mut Vec::new(),
-                        &mut luck[seat.index()],
+                        &mut rng[seat.index()],
                     )
                 }
             });

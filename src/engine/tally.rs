@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::results::payoff_columns;
-use super::{Notable, Played, Rotation, Sheet};
+use super::{GameResults, Notable, Played, Rotation};
 use crate::game::{GameType, Outcome, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -144,13 +144,13 @@ impl Tally {
         short.chain(self.long_games.iter().map(|(&turns, &games)| (turns, games)))
     }
 
-    /// Adds a sheet of whole rotations. `columns` is left holding each measure in each of them.
-    pub fn add(&mut self, sheet: &Sheet, columns: &mut Vec<u64>) {
-        let rotations = sheet.games.len() / self.rotation.games;
+    /// Adds the results of whole rotations. `columns` is left holding each measure in each of them.
+    pub fn add(&mut self, results: &GameResults, columns: &mut Vec<u64>) {
+        let rotations = results.games.len() / self.rotation.games;
         columns.clear();
         columns.resize(self.sums.len() * rotations, 0);
         for (measure, column) in self.measures().zip(columns.chunks_exact_mut(rotations)) {
-            self.measure(measure, sheet, column);
+            self.measure(measure, results, column);
         }
         let finished = &columns[..rotations];
         let finished = if finished.iter().all(|&games| games == finished[0]) {
@@ -162,15 +162,15 @@ impl Tally {
             sums.add(column, finished);
         }
         self.rotations += rotations as u64;
-        self.notable.merge(Notable::among(&sheet.games, sheet.first_game()));
-        for game in &sheet.games {
+        self.notable.merge(Notable::among(&results.games, results.first_game()));
+        for game in &results.games {
             self.count_length(game.turns, 1);
         }
         for (shift, seat) in (0..self.rotation.games)
             .flat_map(|shift| Seat::all(self.rotation.seats).map(move |seat| (shift, seat)))
         {
             let alone = Outcome::win(seat).winners;
-            let games = sheet.games[shift..].iter().step_by(self.rotation.games);
+            let games = results.games[shift..].iter().step_by(self.rotation.games);
             let wins = games
                 .filter(|game| game.outcome.is_some_and(|outcome| outcome.winners == alone))
                 .count() as u64;
@@ -179,13 +179,13 @@ impl Tally {
         }
     }
 
-    fn measure(&self, measure: Measure, sheet: &Sheet, column: &mut [u64]) {
+    fn measure(&self, measure: Measure, results: &GameResults, column: &mut [u64]) {
         let rotation = self.rotation;
         let mut copy = |counter| {
-            column.iter_mut().zip(sheet.column(counter)).for_each(|(to, count)| *to = count)
+            column.iter_mut().zip(results.column(counter)).for_each(|(to, count)| *to = count)
         };
         match measure {
-            Measure::Bought => return copy(sheet.purchases_column()),
+            Measure::Bought => return copy(results.purchases_column()),
             Measure::Event(event) => return copy(event),
             Measure::SeatPayoff(seat) => return copy(payoff_columns(self.events(), seat, seat)[0]),
             Measure::PlayerPayoff(player) => {
@@ -194,7 +194,7 @@ impl Tally {
             _ => {}
         }
         for shift in 0..rotation.games {
-            let games = sheet.games.chunks_exact(rotation.games).map(|games| games[shift]);
+            let games = results.games.chunks_exact(rotation.games).map(|games| games[shift]);
             let points = |seat: Seat| {
                 move |game: Played| {
                     game.outcome.map_or(0, |outcome| outcome.points(seat, rotation.seats))

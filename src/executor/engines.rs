@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::spec::Written;
+use super::spec::VariantSpec;
 use crate::catalogue::{Catalogue, Variant};
 use crate::error::{Error, Result};
 use crate::input::names::quote;
@@ -28,20 +28,22 @@ impl<'a> Review<'a> {
     }
 
     /// Gives the variant today's engine numbers, or says which game or player has changed.
-    pub fn renumber(&mut self, written: &mut Written) -> Result<()> {
+    pub fn renumber(&mut self, variant_spec: &mut VariantSpec) -> Result<()> {
         let [today, engine_1] =
-            self.catalogues.entry(written.folder.clone()).or_insert_with(|| {
+            self.catalogues.entry(variant_spec.folder.clone()).or_insert_with(|| {
                 // A bot is only named here, and never started.
-                let today = self.catalogue.within(Path::new(&written.folder), true);
+                let today = self.catalogue.within(Path::new(&variant_spec.folder), true);
                 let engine_1 = today.as_engine_1();
                 [today, engine_1]
             });
-        let variant = written.variant(today).map_err(|error| error.within(self.subject))?;
-        let engines = Written::engines_of(today.game(&variant.game)?, &variant);
+        let variant = variant_spec.variant(today).map_err(|error| error.within(self.subject))?;
+        let engines = VariantSpec::engines_of(today.game(&variant.game)?, &variant);
         let engine = |engines: &[u32], place: usize| engines.get(place).copied().unwrap_or(1);
-        let names = [&written.game].into_iter().chain(&written.players).enumerate();
+        let names = [&variant_spec.game].into_iter().chain(&variant_spec.players).enumerate();
         let changed: Vec<(&String, u32, u32)> = names
-            .map(|(place, name)| (name, engine(&written.engines, place), engine(&engines, place)))
+            .map(|(place, name)| {
+                (name, engine(&variant_spec.engines, place), engine(&engines, place))
+            })
             .filter(|(_, then, now)| then != now)
             .collect();
         let file_of =
@@ -53,7 +55,7 @@ impl<'a> Review<'a> {
             None => false,
             Some(files) if files.is_empty() => true,
             Some(files) => {
-                let tried = self.trials.entry((written.folder.clone(), files)).or_default();
+                let tried = self.trials.entry((variant_spec.folder.clone(), files)).or_default();
                 tried.len() == MAX_TRIALS || tried.contains(&variant) || {
                     tried.push(variant.clone());
                     today.plays_as(engine_1, &variant)?
@@ -69,7 +71,7 @@ impl<'a> Review<'a> {
                 quote(name)
             )));
         }
-        written.engines = engines;
+        variant_spec.engines = engines;
         Ok(())
     }
 }

@@ -68,7 +68,7 @@ impl Journal {
     pub fn adopted(self, catalogue: &Catalogue, subject: &str) -> Result<Self> {
         let mut review = Review::new(catalogue, subject);
         let work = std::mem::take(&mut self.state().work);
-        Ok(Self::of(self.stamp, work.rewritten(|written| review.renumber(written))?))
+        Ok(Self::of(self.stamp, work.rewritten(|variant_spec| review.renumber(variant_spec))?))
     }
 
     pub(super) fn read(path: &Path, asked: &Stamp) -> Result<Work> {

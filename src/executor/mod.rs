@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::catalogue::{Catalogue, Entry, Variant};
-use crate::engine::Table;
+use crate::engine::Matchup;
 use crate::engine::inspection::Lens;
 use crate::engine::{Joint, Seed, Tally};
 use crate::error::{Error, Result};
@@ -32,9 +32,9 @@ pub use progress::{Progress, Silent};
 pub use record::Counted;
 pub use shard::{Shard, gather};
 pub use solver::Solver;
-use spec::Order;
+use spec::BatchSpec;
 pub use stamp::Stamp;
-use threads::Tables;
+use threads::Matchups;
 pub use work::Work;
 use work::{Piece, Recalled, length};
 
@@ -112,7 +112,7 @@ impl<'a> Executor<'a> {
         self.catalogue.game(&variant.game)
     }
 
-    pub fn seat(&self, variant: &Variant) -> Result<Box<dyn Table>> {
+    pub fn seat(&self, variant: &Variant) -> Result<Box<dyn Matchup>> {
         self.entry(variant)?.seat(variant, &self.limits)
     }
 
@@ -127,14 +127,14 @@ impl<'a> Executor<'a> {
         // Every shard makes the same search, and the first keeps it for the merge.
         let is_kept = !batch.steers || self.plan.shard.is_none_or(|shard| shard.takes(0));
         let Some(journal) = self.plan.journal.as_ref().filter(|_| is_kept) else {
-            let tables = Tables::new(self, batch, length(&batch.rotations))?;
+            let tables = Matchups::new(self, batch, length(&batch.rotations))?;
             return tables.play(batch.rotations.clone(), None, &empty);
         };
         let part =
             self.plan.shard.filter(|_| !batch.steers).map(|shard| shard.part_of(&batch.rotations));
         let wanted = part.unwrap_or(batch.rotations.clone());
-        let order = Order::of(batch, self.catalogue, self.limits.memory)?;
-        let recall = || journal.look(|work| work.recall(&order, &wanted, &empty));
+        let spec = BatchSpec::of(batch, self.catalogue, self.limits.memory)?;
+        let recall = || journal.look(|work| work.recall(&spec, &wanted, &empty));
         let each = empty.tallies.iter().map(|tally| tally.rotation.games as u64).sum::<u64>();
         let Recalled { start, gaps } = recall();
         self.progress
@@ -143,17 +143,12 @@ impl<'a> Executor<'a> {
             return Ok(start);
         }
         match self.plan.cluster.as_ref().filter(|_| length(&wanted) > 1) {
-            None => self.fill((batch, &order, &empty), gaps, journal, None)?,
+            None => self.fill((batch, &spec, &empty), gaps, journal, None)?,
             Some(cluster) => {
                 if batch.steers {
-                    self.fill(
-                        (batch, &order, &empty),
-                        gaps,
-                        journal,
-                        Some(Instant::now() + BRIEF),
-                    )?;
+                    self.fill((batch, &spec, &empty), gaps, journal, Some(Instant::now() + BRIEF))?;
                 }
-                cluster.fill(self, (&order, &empty), recall().gaps, journal)?;
+                cluster.fill(self, (&spec, &empty), recall().gaps, journal)?;
             }
         }
         Ok(recall().start)
@@ -162,12 +157,12 @@ impl<'a> Executor<'a> {
     /// Plays the gaps here, and pauses whenever the journal is to be saved.
     fn fill(
         &self,
-        (batch, order, empty): (&Batch, &Order, &Joint),
+        (batch, spec, empty): (&Batch, &BatchSpec, &Joint),
         gaps: Vec<Range<u64>>,
         journal: &Journal,
         until: Option<Instant>,
     ) -> Result<()> {
-        let tables = Tables::new(self, batch, gaps.iter().map(length).sum())?;
+        let tables = Matchups::new(self, batch, gaps.iter().map(length).sum())?;
         let goes_on = || self.go_on().is_ok() && until.is_none_or(|until| Instant::now() < until);
         for gap in gaps {
             let mut piece = Piece { rotations: gap.start..gap.start, tally: empty.clone() };
@@ -176,7 +171,7 @@ impl<'a> Executor<'a> {
                     (piece.rotations.clone(), journal.due().into_iter().chain(until).min());
                 piece.tally.merge(&tables.play(outgrown.end..gap.end, pause, empty)?);
                 piece.rotations.end = gap.start + piece.tally.rotations();
-                journal.add(self.progress, |work| work.put(order, piece.clone(), &outgrown));
+                journal.add(self.progress, |work| work.put(spec, piece.clone(), &outgrown));
             }
         }
         Ok(())

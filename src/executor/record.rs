@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Executor;
 use crate::catalogue::Variant;
-use crate::engine::{Ledger, Seed};
+use crate::engine::{GameRecords, Seed};
 use crate::error::Result;
 
 /// Games in memory at once. It is fixed, so that a file's bytes do not depend on the machine.
@@ -22,23 +22,23 @@ impl Executor<'_> {
     pub fn record(
         &self,
         Counted { variant, seed, games }: &Counted,
-        mut write: impl FnMut(&[Ledger]) -> Result<()>,
+        mut write: impl FnMut(&[GameRecords]) -> Result<()>,
     ) -> Result<()> {
         let (table, piece) = (self.seat(variant)?, (games / 1000).clamp(1, 1000));
         self.progress.stage("Recording", Some(*games));
         for start in (0..*games).step_by(PAGE as usize) {
             let end = (start + PAGE).min(*games);
-            let ledger = |first: u64| {
+            let record = |first: u64| {
                 self.go_on()?;
-                let ledger = table.write_up(*seed, first..end.min(first + piece));
-                self.progress.advance(ledger.games.len() as u64);
-                Ok(ledger)
+                let record = table.records(*seed, first..end.min(first + piece));
+                self.progress.advance(record.games.len() as u64);
+                Ok(record)
             };
             let firsts: Vec<u64> = (start..end).step_by(piece as usize).collect();
             write(
                 &self
                     .pool
-                    .install(|| firsts.into_par_iter().map(ledger).collect::<Result<Vec<_>>>())?,
+                    .install(|| firsts.into_par_iter().map(record).collect::<Result<Vec<_>>>())?,
             )?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::journal::Journal;
-use super::spec::Written;
+use super::spec::VariantSpec;
 use super::work::Work;
 use super::{Executor, Progress};
 use crate::catalogue::{Entry, Variant};
@@ -23,14 +23,14 @@ pub struct Solver<'a> {
 
 impl Solver<'_> {
     /// For solves that must not take long. They are not kept, so they are always charged for.
-    pub fn weighing_at_most(&self, ways: u64) -> Self {
-        Self { limits: self.limits.weighing_at_most(ways), journal: None, ..*self }
+    pub fn weighing_at_most(&self, outcomes_weighed: u64) -> Self {
+        Self { limits: self.limits.weighing_at_most(outcomes_weighed), journal: None, ..*self }
     }
 
     /// The first player's share at a table of `optimal` players.
     pub fn value(&self, entry: &Entry, variant: &Variant) -> Result<f64> {
         self.recall_or_solve(
-            Written::of(entry, variant, self.memory),
+            VariantSpec::of(entry, variant, self.memory),
             (|work| &work.values, |work| &mut work.values),
             || Ok(entry.seat(variant, &self.limits)?.solved_value()),
         )
@@ -44,7 +44,7 @@ impl Solver<'_> {
         detail: Detail,
     ) -> Result<(Vec<Forecast>, Cap)> {
         self.recall_or_solve(
-            Written::of(entry, variant, self.memory).in_detail(detail),
+            VariantSpec::of(entry, variant, self.memory).in_detail(detail),
             (|work| &work.forecasts, |work| &mut work.forecasts),
             || {
                 let table = entry.seat(variant, &self.limits)?;
@@ -56,7 +56,7 @@ impl Solver<'_> {
     /// An answer that more memory might have changed is not kept.
     fn recall_or_solve<T: Clone>(
         &self,
-        problem: Written,
+        problem: VariantSpec,
         (shelf, shelf_mut): Shelf<T>,
         solve: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
@@ -74,7 +74,8 @@ impl Solver<'_> {
 }
 
 /// Where one kind of answer is kept: to look, and to add.
-type Shelf<T> = (fn(&Work) -> &BTreeMap<Written, T>, fn(&mut Work) -> &mut BTreeMap<Written, T>);
+type Shelf<T> =
+    (fn(&Work) -> &BTreeMap<VariantSpec, T>, fn(&mut Work) -> &mut BTreeMap<VariantSpec, T>);
 
 impl<'a> Executor<'a> {
     /// For a solve that runs alone.

@@ -14,15 +14,15 @@ use crate::input::surroundings::portable;
 use crate::solve::Detail;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Order {
-    pub tables: Vec<Written>,
+pub struct BatchSpec {
+    pub tables: Vec<VariantSpec>,
     seed: u64,
     lens: Option<Lens>,
 }
 
 /// A variant as it would be typed.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Written {
+pub struct VariantSpec {
     /// Where its paths start from.
     pub folder: String,
     pub game: String,
@@ -41,7 +41,7 @@ pub struct Written {
     pub engines: Vec<u32>,
 }
 
-impl Written {
+impl VariantSpec {
     pub fn of(entry: &Entry, variant: &Variant, memory: u64) -> Self {
         Self {
             folder: portable(&entry.surroundings.folder),
@@ -57,7 +57,7 @@ impl Written {
     }
 
     pub fn engines_of(entry: &Entry, variant: &Variant) -> Vec<u32> {
-        let of_players = variant.players.iter().map(|player| player.mind.engine());
+        let of_players = variant.players.iter().map(|player| player.kind.engine());
         let engines: Vec<u32> = [entry.engine].into_iter().chain(of_players).collect();
         if engines.iter().all(|&engine| engine == 1) { Vec::new() } else { engines }
     }
@@ -78,11 +78,12 @@ impl Written {
     }
 }
 
-impl Order {
+impl BatchSpec {
     pub fn of(batch: &Batch, catalogue: &Catalogue, memory: u64) -> Result<Self> {
-        let written =
-            |variant: &Variant| Ok(Written::of(catalogue.game(&variant.game)?, variant, memory));
-        let tables = batch.variants.iter().map(written).collect::<Result<_>>()?;
+        let variant_spec = |variant: &Variant| {
+            Ok(VariantSpec::of(catalogue.game(&variant.game)?, variant, memory))
+        };
+        let tables = batch.variants.iter().map(variant_spec).collect::<Result<_>>()?;
         Ok(Self { tables, seed: batch.seed.0, lens: batch.lens })
     }
 

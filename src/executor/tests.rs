@@ -2,13 +2,13 @@ use proptest::prelude::*;
 
 use super::stamp::ENGINE;
 use super::*;
-use crate::testing::{Desk, assert_says, catalogue, json, seeded, value};
+use crate::testing::{TestDir, assert_says, catalogue, json, seeded, value};
 
 const PIG: &str = include_str!("../../scenarios/games/pig.luau");
 
-fn sharded(desk: &Desk, study: &str, shards: u32, folder: &str) {
+fn sharded(dir: &TestDir, study: &str, shards: u32, folder: &str) {
     for shard in 1..=shards {
-        desk.ask(&format!("{study} --shard {shard}/{shards} --out @{folder}/{shard}")).unwrap();
+        dir.ask(&format!("{study} --shard {shard}/{shards} --out @{folder}/{shard}")).unwrap();
     }
 }
 
@@ -19,7 +19,7 @@ fn stored_games(text: &str) -> Vec<u64> {
         .as_array()
         .unwrap()
         .iter()
-        .flat_map(|order| order[1].as_array().unwrap());
+        .flat_map(|spec| spec[1].as_array().unwrap());
     pieces.map(|piece| piece["tally"]["tallies"][0]["rotations"].as_u64().unwrap()).collect()
 }
 
@@ -64,8 +64,8 @@ fn a_change_to_any_game_needs_a_new_engine_number() {
 
 #[test]
 fn merged_shards_and_checkpoints_give_the_bytes_of_one_run() {
-    let desk = Desk::new();
-    desk.write("pig.luau", PIG);
+    let dir = TestDir::new();
+    dir.write("pig.luau", PIG);
     for (number, study) in [
         "run accumulation -p raider -p random --games 1001 --seed 7",
         "run boxer --readings --games 500",
@@ -81,12 +81,12 @@ fn merged_shards_and_checkpoints_give_the_bytes_of_one_run() {
     .iter()
     .enumerate()
     {
-        let whole = desk.ask(study).unwrap().to_json();
-        sharded(&desk, study, 3, &number.to_string());
-        assert_eq!(desk.ask(&format!("merge @{number}")).unwrap().to_json(), whole, "{study}");
+        let whole = dir.ask(study).unwrap().to_json();
+        sharded(&dir, study, 3, &number.to_string());
+        assert_eq!(dir.ask(&format!("merge @{number}")).unwrap().to_json(), whole, "{study}");
         for _ in 0..2 {
             assert_eq!(
-                desk.ask(&format!("{study} --checkpoint @{number}.saved")).unwrap().to_json(),
+                dir.ask(&format!("{study} --checkpoint @{number}.saved")).unwrap().to_json(),
                 whole,
                 "{study}"
             );
@@ -97,21 +97,21 @@ fn merged_shards_and_checkpoints_give_the_bytes_of_one_run() {
 /// Each study solves the other's price too, but leaves out the lengths of its games.
 #[test]
 fn a_forecast_without_lengths_has_the_same_shares_and_never_stands_in_for_a_whole_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let study = |today| {
         format!(
             "[[study]]\nid = 'at{today}'\nkind = 'worth'\nitem = 'red'\nprices = [5, 6]\nlevel = 'best'\nrules = {{ red_cost = {today} }}\n"
         )
     };
-    desk.write(
+    dir.write(
         "s.toml",
         format!("game = 'accumulation'\nrules = {{ greens_to_buy = 2 }}\n{}{}", study(5), study(6)),
     );
-    desk.ask("report @s.toml --out @plain").unwrap();
-    desk.ask("report @s.toml --out @kept --checkpoint @saved").unwrap();
-    assert_eq!(desk.read("kept/s/report.html"), desk.read("plain/s/report.html"));
+    dir.ask("report @s.toml --out @plain").unwrap();
+    dir.ask("report @s.toml --out @kept --checkpoint @saved").unwrap();
+    assert_eq!(dir.read("kept/s/report.html"), dir.read("plain/s/report.html"));
     let report: serde_json::Value =
-        serde_json::from_str(&desk.read("plain/s/findings.json")).unwrap();
+        serde_json::from_str(&dir.read("plain/s/findings.json")).unwrap();
     for figure in ["0/share", "0/buy_rate", "1/share", "1/buy_rate"] {
         let [one, other] = [0, 1].map(|study| {
             report.pointer(&format!("/studies/{study}/findings/curve/{figure}")).unwrap()
@@ -122,7 +122,7 @@ fn a_forecast_without_lengths_has_the_same_shares_and_never_stands_in_for_a_whol
 
 #[test]
 fn studies_with_no_fixed_plan_take_a_checkpoint_and_refuse_a_shard() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (number, study) in [
         "run pig --precision 1%",
         "audit accumulation --set greens_to_buy=2 --set green_cost=6 --games 2k",
@@ -131,16 +131,16 @@ fn studies_with_no_fixed_plan_take_a_checkpoint_and_refuse_a_shard() {
     .iter()
     .enumerate()
     {
-        let whole = desk.ask(study).unwrap().to_json();
+        let whole = dir.ask(study).unwrap().to_json();
         for _ in 0..2 {
             assert_eq!(
-                desk.ask(&format!("{study} --checkpoint @{number}")).unwrap().to_json(),
+                dir.ask(&format!("{study} --checkpoint @{number}")).unwrap().to_json(),
                 whole,
                 "{study}"
             );
         }
         assert_says(
-            &desk.refusal(&format!("{study} --shard 1/2 --out @out")),
+            &dir.refusal(&format!("{study} --shard 1/2 --out @out")),
             "cannot be split into shards",
         );
     }
@@ -148,28 +148,28 @@ fn studies_with_no_fixed_plan_take_a_checkpoint_and_refuse_a_shard() {
 
 #[test]
 fn a_report_is_merged_whole_with_the_studies_that_no_shard_played() {
-    let desk = Desk::new();
-    desk.write("in/pig.luau", PIG).write(
+    let dir = TestDir::new();
+    dir.write("in/pig.luau", PIG).write(
         "in/a.toml",
         "game = 'pig.luau'\nrules = { goal = 12 }\n[[study]]\nkind = 'run'\ngames = 90\nrecord = 'games.csv'\n[[study]]\nkind = 'solve'\n",
     );
-    desk.ask("report @in --out @whole").unwrap();
-    sharded(&desk, "report @in", 2, "shards");
-    assert_eq!(stored_games(&desk.read("shards/2/shard-2-of-2.jsonl")), [45]);
-    desk.ask("merge @shards/1 @shards/2/shard-2-of-2.jsonl --out @merged").unwrap();
+    dir.ask("report @in --out @whole").unwrap();
+    sharded(&dir, "report @in", 2, "shards");
+    assert_eq!(stored_games(&dir.read("shards/2/shard-2-of-2.jsonl")), [45]);
+    dir.ask("merge @shards/1 @shards/2/shard-2-of-2.jsonl --out @merged").unwrap();
     for file in ["report.html", "findings.json", "games.csv"] {
-        assert_eq!(desk.read(&format!("merged/a/{file}")), desk.read(&format!("whole/a/{file}")));
+        assert_eq!(dir.read(&format!("merged/a/{file}")), dir.read(&format!("whole/a/{file}")));
     }
 }
 
 #[test]
 fn a_missing_repeated_foreign_or_damaged_shard_is_named() {
-    let desk = Desk::new();
-    sharded(&desk, "run pig --games 90", 3, "a");
-    sharded(&desk, "run pig --games 90 --set goal=50", 3, "other");
-    sharded(&desk, "run pig --games 90", 2, "halves");
-    let second = desk.read("a/2/shard-2-of-3.jsonl");
-    desk.write("copy.jsonl", &second).write("cut.jsonl", &second[..second.len() - 9]);
+    let dir = TestDir::new();
+    sharded(&dir, "run pig --games 90", 3, "a");
+    sharded(&dir, "run pig --games 90 --set goal=50", 3, "other");
+    sharded(&dir, "run pig --games 90", 2, "halves");
+    let second = dir.read("a/2/shard-2-of-3.jsonl");
+    dir.write("copy.jsonl", &second).write("cut.jsonl", &second[..second.len() - 9]);
     for (places, cause) in [
         ("@a/1 @a/3", "shard 2/3 is missing"),
         ("@a/2", "shards 1/3 and 3/3 are missing"),
@@ -182,45 +182,45 @@ fn a_missing_repeated_foreign_or_damaged_shard_is_named() {
         ("@a/1 @cut.jsonl @a/3", "cut.jsonl` is cut short"),
         ("@nowhere", "there is no shard at"),
     ] {
-        assert_says(&desk.refusal(&format!("merge {places}")), cause);
+        assert_says(&dir.refusal(&format!("merge {places}")), cause);
     }
     assert_says(
-        &desk.refusal("run pig --games 91 --shard 2/3 --out @a/2"),
+        &dir.refusal("run pig --games 91 --shard 2/3 --out @a/2"),
         "belongs to another question",
     );
-    assert_eq!(desk.read("a/2/shard-2-of-3.jsonl"), second);
+    assert_eq!(dir.read("a/2/shard-2-of-3.jsonl"), second);
 }
 
 #[test]
 fn a_merge_starts_no_program_unasked() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let stamp = Stamp::new(
         "playtest run pig -p 'bot:run=touch x'".into(),
         String::new(),
         Default::default(),
     );
     let journal = Journal::of(stamp.clone(), Work::default());
-    Shard { number: 1, of: 1 }.write(&desk.path("shard"), stamp, &journal).unwrap();
-    assert_says(&desk.refusal("merge @shard"), "--allow-programs");
+    Shard { number: 1, of: 1 }.write(&dir.path("shard"), stamp, &journal).unwrap();
+    assert_says(&dir.refusal("merge @shard"), "--allow-programs");
 }
 
 #[test]
 fn a_checkpoint_of_anything_else_is_refused_and_left_as_it_is() {
-    let desk = Desk::new();
-    desk.write("pig.luau", PIG)
+    let dir = TestDir::new();
+    dir.write("pig.luau", PIG)
         .ask("run @pig.luau --games 1000 --set goal=20 --checkpoint @saved")
         .unwrap();
-    let saved = desk.read("saved");
+    let saved = dir.read("saved");
     let refusal = |flags: &str| {
-        desk.refusal(&format!("run @pig.luau --games 1000 {flags} --checkpoint @saved"))
+        dir.refusal(&format!("run @pig.luau --games 1000 {flags} --checkpoint @saved"))
     };
-    desk.ask("run @pig.luau --games 1k --seed 1 --set GOAL=20 --threads 1 --checkpoint @saved")
+    dir.ask("run @pig.luau --games 1k --seed 1 --set GOAL=20 --threads 1 --checkpoint @saved")
         .unwrap();
     assert_says(&refusal("--set goal=21"), "belongs to another question");
     assert_says(&refusal("--set goal=20 --seed 2"), "belongs to another question");
-    desk.write("pig.luau", format!("{PIG}-- changed"));
+    dir.write("pig.luau", format!("{PIG}-- changed"));
     assert_says(&refusal("--set goal=20"), "was made with another version of");
-    assert_eq!(desk.read("saved"), saved);
+    assert_eq!(dir.read("saved"), saved);
 
     let later = saved.lines().nth(1).unwrap().replace("\"engine\":1", "\"engine\":2");
     let later = format!(
@@ -233,18 +233,18 @@ fn a_checkpoint_of_anything_else_is_refused_and_left_as_it_is() {
         (&saved.replace("\"rotations\":1000", "\"rotations\":1001"), "has been changed"),
         ("my notes", "is not a checkpoint"),
     ] {
-        desk.write("pig.luau", PIG).write("saved", contents);
+        dir.write("pig.luau", PIG).write("saved", contents);
         assert_says(&refusal("--set goal=20"), cause);
-        assert_eq!(desk.read("saved"), contents);
+        assert_eq!(dir.read("saved"), contents);
     }
 }
 
 #[test]
 fn a_checkpoint_is_refused_if_one_of_its_games_or_players_has_another_engine_number() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let study = "run pig -p hold -p random --games 10 --checkpoint @saved";
-    desk.ask(study).unwrap();
-    let saved = desk.read("saved");
+    dir.ask(study).unwrap();
+    let saved = dir.read("saved");
     for (engines, changed) in
         [("[2,1,1]", "`pig` from engine 2"), ("[1,1,3]", "`random` from engine 3")]
     {
@@ -254,11 +254,11 @@ fn a_checkpoint_is_refused_if_one_of_its_games_or_players_has_another_engine_num
             .unwrap()
             .replace("\"rotate\"", &format!("\"engines\":{engines},\"rotate\""));
         let checksum = crc32fast::hash(contents.as_bytes());
-        desk.write(
+        dir.write(
             "saved",
             format!("{{\"format\":1,\"kind\":\"checkpoint\",\"checksum\":{checksum}}}\n{contents}"),
         );
-        assert_says(&desk.refusal(study), changed);
+        assert_says(&dir.refusal(study), changed);
     }
 }
 
@@ -268,9 +268,9 @@ fn an_order_gives_back_the_very_variants_of_its_batch() {
     for entry in catalogue.entries() {
         for rules in crate::catalogue::conformance::rule_sets(entry) {
             let variants = crate::catalogue::conformance::tables(entry, &rules);
-            let order =
-                Order::of(&Batch::new(variants.clone(), Seed(3), 0..1), &catalogue, 1).unwrap();
-            assert_eq!(order.batch(&catalogue, 0..1).unwrap().variants, variants);
+            let spec =
+                BatchSpec::of(&Batch::new(variants.clone(), Seed(3), 0..1), &catalogue, 1).unwrap();
+            assert_eq!(spec.batch(&catalogue, 0..1).unwrap().variants, variants);
         }
     }
 }

@@ -8,23 +8,23 @@ use std::time::{Duration, Instant};
 
 use super::{Batch, Executor};
 use crate::catalogue::Variant;
-use crate::engine::Table;
+use crate::engine::Matchup;
 use crate::engine::inspection::Lens;
 use crate::engine::{Joint, Scratch};
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
 
-/// The most rotations on a sheet: few enough to stay in the cache.
-const MAX_SHEET: u64 = 512;
+/// The most rotations that are played before they are tallied: few enough to stay in the cache.
+const MAX_AT_ONCE: u64 = 512;
 /// A thread claims more at a time until a claim takes this long, so that slow games still share
 /// out evenly and stop soon after an interrupt. Tallies are sums, so the cuts leave no trace.
 const CLAIM_TIME: Duration = Duration::from_millis(5);
 
 /// A batch's variants, ready to play.
-pub struct Tables<'a> {
+pub struct Matchups<'a> {
     executor: &'a Executor<'a>,
     batch: &'a Batch,
-    tables: Vec<Box<dyn Table>>,
+    tables: Vec<Box<dyn Matchup>>,
     rotations: u64,
     /// The first table that no thread has set out to prepare.
     unprepared: AtomicUsize,
@@ -52,7 +52,7 @@ impl Gathered {
 /// The number of the game in which a script or a bot failed, its variant, and the error.
 type Failure<'a> = (u64, &'a Variant, Error);
 
-impl<'a> Tables<'a> {
+impl<'a> Matchups<'a> {
     /// For about this many rotations.
     pub fn new(executor: &'a Executor<'a>, batch: &'a Batch, rotations: u64) -> Result<Self> {
         let limits =
@@ -101,7 +101,7 @@ impl<'a> Tables<'a> {
                 }
                 // Claims shrink towards the end, so that the threads finish together.
                 let fair = (wanted.end - end) / (4 * thread.num_threads() as u64);
-                claim = claim.min(fair.max(MAX_SHEET));
+                claim = claim.min(fair.max(MAX_AT_ONCE));
             }
             Ok(())
         });
@@ -123,18 +123,18 @@ impl<'a> Tables<'a> {
     ) -> Result<Joint, Failure<'a>> {
         let Batch { variants, seed, lens, .. } = self.batch;
         let mut tally = empty.clone();
-        for first in claim.clone().step_by(MAX_SHEET as usize) {
-            for ((table, variant), Scratch { sheet, .. }) in
+        for first in claim.clone().step_by(MAX_AT_ONCE as usize) {
+            for ((table, variant), Scratch { results, .. }) in
                 self.tables.iter().zip(variants).zip(&mut *scratch)
             {
-                let rotations = first..claim.end.min(first + MAX_SHEET);
+                let rotations = first..claim.end.min(first + MAX_AT_ONCE);
                 let played = caught(|| match *lens {
                     Some(lens) => {
-                        table.inspect(*seed, rotations, lens, sheet, &mut tally.inspection)
+                        table.inspect(*seed, rotations, lens, results, &mut tally.inspection)
                     }
-                    None => table.play(*seed, rotations, sheet),
+                    None => table.play(*seed, rotations, results),
                 });
-                played.map_err(|error| (sheet.latest_game(), variant, error))?;
+                played.map_err(|error| (results.latest_game(), variant, error))?;
             }
             tally.add(scratch);
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::spec::{Order, Written};
+use super::spec::{BatchSpec, VariantSpec};
 use crate::engine::Joint;
 use crate::error::Result;
 use crate::solve::{Cap, Forecast};
@@ -14,11 +14,11 @@ use crate::solve::{Cap, Forecast};
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Work {
     #[serde(with = "as_list")]
-    games: BTreeMap<Order, Pieces>,
+    games: BTreeMap<BatchSpec, Pieces>,
     #[serde(with = "as_list")]
-    pub values: BTreeMap<Written, f64>,
+    pub values: BTreeMap<VariantSpec, f64>,
     #[serde(with = "as_list")]
-    pub forecasts: BTreeMap<Written, (Vec<Forecast>, Cap)>,
+    pub forecasts: BTreeMap<VariantSpec, (Vec<Forecast>, Cap)>,
 }
 
 /// The tally of some rotations of a batch.
@@ -69,28 +69,28 @@ impl Work {
     }
 
     /// `outgrown` is the range of an earlier state of the same piece.
-    pub fn put(&mut self, order: &Order, piece: Piece, outgrown: &Range<u64>) {
-        let Pieces(pieces) = self.games.entry(order.clone()).or_default();
+    pub fn put(&mut self, spec: &BatchSpec, piece: Piece, outgrown: &Range<u64>) {
+        let Pieces(pieces) = self.games.entry(spec.clone()).or_default();
         pieces.remove(&place_of(outgrown));
         pieces.insert(place_of(&piece.rotations), piece);
     }
 
     pub fn absorb(&mut self, other: Self) {
-        for (order, Pieces(pieces)) in other.games {
-            self.games.entry(order).or_default().0.extend(pieces);
+        for (spec, Pieces(pieces)) in other.games {
+            self.games.entry(spec).or_default().0.extend(pieces);
         }
         self.values.extend(other.values);
         self.forecasts.extend(other.forecasts);
     }
 
     /// The same work, with each variant that it is kept under changed.
-    pub fn rewritten(self, mut change: impl FnMut(&mut Written) -> Result<()>) -> Result<Self> {
+    pub fn rewritten(self, mut change: impl FnMut(&mut VariantSpec) -> Result<()>) -> Result<Self> {
         let mut work = Self::default();
-        for (mut order, Pieces(pieces)) in self.games {
-            order.tables.iter_mut().try_for_each(&mut change)?;
-            work.games.entry(order).or_default().0.extend(pieces);
+        for (mut spec, Pieces(pieces)) in self.games {
+            spec.tables.iter_mut().try_for_each(&mut change)?;
+            work.games.entry(spec).or_default().0.extend(pieces);
         }
-        let mut changed = |mut problem: Written| change(&mut problem).map(|()| problem);
+        let mut changed = |mut problem: VariantSpec| change(&mut problem).map(|()| problem);
         for (problem, value) in self.values {
             work.values.insert(changed(problem)?, value);
         }
@@ -101,13 +101,13 @@ impl Work {
     }
 
     /// A tally cannot be cut, so only pieces that lie within `wanted` are of use.
-    pub fn recall(&self, order: &Order, wanted: &Range<u64>, empty: &Joint) -> Recalled {
+    pub fn recall(&self, spec: &BatchSpec, wanted: &Range<u64>, empty: &Joint) -> Recalled {
         let is_of_use = |Piece { rotations, tally }: &&Piece| {
             !rotations.is_empty()
                 && rotations.end <= wanted.end
                 && tally.fills(empty, length(rotations))
         };
-        let pieces = self.games.get(order).into_iter().flat_map(|pieces| pieces.0.values());
+        let pieces = self.games.get(spec).into_iter().flat_map(|pieces| pieces.0.values());
         let (mut start, mut gaps, mut reached) = (empty.clone(), Vec::new(), wanted.start);
         for Piece { rotations, tally } in pieces.filter(is_of_use) {
             if rotations.start < reached {

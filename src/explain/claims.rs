@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::findings::Table;
+use super::findings::TextTable;
 use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
 use crate::game::{Claim, Expected};
 use crate::measure::data::{Data, Place};
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::claims::{
     ClaimOutcome, ClaimTrial, ClaimVerdict, Claims, ClaimsResult, TestedClaim,
 };
@@ -36,7 +36,7 @@ impl Explain for Claims {
         findings.answer.extend(tested.iter().map(|tested| sentence(tested, entry)));
         findings.headline = Some(tested.iter().map(brief).collect::<Vec<_>>().join(" "));
         findings.data = data(&tested);
-        findings.tables.push(Table::new(
+        findings.tables.push(TextTable::new(
             &["rule", "measure", "must", ">without", ">with", ">difference", "verdict"],
             tested.iter().map(|tested| row(tested, entry)),
         ));
@@ -73,7 +73,7 @@ fn readings_giving(tested: &TestedClaim, outcome: ClaimOutcome) -> Vec<String> {
 
 fn measure(tested: &TestedClaim, entry: &Entry) -> String {
     match &tested.claim.players[..] {
-        [player, opponent] if tested.metric == Metric::Share => {
+        [player, opponent] if tested.metric == PairedMetric::Share => {
             format!("the share of `{player}` against `{opponent}`")
         }
         _ if tested.claim.under.is_empty() => tested.metric.title(&entry.spec),

@@ -22,7 +22,7 @@ pub struct Findings {
     /// The answer in brief, where its first sentence is not that.
     pub(crate) headline: Option<String>,
     pub(crate) story: Vec<Passage>,
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<TextTable>,
     pub(crate) charts: Vec<Chart>,
     /// What the answer rests on.
     pub(crate) notes: Vec<String>,
@@ -119,12 +119,12 @@ pub enum Align {
 
 /// Rows of text, ready to read.
 #[derive(Debug, Clone)]
-pub struct Table {
+pub struct TextTable {
     pub columns: Vec<(String, Align)>,
     pub rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     /// A heading that starts with `>` marks a column of figures, which is set to the right.
     pub fn new(headings: &[impl AsRef<str>], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
         let column = |heading: &str| match heading.strip_prefix('>') {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::findings::Table;
+use super::findings::TextTable;
 use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, general_players};
 use crate::engine::Question;
@@ -28,7 +28,7 @@ fn all_games(entries: &[Entry]) -> Findings {
     let mut findings =
         Findings::new("games", "Which games are there?".into(), &json!({ "games": games }));
     let row = |entry: &Entry| vec![entry.spec.name.clone(), seats(entry), entry.spec.about.clone()];
-    findings.tables.push(Table::new(&["game", "seats", "about"], entries.iter().map(row)));
+    findings.tables.push(TextTable::new(&["game", "seats", "about"], entries.iter().map(row)));
     findings
         .notes
         .push("`playtest games GAME` lists a game's options, strategies and assumptions.".into());
@@ -43,7 +43,7 @@ fn add_example(findings: &mut Findings, example: Question) {
         .into_iter()
         .flatten()
         .map(|(name, field)| vec![format!("view.{name}"), shown(field)]);
-    findings.tables.push(Table::new(
+    findings.tables.push(TextTable::new(
         &["a script or bot gets", "for example"],
         fields.chain([vec!["moves".into(), shown(&moves)]]),
     ));
@@ -79,7 +79,7 @@ fn one_game(entry: &Entry) -> Findings {
                 option.about.clone(),
             ]
         };
-        Table::new(&[heading, "default", "takes", "meaning"], options.iter().map(row))
+        TextTable::new(&[heading, "default", "takes", "meaning"], options.iter().map(row))
     };
     let with_role =
         |is: fn(&Role) -> bool| spec.options.iter().filter(|option| is(&option.role)).collect();
@@ -103,10 +103,10 @@ fn one_game(entry: &Entry) -> Findings {
         options("option (--set)", with_role(|role| *role == Role::Rule)),
         options("reading (--set)", with_role(|role| matches!(role, Role::Reading(_)))),
         options("estimate (--set)", with_role(|role| matches!(role, Role::Estimate(_)))),
-        Table::new(&["strategy (-p)", "policy"], strategy_rows),
+        TextTable::new(&["strategy (-p)", "policy"], strategy_rows),
         options("for any player (-p NAME:KEY=VALUE)", spec.traits.iter().collect()),
-        Table::new(&["item (worth, ban=)", "also called", "price"], items),
-        Table::new(&["event", "counts"], events),
+        TextTable::new(&["item (worth, ban=)", "also called", "price"], items),
+        TextTable::new(&["event", "counts"], events),
     ];
     findings.tables.retain(|table| !table.rows.is_empty());
     if spec.options.iter().any(|option| option.role != Role::Rule) {

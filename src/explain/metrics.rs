@@ -2,9 +2,10 @@
 
 use crate::explain::words;
 use crate::game::GameSpec;
-use crate::measure::bounds::{Outcome, Range};
+use crate::measure::Metric;
+use crate::measure::bounds::{Range, RangeVerdict};
 use crate::measure::data::Place;
-use crate::measure::{self, Metric};
+use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 
 impl Metric {
@@ -14,7 +15,7 @@ impl Metric {
     }
 }
 
-impl measure::paired::Metric {
+impl PairedMetric {
     /// As it reads in a sentence.
     pub fn title(self, spec: &GameSpec) -> String {
         match self {
@@ -59,7 +60,7 @@ impl Place {
     }
 }
 
-impl Outcome {
+impl RangeVerdict {
     pub fn name(self) -> &'static str {
         ["pass", "undecided", "FAIL"][self as usize]
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::catalogue::Change;
-use crate::explain::findings::{Findings, Table};
+use crate::explain::findings::{Findings, TextTable};
 use crate::explain::words;
 use crate::measure::data::{Place, READINGS};
 use crate::measure::paired::Effect;
@@ -133,7 +133,7 @@ impl<S> WordedReadings<'_, S> {
         Some(format!("That {says} {fares}."))
     }
 
-    fn table(&self) -> Table {
+    fn table(&self) -> TextTable {
         let Readings { statements, trials, .. } = self.readings;
         let shown = &self.wordings[..self.wordings.len().min(MAX_COLUMNS)];
         let headings: Vec<String> = std::iter::once("reading".into())
@@ -155,7 +155,10 @@ impl<S> WordedReadings<'_, S> {
             };
             row(trial.change.to_string(), &trial.figures, verdict)
         });
-        Table::new(&headings, std::iter::once(row("as asked".into(), &as_asked, "")).chain(rows))
+        TextTable::new(
+            &headings,
+            std::iter::once(row("as asked".into(), &as_asked, "")).chain(rows),
+        )
     }
 
     fn json(&self) -> Value {

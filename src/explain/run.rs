@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::executor::Counted;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, Notable, Numbered};
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::measure::sample::Sample;
 use crate::study::Effort;
 use crate::study::run::{Run, RunResult, SampledVariant, SeatOrPlayer, ShareEdge};
@@ -66,7 +66,7 @@ fn wording(run: &Run, edge: &ShareEdge) -> StatementWording {
     StatementWording {
         key,
         heading: format!("edge of {} (points)", who.replace('`', "")),
-        scale: Metric::Share.scale(),
+        scale: PairedMetric::Share.scale(),
         says: readings::phrase_for(edge.effect, phrases).map(|phrase| format!("{who} {phrase}")),
     }
 }

@@ -1,13 +1,13 @@
 //! The figures of one matchup, put into sentences, tables and charts.
 
-use crate::catalogue::{Entry, Mind, Variant};
+use crate::catalogue::{Entry, PlayerKind, Variant};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
-use crate::explain::findings::{Findings, Table};
+use crate::explain::findings::{Findings, TextTable};
 use crate::explain::words;
 use crate::input::numbers::grouped;
 use crate::measure::data::Place;
-use crate::measure::figures::{Figures, Standing, part};
+use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::lead::{self, Lead};
 use crate::measure::unfinished::{MANY_UNFINISHED, range_had_they_ended};
 use crate::stats::Estimate;
@@ -57,7 +57,7 @@ pub fn level(variant: &Variant) -> String {
         variant.players.iter().map(|player| format!("`{}`", player.name)).collect();
     let first = &variant.players[0];
     match (variant.has_one_player(), names.len()) {
-        (true, _) if first.mind == Mind::Optimal && !first.name.contains(':') => {
+        (true, _) if first.kind == PlayerKind::Optimal && !first.name.contains(':') => {
             "under best play".into()
         }
         (true, 1) => format!("played by {}", names[0]),
@@ -162,10 +162,10 @@ impl Summary<'_> {
         format!("A game lasts {} turns on average{caveat}.", mean.number())
     }
 
-    fn tables(&self, entry: &Entry) -> Vec<Table> {
+    fn tables(&self, entry: &Entry) -> Vec<TextTable> {
         let figures = self.figures;
-        let standings = |heading: &str, standings: &[Standing]| {
-            let row = |(index, standing): (usize, &Standing)| {
+        let standings = |heading: &str, standings: &[WinShare]| {
+            let row = |(index, standing): (usize, &WinShare)| {
                 let name = standing.name.clone().unwrap_or_else(|| words::seat(index));
                 [name, words::percent(standing.share)]
                     .into_iter()
@@ -173,7 +173,7 @@ impl Summary<'_> {
                     .collect()
             };
             let headings = [heading, ">share", ">wins"];
-            Table::new(
+            TextTable::new(
                 &headings[..2 + usize::from(figures.counts.is_some())],
                 standings.iter().enumerate().map(row),
             )
@@ -204,7 +204,7 @@ impl Summary<'_> {
         if part(figures.no_winner_rate) > 0.0 {
             rows.insert(1, ("No winner", words::percent(figures.no_winner_rate)));
         }
-        tables.push(Table::new(
+        tables.push(TextTable::new(
             &["all games", ">"],
             rows.into_iter().map(|(name, figure)| vec![name.into(), figure]),
         ));
@@ -212,13 +212,13 @@ impl Summary<'_> {
             let rows = entry.spec.events.iter().zip(&figures.events);
             let rows =
                 rows.map(|(event, (_, mean))| vec![event.about.clone(), words::number(*mean)]);
-            tables.push(Table::new(&["event", ">per game"], rows));
+            tables.push(TextTable::new(&["event", ">per game"], rows));
         }
         tables
     }
 
     fn seat_chart(&self, caption: &str) -> Option<Chart> {
-        let bar = |(seat, standing): (usize, &Standing)| {
+        let bar = |(seat, standing): (usize, &WinShare)| {
             let name = match self.is_confounded() {
                 true => format!("{} ({})", words::seat(seat), self.variant.players[seat].name),
                 false => words::seat(seat),

@@ -14,7 +14,7 @@ const MAX_SHOWN: usize = 5;
 
 impl Explain for Test {
     fn explain(&self, result: TestResult, catalogue: &Catalogue) -> Result<Findings> {
-        let entry = catalogue.unvouched(&self.game)?;
+        let entry = catalogue.unvalidated(&self.game)?;
         let spec = &entry.spec;
         let problems: Vec<_> = (result.problems.iter())
             .map(|problem| {

@@ -1,4 +1,4 @@
-//! The one door through which luck enters a game or a strategy.
+//! The only source of randomness for a game or a strategy.
 
 use super::{Die, Faces, Roll};
 

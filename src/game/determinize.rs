@@ -11,5 +11,5 @@ pub trait Determinize: Game {
 
     /// Deals anew all that `seat` cannot see. The result may depend only on what it can see.
     /// Strategies are shown such a copy, never the real state.
-    fn redeal(&self, _state: &mut Self::State, _seat: Seat, _chance: &mut impl Chance) {}
+    fn determinize(&self, _state: &mut Self::State, _seat: Seat, _chance: &mut impl Chance) {}
 }

@@ -61,7 +61,7 @@ pub struct Enumerator {
     depth: usize,
     probability: f64,
     trouble: Option<Unlistable>,
-    max_ways: u32,
+    max_outcomes: u32,
     /// Lists pooled draws, and keeps the odds of those nested in them.
     inner: Option<Box<Enumerator>>,
 }
@@ -74,7 +74,7 @@ impl Default for Enumerator {
 
 impl Enumerator {
     /// An enumerator that refuses a step with more than `max_ways` outcomes.
-    pub fn up_to(max_ways: u32) -> Self {
+    pub fn up_to(max_outcomes: u32) -> Self {
         Self {
             results: Vec::new(),
             known: FxHashMap::default(),
@@ -83,7 +83,7 @@ impl Enumerator {
             depth: 0,
             probability: 1.0,
             trouble: None,
-            max_ways,
+            max_outcomes,
             inner: None,
         }
     }
@@ -94,7 +94,7 @@ impl Enumerator {
     pub fn each(&mut self, mut step: impl FnMut(&mut Self)) -> Result<(), Unlistable> {
         self.path.clear();
         self.trouble = None;
-        for _ in 0..self.max_ways {
+        for _ in 0..self.max_outcomes {
             (self.depth, self.probability) = (0, 1.0);
             step(self);
             if let Some(trouble) = self.trouble {
@@ -223,7 +223,7 @@ impl Chance for Enumerator {
     #[inline(always)]
     fn below(&mut self, options: u32) -> u32 {
         self.draw(Draw::Below(options), 0, |chance| {
-            if options > chance.max_ways {
+            if options > chance.max_outcomes {
                 return Err(Unlistable::TooMany);
             }
             Ok((0..options).map(|option| (option, 1.0 / f64::from(options))).collect())
@@ -263,8 +263,8 @@ impl Chance for Enumerator {
     #[inline(always)]
     fn pooled(&mut self, key: [u32; 3], draw: impl FnMut(&mut Self) -> u32) -> u32 {
         self.draw(Draw::Pooled(key), 0, |outer| {
-            let max_ways = outer.max_ways;
-            outer.inner.get_or_insert_with(|| Box::new(Self::up_to(max_ways))).odds(draw)
+            let max_outcomes = outer.max_outcomes;
+            outer.inner.get_or_insert_with(|| Box::new(Self::up_to(max_outcomes))).odds(draw)
         })
     }
 }

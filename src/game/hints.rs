@@ -23,16 +23,16 @@ pub trait SolverHints: Game {
         false
     }
 
-    /// For a game that never repeats: its positions in lots, the latest in play first. The solver
+    /// For a game that never repeats: its positions in layers, the latest in play first. The solver
     /// values them in that order, which is faster than finding them from the start. It finds any
-    /// that are left out or out of order by itself. Neighbouring lots go to different threads,
+    /// that are left out or out of order by itself. Neighbouring layers go to different threads,
     /// if there are several.
-    fn lots(&self, _threads: usize) -> Vec<u32> {
+    fn layers(&self, _threads: usize) -> Vec<u32> {
         Vec::new()
     }
 
-    /// Visits the unfinished positions of one of the [`Self::lots`], the latest in play first.
-    fn each_in_lot(&self, _lot: u32, _visit: impl FnMut(Self::State)) {}
+    /// Visits the unfinished positions of one of the [`Self::layers`], the latest in play first.
+    fn each_in_layer(&self, _lot: u32, _visit: impl FnMut(Self::State)) {}
 
     /// For a game that never repeats: [`Self::key`] for what one [`Game::advance`] from `state` leads
     /// to. It can work out once what all those positions share.
@@ -52,7 +52,7 @@ pub trait SolverHints: Game {
         true
     }
 
-    /// Whether keys go by [`super::Sitter::player`] and not by seat, so that a key means the same when
+    /// Whether keys go by [`super::PlayerConfig::player`] and not by seat, so that a key means the same when
     /// two players change seats. One solve then serves both seatings.
     fn keys_follow_players(&self) -> bool {
         false

@@ -9,9 +9,9 @@ use crate::error::Error;
 use crate::failure::raise;
 
 #[derive(Debug, Default)]
-pub struct Register(Mutex<FxHashMap<Digest, u32>>);
+pub struct StateInterner(Mutex<FxHashMap<Digest, u32>>);
 
-impl Register {
+impl StateInterner {
     /// Meeting this many takes a script minutes.
     pub const KEYS: u64 = 4_000_000;
 

@@ -35,7 +35,7 @@ pub use game_type::{GameType, Sides};
 pub use given::Given;
 pub use graph::{Atom, Graph};
 pub use hints::SolverHints;
-pub use interner::Register;
+pub use interner::StateInterner;
 pub use narration::Narration;
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};
@@ -44,7 +44,7 @@ pub use picture::{Disc, Paint, Picture};
 pub use rules::{Game, Next, Rulebook, Turn, take_step};
 pub use sampler::Sampler;
 pub use seat::{MAX_SEATS, Seat, Seats};
-pub use spec::{EventSpec, GameSpec, ItemSpec, Sitter};
+pub use spec::{EventSpec, GameSpec, ItemSpec, PlayerConfig};
 pub use tracer::{Tracer, Wanted};
 pub use view::{Digest, Observation, Viewer};
 

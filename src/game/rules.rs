@@ -1,7 +1,8 @@
 //! The rules of a game: the part of the contract that every game must give.
 
 use super::{
-    Chance, GameSpec, GameType, Observer, Outcome, Scores, Seat, Seats, Settings, Sitter, Viewer,
+    Chance, GameSpec, GameType, Observer, Outcome, PlayerConfig, Scores, Seat, Seats, Settings,
+    Viewer,
 };
 
 /// What a position is waiting for.
@@ -141,8 +142,8 @@ pub trait Rulebook: Game {
         2
     }
 
-    /// Builds the rules. `sitters` has one entry for each seat; its bans must be honoured.
-    fn new(rules: &Settings, sitters: &[Sitter]) -> Self;
+    /// Builds the rules. `configs` has one entry for each seat; its bans must be honoured.
+    fn new(rules: &Settings, configs: &[PlayerConfig]) -> Self;
 
     /// Values for the unlimited options that exact methods need limited. `level` starts at 2,
     /// and a higher one is looser. The engine applies only those that the user left unlimited.

@@ -75,7 +75,7 @@ impl ItemSpec {
 
 /// What the game knows about whoever sits at a seat. It moves with them when seats rotate.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Sitter {
+pub struct PlayerConfig {
     /// Their place in the list of players, whatever their seat.
     pub player: usize,
     /// Positions in the game's items, in rising order.
@@ -83,7 +83,7 @@ pub struct Sitter {
     pub traits: Settings,
 }
 
-impl Sitter {
+impl PlayerConfig {
     pub fn may_buy(&self, item: usize) -> bool {
         !self.bans.contains(&item)
     }

@@ -15,7 +15,7 @@ pub struct Range {
 /// Whether a figure lies in its range. The variants are ordered from the best to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum RangeVerdict {
     Pass,
     Undecided,
     Fail,
@@ -35,12 +35,12 @@ impl Range {
         (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY))
     }
 
-    pub fn outcome(self, estimate: Option<Estimate>) -> Outcome {
+    pub fn outcome(self, estimate: Option<Estimate>) -> RangeVerdict {
         let (min, max) = self.ends();
         match estimate {
-            Some(estimate) if min <= estimate.low && estimate.high <= max => Outcome::Pass,
-            Some(estimate) if estimate.high < min || max < estimate.low => Outcome::Fail,
-            _ => Outcome::Undecided,
+            Some(estimate) if min <= estimate.low && estimate.high <= max => RangeVerdict::Pass,
+            Some(estimate) if estimate.high < min || max < estimate.low => RangeVerdict::Fail,
+            _ => RangeVerdict::Undecided,
         }
     }
 }

@@ -24,8 +24,8 @@ pub struct Figures {
     pub rotated: bool,
     #[serde(flatten)]
     pub counts: Option<Counts>,
-    pub seats: Vec<Standing>,
-    pub players: Vec<Standing>,
+    pub seats: Vec<WinShare>,
+    pub players: Vec<WinShare>,
     pub draw_rate: Option<Estimate>,
     pub no_winner_rate: Option<Estimate>,
     pub unfinished_rate: Option<Estimate>,
@@ -66,7 +66,7 @@ pub struct Numbered {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Standing {
+pub struct WinShare {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Games won alone.
@@ -132,7 +132,7 @@ fn reached(lengths: &[(u32, f64)], weight: f64) -> Option<u32> {
 impl Figures {
     /// The largest distance of a seat's share from the even share.
     pub fn unfairness(&self) -> Option<Estimate> {
-        super::paired::Metric::unfairness(self.seats.iter().map(|seat| seat.share))
+        super::paired::PairedMetric::unfairness(self.seats.iter().map(|seat| seat.share))
     }
 
     pub fn sampled(
@@ -145,12 +145,12 @@ impl Figures {
         let tally = &sample.tally;
         let max_turns = variant.rules.max_turns();
         let numbered = |(turns, number)| Numbered { number, turns };
-        let seat = |seat| Standing {
+        let seat = |seat| WinShare {
             name: None,
             wins: Some(tally.seat_wins[seat]),
             share: sample.share(Measure::SeatPoints(seat)),
         };
-        let player = |player: usize| Standing {
+        let player = |player: usize| WinShare {
             name: Some(variant.players[player].name.clone()),
             wins: Some(tally.player_wins[player]),
             share: sample.share(Measure::PlayerPoints(player)),
@@ -222,7 +222,7 @@ impl Figures {
         let finished = by_outcome(&|_, _| 1.0);
         let standing = |name, seat: &dyn Fn(usize) -> Seat| {
             let points = by_outcome(&|shift, outcome| outcome.share(seat(shift)));
-            Standing {
+            WinShare {
                 name,
                 wins: None,
                 share: (finished > 0.0).then(|| Estimate::exact(points / finished)),

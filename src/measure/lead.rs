@@ -1,7 +1,7 @@
 //! Who is ahead among the seats or the players of one matchup.
 
 use crate::catalogue::Variant;
-use crate::measure::figures::{Figures, Standing};
+use crate::measure::figures::{Figures, WinShare};
 use crate::measure::paired::SMALL_EDGE;
 use crate::stats::Estimate;
 
@@ -27,7 +27,7 @@ impl Lead {
         Self::among(&figures.seats).filter(|_| !is_confounded(variant, figures))
     }
 
-    fn among(standings: &[Standing]) -> Option<Self> {
+    fn among(standings: &[WinShare]) -> Option<Self> {
         let shares: Vec<Estimate> =
             standings.iter().map(|standing| standing.share).collect::<Option<_>>()?;
         // Games with no winner lower every share alike.

@@ -14,7 +14,7 @@ const SMALL_PART: f64 = 0.05;
 const SMALL_COUNT: f64 = 0.01;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Metric {
+pub enum PairedMetric {
     /// The largest distance of a seat's share from the even share.
     Unfairness,
     /// The first seat's share less the even share, which suits tables of different sizes.
@@ -52,7 +52,7 @@ impl Effect {
     }
 }
 
-impl Metric {
+impl PairedMetric {
     pub fn all(spec: &GameSpec) -> impl Iterator<Item = Self> + use<> {
         let fixed = [
             Self::Unfairness,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value as Json, json};
 
-use super::Briefing;
+use super::MatchInfo;
 use crate::error::{Error, Result};
 use crate::input::names::quote;
 use crate::input::quoting;
@@ -86,14 +86,14 @@ impl Program {
 
     pub fn choose(
         &self,
-        briefing: &Arc<Briefing>,
+        match_info: &Arc<MatchInfo>,
         view: Json,
         moves: Json,
         seed: u32,
     ) -> Result<usize> {
         let idle = lock(&self.idle).pop();
         let mut process = idle.map_or_else(|| Process::start(&self.command, &self.folder), Ok)?;
-        match process.choose(briefing, view, &moves, seed) {
+        match process.choose(match_info, view, &moves, seed) {
             Ok(place) => {
                 lock(&self.idle).push(process);
                 Ok(place)
@@ -114,7 +114,7 @@ struct Process {
     errors: Arc<Mutex<Vec<u8>>>,
     /// Closes when its standard error does.
     errors_end: Receiver<()>,
-    briefed: Option<Arc<Briefing>>,
+    match_info_sent: Option<Arc<MatchInfo>>,
     asked: u64,
 }
 
@@ -171,31 +171,31 @@ impl Process {
                 tail.drain(..excess);
             }
         });
-        Ok(Self { child, requests, replies, errors, errors_end, briefed: None, asked: 0 })
+        Ok(Self { child, requests, replies, errors, errors_end, match_info_sent: None, asked: 0 })
     }
 
     /// An error says what the bot did.
     fn choose(
         &mut self,
-        briefing: &Arc<Briefing>,
+        match_info: &Arc<MatchInfo>,
         view: Json,
         moves: &Json,
         seed: u32,
     ) -> Result<usize, String> {
         let mut request = String::new();
         if self
-            .briefed
-            .replace(briefing.clone())
-            .is_none_or(|earlier| !Arc::ptr_eq(&earlier, briefing) && earlier != *briefing)
+            .match_info_sent
+            .replace(match_info.clone())
+            .is_none_or(|earlier| !Arc::ptr_eq(&earlier, match_info) && earlier != *match_info)
         {
             request = format!(
                 "{}\n",
-                json!({ "type": "rules", "protocol": PROTOCOL, "game": briefing.game, "seats": briefing.seats, "rules": briefing.rules })
+                json!({ "type": "rules", "protocol": PROTOCOL, "game": match_info.game, "seats": match_info.seats, "rules": match_info.rules })
             );
         }
         self.asked += 1;
         let _ = self.requests.send(format!("{request}{}\n", json!({ "type": "choose", "id": self.asked, "view": view, "moves": moves, "seed": seed })));
-        let seconds = briefing.parameters["seconds"].as_f64().expect("a bot has its time");
+        let seconds = match_info.parameters["seconds"].as_f64().expect("a bot has its time");
         match self.reply_by(Instant::now() + Duration::from_secs_f64(seconds)) {
             Ok(line) => read_reply(&line, self.asked, moves),
             Err(RecvTimeoutError::Timeout) => Err(format!(

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 /// What stays the same through a matchup.
 #[derive(PartialEq, Clone)]
-pub struct Briefing {
+pub struct MatchInfo {
     pub game: String,
     pub rules: Json,
     pub seats: usize,

@@ -70,11 +70,11 @@ impl<S> Mcts<S> {
 
 impl<G: Playable, S: Strategy<G>> Strategy<G> for Mcts<S> {
     #[inline(always)]
-    fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+    fn choose(&self, mut decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         if let [only] = decision.moves() {
             return *only;
         }
-        let seed = (luck.uniform() * (1u64 << 32) as f64) as u64;
+        let seed = (rng.uniform() * (1u64 << 32) as f64) as u64;
         let root = Position { state: decision.state.clone(), turn: decision.turn };
         Search::best_move(self, decision.game, root, decision.seat, seed)
     }
@@ -107,7 +107,7 @@ struct Search<'a, G: Playable, S> {
     /// The node that an edge leads to, for each trace of what came after it.
     children: FxHashMap<(u32, u64), Node>,
     path: Vec<(u32, Seat)>,
-    room: Vec<G::Move>,
+    move_buffer: Vec<G::Move>,
 }
 
 impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
@@ -121,8 +121,8 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         seat: Seat,
         seed: u64,
     ) -> G::Move {
-        let (edges, children, path, room) = Default::default();
-        let mut search = Self { player, game, edges, children, path, room };
+        let (edges, children, path, move_buffer) = Default::default();
+        let mut search = Self { player, game, edges, children, path, move_buffer };
         let mut hopefuls: Vec<u32> =
             (0..search.add_node(&root, seat, &mut Sampler::new(seed)).end).collect();
         let mut order = Sampler::new(!seed);
@@ -147,14 +147,18 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     }
 
     /// The playout strategy's move comes first.
-    fn add_node(&mut self, at: &Position<G::State>, seat: Seat, luck: &mut Sampler) -> Node {
-        let usual = self.usual_move((&at.state, at.turn), seat, luck);
-        self.room.clear();
-        self.game.moves(&at.state, seat, &mut self.room);
-        let place = self.room.iter().position(|&legal| legal == usual);
-        self.room.rotate_left(place.unwrap_or(0));
+    fn add_node(&mut self, at: &Position<G::State>, seat: Seat, rng: &mut Sampler) -> Node {
+        let usual = self.usual_move((&at.state, at.turn), seat, rng);
+        self.move_buffer.clear();
+        self.game.moves(&at.state, seat, &mut self.move_buffer);
+        let place = self.move_buffer.iter().position(|&legal| legal == usual);
+        self.move_buffer.rotate_left(place.unwrap_or(0));
         let first = self.edges.len() as u32;
-        self.edges.extend(self.room.iter().map(|&chosen| Edge { chosen, visits: 0, won: 0.0 }));
+        self.edges.extend(self.move_buffer.iter().map(|&chosen| Edge {
+            chosen,
+            visits: 0,
+            won: 0.0,
+        }));
         Node { first, end: self.edges.len() as u32 }
     }
 
@@ -163,10 +167,10 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         leave_if_overdue();
         let game = self.game;
         let seed = seed ^ u64::from(self.edges[edge as usize].visits) << 40;
-        let (mut dice, mut luck) =
+        let (mut dice, mut rng) =
             (Dice { seed, turn: Sampler::new(seed), trace: 0 }, Sampler::new(!seed));
         if game.game_type().hides_information {
-            game.redeal(&mut at.state, seat, &mut luck);
+            game.determinize(&mut at.state, seat, &mut rng);
         }
         self.path.clear();
         loop {
@@ -178,25 +182,25 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                     if mover == seat {
                         chosen
                     } else {
-                        self.usual_move((state, at.turn), mover, &mut luck)
+                        self.usual_move((state, at.turn), mover, &mut rng)
                     }
                 });
             dice.after(turn, &mut at.turn);
-            let Some(chooser) = self.next_choice(&mut at, &mut dice, &mut luck) else { break };
+            let Some(chooser) = self.next_choice(&mut at, &mut dice, &mut rng) else { break };
             let GameType { hides_information, has_simultaneous_moves, .. } = game.game_type();
             if hides_information || has_simultaneous_moves {
                 self.trace_moves(&at.state, chooser, &mut dice);
             }
             let Some(&node) = self.children.get(&(edge, dice.trace)) else {
                 if self.edges.len() < MAX_EDGES {
-                    let node = self.add_node(&at, chooser, &mut luck.clone());
+                    let node = self.add_node(&at, chooser, &mut rng.clone());
                     self.children.insert((edge, dice.trace), node);
                 }
                 break;
             };
             (seat, edge) = (chooser, self.select(node));
         }
-        let last = self.play_out(at, dice, luck);
+        let last = self.play_out(at, dice, rng);
         for &(edge, seat) in &self.path {
             let won = self.worth_to(seat, &last);
             let edge = &mut self.edges[edge as usize];
@@ -231,7 +235,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         &mut self,
         at: &mut Position<G::State>,
         dice: &mut Dice,
-        luck: &mut Sampler,
+        rng: &mut Sampler,
     ) -> Option<Seat> {
         let game = self.game;
         while at.turn < self.player.max_turns {
@@ -241,7 +245,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                 Next::Automatic | Next::Simultaneous(_) => {
                     let turn =
                         take_step(game, &mut at.state, dice, &mut Unobserved, |state, seat, _| {
-                            self.usual_move((state, at.turn), seat, luck)
+                            self.usual_move((state, at.turn), seat, rng)
                         });
                     dice.after(turn, &mut at.turn);
                 }
@@ -252,9 +256,9 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
 
     /// After unseen cards or moves, the same draws can lead to other choices. Each gets its own node.
     fn trace_moves(&mut self, state: &G::State, seat: Seat, dice: &mut Dice) {
-        self.room.clear();
-        self.game.moves(state, seat, &mut self.room);
-        for byte in format!("{:?}{:?}", self.game.next(state), self.room).bytes() {
+        self.move_buffer.clear();
+        self.game.moves(state, seat, &mut self.move_buffer);
+        for byte in format!("{:?}{:?}", self.game.next(state), self.move_buffer).bytes() {
             dice.note(byte.into());
         }
     }
@@ -288,12 +292,13 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         &mut self,
         (state, turn): (&G::State, u32),
         seat: Seat,
-        luck: &mut Sampler,
+        rng: &mut Sampler,
     ) -> G::Move {
-        let decision = Decision { game: self.game, state, seat, turn, room: &mut self.room };
+        let decision =
+            Decision { game: self.game, state, seat, turn, move_buffer: &mut self.move_buffer };
         match &self.player.playout {
-            Some(usual) => usual.choose(decision, luck),
-            None => Random.choose(decision, luck),
+            Some(usual) => usual.choose(decision, rng),
+            None => Random.choose(decision, rng),
         }
     }
 
@@ -302,10 +307,10 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         &mut self,
         mut at: Position<G::State>,
         mut dice: Dice,
-        mut luck: Sampler,
+        mut rng: Sampler,
     ) -> G::State {
-        while let Some(seat) = self.next_choice(&mut at, &mut dice, &mut luck) {
-            let chosen = self.usual_move((&at.state, at.turn), seat, &mut luck);
+        while let Some(seat) = self.next_choice(&mut at, &mut dice, &mut rng) {
+            let chosen = self.usual_move((&at.state, at.turn), seat, &mut rng);
             let turn = self.game.play(&mut at.state, chosen, &mut dice, &mut Unobserved);
             dice.after(turn, &mut at.turn);
         }

@@ -6,7 +6,7 @@ pub mod mcts;
 mod random;
 
 pub use bot::{Program, stop_all_bots};
-pub use match_info::Briefing;
+pub use match_info::MatchInfo;
 pub use random::Random;
 
 use crate::game::{Chance, Observer, OptionSpec, Outcome, Playable, Sampler, Seat, Settings};
@@ -19,31 +19,31 @@ pub struct Decision<'a, G: Playable> {
     pub seat: Seat,
     /// Turns completed so far.
     pub turn: u32,
-    /// Room for [`Self::moves`], so that listing them allocates nothing.
-    pub room: &'a mut Vec<G::Move>,
+    /// A buffer for [`Self::moves`], so that listing them allocates nothing.
+    pub move_buffer: &'a mut Vec<G::Move>,
 }
 
 impl<G: Playable> Decision<'_, G> {
     /// The legal moves. There is at least one.
     #[inline]
     pub fn moves(&mut self) -> &[G::Move] {
-        self.room.clear();
-        self.game.moves(self.state, self.seat, self.room);
-        self.room
+        self.move_buffer.clear();
+        self.game.moves(self.state, self.seat, self.move_buffer);
+        self.move_buffer
     }
 }
 
 /// A way of choosing moves. It has no memory beyond the game's state.
 pub trait Strategy<G: Playable>: Send + Sync {
-    /// Picks a legal move. All randomness comes from `luck`, a stream apart from the game's dice.
+    /// Picks a legal move. All randomness comes from `rng`, a stream apart from the game's dice.
     /// The solver passes an enumerator, and so learns the probability of each move.
-    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move;
+    fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move;
 }
 
 impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {
     #[inline(always)]
-    fn choose(&self, decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
-        S::choose(self, decision, luck)
+    fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        S::choose(self, decision, rng)
     }
 }
 
@@ -63,7 +63,7 @@ pub trait Playbook: Playable {
     const PLAYS_WHOLE_GAMES: bool = false;
 
     /// The very game that the engine's loop would play between these strategies, of which `None`
-    /// is `random`: its outcome and turns. It is given the dice, and each seat's luck.
+    /// is `random`: its outcome and turns. It is given the dice, and each seat's random numbers.
     fn play_whole(
         &self,
         _players: &[Option<&Self::Strategy>],

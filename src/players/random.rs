@@ -9,7 +9,7 @@ pub struct Random;
 
 impl<G: Playable> Strategy<G> for Random {
     #[inline(always)]
-    fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
-        luck.pick(decision.moves())
+    fn choose(&self, mut decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        rng.pick(decision.moves())
     }
 }

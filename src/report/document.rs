@@ -1,6 +1,6 @@
 //! A report as a list of blocks, which each format writes in its own way.
 
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::{Findings, words};
 use crate::input::names;
 use crate::request::Setup;
@@ -14,7 +14,7 @@ pub enum Block {
     /// Our sentences, in which backticks mark names.
     Prose(String),
     Bullets(Vec<String>),
-    Table(Table),
+    TextTable(TextTable),
     /// A chart, with its file's name and what it shows.
     Chart {
         file: String,
@@ -70,7 +70,7 @@ impl Chapter<'_> {
             title: chart.title.replace('`', ""),
         });
         let mut blocks: Vec<Block> =
-            charts.chain(tables.iter().cloned().map(Block::Table)).collect();
+            charts.chain(tables.iter().cloned().map(Block::TextTable)).collect();
         let mut file = |is_there: bool, name: &str, title: &str| {
             blocks.extend(is_there.then(|| Block::File {
                 name: format!("{}{name}", self.prefix),
@@ -128,7 +128,7 @@ pub fn report(
             };
             blocks.extend([
                 Block::Heading(2, "Targets".into()),
-                Block::Table(Table::new(
+                Block::TextTable(TextTable::new(
                     &["result", "target", ">measured", ">allowed"],
                     verdicts.iter().map(row),
                 )),
@@ -170,7 +170,7 @@ pub fn report(
 /// Findings with no charts, in brief.
 pub fn summary(findings: &Findings) -> Vec<Block> {
     let chapter = Chapter { prefix: String::new(), findings, setup: None };
-    let tables = findings.tables.iter().cloned().map(Block::Table);
+    let tables = findings.tables.iter().cloned().map(Block::TextTable);
     [Block::Heading(2, findings.question.clone())]
         .into_iter()
         .chain(chapter.verdict())

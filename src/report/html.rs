@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::document::{Block, link, spans};
-use crate::explain::findings::{Align, Table};
+use crate::explain::findings::{Align, TextTable};
 
 const STYLE: &str = "
 body { font: 17px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 60rem; margin: 1rem auto; padding: 0 1rem; overflow-wrap: break-word }
@@ -51,7 +51,7 @@ fn block(block: &Block) -> Markup {
             Block::Plain(text) => p { (text) },
             Block::Prose(text) => p { (prose(text)) },
             Block::Bullets(items) => ul { @for item in items { li { (prose(item)) } } },
-            Block::Table(rows) => div.wide tabindex="0" { (table(rows)) },
+            Block::TextTable(rows) => div.wide tabindex="0" { (table(rows)) },
             // The drawing escapes its own text.
             Block::Chart { svg, title, .. } => div.wide role="img" aria-label=(title) { (PreEscaped(svg)) },
             Block::Command(command) => pre { (command) },
@@ -65,7 +65,7 @@ pub fn prose(text: &str) -> Markup {
     html! { @for (is_name, text) in spans(text) { @if is_name { code { (text) } } @else { (text) } } }
 }
 
-fn table(table: &Table) -> Markup {
+fn table(table: &TextTable) -> Markup {
     let class = |column: usize| (table.columns[column].1 == Align::Right).then_some("figure");
     html! {
         table {

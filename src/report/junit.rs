@@ -2,7 +2,7 @@
 
 use maud::html;
 
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::scenario::Checked;
 
 /// A failed target is a failure, and an undecided one an error.
@@ -13,15 +13,15 @@ pub fn junit(checked: &[Checked]) -> String {
             @for (scenario, cases) in &suites {
                 @let count = |outcome| cases.iter().filter(|case| case.outcome == outcome).count();
                 "\n"
-                testsuite name=(scenario.title) tests=(cases.len()) failures=(count(Outcome::Fail)) errors=(count(Outcome::Undecided)) {
+                testsuite name=(scenario.title) tests=(cases.len()) failures=(count(RangeVerdict::Fail)) errors=(count(RangeVerdict::Undecided)) {
                     properties { property name="format" value="1" {} }
                     @for case in cases {
                         "\n"
                         testcase classname=(scenario.name) name=(case.name) {
                             @match case.outcome {
-                                Outcome::Pass => system-out { (case.message) },
-                                Outcome::Fail => failure type="fail" message=(case.message) { (case.message) },
-                                Outcome::Undecided => error type="undecided" message=(case.message) { (case.message) },
+                                RangeVerdict::Pass => system-out { (case.message) },
+                                RangeVerdict::Fail => failure type="fail" message=(case.message) { (case.message) },
+                                RangeVerdict::Undecided => error type="undecided" message=(case.message) { (case.message) },
                             }
                         }
                     }

@@ -1,7 +1,7 @@
 //! A document as Markdown, for a repository or a pull request.
 
 use super::document::{Block, link, spans};
-use crate::explain::findings::{Align, Table};
+use crate::explain::findings::{Align, TextTable};
 
 pub fn markdown(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
@@ -13,7 +13,7 @@ pub fn markdown(blocks: &[Block]) -> String {
             .map(|item| format!("- {}", paragraph(prose(item))))
             .collect::<Vec<_>>()
             .join("\n"),
-        Block::Table(rows) => table(rows),
+        Block::TextTable(rows) => table(rows),
         Block::Chart { file, title, .. } => format!("![{}]({})", plain(title), link(file)),
         Block::Command(command) => {
             let fence = "`".repeat(3 + command.matches('`').count());
@@ -61,7 +61,7 @@ fn paragraph(mut text: String) -> String {
     text
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &TextTable) -> String {
     let cell = |text: &String| {
         spans(text)
             .into_iter()

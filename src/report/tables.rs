@@ -10,7 +10,7 @@ use polars_io::SerWriter;
 use polars_io::prelude::{CsvWriter, ParquetWriter};
 
 use crate::catalogue::Variant;
-use crate::engine::{Ledger, Seed};
+use crate::engine::{GameRecords, Seed};
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Outcome, Seat};
 use crate::input::names::quote;
@@ -105,11 +105,11 @@ impl Record {
     pub fn write(
         &self,
         layout: &RecordLayout,
-        supply: impl FnOnce(&mut dyn FnMut(&[Ledger]) -> Result<()>) -> Result<()>,
+        supply: impl FnOnce(&mut dyn FnMut(&[GameRecords]) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
         let path = &self.draft.path;
         let failed = |error| cannot_write(path, &error);
-        let frame = |ledgers: &[Ledger]| rows(layout, ledgers).map_err(failed);
+        let frame = |records: &[GameRecords]| rows(layout, records).map_err(failed);
         let schema = frame(&[])?.schema().clone();
         let mut file = BufWriter::<&File>::new(self.draft.file());
         if self.is_parquet {
@@ -117,11 +117,11 @@ impl Record {
                 .set_parallel(false)
                 .batched(&schema)
                 .map_err(failed)?;
-            supply(&mut |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
+            supply(&mut |records| writer.write_batch(&frame(records)?).map_err(failed))?;
             writer.finish().map_err(failed)?;
         } else {
             let mut writer = CsvWriter::new(&mut file).batched(&schema).map_err(failed)?;
-            supply(&mut |ledgers| writer.write_batch(&frame(ledgers)?).map_err(failed))?;
+            supply(&mut |records| writer.write_batch(&frame(records)?).map_err(failed))?;
             writer.finish().map_err(failed)?;
         }
         file.flush().map_err(|error| cannot_write(path, &error))
@@ -138,10 +138,10 @@ pub struct RecordLayout<'a> {
 }
 
 /// Seats are counted from 1, as a replay names them.
-fn rows(layout: &RecordLayout, ledgers: &[Ledger]) -> PolarsResult<DataFrame> {
+fn rows(layout: &RecordLayout, records: &[GameRecords]) -> PolarsResult<DataFrame> {
     let RecordLayout { spec: GameSpec { events, .. }, variant, seed, are_scores_whole } = *layout;
-    let games: Vec<_> = ledgers.iter().flat_map(|ledger| &ledger.games).collect();
-    let numbers = (ledgers.first().map_or(0, |ledger| ledger.first)..).take(games.len());
+    let games: Vec<_> = records.iter().flat_map(|record| &record.games).collect();
+    let numbers = (records.first().map_or(0, |record| record.first)..).take(games.len());
     let rotation = variant.rotation();
     let outcomes = games.iter().map(|(played, _)| played.outcome);
     let result = |outcome: Option<Outcome>| match outcome {
@@ -195,9 +195,9 @@ fn rows(layout: &RecordLayout, ledgers: &[Ledger]) -> PolarsResult<DataFrame> {
     }
     for (event, declared) in events.iter().enumerate() {
         let name = Metric::Event(declared.name.clone()).to_string();
-        let counts = ledgers
+        let counts = records
             .iter()
-            .flat_map(|ledger| ledger.counts.chunks_exact(events.len()))
+            .flat_map(|record| record.counts.chunks_exact(events.len()))
             .map(|counts| counts[event] as i64);
         columns.push(Column::new(name.into(), counts.collect::<Vec<_>>()));
     }

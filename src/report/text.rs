@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
 
 use crate::explain::Findings;
-use crate::explain::findings::{Align, Passage, Table};
+use crate::explain::findings::{Align, Passage, TextTable};
 
 /// Prose is hard to read in lines longer than this.
 const MAX_PROSE: usize = 100;
@@ -40,7 +40,7 @@ fn wrapping(width: u16) -> textwrap::Options<'static> {
         .break_words(false)
 }
 
-fn table(source: &Table, width: Option<u16>) -> String {
+fn table(source: &TextTable, width: Option<u16>) -> String {
     let mut table = comfy_table::Table::new();
     table.load_style(presets::NOTHING);
     table.set_header(source.columns.iter().map(|(heading, _)| heading)).add_rows(&source.rows);

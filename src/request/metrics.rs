@@ -3,14 +3,14 @@
 use super::Kind;
 use crate::game::GameSpec;
 use crate::measure::data::{FLAWS, of_a_table};
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::{audit, tune};
 
 /// Every metric that a kind of study can give.
 pub fn metrics(kind: Kind, spec: &GameSpec) -> Vec<String> {
     let named = |names: &[&str]| names.iter().map(|&name| name.to_string()).collect::<Vec<_>>();
     let compared = |prefix: &'static str| {
-        Metric::all(spec).map(move |metric| format!("{prefix}.{}", metric.name(spec)))
+        PairedMetric::all(spec).map(move |metric| format!("{prefix}.{}", metric.name(spec)))
     };
     let of_a_table = of_a_table(spec).into_iter();
     match kind {

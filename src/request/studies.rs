@@ -137,7 +137,7 @@ impl Request {
     /// The players, none of whom is the solver's.
     fn simple_players(&self, entry: &Entry, fix: &str) -> Result<Vec<Player>> {
         let players = self.players(entry)?;
-        match players.iter().find(|player| player.mind.is_solved()) {
+        match players.iter().find(|player| player.kind.is_solved()) {
             Some(player) => Err(Error::input(format!(
                 "`-p` names the players of simple play, and `{}` is not one",
                 player.name

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Question;
+use super::ScenarioStudy;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::input::names::quote;
@@ -98,7 +98,7 @@ fn checksum(scenarios: &Value) -> u32 {
 impl Saved {
     /// Plays the study in full. Its confidence is shared among this many `studies`.
     pub(super) fn measure(
-        question: &Question,
+        question: &ScenarioStudy,
         studies: usize,
         executor: &Executor,
     ) -> Result<Self> {

@@ -8,10 +8,10 @@ use super::target::TargetVerdict;
 use super::{Scenario, gate};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::{Findings, words};
 use crate::input::{names, numbers};
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 
 const USUAL_TOLERANCE: f64 = 0.01;
 
@@ -48,7 +48,7 @@ struct Drift {
 /// One line of the result, for any format.
 pub struct Case {
     pub name: String,
-    pub outcome: Outcome,
+    pub outcome: RangeVerdict,
     pub message: String,
     cells: [String; 3],
 }
@@ -147,7 +147,7 @@ impl<'a> Checked<'a> {
 
     pub fn cases(&self) -> Vec<Case> {
         let of_target = |verdict: &TargetVerdict| {
-            let why = if verdict.outcome == Outcome::Fail {
+            let why = if verdict.outcome == RangeVerdict::Fail {
                 format!(" {}", self.rules_that_differ(&verdict.study))
             } else {
                 String::new()
@@ -166,12 +166,12 @@ impl<'a> Checked<'a> {
         };
         let of_drift = |Drift { study, compared, moved, .. }: &Drift| {
             let (outcome, message) = match moved.is_empty() {
-                true => (Outcome::Pass, format!("No figure of `{study}` moved.")),
+                true => (RangeVerdict::Pass, format!("No figure of `{study}` moved.")),
                 false => {
                     let moves =
                         words::some_of(moved.iter().map(Moved::in_words).collect(), MAX_NAMED);
                     (
-                        Outcome::Fail,
+                        RangeVerdict::Fail,
                         format!("In `{study}`, {moves}. {}", self.rules_that_differ(study)),
                     )
                 }
@@ -189,7 +189,7 @@ impl<'a> Checked<'a> {
         };
         let of_gap = |(what, why): &(String, String)| Case {
             name: format!("{what} against the baseline"),
-            outcome: Outcome::Undecided,
+            outcome: RangeVerdict::Undecided,
             message: why.clone(),
             cells: Default::default(),
         };
@@ -243,23 +243,23 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
         return Err(Error::input("there is nothing to check: no scenario has a target, or figures in a baseline")
             .fix("add a `[[target]]`, or save findings with `--baseline FILE --update-baseline` and check against them."));
     }
-    let outcome = cases.iter().map(|(_, case)| case.outcome).max().unwrap_or(Outcome::Pass);
+    let outcome = cases.iter().map(|(_, case)| case.outcome).max().unwrap_or(RangeVerdict::Pass);
     let figures = json!({ "outcome": outcome, "scenarios": checked.iter().map(Checked::json).collect::<Vec<_>>() });
     let mut findings = Findings::new("check", "Does the balance hold?".into(), &figures);
     findings.exit_code = [0, 3, 1][outcome as usize];
     let count = |outcome| cases.iter().filter(|(_, case)| case.outcome == outcome).count();
     let tally = format!(
         "{} passed, {} failed and {} undecided",
-        count(Outcome::Pass),
-        count(Outcome::Fail),
-        count(Outcome::Undecided)
+        count(RangeVerdict::Pass),
+        count(RangeVerdict::Fail),
+        count(RangeVerdict::Undecided)
     );
     findings.answer.extend(
         (!cases.is_empty())
             .then(|| format!("{}: {tally}.", ["Yes", "Undecided", "No"][outcome as usize])),
     );
     findings.answer.extend(saved.then(|| "The baseline now holds today's findings.".into()));
-    for worst in [Outcome::Fail, Outcome::Undecided] {
+    for worst in [RangeVerdict::Fail, RangeVerdict::Undecided] {
         findings.answer.extend(
             cases
                 .iter()
@@ -296,7 +296,7 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
             .collect()
     };
     findings.tables.extend((!cases.is_empty()).then(|| {
-        Table::new(
+        TextTable::new(
             &["", "scenario", "check", ">measured", ">allowed", ">games"],
             cases.iter().map(row),
         )

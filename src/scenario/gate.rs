@@ -5,11 +5,11 @@
 //! exception is a mean, whose rare large values may not have come up: see [`Look`].
 
 use super::target::{Look, Target, TargetVerdict};
-use super::{Question, Scenario};
+use super::{Scenario, ScenarioStudy};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::typed::Typed;
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::request::{Kind, Request};
 use crate::study::audit;
 use crate::study::{Effort, Sampling};
@@ -37,7 +37,7 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerd
         let sampling = request.sampling()?.shared_by(scenario.targets.len() * looks.len());
         for (done, &effort) in looks.iter().enumerate() {
             let look = if done + 1 < looks.len() { Look::Early } else { Look::Last };
-            let is_open = |verdict: &TargetVerdict| verdict.outcome == Outcome::Undecided;
+            let is_open = |verdict: &TargetVerdict| verdict.outcome == RangeVerdict::Undecided;
             if verdicts.iter().all(|verdicts| !verdicts.is_empty() && !verdicts.iter().any(is_open))
             {
                 break;
@@ -63,7 +63,7 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerd
 }
 
 /// The study, limited to the checks and prices that the targets ask about.
-fn narrowed(question: &Question, targets: &[&Target]) -> Request {
+fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
     let mut request = Request { readings: false, ..question.request.clone() };
     let checks: Option<Vec<&str>> =
         targets.iter().map(|target| audit::check_for(&target.metric.to_string())).collect();
@@ -86,7 +86,7 @@ fn narrowed(question: &Question, targets: &[&Target]) -> Request {
 }
 
 /// The effort of each look, in rising order. The last look has the whole budget.
-fn looks(question: &Question) -> Result<Vec<Effort>> {
+fn looks(question: &ScenarioStudy) -> Result<Vec<Effort>> {
     let usual = question.setup.usual_games;
     let budget = match question.request.sampling()?.effort {
         effort if !question.request.kind.has_fixed_games() => {

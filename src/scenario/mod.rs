@@ -40,7 +40,7 @@ pub struct Scenario {
     pub catalogue: Catalogue,
     pub title: String,
     pub about: Option<String>,
-    pub questions: Vec<Question>,
+    pub questions: Vec<ScenarioStudy>,
     targets: Vec<Target>,
     /// How far a figure may move from the baseline.
     tolerance: Option<f64>,
@@ -49,7 +49,7 @@ pub struct Scenario {
 }
 
 /// One study of a scenario.
-pub struct Question {
+pub struct ScenarioStudy {
     pub id: String,
     request: Request,
     pub setup: Setup,
@@ -58,7 +58,7 @@ pub struct Question {
     origin: Origin,
 }
 
-impl Question {
+impl ScenarioStudy {
     pub fn answer(&self, executor: &Executor) -> Result<Findings> {
         self.ask(&self.request, self.request.sampling()?, executor)
     }

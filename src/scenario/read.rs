@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::keys::{self, Key};
 use super::target::Target;
 use super::toml_values::{self, Fields, Item};
-use super::{Question, Scenario, check};
+use super::{Scenario, ScenarioStudy, check};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::{OptionSpec, Value};
@@ -36,7 +36,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
 
     // The top of the file is checked even where no study takes all of it.
     let plain = reader.question(Kind::Run, PLAIN_RUN.into(), &Fields(Vec::new()), &document)?;
-    let mut questions: Vec<Question> = Vec::new();
+    let mut questions: Vec<ScenarioStudy> = Vec::new();
     for study in top.each("study") {
         let question = reader.study(&study)?;
         if questions.iter().any(|earlier| names::same(&earlier.id, &question.id)) {
@@ -55,7 +55,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     if questions.is_empty() || targets.iter().any(|(fields, _)| fields.get("study").is_none()) {
         match questions.iter().find(|question| names::same(&question.id, PLAIN_RUN)) {
             Some(run) if run.setup.command == plain.setup.command => {}
-            Some(_) => questions.push(Question { id: "plain run".into(), ..plain }),
+            Some(_) => questions.push(ScenarioStudy { id: "plain run".into(), ..plain }),
             None => questions.push(plain),
         }
     }
@@ -102,7 +102,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn study(&self, study: &Item) -> Result<Question> {
+    fn study(&self, study: &Item) -> Result<ScenarioStudy> {
         let fields = study
             .fields(&keys::STUDY.iter().chain(&keys::SHARED).collect::<Vec<_>>(), "a study")?;
         let kinds = Kind::ALL.map(Kind::name);
@@ -144,7 +144,13 @@ impl Reader<'_> {
         self.question(kind, id, &fields, study)
     }
 
-    fn question(&self, kind: Kind, id: String, own: &Fields, study: &Item) -> Result<Question> {
+    fn question(
+        &self,
+        kind: Kind,
+        id: String,
+        own: &Fields,
+        study: &Item,
+    ) -> Result<ScenarioStudy> {
         let takes = |name: &str| {
             keys::SHARED.iter().any(|key: &Key| key.name == name && key.applies_to(kind))
         };
@@ -207,7 +213,7 @@ impl Reader<'_> {
         request
             .study(self.catalogue, request.sampling()?)
             .map_err(|error| study.origin().blame(error))?;
-        Ok(Question {
+        Ok(ScenarioStudy {
             id,
             setup: request.setup(self.catalogue)?,
             request,
@@ -234,7 +240,12 @@ impl Reader<'_> {
         rule.one()
     }
 
-    fn target(&self, fields: &Fields, target: &Item, questions: &[Question]) -> Result<Target> {
+    fn target(
+        &self,
+        fields: &Fields,
+        target: &Item,
+        questions: &[ScenarioStudy],
+    ) -> Result<Target> {
         let named = given(&fields.one("study")?, |id| {
             names::find(
                 id,

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::explain::words;
 use crate::input::numbers::{grouped, round_down};
 use crate::input::typed::Origin;
-use crate::measure::bounds::{Outcome, Range};
+use crate::measure::bounds::{Range, RangeVerdict};
 use crate::measure::data::{Data, Datum, Place};
 use crate::measure::{MANY_UNFINISHED, Metric, Unit};
 use crate::stats::Estimate;
@@ -36,7 +36,7 @@ pub struct TargetVerdict {
     pub title: Option<String>,
     pub figure: Datum,
     pub range: Range,
-    pub outcome: Outcome,
+    pub outcome: RangeVerdict,
     /// The unfinished games behind the figure, if they are many.
     pub unfinished: Option<Estimate>,
     /// What the figure could then have been, unless the scenario has a target for such games.
@@ -89,7 +89,7 @@ impl Target {
             .filter(|&(at, rate)| is_many(rate) && !has_own_target(at))
             .and_then(|(_, rate)| Some(unfinished::had_they_ended(&figure.metric, trusted?, rate)));
         let outcome = match self.range.outcome(trusted) {
-            Outcome::Pass => self.range.outcome(had_they_ended.or(trusted)),
+            RangeVerdict::Pass => self.range.outcome(had_they_ended.or(trusted)),
             outcome => outcome,
         };
         TargetVerdict {
@@ -167,12 +167,16 @@ impl TargetVerdict {
             )
         });
         match (self.outcome, self.figure.estimate) {
-            (Outcome::Pass, _) => format!("{title}{subject} is {measured}, and must be {allowed}."),
-            (Outcome::Fail, _) => format!("{title}{subject} is {measured}, but must be {allowed}."),
+            (RangeVerdict::Pass, _) => {
+                format!("{title}{subject} is {measured}, and must be {allowed}.")
+            }
+            (RangeVerdict::Fail, _) => {
+                format!("{title}{subject} is {measured}, but must be {allowed}.")
+            }
             (_, None) => format!(
                 "{title}{subject} cannot be measured, as no game finished or play is endless."
             ),
-            (_, estimate) if self.range.outcome(estimate) == Outcome::Pass => format!(
+            (_, estimate) if self.range.outcome(estimate) == RangeVerdict::Pass => format!(
                 "{title}{subject} is {measured}, but {} of games are unfinished, and it must be {allowed} however those would have ended. \
                 Raise `max_turns`, or set a target for `unfinished_rate`.",
                 words::percent(self.unfinished)
@@ -198,9 +202,9 @@ impl TargetVerdict {
         let rare = self.games.map_or("too rare to have come up".into(), |games| {
             format!("rarer than about 1 game in {}", grouped(round_down(games / 3).max(1)))
         });
-        (self.outcome == Outcome::Pass && is_sampled_mean(&self.figure) && is_open).then(|| {
-            format!("A mean that passes assumes that there is no far larger value {rare}.")
-        })
+        (self.outcome == RangeVerdict::Pass && is_sampled_mean(&self.figure) && is_open).then(
+            || format!("A mean that passes assumes that there is no far larger value {rare}."),
+        )
     }
 
     pub fn json(&self) -> serde_json::Value {

@@ -10,7 +10,7 @@ use super::per_thread::PerThread;
 use super::policy::{PolicyFile, Running, View};
 use crate::failure::raise;
 use crate::game::{Chance, Digest, Observation, Playable, Settings};
-use crate::players::Briefing;
+use crate::players::MatchInfo;
 use crate::players::Program;
 use crate::players::{Decision, Strategy};
 
@@ -18,14 +18,14 @@ use crate::players::{Decision, Strategy};
 const MAX_REMEMBERED: usize = 900_000;
 
 #[derive(Clone)]
-pub enum Outside {
+pub enum External {
     /// With its path as it was typed.
     Luau(String, Arc<PolicyFile>),
     Bot(Arc<Program>),
 }
 
 /// It tells players apart, and so must have all that their choices depend on.
-impl std::fmt::Debug for Outside {
+impl std::fmt::Debug for External {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Luau(path, _) => path.fmt(formatter),
@@ -34,32 +34,32 @@ impl std::fmt::Debug for Outside {
     }
 }
 
-impl PartialEq for Outside {
+impl PartialEq for External {
     fn eq(&self, other: &Self) -> bool {
         format!("{self:?}") == format!("{other:?}")
     }
 }
 
-pub struct Outsider {
-    outside: Outside,
-    briefing: Arc<Briefing>,
-    /// With the answers that needed no luck, by their view.
+pub struct ExternalAgent {
+    outside: External,
+    match_info: Arc<MatchInfo>,
+    /// With the answers that needed no chance, by their view.
     running: PerThread<(Running, RefCell<FxHashMap<Digest, u32>>)>,
 }
 
-impl Outsider {
+impl ExternalAgent {
     pub fn new(
-        outside: &Outside,
+        outside: &External,
         parameters: &Settings,
         (game, rules, seats): (&str, &Settings, usize),
     ) -> Self {
-        let briefing = Arc::new(Briefing {
+        let match_info = Arc::new(MatchInfo {
             game: game.into(),
             rules: json!(rules),
             seats,
             parameters: json!(parameters),
         });
-        Self { outside: outside.clone(), briefing, running: PerThread::new() }
+        Self { outside: outside.clone(), match_info, running: PerThread::new() }
     }
 
     #[inline(never)]
@@ -69,22 +69,22 @@ impl Outsider {
         state: G::State,
         seat: crate::game::Seat,
         moves: &[G::Move],
-        luck: &mut impl Chance,
+        rng: &mut impl Chance,
     ) -> usize {
         let offered =
             || moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>();
         let observation = Observation::new(game, &state, seat);
         let file = match &self.outside {
-            Outside::Luau(_, file) => file,
-            Outside::Bot(program) => {
-                let seed = (luck.uniform() * f64::from(u32::MAX)) as u32;
+            External::Luau(_, file) => file,
+            External::Bot(program) => {
+                let seed = (rng.uniform() * f64::from(u32::MAX)) as u32;
                 return program
-                    .choose(&self.briefing, observation.to_json(), offered(), seed)
+                    .choose(&self.match_info, observation.to_json(), offered(), seed)
                     .unwrap_or_else(|error| raise(error));
             }
         };
         let running = self.running.get(|| {
-            (file.open(&self.briefing).unwrap_or_else(|error| raise(error)), RefCell::default())
+            (file.open(&self.match_info).unwrap_or_else(|error| raise(error)), RefCell::default())
         });
         let mut digest = observation.show(Some(Digest::default().with(moves.len() as u64)));
         if let Some(&place) =
@@ -95,7 +95,7 @@ impl Outsider {
         let view = observation.show(View::default());
         let mut draw = |options| {
             digest = None;
-            luck.below(options)
+            rng.below(options)
         };
         let place =
             running.0.choose(view, &offered(), &mut draw).unwrap_or_else(|error| raise(error));
@@ -107,13 +107,13 @@ impl Outsider {
 }
 
 /// It is not asked where there is only one move.
-impl<G: Playable> Strategy<G> for Outsider {
+impl<G: Playable> Strategy<G> for ExternalAgent {
     #[inline(always)]
-    fn choose(&self, mut decision: Decision<G>, luck: &mut impl Chance) -> G::Move {
+    fn choose(&self, mut decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         let (game, state, seat) = (decision.game, decision.state, decision.seat);
         match decision.moves() {
             [only] => *only,
-            moves => moves[self.place(game, state.clone(), seat, moves, luck)],
+            moves => moves[self.place(game, state.clone(), seat, moves, rng)],
         }
     }
 }

@@ -16,8 +16,8 @@ use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{
     Chance, Determinize, Digest, Game, GameType, Narration, Next, Observation, Observer, Outcome,
-    Register, Sampler, Scores, Seat, Settings, Sitter, SolverHints, Turn, Unobserved, Viewer,
-    scores_of,
+    PlayerConfig, Sampler, Scores, Seat, Settings, SolverHints, StateInterner, Turn, Unobserved,
+    Viewer, scores_of,
 };
 use crate::input::source::printable;
 use crate::interrupt::leave_if_overdue;
@@ -30,7 +30,7 @@ const MAX_STEPS_IN_A_TURN: u32 = 100_000;
 pub struct Scripted {
     script: Arc<Script>,
     rules: Settings,
-    sitters: Vec<Sitter>,
+    configs: Vec<PlayerConfig>,
     machines: PerThread<Machine>,
     hides_information: OnceLock<bool>,
 }
@@ -94,11 +94,11 @@ impl State {
 }
 
 impl Scripted {
-    pub fn new(script: &Arc<Script>, rules: &Settings, sitters: &[Sitter]) -> Self {
+    pub fn new(script: &Arc<Script>, rules: &Settings, configs: &[PlayerConfig]) -> Self {
         Self {
             script: script.clone(),
             rules: rules.clone(),
-            sitters: sitters.to_vec(),
+            configs: configs.to_vec(),
             machines: PerThread::new(),
             hides_information: OnceLock::new(),
         }
@@ -109,13 +109,13 @@ impl Scripted {
         *self.hides_information.get_or_init(|| {
             let mut state = self.start();
             let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
-            state.piles.hide_anything(self.sitters.len())
+            state.piles.hide_anything(self.configs.len())
         })
     }
 
     fn machine(&self) -> Rc<Machine> {
         self.machines.get(|| {
-            Machine::new(&self.script, &self.rules, &self.sitters)
+            Machine::new(&self.script, &self.rules, &self.configs)
                 .unwrap_or_else(|error| raise(error))
         })
     }
@@ -268,8 +268,8 @@ impl Determinize for Scripted {
     }
 
     /// The moves stay, as `moves` cannot look at what its seat does not see.
-    fn redeal(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
-        state.piles.redeal(seat, chance);
+    fn determinize(&self, state: &mut State, seat: Seat, chance: &mut impl Chance) {
+        state.piles.determinize(seat, chance);
     }
 }
 
@@ -298,7 +298,7 @@ impl Narration for Scripted {
 
 impl SolverHints for Scripted {
     fn keys(&self) -> Result<u64, String> {
-        Ok(Register::KEYS)
+        Ok(StateInterner::KEYS)
     }
 
     /// The list of moves is part of a position, so equal keys have their moves in the same order.
@@ -322,14 +322,14 @@ impl Strategy<Scripted> for Own {
     fn choose(
         &self,
         Decision { game, state, .. }: Decision<Scripted>,
-        luck: &mut impl Chance,
+        rng: &mut impl Chance,
     ) -> Move {
         let Slot { number, machine } = state.laid_out();
         let player = machine.player(self.place, &self.parameters);
         let chosen = machine.sandbox.call(
             &machine.choose,
             |draw| (*number, player, draw),
-            &mut |options, _| luck.below(options),
+            &mut |options, _| rng.below(options),
         );
         game.offer(state, machine.unless_failed::<u32>(chosen) - 1)
     }
@@ -355,7 +355,7 @@ impl Playbook for Scripted {
         &self,
         players: &[Option<&Own>],
         max_turns: u32,
-        (dice, luck): (Sampler, &mut [Sampler]),
+        (dice, rng): (Sampler, &mut [Sampler]),
         observer: &mut impl Observer,
     ) -> (Option<Outcome>, u32) {
         let machine = self.machine();
@@ -374,7 +374,7 @@ impl Playbook for Scripted {
         machine.lay_out(Piles::default());
         dealer.borrow_mut().dice = dice;
         let mut draw = |options, stream: usize| match stream.checked_sub(1) {
-            Some(seat) => luck[seat].below(options),
+            Some(seat) => rng[seat].below(options),
             None => dealer.borrow_mut().dice.below(options),
         };
         let played =

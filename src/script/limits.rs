@@ -14,12 +14,12 @@ const MAX_MEMORY: usize = 258 << 20;
 /// Tries of one pattern at matching a part of its text.
 const MAX_PATTERN_STEPS: u32 = 20_000_000;
 
-pub struct Limits {
+pub struct ScriptLimits {
     /// The most that may be left once garbage has been collected.
     memory: Rc<Cell<usize>>,
 }
 
-impl Limits {
+impl ScriptLimits {
     /// With the functions that the runtime calls.
     pub fn set(lua: &Lua) -> mlua::Result<(Self, Table)> {
         let limits = Self { memory: Rc::default() };

@@ -13,7 +13,7 @@ use super::sandbox::Sandbox;
 use super::values::{to_luau, to_strict};
 use crate::error::Result;
 use crate::failure::raise;
-use crate::game::{Event, Observer, Seat, Settings, Sitter};
+use crate::game::{Event, Observer, PlayerConfig, Seat, Settings};
 
 /// The positions that a solver keeps are not the script's doing, so each adds to its allowance.
 const BYTES_FOR_A_POSITION: usize = 2000;
@@ -49,7 +49,7 @@ impl Drop for Slot {
 }
 
 impl Machine {
-    pub fn new(script: &Script, rules: &Settings, sitters: &[Sitter]) -> Result<Self> {
+    pub fn new(script: &Script, rules: &Settings, configs: &[PlayerConfig]) -> Result<Self> {
         let sandbox = Sandbox::new(&script.code, |lua, globals| {
             let cards = lua.create_table()?;
             for (name, card) in script.cards.under(rules).as_object().into_iter().flatten() {
@@ -59,10 +59,10 @@ impl Machine {
             globals.raw_set("cards", cards)?;
             globals.raw_set("card_names", to_luau(lua, &script.cards.names())?)?;
             globals.raw_set("rules", to_strict(lua, &json!(rules), "`rules`")?)?;
-            globals.raw_set("seats", sitters.len())
+            globals.raw_set("seats", configs.len())
         })?;
         let sandbox = Rc::new(sandbox);
-        let (machine, entered) = Self::load(&sandbox, script, rules, sitters)
+        let (machine, entered) = Self::load(&sandbox, script, rules, configs)
             .map_err(|error| sandbox.explain(&error))?;
         script
             .code
@@ -75,7 +75,7 @@ impl Machine {
         sandbox: &Rc<Sandbox>,
         script: &Script,
         rules: &Settings,
-        sitters: &[Sitter],
+        configs: &[PlayerConfig],
     ) -> mlua::Result<(Self, Table)> {
         let Sandbox { lua, entry, engine, .. } = &**sandbox;
         let spec = &script.spec;
@@ -83,20 +83,20 @@ impl Machine {
         let numbered = |names: Vec<&String>| {
             to_luau(lua, &names.into_iter().cloned().zip(1..).collect::<Json>())
         };
-        let bans: Json = sitters
+        let bans: Json = configs
             .iter()
-            .map(|sitter| (0..spec.items.len()).map(|item| !sitter.may_buy(item)).collect::<Json>())
+            .map(|config| (0..spec.items.len()).map(|item| !config.may_buy(item)).collect::<Json>())
             .collect();
         for (index, item) in spec.items.iter().enumerate() {
             let buyers =
-                Seat::all(sitters.len()).filter(|seat| sitters[seat.index()].may_buy(index));
+                Seat::all(configs.len()).filter(|seat| configs[seat.index()].may_buy(index));
             let card = Value::String(lua.create_string(&item.name)?);
             sandbox.dealer.borrow_mut().stock(card, rules.whole(&item.price), buyers.collect());
         }
         let global = |name: &str| lua.globals().raw_get::<Value>(name);
         let (entered, constants) = entry.get::<Function>("attach")?.call((
             &game,
-            sitters.len(),
+            configs.len(),
             numbered(spec.events.iter().map(|event| &event.name).collect())?,
             numbered(spec.items.iter().map(|item| &item.name).collect())?,
             to_luau(lua, &bans)?,

@@ -21,7 +21,7 @@ mod values;
 
 use std::path::Path;
 
-pub use external::{Outside, Outsider};
+pub use external::{External, ExternalAgent};
 pub use game::Scripted;
 pub use policy::PolicyFile;
 pub use read::Script;

@@ -13,7 +13,7 @@ use super::values::{FUNCTION, graph_to_luau, to_json, to_luau, to_strict};
 use crate::error::{Error, Result};
 use crate::game::{Graph, OptionSpec, Viewer};
 use crate::input::surroundings::Surroundings;
-use crate::players::Briefing;
+use crate::players::MatchInfo;
 
 #[derive(Debug)]
 pub struct PolicyFile {
@@ -44,16 +44,16 @@ impl PolicyFile {
         Ok(Self { code, parameters })
     }
 
-    pub(super) fn open(&self, briefing: &Briefing) -> Result<Running> {
+    pub(super) fn open(&self, match_info: &MatchInfo) -> Result<Running> {
         let sandbox = Sandbox::new(&self.code, |lua, globals| {
-            globals.raw_set("rules", to_strict(lua, &briefing.rules, "`rules`")?)?;
-            globals.raw_set("seats", briefing.seats)
+            globals.raw_set("rules", to_strict(lua, &match_info.rules, "`rules`")?)?;
+            globals.raw_set("seats", match_info.seats)
         })?;
         let parts = || {
             Ok((
                 sandbox.entry.get("consult")?,
                 sandbox.chunk()?,
-                to_strict(&sandbox.lua, &briefing.parameters, "the strategy")?,
+                to_strict(&sandbox.lua, &match_info.parameters, "the strategy")?,
             ))
         };
         let (consult, script, parameters) = parts().map_err(|error| sandbox.explain(&error))?;
@@ -110,14 +110,14 @@ impl Running {
         &self,
         view: View,
         moves: &Json,
-        luck: &mut dyn FnMut(u32) -> u32,
+        rng: &mut dyn FnMut(u32) -> u32,
     ) -> Result<usize> {
         let lua = &self.sandbox.lua;
         let ask = || {
             let (shown, offered) = (view.into_luau(lua)?, to_luau(lua, moves)?);
             let arguments = |draw| (&self.script, shown, offered, &self.parameters, draw);
             let (place, chosen): (Option<usize>, Value) =
-                self.sandbox.call(&self.consult, arguments, &mut |options, _| luck(options))?;
+                self.sandbox.call(&self.consult, arguments, &mut |options, _| rng(options))?;
             let illegal = || {
                 format!(
                     "it chose {}, but the legal moves are {moves}",

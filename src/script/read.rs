@@ -6,7 +6,7 @@ use super::declaration;
 use super::sandbox::Sandbox;
 use super::values::to_json;
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Register, Settings};
+use crate::game::{GameSpec, Settings, StateInterner};
 use crate::input::surroundings::Surroundings;
 use crate::players::StrategySpec;
 use mlua::Value;
@@ -21,7 +21,7 @@ pub struct Script {
     pub(super) code: Arc<Code>,
     pub(super) cards: Cards,
     /// Shared by all its rules, so that a solved policy fits any later table under the same ones.
-    pub(super) register: Register,
+    pub(super) register: StateInterner,
 }
 
 impl Script {
@@ -53,7 +53,7 @@ impl Script {
             }
             spec.items.clear();
         }
-        Ok(Self { spec, strategies, code, cards, register: Register::default() })
+        Ok(Self { spec, strategies, code, cards, register: StateInterner::default() })
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {

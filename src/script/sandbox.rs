@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::code::{Circumstances, Code, compiler};
-use super::limits::Limits;
+use super::limits::ScriptLimits;
 use super::piles::Dealer;
 use crate::error::{Error, Result};
 
@@ -33,7 +33,7 @@ pub struct Sandbox {
     pub entry: Table,
     pub engine: Table,
     pub dealer: Rc<RefCell<Dealer>>,
-    pub limits: Limits,
+    pub limits: ScriptLimits,
 }
 
 impl Sandbox {
@@ -46,7 +46,7 @@ impl Sandbox {
             let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::BIT;
             let lua = Lua::new_with(libraries | StdLib::UTF8 | StdLib::DEBUG, LuaOptions::new())?;
             let (dealer, for_piles) = Dealer::hire(&lua)?;
-            let (limits, host) = Limits::set(&lua)?;
+            let (limits, host) = ScriptLimits::set(&lua)?;
             // Globals are then looked up once, as the runtime is loaded.
             lua.globals().set_safeenv(true);
             let [tables, guards, sentences, driver] =
@@ -80,7 +80,7 @@ impl Sandbox {
     }
 
     /// Calls with arguments that hold a function which draws among so many options from a stream:
-    /// 0 for the dice, or a seat's number for its luck.
+    /// 0 for the dice, or a seat's number for its own random numbers.
     pub fn call<A: IntoLuaMulti, R: FromLuaMulti>(
         &self,
         function: &Function,

@@ -107,7 +107,7 @@ impl Chain {
                                         state,
                                         seat,
                                         turn: from.turn,
-                                        room: &mut moves,
+                                        move_buffer: &mut moves,
                                     };
                                     players[seat.index()].choose(decision, chance)
                                 },

@@ -1,6 +1,6 @@
-//! Best play in a game that never repeats a position, on every thread at once.
+//! Backward induction: best play in a game that never repeats a position, on every thread at once.
 //!
-//! The threads share out the game's lots, and fill one table from the end of the game back. Every
+//! The threads share out the game's layers, and fill one table from the end of the game back. Every
 //! term of a value is rounded to a fixed grid, so its sum is exact, and neither the order nor the
 //! number of threads leaves a trace. Two threads that value one position store the same entry.
 
@@ -37,7 +37,7 @@ struct Sum {
 }
 
 /// One thread's part.
-struct Descent<'a, G: Playable> {
+struct Induction<'a, G: Playable> {
     game: &'a G,
     /// By seat.
     aims: &'a [Aim],
@@ -81,38 +81,49 @@ fn step<G: Playable>(
 
 /// For one or two seats. `values` has a slot for every key, and may hold the results of another
 /// seating.
-pub fn descend<G: Playable>(
+pub fn induce<G: Playable>(
     game: &G,
     aims: &[Aim],
     payoff: &dyn Fn(Outcome) -> f64,
     (numbering, values): (Numbering, &mut Values),
-    lots: &[u32],
+    layers: &[u32],
     limits: &Limits,
 ) -> Result<Solution> {
     let (entries, choices) = values.shared();
     let payoffs = [0, 1, 2, 3].map(Outcome::of_bits).map(payoff);
     let known = Known { numbering, is_mirrored: game.is_mirrored(), entries, payoffs };
-    let descent = || {
+    let induction = || {
         let (chance, moves, branches, lacking, has_chance) = Default::default();
-        Descent { game, aims, known, choices, limits, chance, moves, branches, lacking, has_chance }
+        Induction {
+            game,
+            aims,
+            known,
+            choices,
+            limits,
+            chance,
+            moves,
+            branches,
+            lacking,
+            has_chance,
+        }
     };
     let unclaimed = AtomicUsize::new(0);
     let work = || {
-        let mut descent = descent();
-        while let Some(&lot) = lots.get(unclaimed.fetch_add(1, Relaxed)) {
-            descent.value_lot(lot)?;
+        let mut induction = induction();
+        while let Some(&layer) = layers.get(unclaimed.fetch_add(1, Relaxed)) {
+            induction.value_lot(layer)?;
         }
-        Ok::<_, Error>(descent.has_chance)
+        Ok::<_, Error>(induction.has_chance)
     };
     let has_chance = std::thread::scope(|scope| {
         let hire = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-        let helpers: Vec<_> = (1..limits.threads.min(lots.len())).map_while(hire).collect();
+        let helpers: Vec<_> = (1..limits.threads.min(layers.len())).map_while(hire).collect();
         helpers.into_iter().fold(work(), |so_far, helper| {
             let theirs = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             Ok(so_far? | theirs?)
         })
     })?;
-    let (mut last, start) = (descent(), game.start());
+    let (mut last, start) = (induction(), game.start());
     last.value_all(std::slice::from_ref(&start))?;
     let (entry, is_image) = known.of(game.key(&start));
     Ok(Solution {
@@ -177,11 +188,11 @@ impl Known<'_> {
     }
 }
 
-impl<G: Playable> Descent<'_, G> {
+impl<G: Playable> Induction<'_, G> {
     /// Positions are taken a handful at a time, as one that has only just been written is slow to read.
-    fn value_lot(&mut self, lot: u32) -> Result<()> {
+    fn value_lot(&mut self, layer: u32) -> Result<()> {
         let (mut so_far, mut handful) = (Ok(()), Vec::with_capacity(HANDFUL));
-        self.game.each_in_lot(lot, |state| {
+        self.game.each_in_layer(layer, |state| {
             handful.push(state);
             if handful.len() == HANDFUL {
                 so_far = so_far.clone().and_then(|()| self.value_all(&handful));

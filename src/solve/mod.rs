@@ -39,7 +39,7 @@ pub struct Limits {
     pub threads: usize,
     pub interrupt: Interrupt,
     /// How many more outcomes may be weighed. It stands for time, but is the same on any machine.
-    ways_left: AtomicU64,
+    outcomes_left: AtomicU64,
     /// The problems that have been charged for, if the outcomes are limited.
     charged: Option<Mutex<Vec<String>>>,
     /// Whether a policy is to keep the value of each position.
@@ -56,7 +56,7 @@ impl Limits {
             memory,
             threads: 1,
             interrupt,
-            ways_left: u64::MAX.into(),
+            outcomes_left: u64::MAX.into(),
             charged: None,
             keeps_values: false,
             pinched: Arc::default(),
@@ -77,9 +77,9 @@ impl Limits {
     }
 
     /// These limits, for a solve that must not take long.
-    pub fn weighing_at_most(&self, ways: u64) -> Self {
+    pub fn weighing_at_most(&self, outcomes_weighed: u64) -> Self {
         Self {
-            ways_left: ways.into(),
+            outcomes_left: outcomes_weighed.into(),
             charged: Some(Mutex::default()),
             keeps_values: self.keeps_values,
             pinched: self.pinched.clone(),
@@ -97,14 +97,14 @@ impl Limits {
         })
     }
 
-    pub fn ways_left(&self) -> u64 {
-        self.ways_left.load(Ordering::Relaxed)
+    pub fn outcomes_left(&self) -> u64 {
+        self.outcomes_left.load(Ordering::Relaxed)
     }
 
-    pub fn spend(&self, ways: u64) -> Result<()> {
-        let spent = self
-            .ways_left
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(ways));
+    pub fn spend(&self, outcomes_weighed: u64) -> Result<()> {
+        let spent = self.outcomes_left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| {
+            left.checked_sub(outcomes_weighed)
+        });
         spent.map(drop).map_err(|_| Error::too_long())
     }
 

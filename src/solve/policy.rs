@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cycle::Aim;
-use super::induction::{descend, turned};
+use super::induction::{induce, turned};
 use super::search::{Goal, Role, Solution, search};
 use super::table::{Column, Slots};
 use super::values::{Entry, Values};
@@ -72,13 +72,13 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
             limits.spend(numbering.count)?;
             let aims: Vec<Aim> = (0..seats).map(aim).collect();
             // The first seating leaves next to nothing for the second.
-            let lots = if their_seat == 0 { game.lots(limits.threads) } else { Vec::new() };
-            solutions.push(descend(
+            let layers = if their_seat == 0 { game.layers(limits.threads) } else { Vec::new() };
+            solutions.push(induce(
                 *game,
                 &aims,
                 &payoff,
                 (numbering, &mut values),
-                &lots,
+                &layers,
                 limits,
             )?);
             continue;
@@ -231,7 +231,7 @@ fn slots_for(keys: u64, limits: &Limits) -> Slots {
 
 impl<G: Playable> Strategy<G> for Policy {
     #[inline]
-    fn choose(&self, mut decision: Decision<G>, _luck: &mut impl Chance) -> G::Move {
+    fn choose(&self, mut decision: Decision<G>, _rng: &mut impl Chance) -> G::Move {
         let key = self.numbering.key(decision.game, decision.state, decision.turn);
         let choice =
             self.slots.find(self.numbering.fold(key).0).map_or(0, |slot| self.choices[slot]);

@@ -71,7 +71,7 @@ struct Search<'a, G: Playable, S> {
     longest: u32,
     has_chance: bool,
     /// Outcomes weighed since the limits last heard.
-    ways: u64,
+    outcomes_weighed: u64,
 }
 
 /// `values` may hold the results of an earlier search for the same goal.
@@ -97,7 +97,7 @@ pub fn search<G: Playable, S: Strategy<G>>(
         reaches: u32::MAX,
         longest: 0,
         has_chance: false,
-        ways: 0,
+        outcomes_weighed: 0,
     };
     let (mut chance, mut moves, mut cycle) = (Enumerator::default(), Vec::new(), Cycle::default());
     let (mut positions, mut finite) = (0, true);
@@ -108,7 +108,7 @@ pub fn search<G: Playable, S: Strategy<G>>(
             if search.values.get(slot) == Entry::UNSEEN {
                 if positions % 256 == 0 {
                     limits.allow(search.bytes())?;
-                    limits.spend(std::mem::take(&mut search.ways))?;
+                    limits.spend(std::mem::take(&mut search.outcomes_weighed))?;
                 }
                 positions += 1;
                 search.meet(slot, &position, &mut chance, &mut moves)?;
@@ -165,7 +165,8 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
                     }
                 }
                 ref given => self.branch(from, chance, |state, chance| {
-                    let decision = Decision { game, state, seat, turn: from.turn, room: moves };
+                    let decision =
+                        Decision { game, state, seat, turn: from.turn, move_buffer: moves };
                     let chosen = match given {
                         Role::Plays(strategy) => strategy.choose(decision, chance),
                         Role::Follows(policy) => policy.choose(decision, chance),
@@ -189,7 +190,7 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
         mut step: impl FnMut(&mut G::State, &mut Enumerator) -> Turn,
     ) -> Result<()> {
         let (game, goal) = (self.game, self.goal);
-        let (mut settled, mut ways, mut longest, first_link) =
+        let (mut settled, mut outcomes_weighed, mut longest, first_link) =
             (0.0, 0, self.longest, self.links.len());
         chance.each(
             #[inline(always)]
@@ -200,7 +201,7 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
                 if ended {
                     (turn, weight) = (turn + 1, weight * goal.growth);
                 }
-                ways += 1;
+                outcomes_weighed += 1;
                 if let Next::Over(outcome) = game.next(&state) {
                     return settled += weight * (goal.payoff)(outcome);
                 }
@@ -222,10 +223,10 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
             },
         )?;
         self.longest = longest;
-        self.has_chance |= ways > 1;
-        self.ways += u64::from(ways);
+        self.has_chance |= outcomes_weighed > 1;
+        self.outcomes_weighed += u64::from(outcomes_weighed);
         let links = (self.links.len() - first_link) as u32;
-        self.branches.push(Branch { settled, links, leaves: ways > links });
+        self.branches.push(Branch { settled, links, leaves: outcomes_weighed > links });
         Ok(())
     }
 

@@ -67,8 +67,8 @@ fn what_cannot_be_solved_is_refused_with_a_way_forward() {
 
 /// The best reply to best play, which the search finds, can gain nothing.
 #[test]
-fn the_descent_agrees_with_the_search_on_any_number_of_threads_mirrored_or_not() {
-    // The richest start lies in no lot.
+fn the_backward_induction_agrees_with_the_search_on_any_number_of_threads_mirrored_or_not() {
+    // The richest start lies in no layer.
     for change in ["second_start_cash=1", "second_start_cash=26", "buys_per_turn=5"] {
         for opponent in ["optimal", "optimal:ban=red"] {
             let solve = |player: &str, threads: u32| {
@@ -76,11 +76,11 @@ fn the_descent_agrees_with_the_search_on_any_number_of_threads_mirrored_or_not()
                     "solve accumulation -p {player} -p {opponent} --set green_cost=5 --set red_cost=2 --set amber_cost=2 --set {change} --threads {threads}"
                 ))
             };
-            let descent = solve("optimal", 1);
-            assert_eq!(descent, solve("optimal", 5));
+            let induction = solve("optimal", 1);
+            assert_eq!(induction, solve("optimal", 5));
             assert_exact(
                 &solve("exploit", 2)["seats"][0]["share"],
-                value(&descent["seats"][0]["share"]),
+                value(&induction["seats"][0]["share"]),
             );
         }
     }

@@ -93,12 +93,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{Desk, seeded};
+    use crate::testing::{TestDir, seeded};
 
     fn sealed() -> String {
-        let desk = Desk::new();
-        write(&desk.path("file"), "shard", &(u128::MAX, "é")).unwrap();
-        desk.read("file")
+        let dir = TestDir::new();
+        write(&dir.path("file"), "shard", &(u128::MAX, "é")).unwrap();
+        dir.read("file")
     }
 
     fn opened(bytes: &[u8]) -> Result<(u128, String), String> {
@@ -125,19 +125,19 @@ mod tests {
 
     #[test]
     fn no_file_of_another_kind_is_written_over() {
-        let desk = Desk::new();
-        desk.write("games.csv", "format,seed");
-        assert!(write(&desk.path("games.csv"), "checkpoint", &1).is_err());
-        assert_eq!(desk.read("games.csv"), "format,seed");
+        let dir = TestDir::new();
+        dir.write("games.csv", "format,seed");
+        assert!(write(&dir.path("games.csv"), "checkpoint", &1).is_err());
+        assert_eq!(dir.read("games.csv"), "format,seed");
     }
 
     #[test]
     fn any_file_that_opens_can_be_saved_again() {
-        let (desk, spaced) = (Desk::new(), sealed().replacen("\":\"", "\": \"", 1));
+        let (dir, spaced) = (TestDir::new(), sealed().replacen("\":\"", "\": \"", 1));
         let utf16 = format!("\u{feff}{spaced}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in [spaced.into_bytes(), utf16] {
             assert!(opened(&bytes).is_ok());
-            assert!(write(&desk.write("file", bytes).path("file"), "shard", &1).is_ok());
+            assert!(write(&dir.write("file", bytes).path("file"), "shard", &1).is_ok());
         }
     }
 

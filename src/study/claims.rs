@@ -8,7 +8,7 @@ use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Claim, Expected, Settings};
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 
 /// By default each other reading gets the usual games divided by this.
@@ -29,7 +29,7 @@ pub struct ClaimsResult {
 
 pub struct TestedClaim {
     pub claim: Claim,
-    pub metric: Metric,
+    pub metric: PairedMetric,
     /// The trial under the rules as asked, and then one under each other reading.
     pub trials: Vec<ClaimTrial>,
     pub verdict: ClaimVerdict,
@@ -108,7 +108,7 @@ impl Claims {
         doing: &str,
     ) -> Result<TestedClaim> {
         let spec = &entry.spec;
-        let metric = Metric::all(spec)
+        let metric = PairedMetric::all(spec)
             .find(|metric| metric.name(spec) == claim.metric)
             .expect("a claim names a metric");
         let under: Vec<Change> =
@@ -149,7 +149,7 @@ impl Claims {
             let outcome = figures.map_or(ClaimOutcome::Open, |((without, with), difference)| {
                 judge(claim, [without, with, difference], base.players.len())
             });
-            let unfinished = [0, 1].map(|row| comparison.level(row, Metric::Unfinished));
+            let unfinished = [0, 1].map(|row| comparison.level(row, PairedMetric::Unfinished));
             let unfinished = unfinished.into_iter().flatten().reduce(Estimate::larger);
             Ok(ClaimTrial { reading, without, with, difference, outcome, unfinished })
         };

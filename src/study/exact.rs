@@ -42,7 +42,7 @@ pub fn refusal(entry: &Entry, variant: &Variant, mut error: Error) -> Error {
         return error;
     }
     let mut sampled = variant.clone();
-    for player in sampled.players.iter_mut().filter(|player| player.mind.is_solved()) {
+    for player in sampled.players.iter_mut().filter(|player| player.kind.is_solved()) {
         let (_, traits) = player.name.split_at(player.name.find(':').unwrap_or(player.name.len()));
         if let Ok(default) = entry.player(&format!("{}{traits}", entry.default_player())) {
             *player = default;

@@ -34,17 +34,17 @@ fn example(entry: &Entry, executor: &Executor) -> Result<Option<Question>> {
     const STEPS: usize = 200;
     let table =
         executor.seat(&entry.variant(entry.spec.defaults(), &[entry.default_player()], "")?)?;
-    let mut sitting = table.sit(Seed::USUAL, 0);
+    let mut session = table.start_game(Seed::USUAL, 0);
     for _ in 0..STEPS {
-        if sitting.result().is_some() {
+        if session.result().is_some() {
             break;
         }
         if let question @ Some(_) =
-            sitting.question(Seat::FIRST).filter(|question| question.moves.len() > 1)
+            session.question(Seat::FIRST).filter(|question| question.moves.len() > 1)
         {
             return Ok(question);
         }
-        sitting.step(None);
+        session.step(None);
     }
     Ok(None)
 }

@@ -39,19 +39,19 @@ impl Study for Replay {
         executor.progress.stage("Playing", None);
         let table =
             executor.seat(&variant).map_err(|error| exact::refusal(entry, &self.variant, error))?;
-        let mut sitting = table.sit(self.seed, self.number);
+        let mut session = table.start_game(self.seed, self.number);
         let mut event_counts = vec![0u64; entry.spec.events.len()];
         let mut turns: Vec<Vec<String>> = vec![Vec::new()];
-        let mut pictures = vec![sitting.picture()];
+        let mut pictures = vec![session.picture()];
         let mut failure = None;
         let played = loop {
-            if let Some(played) = sitting.result() {
+            if let Some(played) = session.result() {
                 break played;
             }
             if executor.interrupt().is_raised() {
                 return Err(Error::interrupted());
             }
-            let told = match caught(|| sitting.step(None)) {
+            let told = match caught(|| session.step(None)) {
                 Ok(told) => told,
                 Err(error) if error.kind == Kind::Interrupted => return Err(error),
                 Err(error) => {
@@ -65,7 +65,7 @@ impl Study for Replay {
             turns.last_mut().expect("a turn is open").extend(told.sentences);
             if told.ends_turn {
                 turns.push(Vec::new());
-                pictures.push(sitting.picture());
+                pictures.push(session.picture());
             }
         };
         turns.pop_if(|turn| turn.is_empty());

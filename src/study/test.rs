@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Study;
 use crate::catalogue::{Variant, conformance};
-use crate::engine::{Measure, Seed, Sheet, Tally};
+use crate::engine::{GameResults, Measure, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
@@ -45,7 +45,7 @@ impl Study for Test {
     type Result = TestResult;
 
     fn run(&self, executor: &Executor) -> Result<TestResult> {
-        let entry = executor.catalogue.unvouched(&self.game)?;
+        let entry = executor.catalogue.unvalidated(&self.game)?;
         let spec = &entry.spec;
         let rule_sets = conformance::rule_sets(entry);
         let mut problems = Vec::new();
@@ -70,13 +70,13 @@ impl Study for Test {
                 };
                 match caught(&mut examine).and_then(|examined| examined) {
                     Ok(table) if is_default => {
-                        let mut sheet = Sheet::default();
+                        let mut results = GameResults::default();
                         let mut tally = Tally::new(variant.rotation(), spec.events.len());
                         let numbers = 0..spec.default_games.div_ceil(COUNTING_PART);
-                        match caught(|| table.play(Seed::USUAL, numbers, &mut sheet)) {
-                            Ok(()) => tally.add(&sheet, &mut Vec::new()),
+                        match caught(|| table.play(Seed::USUAL, numbers, &mut results)) {
+                            Ok(()) => tally.add(&results, &mut Vec::new()),
                             Err(error) => {
-                                let game_number = sheet.latest_game();
+                                let game_number = results.latest_game();
                                 problems.push(RuleViolation { error, variant, game_number });
                             }
                         }

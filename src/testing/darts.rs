@@ -24,7 +24,7 @@ impl Rulebook for Darts {
         1
     }
 
-    fn new(rules: &Settings, _: &[Sitter]) -> Self {
+    fn new(rules: &Settings, _: &[PlayerConfig]) -> Self {
         Self { covered: rules.flag("covered") }
     }
 }
@@ -73,7 +73,7 @@ impl Game for Darts {
 }
 
 impl Determinize for Darts {
-    fn redeal(&self, board: &mut Board, _: Seat, chance: &mut impl Chance) {
+    fn determinize(&self, board: &mut Board, _: Seat, chance: &mut impl Chance) {
         let mut possible = Vec::new();
         self.moves(board, Seat::FIRST, &mut possible);
         board.quarter = Some(chance.pick(&possible));

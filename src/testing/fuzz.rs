@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Desk, assert_says, seeded, try_ask};
+use super::{TestDir, assert_says, seeded, try_ask};
 use crate::catalogue::{Catalogue, Player, conformance};
 use crate::executor::Shard;
 use crate::input::numbers;
@@ -111,9 +111,9 @@ proptest! {
         value in nonsense(),
         is_quoted: bool,
     ) {
-        let (desk, value) = (Desk::new(), if is_quoted { serde_json::json!(value).to_string() } else { value });
-        desk.write("s.toml", format!("game = 'pig'\ngames = 2\n{key} = {value}\n[[target]]\nmetric = 'share'\nmin = 0"));
-        if let Err(error) = desk.ask("check @s.toml") {
+        let (dir, value) = (TestDir::new(), if is_quoted { serde_json::json!(value).to_string() } else { value });
+        dir.write("s.toml", format!("game = 'pig'\ngames = 2\n{key} = {value}\n[[target]]\nmetric = 'share'\nmin = 0"));
+        if let Err(error) = dir.ask("check @s.toml") {
             let is_at = |line: usize| error.to_string().contains(&format!("s.toml:{line}:"));
             prop_assert!(error.exit_code() == 2 && (3..=3 + value.lines().count()).any(is_at), "{error}");
         }

@@ -22,8 +22,8 @@ impl Rulebook for Ladders {
         rules.whole("players") as usize
     }
 
-    fn new(_: &Settings, sitters: &[Sitter]) -> Self {
-        Self { seats: sitters.len() }
+    fn new(_: &Settings, configs: &[PlayerConfig]) -> Self {
+        Self { seats: configs.len() }
     }
 }
 

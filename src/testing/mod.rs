@@ -15,7 +15,7 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::explain::Findings;
 use crate::game::{GameSpec, OptionSpec};
-pub use test_dir::Desk;
+pub use test_dir::TestDir;
 pub use wager::Wager;
 
 /// Property tests try the same cases on every run.

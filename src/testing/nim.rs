@@ -18,7 +18,7 @@ impl Rulebook for Nim {
         super::spec("nim", (2, 2), options)
     }
 
-    fn new(rules: &Settings, _: &[Sitter]) -> Self {
+    fn new(rules: &Settings, _: &[PlayerConfig]) -> Self {
         Self { heap: rules.whole("heap"), passing: rules.flag("passing") }
     }
 }

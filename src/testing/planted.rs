@@ -2,7 +2,7 @@
 
 use crate::game::{
     Chance, Determinize, Event, EventSpec, Game, GameSpec, ItemSpec, Narration, Next, Observer,
-    OptionSpec, Outcome, Rulebook, Seat, Settings, Sitter, SolverHints, Turn,
+    OptionSpec, Outcome, PlayerConfig, Rulebook, Seat, Settings, SolverHints, Turn,
 };
 use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
@@ -68,12 +68,12 @@ impl Rulebook for Planted {
         }
     }
 
-    fn new(rules: &Settings, sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, configs: &[PlayerConfig]) -> Self {
         Self {
             flaw: rules.word("flaw").into(),
             head_start: rules.whole("head_start"),
             price: rules.whole("price"),
-            may_buy: [0, 1].map(|seat| sitters[seat].may_buy(0)),
+            may_buy: [0, 1].map(|seat| configs[seat].may_buy(0)),
             is_listed: rules.flag("listed"),
         }
     }

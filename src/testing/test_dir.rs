@@ -7,9 +7,9 @@ use tempfile::TempDir;
 use crate::error::Result;
 use crate::explain::Findings;
 
-pub struct Desk(TempDir);
+pub struct TestDir(TempDir);
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -28,7 +28,7 @@ impl Desk {
         std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// `@` starts a path on the desk, and `~` is a space within a word.
+    /// `@` starts a path in the folder, and `~` is a space within a word.
     pub fn ask(&self, command: &str) -> Result<Findings> {
         let here = format!("{}/", self.0.path().display());
         let words = command.split(' ').map(|word| word.replace('~', " ").replace('@', &here));

@@ -32,10 +32,10 @@ impl Rulebook for Wager {
         rules.whole("players") as usize
     }
 
-    fn new(rules: &Settings, sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, configs: &[PlayerConfig]) -> Self {
         Self {
             cost: rules.whole("die_cost") as i32,
-            may_buy: sitters.iter().map(|sitter| sitter.may_buy(0)).collect(),
+            may_buy: configs.iter().map(|config| config.may_buy(0)).collect(),
         }
     }
 }

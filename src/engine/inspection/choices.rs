@@ -56,7 +56,7 @@ impl Choices {
         (number, mut streams): (u64, Streams),
         observer: &mut impl Observer,
     ) -> Played {
-        let (mut state, mut turns, mut room) = (game.start(), 0, Vec::new());
+        let (mut state, mut turns, mut move_buffer) = (game.start(), 0, Vec::new());
         let (mut forced_turns, mut had_a_choice) = (0, false);
         let mut kinds: BTreeMap<String, [u64; 3]> = BTreeMap::new();
         let played = loop {
@@ -65,15 +65,21 @@ impl Choices {
             }
             let turn =
                 take_step(game, &mut state, &mut streams.dice, observer, |state, seat, _| {
-                    let luck = &mut streams.luck[seat.index()];
-                    let chosen =
-                        ask(game, &players[seat.index()], state, (seat, turns), &mut room, luck);
-                    room.clear();
-                    game.moves(state, seat, &mut room);
-                    had_a_choice |= room.len() > 1;
-                    self.decisions += u64::from(room.len() > 1);
+                    let rng = &mut streams.rng[seat.index()];
+                    let chosen = ask(
+                        game,
+                        &players[seat.index()],
+                        state,
+                        (seat, turns),
+                        &mut move_buffer,
+                        rng,
+                    );
+                    move_buffer.clear();
+                    game.moves(state, seat, &mut move_buffer);
+                    had_a_choice |= move_buffer.len() > 1;
+                    self.decisions += u64::from(move_buffer.len() > 1);
                     let mut offers: Vec<String> =
-                        room.iter().map(|&each| kind(game, state, each)).collect();
+                        move_buffer.iter().map(|&each| kind(game, state, each)).collect();
                     offers.sort_unstable();
                     let made_kind = kind(game, state, chosen);
                     for alike in

@@ -52,21 +52,22 @@ pub struct Course {
     pub chances: Vec<(u32, u64)>,
 }
 
-type Matchup<'a, G, S> = (&'a G, &'a [S], u32);
+type GameSetup<'a, G, S> = (&'a G, &'a [S], u32);
 
 /// Plays on until the game stops, or until `until` turns are done.
 fn play_on<G: Playable, S: Strategy<G>>(
-    (game, players, max_turns): Matchup<G, S>,
+    (game, players, max_turns): GameSetup<G, S>,
     (state, turns): (&mut G::State, &mut u32),
-    Streams { dice, luck }: &mut Streams,
+    Streams { dice, rng }: &mut Streams,
     until: u32,
 ) -> Option<Outcome> {
-    let mut room = Vec::new();
+    let mut move_buffer = Vec::new();
     loop {
         if let Some(played) = Played::at(game.next(state), *turns, until.min(max_turns)) {
             return played.outcome;
         }
-        let turn = step(game, players, (state, *turns), (dice, luck), &mut room, &mut Unobserved);
+        let turn =
+            step(game, players, (state, *turns), (dice, rng), &mut move_buffer, &mut Unobserved);
         *turns += u32::from(turn == Turn::Ends);
     }
 }
@@ -83,7 +84,7 @@ impl Courses {
     /// Goes again through the game with this number, which came to `played`.
     pub fn follow<G: Playable, S: Strategy<G>>(
         &mut self,
-        matchup: Matchup<G, S>,
+        matchup: GameSetup<G, S>,
         (seed, number): (Seed, u64),
         played: Played,
         appraiser: &Appraiser<G::State>,

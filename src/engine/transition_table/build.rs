@@ -1,12 +1,12 @@
-//! Charts an atlas, by running the rules for each result of each draw.
+//! Builds a transition table, by running the rules for each result of each draw.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Atlas, BOUGHT, Counts, Draw, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, LABEL_BITS, Label,
-    NO_DRAW, OUTCOMES, TURNS,
+    BOUGHT, Counts, Draw, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, LABEL_BITS, Label, NO_DRAW,
+    OUTCOMES, TURNS, TransitionTable,
 };
 use crate::game::{
     Event, GameType, Next, Observer, Playable, Seat, Tracer, Turn, Wanted, take_step,
@@ -14,7 +14,7 @@ use crate::game::{
 use crate::players::{Decision, Strategy};
 use crate::solve::Column;
 
-/// A larger atlas would not stay in the processor's cache.
+/// A larger table would not stay in the processor's cache.
 const MAX_EDGES: u64 = 3_000_000;
 
 const MAX_STEPS_BETWEEN_DRAWS: usize = 1000;
@@ -39,16 +39,16 @@ impl Observer for Counter {
     }
 }
 
-struct Survey<'a, G: Playable, S> {
+struct Builder<'a, G: Playable, S> {
     game: &'a G,
     players: &'a [S],
     /// Of the edge so far, and of it with the step that is being tried.
     counts: Vec<Counts>,
     counter: Counter,
-    atlas: Atlas,
+    table: TransitionTable,
     /// The draws that still lack edges: the start of their step, its draws so far, and how many
     /// results the next draw has.
-    uncharted: VecDeque<(G::State, Vec<u8>, u8)>,
+    unbuilt: VecDeque<(G::State, Vec<u8>, u8)>,
     /// Where the edges of a step's first draw start, and that draw.
     by_key: FxHashMap<u64, (u32, Draw)>,
     by_label: FxHashMap<Vec<Label>, u32>,
@@ -58,13 +58,13 @@ struct Survey<'a, G: Playable, S> {
     by_draw: FxHashMap<Wanted, (Draw, u8)>,
     results_used: usize,
     edges_promised: u32,
-    room: Vec<G::Move>,
+    move_buffer: Vec<G::Move>,
 }
 
-impl Atlas {
-    /// `None` unless the players use no luck, the game numbers its positions and draws simply,
+impl TransitionTable {
+    /// `None` unless the players use no chance, the game numbers its positions and draws simply,
     /// and each number of edges that it grows to `is_worth_it`.
-    pub fn chart<G: Playable, S: Strategy<G>>(
+    pub fn build<G: Playable, S: Strategy<G>>(
         game: &G,
         players: &[S],
         events: usize,
@@ -76,7 +76,7 @@ impl Atlas {
         }
         let banks = events.div_ceil(EVENTS_IN_A_BANK).max(1);
         let idle = Label { counts: Counts::default(), draw: NO_DRAW };
-        let atlas = Atlas {
+        let table = TransitionTable {
             start: Edge(0),
             edges: Column::Listed(Vec::new()),
             results: Box::new([0; 1 << 17]),
@@ -84,66 +84,71 @@ impl Atlas {
             outcomes: Vec::new(),
             max_words: 0,
         };
-        let mut survey = Survey {
+        let mut builder = Builder {
             game,
             players,
             counts: vec![Counts::default(); banks],
             counter: Counter { banks: Vec::new(), watch },
             label: Vec::new(),
-            atlas,
-            uncharted: VecDeque::new(),
+            table,
+            unbuilt: VecDeque::new(),
             by_key: FxHashMap::default(),
             by_label: [(vec![idle; banks], 0)].into_iter().collect(),
             by_draw: FxHashMap::default(),
             results_used: 1,
             edges_promised: OUTCOMES,
-            room: Vec::new(),
+            move_buffer: Vec::new(),
         };
         let mut edges: Vec<u32> = (0..OUTCOMES).map(|outcome| outcome << LABEL_BITS).collect();
-        survey.atlas.start = survey.edge(game.start(), &[])?;
-        while let Some((state, mut script, highest)) = survey.uncharted.pop_front() {
-            let promised = u64::from(survey.edges_promised);
+        builder.table.start = builder.edge(game.start(), &[])?;
+        while let Some((state, mut script, highest)) = builder.unbuilt.pop_front() {
+            let promised = u64::from(builder.edges_promised);
             if promised > MAX_EDGES || !is_worth_it(promised) {
                 return None;
             }
             for result in 0..=highest {
                 script.push(result);
-                edges.push(survey.edge(state.clone(), &script)?.0);
+                edges.push(builder.edge(state.clone(), &script)?.0);
                 script.pop();
             }
         }
-        survey.atlas.edges = Column::in_large_pages(EDGE_ROOM)?;
-        survey.atlas.edges[..edges.len()].copy_from_slice(&edges);
+        builder.table.edges = Column::in_large_pages(EDGE_ROOM)?;
+        builder.table.edges[..edges.len()].copy_from_slice(&edges);
 
         let largest =
-            survey.by_label.keys().flatten().flat_map(|label| label.counts).fold(1, i16::max);
-        survey.atlas.max_words = (u32::from(u16::MAX / largest as u16) - 1) / 2;
-        Some(survey.atlas)
+            builder.by_label.keys().flatten().flat_map(|label| label.counts).fold(1, i16::max);
+        builder.table.max_words = (u32::from(u16::MAX / largest as u16) - 1) / 2;
+        Some(builder.table)
     }
 }
 
-impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
+impl<G: Playable, S: Strategy<G>> Builder<'_, G, S> {
     /// Plays on from `state`, with `script` as its first draws, until the next draw or the end.
     fn edge(&mut self, mut state: G::State, mut script: &[u8]) -> Option<Edge> {
         let game = self.game;
         self.counts.fill(Counts::default());
         for _ in 0..MAX_STEPS_BETWEEN_DRAWS {
             if let Next::Over(outcome) = game.next(&state) {
-                let known = self.atlas.outcomes.iter().position(|&known| known == outcome);
-                let number = known.unwrap_or(self.atlas.outcomes.len()) as u32;
-                self.atlas.outcomes.extend(known.is_none().then_some(outcome));
+                let known = self.table.outcomes.iter().position(|&known| known == outcome);
+                let number = known.unwrap_or(self.table.outcomes.len()) as u32;
+                self.table.outcomes.extend(known.is_none().then_some(outcome));
                 return self.join((number, NO_DRAW)).filter(|_| number < OUTCOMES);
             }
             let mut after = state.clone();
             let mut dice = Tracer::new(script);
-            let mut luck = Tracer::new(&[]);
+            let mut rng = Tracer::new(&[]);
             self.counter.banks.clone_from(&self.counts);
             let turn = take_step(game, &mut after, &mut dice, &mut self.counter, |_, seat, _| {
-                let decision =
-                    Decision { game, state: &state, seat, turn: 0, room: &mut self.room };
-                self.players[seat.index()].choose(decision, &mut luck)
+                let decision = Decision {
+                    game,
+                    state: &state,
+                    seat,
+                    turn: 0,
+                    move_buffer: &mut self.move_buffer,
+                };
+                self.players[seat.index()].choose(decision, &mut rng)
             });
-            if luck.wanted.is_some() {
+            if rng.wanted.is_some() {
                 return None;
             }
             if let Some(wanted) = dice.wanted {
@@ -174,7 +179,7 @@ impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
         if !self.by_draw.contains_key(&wanted) {
             let (results, first) = (wanted.results()?, u16::try_from(self.results_used).ok()?);
             self.results_used += results.len();
-            self.atlas.results[first.into()..self.results_used].copy_from_slice(&results);
+            self.table.results[first.into()..self.results_used].copy_from_slice(&results);
             self.by_draw.insert(
                 wanted,
                 (Draw { ways: results.len() as u16, results: first }, *results.iter().max()?),
@@ -183,7 +188,7 @@ impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
         let (draw, highest) = self.by_draw[&wanted];
         let onward = (self.edges_promised, draw);
         self.edges_promised += u32::from(highest) + 1;
-        self.uncharted.push_back((state, script.to_vec(), highest));
+        self.unbuilt.push_back((state, script.to_vec(), highest));
         self.by_key.extend(key.map(|key| (key, onward)));
         Some(onward)
     }
@@ -198,7 +203,7 @@ impl<G: Playable, S: Strategy<G>> Survey<'_, G, S> {
             return None;
         }
         let number = self.by_label.len();
-        for (labels, &label) in self.atlas.labels.iter_mut().zip(&self.label) {
+        for (labels, &label) in self.table.labels.iter_mut().zip(&self.label) {
             *labels.get_mut(number)? = label;
         }
         self.by_label.insert(self.label.clone(), number as u32);

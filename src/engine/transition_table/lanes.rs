@@ -1,4 +1,4 @@
-//! Plays many games at once on their atlases, without branches.
+//! Plays many games at once on their transition tables, without branches.
 
 use std::ops::Range;
 
@@ -6,8 +6,10 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wide::i16x8;
 
-use super::{Atlas, BOUGHT, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, Label, OUTCOMES, TURNS};
-use crate::engine::{Played, Seed, Sheet};
+use super::{
+    BOUGHT, EDGE_ROOM, EVENTS, EVENTS_IN_A_BANK, Edge, Label, OUTCOMES, TURNS, TransitionTable,
+};
+use crate::engine::{GameResults, Played, Seed};
 use crate::game::Sampler;
 
 /// Enough to keep the processor busy while each waits for memory.
@@ -24,38 +26,38 @@ struct Lane<const N: usize> {
     strayed: bool,
 }
 
-/// The games to play, and the sheet that they go on.
+/// The games to play, and where their results go.
 struct Job<'a> {
     seed: Seed,
     rotations: Range<u64>,
     max_turns: u32,
-    sheet: &'a mut Sheet,
+    results: &'a mut GameResults,
     /// Which counts are being gathered.
     bank: usize,
 }
 
-impl Atlas {
-    /// `atlases` has one for each game of a rotation. Writes those games into the sheet, and gives
-    /// for each atlas the rotations that it could not play.
+impl TransitionTable {
+    /// `tables` has one for each game of a rotation. Writes those games into the results, and gives
+    /// for each table the rotations that it could not play.
     pub fn play(
-        atlases: &[Self],
+        tables: &[Self],
         seed: Seed,
         rotations: Range<u64>,
         max_turns: u32,
-        sheet: &mut Sheet,
+        results: &mut GameResults,
     ) -> Vec<Vec<u64>> {
-        let mut job = Job { seed, rotations, max_turns, sheet, bank: 0 };
+        let mut job = Job { seed, rotations, max_turns, results, bank: 0 };
         let mut strays = Vec::new();
-        let (pairs, odd) = atlases.as_chunks::<2>();
-        for bank in 0..atlases[0].labels.len() {
+        let (pairs, odd) = tables.as_chunks::<2>();
+        for bank in 0..tables[0].labels.len() {
             // The same games stray each time.
             strays.clear();
             job.bank = bank;
             for pair in pairs {
                 strays.extend(job.play(pair, strays.len()));
             }
-            for atlas in odd {
-                strays.extend(job.play(std::array::from_ref(atlas), strays.len()));
+            for table in odd {
+                strays.extend(job.play(std::array::from_ref(table), strays.len()));
             }
         }
         strays
@@ -78,9 +80,13 @@ impl Atlas {
 }
 
 impl Job<'_> {
-    /// The first of the atlases is for the game of a rotation with `first_shift`.
-    fn play<const N: usize>(&mut self, atlases: &[Atlas; N], first_shift: usize) -> [Vec<u64>; N] {
-        let (counts, edges) = ([i16x8::ZERO; N], atlases.each_ref().map(|atlas| atlas.start));
+    /// The first of the tables is for the game of a rotation with `first_shift`.
+    fn play<const N: usize>(
+        &mut self,
+        tables: &[TransitionTable; N],
+        first_shift: usize,
+    ) -> [Vec<u64>; N] {
+        let (counts, edges) = ([i16x8::ZERO; N], tables.each_ref().map(|table| table.start));
         let idle = Lane { words: Sampler::words(0), counts, edges, spare: 0, strayed: false };
         let mut lanes: [Lane<N>; LANES] = std::array::from_fn(|_| idle.clone());
         let (mut states, mut strays) = ([[0; 32]; LANES], [const { Vec::new() }; N]);
@@ -94,10 +100,10 @@ impl Job<'_> {
                 lane.words = Xoshiro256PlusPlus::from_seed(*state);
                 (lane.counts, lane.edges, lane.strayed) = (counts, edges, false);
             }
-            run(atlases, self.bank, &mut lanes, used, self.max_turns);
-            for (game, atlas) in atlases.iter().enumerate() {
+            run(tables, self.bank, &mut lanes, used, self.max_turns);
+            for (game, table) in tables.iter().enumerate() {
                 for (lane, rotation) in lanes[..used].iter().zip(first..) {
-                    match atlas.result(
+                    match table.result(
                         lane.edges[game],
                         lane.counts[game],
                         self.bank,
@@ -116,7 +122,7 @@ impl Job<'_> {
 
     #[inline(always)]
     fn write(&mut self, rotation: u64, shift: usize, (played, counted): (Played, [u16; 8])) {
-        let (game, counts) = self.sheet.row(rotation, shift);
+        let (game, counts) = self.results.row(rotation, shift);
         *game = played;
         let (bought, events) = counts.split_last_mut().expect("purchases have a counter");
         *bought += u64::from(counted[BOUGHT] != 0);
@@ -131,19 +137,19 @@ impl Job<'_> {
 /// that only the next pass needs, so many reads from memory are under way at once.
 #[inline(never)]
 fn run<const N: usize>(
-    atlases: &[Atlas; N],
+    tables: &[TransitionTable; N],
     bank: usize,
     lanes: &mut [Lane<N>; LANES],
     mut going: usize,
     max_turns: u32,
 ) {
     let mut order: [u8; LANES] = std::array::from_fn(|lane| lane as u8);
-    let tables = atlases.each_ref().map(|atlas| {
-        let edges: &[u32; EDGE_ROOM] = atlas.edges[..].try_into().expect("it was made that long");
-        (edges, &*atlas.results, &*atlas.labels[bank])
+    let parts = tables.each_ref().map(|table| {
+        let edges: &[u32; EDGE_ROOM] = table.edges[..].try_into().expect("it was made that long");
+        (edges, &*table.results, &*table.labels[bank])
     });
     let draw = |lane: &mut Lane<N>, half: u32| {
-        for (game, (edges, results, labels)) in tables.iter().enumerate() {
+        for (game, (edges, results, labels)) in parts.iter().enumerate() {
             let edge = lane.edges[game];
             let Label { counts, draw } = &labels[edge.label()];
             let scaled = u64::from(half) * u64::from(draw.ways);
@@ -156,7 +162,7 @@ fn run<const N: usize>(
             lane.edges[game] = Edge(edges[edge.onward() as usize + usize::from(result)]);
         }
     };
-    for words in 1..=atlases.iter().map(|atlas| atlas.max_words).fold(u32::MAX, u32::min) {
+    for words in 1..=tables.iter().map(|table| table.max_words).fold(u32::MAX, u32::min) {
         for &lane in &order[..going] {
             let lane = &mut lanes[usize::from(lane)];
             let [first, second] = Sampler::halves(lane.words.next_u64());

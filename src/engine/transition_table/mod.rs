@@ -1,6 +1,6 @@
-//! A small matchup charted once, and then played by looking up each roll.
+//! A small matchup built into a table once, and then played by looking up each roll.
 //!
-//! An atlas is made by running the rules, and takes the same random words as they do, so it plays
+//! The table is made by running the rules, and takes the same random words as they do, so it plays
 //! the very same games. It plays many at once and without branches, which is what makes it fast.
 //! A game that strays from its simple cases is handed back, to be played by the rules.
 
@@ -62,10 +62,10 @@ struct Draw {
 /// The draw of a game that is over.
 const NO_DRAW: Draw = Draw { ways: 1, results: 0 };
 
-pub struct Atlas {
+pub struct TransitionTable {
     /// The edge from the start of the game to its first draw.
     start: Edge,
-    /// [`EDGE_ROOM`] of them, of which only those that were charted take memory.
+    /// [`EDGE_ROOM`] of them, of which only those that were built take memory.
     edges: Column<u32>,
     /// Twice as long as is used, so that no draw can reach past its end.
     results: Box<[u8; 1 << 17]>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
-use crate::executor::spec::Order;
+use crate::executor::spec::BatchSpec;
 use crate::executor::work::length;
 use crate::executor::{Executor, Journal, Plan, Progress, Stamp};
 use crate::input::names::quote;
@@ -20,7 +20,8 @@ const KIND: &str = "job";
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub(super) stamp: Stamp,
-    pub(super) order: Order,
+    #[serde(rename = "order")]
+    pub(super) spec: BatchSpec,
     /// The rotations of each.
     pub(super) tasks: Vec<Range<u64>>,
     pub(super) threads: usize,
@@ -60,9 +61,8 @@ impl Job {
                 .fix("give `--shared` a folder that every node can see.")
         };
         let job: Self = envelope::read(path, KIND)?.ok_or_else(missing)?;
-        let catalogue = catalogue.within(job.order.folder(), true);
-        let batch =
-            job.order.batch(&catalogue, job.tasks.get(task).ok_or_else(missing)?.clone())?;
+        let catalogue = catalogue.within(job.spec.folder(), true);
+        let batch = job.spec.batch(&catalogue, job.tasks.get(task).ok_or_else(missing)?.clone())?;
         let mut files = job.stamp.files.clone();
         files.extend(catalogue.surroundings.checksums());
         let stamp =

@@ -9,7 +9,7 @@ mod watch;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::spec::Order;
+use super::spec::BatchSpec;
 use super::{Executor, Journal};
 use crate::engine::Joint;
 use crate::error::Result;
@@ -39,7 +39,7 @@ impl Cluster {
     pub(super) fn fill(
         &self,
         executor: &Executor,
-        (order, empty): (&Order, &Joint),
+        (spec, empty): (&BatchSpec, &Joint),
         gaps: Vec<Range<u64>>,
         journal: &Journal,
     ) -> Result<()> {
@@ -51,7 +51,7 @@ impl Cluster {
         let folder = folder.map_err(|error| cannot_write(&self.shared, &error.kind()))?;
         let job = Job {
             stamp: journal.stamp.clone(),
-            order: order.clone(),
+            spec: spec.clone(),
             tasks: job::cut(&gaps, self.jobs),
             threads: self.slurm.cores,
             memory: executor.limits.memory,

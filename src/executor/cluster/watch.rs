@@ -216,15 +216,14 @@ impl<'a> Watch<'a> {
             let rotations = &job.tasks[number];
             let work =
                 Journal::read(&file_of(path, number, "jsonl"), &job.stamp).unwrap_or_default();
-            let tally = work.recall(&job.order, rotations, empty).start;
+            let tally = work.recall(&job.spec, rotations, empty).start;
             let (played, up_to) =
                 (tally.rotations(), |played| rotations.start..rotations.start + played);
             if played > task.played {
                 executor.progress.played(tally.games() / played * (played - task.played));
                 let piece = Piece { rotations: up_to(played), tally };
-                journal.add(executor.progress, |work| {
-                    work.put(&job.order, piece, &up_to(task.played))
-                });
+                journal
+                    .add(executor.progress, |work| work.put(&job.spec, piece, &up_to(task.played)));
                 task.played = played;
                 task.has_advanced = true;
             }

@@ -2,7 +2,7 @@
 
 use super::wording::{AuditContext, Wording};
 use crate::explain::exact;
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::words;
 use crate::input::names::for_shell;
 use crate::study::audit::items::{ItemPlay, ItemVerdict, ItemWorth};
@@ -45,7 +45,7 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
 }
 
 /// A row for each of these findings that is about an item, or `None` if none is.
-pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<Table> {
+pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<TextTable> {
     let row = |finding: &Finding| {
         let Evidence::Item(worth) = &finding.evidence else {
             return None;
@@ -61,5 +61,5 @@ pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<Table> {
     };
     let rows: Vec<_> = findings.iter().filter_map(row).collect();
     let headings = ["item", ">price", ">buyer's share", ">bought", ""];
-    (!rows.is_empty()).then(|| Table::new(&headings, rows))
+    (!rows.is_empty()).then(|| TextTable::new(&headings, rows))
 }

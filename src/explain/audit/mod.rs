@@ -12,7 +12,7 @@ mod wording;
 
 use serde_json::{Value, json};
 
-use super::findings::Table;
+use super::findings::TextTable;
 use super::{Explain, Findings, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
@@ -131,12 +131,12 @@ fn flaw_in_full(context: &AuditContext, flaw: &Finding, wording: &Wording) -> St
     format!("\n{} {}{commands}", wording.says, wording.why_it_matters)
 }
 
-fn other_findings(others: &[(&Finding, Wording)]) -> Table {
+fn other_findings(others: &[(&Finding, Wording)]) -> TextTable {
     let row = |(finding, wording): &(&Finding, Wording)| {
         let topic = topic_key(finding.topic).replace('_', " ");
         vec![topic, status_name(finding.status).into(), wording.says.clone()]
     };
-    Table::new(&["other findings", "", ""], others.iter().map(row))
+    TextTable::new(&["other findings", "", ""], others.iter().map(row))
 }
 
 /// Adds the tables, charts and notes that go with one finding.

@@ -3,10 +3,10 @@
 use super::wording::{AuditContext, Wording};
 use crate::catalogue::Variant;
 use crate::explain::chart::{Chart, Plot};
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::{Findings, summary, words};
 use crate::input::names::for_shell;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::audit::options::{NudgedOption, OptionRanking, Sensitivity};
 
 const OPTIONS_IN_CHART: usize = 15;
@@ -43,9 +43,9 @@ fn values(option: &NudgedOption) -> Vec<String> {
     option.nudges.iter().flatten().map(|nudge| nudge.value.to_string()).collect()
 }
 
-fn metric_title(context: &AuditContext, metric: Metric) -> String {
+fn metric_title(context: &AuditContext, metric: PairedMetric) -> String {
     match metric {
-        Metric::FirstSeatEdge if context.seats == 1 => "the chance to win".into(),
+        PairedMetric::FirstSeatEdge if context.seats == 1 => "the chance to win".into(),
         _ => metric.title(&context.entry.spec),
     }
 }
@@ -56,7 +56,7 @@ fn headline(context: &AuditContext, ranking: &OptionRanking) -> String {
         return format!("No option is shown to move {title}");
     };
     let by = match ranking.metric {
-        Metric::Turns => format!("{} turns", effect.number()),
+        PairedMetric::Turns => format!("{} turns", effect.number()),
         _ => effect.points(),
     };
     format!("`{}` moves {title} most, by {by}", option.name)
@@ -64,7 +64,7 @@ fn headline(context: &AuditContext, ranking: &OptionRanking) -> String {
 
 fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRanking) -> Chart {
     let metric = ranking.metric;
-    let unit = if metric == Metric::Turns { "turns" } else { "points" };
+    let unit = if metric == PairedMetric::Turns { "turns" } else { "points" };
     let row = |option: &NudgedOption| {
         let bars = option
             .nudges
@@ -87,17 +87,17 @@ fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRan
     }
 }
 
-fn table(base: &Variant, ranking: &OptionRanking) -> Table {
+fn table(base: &Variant, ranking: &OptionRanking) -> TextTable {
     let mut rows = Vec::new();
     for NudgedOption { name, nudges } in ranking.options.iter().take(OPTIONS_IN_TABLE) {
         for nudge in nudges.iter().flatten() {
-            let signed = |metric: Metric| metric.signed(nudge.difference(metric));
+            let signed = |metric: PairedMetric| metric.signed(nudge.difference(metric));
             rows.push(vec![
                 format!("{name} from {} to {}", base.rules.get(name), nudge.value),
-                signed(Metric::FirstSeatEdge),
-                signed(Metric::Turns),
+                signed(PairedMetric::FirstSeatEdge),
+                signed(PairedMetric::Turns),
             ]);
         }
     }
-    Table::new(&["options that matter most", ">first seat (points)", ">mean turns"], rows)
+    TextTable::new(&["options that matter most", ">first seat (points)", ">mean turns"], rows)
 }

@@ -3,7 +3,7 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::{Findings, summary, words};
 use crate::input::numbers::grouped;
 use crate::study::audit::seats::{SeatBalance, SeatEdge};
@@ -53,7 +53,7 @@ fn seats_shown(context: &AuditContext) -> usize {
     if context.seats == 2 { 1 } else { context.seats }
 }
 
-fn table(context: &AuditContext, levels: &[PlayLevel]) -> Table {
+fn table(context: &AuditContext, levels: &[PlayLevel]) -> TextTable {
     let shown = seats_shown(context);
     let mut headings = vec!["level".to_string(), "players".into(), ">games".into()];
     headings.extend((0..shown).map(|seat| format!(">{}", words::seat(seat))));
@@ -72,7 +72,7 @@ fn table(context: &AuditContext, levels: &[PlayLevel]) -> Table {
             .chain([words::number(figures.turns.mean)])
             .collect()
     };
-    Table::new(&headings, levels.iter().map(row))
+    TextTable::new(&headings, levels.iter().map(row))
 }
 
 fn chart(context: &AuditContext, balance: &SeatBalance) -> Chart {

@@ -2,7 +2,7 @@
 
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::{Findings, words};
 use crate::stats::Estimate;
 use crate::study::audit::FindingStatus;
@@ -56,7 +56,7 @@ pub fn add_details(
     }
 }
 
-fn table(context: &AuditContext, rungs: &[Rung]) -> Table {
+fn table(context: &AuditContext, rungs: &[Rung]) -> TextTable {
     let headings: &[&str] = match context.seats {
         1 => &["ladder", ">wins"],
         _ => &["ladder", ">against random", "rung below", ">still wins"],
@@ -69,7 +69,7 @@ fn table(context: &AuditContext, rungs: &[Rung]) -> Table {
         row.resize(headings.len(), String::new());
         row
     };
-    Table::new(headings, rungs.iter().map(row))
+    TextTable::new(headings, rungs.iter().map(row))
 }
 
 fn chart(context: &AuditContext, rungs: &[Rung], title: String, random_share: Estimate) -> Chart {

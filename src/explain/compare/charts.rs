@@ -4,7 +4,7 @@ use super::name;
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{summary, words};
 use crate::game::Value;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::compare::{Axis, Compare, Comparison};
 
 /// A chart of differences has a row for each variant, up to this many.
@@ -16,28 +16,32 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
     let metrics = comparison.metrics();
     let setting =
         format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
-    let main = if metrics.contains(&Metric::Share) { Metric::Share } else { Metric::FirstSeatEdge };
+    let main = if metrics.contains(&PairedMetric::Share) {
+        PairedMetric::Share
+    } else {
+        PairedMetric::FirstSeatEdge
+    };
     let mut charts = Vec::new();
-    for (metric, prefix) in [(main, ""), (Metric::Turns, "length-")] {
+    for (metric, prefix) in [(main, ""), (PairedMetric::Turns, "length-")] {
         let title = metric.title(spec);
         let scale = metric.scale();
         let [unit, step] = match metric {
-            Metric::Share => ["%", "points"],
-            Metric::FirstSeatEdge => ["points"; 2],
+            PairedMetric::Share => ["%", "points"],
+            PairedMetric::FirstSeatEdge => ["points"; 2],
             _ => ["turns"; 2],
         };
         let moved = (1..comparison.rows.len())
             .filter(|&variant| comparison.effect(variant, metric).is_change())
             .count();
-        let finding =
-            headline.clone().filter(|_| metric == Metric::FirstSeatEdge).unwrap_or_else(|| {
-                match moved {
-                    0 => format!("No variant is shown to move {title}"),
-                    _ => format!(
-                        "{moved} of {} move {title} beyond noise",
-                        words::counted(comparison.rows.len() as u64 - 1, "other variant")
-                    ),
-                }
+        let finding = headline
+            .clone()
+            .filter(|_| metric == PairedMetric::FirstSeatEdge)
+            .unwrap_or_else(|| match moved {
+                0 => format!("No variant is shown to move {title}"),
+                _ => format!(
+                    "{moved} of {} move {title} beyond noise",
+                    words::counted(comparison.rows.len() as u64 - 1, "other variant")
+                ),
             });
         let mut add = |name: &str, caption: String, [x_label, y_label]: [String; 2], plot| {
             charts.push(Chart {
@@ -57,8 +61,8 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
                 .map(|level| level.scaled(scale))
         };
         let even = match metric {
-            Metric::FirstSeatEdge => Some(Mark { name: "even".into(), at: 0.0 }),
-            Metric::Share => Mark::even_share(compare.variant.players.len()),
+            PairedMetric::FirstSeatEdge => Some(Mark { name: "even".into(), at: 0.0 }),
+            PairedMetric::Share => Mark::even_share(compare.variant.players.len()),
             _ => None,
         };
         let label = format!("{} ({unit})", words::capitalised(title.trim_start_matches("the ")));

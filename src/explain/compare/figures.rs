@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::catalogue::Change;
 use crate::measure::data::{Data, Place};
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::compare::{ComparedVariant, Comparison};
 
 /// `level` is the level of play, if there are several.
@@ -14,7 +14,7 @@ pub fn add_data(data: &mut Data, comparison: &Comparison, level: Option<&Change>
         let at = Place::of(&row.changes.iter().chain(level).cloned().collect::<Vec<_>>());
         data.add_table(&at, &row.figures);
         if let Some(contrast) = &row.against_first {
-            Metric::all(spec).zip(&contrast.differences).for_each(|(metric, &difference)| {
+            PairedMetric::all(spec).zip(&contrast.differences).for_each(|(metric, &difference)| {
                 data.add(&at, format!("difference.{}", metric.name(spec)), difference)
             });
             contrast
@@ -30,7 +30,7 @@ pub fn json(comparison: &Comparison) -> Value {
     let mut ranks = vec![None; comparison.rows.len()];
     comparison.ranking().into_iter().for_each(|(variant, rank)| ranks[variant] = Some(rank));
     let variant = |(index, row): (usize, &ComparedVariant)| {
-        let [edge, unfairness] = [Metric::FirstSeatEdge, Metric::Unfairness]
+        let [edge, unfairness] = [PairedMetric::FirstSeatEdge, PairedMetric::Unfairness]
             .map(|metric| comparison.level(index, metric));
         json!({
             "changes": Change::json(&row.changes), "first_seat_edge": edge,
@@ -40,7 +40,7 @@ pub fn json(comparison: &Comparison) -> Value {
     let difference = |(index, row): (usize, &ComparedVariant)| {
         let contrast = row.against_first.as_ref()?;
         let mut fields = json!({ "variant": index, "changes": Change::json(&row.changes), "turns": {}, "events": {} });
-        for (metric, difference) in Metric::all(spec).zip(&contrast.differences) {
+        for (metric, difference) in PairedMetric::all(spec).zip(&contrast.differences) {
             let name = metric.name(spec);
             *name.splitn(2, '.').fold(&mut fields, |fields, key| &mut fields[key]) =
                 json!(difference);

@@ -12,7 +12,7 @@ use super::{Explain, Findings, exact, summary, words};
 use crate::catalogue::{Catalogue, Change};
 use crate::error::Result;
 use crate::measure::data::Place;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::compare::verdict::JudgedComparison;
 use crate::study::compare::{Compare, CompareResult, CompareStatement, Comparison};
 
@@ -159,14 +159,14 @@ fn wording(comparison: &Comparison, statement: CompareStatement) -> StatementWor
         CompareStatement::Fairest(variant) => StatementWording {
             key: "lead of the fairest".into(),
             heading: "lead of the fairest".into(),
-            scale: Metric::Unfairness.scale(),
+            scale: PairedMetric::Unfairness.scale(),
             says: Some(format!("{} is the fairest", sentences::quoted(comparison, variant))),
         },
         CompareStatement::Difference { variant, metric, effect } => {
             let name = sentences::quoted(comparison, variant);
             let title = metric.title(&comparison.spec);
             let [rises, falls] = match metric {
-                Metric::Unfairness => ["is less fair".into(), "is fairer".into()],
+                PairedMetric::Unfairness => ["is less fair".into(), "is fairer".into()],
                 _ => [format!("raises {title}"), format!("lowers {title}")],
             };
             let small = sentences::bound(metric, comparison.small(metric));
@@ -175,8 +175,8 @@ fn wording(comparison: &Comparison, statement: CompareStatement) -> StatementWor
             let values =
                 changes.map(|change| change.value.to_string()).collect::<Vec<_>>().join(", ");
             let key = match metric {
-                Metric::Share => "the first player's share".into(),
-                Metric::Turns => "mean turns".into(),
+                PairedMetric::Share => "the first player's share".into(),
+                PairedMetric::Turns => "mean turns".into(),
                 _ => metric.name(&comparison.spec),
             };
             StatementWording {

@@ -3,7 +3,7 @@
 use super::name;
 use crate::explain::{summary, words};
 use crate::input::numbers::grouped;
-use crate::measure::paired::{Effect, Metric};
+use crate::measure::paired::{Effect, PairedMetric};
 use crate::stats::Estimate;
 use crate::study::compare::verdict::{
     Contribution, FairnessGap, FairnessVerdict, FigureRange, JudgedComparison, UnfinishedGames,
@@ -45,7 +45,8 @@ pub fn fairness(judged: &JudgedComparison) -> Option<String> {
             [first, _] => format!("the first seat has {}", words::percent(first.share)),
             _ => format!(
                 "no seat is more than {} from even",
-                Metric::Unfairness.level_in_words(comparison.level(variant, Metric::Unfairness))
+                PairedMetric::Unfairness
+                    .level_in_words(comparison.level(variant, PairedMetric::Unfairness))
             ),
         };
         format!("{} {share}{drawn}", quoted(comparison, variant))
@@ -71,7 +72,7 @@ pub fn fairness(judged: &JudgedComparison) -> Option<String> {
 }
 
 /// `up by 1.2 points (±0.3)`.
-fn movement(metric: Metric, difference: Estimate) -> String {
+fn movement(metric: PairedMetric, difference: Estimate) -> String {
     let size = if difference.value < 0.0 { difference.negated() } else { difference };
     format!(
         "{} by {}",
@@ -96,7 +97,7 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
     let main = comparison
         .metrics()
         .into_iter()
-        .filter(|metric| !matches!(metric, Metric::Unfairness | Metric::Event(_)));
+        .filter(|metric| !matches!(metric, PairedMetric::Unfairness | PairedMetric::Event(_)));
     let mut moved = Vec::new();
     let mut still = Vec::new();
     let mut open = Vec::new();
@@ -114,7 +115,7 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
         }
     }
     let mut sentence = format!("{name}, against {first}, ");
-    sentence += match comparison.effect(variant, Metric::Unfairness) {
+    sentence += match comparison.effect(variant, PairedMetric::Unfairness) {
         Effect::Falls => "is fairer, and ",
         Effect::Rises => "is less fair, and ",
         _ => "",
@@ -151,7 +152,7 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
 }
 
 /// A bound on a difference, rounded up.
-pub fn bound(metric: Metric, reach: f64) -> String {
+pub fn bound(metric: PairedMetric, reach: f64) -> String {
     match reach {
         0.0 => "0".into(),
         _ if metric.is_proportion() => words::points_at_most(reach),
@@ -159,7 +160,7 @@ pub fn bound(metric: Metric, reach: f64) -> String {
     }
 }
 
-pub fn range(comparison: &Comparison, metric: Metric, range: &FigureRange) -> String {
+pub fn range(comparison: &Comparison, metric: PairedMetric, range: &FigureRange) -> String {
     let title = metric.title(&comparison.spec);
     match *range {
         FigureRange::Between(ends) => {
@@ -188,7 +189,7 @@ pub fn attribution(judged: &JudgedComparison) -> Option<String> {
         match *contribution {
             Contribution::EdgeShift(shift) => format!(
                 "{name} moves the first seat's edge {}",
-                movement(Metric::FirstSeatEdge, shift)
+                movement(PairedMetric::FirstSeatEdge, shift)
             ),
             Contribution::ChangedResults(rate) => {
                 format!("{name} changes {} of results", rate.percent())

@@ -2,20 +2,22 @@
 
 use super::name;
 use crate::catalogue::Change;
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::words;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::study::compare::{Comparison, FEW};
 
 /// Events get a column for each variant, up to this many.
 const MAX_EVENT_COLUMNS: usize = FEW / 2 + 1;
 
 /// The tables of each variant's figures, of their differences, and of the events.
-pub fn of(comparison: &Comparison) -> Vec<Table> {
+pub fn of(comparison: &Comparison) -> Vec<TextTable> {
     let spec = &comparison.spec;
     let variants = 0..comparison.rows.len();
-    let (events, main): (Vec<Metric>, Vec<Metric>) =
-        comparison.metrics().into_iter().partition(|metric| matches!(metric, Metric::Event(_)));
+    let (events, main): (Vec<PairedMetric>, Vec<PairedMetric>) = comparison
+        .metrics()
+        .into_iter()
+        .partition(|metric| matches!(metric, PairedMetric::Event(_)));
     let headings = |first: String, last: &str| {
         let titles =
             main.iter().map(|metric| format!(">{}", metric.title(spec).trim_start_matches("the ")));
@@ -23,16 +25,18 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
     };
     let mut ranks = vec![String::new(); comparison.rows.len()];
     let ranking =
-        if main.contains(&Metric::Unfairness) { comparison.ranking() } else { Vec::new() };
+        if main.contains(&PairedMetric::Unfairness) { comparison.ranking() } else { Vec::new() };
     for tied in ranking.chunk_by(|a, b| a.1 == b.1) {
         tied.iter().for_each(|&(variant, rank)| {
             ranks[variant] = format!("{rank}{}", if tied.len() > 1 { " (tie)" } else { "" })
         });
     }
     let levels = variants.clone().map(|variant| {
-        let cell = |&metric: &Metric| match (metric, comparison.level(variant, metric)) {
-            (Metric::FirstSeatEdge, level) => metric.signed(level),
-            (Metric::Unfairness, level) => words::number(level.map(|level| level.scaled(100.0))),
+        let cell = |&metric: &PairedMetric| match (metric, comparison.level(variant, metric)) {
+            (PairedMetric::FirstSeatEdge, level) => metric.signed(level),
+            (PairedMetric::Unfairness, level) => {
+                words::number(level.map(|level| level.scaled(100.0)))
+            }
             (_, level) => metric.level_in_words(level),
         };
         std::iter::once(name(comparison, variant))
@@ -49,11 +53,11 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
     });
     let any_alike = variants.clone().any(|variant| !changed(comparison, variant).is_empty());
     let mut tables = vec![
-        Table::new(
+        TextTable::new(
             &headings("variant".into(), if ranking.is_empty() { "" } else { "fairness rank" }),
             levels,
         ),
-        Table::new(
+        TextTable::new(
             &headings(
                 "difference (* beyond noise)".into(),
                 if any_alike { ">results changed" } else { "" },
@@ -66,7 +70,7 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
             let names = std::iter::once(&0)
                 .chain(columns)
                 .map(|&variant| format!(">{}", name(comparison, variant)));
-            let row = |&event: &Metric| {
+            let row = |&event: &PairedMetric| {
                 let start =
                     [event.title(spec).replace('`', ""), words::number(comparison.level(0, event))];
                 start
@@ -74,7 +78,7 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
                     .chain(columns.iter().map(|&variant| marked(comparison, variant, event)))
                     .collect()
             };
-            tables.push(Table::new(
+            tables.push(TextTable::new(
                 &std::iter::once("events a game, and differences".into())
                     .chain(names)
                     .collect::<Vec<String>>(),
@@ -85,7 +89,7 @@ pub fn of(comparison: &Comparison) -> Vec<Table> {
     tables
 }
 
-fn marked(comparison: &Comparison, variant: usize, metric: Metric) -> String {
+fn marked(comparison: &Comparison, variant: usize, metric: PairedMetric) -> String {
     format!(
         "{}{}",
         if comparison.effect(variant, metric).is_change() { "* " } else { "" },
@@ -101,7 +105,7 @@ fn changed(comparison: &Comparison, variant: usize) -> String {
         .map_or(String::new(), |(_, rate)| rate.percent())
 }
 
-pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison)>) -> Table {
+pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison)>) -> TextTable {
     let rows = levels.flat_map(|(level, comparison)| {
         comparison.rows.iter().enumerate().map(move |(variant, row)| {
             let [share, draws] =
@@ -109,7 +113,7 @@ pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison)>) 
             let fairness = if variant == 0 {
                 String::new()
             } else {
-                marked(comparison, variant, Metric::Unfairness)
+                marked(comparison, variant, PairedMetric::Unfairness)
             };
             vec![
                 level.to_string(),
@@ -121,7 +125,7 @@ pub fn by_level<'a>(levels: impl Iterator<Item = (&'a Change, &'a Comparison)>) 
             ]
         })
     });
-    Table::new(
+    TextTable::new(
         &["level", "variant", ">first seat", ">draws", ">change in unfairness", ">results changed"],
         rows,
     )

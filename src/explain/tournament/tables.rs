@@ -1,7 +1,7 @@
 //! A tournament's standings, put into tables.
 
 use super::{place_name, player_name};
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::words;
 use crate::stats::Estimate;
 use crate::study::tournament::PlayedTournament;
@@ -12,7 +12,7 @@ const FULL_MATRIX: usize = 6;
 /// The matrix is printed for up to this many players.
 pub const PRINTED_MATRIX: usize = 20;
 
-pub fn ratings(played: &PlayedTournament) -> Table {
+pub fn ratings(played: &PlayedTournament) -> TextTable {
     let standings = &played.standings;
     let row = |(rank, &player): (usize, &usize)| {
         let place = standings.place(player);
@@ -38,13 +38,13 @@ pub fn ratings(played: &PlayedTournament) -> Table {
             remark,
         ]
     };
-    Table::new(
+    TextTable::new(
         &[">", "strategy", ">rating", ">against the rest", ">in the mix", ""],
         played.verdict.ranked.iter().enumerate().map(row),
     )
 }
 
-pub fn matrix(played: &PlayedTournament) -> Option<Table> {
+pub fn matrix(played: &PlayedTournament) -> Option<TextTable> {
     let full = played.verdict.ranked.len() <= FULL_MATRIX;
     let heading = |(rank, &player): (usize, &usize)| {
         if full { format!(">{}", player_name(played, player)) } else { format!(">{}", rank + 1) }
@@ -63,5 +63,5 @@ pub fn matrix(played: &PlayedTournament) -> Option<Table> {
             .collect()
     };
     (played.verdict.ranked.len() <= PRINTED_MATRIX)
-        .then(|| Table::new(&headings, played.verdict.ranked.iter().map(row)))
+        .then(|| TextTable::new(&headings, played.verdict.ranked.iter().map(row)))
 }

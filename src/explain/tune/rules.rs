@@ -6,11 +6,11 @@ use super::{coverage, labelled};
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
 use crate::explain::chart::{Chart, Mark, Plot};
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::worth::level_name;
 use crate::explain::{Explain, Findings, exact, summary, words};
 use crate::input::names;
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{self, Data, Place};
 use crate::study::tune::{
     NoBestPlay, RulesCandidate, SKILL, SideEffect, TuneGoal, TuneRules, TunedRules,
@@ -69,7 +69,7 @@ fn json(tune: &TuneRules, tuned: &TunedRules) -> Value {
         "seed": tune.sampling.seed,
         "level": tuned.level,
         "targets": tune.goals.iter().map(target).collect::<Value>(),
-        "met": tuned.best().outcome == Outcome::Pass,
+        "met": tuned.best().outcome == RangeVerdict::Pass,
         "tried": search.map_or(0, |search| search.tried),
         "exhaustive": search.is_none_or(|search| search.is_exhaustive),
         "today": candidate(&tuned.today),
@@ -131,7 +131,7 @@ fn rules_block(tune: &TuneRules, entry: &Entry, best: &RulesCandidate) -> String
         .iter()
         .chain(undone)
         .map(|(key, value)| format!("{} = {}\n", names::for_toml(key), value.for_toml()));
-    let warning = if best.outcome == Outcome::Pass {
+    let warning = if best.outcome == RangeVerdict::Pass {
         ""
     } else {
         "# The nearest found. It is not shown to meet every target.\n"
@@ -156,19 +156,19 @@ fn opening(tuned: &TunedRules, entry: &Entry) -> String {
     let best = tuned.best();
     let name = named(best);
     match best.outcome {
-        Outcome::Pass if best.changes.is_empty() => {
+        RangeVerdict::Pass if best.changes.is_empty() => {
             format!("Today's rules already meet every target{under}.")
         }
-        Outcome::Pass => {
+        RangeVerdict::Pass => {
             format!("Set {name}. That is the smallest change found that meets every target{under}.")
         }
-        Outcome::Undecided => format!(
+        RangeVerdict::Undecided => format!(
             "Undecided: nothing is shown to meet every target{under}, but {name} may. More `--games` would tell."
         ),
-        Outcome::Fail if tuned.is_conclusive() => {
+        RangeVerdict::Fail if tuned.is_conclusive() => {
             format!("Nothing in these ranges meets every target{under}. The nearest is {name}.")
         }
-        Outcome::Fail => {
+        RangeVerdict::Fail => {
             format!("Nothing that was tried meets every target{under}. The nearest is {name}.")
         }
     }
@@ -184,7 +184,7 @@ fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> S
             format!("goes from {before} to {after}")
         };
         match goal.range.outcome(best.estimates[place]) {
-            Outcome::Pass => format!("`{}` {moves}", goal.metric),
+            RangeVerdict::Pass => format!("`{}` {moves}", goal.metric),
             _ => format!(
                 "`{}` {moves} but must be {}",
                 goal.metric,
@@ -224,7 +224,7 @@ fn table(
     tuned: &TunedRules,
     entry: &Entry,
     candidates: &[(String, &RulesCandidate)],
-) -> Table {
+) -> TextTable {
     let row = |name: String, cell: &dyn Fn(&RulesCandidate) -> String| {
         [name].into_iter().chain(candidates.iter().map(|(_, candidate)| cell(candidate))).collect()
     };
@@ -252,7 +252,7 @@ fn table(
     if tuned.players.len() > 1 && !entry.spec.has_no_decisions {
         rows.push(row("player".into(), &|candidate| candidate.variant.players[0].name.clone()));
     }
-    Table::new(
+    TextTable::new(
         &["candidate".into()]
             .into_iter()
             .chain(candidates.iter().map(|(name, _)| format!(">{name}")))
@@ -275,7 +275,7 @@ fn charts(
         let met = candidates
             .iter()
             .filter(|(_, candidate)| {
-                goal.range.outcome(candidate.estimates[place]) == Outcome::Pass
+                goal.range.outcome(candidate.estimates[place]) == RangeVerdict::Pass
             })
             .count();
         let markers = [("at least", goal.range.min), ("at most", goal.range.max)]

@@ -6,7 +6,7 @@ use super::{coverage, labelled};
 use crate::catalogue::{Catalogue, Change, Player};
 use crate::error::{Error, Result};
 use crate::explain::chart::{Chart, Mark, Plot};
-use crate::explain::findings::Table;
+use crate::explain::findings::TextTable;
 use crate::explain::{Explain, Findings, words};
 use crate::input::names::for_shell;
 use crate::input::numbers;
@@ -53,7 +53,7 @@ impl Explain for TuneStrategy {
             findings.data.add(&at, "share", Some(candidate.share));
             findings.data.unfinished.push((at, candidate.unfinished_rate));
         }
-        findings.tables.push(Table::new(
+        findings.tables.push(TextTable::new(
             &["candidate", "player", ">share"],
             candidates.into_iter().map(|(name, candidate)| {
                 vec![name, candidate.player.name.clone(), candidate.share.percent()]

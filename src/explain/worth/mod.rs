@@ -6,7 +6,7 @@ mod sentences;
 
 use serde::Serialize;
 
-use super::findings::Table;
+use super::findings::TextTable;
 use super::readings::{self, StatementWording};
 use super::{Explain, Findings, summary, words};
 use crate::catalogue::Catalogue;
@@ -121,7 +121,7 @@ fn flat_data(result: &WorthResult) -> Data {
     data
 }
 
-fn price_table(result: &WorthResult) -> Table {
+fn price_table(result: &WorthResult) -> TextTable {
     let curves = &result.curves;
     let mut headings = vec![">price".to_string()];
     for curve in curves {
@@ -142,5 +142,5 @@ fn price_table(result: &WorthResult) -> Table {
         row.push(if price == result.today().price { "← today" } else { "" }.into());
         row
     };
-    Table::new(&headings, curves[0].points.iter().map(|point| row(point.price)))
+    TextTable::new(&headings, curves[0].points.iter().map(|point| row(point.price)))
 }

@@ -1,6 +1,6 @@
 //! Lists Accumulation's positions from the end of the game back, for the solver.
 //!
-//! A lot is all that can happen while both seats own the same dice. Dice are never lost, and
+//! A layer is all that can happen while both seats own the same dice. Dice are never lost, and
 //! between purchases the tokens on the table only grow.
 
 use super::{Accumulation, Phase, Purse, State, UNLIMITED, Ware};
@@ -9,13 +9,13 @@ use crate::game::{Seat, SolverHints};
 impl Accumulation {
     /// Those with the most dice come first. For several threads, neighbours seldom lead to each other.
     /// For one, they mostly differ in greens alone, and so lie close together in memory.
-    pub(super) fn lots_by_dice(&self, threads: usize) -> Vec<u32> {
+    pub(super) fn layers_by_dice(&self, threads: usize) -> Vec<u32> {
         let [first, second] = [0, 1].map(|seat| self.holdings(seat).iter().product::<u32>());
-        let mut lots: Vec<u32> = (0..first * second)
-            .filter(|lot| !self.is_mirrored() || lot % first <= lot / first)
+        let mut layers: Vec<u32> = (0..first * second)
+            .filter(|layer| !self.is_mirrored() || layer % first <= layer / first)
             .collect();
-        lots.sort_by_cached_key(|&lot| {
-            let [first, second] = self.purses(lot);
+        layers.sort_by_cached_key(|&layer| {
+            let [first, second] = self.purses(layer);
             let arms = [first.red, first.amber, second.red, second.amber];
             std::cmp::Reverse((
                 arms.iter().sum::<u32>(),
@@ -23,13 +23,13 @@ impl Accumulation {
                 first.green + second.green,
             ))
         });
-        lots
+        layers
     }
 
     /// By falling tokens and, for each sum of them, against the order of a turn.
     #[inline(always)]
-    pub(super) fn walk_lot(&self, lot: u32, mut visit: impl FnMut(State)) {
-        let purses = self.purses(lot);
+    pub(super) fn walk_layer(&self, layer: u32, mut visit: impl FnMut(State)) {
+        let purses = self.purses(layer);
         let goals = purses.map(|purse| self.missing(&purse) * self.green.cost);
         let buys = self.buys_per_turn;
         let shopping =
@@ -64,12 +64,12 @@ impl Accumulation {
         [self.greens_to_buy, numbers(&self.red), numbers(&self.amber)]
     }
 
-    /// Each seat's dice in a lot.
-    fn purses(&self, mut lot: u32) -> [Purse; 2] {
+    /// Each seat's dice in a layer.
+    fn purses(&self, mut layer: u32) -> [Purse; 2] {
         [0, 1].map(|seat| {
             let [bought, red, amber] = self.holdings(seat).map(|numbers| {
-                let number = lot % numbers;
-                lot /= numbers;
+                let number = layer % numbers;
+                layer /= numbers;
                 number
             });
             Purse { cash: 0, green: bought + 1, red, amber }

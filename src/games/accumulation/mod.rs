@@ -10,8 +10,8 @@ mod strategies;
 mod tests;
 
 use crate::game::{
-    Chance, Determinize, Die, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
-    Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
+    Chance, Determinize, Die, Game, GameSpec, Narration, Next, Observer, Outcome, PlayerConfig,
+    Rulebook, Scores, Seat, Settings, SolverHints, Turn, Viewer, two_scores,
 };
 use spec::{AMBER, AMBER_BOUGHT, BLOCK, GREEN_BOUGHT, RAID, RED, RED_BOUGHT, TOKENS_STOLEN};
 
@@ -261,10 +261,10 @@ impl Rulebook for Accumulation {
         spec::spec()
     }
 
-    fn new(rules: &Settings, sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, configs: &[PlayerConfig]) -> Self {
         let limit = |name: &str| rules.limit(name).unwrap_or(UNLIMITED);
         let most = |name, item| {
-            [0, 1].map(|seat| if sitters[seat].may_buy(item) { limit(name) } else { 0 })
+            [0, 1].map(|seat| if configs[seat].may_buy(item) { limit(name) } else { 0 })
         };
         let ware = |colour: &str, most| Ware {
             die: Die::new(rules.whole(&format!("{colour}_sides"))),
@@ -288,7 +288,7 @@ impl Rulebook for Accumulation {
             paces: investor::Paces::default(),
         };
         game.paces = investor::Paces::of(&game);
-        game.layout = key::Layout::of(&game, [sitters[0].player, sitters[1].player]);
+        game.layout = key::Layout::of(&game, [configs[0].player, configs[1].player]);
         game
     }
 
@@ -470,13 +470,13 @@ impl SolverHints for Accumulation {
             && self.buys_per_turn >= self.greens_to_buy
     }
 
-    fn lots(&self, threads: usize) -> Vec<u32> {
-        self.lots_by_dice(threads)
+    fn layers(&self, threads: usize) -> Vec<u32> {
+        self.layers_by_dice(threads)
     }
 
     #[inline(always)]
-    fn each_in_lot(&self, lot: u32, visit: impl FnMut(State)) {
-        self.walk_lot(lot, visit);
+    fn each_in_layer(&self, layer: u32, visit: impl FnMut(State)) {
+        self.walk_layer(layer, visit);
     }
 
     #[inline(always)]

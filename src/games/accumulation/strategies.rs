@@ -70,7 +70,7 @@ impl Playbook for Accumulation {
 
 impl Strategy<Accumulation> for Shopper {
     #[inline(always)]
-    fn choose(&self, decision: Decision<Accumulation>, _luck: &mut impl Chance) -> Move {
+    fn choose(&self, decision: Decision<Accumulation>, _rng: &mut impl Chance) -> Move {
         let Decision { game, state, seat, .. } = decision;
         if state.phase == Phase::IncomeOrRaid {
             return income_or_raid(game, *state);

@@ -4,8 +4,8 @@ use crate::game::{Enumerator, Tracer, Unobserved};
 use crate::testing::{assert_exact, assert_near, json, value};
 
 fn game(changes: &[&str]) -> Accumulation {
-    let sitters = [0, 1].map(|player| Sitter { player, ..Sitter::default() });
-    Accumulation::new(&Accumulation::spec().rules(changes).unwrap(), &sitters)
+    let configs = [0, 1].map(|player| PlayerConfig { player, ..PlayerConfig::default() });
+    Accumulation::new(&Accumulation::spec().rules(changes).unwrap(), &configs)
 }
 
 /// The start of a raid by `red` dice, on a victim with `amber` dice and `cash` tokens.
@@ -198,8 +198,8 @@ fn lots_list_each_position_after_all_that_it_leads_to() {
         ]);
         let (half, mut listed) = (game.keys().unwrap() / 2, std::collections::HashSet::new());
         let mut chance = Enumerator::default();
-        for lot in game.lots(threads) {
-            game.each_in_lot(lot, |from| {
+        for layer in game.layers(threads) {
+            game.each_in_layer(layer, |from| {
                 let check = |state: State| {
                     assert!(
                         state.phase == Phase::Won || listed.contains(&(game.key(&state) % half)),

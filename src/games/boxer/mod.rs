@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 
 use super::counted;
 use crate::game::{
-    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
-    Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, PlayerConfig,
+    Rulebook, Scores, Seat, Settings, SolverHints, Turn, Viewer, two_scores,
 };
 use spec::{DOUBLE_MATCH, MISS, SINGLE_MATCH};
 
@@ -82,7 +82,7 @@ impl Rulebook for Boxer {
         spec::spec()
     }
 
-    fn new(rules: &Settings, _sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, _configs: &[PlayerConfig]) -> Self {
         Self {
             sides: rules.whole("sides"),
             target: rules.whole("target"),

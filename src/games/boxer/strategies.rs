@@ -38,7 +38,7 @@ impl Playbook for Boxer {
 
 impl Strategy<Boxer> for Splitter {
     #[inline(always)]
-    fn choose(&self, decision: Decision<Boxer>, _luck: &mut impl Chance) -> Left {
+    fn choose(&self, decision: Decision<Boxer>, _rng: &mut impl Chance) -> Left {
         let (game, state) = (decision.game, *decision.state);
         let (roll, half) = (state.roll, (state.roll + 1) / 2);
         match self {

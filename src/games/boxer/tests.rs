@@ -71,7 +71,7 @@ proptest! {
                 12 * next.theirs.points as i32 - foresight * (1..=12).map(|roll| most(State { roll, ..next })).sum::<i32>()
             };
             let expected = game.splits(roll).max_by_key(|&left| (worth(left), -(2 * left - roll).abs(), left)).unwrap();
-            let decision = Decision { game: &game, state: &state, seat: Seat::FIRST, turn: 0, room: &mut Vec::new() };
+            let decision = Decision { game: &game, state: &state, seat: Seat::FIRST, turn: 0, move_buffer: &mut Vec::new() };
             prop_assert_eq!(game.strategy(name, &Settings::default()).choose(decision, &mut Sampler::new(0)), Left(expected));
         }
     }

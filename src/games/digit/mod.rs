@@ -10,8 +10,8 @@ mod tests;
 use std::cmp::Ordering;
 
 use crate::game::{
-    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
-    Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, PlayerConfig,
+    Rulebook, Scores, Seat, Settings, SolverHints, Turn, Viewer, two_scores,
 };
 use block::{Block, Number};
 use spec::{DIFFERENCE, DOUBLE, HIGHER, LEVEL, SUM};
@@ -99,7 +99,7 @@ impl Rulebook for Digit {
         spec::spec()
     }
 
-    fn new(rules: &Settings, _sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, _configs: &[PlayerConfig]) -> Self {
         Self {
             target: rules.whole("target"),
             higher_points: rules.whole("higher_points"),

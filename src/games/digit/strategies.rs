@@ -58,7 +58,7 @@ impl Digit {
 }
 
 impl Strategy<Digit> for Speaker {
-    fn choose(&self, mut decision: Decision<Digit>, luck: &mut impl Chance) -> Number {
+    fn choose(&self, mut decision: Decision<Digit>, rng: &mut impl Chance) -> Number {
         let (game, state) = (decision.game, decision.state);
         let Self::Planner(promise) = self else {
             let worth = |said: Number| {
@@ -90,6 +90,6 @@ impl Strategy<Digit> for Speaker {
                 count += 1;
             }
         }
-        luck.pick(&tied[..count])
+        rng.pick(&tied[..count])
     }
 }

@@ -5,7 +5,7 @@ mod tests;
 
 use crate::game::{
     Chance, Determinize, Event, EventSpec, Game, GameSpec, Narration, Next, Observer, OptionSpec,
-    Outcome, Rulebook, Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer, two_scores,
+    Outcome, PlayerConfig, Rulebook, Scores, Seat, Settings, SolverHints, Turn, Viewer, two_scores,
 };
 use crate::players::{Decision, Playbook, Strategy, StrategySpec};
 
@@ -71,7 +71,7 @@ impl Rulebook for Pig {
         }
     }
 
-    fn new(rules: &Settings, _sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, _configs: &[PlayerConfig]) -> Self {
         Self { goal: rules.whole("goal"), sides: rules.whole("sides") }
     }
 }
@@ -179,7 +179,7 @@ pub struct HoldAt(u32);
 
 impl Strategy<Pig> for HoldAt {
     #[inline(always)]
-    fn choose(&self, decision: Decision<Pig>, _luck: &mut impl Chance) -> Move {
+    fn choose(&self, decision: Decision<Pig>, _rng: &mut impl Chance) -> Move {
         if decision.state.pot >= self.0 { Move::Hold } else { Move::Roll }
     }
 }

@@ -1,5 +1,5 @@
 use crate::catalogue::tests::sampled_agrees_with_enumerated;
-use crate::engine::{Measure, Seed, Sheet, Tally};
+use crate::engine::{GameResults, Measure, Seed, Tally};
 use crate::testing::{assert_exact, assert_near, json};
 
 #[test]
@@ -44,7 +44,7 @@ fn random_games_played_abreast_are_those_played_alone() {
     let variant =
         entry.variant(entry.spec.rules(&["max_turns=70"]).unwrap(), &["random"], "random").unwrap();
     let table = entry.seat(&variant, &crate::solve::Limits::new(0, Default::default())).unwrap();
-    let (mut sheet, alone) = (Sheet::default(), table.write_up(Seed(2), 5..306));
+    let (mut sheet, alone) = (GameResults::default(), table.records(Seed(2), 5..306));
     table.play(Seed(2), 5..306, &mut sheet);
     assert!(sheet.games.iter().eq(alone.games.iter().map(|(played, _)| played)));
     let mut tally = Tally::new(variant.rotation(), 4);

@@ -15,12 +15,12 @@ mod tests;
 mod view;
 
 use crate::game::{
-    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Picture, Rulebook,
-    Scores, Seat, Settings, Sitter, SolverHints, Turn, Viewer, scores_of,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Picture, PlayerConfig,
+    Rulebook, Scores, Seat, Settings, SolverHints, Turn, Viewer, scores_of,
 };
 use facts::{Act, Fate};
 use offers::{Move, Offers};
-use referee::{Call, Goes, Opening, Referee, Ruling, Standing};
+use referee::{Call, Goes, Opening, Referee, Ruling, WinShare};
 use spec::Count;
 use table::{Hand, Model, Piece, Slot, Table, Throw, Thrown};
 
@@ -230,7 +230,7 @@ impl Polarity {
     fn end_turn(&self, state: &mut State, observer: &mut impl Observer) -> Turn {
         let (last, next) = (state.mover, state.mover.opponent());
         (state.mover, state.tries, state.phase) = (next, 0, Phase::Looking);
-        let standing = Standing {
+        let standing = WinShare {
             my_stack: state.stacks[next.index()],
             their_stack: state.stacks[last.index()],
             has_base: state.table.bases(next).count() > 0,
@@ -282,11 +282,11 @@ impl Rulebook for Polarity {
         spec::spec()
     }
 
-    fn new(rules: &Settings, sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, configs: &[PlayerConfig]) -> Self {
         Self {
             referee: Referee::new(rules),
             model: Model::new(rules),
-            hands: [0, 1].map(|seat| Hand::new(sitters[seat].traits.word("hand"), rules)),
+            hands: [0, 1].map(|seat| Hand::new(configs[seat].traits.word("hand"), rules)),
             discs: rules.whole("discs") as u8,
             foundations: rules.whole("foundations") as u8,
         }

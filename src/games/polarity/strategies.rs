@@ -79,7 +79,7 @@ impl Playbook for Polarity {
 }
 
 impl Strategy<Polarity> for Style {
-    fn choose(&self, decision: Decision<Polarity>, _luck: &mut impl Chance) -> Move {
+    fn choose(&self, decision: Decision<Polarity>, _rng: &mut impl Chance) -> Move {
         let Decision { game, state, .. } = decision;
         let (table, offers) = (&state.table, state.offers.moves());
         match state.phase {

@@ -27,8 +27,8 @@ fn watch(
     let spec = Polarity::spec();
     let traits =
         Settings::defaults(&spec.traits).with("hand", crate::game::Value::Word(hand.into()));
-    let sitter = Sitter { traits, ..Sitter::default() };
-    let game = Polarity::new(&spec.rules(changes).unwrap(), &[sitter.clone(), sitter]);
+    let config = PlayerConfig { traits, ..PlayerConfig::default() };
+    let game = Polarity::new(&spec.rules(changes).unwrap(), &[config.clone(), config]);
     let own = |name: &str| {
         Polarity::strategies()
             .iter()
@@ -43,8 +43,13 @@ fn watch(
             Next::Simultaneous(_) => unreachable!("seats take turns"),
             Next::Automatic => game.advance(&mut state, &mut chance, &mut log),
             Next::Choice(seat) => {
-                let decision =
-                    Decision { game: &game, state: &state, seat, turn: 0, room: &mut Vec::new() };
+                let decision = Decision {
+                    game: &game,
+                    state: &state,
+                    seat,
+                    turn: 0,
+                    move_buffer: &mut Vec::new(),
+                };
                 let chosen = match &players[seat.index()] {
                     Some(own) => own.choose(decision, &mut chance),
                     None => Random.choose(decision, &mut chance),

@@ -8,8 +8,8 @@ use std::convert::Infallible;
 
 use super::counted;
 use crate::game::{
-    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, Rulebook, Scores,
-    Seat, Seats, Settings, Sitter, SolverHints, Turn, scores_of,
+    Chance, Determinize, Game, GameSpec, Narration, Next, Observer, Outcome, PlayerConfig,
+    Rulebook, Scores, Seat, Seats, Settings, SolverHints, Turn, scores_of,
 };
 use crate::players::{Playbook, Random};
 use spec::{CAGED, DUEL, FREED, KNOCKED_OUT, MATCH, ROUND, SYMBOL, TIE_BREAK};
@@ -263,7 +263,7 @@ impl Rulebook for Polydi {
         rules.whole("players") as usize
     }
 
-    fn new(rules: &Settings, _sitters: &[Sitter]) -> Self {
+    fn new(rules: &Settings, _configs: &[PlayerConfig]) -> Self {
         Self {
             players: Self::seats(rules),
             dice: rules.whole("dice"),

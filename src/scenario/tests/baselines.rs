@@ -1,18 +1,18 @@
-use crate::testing::{Desk, assert_says};
+use crate::testing::{TestDir, assert_says};
 
 #[test]
 fn a_baseline_flags_what_moved_and_names_the_rule_but_lets_noise_and_small_changes_pass() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let scenario = |seed: u64, cash: u32| {
         format!(
             "game = 'accumulation'\nplayers = 'saver'\ngames = '20k'\nseed = {seed}\n[rules]\nsecond_start_cash = {cash}"
         )
     };
-    desk.write("s.toml", scenario(0, 0))
+    dir.write("s.toml", scenario(0, 0))
         .ask("check @s.toml --baseline @b.json --update-baseline")
         .unwrap();
     let check = |seed, cash, flags: &str| {
-        desk.write("s.toml", scenario(seed, cash))
+        dir.write("s.toml", scenario(seed, cash))
             .ask(&format!("check @s.toml --baseline @b.json --tolerance {flags}"))
             .unwrap()
     };
@@ -25,34 +25,31 @@ fn a_baseline_flags_what_moved_and_names_the_rule_but_lets_noise_and_small_chang
 
 #[test]
 fn a_new_price_moves_the_worth_at_todays_price() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let scenario = |price: u32| {
         format!(
             "game = 'wager'\nrules = {{ die_cost = {price} }}\n[[study]]\nkind = 'worth'\nitem = 'die'\nprices = '1..4'"
         )
     };
-    desk.write("s.toml", scenario(2))
+    dir.write("s.toml", scenario(2))
         .ask("check @s.toml --baseline @b.json --update-baseline")
         .unwrap();
-    let said = desk
-        .write("s.toml", scenario(3))
-        .ask("check @s.toml --baseline @b.json")
-        .unwrap()
-        .to_text();
+    let said =
+        dir.write("s.toml", scenario(3)).ask("check @s.toml --baseline @b.json").unwrap().to_text();
     assert_says(&said, "`share` at price=today's (2, now 3), level=best went from 75% to 58.33%");
 }
 
 #[test]
 fn an_update_keeps_other_scenarios_and_never_touches_a_damaged_baseline() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in ["a", "b"] {
-        desk.write(&format!("{name}.toml"), "game = 'wager'")
+        dir.write(&format!("{name}.toml"), "game = 'wager'")
             .ask(&format!("check @{name}.toml --baseline @b.json --update-baseline"))
             .unwrap();
     }
-    let saved = desk.read("b.json");
+    let saved = dir.read("b.json");
     assert_eq!(
-        desk.write("b.json", saved.replace('\n', "\r\n"))
+        dir.write("b.json", saved.replace('\n', "\r\n"))
             .ask("check @a.toml --baseline @b.json")
             .unwrap()
             .exit_code(),
@@ -64,25 +61,25 @@ fn an_update_keeps_other_scenarios_and_never_touches_a_damaged_baseline() {
         &saved.replace("\"format\":1", "\"format\":2"),
         "{}",
     ] {
-        desk.write("b.json", damaged).refusal("check @a.toml --baseline @b.json --update-baseline");
-        assert_eq!(desk.read("b.json"), damaged);
+        dir.write("b.json", damaged).refusal("check @a.toml --baseline @b.json --update-baseline");
+        assert_eq!(dir.read("b.json"), damaged);
     }
 }
 
 #[test]
 fn a_baseline_that_cannot_be_compared_with_is_undecided_and_not_a_pass() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let scenario = |id: &str, games: u32| {
         format!("game = 'wager'\n[[study]]\nkind = 'run'\nid = '{id}'\ngames = {games}")
     };
-    desk.write("s.toml", scenario("old", 2000))
+    dir.write("s.toml", scenario("old", 2000))
         .ask("check @s.toml --baseline @b.json --update-baseline")
         .unwrap();
     for (file, scenario) in
         [("s", scenario("new", 2000)), ("s", scenario("old", 2)), ("t", scenario("old", 2000))]
     {
         assert_eq!(
-            desk.write(&format!("{file}.toml"), scenario)
+            dir.write(&format!("{file}.toml"), scenario)
                 .ask(&format!("check @{file}.toml --baseline @b.json"))
                 .unwrap()
                 .exit_code(),

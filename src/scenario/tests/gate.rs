@@ -1,4 +1,4 @@
-use crate::testing::{Desk, assert_says, value};
+use crate::testing::{TestDir, assert_says, value};
 
 const FAULTS: &str = "tests/faults/gate";
 
@@ -14,9 +14,9 @@ fn savers(seed: u64, targets: &[String]) -> String {
 
 #[test]
 fn over_200_seeds_a_share_a_point_inside_passes_and_one_just_outside_does_not() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let passes = |budget: &str, bounds: &[String]| {
-        let check = |seed| desk.check(&format!("{budget}\n{}", savers(seed, bounds)));
+        let check = |seed| dir.check(&format!("{budget}\n{}", savers(seed, bounds)));
         (0..200).filter(|&seed| check(seed).exit_code() == 0).count()
     };
     assert!(
@@ -34,15 +34,15 @@ fn the_default_budget_settles_a_point_even_in_a_game_that_usually_plays_few() {
             3.5 / 6.0 - 0.01
         )
     };
-    let desk = Desk::new();
-    assert!((0..200).filter(|&seed| desk.check(&scenario(seed)).exit_code() == 0).count() >= 190);
+    let dir = TestDir::new();
+    assert!((0..200).filter(|&seed| dir.check(&scenario(seed)).exit_code() == 0).count() >= 190);
 }
 
 #[test]
 fn the_chance_of_error_is_shared_among_the_targets() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let width = |targets: usize| {
-        let share = desk.check(&savers(1, &vec!["min = 0.1".into(); targets])).json()["scenarios"]
+        let share = dir.check(&savers(1, &vec!["min = 0.1".into(); targets])).json()["scenarios"]
             [0]["targets"][0]["estimate"]
             .take();
         share["high"].as_f64().unwrap() - value(&share)
@@ -52,18 +52,18 @@ fn the_chance_of_error_is_shared_among_the_targets() {
 
 #[test]
 fn a_check_plays_only_the_games_that_it_needs_and_exits_by_the_worst_outcome() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let [easy, wrong, close] =
         ["min = '50%'".into(), "max = 0.55".into(), format!("max = {SAVER}")];
-    let found = desk.check(&savers(1, &[easy.clone(), close.clone()]));
+    let found = dir.check(&savers(1, &[easy.clone(), close.clone()]));
     let games =
         |target: usize| found.json()["scenarios"][0]["targets"][target]["games"].as_u64().unwrap();
     assert!(games(0) < 5000 && games(1) == 1_000_000);
     assert_eq!(
         [
-            desk.check(&savers(1, &[easy])).exit_code(),
+            dir.check(&savers(1, &[easy])).exit_code(),
             found.exit_code(),
-            desk.check(&savers(1, &[close, wrong])).exit_code()
+            dir.check(&savers(1, &[close, wrong])).exit_code()
         ],
         [0, 3, 1]
     );
@@ -71,18 +71,19 @@ fn a_check_plays_only_the_games_that_it_needs_and_exits_by_the_worst_outcome() {
 
 #[test]
 fn a_check_with_nothing_to_check_is_an_error() {
-    let desk = Desk::new();
-    assert_says(&desk.write("s.toml", "game = 'pig'").refusal("check @s.toml"), "nothing to check");
-    assert_says(&desk.write("empty/notes.txt", "").refusal("check @empty"), "has no scenario");
-    assert_says(&desk.refusal("check @s.toml --baseline @none.json"), "add `--update-baseline`");
+    let dir = TestDir::new();
+    assert_says(&dir.write("s.toml", "game = 'pig'").refusal("check @s.toml"), "nothing to check");
+    assert_says(&dir.write("empty/notes.txt", "").refusal("check @empty"), "has no scenario");
+    assert_says(&dir.refusal("check @s.toml --baseline @none.json"), "add `--update-baseline`");
 }
 
 #[test]
 fn where_picks_a_price_a_variant_or_a_matchup_and_otherwise_means_today_or_all() {
     let studies = "game = 'wager'\n[[study]]\nkind = 'worth'\nitem = 'die'\n[[study]]\nkind = 'compare'\nvary = { players = '2..4' }\n[[study]]\nkind = 'tournament'\n";
     let picked = |target: &str| {
-        let targets = Desk::new().check(&format!("{studies}[[target]]\nmin = 0\n{target}")).json()
-            ["scenarios"][0]["targets"]
+        let targets = TestDir::new()
+            .check(&format!("{studies}[[target]]\nmin = 0\n{target}"))
+            .json()["scenarios"][0]["targets"]
             .take();
         targets
             .as_array()
@@ -106,45 +107,45 @@ fn where_picks_a_price_a_variant_or_a_matchup_and_otherwise_means_today_or_all()
 fn a_target_that_rests_on_many_unfinished_games_says_so() {
     let scenario =
         "game = 'boxer'\nrules = { max_turns = 30 }\n[[target]]\nmetric = 'turns.mean'\nmax = 35";
-    assert_says(&Desk::new().check(scenario).to_text(), "of games are unfinished");
+    assert_says(&TestDir::new().check(scenario).to_text(), "of games are unfinished");
 }
 
-fn with_script(name: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("g.luau", std::fs::read(format!("{FAULTS}/{name}.luau")).unwrap());
-    desk
+fn with_script(name: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("g.luau", std::fs::read(format!("{FAULTS}/{name}.luau")).unwrap());
+    dir
 }
 
 /// One game in 5,000 pays 1,000 coins, so the mean is 0.2.
 #[test]
 fn a_mean_with_rare_large_values_is_not_decided_before_they_come_up() {
-    let desk = with_script("jackpot");
+    let dir = with_script("jackpot");
     let exits = |bound: &str, seeds: u64| -> Vec<u8> {
         let target = format!("[[target]]\nmetric = 'events.coins'\n{bound}");
         let check =
-            |seed| desk.check(&format!("game = 'g.luau'\ngames = '20k'\nseed = {seed}\n{target}"));
+            |seed| dir.check(&format!("game = 'g.luau'\ngames = '20k'\nseed = {seed}\n{target}"));
         (0..seeds).map(|seed| check(seed).exit_code()).collect()
     };
     assert!(exits("max = 0.1", 40).iter().filter(|&&exit| exit == 0).count() <= 2);
     assert!(!exits("min = 0.1", 6).contains(&1));
-    assert_ne!(desk.ask(&format!("check {FAULTS}/jackpot.toml")).unwrap().exit_code(), 0);
+    assert_ne!(dir.ask(&format!("check {FAULTS}/jackpot.toml")).unwrap().exit_code(), 0);
 
     let passed =
-        desk.check("game = 'g.luau'\ngames = 30000\n[[target]]\nmetric = 'events.coins'\nmax = 5");
+        dir.check("game = 'g.luau'\ngames = 30000\n[[target]]\nmetric = 'events.coins'\nmax = 5");
     assert_eq!(passed.exit_code(), 0);
     assert_says(&passed.to_text(), "no far larger value rarer than about 1 game in 10,000");
 }
 
 #[test]
 fn a_target_must_hold_however_the_unfinished_games_would_have_ended() {
-    let desk = with_script("stall");
-    let stalled = desk.ask(&format!("check {FAULTS}/stall.toml")).unwrap();
+    let dir = with_script("stall");
+    let stalled = dir.ask(&format!("check {FAULTS}/stall.toml")).unwrap();
     assert_says(&stalled.to_text(), "0 passed, 0 failed and 2 undecided");
     assert_says(&stalled.to_text(), "however those would have ended");
 
     // A tenth of the games jam, and the rest are won by a coin in one turn.
     let exit = |rest: &str| {
-        desk.check(&format!("game = 'g.luau'\ngames = '8k'\nrules = {{ stuck = 10 }}\n{rest}"))
+        dir.check(&format!("game = 'g.luau'\ngames = '8k'\nrules = {{ stuck = 10 }}\n{rest}"))
             .exit_code()
     };
     let target =
@@ -180,11 +181,11 @@ fn a_target_must_hold_however_the_unfinished_games_would_have_ended() {
 
 #[test]
 fn no_two_junit_tests_have_one_name() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let twins = std::fs::read_to_string(format!("{FAULTS}/twin-targets.toml")).unwrap();
     let last = &twins[twins.rfind("[[target]]").unwrap()..];
-    desk.write("s.toml", format!("{twins}{last}")).ask("check @s.toml --out @out").unwrap();
-    let junit = desk.read("out/junit.xml");
+    dir.write("s.toml", format!("{twins}{last}")).ask("check @s.toml --out @out").unwrap();
+    let junit = dir.read("out/junit.xml");
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let cases = junit.descendants().filter(|node| node.has_tag_name("testcase"));
     let names: Vec<&str> = cases
@@ -195,16 +196,16 @@ fn no_two_junit_tests_have_one_name() {
 
 #[test]
 fn the_summary_of_a_huge_check_fits_a_ci_page() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let target = format!(
         "[[target]]\ntitle = '{}'\nstudy = 'compare'\nmetric = 'share'\nmax = 0.1\n",
         "é".repeat(2000)
     );
     let study = "[[study]]\nkind = 'compare'\nvary = { die_cost = '1..5' }\n";
-    desk.write("s.toml", format!("game = 'wager'\ngames = 200\n{study}{}", target.repeat(40)));
-    desk.ask("check @s.toml --out @out").unwrap();
-    let summary = desk.read("out/summary.md");
-    assert!(summary.len() < 1_000_000 && desk.read("out/findings.json").len() > 1_000_000);
+    dir.write("s.toml", format!("game = 'wager'\ngames = 200\n{study}{}", target.repeat(40)));
+    dir.ask("check @s.toml --out @out").unwrap();
+    let summary = dir.read("out/summary.md");
+    assert!(summary.len() < 1_000_000 && dir.read("out/findings.json").len() > 1_000_000);
     assert_says(&summary, "0 passed, 200 failed");
     assert_says(&summary, "The rest is too long for this page.");
 }

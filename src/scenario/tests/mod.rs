@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use crate::explain::Findings;
 use crate::measure::Metric;
-use crate::testing::{self, Desk, assert_says};
+use crate::testing::{self, TestDir, assert_says};
 
-impl Desk {
+impl TestDir {
     fn check(&self, scenario: &str) -> Findings {
         self.write("s.toml", scenario).ask("check @s.toml").unwrap()
     }
@@ -16,7 +16,7 @@ impl Desk {
 
 #[test]
 fn a_scenario_says_whatever_flags_can() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let top = "game = 'accumulation'\nplayers = ['raider', 'guard']\ngames = 2000\nseed = 5\n[rules]\ngreens_to_buy = 2\nred_cost = 3\n[[study]]\n";
     let table = "-p raider -p guard";
     let rules = "--set greens_to_buy=2 --set red_cost=3";
@@ -52,9 +52,9 @@ fn a_scenario_says_whatever_flags_can() {
             format!("replay accumulation {table} {rules} --game 3 --seed 5"),
         ),
     ] {
-        desk.write("s.toml", format!("{top}{study}")).ask("report @s.toml --out @out").unwrap();
+        dir.write("s.toml", format!("{top}{study}")).ask("report @s.toml --out @out").unwrap();
         let study =
-            serde_json::from_str::<Value>(&desk.read("out/s/findings.json")).unwrap()["studies"][0]
+            serde_json::from_str::<Value>(&dir.read("out/s/findings.json")).unwrap()["studies"][0]
                 .take();
         assert_eq!(study["findings"], testing::json(&command));
         assert_eq!(
@@ -62,7 +62,7 @@ fn a_scenario_says_whatever_flags_can() {
             testing::json(study["command"].as_str().unwrap().strip_prefix("playtest ").unwrap())
         );
 
-        let findings = desk.ask(&command).unwrap();
+        let findings = dir.ask(&command).unwrap();
         let kind =
             *crate::request::Kind::ALL.iter().find(|kind| kind.name() == findings.study).unwrap();
         let metrics =
@@ -81,7 +81,7 @@ fn a_scenario_says_whatever_flags_can() {
 
 #[test]
 fn an_error_shows_the_file_the_line_and_the_fix() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (rest, line, fix) in [
         ("[rules]\nred_cots = 8", 3, "did you mean `red_cost`?"),
         ("[rules]\nred_cost = 0", 3, "takes 1 to 10000"),
@@ -107,25 +107,25 @@ fn an_error_shows_the_file_the_line_and_the_fix() {
             "remove `where`",
         ),
     ] {
-        let refusal = desk
+        let refusal = dir
             .write("s.toml", format!("game = 'accumulation'\n{rest}"))
             .refusal("report @s.toml --out @out");
         assert_says(&refusal, &format!("s.toml:{line}:"));
         assert_says(&refusal, fix);
     }
-    assert_says(&desk.write("s.toml", "#".repeat(1_000_001)).refusal("check @s.toml"), "1 MB");
+    assert_says(&dir.write("s.toml", "#".repeat(1_000_001)).refusal("check @s.toml"), "1 MB");
 }
 
 #[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let clean = "title = 'Dés'\ngame = 'pig'\nfixed_seats = true\ngames = 2000\n[rules]\ngoal = 30\n[[target]]\nmetric = 'turns.mean'\nmax = 50\n";
     let typed = "Title\t= 'Dés'\r\nGAME = 'Pig'\r\nfixed-seats = 'yes'\r\ngames = '2,000'\r\n[Rules]\r\nGoal = '30'\r\n[target]\r\nmetric = 'Turns.Mean'\r\nmax = '50'";
     let utf16 = |order: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{clean}").encode_utf16().flat_map(order).collect::<Vec<u8>>()
     };
     let western: Vec<u8> = clean.chars().map(|letter| letter as u8).collect();
-    let expected = desk.check(clean).to_json();
+    let expected = dir.check(clean).to_json();
     for saved in [
         typed.into(),
         format!("\u{feff}{clean}").into_bytes(),
@@ -133,24 +133,24 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         utf16(u16::to_be_bytes),
         western,
     ] {
-        assert_eq!(desk.write("s.toml", saved).ask("check @s.toml").unwrap().to_json(), expected);
+        assert_eq!(dir.write("s.toml", saved).ask("check @s.toml").unwrap().to_json(), expected);
     }
 }
 
 #[test]
 fn the_starter_of_every_game_reads_as_it_is_and_with_every_line_in_use() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for entry in testing::catalogue().entries() {
         let file = format!("{}.toml", entry.spec.name);
-        desk.ask(&format!("new {} @{file}", entry.spec.name)).unwrap();
-        assert_says(&desk.refusal(&format!("new {} @{file}", entry.spec.name)), "left as it is");
+        dir.ask(&format!("new {} @{file}", entry.spec.name)).unwrap();
+        assert_says(&dir.refusal(&format!("new {} @{file}", entry.spec.name)), "left as it is");
         let questions = || {
-            super::Scenario::read_all(&[desk.path(&file)], &testing::catalogue(), false).unwrap()[0]
+            super::Scenario::read_all(&[dir.path(&file)], &testing::catalogue(), false).unwrap()[0]
                 .questions
                 .len()
         };
         assert_eq!(questions(), 1);
-        desk.write(&file, desk.read(&file).replace("\n# ", "\n"));
+        dir.write(&file, dir.read(&file).replace("\n# ", "\n"));
         assert!(questions() > 1);
     }
 }

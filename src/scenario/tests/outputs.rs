@@ -1,64 +1,64 @@
-use crate::testing::{self, Desk, assert_says};
+use crate::testing::{self, TestDir, assert_says};
 
 #[test]
 fn a_title_stays_text_in_every_format() {
     const TITLE: &str = "</script><b>|=1+1";
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, title) in [("a", TITLE), ("b", "=HYPERLINK(\\\"x\\\")\\u0007")] {
-        desk.write(&format!("in/{name}.toml"), format!("title = \"{title}\"\ngame = 'wager'\n[[target]]\ntitle = \"{title}\"\nmetric = 'share'\nmax = 0.1"));
+        dir.write(&format!("in/{name}.toml"), format!("title = \"{title}\"\ngame = 'wager'\n[[target]]\ntitle = \"{title}\"\nmetric = 'share'\nmax = 0.1"));
     }
-    desk.ask("report @in --out @out").unwrap();
-    desk.ask("check @in --out @checked").unwrap();
+    dir.ask("report @in --out @out").unwrap();
+    dir.ask("check @in --out @checked").unwrap();
     for page in ["out/index.html", "out/a/report.html"] {
-        assert_says(&desk.read(page), "&lt;/script&gt;&lt;b&gt;|=1+1");
-        assert!(!desk.read(page).contains("<b>") && !desk.read(page).contains("script>"));
+        assert_says(&dir.read(page), "&lt;/script&gt;&lt;b&gt;|=1+1");
+        assert!(!dir.read(page).contains("<b>") && !dir.read(page).contains("script>"));
     }
     for page in ["out/README.md", "out/a/report.md", "checked/summary.md"] {
-        assert_says(&desk.read(page), r"\</script\>\<b\>\|=1+1");
-        assert!(!desk.read(page).contains(TITLE));
+        assert_says(&dir.read(page), r"\</script\>\<b\>\|=1+1");
+        assert!(!dir.read(page).contains(TITLE));
     }
-    let junit = desk.read("checked/junit.xml");
+    let junit = dir.read("checked/junit.xml");
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let suite = junit.descendants().find(|node| node.has_tag_name("testsuite")).unwrap();
     assert_eq!((suite.attribute("name"), suite.attribute("failures")), (Some(TITLE), Some("1")));
     assert_says(
-        &desk.read("out/a/run-figures.csv"),
+        &dir.read("out/a/run-figures.csv"),
         &format!("\n1,{TITLE},run,first_seat_share,0."),
     );
-    assert_says(&desk.read("out/b/run-figures.csv"), "\n1,\"'=HYPERLINK(\"\"x\"\")\",run,");
+    assert_says(&dir.read("out/b/run-figures.csv"), "\n1,\"'=HYPERLINK(\"\"x\"\")\",run,");
 }
 
 #[test]
 fn a_report_replaces_its_own_files_and_no_others() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let report = |id: &str| {
-        desk.write("s.toml", format!("game = 'wager'\n[[study]]\nkind = 'run'\nid = '{id}'"))
+        dir.write("s.toml", format!("game = 'wager'\n[[study]]\nkind = 'run'\nid = '{id}'"))
             .ask("report @s.toml --out @out")
     };
     report("old").unwrap();
-    desk.write("out/s/old-length.svg", "redrawn by hand").write("out/s/notes.md", "mine");
+    dir.write("out/s/old-length.svg", "redrawn by hand").write("out/s/notes.md", "mine");
     report("new").unwrap();
     assert_eq!(
         ["old-seats.svg", "old-length.svg", "notes.md", "new-seats.svg"]
-            .map(|name| desk.path("out/s").join(name).exists()),
+            .map(|name| dir.path("out/s").join(name).exists()),
         [false, true, true, true]
     );
 
-    let before = desk.write("out/s/third-seats.svg", "mine").read("out/s/report.md");
+    let before = dir.write("out/s/third-seats.svg", "mine").read("out/s/report.md");
     assert_says(&report("third").unwrap_err().to_string(), "did not write it");
     assert_eq!(
-        (desk.read("out/s/third-seats.svg"), desk.read("out/s/report.md")),
+        (dir.read("out/s/third-seats.svg"), dir.read("out/s/report.md")),
         ("mine".into(), before)
     );
     assert!(
-        std::fs::read_dir(desk.path("out/s")).unwrap().all(|file| !file
+        std::fs::read_dir(dir.path("out/s")).unwrap().all(|file| !file
             .unwrap()
             .file_name()
             .to_string_lossy()
             .contains("draft"))
     );
     assert_says(
-        &desk.write("mine/report.md", "mine").refusal("run pig --games 1e12 --out @mine"),
+        &dir.write("mine/report.md", "mine").refusal("run pig --games 1e12 --out @mine"),
         "did not write it",
     );
 }
@@ -66,10 +66,10 @@ fn a_report_replaces_its_own_files_and_no_others() {
 #[test]
 fn a_record_has_each_game_in_order_and_any_row_can_be_replayed() {
     use polars_io::SerReader;
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let table = "boxer -p greedy -p even --set target=2 --set max_turns=12";
-    let run = desk.ask(&format!("run {table} --games 100010 --record @games.csv")).unwrap().json();
-    let csv = desk.read("games.csv");
+    let run = dir.ask(&format!("run {table} --games 100010 --record @games.csv")).unwrap().json();
+    let csv = dir.read("games.csv");
     let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
     let cell = |row: usize, name: &str| {
         rows[row + 1][rows[0].iter().position(|&heading| heading == name).unwrap()]
@@ -94,9 +94,9 @@ fn a_record_has_each_game_in_order_and_any_row_can_be_replayed() {
         assert_eq!(cell(row, "player_1"), replay["seating"][0]);
         assert_eq!(cell(row, "score_1").parse::<u32>().unwrap() >= 2, replay["winners"][0] == 0);
     }
-    desk.ask(&format!("run {table} --games 100010 --record @games.parquet")).unwrap();
+    dir.ask(&format!("run {table} --games 100010 --record @games.parquet")).unwrap();
     let frame = polars_io::prelude::ParquetReader::new(
-        std::fs::File::open(desk.path("games.parquet")).unwrap(),
+        std::fs::File::open(dir.path("games.parquet")).unwrap(),
     )
     .finish()
     .unwrap();
@@ -105,37 +105,36 @@ fn a_record_has_each_game_in_order_and_any_row_can_be_replayed() {
         frame.column("turns").unwrap().i32().unwrap().get(100_009).unwrap().to_string(),
         cell(100_009, "turns")
     );
-    assert_says(&desk.refusal("run pig --games 1e12 --record @games.xlsx"), "`.parquet` or `.csv`");
+    assert_says(&dir.refusal("run pig --games 1e12 --record @games.xlsx"), "`.parquet` or `.csv`");
 }
 
 #[test]
 fn no_record_replaces_another_or_a_table_of_the_report() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let study = |id: &str| format!("[[study]]\nkind = 'run'\nid = '{id}'\nrecord = 'g.csv'\n");
     assert_says(
-        &desk
-            .write("s.toml", format!("game = 'pig'\n{}{}", study("a"), study("b")))
+        &dir.write("s.toml", format!("game = 'pig'\n{}{}", study("a"), study("b")))
             .refusal("report @s.toml --out @out"),
         "the same record",
     );
-    assert_says(&desk.refusal("run pig --out @out --record @out/figures.csv"), "another name");
+    assert_says(&dir.refusal("run pig --out @out --record @out/figures.csv"), "another name");
 }
 
 #[cfg(unix)]
 #[test]
 fn no_output_replaces_an_input_however_its_path_is_spelled() {
     const CARDS: &str = "name,cost\nMill,1\n";
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let game = |file: &str| {
         format!(
             "return {{ cards = '{file}', setup = function() return {{}} end, play = function() win(roll(2)) end }}"
         )
     };
-    desk.write("in/c.csv", CARDS).write("in/g.luau", game("c.csv"));
-    desk.write("s.toml", "game = 'in/g.luau'\ngames = 10");
-    std::os::unix::fs::symlink(desk.path("in"), desk.path("link")).unwrap();
-    std::os::unix::fs::symlink(desk.path("in/c.csv"), desk.path("soft.csv")).unwrap();
-    std::fs::hard_link(desk.path("in/c.csv"), desk.path("hard.csv")).unwrap();
+    dir.write("in/c.csv", CARDS).write("in/g.luau", game("c.csv"));
+    dir.write("s.toml", "game = 'in/g.luau'\ngames = 10");
+    std::os::unix::fs::symlink(dir.path("in"), dir.path("link")).unwrap();
+    std::os::unix::fs::symlink(dir.path("in/c.csv"), dir.path("soft.csv")).unwrap();
+    std::fs::hard_link(dir.path("in/c.csv"), dir.path("hard.csv")).unwrap();
     for path in [
         "in/c.csv",
         "in/./c.csv",
@@ -152,26 +151,26 @@ fn no_output_replaces_an_input_however_its_path_is_spelled() {
             "check @s.toml --update-baseline --baseline",
             "new schema",
         ] {
-            let refused = desk.ask(&format!("{command} @{path}")).expect_err(command);
+            let refused = dir.ask(&format!("{command} @{path}")).expect_err(command);
             assert_eq!(
-                (refused.exit_code(), desk.read("in/c.csv")),
+                (refused.exit_code(), dir.read("in/c.csv")),
                 (2, CARDS.into()),
                 "{command} {path}"
             );
         }
     }
     assert_says(
-        &desk.refusal("run pig --games 10 --checkpoint @r.csv --record @./r.csv"),
+        &dir.refusal("run pig --games 10 --checkpoint @r.csv --record @./r.csv"),
         "in use by this command",
     );
     assert_says(
-        &desk.refusal("check @s.toml --update-baseline --baseline @out/findings.json --out @out"),
+        &dir.refusal("check @s.toml --update-baseline --baseline @out/findings.json --out @out"),
         "in use by this command",
     );
 
     // A file that a report once wrote may have become an input since.
-    desk.ask("run pig --games 10 --out @in").unwrap();
-    desk.write("in/figures.csv", CARDS).write("in/g.luau", game("figures.csv"));
-    assert_says(&desk.refusal("run @in/g.luau --games 10 --out @link"), "in use by this command");
-    assert_eq!(desk.read("in/figures.csv"), CARDS);
+    dir.ask("run pig --games 10 --out @in").unwrap();
+    dir.write("in/figures.csv", CARDS).write("in/g.luau", game("figures.csv"));
+    assert_says(&dir.refusal("run @in/g.luau --games 10 --out @link"), "in use by this command");
+    assert_eq!(dir.read("in/figures.csv"), CARDS);
 }

@@ -6,17 +6,17 @@ use crate::error::Result;
 use crate::game::Settings;
 use crate::input::surroundings::Surroundings;
 use crate::script::Script;
-use crate::testing::{self, Desk, assert_says};
+use crate::testing::{self, TestDir, assert_says};
 
 const CLEAN: &str = "name,cost,rate,text\nGold Mine,3,1.5,\"Draw, then play\"\nMill,4,0,\n";
 
 /// `keys` go in the script's `cards`, and `play` in its function of that name.
 fn script(file: &str, contents: impl AsRef<[u8]>, keys: &str, play: &str) -> Result<Script> {
-    let desk = Desk::new();
-    desk.write(file, contents).write("g.luau", format!(
+    let dir = TestDir::new();
+    dir.write(file, contents).write("g.luau", format!(
         "return {{ cards = {{ file = '{file}', {keys} }}, setup = function() end, play = function(card) {play} end }}"
     ));
-    Script::read(&desk.path("g.luau").to_string_lossy(), &Surroundings::default())
+    Script::read(&dir.path("g.luau").to_string_lossy(), &Surroundings::default())
 }
 
 /// As the script gets them.
@@ -163,11 +163,11 @@ fn names_that_differ_only_by_a_sign_or_a_mark_are_two_cards() {
         ["plus_2", "minus_2", "2", "★", "rope"]
     );
     assert_eq!(names(of_text("name,cost\nป่า,1\nป้า,1")), ["ป่า", "ป้า"]);
-    let desk = Desk::new();
-    desk.write("c.csv", "name,cost\nLamp,2\nLamp+,3");
-    desk.write("g.luau", "return { cards = 'c.csv', setup = function() return {} end, play = function() win(cards.lamp_plus.cost) end }");
+    let dir = TestDir::new();
+    dir.write("c.csv", "name,cost\nLamp,2\nLamp+,3");
+    dir.write("g.luau", "return { cards = 'c.csv', setup = function() return {} end, play = function() win(cards.lamp_plus.cost) end }");
     assert_eq!(
-        desk.ask("replay @g.luau --set cards.lamp_plus.cost=2").unwrap().json()["winners"],
+        dir.ask("replay @g.luau --set cards.lamp_plus.cost=2").unwrap().json()["winners"],
         json!([1])
     );
 }

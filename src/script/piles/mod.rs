@@ -92,7 +92,7 @@ impl Piles {
     }
 
     /// Deals anew, within each pool, the cards that the seat cannot see.
-    pub fn redeal(&mut self, seat: Seat, chance: &mut impl Chance) {
+    pub fn determinize(&mut self, seat: Seat, chance: &mut impl Chance) {
         let (mut pools, mut wants) = (vec![Cards::default(); self.0.len()], Vec::new());
         for place in self.by_name() {
             let pile = self.pile(place);

@@ -1,12 +1,12 @@
 use serde_json::Value;
 
-use crate::testing::{Desk, assert_exact, assert_says};
+use crate::testing::{TestDir, assert_exact, assert_says};
 
 /// A solo game of one step, which is won if `play` returns true.
-fn solo(setup: &str, play: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("c.csv", "name,cost\nHut,2\nMill,4\nBank,6");
-    desk.write(
+fn solo(setup: &str, play: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("c.csv", "name,cost\nHut,2\nMill,4\nBank,6");
+    dir.write(
         "g.luau",
         format!(
             "local function play() {play} end
@@ -14,17 +14,17 @@ fn solo(setup: &str, play: &str) -> Desk {
                play = function() if play() then win(1) else lose() end end }}"
         ),
     );
-    desk
+    dir
 }
 
-fn share(desk: &Desk, command: &str) -> Value {
-    desk.ask(command).unwrap().json()["seats"][0]["share"].take()
+fn share(dir: &TestDir, command: &str) -> Value {
+    dir.ask(command).unwrap().json()["seats"][0]["share"].take()
 }
 
 /// The script keeps plain lists beside its piles, and compares them after each random change.
 #[test]
 fn piles_hold_what_plain_lists_would() {
-    let desk = solo(
+    let dir = solo(
         "for _, name in { 'b', 'a', 'c' } do new_pile(name, 'all') end",
         "local lists, names = { a = {}, b = {}, c = {} }, { 'a', 'b', 'c' }
          local function move(card, from, to)
@@ -60,7 +60,7 @@ fn piles_hold_what_plain_lists_would() {
          end
          return true",
     );
-    assert_eq!(share(&desk, "run @g.luau --games 1500 --threads 1")["value"], 1.0);
+    assert_eq!(share(&dir, "run @g.luau --games 1500 --threads 1")["value"], 1.0);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_deal_of_several_cards_has_the_odds_of_counting() {
 
 #[test]
 fn what_is_for_sale_follows_prices_and_bans() {
-    let desk = solo(
+    let dir = solo(
         "new_pile('shop', 'all') for _, name in card_names do add('shop', name, 2) end",
         "tell('For sale: %*.', for_sale('shop', 1, 4)) if false then gain(1, 'hut') end",
     );
@@ -91,7 +91,7 @@ fn what_is_for_sale_follows_prices_and_bans() {
         ("--set cards.bank.cost=4", "bank, hut, mill"),
         ("--set cards.mill.cost=5", "hut"),
     ] {
-        let story = desk.ask(&format!("replay @g.luau {flags}")).unwrap().to_text();
+        let story = dir.ask(&format!("replay @g.luau {flags}")).unwrap().to_text();
         assert_says(&story, &format!("For sale: {offers}."));
     }
     let story =
@@ -115,8 +115,8 @@ fn a_slip_with_piles_is_named_with_its_line() {
         ("new_pile('hand', 1)", "", "already a pile \"hand\""),
         ("for pile = 1, 1000 do new_pile(`{pile}`, 1) end", "", "1,000 piles"),
     ] {
-        let desk = solo(&format!("new_pile('hand', 1) {setup}"), play);
-        let said = desk.ask("run @g.luau").map(drop).expect_err(cause).to_string();
+        let dir = solo(&format!("new_pile('hand', 1) {setup}"), play);
+        let said = dir.ask("run @g.luau").map(drop).expect_err(cause).to_string();
         assert_says(&said, cause);
         assert_says(&said, if setup.is_empty() { "g.luau:1" } else { "g.luau:2" });
     }

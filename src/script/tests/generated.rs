@@ -6,14 +6,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::catalogue::conformance::examine;
-use crate::engine::{Seed, Sheet, Tally, ask};
-use crate::game::{Chance, Die, Event, Faces, Game, Next, Observer, Roll, Seat, Settings, Sitter};
+use crate::engine::{GameResults, Seed, Tally, ask};
+use crate::game::{
+    Chance, Die, Event, Faces, Game, Next, Observer, PlayerConfig, Roll, Seat, Settings,
+};
 use crate::input::surroundings::Surroundings;
 use crate::interrupt::Interrupt;
 use crate::players::Playbook;
 use crate::script::{Script, Scripted};
 use crate::solve::Limits;
-use crate::testing::{self, Desk, seeded, value};
+use crate::testing::{self, TestDir, seeded, value};
 
 /// Each changes the state `s` in a way that a copy, a key or a loop could get wrong.
 const WRITES: [&str; 12] = [
@@ -131,7 +133,7 @@ impl Observer for Points {
 /// is copied or given a key.
 fn by_every_game(path: &str) -> [f64; 2] {
     let script = Arc::new(Script::read(path, &Surroundings::default()).unwrap());
-    let game = Scripted::new(&script, &script.spec.defaults(), &vec![Sitter::default(); 2]);
+    let game = Scripted::new(&script, &script.spec.defaults(), &vec![PlayerConfig::default(); 2]);
     let player = game.strategy("own", &Settings::NONE);
     let (mut dice, mut sums) = (Odometer::default(), [0.0; 2]);
     loop {
@@ -164,12 +166,12 @@ proptest! {
         reads in prop::sample::subsequence([&READS[..], &READS_IN_PLAY].concat(), 7..12),
         of_strategy in prop::sample::subsequence(&READS[..], 4..8),
     ) {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let strategy = strategy(&of_strategy);
-        desk.write("g.luau", script(&writes, &reads, &strategy)).write("p.luau", format!("return {strategy}"));
-        let [path, file] = ["g.luau", "p.luau"].map(|name| desk.path(name).to_string_lossy().into_owned());
+        dir.write("g.luau", script(&writes, &reads, &strategy)).write("p.luau", format!("return {strategy}"));
+        let [path, file] = ["g.luau", "p.luau"].map(|name| dir.path(name).to_string_lossy().into_owned());
 
-        let solved = desk.ask("solve @g.luau -p own").unwrap().json();
+        let solved = dir.ask("solve @g.luau -p own").unwrap().json();
         let solved = [&solved["seats"][0]["share"], &solved["events"]["points"]].map(value);
         let truth = by_every_game(&path);
         prop_assert!((solved[0] - truth[0]).abs() + (solved[1] - truth[1]).abs() < 1e-9, "{solved:?}, {truth:?}");
@@ -181,12 +183,12 @@ proptest! {
             (entry.seat(&variant, &Limits::new(0, Interrupt::default())).unwrap(), variant.rotation())
         };
         let tally = |player: &str, is_tabled: bool| {
-            let ((table, rotation), mut sheet) = (table(player), Sheet::default());
+            let ((table, rotation), mut results) = (table(player), GameResults::default());
             assert_eq!(is_tabled && table.prepare(1_000_000, &|| true), is_tabled);
-            table.play(Seed(1), 0..60, &mut sheet);
+            table.play(Seed(1), 0..60, &mut results);
             let mut tally = Tally::new(rotation, 1);
-            tally.add(&sheet, &mut Vec::new());
-            (sheet.games, tally)
+            tally.add(&results, &mut Vec::new());
+            (results.games, tally)
         };
         let in_luau = tally("own", false);
         prop_assert_eq!(&tally("own", true), &in_luau);

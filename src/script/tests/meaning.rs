@@ -1,21 +1,21 @@
 //! A script means the same however it is played, or is refused with the true cause and its line.
 
 use super::{failure, game};
-use crate::testing::{Desk, assert_exact, assert_near, assert_says, json, value};
+use crate::testing::{TestDir, assert_exact, assert_near, assert_says, json, value};
 
 const FAULTS: &str = "tests/faults/scripts";
 
-fn first_share(desk: &Desk, command: &str) -> serde_json::Value {
-    desk.ask(command).unwrap().json()["seats"][0]["share"].take()
+fn first_share(dir: &TestDir, command: &str) -> serde_json::Value {
+    dir.ask(command).unwrap().json()["seats"][0]["share"].take()
 }
 
 /// A solo game that is won if `play` raises no error.
 fn holds(top: &str, play: &str) {
-    let desk = Desk::new();
-    desk.write("g.luau", format!(
+    let dir = TestDir::new();
+    dir.write("g.luau", format!(
         "{top}\nreturn {{ seats = 1, setup = function() return {{}} end, play = function(state) {play}\nwin(1) end }}"
     ));
-    assert_exact(&first_share(&desk, "solve @g.luau"), 1.0);
+    assert_exact(&first_share(&dir, "solve @g.luau"), 1.0);
 }
 
 /// The kind that is drawn most wins, and the first in the list among equals. Of the 64 ways to draw
@@ -105,7 +105,7 @@ fn a_strategy_file_sees_the_keys_that_the_game_has() {
 
 #[test]
 fn a_fault_is_named_with_its_line_by_every_command_and_for_any_number_of_games() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (file, players, line, cause) in [
         ("late", "", 5, "changes `final`, which is outside the game's state"),
         ("rare-leak", "", 6, "changes `jackpot`, which is outside the game's state"),
@@ -121,17 +121,17 @@ fn a_fault_is_named_with_its_line_by_every_command_and_for_any_number_of_games()
             "replay",
             "compare --vary max_turns=50,60",
         ] {
-            let said = failure(&desk, &format!("{command} {FAULTS}/{file}.luau{players}"));
+            let said = failure(&dir, &format!("{command} {FAULTS}/{file}.luau{players}"));
             assert_says(&said, cause);
             assert_says(&said, &format!("{file}.luau:{line}:"));
         }
     }
     for command in ["run", "solve"] {
-        let said = failure(&desk, &format!("{command} {FAULTS}/nan.luau"));
+        let said = failure(&dir, &format!("{command} {FAULTS}/nan.luau"));
         assert_says(&said, "0 / 0 gives nan");
         assert_says(&said, "nan.luau:3:");
     }
-    let tested = desk.ask(&format!("test {FAULTS}/bad-scores.luau")).unwrap();
+    let tested = dir.ask(&format!("test {FAULTS}/bad-scores.luau")).unwrap();
     assert_eq!(tested.exit_code(), 4);
     assert_says(
         &tested.to_text(),
@@ -172,9 +172,9 @@ fn nothing_that_a_script_makes_as_it_loads_can_change_in_a_game() {
         ("local library = table", "", "library.clear(view.state)"),
         ("local function bump(get) get().n += 1 end", "", "bump(function() return view.state end)"),
     ] {
-        let desk = Desk::new();
-        desk.write("g.luau", format!("{top} {}", game(play, &format!("{choose} return 'a'"))));
-        let said = failure(&desk, "run @g.luau --games 2");
+        let dir = TestDir::new();
+        dir.write("g.luau", format!("{top} {}", game(play, &format!("{choose} return 'a'"))));
+        let said = failure(&dir, "run @g.luau --games 2");
         assert!(
             said.contains("outside the game's state") || said.contains("may only read"),
             "{said}"
@@ -200,28 +200,28 @@ fn a_script_may_change_its_own_variables_as_it_loads_and_within_a_call() {
 
 #[test]
 fn a_move_that_is_too_long_fails_in_its_replay_too() {
-    let desk = Desk::new();
-    let said = failure(&desk, &format!("run {FAULTS}/steps.luau --games 12 --seed 2"));
+    let dir = TestDir::new();
+    let said = failure(&dir, &format!("run {FAULTS}/steps.luau --games 12 --seed 2"));
     let command = said.split('`').find_map(|part| part.strip_prefix("playtest ")).unwrap();
-    assert_says(&failure(&desk, command), "more than 20 million steps");
+    assert_says(&failure(&dir, command), "more than 20 million steps");
 }
 
 #[test]
 fn a_script_may_hold_nearly_256_mb_and_make_any_amount_of_garbage() {
     let play = "local held = {} for i = 1, 15000 do held[i] = table.create(1000, 0) end
                 for _ = 1, 20000 do local _ = table.create(1000, 0) end";
-    let desk = Desk::new();
-    desk.write("g.luau", format!(
+    let dir = TestDir::new();
+    dir.write("g.luau", format!(
         "return {{ seats = 1, setup = function() return {{}} end, play = function() if rules.big then {play} end win(1) end, options = {{ big = false }} }}"
     ));
-    desk.ask("replay @g.luau --set big=true").unwrap();
+    dir.ask("replay @g.luau --set big=true").unwrap();
 }
 
 #[test]
 fn a_record_keeps_fractions_of_scores() {
-    let desk = Desk::new();
-    desk.ask(&format!("run {FAULTS}/half.luau --games 50 --record @r.csv")).unwrap();
-    let record = desk.read("r.csv");
+    let dir = TestDir::new();
+    dir.ask(&format!("run {FAULTS}/half.luau --games 50 --record @r.csv")).unwrap();
+    let record = dir.read("r.csv");
     let rows: Vec<Vec<&str>> = record.lines().map(|line| line.split(',').collect()).collect();
     let column = |name: &str| rows[0].iter().position(|&heading| heading == name).unwrap();
     assert_eq!(rows.len(), 51);
@@ -235,11 +235,11 @@ fn a_record_keeps_fractions_of_scores() {
 
 #[test]
 fn any_table_can_be_told_and_no_sentence_fails() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let play = "tell('Has %*.', { wood = 2, ore = { 1, 2 }, [10] = true, [9] = false }) print({ 'a', b = 1 }, 2)
                 tell('Seat %* is 50% done', seat) tell('%.1f%%', 0.25)";
     let told =
-        desk.write("g.luau", game(play, "return 'a'")).ask("replay @g.luau").unwrap().to_text();
+        dir.write("g.luau", game(play, "return 'a'")).ask("replay @g.luau").unwrap().to_text();
     for sentence in
         ["Has 9: false, 10: true, ore: (1, 2), wood: 2.", "a, b: 1 2", "Seat 1 is 50% done", "0.2%"]
     {
@@ -249,12 +249,12 @@ fn any_table_can_be_told_and_no_sentence_fails() {
 
 #[test]
 fn a_bot_is_shown_a_state_that_leads_back_to_itself() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let setup = "local one, other = {}, {} one.rival, other.rival = other, one return { n = 0, players = { one, other } }";
-    desk.write("g.luau", game("", "return 'a'").replace("return { n = 0 }", setup));
-    assert_eq!(desk.ask("test @g.luau").unwrap().exit_code(), 0);
+    dir.write("g.luau", game("", "return 'a'").replace("return { n = 0 }", setup));
+    assert_eq!(dir.ask("test @g.luau").unwrap().exit_code(), 0);
     assert_says(
-        &desk.ask("games @g.luau").unwrap().to_text().replace([' ', '\n'], ""),
+        &dir.ask("games @g.luau").unwrap().to_text().replace([' ', '\n'], ""),
         r#"{"rival":{"same_as":["players","2"]}}"#,
     );
 }

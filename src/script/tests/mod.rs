@@ -1,7 +1,7 @@
 mod generated;
 mod meaning;
 
-use crate::testing::{Desk, assert_exact, assert_near, assert_says, json, refusal, text, value};
+use crate::testing::{TestDir, assert_exact, assert_near, assert_says, json, refusal, text, value};
 
 const PIG: &str = "scenarios/games/pig.luau";
 const MARKET: &str = "scenarios/games/market.luau";
@@ -16,8 +16,8 @@ fn game(play: &str, choose: &str) -> String {
     )
 }
 
-fn failure(desk: &Desk, command: &str) -> String {
-    let error = desk.ask(command).map(|findings| findings.to_text()).expect_err(command);
+fn failure(dir: &TestDir, command: &str) -> String {
+    let error = dir.ask(command).map(|findings| findings.to_text()).expect_err(command);
     assert_eq!(error.exit_code(), 4, "{error}");
     error.to_string()
 }
@@ -49,11 +49,11 @@ fn chutes_and_ladders_has_its_exact_values() {
 
 #[test]
 fn a_deck_and_a_weighted_choice_give_the_odds_of_counting() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let solo = |play: &str| {
         let setup = "new_pile('deck', 'nobody') new_pile('up', 'all') add('deck', 'ace', 4) add('deck', 2, 48)";
-        desk.write("g.luau", format!("return {{ seats = 1, setup = function() {setup} return {{}} end, play = function() if {play} then win(1) else lose() end end }}"));
-        desk.ask("solve @g.luau").unwrap().json()["seats"][0]["share"].take()
+        dir.write("g.luau", format!("return {{ seats = 1, setup = function() {setup} return {{}} end, play = function() if {play} then win(1) else lose() end end }}"));
+        dir.ask("solve @g.luau").unwrap().json()["seats"][0]["share"].take()
     };
     assert_exact(&solo("deal('deck', 'up') == 'ace' and deal('deck', 'up') == 'ace'"), 1.0 / 221.0);
     assert_exact(&solo("weighted({ 1, 0, 3 }) == 3"), 0.75);
@@ -62,9 +62,9 @@ fn a_deck_and_a_weighted_choice_give_the_odds_of_counting() {
 
 #[test]
 fn nobody_guesses_a_hidden_card_better_than_chance() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let guess = |seen_by: &str, peek: &str| {
-        desk.write(
+        dir.write(
             "g.luau",
             format!(
             "return {{ setup = function() new_pile('deck', 'nobody') new_pile('hand', {seen_by})
@@ -76,7 +76,7 @@ fn nobody_guesses_a_hidden_card_better_than_chance() {
         );
     };
     let share = |player: &str| {
-        desk.ask(&format!("run @g.luau -p {player} --games 1000")).unwrap().json()["seats"][0]["share"].take()
+        dir.ask(&format!("run @g.luau -p {player} --games 1000")).unwrap().json()["seats"][0]["share"].take()
     };
     for (seen_by, truth) in [("2", 0.25), ("1", 1.0)] {
         guess(seen_by, "(view.piles.hand.cards or { 1 })[1]");
@@ -84,7 +84,7 @@ fn nobody_guesses_a_hidden_card_better_than_chance() {
         assert_near(&share("mcts:iterations=16"), truth, 0.0);
     }
     guess("2", "cards_in('hand')[1]");
-    assert_says(&failure(&desk, "run @g.luau"), "cannot see the pile");
+    assert_says(&failure(&dir, "run @g.luau"), "cannot see the pile");
 }
 
 /// `test` deals the unseen cards anew before each choice, and asks again.
@@ -137,8 +137,8 @@ fn a_failure_gives_its_line_and_a_replay() {
         ("io.open('x')", "return 'a'", 3, "nil"),
         ("leak = 1", "return 'a'", 3, "local"),
     ] {
-        let desk = Desk::new();
-        let said = failure(desk.write("g.luau", game(play, choose)), "run @g.luau --threads 1");
+        let dir = TestDir::new();
+        let said = failure(dir.write("g.luau", game(play, choose)), "run @g.luau --threads 1");
         for phrase in [cause, "playtest replay", &format!("g.luau:{line}")] {
             assert_says(&said, phrase);
         }
@@ -147,8 +147,8 @@ fn a_failure_gives_its_line_and_a_replay() {
 
 #[test]
 fn a_misspelt_name_never_passes_as_nil() {
-    let desk = Desk::new();
-    desk.write("c.csv", "name;cost\nKo\u{308}nig;3");
+    let dir = TestDir::new();
+    dir.write("c.csv", "name;cost\nKo\u{308}nig;3");
     let with_cards =
         |play: &str| game(play, "return 'a'").replace("setup =", "cards = 'c.csv', setup =");
     for (script, advice) in [
@@ -156,30 +156,30 @@ fn a_misspelt_name_never_passes_as_nil() {
         (with_cards("if cards['könig'].cots then end"), "did you mean `cost`?"),
         (game("", "return view.stat or 'a'"), "the view has no stat"),
     ] {
-        assert_says(&failure(desk.write("g.luau", script), "run @g.luau"), advice);
+        assert_says(&failure(dir.write("g.luau", script), "run @g.luau"), advice);
     }
-    desk.write("p.luau", "return function(view, moves) return view.left_neded or moves[1] end");
-    assert_says(&failure(&desk, "run boxer -p @p.luau"), "did you mean `left_needed`?");
-    assert_says(&desk.refusal("test @p.luau"), "not a game");
+    dir.write("p.luau", "return function(view, moves) return view.left_neded or moves[1] end");
+    assert_says(&failure(&dir, "run boxer -p @p.luau"), "did you mean `left_needed`?");
+    assert_says(&dir.refusal("test @p.luau"), "not a game");
 
-    desk.write("g.luau", with_cards("may_buy(seat, 'könig') --[[ gain() ]] local again = type(1)"));
-    assert_says(&desk.refusal("run @g.luau"), "both `may_buy` and `gain`");
+    dir.write("g.luau", with_cards("may_buy(seat, 'könig') --[[ gain() ]] local again = type(1)"));
+    assert_says(&dir.refusal("run @g.luau"), "both `may_buy` and `gain`");
 
-    desk.write("g.luau", with_cards("")).ask("new @g.luau @s.toml").unwrap();
-    desk.write(
+    dir.write("g.luau", with_cards("")).ask("new @g.luau @s.toml").unwrap();
+    dir.write(
         "s.toml",
-        desk.read("s.toml").replace("# \"cards", "\"cards").replace("# games = ", "games = 10 # "),
+        dir.read("s.toml").replace("# \"cards", "\"cards").replace("# games = ", "games = 10 # "),
     );
-    desk.ask("report @s.toml --out @out").unwrap();
+    dir.ask("report @s.toml --out @out").unwrap();
 }
 
 #[test]
 fn the_replay_that_a_rare_failure_names_shows_it() {
-    let desk = Desk::new();
-    desk.write("g.luau", game("if roll(5000) == 1 then error('rare') end", "return 'a'"));
-    let said = failure(&desk, "run @g.luau --seed 5");
+    let dir = TestDir::new();
+    dir.write("g.luau", game("if roll(5000) == 1 then error('rare') end", "return 'a'"));
+    let said = failure(&dir, "run @g.luau --seed 5");
     let command = said.split('`').find_map(|part| part.strip_prefix("playtest ")).unwrap();
-    assert_says(&failure(&desk, command), "rare");
+    assert_says(&failure(&dir, command), "rare");
 }
 
 #[test]
@@ -193,49 +193,48 @@ fn test_explains_what_would_spoil_the_figures() {
         (game("", "return 'a'").replace("{ 'a', 'b' }", "{}"), "no legal move"),
         (game("", "return 'a'").replace("'b'", "'a'"), "listed twice"),
     ] {
-        let desk = Desk::new();
-        let findings = desk.write("g.luau", script).ask("test @g.luau").unwrap();
+        let dir = TestDir::new();
+        let findings = dir.write("g.luau", script).ask("test @g.luau").unwrap();
         assert_eq!(findings.exit_code(), 4);
         assert_says(&findings.to_text(), advice);
-        assert_says(&failure(&desk, "run @g.luau"), advice);
+        assert_says(&failure(&dir, "run @g.luau"), advice);
     }
 }
 
 #[test]
 fn a_strategy_file_plays_as_the_built_in_one_that_it_copies() {
-    let desk = Desk::new();
-    desk.write("p.luau", block(include_str!("../../../docs/players.md"), "luau").next().unwrap());
+    let dir = TestDir::new();
+    dir.write("p.luau", block(include_str!("../../../docs/players.md"), "luau").next().unwrap());
     let seats = |player: &str| {
-        desk.ask(&format!("run pig -p {player} --games 5000")).unwrap().json()["seats"].take()
+        dir.ask(&format!("run pig -p {player} --games 5000")).unwrap().json()["seats"].take()
     };
     assert_eq!(seats("@p.luau:greed=25"), seats("hold:at=25"));
-    assert_says(&desk.refusal("run pig -p @p.luau:gred=3"), "did you mean `greed`?");
+    assert_says(&dir.refusal("run pig -p @p.luau:gred=3"), "did you mean `greed`?");
 }
 
 #[test]
 fn two_drafts_are_compared_by_name() {
-    let desk = Desk::new();
-    desk.write("a.luau", game("", "return 'a'"));
-    desk.write("b.luau", game("", "return 'a'").replace("roll(2)", "math.min(roll(4), 2)"));
-    desk.write("s.toml", "game = 'a.luau'\n[[study]]\nkind = 'compare'\n[[study.variant]]\nname = 'old'\n[[study.variant]]\nname = 'new'\ngame = 'b.luau'\n");
+    let dir = TestDir::new();
+    dir.write("a.luau", game("", "return 'a'"));
+    dir.write("b.luau", game("", "return 'a'").replace("roll(2)", "math.min(roll(4), 2)"));
+    dir.write("s.toml", "game = 'a.luau'\n[[study]]\nkind = 'compare'\n[[study.variant]]\nname = 'old'\n[[study.variant]]\nname = 'new'\ngame = 'b.luau'\n");
     let by_flags =
-        desk.ask("compare @a.luau --variant old --variant new:game=@b.luau").unwrap().json();
+        dir.ask("compare @a.luau --variant old --variant new:game=@b.luau").unwrap().json();
     assert_near(&by_flags["differences"][0]["first_seat_edge"], -0.25, 0.0);
-    desk.ask("report @s.toml --out @out").unwrap();
-    let report: serde_json::Value =
-        serde_json::from_str(&desk.read("out/s/findings.json")).unwrap();
+    dir.ask("report @s.toml --out @out").unwrap();
+    let report: serde_json::Value = serde_json::from_str(&dir.read("out/s/findings.json")).unwrap();
     assert_near(&report["studies"][0]["findings"]["differences"][0]["first_seat_edge"], -0.25, 0.0);
 }
 
 #[test]
 fn the_starters_work_and_the_strategy_suits_every_game() {
-    let desk = Desk::new();
-    desk.ask("new game @g.luau").unwrap();
-    desk.ask("new strategy @s.luau").unwrap();
-    assert_says(&desk.read("playtest.d.luau"), "declare function roll");
-    assert_eq!(desk.ask("test @g.luau").unwrap().exit_code(), 0);
+    let dir = TestDir::new();
+    dir.ask("new game @g.luau").unwrap();
+    dir.ask("new strategy @s.luau").unwrap();
+    assert_says(&dir.read("playtest.d.luau"), "declare function roll");
+    assert_eq!(dir.ask("test @g.luau").unwrap().exit_code(), 0);
     for game in ["@g.luau", MARKET, "accumulation", "boxer", "digit", "pig", "polarity"] {
-        let findings = desk.ask(&format!("run {game} -p @s.luau -p random --games 20")).unwrap();
+        let findings = dir.ask(&format!("run {game} -p @s.luau -p random --games 20")).unwrap();
         assert_eq!(findings.json()["games"], 20);
     }
 }
@@ -247,8 +246,8 @@ fn block<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> 
 
 #[test]
 fn the_tutorial_goes_as_it_says() {
-    let (page, desk) = (include_str!("../../../docs/tutorial.md"), Desk::new());
-    desk.write("hoard.luau", block(page, "luau").next().unwrap());
+    let (page, dir) = (include_str!("../../../docs/tutorial.md"), TestDir::new());
+    dir.write("hoard.luau", block(page, "luau").next().unwrap());
     let commands = block(page, "sh").flat_map(str::lines);
     let said: Vec<String> = commands
         .map(|line| {
@@ -260,7 +259,7 @@ fn the_tutorial_goes_as_it_says() {
             Some("run" | "compare") => command + " --games 20k",
             _ => command,
         })
-        .map(|command| desk.ask(&command).unwrap().to_text())
+        .map(|command| dir.ask(&command).unwrap().to_text())
         .collect();
     for (place, verdict) in [
         (0, "Yes"),
@@ -271,9 +270,9 @@ fn the_tutorial_goes_as_it_says() {
     ] {
         assert_says(&said[place], verdict);
     }
-    let exact = desk.ask("solve @hoard.luau -p early").unwrap();
+    let exact = dir.ask("solve @hoard.luau -p early").unwrap();
     assert_says(&exact.to_text(), "first seat wins 61.");
-    assert_says(&desk.read("out/report.html"), "<svg");
+    assert_says(&dir.read("out/report.html"), "<svg");
 }
 
 #[cfg(unix)]
@@ -285,9 +284,9 @@ mod bots {
 
     #[test]
     fn a_bot_that_always_holds_never_wins() {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let findings =
-            desk.write("bot.sh", HOLDS).ask("run pig -p bot:run=sh~@bot.sh -p hold --games 20");
+            dir.write("bot.sh", HOLDS).ask("run pig -p bot:run=sh~@bot.sh -p hold --games 20");
         assert_eq!(findings.unwrap().json()["players"][1]["wins"], 20);
     }
 
@@ -300,18 +299,18 @@ mod bots {
             "echo nonsense; sleep 60",
             &HOLDS.replace("hold", "fly"),
         ] {
-            let desk = Desk::new();
-            let child = desk.path("child");
-            desk.write(
+            let dir = TestDir::new();
+            let child = dir.path("child");
+            dir.write(
                 "bot.sh",
                 format!(
                     "sleep 60 >/dev/null 2>&1 &\necho $! >> {}\necho last words >&2\n{misdeed}",
                     child.display()
                 ),
             );
-            let said = failure(&desk, "run pig -p bot:run=sh~@bot.sh,seconds=1 -p hold --games 20");
+            let said = failure(&dir, "run pig -p bot:run=sh~@bot.sh,seconds=1 -p hold --games 20");
             assert_says(&said, "last words");
-            for process in desk.read("child").lines() {
+            for process in dir.read("child").lines() {
                 let is_gone = || {
                     std::fs::read_to_string(format!("/proc/{process}/stat"))
                         .ok()
@@ -330,27 +329,24 @@ mod bots {
 
     #[test]
     fn backslashes_and_quoted_commas_reach_the_bot() {
-        let desk = Desk::new();
-        desk.write(
+        let dir = TestDir::new();
+        dir.write(
             "bot.sh",
-            format!("printf '%s|' \"$@\" > {}\n{HOLDS}", desk.path("given").display()),
+            format!("printf '%s|' \"$@\" > {}\n{HOLDS}", dir.path("given").display()),
         );
-        desk.ask(r"run pig -p bot:run=sh~@bot.sh~C:\new\bot~'1,~2',seconds=9 -p hold --games 2")
+        dir.ask(r"run pig -p bot:run=sh~@bot.sh~C:\new\bot~'1,~2',seconds=9 -p hold --games 2")
             .unwrap();
-        assert_eq!(desk.read("given"), r"C:\new\bot|1, 2|");
+        assert_eq!(dir.read("given"), r"C:\new\bot|1, 2|");
     }
 
     #[test]
     fn the_replay_that_a_scenario_names_works_from_where_it_was_run() {
-        let desk = Desk::new();
-        desk.write("it's,here/bot.sh", HOLDS.replace("hold", "fly"));
-        desk.write("it's,here/g.luau", game("", "return 'a'"));
-        desk.write("it's,here/p.luau", "return function(_, moves) return moves[1] end");
-        desk.write(
-            "it's,here/s.toml",
-            "game = 'g.luau'\nplayers = ['p.luau', 'bot:run=sh bot.sh']",
-        );
-        let said = failure(&desk, "report @it's,here/s.toml --out @out --allow-programs");
+        let dir = TestDir::new();
+        dir.write("it's,here/bot.sh", HOLDS.replace("hold", "fly"));
+        dir.write("it's,here/g.luau", game("", "return 'a'"));
+        dir.write("it's,here/p.luau", "return function(_, moves) return moves[1] end");
+        dir.write("it's,here/s.toml", "game = 'g.luau'\nplayers = ['p.luau', 'bot:run=sh bot.sh']");
+        let said = failure(&dir, "report @it's,here/s.toml --out @out --allow-programs");
         let command = said.split('`').find_map(|part| part.strip_prefix("playtest ")).unwrap();
         let replayed = crate::ask(shell_words::split(command).unwrap()).unwrap_err();
         assert_says(&replayed.to_string(), "fly");
@@ -358,14 +354,14 @@ mod bots {
 
     #[test]
     fn a_scenario_starts_a_program_only_when_allowed() {
-        let desk = Desk::new();
-        desk.write("bot.sh", format!("touch started\n{HOLDS}"));
-        desk.write("s.toml", "game = 'pig'\ngames = 4\nplayers = ['bot:run=sh bot.sh', 'hold']");
+        let dir = TestDir::new();
+        dir.write("bot.sh", format!("touch started\n{HOLDS}"));
+        dir.write("s.toml", "game = 'pig'\ngames = 4\nplayers = ['bot:run=sh bot.sh', 'hold']");
         for command in ["report @s.toml --out @out", "check @s.toml"] {
-            assert_says(&desk.refusal(command), "--allow-programs");
+            assert_says(&dir.refusal(command), "--allow-programs");
         }
-        assert!(!desk.path("started").exists());
-        desk.ask("report @s.toml --out @out --allow-programs").unwrap();
-        assert!(desk.path("started").exists());
+        assert!(!dir.path("started").exists());
+        dir.ask("report @s.toml --out @out --allow-programs").unwrap();
+        assert!(dir.path("started").exists());
     }
 }

@@ -154,8 +154,7 @@ impl<'a> Auditor<'a> {
         shows: impl Fn(u64, Played) -> bool,
     ) -> Result<Option<ExampleGame>> {
         let table = self.executor.seat(&self.entry.playable(variant).0)?;
-        let played =
-            |game: u64| table.write_up(self.audit.sampling.seed, game..game + 1).games[0].0;
+        let played = |game: u64| table.records(self.audit.sampling.seed, game..game + 1).games[0].0;
         Ok((0..EXAMPLES)
             .find(|&game| shows(game, played(game)))
             .map(|game| ExampleGame::new(variant, game)))
@@ -164,8 +163,9 @@ impl<'a> Auditor<'a> {
     /// What a solve may use, given this many seconds under the usual budget.
     pub fn limits(&self, seconds: u64) -> Limits {
         let usual = usual_budget(self.entry, self.ordinary);
-        let ways = (seconds * self.entry.solver_pace) as f64 * self.budget as f64 / usual as f64;
-        self.executor.limits.weighing_at_most(ways as u64)
+        let outcomes_weighed =
+            (seconds * self.entry.solver_pace) as f64 * self.budget as f64 / usual as f64;
+        self.executor.limits.weighing_at_most(outcomes_weighed as u64)
     }
 
     /// The player `optimal`, or why there is none.

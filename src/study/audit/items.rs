@@ -77,13 +77,13 @@ fn solve(auditor: &Auditor, best: &Player, items: &[usize]) -> Vec<Result<(Figur
     let rules = &auditor.audit.rules;
     let count = items.len() as u64;
     auditor.executor.progress.stage(&format!("{}, solving", auditor.label()), Some(count));
-    let ways = auditor.limits(3 * SOLVER_SECONDS).ways_left() / count;
+    let outcomes_weighed = auditor.limits(3 * SOLVER_SECONDS).outcomes_left() / count;
     auditor.executor.solve_each(items, |&item: &usize, solver: &Solver| {
         let variant = worth::table(entry, rules, item, [best; 2]);
         let (solved, is_settled) =
-            match worth::settle(entry, &variant, &solver.weighing_at_most(ways)) {
+            match worth::settle(entry, &variant, &solver.weighing_at_most(outcomes_weighed)) {
                 Err(error) if error.is_inexact() => {
-                    let solver = solver.weighing_at_most(ways);
+                    let solver = solver.weighing_at_most(outcomes_weighed);
                     (exact::solve(entry, &variant, Entry::LEAST_LEVEL, &solver)?, false)
                 }
                 settled => settled?,

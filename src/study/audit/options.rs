@@ -8,7 +8,7 @@ use crate::catalogue::{Change, Variant};
 use crate::error::Result;
 use crate::game::{Role, Value};
 use crate::measure::data::Place;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 use crate::study::compare::Comparison;
 
@@ -29,7 +29,7 @@ pub struct Sensitivity {
 }
 
 pub struct OptionRanking {
-    pub metric: Metric,
+    pub metric: PairedMetric,
     /// The option that moves the metric most is first. There is at least one.
     pub options: Vec<NudgedOption>,
 }
@@ -45,19 +45,19 @@ pub struct NudgedOption {
 #[derive(Clone)]
 pub struct Nudge {
     pub value: Value,
-    differences: [(Metric, Option<Estimate>); 2],
+    differences: [(PairedMetric, Option<Estimate>); 2],
 }
 
 impl Nudge {
     /// Only the first seat's edge and the mean turns are measured.
-    pub fn difference(&self, metric: Metric) -> Option<Estimate> {
+    pub fn difference(&self, metric: PairedMetric) -> Option<Estimate> {
         self.differences.iter().find(|(measured, _)| *measured == metric)?.1
     }
 }
 
 impl NudgedOption {
     /// The size of the larger of its two differences.
-    fn effect(&self, metric: Metric) -> Option<Estimate> {
+    fn effect(&self, metric: PairedMetric) -> Option<Estimate> {
         let differences = self.nudges.iter().flatten().filter_map(|nudge| nudge.difference(metric));
         differences.map(Estimate::size).max_by(|a, b| a.value.total_cmp(&b.value))
     }
@@ -65,7 +65,7 @@ impl NudgedOption {
 
 impl OptionRanking {
     /// Options with equal effects keep their order.
-    fn new(metric: Metric, mut options: Vec<NudgedOption>) -> Self {
+    fn new(metric: PairedMetric, mut options: Vec<NudgedOption>) -> Self {
         let size = |option: &NudgedOption| option.effect(metric).map_or(0.0, |size| size.value);
         options.sort_by(|a, b| size(b).total_cmp(&size(a)));
         Self { metric, options }
@@ -129,7 +129,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         Comparison::play(auditor.executor, &variants, &grid, sampling, &auditor.label())?;
     auditor.executor.go_on()?;
 
-    let metrics = [Metric::Turns, Metric::FirstSeatEdge];
+    let metrics = [PairedMetric::Turns, PairedMetric::FirstSeatEdge];
     for metric in metrics {
         let name = format!("difference.{}", metric.name(&entry.spec));
         for (index, changes) in grid.iter().enumerate().skip(1) {
@@ -146,8 +146,9 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         name,
         nudges: indices.map(|index| index.map(nudge)),
     });
-    let by_turns = OptionRanking::new(Metric::Turns, options.collect());
-    let by_first_seat_edge = OptionRanking::new(Metric::FirstSeatEdge, by_turns.options.clone());
+    let by_turns = OptionRanking::new(PairedMetric::Turns, options.collect());
+    let by_first_seat_edge =
+        OptionRanking::new(PairedMetric::FirstSeatEdge, by_turns.options.clone());
     let sensitivity = Sensitivity { base, left_out, by_first_seat_edge, by_turns };
     let evidence = Evidence::Options(Box::new(sensitivity));
     result.findings.push(Finding::new(Topic::Options, FindingStatus::Noted, evidence));

@@ -8,7 +8,7 @@ use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::{Error, Result};
 use crate::measure::data::Datum;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 
 pub struct SeatBalance {
@@ -70,7 +70,11 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 
 fn unfairness(level: &PlayLevel) -> Datum {
     let shares = level.figures.seats.iter().map(|seat| seat.share);
-    Datum { at: level.place(), metric: "unfairness".into(), estimate: Metric::unfairness(shares) }
+    Datum {
+        at: level.place(),
+        metric: "unfairness".into(),
+        estimate: PairedMetric::unfairness(shares),
+    }
 }
 
 fn largest_edge(auditor: &Auditor, level: &PlayLevel) -> SeatEdge {

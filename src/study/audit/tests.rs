@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use crate::explain::chart::Plot;
 use crate::testing::{
-    Desk, assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value,
+    TestDir, assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value,
 };
 
 fn with_status<'a>(audit: &'a Value, status: &str) -> Vec<&'a Value> {
@@ -231,9 +231,9 @@ fn every_figure_can_be_a_target() {
         .iter()
         .map(|metric| format!("[[target]]\nstudy = 'audit'\nmetric = '{metric}'\nmin = -1\n"))
         .collect();
-    let desk = Desk::new();
-    desk.write("all.toml", format!("game = 'planted'\ngames = '100k'\n[[study]]\nkind = 'audit'\nthresholds = {{ seats = '4%' }}\n{targets}"));
-    let checked = desk.ask("check @all.toml").unwrap().json();
+    let dir = TestDir::new();
+    dir.write("all.toml", format!("game = 'planted'\ngames = '100k'\n[[study]]\nkind = 'audit'\nthresholds = {{ seats = '4%' }}\n{targets}"));
+    let checked = dir.ask("check @all.toml").unwrap().json();
     assert_eq!(
         checked["scenarios"][0]["targets"].as_array().unwrap().len(),
         audit["figures"].as_array().unwrap().len()

@@ -1,13 +1,13 @@
 //! Variants played on the same seeds, and how each differs from the first.
 
 use super::FEW;
-use crate::catalogue::{Change, Entry, Mind, Variant};
+use crate::catalogue::{Change, Entry, PlayerKind, Variant};
 use crate::engine::{Measure, Pair};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::GameSpec;
 use crate::measure::figures::Figures;
-use crate::measure::paired::{Effect, Metric};
+use crate::measure::paired::{Effect, PairedMetric};
 use crate::measure::sample::Sample;
 use crate::solve::Cap;
 use crate::stats::Estimate;
@@ -34,7 +34,7 @@ pub struct ComparedVariant {
 
 /// How a variant differs from the first.
 pub struct Contrast {
-    /// In the order of [`Metric::all`].
+    /// In the order of [`PairedMetric::all`].
     pub differences: Vec<Option<Estimate>>,
     /// The count and the rate of games with another result, if the two play alike until the end.
     pub changed: Option<(u64, Estimate)>,
@@ -123,7 +123,7 @@ impl Comparison {
                     > 2 * pair.products(measure).a_by_b
             };
             Contrast {
-                differences: Metric::all(spec)
+                differences: PairedMetric::all(spec)
                     .map(|metric| metric.difference(first, other, Some(pair)))
                     .collect(),
                 changed: play_alike(entries[0], group[0], group[pair.between.1].0)
@@ -166,40 +166,46 @@ impl Comparison {
     }
 
     /// The metrics that apply to these players and seats.
-    pub fn metrics(&self) -> Vec<Metric> {
+    pub fn metrics(&self) -> Vec<PairedMetric> {
         let variant = &self.rows[0].variant;
         let is_solo = self.rows.iter().all(|row| row.variant.players.len() == 1);
-        let applies = |metric: &Metric| match metric {
-            Metric::Share => !variant.has_one_player() || is_solo,
-            Metric::Unfairness | Metric::FirstSeatEdge | Metric::Draws => !is_solo,
+        let applies = |metric: &PairedMetric| match metric {
+            PairedMetric::Share => !variant.has_one_player() || is_solo,
+            PairedMetric::Unfairness | PairedMetric::FirstSeatEdge | PairedMetric::Draws => {
+                !is_solo
+            }
             _ => true,
         };
-        Metric::all(&self.spec).filter(applies).collect()
+        PairedMetric::all(&self.spec).filter(applies).collect()
     }
 
     /// A metric's value in one variant.
-    pub fn level(&self, variant: usize, metric: Metric) -> Option<Estimate> {
+    pub fn level(&self, variant: usize, metric: PairedMetric) -> Option<Estimate> {
         let row = &self.rows[variant];
-        if metric == Metric::Turns { row.figures.turns.mean } else { metric.level(&row.sample) }
+        if metric == PairedMetric::Turns {
+            row.figures.turns.mean
+        } else {
+            metric.level(&row.sample)
+        }
     }
 
     /// A variant's value less the first variant's.
-    pub fn difference(&self, variant: usize, metric: Metric) -> Option<Estimate> {
-        let place = Metric::all(&self.spec).position(|each| each == metric)?;
+    pub fn difference(&self, variant: usize, metric: PairedMetric) -> Option<Estimate> {
+        let place = PairedMetric::all(&self.spec).position(|each| each == metric)?;
         self.rows[variant].against_first.as_ref()?.differences[place]
     }
 
     /// The largest difference that does not matter.
-    pub fn small(&self, metric: Metric) -> f64 {
+    pub fn small(&self, metric: PairedMetric) -> f64 {
         metric.small(self.level(0, metric))
     }
 
-    pub fn effect(&self, variant: usize, metric: Metric) -> Effect {
+    pub fn effect(&self, variant: usize, metric: PairedMetric) -> Effect {
         Effect::of(self.difference(variant, metric), self.small(metric))
     }
 
     /// `b − a`, for any two variants.
-    pub fn between(&self, a: usize, b: usize, metric: Metric) -> Option<Estimate> {
+    pub fn between(&self, a: usize, b: usize, metric: PairedMetric) -> Option<Estimate> {
         match (a, b) {
             _ if a > b => self.between(b, a, metric).map(Estimate::negated),
             (0, _) => self.difference(b, metric),
@@ -215,7 +221,7 @@ impl Comparison {
     /// beyond noise. Those in which no game finished are left out.
     pub fn ranking(&self) -> Vec<(usize, usize)> {
         let mut levels: Vec<(usize, Estimate)> = (0..self.rows.len())
-            .filter_map(|variant| Some((variant, self.level(variant, Metric::Unfairness)?)))
+            .filter_map(|variant| Some((variant, self.level(variant, PairedMetric::Unfairness)?)))
             .collect();
         levels.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
         let is_fairer = |&(one, mine): &(usize, Estimate), &(other, theirs): &(usize, Estimate)| {
@@ -223,7 +229,7 @@ impl Comparison {
             mine.high < theirs.low
                 || (is_paired
                     && self
-                        .between(one, other, Metric::Unfairness)
+                        .between(one, other, PairedMetric::Unfairness)
                         .is_some_and(|gap| gap.low > 0.0))
         };
         let rank = |(place, level): (usize, &(usize, Estimate))| {
@@ -238,18 +244,18 @@ impl Comparison {
     pub fn lead_in_fairness(&self, variant: usize) -> Option<Estimate> {
         let others = (0..self.rows.len()).filter(|&other| other != variant);
         others
-            .filter_map(|other| self.between(other, variant, Metric::Unfairness))
+            .filter_map(|other| self.between(other, variant, PairedMetric::Unfairness))
             .reduce(Estimate::larger)
             .map(Estimate::negated)
     }
 
     /// The events that a variant changes beyond noise, with the largest change first.
-    pub fn changed_events(&self, variant: usize) -> Vec<Metric> {
+    pub fn changed_events(&self, variant: usize) -> Vec<PairedMetric> {
         let mut events = self.metrics();
         events.retain(|&metric| {
-            matches!(metric, Metric::Event(_)) && self.effect(variant, metric).is_change()
+            matches!(metric, PairedMetric::Event(_)) && self.effect(variant, metric).is_change()
         });
-        let size = |&event: &Metric| {
+        let size = |&event: &PairedMetric| {
             self.difference(variant, event)
                 .map_or(0.0, |difference| difference.value.abs() / self.small(event))
         };
@@ -262,7 +268,10 @@ impl Comparison {
 /// when and how the game ends, and no player looks that far ahead.
 fn play_alike(entry: &Entry, (first, variant): (&Vec<Change>, &Variant), other: &[Change]) -> bool {
     let mut differing = first.iter().zip(other).filter(|(first, other)| first != other);
-    variant.players.iter().all(|player| matches!(player.mind, Mind::Own { .. } | Mind::Random))
+    variant
+        .players
+        .iter()
+        .all(|player| matches!(player.kind, PlayerKind::Own { .. } | PlayerKind::Random))
         && differing.all(|(change, _)| {
             entry.option_or_trait(&change.key).is_ok_and(|option| option.only_at_the_end)
         })

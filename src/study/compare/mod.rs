@@ -16,7 +16,7 @@ use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Role, Value};
 use crate::input::numbers;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use verdict::{FigureRange, JudgedComparison, UnfinishedGames};
 
 /// Up to this many variants are each put into words, and are all paired with each other.
@@ -42,7 +42,7 @@ pub struct CompareResult {
     /// The same comparison at each other level of play.
     pub by_level: Vec<(Change, JudgedComparison)>,
     /// How far each main figure ranges. `None` among a few variants.
-    pub ranges: Option<Vec<(Metric, FigureRange)>>,
+    pub ranges: Option<Vec<(PairedMetric, FigureRange)>>,
     /// The indices of the axes whose values changed no game.
     pub idle_axes: Vec<usize>,
     pub unfinished: UnfinishedGames,
@@ -190,7 +190,7 @@ impl Study for Compare {
         let grid = self.grid()?;
         let levels = if grid.len() <= FEW { self.alternatives(entry, true) } else { Vec::new() };
         // Each variant has two intervals for each metric: on its value and on its difference.
-        let intervals = 2 * Metric::all(&entry.spec).count() * (1 + levels.len());
+        let intervals = 2 * PairedMetric::all(&entry.spec).count() * (1 + levels.len());
         let main = self.play(executor, &grid, None, intervals)?;
         // With drafts, the first variant may be of another game.
         let first_entry = executor.entry(&main.rows[0].variant)?;

@@ -1,7 +1,7 @@
 //! What the verdict of a comparison says, for other readings to test.
 
 use super::{Comparison, FEW};
-use crate::measure::paired::{Effect, Metric};
+use crate::measure::paired::{Effect, PairedMetric};
 use crate::stats::Estimate;
 use crate::study::readings::{POSITIVE, Statement};
 
@@ -10,7 +10,7 @@ pub enum CompareStatement {
     /// This variant is fairer than all the others.
     Fairest(usize),
     /// A variant has this effect on a metric, against the first variant.
-    Difference { variant: usize, metric: Metric, effect: Effect },
+    Difference { variant: usize, metric: PairedMetric, effect: Effect },
 }
 
 impl CompareStatement {
@@ -42,7 +42,7 @@ pub fn on_differences(comparison: &Comparison) -> Vec<Statement<CompareStatement
             .collect();
         variants.drain(1..variants.len() - 1);
     }
-    let metrics = [Metric::Share, Metric::Unfairness, Metric::Turns]
+    let metrics = [PairedMetric::Share, PairedMetric::Unfairness, PairedMetric::Turns]
         .into_iter()
         .filter(|metric| comparison.metrics().contains(metric));
     let statement = |variant, metric| {

@@ -3,7 +3,7 @@
 use super::{Axis, Comparison, FEW};
 use crate::catalogue::Entry;
 use crate::game::Value;
-use crate::measure::paired::Metric;
+use crate::measure::paired::PairedMetric;
 use crate::measure::unfinished::MANY_UNFINISHED;
 use crate::stats::Estimate;
 
@@ -44,7 +44,7 @@ impl FairnessVerdict {
     fn of(comparison: &Comparison) -> Option<Self> {
         let ranking = comparison.ranking();
         let [(fairest, _), .., (least_fair, last_rank)] = ranking[..] else { return None };
-        if !comparison.metrics().contains(&Metric::Unfairness) {
+        if !comparison.metrics().contains(&PairedMetric::Unfairness) {
             return None;
         }
         if last_rank > 1 {
@@ -53,11 +53,13 @@ impl FairnessVerdict {
             return Some(Self::Ranked { fairest: fairest.collect(), least_fair });
         }
         let gaps = ranking[1..].iter().map(|&(other, _)| {
-            comparison.between(fairest, other, Metric::Unfairness).map_or(1.0, |gap| gap.reach())
+            comparison
+                .between(fairest, other, PairedMetric::Unfairness)
+                .map_or(1.0, |gap| gap.reach())
         });
         let gap = match gaps.fold(0.0, f64::max) {
             0.0 => FairnessGap::Zero,
-            reach if reach <= comparison.small(Metric::Unfairness) => {
+            reach if reach <= comparison.small(PairedMetric::Unfairness) => {
                 FairnessGap::Negligible(reach)
             }
             reach => FairnessGap::Inconclusive(reach),
@@ -96,12 +98,12 @@ impl Attribution {
         let whole = find(whole)?;
         let parts: Vec<usize> = parts.iter().map(find).collect::<Option<_>>()?;
         let changed = |part: usize| Some(comparison.rows[part].against_first.as_ref()?.changed?.1);
-        let edge = |part: usize| comparison.difference(part, Metric::FirstSeatEdge);
-        let shift =
-            edge(whole).filter(|_| comparison.effect(whole, Metric::FirstSeatEdge).is_change());
+        let edge = |part: usize| comparison.difference(part, PairedMetric::FirstSeatEdge);
+        let shift = edge(whole)
+            .filter(|_| comparison.effect(whole, PairedMetric::FirstSeatEdge).is_change());
         let leads = |part: usize, other: usize| match shift {
             Some(shift) => comparison
-                .between(other, part, Metric::FirstSeatEdge)
+                .between(other, part, PairedMetric::FirstSeatEdge)
                 .is_some_and(|gap| if shift.value > 0.0 { gap.low > 0.0 } else { gap.high < 0.0 }),
             None => changed(part)
                 .zip(changed(other))
@@ -131,16 +133,16 @@ pub enum FigureRange {
 }
 
 impl FigureRange {
-    pub(super) fn of_main_figures(comparison: &Comparison) -> Vec<(Metric, Self)> {
+    pub(super) fn of_main_figures(comparison: &Comparison) -> Vec<(PairedMetric, Self)> {
         comparison
             .metrics()
             .into_iter()
-            .filter(|metric| !matches!(metric, Metric::Unfairness | Metric::Event(_)))
+            .filter(|metric| !matches!(metric, PairedMetric::Unfairness | PairedMetric::Event(_)))
             .filter_map(|metric| Some((metric, Self::of(comparison, metric)?)))
             .collect()
     }
 
-    fn of(comparison: &Comparison, metric: Metric) -> Option<Self> {
+    fn of(comparison: &Comparison, metric: PairedMetric) -> Option<Self> {
         let others = 1..comparison.rows.len();
         if !others.clone().any(|variant| comparison.effect(variant, metric).is_change()) {
             let reach = others
@@ -205,7 +207,7 @@ impl MostUnfinished {
         });
         let (variant, rate) = rates.max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
         let first_seat_share = comparison.rows[variant].figures.seats[0].share?;
-        let level = |variant| comparison.level(variant, Metric::Unfairness);
+        let level = |variant| comparison.level(variant, PairedMetric::Unfairness);
         let overlaps = |other: usize| {
             level(other)
                 .zip(level(variant))

@@ -2,7 +2,7 @@
 
 use super::goal::SKILL;
 use crate::catalogue::{Bounds, Change, Variant};
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
 
@@ -22,7 +22,7 @@ pub struct RulesCandidate {
     pub estimates: Vec<Option<Estimate>>,
     pub skill: Option<Estimate>,
     /// The worst outcome among the goals.
-    pub outcome: Outcome,
+    pub outcome: RangeVerdict,
     /// How far the figures lie outside the goals' ranges, in all.
     pub miss: Estimate,
     /// Bounds that an exact figure assumes, and that may matter.

@@ -12,7 +12,7 @@ use crate::catalogue::{Change, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::stats::Estimate;
 use crate::study::worth::PlayLevel;
 use crate::study::{Sampling, Study};
@@ -79,7 +79,7 @@ impl Study for TuneRules {
         let tuner = Tuner::new(self, executor)?;
         executor.progress.stage("Measuring today's rules", None);
         let today = tuner.measure_in_full(Vec::new(), 0.0)?;
-        let (finalists, search, unsolved) = if today.outcome == Outcome::Pass {
+        let (finalists, search, unsolved) = if today.outcome == RangeVerdict::Pass {
             (Vec::new(), None, 0)
         } else {
             let (found, unsolved) = self.search(&tuner, executor)?;
@@ -143,7 +143,8 @@ impl TuneRules {
     ) -> Result<Vec<RulesCandidate>> {
         let mut finalists: Vec<RulesCandidate> = Vec::new();
         for (done, point) in found.finalists.iter().enumerate() {
-            if finalists.iter().filter(|finalist| finalist.outcome == Outcome::Pass).count() == KEPT
+            if finalists.iter().filter(|finalist| finalist.outcome == RangeVerdict::Pass).count()
+                == KEPT
             {
                 break;
             }
@@ -157,7 +158,7 @@ impl TuneRules {
             }
         }
         let rank = |finalist: &RulesCandidate| {
-            if finalist.outcome == Outcome::Fail { finalist.miss.value } else { 0.0 }
+            if finalist.outcome == RangeVerdict::Fail { finalist.miss.value } else { 0.0 }
         };
         finalists.sort_by(|a, b| {
             a.outcome

@@ -8,7 +8,7 @@ use crate::stats::{Confidence, Estimate};
 use crate::study::compare::Axis;
 use crate::study::{Effort, Sampling};
 use crate::testing::{
-    Desk, assert_exact, assert_near, assert_says, json, refusal, seeded, text, try_ask, value,
+    TestDir, assert_exact, assert_near, assert_says, json, refusal, seeded, text, try_ask, value,
 };
 
 const SAMPLING: Sampling = Sampling {
@@ -87,11 +87,11 @@ fn the_block_that_is_pasted_passes_the_same_target() {
     let tuned = text(
         "tune accumulation -p saver --set green_cost=10 --vary second_start_cash=0..9 --vary first_start_cash=0..3 --target first_seat_share=46%..54% --games 100k",
     );
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let block = &tuned[tuned.find("[rules]").unwrap()..];
     assert_says(block, "green_cost = 10");
-    desk.write("tuned.toml", format!("game = 'accumulation'\nplayers = 'saver'\n{block}[[target]]\nmetric = 'first_seat_share'\nmin = 0.46\nmax = 0.54\n"));
-    assert_eq!(desk.ask("check @tuned.toml").unwrap().exit_code(), 0);
+    dir.write("tuned.toml", format!("game = 'accumulation'\nplayers = 'saver'\n{block}[[target]]\nmetric = 'first_seat_share'\nmin = 0.46\nmax = 0.54\n"));
+    assert_eq!(dir.ask("check @tuned.toml").unwrap().exit_code(), 0);
 }
 
 #[test]

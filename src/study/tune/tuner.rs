@@ -13,7 +13,7 @@ use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Executor, Solver};
 use crate::game::Settings;
-use crate::measure::bounds::Outcome;
+use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
@@ -279,7 +279,7 @@ impl<'a> Tuner<'a> {
             .zip(&estimates)
             .map(|(goal, &estimate)| goal.range.outcome(estimate))
             .max()
-            .unwrap_or(Outcome::Pass);
+            .unwrap_or(RangeVerdict::Pass);
         Ok(RulesCandidate {
             changes,
             distance,

@@ -22,7 +22,7 @@ const SURVIVORS: [usize; 2] = [6, 3];
 /// The players that simple play chooses from.
 pub(super) fn players(pricing: &Pricing) -> Result<Vec<Player>> {
     let given = &pricing.worth.players;
-    if let Some(player) = given.iter().find(|player| !player.sitter.may_buy(pricing.worth.item)) {
+    if let Some(player) = given.iter().find(|player| !player.config.may_buy(pricing.worth.item)) {
         return Err(Error::input(format!("`{}` may not buy the item in question", player.name))
             .fix("leave the ban out: `worth` puts it on the opponents by itself."));
     }

@@ -64,7 +64,7 @@ pub struct Ruling {
 
 /// What the referee is told as a turn is about to begin.
 #[derive(Debug, Clone, Copy)]
-pub struct Standing {
+pub struct WinShare {
     pub my_stack: u8,
     pub their_stack: u8,
     pub has_base: bool,
@@ -99,7 +99,7 @@ impl Referee {
     }
 
     /// Stacks are checked between turns, and bases after captures, any of which gives a base.
-    pub fn open_turn(&self, standing: Standing) -> Opening {
+    pub fn open_turn(&self, standing: WinShare) -> Opening {
         let ran_out =
             standing.my_stack == 0 || (standing.their_stack == 0 && !self.opponent_replies);
         match (standing.closing || ran_out, standing.has_captures) {

@@ -31,8 +31,8 @@ fn ruling(rules: &str, act: Act, fate: Fate, held: u8, list: &[Fact]) -> Ruling 
     referee(rules).rule(&facts)
 }
 
-const IN_PLAY: Standing =
-    Standing { my_stack: 5, their_stack: 5, has_base: true, has_captures: false, closing: false };
+const IN_PLAY: WinShare =
+    WinShare { my_stack: 5, their_stack: 5, has_base: true, has_captures: false, closing: false };
 
 mod printed {
     use super::*;
@@ -76,29 +76,29 @@ mod printed {
     #[test]
     fn an_empty_stack_ends_the_game_and_no_base_loses_it() {
         assert_eq!(
-            referee("").open_turn(Standing { their_stack: 0, ..IN_PLAY }),
+            referee("").open_turn(WinShare { their_stack: 0, ..IN_PLAY }),
             Opening::ScoredOnStack
         );
         assert_eq!(
-            referee("").open_turn(Standing { has_base: false, ..IN_PLAY }),
+            referee("").open_turn(WinShare { has_base: false, ..IN_PLAY }),
             Opening::LostOnBases
         );
         assert_eq!(
-            referee("").open_turn(Standing { has_base: false, has_captures: true, ..IN_PLAY }),
+            referee("").open_turn(WinShare { has_base: false, has_captures: true, ..IN_PLAY }),
             Opening::Turn
         );
     }
 
     #[test]
     fn pending_captures_come_before_scoring_and_a_refilled_stack_does_not_restart_play() {
-        let pending = Standing { their_stack: 0, has_captures: true, ..IN_PLAY };
+        let pending = WinShare { their_stack: 0, has_captures: true, ..IN_PLAY };
         assert_eq!(referee("").open_turn(pending), Opening::CapturesOnly);
         assert_eq!(
             referee("capture_before_scoring=false").open_turn(pending),
             Opening::ScoredOnStack
         );
         assert_eq!(
-            referee("").open_turn(Standing { closing: true, ..IN_PLAY }),
+            referee("").open_turn(WinShare { closing: true, ..IN_PLAY }),
             Opening::ScoredOnStack
         );
     }
@@ -184,7 +184,7 @@ mod well_defined_turn {
     #[test]
     fn touching_pieces_at_the_start_of_a_turn_are_captured_as_a_tower() {
         assert_eq!(
-            referee(RULE).open_turn(Standing { has_captures: true, ..IN_PLAY }),
+            referee(RULE).open_turn(WinShare { has_captures: true, ..IN_PLAY }),
             Opening::Turn
         );
         assert_eq!(ruling(RULE, Capture, Alone, 0, &[]).call, Call::Clean);
@@ -274,21 +274,21 @@ mod ending_the_game {
     use super::*;
 
     /// Under `printed`, `reply_only`, `scored_only` and `house`.
-    fn under_each(standing: Standing) -> [Opening; 4] {
+    fn under_each(standing: WinShare) -> [Opening; 4] {
         ["printed", "reply_only", "scored_only", "house"]
             .map(|ending| referee(&format!("ending={ending}")).open_turn(standing))
     }
 
     #[test]
     fn beginning_a_turn_with_no_discs_ends_it() {
-        assert_eq!(under_each(Standing { my_stack: 0, ..IN_PLAY }), [Opening::ScoredOnStack; 4]);
+        assert_eq!(under_each(WinShare { my_stack: 0, ..IN_PLAY }), [Opening::ScoredOnStack; 4]);
     }
 
     #[test]
     fn the_opponent_still_plays_after_you_run_out() {
         let (scored, turn) = (Opening::ScoredOnStack, Opening::Turn);
         assert_eq!(
-            under_each(Standing { their_stack: 0, ..IN_PLAY }),
+            under_each(WinShare { their_stack: 0, ..IN_PLAY }),
             [scored, turn, scored, turn]
         );
     }
@@ -296,7 +296,7 @@ mod ending_the_game {
     #[test]
     fn a_last_fault_can_still_be_captured() {
         assert_eq!(
-            under_each(Standing { my_stack: 0, has_captures: true, ..IN_PLAY })[3],
+            under_each(WinShare { my_stack: 0, has_captures: true, ..IN_PLAY })[3],
             Opening::CapturesOnly
         );
     }
@@ -314,7 +314,7 @@ mod ending_the_game {
     fn beginning_a_turn_with_no_base_is_scored_and_not_lost() {
         let (lost, scored) = (Opening::LostOnBases, Opening::ScoredOnBases);
         assert_eq!(
-            under_each(Standing { has_base: false, ..IN_PLAY }),
+            under_each(WinShare { has_base: false, ..IN_PLAY }),
             [lost, lost, scored, scored]
         );
     }
