@@ -1,5 +1,6 @@
 //! Charts as data. `report` decides how they look.
 
+use crate::game::even_share;
 use crate::stats::Estimate;
 
 #[derive(Debug, Clone)]
@@ -55,6 +56,6 @@ pub struct Mark {
 impl Mark {
     /// The share, in percent, that each of these seats has in a fair game.
     pub fn even_share(seats: usize) -> Option<Self> {
-        (seats > 1).then(|| Self { name: "even".into(), at: 100.0 / seats as f64 })
+        (seats > 1).then(|| Self { name: "even".into(), at: 100.0 * even_share(seats) })
     }
 }

@@ -3,7 +3,7 @@
 use crate::catalogue::Entry;
 use crate::engine::Played;
 use crate::explain::Findings;
-use crate::game::Settings;
+use crate::game::{Settings, even_share};
 pub use crate::input::names::{listed, some_of};
 use crate::input::numbers::grouped;
 use crate::measure::ORDINALS;
@@ -63,7 +63,7 @@ pub fn plain_percent(part: f64) -> String {
 
 /// The share of each of these seats in a fair game.
 pub fn even_percent(seats: usize) -> String {
-    plain_percent(libm::round(1e3 / seats as f64) / 1e3)
+    plain_percent(libm::round(1e3 * even_share(seats)) / 1e3)
 }
 
 /// A bound, rounded up to its first digit or to a whole number.

@@ -1,7 +1,7 @@
 //! The figures by which variants are compared.
 
 use crate::engine::{Measure, Pair};
-use crate::game::GameSpec;
+use crate::game::{GameSpec, even_share};
 use crate::measure::sample::Sample;
 use crate::stats::differences::{self, Crossed};
 use crate::stats::{Estimate, Ratio};
@@ -104,7 +104,7 @@ impl PairedMetric {
 
     pub fn level(self, sample: &Sample) -> Option<Estimate> {
         let seats = sample.tally.rotation.seats;
-        let even = 1.0 / seats as f64;
+        let even = even_share(seats);
 
         match self {
             Self::Unfairness => {
@@ -167,11 +167,11 @@ impl PairedMetric {
                 confidence,
             )
         };
-        let [seats_a, seats_b] = [a, b].map(|sample| sample.tally.rotation.seats as f64);
+        let [seats_a, seats_b] = [a, b].map(|sample| sample.tally.rotation.seats);
         match self {
             Self::Unfairness
-                if seats_a == 2.0
-                    && seats_b == 2.0
+                if seats_a == 2
+                    && seats_b == 2
                     && a.count(Measure::NoWinner) + b.count(Measure::NoWinner) == 0 =>
             {
                 let edges = [Self::FirstSeatEdge.level(a)?, Self::FirstSeatEdge.level(b)?];
@@ -188,9 +188,9 @@ impl PairedMetric {
                 })
             }
             Self::Unfairness => Some(unpaired),
-            Self::FirstSeatEdge => {
-                Some(of_shares(Measure::SeatPoints(0))?.plus(1.0 / seats_a - 1.0 / seats_b))
-            }
+            Self::FirstSeatEdge => Some(
+                of_shares(Measure::SeatPoints(0))?.plus(even_share(seats_a) - even_share(seats_b)),
+            ),
             Self::Share => of_shares(Measure::PlayerPoints(0)),
             Self::Draws => of_rates(Measure::Draws),
             Self::Unfinished => of_rates(Measure::Finished).map(Estimate::negated),

@@ -7,7 +7,7 @@ use super::{Effort, Sampling, Study, readings};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
-use crate::game::{Claim, Expected, Settings};
+use crate::game::{Claim, Expected, Settings, even_share};
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 
@@ -175,7 +175,7 @@ fn judge(claim: &Claim, [without, with, difference]: [Estimate; 3], seats: usize
             without,
             if with.value == 0.0 { ClaimOutcome::Supported } else { ClaimOutcome::Contradicted },
         ),
-        Expected::StopsPaying => (without.plus(-1.0 / seats as f64), reaches(difference.negated())),
+        Expected::StopsPaying => (without.plus(-even_share(seats)), reaches(difference.negated())),
     };
     match reaches(problem) {
         ClaimOutcome::Supported => cure,

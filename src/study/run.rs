@@ -6,6 +6,7 @@ use crate::catalogue::Variant;
 use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Executor;
+use crate::game::even_share;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::lead;
 use crate::measure::paired::{Effect, SMALL_EDGE};
@@ -112,7 +113,7 @@ fn free_shares(seats: usize) -> usize {
 /// Each share that the verdict speaks of, less the even share.
 fn edges(variant: &Variant, figures: &Figures) -> Vec<(SeatOrPlayer, Option<Estimate>)> {
     let seats = figures.seats.len();
-    let edge = |standing: &WinShare| Some(standing.share?.plus(-1.0 / seats as f64));
+    let edge = |standing: &WinShare| Some(standing.share?.plus(-even_share(seats)));
     let free = 0..free_shares(seats);
     let mut edges = Vec::new();
     if !variant.has_one_player() {

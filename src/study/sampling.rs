@@ -4,6 +4,7 @@ use crate::catalogue::Variant;
 use crate::engine::{Joint, Measure, Pair, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
+use crate::game::even_share;
 use crate::measure::sample::Sample;
 use crate::stats::{Confidence, Estimate};
 
@@ -75,7 +76,7 @@ impl Sampling {
         variant: &Variant,
     ) -> Result<(Estimate, Option<Estimate>)> {
         let seats = variant.players.len();
-        let even = Estimate::exact(if seats == 1 { 0.0 } else { 1.0 / seats as f64 });
+        let even = Estimate::exact(if seats == 1 { 0.0 } else { even_share(seats) });
         // Alike players do not rotate, and their first seat's share is not theirs.
         if seats > 1 && variant.has_one_player() {
             return Ok((even, None));

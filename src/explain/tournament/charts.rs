@@ -3,6 +3,7 @@
 use super::{player_name, sentences};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::words;
+use crate::game::even_share;
 use crate::study::tournament::PlayedTournament;
 
 pub fn of(played: &PlayedTournament) -> Vec<Chart> {
@@ -35,7 +36,7 @@ pub fn of(played: &PlayedTournament) -> Vec<Chart> {
                 rows: names.clone(),
                 columns: names.clone(),
                 cells: played.verdict.ranked.iter().map(cells).collect(),
-                centre: 100.0 / seats as f64,
+                centre: 100.0 * even_share(seats),
             },
         },
         Chart {

@@ -12,7 +12,7 @@ use super::{Explain, Findings, summary, words};
 use crate::catalogue::Catalogue;
 use crate::engine::Seed;
 use crate::error::Result;
-use crate::game::{ItemSpec, Settings};
+use crate::game::{ItemSpec, Settings, even_share};
 use crate::measure::data::{Data, Place};
 use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
 
@@ -89,7 +89,7 @@ pub fn level_name(level: PlayLevel) -> &'static str {
 /// The shares at which a real choice and a must-buy start, rounded for display.
 fn band_starts(result: &WorthResult) -> [f64; 2] {
     [result.thresholds.real_choice, result.thresholds.must_buy]
-        .map(|times| libm::round(1e3 * times / result.seats as f64 * 10.0) / 1e4)
+        .map(|times| libm::round(1e3 * times * even_share(result.seats) * 10.0) / 1e4)
 }
 
 fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> StatementWording {

@@ -13,6 +13,7 @@ use crate::engine::inspection::{Inspection, Lens};
 use crate::engine::{Measure, Played, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
+use crate::game::even_share;
 use crate::input::numbers::round_down;
 use crate::measure::figures::{Figures, part};
 use crate::measure::sample::Sample;
@@ -100,7 +101,7 @@ impl<'a> Auditor<'a> {
     }
 
     pub fn even_share(&self) -> f64 {
-        1.0 / self.seats as f64
+        even_share(self.seats)
     }
 
     /// One of this many equal parts of the budget.

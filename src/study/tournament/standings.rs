@@ -2,6 +2,7 @@
 
 use super::{Contest, Pairing};
 use crate::engine::{Measure, Sums};
+use crate::game::even_share;
 use crate::stats::{Estimate, Field};
 
 /// A player is an index among the entrants, and a place is an index in the field.
@@ -23,7 +24,7 @@ pub struct Standings {
 impl Standings {
     pub(super) fn of(contest: &Contest, pairings: Vec<Pairing>) -> Self {
         let players = contest.entrants.players.len();
-        let even = 1.0 / contest.seats as f64;
+        let even = even_share(contest.seats);
         let mut places = vec![vec![None; players]; players];
         for (index, pairing) in pairings.iter().enumerate() {
             places[pairing.player][pairing.opponent] = Some((index, 0));

@@ -12,7 +12,7 @@ use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Executor, Solver};
-use crate::game::Settings;
+use crate::game::{Settings, even_share};
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
@@ -225,7 +225,7 @@ impl<'a> Tuner<'a> {
             )
         };
         let baseline =
-            if seats == 1 { share(&random)? } else { Some(Estimate::exact(1.0 / seats as f64)) };
+            if seats == 1 { share(&random)? } else { Some(Estimate::exact(even_share(seats))) };
         Ok(share(player)?.zip(baseline).map(|(share, baseline)| audit::reward(share, baseline)))
     }
 

@@ -3,6 +3,7 @@
 use super::band::{Band, Thresholds};
 use super::curve::{PlayLevel, PricePoint, WorthCurve};
 use crate::error::Error;
+use crate::game::even_share;
 use crate::measure::paired::SMALL_EDGE;
 use crate::study::readings::Readings;
 
@@ -75,7 +76,7 @@ impl WorthResult {
         }
         let share = self.today().share?;
         let bought = self.today().buy_rate?;
-        if share.high < 1.0 / self.seats as f64 - SMALL_EDGE {
+        if share.high < even_share(self.seats) - SMALL_EDGE {
             return Some(PlayerDoubt::BuyerLoses);
         }
         (bought.value == 0.0).then_some(PlayerDoubt::NeverBought)

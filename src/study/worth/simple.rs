@@ -9,6 +9,7 @@ use crate::catalogue::{Bounds, Player};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::game::even_share;
 use crate::measure::figures::Figures;
 use crate::stats::{Confidence, Estimate};
 use crate::study::Sampling;
@@ -86,7 +87,7 @@ fn search<'a>(
     price: u32,
     executor: &Executor,
 ) -> Result<(&'a Player, &'a Player)> {
-    let even = Estimate::exact(1.0 / pricing.seats as f64);
+    let even = Estimate::exact(even_share(pricing.seats));
     let mut field: Vec<Contender> = (players.iter())
         .map(|buyer| Contender {
             buyer,
