@@ -1,6 +1,12 @@
 //! Why a question got no answer.
 
 /// A refusal: its cause and, where there is one, the fix.
+///
+/// ```
+/// let error = playtest::ask(["run", "pgi"]).unwrap_err();
+/// assert!(error.to_string().contains("did you mean `pig`?"));
+/// assert_eq!(error.exit_code(), 2);
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}{}{}", place.as_ref().map(|place| format!("\n{place}")).unwrap_or_default(), fix.as_ref().map(|fix| format!("\n  = {fix}")).unwrap_or_default())]
 pub struct Error {

@@ -7,7 +7,7 @@ use crate::engine::Matchup;
 use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{GameSpec, GameType, PlayerConfig, Rulebook, Settings, Value};
+use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
@@ -27,8 +27,6 @@ pub struct Entry {
     pub strategies: Vec<StrategySpec>,
     /// About how many outcomes the solver weighs in a second.
     pub solver_pace: u64,
-    /// For its sides and payoffs, which no option changes. Only its rules know what they hide.
-    pub game_type: GameType,
     /// See [`Rulebook::ENGINE`].
     pub engine: u32,
     pub(super) policies: Policies,
@@ -65,7 +63,6 @@ impl Entry {
             strategies,
             solver_pace: 3_000_000,
             engine: 1,
-            game_type: GameType::PLAIN,
             policies: Policies::default(),
             surroundings: Surroundings::default(),
             seats: Box::new(seats),

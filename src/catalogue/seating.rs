@@ -23,7 +23,7 @@ pub fn matchup<G: Playbook>(
         max_turns: variant.rules.max_turns(),
         events: entry.spec.events.len(),
         watch: variant.watch,
-        is_beyond_shares: entry.game_type.beyond_shares().is_some(),
+        is_beyond_shares: entry.spec.game_type.beyond_shares().is_some(),
     };
     Ok(Box::new(TypedMatchup::new(seatings, why_not_exact, setup)))
 }

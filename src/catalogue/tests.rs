@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashSet};
 use super::conformance::{examine, rule_sets, tables};
 use super::seating;
 use crate::engine::Seating;
-use crate::engine::{GameResults, Seed, Tally};
+use crate::engine::{GameResults, Measure, Seed, Tally};
 use crate::game::{Rulebook, Value};
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
-use crate::testing::{self, Wager, assert_near};
+use crate::testing::{self, TestDir, Wager, assert_near};
 
 fn limits() -> Limits {
     Limits::new(Limits::DEFAULT_MEMORY, Interrupt::default())
@@ -100,6 +100,68 @@ fn the_small_games_agree_with_their_enumeration() {
 fn a_strategy_is_never_shown_what_its_seat_cannot_see() {
     assert_near(&testing::json("run darts -p peek")["seats"][0]["share"], 0.5, 0.0);
     assert_eq!(testing::json("run darts -p peek --set covered=false")["seats"][0]["wins"], 20_000);
+}
+
+/// The referee puts each choice again in another position with the same observation.
+#[test]
+fn no_player_can_tell_apart_two_positions_that_its_seat_cannot() {
+    let catalogue = testing::catalogue();
+    let dir = TestDir::new();
+    dir.write("p.luau", "return function(view, moves) return moves[(#tostring(view.seat) + roll(3)) % #moves + 1] end");
+    let file = dir.path("p.luau").to_string_lossy().into_owned();
+    for (game, rules) in [("darts", &[][..]), ("scenarios/games/market.luau", &["rounds=3"])] {
+        let entry = catalogue.game(game).unwrap();
+        for player in [entry.default_player(), "random", "mcts:iterations=6", &file] {
+            let variant = entry.variant(entry.spec.rules(rules).unwrap(), &[player], "").unwrap();
+            let matchup = entry.seat(&variant, &limits()).unwrap();
+            for number in 0..5 {
+                assert_eq!(
+                    examine(matchup.as_ref(), variant.rotation(), number),
+                    Ok(()),
+                    "{game}: {player}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_transition_table_counts_any_number_of_events() {
+    let dir = TestDir::new();
+    dir.write("g.luau", "local events = {} for face = 1, 15 do events[`e{face}`] = '' end
+        return { events = events, setup = function() return { n = 0 } end, play = function(state, seat)
+          local face = roll(15) count(`e{face}`, face) state.n += face
+          if state.n > 40 then win(seat) else end_turn() end end }");
+    let catalogue = testing::catalogue();
+    let entry = catalogue.game(&dir.path("g.luau").to_string_lossy()).unwrap();
+    let variant = entry.variant(entry.spec.defaults(), &["random"], "").unwrap();
+    let [plain, tabled] = [false, true].map(|is_tabled| {
+        let matchup = entry.seat(&variant, &limits()).unwrap();
+        assert!(!is_tabled || matchup.prepare(1_000_000, &|| true));
+        let mut results = GameResults::default();
+        let mut tally = Tally::new(variant.rotation(), 15);
+        matchup.play(Seed(1), 0..400, &mut results);
+        tally.add(&results, &mut Vec::new());
+        tally
+    });
+    assert_eq!(plain, tabled);
+    assert!((0..15).all(|event| tabled.sums(Measure::Event(event)).sum > 0));
+}
+
+#[test]
+fn twelve_seats_split_a_win_evenly() {
+    let dir = TestDir::new();
+    dir.write("g.luau", "return { seats = 12, setup = function() return {} end,
+        moves = function() return { 1, 2 } end,
+        play = function(_, seat, move) if seat < 12 then end_turn() elseif move == 1 then win(12) else win(1, 2, 3, 4, 5, 6, 12) end end }");
+    for command in
+        ["solve @g.luau -p random", "run @g.luau --games 2000 --out @out --record @r.csv"]
+    {
+        let seats = dir.ask(command).unwrap().json()["seats"].take();
+        for (seat, share) in [(0, 1.0 / 14.0), (6, 0.0), (11, 8.0 / 14.0)] {
+            assert_near(&seats[seat]["share"], share, 0.0);
+        }
+    }
 }
 
 #[test]

@@ -35,6 +35,12 @@ use session::{Reply, Session};
 use spread::{GameSource, Spread};
 
 /// Runs the `playtest` command line on this process's arguments.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     playtest::main()
+/// }
+/// ```
 pub fn main() -> ExitCode {
     main_with(&Catalogue::built_in())
 }

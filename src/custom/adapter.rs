@@ -20,11 +20,10 @@ use crate::players::{Decision, Playbook, Strategy};
 pub fn catalogue<R: Rules>() -> Catalogue {
     let mut catalogue = Catalogue::built_in();
     catalogue.add(|| {
-        let Declaration { spec, strategies, game_type } = R::declare();
+        let Declaration { spec, strategies } = R::declare();
         let seats = spec.seats.0;
-        let shared =
-            Arc::new(Shared { spec: spec.clone(), game_type, positions: StateInterner::default() });
-        let mut entry = Entry::new(
+        let shared = Arc::new(Shared { spec: spec.clone(), positions: StateInterner::default() });
+        Entry::new(
             spec,
             strategies,
             move |_| seats,
@@ -33,9 +32,7 @@ pub fn catalogue<R: Rules>() -> Catalogue {
                 shared: shared.clone(),
                 configs: configs.to_vec(),
             },
-        );
-        entry.game_type = game_type;
-        entry
+        )
     });
     catalogue
 }
@@ -43,7 +40,6 @@ pub fn catalogue<R: Rules>() -> Catalogue {
 /// What is the same under any options.
 struct Shared {
     spec: GameSpec,
-    game_type: GameType,
     positions: StateInterner,
 }
 
@@ -70,7 +66,7 @@ impl<R: Rules> Custom<R> {
 
     fn outcome(&self, winners: Vec<usize>) -> Outcome {
         let outcome = Outcome::shared(winners.into_iter().map(|seat| self.seat(seat)));
-        let sides = self.shared.game_type.sides;
+        let sides = self.shared.spec.game_type.sides;
         let Some(first) = outcome.winners.iter().next().filter(|_| sides != Sides::Competitive)
         else {
             return outcome;
@@ -135,7 +131,7 @@ impl<R: Rules> Game for Custom<R> {
     type Move = R::Move;
 
     fn game_type(&self) -> GameType {
-        self.shared.game_type
+        self.shared.spec.game_type
     }
 
     fn start(&self) -> R::State {

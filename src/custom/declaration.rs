@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 #[cfg(doc)]
 use super::Rules;
-use crate::game::{EventSpec, GameSpec, GameType, ItemSpec, MAX_SEATS, OptionSpec, Sides};
+use crate::game::{EventSpec, GameSpec, ItemSpec, MAX_SEATS, OptionSpec, Sides};
 use crate::players::StrategySpec;
 
 /// What a game says about itself.
@@ -28,7 +28,6 @@ use crate::players::StrategySpec;
 pub struct Declaration {
     pub(super) spec: GameSpec,
     pub(super) strategies: Vec<StrategySpec>,
-    pub(super) game_type: GameType,
 }
 
 impl Declaration {
@@ -46,7 +45,6 @@ impl Declaration {
                 ..GameSpec::default()
             },
             strategies: Vec::new(),
-            game_type: GameType::PLAIN,
         }
     }
 
@@ -95,13 +93,13 @@ impl Declaration {
 
     /// Some of the state is hidden from some seats. Implement [`Rules::hide`] and [`Rules::determinize`].
     pub fn hidden_information(mut self) -> Self {
-        self.game_type.hides_information = true;
+        self.spec.game_type.hides_information = true;
         self
     }
 
     /// Some choices are [`super::Next::Simultaneous`]. Implement [`Rules::play_together`].
     pub fn simultaneous_moves(mut self) -> Self {
-        self.game_type.has_simultaneous_moves = true;
+        self.spec.game_type.has_simultaneous_moves = true;
         self
     }
 
@@ -116,21 +114,21 @@ impl Declaration {
         );
         let team_of =
             |seat| teams.iter().position(|(_, seats)| seats.contains(&seat)).unwrap_or(0) as u8;
-        self.game_type.sides = Sides::Teams(std::array::from_fn(team_of));
+        self.spec.game_type.sides = Sides::Teams(std::array::from_fn(team_of));
         self.spec.teams = teams.iter().map(|&(name, _)| name.into()).collect();
         self
     }
 
     /// All seats win or lose together.
     pub fn cooperative(mut self) -> Self {
-        self.game_type.sides = Sides::Cooperative;
+        self.spec.game_type.sides = Sides::Cooperative;
         self
     }
 
     /// Players seek a payoff in this range, which must have two values or more. Implement [`Rules::payoff`].
     pub fn payoffs(mut self, range: RangeInclusive<i32>) -> Self {
         assert!(range.start() < range.end(), "payoffs have a range of two values or more");
-        self.game_type.payoffs = Some(range.into_inner());
+        self.spec.game_type.payoffs = Some(range.into_inner());
         self
     }
 }

@@ -121,7 +121,8 @@ impl<'a> Executor<'a> {
     pub fn play(&self, batch: &Batch) -> Result<Joint> {
         let tally = |variant: &Variant| {
             let entry = self.entry(variant)?;
-            Ok(Tally::new(variant.rotation(), entry.spec.events.len()).for_type(entry.game_type))
+            Ok(Tally::new(variant.rotation(), entry.spec.events.len())
+                .for_type(entry.spec.game_type))
         };
         let empty = Joint::new(batch.variants.iter().map(tally).collect::<Result<_>>()?);
         // Every shard makes the same search, and the first keeps it for the merge.

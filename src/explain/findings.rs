@@ -13,6 +13,15 @@ use crate::measure::data::Data;
 const FORMAT: u32 = 1;
 
 /// The answer to one question: words, tables and charts, and the same figures as JSON.
+///
+/// ```
+/// let findings = playtest::ask(["run", "pig", "--games", "1000"])?;
+/// assert!(findings.to_text().starts_with("Who wins Pig"));
+/// assert!(findings.to_json().contains(r#""games": 1000"#));
+/// assert!(!findings.is_partial());
+/// assert_eq!(findings.exit_code(), 0);
+/// # Ok::<(), playtest::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Findings {
     pub(crate) study: &'static str,

@@ -12,7 +12,16 @@ use crate::study::replay::{Replay, ReplayedGame};
 
 impl Explain for Replay {
     fn explain(&self, game: ReplayedGame, catalogue: &Catalogue) -> Result<Findings> {
-        let ReplayedGame { variant, bounds, played, turns, pictures, event_counts, failure } = game;
+        let ReplayedGame {
+            variant,
+            bounds,
+            played,
+            results,
+            turns,
+            pictures,
+            event_counts,
+            failure,
+        } = game;
         let entry = catalogue.game(&self.variant.game)?;
         let rotation = variant.rotation();
         let seats = Seat::all(variant.players.len());
@@ -32,7 +41,7 @@ impl Explain for Replay {
             "game": variant.game, "rules": variant.rules, "bounds": bounds_json(&bounds), "seed": self.seed, "number": self.number,
             "seating": seats.clone().map(name).collect::<Vec<_>>(),
             "winners": played.outcome.map(|outcome| outcome.winners.iter().map(Seat::index).collect::<Vec<_>>()),
-            "turns": played.turns, "events": events, "story": turns,
+            "turns": played.turns, "events": events, "results": results, "story": turns,
         });
         let question = format!(
             "What happens in game {} of {}, with seed {}?",

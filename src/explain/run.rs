@@ -7,7 +7,7 @@ use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Counted;
 use crate::input::numbers::grouped;
-use crate::measure::figures::{Figures, Notable, Numbered};
+use crate::measure::figures::{Figures, NotableGames, Numbered};
 use crate::measure::paired::PairedMetric;
 use crate::measure::sample::Sample;
 use crate::study::Effort;
@@ -79,7 +79,7 @@ fn one_game(sample: &Sample) -> String {
 }
 
 fn worth_a_look(run: &Run, entry: &Entry, figures: &Figures) -> Option<String> {
-    let Notable { longest, shortest, unfinished } = figures.notable.as_ref()?;
+    let NotableGames { longest, shortest, unfinished } = figures.notable.as_ref()?;
     let kinds = [("the longest", longest), ("the shortest", shortest), ("unfinished", unfinished)];
     let mut games: Vec<(&str, Numbered)> =
         kinds.into_iter().filter_map(|(kind, game)| Some((kind, (*game)?))).collect();

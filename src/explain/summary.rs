@@ -4,7 +4,7 @@ use crate::catalogue::{Entry, PlayerKind, Variant};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::{Findings, TextTable};
-use crate::explain::words;
+use crate::explain::{sides, words};
 use crate::input::numbers::grouped;
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, WinShare, part};
@@ -25,14 +25,20 @@ pub fn findings(
         findings.question = format!("Who wins {}?", words::capitalised(&figures.game));
         findings.answer.push(words::no_decisions(entry));
     }
-    findings.answer.extend(summary.players());
-    findings.answer.extend(summary.seats());
-    findings.answer.extend(summary.odd_endings());
+    let has_shares = entry.spec.game_type.beyond_shares().is_none();
+    if has_shares {
+        findings.answer.extend(summary.players());
+        findings.answer.extend(summary.seats());
+        findings.answer.extend(summary.odd_endings());
+    } else {
+        findings.answer.extend(sides::sentences(variant, figures));
+    }
     findings.answer.push(summary.length());
     findings.headline = Some(findings.answer.join(" "));
     findings.data.add_table(&Place::default(), figures);
     findings.tables = summary.tables(entry);
     findings.charts = charts(variant, figures, "");
+    findings.charts.retain(|chart| has_shares || !matches!(chart.plot, Plot::Bars { .. }));
     findings
 }
 
@@ -165,6 +171,9 @@ impl Summary<'_> {
     fn tables(&self, entry: &Entry) -> Vec<TextTable> {
         let figures = self.figures;
         let standings = |heading: &str, standings: &[WinShare]| {
+            if entry.spec.game_type.beyond_shares().is_some() {
+                return sides::table(heading, standings);
+            }
             let row = |(index, standing): (usize, &WinShare)| {
                 let name = standing.name.clone().unwrap_or_else(|| words::seat(index));
                 [name, words::percent(standing.share)]

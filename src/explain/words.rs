@@ -38,6 +38,9 @@ pub fn result(played: Played, seats: usize) -> String {
     match &outcome.winners.iter().map(|seat| seat.to_string()).collect::<Vec<_>>()[..] {
         [] => format!("Nobody wins, after {turns}."),
         [winner] => format!("{winner} wins after {turns}."),
+        winners if outcome.is_one_side => {
+            format!("{} win together after {turns}.", listed(winners))
+        }
         all if all.len() == seats => format!("The game is drawn after {turns}."),
         winners => format!("{} share the win after {turns}.", listed(winners)),
     }

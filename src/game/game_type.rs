@@ -22,6 +22,12 @@ pub enum Sides {
     Cooperative,
 }
 
+impl Default for GameType {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
 impl GameType {
     /// Seats take turns, see everything, and each plays to win.
     pub const PLAIN: Self = Self {

@@ -1,6 +1,6 @@
 //! What a game declares about itself. Studies work from this, and know no game by name.
 
-use super::{Claim, OptionSpec, Settings};
+use super::{Claim, GameType, OptionSpec, Settings};
 use crate::error::Result;
 use crate::input::names;
 
@@ -14,6 +14,8 @@ pub struct GameSpec {
     pub options: Vec<OptionSpec>,
     /// What the game must know about whoever sits at a seat, given as parameters of a player.
     pub traits: Vec<OptionSpec>,
+    /// Its sides and payoffs hold under any options. Only [`super::Game::game_type`] is sure of the rest.
+    pub game_type: GameType,
     /// The names of its teams, if it has any.
     pub teams: Vec<String>,
     pub events: Vec<EventSpec>,

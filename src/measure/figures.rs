@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::catalogue::{Bounds, Variant};
 use crate::engine::{Measure, Seed};
-use crate::game::{GameSpec, Outcome, Seat, Settings};
+use crate::game::{GameSpec, GameType, Outcome, Seat, Settings, Sides};
 use crate::measure::sample::Sample;
 use crate::solve::Forecast;
 use crate::stats::Estimate;
@@ -26,6 +26,11 @@ pub struct Figures {
     pub counts: Option<Counts>,
     pub seats: Vec<WinShare>,
     pub players: Vec<WinShare>,
+    /// Of a co-operative table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub win_rate: Option<Estimate>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub teams: Vec<TeamWins>,
     pub draw_rate: Option<Estimate>,
     pub no_winner_rate: Option<Estimate>,
     pub unfinished_rate: Option<Estimate>,
@@ -36,7 +41,7 @@ pub struct Figures {
     #[serde(serialize_with = "as_map")]
     pub events: Vec<(String, Option<Estimate>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub notable: Option<Notable>,
+    pub notable: Option<NotableGames>,
     #[serde(skip)]
     pub buy_rate: Option<Estimate>,
     #[serde(skip)]
@@ -53,7 +58,7 @@ pub struct Counts {
 
 /// Games worth a look. The longest and the shortest are finished ones.
 #[derive(Debug, Clone, Serialize)]
-pub struct Notable {
+pub struct NotableGames {
     pub longest: Option<Numbered>,
     pub shortest: Option<Numbered>,
     pub unfinished: Option<Numbered>,
@@ -73,6 +78,18 @@ pub struct WinShare {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wins: Option<u64>,
     pub share: Option<Estimate>,
+    /// The finished games on the winning side, where seats play on sides or for payoffs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub win_rate: Option<Estimate>,
+    /// The mean over finished games, in a game of payoffs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payoff: Option<Estimate>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct TeamWins {
+    pub name: String,
+    pub win_rate: Option<Estimate>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -145,12 +162,25 @@ impl Figures {
         let tally = &sample.tally;
         let max_turns = variant.rules.max_turns();
         let numbered = |(turns, number)| Numbered { number, turns };
+        let GameType { sides, payoffs, .. } = spec.game_type;
+        let win_rate =
+            |wins| spec.game_type.beyond_shares().and_then(|_| sample.rate_among_finished(wins));
+        let payoff = |paid| sample.payoff(paid, payoffs?);
+        let team = |(team, name): (usize, &String)| {
+            let member = Seat::all(tally.rotation.seats).find(|&seat| sides.side_of(seat) == team);
+            let win_rate = member.and_then(|seat| win_rate(Measure::SeatWins(seat.index())));
+            TeamWins { name: name.clone(), win_rate }
+        };
         let seat = |seat| WinShare {
+            win_rate: win_rate(Measure::SeatWins(seat)),
+            payoff: payoff(Measure::SeatPayoff(seat)),
             name: None,
             wins: Some(tally.seat_wins[seat]),
             share: sample.share(Measure::SeatPoints(seat)),
         };
         let player = |player: usize| WinShare {
+            win_rate: win_rate(Measure::PlayerWins(player)),
+            payoff: payoff(Measure::PlayerPayoff(player)),
             name: Some(variant.players[player].name.clone()),
             wins: Some(tally.player_wins[player]),
             share: sample.share(Measure::PlayerPoints(player)),
@@ -171,6 +201,8 @@ impl Figures {
             }),
             seats: (0..tally.rotation.seats).map(seat).collect(),
             players: (0..tally.rotation.seats).map(player).collect(),
+            win_rate: win_rate(Measure::SeatWins(0)).filter(|_| sides == Sides::Cooperative),
+            teams: spec.teams.iter().enumerate().map(team).collect(),
             draw_rate: sample.rate(Measure::Draws),
             no_winner_rate: sample.rate(Measure::NoWinner),
             unfinished_rate: sample.unfinished_rate(),
@@ -184,7 +216,7 @@ impl Figures {
             events: (spec.events.iter().enumerate())
                 .map(|(event, spec)| (spec.name.clone(), sample.mean(Measure::Event(event), None)))
                 .collect(),
-            notable: Some(Notable {
+            notable: Some(NotableGames {
                 longest: tally.notable.longest.map(numbered),
                 shortest: tally.notable.shortest.map(numbered),
                 unfinished: tally.notable.unfinished.map(|number| numbered((max_turns, number))),
@@ -225,6 +257,8 @@ impl Figures {
             WinShare {
                 name,
                 wins: None,
+                win_rate: None,
+                payoff: None,
                 share: (finished > 0.0).then(|| Estimate::exact(points / finished)),
             }
         };
@@ -253,6 +287,8 @@ impl Figures {
                     standing(Some(player.name.clone()), &|shift| rotation.seat_of(index, shift))
                 })
                 .collect(),
+            win_rate: None,
+            teams: Vec::new(),
             draw_rate: rate(Outcome::is_shared),
             no_winner_rate: rate(Outcome::has_no_winner),
             unfinished_rate: Some(Estimate::exact(mean(&|_, forecast| forecast.unfinished))),

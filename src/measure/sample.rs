@@ -42,6 +42,18 @@ impl Sample {
         self.proportion(&self.ratio(points))
     }
 
+    /// The part of the finished games in which something happened.
+    pub fn rate_among_finished(&self, games: Measure) -> Option<Estimate> {
+        self.proportion(&Ratio { scale: 1, ..self.ratio(games) })
+    }
+
+    /// The mean over finished games of a payoff that lies in this range.
+    pub fn payoff(&self, paid: Measure, (least, most): (i32, i32)) -> Option<Estimate> {
+        let range = most.abs_diff(least);
+        let part = self.proportion(&Ratio { scale: range.into(), ..self.ratio(paid) })?;
+        Some(part.scaled(range.into()).plus(least.into()))
+    }
+
     pub fn ratio(&self, points: Measure) -> Ratio {
         let cross = self.tally.sums(points).by_whole;
         Ratio {

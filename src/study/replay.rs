@@ -6,7 +6,7 @@ use crate::engine::{Played, Seed};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
-use crate::game::Picture;
+use crate::game::{Picture, SeatResult};
 
 pub struct Replay {
     pub variant: Variant,
@@ -20,6 +20,8 @@ pub struct ReplayedGame {
     pub variant: Variant,
     pub bounds: Bounds,
     pub played: Played,
+    /// For each seat, if the game finished.
+    pub results: Option<Vec<SeatResult>>,
     /// The game's own narration of each turn.
     pub turns: Vec<Vec<String>>,
     /// The position at the start, and then after each turn that ended.
@@ -69,7 +71,18 @@ impl Study for Replay {
             }
         };
         turns.pop_if(|turn| turn.is_empty());
-        Ok(ReplayedGame { variant, bounds, played, turns, pictures, event_counts, failure })
+        // A script with faulty scores can still be told.
+        let results = caught(|| session.seat_results()).ok().flatten();
+        Ok(ReplayedGame {
+            variant,
+            bounds,
+            played,
+            results,
+            turns,
+            pictures,
+            event_counts,
+            failure,
+        })
     }
 }
 
