@@ -7,7 +7,7 @@ use crate::explain::findings::TextTable;
 use crate::explain::{Findings, summary, words};
 use crate::input::numbers::grouped;
 use crate::study::audit::seats::{SeatBalance, SeatEdge};
-use crate::study::audit::{PlayLevel, SkipReason};
+use crate::study::audit::{MeasuredLevel, SkipReason};
 
 pub fn wording(context: &AuditContext, balance: &SeatBalance) -> Wording {
     let Some(edge) = &balance.edge else {
@@ -53,12 +53,12 @@ fn seats_shown(context: &AuditContext) -> usize {
     if context.seats == 2 { 1 } else { context.seats }
 }
 
-fn table(context: &AuditContext, levels: &[PlayLevel]) -> TextTable {
+fn table(context: &AuditContext, levels: &[MeasuredLevel]) -> TextTable {
     let shown = seats_shown(context);
     let mut headings = vec!["level".to_string(), "players".into(), ">games".into()];
     headings.extend((0..shown).map(|seat| format!(">{}", words::seat(seat))));
     headings.extend([">draws", ">unfinished", ">mean turns"].map(String::from));
-    let row = |PlayLevel { strength, variant, figures, is_one_game }: &PlayLevel| {
+    let row = |MeasuredLevel { strength, variant, figures, is_one_game }: &MeasuredLevel| {
         let games = match &figures.counts {
             _ if *is_one_game => "one distinct".into(),
             Some(counts) => grouped(counts.games),

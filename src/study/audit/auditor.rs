@@ -6,7 +6,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::finding::ExampleGame;
-use super::level::{PlayLevel, Strength};
+use super::level::{MeasuredLevel, Strength};
 use super::{Audit, CHECKS};
 use crate::catalogue::{Entry, Player, Variant};
 use crate::engine::inspection::{Inspection, Lens};
@@ -42,11 +42,11 @@ pub struct Auditor<'a> {
     pub random: Player,
     /// The progress label of the check that is running.
     label: RefCell<String>,
-    random_level: OnceCell<PlayLevel>,
-    simple_level: OnceCell<PlayLevel>,
+    random_level: OnceCell<MeasuredLevel>,
+    simple_level: OnceCell<MeasuredLevel>,
     decisions_per_turn: OnceCell<f64>,
     best: OnceCell<Result<Player>>,
-    levels: OnceCell<Vec<PlayLevel>>,
+    levels: OnceCell<Vec<MeasuredLevel>>,
 }
 
 fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -188,7 +188,12 @@ impl<'a> Auditor<'a> {
         Ok(if self.entry.spec.has_no_decisions { None } else { self.best()?.ok() })
     }
 
-    fn sample_level(&self, strength: Strength, player: &Player, games: u64) -> Result<PlayLevel> {
+    fn sample_level(
+        &self,
+        strength: Strength,
+        player: &Player,
+        games: u64,
+    ) -> Result<MeasuredLevel> {
         /// Four levels, with the seats, draws, unfinished games and two lengths of each.
         const FIGURES: usize = 24;
         let variant = self.matchup(player, player);
@@ -196,26 +201,28 @@ impl<'a> Auditor<'a> {
         let sample = self.sample(&variant, sampling)?;
         let figures =
             Figures::sampled(&self.entry.spec, &variant, Vec::new(), sampling.seed, &sample);
-        Ok(PlayLevel { strength, variant, figures, is_one_game: sample.exact })
+        Ok(MeasuredLevel { strength, variant, figures, is_one_game: sample.exact })
     }
 
     /// The exact figures of best play, or a sample if the solver cannot give them.
-    fn best_level(&self, best: &Player) -> Result<PlayLevel> {
+    fn best_level(&self, best: &Player) -> Result<MeasuredLevel> {
         let strength = Strength::Best;
         let variant = self.matchup(best, best);
         let is_one_game = !self.uses_chance(&variant)?;
         match exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, &self.executor.solver()) {
-            Ok(solved) => Ok(PlayLevel { strength, variant, figures: solved.figures, is_one_game }),
+            Ok(solved) => {
+                Ok(MeasuredLevel { strength, variant, figures: solved.figures, is_one_game })
+            }
             Err(error) if error.is_inexact() => self.sample_level(strength, best, self.budget),
             Err(error) => Err(error),
         }
     }
 
-    pub fn simple_level(&self) -> Result<&PlayLevel> {
+    pub fn simple_level(&self) -> Result<&MeasuredLevel> {
         once(&self.simple_level, || self.sample_level(Strength::Simple, self.ordinary, self.budget))
     }
 
-    pub fn random_level(&self) -> Result<&PlayLevel> {
+    pub fn random_level(&self) -> Result<&MeasuredLevel> {
         let games = self.part_of_budget(20);
         once(&self.random_level, || self.sample_level(Strength::Random, &self.random, games))
     }
@@ -264,7 +271,7 @@ impl<'a> Auditor<'a> {
     }
 
     /// Every level that fits the budget, from the weakest play to the strongest.
-    pub fn levels(&self) -> Result<&[PlayLevel]> {
+    pub fn levels(&self) -> Result<&[MeasuredLevel]> {
         let play = || {
             let simple = self.simple_level()?.clone();
             if self.entry.spec.has_no_decisions {
@@ -288,14 +295,15 @@ impl<'a> Auditor<'a> {
 
     /// The levels that say something of the game, and not just of the players. Best play is
     /// first, then ordinary play, as a search is not always the stronger.
-    pub fn informative_levels(&self) -> Result<Vec<&PlayLevel>> {
+    pub fn informative_levels(&self) -> Result<Vec<&MeasuredLevel>> {
         let levels = self.levels()?;
-        let is_informative = |level: &&PlayLevel| {
+        let is_informative = |level: &&MeasuredLevel| {
             let has_unfinished = part(level.figures.unfinished_rate) > 0.0;
             level.strength != Strength::Random
                 && (level.is_best() || !level.is_one_game || has_unfinished)
         };
-        let mut informative: Vec<&PlayLevel> = levels.iter().rev().filter(is_informative).collect();
+        let mut informative: Vec<&MeasuredLevel> =
+            levels.iter().rev().filter(is_informative).collect();
         informative.sort_by_key(|level| level.strength == Strength::Search);
         Ok(if informative.is_empty() { vec![&levels[0]] } else { informative })
     }

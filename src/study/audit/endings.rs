@@ -3,7 +3,7 @@
 use super::auditor::Auditor;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic, most_decisive};
-use super::level::PlayLevel;
+use super::level::MeasuredLevel;
 use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::Result;
@@ -18,11 +18,11 @@ pub struct EndingRate {
 }
 
 pub struct LengthTail {
-    pub level: PlayLevel,
+    pub level: MeasuredLevel,
     /// The 99th percentile of length, as a multiple of the median.
     pub ratio: Option<Estimate>,
     /// The level whose spread of lengths to show. It is the weakest if `level` has only one game.
-    pub spread: PlayLevel,
+    pub spread: MeasuredLevel,
 }
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
@@ -43,8 +43,8 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 fn decisive_level<'a>(
     auditor: &'a Auditor,
     threshold: FlawThreshold,
-    measure: impl Fn(&PlayLevel) -> (&'static str, Option<Estimate>),
-) -> Result<(&'a PlayLevel, Datum)> {
+    measure: impl Fn(&MeasuredLevel) -> (&'static str, Option<Estimate>),
+) -> Result<(&'a MeasuredLevel, Datum)> {
     let levels = auditor.informative_levels()?;
     let statuses: Vec<_> = levels.iter().map(|level| threshold.judge(measure(level).1)).collect();
     let level = levels[most_decisive(&statuses)];
@@ -108,7 +108,7 @@ fn tail(auditor: &Auditor) -> Result<Finding> {
     Ok(finding)
 }
 
-fn tail_ratio(level: &PlayLevel) -> Option<Estimate> {
+fn tail_ratio(level: &MeasuredLevel) -> Option<Estimate> {
     let median = level.figures.turns.median?;
     let p99 = level.figures.turns.p99?;
     let ratio = |long: f64, usual: f64| long / usual.max(1.0);

@@ -25,7 +25,7 @@ impl Strength {
 }
 
 #[derive(Clone)]
-pub struct PlayLevel {
+pub struct MeasuredLevel {
     pub strength: Strength,
     pub variant: Variant,
     pub figures: Figures,
@@ -33,7 +33,7 @@ pub struct PlayLevel {
     pub is_one_game: bool,
 }
 
-impl PlayLevel {
+impl MeasuredLevel {
     pub fn place(&self) -> Place {
         Place::default().with("level", self.strength.key())
     }

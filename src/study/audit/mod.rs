@@ -19,7 +19,7 @@ mod thresholds;
 
 pub use evidence::{Evidence, SkipReason};
 pub use finding::{Finding, FindingStatus, Topic};
-pub use level::PlayLevel;
+pub use level::MeasuredLevel;
 pub use result::AuditResult;
 pub use skill::reward;
 pub use thresholds::threshold_options;

@@ -3,7 +3,7 @@
 use super::auditor::Auditor;
 use super::evidence::Evidence;
 use super::finding::{Finding, FindingStatus, FlawThreshold, Topic, most_decisive};
-use super::level::{PlayLevel, Strength};
+use super::level::{MeasuredLevel, Strength};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::stats::Estimate;
 
 pub struct SeatBalance {
     /// From the weakest play to the strongest.
-    pub levels: Vec<PlayLevel>,
+    pub levels: Vec<MeasuredLevel>,
     pub is_search_over_budget: bool,
     /// Why the solver gave no best play, in a game with decisions.
     pub solver_refusal: Option<Error>,
@@ -68,7 +68,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     Ok(())
 }
 
-fn unfairness(level: &PlayLevel) -> Datum {
+fn unfairness(level: &MeasuredLevel) -> Datum {
     let shares = level.figures.seats.iter().map(|seat| seat.share);
     Datum {
         at: level.place(),
@@ -77,7 +77,7 @@ fn unfairness(level: &PlayLevel) -> Datum {
     }
 }
 
-fn largest_edge(auditor: &Auditor, level: &PlayLevel) -> SeatEdge {
+fn largest_edge(auditor: &Auditor, level: &MeasuredLevel) -> SeatEdge {
     let share = |seat: usize| level.figures.seats[seat].share;
     // Two seats lie equally far from even, so a small bias picks the one that is ahead.
     let distance = |seat: usize| {
