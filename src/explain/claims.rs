@@ -6,7 +6,9 @@ use super::findings::TextTable;
 use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
+use crate::game::GameSpec;
 use crate::game::{Claim, Expected};
+use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
 use crate::measure::paired::PairedMetric;
 use crate::study::claims::{
@@ -35,7 +37,7 @@ impl Explain for Claims {
         }
         findings.answer.extend(tested.iter().map(|tested| sentence(tested, entry)));
         findings.headline = Some(tested.iter().map(brief).collect::<Vec<_>>().join(" "));
-        findings.data = data(&tested);
+        findings.data = data(&entry.spec, &tested);
         findings.tables.push(TextTable::new(
             &["rule", "measure", "must", ">without", ">with", ">difference", "verdict"],
             tested.iter().map(|tested| row(tested, entry)),
@@ -153,20 +155,19 @@ fn row(tested: &TestedClaim, entry: &Entry) -> Vec<String> {
     ]
 }
 
-fn data(tested: &[TestedClaim]) -> Data {
+fn data(spec: &GameSpec, tested: &[TestedClaim]) -> Data {
     let mut data = Data { usual: Place::default().with("reading", AS_ASKED), ..Data::default() };
-    for TestedClaim { claim, trials, .. } in tested {
+    for TestedClaim { claim, metric, trials, .. } in tested {
+        let metric = Box::new(metric.metric(spec));
         for trial in trials {
             let reading = trial.reading.as_ref().map_or(AS_ASKED.into(), Change::to_string);
             let at = Place::default()
                 .with("rule", &claim.rule)
                 .with("claim", &claim.says)
                 .with("reading", reading);
-            for (name, estimate) in
-                [("without", trial.without), ("with", trial.with), ("difference", trial.difference)]
-            {
-                data.add(&at, format!("{name}.{}", claim.metric), estimate);
-            }
+            data.add(&at, Metric::Without(metric.clone()), trial.without);
+            data.add(&at, Metric::With(metric.clone()), trial.with);
+            data.add(&at, Metric::Difference(metric.clone()), trial.difference);
             data.unfinished.extend(trial.unfinished.map(|rate| (at, rate)));
         }
     }

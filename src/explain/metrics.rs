@@ -68,8 +68,7 @@ impl RangeVerdict {
 
 impl Range {
     /// `from 45% to 55%`.
-    pub fn in_words(self, metric: &(impl ToString + ?Sized)) -> String {
-        let metric = Metric::from(metric.to_string());
+    pub fn in_words(self, metric: &Metric) -> String {
         let shown = |end: f64| {
             if metric.is_proportion() { words::plain_percent(end) } else { end.to_string() }
         };

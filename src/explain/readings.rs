@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::catalogue::Change;
 use crate::explain::findings::{Findings, TextTable};
 use crate::explain::words;
-use crate::measure::data::{Place, READINGS};
+use crate::measure::Metric;
+use crate::measure::data::Place;
 use crate::measure::paired::Effect;
 use crate::stats::Estimate;
 use crate::study::readings::{ReadingTrial, Readings, Statement, Support};
@@ -71,7 +72,7 @@ pub fn add<S>(
     for trial in &readings.trials {
         let at = Place::default().with("reading", &trial.change);
         for (wording, &figure) in worded.wordings.iter().zip(&trial.figures) {
-            findings.data.add(&at, format!("{READINGS}{}", wording.key), figure);
+            findings.data.add(&at, Metric::Reading(wording.key.clone()), figure);
         }
     }
     findings.insert("readings", worded.json());

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-pub use super::text_keys::{FLAWS, READINGS, in_words, is_proportion, of_a_table};
 use crate::catalogue::Change;
 use crate::input::names;
 use crate::measure::Metric;
@@ -64,8 +63,8 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn add(&mut self, at: &Place, metric: impl Into<Metric>, estimate: Option<Estimate>) {
-        self.figures.push(Datum { at: at.clone(), metric: metric.into(), estimate });
+    pub fn add(&mut self, at: &Place, metric: Metric, estimate: Option<Estimate>) {
+        self.figures.push(Datum { at: at.clone(), metric, estimate });
     }
 
     /// Adds the figures of one table of players.

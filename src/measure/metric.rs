@@ -222,22 +222,16 @@ impl Metric {
     }
 }
 
-/// Any text is a key, and is shown again exactly as it was read.
-impl From<&str> for Metric {
-    fn from(key: &str) -> Self {
+/// Reads a stored key. Any text is a key, and is shown again exactly as it was read.
+impl From<String> for Metric {
+    fn from(key: String) -> Self {
         let inner = |key| Box::new(Self::from_simple_key(key));
         match key.split_once('.') {
             Some(("difference", key)) => Self::Difference(inner(key)),
             Some(("with", key)) => Self::With(inner(key)),
             Some(("without", key)) => Self::Without(inner(key)),
-            _ => Self::from_simple_key(key),
+            _ => Self::from_simple_key(&key),
         }
-    }
-}
-
-impl From<String> for Metric {
-    fn from(key: String) -> Self {
-        key.as_str().into()
     }
 }
 
@@ -275,7 +269,7 @@ mod tests {
 
     #[test]
     fn the_name_of_an_event_or_item_does_not_change_its_unit() {
-        assert_eq!(Metric::from("events.lions_share").unit(), Unit::Mean);
-        assert_eq!(Metric::from("worth.turns.mean").unit(), Unit::Share);
+        assert_eq!(Metric::from("events.lions_share".to_string()).unit(), Unit::Mean);
+        assert_eq!(Metric::from("worth.turns.mean".to_string()).unit(), Unit::Share);
     }
 }

@@ -7,7 +7,6 @@ pub mod lead;
 mod metric;
 pub mod paired;
 pub mod sample;
-mod text_keys;
 pub mod unfinished;
 
 pub use metric::{Metric, ORDINALS, Unit};

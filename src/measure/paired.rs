@@ -2,6 +2,7 @@
 
 use crate::engine::{Measure, Pair};
 use crate::game::{GameSpec, even_share};
+use crate::measure::Metric;
 use crate::measure::sample::Sample;
 use crate::stats::differences::{self, Crossed};
 use crate::stats::{Estimate, Ratio};
@@ -66,16 +67,21 @@ impl PairedMetric {
     }
 
     /// The same figure as targets and baselines know it.
-    pub fn metric(self, spec: &GameSpec) -> super::Metric {
+    pub fn metric(self, spec: &GameSpec) -> Metric {
         match self {
-            Self::Unfairness => super::Metric::Unfairness,
-            Self::FirstSeatEdge => super::Metric::FirstSeatEdge,
-            Self::Share => super::Metric::PlayerShare(0),
-            Self::Draws => super::Metric::DrawRate,
-            Self::Unfinished => super::Metric::UnfinishedRate,
-            Self::Turns => super::Metric::MeanTurns,
-            Self::Event(event) => super::Metric::Event(spec.events[event].name.clone()),
+            Self::Unfairness => Metric::Unfairness,
+            Self::FirstSeatEdge => Metric::FirstSeatEdge,
+            Self::Share => Metric::PlayerShare(0),
+            Self::Draws => Metric::DrawRate,
+            Self::Unfinished => Metric::UnfinishedRate,
+            Self::Turns => Metric::MeanTurns,
+            Self::Event(event) => Metric::Event(spec.events[event].name.clone()),
         }
+    }
+
+    /// How much a variant or a rule changes it, as targets and baselines know that.
+    pub fn difference_metric(self, spec: &GameSpec) -> Metric {
+        Metric::Difference(self.metric(spec).into())
     }
 
     /// Its key in JSON and in claims.

@@ -20,7 +20,7 @@ use crate::input::{names, numbers};
 use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling};
 pub use kind::Kind;
-pub use metrics::metrics;
+pub use metrics::{find_metric, metrics};
 
 /// About what the most games allowed can reach.
 const FINEST_PRECISION: f64 = 1e-6;

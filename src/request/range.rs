@@ -7,8 +7,7 @@ use crate::measure::bounds::Range;
 
 impl Range {
     /// Reads one end of a range for this metric.
-    pub fn end(metric: &(impl ToString + ?Sized), typed: &str) -> Result<f64> {
-        let metric = Metric::from(metric.to_string());
+    pub fn end(metric: &Metric, typed: &str) -> Result<f64> {
         let end = numbers::decimal(typed)
             .or_else(|error| numbers::whole(typed).map(|whole| whole as f64).map_err(|_| error))?;
         match metric.is_proportion() {

@@ -1,5 +1,6 @@
 //! Reads the targets of `tune`, and the parameters of a strategy that it varies.
 
+use super::find_metric;
 use crate::catalogue::{Entry, Player};
 use crate::error::{Error, Result};
 use crate::game::GameSpec;
@@ -12,10 +13,7 @@ use crate::study::tune::{TuneGoal, metrics};
 /// Reads `METRIC=LOW..HIGH`, where either end may be left out.
 pub fn parse_goal(spec: &GameSpec, typed: &str) -> Result<TuneGoal> {
     let (name, range) = names::assignment(typed)?;
-    let metrics = metrics(spec);
-    let metric = metrics
-        [names::find(name, metrics.iter().map(String::as_str), "`tune` has no metric")?]
-    .clone();
+    let metric = find_metric(name, metrics(spec), "`tune` has no metric")?;
     let ends = range.split_once("..").filter(|(_, high)| !high.starts_with('.'));
     let (low, high) = ends.ok_or_else(|| {
         Error::input(format!("{} is not a range", quote(range)))

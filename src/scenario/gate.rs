@@ -66,7 +66,7 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerd
 fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
     let mut request = Request { readings: false, ..question.request.clone() };
     let checks: Option<Vec<&str>> =
-        targets.iter().map(|target| audit::check_for(&target.metric.to_string())).collect();
+        targets.iter().map(|target| audit::check_for(&target.metric)).collect();
     if let Some(checks) = checks.filter(|_| request.kind == Kind::Audit && request.only.is_none()) {
         request.only = Some(Typed { text: checks.join(","), origin: question.origin.clone() });
     }

@@ -12,7 +12,6 @@ use crate::game::{OptionSpec, Value};
 use crate::input::names;
 use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
-use crate::measure::Metric;
 use crate::measure::bounds::Range;
 use crate::measure::data::Place;
 use crate::request::{self, Kind, Request};
@@ -264,23 +263,16 @@ impl Reader<'_> {
         let question = named.unwrap_or_else(plain);
         let kind = questions[question].request.kind;
         let spec = &self.catalogue.game(&self.game.text)?.spec;
-        let metrics = request::metrics(kind, spec);
+        let refusal = format!("a `{}` study has no metric", kind.name());
         let metric = given(&fields.one("metric")?, |typed| {
-            names::find(
-                typed,
-                metrics.iter().map(String::as_str),
-                &format!("a `{}` study has no metric", kind.name()),
+            request::find_metric(typed, request::metrics(kind, spec), &refusal)
+        })?;
+        let metric = metric.ok_or_else(|| {
+            target.refuse(
+                "this target has no `metric`",
+                "add a line such as `metric = \"first_seat_share\"`.",
             )
         })?;
-        let metric = Metric::from(
-            metrics[metric.ok_or_else(|| {
-                target.refuse(
-                    "this target has no `metric`",
-                    "add a line such as `metric = \"first_seat_share\"`.",
-                )
-            })?]
-            .as_str(),
-        );
 
         let end = |name: &str| given(&fields.one(name)?, |typed| Range::end(&metric, typed));
         let range = Range::new(end("min")?, end("max")?)

@@ -16,7 +16,8 @@ use super::findings::TextTable;
 use super::{Explain, Findings, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
-use crate::measure::data::{Data, Datum, FLAWS, Place};
+use crate::measure::Metric;
+use crate::measure::data::{Data, Datum, Place};
 use crate::study::audit::{Audit, AuditResult, Evidence, Finding, FindingStatus};
 use wording::{AuditContext, Wording, status_name, topic_key};
 
@@ -79,7 +80,7 @@ fn data(result: &AuditResult) -> Data {
     let figures = result.checks.iter().flat_map(|check| check.data.figures.iter().cloned());
     let mut data = Data { figures: figures.collect(), ..Data::default() };
     if let Some(flaws) = result.flaws() {
-        data.add(&Place::default(), FLAWS, Some(flaws));
+        data.add(&Place::default(), Metric::Flaws, Some(flaws));
     }
     data
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::catalogue::Change;
+use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
 use crate::measure::paired::PairedMetric;
 use crate::study::compare::{ComparedVariant, Comparison};
@@ -15,12 +16,12 @@ pub fn add_data(data: &mut Data, comparison: &Comparison, level: Option<&Change>
         data.add_table(&at, &row.figures);
         if let Some(contrast) = &row.against_first {
             PairedMetric::all(spec).zip(&contrast.differences).for_each(|(metric, &difference)| {
-                data.add(&at, format!("difference.{}", metric.name(spec)), difference)
+                data.add(&at, metric.difference_metric(spec), difference)
             });
             contrast
                 .changed
                 .iter()
-                .for_each(|&(_, rate)| data.add(&at, "winner_changed", Some(rate)));
+                .for_each(|&(_, rate)| data.add(&at, Metric::WinnerChanged, Some(rate)));
         }
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{place_name, player_name};
 use crate::engine::{Measure, Seed};
+use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::bounds_json;
 use crate::study::tournament::{Pairing, PlayedTournament};
@@ -13,15 +14,15 @@ pub fn data(played: &PlayedTournament) -> Data {
     let mut data = Data::default();
     for player in 0..played.verdict.ranked.len() {
         let at = Place::default().with("player", player_name(played, player));
-        data.add(&at, "rating", standings.rating(player));
-        data.add(&at, "against_the_rest", standings.against_the_rest(player));
+        data.add(&at, Metric::Rating, standings.rating(player));
+        data.add(&at, Metric::AgainstTheRest, standings.against_the_rest(player));
         for (opponent, pairing) in (0..played.verdict.ranked.len())
             .filter_map(|opponent| Some((opponent, standings.pairing(player, opponent)?)))
         {
             let at = at.clone().with("opponent", player_name(played, opponent));
-            data.add(&at, "share", standings.share(player, opponent));
-            data.add(&at, "draw_rate", pairing.sample.rate(Measure::Draws));
-            data.add(&at, "unfinished_rate", pairing.sample.unfinished_rate());
+            data.add(&at, Metric::PlayerShare(0), standings.share(player, opponent));
+            data.add(&at, Metric::DrawRate, pairing.sample.rate(Measure::Draws));
+            data.add(&at, Metric::UnfinishedRate, pairing.sample.unfinished_rate());
         }
     }
     data

@@ -10,11 +10,10 @@ use crate::explain::findings::TextTable;
 use crate::explain::worth::level_name;
 use crate::explain::{Explain, Findings, exact, summary, words};
 use crate::input::names;
+use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
-use crate::measure::data::{self, Data, Place};
-use crate::study::tune::{
-    NoBestPlay, RulesCandidate, SKILL, SideEffect, TuneGoal, TuneRules, TunedRules,
-};
+use crate::measure::data::{Data, Place};
+use crate::study::tune::{NoBestPlay, RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules};
 use crate::study::worth::PlayLevel;
 
 impl Explain for TuneRules {
@@ -83,13 +82,13 @@ fn flat_data(tune: &TuneRules, entry: &Entry, candidates: &[(String, &RulesCandi
     for (name, candidate) in candidates {
         let at = Place::default().with("candidate", name);
         data.add_table(&at, &candidate.figures);
-        data.add(&at, SKILL, candidate.skill);
+        data.add(&at, Metric::Skill, candidate.skill);
         let of_items = tune
             .goals
             .iter()
             .zip(&candidate.estimates)
             .filter(|(goal, _)| goal.item(&entry.spec).is_some());
-        of_items.for_each(|(goal, &estimate)| data.add(&at, &goal.metric, estimate));
+        of_items.for_each(|(goal, &estimate)| data.add(&at, goal.metric.clone(), estimate));
     }
     data
 }
@@ -177,7 +176,7 @@ fn opening(tuned: &TunedRules, entry: &Entry) -> String {
 fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> String {
     let goal = |(place, goal): (usize, &TuneGoal)| {
         let [before, after] =
-            [today, best].map(|candidate| data::in_words(&goal.metric, candidate.estimates[place]));
+            [today, best].map(|candidate| goal.metric.in_words(candidate.estimates[place]));
         let moves = if best.changes.is_empty() {
             format!("is {after}")
         } else {
@@ -207,7 +206,7 @@ fn side_effect_name(effect: SideEffect) -> &'static str {
 fn side_effects(tuned: &TunedRules) -> String {
     let phrase = |effect: SideEffect| {
         let [before, after] = [&tuned.today, tuned.best()]
-            .map(|candidate| data::in_words(effect.metric(), effect.figure(candidate)));
+            .map(|candidate| effect.metric().in_words(effect.figure(candidate)));
         let article = if matches!(effect, SideEffect::Skill) { "the " } else { "" };
         format!("{article}{} from {before} to {after}", side_effect_name(effect))
     };
@@ -239,13 +238,13 @@ fn table(
     for (place, goal) in goals.iter().enumerate() {
         rows.push(row(
             format!("{}, {}", goal.metric, goal.range.in_words(&goal.metric)),
-            &|candidate| data::in_words(&goal.metric, candidate.estimates[place]),
+            &|candidate| goal.metric.in_words(candidate.estimates[place]),
         ));
     }
     for effect in SideEffect::ALL {
         if goals.iter().all(|goal| goal.metric != effect.metric()) {
             rows.push(row(side_effect_name(effect).into(), &|candidate| {
-                data::in_words(effect.metric(), effect.figure(candidate))
+                effect.metric().in_words(effect.figure(candidate))
             }));
         }
     }
@@ -267,8 +266,7 @@ fn charts(
     candidates: &[(String, &RulesCandidate)],
 ) -> Vec<Chart> {
     let chart = |(place, goal): (usize, &TuneGoal)| {
-        let (scale, unit) =
-            if data::is_proportion(&goal.metric) { (100.0, " (%)") } else { (1.0, "") };
+        let (scale, unit) = if goal.metric.is_proportion() { (100.0, " (%)") } else { (1.0, "") };
         let row = |(_, candidate): &(String, &RulesCandidate)| {
             Some((named(candidate), candidate.estimates[place]?.scaled(scale)))
         };

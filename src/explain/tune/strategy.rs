@@ -10,6 +10,7 @@ use crate::explain::findings::TextTable;
 use crate::explain::{Explain, Findings, words};
 use crate::input::names::for_shell;
 use crate::input::numbers;
+use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::study::tune::{RangeEnd, StrategyCandidate, StrategyGain, TuneStrategy, TunedStrategy};
 
@@ -50,7 +51,7 @@ impl Explain for TuneStrategy {
         findings.data.usual = Place::default().with("candidate", 1);
         for (name, candidate) in &candidates {
             let at = Place::default().with("candidate", name);
-            findings.data.add(&at, "share", Some(candidate.share));
+            findings.data.add(&at, Metric::PlayerShare(0), Some(candidate.share));
             findings.data.unfinished.push((at, candidate.unfinished_rate));
         }
         findings.tables.push(TextTable::new(

@@ -13,6 +13,7 @@ use crate::catalogue::Catalogue;
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::game::{ItemSpec, Settings, even_share};
+use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
 use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
 
@@ -113,9 +114,9 @@ fn flat_data(result: &WorthResult) -> Data {
     for curve in &result.curves {
         for point in &curve.points {
             let at = place(point.price, curve.level);
-            data.add(&at, "share", point.share);
-            data.add(&at, "buy_rate", point.buy_rate);
-            data.add(&at, "unfinished_rate", point.unfinished_rate);
+            data.add(&at, Metric::PlayerShare(0), point.share);
+            data.add(&at, Metric::BuyRate, point.buy_rate);
+            data.add(&at, Metric::UnfinishedRate, point.unfinished_rate);
         }
     }
     data

@@ -68,12 +68,13 @@ fn a_scenario_says_whatever_flags_can() {
         let metrics =
             crate::request::metrics(kind, &testing::catalogue().game("accumulation").unwrap().spec);
         assert!(
-            findings.data.figures.iter().all(|figure| metrics.contains(&figure.metric.to_string())
+            findings.data.figures.iter().all(|figure| metrics.contains(&figure.metric)
                 || matches!(figure.metric, Metric::Reading(_))),
             "every figure can be a target"
         );
-        for key in metrics {
-            let metric = Metric::from(key.as_str());
+        for metric in metrics {
+            let key = metric.to_string();
+            assert_eq!(Metric::from(key.clone()), metric, "a baseline reads `{key}` back");
             assert!(!matches!(metric.measured(), Metric::Unknown(_)), "`{key}` has no unit");
         }
     }

@@ -8,6 +8,7 @@ use crate::catalogue::Variant;
 use crate::engine::inspection::{Lens, Usage};
 use crate::engine::{Measure, Sums};
 use crate::error::Result;
+use crate::measure::Metric;
 use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
 use crate::measure::sample::moments;
@@ -71,7 +72,7 @@ fn rate(part: Sums, whole: Sums, games: u64, confidence: Confidence) -> Option<E
 
 pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     if auditor.entry.spec.has_no_decisions {
-        result.record(&Place::default(), "no_choice_rate", Some(Estimate::exact(1.0)));
+        result.record(&Place::default(), Metric::NoChoiceRate, Some(Estimate::exact(1.0)));
         result.skip(Topic::NoChoice, SkipReason::NoDecisions);
         return Ok(());
     }
@@ -80,7 +81,7 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let (tally, seen) = auditor.inspect(&variant, games, Lens::Choices)?;
     let confidence = auditor.sampling(games, 1).confidence;
     let rate = rate(seen.choices.forced_turns, tally.sums(Measure::Turns), games, confidence);
-    let figure = result.record(&Place::default(), "no_choice_rate", rate);
+    let figure = result.record(&Place::default(), Metric::NoChoiceRate, rate);
     let threshold = FlawThreshold::at_most(auditor.threshold("no_choice"), 1.0);
     let example = ExampleGame::new(&variant, 0);
     let evidence = Evidence::ForcedTurns(ForcedTurns { variant, rate });
@@ -116,7 +117,7 @@ pub fn moves(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let mut common = Vec::new();
     for (name, usage) in &moves {
         let rate = rate(usage.made, usage.offered, games, confidence);
-        let figure = result.record(&Place::default().with("move", name), "move_rate", rate);
+        let figure = result.record(&Place::default().with("move", name), Metric::MoveRate, rate);
         if usage.by_chance >= COMMON * Usage::WHOLE {
             let by_chance = usage.by_chance as f64 / Usage::WHOLE as f64 / usage.offered.sum as f64;
             let threshold =
@@ -170,7 +171,7 @@ pub fn events(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     });
     let figure = Datum {
         at: simple.place(),
-        metric: format!("events.{}", declared[first].name).into(),
+        metric: Metric::Event(declared[first].name.clone()),
         estimate: simple.figures.events[first].1,
     };
     let finding = Finding::new(Topic::Events, FindingStatus::Flaw, evidence);

@@ -8,6 +8,7 @@ use crate::catalogue::Variant;
 use crate::engine::inspection::{Appraiser, Course, Courses, Lens};
 use crate::error::Result;
 use crate::input::numbers::round_down;
+use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::sample::moments;
 use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
@@ -53,10 +54,10 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let lead_changes =
         stats::mean(&moments(courses.lead_changes), (courses.games, 1), None, confidence);
     let judged = [
-        (result.record(&Place::default(), "decided_at", decided_at), "decided"),
-        (result.record(&Place::default(), "comeback_rate", comeback_rate), "comebacks"),
+        (result.record(&Place::default(), Metric::DecidedAt, decided_at), "decided"),
+        (result.record(&Place::default(), Metric::ComebackRate, comeback_rate), "comebacks"),
     ];
-    result.record(&Place::default(), "lead_changes", lead_changes);
+    result.record(&Place::default(), Metric::LeadChanges, lead_changes);
     if courses.games == 0 {
         result.skip(Topic::Runaway, SkipReason::NoSingleWinner(variant));
         return Ok(());

@@ -8,6 +8,7 @@ use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::game::Outcome;
+use crate::measure::Metric;
 use crate::measure::data::Datum;
 use crate::stats::Estimate;
 
@@ -27,7 +28,7 @@ pub struct LengthTail {
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     for level in auditor.levels()? {
-        result.record(&level.place(), "turns.tail", tail_ratio(level));
+        result.record(&level.place(), Metric::TurnsTail, tail_ratio(level));
     }
     if auditor.seats == 1 {
         result.skip(Topic::Draws, SkipReason::OneSeat);
@@ -43,19 +44,19 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 fn decisive_level<'a>(
     auditor: &'a Auditor,
     threshold: FlawThreshold,
-    measure: impl Fn(&MeasuredLevel) -> (&'static str, Option<Estimate>),
+    measure: impl Fn(&MeasuredLevel) -> (Metric, Option<Estimate>),
 ) -> Result<(&'a MeasuredLevel, Datum)> {
     let levels = auditor.informative_levels()?;
     let statuses: Vec<_> = levels.iter().map(|level| threshold.judge(measure(level).1)).collect();
     let level = levels[most_decisive(&statuses)];
     let (metric, estimate) = measure(level);
-    Ok((level, Datum { at: level.place(), metric: metric.into(), estimate }))
+    Ok((level, Datum { at: level.place(), metric, estimate }))
 }
 
 fn draws(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("draws"), 1.0);
     let (level, figure) =
-        decisive_level(auditor, threshold, |level| ("draw_rate", level.figures.draw_rate))?;
+        decisive_level(auditor, threshold, |level| (Metric::DrawRate, level.figures.draw_rate))?;
     let draws = EndingRate { variant: level.variant.clone(), rate: figure.estimate };
     let mut finding = Finding::judged(Topic::Draws, Evidence::Draws(draws), figure, threshold, 0.9);
     if finding.is_flaw() {
@@ -70,8 +71,8 @@ fn unfinished(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("unfinished"), 0.2);
     let (level, figure) = decisive_level(auditor, threshold, |level| {
         match level.figures.endless_rate.filter(|endless| endless.value > 0.0) {
-            Some(endless) => ("endless_rate", Some(endless)),
-            None => ("unfinished_rate", level.figures.unfinished_rate),
+            Some(endless) => (Metric::EndlessRate, Some(endless)),
+            None => (Metric::UnfinishedRate, level.figures.unfinished_rate),
         }
     })?;
     let evidence =
@@ -90,7 +91,7 @@ fn unfinished(auditor: &Auditor) -> Result<Finding> {
 fn tail(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("tail"), 20.0);
     let (level, figure) =
-        decisive_level(auditor, threshold, |level| ("turns.tail", tail_ratio(level)))?;
+        decisive_level(auditor, threshold, |level| (Metric::TurnsTail, tail_ratio(level)))?;
     let spread = if level.is_one_game { &auditor.levels()?[0] } else { level };
     let tail = LengthTail { level: level.clone(), ratio: figure.estimate, spread: spread.clone() };
     let evidence = Evidence::Tail(Box::new(tail));

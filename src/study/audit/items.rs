@@ -7,6 +7,7 @@ use super::result::CheckResult;
 use crate::catalogue::{Bounds, Entry, Player};
 use crate::error::Result;
 use crate::executor::Solver;
+use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, part};
 use crate::stats::Estimate;
@@ -112,8 +113,8 @@ fn judge(
     let share = figures.players[0].share;
     let buy_rate = figures.buy_rate;
     let at = Place::default().with("item", &auditor.entry.spec.items[item].name);
-    let figure = result.record(&at, "worth", share);
-    result.record(&at, "buy_rate", buy_rate);
+    let figure = result.record(&at, Metric::Worth, share);
+    result.record(&at, Metric::BuyRate, buy_rate);
 
     let bands = Thresholds {
         must_buy: auditor.threshold("must_buy"),

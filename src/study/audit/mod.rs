@@ -29,7 +29,7 @@ use crate::catalogue::Player;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
-use crate::measure::data::FLAWS;
+use crate::measure::Metric;
 use auditor::Auditor;
 use result::CheckResult;
 
@@ -50,39 +50,53 @@ pub struct Audit {
 pub struct AuditCheck {
     pub name: &'static str,
     /// The metrics that it gives, besides those that every matchup has.
-    pub metrics: &'static [&'static str],
+    pub metrics: fn() -> Vec<Metric>,
     run: fn(&Auditor, &mut CheckResult) -> Result<()>,
 }
 
 pub const CHECKS: [AuditCheck; 10] = [
-    AuditCheck { name: "seats", metrics: &[], run: seats::check },
-    AuditCheck { name: "endings", metrics: &["turns.tail"], run: endings::check },
+    AuditCheck { name: "seats", metrics: Vec::new, run: seats::check },
+    AuditCheck { name: "endings", metrics: || vec![Metric::TurnsTail], run: endings::check },
     AuditCheck {
         name: "skill",
-        metrics: &["against_random", "upset_rate", "skill"],
+        metrics: || vec![Metric::AgainstRandom, Metric::UpsetRate, Metric::Skill],
         run: skill::check,
     },
-    AuditCheck { name: "strategies", metrics: &["dominance"], run: strategies::check },
-    AuditCheck { name: "choices", metrics: &["no_choice_rate"], run: choices::forced_turns },
-    AuditCheck { name: "moves", metrics: &["move_rate"], run: choices::moves },
-    AuditCheck { name: "events", metrics: &[], run: choices::events },
+    AuditCheck { name: "strategies", metrics: || vec![Metric::Dominance], run: strategies::check },
+    AuditCheck {
+        name: "choices",
+        metrics: || vec![Metric::NoChoiceRate],
+        run: choices::forced_turns,
+    },
+    AuditCheck { name: "moves", metrics: || vec![Metric::MoveRate], run: choices::moves },
+    AuditCheck { name: "events", metrics: Vec::new, run: choices::events },
     AuditCheck {
         name: "comebacks",
-        metrics: &["decided_at", "comeback_rate", "lead_changes"],
+        metrics: || vec![Metric::DecidedAt, Metric::ComebackRate, Metric::LeadChanges],
         run: comebacks::check,
     },
-    AuditCheck { name: "items", metrics: &["worth", "buy_rate"], run: items::check },
+    AuditCheck {
+        name: "items",
+        metrics: || vec![Metric::Worth, Metric::BuyRate],
+        run: items::check,
+    },
     AuditCheck {
         name: "options",
-        metrics: &["difference.first_seat_edge", "difference.turns.mean"],
+        metrics: || {
+            vec![
+                Metric::Difference(Metric::FirstSeatEdge.into()),
+                Metric::Difference(Metric::MeanTurns.into()),
+            ]
+        },
         run: options::check,
     },
 ];
 
 /// The check that gives a metric, or `None` if the metric needs every check.
-pub fn check_for(metric: &str) -> Option<&'static str> {
-    let check = CHECKS.iter().find(|check| check.metrics.contains(&metric)).unwrap_or(&CHECKS[0]);
-    (metric != FLAWS).then_some(check.name)
+pub fn check_for(metric: &Metric) -> Option<&'static str> {
+    let check =
+        CHECKS.iter().find(|check| (check.metrics)().contains(metric)).unwrap_or(&CHECKS[0]);
+    (*metric != Metric::Flaws).then_some(check.name)
 }
 
 impl Study for Audit {

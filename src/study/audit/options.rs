@@ -131,11 +131,14 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 
     let metrics = [PairedMetric::Turns, PairedMetric::FirstSeatEdge];
     for metric in metrics {
-        let name = format!("difference.{}", metric.name(&entry.spec));
         for (index, changes) in grid.iter().enumerate().skip(1) {
             let Change { key, value } = &changes[0];
             let at = Place::default().with("option", key).with("value", value);
-            result.record(&at, &name, comparison.difference(index, metric));
+            result.record(
+                &at,
+                metric.difference_metric(&entry.spec),
+                comparison.difference(index, metric),
+            );
         }
     }
     let nudge = |index: usize| Nudge {

@@ -3,6 +3,7 @@
 use super::CHECKS;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
+use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::stats::Estimate;
 
@@ -15,9 +16,9 @@ pub struct CheckResult {
 
 impl CheckResult {
     /// Adds a figure to the data, and returns it for a finding to judge.
-    pub fn record(&mut self, at: &Place, metric: &str, estimate: Option<Estimate>) -> Datum {
-        self.data.add(at, metric, estimate);
-        Datum { at: at.clone(), metric: metric.into(), estimate }
+    pub fn record(&mut self, at: &Place, metric: Metric, estimate: Option<Estimate>) -> Datum {
+        self.data.add(at, metric.clone(), estimate);
+        Datum { at: at.clone(), metric, estimate }
     }
 
     pub fn skip(&mut self, topic: Topic, reason: SkipReason) {

@@ -7,6 +7,7 @@ use super::level::{MeasuredLevel, Strength};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::{Error, Result};
+use crate::measure::Metric;
 use crate::measure::data::Datum;
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
@@ -72,7 +73,7 @@ fn unfairness(level: &MeasuredLevel) -> Datum {
     let shares = level.figures.seats.iter().map(|seat| seat.share);
     Datum {
         at: level.place(),
-        metric: "unfairness".into(),
+        metric: Metric::Unfairness,
         estimate: PairedMetric::unfairness(shares),
     }
 }

@@ -7,6 +7,7 @@ use super::result::CheckResult;
 use crate::catalogue::{Player, Variant};
 use crate::engine::Measure;
 use crate::error::Result;
+use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::sample::Sample;
 use crate::stats::Estimate;
@@ -62,7 +63,7 @@ pub fn reward(share: Estimate, random: Estimate) -> Estimate {
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let threshold = FlawThreshold::at_least(auditor.threshold("skill"), 0.0);
     if auditor.entry.spec.has_no_decisions {
-        let figure = result.record(&Place::default(), "skill", Some(Estimate::exact(0.0)));
+        let figure = result.record(&Place::default(), Metric::Skill, Some(Estimate::exact(0.0)));
         result.findings.push(Finding {
             example: Some(ExampleGame::new(&auditor.simple_level()?.variant, 0)),
             ..Finding::judged(Topic::Skill, Evidence::PureLuck, figure, threshold, WEIGHT)
@@ -77,16 +78,16 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     };
     for rung in &ladder.rungs {
         let at = Place::default().with("player", &rung.player.name);
-        result.record(&at, "against_random", rung.against_random);
+        result.record(&at, Metric::AgainstRandom, rung.against_random);
         if let Some(upset) = &rung.upset {
-            result.record(&at, "upset_rate", upset.share);
+            result.record(&at, Metric::UpsetRate, upset.share);
         }
     }
     let measured = ladder.rungs.iter().filter_map(|rung| Some((rung, rung.against_random?)));
     let Some(((top, share), random_share)) =
         measured.clone().max_by(|a, b| a.1.low.total_cmp(&b.1.low)).zip(random_share)
     else {
-        result.record(&Place::default(), "skill", None);
+        result.record(&Place::default(), Metric::Skill, None);
         let status = match ladder.rungs.is_empty() {
             true => FindingStatus::OverBudget,
             false => FindingStatus::Undecided,
@@ -102,7 +103,8 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         .map(|(_, share)| share)
         .filter(|other| 2.0 * other.margin() < least_gain)
         .fold(share, Estimate::larger);
-    let figure = result.record(&Place::default(), "skill", Some(reward(best_share, random_share)));
+    let figure =
+        result.record(&Place::default(), Metric::Skill, Some(reward(best_share, random_share)));
     let variant = auditor.matchup(&top.player, &auditor.random);
     ladder.strongest = Some(StrongestRung {
         variant: variant.clone(),

@@ -7,6 +7,7 @@ use super::result::CheckResult;
 use crate::catalogue::Player;
 use crate::engine::Measure;
 use crate::error::Result;
+use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::stats::Estimate;
 use crate::study::Sampling;
@@ -50,7 +51,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         opponent: opponent.name.clone(),
         share,
     });
-    let figure = result.record(&Place::default(), "dominance", Some(share));
+    let figure = result.record(&Place::default(), Metric::Dominance, Some(share));
     let threshold =
         FlawThreshold::at_most(auditor.threshold("dominant") * auditor.even_share(), 1.0);
     let mut finding = Finding::judged(Topic::Dominant, evidence, figure, threshold, 0.55);

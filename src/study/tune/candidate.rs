@@ -1,7 +1,7 @@
 //! A measured set of rules, and its side effects on what the goals do not cover.
 
-use super::goal::SKILL;
 use crate::catalogue::{Bounds, Change, Variant};
+use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
@@ -41,12 +41,12 @@ pub enum SideEffect {
 impl SideEffect {
     pub const ALL: [Self; 4] = [Self::Length, Self::Draws, Self::Unfinished, Self::Skill];
 
-    pub fn metric(self) -> &'static str {
+    pub fn metric(self) -> Metric {
         match self {
-            Self::Length => "turns.mean",
-            Self::Draws => "draw_rate",
-            Self::Unfinished => "unfinished_rate",
-            Self::Skill => SKILL,
+            Self::Length => Metric::MeanTurns,
+            Self::Draws => Metric::DrawRate,
+            Self::Unfinished => Metric::UnfinishedRate,
+            Self::Skill => Metric::Skill,
         }
     }
 

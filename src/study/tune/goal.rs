@@ -1,37 +1,34 @@
 //! A range that tuned rules must bring a figure into.
 
 use crate::game::GameSpec;
+use crate::measure::Metric;
 use crate::measure::bounds::Range;
-use crate::measure::data;
 use crate::stats::Estimate;
 
-pub const SKILL: &str = "skill";
-const WORTH: &str = "worth.";
 /// The miss of a figure that cannot be measured at all.
 pub const HOPELESS: f64 = 1e6;
 
 #[derive(Debug, Clone)]
 pub struct TuneGoal {
-    pub metric: String,
+    pub metric: Metric,
     pub range: Range,
 }
 
 /// The metrics that a goal can name: those of one table of players,
 /// each item's worth, and the reward for skill.
-pub fn metrics(spec: &GameSpec) -> Vec<String> {
-    let of_a_table = data::of_a_table(spec)
-        .into_iter()
-        .filter(|metric| metric != "share" && !metric.ends_with("_player_share"));
-    of_a_table
-        .chain(spec.items.iter().map(|item| format!("{WORTH}{}", item.name)))
-        .chain([SKILL.into()])
+pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    Metric::of_a_game(spec)
+        .filter(|metric| !matches!(metric, Metric::PlayerShare(_)))
+        .chain(spec.items.iter().map(|item| Metric::ItemWorth(item.name.clone())))
+        .chain([Metric::Skill])
         .collect()
 }
 
 impl TuneGoal {
     /// The item whose worth this is about.
     pub fn item(&self, spec: &GameSpec) -> Option<usize> {
-        spec.item(self.metric.strip_prefix(WORTH)?).ok()
+        let Metric::ItemWorth(name) = &self.metric else { return None };
+        spec.item(name).ok()
     }
 
     /// How far outside the range a figure lies, in widths of the range.

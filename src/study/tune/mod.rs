@@ -12,7 +12,7 @@ mod tests;
 mod tuner;
 
 pub use candidate::{RulesCandidate, SideEffect};
-pub use goal::{SKILL, TuneGoal, metrics};
+pub use goal::{TuneGoal, metrics};
 pub use rules::{NoBestPlay, TuneRules, TunedRules};
 pub use search::SearchResult;
 pub use space::Space;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::adapt;
 use super::candidate::{RulesCandidate, SideEffect};
-use super::goal::{SKILL, TuneGoal};
+use super::goal::TuneGoal;
 use super::rules::{NoBestPlay, TuneRules};
 use super::search::FINALISTS;
 use super::space::GridPoint;
@@ -13,6 +13,7 @@ use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Executor, Solver};
 use crate::game::{Settings, even_share};
+use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
@@ -36,13 +37,12 @@ pub struct Tuner<'a> {
     pub no_best_play: Option<NoBestPlay>,
 }
 
-/// Figures by the name of their metric.
-type Measured = BTreeMap<String, Option<Estimate>>;
+type Measured = BTreeMap<Metric, Option<Estimate>>;
 
 fn of_table(figures: &Figures) -> Measured {
     let mut data = Data::default();
     data.add_table(&Place::default(), figures);
-    data.figures.into_iter().map(|figure| (figure.metric.into(), figure.estimate)).collect()
+    data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
 }
 
 impl<'a> Tuner<'a> {
@@ -108,7 +108,7 @@ impl<'a> Tuner<'a> {
     }
 
     fn is_of_the_table(&self, goal: &TuneGoal) -> bool {
-        goal.metric != SKILL && goal.item(&self.entry.spec).is_none()
+        goal.metric != Metric::Skill && goal.item(&self.entry.spec).is_none()
     }
 
     /// The miss of each candidate, or `None` if it has no exact answer. Measuring stops once a miss
@@ -199,8 +199,8 @@ impl<'a> Tuner<'a> {
                 let share = worth.run(self.executor)?.today().share;
                 measured.insert(goal.metric.clone(), share);
             }
-        } else if goal.metric == SKILL {
-            measured.insert(SKILL.into(), self.skill(rules, player, sampling)?);
+        } else if goal.metric == Metric::Skill {
+            measured.insert(Metric::Skill, self.skill(rules, player, sampling)?);
         } else {
             measured.extend(of_table(&self.figures(&self.table(rules, [player; 2]), sampling)?));
         }
@@ -246,12 +246,12 @@ impl<'a> Tuner<'a> {
             }
             PlayLevel::Simple => self.figures(&variant, with(self.games))?,
         };
-        let is_a_goal = goals.iter().any(|goal| goal.metric == SKILL);
+        let is_a_goal = goals.iter().any(|goal| goal.metric == Metric::Skill);
         let skill =
             self.skill(&rules, player, with(self.games / if is_a_goal { 1 } else { SKILL_PART }))?;
         let mut measured = of_table(&figures);
         let mut assumed = Bounds::new();
-        measured.insert(SKILL.into(), skill);
+        measured.insert(Metric::Skill, skill);
         for goal in goals {
             match goal.item(&self.entry.spec) {
                 Some(item) if self.level == PlayLevel::Best => {
@@ -313,7 +313,7 @@ fn solve_briefly(
     // An item's worth comes first: an opponent under a ban has fewer positions to solve.
     let (of_items, others): (Vec<&TuneGoal>, Vec<&TuneGoal>) = goals
         .iter()
-        .filter(|goal| goal.metric != SKILL)
+        .filter(|goal| goal.metric != Metric::Skill)
         .partition(|goal| goal.item(&entry.spec).is_some());
     for goal in of_items.into_iter().chain(others) {
         if miss > cutoff {
@@ -323,7 +323,7 @@ fn solve_briefly(
                 goal.metric.clone(),
                 value(&worth::table(entry, rules, item, [optimal; 2]))?,
             );
-        } else if goal.metric == "first_seat_share" {
+        } else if goal.metric == Metric::SeatShare(0) {
             measured.insert(goal.metric.clone(), value(&table)?);
         } else if !measured.contains_key(&goal.metric) {
             measured.extend(of_table(
