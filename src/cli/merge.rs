@@ -34,7 +34,7 @@ pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Re
             scenarios.allowing(allows_programs).report(GameSource::Merged(journal), &session)
         }
         Command::Study(study) => {
-            GameSource::Merged(journal).study(&study.request().0, None, &session)
+            GameSource::Merged(journal).study(&study.asked.request, None, &session)
         }
         _ => Err(unknown),
     }

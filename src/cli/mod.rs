@@ -27,12 +27,13 @@ use crate::explain::Findings;
 use crate::failure::caught;
 use crate::interrupt::Interrupt;
 use crate::report;
+use crate::request::flags::FlagValues;
 use crate::study::games::Games;
 use crate::study::test::Test;
 use arguments::{Arguments, Command};
 use progress::Bar;
 use session::{Reply, Session};
-use spread::{GameSource, Spread};
+use spread::GameSource;
 
 /// Runs the `playtest` command line on this process's arguments.
 ///
@@ -108,12 +109,8 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
         Command::Merge { places, allow_programs } => merge::merge(places, *allow_programs, session),
         Command::New(new) => new.run(session),
         Command::Study(study) => {
-            let (request, spread) = study.request();
-            GameSource::Flags(spread.unwrap_or(&Spread::default())).study(
-                &request,
-                study.record(),
-                session,
-            )
+            let FlagValues { request, record } = &study.asked;
+            GameSource::Flags(&study.spread).study(request, record.as_deref(), session)
         }
         Command::Play(_) | Command::Completions { .. } | Command::Work { .. } => {
             Err(Error::input("this command is for a terminal, and has no findings")

@@ -4,7 +4,6 @@ use std::io::{self, BufRead, Read, Write};
 
 use clap::Args;
 
-use super::flags::{RuleFlags, SeedFlags};
 use crate::catalogue::{Catalogue, PlayerKind, Variant};
 use crate::engine::{GameSession, Question};
 use crate::error::{Error, Result};
@@ -13,7 +12,8 @@ use crate::explain::words;
 use crate::game::Seat;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-use crate::request::Kind;
+use crate::request::flags::{RuleFlags, SeedFlags};
+use crate::request::replay;
 use crate::study::exact;
 
 /// No valid answer is this long.
@@ -39,7 +39,7 @@ pub struct Play {
 impl Play {
     /// The adviser holds the person's seat, and is asked only for hints.
     fn table(&self, catalogue: &Catalogue) -> Result<(Variant, Seat)> {
-        let (entry, rules) = self.rules.request(Kind::Replay).rules(catalogue)?;
+        let (entry, rules) = self.rules.request(&replay::KIND).rules(catalogue)?;
         let others = entry.seats(&rules) - 1;
         let seat = given(&Typed::flag("--seat", &self.seat), |typed| {
             numbers::count(typed, 1, others as u64 + 1)
@@ -75,7 +75,7 @@ impl Play {
     pub fn run(&self, executor: &Executor) -> Result<()> {
         let (asked, you) = self.table(executor.catalogue)?;
         let entry = executor.entry(&asked)?;
-        let seed = self.seeding.of(self.rules.request(Kind::Replay)).sampling()?.seed;
+        let seed = self.seeding.of(self.rules.request(&replay::KIND)).sampling()?.seed;
         let (variant, bounds) = entry.playable(&asked);
         let table =
             executor.seat(&variant).map_err(|error| exact::refusal(entry, &asked, error))?;

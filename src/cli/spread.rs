@@ -80,7 +80,7 @@ impl GameSource<'_> {
         let study = request.study(session.catalogue, request.sampling()?)?;
         let setup = request.setup(session.catalogue)?;
         let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
-        let kind = format!("`{}`", request.kind.name());
+        let kind = format!("`{}`", request.kind.name);
         let asked = PreparedQuestion {
             command: setup.command.clone(),
             canonical_command: request.canonical_command(&setup)?,

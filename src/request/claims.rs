@@ -1,12 +1,70 @@
-//! Which of a game's claims were asked for.
+//! `claims` as it is typed: its flags, its scenario keys and the study that they make.
 
+use clap::Args;
+
+use super::Request;
+use super::flags::{FlagReader, RuleFlags, SampleFlags, StudyFlags};
+use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
-use crate::game::Claim;
+use crate::explain::Answer;
+use crate::game::{Claim, GameSpec};
 use crate::input::names;
+use crate::input::typed::Typed;
+use crate::measure::Metric;
+use crate::measure::paired::PairedMetric;
+use crate::study::claims::Claims;
+
+pub static KIND: StudyKind = StudyKind {
+    name: "claims",
+    keys: &["games", "precision", "seed", "rule"],
+    needs: None,
+    lineup: Lineup::Listed,
+    has_fixed_games: true,
+    has_long_runs: true,
+    needs_shares: true,
+    flags: FlagReader::of::<ClaimsFlags>(),
+    metrics,
+    study,
+};
+
+/// Do the house rules do what they claim?
+#[derive(Args)]
+#[command(after_help = "Example:\n  playtest claims polarity tower_power")]
+struct ClaimsFlags {
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// Only the claims about this rule
+    rule: Option<String>,
+    #[command(flatten)]
+    sample: SampleFlags,
+}
+
+impl StudyFlags for ClaimsFlags {
+    fn request(&self) -> Request {
+        let subject = self.rule.as_deref().map(Typed::argument);
+        Request { subject, ..self.sample.of(self.rules.request(&KIND)) }
+    }
+}
+
+fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    [Metric::Without, Metric::With, Metric::Difference]
+        .into_iter()
+        .flat_map(|wrap| PairedMetric::all(spec).map(move |of| wrap(of.metric(spec).into())))
+        .collect()
+}
+
+fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+    let StudyInput { entry, rules, sampling, .. } = input;
+    let claims = match &request.subject {
+        Some(rule) => rule.read(|rule| about(entry, Some(rule)))?,
+        None => request.game.read(|_| about(entry, None))?,
+    };
+    Ok(Box::new(Claims { game: entry.spec.name.clone(), rules, claims, sampling }))
+}
 
 /// The game's claims about one rule, as typed, or about all.
-pub fn about(entry: &Entry, rule: Option<&str>) -> Result<Vec<Claim>> {
+fn about(entry: &Entry, rule: Option<&str>) -> Result<Vec<Claim>> {
     let key = |claim: &Claim| claim.rule.split('=').next().unwrap_or_default().to_string();
     let mut claims = entry.spec.claims.clone();
     if claims.is_empty() {

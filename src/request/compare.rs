@@ -1,9 +1,132 @@
-//! The values that `--vary` names.
+//! `compare` as it is typed: its flags, its scenario keys and the study that they make.
 
-use crate::catalogue::{Entry, Variant};
+use clap::Args;
+
+use super::Request;
+use super::flags::{FlagReader, MatchupFlags, ReadingFlags, SampleFlags, StudyFlags, arguments};
+use super::kind::{Lineup, StudyInput, StudyKind};
+use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::{Error, Result};
+use crate::explain::Answer;
+use crate::game::GameSpec;
+use crate::input::typed::Typed;
 use crate::input::{names, numbers};
-use crate::study::compare::Axis;
+use crate::measure::Metric;
+use crate::measure::paired::PairedMetric;
+use crate::study::compare::{Axis, Compare};
+
+pub const VARY_EXAMPLE: &str = "{ red_cost = \"4..14\" }";
+
+pub static KIND: StudyKind = StudyKind {
+    name: "compare",
+    keys: &["players", "games", "precision", "seed", "fixed_seats", "readings", "vary", "variant"],
+    needs: Some(("vary", VARY_EXAMPLE)),
+    lineup: Lineup::Table { default: None },
+    has_fixed_games: true,
+    has_long_runs: true,
+    needs_shares: true,
+    flags: FlagReader::of::<CompareFlags>(),
+    metrics,
+    study,
+};
+
+/// What does this rule change do?
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  playtest compare polarity --vary ending=printed,reply_only,scored_only,house"
+)]
+struct CompareFlags {
+    #[command(flatten)]
+    matchup: MatchupFlags,
+    /// An option and its values, such as red_cost=6,8 or red_cost=4..14; repeat it for a grid
+    #[arg(long, value_name = "KEY=LIST", required_unless_present = "variants")]
+    vary: Vec<String>,
+    /// A named variant with its own rules, or with game=FILE its own script; repeatable
+    #[arg(long = "variant", value_name = "NAME[:KEY=VALUE,…]")]
+    variants: Vec<String>,
+    #[command(flatten)]
+    sample: SampleFlags,
+    #[command(flatten)]
+    readings: ReadingFlags,
+}
+
+impl StudyFlags for CompareFlags {
+    fn request(&self) -> Request {
+        Request {
+            vary: arguments(&self.vary),
+            variants: arguments(&self.variants),
+            readings: self.readings.readings,
+            ..self.sample.of(self.matchup.request(&KIND))
+        }
+    }
+}
+
+fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    let differences = PairedMetric::all(spec).map(|metric| metric.difference_metric(spec));
+    Metric::of_a_game(spec).chain(differences).chain([Metric::WinnerChanged]).collect()
+}
+
+fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+    let StudyInput { catalogue, entry, rules, sampling } = input;
+    let variant = request.variant(entry, rules)?;
+    let drafts = drafts(request, catalogue, &variant)?;
+    let named = (!drafts.is_empty()).then(|| Ok(Axis::of_drafts(&drafts)));
+    let axes =
+        request.vary.iter().map(|axis| axis.read(|typed| Axis::parse(entry, &variant, typed)));
+    Ok(Box::new(Compare {
+        axes: named.into_iter().chain(axes).collect::<Result<_>>()?,
+        drafts,
+        variant,
+        sampling,
+        readings: request.readings,
+    }))
+}
+
+/// A single one is set against the game as it is, which is then called `today`.
+fn drafts(
+    request: &Request,
+    catalogue: &Catalogue,
+    today: &Variant,
+) -> Result<Vec<(String, Variant)>> {
+    let mut drafts =
+        Vec::from_iter((request.variants.len() == 1).then(|| ("today".to_string(), today.clone())));
+    for typed in &request.variants {
+        let draft = typed.read(|text| {
+            let (name, changes) = text.split_once(':').unwrap_or((text, ""));
+            let is_plain =
+                name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
+            let is_taken = drafts.iter().any(|(earlier, _)| names::same(earlier, name));
+            if name.is_empty() || !is_plain || is_taken {
+                return Err(Error::input(format!(
+                    "{} cannot name this variant",
+                    names::quote(name)
+                ))
+                .fix(
+                    "give each a name of its own, in letters and digits: \
+                     `cheap:red_cost=4`, or `new:game=new.luau`.",
+                ));
+            }
+            let mut own = request.clone();
+            for change in changes.split(',').filter(|change| !change.trim().is_empty()) {
+                let (key, value) = names::assignment(change)?;
+                if names::same(key, "game") {
+                    own.game.text = value.into();
+                    continue;
+                }
+                own.set.retain(|shared| {
+                    !names::assignment(&shared.text).is_ok_and(|(other, _)| names::same(key, other))
+                });
+                own.set.push(Typed { text: change.into(), ..typed.clone() });
+            }
+            own.game.origin = typed.origin.clone();
+            let (entry, rules) = own.rules(catalogue)?;
+            own.check_game_type(entry)?;
+            Ok((name.to_string(), own.variant(entry, rules)?))
+        })?;
+        drafts.push(draft);
+    }
+    Ok(drafts)
+}
 
 impl Axis {
     /// From `KEY=A,B` or `KEY=A..B`. A single value is compared with the one in force.

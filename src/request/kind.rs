@@ -1,174 +1,77 @@
-//! The kinds of study, and what the command line and scenarios need to know of each.
+//! What the command line and scenarios need to know of a kind of study.
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Run,
-    Solve,
-    Worth,
-    Compare,
-    Claims,
-    Tournament,
-    Replay,
-    Audit,
-    Tune,
-}
+use super::Request;
+use super::flags::FlagReader;
+use crate::catalogue::{Catalogue, Entry};
+use crate::error::Result;
+use crate::explain::Answer;
+use crate::game::{GameSpec, Settings};
+use crate::measure::Metric;
+use crate::study::Sampling;
 
-struct KindSpec {
-    name: &'static str,
-    keys: &'static [&'static str],
-    needs: Option<(&'static str, &'static str)>,
-    has_one_table: bool,
-    has_fixed_games: bool,
-}
-
-const VARY_EXAMPLE: &str = "{ red_cost = \"4..14\" }";
-
-impl Kind {
-    pub const ALL: [Self; 9] = [
-        Self::Run,
-        Self::Solve,
-        Self::Worth,
-        Self::Compare,
-        Self::Claims,
-        Self::Tournament,
-        Self::Replay,
-        Self::Audit,
-        Self::Tune,
-    ];
-
-    fn spec(self) -> KindSpec {
-        match self {
-            Self::Run => KindSpec {
-                name: "run",
-                keys: &[
-                    "players",
-                    "games",
-                    "precision",
-                    "seed",
-                    "fixed_seats",
-                    "readings",
-                    "record",
-                ],
-                needs: None,
-                has_one_table: true,
-                has_fixed_games: true,
-            },
-            Self::Solve => KindSpec {
-                name: "solve",
-                keys: &["players", "fixed_seats"],
-                needs: None,
-                has_one_table: true,
-                has_fixed_games: false,
-            },
-            Self::Worth => KindSpec {
-                name: "worth",
-                keys: &[
-                    "players",
-                    "games",
-                    "precision",
-                    "seed",
-                    "readings",
-                    "item",
-                    "prices",
-                    "level",
-                    "must_buy",
-                    "real_choice",
-                ],
-                needs: Some(("item", "\"red\"")),
-                has_one_table: false,
-                has_fixed_games: true,
-            },
-            Self::Compare => KindSpec {
-                name: "compare",
-                keys: &[
-                    "players",
-                    "games",
-                    "precision",
-                    "seed",
-                    "fixed_seats",
-                    "readings",
-                    "vary",
-                    "variant",
-                ],
-                needs: Some(("vary", VARY_EXAMPLE)),
-                has_one_table: true,
-                has_fixed_games: true,
-            },
-            Self::Claims => KindSpec {
-                name: "claims",
-                keys: &["games", "precision", "seed", "rule"],
-                needs: None,
-                has_one_table: false,
-                has_fixed_games: true,
-            },
-            Self::Tournament => KindSpec {
-                name: "tournament",
-                keys: &["players", "games", "precision", "seed"],
-                needs: None,
-                has_one_table: false,
-                has_fixed_games: true,
-            },
-            Self::Replay => KindSpec {
-                name: "replay",
-                keys: &["players", "seed", "fixed_seats", "number"],
-                needs: None,
-                has_one_table: true,
-                has_fixed_games: false,
-            },
-            Self::Audit => KindSpec {
-                name: "audit",
-                keys: &["players", "games", "seed", "only", "thresholds"],
-                needs: None,
-                has_one_table: false,
-                has_fixed_games: false,
-            },
-            Self::Tune => KindSpec {
-                name: "tune",
-                keys: &[
-                    "players",
-                    "games",
-                    "seed",
-                    "level",
-                    "vary",
-                    "targets",
-                    "strategy",
-                    "candidates",
-                ],
-                needs: Some(("vary", VARY_EXAMPLE)),
-                has_one_table: false,
-                has_fixed_games: false,
-            },
-        }
-    }
-
+/// Each study describes itself with one of these, and [`super::KINDS`] lists them.
+#[derive(Debug)]
+pub struct StudyKind {
     /// Its command, and its `kind` in a scenario.
-    pub fn name(self) -> &'static str {
-        self.spec().name
-    }
-
+    pub name: &'static str,
     /// The scenario keys that it takes, besides those that every study takes.
-    pub fn keys(self) -> &'static [&'static str] {
-        self.spec().keys
-    }
-
-    /// Whether this is one of its [`Self::keys`].
-    pub fn takes(self, key: &str) -> bool {
-        self.keys().contains(&key)
-    }
-
+    pub keys: &'static [&'static str],
     /// The scenario key that says what to study, if it needs one, with an example of its value.
-    pub fn needs(self) -> Option<(&'static str, &'static str)> {
-        self.spec().needs
+    pub needs: Option<(&'static str, &'static str)>,
+    pub(super) lineup: Lineup,
+    /// Whether a number of games decides all its batches before any is played.
+    pub has_fixed_games: bool,
+    /// Whether its command takes the flags for checkpoints, shards and a cluster.
+    pub has_long_runs: bool,
+    /// Whether it refuses games with teams, co-operative play or payoffs.
+    pub(super) needs_shares: bool,
+    pub flags: FlagReader,
+    /// Every metric that it can give, and so that a target can name.
+    pub metrics: fn(&GameSpec) -> Vec<Metric>,
+    pub(super) study: fn(&Request, StudyInput) -> Result<Box<dyn Answer>>,
+}
+
+/// What the players of a request stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lineup {
+    /// They sit at one table. With none named, `default` plays, or else the game's usual player.
+    Table { default: Option<&'static str> },
+    /// The study chooses among them. With none named, it picks its own.
+    Listed,
+    /// They may be ranges. With none named, they are the game's strategies and `random`.
+    Field,
+    /// As `Listed`, but they may be ranges where they are the opponents of a tuned strategy.
+    Opponents,
+}
+
+/// The parts of a request that every study needs, already read.
+pub(super) struct StudyInput<'a> {
+    pub catalogue: &'a Catalogue,
+    pub entry: &'a Entry,
+    pub rules: Settings,
+    pub sampling: Sampling,
+}
+
+impl StudyKind {
+    /// Whether this is one of its [`Self::keys`].
+    pub fn takes(&self, key: &str) -> bool {
+        self.keys.contains(&key)
     }
 
     /// Whether its players are those who sit at one table, and not a field to choose from.
-    pub fn has_one_table(self) -> bool {
-        self.spec().has_one_table
+    pub fn has_one_table(&self) -> bool {
+        matches!(self.lineup, Lineup::Table { .. })
     }
+}
 
-    /// Whether a number of games decides all its batches before any is played.
-    pub fn has_fixed_games(self) -> bool {
-        self.spec().has_fixed_games
+impl PartialEq for StudyKind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Default for &StudyKind {
+    fn default() -> Self {
+        &super::run::KIND
     }
 }

@@ -1,26 +1,47 @@
 //! A question as it was typed. Flags and scenario files both make one, and it builds the study.
 
-mod audit;
+pub mod audit;
 mod claims;
 mod compare;
+pub mod flags;
 mod kind;
 mod metrics;
+mod players;
 mod range;
-mod studies;
+pub mod replay;
+pub mod run;
+mod solve;
+#[cfg(test)]
+mod tests;
 mod tournament;
 pub mod tune;
-mod worth;
+pub mod worth;
 
-use crate::catalogue::{Catalogue, Entry, Player, Variant};
+use crate::catalogue::{Catalogue, Entry};
 use crate::engine::Seed;
 use crate::error::{Error, Result};
+use crate::explain::Answer;
 use crate::game::Settings;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling};
-pub use kind::Kind;
-pub use metrics::{find_metric, metrics};
+pub use kind::StudyKind;
+use kind::{Lineup, StudyInput};
+pub use metrics::find_metric;
+
+/// Every kind of study, in the order in which they are listed to the user.
+pub static KINDS: &[&StudyKind] = &[
+    &run::KIND,
+    &solve::KIND,
+    &worth::KIND,
+    &compare::KIND,
+    &claims::KIND,
+    &tournament::KIND,
+    &replay::KIND,
+    &audit::KIND,
+    &tune::KIND,
+];
 
 /// About what the most games allowed can reach.
 const FINEST_PRECISION: f64 = 1e-6;
@@ -28,7 +49,7 @@ const FINEST_PRECISION: f64 = 1e-6;
 /// What does not apply to the kind is left empty.
 #[derive(Debug, Clone, Default)]
 pub struct Request {
-    pub kind: Kind,
+    pub kind: &'static StudyKind,
     pub game: Typed,
     /// Each is `KEY=VALUE`.
     pub set: Vec<Typed>,
@@ -74,7 +95,7 @@ pub struct Setup {
 }
 
 impl Request {
-    pub fn new(kind: Kind, game: Typed) -> Self {
+    pub fn new(kind: &'static StudyKind, game: Typed) -> Self {
         Self { kind, game, ..Self::default() }
     }
 
@@ -100,35 +121,34 @@ impl Request {
         Ok((entry, entry.spec.rules(&self.set)?))
     }
 
-    fn players(&self, entry: &Entry) -> Result<Vec<Player>> {
-        if matches!(self.kind, Kind::Tournament | Kind::Audit) {
-            return tournament::players(entry, &self.players);
-        }
-        self.players.iter().map(|player| player.read(|typed| entry.player(typed))).collect()
+    /// The study that answers it.
+    pub fn study(&self, catalogue: &Catalogue, sampling: Sampling) -> Result<Box<dyn Answer>> {
+        let (entry, rules) = self.rules(catalogue)?;
+        self.check_game_type(entry)?;
+        (self.kind.study)(self, StudyInput { catalogue, entry, rules, sampling })
     }
 
-    fn variant(&self, entry: &Entry, rules: Settings) -> Result<Variant> {
-        self.players(entry)?;
-        let default = if self.kind == Kind::Solve { "optimal" } else { entry.default_player() };
-        let variant = self
-            .players
-            .last()
-            .unwrap_or(&self.game)
-            .read(|_| entry.variant(rules, &self.players, default))?;
-        Ok(Variant { rotate: !self.fixed_seats, ..variant })
+    /// Refuses to judge by shares of a win a game that they do not measure.
+    fn check_game_type(&self, entry: &Entry) -> Result<()> {
+        let Some(how) = entry.game_type.beyond_shares() else { return Ok(()) };
+        let asked = match (self.kind.needs_shares, self.readings) {
+            (true, _) => self.kind.name,
+            (false, true) => "--readings",
+            (false, false) => return Ok(()),
+        };
+        Err(Error::input(format!("{} {how}, which `{asked}` cannot measure yet", entry.spec.name))
+            .fix("`run` gives its win rates and payoffs."))
     }
 
     pub fn setup(&self, catalogue: &Catalogue) -> Result<Setup> {
         let (entry, rules) = self.rules(catalogue)?;
-        let players = if self.kind.has_one_table() {
-            self.variant(entry, rules.clone())?.players
-        } else if self.kind == Kind::Tune {
-            tournament::players(entry, &self.players)?
-                .into_iter()
-                .filter(|_| !self.players.is_empty())
-                .collect()
-        } else {
-            self.players(entry)?
+        let players = match self.kind.lineup {
+            Lineup::Table { .. } => self.variant(entry, rules.clone())?.players,
+            Lineup::Opponents => {
+                let field = players::field_of(entry, &self.players)?;
+                if self.players.is_empty() { Vec::new() } else { field }
+            }
+            Lineup::Listed | Lineup::Field => self.players(entry)?,
         };
         Ok(Setup {
             game: entry.spec.name.clone(),
@@ -144,7 +164,7 @@ impl Request {
 
     /// Whether its games are known before any is played, so that it can be split into shards.
     pub fn has_fixed_plan(&self) -> bool {
-        self.kind.has_fixed_games() && self.precision.is_none()
+        self.kind.has_fixed_games && self.precision.is_none()
     }
 
     /// The command, with its game, rules, players and numbers in standard spelling.
@@ -166,7 +186,7 @@ impl Request {
 
     /// The command line that asks the same.
     fn command(&self) -> String {
-        let mut line: Vec<&str> = vec!["playtest", self.kind.name(), &self.game.text];
+        let mut line: Vec<&str> = vec!["playtest", self.kind.name, &self.game.text];
         line.extend(self.subject.iter().map(AsRef::as_ref));
         for (flag, values) in [
             ("-p", &self.players[..]),

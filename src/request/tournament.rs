@@ -1,29 +1,57 @@
-//! The field of players that a tournament or a search is given.
+//! `tournament` as it is typed: its flags, its scenario keys and the study that they make.
 
-use crate::catalogue::{Entry, Player};
+use clap::Args;
+
+use super::Request;
+use super::flags::{FlagReader, RuleFlags, SampleFlags, StudyFlags, arguments};
+use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::error::Result;
-use crate::input::typed::Typed;
+use crate::explain::Answer;
+use crate::measure::Metric;
+use crate::study::tournament::Tournament;
 
-/// The typed players with their ranges spelled out or, with none, the game's own and `random`.
-pub fn players(entry: &Entry, typed: &[Typed]) -> Result<Vec<Player>> {
-    let own = entry
-        .strategies
-        .iter()
-        .map(|strategy| strategy.name.as_str())
-        .chain(["random"])
-        .filter(|_| typed.is_empty());
-    let mut players: Vec<Player> = Vec::new();
-    for typed in typed.iter().cloned().chain(own.map(Typed::argument)) {
-        for player in typed.read(|typed| {
-            Player::spell_out(typed)?
-                .iter()
-                .map(|name| entry.player(name))
-                .collect::<Result<Vec<_>>>()
-        })? {
-            if !players.contains(&player) {
-                players.push(player);
-            }
-        }
+pub static KIND: StudyKind = StudyKind {
+    name: "tournament",
+    keys: &["players", "games", "precision", "seed"],
+    needs: None,
+    lineup: Lineup::Field,
+    has_fixed_games: true,
+    has_long_runs: true,
+    needs_shares: true,
+    flags: FlagReader::of::<TournamentFlags>(),
+    metrics: |_| {
+        vec![
+            Metric::PlayerShare(0),
+            Metric::DrawRate,
+            Metric::UnfinishedRate,
+            Metric::Rating,
+            Metric::AgainstTheRest,
+        ]
+    },
+    study,
+};
+
+/// Which strategy is best, and does one dominate?
+#[derive(Args)]
+#[command(after_help = "Example:\n  playtest tournament pig -p hold:at=15..30:5 --out out")]
+struct TournamentFlags {
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// An entrant, or a range of them; repeatable [default: all the game's strategies]
+    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
+    players: Vec<String>,
+    #[command(flatten)]
+    sample: SampleFlags,
+}
+
+impl StudyFlags for TournamentFlags {
+    fn request(&self) -> Request {
+        Request { players: arguments(&self.players), ..self.sample.of(self.rules.request(&KIND)) }
     }
-    Ok(players)
+}
+
+fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+    let StudyInput { entry, rules, sampling, .. } = input;
+    let players = request.players(entry)?;
+    Ok(Box::new(Tournament { game: entry.spec.name.clone(), rules, players, sampling }))
 }

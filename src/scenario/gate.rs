@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::typed::Typed;
 use crate::measure::bounds::RangeVerdict;
-use crate::request::{Kind, Request};
+use crate::request::{self, Request};
 use crate::study::audit;
 use crate::study::{Effort, Sampling};
 
@@ -67,10 +67,12 @@ fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
     let mut request = Request { readings: false, ..question.request.clone() };
     let checks: Option<Vec<&str>> =
         targets.iter().map(|target| audit::check_for(&target.metric)).collect();
-    if let Some(checks) = checks.filter(|_| request.kind == Kind::Audit && request.only.is_none()) {
+    if let Some(checks) =
+        checks.filter(|_| *request.kind == request::audit::KIND && request.only.is_none())
+    {
         request.only = Some(Typed { text: checks.join(","), origin: question.origin.clone() });
     }
-    if request.kind == Kind::Worth {
+    if *request.kind == request::worth::KIND {
         let prices: Vec<&str> =
             targets.iter().filter_map(|target| target.at.get("price")).collect();
         let origin = targets
@@ -89,7 +91,7 @@ fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
 fn looks(question: &ScenarioStudy) -> Result<Vec<Effort>> {
     let usual = question.setup.usual_games;
     let budget = match question.request.sampling()?.effort {
-        effort if !question.request.kind.has_fixed_games() => {
+        effort if !question.request.kind.has_fixed_games => {
             return Ok(vec![effort]);
         }
         effort @ Effort::Precision(_) => return Ok(vec![effort]),

@@ -1,6 +1,6 @@
 //! The keys of a scenario file. The reader and the schema both work from these.
 
-use crate::request::Kind;
+use crate::request::{KINDS, StudyKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -109,22 +109,22 @@ pub const TARGET: [Key; 6] = [
 
 impl Key {
     /// The studies that name it among their keys. If none does, all take it.
-    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
-        Kind::ALL.into_iter().filter(|kind| kind.takes(self.name))
+    pub fn kinds(&self) -> impl Iterator<Item = &'static StudyKind> {
+        KINDS.iter().copied().filter(|kind| kind.takes(self.name))
     }
 
-    pub fn applies_to(&self, kind: Kind) -> bool {
+    pub fn applies_to(&self, kind: &StudyKind) -> bool {
         kind.takes(self.name) || self.kinds().next().is_none()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Kind, SHARED, STUDY};
+    use super::{KINDS, SHARED, STUDY};
 
     #[test]
     fn each_key_that_a_study_takes_is_declared() {
-        for name in Kind::ALL.into_iter().flat_map(Kind::keys) {
+        for name in KINDS.iter().flat_map(|kind| kind.keys) {
             assert!(SHARED.iter().chain(&STUDY).any(|key| key.name == *name), "{name}");
         }
     }

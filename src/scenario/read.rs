@@ -14,7 +14,7 @@ use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
 use crate::measure::bounds::Range;
 use crate::measure::data::Place;
-use crate::request::{self, Kind, Request};
+use crate::request::{self, KINDS, Request, StudyKind};
 
 /// The id of the plain run that a target with no study is about.
 const PLAIN_RUN: &str = "run";
@@ -34,7 +34,8 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     let reader = Reader { catalogue: &catalogue, top: &top, game };
 
     // The top of the file is checked even where no study takes all of it.
-    let plain = reader.question(Kind::Run, PLAIN_RUN.into(), &Fields(Vec::new()), &document)?;
+    let plain =
+        reader.question(&request::run::KIND, PLAIN_RUN.into(), &Fields(Vec::new()), &document)?;
     let mut questions: Vec<ScenarioStudy> = Vec::new();
     for study in top.each("study") {
         let question = reader.study(&study)?;
@@ -104,34 +105,34 @@ impl Reader<'_> {
     fn study(&self, study: &Item) -> Result<ScenarioStudy> {
         let fields = study
             .fields(&keys::STUDY.iter().chain(&keys::SHARED).collect::<Vec<_>>(), "a study")?;
-        let kinds = Kind::ALL.map(Kind::name);
+        let kinds: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
         let kind = given(&fields.one("kind")?, |typed| {
-            names::find(typed, kinds, "there is no kind of study")
+            names::find(typed, kinds.iter().copied(), "there is no kind of study")
         })?;
-        let kind = Kind::ALL[kind.ok_or_else(|| {
+        let kind = KINDS[kind.ok_or_else(|| {
             study.refuse(
                 "this study has no `kind`",
                 format!("add `kind = \"run\"`, or one of {}.", kinds[1..].join(", ")),
             )
         })?];
         if let Some((key, item)) = fields.0.iter().find(|(key, _)| !key.applies_to(kind)) {
-            let takers: Vec<&str> = key.kinds().map(Kind::name).collect();
+            let takers: Vec<&str> = key.kinds().map(|kind| kind.name).collect();
             return Err(item.refuse(
-                format!("`{}` does not apply to a `{}` study", key.name, kind.name()),
+                format!("`{}` does not apply to a `{}` study", key.name, kind.name),
                 format!("remove it: it is for {}.", takers.join(", ")),
             ));
         }
-        if let Some((key, example)) = kind.needs()
+        if let Some((key, example)) = kind.needs
             && fields.get("item").is_none()
             && fields.pairs("vary")?.is_empty()
             && fields.each("variant").is_empty()
         {
             return Err(study.refuse(
-                format!("a `{}` study needs `{key}`", kind.name()),
+                format!("a `{}` study needs `{key}`", kind.name),
                 format!("add a line such as `{key} = {example}`."),
             ));
         }
-        let id = fields.one("id")?.map_or(kind.name().into(), |id| id.text);
+        let id = fields.one("id")?.map_or(kind.name.into(), |id| id.text);
         if !(1..=60).contains(&id.chars().count())
             || !id.chars().all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
         {
@@ -145,7 +146,7 @@ impl Reader<'_> {
 
     fn question(
         &self,
-        kind: Kind,
+        kind: &'static StudyKind,
         id: String,
         own: &Fields,
         study: &Item,
@@ -263,9 +264,9 @@ impl Reader<'_> {
         let question = named.unwrap_or_else(plain);
         let kind = questions[question].request.kind;
         let spec = &self.catalogue.game(&self.game.text)?.spec;
-        let refusal = format!("a `{}` study has no metric", kind.name());
+        let refusal = format!("a `{}` study has no metric", kind.name);
         let metric = given(&fields.one("metric")?, |typed| {
-            request::find_metric(typed, request::metrics(kind, spec), &refusal)
+            request::find_metric(typed, (kind.metrics)(spec), &refusal)
         })?;
         let metric = metric.ok_or_else(|| {
             target.refuse(

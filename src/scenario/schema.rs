@@ -57,7 +57,9 @@ fn table<'a>(keys: impl Iterator<Item = &'a Key>, required: &str, games: &[&str]
             Shape::Variants => {
                 json!({ "type": "array", "items": table(keys::VARIANT.iter(), "name", games) })
             }
-            Shape::StudyKind => json!({ "enum": request::Kind::ALL.map(request::Kind::name) }),
+            Shape::StudyKind => {
+                json!({ "enum": request::KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>() })
+            }
             Shape::Rules => json!({ "type": "object" }),
             Shape::Pairs => json!({ "type": "object", "additionalProperties": list }),
             Shape::Studies => {

@@ -63,10 +63,8 @@ fn a_scenario_says_whatever_flags_can() {
         );
 
         let findings = dir.ask(&command).unwrap();
-        let kind =
-            *crate::request::Kind::ALL.iter().find(|kind| kind.name() == findings.study).unwrap();
-        let metrics =
-            crate::request::metrics(kind, &testing::catalogue().game("accumulation").unwrap().spec);
+        let kind = crate::request::KINDS.iter().find(|kind| kind.name == findings.study).unwrap();
+        let metrics = (kind.metrics)(&testing::catalogue().game("accumulation").unwrap().spec);
         assert!(
             findings.data.figures.iter().all(|figure| metrics.contains(&figure.metric)
                 || matches!(figure.metric, Metric::Reading(_))),
