@@ -130,7 +130,7 @@ impl Request {
 
     /// Refuses to judge by shares of a win a game that they do not measure.
     fn check_game_type(&self, entry: &Entry) -> Result<()> {
-        let Some(how) = entry.game_type.beyond_shares() else { return Ok(()) };
+        let Some(how) = entry.spec.game_type.beyond_shares() else { return Ok(()) };
         let asked = match (self.kind.needs_shares, self.readings) {
             (true, _) => self.kind.name,
             (false, true) => "--readings",

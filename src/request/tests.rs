@@ -8,7 +8,7 @@ fn a_study_that_judges_by_shares_refuses_a_game_that_they_do_not_measure() {
     let mut catalogue = Catalogue::built_in();
     catalogue.add(|| {
         let mut entry = Entry::of::<Wager>();
-        entry.game_type.sides = Sides::Cooperative;
+        entry.spec.game_type.sides = Sides::Cooperative;
         entry
     });
     for (command, asked) in [
