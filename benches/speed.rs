@@ -168,7 +168,7 @@ fn against_the_bare_loop() {
     }
 }
 
-/// Moves in a second, as the script's interpreter makes them: too few games for an atlas.
+/// Moves in a second, as the script's interpreter makes them: too few games for a transition table.
 fn scripts() {
     // The script plays the built-in game, which counts its moves. A turn of Market is two.
     let pig = timed("run pig --games 1M").1;

@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::engine::Agent;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::input::{names, numbers, quoting};
-use crate::players::{Program, StrategySpec, mcts};
-use crate::script::{self, External, PolicyFile, is_script};
+use crate::players::mcts::{self, Mcts};
+use crate::players::{Playbook, Program, StrategySpec};
+use crate::script::{self, External, ExternalAgent, PolicyFile, is_script};
 
 const BOT: &str = "bot";
 /// The parameters of a bot that are free text: its command, and where that runs.
@@ -34,6 +36,29 @@ pub enum PlayerKind {
 impl PlayerKind {
     pub fn is_solved(&self) -> bool {
         matches!(self, Self::Optimal | Self::Exploit)
+    }
+
+    /// Ready to play the named game, by these rules and at so many seats. `None` if it must be solved for.
+    pub(super) fn agent<G: Playbook>(
+        &self,
+        game: &G,
+        strategies: &[StrategySpec],
+        table @ (_, rules, seats): (&str, &Settings, usize),
+    ) -> Option<Agent<G>> {
+        Some(match self {
+            Self::Own { name, parameters } => Agent::Own(game.strategy(name, parameters)),
+            Self::Random => Agent::Random,
+            Self::Search(parameters) => {
+                let usual = strategies.first().map(|usual| {
+                    game.strategy(&usual.name, &Settings::defaults(&usual.parameters))
+                });
+                Agent::Search(Box::new(Mcts::new(parameters, usual, seats, rules.max_turns())))
+            }
+            Self::External(external, parameters) => {
+                Agent::External(Box::new(ExternalAgent::new(external, parameters, table)))
+            }
+            Self::Optimal | Self::Exploit => return None,
+        })
     }
 
     /// Rises with any release in which it chooses otherwise from the same random numbers. A game's own

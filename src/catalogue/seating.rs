@@ -6,8 +6,7 @@ use crate::engine::{Agent, Matchup, MatchupSetup, Seating, TypedMatchup};
 use crate::error::{Error, Result};
 use crate::game::{Playable, PlayerConfig, Seat, Settings};
 use crate::players::Playbook;
-use crate::players::mcts::Mcts;
-use crate::script::{External, ExternalAgent};
+use crate::script::External;
 use crate::solve::{Limits, Policy};
 
 pub fn matchup<G: Playbook>(
@@ -78,31 +77,11 @@ pub fn seatings<G: Playbook>(
             order(shift).map(|player| &variant.players[player].kind).collect();
         let shared = rotation.games == 2 && game.keys_follow_players();
         let shifts = if shared { &[0, 1][..] } else { &[shift] };
-        let chooser = |kind: &&PlayerKind| {
-            Ok(match kind {
-                PlayerKind::Own { name, parameters } => {
-                    Some(Agent::Own(game.strategy(name, parameters)))
-                }
-                PlayerKind::Random => Some(Agent::Random),
-                PlayerKind::Search(parameters) => {
-                    let usual = entry.strategies.first().map(|usual| {
-                        game.strategy(&usual.name, &Settings::defaults(&usual.parameters))
-                    });
-                    Some(Agent::Search(Box::new(Mcts::new(
-                        parameters,
-                        usual,
-                        rotation.seats,
-                        rules.max_turns(),
-                    ))))
-                }
-                PlayerKind::Optimal => {
-                    Some(solve(shifts, "the best".into(), &vec![None; kinds.len()])?)
-                }
-                PlayerKind::External(outside, parameters) => Some(Agent::External(Box::new(
-                    ExternalAgent::new(outside, parameters, (&variant.game, rules, rotation.seats)),
-                ))),
-                PlayerKind::Exploit => None,
-            })
+        let chooser = |kind: &&PlayerKind| match kind {
+            PlayerKind::Optimal => {
+                solve(shifts, "the best".into(), &vec![None; kinds.len()]).map(Some)
+            }
+            _ => Ok(kind.agent(game, &entry.strategies, (&variant.game, rules, rotation.seats))),
         };
         let mut players: Vec<Option<Agent<G>>> =
             kinds.iter().map(chooser).collect::<Result<_>>()?;

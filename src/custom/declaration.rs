@@ -64,7 +64,7 @@ impl Declaration {
         self.with(if is_reading { flag.reading() } else { flag })
     }
 
-    /// Adds something to count with [`Step::count`].
+    /// Adds something to count with [`Step::count`](super::Step::count).
     pub fn event(mut self, name: &str, about: &str) -> Self {
         self.spec.events.extend(EventSpec::list(&[(name, about)]));
         self

@@ -21,7 +21,7 @@ fn a_study_that_judges_by_shares_refuses_a_game_that_they_do_not_measure() {
         ("tune wager --vary max_turns=5,6", "tune"),
         ("run wager --readings", "--readings"),
     ] {
-        let error = ask_of(&catalogue, command.split(' ')).err().expect(command).to_string();
+        let error = ask_of(&catalogue, command.split(' ')).expect_err(command).to_string();
         assert_says(&error, &format!("wager is co-operative, which `{asked}` cannot measure yet"));
         assert_says(&error, "`run` gives its win rates and payoffs.");
     }

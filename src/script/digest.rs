@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use mlua::{Table, Value};
+use mlua::{Function, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::values::not_plain;
@@ -10,8 +10,11 @@ use crate::game::Digest;
 
 /// The tables and functions that outlive the loading of a script, by address. Each has a number
 /// that is the same in every machine, or 0 if it could not be given one.
-#[derive(Default)]
-pub struct Constants(FxHashMap<*const c_void, u64>);
+pub struct Constants {
+    numbers: FxHashMap<*const c_void, u64>,
+    /// `table.clone`.
+    clone: Function,
+}
 
 /// Of a boolean, a number or a text. 0 and −0 are one number, as they are as keys.
 pub fn of_scalar(value: &Value) -> Option<Digest> {
@@ -27,18 +30,18 @@ pub fn of_scalar(value: &Value) -> Option<Digest> {
 
 impl Constants {
     /// From the runtime's table of them.
-    pub fn new(numbers: &Table) -> mlua::Result<Self> {
+    pub fn new(numbers: &Table, clone: Function) -> mlua::Result<Self> {
         let constant = |entry: mlua::Result<(Value, u64)>| {
             entry.map(|(constant, number)| (constant.to_pointer(), number))
         };
-        numbers.pairs().map(constant).collect::<mlua::Result<_>>().map(Self)
+        Ok(Self { numbers: numbers.pairs().map(constant).collect::<mlua::Result<_>>()?, clone })
     }
 
     /// Of anything but a table that belongs to one game. Two constants differ even if they hold
     /// the same, as `==` tells them apart.
     fn of_leaf(&self, value: &Value) -> Option<Digest> {
         of_scalar(value).or_else(|| {
-            let number = self.0.get(&value.to_pointer()).filter(|&&number| number > 0)?;
+            let number = self.numbers.get(&value.to_pointer()).filter(|&&number| number > 0)?;
             Some(Digest::default().with(4).with(*number))
         })
     }
@@ -52,13 +55,19 @@ impl Constants {
         let mut done = 0;
         while let Some(table) = found.get(done) {
             let mut leaves = Digest::default();
+            let (mut places, mut last_place) = (0, 0);
             table.for_each(|key: Value, entry: Value| {
+                if let Value::Integer(place @ 1..) = key {
+                    (places, last_place) = (places + 1, last_place.max(place));
+                }
                 let key = self.of_leaf(&key).ok_or_else(|| {
                     not_plain(&format!("a {} as a key cannot be kept", key.type_name()))
                 })?;
                 match (self.of_leaf(&entry), entry) {
                     (Some(leaf), _) => leaves = leaves.and(key.then(leaf)),
-                    (None, Value::Table(table)) if !self.0.contains_key(&table.to_pointer()) => {
+                    (None, Value::Table(table))
+                        if !self.numbers.contains_key(&table.to_pointer()) =>
+                    {
                         inner.push((key, table));
                     }
                     (None, other) => {
@@ -70,9 +79,11 @@ impl Constants {
                 }
                 Ok(())
             })?;
-            // With gaps among its places, a list's length depends on its past.
-            digest =
-                digest.then(leaves).with(table.raw_len() as u64).with(table.is_readonly().into());
+            // With gaps, a list's length depends on its past, and asking for it is part of that past.
+            if places < last_place {
+                digest = digest.with(self.clone.call::<Table>(table)?.raw_len() as u64);
+            }
+            digest = digest.then(leaves).with(table.is_readonly().into());
             inner.sort_unstable_by_key(|&(key, _)| key);
             for (key, table) in inner.drain(..) {
                 let number = numbers.entry(table.to_pointer()).or_insert_with(|| {

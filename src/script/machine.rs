@@ -110,7 +110,10 @@ impl Machine {
             choose: entry.get("choose")?,
             play: entry.get("play")?,
             positions: engine.get("positions")?,
-            constants: Constants::new(&constants)?,
+            constants: Constants::new(
+                &constants,
+                sandbox.lua.globals().get::<Table>("table")?.get("clone")?,
+            )?,
             counts: engine.get("counts")?,
             gains: engine.get("gains")?,
             events: spec.events.len(),

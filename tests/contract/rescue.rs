@@ -50,7 +50,9 @@ fn the_table_has_one_win_rate() {
     let run = ask::<Rescue>("run rescue --games 100k").unwrap();
     assert_near(&run["win_rate"], 176.0 / 1024.0, 0.01);
     assert_eq!(run["draws"], 0);
-    assert!(run["answer"][0].as_str().unwrap().starts_with("The table wins 17."));
+    let percent = 100.0 * run["win_rate"]["value"].as_f64().unwrap();
+    let answer = run["answer"][0].as_str().unwrap();
+    assert!(answer.starts_with(&format!("The table wins {percent:.1}")), "{answer}");
     assert_conforms::<Rescue>("rescue");
 }
 

@@ -38,7 +38,7 @@ fn it_samples_what_it_enumerates() {
 }
 
 #[test]
-fn random_games_played_abreast_are_those_played_alone() {
+fn a_batch_of_random_games_has_those_that_are_played_alone() {
     let catalogue = crate::testing::catalogue();
     let entry = catalogue.game("pig").unwrap();
     let variant =

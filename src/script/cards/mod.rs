@@ -103,9 +103,15 @@ impl Cards {
             let cells: Vec<(usize, &str)> =
                 sheet.rows.iter().map(|row| (row.number, row.cell(columns[place]))).collect();
             let as_text = || cells.iter().map(|&(_, cell)| Cell::Text(cell.into())).collect();
-            let expects = |text: &str| code.is_engine_1 || code.mentions.compares(&heading, text);
+            let expects = |text: &str| code.is_engine_1 || code.mentions.expects(&heading, text);
             let read = match column::read(&cells, sheet.has_decimal_points(), &expects) {
                 _ if name_column == Some(columns[place]) => as_text(),
+                Ok(cells)
+                    if matches!(cells[..], [Cell::Switch(_), ..])
+                        && code.mentions.uses_as_text(&heading) =>
+                {
+                    as_text()
+                }
                 // What a script never names may hold anything.
                 Err(_) if !is_read => as_text(),
                 read => read

@@ -208,6 +208,32 @@ fn a_script_that_tests_for_a_text_gets_that_text() {
 }
 
 #[test]
+fn a_switch_or_a_dash_is_what_the_script_uses_it_as() {
+    let rat =
+        |play| cards(script("c.csv", "name,fly,sign\nBat,yes,+\nRat,no,-", "", play))["rat"].take();
+    for as_text in [
+        "local YES = 'yes' print(card.fly == YES)",
+        "print(({ yes = 1, no = 0 })[card.fly])",
+        "print(table.find({ 'yes', 'y' }, card.fly))",
+        "print('flies: ' .. card.fly)",
+        "print(card.fly:sub(1, 1))",
+        "if card.fly and card.fly == 'yes' then end",
+    ] {
+        assert_eq!(rat(as_text)["fly"], "no", "{as_text}");
+    }
+    for as_switch in [
+        "if card == 'yes' or card.fly then end",
+        "print({ 'yes', 'no' }, not card.fly)",
+        "print({ 'yes', 'no' }, card.fly and 1 or 0)",
+        "print(card.sign == 'yes', card.fly)",
+    ] {
+        assert_eq!(rat(as_switch)["fly"], false, "{as_switch}");
+    }
+    assert_eq!(rat("print(({ ['+'] = 1, ['-'] = -1 })[card.sign])")["sign"], "-");
+    assert_eq!(rat("print(card.name .. '-' .. card.sign)")["sign"], "");
+}
+
+#[test]
 fn a_workbook_reads_like_its_text() {
     let text =
         "name,cost,rate,flying,text\nGold Mine,3,1.125,TRUE,\"Draw, then play\"\nMill,4,0,FALSE,";

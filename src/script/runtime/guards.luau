@@ -172,7 +172,13 @@ guards.library.string.match = limited(string.match :: any)
 guards.library.string.gsub = limited(string.gsub :: any)
 
 function guards.library.string.gmatch(text: string, pattern: string): (...any) -> ...any
-	return limited(gmatch(text, pattern) :: any)
+	local matches, outlives_games = limited(gmatch(text, pattern) :: any), not is_sealed
+	return function(): ...any
+		if outlives_games and is_sealed then
+			error("this moves a `gmatch` on, which is outside the game's state", 0)
+		end
+		return matches()
+	end
 end
 
 return guards

@@ -66,6 +66,32 @@ fn every_way_to_loop_has_the_same_order() {
     );
 }
 
+/// Luau remembers where it last found the end of a list, so measuring one with gaps can change it.
+#[test]
+fn a_list_with_gaps_is_as_long_when_solved_as_when_run() {
+    let dir = TestDir::new();
+    dir.write(
+        "g.luau",
+        "return { setup = function() return { row = { 1, 2, 3, 4, 5, 6, 7, 8 }, turn = 0 } end,
+         play = function(state) state.row[roll(8)] = nil state.turn += 1
+           if state.turn == 5 then win_highest({ #state.row, 6.5 }) else end_turn() end end }",
+    );
+    let exact = first_share(&dir, "solve @g.luau")["value"].as_f64().unwrap();
+    assert_near(&first_share(&dir, "run @g.luau --games 5000"), exact, 0.0);
+}
+
+#[test]
+fn a_gmatch_cannot_outlive_a_game() {
+    let dir = TestDir::new();
+    dir.write(
+        "g.luau",
+        "local word = ('a b'):gmatch('%a')
+         return { setup = function() return {} end, play = function() win(word() and 1 or 2) end }",
+    );
+    let error = dir.ask("run @g.luau").unwrap_err().to_string();
+    assert_says(&error, "outside the game's state");
+}
+
 #[test]
 fn a_table_as_text_has_no_address() {
     holds(

@@ -52,11 +52,21 @@ fn each_planted_flaw_is_found_with_and_without_the_solver() {
             let games = if topic == "rare_move" { "400k" } else { "200k" };
             let audit =
                 json(&format!("audit planted {planted} --set listed={listed} --games {games}"));
+            // Its few games point to the move, and are too few to settle how rare it is.
+            let status = if topic == "rare_move" && !listed { "undecided" } else { "flaw" };
             assert!(
-                topics(&audit, "flaw").contains(&topic),
+                topics(&audit, status).contains(&topic),
                 "{topic}, listed={listed}: {:#}",
                 audit["findings"]
             );
+            if topic == "rare_move" {
+                let [figure, threshold] =
+                    ["figure", "threshold"].map(|key| &audit["findings"][0][key]);
+                assert_eq!(figure["where"]["move"], "Resign");
+                assert!(
+                    figure["estimate"]["value"].as_f64().unwrap() < threshold.as_f64().unwrap()
+                );
+            }
             for finding in with_status(&audit, "flaw") {
                 assert!(
                     finding["figure"]["estimate"]["low"].is_number()
