@@ -38,7 +38,7 @@ pub fn findings(
     findings.data.add_table(&Place::default(), figures);
     findings.tables = summary.tables(entry);
     findings.charts = charts(variant, figures, "");
-    findings.charts.retain(|chart| has_shares || !matches!(chart.plot, Plot::Bars { .. }));
+    findings.charts.retain(|chart| has_shares || chart.name != "seats");
     findings
 }
 
@@ -234,14 +234,21 @@ impl Summary<'_> {
             };
             Some((name, standing.share?.scaled(100.0)))
         };
-        let bars = self.figures.seats.iter().enumerate().map(bar).collect::<Option<_>>()?;
+        let bars: Vec<_> = self.figures.seats.iter().enumerate().map(bar).collect::<Option<_>>()?;
+        let (even, share) = (Mark::even_share(bars.len()), "Share of finished games (%)");
+        // More names than six do not fit side by side.
+        let (x_label, y_label, plot) = if bars.len() <= 6 {
+            ("Seat", share, Plot::Bars { bars, level: even })
+        } else {
+            (share, "", Plot::Intervals { rows: bars, markers: Vec::from_iter(even) })
+        };
         Some(Chart {
             name: "seats".into(),
             title: self.seats().or_else(|| self.players())?,
             caption: caption.into(),
-            x_label: "Seat".into(),
-            y_label: "Share of finished games (%)".into(),
-            plot: Plot::Bars { bars, level: Mark::even_share(self.figures.seats.len()) },
+            x_label: x_label.into(),
+            y_label: y_label.into(),
+            plot,
         })
     }
 
