@@ -64,8 +64,9 @@ pub fn seatings<G: Playbook>(
     let solve = |shifts: &[usize], against: String, given: &[Option<&Agent<G>>]| {
         // Seatings that neither the rules nor the keys can tell apart are one problem.
         let by_player = games[0].keys_follow_players();
-        let as_told =
-            |PlayerConfig { player, bans, traits }| (by_player.then_some(player), bans, traits);
+        let as_told = |PlayerConfig { player, bans, traits, faction }| {
+            (by_player.then_some(player), bans, traits, faction)
+        };
         let seats: Vec<_> = shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
         let problem = format!("{rules:?} {seats:?} against {against}");
         let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();

@@ -11,8 +11,8 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::failure::raise;
 use crate::game::{
     self, Chance, Determinize, Digest, Event, Game, GameSpec, GameType, Narration, Observation,
-    Observer, Outcome, PlayerConfig, Scores, Seat, Settings, Sides, SolverHints, StateInterner,
-    Turn, Unobserved, Viewer, scores_of,
+    Observer, Outcome, Payoffs, PlayerConfig, Scores, Seat, Settings, Sides, SolverHints,
+    StateInterner, Turn, Unobserved, Viewer, scores_of,
 };
 use crate::players::{Decision, Playbook, Strategy};
 
@@ -188,14 +188,14 @@ impl<R: Rules> Game for Custom<R> {
         self.step(state, chance, observer, |state, step| self.rules.play(state, None, step))
     }
 
-    fn payoff(&self, state: &R::State, seat: Seat) -> i32 {
+    fn payoff(&self, state: &R::State, seat: Seat) -> f64 {
         let payoff = self.rules.payoff(state, seat.index());
-        match self.game_type().payoffs {
+        match self.game_type().payoffs.map(Payoffs::range) {
             Some((least, most)) if !(least..=most).contains(&payoff) => fail(
                 format!("a payoff of {payoff} is not from {least} to {most}"),
                 "Declare a wider range.",
             ),
-            _ => payoff,
+            _ => payoff.into(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 #[cfg(doc)]
 use super::Rules;
-use crate::game::{EventSpec, GameSpec, ItemSpec, MAX_SEATS, OptionSpec, Sides};
+use crate::game::{EventSpec, GameSpec, ItemSpec, MAX_SEATS, OptionSpec, Payoffs, Sides};
 use crate::players::StrategySpec;
 
 /// What a game says about itself.
@@ -128,7 +128,7 @@ impl Declaration {
     /// Players seek a payoff in this range, which must have two values or more. Implement [`Rules::payoff`].
     pub fn payoffs(mut self, range: RangeInclusive<i32>) -> Self {
         assert!(range.start() < range.end(), "payoffs have a range of two values or more");
-        self.spec.game_type.payoffs = Some(range.into_inner());
+        self.spec.game_type.payoffs = Some(Payoffs::Within(*range.start(), *range.end()));
         self
     }
 }

@@ -121,10 +121,11 @@ impl<G: Playbook> TypedMatchup<G> {
                     &mut move_buffer,
                     counter,
                 );
-                if let (Some((least, _)), Some(_)) = (game.game_type().payoffs, played.outcome) {
+                if let (Some(payoffs), Some(_)) = (game.game_type().payoffs, played.outcome) {
                     for seat in Seat::all(self.rotation.seats) {
                         let player = self.rotation.player_at(seat, shift);
-                        let above_least = game.payoff(&last, seat).abs_diff(least);
+                        let above_least =
+                            (game.payoff(&last, seat) - f64::from(payoffs.range().0)) as u32;
                         for column in engine::payoff_columns(self.events, seat.index(), player) {
                             counter.count(Event(column), above_least);
                         }
@@ -147,7 +148,7 @@ impl<G: Playbook> TypedMatchup<G> {
             results.write(number, shift, self.watched(shift), |counter| {
                 let mut streams = seed.streams(number);
                 let chance = (streams.dice, &mut streams.rng[..]);
-                let (outcome, turns) =
+                let (outcome, turns, _last) =
                     self.seatings[shift].game.play_whole(players, self.max_turns, chance, counter);
                 Played { outcome, turns }
             });

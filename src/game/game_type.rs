@@ -8,8 +8,28 @@ pub struct GameType {
     pub hides_information: bool,
     pub has_simultaneous_moves: bool,
     pub sides: Sides,
-    /// The least and the most that a seat can be paid, if players seek a payoff and not only a win.
-    pub payoffs: Option<(i32, i32)>,
+    /// `Some` if players seek a payoff and not only a win.
+    pub payoffs: Option<Payoffs>,
+}
+
+/// What a seat can be paid.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Payoffs {
+    /// From the least to the most.
+    Within(i32, i32),
+    /// Any number up to [`Self::LARGEST`] either way. The game does not say what is usual.
+    Undeclared,
+}
+
+impl Payoffs {
+    pub const LARGEST: i32 = 1_000_000;
+
+    pub fn range(self) -> (i32, i32) {
+        match self {
+            Self::Within(least, most) => (least, most),
+            Self::Undeclared => (-Self::LARGEST, Self::LARGEST),
+        }
+    }
 }
 
 /// Who wins and loses together.
@@ -19,6 +39,8 @@ pub enum Sides {
     Competitive,
     /// Each seat's team, as a place in [`super::GameSpec::teams`].
     Teams([u8; MAX_SEATS]),
+    /// Seats join teams in play: see [`super::Game::side`].
+    DealtTeams,
     Cooperative,
 }
 
@@ -40,7 +62,7 @@ impl GameType {
     /// What makes shares of a win the wrong measure of this game, if anything does. It completes "it …".
     pub fn beyond_shares(self) -> Option<&'static str> {
         match (self.sides, self.payoffs) {
-            (Sides::Teams(_), _) => Some("is played in teams"),
+            (Sides::Teams(_) | Sides::DealtTeams, _) => Some("is played in teams"),
             (Sides::Cooperative, _) => Some("is co-operative"),
             (Sides::Competitive, Some(_)) => Some("is played for payoffs"),
             (Sides::Competitive, None) => None,
@@ -49,10 +71,11 @@ impl GameType {
 }
 
 impl Sides {
-    /// Counted from 0. Seats with the same side win and lose together.
+    /// Counted from 0. Seats with the same side win and lose together. Until teams are dealt, each
+    /// seat is a side.
     pub fn side_of(self, seat: Seat) -> usize {
         match self {
-            Self::Competitive => seat.index(),
+            Self::Competitive | Self::DealtTeams => seat.index(),
             Self::Teams(teams) => teams[seat.index()].into(),
             Self::Cooperative => 0,
         }

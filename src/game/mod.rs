@@ -31,7 +31,7 @@ pub use claim::{Claim, Expected};
 pub use determinize::Determinize;
 pub use dice::{Die, Faces, Roll};
 pub use enumerator::{Enumerator, Unlistable};
-pub use game_type::{GameType, Sides};
+pub use game_type::{GameType, Payoffs, Sides};
 pub use given::Given;
 pub use graph::{Atom, Graph};
 pub use hints::SolverHints;

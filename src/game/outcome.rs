@@ -115,7 +115,7 @@ pub struct SeatResult {
     /// What its player seeks: the game's own payoff, or else its share of the win.
     pub payoff: f64,
     pub won: bool,
-    /// See [`super::Sides::side_of`].
+    /// See [`Game::side`].
     pub side: usize,
     /// 1 and the number of seats that did better: by winning, then by payoff, then by score.
     pub rank: usize,
@@ -130,11 +130,11 @@ impl SeatResult {
         let mut results: Vec<Self> = Seat::all(seats)
             .map(|seat| Self {
                 payoff: match game_type.payoffs {
-                    Some(_) => game.payoff(state, seat).into(),
+                    Some(_) => game.payoff(state, seat),
                     None => outcome.share(seat),
                 },
                 won: outcome.winners.contains(seat),
-                side: game_type.sides.side_of(seat),
+                side: game.side(state, seat),
                 rank: 0,
                 score: scores.map(|scores| scores[seat.index()]),
             })

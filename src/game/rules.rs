@@ -90,8 +90,18 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// In a finished game whose type has payoffs, and within their range.
-    fn payoff(&self, _state: &Self::State, _seat: Seat) -> i32 {
+    fn payoff(&self, _state: &Self::State, _seat: Seat) -> f64 {
         unreachable!("a game with payoffs implements `payoff`")
+    }
+
+    /// In a finished game. Where there are teams, it is a place in [`GameSpec::teams`].
+    fn side(&self, _state: &Self::State, seat: Seat) -> usize {
+        self.game_type().sides.side_of(seat)
+    }
+
+    /// A place in [`GameSpec::factions`], once they have been dealt. No two seats have the same.
+    fn faction(&self, _state: &Self::State, _seat: Seat) -> Option<usize> {
+        None
     }
 
     /// Each seat's points, in a game that has any.

@@ -18,6 +18,8 @@ pub struct GameSpec {
     pub game_type: GameType,
     /// The names of its teams, if it has any.
     pub teams: Vec<String>,
+    /// The names of the factions that are dealt to the seats, if it has any.
+    pub factions: Vec<String>,
     pub events: Vec<EventSpec>,
     pub items: Vec<ItemSpec>,
     /// What we assume where the rule text is silent and no option offers another reading.
@@ -83,6 +85,8 @@ pub struct PlayerConfig {
     /// Positions in the game's items, in rising order.
     pub bans: Vec<usize>,
     pub traits: Settings,
+    /// A place in the game's factions, if theirs is not dealt.
+    pub faction: Option<usize>,
 }
 
 impl PlayerConfig {

@@ -165,7 +165,7 @@ impl Figures {
         let GameType { sides, payoffs, .. } = spec.game_type;
         let win_rate =
             |wins| spec.game_type.beyond_shares().and_then(|_| sample.rate_among_finished(wins));
-        let payoff = |paid| sample.payoff(paid, payoffs?);
+        let payoff = |paid| sample.payoff(paid, payoffs?.range());
         let team = |(team, name): (usize, &String)| {
             let member = Seat::all(tally.rotation.seats).find(|&seat| sides.side_of(seat) == team);
             let win_rate = member.and_then(|seat| win_rate(Measure::SeatWins(seat.index())));

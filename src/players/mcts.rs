@@ -214,9 +214,10 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     fn worth_to(&self, seat: Seat, last: &G::State) -> f64 {
         let game_type = self.game.game_type();
         match (self.game.next(last), game_type.payoffs, game_type.sides) {
-            (Next::Over(_), Some((least, most)), _) => {
+            (Next::Over(_), Some(payoffs), _) => {
+                let (least, most) = payoffs.range();
                 let least = f64::from(least);
-                (f64::from(self.game.payoff(last, seat)) - least) / (f64::from(most) - least)
+                (self.game.payoff(last, seat) - least) / (f64::from(most) - least)
             }
             (Next::Over(outcome), None, Sides::Competitive) => outcome.share(seat),
             (Next::Over(outcome), None, _) if outcome.is_shared() => {

@@ -63,14 +63,14 @@ pub trait Playbook: Playable {
     const PLAYS_WHOLE_GAMES: bool = false;
 
     /// The very game that the engine's loop would play between these strategies, of which `None`
-    /// is `random`: its outcome and turns. It is given the dice, and each seat's random numbers.
+    /// is `random`: its outcome, turns and last position. It is given the dice, and each seat's random numbers.
     fn play_whole(
         &self,
         _players: &[Option<&Self::Strategy>],
         _max_turns: u32,
         _chance: (Sampler, &mut [Sampler]),
         _observer: &mut impl Observer,
-    ) -> (Option<Outcome>, u32) {
+    ) -> (Option<Outcome>, u32, Self::State) {
         unreachable!("a game that plays whole games implements it")
     }
 }

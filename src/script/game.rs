@@ -357,7 +357,7 @@ impl Playbook for Scripted {
         max_turns: u32,
         (dice, rng): (Sampler, &mut [Sampler]),
         observer: &mut impl Observer,
-    ) -> (Option<Outcome>, u32) {
+    ) -> (Option<Outcome>, u32, State) {
         let machine = self.machine();
         let player = |own: &Option<&Own>| {
             own.map_or(Value::Boolean(false), |own| {
@@ -377,11 +377,19 @@ impl Playbook for Scripted {
             Some(seat) => rng[seat].below(options),
             None => dealer.borrow_mut().dice.below(options),
         };
-        let played =
-            machine.sandbox.call(&machine.play, |draw| (players, max_turns, draw), &mut draw);
+        let slot = machine.slot();
+        let arguments = |draw| (slot.number, players, max_turns, draw);
+        let played = machine.sandbox.call(&machine.play, arguments, &mut draw);
         let (turns, _, _, _, _, winners): (u32, u8, bool, bool, u32, Option<u16>) =
             machine.unless_failed(played);
         machine.report(observer);
-        (winners.map(Outcome::of_bits), turns)
+        let outcome = winners.map(Outcome::of_bits);
+        let last = State {
+            slot: Some(Rc::new(slot)),
+            piles: machine.lay_out(Piles::default()),
+            next: outcome.map_or(Next::Automatic, Next::Over),
+            ..self.start()
+        };
+        (outcome, turns, last)
     }
 }

@@ -426,8 +426,9 @@ function entry.choose(position: number, player: Player, draw: Draw): number
 end
 
 -- Plays a whole game. A player who is `false` picks at random.
-function entry.play(players: { any }, max_turns: number, draw: Draw): ...any
+function entry.play(to: number, players: { any }, max_turns: number, draw: Draw): ...any
 	at, draw_below, draw_for_dealer, told = { state = nil, seat = 1 } :: Position, draw, nil, nil
+	positions[to] = at
 	local turns, steps = 0, 0
 	while not at.winners and turns < max_turns do
 		local moves = at.moves
