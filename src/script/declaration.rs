@@ -1,18 +1,26 @@
 //! From the table that a script returns to what the engine knows of its game.
 
+mod sides;
+
 use serde_json::{Map, Value as Json, json};
 
 use super::cards::{CardFile, Cards, Naming};
+use super::code::Code;
 use super::values::{FUNCTION, as_text};
 use crate::error::{Error, Result};
-use crate::game::{EventSpec, GameSpec, ItemSpec, Kind, MAX_SEATS, OptionSpec, Role, Value};
+use crate::game::{
+    EventSpec, GameSpec, GameType, ItemSpec, Kind, MAX_SEATS, OptionSpec, Payoffs, Role, Value,
+};
 use crate::input::names::{self, quote};
 use crate::input::source::printable;
 use crate::players::StrategySpec;
 
-const GAME: [&str; 13] = [
+const GAME: [&str; 17] = [
     "about",
     "seats",
+    "cooperative",
+    "teams",
+    "factions",
     "max_turns",
     "options",
     "events",
@@ -21,10 +29,12 @@ const GAME: [&str; 13] = [
     "assumptions",
     "strategies",
     "setup",
+    "turn",
     "moves",
     "play",
     "scores",
 ];
+const ASKING: [&str; 3] = ["ask", "ask_secretly", "ask_all"];
 const RESERVED: [&str; 5] = ["random", "mcts", "optimal", "exploit", "bot"];
 
 /// A table of the declaration, with where it stands for errors.
@@ -198,16 +208,22 @@ pub fn card_file(declared: &Json) -> Result<Option<CardFile>> {
     }))
 }
 
-pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec<StrategySpec>)> {
+pub fn game(
+    name: &str,
+    declared: &Json,
+    code: &Code,
+    cards: &Cards,
+) -> Result<(GameSpec, Vec<StrategySpec>)> {
     if declared == FUNCTION || declared["choose"] == FUNCTION {
         return Err(Error::input("this is a strategy, and not a game")
             .fix("give it a seat in a game: `playtest run GAME -p FILE`."));
     }
     let game = Part::of(declared, "what the script returns", &GAME)?;
-    for (key, is_needed) in [("setup", true), ("play", true), ("scores", false)] {
-        game.has_function(key, is_needed)?;
-    }
+    game.has_function("setup", true)?;
+    let has_decisions = has_decisions(&game, code)?;
+    game.has_function("scores", false)?;
     let (seats, players) = seats(&game)?;
+    let (sides, teams) = sides::sides(&game, seats)?;
     let max_turns = game.number("max_turns")?.unwrap_or(1000.0);
     if !(1.0..=1e6).contains(&max_turns) {
         return Err(game.wrong("max_turns", "from 1 to 1,000,000"));
@@ -239,7 +255,15 @@ pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec
             .map(|assumption| printable(&as_text(assumption)))
             .chain(cards.assumption.clone())
             .collect(),
-        has_no_decisions: !game.has_function("moves", false)?,
+        game_type: GameType {
+            sides,
+            payoffs: code.uses("pay").then_some(Payoffs::Undeclared),
+            has_simultaneous_moves: code.uses("ask_all"),
+            ..GameType::PLAIN
+        },
+        teams,
+        factions: sides::factions(&game, seats.1)?,
+        has_no_decisions: !has_decisions,
         ..GameSpec::default()
     };
     let (price, currency) =
@@ -272,6 +296,28 @@ pub fn game(name: &str, declared: &Json, cards: &Cards) -> Result<(GameSpec, Vec
         "strategy",
     )?;
     Ok((spec, strategies))
+}
+
+/// Whether any seat ever chooses. The rules are either `turn`, or `moves` and `play`.
+fn has_decisions(game: &Part, code: &Code) -> Result<bool> {
+    let asks = ASKING.into_iter().find(|call| code.uses(call));
+    let has_moves = game.has_function("moves", false)?;
+    match (game.has_function("turn", false)?, game.has_function("play", false)?, asks) {
+        (true, has_play, _) if has_play || has_moves => Err(Error::input(format!(
+            "the script has both `turn` and `{}`",
+            if has_play { "play" } else { "moves" }
+        ))
+        .fix("write the rules either in `turn`, which asks for each choice, or in `moves` and `play`.")),
+        (true, _, asks) => Ok(asks.is_some()),
+        (false, false, _) if has_moves => Err(game.wrong("play", "a function")),
+        (false, false, _) => Err(Error::input("the script has no rules: neither `turn` nor `play`")
+            .fix("add `turn = function(state, seat) … end` to what it returns.")),
+        (false, true, Some(call)) => {
+            Err(Error::input(format!("`{call}` works only in a script that has `turn`"))
+                .fix("write the rules in `turn` in place of `moves` and `play`, or offer the choice in `moves`."))
+        }
+        (false, true, None) => Ok(has_moves),
+    }
 }
 
 fn check_distinct<'a>(names: impl Iterator<Item = &'a str>, noun: &str) -> Result<()> {

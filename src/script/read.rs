@@ -20,6 +20,8 @@ pub struct Script {
     pub strategies: Vec<StrategySpec>,
     pub(super) code: Arc<Code>,
     pub(super) cards: Cards,
+    /// Whether its rules are in `turn`, and not in `moves` and `play`.
+    pub(super) has_turn: bool,
     /// Shared by all its rules, so that a solved policy fits any later table under the same ones.
     pub(super) register: StateInterner,
 }
@@ -39,7 +41,7 @@ impl Script {
             .transpose()?
             .unwrap_or_default();
         let (mut spec, strategies) =
-            declaration::game(name, &declared, &cards).map_err(in_script)?;
+            declaration::game(name, &declared, &code, &cards).map_err(in_script)?;
         // `worth` would find an item worthless, were the script to ignore bans.
         let asks = code.uses("may_buy") || code.uses("for_sale");
         let gains = code.uses("gain");
@@ -53,7 +55,8 @@ impl Script {
             }
             spec.items.clear();
         }
-        Ok(Self { spec, strategies, code, cards, register: StateInterner::default() })
+        let has_turn = !declared["turn"].is_null();
+        Ok(Self { spec, strategies, code, cards, has_turn, register: StateInterner::default() })
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {
