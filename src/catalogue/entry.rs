@@ -114,7 +114,7 @@ impl Entry {
     }
 
     /// Seats the typed players. One fills every seat, and with none `default` does. In a game
-    /// with no decisions, all are the same player.
+    /// with no decisions, they differ only in their factions.
     pub fn variant(
         &self,
         rules: Settings,
@@ -135,9 +135,17 @@ impl Entry {
             .fix(format!("give `-p` once to fill every seat, or once for each of the {seats}.")));
         }
         if self.spec.has_no_decisions {
-            players = vec![self.player(self.default_player())?; seats];
+            let usual = self.player(self.default_player())?;
+            for player in &mut players {
+                *player = match player.config.faction {
+                    Some(faction) => usual.clone().with_faction(faction, &self.spec),
+                    None => usual.clone(),
+                };
+            }
         }
-        Ok(Variant { game: self.spec.name.clone(), rules, players, rotate: true, watch: None })
+        let variant =
+            Variant { game: self.spec.name.clone(), rules, players, rotate: true, watch: None };
+        variant.check_factions(&self.spec).map(|()| variant)
     }
 
     /// Builds the rules and the players, and solves for those who need it.

@@ -13,6 +13,7 @@ use crate::players::{Playbook, Program, StrategySpec};
 use crate::script::{self, External, ExternalAgent, PolicyFile, is_script};
 
 const BOT: &str = "bot";
+const FACTION: &str = "faction";
 /// The parameters of a bot that are free text: its command, and where that runs.
 const OF_A_PROGRAM: [&str; 2] = ["run", "folder"];
 
@@ -112,6 +113,16 @@ fn split(typed: &str) -> (&str, Vec<&str>) {
     }
 }
 
+fn given_twice(typed: &str, key: &str) -> Error {
+    Error::input(format!("{} gives `{key}` twice", names::quote(typed))).fix("keep one of them.")
+}
+
+/// Its place in the game's factions.
+fn faction(typed: &str, game: &GameSpec) -> Result<usize> {
+    let lacks = format!("{} has no faction", game.name);
+    names::find(typed, game.factions.iter().map(String::as_str), &lacks)
+}
+
 impl Player {
     /// `strategies` are the game's own.
     pub fn parse(
@@ -154,10 +165,23 @@ impl Player {
                 continue;
             }
             let valid = options.iter().map(|option| option.name.as_str());
+            let is_parameter = valid.clone().any(|name| names::same(key, name));
+            if names::same(key, FACTION) && !(is_parameter && game.factions.is_empty()) {
+                if is_parameter {
+                    return Err(Error::input(format!(
+                        "`{}` has a parameter `faction`, and that word gives a player one of the game's factions",
+                        strategy.name
+                    ))
+                    .fix("rename the parameter."));
+                } else if config.faction.replace(faction(value, game)?).is_some() {
+                    return Err(given_twice(typed, FACTION));
+                }
+                continue;
+            }
             let ban = (!game.items.is_empty() || names::same(key, "ban")).then_some("ban");
             let found = names::find(
                 key,
-                valid.chain(ban),
+                valid.chain(ban).chain((!game.factions.is_empty()).then_some(FACTION)),
                 &format!("`{}` has no parameter", strategy.name),
             )?;
             let Some(option) = options.get(found) else {
@@ -166,12 +190,7 @@ impl Player {
             };
             let prefix = format!("{}=", option.name);
             if given.iter().any(|earlier| earlier.starts_with(&prefix)) {
-                return Err(Error::input(format!(
-                    "{} gives `{}` twice",
-                    names::quote(typed),
-                    option.name
-                ))
-                .fix("keep one of them."));
+                return Err(given_twice(typed, &option.name));
             }
             let value = option.parse(value).map_err(|error| match value.contains("..") {
                 true => error.fix("Only `tournament` takes a range of players."),
@@ -186,6 +205,7 @@ impl Player {
             settings.set(&option.name, value);
         }
 
+        given.extend(config.faction.map(|place| format!("{FACTION}={}", game.factions[place])));
         given.extend(config.bans.iter().map(|&item| format!("ban={}", game.items[item].name)));
         let name = match given.is_empty() {
             true => strategy.name.clone(),
@@ -291,6 +311,13 @@ impl Player {
     fn add_to_name(&mut self, argument: &str) {
         self.name =
             format!("{}{}{argument}", self.name, if self.name.contains(':') { ',' } else { ':' });
+    }
+
+    /// This player, who has no faction yet, with the one at this place in the game's.
+    pub fn with_faction(mut self, faction: usize, game: &GameSpec) -> Self {
+        self.config.faction = Some(faction);
+        self.add_to_name(&format!("{FACTION}={}", game.factions[faction]));
+        self
     }
 
     /// This player, who may not buy `item`.

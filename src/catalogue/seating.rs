@@ -47,6 +47,7 @@ pub fn seatings<G: Playbook>(
     build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
     limits: &Limits,
 ) -> Result<Vec<Seating<G>>> {
+    variant.check_factions(&entry.spec)?;
     let (rotation, configs) = (variant.rotation(), entry.configs(variant));
     if rotation.seats > 1 && variant.players.iter().all(|player| player.kind == PlayerKind::Exploit)
     {

@@ -2,7 +2,8 @@
 
 use super::Player;
 use crate::engine::Rotation;
-use crate::game::Settings;
+use crate::error::{Error, Result};
+use crate::game::{GameSpec, Settings};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Variant {
@@ -34,6 +35,25 @@ impl Variant {
 
     pub fn has_one_player(&self) -> bool {
         self.players.iter().all(|player| *player == self.players[0])
+    }
+
+    /// No two players may have the same faction.
+    pub fn check_factions(&self, game: &GameSpec) -> Result<()> {
+        let fixed = self.players.iter().filter_map(|player| player.config.faction);
+        let is_shared =
+            |faction: &usize| fixed.clone().filter(|other| other == faction).count() > 1;
+        let Some(faction) = fixed.clone().find(is_shared) else { return Ok(()) };
+        let faction = &game.factions[faction];
+        let first = &self.players.iter().find(|player| player.config.faction.is_some());
+        let fills_seats = self.players.iter().filter(|player| Some(*player) == *first).count() > 1;
+        let error = Error::input(format!("only one player can have the faction `{faction}`"));
+        Err(error.fix(match fills_seats {
+            true => format!(
+                "A player who sits in several seats cannot have a faction. In `run`, give `-p` once for each of the {} seats, and `faction={faction}` to only one.",
+                self.players.len()
+            ),
+            false => "Give each another faction. A player with none is dealt one.".into(),
+        }))
     }
 
     /// Whether anyone at the table needs the solver.

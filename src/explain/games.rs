@@ -7,7 +7,7 @@ use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, general_players};
 use crate::engine::Question;
 use crate::error::Result;
-use crate::game::{OptionSpec, Role};
+use crate::game::{GameSpec, OptionSpec, Role, Sides};
 use crate::input::names;
 use crate::players::StrategySpec;
 use crate::study::games::{Games, GamesResult};
@@ -64,12 +64,31 @@ fn strategies(entry: &Entry) -> Vec<StrategySpec> {
     strategies
 }
 
+/// Each team's seats, counted from 1, unless it is dealt.
+fn teams(spec: &GameSpec) -> impl Iterator<Item = (&String, Option<Vec<usize>>)> {
+    spec.teams.iter().zip(0..).map(|(name, place)| {
+        let Sides::Teams(teams) = spec.game_type.sides else { return (name, None) };
+        (name, Some((1..=spec.seats.1).filter(|seat| teams[seat - 1] == place).collect()))
+    })
+}
+
 fn one_game(entry: &Entry) -> Findings {
     let spec = &entry.spec;
     let question = format!("{}, for {} players", words::capitalised(&spec.name), seats(entry));
     let mut findings = Findings::new("games", question, &game_json(entry));
     findings.answer.push(format!("{}.", spec.about));
     findings.answer.extend(spec.has_no_decisions.then(|| words::no_decisions(entry)));
+    if spec.game_type.sides == Sides::Cooperative {
+        findings.answer.push("It is co-operative: all win or lose together.".into());
+    }
+    if spec.game_type.payoffs.is_some() {
+        findings.answer.push("It is played for payoffs.".into());
+    }
+    let teams = teams(spec).map(|(name, seats)| {
+        let listed = |seats: Vec<usize>| seats.iter().map(usize::to_string).collect::<Vec<_>>();
+        vec![name.clone(), seats.map_or("dealt in play".into(), |seats| listed(seats).join(", "))]
+    });
+    let factions = spec.factions.iter().map(|name| vec![name.clone()]);
     let options = |heading: &str, options: Vec<&OptionSpec>| {
         let row = |option: &&OptionSpec| {
             vec![
@@ -105,6 +124,8 @@ fn one_game(entry: &Entry) -> Findings {
         options("estimate (--set)", with_role(|role| matches!(role, Role::Estimate(_)))),
         TextTable::new(&["strategy (-p)", "policy"], strategy_rows),
         options("for any player (-p NAME:KEY=VALUE)", spec.traits.iter().collect()),
+        TextTable::new(&["team", "seats"], teams),
+        TextTable::new(&["faction (-p NAME:faction=)"], factions),
         TextTable::new(&["item (worth, ban=)", "also called", "price"], items),
         TextTable::new(&["event", "counts"], events),
     ];
@@ -139,6 +160,10 @@ fn game_json(entry: &Entry) -> Value {
         "options": options(&spec.options),
         "traits": options(&spec.traits),
         "decisions": !spec.has_no_decisions,
+        "cooperative": spec.game_type.sides == Sides::Cooperative,
+        "payoffs": spec.game_type.payoffs.is_some(),
+        "teams": teams(spec).map(|(name, seats)| json!({ "name": name, "seats": seats })).collect::<Vec<_>>(),
+        "factions": spec.factions.iter().map(|name| json!({ "name": name })).collect::<Vec<_>>(),
         "default_player": entry.default_player(),
         "strategies": strategies(entry).iter().map(|strategy| {
             json!({ "name": strategy.name, "about": strategy.about, "parameters": options(&strategy.parameters) })

@@ -1,13 +1,15 @@
 //! A script compiled, and Luau's errors about it in a designer's terms.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+mod files;
+#[cfg(test)]
+mod tests;
 
 use mlua::chunk::Compiler;
 
-use super::instrument::{Mentions, OuterWrite, instrument};
+use super::instrument::{Globals, Mentions, OuterWrite, Use, lines_taken};
 use crate::error::{Error, Result};
 use crate::input::source::{Source, printable};
+use crate::input::surroundings::Surroundings;
 
 const OUTSIDE_THE_STATE: &str = "It would outlast the game, and no search could see it. Keep all that changes in the state, \
     and work out there, in `setup`, whatever depends on `rules` or `cards`.";
@@ -18,13 +20,15 @@ pub fn compiler() -> Compiler {
 
 #[derive(Debug)]
 pub struct Code {
-    pub source: Arc<Source>,
+    pub source: Source,
+    /// In the order in which they follow it in the chunk.
+    required: Vec<Source>,
     /// Of the instrumented script.
     pub bytecode: Vec<u8>,
     /// Whether loops and views are as in [engine 1](super::ENGINE), to compare with.
     pub is_engine_1: bool,
     pub mentions: Mentions,
-    globals: BTreeSet<String>,
+    globals: Globals,
     outer_writes: Vec<OuterWrite>,
 }
 
@@ -37,36 +41,38 @@ pub struct Circumstances {
 }
 
 impl Code {
-    pub fn compile(source: Source, is_engine_1: bool) -> Result<Self> {
-        let compile = |text: &str| {
-            compiler().compile(text).map_err(|error| {
-                let error = match error {
-                    mlua::Error::SyntaxError { message, .. } => {
-                        mlua::Error::runtime(format!("script:{}", message.trim_start_matches(':')))
-                    }
-                    other => other,
-                };
-                explain(&source, &error, &Circumstances::default())
-            })
-        };
-        // Luau's own account of a syntax error is the better one.
-        compile(&source.text)?;
-        let instrumented = instrument(&source.text).map_err(|(line, why)| {
-            failure(&source, line, &format!("this Luau cannot be checked: {why}"))
-                .fix("Write it another way.")
-        })?;
+    /// `path` is that of the script, as it was typed.
+    pub fn read(path: &str, surroundings: &Surroundings) -> Result<Self> {
+        let (mut sources, instrumented) = files::read(path, surroundings)?;
+        let bytecode = files::compile(&instrumented.text, &Vec::from_iter(&sources))?;
         Ok(Self {
-            bytecode: compile(&instrumented.text)?,
-            source: Arc::new(source),
-            is_engine_1,
+            source: sources.remove(0),
+            required: sources,
+            bytecode,
+            is_engine_1: surroundings.is_engine_1,
             mentions: instrumented.mentions,
             globals: instrumented.globals,
             outer_writes: instrumented.outer_writes,
         })
     }
 
+    fn sources(&self) -> Vec<&Source> {
+        std::iter::once(&self.source).chain(&self.required).collect()
+    }
+
+    /// Whether the script or a file that it requires names this global.
     pub fn uses(&self, global: &str) -> bool {
-        self.globals.contains(global)
+        !self.uses_of(global).is_empty()
+    }
+
+    pub fn uses_of(&self, global: &str) -> &[Use] {
+        self.globals.uses_of(global)
+    }
+
+    /// The error, placed where the global is first named.
+    pub fn at_use_of(&self, global: &str, error: Error) -> Error {
+        let line = self.uses_of(global).first().map(|used| used.line);
+        Error { place: Some(place(&self.sources(), line)), ..error }
     }
 
     /// Refuses the script before any game if it would change something outside the state, however
@@ -78,17 +84,28 @@ impl Code {
             return Ok(());
         };
         let cause = format!("this changes `{variable}`, which is outside the game's state");
-        Err(failure(&self.source, Some(*line), &cause).fix(OUTSIDE_THE_STATE))
+        Err(failure(&self.sources(), Some(*line), &cause).fix(OUTSIDE_THE_STATE))
     }
 
     pub fn explain(&self, error: &mlua::Error, circumstances: &Circumstances) -> Error {
-        explain(&self.source, error, circumstances)
+        explain(&self.sources(), error, circumstances)
     }
 }
 
-fn failure(source: &Source, line: Option<usize>, cause: &str) -> Error {
+/// `line` is one of the chunk that the `sources` make up.
+fn place(sources: &[&Source], line: Option<usize>) -> String {
+    let Some(mut line) = line else { return sources[0].place_of_line(None) };
+    let mut file = 0;
+    while file + 1 < sources.len() && line > lines_taken(&sources[file].text) {
+        line -= lines_taken(&sources[file].text);
+        file += 1;
+    }
+    sources[file].place_of_line(Some(line))
+}
+
+fn failure(sources: &[&Source], line: Option<usize>, cause: &str) -> Error {
     let cause = printable(&cause.chars().take(500).collect::<String>());
-    let place = Some(source.place_of_line(line));
+    let place = Some(place(sources, line));
     Error { place, ..Error::failure(format!("the script failed: {cause}")) }
 }
 
@@ -98,7 +115,7 @@ fn located(text: &str) -> Option<(usize, &str)> {
     Some((line.parse().ok()?, rest.trim_start()))
 }
 
-fn explain(source: &Source, mut error: &mlua::Error, circumstances: &Circumstances) -> Error {
+fn explain(sources: &[&Source], mut error: &mlua::Error, circumstances: &Circumstances) -> Error {
     while let mlua::Error::CallbackError { cause, .. } = error {
         error = cause;
     }
@@ -114,7 +131,7 @@ fn explain(source: &Source, mut error: &mlua::Error, circumstances: &Circumstanc
     let in_runtime = message.strip_prefix("playtest:").and_then(located);
     let cause = in_script.or(in_runtime).map_or(message, |(_, rest)| rest);
     let line = in_script.map(|(line, _)| line).or(circumstances.line);
-    let failure = |cause: &str| failure(source, line, cause);
+    let failure = |cause: &str| failure(sources, line, cause);
     match circumstances.doing.as_str() {
         _ if cause == "not enough memory" => failure("it needs more than 256 MB of memory"),
         _ if cause.contains("Unicode character") => failure(cause).fix(

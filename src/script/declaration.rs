@@ -1,19 +1,23 @@
 //! From the table that a script returns to what the engine knows of its game.
 
 mod sides;
+#[cfg(test)]
+mod tests;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::cards::{CardFile, Cards, Naming};
+use super::cards::{CardFile, Cards, Naming, Subject};
 use super::code::Code;
 use super::values::{FUNCTION, as_text};
 use crate::error::{Error, Result};
 use crate::game::{
-    EventSpec, GameSpec, GameType, ItemSpec, Kind, MAX_SEATS, OptionSpec, Payoffs, Role, Value,
+    EventSpec, GameSpec, GameType, ItemSpec, Kind, MAX_SEATS, OptionSpec, Payoffs, Role, Sides,
+    Value,
 };
 use crate::input::names::{self, quote};
 use crate::input::source::printable;
 use crate::players::StrategySpec;
+pub use sides::listed_factions;
 
 const GAME: [&str; 17] = [
     "about",
@@ -176,30 +180,35 @@ fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
     Ok(OptionSpec { role, only_at_the_end: part.get("only_at_the_end") == true, ..option })
 }
 
-pub fn card_file(declared: &Json) -> Result<Option<CardFile>> {
-    let short = json!({ "file": declared["cards"] });
-    let part = Part::of(
-        if declared["cards"].is_object() { &declared["cards"] } else { &short },
-        "`cards`",
-        &["file", "sheet", "name", "price", "currency"],
-    )?;
+/// The sheet that the script names for its cards or its factions, if it names one.
+pub fn card_file(declared: &Json, subject: Subject) -> Result<Option<CardFile>> {
+    let key = subject.key();
+    let declared = &declared[key];
+    let known = match subject {
+        Subject::Cards => &["file", "sheet", "name", "price", "currency"][..],
+        Subject::Factions if declared.is_string() || declared.is_object() => {
+            &["file", "sheet", "name"]
+        }
+        Subject::Factions => return Ok(None),
+    };
+    let short = json!({ "file": declared });
+    let part =
+        Part::of(if declared.is_object() { declared } else { &short }, &format!("`{key}`"), known)?;
     let naming = match part.get("name") {
         Json::Null => Naming::Unsaid,
         Json::Bool(false) => Naming::ByRow,
         Json::String(heading) => Naming::Column(heading.clone()),
         _ => {
-            return Err(part.wrong("name", "the heading of a column, or false to number the cards"));
+            return Err(part
+                .wrong("name", &format!("the heading of a column, or false to number the {key}")));
         }
     };
     let Some(file) = part.text("file")? else {
-        return if declared["cards"].is_null() {
-            Ok(None)
-        } else {
-            Err(part.wrong("file", "text"))
-        };
+        return if declared.is_null() { Ok(None) } else { Err(part.wrong("file", "text")) };
     };
     let sheet = part.text("sheet")?;
     Ok(Some(CardFile {
+        subject,
         file,
         sheet,
         naming,
@@ -213,6 +222,7 @@ pub fn game(
     declared: &Json,
     code: &Code,
     cards: &Cards,
+    factions: &Cards,
 ) -> Result<(GameSpec, Vec<StrategySpec>)> {
     if declared == FUNCTION || declared["choose"] == FUNCTION {
         return Err(Error::input("this is a strategy, and not a game")
@@ -224,6 +234,9 @@ pub fn game(
     game.has_function("scores", false)?;
     let (seats, players) = seats(&game)?;
     let (sides, teams) = sides::sides(&game, seats)?;
+    let seems_cooperative = sides::is_plainly_cooperative(&game, seats, code);
+    let sides = if seems_cooperative { Sides::Cooperative } else { sides };
+    sides::check_factions(declared, factions, seats.1)?;
     let max_turns = game.number("max_turns")?.unwrap_or(1000.0);
     if !(1.0..=1e6).contains(&max_turns) {
         return Err(game.wrong("max_turns", "from 1 to 1,000,000"));
@@ -232,6 +245,7 @@ pub fn game(
         Vec::from_iter(players),
         game.options("options")?,
         cards.options(),
+        factions.options(),
         vec![OptionSpec::max_turns(max_turns as u32, 1_000_000)],
     ]
     .concat();
@@ -254,6 +268,8 @@ pub fn game(
             .iter()
             .map(|assumption| printable(&as_text(assumption)))
             .chain(cards.assumption.clone())
+            .chain(factions.assumption.clone())
+            .chain(seems_cooperative.then(|| sides::SEEMS_COOPERATIVE.into()))
             .collect(),
         game_type: GameType {
             sides,
@@ -262,12 +278,13 @@ pub fn game(
             ..GameType::PLAIN
         },
         teams,
-        factions: sides::factions(&game, seats.1)?,
+        factions: factions.keys().map(String::from).collect(),
         has_no_decisions: !has_decisions,
         ..GameSpec::default()
     };
-    let (price, currency) =
-        card_file(declared)?.map(|file| (file.price, file.currency)).unwrap_or_default();
+    let (price, currency) = card_file(declared, Subject::Cards)?
+        .map(|file| (file.price, file.currency))
+        .unwrap_or_default();
     for (name, title, price) in cards.priced(price.as_deref())? {
         let card = item(&spec, &name, format!("{title} card"), &price, currency.clone())?;
         let aliases = Vec::from_iter(Some(title).filter(|title| title.to_lowercase() != name));
@@ -313,8 +330,9 @@ fn has_decisions(game: &Part, code: &Code) -> Result<bool> {
         (false, false, _) => Err(Error::input("the script has no rules: neither `turn` nor `play`")
             .fix("add `turn = function(state, seat) … end` to what it returns.")),
         (false, true, Some(call)) => {
-            Err(Error::input(format!("`{call}` works only in a script that has `turn`"))
-                .fix("write the rules in `turn` in place of `moves` and `play`, or offer the choice in `moves`."))
+            let error = Error::input(format!("`{call}` works only in a script that has `turn`"))
+                .fix("write the rules in `turn` in place of `moves` and `play`, or offer the choice in `moves`.");
+            Err(code.at_use_of(call, error))
         }
         (false, true, None) => Ok(has_moves),
     }

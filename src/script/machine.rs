@@ -51,13 +51,8 @@ impl Drop for Slot {
 impl Machine {
     pub fn new(script: &Script, rules: &Settings, configs: &[PlayerConfig]) -> Result<Self> {
         let sandbox = Sandbox::new(&script.code, |lua, globals| {
-            let cards = lua.create_table()?;
-            for (name, card) in script.cards.under(rules).as_object().into_iter().flatten() {
-                cards.raw_set(name.as_str(), to_strict(lua, card, "a card")?)?;
-            }
-            cards.set_readonly(true);
-            globals.raw_set("cards", cards)?;
-            globals.raw_set("card_names", to_luau(lua, &script.cards.names())?)?;
+            script.cards.set_globals(lua, globals, rules)?;
+            script.factions.set_globals(lua, globals, rules)?;
             globals.raw_set("rules", to_strict(lua, &json!(rules), "`rules`")?)?;
             globals.raw_set("seats", configs.len())
         })?;
@@ -103,6 +98,8 @@ impl Machine {
             global("cards")?,
             global("card_names")?,
             global("rules")?,
+            global("factions")?,
+            global("faction_names")?,
         ))?;
         let machine = Self {
             sandbox: sandbox.clone(),

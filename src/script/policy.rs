@@ -24,7 +24,7 @@ pub struct PolicyFile {
 impl PolicyFile {
     /// It returns a function, or a table with `choose` and `parameters`.
     pub fn read(path: &str, surroundings: &Surroundings) -> Result<Self> {
-        let code = Arc::new(Code::compile(surroundings.read(path)?, surroundings.is_engine_1)?);
+        let code = Arc::new(Code::read(path, surroundings)?);
         let declared = declare(&code)?;
         let parameters = || {
             let part = Part::of(

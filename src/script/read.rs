@@ -1,6 +1,6 @@
 //! Reads a game's script and its cards, and what they declare.
 
-use super::cards::Cards;
+use super::cards::{Cards, Subject};
 use super::code::Code;
 use super::declaration;
 use super::sandbox::Sandbox;
@@ -20,6 +20,7 @@ pub struct Script {
     pub strategies: Vec<StrategySpec>,
     pub(super) code: Arc<Code>,
     pub(super) cards: Cards,
+    pub(super) factions: Cards,
     /// Whether its rules are in `turn`, and not in `moves` and `play`.
     pub(super) has_turn: bool,
     /// Shared by all its rules, so that a solved policy fits any later table under the same ones.
@@ -29,19 +30,23 @@ pub struct Script {
 impl Script {
     /// `name` is the path as it was typed.
     pub fn read(name: &str, surroundings: &Surroundings) -> Result<Self> {
-        let code = Arc::new(Code::compile(surroundings.read(name)?, surroundings.is_engine_1)?);
+        let code = Arc::new(Code::read(name, surroundings)?);
         let in_script = |mut error: Error| {
             error.place.get_or_insert(code.source.place_of_line(None));
             error
         };
         let declared = declare(&code)?;
-        let cards = declaration::card_file(&declared)
-            .map_err(in_script)?
-            .map(|file| Cards::read(&file, Path::new(name), &code, surroundings))
-            .transpose()?
-            .unwrap_or_default();
+        let sheet = |subject| {
+            let file = declaration::card_file(&declared, subject).map_err(in_script)?;
+            file.map(|file| Cards::read(&file, Path::new(name), &code, surroundings)).transpose()
+        };
+        let cards = sheet(Subject::Cards)?.unwrap_or_default();
+        let factions = match sheet(Subject::Factions)? {
+            Some(factions) => factions,
+            None => declaration::listed_factions(&declared).map_err(in_script)?,
+        };
         let (mut spec, strategies) =
-            declaration::game(name, &declared, &code, &cards).map_err(in_script)?;
+            declaration::game(name, &declared, &code, &cards, &factions).map_err(in_script)?;
         // `worth` would find an item worthless, were the script to ignore bans.
         let asks = code.uses("may_buy") || code.uses("for_sale");
         let gains = code.uses("gain");
@@ -56,7 +61,15 @@ impl Script {
             spec.items.clear();
         }
         let has_turn = !declared["turn"].is_null();
-        Ok(Self { spec, strategies, code, cards, has_turn, register: StateInterner::default() })
+        Ok(Self {
+            spec,
+            strategies,
+            code,
+            cards,
+            factions,
+            has_turn,
+            register: StateInterner::default(),
+        })
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {
@@ -74,7 +87,9 @@ pub(super) fn declare(code: &Arc<Code>) -> Result<Json> {
     let declared = sandbox.load::<Value>().and_then(|declared| to_json(&declared));
     let declared = declared.map_err(|error| sandbox.explain(&error));
     declared.map_err(|error| match error.cause.contains("nil") {
-        true => error.fix("`rules`, `seats` and `cards` are known only inside functions."),
+        true => {
+            error.fix("`rules`, `seats`, `cards` and `factions` are known only inside functions.")
+        }
         false => error,
     })
 }

@@ -1,4 +1,4 @@
-//! Cards from a spreadsheet. Each number is an option, and each row can be an item.
+//! Cards or factions from a spreadsheet. Each number is an option, and each card can be an item.
 
 mod column;
 mod naming;
@@ -7,10 +7,12 @@ mod tests;
 
 use std::path::Path;
 
+use mlua::{Lua, Table};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::code::Code;
+use super::values::{to_luau, to_strict};
 use crate::error::{Error, Result};
 use crate::game::{OptionSpec, Settings};
 use crate::input::names::{self, quote};
@@ -23,8 +25,31 @@ use naming::key;
 /// The headings that prices have unless a script names another.
 const PRICES: [&str; 2] = ["cost", "price"];
 
-/// What a script declares under `cards`.
+/// What the rows of a sheet are.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Subject {
+    #[default]
+    Cards,
+    Factions,
+}
+
+impl Subject {
+    /// The key that declares the sheet, which is also its global and the start of its options.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Cards => "cards",
+            Self::Factions => "factions",
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        self.key().trim_end_matches('s')
+    }
+}
+
+/// What a script declares under `cards` or `factions`.
 pub struct CardFile {
+    pub subject: Subject,
     pub file: String,
     pub sheet: Option<String>,
     pub naming: Naming,
@@ -35,6 +60,7 @@ pub struct CardFile {
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Cards {
+    subject: Subject,
     /// Each card's key, and its name as the file has it.
     names: Vec<(String, String)>,
     /// By key.
@@ -51,16 +77,21 @@ impl Cards {
         code: &Code,
         surroundings: &Surroundings,
     ) -> Result<Self> {
+        let noun = declared.subject.noun();
         if declared.file.contains(['/', '\\', ':']) {
-            return Err(Error::input(format!("{} cannot be the card file", quote(&declared.file)))
-                .fix("save the sheet beside the script, and give its name alone."));
+            return Err(Error::input(format!(
+                "{} cannot be the {noun} file",
+                quote(&declared.file)
+            ))
+            .fix("save the sheet beside the script, and give its name alone."));
         }
         let file = script.with_file_name(&declared.file);
-        let mut sure = naming::HEADINGS.sure.to_vec();
+        let usual = naming::headings(declared.subject);
+        let mut sure = usual.sure.to_vec();
         if let Naming::Column(heading) = &declared.naming {
             sure.push(heading);
         }
-        let headings = Headings { sure: &sure, ..naming::HEADINGS };
+        let headings = Headings { sure: &sure, ..usual };
         let sheet = Sheet::read(&file, declared.sheet.as_deref(), headings, surroundings)?;
         Self::of(sheet, declared, code).map_err(|error| {
             error.within(&quote(&surroundings.folder.join(file).to_string_lossy()))
@@ -75,12 +106,15 @@ impl Cards {
         // What stands beside the table is a note.
         let Sheet { header, rows, .. } = &mut sheet;
         rows.retain(|row| header.filled().any(|(column, _)| !row.cell(column).is_empty()));
-        let name_column = naming::name_column(&sheet, &declared.naming)?;
-        let mut cards = Self { names: names_in(&sheet, name_column)?, ..Self::default() };
+        let subject = declared.subject;
+        let name_column = naming::name_column(&sheet, &declared.naming, subject)?;
+        let names = names_in(&sheet, name_column, subject)?;
+        let mut cards = Self { subject, names, ..Self::default() };
         if declared.naming == Naming::Unsaid && name_column.is_none() {
-            cards.assumption = Some(
-                "No column of the card file names its cards, so they are numbered by row.".into(),
-            );
+            let noun = subject.noun();
+            cards.assumption = Some(format!(
+                "No column of the {noun} file names its {noun}s, so they are numbered by row."
+            ));
         }
 
         let (columns, headings): (Vec<usize>, Vec<&str>) = sheet.header.filled().unzip();
@@ -89,7 +123,7 @@ impl Cards {
                 .price
                 .as_ref()
                 .map_or(PRICES.contains(&&*heading), |price| key(price) == heading);
-            let is_read = is_price || code.mentions.has(&heading);
+            let is_read = (is_price && subject == Subject::Cards) || code.mentions.has(&heading);
             if cards.columns.iter().any(|(earlier, _)| *earlier == heading) {
                 if is_read {
                     return Err(Error::input(format!(
@@ -131,7 +165,7 @@ impl Cards {
         for (row, (card, title)) in self.names.iter().enumerate() {
             for ((heading, cells), &is_whole) in self.columns.iter().zip(&are_whole) {
                 let Some(number) = cells[row].number() else { continue };
-                let name = option(card, heading);
+                let name = self.option(card, heading);
                 let about = format!("{title}: {heading}");
                 options.push(match is_whole {
                     true => OptionSpec::whole(&name, number as u32, (0, LARGEST as u32), &about),
@@ -163,12 +197,34 @@ impl Cards {
         };
         let priced = self.names.iter().zip(prices).filter(|(_, price)| price.number().is_some());
         Ok(priced
-            .map(|((card, title), _)| (card.clone(), title.clone(), option(card, heading)))
+            .map(|((card, title), _)| (card.clone(), title.clone(), self.option(card, heading)))
             .collect())
     }
 
-    pub fn names(&self) -> Json {
-        self.names.iter().map(|(card, _)| card.as_str()).collect()
+    /// Factions that have only their names.
+    pub fn of_factions(names: Vec<String>) -> Self {
+        let names = names.into_iter().map(|name| (name.clone(), name)).collect();
+        Self { subject: Subject::Factions, names, ..Self::default() }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|(card, _)| card.as_str())
+    }
+
+    /// Gives a script `cards` and `card_names`; or `factions` and `faction_names`, if it has any.
+    pub fn set_globals(&self, lua: &Lua, globals: &Table, rules: &Settings) -> mlua::Result<()> {
+        let (one, names) = match self.subject {
+            Subject::Cards => ("a card", "card_names"),
+            Subject::Factions if self.names.is_empty() => return Ok(()),
+            Subject::Factions => ("a faction", "faction_names"),
+        };
+        let rows = lua.create_table()?;
+        for (name, row) in self.under(rules).as_object().into_iter().flatten() {
+            rows.raw_set(name.as_str(), to_strict(lua, row, one)?)?;
+        }
+        rows.set_readonly(true);
+        globals.raw_set(self.subject.key(), rows)?;
+        globals.raw_set(names, to_luau(lua, &self.keys().collect())?)
     }
 
     /// As a script gets them, with the numbers in force.
@@ -176,7 +232,7 @@ impl Cards {
         let card = |(row, (card, title)): (usize, &(String, String))| {
             let field = |(heading, cells): &(String, Vec<Cell>)| {
                 let value = match &cells[row] {
-                    Cell::Number(_) => json!(rules.get(&option(card, heading))),
+                    Cell::Number(_) => json!(rules.get(&self.option(card, heading))),
                     Cell::Switch(is_on) => json!(is_on),
                     Cell::Text(text) => json!(text),
                 };
@@ -188,14 +244,19 @@ impl Cards {
         };
         self.names.iter().enumerate().map(card).collect()
     }
-}
 
-fn option(card: &str, heading: &str) -> String {
-    format!("cards.{card}.{heading}")
+    fn option(&self, card: &str, heading: &str) -> String {
+        format!("{}.{card}.{heading}", self.subject.key())
+    }
 }
 
 /// Each card's key and title.
-fn names_in(sheet: &Sheet, name_column: Option<usize>) -> Result<Vec<(String, String)>> {
+fn names_in(
+    sheet: &Sheet,
+    name_column: Option<usize>,
+    subject: Subject,
+) -> Result<Vec<(String, String)>> {
+    let noun = subject.noun();
     let title = |(place, row): (usize, &Row)| {
         name_column.map_or((place + 1).to_string(), |column| row.cell(column).into())
     };
@@ -209,9 +270,13 @@ fn names_in(sheet: &Sheet, name_column: Option<usize>) -> Result<Vec<(String, St
         let first = row.filled().next().map_or("", |(_, cell)| cell);
         let label = if name_column.is_some() { title } else { first };
         if card.is_empty() {
-            return at_fault("has no name".into(), "name the card, or empty the row.");
+            return at_fault("has no name".into(), &format!("name the {noun}, or empty the row."));
         } else if let Some(twin) = earlier.insert(card, title) {
             return match names::same(twin, title) {
+                true if subject == Subject::Factions => at_fault(
+                    format!("is a second faction called {}", quote(title)),
+                    "give each faction one row.",
+                ),
                 true => at_fault(
                     format!("is a second card called {}", quote(title)),
                     "give each card one row, with a column for its copies. Or number the cards by row: `cards = { file = …, name = false }`.",
@@ -227,13 +292,13 @@ fn names_in(sheet: &Sheet, name_column: Option<usize>) -> Result<Vec<(String, St
             };
         } else if row.filled().count() == 1 && sheet.header.filled().count() > 2 {
             return at_fault(
-                format!("has only {}, so it may be a note and not a card", quote(first)),
-                "remove the row, or give the card its numbers.",
+                format!("has only {}, so it may be a note and not a {noun}", quote(first)),
+                &format!("remove the row, or give the {noun} its numbers."),
             );
         } else if ["total", "totals", "sum"].contains(&&*key(label)) {
             return at_fault(
-                format!("is called {}, so it may be a sum and not a card", quote(label)),
-                "remove the row, or rename the card.",
+                format!("is called {}, so it may be a sum and not a {noun}", quote(label)),
+                &format!("remove the row, or rename the {noun}."),
             );
         }
     }

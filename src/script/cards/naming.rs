@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
+use super::Subject;
 use crate::error::Result;
 use crate::input::names;
 use crate::input::sheet::{Headings, Sheet};
@@ -15,8 +16,14 @@ pub enum Naming {
     ByRow,
 }
 
-pub const HEADINGS: Headings =
-    Headings { sure: &["name", "card", "card name"], likely: &["title"] };
+/// Those of a column of names.
+pub fn headings(subject: Subject) -> Headings<'static> {
+    let sure = match subject {
+        Subject::Cards => &["name", "card", "card name"],
+        Subject::Factions => &["name", "faction", "faction name"],
+    };
+    Headings { sure, likely: &["title"] }
+}
 
 /// Numbers under these tell cards apart.
 const OF_IDENTITY: [&str; 7] = ["id", "card id", "number", "no", "no.", "nr", "#"];
@@ -24,7 +31,7 @@ const OF_IDENTITY: [&str; 7] = ["id", "card id", "number", "no", "no.", "nr", "#
 const OF_AMOUNT: [&str; 7] = ["count", "copies", "qty", "quantity", "amount", "cost", "price"];
 
 /// `None` if the cards are to be numbered by row.
-pub fn name_column(sheet: &Sheet, naming: &Naming) -> Result<Option<usize>> {
+pub fn name_column(sheet: &Sheet, naming: &Naming, subject: Subject) -> Result<Option<usize>> {
     let Sheet { header, rows, .. } = sheet;
     let headed: Vec<usize> = header.filled().map(|(column, _)| column).collect();
     match naming {
@@ -47,7 +54,8 @@ pub fn name_column(sheet: &Sheet, naming: &Naming) -> Result<Option<usize>> {
         let filled = cells(column).count();
         2 * filled >= rows.len() && FxHashSet::from_iter(cells(column)).len() == filled
     };
-    let title = header.find(HEADINGS.likely).filter(|column| cells(*column).next().is_some());
+    let title =
+        header.find(headings(subject).likely).filter(|column| cells(*column).next().is_some());
     let is_under = |column: usize, headings: &[&str]| header.find(headings) == Some(column);
     let first = headed[0];
     let is_amount = |column: usize| {
@@ -60,7 +68,7 @@ pub fn name_column(sheet: &Sheet, naming: &Naming) -> Result<Option<usize>> {
     let after_amounts =
         headed.iter().copied().find(|&column| cells(column).next().is_some() && !is_amount(column));
     Ok((header.find(&["name"]))
-        .or(header.find(HEADINGS.sure))
+        .or(header.find(headings(subject).sure))
         .or(first_names_them.then_some(first))
         .or(title)
         .or(after_amounts.filter(has_words).filter(tells_apart)))

@@ -5,9 +5,15 @@ use serde_json::Value as Json;
 use super::{Part, check_distinct, check_name};
 use crate::error::{Error, Result};
 use crate::game::{MAX_SEATS, Sides};
+use crate::script::cards::Cards;
+use crate::script::code::Code;
+use crate::script::instrument::{Argument, Use};
 
 const HOW_TO_WRITE_TEAMS: &str = "write `teams = { odd = { 1, 3 }, even = { 2, 4 } }` for fixed teams, \
     or `teams = { \"spies\", \"loyal\" }` for teams that seats `join` in play.";
+
+pub const SEEMS_COOPERATIVE: &str = "The game is co-operative, as every `win` names all the seats. \
+    Write `cooperative = true` or `false` to settle it.";
 
 /// The sides, and the names of the teams. `seats` are the fewest and the most.
 pub fn sides(game: &Part, seats: (usize, usize)) -> Result<(Sides, Vec<String>)> {
@@ -24,6 +30,21 @@ pub fn sides(game: &Part, seats: (usize, usize)) -> Result<(Sides, Vec<String>)>
         Json::Object(_) => fixed_teams(game, seats),
         listed => Ok((Sides::DealtTeams, dealt_teams(listed)?)),
     }
+}
+
+/// Whether a script that does not say who its sides are can only be won by all or lost by all.
+pub fn is_plainly_cooperative(game: &Part, (fewest, most): (usize, usize), code: &Code) -> bool {
+    let names_all = |call: &Use| {
+        let named = call.arguments.as_deref().unwrap_or_default();
+        (1..=most).all(|seat| named.contains(&Argument::Number(seat as f64)))
+    };
+    ["cooperative", "teams"].iter().all(|key| game.get(key).is_null())
+        && fewest == most
+        && most > 1
+        && code.uses("lose")
+        && code.uses("win")
+        && code.uses_of("win").iter().all(names_all)
+        && !["draw", "win_highest", "win_team", "pay"].iter().any(|call| code.uses(call))
 }
 
 fn dealt_teams(listed: &Json) -> Result<Vec<String>> {
@@ -92,22 +113,27 @@ fn seats_of(team: &str, members: &Json) -> Result<Vec<usize>> {
     })
 }
 
-/// Their names, of which there are enough for the `most` seats.
-pub fn factions(game: &Part, most: usize) -> Result<Vec<String>> {
-    let listed = game.get("factions");
+/// Those that the script lists by name, with no sheet.
+pub fn listed_factions(declared: &Json) -> Result<Cards> {
+    let listed = &declared["factions"];
     if listed.is_null() {
-        return Ok(Vec::new());
+        return Ok(Cards::of_factions(Vec::new()));
     }
-    let factions =
-        names(listed, "factions", "faction", "write `factions = { \"bears\", \"owls\" }`.")?;
-    if factions.len() < most {
+    let fix =
+        "write `factions = { \"bears\", \"owls\" }`, or `factions = \"factions.csv\"` for a sheet.";
+    names(listed, "factions", "faction", fix).map(Cards::of_factions)
+}
+
+/// There must be enough for the `most` seats.
+pub fn check_factions(declared: &Json, factions: &Cards, most: usize) -> Result<()> {
+    let count = factions.keys().count();
+    if count < most && !declared["factions"].is_null() {
         return Err(Error::input(format!(
-            "`factions` has only {}, and the game has up to {most} seats",
-            factions.len()
+            "the game has more seats ({most}) than `factions` ({count})"
         ))
         .fix("each seat is dealt a different faction, so add factions or lower `seats`."));
     }
-    Ok(factions)
+    Ok(())
 }
 
 fn names(listed: &Json, key: &str, noun: &str, fix: &str) -> Result<Vec<String>> {

@@ -6,18 +6,19 @@
 //! - Each variable that may outlive the loading of the script is registered, so that its tables
 //!   can be frozen, and an assignment to it afterwards is an error.
 //!
-//! Nothing is added that holds a line break, so Luau's errors keep the script's own lines.
+//! Nothing is added that holds a line break, so Luau's errors keep the script's own lines. The files
+//! that it requires follow it in the same chunk, and their lines are counted on from its own.
 
+mod globals;
 mod mentions;
 mod scopes;
 #[cfg(test)]
 mod tests;
 mod visitor;
 
-use std::collections::BTreeSet;
-
 use full_moon::visitors::Visitor;
 
+pub use globals::{Argument, Globals, Use};
 pub use mentions::Mentions;
 use visitor::Instrumenter;
 
@@ -28,8 +29,7 @@ pub struct Instrumented {
     /// A chunk that takes the hooks of `runtime/guards.luau`. It returns a function that starts a
     /// call, one that ends the loading, and the script itself as a function.
     pub text: String,
-    /// The globals that the script names.
-    pub globals: BTreeSet<String>,
+    pub globals: Globals,
     pub mentions: Mentions,
     pub outer_writes: Vec<OuterWrite>,
 }
@@ -44,48 +44,98 @@ pub struct OuterWrite {
     pub function: usize,
 }
 
-/// For a script that Luau compiles. An error has the line that could not be read, and why.
-pub fn instrument(script: &str) -> Result<Instrumented, (Option<usize>, String)> {
-    std::thread::scope(|scope| {
-        let parser = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let parser = parser
-            .spawn_scoped(scope, || parse_and_instrument(script))
-            .map_err(|error| (None, error.to_string()))?;
-        parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+/// The line that could not be read, and why.
+type Unreadable = (Option<usize>, String);
+
+/// How many of the chunk's lines a file takes.
+pub fn lines_taken(text: &str) -> usize {
+    text.matches('\n').count() + 1
 }
 
-fn parse_and_instrument(script: &str) -> Result<Instrumented, (Option<usize>, String)> {
-    let tree = full_moon::parse(script).map_err(|errors| {
-        (Some(errors[0].range().0.line()), errors[0].error_message().into_owned())
-    })?;
-    // No name of the script's starts with this, so it can neither reach nor hide the hooks.
-    let prefix = (0..)
-        .map(|number| format!("_pt{number}_"))
-        .find(|prefix| !script.contains(prefix))
-        .expect("a script is finite");
-    let mut instrumenter = Instrumenter::new(&prefix);
-    instrumenter.visit_ast(&tree);
-    let protect_now =
-        if instrumenter.hides_writes() { "if reading then $protect() end" } else { "" };
-    let (insertions, globals, outer_writes) = instrumenter.finish();
+/// Makes one chunk of a script and the files that it requires.
+#[derive(Default)]
+pub struct Linker {
+    /// For each file, in the order of their bytes. `$` stands for the prefix of our own names.
+    insertions: Vec<Vec<(usize, String)>>,
+    lines: usize,
+    functions: usize,
+    hides_writes: bool,
+    globals: Globals,
+    mentions: Mentions,
+    outer_writes: Vec<OuterWrite>,
+}
 
-    let mut text = format!(
-        "local $keep, $entered, $assign, $assign_global, $in_order, $more_steps, $freeze_state = ... \
-        local $steps, $loading, $reading = 1, true, false \
-        local function $protect() $reading = false $freeze_state() end \
-        return function(steps, reading) $steps, $reading = steps, reading {protect_now} end, \
-        function() $loading = false end, \
-        function(...) "
-    )
-    .replace('$', &prefix);
-    let mut copied = 0;
-    for (byte, insertion) in insertions {
-        text.extend([&script[copied..byte], " ", &insertion, " "]);
-        copied = byte;
+impl Linker {
+    /// Adds a file that Luau compiles, the script first. Gives its calls of `require`, by its own lines.
+    pub fn add(&mut self, text: &str) -> Result<Vec<Use>, Unreadable> {
+        std::thread::scope(|scope| {
+            let parser = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let parser = parser
+                .spawn_scoped(scope, || self.parse(text))
+                .map_err(|error| (None, error.to_string()))?;
+            parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
-    text.extend([&script[copied..], "\nend"]);
-    let mut mentions = Mentions::default();
-    mentions.visit_ast(&tree);
-    Ok(Instrumented { text, globals, mentions, outer_writes })
+
+    fn parse(&mut self, text: &str) -> Result<Vec<Use>, Unreadable> {
+        let tree = full_moon::parse(text).map_err(|errors| {
+            (Some(errors[0].range().0.line()), errors[0].error_message().into_owned())
+        })?;
+        self.mentions.visit_ast(&tree);
+        let mut instrumenter = Instrumenter::after(self.functions);
+        instrumenter.visit_ast(&tree);
+        self.hides_writes |= instrumenter.hides_writes();
+        self.functions = instrumenter.functions_met;
+        let (insertions, globals, outer_writes) = instrumenter.finish();
+        let calls = globals.uses_of("require").iter().filter(|used| used.arguments.is_some());
+        let calls = calls.cloned().collect();
+        self.insertions.push(insertions);
+        self.globals.append(globals, self.lines);
+        let moved = |write: OuterWrite| OuterWrite { line: self.lines + write.line, ..write };
+        self.outer_writes.extend(outer_writes.into_iter().map(moved));
+        self.lines += lines_taken(text);
+        Ok(calls)
+    }
+
+    /// This call in a file is to give what the `required` one returns.
+    pub fn resolve(&mut self, file: usize, call: &Use, required: usize) {
+        let insertions = &mut self.insertions[file];
+        let place = insertions.partition_point(|&(byte, _)| byte <= call.byte);
+        insertions.insert(place, (call.byte, format!("$files[{required}].")));
+    }
+
+    /// `texts` are those that were added.
+    pub fn link(self, texts: &[&str]) -> Instrumented {
+        // No name of the script's starts with this, so it can neither reach nor hide the hooks.
+        let prefix = (0..)
+            .map(|number| format!("_pt{number}_"))
+            .find(|prefix| texts.iter().all(|text| !text.contains(prefix)))
+            .expect("a script is finite");
+        let ours = |code: &str| code.replace('$', &prefix);
+        let mut chunk = ours(
+            "local $keep, $entered, $assign, $assign_global, $in_order, $more_steps, $freeze_state, $once = ... \
+            local $steps, $loading, $reading, $files = 1, true, false, {} \
+            local function $protect() $reading = false $freeze_state() end ",
+        );
+        for (file, (text, insertions)) in texts.iter().zip(&self.insertions).enumerate() {
+            let (opening, closing) = match file {
+                0 => ("local $script = function(...) ".into(), "\nend "),
+                _ => (format!("$files[{file}] = $once(function(...) "), "\nend) "),
+            };
+            chunk += &ours(&opening);
+            let mut copied = 0;
+            for (byte, insertion) in insertions {
+                chunk.extend([&text[copied..*byte], " ", &ours(insertion), " "]);
+                copied = *byte;
+            }
+            chunk.extend([&text[copied..], closing]);
+        }
+        let protect_now = if self.hides_writes { "if reading then $protect() end" } else { "" };
+        chunk += &ours(&format!(
+            "return function(steps, reading) $steps, $reading = steps, reading {protect_now} end, \
+            function() $loading = false end, $script"
+        ));
+        let Self { globals, mentions, outer_writes, .. } = self;
+        Instrumented { text: chunk, globals, mentions, outer_writes }
+    }
 }

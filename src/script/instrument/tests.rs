@@ -1,5 +1,11 @@
-use super::instrument;
+use super::{Instrumented, Linker, Unreadable};
 use crate::script::code::compiler;
+
+fn instrument(script: &str) -> Result<Instrumented, Unreadable> {
+    let mut linker = Linker::default();
+    linker.add(script)?;
+    Ok(linker.link(&[script]))
+}
 
 fn outer_writes(script: &str) -> Vec<(String, usize)> {
     let writes = instrument(script).unwrap().outer_writes;

@@ -1,6 +1,6 @@
 //! Walks a script's syntax tree, and lists what is to be added where.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use full_moon::ast::luau::TypeFunction;
 use full_moon::ast::{
@@ -12,8 +12,8 @@ use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 use rustc_hash::FxHashMap;
 
-use super::OuterWrite;
 use super::scopes::Scopes;
+use super::{Globals, OuterWrite};
 
 /// In all text to insert, `$` stands for the prefix of our own names.
 const COUNT_STEP: &str = "$steps -= 1 if $steps == 0 then $steps = $more_steps() end";
@@ -44,12 +44,11 @@ struct Function {
 }
 
 #[derive(Default)]
-pub struct Instrumenter<'a> {
-    prefix: &'a str,
+pub struct Instrumenter {
     scopes: Scopes,
     /// Those that enclose the node being visited, the outermost first.
     functions: Vec<Function>,
-    functions_met: usize,
+    pub functions_met: usize,
     /// The variable for the function that is visited next.
     named_function: Option<usize>,
     /// The parameters or loop variables of blocks that are yet to be visited.
@@ -59,7 +58,7 @@ pub struct Instrumenter<'a> {
     /// A type function never runs, and may name no variable.
     type_functions: usize,
     insertions: Vec<(usize, Purpose, String)>,
-    globals: BTreeSet<String>,
+    globals: Globals,
     /// How often `table` is named other than to call one of its functions, or to name one that only reads.
     loose_libraries: isize,
     /// Each with the variables of the named functions around it.
@@ -97,9 +96,10 @@ fn root_of(target: &Var) -> Option<&TokenReference> {
     }
 }
 
-impl<'a> Instrumenter<'a> {
-    pub fn new(prefix: &'a str) -> Self {
-        Self { prefix, ..Self::default() }
+impl Instrumenter {
+    /// For a file whose functions are numbered on from those of earlier ones.
+    pub fn after(functions_met: usize) -> Self {
+        Self { functions_met, ..Self::default() }
     }
 
     /// Whether a function such as `table.insert` is kept or passed on, so that any call could be to it.
@@ -108,14 +108,14 @@ impl<'a> Instrumenter<'a> {
     }
 
     /// The insertions in the order of their bytes, the globals, and the outer writes.
-    pub fn finish(mut self) -> (Vec<(usize, String)>, BTreeSet<String>, Vec<OuterWrite>) {
+    pub fn finish(mut self) -> (Vec<(usize, String)>, Globals, Vec<OuterWrite>) {
         self.register_variables();
         self.insertions.sort_by_key(|&(byte, purpose, _)| (byte, purpose));
         let insertions = self.insertions.into_iter();
         let can_run = |around: &[usize]| around.iter().all(|&f| self.scopes.variables[f].is_used);
         let outer_writes = self.outer_writes.into_iter().filter(|(_, around)| can_run(around));
         (
-            insertions.map(|(byte, _, text)| (byte, text.replace('$', self.prefix))).collect(),
+            insertions.map(|(byte, _, text)| (byte, text)).collect(),
             self.globals,
             outer_writes.map(|(write, _)| write).collect(),
         )
@@ -156,12 +156,11 @@ impl<'a> Instrumenter<'a> {
             && self.scopes.find(global).is_none()
     }
 
-    fn read(&mut self, name: &TokenReference) {
-        let name = name_of(name);
+    fn read(&mut self, token: &TokenReference) {
+        let name = name_of(token);
         let Some(place) = self.scopes.find(&name) else {
             self.loose_libraries += isize::from(name == "table");
-            self.globals.insert(name);
-            return;
+            return self.globals.note(token, None, !self.functions.is_empty());
         };
         let variable = &mut self.scopes.variables[place];
         variable.is_used |= self.functions.iter().all(|around| around.variable != Some(place));
@@ -236,7 +235,7 @@ fn first_argument(call: &FunctionCall) -> Option<&Var> {
     Some(argument)
 }
 
-impl Visitor for Instrumenter<'_> {
+impl Visitor for Instrumenter {
     fn visit_block(&mut self, block: &Block) {
         let until = self.untils.get(&std::ptr::from_ref(block)).copied();
         self.scopes.open(starts(block).chain(until).collect());
@@ -310,6 +309,11 @@ impl Visitor for Instrumenter<'_> {
     }
 
     fn visit_function_call(&mut self, call: &FunctionCall) {
+        if let Prefix::Name(name) = call.prefix()
+            && self.scopes.find(&name_of(name)).is_none()
+        {
+            self.globals.note(name, Some(call), !self.functions.is_empty());
+        }
         let Some(called) = self.of_library(call.prefix(), call.suffixes().next()) else { return };
         self.loose_libraries -= 1;
         match first_argument(call).and_then(root_of) {

@@ -83,11 +83,27 @@ local function as_they_are(...: any): ...any
 	return ...
 end
 
+-- A required file, which is run when it is first asked for.
+local function once(file: () -> any): { require: () -> any }
+	local returned = nil
+	return {
+		require = function(): any
+			if returned == nil then
+				returned = file()
+			end
+			if returned == nil then
+				error("the required file returns nothing; end it with `return` and a table of what it shares", 0)
+			end
+			return returned
+		end,
+	}
+end
+
 -- Runs the script's top level, and gives what it returns.
 function guards.load(chunk: (...any) -> ...any): any
 	getters = {}
 	local in_order = if is_engine_1 then as_they_are else tables.in_order
-	local starter, finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, guards.freeze_state)
+	local starter, finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, guards.freeze_state, once)
 	start_call = starter
 	guards.begin(nil, false)
 	local returned = script()

@@ -10,6 +10,9 @@ declare seats: number
 -- The rows of the card file by name, and their names in the order of the file.
 declare cards: { [string]: { [string]: any } }
 declare card_names: { string }
+-- The same for factions, in a game that has them.
+declare factions: { [string]: { [string]: any } }
+declare faction_names: { string }
 
 -- Chance. A strategy that calls these gets luck of its own.
 declare function roll(sides: number, dice: number?): number
