@@ -29,6 +29,8 @@ pub struct Entry {
     pub solver_pace: u64,
     /// See [`Rulebook::ENGINE`].
     pub engine: u32,
+    /// That of `mcts` in this game: 2 where it guesses from what it has seen, which engine 1 forgot.
+    pub search_engine: u32,
     pub(super) policies: Policies,
     pub surroundings: Surroundings,
     seats: Box<dyn Fn(&Settings) -> usize + Send + Sync>,
@@ -63,6 +65,7 @@ impl Entry {
             strategies,
             solver_pace: 3_000_000,
             engine: 1,
+            search_engine: 1,
             policies: Policies::default(),
             surroundings: Surroundings::default(),
             seats: Box::new(seats),

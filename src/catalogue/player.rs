@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Entry;
 use crate::engine::Agent;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
@@ -64,11 +65,12 @@ impl PlayerKind {
 
     /// Rises with any release in which it chooses otherwise from the same random numbers. A game's own
     /// strategies go by the game's number.
-    pub fn engine(&self) -> u32 {
+    pub fn engine(&self, entry: &Entry) -> u32 {
         match self {
+            Self::Search(_) => entry.search_engine,
             Self::External(External::Luau(..), _) => script::ENGINE,
             Self::Own { .. } | Self::External(External::Bot(_), _) => 1,
-            Self::Random | Self::Search(_) | Self::Optimal | Self::Exploit => 1,
+            Self::Random | Self::Optimal | Self::Exploit => 1,
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde_json::Value as Json;
+
 use super::{Entry, conformance};
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::failure::caught;
-use crate::game::Value;
+use crate::game::{PlayerConfig, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers::round_down;
 use crate::input::surroundings::Surroundings;
@@ -35,6 +37,10 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
     entry.surroundings = surroundings.clone();
     entry.solver_pace = 50_000;
     entry.engine = script::ENGINE;
+    let rules = entry.spec.defaults();
+    let usual =
+        Scripted::new(&script, &rules, &vec![PlayerConfig::default(); script.seats(&rules)]);
+    entry.search_engine = if caught(|| usual.is_guessed()) == Ok(false) { 1 } else { 2 };
     for strategy in &entry.strategies {
         strategy
             .trials
@@ -64,8 +70,10 @@ fn work(entry: &Entry) -> Option<u64> {
                 break;
             }
             let question = (step < 4).then(|| session.question(crate::game::Seat::FIRST)).flatten();
-            size = question
-                .map_or(size, |question| size.max(question.as_json.0.to_string().len() as u64 / 3));
+            if let Some(Json::Object(mut view)) = question.map(|question| question.as_json.0) {
+                view.retain(|part, _| !script::MEMORY.contains(&part.as_str()));
+                size = size.max(Json::Object(view).to_string().len() as u64 / 3);
+            }
             session.step(None);
             steps += 1;
         }

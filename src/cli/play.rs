@@ -137,14 +137,16 @@ impl Terminal<'_> {
         let mut begins = true;
         loop {
             if let Some(played) = session.result() {
-                let won =
-                    played.outcome.is_some_and(|outcome| outcome.winners.only() == Some(self.you));
-                return writeln!(
-                    self.output,
-                    "\n{}{}",
-                    words::result(played, seats),
-                    if won { " That is you." } else { "" }
-                );
+                let winners = played
+                    .outcome
+                    .filter(|outcome| !outcome.is_shared())
+                    .map(|outcome| outcome.winners);
+                let yours = match winners.filter(|winners| winners.contains(self.you)) {
+                    Some(winners) if winners.only().is_some() => " That is you.",
+                    Some(_) => " You are one of them.",
+                    None => "",
+                };
+                return writeln!(self.output, "\n{}{}", words::result(played, seats), yours);
             }
             if begins {
                 turn += 1;
@@ -158,7 +160,7 @@ impl Terminal<'_> {
                 _ => None,
             };
             let told = session.step(answer.map(|place| (self.you, place)));
-            for sentence in &told.sentences {
+            for sentence in told.heard_by(Some(self.you)) {
                 writeln!(self.output, "  {sentence}")?;
             }
             begins = told.ends_turn;

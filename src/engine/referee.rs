@@ -3,12 +3,16 @@
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::play;
 use crate::engine::{Played, Seed, Told, ask};
 use crate::failure::{caught, raise};
-use crate::game::{MAX_SEATS, Observation, Playable, Sampler, Seat, Turn, take_step};
+use crate::game::{MAX_SEATS, Observation, Playable, Sampler, Seat, Turn, Unobserved, take_step};
 use crate::players::Strategy;
 
 const MAX_STEPS_IN_A_TURN: u32 = 5000;
+
+/// Later steps of a turn are checked ever more rarely, as a copy of it may cost all the steps so far.
+const STEPS_ALL_CHECKED: u32 = 100;
 
 const KEPT_OUTSIDE: &str =
     "Something that changes is kept outside the game's state. Move it into the state";
@@ -26,7 +30,7 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         game.start(),
         game.keys().ok().filter(|_| !game.game_type().hides_information),
     );
-    let (mut turns, mut steps) = (0, 0);
+    let (mut turns, mut steps, mut choices) = (0, 0, 0);
     let view = |state: &G::State, seat: Seat| Observation::new(game, state, seat).key();
     let views =
         |state: &G::State| Vec::from_iter(Seat::all(players.len()).map(|seat| view(state, seat)));
@@ -41,7 +45,24 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         let check = |holds: bool, flaw: &str| {
             if holds { Ok(()) } else { Err(format!("in turn {}, {flaw}", turns + 1)) }
         };
-        check(keys.is_none_or(|keys| game.key(&state) < keys), "a key is out of range")?;
+        check(
+            steps < MAX_STEPS_IN_A_TURN,
+            "the turn does not end. Call end_turn or win, or return from `turn`",
+        )?;
+        if steps > STEPS_ALL_CHECKED && !steps.is_power_of_two() {
+            let chance = (&mut streams.dice, &mut streams.rng);
+            let turn = play::step(
+                game,
+                players,
+                (&mut state, turns),
+                chance,
+                &mut Vec::new(),
+                &mut Unobserved,
+            );
+            (turns, steps) = if turn == Turn::Ends { (turns + 1, 0) } else { (turns, steps + 1) };
+            continue;
+        }
+        check(keys.is_none_or(|keys| game.key(&state.clone()) < keys), "a key is out of range")?;
         let mut chosen = [None; MAX_SEATS];
         for seat in next.movers().iter() {
             let (before, rng) = (views(&state), &mut streams.rng[seat.index()]);
@@ -58,13 +79,9 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             let first = choose(&state, &mut rng.clone());
             check(legal.contains(&first), "a strategy chose a move that is not legal")?;
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;
-            if game.game_type().hides_information {
-                let mut other = state.clone();
-                game.determinize(
-                    &mut other,
-                    seat,
-                    &mut Sampler::new(number << 20 | u64::from(steps + turns)),
-                );
+            let mut for_guess = Sampler::new(number << 20 | u64::from(steps + turns));
+            choices += 1;
+            if let Some(other) = guess(game, &state, seat, choices, &mut for_guess) {
                 let is_blind = view(&other, seat) == before[seat.index()]
                     && offers(game, &other, seat).1 == names;
                 check(
@@ -93,9 +110,27 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             played == rehearsed,
             &format!("the same move on the same dice gave two results. {KEPT_OUTSIDE}"),
         )?;
-        check(steps < MAX_STEPS_IN_A_TURN, "the turn does not end. Call end_turn or win")?;
         (turns, steps) = if played.0 == Turn::Ends { (turns + 1, 0) } else { (turns, steps + 1) };
     }
+}
+
+/// Another position that the seat should not be able to tell from this one, at the game's nth choice.
+/// A game that guards its views guesses by playing its whole past again, so it is asked ever more rarely.
+fn guess<G: Playable>(
+    game: &G,
+    state: &G::State,
+    seat: Seat,
+    nth: u32,
+    rng: &mut Sampler,
+) -> Option<G::State> {
+    if game.guards_its_views() {
+        return nth.is_power_of_two().then(|| game.guesses(state, seat, 1, rng))??.pop();
+    }
+    game.game_type().hides_information.then(|| {
+        let mut other = state.clone();
+        game.determinize(&mut other, seat, rng);
+        other
+    })
 }
 
 fn offers<G: Playable>(game: &G, state: &G::State, seat: Seat) -> (Vec<G::Move>, Vec<Value>) {

@@ -5,14 +5,15 @@ use serde_json::Value;
 use super::play::{Played, ask};
 use super::seeds::Streams;
 use crate::game::{
-    Event, Observation, Observer, Picture, Playable, Seat, SeatResult, Turn, take_step,
+    Event, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats, Turn, take_step,
 };
 use crate::players::Strategy;
 
 /// What one step came to.
 #[derive(Debug, Default)]
 pub struct Told {
-    pub sentences: Vec<String>,
+    /// Each with the seats that hear it.
+    sentences: Vec<(String, Seats)>,
     pub events: Vec<(Event, u32)>,
     pub ends_turn: bool,
 }
@@ -27,7 +28,22 @@ impl Observer for Told {
     }
 
     fn tell(&mut self, sentence: impl FnOnce() -> String) {
-        self.sentences.push(sentence());
+        self.tell_only(Seats::ANY, sentence);
+    }
+
+    fn tell_only(&mut self, hearers: Seats, sentence: impl FnOnce() -> String) {
+        self.sentences.push((sentence(), hearers));
+    }
+}
+
+impl Told {
+    /// What one seat hears, or with none, everything.
+    pub fn heard_by(&self, seat: Option<Seat>) -> impl Iterator<Item = &String> {
+        let heard = self
+            .sentences
+            .iter()
+            .filter(move |(_, hearers)| seat.is_none_or(|seat| hearers.contains(seat)));
+        heard.map(|(sentence, _)| sentence)
     }
 }
 

@@ -57,7 +57,7 @@ impl VariantSpec {
     }
 
     pub fn engines_of(entry: &Entry, variant: &Variant) -> Vec<u32> {
-        let of_players = variant.players.iter().map(|player| player.kind.engine());
+        let of_players = variant.players.iter().map(|player| player.kind.engine(entry));
         let engines: Vec<u32> = [entry.engine].into_iter().chain(of_players).collect();
         if engines.iter().all(|&engine| engine == 1) { Vec::new() } else { engines }
     }

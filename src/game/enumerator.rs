@@ -220,6 +220,8 @@ fn sums(count: u32, one: &[f64]) -> Result<Vec<(u32, f64)>, Unlistable> {
 }
 
 impl Chance for Enumerator {
+    const IS_LISTED: bool = true;
+
     #[inline(always)]
     fn below(&mut self, options: u32) -> u32 {
         self.draw(Draw::Below(options), 0, |chance| {

@@ -1,6 +1,6 @@
 //! Whoever watches a game being played.
 
-use super::Seat;
+use super::{Seat, Seats};
 
 /// Something that a game counts: a position in its declared events.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub trait Observer {
     /// One sentence in the rulebook's words.
     #[inline(always)]
     fn tell(&mut self, _sentence: impl FnOnce() -> String) {}
+
+    /// A sentence that only these seats hear, which may be none. Whoever sees everything hears it too.
+    #[inline(always)]
+    fn tell_only(&mut self, _hearers: Seats, _sentence: impl FnOnce() -> String) {}
 }
 
 /// Nobody is watching.

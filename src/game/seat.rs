@@ -47,6 +47,14 @@ impl FromIterator<Seat> for Seats {
 }
 
 impl Seats {
+    /// Every seat of any table.
+    pub const ANY: Self = Self((1 << MAX_SEATS) - 1);
+
+    #[inline]
+    pub fn or(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
     /// The first seat's bit is the lowest.
     #[inline]
     pub fn of_bits(bits: u16) -> Self {

@@ -55,6 +55,8 @@ impl<'a> Tracer<'a> {
 }
 
 impl Chance for Tracer<'_> {
+    const IS_LISTED: bool = true;
+
     fn below(&mut self, options: u32) -> u32 {
         self.draw(Wanted::Below(options))
     }

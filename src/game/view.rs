@@ -48,6 +48,17 @@ pub trait Viewer {
     fn graph(&mut self, name: &'static str, _graph: &Graph, json: impl FnOnce() -> Value) {
         self.data(name, json);
     }
+
+    /// Something that the seat remembers. It is long, so a viewer may make do with its `digest`, or
+    /// leave it out.
+    fn memory(
+        &mut self,
+        name: &'static str,
+        _digest: impl FnOnce() -> Digest,
+        json: impl FnOnce() -> Value,
+    ) {
+        self.data(name, json);
+    }
 }
 
 impl Viewer for Map<String, Value> {
@@ -113,6 +124,15 @@ impl Viewer for Digest {
 
     fn data(&mut self, _name: &'static str, data: impl FnOnce() -> Value) {
         data().hash(self);
+    }
+
+    fn memory(
+        &mut self,
+        _: &'static str,
+        digest: impl FnOnce() -> Digest,
+        _: impl FnOnce() -> Value,
+    ) {
+        *self = self.then(digest());
     }
 }
 

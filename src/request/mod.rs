@@ -69,6 +69,7 @@ pub struct Request {
     pub must_buy: Option<Typed>,
     pub real_choice: Option<Typed>,
     pub number: Option<Typed>,
+    pub seat: Option<Typed>,
     /// Each is `KEY=VALUE`.
     pub thresholds: Vec<Typed>,
     /// The checks of an audit, with commas.
@@ -206,6 +207,7 @@ impl Request {
             ("--precision", self.precision.as_slice()),
             ("--seed", self.seed.as_slice()),
             ("--game", self.number.as_slice()),
+            ("--seat", self.seat.as_slice()),
         ] {
             line.extend(values.iter().flat_map(|value| [flag, &value.text]));
         }

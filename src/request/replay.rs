@@ -7,6 +7,7 @@ use super::flags::{FlagReader, MatchupFlags, SeedFlags, StudyFlags};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::error::Result;
 use crate::explain::Answer;
+use crate::game::Seat;
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
 use crate::study::MAX_GAMES;
@@ -14,7 +15,7 @@ use crate::study::replay::Replay;
 
 pub static KIND: StudyKind = StudyKind {
     name: "replay",
-    keys: &["players", "seed", "fixed_seats", "number"],
+    keys: &["players", "seed", "fixed_seats", "number", "seat"],
     needs: None,
     lineup: Lineup::Table { default: None },
     has_fixed_games: false,
@@ -34,6 +35,9 @@ struct ReplayFlags {
     /// Which game, counted from 0 [default: 0]
     #[arg(long = "game", value_name = "K", allow_negative_numbers = true)]
     number: Option<String>,
+    /// Tell only what this seat sees, counted from 1 [default: everything]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seat: Option<String>,
     #[command(flatten)]
     seeding: SeedFlags,
 }
@@ -41,12 +45,20 @@ struct ReplayFlags {
 impl StudyFlags for ReplayFlags {
     fn request(&self) -> Request {
         let number = Typed::flag("--game", &self.number);
-        Request { number, ..self.seeding.of(self.matchup.request(&KIND)) }
+        Request {
+            number,
+            seat: Typed::flag("--seat", &self.seat),
+            ..self.seeding.of(self.matchup.request(&KIND))
+        }
     }
 }
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let number = given(&request.number, |typed| numbers::count(typed, 0, MAX_GAMES))?.unwrap_or(0);
-    Ok(Box::new(Replay { variant: request.variant(entry, rules)?, seed: sampling.seed, number }))
+    let seats = entry.seats(&rules) as u64;
+    let seat = given(&request.seat, |typed| numbers::count(typed, 1, seats))?;
+    let seat = seat.map(|seat| Seat(seat as u8 - 1));
+    let variant = request.variant(entry, rules)?;
+    Ok(Box::new(Replay { variant, seed: sampling.seed, number, seat }))
 }

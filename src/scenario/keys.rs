@@ -64,7 +64,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 17] = [
+pub const STUDY: [Key; 18] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
@@ -85,6 +85,7 @@ pub const STUDY: [Key; 17] = [
     key("strategy", Shape::Text, "Tune this player's parameters, and not the rules"),
     key("candidates", Shape::Number, "The most candidates to try"),
     key("number", Shape::Number, "Which game to replay, counted from 0"),
+    key("seat", Shape::Number, "Whose view a replay is told from, counted from 1"),
     key(
         "record",
         Shape::Text,

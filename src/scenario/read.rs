@@ -208,6 +208,7 @@ impl Reader<'_> {
             must_buy: own.one("must_buy")?,
             real_choice: own.one("real_choice")?,
             number: own.one("number")?,
+            seat: own.one("seat")?,
             ..Request::new(kind, self.game.clone())
         };
         request

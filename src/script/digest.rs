@@ -28,6 +28,13 @@ pub fn of_scalar(value: &Value) -> Option<Digest> {
     })
 }
 
+/// A move of one part has the digest of the card with its name.
+pub fn of_move(chosen: &Value) -> Digest {
+    let Value::Table(parts) = chosen else { return of_scalar(chosen).unwrap_or_default() };
+    let parts = parts.sequence_values::<Value>().flatten();
+    parts.fold(Digest::default().with(5), |digest, part| digest.then(of_move(&part)))
+}
+
 impl Constants {
     /// From the runtime's table of them.
     pub fn new(numbers: &Table, clone: Function) -> mlua::Result<Self> {

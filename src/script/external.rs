@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::per_thread::PerThread;
 use super::policy::{PolicyFile, Running, View};
+use super::strategy::remembers;
 use crate::failure::raise;
 use crate::game::{Chance, Digest, Observation, Playable, Settings};
 use crate::players::MatchInfo;
@@ -63,13 +64,13 @@ impl ExternalAgent {
     }
 
     #[inline(never)]
-    fn place<G: Playable>(
+    fn place<G: Playable, C: Chance>(
         &self,
         game: &G,
         state: G::State,
         seat: crate::game::Seat,
         moves: &[G::Move],
-        rng: &mut impl Chance,
+        rng: &mut C,
     ) -> usize {
         let offered =
             || moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>();
@@ -92,7 +93,10 @@ impl ExternalAgent {
         {
             return place as usize;
         }
-        let view = observation.show(View::default());
+        let view = observation.show(View::new(file));
+        if C::IS_LISTED && view.has_memory {
+            raise(remembers());
+        }
         let mut draw = |options| {
             digest = None;
             rng.below(options)

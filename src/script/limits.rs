@@ -28,6 +28,7 @@ impl ScriptLimits {
         let host = lua.create_table_from([
             ("look", lua.create_function(move |lua, ()| look(lua, memory.get()))?),
             ("limit_patterns", lua.create_function(limit_patterns)?),
+            ("thaw", lua.create_function(thaw)?),
         ])?;
         host.raw_set("max_kilobytes", MAX_MEMORY >> 10)?;
         Ok((limits, host))
@@ -50,6 +51,13 @@ fn look(lua: &Lua, max_memory: usize) -> mlua::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Undoes `table.freeze`, which Luau itself cannot.
+fn thaw(_: &Lua, tables: Table) -> mlua::Result<()> {
+    tables
+        .sequence_values()
+        .try_for_each(|table: mlua::Result<Table>| table.map(|table| table.set_readonly(false)))
 }
 
 /// Luau's interrupt slows every call and loop, so it is on only while a pattern is being matched.

@@ -7,13 +7,13 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
 use super::digest::Constants;
-use super::piles::Piles;
+use super::piles::Tabletop;
 use super::read::Script;
 use super::sandbox::Sandbox;
 use super::values::{to_luau, to_strict};
 use crate::error::Result;
 use crate::failure::raise;
-use crate::game::{Event, Observer, PlayerConfig, Seat, Settings};
+use crate::game::{Event, Observer, PlayerConfig, Seat, Settings, Sides};
 
 /// The positions that a solver keeps are not the script's doing, so each adds to its allowance.
 const BYTES_FOR_A_POSITION: usize = 2000;
@@ -75,13 +75,6 @@ impl Machine {
         let Sandbox { lua, entry, engine, .. } = &**sandbox;
         let spec = &script.spec;
         let game: Table = sandbox.load()?;
-        let numbered = |names: Vec<&String>| {
-            to_luau(lua, &names.into_iter().cloned().zip(1..).collect::<Json>())
-        };
-        let bans: Json = configs
-            .iter()
-            .map(|config| (0..spec.items.len()).map(|item| !config.may_buy(item)).collect::<Json>())
-            .collect();
         for (index, item) in spec.items.iter().enumerate() {
             let buyers =
                 Seat::all(configs.len()).filter(|seat| configs[seat.index()].may_buy(index));
@@ -92,9 +85,7 @@ impl Machine {
         let (entered, constants) = entry.get::<Function>("attach")?.call((
             &game,
             configs.len(),
-            numbered(spec.events.iter().map(|event| &event.name).collect())?,
-            numbered(spec.items.iter().map(|item| &item.name).collect())?,
-            to_luau(lua, &bans)?,
+            to_luau(lua, &for_runtime(script, configs))?,
             global("cards")?,
             global("card_names")?,
             global("rules")?,
@@ -133,9 +124,9 @@ impl Machine {
         })
     }
 
-    /// Gives the script these piles to work on, and takes back those that it had.
-    pub fn lay_out(&self, piles: Piles) -> Piles {
-        std::mem::replace(&mut self.sandbox.dealer.borrow_mut().piles, piles)
+    /// Gives the script this to work on, and takes back what it had.
+    pub fn lay_out(&self, table: Tabletop) -> Tabletop {
+        std::mem::replace(&mut self.sandbox.dealer.borrow_mut().table, table)
     }
 
     /// One of the driver's less used functions.
@@ -196,4 +187,34 @@ impl Machine {
         };
         self.unless_failed(read());
     }
+}
+
+/// What the runtime knows as `run.spec`.
+fn for_runtime(script: &Script, configs: &[PlayerConfig]) -> Json {
+    let spec = &script.spec;
+    let numbered = |names: Vec<&String>| names.into_iter().cloned().zip(1..).collect::<Json>();
+    let bans = |config: &PlayerConfig| {
+        (0..spec.items.len()).map(|item| !config.may_buy(item)).collect::<Json>()
+    };
+    let sides = spec.game_type.sides;
+    let fixed_teams = matches!(sides, Sides::Teams(_)).then(|| {
+        Vec::from_iter(Seat::all(configs.len()).map(|seat| &spec.teams[sides.side_of(seat)]))
+    });
+    let faction = |config: &PlayerConfig| {
+        config.faction.map_or(json!(false), |faction| json!(spec.factions[faction]))
+    };
+    let is_free = |faction: usize| configs.iter().all(|config| config.faction != Some(faction));
+    let free_factions = spec.factions.iter().enumerate().filter(|&(faction, _)| is_free(faction));
+    json!({
+        "events": numbered(spec.events.iter().map(|event| &event.name).collect()),
+        "items": numbered(spec.items.iter().map(|item| &item.name).collect()),
+        "bans": configs.iter().map(bans).collect::<Json>(),
+        "is_cooperative": sides == Sides::Cooperative,
+        "has_payoffs": spec.game_type.payoffs.is_some(),
+        "can_eliminate": script.code.uses("eliminate"),
+        "team_names": Some(&spec.teams).filter(|teams| !teams.is_empty()),
+        "fixed_teams": fixed_teams,
+        "fixed_factions": (!spec.factions.is_empty()).then(|| Json::from_iter(configs.iter().map(faction))),
+        "free_factions": Vec::from_iter(free_factions.map(|(_, name)| name)),
+    })
 }

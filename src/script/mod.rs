@@ -6,7 +6,10 @@ mod declaration;
 mod digest;
 mod external;
 mod game;
+mod guess;
+mod history;
 mod instrument;
+mod keys;
 mod limits;
 mod machine;
 mod per_thread;
@@ -15,9 +18,13 @@ mod policy;
 mod read;
 mod sandbox;
 mod starters;
+mod state;
+mod step;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod values;
+mod view;
 
 use std::path::Path;
 
@@ -26,6 +33,7 @@ pub use game::Scripted;
 pub use policy::PolicyFile;
 pub use read::Script;
 pub use starters::{DEFINITIONS, GAME_STARTER, STRATEGY_STARTER};
+pub use view::MEMORY;
 
 /// The engine number of scripted games and of strategy files. Engine 1 looped over a table in Luau's
 /// own order, copied a shared table once for each of its places, and gave files their view as JSON.

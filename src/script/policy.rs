@@ -11,7 +11,7 @@ use super::read::declare;
 use super::sandbox::Sandbox;
 use super::values::{FUNCTION, graph_to_luau, to_json, to_luau, to_strict};
 use crate::error::{Error, Result};
-use crate::game::{Graph, OptionSpec, Viewer};
+use crate::game::{Digest, Graph, OptionSpec, Viewer};
 use crate::input::surroundings::Surroundings;
 use crate::players::MatchInfo;
 
@@ -62,14 +62,16 @@ impl PolicyFile {
 }
 
 /// A view in which a scripted game's tables are as the game has them.
-#[derive(Default)]
-pub(super) struct View {
+pub(super) struct View<'a> {
+    reader: &'a PolicyFile,
+    /// Whether it has anything that the seat remembers.
+    pub has_memory: bool,
     /// Those that are graphs are null here.
     fields: Map<String, Json>,
     graphs: Vec<(&'static str, Graph)>,
 }
 
-impl Viewer for View {
+impl Viewer for View<'_> {
     fn number(&mut self, name: &'static str, number: impl Into<i64>) {
         self.fields.number(name, number);
     }
@@ -82,9 +84,26 @@ impl Viewer for View {
         self.fields.insert(name.into(), Json::Null);
         self.graphs.push((name, graph.clone()));
     }
+
+    /// Left out for a file that never names it.
+    fn memory(
+        &mut self,
+        name: &'static str,
+        _: impl FnOnce() -> Digest,
+        json: impl FnOnce() -> Json,
+    ) {
+        if self.reader.code.mentions.has(name) {
+            self.has_memory = true;
+            self.data(name, json);
+        }
+    }
 }
 
-impl View {
+impl<'a> View<'a> {
+    pub fn new(reader: &'a PolicyFile) -> Self {
+        Self { reader, has_memory: false, fields: Map::new(), graphs: Vec::new() }
+    }
+
     fn into_luau(self, lua: &Lua) -> mlua::Result<Value> {
         let view = to_strict(lua, &self.fields.into(), "the view")?;
         let table = view.as_table().expect("an object is a table");

@@ -16,14 +16,22 @@ const GLOBALS: [&str; 16] = [
     "typeof", "unpack", "math", "string", "table", "bit32", "utf8",
 ];
 
-static RUNTIME: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
+/// The driver is given the others, and runs them.
+static RUNTIME: LazyLock<[(&str, Vec<u8>); 11]> = LazyLock::new(|| {
     let files = [
-        include_str!("runtime/tables.luau"),
-        include_str!("runtime/guards.luau"),
-        include_str!("runtime/sentences.luau"),
-        include_str!("runtime/driver.luau"),
+        ("asking", include_str!("runtime/asking.luau")),
+        ("calls", include_str!("runtime/calls.luau")),
+        ("context", include_str!("runtime/context.luau")),
+        ("endings", include_str!("runtime/endings.luau")),
+        ("guards", include_str!("runtime/guards.luau")),
+        ("piles", include_str!("runtime/piles.luau")),
+        ("seats", include_str!("runtime/seats.luau")),
+        ("sentences", include_str!("runtime/sentences.luau")),
+        ("strategies", include_str!("runtime/strategies.luau")),
+        ("tables", include_str!("runtime/tables.luau")),
+        ("driver", include_str!("runtime/driver.luau")),
     ];
-    files.map(|file| compiler().compile(file).expect("the runtime compiles"))
+    files.map(|(name, file)| (name, compiler().compile(file).expect("the runtime compiles")))
 });
 
 pub struct Sandbox {
@@ -44,21 +52,22 @@ impl Sandbox {
     ) -> Result<Self> {
         let open = || {
             let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::BIT;
-            let lua = Lua::new_with(libraries | StdLib::UTF8 | StdLib::DEBUG, LuaOptions::new())?;
+            let for_runtime = StdLib::DEBUG | StdLib::COROUTINE;
+            let lua = Lua::new_with(libraries | StdLib::UTF8 | for_runtime, LuaOptions::new())?;
             let (dealer, for_piles) = Dealer::hire(&lua)?;
             let (limits, host) = ScriptLimits::set(&lua)?;
             // Globals are then looked up once, as the runtime is loaded.
             lua.globals().set_safeenv(true);
-            let [tables, guards, sentences, driver] =
-                RUNTIME.each_ref().map(|file| lua.load(&file[..]).set_name("=playtest"));
-            let tables: Table = tables.call(())?;
-            let guards: Table = guards.call((&tables, &host, code.is_engine_1))?;
-            let sentence: Function = sentences.call(())?;
-            let (api, entry, engine): (Table, Table, Table) =
-                driver.call((for_piles, tables, &guards, sentence, host))?;
+            let files = lua.create_table()?;
+            for (name, file) in &*RUNTIME {
+                files.raw_set(*name, lua.load(&file[..]).set_name("=playtest").into_function()?)?;
+            }
+            let arguments = (&files, for_piles, host, code.is_engine_1);
+            let (api, library, entry, engine): (Table, Table, Table, Table) =
+                files.raw_get::<Function>("driver")?.call(arguments)?;
 
             let all = lua.globals();
-            replace(&all, &guards.get("library")?)?;
+            replace(&all, &library)?;
             restrict(&all)?;
             replace(&all, &api)?;
             globals(&lua, &all)?;

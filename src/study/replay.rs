@@ -6,13 +6,15 @@ use crate::engine::{Played, Seed};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
-use crate::game::{Picture, SeatResult};
+use crate::game::{Picture, Seat, SeatResult};
 
 pub struct Replay {
     pub variant: Variant,
     pub seed: Seed,
     /// Counted from 0, as in the run.
     pub number: u64,
+    /// Whose view it is told from. With none, nothing is hidden.
+    pub seat: Option<Seat>,
 }
 
 pub struct ReplayedGame {
@@ -64,7 +66,7 @@ impl Study for Replay {
             told.events
                 .iter()
                 .for_each(|&(event, times)| event_counts[event.0] += u64::from(times));
-            turns.last_mut().expect("a turn is open").extend(told.sentences);
+            turns.last_mut().expect("a turn is open").extend(told.heard_by(self.seat).cloned());
             if told.ends_turn {
                 turns.push(Vec::new());
                 pictures.push(session.picture());

@@ -1,7 +1,6 @@
-//! What a script does with its piles. The driver has checked who may call, and the numbers.
+//! What a script may ask of its piles. The runtime has checked who may call, and the numbers.
 
 use std::cell::RefCell;
-use std::iter::repeat_n;
 use std::rc::Rc;
 
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value, Variadic};
@@ -9,21 +8,37 @@ use rustc_hash::FxHashMap;
 
 use super::label::{Identity, Label, Labels};
 use super::{Pile, Piles, SeenBy};
-use crate::game::{Chance, Sampler, Seat, Seats};
+use crate::game::{Digest, Sampler, Seat, Seats};
+use crate::script::guess::Guide;
+use crate::script::history::History;
 
-/// Piles lie outside Luau's memory, so they have limits of their own.
+/// Piles lie outside Luau's memory, so they have a limit of their own.
 const MAX_PILES: usize = 1000;
-const MAX_CARDS: u32 = 100_000;
 
 /// Ends a list, so that Luau makes room for the "pass" that scripts mostly add to it.
 const ROOM: Value = Value::Nil;
 
-/// Holds the piles of the position that one machine is at.
-pub struct Dealer {
+/// The part of a position that is kept outside Luau.
+#[derive(Clone, Default)]
+pub struct Tabletop {
     pub piles: Piles,
+    pub history: History,
+}
+
+/// Holds the tabletop of the position that one machine is at.
+pub struct Dealer {
+    pub table: Tabletop,
+    /// Makes the draws while a position is being guessed.
+    pub guide: Option<Guide>,
+    /// Whether a game that has a history is played without, as no strategy has read one so far.
+    pub is_history_skipped: bool,
+    pub was_history_read: bool,
+    /// See [`Self::take_draws`].
+    pub(super) draws: Vec<u32>,
+    pub(super) trace: Digest,
     /// Those of a game that is played whole.
     pub dice: Sampler,
-    labels: Labels,
+    pub(super) labels: Labels,
     /// Of every pile that was ever made, by [`Name`].
     names: Vec<Rc<Label>>,
     wares: FxHashMap<Identity, Ware>,
@@ -38,14 +53,14 @@ struct Ware {
 }
 
 /// The dealer's number for a pile's name. Luau hands over a float sooner than a text or an integer.
-type Name = f64;
+pub(super) type Name = f64;
 
-fn shown(value: &Value) -> String {
+pub(super) fn shown(value: &Value) -> String {
     value.to_string().unwrap_or_default()
 }
 
 /// Seats are numbered from 1 in Luau.
-fn seat(number: f64) -> Seat {
+pub(super) fn seat(number: f64) -> Seat {
     Seat(number as u8 - 1)
 }
 
@@ -59,9 +74,22 @@ impl Dealer {
             let dealer = dealer.clone();
             lua.create_function(move |_, arguments| act(&mut dealer.borrow_mut(), arguments))
         }
-        let (piles, labels, names, wares) = Default::default();
-        let dealer =
-            Rc::new(RefCell::new(Self { piles, dice: Sampler::new(0), labels, names, wares }));
+        let dealer = Rc::new(RefCell::new(Self {
+            table: Tabletop::default(),
+            guide: None,
+            is_history_skipped: false,
+            was_history_read: false,
+            draws: Vec::new(),
+            trace: Digest::default(),
+            dice: Sampler::new(0),
+            labels: Labels::default(),
+            names: Vec::new(),
+            wares: FxHashMap::default(),
+        }));
+        let recall = |part| {
+            let dealer = dealer.clone();
+            lua.create_function(move |lua, seat| dealer.borrow_mut().recall(lua, seat, part))
+        };
         let to = (lua, &dealer);
         let functions = lua.create_table_from([
             ("number", bind(to, Self::number)?),
@@ -70,6 +98,17 @@ impl Dealer {
             ("deal", bind(to, Self::deal)?),
             ("move_card", bind(to, Self::move_card)?),
             ("move_all", bind(to, Self::move_all)?),
+            ("swap", bind(to, Self::swap)?),
+            ("clear", bind(to, Self::clear)?),
+            ("shuffle", bind(to, Self::shuffle)?),
+            ("roll_into", bind(to, Self::roll_into)?),
+            ("show", bind(to, Self::show)?),
+            ("look_at", bind(to, Self::look_at)?),
+            ("answered", bind(to, Self::answered)?),
+            ("joined", bind(to, Self::joined)?),
+            ("turn_ended", bind(to, Self::turn_ended)?),
+            ("history", recall(History::shown_to)?),
+            ("seen", recall(History::last_seen_by)?),
             ("size", bind(to, Self::size)?),
             ("cards_in", bind(to, Self::cards_in)?),
             ("kinds_in", bind(to, Self::kinds_in)?),
@@ -84,13 +123,13 @@ impl Dealer {
         self.wares.insert(Identity::of(&card), Ware { _card: card, price: price.into(), buyers });
     }
 
-    fn named(&self, name: Name) -> String {
+    pub(super) fn named(&self, name: Name) -> String {
         shown(&self.names[name as usize].value)
     }
 
     #[inline(always)]
-    fn place(&self, name: Name) -> Result<usize> {
-        if self.piles.has(name as usize) {
+    pub(super) fn place(&self, name: Name) -> Result<usize> {
+        if self.table.piles.has(name as usize) {
             return Ok(name as usize);
         }
         Err(Error::runtime(format!("this game's setup made no pile \"{}\"", self.named(name))))
@@ -98,8 +137,8 @@ impl Dealer {
 
     /// The pile, unless a seat is `looking` that cannot see it.
     fn visible(&self, name: Name, looking: Option<f64>) -> Result<&Pile> {
-        let pile = self.piles.pile(self.place(name)?);
-        match looking.filter(|&number| !pile.is_seen_by(seat(number))) {
+        let pile = self.table.piles.pile(self.place(name)?);
+        match looking.filter(|&number| !pile.seen_by.seats().contains(seat(number))) {
             None => Ok(pile),
             Some(number) => Err(Error::runtime(format!(
                 "seat {number} cannot see the pile \"{}\", so its moves and strategies may not look there",
@@ -121,7 +160,7 @@ impl Dealer {
 
     /// Unless `only` one seat sees it, all do if it is `open`.
     fn new_pile(&mut self, (name, open, only): (Name, bool, Option<f64>)) -> Result<()> {
-        if self.piles.has(name as usize) {
+        if self.table.piles.has(name as usize) {
             return Err(Error::runtime(format!(
                 "there is already a pile \"{}\"",
                 self.named(name)
@@ -129,74 +168,18 @@ impl Dealer {
         }
         let others = if open { SeenBy::All } else { SeenBy::Nobody };
         let seen_by = only.map_or(others, |only| SeenBy::Only(seat(only)));
-        self.piles.make(name as usize, self.names[name as usize].clone(), seen_by);
-        Ok(())
-    }
-
-    fn add(&mut self, (name, card, copies): (Name, Value, u32)) -> Result<()> {
-        let (card, place) = (self.labels.of(card)?, self.place(name)?);
-        if self.piles.iter().map(|pile| pile.cards.size).sum::<u32>() + copies > MAX_CARDS {
-            return Err(Error::runtime(
-                "the piles may hold 100,000 cards in all; count tokens in the state",
-            ));
-        } else if copies > 0 {
-            self.piles.cards(place).put(card, copies);
-        }
-        Ok(())
-    }
-
-    /// Gives the last card, if there were enough. With no `draw`, it uses its own dice.
-    fn deal(
-        &mut self,
-        (from, to, wanted, spare, draw): (Name, Name, f64, Option<Name>, Option<Function>),
-    ) -> Result<Value> {
-        let (from, to, mut last) = (self.place(from)?, self.place(to)?, None);
-        let spare = spare.map(|spare| self.place(spare)).transpose()?;
-        for _ in 0..wanted as u32 {
-            if let Some(spare) = spare.filter(|_| self.piles.pile(from).cards.size == 0) {
-                self.piles.move_all(spare, from);
-            }
-            let source = self.piles.cards(from);
-            let before = match &draw {
-                _ if source.size == 0 => return Ok(Value::Nil),
-                Some(draw) => draw.call((source.size, 0))?,
-                None => self.dice.below(source.size),
-            };
-            let card = last.insert(source.take_after(before)).clone();
-            self.piles.cards(to).put(card, 1);
-            self.piles.link(from, to);
-        }
-        Ok(last.map_or(Value::Nil, |card| card.value.clone()))
-    }
-
-    fn move_card(&mut self, (card, name, to): (Value, Name, Name)) -> Result<()> {
-        let (from, to, wanted) = (self.place(name)?, self.place(to)?, Identity::of(&card));
-        let kinds = &self.piles.pile(from).cards.kinds;
-        let Some(place) = kinds.iter().position(|(kind, _)| kind.identity == wanted) else {
-            let (name, card) = (self.named(name), shown(&card));
-            return Err(Error::runtime(format!("the pile \"{name}\" has no card \"{card}\"")));
-        };
-        let card = self.piles.cards(from).take(place);
-        self.piles.cards(to).put(card, 1);
-        self.piles.link(from, to);
-        Ok(())
-    }
-
-    fn move_all(&mut self, (from, to): (Name, Name)) -> Result<()> {
-        self.piles.move_all(self.place(from)?, self.place(to)?);
+        self.table.piles.make(name as usize, self.names[name as usize].clone(), seen_by);
         Ok(())
     }
 
     fn size(&mut self, name: Name) -> Result<u32> {
-        Ok(self.piles.pile(self.place(name)?).cards.size)
+        Ok(self.table.piles.pile(self.place(name)?).cards.size)
     }
 
     fn cards_in(&mut self, (name, looking): (Name, Option<f64>)) -> Result<Variadic<Value>> {
         let cards = &self.visible(name, looking)?.cards;
         let mut listed = Variadic::with_capacity(cards.size as usize);
-        for (card, copies) in &cards.kinds {
-            listed.extend(repeat_n(card.value.clone(), *copies as usize));
-        }
+        listed.extend(cards.each().map(|card| card.value.clone()));
         Ok(listed)
     }
 
@@ -229,8 +212,10 @@ impl Dealer {
 
     /// Of the piles that a seat sees or, with none, of all.
     fn names(&mut self, looking: Option<f64>) -> Result<Variadic<Value>> {
-        let piles = self.piles.by_name().into_iter().map(|place| self.piles.pile(place));
-        let is_seen = |pile: &&Pile| looking.is_none_or(|number| pile.is_seen_by(seat(number)));
+        let piles =
+            self.table.piles.by_name().into_iter().map(|place| self.table.piles.pile(place));
+        let is_seen =
+            |pile: &&Pile| looking.is_none_or(|number| pile.seen_by.seats().contains(seat(number)));
         Ok(piles.filter(is_seen).map(|pile| pile.name.value.clone()).collect())
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::game::Digest;
 use crate::script::digest;
+use crate::script::values::{as_text, to_json};
 
 /// Equal for equal values, as Luau keeps each text once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,6 +49,16 @@ impl Label {
     #[inline]
     pub fn order(&self, other: &Self) -> Ordering {
         self.spelling.partial_cmp(&other.spelling).expect("no label is nan")
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        to_json(&self.value).unwrap_or_default()
+    }
+}
+
+impl std::fmt::Display for Label {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&as_text(&self.to_json()))
     }
 }
 

@@ -6,23 +6,25 @@ type Getter = () -> ...any
 -- Steps between two looks at the memory, and at whether to stop.
 local SLICE = 250
 local MAX_SLICES = 20_000_000 / SLICE
+-- Moves between two such looks.
+local MOVES_BETWEEN_LOOKS = 8
 
 local tables: any, host: any, is_engine_1: boolean = ...
 
-local tostring, format = tostring, string.format
-local look: () -> () = host.look
+local tostring, format, kilobytes_used = tostring, string.format, gcinfo
+local look: () -> (), max_kilobytes: number = host.look, host.max_kilobytes
 local limit_patterns: (boolean) -> () = host.limit_patterns
 
 local guards = {
 	library = { string = {}, table = {} } :: { [string]: any },
-	-- The driver sets this. It is called before the first write in a call that may only read.
-	freeze_state = function(): () end,
 }
 
 local start_call = function(_steps: number, _reading: boolean): () end
 local slices = 0
--- The state that the running call was given.
-local state: any = nil
+-- The state that the running call was given, and its moves if it is a strategy.
+local state: any, moves: any = nil, nil
+-- The tables that are frozen only until that call returns.
+local frozen: { any }? = nil
 -- Stands in for the address of each table and function that the running call has turned into text.
 local serials: { [any]: number }, serial_count = {}, 0
 
@@ -44,11 +46,33 @@ end
 tables.roots = roots
 
 -- Each call of the script gets the same number of steps, so it fails alike in every game and replay.
-function guards.begin(given_state: any, may_only_read: boolean): ()
-	slices, state = 0, given_state
+function guards.begin(given_state: any, may_only_read: boolean, given_moves: any): ()
+	slices, state, moves = 0, given_state, given_moves
 	start_call(SLICE, may_only_read)
 	if serial_count > 0 then
 		serials, serial_count = {}, 0
+	end
+end
+
+-- Called before the first write in a call that may only read.
+local function freeze_state(): ()
+	frozen = tables.freeze_all({ state, moves })
+end
+
+function guards.thaw(): ()
+	if frozen then
+		host.thaw(frozen)
+		frozen = nil
+	end
+end
+
+local moves_until_look = 0
+
+function guards.after_move(): ()
+	moves_until_look -= 1
+	if moves_until_look <= 0 or kilobytes_used() > max_kilobytes then
+		moves_until_look = MOVES_BETWEEN_LOOKS
+		look()
 	end
 end
 
@@ -103,7 +127,7 @@ end
 function guards.load(chunk: (...any) -> ...any): any
 	getters = {}
 	local in_order = if is_engine_1 then as_they_are else tables.in_order
-	local starter, finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, guards.freeze_state, once)
+	local starter, finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, freeze_state, once)
 	start_call = starter
 	guards.begin(nil, false)
 	local returned = script()

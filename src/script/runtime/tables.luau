@@ -205,7 +205,7 @@ end
 -- The copy of each table that the copy in progress has met.
 local twins: Table = {}
 
-local function copy(value: any, freezes: boolean): any
+local function copy(value: any): any
 	if type(value) == "function" then
 		local file, line = whereabouts(value :: () -> (), "sl")
 		error(`{file}:{line}: this function is kept in the state, which holds only numbers, text, booleans, and tables of them`, 0)
@@ -214,24 +214,43 @@ local function copy(value: any, freezes: boolean): any
 	twins[value] = twin
 	for key, inner in value :: Table do
 		if (type(inner) == "table" or type(inner) == "function") and not constants[inner] then
-			twin[key] = twins[inner] or copy(inner, freezes)
+			twin[key] = twins[inner] or copy(inner)
 		end
 		if (type(key) == "table" or type(key) == "function") and not constants[key] then
-			twin[twins[key] or copy(key, freezes)], twin[key] = twin[key], nil
+			twin[twins[key] or copy(key)], twin[key] = twin[key], nil
 		end
 	end
 	if table.isfrozen(value) then
 		table.freeze(twin)
-	elseif freezes then
-		table.freeze(value)
 	end
 	return twin
 end
 
--- Two references to one table lead to one copy. Constants are not copied. It `freezes` the original.
-function tables.copy(state: any, freezes: boolean): any
+-- Two references to one table lead to one copy. Constants are not copied.
+function tables.copy(state: any): any
 	table.clear(twins)
-	return if constants[state] then state else copy(state, freezes)
+	return if constants[state] then state else copy(state)
+end
+
+-- Freezes all that the roots lead to, and gives the tables that were not frozen before.
+function tables.freeze_all(roots: { any }): { any }
+	local found, frozen, place = { roots }, {}, 1
+	table.clear(twins)
+	while found[place] do
+		for key, inner in found[place] :: Table do
+			if type(inner) == "table" and not twins[inner] and not constants[inner] then
+				twins[inner], found[#found + 1] = true, inner
+			end
+			if type(key) == "table" and not twins[key] and not constants[key] then
+				twins[key], found[#found + 1] = true, key
+			end
+		end
+		if not table.isfrozen(found[place]) then
+			frozen[#frozen + 1] = table.freeze(found[place])
+		end
+		place += 1
+	end
+	return frozen
 end
 
 return tables

@@ -1,6 +1,10 @@
 mod generated;
 mod meaning;
+mod secrets;
+mod turns;
 
+use super::{Script, Scripted};
+use crate::game::PlayerConfig;
 use crate::testing::{TestDir, assert_exact, assert_near, assert_says, json, refusal, text, value};
 
 const PIG: &str = "scenarios/games/pig.luau";
@@ -14,6 +18,14 @@ fn game(play: &str, choose: &str) -> String {
          play = function(state, seat, move) state.n += 1 {play} if state.n > 3 then win(roll(2)) else end_turn() end end,\n\
          strategies = {{ {{ name = 'plain', choose = function(view, moves) {choose} end }} }} }}"
     )
+}
+
+/// The folder's `g.luau`, under its default rules.
+fn seated(dir: &TestDir) -> Scripted {
+    let script = Script::read(dir.path("g.luau").to_str().unwrap(), &Default::default()).unwrap();
+    let rules = script.spec.defaults();
+    let configs = vec![PlayerConfig::default(); script.seats(&rules)];
+    Scripted::new(&script.into(), &rules, &configs)
 }
 
 fn failure(dir: &TestDir, command: &str) -> String {

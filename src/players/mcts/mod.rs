@@ -4,13 +4,21 @@
 //! share, or its payoff. Its dice are its own, so it learns nothing of the rolls to come. Where
 //! seats move at once, the playout strategy moves for all but the searcher's own first move, so no
 //! seat replies to a move that it has not seen.
+//!
+//! Where information is hidden, each try starts from a guess, and the tree has a node for each
+//! information set of the seat to choose. If that seat cannot tell two of the searcher's first moves
+//! apart, the playout strategy moves for it, as it would otherwise learn what the searcher holds.
+
+mod dice;
 
 use rustc_hash::FxHashMap;
 
+use dice::Dice;
+
 use super::{Decision, Random, Strategy, StrategySpec};
 use crate::game::{
-    Chance, Die, Faces, GameType, Next, OptionSpec, Outcome, Playable, Roll, Sampler, Seat,
-    Settings, Sides, Turn, Unobserved, take_step,
+    Chance, Digest, Next, OptionSpec, Outcome, Payoffs, Playable, Sampler, Seat, Settings, Sides,
+    Unobserved, take_step,
 };
 use crate::interrupt::leave_if_overdue;
 
@@ -106,6 +114,12 @@ struct Search<'a, G: Playable, S> {
     edges: Vec<Edge<G::Move>>,
     /// The node that an edge leads to, for each trace of what came after it.
     children: FxHashMap<(u32, u64), Node>,
+    /// In place of those, where information is hidden: each node, and the one first move that leads to it.
+    information_sets: FxHashMap<Digest, (Node, Option<u32>)>,
+    /// The positions to start from, in a game that makes its own guesses.
+    guesses: Option<Vec<G::State>>,
+    /// The least and the most that a try has been worth, where payoffs have no declared range.
+    worths: Option<(f64, f64)>,
     path: Vec<(u32, Seat)>,
     move_buffer: Vec<G::Move>,
 }
@@ -121,10 +135,25 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         seat: Seat,
         seed: u64,
     ) -> G::Move {
-        let (edges, children, path, move_buffer) = Default::default();
-        let mut search = Self { player, game, edges, children, path, move_buffer };
+        let (edges, children, information_sets, worths, path, move_buffer) = Default::default();
+        let mut for_guesses = Sampler::new(seed.rotate_left(32));
+        let guesses = game.guesses(&root.state, seat, player.iterations, &mut for_guesses);
+        let mut search = Self {
+            player,
+            game,
+            edges,
+            children,
+            information_sets,
+            guesses,
+            worths,
+            path,
+            move_buffer,
+        };
         let mut hopefuls: Vec<u32> =
             (0..search.add_node(&root, seat, &mut Sampler::new(seed)).end).collect();
+        if search.guesses.as_ref().is_some_and(Vec::is_empty) {
+            return search.edges[0].chosen;
+        }
         let mut order = Sampler::new(!seed);
         (1..hopefuls.len())
             .for_each(|last| hopefuls.swap(last, order.below(last as u32 + 1) as usize));
@@ -166,11 +195,14 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     fn iterate(&mut self, mut at: Position<G::State>, mut seat: Seat, mut edge: u32, seed: u64) {
         leave_if_overdue();
         let game = self.game;
-        let seed = seed ^ u64::from(self.edges[edge as usize].visits) << 40;
-        let (mut dice, mut rng) =
-            (Dice { seed, turn: Sampler::new(seed), trace: 0 }, Sampler::new(!seed));
-        if game.game_type().hides_information {
-            game.determinize(&mut at.state, seat, &mut rng);
+        let (first, tries) = (edge, self.edges[edge as usize].visits);
+        let seed = seed ^ u64::from(tries) << 40;
+        let (mut dice, mut rng) = (Dice::new(seed), Sampler::new(!seed));
+        let is_guessed = self.guesses.is_some() || game.game_type().hides_information;
+        match &self.guesses {
+            Some(guesses) => at.state = guesses[tries as usize % guesses.len()].clone(),
+            None if is_guessed => game.determinize(&mut at.state, seat, &mut rng),
+            None => {}
         }
         self.path.clear();
         loop {
@@ -186,36 +218,83 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                     }
                 });
             dice.after(turn, &mut at.turn);
-            let Some(chooser) = self.next_choice(&mut at, &mut dice, &mut rng) else { break };
-            let GameType { hides_information, has_simultaneous_moves, .. } = game.game_type();
-            if hides_information || has_simultaneous_moves {
-                self.trace_moves(&at.state, chooser, &mut dice);
-            }
-            let Some(&node) = self.children.get(&(edge, dice.trace)) else {
-                if self.edges.len() < MAX_EDGES {
-                    let node = self.add_node(&at, chooser, &mut rng.clone());
-                    self.children.insert((edge, dice.trace), node);
-                }
-                break;
+            let node = if is_guessed {
+                self.next_information_set(&mut at, first, &mut dice, &mut rng)
+            } else {
+                self.next_child(&mut at, edge, &mut dice, &mut rng)
             };
+            let Some((chooser, node)) = node else { break };
             (seat, edge) = (chooser, self.select(node));
         }
         let last = self.play_out(at, dice, rng);
         for &(edge, seat) in &self.path {
             let won = self.worth_to(seat, &last);
+            if game.game_type().payoffs == Some(Payoffs::Undeclared) {
+                let (least, most) = self.worths.unwrap_or((won, won));
+                self.worths = Some((least.min(won), most.max(won)));
+            }
             let edge = &mut self.edges[edge as usize];
             edge.visits += 1;
             edge.won += won;
         }
     }
 
-    /// From 0 to 1. An unfinished game counts as a draw, or as a loss where nobody is a rival.
+    /// Goes on to the next choice, and gives its node. If it had none, it gets one, and the try leaves the tree.
+    #[inline(always)]
+    fn next_child(
+        &mut self,
+        at: &mut Position<G::State>,
+        edge: u32,
+        dice: &mut Dice,
+        rng: &mut Sampler,
+    ) -> Option<(Seat, Node)> {
+        let chooser = self.next_choice(at, dice, rng)?;
+        if self.game.game_type().has_simultaneous_moves {
+            self.trace_moves(&at.state, chooser, dice);
+        }
+        let known = self.children.get(&(edge, dice.trace)).copied();
+        if known.is_none() && self.edges.len() < MAX_EDGES {
+            let node = self.add_node(at, chooser, &mut rng.clone());
+            self.children.insert((edge, dice.trace), node);
+        }
+        Some((chooser, known?))
+    }
+
+    /// As [`Self::next_child`], after the `first` move, and past the choices of seats that have not seen it.
+    fn next_information_set(
+        &mut self,
+        at: &mut Position<G::State>,
+        first: u32,
+        dice: &mut Dice,
+        rng: &mut Sampler,
+    ) -> Option<(Seat, Node)> {
+        loop {
+            let chooser = self.next_choice(at, dice, rng)?;
+            let key = self.game.information_set(&at.state, chooser).with(at.turn.into());
+            match self.information_sets.get_mut(&key.with(chooser.0.into())) {
+                Some((node, after)) if *after == Some(first) => return Some((chooser, *node)),
+                Some((_, after)) => *after = None,
+                None if self.edges.len() < MAX_EDGES => {
+                    let node = self.add_node(at, chooser, &mut rng.clone());
+                    self.information_sets.insert(key.with(chooser.0.into()), (node, Some(first)));
+                    return None;
+                }
+                None => return None,
+            }
+            let chosen = self.usual_move((&at.state, at.turn), chooser, rng);
+            let turn = self.game.play(&mut at.state, chosen, dice, &mut Unobserved);
+            dice.after(turn, &mut at.turn);
+        }
+    }
+
+    /// From 0 to 1, unless it is a payoff with no declared range. An unfinished game counts as a draw, or as a loss where nobody is a rival.
     #[inline(always)]
     fn worth_to(&self, seat: Seat, last: &G::State) -> f64 {
         let game_type = self.game.game_type();
         match (self.game.next(last), game_type.payoffs, game_type.sides) {
-            (Next::Over(_), Some(payoffs), _) => {
-                let (least, most) = payoffs.range();
+            (Next::Over(_), Some(Payoffs::Undeclared), _) => self.game.payoff(last, seat),
+            (_, Some(Payoffs::Undeclared), _) => 0.0,
+            (Next::Over(_), Some(Payoffs::Within(least, most)), _) => {
                 let least = f64::from(least);
                 (self.game.payoff(last, seat) - least) / (f64::from(most) - least)
             }
@@ -255,7 +334,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         None
     }
 
-    /// After unseen cards or moves, the same draws can lead to other choices. Each gets its own node.
+    /// After moves made at once, the same draws can lead to other choices. Each gets its own node.
     fn trace_moves(&mut self, state: &G::State, seat: Seat, dice: &mut Dice) {
         self.move_buffer.clear();
         self.game.moves(state, seat, &mut self.move_buffer);
@@ -274,7 +353,11 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
             (visits + f64::from(edge.visits), won + edge.won)
         });
         let trust = if self.player.playout.is_some() { TRUST } else { 0.0 };
-        let (mean, reach) = (won / visits, self.player.exploration * visits.sqrt());
+        let (mean, reach) = match self.worths {
+            Some((least, most)) => ((won + least) / visits, (most - least) * visits.sqrt()),
+            None => (won / visits, visits.sqrt()),
+        };
+        let reach = self.player.exploration * reach;
         let mut best = (node.first, f64::MIN);
         for (index, edge) in (node.first..).zip(edges) {
             let part =
@@ -310,76 +393,13 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         mut dice: Dice,
         mut rng: Sampler,
     ) -> G::State {
+        self.game.start_playout(&mut at.state);
         while let Some(seat) = self.next_choice(&mut at, &mut dice, &mut rng) {
             let chosen = self.usual_move((&at.state, at.turn), seat, &mut rng);
             let turn = self.game.play(&mut at.state, chosen, &mut dice, &mut Unobserved);
             dice.after(turn, &mut at.turn);
         }
         at.state
-    }
-}
-
-/// The dice of one try. The nth try of every first move gets the same dice in each turn, so that
-/// the moves differ by their merits and hardly by luck.
-struct Dice {
-    seed: u64,
-    turn: Sampler,
-    /// A hash of what they have shown.
-    trace: u64,
-}
-
-impl Dice {
-    /// Counts a turn that has ended, and takes up the dice of the next.
-    #[inline(always)]
-    fn after(&mut self, turn: Turn, turns: &mut u32) {
-        if turn == Turn::Ends {
-            *turns += 1;
-            self.turn = Sampler::new(self.seed ^ u64::from(*turns));
-        }
-    }
-
-    #[inline(always)]
-    fn note(&mut self, result: u64) {
-        self.trace = (self.trace.rotate_left(29) ^ result)
-            .wrapping_add(1)
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-}
-
-impl Chance for Dice {
-    #[inline(always)]
-    fn below(&mut self, options: u32) -> u32 {
-        let result = self.turn.below(options);
-        self.note(result.into());
-        result
-    }
-
-    #[inline(always)]
-    fn total(&mut self, count: u32, die: &Die) -> Roll {
-        let roll = self.turn.total(count, die);
-        self.note(roll.total.into());
-        roll
-    }
-
-    fn faces(&mut self, count: u32, die: &Die) -> Faces {
-        let faces = self.turn.faces(count, die);
-        faces.highest_first().for_each(|face| self.note(face.into()));
-        faces
-    }
-
-    fn uniform(&mut self) -> f64 {
-        let result = self.turn.uniform();
-        self.note(result.to_bits());
-        result
-    }
-
-    #[inline(always)]
-    fn pooled(&mut self, _key: [u32; 3], mut draw: impl FnMut(&mut Self) -> u32) -> u32 {
-        let before = self.trace;
-        let result = draw(self);
-        self.trace = before;
-        self.note(result.into());
-        result
     }
 }
 

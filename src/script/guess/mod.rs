@@ -1,0 +1,309 @@
+//! Positions that a seat cannot tell from the true one.
+//!
+//! Each is a whole game, played again by the script, so the script can be in it. What the seat saw
+//! is made to happen again, and the rest is picked at random. Where the replay parts from the seat's
+//! memory, some earlier pick is changed, and the change is kept unless the replay then parts sooner.
+
+mod guide;
+mod unseen;
+
+use std::rc::Rc;
+
+pub use guide::{Guide, Spot};
+use guide::{Memory, Pick, Plan, Value};
+use unseen::{Changes, Unseen};
+
+use super::game::Scripted;
+use super::state::{Move, State};
+use crate::failure::{caught, raise};
+use crate::game::{Chance, Game, Next, Sampler, Seat, Unobserved};
+
+/// No search gains from more.
+const MAX_GUESSES: u32 = 200;
+
+/// The steps that one guess may take: so many, and so many for each entry of the memory.
+const STEPS_FOR_A_GUESS: (u32, u32) = (10_000, 100);
+/// The same for the attempt to do without the table at other seats' steps.
+const STEPS_WITHOUT_GLANCES: (u32, u32) = (400, 4);
+/// Up to this many steps, a replay that parts starts again from nothing, which gives the true odds.
+const STEPS_OF_FRESH_STARTS: u32 = 60;
+
+/// After this many changes that led no further, the next is kept even if it is worse.
+const PATIENCE: u32 = 150;
+
+/// Rolls with no more outcomes than this between two looks at the table are found by trying.
+const FEW_OUTCOMES: u32 = 36;
+
+/// About as many as take the time of `tries` games, and none if the first takes too long.
+pub fn guesses(
+    game: &Scripted,
+    state: &State,
+    seat: Seat,
+    tries: u32,
+    rng: &mut Sampler,
+) -> Vec<State> {
+    let origin = state.origin.as_deref().cloned().unwrap_or_else(|| game.start());
+    let start = origin.table.history.len();
+    for (has_glances, (steps, for_each)) in
+        [(false, STEPS_WITHOUT_GLANCES), (true, STEPS_FOR_A_GUESS)]
+    {
+        let memory = Rc::new(Memory::new(&state.table.history, start, seat, has_glances));
+        let allowance = steps + for_each * memory.len();
+        let mut guesser =
+            Guesser { game, origin: &origin, memory, rng, steps: 0, max_steps: allowance };
+        let Some(first) = guesser.guess() else { continue };
+        let is_certain = first.picks.iter().all(|pick| !pick.has_alternative);
+        let wanted = if is_certain { 1 } else { (tries / 2).clamp(1, MAX_GUESSES) };
+        // Half as many steps as the tries would take, were they as long as the game so far.
+        let budget = tries.saturating_mul(first.steps.max(20) / 2);
+        let mut found = vec![first.last];
+        while found.len() < wanted as usize && guesser.steps < budget {
+            guesser.max_steps = budget.min(guesser.steps.saturating_add(allowance));
+            found.extend(guesser.guess().map(|guess| guess.last));
+        }
+        return found;
+    }
+    Vec::new()
+}
+
+/// The start of a turn in a replay, from which another can go on.
+#[derive(Clone)]
+struct Mark {
+    state: Rc<State>,
+    spot: Spot,
+    steps: u32,
+}
+
+#[derive(Clone)]
+struct Replay {
+    picks: Vec<Pick>,
+    marks: Vec<Mark>,
+    last: State,
+    steps: u32,
+    /// How many of the memory's entries it has matched.
+    reached: u32,
+    /// If it then went another way: the length of its history until then.
+    parted_at: Option<usize>,
+}
+
+impl Replay {
+    /// One that parts after the last entry has still not arrived.
+    fn progress(&self) -> (u32, bool) {
+        (self.reached, self.parted_at.is_none())
+    }
+}
+
+struct Guesser<'a> {
+    game: &'a Scripted,
+    origin: &'a State,
+    memory: Rc<Memory>,
+    rng: &'a mut Sampler,
+    steps: u32,
+    max_steps: u32,
+}
+
+impl Guesser<'_> {
+    fn guess(&mut self) -> Option<Replay> {
+        let (end, fresh_until) = (self.memory.len(), self.steps + STEPS_OF_FRESH_STARTS);
+        let mut best = self.replay(None, Plan::default(), end);
+        while best.parted_at.is_some() && self.steps < fresh_until {
+            best = self.replay(None, Plan::default(), end);
+        }
+        let (mut stalls, mut unseen) = (0, None);
+        while let Some(parted_at) = best.parted_at {
+            if self.steps >= self.max_steps {
+                return None;
+            }
+            let next = if self.needs_true_rolls(&best, stalls) {
+                self.with_true_rolls(&best)
+            } else {
+                let unseen = unseen.get_or_insert_with(|| self.unseen(&best, parted_at));
+                let plan = self.change(&best, unseen, stalls)?;
+                self.replay(Some(&best), plan, end)
+            };
+            let is_kept = next.progress() >= best.progress() || stalls > PATIENCE;
+            stalls = if is_kept && next.progress() != best.progress() { 0 } else { stalls + 1 };
+            if is_kept {
+                (best, unseen) = (next, None);
+            }
+        }
+        // A card that was made to turn up is likelier to be missing elsewhere than those repairs allow for.
+        let changes = self.unseen(&best, best.last.table.history.len()).mix(self.rng);
+        if changes.is_empty() {
+            return Some(best);
+        }
+        let plan = Plan { kept: best.picks.clone(), changes, ..Plan::default() };
+        Some(
+            Some(self.replay(Some(&best), plan, end))
+                .filter(|mixed| mixed.parted_at.is_none())
+                .unwrap_or(best),
+        )
+    }
+
+    fn unseen(&self, replay: &Replay, end: usize) -> Unseen {
+        Unseen::new(&replay.last.table, (self.origin.table.history.len(), end), self.memory.seat)
+    }
+
+    /// What to try next. `None` if nothing could be changed.
+    fn change(&mut self, best: &Replay, unseen: &Unseen, stalls: u32) -> Option<Plan> {
+        let mut plan = Plan { kept: best.picks.clone(), ..Plan::default() };
+        if let Some((card, Some(pile))) = self.memory.next_card(best.reached)
+            && (stalls < 2 || self.rng.below(2) == 0)
+        {
+            let is_stale = |pick: &Pick| pick.is_answer && pick.spot.place == best.reached;
+            let brought = (!unseen.has(card, pile) || stalls > 1)
+                .then(|| unseen.bring(card, pile, self.rng))
+                .flatten();
+            if brought.is_some() || (stalls == 0 && plan.kept.iter().any(is_stale)) {
+                plan.changes = brought.unwrap_or_default();
+                plan.kept.retain(|pick| !is_stale(pick));
+                return Some(plan);
+            }
+        }
+
+        let open = Vec::from_iter(best.picks.iter().filter(|pick| pick.has_alternative));
+        let count = u32::try_from(open.len()).ok().filter(|&count| count > 0)?;
+        // The latest picks are the likeliest to be wrong, and the quickest to play again.
+        let doublings = if self.rng.below(3) == 0 { 0 } else { self.rng.below(count.ilog2() + 2) };
+        let back = self.rng.below(count.min(1 << doublings)) as usize;
+        let later = &open[open.len() - 1 - back..];
+        let afresh =
+            |picks: &[&Pick]| Changes::from_iter(picks.iter().map(|pick| (pick.spot, None)));
+        plan.changes = match unseen.replace(later[0].spot, self.rng) {
+            Some(changes) if self.rng.below(4) > 0 => changes,
+            _ if back < 8 && self.rng.below(3) == 0 => afresh(later),
+            _ => afresh(&later[..1]),
+        };
+        Some(plan)
+    }
+
+    fn rolls_in(
+        replay: &Replay,
+        places: std::ops::Range<u32>,
+    ) -> impl Iterator<Item = (Spot, u32)> {
+        replay.picks.iter().filter_map(move |pick| match pick.value {
+            Value::Rolled { options, .. } if places.contains(&pick.spot.place) => {
+                Some((pick.spot, options))
+            }
+            _ => None,
+        })
+    }
+
+    fn needs_true_rolls(&self, best: &Replay, stalls: u32) -> bool {
+        let rolls = Self::rolls_in(best, self.memory.stretch(best.reached));
+        match rolls.fold(1u32, |outcomes, (_, options)| outcomes.saturating_mul(options)) {
+            1 => false,
+            outcomes @ ..=FEW_OUTCOMES => stalls % (3 * outcomes) == 3 * outcomes - 1,
+            _ => stalls % 8 == 1,
+        }
+    }
+
+    /// Takes the true rolls for the stretch in which the replay parts. Each is then rolled again, and
+    /// stays true only if the seat would have seen the difference.
+    fn with_true_rolls(&mut self, best: &Replay) -> Replay {
+        let stretch = self.memory.stretch(best.reached);
+        let end = stretch.end.min(self.memory.len());
+        let mut kept = best.picks.clone();
+        kept.retain(|pick| {
+            !stretch.contains(&pick.spot.place) || matches!(pick.value, Value::Named(_))
+        });
+        let mut replay =
+            self.replay(Some(best), Plan { kept, changes: Vec::new(), lent: stretch.clone() }, end);
+        for (spot, _) in Vec::from_iter(Self::rolls_in(&replay, stretch)) {
+            let plan =
+                Plan { kept: replay.picks.clone(), changes: vec![(spot, None)], ..Plan::default() };
+            let shaken = self.replay(Some(&replay), plan, end);
+            if shaken.progress() >= replay.progress() {
+                replay = shaken;
+            }
+        }
+        if replay.parted_at.is_some() || end == self.memory.len() {
+            return replay;
+        }
+        self.replay(
+            Some(&replay),
+            Plan { kept: replay.picks.clone(), ..Plan::default() },
+            self.memory.len(),
+        )
+    }
+
+    /// Plays until it has matched `end` entries, or parts from them. It goes on from the latest turn
+    /// of an `earlier` replay that the plan leaves as it was.
+    fn replay(&mut self, earlier: Option<&Replay>, plan: Plan, end: u32) -> Replay {
+        let (mut marks, mut picks) = (Vec::new(), Vec::new());
+        if let Some(earlier) = earlier {
+            let same =
+                earlier.picks.iter().zip(&plan.kept).take_while(|(old, new)| old.spot == new.spot);
+            let dropped = earlier.picks.get(same.count()).map(|pick| pick.spot);
+            let first = plan.changes.iter().map(|&(spot, _)| spot).chain(dropped).min();
+            marks.extend(
+                earlier
+                    .marks
+                    .iter()
+                    .filter(|mark| first.is_none_or(|first| mark.spot <= first))
+                    .cloned(),
+            );
+            let from = marks.last().map_or(Spot::default(), |mark| mark.spot);
+            picks.extend(earlier.picks.iter().filter(|pick| pick.spot < from));
+        }
+        let (mut state, spot, mut steps) = match marks.last() {
+            Some(mark) => (State::clone(&mark.state), mark.spot, mark.steps),
+            None => (self.origin.clone(), Spot::default(), 0),
+        };
+        let machine = self.game.machine();
+        let dealer = &machine.sandbox.dealer;
+        let seed = u64::from(self.rng.below(u32::MAX));
+        dealer.borrow_mut().guide = Some(Guide::new(&self.memory, plan, (spot, picks), seed));
+        let played = caught(|| {
+            loop {
+                self.steps += 1;
+                let answers =
+                    self.answers(&state, dealer.borrow_mut().guide.as_mut().expect(GUIDED));
+                // No replay outlasts its guess's allowance, however long the other seats dither unseen.
+                let Some(answers) = answers.filter(|_| steps <= self.max_steps) else {
+                    return Some(state.table.history.len());
+                };
+                let below = &mut |_| unreachable!("the guide makes every draw");
+                let _ = self.game.step(&mut state, &answers, below, &mut Unobserved);
+                steps += 1;
+                let dealer = dealer.borrow();
+                let guide = dealer.guide.as_ref().expect(GUIDED);
+                if guide.parted_at.is_some() || guide.spot.place >= end {
+                    return guide.parted_at;
+                }
+                if state.steps_in_turn == 0 || steps == 1 && state.turn.is_none() {
+                    marks.push(Mark { state: Rc::new(state.clone()), spot: guide.spot, steps });
+                }
+            }
+        });
+        let guide = dealer.borrow_mut().guide.take().expect(GUIDED);
+        let parted_at = played.unwrap_or_else(|error| raise(error));
+        Replay {
+            picks: guide.picks,
+            marks,
+            last: state,
+            steps,
+            reached: guide.spot.place,
+            parted_at,
+        }
+    }
+
+    /// `None` if the game is over, or a move that the seat saw is not legal.
+    fn answers(&self, state: &State, guide: &mut Guide) -> Option<Vec<Move>> {
+        if let Next::Over(_) = state.next {
+            return None;
+        }
+        let answer = |(later, seat)| {
+            let moves = state.digests_of_moves(seat);
+            let place = if seat != self.memory.seat && state.is_secret() {
+                guide.unseen_answer(&moves)
+            } else {
+                guide.seen_answer(&moves, later)?
+            };
+            Some(Move { seat, place })
+        };
+        state.next.movers().iter().enumerate().map(answer).collect()
+    }
+}
+
+const GUIDED: &str = "a replay has its guide";

@@ -1,0 +1,208 @@
+//! All that has happened in a scripted game, and which seats saw each part of it.
+
+use std::rc::Rc;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::guess::Spot;
+use super::piles::{Label, Piles};
+use crate::game::{Digest, Seat, Seats};
+
+#[derive(Clone)]
+pub enum Entry {
+    /// A card is made, moved or removed. One that is shown, or dealt to the top of its own pile,
+    /// has the same pile twice. In a guess, `cause` is the unseen pick that made it this card.
+    Card {
+        card: Rc<Label>,
+        from: Option<usize>,
+        to: Option<usize>,
+        cause: Option<Spot>,
+    },
+    Answer {
+        seat: Seat,
+        question: Option<Rc<Label>>,
+        chosen: Digest,
+        as_json: Rc<Json>,
+    },
+    Joined {
+        seat: Seat,
+        team: Rc<Label>,
+    },
+    TurnEnded(Seat),
+    /// Nobody sees this.
+    Rolled {
+        options: u32,
+        result: u32,
+    },
+    /// The state and the sizes of the piles, at a moment when all could look at them.
+    Glance(Digest),
+    /// The same, with the question and moves that are put to one seat.
+    Asked(Digest),
+}
+
+impl Entry {
+    /// Of what a seat that sees it learns.
+    pub fn digest(&self) -> Digest {
+        let kind = |kind: u64| Digest::default().with(kind);
+        let pile = |pile: Option<usize>| pile.map_or(0, |pile| pile as u64 + 1);
+        match self {
+            Self::Card { card, from, to, .. } => {
+                kind(0).then(card.digest).with(pile(*from)).with(pile(*to))
+            }
+            Self::Answer { seat, question, chosen, .. } => {
+                let question = question.as_ref().map(|question| question.digest);
+                kind(1).with(seat.0.into()).then(question.unwrap_or_default()).then(*chosen)
+            }
+            Self::Joined { seat, team } => kind(2).with(seat.0.into()).then(team.digest),
+            Self::TurnEnded(seat) => kind(3).with(seat.0.into()),
+            Self::Rolled { options, result } => {
+                kind(4).with((*options).into()).with((*result).into())
+            }
+            Self::Glance(table) => kind(5).then(*table),
+            Self::Asked(choice) => kind(6).then(*choice),
+        }
+    }
+}
+
+pub struct Link {
+    pub entry: Entry,
+    pub seen_by: Seats,
+    earlier: Option<Rc<Link>>,
+}
+
+/// A long chain is let go link by link, as recursion would overflow the stack.
+impl Drop for Link {
+    fn drop(&mut self) {
+        let mut earlier = self.earlier.take();
+        while let Some(mut link) = earlier.and_then(Rc::into_inner) {
+            earlier = link.earlier.take();
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    #[default]
+    Nothing,
+    /// What a view tells: cards, answers, teams and turns.
+    Views,
+    /// Also what a guess and the solver need: rolls, and the table at each step.
+    Guesses,
+}
+
+/// Copies share what they have in common.
+#[derive(Clone, Default)]
+pub struct History {
+    pub detail: Detail,
+    latest: Option<Rc<Link>>,
+    len: usize,
+}
+
+impl History {
+    pub fn new(detail: Detail) -> Self {
+        Self { detail, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn is_kept(&self) -> bool {
+        self.detail > Detail::Nothing
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn push(&mut self, entry: Entry, seen_by: Seats) {
+        self.latest = Some(Rc::new(Link { entry, seen_by, earlier: self.latest.take() }));
+        self.len += 1;
+    }
+
+    fn latest_first(&self, start: usize) -> impl Iterator<Item = &Link> {
+        std::iter::successors(self.latest.as_deref(), |link| link.earlier.as_deref())
+            .take(self.len - start)
+    }
+
+    /// All but the first `start`, the earliest first.
+    pub fn since(&self, start: usize) -> Vec<&Link> {
+        let mut links = Vec::from_iter(self.latest_first(start));
+        links.reverse();
+        links
+    }
+
+    /// Of the links from `start` on that count.
+    pub fn digest(&self, start: usize, counts: impl Fn(&Link) -> bool) -> Digest {
+        let links = self.latest_first(start).filter(|link| counts(link));
+        links.fold(Digest::default(), |digest, link| digest.then(link.entry.digest()))
+    }
+
+    /// Equal where the seat remembers the same.
+    pub fn memory_of(&self, seat: Seat) -> Digest {
+        self.digest(0, |link| {
+            link.seen_by.contains(seat) && !matches!(link.entry, Entry::Glance(_))
+        })
+    }
+
+    fn seen_by(&self, seat: Seat) -> impl Iterator<Item = &Entry> {
+        let links = self.since(0).into_iter();
+        links.filter(move |link| link.seen_by.contains(seat)).map(|link| &link.entry)
+    }
+
+    /// The `history` of a view.
+    pub fn shown_to(&self, seat: Seat, piles: &Piles) -> Json {
+        let pile = |place: Option<usize>| place.map(|place| piles.name(place).to_json());
+        let told = self.seen_by(seat).filter_map(|entry| {
+            let mut told = match entry {
+                Entry::Card { card, from, to, .. } => {
+                    json!({ "card": card.to_json(), "from": pile(*from), "to": pile(*to) })
+                }
+                Entry::Answer { seat, question, as_json, .. } => {
+                    let question = question.as_ref().map(|question| question.to_json());
+                    json!({ "seat": seat.0 + 1, "question": question, "move": **as_json })
+                }
+                Entry::Joined { seat, team } => {
+                    json!({ "seat": seat.0 + 1, "team": team.to_json() })
+                }
+                Entry::TurnEnded(seat) => json!({ "turn": seat.0 + 1 }),
+                Entry::Rolled { .. } | Entry::Glance(_) | Entry::Asked(_) => return None,
+            };
+            told.as_object_mut()?.retain(|_, field| !field.is_null());
+            Some(told)
+        });
+        told.collect()
+    }
+
+    /// The `seen` of a view: for each pile that the seat cannot see, the cards that it last saw
+    /// there and has not seen leave. They are the latest, and no more than the pile holds.
+    pub fn last_seen_by(&self, seat: Seat, piles: &Piles) -> Json {
+        let mut seen: Vec<Vec<&Rc<Label>>> = vec![Vec::new(); piles.places()];
+        // Of the pile that is being shown: how many of its cards have been, so that two alike count twice.
+        let mut showing = (None, 0);
+        for entry in self.seen_by(seat) {
+            let &Entry::Card { ref card, from, to, .. } = entry else {
+                showing = (None, 0);
+                continue;
+            };
+            if from != to || from != showing.0 {
+                showing = (from.filter(|_| from == to), 0);
+            }
+            if let Some(cards) = from.map(|from| &mut seen[from]) {
+                let earlier = &cards[..cards.len() - showing.1];
+                if let Some(place) = earlier.iter().position(|known| Rc::ptr_eq(known, card)) {
+                    cards.remove(place);
+                }
+            }
+            if let Some(to) = to {
+                seen[to].push(card);
+                showing.1 += usize::from(from == Some(to));
+            }
+        }
+        let hidden = piles.by_name().into_iter().filter(|&place| !piles.is_seen_by(place, seat));
+        let lists = hidden.filter_map(|place| {
+            let cards = &seen[place];
+            let latest = &cards[cards.len().saturating_sub(piles.size(place) as usize)..];
+            let listed = latest.iter().map(|card| card.to_json()).collect();
+            (!latest.is_empty()).then(|| (piles.name(place).to_string(), listed))
+        });
+        lists.collect::<Map<_, _>>().into()
+    }
+}

@@ -1,0 +1,137 @@
+//! The solver's keys for a scripted game, and its watch for secrets that no pile shows.
+//!
+//! A key stands for the whole position, so a solver that used it would know what a seat does not, if
+//! two positions that look alike had different keys. That is checked for each that it meets.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::game::Scripted;
+use super::history::{Detail, Entry, Link};
+use super::state::{Move, State, TurnSoFar};
+use crate::error::Error;
+use crate::failure::raise;
+use crate::game::{
+    Chance, Digest, Next, Sampler, Seat, SolverHints, StateInterner, Turn, Unobserved,
+};
+
+const MAX_POSITIONS_IN_A_TURN: u32 = 100_000;
+
+/// Two ways through a turn that look alike are each played to its end this many times, to see
+/// whether they differ: often for the first few such pairs in a turn, and then less.
+const PLAYOUTS: (u64, u64) = (64, 2);
+const FIRST_PAIRS: u32 = 3;
+
+/// A position that all seats know, and those that the solver has met since.
+#[derive(Default)]
+pub struct Anchor {
+    key: Digest,
+    /// The length of its history.
+    start: usize,
+    /// By what is seen on the way there.
+    met: RefCell<FxHashMap<Digest, (Digest, Option<Rc<TurnSoFar>>)>>,
+    positions: Cell<u32>,
+    pairs: Cell<u32>,
+}
+
+impl SolverHints for Scripted {
+    fn keys(&self) -> Result<u64, String> {
+        Ok(StateInterner::KEYS)
+    }
+
+    /// The list of moves is part of a position, so equal keys have their moves in the same order.
+    fn key(&self, state: &State) -> u64 {
+        let key = match &state.turn {
+            Some(turn) => self.key_in_turn(state, turn),
+            None => self.key_at_rest(state),
+        };
+        self.script.register.key(key)
+    }
+}
+
+fn whole(state: &State) -> Digest {
+    let position = state
+        .slot
+        .as_ref()
+        .map(|slot| slot.machine.unless_failed(slot.machine.constants.digest(state.position())));
+    position.unwrap_or_default().then(state.table.piles.digest())
+}
+
+fn unseen(fix: &str) -> ! {
+    raise(Error::unsolvable("its players cannot see everything").fix(fix))
+}
+
+impl Scripted {
+    /// Between two turns, or two calls of `play`.
+    fn key_at_rest(&self, state: &State) -> Digest {
+        let (key, history) = (whole(state), &state.table.history);
+        if !history.is_kept() {
+            return key;
+        }
+        let own = Anchor { key, start: history.len(), ..Anchor::default() };
+        if let Some(anchor) = state.anchor.replace(Some(Rc::new(own))) {
+            let seats = Seat::all(self.configs.len());
+            let all_saw = |link: &Link| seats.clone().all(|seat| link.seen_by.contains(seat));
+            let next_seat = state.slot.as_ref().map_or(0, |_| state.field("seat"));
+            let seen = history.digest(anchor.start, all_saw).with(next_seat);
+            if anchor.met.borrow_mut().entry(seen).or_insert((key, None)).0 != key {
+                unseen("Some card goes into a pile, or within one, where not all see it.");
+            }
+        }
+        key
+    }
+
+    /// The turn's locals cannot be read, so its key is that of its start and of all that has happened since.
+    fn key_in_turn(&self, state: &State, turn: &Rc<TurnSoFar>) -> Digest {
+        let history = &state.table.history;
+        let anchor = turn.start.anchor.borrow().clone();
+        let Some(anchor) = anchor.filter(|anchor| anchor.start == turn.start.table.history.len())
+        else {
+            return whole(&turn.start).then(turn.trace);
+        };
+        let key = anchor.key.then(turn.trace);
+        let movers = state.next.movers();
+        let seen = history
+            .digest(anchor.start, |link| movers.iter().all(|seat| link.seen_by.contains(seat)));
+        let seen = seen.with(movers.bits().into());
+        let (twin_key, twin) =
+            anchor.met.borrow_mut().entry(seen).or_insert((key, Some(turn.clone()))).clone();
+        if anchor.positions.replace(anchor.positions.get() + 1) == MAX_POSITIONS_IN_A_TURN {
+            raise(Error::unsolvable("one turn can go in more than 100,000 ways").fix(
+                "Where a turn repeats a choice, keep what it has come to in the state, and let \
+                `end_turn(seat)` give the same seat another.",
+            ));
+        }
+        if let Some(twin) = twin.filter(|_| twin_key != key) {
+            let pair = anchor.pairs.replace(anchor.pairs.get() + 1);
+            let playouts = if pair < FIRST_PAIRS { PLAYOUTS.0 } else { PLAYOUTS.1 };
+            let mut seeds = (0..playouts).map(|playout| u64::from(pair) << 32 | playout);
+            if seeds.any(|seed| self.rest_of(turn, seed) != self.rest_of(&twin, seed)) {
+                unseen(
+                    "A roll or a card matters that the seat to choose has not seen. If all see it, put it in the state before you ask.",
+                );
+            }
+        }
+        key
+    }
+
+    /// A digest of how the turn goes on under random play.
+    fn rest_of(&self, turn: &TurnSoFar, seed: u64) -> Digest {
+        let mut state = self.replayed(&turn.start, &turn.steps, Detail::Nothing);
+        state.table.history.detail = Detail::Guesses;
+        let start = state.table.history.len();
+        let (mut dice, mut rng) = (Sampler::new(seed), Sampler::new(!seed));
+        while let Next::Choice(seat) = state.next {
+            let answer = Move { seat, place: rng.below(state.moves) };
+            let below = &mut |options| dice.below(options);
+            if self.step(&mut state, &[answer], below, &mut Unobserved) == Turn::Ends {
+                break;
+            }
+        }
+        let course =
+            state.table.history.digest(start, |link| !matches!(link.entry, Entry::Rolled { .. }));
+        course.then(whole(&state))
+    }
+}

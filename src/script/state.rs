@@ -1,0 +1,135 @@
+//! A position of a scripted game.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use mlua::{FromLua, Table, Value};
+
+use super::digest;
+use super::history::{Detail, History};
+use super::keys::Anchor;
+use super::machine::{Machine, Slot};
+use super::piles::Tabletop;
+use super::values::{to_graph, to_json};
+use crate::game::{Digest, Next, Seat};
+use crate::interrupt::leave_if_overdue;
+
+/// Copies share their slot until one of them moves on.
+#[derive(Clone)]
+pub struct State {
+    /// `None` before the setup.
+    pub(super) slot: Option<Rc<Slot>>,
+    pub(super) table: Tabletop,
+    pub(super) next: Next,
+    /// How many there are, at a [`Next::Choice`].
+    pub(super) moves: u32,
+    pub(super) steps_in_turn: u32,
+    /// In a `turn` that waits for an answer.
+    pub(super) turn: Option<Rc<TurnSoFar>>,
+    /// The latest start of a turn at which nothing was hidden, if there has been one.
+    pub(super) origin: Option<Rc<State>>,
+    /// Set by the solver's keys.
+    pub(super) anchor: RefCell<Option<Rc<Anchor>>>,
+    pub(super) is_playout: bool,
+}
+
+/// A place in a seat's list of moves.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Move {
+    pub(super) seat: Seat,
+    pub(super) place: u32,
+}
+
+/// A turn that is under way cannot be copied, so it is played again from its start.
+#[derive(Clone)]
+pub(super) struct TurnSoFar {
+    pub start: Rc<State>,
+    /// The answers and the draws of each step.
+    pub steps: Vec<(Vec<Move>, Vec<u32>)>,
+    /// Equal where the answers were the same, and the draws came to the same.
+    pub trace: Digest,
+}
+
+impl State {
+    pub(super) fn new(detail: Detail) -> Self {
+        Self {
+            slot: None,
+            table: Tabletop { history: History::new(detail), ..Tabletop::default() },
+            next: Next::Automatic,
+            moves: 0,
+            steps_in_turn: 0,
+            turn: None,
+            origin: None,
+            anchor: RefCell::default(),
+            is_playout: false,
+        }
+    }
+
+    pub(super) fn slot(&self) -> &Slot {
+        self.slot.as_deref().expect("the game has been set up")
+    }
+
+    pub(super) fn machine(&self) -> &Machine {
+        &self.slot().machine
+    }
+
+    /// The slot, with this position's piles before the script.
+    pub(super) fn laid_out(&self) -> Option<&Slot> {
+        self.slot.as_ref()?.machine.lay_out(self.table.clone());
+        self.slot.as_deref()
+    }
+
+    /// The runtime's `Position`.
+    pub(super) fn position(&self) -> Table {
+        self.machine().unless_failed(self.machine().positions.raw_get(self.slot().number))
+    }
+
+    pub(super) fn field<T: FromLua>(&self, name: &str) -> T {
+        self.machine().unless_failed(self.position().raw_get(name))
+    }
+
+    /// The moves of a seat that is to choose.
+    pub(super) fn offer(&self, seat: Seat) -> Table {
+        leave_if_overdue();
+        match self.next {
+            Next::Simultaneous(_) => {
+                self.machine().unless_failed(self.field::<Table>("offers").raw_get(seat.0 + 1))
+            }
+            _ => self.field("moves"),
+        }
+    }
+
+    pub(super) fn offered(&self, chosen: Move) -> Value {
+        self.machine().unless_failed(self.offer(chosen.seat).raw_get(chosen.place + 1))
+    }
+
+    pub(super) fn digests_of_moves(&self, seat: Seat) -> Vec<Digest> {
+        let offer = self.offer(seat);
+        offer.sequence_values().flatten().map(|each| digest::of_move(&each)).collect()
+    }
+
+    /// Whether only the chooser will see which move it makes.
+    pub(super) fn is_secret(&self) -> bool {
+        self.field::<Value>("question").is_nil() || self.field("is_secret")
+    }
+
+    /// Of what all seats see, apart from the cards in open piles.
+    pub(super) fn glance(&self) -> Digest {
+        let machine = self.machine();
+        let mut digest = machine.constants.digest(self.field("state")).unwrap_or_else(|_| {
+            // A state that the solver cannot keep can still be played.
+            let mut digest = Digest::default();
+            to_json(&self.field("state")).ok().hash(&mut digest);
+            digest
+        });
+        digest = digest.with(self.field::<Option<u64>>("out").unwrap_or(0));
+        digest
+            .then(digest::of_move(&self.field("factions")))
+            .then(self.table.piles.digest_of_sizes())
+    }
+
+    pub(super) fn shares_tables(&self) -> bool {
+        self.machine().unless_failed(to_graph(&self.field("state"))).shares_tables()
+    }
+}

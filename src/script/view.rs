@@ -1,0 +1,90 @@
+//! What a seat is shown of a scripted game, as data and in words.
+
+use mlua::Value;
+use serde_json::Value as Json;
+
+use super::game::Scripted;
+use super::machine::Slot;
+use super::piles::Tabletop;
+use super::state::{Move, State};
+use super::values::{as_text, graph_to_json, to_graph, to_json};
+use crate::game::{Narration, Observation, Seat, Viewer};
+use crate::input::source::printable;
+
+/// Only a game that can have secrets has these in its view.
+pub const MEMORY: [&str; 2] = ["seen", "history"];
+
+pub fn show(state: &State, seat: Seat, is_engine_1: bool, viewer: &mut impl Viewer) {
+    let Some(Slot { number, machine }) = state.laid_out() else { return };
+    let (shared, piles, question, teams, factions, out): (
+        Value,
+        Value,
+        Value,
+        Value,
+        Value,
+        Value,
+    ) = machine.ask("view", (*number, seat.0 + 1));
+    for (name, data) in [("state", shared), ("piles", piles)] {
+        let graph = machine.unless_failed(to_graph(&data));
+        let json = || machine.unless_failed(graph_to_json(&graph));
+        if is_engine_1 {
+            viewer.data(name, json);
+        } else {
+            viewer.graph(name, &graph, json);
+        }
+    }
+    for (name, data) in
+        [("question", question), ("teams", teams), ("factions", factions), ("out", out)]
+    {
+        if !data.is_nil() {
+            viewer.data(name, || machine.unless_failed(to_json(&data)));
+        }
+    }
+    let Tabletop { piles, history } = &state.table;
+    if history.is_kept() {
+        viewer.memory(MEMORY[0], Default::default, || history.last_seen_by(seat, piles));
+        viewer.memory(MEMORY[1], || history.memory_of(seat), || history.shown_to(seat, piles));
+    }
+}
+
+fn plain(data: &Json) -> String {
+    printable(&data.to_string().replace('"', ""))
+}
+
+impl Narration for Scripted {
+    fn describe(&self, state: &State, seat: Seat) -> String {
+        let view = Observation::new(self, state, seat).to_json();
+        let fields = |part: &str| view[part].as_object().into_iter().flatten();
+        let pile =
+            |(name, pile): (&String, &Json)| match (pile.get("cards"), view["seen"].get(name)) {
+                (Some(cards), _) => format!("{name}: {}.", plain(cards)),
+                (None, Some(seen)) => {
+                    format!("{name}: {} (you saw {}).", pile["size"], plain(seen))
+                }
+                (None, None) => format!("{name}: {}.", pile["size"]),
+            };
+        let of_seats = ["factions", "teams", "out"].into_iter().filter_map(|part| {
+            let known = view[part].as_array().filter(|known| !known.is_empty())?;
+            let known =
+                known.iter().map(|each| if each == false { "?".into() } else { plain(each) });
+            Some(format!("{part}: {}.", Vec::from_iter(known).join(", ")))
+        });
+        let position = (fields("state").map(|(name, field)| format!("{name}: {}.", plain(field))))
+            .chain(fields("piles").map(pile))
+            .chain(of_seats);
+        let question =
+            view.get("question").map(|question| format!("\n  Choose: {}", plain(question)));
+        Vec::from_iter(position).join(" ") + &question.unwrap_or_default()
+    }
+
+    fn name(&self, state: &State, chosen: Move) -> String {
+        printable(&match self.move_as_json(state, chosen) {
+            Json::Array(parts) => Vec::from_iter(parts.iter().map(as_text)).join(" "),
+            whole => as_text(&whole),
+        })
+    }
+
+    fn move_as_json(&self, state: &State, chosen: Move) -> Json {
+        state.machine().unless_failed(to_json(&state.offered(chosen)))
+    }
+}
