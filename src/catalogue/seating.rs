@@ -2,7 +2,7 @@
 //! players solved.
 
 use super::{Entry, PlayerKind, Variant};
-use crate::engine::{Agent, Matchup, MatchupSetup, Seating, TypedMatchup};
+use crate::engine::{Agent, Matchup, MatchupSetup, Seating, TypedMatchup, needs_endings};
 use crate::error::{Error, Result};
 use crate::game::{Playable, PlayerConfig, Seat, Settings};
 use crate::players::Playbook;
@@ -22,7 +22,7 @@ pub fn matchup<G: Playbook>(
         max_turns: variant.rules.max_turns(),
         events: entry.spec.events.len(),
         watch: variant.watch,
-        is_beyond_shares: entry.spec.game_type.beyond_shares().is_some(),
+        needs_endings: needs_endings(&entry.spec),
     };
     Ok(Box::new(TypedMatchup::new(seatings, why_not_exact, setup)))
 }

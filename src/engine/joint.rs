@@ -10,7 +10,7 @@ use super::{GameResults, Measure, Sums, Tally};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Products {
     pub a_by_b: u128,
-    /// Each by the other's finished games. Kept only for points.
+    /// Each by the other's [`Measure::whole`], where it has one.
     pub a_by_finished_b: u128,
     pub b_by_finished_a: u128,
 }
@@ -26,7 +26,12 @@ pub struct Pair {
 
 impl Pair {
     pub fn products(&self, measure: Measure) -> Products {
-        self.products.iter().find(|(kept, _)| *kept == measure).expect("this measure is paired").1
+        self.kept(measure).expect("this measure is paired")
+    }
+
+    /// `None` if the measure is not paired, or if some of the games were stored without it.
+    pub fn kept(&self, measure: Measure) -> Option<Products> {
+        self.products.iter().find(|(kept, _)| *kept == measure).map(|&(_, products)| products)
     }
 
     pub fn measures(&self) -> impl Iterator<Item = Measure> {
@@ -63,6 +68,12 @@ impl Joint {
         let measures = measures
             .into_iter()
             .chain((0..tallies.iter().map(Tally::events).min().unwrap_or(0)).map(Measure::Event));
+        let is_paired = |&measure: &Measure| {
+            use Measure::{FullDraws, PlayerPayoff, PlayerWins, SeatWins};
+            !matches!(measure, FullDraws | SeatWins(1..) | PlayerWins(1..) | PlayerPayoff(1..))
+                && tallies.iter().all(|tally| tally.kept(measure).is_some())
+        };
+        let measures = measures.chain(tallies[0].further_measures().filter(is_paired));
         let products: Vec<_> = measures.map(|measure| (measure, Products::default())).collect();
         let pairs = (0..tallies.len()).flat_map(|a| (a + 1..tallies.len()).map(move |b| (a, b)));
         Self {
@@ -103,15 +114,15 @@ impl Joint {
         }
         for Pair { between: (a, b), products, changed } in &mut self.pairs {
             let column = |variant: usize, measure| {
-                self.tallies[variant].column(measure, &scratch[variant].columns)
+                let (tally, Scratch { results, columns }) =
+                    (&self.tallies[variant], &scratch[variant]);
+                tally.column(measure, columns, results.games.len() / tally.rotation.games)
             };
             for (measure, products) in products {
                 products.a_by_b += dot(column(*a, *measure), column(*b, *measure));
-                if matches!(measure, Measure::SeatPoints(_) | Measure::PlayerPoints(_)) {
-                    products.a_by_finished_b +=
-                        dot(column(*a, *measure), column(*b, Measure::Finished));
-                    products.b_by_finished_a +=
-                        dot(column(*b, *measure), column(*a, Measure::Finished));
+                if let Some(whole) = measure.whole() {
+                    products.a_by_finished_b += dot(column(*a, *measure), column(*b, whole));
+                    products.b_by_finished_a += dot(column(*b, *measure), column(*a, whole));
                 }
             }
             let rotations = |variant: usize| {
@@ -130,11 +141,13 @@ impl Joint {
         self.tallies.iter_mut().zip(&other.tallies).for_each(|(tally, more)| tally.merge(more));
         for (pair, more) in self.pairs.iter_mut().zip(&other.pairs) {
             pair.changed.merge(more.changed);
-            for ((_, products), (_, more)) in pair.products.iter_mut().zip(&more.products) {
+            pair.products.retain_mut(|(measure, products)| {
+                let Some(more) = more.kept(*measure) else { return false };
                 products.a_by_b += more.a_by_b;
                 products.a_by_finished_b += more.a_by_finished_b;
                 products.b_by_finished_a += more.b_by_finished_a;
-            }
+                true
+            });
         }
     }
 }

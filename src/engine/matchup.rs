@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Seating;
+use super::ending::EndingReader;
 use super::referee::referee;
 use crate::engine::inspection::{Appraiser, Inspection, Lens};
 use crate::engine::{
@@ -12,7 +13,7 @@ use crate::engine::{
 };
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{Event, MAX_SEATS, Observer, Seat};
+use crate::game::{MAX_SEATS, Seat};
 use crate::players::{Playbook, Random, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
 
@@ -63,8 +64,8 @@ pub struct MatchupSetup {
     pub events: usize,
     /// An item whose purchase by the first player is noted.
     pub watch: Option<usize>,
-    /// Whether payoffs are counted.
-    pub is_beyond_shares: bool,
+    /// See [`super::needs_endings`].
+    pub needs_endings: bool,
 }
 
 pub struct TypedMatchup<G: Playbook> {
@@ -75,8 +76,7 @@ pub struct TypedMatchup<G: Playbook> {
     rotation: Rotation,
     max_turns: u32,
     events: usize,
-    /// The events, and any payoffs.
-    counters: usize,
+    reader: EndingReader,
     watch: Option<usize>,
 }
 
@@ -87,8 +87,8 @@ impl<G: Playbook> TypedMatchup<G> {
         why_not_exact: Option<Error>,
         setup: MatchupSetup,
     ) -> Self {
-        let MatchupSetup { rotation, max_turns, events, watch, is_beyond_shares } = setup;
-        let counters = if is_beyond_shares { events + 2 * rotation.seats } else { events };
+        let MatchupSetup { rotation, max_turns, events, watch, needs_endings } = setup;
+        let reader = EndingReader::new(seatings[0].game.game_type(), rotation.seats, needs_endings);
         Self {
             seatings,
             tables: OnceLock::new(),
@@ -96,7 +96,7 @@ impl<G: Playbook> TypedMatchup<G> {
             rotation,
             max_turns,
             events,
-            counters,
+            reader,
             watch,
         }
     }
@@ -112,27 +112,11 @@ impl<G: Playbook> TypedMatchup<G> {
     ) {
         let (game, mut move_buffer) = (&self.seatings[shift].game, Vec::new());
         for number in numbers {
-            results.write(number, shift, self.watched(shift), |counter| {
-                let (played, last) = engine::play(
-                    game,
-                    players,
-                    self.max_turns,
-                    seed.streams(number),
-                    &mut move_buffer,
-                    counter,
-                );
-                if let (Some(payoffs), Some(_)) = (game.game_type().payoffs, played.outcome) {
-                    for seat in Seat::all(self.rotation.seats) {
-                        let player = self.rotation.player_at(seat, shift);
-                        let above_least =
-                            (game.payoff(&last, seat) - f64::from(payoffs.range().0)) as u32;
-                        for column in engine::payoff_columns(self.events, seat.index(), player) {
-                            counter.count(Event(column), above_least);
-                        }
-                    }
-                }
-                played
+            let (played, last) = results.write(number, shift, self.watched(shift), |counter| {
+                let streams = seed.streams(number);
+                engine::play(game, players, self.max_turns, streams, &mut move_buffer, counter)
             });
+            self.reader.read(game, (number, played, &last), results);
         }
     }
 
@@ -144,14 +128,16 @@ impl<G: Playbook> TypedMatchup<G> {
         numbers: impl Iterator<Item = u64>,
         results: &mut GameResults,
     ) {
+        let game = &self.seatings[shift].game;
         for number in numbers {
-            results.write(number, shift, self.watched(shift), |counter| {
+            let (played, last) = results.write(number, shift, self.watched(shift), |counter| {
                 let mut streams = seed.streams(number);
                 let chance = (streams.dice, &mut streams.rng[..]);
-                let (outcome, turns, _last) =
-                    self.seatings[shift].game.play_whole(players, self.max_turns, chance, counter);
-                Played { outcome, turns }
+                let (outcome, turns, last) =
+                    game.play_whole(players, self.max_turns, chance, counter);
+                (Played { outcome, turns }, last)
             });
+            self.reader.read(game, (number, played, &last), results);
         }
     }
 
@@ -175,6 +161,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         };
         // A script that fails here fails again in play, where the game has a number.
         if self.why_not_exact.is_none()
+            && !self.reader.reads_every_game
             && let Ok(Some(tables)) =
                 caught(|| self.seatings.iter().enumerate().map(table).collect())
         {
@@ -184,14 +171,17 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
     }
 
     fn play(&self, seed: Seed, rotations: Range<u64>, results: &mut GameResults) {
-        results.clear(self.rotation, rotations.clone(), self.counters);
+        results.clear(self.rotation, rotations.clone(), self.events);
+        results.fixed_teams = self.reader.fixed_teams();
+        // A table has no last positions, so the games that are scored are played by the rules.
+        let unscored = self.reader.scored_rotations(results).clamp(rotations.start, rotations.end);
         let looked_up = |tables: &Vec<TransitionTable>| {
-            TransitionTable::play(tables, seed, rotations.clone(), self.max_turns, results)
+            TransitionTable::play(tables, seed, unscored..rotations.end, self.max_turns, results)
         };
         let strays = self.tables.get().map(looked_up);
         for (shift, seating) in self.seatings.iter().enumerate() {
             let (all, strays) = match &strays {
-                Some(strays) => (0..0, &strays[shift][..]),
+                Some(strays) => (rotations.start..unscored, &strays[shift][..]),
                 None => (rotations.clone(), &[][..]),
             };
             let (games, numbers) = ((seed, shift), all.chain(strays.iter().copied()));
@@ -227,11 +217,11 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         let value = |state: &G::State, turn| {
             policy.map_or(0.5, |policy| policy.appraise(game, state, turn))
         };
-        results.clear(self.rotation, games.clone(), self.counters);
+        results.clear(self.rotation, games.clone(), self.events);
         for number in games {
             results.write(number, 0, None, |counter| match lens {
                 Lens::Choices => {
-                    seen.choices.watch(matchup, (number, seed.streams(number)), counter)
+                    (seen.choices.watch(matchup, (number, seed.streams(number)), counter), ())
                 }
                 Lens::Course { playouts } => {
                     let played = engine::play(
@@ -249,7 +239,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                         Appraiser::Playouts(playouts)
                     };
                     seen.courses.follow(matchup, (seed, number), played, &appraiser);
-                    played
+                    (played, ())
                 }
             });
         }

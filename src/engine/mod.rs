@@ -1,6 +1,8 @@
 //! Playing games: seeds, seating, the game loop, the transition table and integer tallies.
 
 mod agent;
+mod ending;
+mod further;
 pub mod inspection;
 mod joint;
 mod matchup;
@@ -16,12 +18,13 @@ mod tally;
 mod transition_table;
 
 pub use agent::{Agent, Seating};
+pub use ending::{LEAST_PAYOFF, PARTS, Score, needs_endings};
 pub use joint::{Joint, Pair, Scratch};
 pub use matchup::{Matchup, MatchupSetup, TypedMatchup};
 pub use notable::Notable;
 pub use play::{Played, ask, play, uses_chance};
 pub use records::GameRecords;
-pub use results::{GameResults, payoff_columns};
+pub use results::GameResults;
 pub use rotation::Rotation;
 pub use seeds::Seed;
 pub use session::{GameSession, Question, Told, TypedSession};

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::ending::{Ending, ScoreFault};
 use super::{Played, Rotation};
-use crate::game::{Event, Observer, Seat};
+use crate::game::{Event, MAX_SEATS, Observer, Seat};
 
 /// Reused from one run of rotations to the next, so that playing allocates nothing.
 #[derive(Debug, Default)]
@@ -11,17 +12,18 @@ pub struct GameResults {
     first_rotation: u64,
     games_per_rotation: usize,
     pub games: Vec<Played>,
-    /// For each rotation: the count of each event, any payoffs, and then the games in which the
-    /// watched item was bought.
+    /// For each rotation: the count of each event, and then the games in which the watched item
+    /// was bought.
     counts: Vec<u64>,
     columns: usize,
     /// The rotation and shift of the game that was begun last.
     latest: (u64, usize),
-}
-
-/// The counters for the payoffs of a seat and of the player in it, which follow the events.
-pub fn payoff_columns(events: usize, seat: usize, player: usize) -> [usize; 2] {
-    [events + 2 * seat, events + 2 * player + 1]
+    /// Whether the first games of a run are to have their scores read.
+    pub wants_scores: bool,
+    /// Of the finished games whose last position has something to tell, in any order.
+    pub(super) endings: Vec<Ending>,
+    pub(super) fixed_teams: Option<[u8; MAX_SEATS]>,
+    pub(super) score_fault: Option<ScoreFault>,
 }
 
 /// Writes one game into its row.
@@ -53,27 +55,37 @@ impl GameResults {
         (self.first_rotation, self.games_per_rotation, self.columns) =
             (rotations.start, rotation.games, counters + 1);
         self.games.resize(rows * rotation.games, Played { outcome: None, turns: 0 });
+        self.endings.clear();
+        self.score_fault = None;
         self.counts.clear();
         self.counts.resize(rows * self.columns, 0);
     }
 
-    /// Writes down the game that `play` plays, and whether the watched seat buys its item.
+    /// Writes down the game that `play` plays, and whether the watched seat buys its item. It hands
+    /// on what `play` gives.
     #[inline(always)]
-    pub fn write(
+    pub fn write<T>(
         &mut self,
         rotation: u64,
         shift: usize,
         watch: Option<(Seat, usize)>,
-        play: impl FnOnce(&mut EventCounter) -> Played,
-    ) {
+        play: impl FnOnce(&mut EventCounter) -> (Played, T),
+    ) -> (Played, T) {
         self.latest = (rotation, shift);
         let (game, counts) = self.row(rotation, shift);
-        *game = play(&mut EventCounter { counts, watch });
+        let played = play(&mut EventCounter { counts, watch });
+        *game = played.0;
+        played
     }
 
     /// The number in the run of the game that was begun last: after a failure, the one that failed.
     pub fn latest_game(&self) -> u64 {
         self.latest.0 * self.games_per_rotation as u64 + self.latest.1 as u64
+    }
+
+    /// The place among [`Self::games`] of the game that was begun last.
+    pub(super) fn latest_place(&self) -> usize {
+        (self.latest_game() - self.first_game()) as usize
     }
 
     /// The number in the run of the first game here.

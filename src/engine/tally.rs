@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::results::payoff_columns;
-use super::{GameResults, Notable, Played, Rotation};
-use crate::game::{GameType, Outcome, Seat};
+use super::further::Further;
+use super::{GameResults, Notable, Played, Rotation, Score};
+use crate::game::{GameSpec, GameType, Outcome, Seat};
 use serde::{Deserialize, Serialize};
 
 /// Something counted in each rotation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
     /// Games with a result.
@@ -23,16 +23,54 @@ pub enum Measure {
     SeatPoints(usize),
     PlayerPoints(usize),
     Event(usize),
-    /// Games on the winning side, not counting draws. Kept only where shares do not say enough.
+    /// Games whose win the whole table shared.
+    FullDraws,
+    /// Games on the winning side, not counting draws.
     SeatWins(usize),
     PlayerWins(usize),
-    /// Above the least payoff, over the finished games. Kept with the wins.
+    /// In [`super::PARTS`], counted up from [`super::LEAST_PAYOFF`].
     SeatPayoff(usize),
     PlayerPayoff(usize),
+    /// Finished games in which the team had a seat.
+    TeamGames(usize),
+    TeamWins(usize),
+    /// Finished games in which the faction took part.
+    FactionGames(usize),
+    FactionPoints(usize),
+    FactionWins(usize),
+    FactionPayoff(usize),
+    /// Games in which this score was counted.
+    Scored(Score),
+    /// In [`super::PARTS`], counted up from [`Score::least`].
+    Score(Score),
+}
+
+impl Measure {
+    /// The games that it is a part of, or a mean over. `None` if those are all the games.
+    pub fn whole(self) -> Option<Self> {
+        match self {
+            Self::SeatPoints(_)
+            | Self::PlayerPoints(_)
+            | Self::SeatWins(_)
+            | Self::PlayerWins(_)
+            | Self::SeatPayoff(_)
+            | Self::PlayerPayoff(_) => Some(Self::Finished),
+            Self::TeamWins(team) => Some(Self::TeamGames(team)),
+            Self::FactionPoints(faction)
+            | Self::FactionWins(faction)
+            | Self::FactionPayoff(faction) => Some(Self::FactionGames(faction)),
+            Self::Score(score) => Some(Self::Scored(score)),
+            _ => None,
+        }
+    }
+
+    pub fn is_of_scores(self) -> bool {
+        matches!(self, Self::Scored(_) | Self::Score(_))
+    }
 }
 
 /// The sums over rotations of a measure, of its square, and of its product with a whole. In a
-/// tally, that is the finished games.
+/// tally, that is its [`Measure::whole`], or else the finished games.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sums {
     pub sum: u128,
@@ -46,9 +84,8 @@ pub struct Tally {
     pub rotations: u64,
     /// In the order of [`Self::measures`].
     sums: Vec<Sums>,
-    /// Whether it has the wins and payoffs of each seat and player.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_beyond_shares: bool,
+    #[serde(default)]
+    pub further: Further,
     /// Games won alone.
     pub seat_wins: Vec<u64>,
     pub player_wins: Vec<u64>,
@@ -68,7 +105,7 @@ impl Tally {
             rotation,
             rotations: 0,
             sums: vec![Sums::default(); FIXED_MEASURES.len() + 2 * rotation.seats + events],
-            is_beyond_shares: false,
+            further: Further::unasked(),
             seat_wins: vec![0; rotation.seats],
             player_wins: vec![0; rotation.seats],
             notable: Notable::default(),
@@ -77,23 +114,33 @@ impl Tally {
         }
     }
 
-    /// Of a new tally: with all that a game of this type is measured by.
-    pub fn for_type(mut self, game_type: GameType) -> Self {
-        self.is_beyond_shares = game_type.beyond_shares().is_some();
-        self.sums.resize(self.sums.len() + self.further_measures().count(), Sums::default());
+    /// Of a new tally: with the wins of each seat and player, where shares do not give them.
+    pub fn with_wins(mut self, game_type: GameType) -> Self {
+        let seats = 0..self.rotation.seats;
+        if seats.len() > 2 || game_type.beyond_shares().is_some() {
+            let wins = seats.flat_map(|at| [Measure::SeatWins(at), Measure::PlayerWins(at)]);
+            self.further.keep(wins.chain([Measure::FullDraws]));
+        }
         self
     }
 
-    fn further_measures(&self) -> impl Iterator<Item = Measure> + use<> {
-        let seats = 0..if self.is_beyond_shares { self.rotation.seats } else { 0 };
-        seats.flat_map(|at| {
-            [
-                Measure::SeatWins(at),
-                Measure::PlayerWins(at),
-                Measure::SeatPayoff(at),
-                Measure::PlayerPayoff(at),
-            ]
-        })
+    /// Of a new tally: with the game's teams, factions and payoffs.
+    pub fn with_sides(mut self, spec: &GameSpec) -> Self {
+        self.further.keep(Further::measures_of(spec, self.rotation.seats));
+        self
+    }
+
+    /// Of a new tally, for results that want scores.
+    pub fn with_scores(mut self) -> Self {
+        self.further.skips_scores = false;
+        self.further.keep(Score::ALL.map(Measure::Scored));
+        self.further.keep(Score::ALL.map(Measure::Score));
+        self
+    }
+
+    /// The measures that not every tally has.
+    pub(super) fn further_measures(&self) -> impl Iterator<Item = Measure> {
+        self.further.sums.iter().map(|&(measure, _)| measure)
     }
 
     pub fn games(&self) -> u64 {
@@ -101,18 +148,15 @@ impl Tally {
     }
 
     pub fn events(&self) -> usize {
-        self.sums.len()
-            - FIXED_MEASURES.len()
-            - 2 * self.rotation.seats
-            - self.further_measures().count()
+        self.sums.len() - FIXED_MEASURES.len() - 2 * self.rotation.seats
     }
 
-    /// Whether the two count the same things, so that they can merge.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
+    /// Whether it can stand for the games of `wanted`, and merge with it.
+    pub(super) fn is_like(&self, wanted: &Self) -> bool {
         let shape = |tally: &Self| {
             (tally.rotation, tally.sums.len(), tally.seat_wins.len(), tally.player_wins.len())
         };
-        shape(self) == shape(other)
+        shape(self) == shape(wanted) && (wanted.further.skips_scores || !self.further.skips_scores)
     }
 
     fn measures(&self) -> impl Iterator<Item = Measure> + use<> {
@@ -121,21 +165,37 @@ impl Tally {
             .chain(seats.clone().map(Measure::SeatPoints))
             .chain(seats.map(Measure::PlayerPoints))
             .chain((0..self.events()).map(Measure::Event))
-            .chain(self.further_measures())
     }
 
+    /// Of a measure that the tally is known to have.
     pub fn sums(&self, measure: Measure) -> Sums {
-        self.sums[self.place(measure)]
+        self.kept(measure).expect("the game has this measure")
     }
 
-    fn place(&self, measure: Measure) -> usize {
-        self.measures().position(|kept| kept == measure).expect("the game has this measure")
+    /// `None` if the game has no such measure, or if some of the games were stored without it.
+    pub fn kept(&self, measure: Measure) -> Option<Sums> {
+        let place = self.place(measure)?;
+        Some(match place.checked_sub(self.sums.len()) {
+            Some(further) => self.further.sums[further].1,
+            None => self.sums[place],
+        })
     }
 
-    /// One measure in each rotation, from the `columns` that [`Self::add`] left.
-    pub(super) fn column<'a>(&self, measure: Measure, columns: &'a [u64]) -> &'a [u64] {
-        let rotations = columns.len() / self.sums.len();
-        &columns[self.place(measure) * rotations..][..rotations]
+    fn place(&self, measure: Measure) -> Option<usize> {
+        let further = self.further.place(measure).map(|place| self.sums.len() + place);
+        further.or_else(|| self.measures().position(|kept| kept == measure))
+    }
+
+    /// One measure in each of these `rotations`, from the `columns` that [`Self::add`] left. It is
+    /// empty if there was nothing to count.
+    pub(super) fn column<'a>(
+        &self,
+        measure: Measure,
+        columns: &'a [u64],
+        rotations: usize,
+    ) -> &'a [u64] {
+        let column = |place| columns.get(place * rotations..(place + 1) * rotations);
+        self.place(measure).and_then(column).unwrap_or_default()
     }
 
     /// Each length that occurred, in rising order, with its number of games.
@@ -161,6 +221,10 @@ impl Tally {
         for (sums, column) in self.sums.iter_mut().zip(columns.chunks_exact(rotations)) {
             sums.add(column, finished);
         }
+        if self.further.is_touched_by(results) {
+            self.add_further(results, columns, rotations);
+        }
+        self.further.note_fault(results.score_fault.as_ref());
         self.rotations += rotations as u64;
         self.notable.merge(Notable::among(&results.games, results.first_game()));
         for game in &results.games {
@@ -179,6 +243,21 @@ impl Tally {
         }
     }
 
+    fn add_further(&mut self, results: &GameResults, columns: &mut Vec<u64>, rotations: usize) {
+        let first = columns.len();
+        columns.resize(first + self.further.sums.len() * rotations, 0);
+        let further = &mut columns[first..];
+        for (measure, column) in self.further_measures().zip(further.chunks_exact_mut(rotations)) {
+            self.measure(measure, results, column);
+        }
+        self.further.count(results, self.rotation, further);
+        for (place, column) in columns[first..].chunks_exact(rotations).enumerate() {
+            let whole = self.further.sums[place].0.whole().unwrap_or(Measure::Finished);
+            let whole = self.column(whole, columns, rotations);
+            self.further.sums[place].1.add(column, Err(whole));
+        }
+    }
+
     fn measure(&self, measure: Measure, results: &GameResults, column: &mut [u64]) {
         let rotation = self.rotation;
         let mut copy = |counter| {
@@ -187,10 +266,6 @@ impl Tally {
         match measure {
             Measure::Bought => return copy(results.purchases_column()),
             Measure::Event(event) => return copy(event),
-            Measure::SeatPayoff(seat) => return copy(payoff_columns(self.events(), seat, seat)[0]),
-            Measure::PlayerPayoff(player) => {
-                return copy(payoff_columns(self.events(), player, player)[1]);
-            }
             _ => {}
         }
         for shift in 0..rotation.games {
@@ -201,8 +276,7 @@ impl Tally {
                 }
             };
             let wins = |seat: Seat| {
-                let is_win =
-                    move |outcome: Outcome| outcome.winners.contains(seat) && !outcome.is_shared();
+                let is_win = move |outcome: Outcome| outcome.is_won_by(seat, rotation.seats);
                 move |game: Played| u64::from(game.outcome.is_some_and(is_win))
             };
             let count = |is: fn(Outcome) -> bool| {
@@ -223,10 +297,11 @@ impl Tally {
                 Measure::PlayerWins(player) => {
                     add_to(column, games.map(wins(rotation.seat_of(player, shift))))
                 }
-                Measure::Bought
-                | Measure::Event(_)
-                | Measure::SeatPayoff(_)
-                | Measure::PlayerPayoff(_) => {}
+                Measure::FullDraws => {
+                    let is_draw = |outcome: Outcome| outcome.is_draw(rotation.seats);
+                    add_to(column, games.map(|game| u64::from(game.outcome.is_some_and(is_draw))))
+                }
+                _ => {}
             }
         }
     }
@@ -246,6 +321,7 @@ impl Tally {
     pub fn merge(&mut self, other: &Tally) {
         self.rotations += other.rotations;
         self.notable.merge(other.notable);
+        self.further.merge(&other.further);
         self.sums.iter_mut().zip(&other.sums).for_each(|(sums, more)| sums.merge(*more));
         add_to(&mut self.seat_wins, other.seat_wins.iter().copied());
         add_to(&mut self.player_wins, other.player_wins.iter().copied());

@@ -52,11 +52,13 @@ pub struct Batch {
     pub lens: Option<Lens>,
     /// It is a step of a search: its result decides what is played next.
     pub steers: bool,
+    /// Its first games have their scores counted. Not with a lens.
+    pub scores: bool,
 }
 
 impl Batch {
     pub fn new(variants: Vec<Variant>, seed: Seed, rotations: Range<u64>) -> Self {
-        Self { variants, seed, rotations, lens: None, steers: false }
+        Self { variants, seed, rotations, lens: None, steers: false, scores: false }
     }
 }
 
@@ -120,9 +122,13 @@ impl<'a> Executor<'a> {
     /// shard it holds that shard's part, unless the batch steers.
     pub fn play(&self, batch: &Batch) -> Result<Joint> {
         let tally = |variant: &Variant| {
-            let entry = self.entry(variant)?;
-            Ok(Tally::new(variant.rotation(), entry.spec.events.len())
-                .for_type(entry.spec.game_type))
+            let spec = &self.entry(variant)?.spec;
+            let tally = Tally::new(variant.rotation(), spec.events.len()).with_wins(spec.game_type);
+            Ok(match (batch.lens, batch.scores) {
+                (Some(_), _) => tally,
+                (None, false) => tally.with_sides(spec),
+                (None, true) => tally.with_sides(spec).with_scores(),
+            })
         };
         let empty = Joint::new(batch.variants.iter().map(tally).collect::<Result<_>>()?);
         // Every shard makes the same search, and the first keeps it for the merge.

@@ -95,6 +95,8 @@ impl BatchSpec {
     pub fn batch(&self, catalogue: &Catalogue, rotations: Range<u64>) -> Result<Batch> {
         let variants =
             self.tables.iter().map(|table| table.variant(catalogue)).collect::<Result<_>>()?;
-        Ok(Batch { lens: self.lens, ..Batch::new(variants, Seed(self.seed), rotations) })
+        // It cannot tell whether scores are wanted, and a tally with them serves either way.
+        let scores = self.lens.is_none();
+        Ok(Batch { lens: self.lens, scores, ..Batch::new(variants, Seed(self.seed), rotations) })
     }
 }

@@ -128,6 +128,7 @@ impl<'a> Matchups<'a> {
                 self.tables.iter().zip(variants).zip(&mut *scratch)
             {
                 let rotations = first..claim.end.min(first + MAX_AT_ONCE);
+                results.wants_scores = self.batch.scores;
                 let played = caught(|| match *lens {
                     Some(lens) => {
                         table.inspect(*seed, rotations, lens, results, &mut tally.inspection)

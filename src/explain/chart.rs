@@ -28,8 +28,8 @@ pub enum Plot {
     Tornado { rows: Vec<(String, [Option<Estimate>; 2])> },
     /// Cells by row and column, coloured by their distance from `centre`.
     Heat { rows: Vec<String>, columns: Vec<String>, cells: Vec<Vec<Option<Estimate>>>, centre: f64 },
-    /// Bins of whole numbers, each given by its first.
-    Histogram { width: u32, bins: Vec<(u32, Estimate)>, marker: Option<Mark> },
+    /// Bins, each given by its middle.
+    Histogram { width: f64, bins: Vec<(f64, Estimate)>, marker: Option<Mark> },
 }
 
 #[derive(Debug, Clone)]
@@ -51,6 +51,36 @@ pub struct Zone {
 pub struct Mark {
     pub name: String,
     pub at: f64,
+}
+
+impl Chart {
+    /// Upright bars or, where those or their names would not fit, a row for each. `labels` are
+    /// those of the names and of the figures.
+    pub fn of_bars(
+        name: &str,
+        title: String,
+        caption: &str,
+        [names, figures]: [&str; 2],
+        bars: Vec<(String, Estimate)>,
+        even: Option<Mark>,
+    ) -> Self {
+        let longest = bars.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let is_positive = bars.iter().all(|(_, bar)| bar.low >= 0.0);
+        let (x_label, y_label, plot) =
+            if bars.len() <= 6 && bars.len() * longest <= 90 && is_positive {
+                (names, figures, Plot::Bars { bars, level: even })
+            } else {
+                (figures, "", Plot::Intervals { rows: bars, markers: Vec::from_iter(even) })
+            };
+        Self {
+            name: name.into(),
+            title,
+            caption: caption.into(),
+            x_label: x_label.into(),
+            y_label: y_label.into(),
+            plot,
+        }
+    }
 }
 
 impl Mark {

@@ -11,6 +11,7 @@ mod metrics;
 pub mod readings;
 mod replay;
 mod run;
+mod scores;
 mod sides;
 mod solve;
 pub mod summary;

@@ -1,17 +1,18 @@
 //! The findings of `run`.
 
 use super::readings::{self, StatementWording};
-use super::{Explain, Findings, exact, summary, words};
+use super::{Explain, Findings, exact, scores, summary, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Counted;
+use crate::game::GameSpec;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, NotableGames, Numbered};
-use crate::measure::paired::PairedMetric;
 use crate::measure::sample::Sample;
+use crate::measure::terms::Terms;
 use crate::study::Effort;
-use crate::study::run::{Run, RunResult, SampledVariant, SeatOrPlayer, ShareEdge};
+use crate::study::run::{Edge, Holder, Run, RunResult, SampledVariant};
 
 impl Explain for Run {
     fn explain(&self, result: RunResult, catalogue: &Catalogue) -> Result<Findings> {
@@ -37,36 +38,46 @@ impl Explain for Run {
         } else {
             findings.notes.push(method(self, &sample));
         }
+        findings.notes.extend(scores::notes(&sample));
         findings.notes.extend(worth_a_look(self, entry, &figures));
         findings.notes.extend(exact::bounds_note(&figures.bounds));
         findings.notes.extend(exact::cap_note(cap, variant.rules.max_turns()));
         if let Some(tested) = &result.readings {
-            readings::add(&mut findings, tested, |edge| wording(self, edge));
+            readings::add(&mut findings, tested, |edge| wording(self, &entry.spec, edge));
         }
         words::rest_on(&mut findings, entry, &self.variant.rules);
         Ok(findings)
     }
 }
 
-fn wording(run: &Run, edge: &ShareEdge) -> StatementWording {
+fn wording(run: &Run, spec: &GameSpec, edge: &Edge) -> StatementWording {
+    let of_name = |name: &String| {
+        (
+            readings::without_remark(&format!("edge of {}", name.replace('`', ""))),
+            format!("`{name}`"),
+        )
+    };
     let (key, who) = match edge.holder {
-        SeatOrPlayer::Player(player) => {
-            let name = &run.variant.players[player].name;
-            (
-                readings::without_remark(&format!("edge of {}", name.replace('`', ""))),
-                format!("`{name}`"),
-            )
-        }
-        SeatOrPlayer::Seat(seat) => (
+        Holder::Player(player) => of_name(&run.variant.players[player].name),
+        Holder::Team(team) => of_name(&spec.teams[team]),
+        Holder::Faction(faction) => of_name(&spec.factions[faction]),
+        Holder::Seat(seat) => (
             format!("edge of the {} seat", crate::measure::ORDINALS[seat]),
             format!("the {}", words::seat(seat)),
         ),
+        Holder::Table => ("edge of the table".into(), "the table".into()),
     };
-    let phrases = ["is ahead", "is behind", "is within a point of even"];
+    let is_paid = Terms::of(spec.game_type, run.variant.players.len()) == Terms::Payoffs;
+    let phrases = match edge.holder {
+        Holder::Table => ["wins most games", "loses most games", "wins about half of its games"],
+        _ if is_paid => ["is ahead", "is behind", "is about even"],
+        _ => ["is ahead", "is behind", "is within a point of even"],
+    };
+    let (unit, scale) = if is_paid { ("payoff", 1.0) } else { ("points", 100.0) };
     StatementWording {
         key,
-        heading: format!("edge of {} (points)", who.replace('`', "")),
-        scale: PairedMetric::Share.scale(),
+        heading: format!("edge of {} ({unit})", who.replace('`', "")),
+        scale,
         says: readings::phrase_for(edge.effect, phrases).map(|phrase| format!("{who} {phrase}")),
     }
 }

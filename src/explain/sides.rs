@@ -1,47 +1,279 @@
-//! Who wins a game of teams, of co-operation or of payoffs, where shares of a win would mislead.
+//! Who is ahead in the game's own terms: the table, a team, a faction, or a seat by its payoff.
 
+use super::chart::{Chart, Mark};
 use super::findings::TextTable;
 use super::words;
 use crate::catalogue::Variant;
-use crate::measure::MANY_UNFINISHED;
+use crate::game::Seats;
+use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, WinShare, part};
+use crate::measure::lead::{self, Lead};
+use crate::measure::paired::SMALL_EDGE;
+use crate::measure::terms::Terms;
+use crate::stats::Estimate;
 
-pub fn sentences(variant: &Variant, figures: &Figures) -> Vec<String> {
-    if figures.seats[0].share.is_none() {
-        return vec!["No game finished. Raise `max_turns`, or try other players.".into()];
-    }
-    let games = if part(figures.unfinished_rate) > 0.0 { "finished games" } else { "games" };
-    let mut sentences = Vec::new();
-    sentences.extend(
-        figures.win_rate.map(|rate| format!("The table wins {} of {games}.", rate.percent())),
-    );
-    sentences.extend((figures.teams.iter()).map(|team| {
-        format!("The team `{}` wins {} of {games}.", team.name, words::percent(team.win_rate))
-    }));
-    let (who, first) = match variant.has_one_player() {
-        true => ("The first seat".into(), &figures.seats[0]),
-        false => (format!("`{}`", variant.players[0].name), &figures.players[0]),
-    };
-    sentences.extend(
-        first.payoff.map(|paid| format!("{who} is paid {} a game on average.", paid.signed())),
-    );
-    let draws = figures.draw_rate.filter(|rate| rate.value > 0.0);
-    sentences.extend(draws.map(|rate| format!("{} of games are drawn.", rate.percent())));
-    let unfinished = figures.unfinished_rate.filter(|rate| rate.value > MANY_UNFINISHED);
-    sentences.extend(unfinished.map(|rate| {
-        format!("{} of games are unfinished, and could have ended any way.", rate.percent())
-    }));
-    sentences
+pub struct SidesSummary<'a> {
+    pub variant: &'a Variant,
+    pub figures: &'a Figures,
 }
 
-/// A row for each seat, or for each player.
-pub fn table(heading: &str, results: &[WinShare]) -> TextTable {
-    let has_payoffs = results.iter().any(|result| result.payoff.is_some());
-    let row = |(index, result): (usize, &WinShare)| {
-        let name = result.name.clone().unwrap_or_else(|| words::seat(index));
-        let payoff = has_payoffs.then(|| words::number(result.payoff));
-        [name, words::percent(result.win_rate)].into_iter().chain(payoff).collect()
-    };
-    let headings = [heading, ">on the winning side", ">payoff"];
-    TextTable::new(&headings[..2 + usize::from(has_payoffs)], results.iter().enumerate().map(row))
+/// Figures with their names.
+type Named = Vec<(String, Estimate)>;
+
+fn values(named: &Named) -> Vec<Estimate> {
+    named.iter().map(|&(_, figure)| figure).collect()
+}
+
+fn name(index: usize, result: &WinShare) -> String {
+    result.name.clone().unwrap_or_else(|| words::seat(index))
+}
+
+/// Of those that have the figure.
+fn named(results: &[WinShare], figure: impl Fn(&WinShare) -> Option<Estimate>) -> Named {
+    let each = |(index, result)| Some((name(index, result), figure(result)?));
+    results.iter().enumerate().filter_map(each).collect()
+}
+
+/// `seats 1 and 3`.
+fn seat_numbers(seats: Seats) -> String {
+    let numbers: Vec<String> = seats.iter().map(|seat| (seat.0 + 1).to_string()).collect();
+    format!("seat{} {}", if numbers.len() == 1 { "" } else { "s" }, words::listed(&numbers))
+}
+
+impl SidesSummary<'_> {
+    fn games(&self) -> &'static str {
+        if part(self.figures.unfinished_rate) > 0.0 { "finished games" } else { "games" }
+    }
+
+    fn no_lead(&self, lead: &Lead, noun: &str) -> String {
+        lead.in_words(noun, self.figures.terms)
+    }
+
+    /// How often a co-operative table wins.
+    pub fn table_wins(&self) -> Option<String> {
+        Some(format!("The table wins {} of {}.", self.figures.win_rate?.percent(), self.games()))
+    }
+
+    /// What is paid to a solo player or a co-operative table.
+    pub fn table_payoff(&self) -> Option<String> {
+        let seats = &self.figures.seats;
+        let who = match seats.iter().all(|seat| seat.payoff == seats[0].payoff) {
+            _ if seats.len() == 1 => "The player",
+            true => "Each seat",
+            false => "The first seat",
+        };
+        Some(format!("{who} is paid {} a game on average.", seats[0].payoff?.signed()))
+    }
+
+    fn team_rates(&self) -> Named {
+        let teams = self.figures.teams.iter();
+        teams.filter_map(|team| Some((team.name.clone(), team.win_rate?))).collect()
+    }
+
+    pub fn teams(&self) -> Option<String> {
+        let teams = self.team_rates();
+        let wins = |(place, (name, rate)): (usize, &(String, Estimate))| match place {
+            0 => format!("The team `{name}` wins {} of its {}", rate.percent(), self.games()),
+            _ => format!("`{name}` wins {}", rate.percent()),
+        };
+        let each: Vec<String> = teams.iter().enumerate().map(wins).collect();
+        let verdict = match Lead::of(&values(&teams), SMALL_EDGE)? {
+            Lead::By(best, _) => format!("`{}` has the edge.", teams[best].0),
+            lead => self.no_lead(&lead, "team"),
+        };
+        Some(format!("{}. {verdict}", words::listed(&each)))
+    }
+
+    /// The seats that always win together, in a game that declares no teams.
+    pub fn partners(&self) -> Option<String> {
+        let figures = self.figures;
+        let rate = |seats: Seats| figures.seats[seats.iter().next()?.index()].win_rate;
+        let (&first, others) = figures.partners.split_first()?;
+        let wins = if first.only().is_some() { "wins" } else { "win" };
+        let mut parts = vec![format!(
+            "{} {wins} {} of {}",
+            words::capitalised(&seat_numbers(first)),
+            rate(first)?.percent(),
+            self.games()
+        )];
+        for &seats in others {
+            let wins = if seats.only().is_some() { "wins" } else { "win" };
+            parts.push(format!("{} {wins} {}", seat_numbers(seats), rate(seats)?.percent()));
+        }
+        Some(format!("{}.", parts.join("; ")))
+    }
+
+    /// Which player does best, where sides or payoffs decide.
+    pub fn players(&self) -> Option<String> {
+        let figures = self.figures;
+        if self.variant.has_one_player() || figures.terms == Terms::Table {
+            return None;
+        }
+        let players = named(&figures.players, |player| figures.terms.merit(player));
+        let verdict = match Lead::of(&values(&players), figures.small_edge())? {
+            Lead::By(best, paid) if figures.terms == Terms::Payoffs => {
+                format!("`{}` is paid most: {} a game on average.", players[best].0, paid.signed())
+            }
+            Lead::By(best, rate) => format!(
+                "`{}` is on the winning side most often, in {} of {}.",
+                players[best].0,
+                rate.percent(),
+                self.games()
+            ),
+            lead => self.no_lead(&lead, "player"),
+        };
+        let is_confounded = lead::is_confounded(self.variant, figures);
+        Some(if is_confounded { format!("{verdict} {}", words::FIXED_SEATS) } else { verdict })
+    }
+
+    /// Which seat is paid most.
+    pub fn payoffs(&self) -> Option<String> {
+        let seats = named(&self.figures.seats, |seat| seat.payoff);
+        let lead = Lead::of(&values(&seats), self.figures.small_payoff)
+            .filter(|_| !lead::is_confounded(self.variant, self.figures))?;
+        let first = seats[0].1.signed();
+        Some(match lead {
+            Lead::By(best, paid) => {
+                format!("The {} is paid most: {} a game on average.", seats[best].0, paid.signed())
+            }
+            lead => format!(
+                "{} The first seat is paid {first} a game on average.",
+                lead.in_words("seat", Terms::Payoffs)
+            ),
+        })
+    }
+
+    fn faction_merits(&self) -> Named {
+        named(&self.figures.factions, |faction| self.figures.terms.merit(faction))
+    }
+
+    pub fn factions(&self) -> Option<String> {
+        let figures = self.figures;
+        let factions = self.faction_merits();
+        let (best, most) = match Lead::of(&values(&factions), figures.small_edge())? {
+            Lead::By(best, most) => (&factions[best].0, most),
+            lead => return Some(self.no_lead(&lead, "faction")),
+        };
+        let (worst, least) = factions.iter().min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+        let even = match figures.terms {
+            Terms::Shares => {
+                format!("; {} would be even", words::even_percent(figures.seats.len()))
+            }
+            _ => String::new(),
+        };
+        Some(match figures.terms {
+            Terms::Payoffs => format!(
+                "The factions are not even: `{best}` is paid {} a game, and `{worst}` {}.",
+                most.signed(),
+                least.signed()
+            ),
+            _ => format!(
+                "The factions are not even: `{best}` wins {} of its {}, and `{worst}` {}{even}.",
+                most.percent(),
+                self.games(),
+                least.percent()
+            ),
+        })
+    }
+
+    /// A row for each seat, player or faction, with the columns that say something in this game.
+    pub fn table(&self, heading: &str, results: &[WinShare]) -> TextTable {
+        let figures = self.figures;
+        let has_shares = figures.terms == Terms::Shares || figures.seats.len() == 1;
+        let has_win_rates = !has_shares || part(figures.shared_win_rate) > 0.0;
+        let wins = if has_win_rates { ">wins alone" } else { ">wins" };
+        type Cell = fn(&WinShare) -> String;
+        let columns: [(bool, &str, Cell); 4] = [
+            (results.iter().any(|result| result.payoff.is_some()), ">payoff", |result| {
+                result.payoff.map_or("–".into(), |paid| paid.signed())
+            }),
+            (has_shares, ">share", |result| words::percent(result.share)),
+            (has_win_rates, ">on the winning side", |result| words::percent(result.win_rate)),
+            (has_shares && results[0].wins.is_some(), wins, |result| {
+                grouped(result.wins.unwrap_or(0))
+            }),
+        ];
+        let shown = columns.iter().filter(|(is_shown, ..)| *is_shown);
+        let row = |(index, result)| {
+            let cells = shown.clone().map(|(_, _, cell)| cell(result));
+            [name(index, result)].into_iter().chain(cells).collect()
+        };
+        let headings: Vec<&str> =
+            [heading].into_iter().chain(shown.clone().map(|&(_, heading, _)| heading)).collect();
+        TextTable::new(&headings, results.iter().enumerate().map(row))
+    }
+
+    pub fn team_table(&self) -> Option<TextTable> {
+        let row = |(name, rate): (String, Estimate)| vec![name, rate.percent()];
+        let teams = self.team_rates();
+        (!teams.is_empty())
+            .then(|| TextTable::new(&["team", ">win rate"], teams.into_iter().map(row)))
+    }
+
+    /// The charts of whichever it has of teams, partners, payoffs, a common win and factions.
+    pub fn charts(&self, caption: &str) -> Vec<Chart> {
+        let figures = self.figures;
+        let won = "Finished games won (%)";
+        let paid = "Mean payoff in a game";
+        let level = |named: &Named| {
+            let mean =
+                named.iter().map(|(_, figure)| figure.value).sum::<f64>() / named.len() as f64;
+            (named.len() > 1).then(|| Mark { name: "even".into(), at: mean })
+        };
+        let chart = |name: &str, title: Option<String>, kind: &str, label: &str, named: Named| {
+            let scale = if label == paid { 1.0 } else { 100.0 };
+            let bars: Named =
+                named.into_iter().map(|(name, figure)| (name, figure.scaled(scale))).collect();
+            let even = match figures.terms {
+                Terms::Shares if name == "factions" => Mark::even_share(figures.seats.len()),
+                _ => level(&bars),
+            };
+            Some(Chart::of_bars(name, title?, caption, [kind, label], bars, even))
+        };
+        let partners = figures.partners.iter().filter_map(|&seats| {
+            Some((seat_numbers(seats), figures.seats[seats.iter().next()?.index()].win_rate?))
+        });
+        let table = Vec::from_iter(figures.win_rate.map(|rate| ("the table".into(), rate)));
+        let merit = match figures.terms {
+            Terms::Shares => "Share of its finished games (%)",
+            Terms::Payoffs => paid,
+            Terms::Table | Terms::Teams => won,
+        };
+        let payoffs = named(&figures.seats, |seat| seat.payoff);
+        let is_a_table = figures.seats.len() > 1;
+        [
+            chart("table", self.table_wins().filter(|_| is_a_table), "", won, table),
+            chart("teams", self.teams(), "Team", won, self.team_rates()),
+            chart("seats", self.partners(), "Side", won, partners.collect()),
+            chart(
+                "payoffs",
+                self.payoffs().filter(|_| figures.terms != Terms::Table),
+                "Seat",
+                paid,
+                payoffs,
+            ),
+            chart("factions", self.factions(), "Faction", merit, self.faction_merits()),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+impl Lead {
+    /// That no seat, player, team or faction is shown to be ahead.
+    pub fn in_words(&self, noun: &str, terms: Terms) -> String {
+        let size = |reach| match terms {
+            Terms::Payoffs => format!("{} a game", words::at_most(reach)),
+            _ => words::points_at_most(reach),
+        };
+        match *self {
+            Self::Within(reach) => format!("No {noun} has an edge of more than {}.", size(reach)),
+            Self::Inconclusive(reach) => format!(
+                "Whether a {noun} has an edge is inconclusive: one of up to {} is still possible. More games would tell.",
+                size(reach)
+            ),
+            _ => format!("The {noun}s come out exactly even."),
+        }
+    }
 }

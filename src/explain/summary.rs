@@ -4,11 +4,12 @@ use crate::catalogue::{Entry, PlayerKind, Variant};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::{Findings, TextTable};
-use crate::explain::{sides, words};
-use crate::input::numbers::grouped;
+use crate::explain::sides::SidesSummary;
+use crate::explain::{scores, words};
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::lead::{self, Lead};
+use crate::measure::terms::Terms;
 use crate::measure::unfinished::{MANY_UNFINISHED, range_had_they_ended};
 use crate::stats::Estimate;
 
@@ -25,24 +26,30 @@ pub fn findings(
         findings.question = format!("Who wins {}?", words::capitalised(&figures.game));
         findings.answer.push(words::no_decisions(entry));
     }
-    let has_shares = entry.spec.game_type.beyond_shares().is_none();
-    if has_shares {
-        findings.answer.extend(summary.players());
-        findings.answer.extend(summary.seats());
-        findings.answer.extend(summary.odd_endings());
-    } else {
-        findings.answer.extend(sides::sentences(variant, figures));
-    }
+    let sides = SidesSummary { variant, figures };
+    let verdicts = match figures.terms {
+        Terms::Table if figures.seats.len() == 1 => [summary.seats(), sides.table_payoff(), None],
+        Terms::Table => [sides.table_wins(), sides.table_payoff(), None],
+        Terms::Teams => [sides.players(), sides.teams(), sides.payoffs()],
+        Terms::Payoffs => [sides.players(), sides.payoffs(), None],
+        Terms::Shares => [summary.players(), sides.partners().or_else(|| summary.seats()), None],
+    };
+    findings.answer.extend(verdicts.into_iter().flatten().chain(sides.factions()));
+    findings.answer.extend(summary.odd_endings());
     findings.answer.push(summary.length());
     findings.headline = Some(findings.answer.join(" "));
+    let has_rivals = figures.terms != Terms::Table;
+    findings.answer.extend(figures.scores.as_ref().and_then(|of| scores::sentence(of, has_rivals)));
     findings.data.add_table(&Place::default(), figures);
     findings.tables = summary.tables(entry);
     findings.charts = charts(variant, figures, "");
-    findings.charts.retain(|chart| has_shares || chart.name != "seats");
+    if figures.terms == Terms::Shares && !figures.partners.is_empty() {
+        findings.notes.push("The same seats always win together. If they are partners, declare `teams`, so that players and studies treat them as one side.".into());
+    }
     findings
 }
 
-/// Shares by seat, and game length. `setting` goes at the start of their captions.
+/// Who wins, game length and any scores. `setting` goes at the start of their captions.
 pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart> {
     let summary = Summary { variant, figures };
     let source = match &figures.counts {
@@ -52,9 +59,14 @@ pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart>
         _ if figures.bounds.is_empty() => "Exact".into(),
         _ => format!("Exact for {}", exact::bounds_listed(&figures.bounds)),
     };
-    let caption =
-        format!("{setting}{} {}. {source}.", words::capitalised(&figures.game), level(variant));
-    [summary.seat_chart(&caption), summary.length_chart(&caption)].into_iter().flatten().collect()
+    let setting = format!("{setting}{} {}.", words::capitalised(&figures.game), level(variant));
+    let caption = format!("{setting} {source}.");
+    let has_shares = figures.terms == Terms::Shares && figures.partners.is_empty();
+    let seats = summary.seat_chart(&caption).filter(|_| has_shares || figures.seats.len() == 1);
+    let has_rivals = figures.terms != Terms::Table;
+    let scores = figures.scores.iter().flat_map(|of| scores::charts(of, has_rivals, &setting));
+    let sides = SidesSummary { variant, figures }.charts(&caption);
+    seats.into_iter().chain(sides).chain(summary.length_chart(&caption)).chain(scores).collect()
 }
 
 /// The level of play that the figures hold for.
@@ -87,8 +99,11 @@ impl Summary<'_> {
     /// `wins 62.6% (±0.1) of games`, with how draws and unfinished games enter.
     fn wins(&self, share: Estimate) -> String {
         let finished = if part(self.figures.unfinished_rate) > 0.0 { "finished " } else { "" };
-        let draws =
-            if part(self.figures.draw_rate) > 0.0 { ", with draws split evenly" } else { "" };
+        let draws = match self.figures.draw_rate {
+            shared if part(shared) == 0.0 => "",
+            shared if shared == self.figures.full_draw_rate => ", with draws split evenly",
+            _ => ", with shared wins split evenly",
+        };
         format!("wins {} of {finished}games{draws}", share.percent())
     }
 
@@ -106,11 +121,13 @@ impl Summary<'_> {
                 };
                 format!("`{}`{from} {}.", self.variant.players[best].name, self.wins(share))
             }
-            lead => no_lead(&lead, "player"),
+            lead => lead.in_words("player", Terms::Shares),
         };
-        let caveat =
-            " Seats are fixed, so this mixes the strength of the players with that of their seats.";
-        Some(if self.is_confounded() { verdict + caveat } else { verdict })
+        Some(if self.is_confounded() {
+            format!("{verdict} {}", words::FIXED_SEATS)
+        } else {
+            verdict
+        })
     }
 
     fn seats(&self) -> Option<String> {
@@ -122,7 +139,7 @@ impl Summary<'_> {
             Lead::By(best, share) => {
                 format!("The {} {}; {even} would be even.", words::seat(best), self.wins(share))
             }
-            lead => no_lead(&lead, "seat"),
+            lead => lead.in_words("seat", Terms::Shares),
         })
     }
 
@@ -134,10 +151,19 @@ impl Summary<'_> {
             rate.filter(|rate| rate.value > 0.0).map(|rate| rate.percent())
         };
         let mut sentences = Vec::new();
-        sentences
-            .extend(occurs(figures.draw_rate).map(|rate| format!("{rate} of games are drawn.")));
+        sentences.extend(
+            occurs(figures.full_draw_rate).map(|rate| format!("{rate} of games are drawn.")),
+        );
+        let (shared, how) = match figures.full_draw_rate {
+            Some(_) => (figures.shared_win_rate, "part of the table shares the win"),
+            None => (figures.draw_rate, "the win is shared"),
+        };
+        let shared = occurs(shared).filter(|_| figures.partners.is_empty());
+        sentences.extend(shared.map(|rate| format!("In {rate} of games {how}.")));
+        let unwon = occurs(figures.no_winner_rate).filter(|_| figures.terms != Terms::Table);
+        sentences.extend(unwon.map(|rate| format!("In {rate} of games nobody wins.")));
         sentences.extend(occurs(figures.endless_rate).map(|rate| {
-            let valued = if figures.seats.len() == 1 { "lost" } else { "drawn" };
+            let valued = if figures.terms == Terms::Table { "lost" } else { "drawn" };
             format!("In {rate} of games play goes on for ever. They count as {valued} here, and as unfinished in `run`.")
         }));
         let (who, standing) = match self.variant.has_one_player() {
@@ -148,6 +174,11 @@ impl Summary<'_> {
             (None, _) => sentences.push(format!(
                 "No game finished within {cap}, so there is no share to give. Raise `max_turns`, or try other players."
             )),
+            (_, Some(rate)) if figures.terms != Terms::Shares && figures.seats.len() > 1 => {
+                sentences.extend((rate.value > MANY_UNFINISHED).then(|| {
+                    format!("{} of games are unfinished after {cap}, and could have ended any way.", rate.percent())
+                }))
+            }
             (Some(share), Some(rate)) => sentences.extend(had_they_ended(share, rate).map(|range| {
                 format!(
                     "{} of games are unfinished after {cap}. {who} share could be {range} had they ended.",
@@ -170,28 +201,19 @@ impl Summary<'_> {
 
     fn tables(&self, entry: &Entry) -> Vec<TextTable> {
         let figures = self.figures;
-        let standings = |heading: &str, standings: &[WinShare]| {
-            if entry.spec.game_type.beyond_shares().is_some() {
-                return sides::table(heading, standings);
-            }
-            let row = |(index, standing): (usize, &WinShare)| {
-                let name = standing.name.clone().unwrap_or_else(|| words::seat(index));
-                [name, words::percent(standing.share)]
-                    .into_iter()
-                    .chain(standing.wins.map(grouped))
-                    .collect()
-            };
-            let headings = [heading, ">share", ">wins"];
-            TextTable::new(
-                &headings[..2 + usize::from(figures.counts.is_some())],
-                standings.iter().enumerate().map(row),
-            )
-        };
-        let mut tables = Vec::new();
-        if !self.variant.has_one_player() {
-            tables.push(standings("player", &figures.players));
+        let sides = SidesSummary { variant: self.variant, figures };
+        let is_one_table = figures.terms == Terms::Table && figures.seats.len() > 1;
+        let mut tables = Vec::from_iter(sides.team_table());
+        if !self.variant.has_one_player() && !is_one_table {
+            tables.push(sides.table("player", &figures.players));
         }
-        tables.push(standings("seat", &figures.seats));
+        if !is_one_table || figures.seats[0].payoff.is_some() {
+            tables.push(sides.table("seat", &figures.seats));
+        }
+        tables.extend(
+            (!figures.factions.is_empty()).then(|| sides.table("faction", &figures.factions)),
+        );
+        tables.extend(figures.scores.as_ref().map(scores::table));
 
         let turns = &figures.turns;
         let whole_turns = |length: Option<Estimate>| match length {
@@ -203,16 +225,27 @@ impl Summary<'_> {
         let longest =
             if figures.counts.is_some() { "Longest game seen" } else { "Longest possible game" };
         let mut rows = vec![
-            ("Draws", words::percent(figures.draw_rate)),
             ("Unfinished", words::percent(figures.unfinished_rate)),
             ("Mean turns", words::number(turns.mean)),
             ("Half are over by turn", whole_turns(turns.median)),
             ("99% are over by turn", whole_turns(turns.p99)),
             (longest, turns.max.map_or("–".into(), |turns| turns.to_string())),
         ];
-        if part(figures.no_winner_rate) > 0.0 {
-            rows.insert(1, ("No winner", words::percent(figures.no_winner_rate)));
-        }
+        let occurs = |rate: &Option<Estimate>| part(*rate) > 0.0;
+        let endings = match figures.full_draw_rate {
+            _ if is_one_table => vec![("Lost", figures.no_winner_rate)],
+            Some(_) => vec![
+                ("Draws", figures.full_draw_rate),
+                ("Won by part of the table", figures.shared_win_rate),
+                ("No winner", figures.no_winner_rate),
+            ],
+            None => vec![("Shared wins", figures.draw_rate), ("No winner", figures.no_winner_rate)],
+        };
+        let shown = endings
+            .into_iter()
+            .enumerate()
+            .filter(|(place, (_, rate))| *place == 0 || occurs(rate));
+        rows.splice(0..0, shown.map(|(_, (name, rate))| (name, words::percent(rate))));
         tables.push(TextTable::new(
             &["all games", ">"],
             rows.into_iter().map(|(name, figure)| vec![name.into(), figure]),
@@ -235,27 +268,19 @@ impl Summary<'_> {
             Some((name, standing.share?.scaled(100.0)))
         };
         let bars: Vec<_> = self.figures.seats.iter().enumerate().map(bar).collect::<Option<_>>()?;
-        let (even, share) = (Mark::even_share(bars.len()), "Share of finished games (%)");
-        // More names than six do not fit side by side.
-        let (x_label, y_label, plot) = if bars.len() <= 6 {
-            ("Seat", share, Plot::Bars { bars, level: even })
-        } else {
-            (share, "", Plot::Intervals { rows: bars, markers: Vec::from_iter(even) })
-        };
-        Some(Chart {
-            name: "seats".into(),
-            title: self.seats().or_else(|| self.players())?,
-            caption: caption.into(),
-            x_label: x_label.into(),
-            y_label: y_label.into(),
-            plot,
-        })
+        let even = Mark::even_share(bars.len());
+        let title = self.seats().or_else(|| self.players())?;
+        let labels = ["Seat", "Share of finished games (%)"];
+        Some(Chart::of_bars("seats", title, caption, labels, bars, even))
     }
 
     fn length_chart(&self, caption: &str) -> Option<Chart> {
         let histogram = &self.figures.histogram;
-        let bins: Vec<_> =
-            histogram.bins.iter().map(|(turns, rate)| (*turns, rate.scaled(100.0))).collect();
+        let width = f64::from(histogram.width);
+        let bin = |&(first, rate): &(u32, Estimate)| {
+            (f64::from(first) + (width - 1.0) / 2.0, rate.scaled(100.0))
+        };
+        let bins: Vec<_> = histogram.bins.iter().map(bin).collect();
         let marker =
             self.figures.turns.mean.map(|mean| Mark { name: "mean".into(), at: mean.value });
         let in_bins = if histogram.width > 1 {
@@ -269,20 +294,7 @@ impl Summary<'_> {
             caption: caption.into(),
             x_label: format!("Length of the game (turns{in_bins})"),
             y_label: "Part of all games (%)".into(),
-            plot: Plot::Histogram { width: histogram.width, bins, marker },
+            plot: Plot::Histogram { width, bins, marker },
         })
-    }
-}
-
-fn no_lead(lead: &Lead, noun: &str) -> String {
-    match *lead {
-        Lead::Within(reach) => {
-            format!("No {noun} has an edge of more than {}.", words::points_at_most(reach))
-        }
-        Lead::Inconclusive(reach) => format!(
-            "Whether a {noun} has an edge is inconclusive: one of up to {} is still possible. More games would tell.",
-            words::points_at_most(reach)
-        ),
-        _ => format!("The {noun}s come out exactly even."),
     }
 }

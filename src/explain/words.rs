@@ -9,6 +9,9 @@ use crate::input::numbers::grouped;
 use crate::measure::ORDINALS;
 use crate::stats::Estimate;
 
+pub const FIXED_SEATS: &str =
+    "Seats are fixed, so this mixes the strength of the players with that of their seats.";
+
 pub fn seat(index: usize) -> String {
     format!("{} seat", ORDINALS[index])
 }

@@ -87,6 +87,18 @@ impl Outcome {
         (winners & winners.wrapping_sub(1) != 0) & !self.is_one_side
     }
 
+    /// Whether the whole table shares the win, as rivals.
+    #[inline]
+    pub fn is_draw(self, seats: usize) -> bool {
+        self.is_shared() & (self.winners.bits() == (1 << seats) - 1)
+    }
+
+    /// Whether the seat is on the winning side. In a draw nobody is.
+    #[inline]
+    pub fn is_won_by(self, seat: Seat, seats: usize) -> bool {
+        self.winners.contains(seat) & !self.is_draw(seats)
+    }
+
     #[inline]
     pub fn has_no_winner(self) -> bool {
         self.winners.is_empty()

@@ -5,8 +5,11 @@ use serde_json::Value;
 
 use crate::catalogue::{Bounds, Variant};
 use crate::engine::{Measure, Seed};
-use crate::game::{GameSpec, GameType, Outcome, Seat, Settings, Sides};
+use crate::game::{GameSpec, Outcome, Seat, Seats, Settings, Sides, even_share};
+use crate::measure::paired::{PairedMetric, SMALL_EDGE};
 use crate::measure::sample::Sample;
+use crate::measure::scores::ScoreFigures;
+use crate::measure::terms::{self, Terms};
 use crate::solve::Forecast;
 use crate::stats::Estimate;
 
@@ -26,12 +29,21 @@ pub struct Figures {
     pub counts: Option<Counts>,
     pub seats: Vec<WinShare>,
     pub players: Vec<WinShare>,
-    /// Of a co-operative table.
+    /// Of a co-operative table, or of a solo player.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub win_rate: Option<Estimate>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub teams: Vec<TeamWins>,
+    /// Each over the games in which it took part.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub factions: Vec<WinShare>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<ScoreFigures>,
+    /// The games whose win rivals share, be they all of the table or some of it.
     pub draw_rate: Option<Estimate>,
+    /// Those of them in which they are the whole table, and the others.
+    pub full_draw_rate: Option<Estimate>,
+    pub shared_win_rate: Option<Estimate>,
     pub no_winner_rate: Option<Estimate>,
     pub unfinished_rate: Option<Estimate>,
     /// Only the solver can tell endless play from long play.
@@ -46,6 +58,14 @@ pub struct Figures {
     pub buy_rate: Option<Estimate>,
     #[serde(skip)]
     pub histogram: Histogram,
+    #[serde(skip)]
+    pub terms: Terms,
+    /// The largest difference in mean payoff that does not matter.
+    #[serde(skip)]
+    pub small_payoff: f64,
+    /// See [`terms::partners`].
+    #[serde(skip)]
+    pub partners: Vec<Seats>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -78,7 +98,7 @@ pub struct WinShare {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wins: Option<u64>,
     pub share: Option<Estimate>,
-    /// The finished games on the winning side, where seats play on sides or for payoffs.
+    /// The finished games on the winning side. A draw of the whole table is no win.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub win_rate: Option<Estimate>,
     /// The mean over finished games, in a game of payoffs.
@@ -147,9 +167,44 @@ fn reached(lengths: &[(u32, f64)], weight: f64) -> Option<u32> {
 }
 
 impl Figures {
-    /// The largest distance of a seat's share from the even share.
+    /// The largest distance from even of a team's win rate or, with no teams, of a seat's or
+    /// faction's share. A game that is not judged by those has none.
     pub fn unfairness(&self) -> Option<Estimate> {
-        super::paired::PairedMetric::unfairness(self.seats.iter().map(|seat| seat.share))
+        let of_seats = || PairedMetric::unfairness(self.seats.iter().map(|seat| seat.share));
+        match self.terms {
+            Terms::Teams => terms::largest(terms::edges(&self.team_win_rates())),
+            Terms::Shares => {
+                terms::largest([of_seats()?].into_iter().chain(self.faction_unfairness()))
+            }
+            Terms::Table if self.seats.len() == 1 => of_seats(),
+            Terms::Table | Terms::Payoffs => None,
+        }
+    }
+
+    /// The largest difference in [`Terms::merit`] that does not matter.
+    pub fn small_edge(&self) -> f64 {
+        if self.terms == Terms::Payoffs { self.small_payoff } else { SMALL_EDGE }
+    }
+
+    pub fn faction(&self, name: &str) -> Option<&WinShare> {
+        self.factions.iter().find(|faction| faction.name.as_deref() == Some(name))
+    }
+
+    /// Of the teams that took part.
+    pub fn team_win_rates(&self) -> Vec<Estimate> {
+        self.teams.iter().filter_map(|team| team.win_rate).collect()
+    }
+
+    /// The largest distance of a faction's share from the even share.
+    pub fn faction_unfairness(&self) -> Option<Estimate> {
+        let even = even_share(self.seats.len());
+        terms::largest(self.factions.iter().filter_map(|faction| Some(faction.share?.plus(-even))))
+    }
+
+    /// The largest distance of a seat's payoff from the mean of the seats.
+    pub fn payoff_gap(&self) -> Option<Estimate> {
+        let payoffs: Vec<_> = self.seats.iter().map(|seat| seat.payoff).collect::<Option<_>>()?;
+        terms::largest(terms::edges(&payoffs))
     }
 
     pub fn sampled(
@@ -162,29 +217,36 @@ impl Figures {
         let tally = &sample.tally;
         let max_turns = variant.rules.max_turns();
         let numbered = |(turns, number)| Numbered { number, turns };
-        let GameType { sides, payoffs, .. } = spec.game_type;
-        let win_rate =
-            |wins| spec.game_type.beyond_shares().and_then(|_| sample.rate_among_finished(wins));
-        let payoff = |paid| sample.payoff(paid, payoffs?.range());
-        let team = |(team, name): (usize, &String)| {
-            let member = Seat::all(tally.rotation.seats).find(|&seat| sides.side_of(seat) == team);
-            let win_rate = member.and_then(|seat| win_rate(Measure::SeatWins(seat.index())));
-            TeamWins { name: name.clone(), win_rate }
+        let terms = Terms::of(spec.game_type, tally.rotation.seats);
+        let team = |(team, name): (usize, &String)| TeamWins {
+            name: name.clone(),
+            win_rate: sample.share(Measure::TeamWins(team)),
+        };
+        let faction = |(faction, name): (usize, &String)| WinShare {
+            name: Some(name.clone()),
+            wins: None,
+            share: sample.share(Measure::FactionPoints(faction)),
+            win_rate: sample.share(Measure::FactionWins(faction)),
+            payoff: sample.amount(Measure::FactionPayoff(faction)),
         };
         let seat = |seat| WinShare {
-            win_rate: win_rate(Measure::SeatWins(seat)),
-            payoff: payoff(Measure::SeatPayoff(seat)),
             name: None,
             wins: Some(tally.seat_wins[seat]),
             share: sample.share(Measure::SeatPoints(seat)),
+            win_rate: sample.seat_win_rate(seat),
+            payoff: sample.amount(Measure::SeatPayoff(seat)),
         };
         let player = |player: usize| WinShare {
-            win_rate: win_rate(Measure::PlayerWins(player)),
-            payoff: payoff(Measure::PlayerPayoff(player)),
             name: Some(variant.players[player].name.clone()),
             wins: Some(tally.player_wins[player]),
             share: sample.share(Measure::PlayerPoints(player)),
+            win_rate: sample.player_win_rate(player),
+            payoff: sample.amount(Measure::PlayerPayoff(player)),
         };
+        let alone = Seat::all(tally.rotation.seats)
+            .map(|seat| (Outcome::win(seat).winners, tally.seat_wins[seat.index()]));
+        let wins = alone.chain(tally.further.shared_wins());
+        let [full_draw_rate, shared_win_rate] = sample.draws_and_shared_wins();
         let lengths: Vec<(u32, f64)> =
             tally.lengths().map(|(turns, games)| (turns, games as f64)).collect();
         Self {
@@ -201,7 +263,14 @@ impl Figures {
             }),
             seats: (0..tally.rotation.seats).map(seat).collect(),
             players: (0..tally.rotation.seats).map(player).collect(),
-            win_rate: win_rate(Measure::SeatWins(0)).filter(|_| sides == Sides::Cooperative),
+            win_rate: sample.seat_win_rate(0).filter(|_| terms == Terms::Table),
+            factions: spec.factions.iter().enumerate().map(faction).collect(),
+            scores: ScoreFigures::of(sample),
+            full_draw_rate,
+            shared_win_rate,
+            terms,
+            small_payoff: sample.small_payoff(),
+            partners: terms::partners(terms, wins.map(|(winners, games)| (winners, games as f64))),
             teams: spec.teams.iter().enumerate().map(team).collect(),
             draw_rate: sample.rate(Measure::Draws),
             no_winner_rate: sample.rate(Measure::NoWinner),
@@ -248,16 +317,32 @@ impl Figures {
                 outcomes.map(|(outcome, odds)| odds * figure(shift, outcome)).sum()
             })
         };
-        let rate = |is: fn(Outcome) -> bool| {
+        let rate = |is: &dyn Fn(Outcome) -> bool| {
             Some(Estimate::exact(by_outcome(&|_, outcome| f64::from(is(outcome)))))
         };
         let finished = by_outcome(&|_, _| 1.0);
+        let seats = rotation.seats;
+        let terms = Terms::of(spec.game_type, seats);
+        let among_finished = |is: &dyn Fn(usize, Outcome) -> bool| {
+            let odds = by_outcome(&|shift, outcome| f64::from(is(shift, outcome)));
+            (finished > 0.0).then(|| Estimate::exact(odds / finished))
+        };
+        let team = |(team, name): (usize, &String)| {
+            let sides = spec.game_type.sides;
+            let members = Seat::all(seats).filter(|&seat| sides.side_of(seat) == team);
+            let is_known = sides != Sides::DealtTeams && members.clone().next().is_some();
+            let has_won =
+                |_, outcome: Outcome| members.clone().any(|seat| outcome.is_won_by(seat, seats));
+            TeamWins { name: name.clone(), win_rate: among_finished(&has_won).filter(|_| is_known) }
+        };
+        let wins = forecasts.iter().flat_map(|forecast| &forecast.outcomes);
+        let wins = wins.filter(|(outcome, _)| !outcome.is_draw(seats));
         let standing = |name, seat: &dyn Fn(usize) -> Seat| {
             let points = by_outcome(&|shift, outcome| outcome.share(seat(shift)));
             WinShare {
                 name,
                 wins: None,
-                win_rate: None,
+                win_rate: among_finished(&|shift, outcome| outcome.is_won_by(seat(shift), seats)),
                 payoff: None,
                 share: (finished > 0.0).then(|| Estimate::exact(points / finished)),
             }
@@ -287,10 +372,17 @@ impl Figures {
                     standing(Some(player.name.clone()), &|shift| rotation.seat_of(index, shift))
                 })
                 .collect(),
-            win_rate: None,
-            teams: Vec::new(),
-            draw_rate: rate(Outcome::is_shared),
-            no_winner_rate: rate(Outcome::has_no_winner),
+            win_rate: standing(None, &|_| Seat::FIRST).win_rate.filter(|_| terms == Terms::Table),
+            teams: spec.teams.iter().enumerate().map(team).collect(),
+            factions: Vec::new(),
+            scores: None,
+            draw_rate: rate(&Outcome::is_shared),
+            full_draw_rate: rate(&|outcome| outcome.is_draw(seats)),
+            shared_win_rate: rate(&|outcome| outcome.is_shared() && !outcome.is_draw(seats)),
+            terms,
+            small_payoff: 0.0,
+            partners: terms::partners(terms, wins.map(|&(outcome, odds)| (outcome.winners, odds))),
+            no_winner_rate: rate(&Outcome::has_no_winner),
             unfinished_rate: Some(Estimate::exact(mean(&|_, forecast| forecast.unfinished))),
             endless_rate: Some(endless),
             turns: Turns {

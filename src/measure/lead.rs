@@ -3,6 +3,7 @@
 use crate::catalogue::Variant;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::paired::SMALL_EDGE;
+use crate::measure::terms;
 use crate::stats::Estimate;
 
 pub enum Lead {
@@ -25,6 +26,20 @@ impl Lead {
     /// `None` if a seat's strength cannot be told from its player's, or if no game finished.
     pub fn among_seats(variant: &Variant, figures: &Figures) -> Option<Self> {
         Self::among(&figures.seats).filter(|_| !is_confounded(variant, figures))
+    }
+
+    /// Among any figures, of which the highest is the best. An edge below `small` does not matter.
+    pub fn of(figures: &[Estimate], small: f64) -> Option<Self> {
+        let edges = terms::edges(figures);
+        let (best, top) =
+            figures.iter().enumerate().rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+        let gap = terms::largest(edges)?;
+        Some(match gap.high {
+            _ if gap.low > 1e-9 => Self::By(best, *top),
+            _ if top.is_exact() || figures.len() == 1 => Self::Even,
+            reach if reach <= small => Self::Within(reach),
+            reach => Self::Inconclusive(reach),
+        })
     }
 
     fn among(standings: &[WinShare]) -> Option<Self> {

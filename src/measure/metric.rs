@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::figures::Figures;
+use super::terms::Terms;
 use crate::game::{GameSpec, MAX_SEATS};
 use crate::stats::Estimate;
 
@@ -27,6 +28,8 @@ pub enum Unit {
     Proportion,
     /// The mean of a count per game, which one rare game can move by any amount.
     Mean,
+    /// The mean of a payoff or a score, which one rare game can move either way by any amount.
+    Amount,
     /// Any other number, such as a quantile of the length.
     Number,
 }
@@ -36,6 +39,9 @@ macro_rules! metrics {
     (
         of_a_table {
             $($(#[$table_doc:meta])* $table:ident($table_key:literal, $table_unit:ident, $estimate:expr),)*
+        }
+        of_some_tables {
+            $($(#[$some_doc:meta])* $some:ident($some_key:literal, $some_unit:ident, $if_any:expr),)*
         }
         others {
             $($(#[$other_doc:meta])* $other:ident($other_key:literal, $other_unit:ident),)*
@@ -49,7 +55,18 @@ macro_rules! metrics {
             SeatShare(usize),
             /// The share of a player, counted from 0.
             PlayerShare(usize),
+            /// How often a seat or a player is on the winning side.
+            SeatWinRate(usize),
+            PlayerWinRate(usize),
+            SeatPayoff(usize),
+            PlayerPayoff(usize),
+            /// Of the team or faction of this name, over the games in which it took part.
+            TeamWinRate(String),
+            FactionShare(String),
+            FactionWinRate(String),
+            FactionPayoff(String),
             $($(#[$table_doc])* $table,)*
+            $($(#[$some_doc])* $some,)*
             /// How often the event of this name happens in a game.
             Event(String),
             $($(#[$other_doc])* $other,)*
@@ -74,6 +91,7 @@ macro_rules! metrics {
             fn with_fixed_key(key: &str) -> Option<Self> {
                 match key {
                     $($table_key => Some(Self::$table),)*
+                    $($some_key => Some(Self::$some),)*
                     $($other_key => Some(Self::$other),)*
                     _ => None,
                 }
@@ -83,8 +101,12 @@ macro_rules! metrics {
             pub fn unit(&self) -> Unit {
                 match self {
                     $(Self::$table => Unit::$table_unit,)*
+                    $(Self::$some => Unit::$some_unit,)*
                     $(Self::$other => Unit::$other_unit,)*
                     Self::SeatShare(_) | Self::PlayerShare(_) | Self::ItemWorth(_) => Unit::Share,
+                    Self::SeatWinRate(_) | Self::PlayerWinRate(_) | Self::TeamWinRate(_) => Unit::Share,
+                    Self::FactionShare(_) | Self::FactionWinRate(_) => Unit::Share,
+                    Self::SeatPayoff(_) | Self::PlayerPayoff(_) | Self::FactionPayoff(_) => Unit::Amount,
                     Self::Event(_) => Unit::Mean,
                     Self::Difference(of) | Self::With(of) | Self::Without(of) => of.unit(),
                     Self::Reading(_) | Self::Unknown(_) => Unit::Number,
@@ -95,8 +117,19 @@ macro_rules! metrics {
             pub fn estimate(&self, figures: &Figures) -> Option<Estimate> {
                 let estimate: fn(&Figures) -> Option<Estimate> = match self {
                     $(Self::$table => $estimate,)*
+                    $(Self::$some => $if_any,)*
                     Self::SeatShare(seat) => return figures.seats.get(*seat)?.share,
                     Self::PlayerShare(player) => return figures.players.get(*player)?.share,
+                    Self::SeatWinRate(seat) => return figures.seats.get(*seat)?.win_rate,
+                    Self::PlayerWinRate(player) => return figures.players.get(*player)?.win_rate,
+                    Self::SeatPayoff(seat) => return figures.seats.get(*seat)?.payoff,
+                    Self::PlayerPayoff(player) => return figures.players.get(*player)?.payoff,
+                    Self::TeamWinRate(name) => {
+                        return figures.teams.iter().find(|team| team.name == *name)?.win_rate;
+                    }
+                    Self::FactionShare(name) => return figures.faction(name)?.share,
+                    Self::FactionWinRate(name) => return figures.faction(name)?.win_rate,
+                    Self::FactionPayoff(name) => return figures.faction(name)?.payoff,
                     Self::Event(name) => {
                         return figures.events.iter().find(|(event, _)| event == name)?.1;
                     }
@@ -110,10 +143,20 @@ macro_rules! metrics {
             fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
                 match self {
                     $(Self::$table => out.write_str($table_key),)*
+                    $(Self::$some => out.write_str($some_key),)*
                     $(Self::$other => out.write_str($other_key),)*
                     Self::SeatShare(seat) => write!(out, "{}_seat_share", ORDINALS[*seat]),
                     Self::PlayerShare(0) => out.write_str("share"),
                     Self::PlayerShare(player) => write!(out, "{}_player_share", ORDINALS[*player]),
+                    Self::SeatWinRate(seat) => write!(out, "{}_seat_win_rate", ORDINALS[*seat]),
+                    Self::PlayerWinRate(player) => write!(out, "{}_player_win_rate", ORDINALS[*player]),
+                    Self::SeatPayoff(seat) => write!(out, "{}_seat_payoff", ORDINALS[*seat]),
+                    Self::PlayerPayoff(0) => out.write_str("payoff"),
+                    Self::PlayerPayoff(player) => write!(out, "{}_player_payoff", ORDINALS[*player]),
+                    Self::TeamWinRate(name) => write!(out, "teams.{name}.win_rate"),
+                    Self::FactionShare(name) => write!(out, "factions.{name}.share"),
+                    Self::FactionWinRate(name) => write!(out, "factions.{name}.win_rate"),
+                    Self::FactionPayoff(name) => write!(out, "factions.{name}.payoff"),
                     Self::Event(name) => write!(out, "events.{name}"),
                     Self::ItemWorth(name) => write!(out, "worth.{name}"),
                     Self::Difference(of) => write!(out, "difference.{of}"),
@@ -129,7 +172,7 @@ macro_rules! metrics {
 
 metrics! {
     of_a_table {
-        /// The largest distance of a seat's share from the even share.
+        /// See [`Figures::unfairness`].
         Unfairness("unfairness", Proportion, Figures::unfairness),
         DrawRate("draw_rate", Rate, |figures| figures.draw_rate),
         NoWinnerRate("no_winner_rate", Rate, |figures| figures.no_winner_rate),
@@ -139,6 +182,17 @@ metrics! {
         MeanTurns("turns.mean", Mean, |figures| figures.turns.mean),
         MedianTurns("turns.median", Number, |figures| figures.turns.median),
         P99Turns("turns.p99", Number, |figures| figures.turns.p99),
+    }
+    of_some_tables {
+        /// Of a co-operative table, or of a solo player.
+        WinRate("win_rate", Share, |figures| figures.win_rate),
+        FactionUnfairness("faction_unfairness", Proportion, Figures::faction_unfairness),
+        PayoffGap("payoff_gap", Amount, Figures::payoff_gap),
+        FullDrawRate("full_draw_rate", Rate, |figures| figures.full_draw_rate),
+        SharedWinRate("shared_win_rate", Rate, |figures| figures.shared_win_rate),
+        MeanScore("scores.mean", Amount, |figures| figures.scores.as_ref()?.mean),
+        WinningScore("scores.winner", Amount, |figures| figures.scores.as_ref()?.winner),
+        Margin("scores.margin", Amount, |figures| figures.scores.as_ref()?.margin),
     }
     others {
         // Comparisons and claims.
@@ -167,13 +221,29 @@ metrics! {
 }
 
 impl Metric {
-    /// The metrics that a table of players can have in this game.
+    pub const SCORES: [Self; 3] = [Self::MeanScore, Self::WinningScore, Self::Margin];
+
+    /// The metrics that a table of players can have in this game. Only play shows whether it has scores.
     pub fn of_a_game(spec: &GameSpec) -> impl Iterator<Item = Self> {
-        Self::of_a_table(spec.seats.1.min(MAX_SEATS), spec.events.iter().map(|event| &event.name))
+        let seats = spec.seats.1.min(MAX_SEATS);
+        let has_payoffs = spec.game_type.payoffs.is_some();
+        let has_win_rate = Terms::of(spec.game_type, spec.seats.0) == Terms::Table;
+        let has_unfairness =
+            seats == 1 || matches!(Terms::of(spec.game_type, seats), Terms::Shares | Terms::Teams);
+        let applies = move |metric: &Self| match metric {
+            Self::Unfairness => has_unfairness,
+            Self::WinRate => has_win_rate,
+            Self::FactionUnfairness => !spec.factions.is_empty(),
+            metric if metric.unit() == Unit::Amount => has_payoffs || metric.is_of_scores(),
+            _ => true,
+        };
+        Self::of_a_table(seats, spec.events.iter().map(|event| &event.name))
+            .chain(Self::of_some_tables(seats, spec.teams.iter(), spec.factions.iter()))
+            .filter(applies)
     }
 
     /// The metrics of a table with these seats and events, in the order in which they are listed.
-    pub fn of_a_table<'a>(
+    pub(super) fn of_a_table<'a>(
         seats: usize,
         events: impl Iterator<Item = &'a String>,
     ) -> impl Iterator<Item = Self> {
@@ -182,8 +252,44 @@ impl Metric {
             .chain(events.cloned().map(Self::Event))
     }
 
+    /// The further metrics that such a table may have.
+    pub(super) fn of_some_tables<'a>(
+        seats: usize,
+        teams: impl Iterator<Item = &'a String>,
+        factions: impl Iterator<Item = &'a String>,
+    ) -> impl Iterator<Item = Self> {
+        let of_a_faction = |name: &String| {
+            [Self::FactionShare, Self::FactionWinRate, Self::FactionPayoff]
+                .map(|of| of(name.clone()))
+        };
+        let shared = [Self::FullDrawRate, Self::SharedWinRate].into_iter();
+        [Self::WinRate, Self::FactionUnfairness, Self::PayoffGap]
+            .into_iter()
+            .chain(teams.cloned().map(Self::TeamWinRate))
+            .chain(factions.flat_map(of_a_faction))
+            .chain(Self::payoffs(seats))
+            .chain(Self::SCORES)
+            .chain(Self::win_rates(seats))
+            .chain(shared)
+    }
+
     fn shares(seats: usize) -> impl Iterator<Item = Self> {
         (0..seats).flat_map(|index| [Self::SeatShare(index), Self::PlayerShare(index)])
+    }
+
+    fn win_rates(seats: usize) -> impl Iterator<Item = Self> {
+        (0..seats).flat_map(|index| [Self::SeatWinRate(index), Self::PlayerWinRate(index)])
+    }
+
+    fn payoffs(seats: usize) -> impl Iterator<Item = Self> {
+        (0..seats).flat_map(|index| [Self::SeatPayoff(index), Self::PlayerPayoff(index)])
+    }
+
+    pub fn is_of_scores(&self) -> bool {
+        match self {
+            Self::Difference(of) => of.is_of_scores(),
+            metric => Self::SCORES.contains(metric),
+        }
     }
 
     /// Whether it is a part of 1, or a difference of such parts.
@@ -209,6 +315,20 @@ impl Metric {
         }
     }
 
+    /// Reads the key of a team's or a faction's metric.
+    fn of_a_side(key: &str) -> Option<Self> {
+        let (kind, rest) = key.split_once('.')?;
+        let (name, figure) = rest.rsplit_once('.')?;
+        let metric = match (kind, figure) {
+            ("teams", "win_rate") => Self::TeamWinRate,
+            ("factions", "share") => Self::FactionShare,
+            ("factions", "win_rate") => Self::FactionWinRate,
+            ("factions", "payoff") => Self::FactionPayoff,
+            _ => return None,
+        };
+        Some(metric(name.into()))
+    }
+
     /// Reads a key that does not hold another key.
     fn from_simple_key(key: &str) -> Self {
         match key.split_once('.') {
@@ -216,7 +336,12 @@ impl Metric {
             Some(("worth", name)) => Self::ItemWorth(name.into()),
             Some(("readings", name)) => Self::Reading(name.into()),
             _ => Self::with_fixed_key(key)
-                .or_else(|| Self::shares(ORDINALS.len()).find(|share| share.to_string() == key))
+                .or_else(|| Self::of_a_side(key))
+                .or_else(|| {
+                    let seats = ORDINALS.len();
+                    let placed = Self::shares(seats).chain(Self::win_rates(seats));
+                    placed.chain(Self::payoffs(seats)).find(|metric| metric.to_string() == key)
+                })
                 .unwrap_or_else(|| Self::Unknown(key.into())),
         }
     }
@@ -254,6 +379,13 @@ mod tests {
             ("seventh_player_share", Metric::PlayerShare(6)),
             ("twelfth_seat_share", Metric::SeatShare(11)),
             ("turns.p99", Metric::P99Turns),
+            ("payoff", Metric::PlayerPayoff(0)),
+            ("third_seat_win_rate", Metric::SeatWinRate(2)),
+            ("teams.st. ives.win_rate", Metric::TeamWinRate("st. ives".into())),
+            (
+                "difference.factions.owls.share",
+                Metric::Difference(Metric::FactionShare("owls".into()).into()),
+            ),
             ("worth", Metric::Worth),
             ("worth.red", Metric::ItemWorth("red".into())),
             ("without.draw_rate", Metric::Without(Metric::DrawRate.into())),

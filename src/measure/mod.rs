@@ -7,6 +7,8 @@ pub mod lead;
 mod metric;
 pub mod paired;
 pub mod sample;
+pub mod scores;
+pub mod terms;
 pub mod unfinished;
 
 pub use metric::{Metric, ORDINALS, Unit};

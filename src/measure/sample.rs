@@ -1,8 +1,9 @@
 //! The estimates that a tally supports.
 
-use crate::engine::{Measure, Sums, Tally};
-use crate::game::Outcome;
-use crate::stats::{self, Confidence, Estimate, Moments, Ratio};
+use super::paired::SMALL_EDGE;
+use crate::engine::{LEAST_PAYOFF, Measure, PARTS, Sums, Tally};
+use crate::game::{Outcome, Payoffs};
+use crate::stats::{self, Amounts, Confidence, Estimate, Moments, Ratio};
 
 /// Games played at one table.
 pub struct Sample {
@@ -12,6 +13,8 @@ pub struct Sample {
     /// The number of games planned, if an interrupt cut them short.
     pub cut_short_of: Option<u64>,
     pub confidence: Confidence,
+    /// What the game declares of its payoffs.
+    pub payoffs: Option<Payoffs>,
 }
 
 pub fn moments(sums: Sums) -> Moments {
@@ -28,7 +31,7 @@ impl Sample {
         self.tally.rotation.games as u64
     }
 
-    fn finish(&self, estimate: Estimate) -> Estimate {
+    pub(super) fn finish(&self, estimate: Estimate) -> Estimate {
         if self.exact { Estimate::exact(estimate.value) } else { estimate }
     }
 
@@ -37,30 +40,106 @@ impl Sample {
             .map(|part| self.finish(part))
     }
 
-    /// A seat's or player's points as a share of the finished games.
+    /// Points or wins as a part of the finished games that they could have come from. `None` if
+    /// there was no such game, or if the tally lacks the measure.
     pub fn share(&self, points: Measure) -> Option<Estimate> {
+        self.tally.kept(points)?;
         self.proportion(&self.ratio(points))
     }
 
-    /// The part of the finished games in which something happened.
-    pub fn rate_among_finished(&self, games: Measure) -> Option<Estimate> {
-        self.proportion(&Ratio { scale: 1, ..self.ratio(games) })
+    /// The part of the finished games that a seat ends on the winning side.
+    pub fn seat_win_rate(&self, seat: usize) -> Option<Estimate> {
+        self.win_rate(
+            Measure::SeatWins(seat),
+            Measure::SeatPoints(seat),
+            self.tally.seat_wins[seat],
+        )
     }
 
-    /// The mean over finished games of a payoff that lies in this range.
-    pub fn payoff(&self, paid: Measure, (least, most): (i32, i32)) -> Option<Estimate> {
-        let range = most.abs_diff(least);
-        let part = self.proportion(&Ratio { scale: range.into(), ..self.ratio(paid) })?;
-        Some(part.scaled(range.into()).plus(least.into()))
+    pub fn player_win_rate(&self, player: usize) -> Option<Estimate> {
+        let alone = self.tally.player_wins[player];
+        self.win_rate(Measure::PlayerWins(player), Measure::PlayerPoints(player), alone)
     }
 
-    pub fn ratio(&self, points: Measure) -> Ratio {
-        let cross = self.tally.sums(points).by_whole;
+    fn win_rate(&self, wins: Measure, points: Measure, alone: u64) -> Option<Estimate> {
+        if self.tally.kept(wins).is_some() {
+            return self.share(wins);
+        } else if self.count(Measure::Draws) == 0 {
+            return self.share(points);
+        }
+        // Of two seats, one wins alone or not at all. The wins are taken to have come in whole
+        // rotations, which can only widen the interval.
+        let [part, whole] = [alone, self.count(Measure::Finished)].map(|games| self.clumped(games));
+        self.proportion(&Ratio { part, whole, cross: part.squares, scale: 1 })
+            .filter(|_| self.tally.rotation.seats == 2)
+    }
+
+    /// The parts of all games whose win is shared by the whole table, and by only some of it.
+    /// They are `None` if some of the games were stored without telling the two apart.
+    pub fn draws_and_shared_wins(&self) -> [Option<Estimate>; 2] {
+        let shared = self.count(Measure::Draws);
+        let (either, none) = (self.rate(Measure::Draws), self.rate_of_games(0));
+        match self.tally.kept(Measure::FullDraws).map(|draws| draws.sum as u64) {
+            _ if self.tally.rotation.seats <= 2 => [either, Some(Estimate::exact(0.0))],
+            _ if shared == 0 => [none, none],
+            Some(0) => [none, either],
+            Some(draws) => [self.rate(Measure::FullDraws), self.rate_of_games(shared - draws)],
+            None => [None, None],
+        }
+    }
+
+    /// The mean of a payoff or a score, over the finished games that have it.
+    pub fn amount(&self, measure: Measure) -> Option<Estimate> {
+        let amounts = self.amounts(measure)?;
+        if self.exact {
+            return amounts.value().map(Estimate::exact);
+        }
+        let (least, most) = match (measure, self.payoffs) {
+            (Measure::Score(score), _) => (score.least(), f64::INFINITY),
+            (_, Some(Payoffs::Within(least, most))) => (least.into(), most.into()),
+            _ => (f64::NEG_INFINITY, f64::INFINITY),
+        };
+        let mean = amounts.mean(self.confidence)?;
+        Some(Estimate { low: mean.low.max(least), high: mean.high.min(most), ..mean })
+    }
+
+    /// The largest difference in mean payoff that does not matter. Where a win pays 1 and a loss
+    /// −1, it is as much as [`SMALL_EDGE`] in a share.
+    pub fn small_payoff(&self) -> f64 {
+        let deviation = |seat| self.amounts(Measure::SeatPayoff(seat))?.deviation();
+        let deviations = (0..self.tally.rotation.seats).filter_map(deviation);
+        2.0 * SMALL_EDGE * deviations.reduce(f64::min).unwrap_or(0.0)
+    }
+
+    pub(super) fn amounts(&self, measure: Measure) -> Option<Amounts> {
+        self.tally.kept(measure)?;
+        let (origin, span) = match (measure, self.payoffs) {
+            (Measure::Score(score), _) => {
+                let seen = self.tally.further.scores(score);
+                (score.least(), (seen.first()?.0, seen.last()?.0))
+            }
+            (_, Some(Payoffs::Within(least, most))) => (LEAST_PAYOFF, (least.into(), most.into())),
+            _ => (LEAST_PAYOFF, self.tally.further.paid()?),
+        };
+        let games = self.games_per_rotation();
+        Some(Amounts { ratio: self.ratio(measure), origin: origin as i64, span, games })
+    }
+
+    /// A measure over its whole.
+    pub fn ratio(&self, measure: Measure) -> Ratio {
+        use Measure::*;
+        let scale = match measure {
+            SeatPoints(_) | PlayerPoints(_) | FactionPoints(_) => {
+                Outcome::points_for_a_win(self.tally.rotation.seats)
+            }
+            SeatPayoff(_) | PlayerPayoff(_) | FactionPayoff(_) | Score(_) => PARTS,
+            _ => 1,
+        };
         Ratio {
-            part: self.moments(points),
-            whole: self.moments(Measure::Finished),
-            cross,
-            scale: Outcome::points_for_a_win(self.tally.rotation.seats),
+            part: self.moments(measure),
+            whole: self.moments(measure.whole().unwrap_or(Finished)),
+            cross: self.tally.sums(measure).by_whole,
+            scale,
         }
     }
 
@@ -80,8 +159,12 @@ impl Sample {
     /// As [`Self::rate`], for a bare count of games. They are taken to have come in whole
     /// rotations, which can only widen the interval.
     pub fn rate_of_games(&self, games: u64) -> Option<Estimate> {
+        self.rate_of(self.clumped(games))
+    }
+
+    fn clumped(&self, games: u64) -> Moments {
         let sum = u128::from(games);
-        self.rate_of(Moments { sum, squares: sum * u128::from(self.games_per_rotation()) })
+        Moments { sum, squares: sum * u128::from(self.games_per_rotation()) }
     }
 
     fn rate_of(&self, count: Moments) -> Option<Estimate> {

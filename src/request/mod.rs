@@ -111,6 +111,7 @@ impl Request {
             seed,
             confidence: Confidence::USUAL,
             steers: false,
+            scores: false,
         })
     }
 
@@ -132,11 +133,10 @@ impl Request {
     /// Refuses to judge by shares of a win a game that they do not measure.
     fn check_game_type(&self, entry: &Entry) -> Result<()> {
         let Some(how) = entry.spec.game_type.beyond_shares() else { return Ok(()) };
-        let asked = match (self.kind.needs_shares, self.readings) {
-            (true, _) => self.kind.name,
-            (false, true) => "--readings",
-            (false, false) => return Ok(()),
-        };
+        if !self.kind.needs_shares {
+            return Ok(());
+        }
+        let asked = self.kind.name;
         Err(Error::input(format!("{} {how}, which `{asked}` cannot measure yet", entry.spec.name))
             .fix("`run` gives its win rates and payoffs."))
     }

@@ -48,7 +48,12 @@ pub struct TargetVerdict {
 /// One rare game that was not sampled could move such a figure by any amount.
 fn is_sampled_mean(figure: &Datum) -> bool {
     let is_sampled = figure.estimate.is_some_and(|estimate| !estimate.is_exact());
-    is_sampled && figure.metric.unit() == Unit::Mean
+    is_sampled && matches!(figure.metric.unit(), Unit::Mean | Unit::Amount)
+}
+
+/// Such a game could lower it too.
+fn is_open_below(metric: &Metric) -> bool {
+    metric.is_between_variants() || metric.unit() == Unit::Amount
 }
 
 impl Target {
@@ -70,7 +75,7 @@ impl Target {
         {
             // Large values that have not come up yet can only raise a count.
             mean.high = f64::INFINITY;
-            if figure.metric.is_between_variants() {
+            if is_open_below(&figure.metric) {
                 mean.low = f64::NEG_INFINITY;
             }
         }
@@ -198,7 +203,7 @@ impl TargetVerdict {
     /// What is assumed when a mean passes. By the rule of three, what did not come up in n games
     /// may still come once in n / 3.
     pub fn assumption(&self) -> Option<String> {
-        let is_open = self.range.max.is_some() || self.figure.metric.is_between_variants();
+        let is_open = self.range.max.is_some() || is_open_below(&self.figure.metric);
         let rare = self.games.map_or("too rare to have come up".into(), |games| {
             format!("rarer than about 1 game in {}", grouped(round_down(games / 3).max(1)))
         });

@@ -16,7 +16,8 @@ pub fn behind<'a>(figure: &Datum, data: &'a Data) -> Option<(&'a Place, Estimate
         return None;
     }
     // The solver counts endless play as a draw by design, so only shares must allow for it.
-    let rests_on_shares = metric.unit() == Unit::Share || *metric == Metric::Unfairness;
+    let rests_on_shares = matches!(metric.unit(), Unit::Share | Unit::Amount)
+        || matches!(metric, Metric::Unfairness | Metric::FactionUnfairness);
     let rates = data.figures.iter().filter(|rate| match rate.metric {
         Metric::UnfinishedRate => true,
         Metric::EndlessRate => rests_on_shares,
@@ -39,6 +40,7 @@ pub fn had_they_ended(metric: &Metric, measured: Estimate, unfinished: Estimate)
     let part = unfinished.high;
     let metric = metric.measured();
     let (low, high) = match metric.unit() {
+        Unit::Amount => (f64::NEG_INFINITY, f64::INFINITY),
         Unit::Mean | Unit::Number if metric.is_between_variants() => {
             (f64::NEG_INFINITY, f64::INFINITY)
         }

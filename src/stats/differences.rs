@@ -25,13 +25,17 @@ pub fn of_proportions(
     let whole_a = a.whole.sum as f64;
     let whole_b = b.whole.sum as f64;
     let scale = a.scale as f64;
+    // Tables of different sizes may count a win in different points.
+    let rescale = scale / b.scale as f64;
     if whole_a == 0.0 || whole_b == 0.0 {
         return None;
     }
     let rate_a = a.total() / whole_a;
     let rate_b = b.total() / whole_b;
-    let together = crossed.parts as f64 / (scale * scale)
-        - (rate_b * crossed.part_a_whole_b as f64 + rate_a * crossed.whole_a_part_b as f64) / scale
+    let together = crossed.parts as f64 * rescale / (scale * scale)
+        - (rate_b * crossed.part_a_whole_b as f64
+            + rate_a * crossed.whole_a_part_b as f64 * rescale)
+            / scale
         + rate_a * rate_b * crossed.wholes as f64;
     let variance = a.spread(rate_a) / (whole_a * whole_a) + b.spread(rate_b) / (whole_b * whole_b)
         - 2.0 * together / (whole_a * whole_b);

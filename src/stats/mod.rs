@@ -3,6 +3,7 @@
 //! The unit of sampling is a *rotation*: the games that share their dice. Only `+ − × ÷`, square
 //! roots and `libm` are used, so that every platform prints the same digits.
 
+mod amounts;
 mod confidence;
 pub mod differences;
 mod estimate;
@@ -12,6 +13,7 @@ mod moments;
 #[cfg(test)]
 mod tests;
 
+pub use amounts::Amounts;
 pub use confidence::Confidence;
 pub use estimate::Estimate;
 pub use field::Field;

@@ -3,14 +3,14 @@
 use super::readings::{self, Readings, Statement};
 use super::{Sampling, Study, exact};
 use crate::catalogue::Variant;
-use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::game::even_share;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::lead;
-use crate::measure::paired::{Effect, SMALL_EDGE};
+use crate::measure::paired::Effect;
 use crate::measure::sample::Sample;
+use crate::measure::terms::{self, Terms};
 use crate::solve::Cap;
 use crate::stats::Estimate;
 
@@ -23,7 +23,7 @@ pub struct Run {
 pub struct RunResult {
     pub sampled: SampledVariant,
     /// `None` unless they were asked for.
-    pub readings: Option<Readings<ShareEdge>>,
+    pub readings: Option<Readings<Edge>>,
 }
 
 /// The games of one variant, and their figures.
@@ -36,16 +36,20 @@ pub struct SampledVariant {
     pub cap: Cap,
 }
 
-/// A player or a seat, by its index.
+/// Whoever may have an edge. Each is given by its index.
 #[derive(Debug, Clone, Copy)]
-pub enum SeatOrPlayer {
+pub enum Holder {
     Player(usize),
     Seat(usize),
+    Team(usize),
+    Faction(usize),
+    /// A co-operative table, against the game.
+    Table,
 }
 
-/// How the share of a seat or player differs from the even share.
-pub struct ShareEdge {
-    pub holder: SeatOrPlayer,
+/// How a holder differs from even, in the game's own terms.
+pub struct Edge {
+    pub holder: Holder,
     pub effect: Effect,
 }
 
@@ -64,13 +68,15 @@ impl Run {
         &self,
         sampled: &SampledVariant,
         executor: &Executor,
-    ) -> Result<Readings<ShareEdge>> {
+    ) -> Result<Readings<Edge>> {
         let entry = executor.entry(&self.variant)?;
-        let statement = |(holder, edge)| {
-            Statement::on_difference(|effect| ShareEdge { holder, effect }, edge, SMALL_EDGE)
+        let figures = &sampled.figures;
+        let holders = holders(&self.variant, figures);
+        let statement = |&holder: &Holder| {
+            let edge = holder.edge(figures);
+            Statement::on_difference(|effect| Edge { holder, effect }, edge, figures.small_edge())
         };
-        let statements: Vec<_> =
-            edges(&self.variant, &sampled.figures).into_iter().map(statement).collect();
+        let statements: Vec<_> = holders.iter().map(statement).collect();
         let changes =
             readings::alternatives(entry, &self.variant.rules, &self.variant.players, |_| true);
         let intervals = changes.len() * statements.len();
@@ -80,7 +86,7 @@ impl Run {
             let sampling = self.sampling.shared_by(intervals);
             let sampled = play(executor, &variant, sampling, &format!("Playing with {change}"))?;
             executor.go_on()?;
-            Ok(edges(&variant, &sampled.figures).into_iter().map(|(_, edge)| edge).collect())
+            Ok(holders.iter().map(|holder| holder.edge(&sampled.figures)).collect())
         })
     }
 }
@@ -97,30 +103,58 @@ fn play(
     let cap = executor.seat(&variant).map_err(|error| exact::refusal(entry, asked, error))?.cap();
 
     let seats = variant.players.len();
-    let shares: Vec<Measure> =
-        (0..seats).flat_map(|at| [Measure::SeatPoints(at), Measure::PlayerPoints(at)]).collect();
+    let spec = &entry.spec;
+    let terms = Terms::of(spec.game_type, seats);
+    let rates = terms::main_rates(spec, seats);
+    let intervals = if terms == Terms::Table { 1 } else { free(seats).max(free(spec.teams.len())) };
     executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
-    let sample = sampling.shared_by(free_shares(seats)).sample(executor, &variant, &shares)?;
+    let shared = sampling.shared_by(intervals.max(free(spec.factions.len())));
+    let sample = shared.with_scores().sample(executor, &variant, &rates)?;
     let figures = Figures::sampled(&entry.spec, &variant, bounds, sampling.seed, &sample);
     Ok(SampledVariant { variant, sample, figures, cap })
 }
 
-/// With two seats, one share decides the other.
-fn free_shares(seats: usize) -> usize {
-    if seats > 2 { seats } else { 1 }
+/// Of two rivals, one's edge decides the other's.
+fn free(rivals: usize) -> usize {
+    if rivals > 2 { rivals } else { rivals.min(1) }
 }
 
-/// Each share that the verdict speaks of, less the even share.
-fn edges(variant: &Variant, figures: &Figures) -> Vec<(SeatOrPlayer, Option<Estimate>)> {
-    let seats = figures.seats.len();
-    let edge = |standing: &WinShare| Some(standing.share?.plus(-even_share(seats)));
-    let free = 0..free_shares(seats);
-    let mut edges = Vec::new();
-    if !variant.has_one_player() {
-        edges.extend(free.clone().map(|at| (SeatOrPlayer::Player(at), edge(&figures.players[at]))));
+/// Each one whose edge the verdict speaks of.
+fn holders(variant: &Variant, figures: &Figures) -> Vec<Holder> {
+    let seats = 0..free(figures.seats.len());
+    let mut holders = Vec::new();
+    if figures.terms == Terms::Table && figures.seats.len() > 1 {
+        holders.push(Holder::Table);
+    } else {
+        holders.extend(seats.clone().map(Holder::Player).filter(|_| !variant.has_one_player()));
+        if figures.terms == Terms::Teams {
+            holders.extend((0..free(figures.teams.len())).map(Holder::Team));
+        } else if !lead::is_confounded(variant, figures) {
+            holders.extend(seats.map(Holder::Seat));
+        }
     }
-    if !lead::is_confounded(variant, figures) {
-        edges.extend(free.map(|at| (SeatOrPlayer::Seat(at), edge(&figures.seats[at]))));
+    holders.extend((0..free(figures.factions.len())).map(Holder::Faction));
+    holders
+}
+
+impl Holder {
+    /// A share less the even share, or else its figure less the mean of its rivals' and its own.
+    fn edge(self, figures: &Figures) -> Option<Estimate> {
+        let merits =
+            |rivals: &[WinShare]| rivals.iter().map(|one| figures.terms.merit(one)).collect();
+        let (merits, own): (Vec<Option<Estimate>>, _) = match self {
+            Self::Table => return Some(figures.win_rate?.plus(-0.5)),
+            Self::Player(player) => (merits(&figures.players), player),
+            Self::Seat(seat) => (merits(&figures.seats), seat),
+            Self::Faction(faction) => (merits(&figures.factions), faction),
+            Self::Team(team) => (figures.teams.iter().map(|team| team.win_rate).collect(), team),
+        };
+        let merit = (*merits.get(own)?)?;
+        let is_alone = figures.seats.len() == 1 && !matches!(self, Self::Faction(_));
+        if figures.terms == Terms::Shares || is_alone {
+            return Some(merit.plus(-even_share(figures.seats.len())));
+        }
+        let known: Vec<Estimate> = merits.iter().copied().flatten().collect();
+        Some(terms::edges(&known)[merits[..own].iter().flatten().count()])
     }
-    edges
 }

@@ -32,6 +32,8 @@ pub struct Sampling {
     pub confidence: Confidence,
     /// The games are a step of a search, and no finding rests on them.
     pub steers: bool,
+    /// Scores are counted, which costs a little time.
+    pub scores: bool,
 }
 
 impl Sampling {
@@ -51,6 +53,10 @@ impl Sampling {
     /// For this many times as many intervals that must all hold at once.
     pub fn shared_by(self, intervals: usize) -> Self {
         Self { confidence: self.confidence.shared_by(intervals), ..self }
+    }
+
+    pub fn with_scores(self) -> Self {
+        Self { scores: true, ..self }
     }
 
     /// This many games of a stage of a search, on a seed that no finding uses.
@@ -111,20 +117,26 @@ impl Sampling {
             .iter()
             .map(|variant| Ok(!executor.seat(variant)?.uses_chance()))
             .collect::<Result<_>>()?;
+        let payoffs: Vec<_> = variants
+            .iter()
+            .map(|variant| Ok(executor.entry(variant)?.spec.game_type.payoffs))
+            .collect::<Result<_>>()?;
         let samples = |joint: &Joint, cut_short_of| -> Vec<Sample> {
-            let sample = |(tally, &exact): (&Tally, _)| Sample {
+            let sample = |(place, tally): (usize, &Tally)| Sample {
                 tally: tally.clone(),
-                exact,
+                exact: exact[place],
+                payoffs: payoffs[place],
                 cut_short_of,
                 confidence: self.confidence,
             };
-            joint.tallies.iter().zip(&exact).map(sample).collect()
+            joint.tallies.iter().enumerate().map(sample).collect()
         };
         let rotation = variants[0].rotation();
         let games = |rotations: u64| rotations * rotation.games as u64;
         let play = |rotations| {
             executor.play(&Batch {
                 steers: self.steers,
+                scores: self.scores,
                 ..Batch::new(variants.to_vec(), self.seed, rotations)
             })
         };
@@ -140,8 +152,15 @@ impl Sampling {
                 !sample.exact && (planned < HOPELESS || sample.count(Measure::Finished) > 0)
             };
             let widest = |sample: Sample| {
+                // A team with no seat at this table has no rate to wait for.
+                let is_absent = |share: Measure| {
+                    share.whole() != Some(Measure::Finished)
+                        && sample.count(Measure::Finished) > 0
+                        && sample.share(share).is_none()
+                };
                 shares
                     .iter()
+                    .filter(|&&share| !is_absent(share))
                     .map(|&share| sample.share(share).map_or(1.0, |share| share.margin()))
                     .fold(0.0, f64::max)
             };

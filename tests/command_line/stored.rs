@@ -136,6 +136,9 @@ fn a_report_of_format_1_is_known_as_ours_and_its_tables_keep_their_cells() {
         ("run-figures.csv", include_str!("../stored/format-1/then/balance/run-figures.csv")),
     ] {
         let now = read(&folder, &format!("then/balance/{table}"));
-        assert_keeps(&rows(&now).into(), &rows(then).into(), table);
+        let (mut now, then) = (rows(&now), rows(then));
+        // A table of figures has a row for each metric, and metrics have been added.
+        now.retain(|row| then.iter().any(|old| old["metric"] == row["metric"]));
+        assert_keeps(&now.into(), &then.into(), table);
     }
 }

@@ -9,7 +9,7 @@ use super::{
     OUTCOMES, TURNS, TransitionTable,
 };
 use crate::game::{
-    Event, GameType, Next, Observer, Playable, Seat, Tracer, Turn, Wanted, take_step,
+    Event, GameType, Next, Observer, Playable, Seat, Sides, Tracer, Turn, Wanted, take_step,
 };
 use crate::players::{Decision, Strategy};
 use crate::solve::Column;
@@ -62,6 +62,12 @@ struct Builder<'a, G: Playable, S> {
 }
 
 impl TransitionTable {
+    /// Whether all can see the game, and who won is all that its ending says.
+    pub fn suits(game_type: GameType) -> bool {
+        game_type.sides != Sides::DealtTeams
+            && GameType { sides: Sides::Competitive, ..game_type } == GameType::PLAIN
+    }
+
     /// `None` unless the players use no chance, the game numbers its positions and draws simply,
     /// and each number of edges that it grows to `is_worth_it`.
     pub fn build<G: Playable, S: Strategy<G>>(
@@ -71,7 +77,7 @@ impl TransitionTable {
         watch: Option<(Seat, usize)>,
         is_worth_it: impl Fn(u64) -> bool,
     ) -> Option<Self> {
-        if game.game_type() != GameType::PLAIN || game.keys().is_err() {
+        if !Self::suits(game.game_type()) || game.keys().is_err() {
             return None;
         }
         let banks = events.div_ceil(EVENTS_IN_A_BANK).max(1);

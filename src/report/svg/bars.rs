@@ -38,18 +38,14 @@ pub fn named(
 pub fn histogram(
     area: &Area,
     chart: &Chart,
-    width: u32,
-    bins: &[(u32, Estimate)],
+    width: f64,
+    bins: &[(f64, Estimate)],
     marker: &Option<Mark>,
 ) -> Drawn {
-    let width = f64::from(width);
-    let first = f64::from(bins[0].0);
-    let last = f64::from(bins[bins.len() - 1].0);
-    let x = first - width - 0.5..last + 2.0 * width - 0.5;
-    let ticks = ((x.end - x.start) as usize).min(14);
+    let x = bins[0].0 - 1.5 * width..bins[bins.len() - 1].0 + 1.5 * width;
+    let ticks = (((x.end - x.start) / width.min(1.0)) as usize).min(14);
     let frame = Frame::new(area, chart, x, heights(bins.iter().map(|(_, bin)| bin.high)), ticks)?;
-    for (start, bin) in bins {
-        let middle = f64::from(*start) + (width - 1.0) / 2.0;
+    for &(middle, ref bin) in bins {
         if bin.value > 0.0 {
             frame.fill(
                 [(middle - 0.43 * width, 0.0), (middle + 0.43 * width, bin.value)],

@@ -16,6 +16,7 @@ const SAMPLING: Sampling = Sampling {
     seed: Seed::USUAL,
     confidence: Confidence::USUAL,
     steers: false,
+    scores: false,
 };
 
 fn space(axes: usize, today: u32) -> Space {

@@ -1,0 +1,139 @@
+//! The scores of one matchup, put into a sentence, a table and charts.
+
+use super::chart::{Chart, Mark, Plot};
+use super::findings::TextTable;
+use super::words;
+use crate::engine::{Measure, Score};
+use crate::game::Payoffs;
+use crate::measure::sample::Sample;
+use crate::measure::scores::{ScoreFigures, Spread};
+use crate::stats::Estimate;
+
+/// A figure as a designer would quote it: `12`, `3.5` or `0.25`.
+fn rough(value: f64) -> String {
+    let places = [(20.0, 0), (1.0, 1), (0.1, 2)].into_iter().find(|&(from, _)| value.abs() >= from);
+    let scale = libm::pow(10.0, places.map_or(3, |(_, places)| places).into());
+    (libm::round(value * scale) / scale + 0.0).to_string()
+}
+
+/// A rough figure where its interval is narrow, and otherwise the figure with its interval.
+fn about(mean: Estimate) -> String {
+    match mean.margin() {
+        0.0 => mean.number(),
+        margin if margin <= 0.05 * mean.value.abs() => format!("about {}", rough(mean.value)),
+        _ => mean.number(),
+    }
+}
+
+/// ` Most scores lie from 4 to 19.`, where the sample can tell.
+fn usual_range(noun: &str, spread: Option<&Spread>) -> Option<String> {
+    let (least, most) = (spread?.p10?.value, spread?.p90?.value);
+    (least < most).then(|| format!(" Most {noun} lie from {} to {}.", rough(least), rough(most)))
+}
+
+/// `has_rivals` is false in a solo or co-operative game.
+pub fn sentence(scores: &ScoreFigures, has_rivals: bool) -> Option<String> {
+    let means = match (scores.winner.filter(|_| has_rivals), scores.margin) {
+        (Some(winner), Some(margin)) => format!(
+            "On average the winner scores {}, and the margin is {}.",
+            about(winner),
+            about(margin)
+        ),
+        _ => format!("The mean score is {}.", about(scores.mean?)),
+    };
+    Some(means + &usual_range("scores", scores.spread.all.as_ref()).unwrap_or_default())
+}
+
+pub fn table(scores: &ScoreFigures) -> TextTable {
+    let quantile = |figure: Option<Estimate>| match figure {
+        Some(Estimate { value, low, high }) if low < high => format!("{value} ({low} to {high})"),
+        Some(Estimate { value, .. }) => value.to_string(),
+        None => "–".into(),
+    };
+    let row = |(score, name): (Score, &str)| {
+        let spread = scores.spread_of(score)?;
+        let cells = [name.into(), words::number(scores.mean_of(score))].into_iter();
+        let seen = format!("{} to {}", spread.min, spread.max);
+        Some(
+            cells
+                .chain([spread.p10, spread.median, spread.p90].map(quantile))
+                .chain([seen])
+                .collect(),
+        )
+    };
+    TextTable::new(
+        &["scores", ">mean", ">low tenth", ">middle", ">high tenth", ">seen"],
+        Score::ALL.into_iter().zip(["Any seat", "Winner", "Margin"]).filter_map(row),
+    )
+}
+
+/// `setting` names the game and the players.
+pub fn charts(scores: &ScoreFigures, has_rivals: bool, setting: &str) -> Vec<Chart> {
+    let caption =
+        format!("{setting} {}, with 95% intervals.", words::counted(scores.games, "finished game"));
+    let chart = |name: &str, score, title: Option<String>, [what, of]: [&str; 2], marker| {
+        let Spread { bin_width: width, bins, .. } = scores.spread_of(score)?;
+        let in_bins = if *width == 1.0 { String::new() } else { format!(", in bins of {width}") };
+        let bins = bins.iter().map(|(middle, part)| (*middle, part.scaled(100.0))).collect();
+        Some(Chart {
+            name: name.into(),
+            title: title?,
+            caption: caption.clone(),
+            x_label: format!("{what}{in_bins}"),
+            y_label: format!("Part of {of} (%)"),
+            plot: Plot::Histogram { width: *width, bins, marker },
+        })
+    };
+    let mark =
+        |name: &str, mean: Option<Estimate>| Some(Mark { name: name.into(), at: mean?.value });
+    let winner = mark("winner's mean", scores.winner.filter(|_| has_rivals));
+    let margin = scores.margin.map(|margin| {
+        let range = usual_range("margins", scores.spread.margin.as_ref()).unwrap_or_default();
+        format!("The mean margin is {}.{range}", about(margin))
+    });
+    let all = ["Final score of a seat", "all scores"];
+    let gaps = ["From the winner's score to the nearest loser's", "games with a winner"];
+    [
+        chart(
+            "scores",
+            Score::Mean,
+            sentence(scores, has_rivals),
+            all,
+            winner.or(mark("mean", scores.mean)),
+        ),
+        chart("margins", Score::Margin, margin, gaps, mark("mean", scores.margin)),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// What the scores and payoffs of a sample rest on, or why it has no scores.
+pub fn notes(sample: &Sample) -> Vec<String> {
+    let mut notes = Vec::new();
+    let scored = sample.tally.kept(Measure::Scored(Score::Mean)).map(|games| games.sum as u64);
+    if let Some(fault) = &sample.tally.further.score_fault {
+        notes.push(format!(
+            "Scores are left out, as those of game {} could not be read: {}. No other figure rests on them.",
+            fault.game,
+            fault.cause.trim_end_matches('.')
+        ));
+    } else if let Some(scored @ 1..) =
+        scored.filter(|&scored| scored < sample.count(Measure::Finished))
+    {
+        notes.push(format!(
+            "Scores are from the first {} that had any.",
+            words::counted(scored, "finished game")
+        ));
+    }
+    if let (Some(Payoffs::Undeclared), Some((least, most)), false) =
+        (sample.payoffs, sample.tally.further.paid(), sample.exact)
+    {
+        notes.push(format!(
+            "Payoffs ran from {} to {}. Their brackets assume that there is no far larger one too rare to have come up.",
+            Estimate::exact(least).number(),
+            Estimate::exact(most).number()
+        ));
+    }
+    notes
+}
