@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::table::Slots;
-use super::{Limits, Numbering, Position};
+use super::{Ending, Limits, Numbering, Position};
 use crate::error::Result;
 use crate::game::{Enumerator, Event, Next, Observer, Outcome, Playable, Seat, Turn, take_step};
 use crate::players::{Decision, Strategy};
@@ -35,6 +35,8 @@ pub struct Chain {
     /// (node, counter, mean count in one step from that node), where that is not 0. The counter
     /// after the game's events is the first purchase of the watched item.
     pub counts: Vec<(u32, u32, f64)>,
+    /// (node, ending, its mean over one step from that node), where that step can end the game.
+    pub endings: Vec<(u32, Ending, f64)>,
 }
 
 /// Counts the events of one outcome of one step.
@@ -90,6 +92,7 @@ impl Chain {
                 limits.allow(chain.bytes() + slots.bytes() + size_of_val(&nodes[..]) + queued)?;
             }
             let first_edge = chain.edges.len();
+            let first_ending = chain.endings.len();
             if let Some((from, bought)) = waiting.filter(|(from, _)| from.turn < numbering.cap) {
                 chance.each(|chance| {
                     let mut state = from.state.clone();
@@ -122,6 +125,9 @@ impl Chain {
                         met
                     };
                     let to = if let Next::Over(outcome) = game.next(&state) {
+                        Ending::each(game, (&state, outcome), players.len(), |ending, number| {
+                            chain.add_ending(first_ending, (node as u32, ending, odds * number));
+                        });
                         chain.node_of(outcome, || add(None) - 1)
                     } else {
                         let key = numbering.key(game, &state, turn)
@@ -167,6 +173,14 @@ impl Chain {
         }
     }
 
+    /// The node's own start at `first_ending`.
+    fn add_ending(&mut self, first_ending: usize, more: (u32, Ending, f64)) {
+        match self.endings[first_ending..].iter_mut().find(|known| known.1 == more.1) {
+            Some((.., so_far)) => *so_far += more.2,
+            None => self.endings.push(more),
+        }
+    }
+
     pub fn nodes(&self) -> usize {
         self.edge_ends.len()
     }
@@ -177,7 +191,10 @@ impl Chain {
 
     /// With room for the columns that a forecast keeps for each node.
     fn bytes(&self) -> usize {
-        self.nodes() * 96 + self.edges.len() * 12 + size_of_val(&self.counts[..])
+        self.nodes() * 96
+            + self.edges.len() * 12
+            + size_of_val(&self.counts[..])
+            + size_of_val(&self.endings[..])
     }
 
     /// The nodes in an order in which every `followed` edge leads forward. Nodes on or after a
@@ -237,10 +254,11 @@ impl Chain {
             }
             edge_ends.push(edges.len());
         }
-        let Self { mut outcomes, mut counts, .. } = self;
+        let Self { mut outcomes, mut counts, mut endings, .. } = self;
         outcomes.iter_mut().for_each(|(node, _)| *node = numbers[*node] as usize);
         counts.iter_mut().for_each(|(node, ..)| *node = numbers[*node as usize]);
-        Self { edge_ends, edges, odds, outcomes, counts }
+        endings.iter_mut().for_each(|(node, ..)| *node = numbers[*node as usize]);
+        Self { edge_ends, edges, odds, outcomes, counts, endings }
     }
 
     /// The most turns that a game can take, if every edge leads to a higher node.

@@ -1,10 +1,12 @@
 //! What a fixed matchup comes to: probability carried forward a turn at a time, up to the cap.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::chain::Chain;
 use super::table::Column;
-use super::{Limits, Numbering, keys_of};
+use super::{Ending, Limits, Numbering, keys_of};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Playable, Seat};
 use crate::players::Strategy;
@@ -41,6 +43,15 @@ pub struct Forecast {
     pub events: Vec<f64>,
     /// The chance that the watched seat buys its item.
     pub bought: f64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    endings: Vec<(Ending, f64)>,
+}
+
+impl Forecast {
+    /// Games that do not end count as 0.
+    pub fn mean(&self, ending: Ending) -> f64 {
+        self.endings.iter().find(|(known, _)| *known == ending).map_or(0.0, |&(_, mean)| mean)
+    }
 }
 
 /// `players` are by seat. `clocked` says whether any of them looks at the turn number.
@@ -83,6 +94,11 @@ pub fn forecast<G: Playable, S: Strategy<G>>(
         forecast.events[counter as usize] += mean * visits[node as usize];
     }
     forecast.bought = forecast.events.pop().expect("purchases have a counter");
+    let mut endings = BTreeMap::new();
+    for &(node, ending, mean) in &chain.endings {
+        *endings.entry(ending).or_default() += mean * visits[node as usize];
+    }
+    forecast.endings = endings.into_iter().collect();
     Ok(forecast)
 }
 

@@ -4,7 +4,9 @@
 //! matchup comes to. Neither result depends on the machine or its threads.
 
 mod chain;
+mod contest;
 mod cycle;
+mod ending;
 mod forecast;
 mod induction;
 mod policy;
@@ -14,6 +16,7 @@ mod table;
 mod tests;
 mod values;
 
+pub use ending::Ending;
 pub use forecast::{Detail, Forecast, forecast};
 pub use policy::{Cap, Policy};
 pub use table::Column;
@@ -167,8 +170,6 @@ fn keys_of(game: &impl Playable) -> Result<u64> {
         return Err(Error::unsolvable("its players cannot see everything"));
     } else if game_type.has_simultaneous_moves {
         return Err(Error::unsolvable("its players move at the same time"));
-    } else if let Some(kind) = game_type.beyond_shares() {
-        return Err(Error::unsolvable(format!("it {kind}")));
     }
     game.keys().map_err(Error::unsolvable)
 }

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::contest::Contest;
 use super::cycle::Aim;
 use super::induction::{induce, turned};
 use super::search::{Goal, Role, Solution, search};
 use super::table::{Column, Slots};
 use super::values::{Entry, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
-use crate::error::{Error, Kind, Result};
-use crate::game::{Chance, Outcome, Playable, Seat};
+use crate::error::{Kind, Result};
+use crate::game::{Chance, Playable, Sides};
 use crate::players::{Decision, Strategy};
 
 /// The weight of a game that lasts `max_turns`, in the bound on late results.
@@ -21,7 +22,7 @@ const WEIGHT_AT_CAP: f64 = 1e14;
 pub enum Cap {
     /// Nobody can gain by playing for it.
     Irrelevant,
-    /// The policy watches the clock, and takes an unfinished game as a draw.
+    /// The policy watches the clock, and takes an unfinished game as it does endless play.
     Played,
     /// It might matter, and the game is too large to solve with a clock.
     Unchecked,
@@ -35,15 +36,10 @@ pub struct Policy {
     /// For each slot, if they were asked for.
     values: Option<Column<i64>>,
     numbering: Numbering,
-    /// What the first player can expect over the seatings, with endless or unfinished play as a draw.
+    /// What the first player's side can expect over the seatings. Endless or unfinished play is a
+    /// draw between two sides, and a loss for one.
     pub value: f64,
     pub cap: Cap,
-}
-
-/// A seat's share. With two seats, no winner is as good for one as for the other.
-fn payoff(seats: usize, seat: Seat, outcome: Outcome) -> f64 {
-    let share = outcome.share(seat);
-    if seats == 1 { share } else { (1.0 + share - outcome.share(seat.opponent())) / 2.0 }
 }
 
 /// Values each seating in turn, always for the player who starts at the first seat.
@@ -54,20 +50,24 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
     limits: &Limits,
 ) -> Result<(Policy, Vec<Solution>)> {
     let seats = given.len();
+    let game_type = seatings[0].game_type();
+    let contest = Contest::of(game_type, seats)?;
     let crowded = numbering.per_turn == 0 && given.iter().all(Option::is_none);
-    let descends = crowded && seatings[0].never_repeats();
+    let descends = crowded && game_type.sides == Sides::Competitive && seatings[0].never_repeats();
     let images = if descends && seatings[0].is_mirrored() { 2 } else { 1 };
     let numbering = Numbering { count: numbering.count / images, ..numbering };
     let mut values = Values::new(slots, numbering.count, crowded);
     let mut solutions = Vec::new();
     for (their_seat, game) in seatings.iter().enumerate() {
-        let aim = |seat| if seat == their_seat { Aim::Highest } else { Aim::Lowest };
+        let their_side = contest.side_of(their_seat);
+        let aim =
+            |seat| if contest.side_of(seat) == their_side { Aim::Highest } else { Aim::Lowest };
         let roles: Vec<Role<S>> = given
             .iter()
             .enumerate()
             .map(|(seat, given)| given.map_or(Role::Seeks(aim(seat)), Role::Plays))
             .collect();
-        let payoff = |outcome| payoff(seats, Seat(their_seat as u8), outcome);
+        let payoff = |outcome| contest.payoff(their_side, outcome);
         if descends {
             limits.spend(numbering.count)?;
             let aims: Vec<Aim> = (0..seats).map(aim).collect();
@@ -83,12 +83,7 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
             )?);
             continue;
         }
-        let goal = Goal {
-            payoff: &payoff,
-            endless: if seats == 1 { 0.0 } else { 0.5 },
-            growth: 1.0,
-            numbering,
-        };
+        let goal = Goal { payoff: &payoff, endless: contest.endless(), growth: 1.0, numbering };
         solutions.push(search(*game, &roles, &goal, &mut values, limits)?);
     }
     let value =
@@ -115,9 +110,7 @@ impl Policy {
         limits: &Limits,
     ) -> Result<Self> {
         let keys = keys_of(seatings[0])?;
-        if given.len() > 2 {
-            return Err(Error::unsolvable("best play is defined only for one or two seats"));
-        }
+        Contest::of(seatings[0].game_type(), given.len())?;
         let slots = slots_for(keys, limits);
         // Best play reaches most positions, so there is no use in starting.
         if !matches!(slots, Slots::Dense) && given.iter().all(Option::is_none) {
@@ -155,7 +148,7 @@ impl Policy {
         Ok(Self { cap: Cap::Unchecked, ..timeless })
     }
 
-    /// Whether an opponent who stalls might push some of a seat's wins past `max_turns`.
+    /// Whether an opponent who stalls might push some of a side's wins past `max_turns`.
     ///
     /// Each win is weighted by a factor that grows with its turn, and the opponent plays to make
     /// the mean weight large. By Markov's inequality, that mean bounds the chance of a late win.
@@ -168,25 +161,26 @@ impl Policy {
         forced: Option<f64>,
         limits: &Limits,
     ) -> Result<bool> {
-        let (seats, keys) = (given.len(), keys_of(game)?);
-        for winner in 0..seats {
-            let lead = |first: f64| match (seats, winner) {
+        let keys = keys_of(game)?;
+        let contest = Contest::of(game.game_type(), given.len())?;
+        for winner in 0..contest.sides {
+            let lead = |first: f64| match (contest.sides, winner) {
                 (1, _) => first,
                 (_, 0) => first - 0.5,
                 _ => 0.5 - first,
             };
-            // With no chance, a seat that cannot force a win has none to lose to the clock.
+            // With no chance, a side that cannot force a win has none to lose to the clock.
             if forced.is_some_and(|first| lead(first) <= TIE) {
                 continue;
             }
             let role = |(seat, given): (usize, &Option<_>)| match *given {
                 Some(strategy) => Role::<S>::Plays(strategy),
-                None if seat == winner => Role::Follows(self),
+                None if contest.side_of(seat) == winner => Role::Follows(self),
                 None => Role::Seeks(Aim::Highest),
             };
             let roles: Vec<Role<S>> = given.iter().enumerate().map(role).collect();
             let goal = Goal {
-                payoff: &|outcome| lead(payoff(seats, Seat::FIRST, outcome)).max(0.0),
+                payoff: &|outcome| lead(contest.payoff(0, outcome)).max(0.0),
                 endless: 0.0,
                 growth: libm::pow(WEIGHT_AT_CAP, 1.0 / f64::from(max_turns)),
                 numbering: Numbering::timeless(keys),

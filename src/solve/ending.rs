@@ -1,0 +1,55 @@
+//! What the last position of a game says beyond who won.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Game, Outcome, Seat, Sides};
+
+/// A number that each finished game has. Seats, teams and factions are counted from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// That of a seat.
+    Payoff(u8),
+    /// 1 if this team, of those that are dealt, is the one that wins.
+    TeamWins(u16),
+    /// 1 if some seat has this faction.
+    FactionPlays(u16),
+    /// The share of the win that goes to it.
+    FactionShare(u16),
+    /// 1 if it is on the winning side.
+    FactionWins(u16),
+    FactionPayoff(u16),
+}
+
+impl Ending {
+    /// Notes each that the game has, with its number.
+    pub(super) fn each<G: Game>(
+        game: &G,
+        (last, outcome): (&G::State, Outcome),
+        seats: usize,
+        mut note: impl FnMut(Self, f64),
+    ) {
+        let game_type = game.game_type();
+        let has_won = |seat: Seat| outcome.winners.contains(seat) && !outcome.is_shared();
+        if game_type.sides == Sides::DealtTeams
+            && let Some(winner) = Seat::all(seats).find(|&seat| has_won(seat))
+        {
+            note(Self::TeamWins(game.side(last, winner) as u16), 1.0);
+        }
+        for seat in Seat::all(seats) {
+            let payoff = game_type.payoffs.map(|_| game.payoff(last, seat));
+            if let Some(payoff) = payoff {
+                note(Self::Payoff(seat.0), payoff);
+            }
+            let Some(faction) = game.faction(last, seat).map(|faction| faction as u16) else {
+                continue;
+            };
+            note(Self::FactionPlays(faction), 1.0);
+            note(Self::FactionShare(faction), outcome.share(seat));
+            note(Self::FactionWins(faction), has_won(seat).into());
+            if let Some(payoff) = payoff {
+                note(Self::FactionPayoff(faction), payoff);
+            }
+        }
+    }
+}
