@@ -10,6 +10,7 @@ mod games;
 mod metrics;
 pub mod readings;
 mod replay;
+mod rivalry;
 mod run;
 mod scores;
 mod sides;

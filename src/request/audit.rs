@@ -20,7 +20,7 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Field,
     has_fixed_games: false,
     has_long_runs: true,
-    needs_shares: true,
+    needs_shares: false,
     flags: FlagReader::of::<AuditFlags>(),
     metrics,
     study,

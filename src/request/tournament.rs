@@ -7,7 +7,9 @@ use super::flags::{FlagReader, RuleFlags, SampleFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::error::Result;
 use crate::explain::Answer;
+use crate::game::GameSpec;
 use crate::measure::Metric;
+use crate::study::rivalry::Rivalry;
 use crate::study::tournament::Tournament;
 
 pub static KIND: StudyKind = StudyKind {
@@ -17,17 +19,9 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Field,
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: true,
+    needs_shares: false,
     flags: FlagReader::of::<TournamentFlags>(),
-    metrics: |_| {
-        vec![
-            Metric::PlayerShare(0),
-            Metric::DrawRate,
-            Metric::UnfinishedRate,
-            Metric::Rating,
-            Metric::AgainstTheRest,
-        ]
-    },
+    metrics,
     study,
 };
 
@@ -48,6 +42,19 @@ impl StudyFlags for TournamentFlags {
     fn request(&self) -> Request {
         Request { players: arguments(&self.players), ..self.sample.of(self.rules.request(&KIND)) }
     }
+}
+
+fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    Rivalry::metrics(spec, |rivalry| match rivalry.has_shares() {
+        true => vec![
+            Metric::PlayerShare(0),
+            Metric::DrawRate,
+            Metric::UnfinishedRate,
+            Metric::Rating,
+            Metric::AgainstTheRest,
+        ],
+        false => vec![rivalry.metric(), Metric::UnfinishedRate],
+    })
 }
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {

@@ -8,10 +8,11 @@ use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
-use crate::game::{Settings, Value};
+use crate::game::{GameSpec, Settings, Value};
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::measure::Metric;
+use crate::study::rivalry::Rivalry;
 use crate::study::worth::{Thresholds, Worth, usual_prices};
 
 pub static KIND: StudyKind = StudyKind {
@@ -32,9 +33,9 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Listed,
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: true,
+    needs_shares: false,
     flags: FlagReader::of::<WorthFlags>(),
-    metrics: |_| vec![Metric::PlayerShare(0), Metric::BuyRate, Metric::UnfinishedRate],
+    metrics,
     study,
 };
 
@@ -80,6 +81,19 @@ impl StudyFlags for WorthFlags {
             ..self.sample.of(self.rules.request(&KIND))
         }
     }
+}
+
+fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    Rivalry::metrics(spec, |rivalry| {
+        let mut metrics = match rivalry.has_shares() {
+            true => vec![rivalry.metric()],
+            false => [Metric::Difference, Metric::With, Metric::Without]
+                .map(|of| of(rivalry.metric().into()))
+                .into(),
+        };
+        metrics.extend([Metric::BuyRate, Metric::UnfinishedRate]);
+        metrics
+    })
 }
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {

@@ -7,6 +7,7 @@ pub mod exact;
 pub mod games;
 pub mod readings;
 pub mod replay;
+pub mod rivalry;
 pub mod run;
 pub mod sampling;
 pub mod solve;

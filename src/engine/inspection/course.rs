@@ -1,4 +1,4 @@
-//! Each seat's chance to win, as a game goes on.
+//! Each side's chance to win, as a game goes on.
 
 use std::collections::BTreeMap;
 
@@ -12,14 +12,14 @@ use crate::players::Strategy;
 
 /// A game is decided once its winner's chance stays at least this high.
 pub const SURE: f64 = 0.9;
-/// A seat takes the lead when its chance is this far above every other.
+/// A side takes the lead when its chance is this far above every other.
 pub const CLEAR_LEAD: f64 = 0.2;
 /// The first games are kept whole, for a chart.
 const KEPT: usize = 25;
 
 /// Where chances come from.
 pub enum Appraiser<'a, State> {
-    /// The first of two seats' chance in this position, after this many turns.
+    /// The chance of the first seat's side, of two, in this position, after this many turns.
     Solver(&'a dyn Fn(&State, u32) -> f64),
     Playouts(u32),
 }
@@ -31,14 +31,14 @@ impl<State> Appraiser<'_, State> {
     }
 }
 
-/// Games that one seat won alone. Parts of 1 are kept in [`Courses::WHOLE`]s.
+/// Games that one side won alone. Parts of 1 are kept in [`Courses::WHOLE`]s.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Courses {
     pub games: u64,
     /// The part of the game that had been played when it was decided.
     pub decided_at: Sums,
     pub lead_changes: Sums,
-    /// Games in which one seat was the favourite at half time, and those that it lost.
+    /// Games in which one side was the favourite at half time, and those that it lost.
     pub with_favourite: u64,
     pub comebacks: u64,
     /// By the number of the game.
@@ -72,7 +72,7 @@ fn play_on<G: Playable, S: Strategy<G>>(
     }
 }
 
-/// The seat whose chance is more than `gap` above every other.
+/// The side whose chance is more than `gap` above every other.
 fn ahead(chances: &[f64], gap: f64) -> Option<usize> {
     let beats = |seat: usize, other: usize| other == seat || chances[seat] > chances[other] + gap;
     (0..chances.len()).find(|&seat| (0..chances.len()).all(|other| beats(seat, other)))
@@ -89,17 +89,31 @@ impl Courses {
         played: Played,
         appraiser: &Appraiser<G::State>,
     ) {
-        let Some(winner) = played.outcome.and_then(|outcome| outcome.winners.only()) else {
+        let won = played.outcome.filter(|outcome| !outcome.is_shared());
+        let Some(winner) = won.and_then(|outcome| outcome.winners.iter().next()) else {
             return;
         };
         let (seats, moments) = (matchup.1.len(), appraiser.moments().min(played.turns).max(1));
+        // A side's chance is kept at its first seat, and the other seats have none.
+        let sides = matchup.0.game_type().sides;
+        let head = |seat: Seat| {
+            Seat::all(seats)
+                .take_while(|&other| sides.side_of(other) != sides.side_of(seat))
+                .count()
+        };
         let (mut state, mut turns, mut streams) = (matchup.0.start(), 0, seed.streams(number));
         let mut course: Vec<(u32, Vec<f64>)> = Vec::new();
         for moment in 0..moments {
             let until = (u64::from(played.turns) * u64::from(moment) / u64::from(moments)) as u32;
             play_on(matchup, (&mut state, &mut turns), &mut streams, until);
             let chances = match *appraiser {
-                Appraiser::Solver(value) => vec![value(&state, turns), 1.0 - value(&state, turns)],
+                Appraiser::Solver(value) => {
+                    let (first, mut chances) = (value(&state, turns), vec![0.0; seats]);
+                    for side in Seat::all(seats).map(head) {
+                        chances[side] = if side == 0 { first } else { 1.0 - first };
+                    }
+                    chances
+                }
                 Appraiser::Playouts(playouts) => {
                     let (seed, mut chances) =
                         (seed.for_search(number).for_search(moment.into()), vec![0.0; seats]);
@@ -107,9 +121,10 @@ impl Courses {
                         let from = (&mut state.clone(), &mut { turns });
                         let outcome =
                             play_on(matchup, from, &mut seed.streams(playout.into()), u32::MAX);
-                        for (seat, chance) in Seat::all(seats).zip(&mut chances) {
-                            *chance += outcome.unwrap_or(Outcome::stalled(seats)).share(seat)
-                                / f64::from(playouts);
+                        for seat in Seat::all(seats) {
+                            chances[head(seat)] +=
+                                outcome.unwrap_or(Outcome::stalled(seats)).share(seat)
+                                    / f64::from(playouts);
                         }
                     }
                     chances
@@ -118,8 +133,8 @@ impl Courses {
             course.push((turns, chances));
         }
         course
-            .push((played.turns, Seat::all(seats).map(|seat| f64::from(seat == winner)).collect()));
-        self.add(number, winner.index(), &course);
+            .push((played.turns, (0..seats).map(|side| f64::from(side == head(winner))).collect()));
+        self.add(number, head(winner), &course);
     }
 
     fn add(&mut self, number: u64, winner: usize, course: &[(u32, Vec<f64>)]) {

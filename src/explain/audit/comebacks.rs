@@ -1,9 +1,12 @@
 //! Runaway leaders and comebacks, and the winner's chance through a few typical games.
 
+use std::collections::BTreeSet;
+
 use super::wording::{AuditContext, Wording};
 use crate::engine::inspection::{CLEAR_LEAD, Course, Courses, SURE};
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{Findings, words};
+use crate::game::Seat;
 use crate::stats::Estimate;
 use crate::study::audit::comebacks::Comebacks;
 
@@ -43,6 +46,8 @@ pub fn add_details(context: &AuditContext, comebacks: &Comebacks, findings: &mut
         words::plain_percent(SURE),
         words::points_at_most(CLEAR_LEAD)
     ));
+    let side_of = |seat| context.entry.spec.game_type.sides.side_of(seat);
+    let sides = Seat::all(context.seats).map(side_of).collect::<BTreeSet<_>>().len();
     findings.charts.push(Chart {
         name: "comebacks".into(),
         title: headline(context, comebacks),
@@ -55,7 +60,7 @@ pub fn add_details(context: &AuditContext, comebacks: &Comebacks, findings: &mut
         plot: Plot::Curves {
             series: comebacks.typical.iter().map(series).collect(),
             zones: Vec::new(),
-            level: Mark::even_share(context.seats),
+            level: Mark::even_share(sides),
             marker: None,
         },
     });

@@ -3,12 +3,18 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::Chart;
 use crate::explain::{summary, words};
-use crate::study::audit::endings::{EndingRate, LengthTail};
+use crate::study::audit::endings::{Draws, EndingRate, LengthTail};
 
-pub fn draws(context: &AuditContext, EndingRate { variant, rate }: &EndingRate) -> Wording {
+pub fn draws(context: &AuditContext, Draws { all, shared_wins }: &Draws) -> Wording {
+    let EndingRate { variant, rate } = all;
     let under = context.under(variant);
-    let says = match rate {
-        Some(rate) if rate.low == 1.0 => format!("{under}, every game is drawn."),
+    let says = match (rate, shared_wins) {
+        (_, Some(shared)) => format!(
+            "{under}, {} of games have no single winner. In {} of games, part of the table shares the win.",
+            words::percent(*rate),
+            shared.percent()
+        ),
+        (Some(rate), _) if rate.low == 1.0 => format!("{under}, every game is drawn."),
         _ => format!("{under}, {} of games are drawn.", words::percent(*rate)),
     };
     Wording::new(says, "Players want a winner.", context.level_command(variant))

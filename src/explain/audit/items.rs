@@ -18,12 +18,17 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         ItemPlay::Best(bounds) => format!("Under best play with {}", exact::bounds_listed(bounds)),
         ItemPlay::Ordinary => format!("Between `{ordinary}` players"),
     };
-    let at_its_price = |verdict: &str| {
-        format!(
-            "At {price} the {title} {verdict}. {under}, a player who may buy it wins {} of games against those who may not.",
-            words::percent(worth.share)
-        )
-    };
+    let rivalry = worth.rivalry;
+    let evidence = worth.gain.map_or_else(
+        || {
+            let (buyer, who, share) =
+                (rivalry.who(), rivalry.pronoun(), words::percent(worth.share));
+            format!("a {buyer} {who} may buy it wins {share} of games against those {who} may not")
+        },
+        |gain| rivalry.gain_from_buying(gain),
+    );
+    let at_its_price =
+        |verdict: &str| format!("At {price} the {title} {verdict}. {under}, {evidence}.");
     let says = match worth.verdict {
         ItemVerdict::MustBuy => at_its_price("is underpriced, and a must-buy"),
         ItemVerdict::MayBeMustBuy => at_its_price("may be a must-buy"),
@@ -54,12 +59,21 @@ pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<TextTable> 
         Some(vec![
             item.name.clone(),
             context.audit.rules.whole(&item.price).to_string(),
-            words::percent(worth.share),
+            worth.rivalry.size(worth.share),
             words::percent(worth.buy_rate),
             worth.band.name().into(),
         ])
     };
     let rows: Vec<_> = findings.iter().filter_map(row).collect();
-    let headings = ["item", ">price", ">buyer's share", ">bought", ""];
+    let has_gains = findings
+        .iter()
+        .any(|finding| matches!(&finding.evidence, Evidence::Item(worth) if worth.gain.is_some()));
+    let headings = [
+        "item",
+        ">price",
+        if has_gains { ">buyer's gain" } else { ">buyer's share" },
+        ">bought",
+        "",
+    ];
     (!rows.is_empty()).then(|| TextTable::new(&headings, rows))
 }

@@ -144,6 +144,7 @@ fn other_findings(others: &[(&Finding, Wording)]) -> TextTable {
 fn add_details(context: &AuditContext, finding: &Finding, findings: &mut Findings) {
     match &finding.evidence {
         Evidence::Seats(balance) => seats::add_details(context, balance, findings),
+        Evidence::Sides(balance) => seats::add_sides(context, balance, findings),
         Evidence::Tail(tail) => findings.charts.extend(endings::length_chart(tail)),
         Evidence::Skill(ladder) => skill::add_details(context, ladder, finding.status, findings),
         Evidence::Comebacks(comebacks) => comebacks::add_details(context, comebacks, findings),

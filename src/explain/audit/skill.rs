@@ -7,6 +7,7 @@ use crate::explain::{Findings, words};
 use crate::stats::Estimate;
 use crate::study::audit::FindingStatus;
 use crate::study::audit::skill::{Rung, SkillLadder};
+use crate::study::rivalry::Rivalry;
 
 pub fn pure_luck(context: &AuditContext) -> Wording {
     let says = words::no_decisions(context.entry);
@@ -22,7 +23,18 @@ pub fn wording(context: &AuditContext, ladder: &SkillLadder, status: FindingStat
         .is_some_and(|rate| rate.value > crate::measure::unfinished::MANY_UNFINISHED);
     let games = if has_many_unfinished { "finished games" } else { "games" };
     let wins = format!("`{}` wins {} of {games}", top.variant.players[0].name, top.share.percent());
-    let mut says = match context.seats {
+    let mut says = match ladder.rivalry.sides {
+        _ if !ladder.rivalry.has_shares() => {
+            let rivalry = ladder.rivalry;
+            let among = if rivalry.sides == 1 { "" } else { " among `random` players" };
+            format!(
+                "With `{}`, a {}{among} {}, and with `random` {}.",
+                top.variant.players[0].name,
+                rivalry.who(),
+                rivalry.does(Some(top.share)),
+                rivalry.written(Some(top.random_share))
+            )
+        }
         1 => format!("{wins}, and `random` {}.", top.random_share.percent()),
         _ => format!(
             "{wins} against `random`, which still wins {}.",
@@ -51,18 +63,20 @@ pub fn add_details(
     }
     if let Some(top) = &ladder.strongest {
         let title = wording(context, ladder, status).says;
-        findings.charts.push(chart(context, &ladder.rungs, title, top.random_share));
-        findings.tables.push(table(context, &ladder.rungs));
+        findings.charts.push(chart(context, ladder, title, top.random_share));
+        findings.tables.push(table(ladder.rivalry, &ladder.rungs));
     }
 }
 
-fn table(context: &AuditContext, rungs: &[Rung]) -> TextTable {
-    let headings: &[&str] = match context.seats {
+fn table(rivalry: Rivalry, rungs: &[Rung]) -> TextTable {
+    let figure = format!(">{}", rivalry.noun());
+    let headings: &[&str] = match rivalry.sides {
+        _ if !rivalry.has_shares() => &["ladder", &figure],
         1 => &["ladder", ">wins"],
         _ => &["ladder", ">against random", "rung below", ">still wins"],
     };
     let row = |rung: &Rung| {
-        let mut row = vec![rung.player.name.clone(), words::percent(rung.against_random)];
+        let mut row = vec![rung.player.name.clone(), rivalry.written(rung.against_random)];
         if let Some(upset) = &rung.upset {
             row.extend([upset.by.clone(), words::percent(upset.share)]);
         }
@@ -72,18 +86,32 @@ fn table(context: &AuditContext, rungs: &[Rung]) -> TextTable {
     TextTable::new(headings, rungs.iter().map(row))
 }
 
-fn chart(context: &AuditContext, rungs: &[Rung], title: String, random_share: Estimate) -> Chart {
-    let row = |rung: &Rung| Some((rung.player.name.clone(), rung.against_random?.scaled(100.0)));
-    let against = if context.seats == 1 { "" } else { " against random" };
+fn chart(
+    context: &AuditContext,
+    ladder: &SkillLadder,
+    title: String,
+    random_share: Estimate,
+) -> Chart {
+    let SkillLadder { rivalry, rungs, .. } = ladder;
+    let row = |rung: &Rung| {
+        Some((rung.player.name.clone(), rung.against_random?.scaled(rivalry.factor())))
+    };
+    let x_label = match rivalry.has_shares() && rivalry.sides > 1 {
+        true => "Share of finished games against random (%)",
+        false => rivalry.axis(),
+    };
     Chart {
         name: "skill".into(),
         title,
         caption: format!("{}, with 95% intervals.", words::capitalised(&context.audit.game)),
-        x_label: format!("Share of finished games{against} (%)"),
+        x_label: x_label.into(),
         y_label: "Player".into(),
         plot: Plot::Intervals {
             rows: rungs.iter().filter_map(row).collect(),
-            markers: vec![Mark { name: "random".into(), at: 100.0 * random_share.value }],
+            markers: vec![Mark {
+                name: "random".into(),
+                at: rivalry.factor() * random_share.value,
+            }],
         },
     }
 }

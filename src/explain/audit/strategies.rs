@@ -5,13 +5,26 @@ use crate::input::names::for_shell;
 use crate::study::audit::strategies::Dominance;
 
 pub fn wording(context: &AuditContext, dominance: &Dominance) -> Wording {
-    let Dominance { leader, opponent, share } = dominance;
+    let Dominance { leader, opponent, rivalry, share } = dominance;
     let players = &context.audit.players;
-    let games = if share.is_exact() { "the distinct games" } else { "finished games" };
+    let games = if share.is_some_and(|share| share.is_exact()) {
+        "the distinct games"
+    } else {
+        "finished games"
+    };
+    let size = rivalry.size(*share);
+    let how = match share {
+        None => format!("no game against `{opponent}` finished"),
+        _ if rivalry.has_shares() => format!("it wins {size} of {games} against `{opponent}`"),
+        _ => format!(
+            "at a table of `{opponent}`, changing to it moves a {}'s {} by {size}",
+            rivalry.who(),
+            rivalry.noun()
+        ),
+    };
     let says = format!(
-        "Of {} strategies, `{leader}` does best in its hardest matchup: it wins {} of {games} against `{opponent}`.",
-        players.len(),
-        share.percent()
+        "Of {} strategies, `{leader}` does best in its hardest matchup: {how}.",
+        players.len()
     );
     let matters = "It beats every other, so players who find it have no reason to try the rest. Or the rest are just poorly written.";
     let mut command = context.command("tournament");

@@ -70,6 +70,8 @@ impl Wording {
         match &finding.evidence {
             Evidence::Skipped(reason) => Self::skipped(context, reason),
             Evidence::Seats(balance) => seats::wording(context, balance),
+            Evidence::Sides(balance) => seats::of_balance(context, balance),
+            Evidence::Difficulty(levels) => seats::difficulty(context, levels),
             Evidence::Draws(draws) => endings::draws(context, draws),
             Evidence::Unfinished(unfinished) => endings::unfinished(context, unfinished),
             Evidence::Tail(tail) => endings::tail(context, tail),
@@ -90,6 +92,11 @@ impl Wording {
         match reason {
             SkipReason::NoDecisions => Self::plain("There are no decisions."),
             SkipReason::OneSeat => Self::plain("There is one seat."),
+            SkipReason::Cooperative => Self::plain("All seats win or lose together."),
+            SkipReason::Payoffs => Self::plain("The game is played for payoffs, and not to win."),
+            SkipReason::DealtTeams => Self::plain(
+                "Teams are dealt in play, so no side's chance can be followed from the start.",
+            ),
             SkipReason::OneStrategy => {
                 Self::plain("There are not two strategies to compare. Name some with `-p`.")
             }
@@ -120,6 +127,9 @@ impl Wording {
 pub fn topic_key(topic: Topic) -> &'static str {
     match topic {
         Topic::Seats => "seats",
+        Topic::Teams => "teams",
+        Topic::Factions => "factions",
+        Topic::Difficulty => "difficulty",
         Topic::Draws => "draws",
         Topic::Unfinished => "unfinished",
         Topic::Tail => "tail",

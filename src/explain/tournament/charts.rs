@@ -8,7 +8,7 @@ use crate::study::tournament::PlayedTournament;
 
 pub fn of(played: &PlayedTournament) -> Vec<Chart> {
     let standings = &played.standings;
-    let seats = played.seats;
+    let sides = standings.rivalry.sides;
     let names: Vec<String> =
         played.verdict.ranked.iter().map(|&player| player_name(played, player).into()).collect();
     let cells = |&player: &usize| {
@@ -30,13 +30,13 @@ pub fn of(played: &PlayedTournament) -> Vec<Chart> {
             caption: format!(
                 "{game}: each row's share against each column (%), with seats rotated. The 95% intervals hold all at once."
             ),
-            x_label: if seats > 2 { "Against a table of" } else { "Against" }.into(),
+            x_label: if sides > 2 { "Against a table of" } else { "Against" }.into(),
             y_label: "Strategy".into(),
             plot: Plot::Heat {
                 rows: names.clone(),
                 columns: names.clone(),
                 cells: played.verdict.ranked.iter().map(cells).collect(),
-                centre: 100.0 * even_share(seats),
+                centre: 100.0 * even_share(sides),
             },
         },
         Chart {
@@ -47,7 +47,7 @@ pub fn of(played: &PlayedTournament) -> Vec<Chart> {
             y_label: "Strategy".into(),
             plot: Plot::Intervals {
                 rows: ratings.collect(),
-                markers: Vec::from_iter(Mark::even_share(seats)),
+                markers: Vec::from_iter(Mark::even_share(sides)),
             },
         },
     ]

@@ -1,7 +1,7 @@
 //! A tournament's verdict, put into sentences.
 
 use super::{place_name, player_name, tables};
-use crate::engine::{Measure, Seed};
+use crate::engine::Seed;
 use crate::explain::words;
 use crate::input::numbers::grouped;
 use crate::stats::Estimate;
@@ -42,7 +42,7 @@ pub fn best(played: &PlayedTournament) -> String {
     match played.verdict.certainty {
         Certainty::Remeasured { opponent, share, is_confirmed } => {
             let opponent = player_name(played, opponent);
-            let table = if played.seats > 2 { "a table of " } else { "" };
+            let table = if played.standings.rivalry.sides > 2 { "a table of " } else { "" };
             let fresh = if share.is_exact() { "" } else { ", measured again on fresh games" };
             let doubt = if is_confirmed {
                 ""
@@ -172,7 +172,11 @@ pub fn notes(played: &PlayedTournament, seed: Seed) -> Vec<String> {
     let pairings = &played.standings.pairings;
     let sampled: Vec<&Pairing> = pairings.iter().filter(|pairing| !pairing.sample.exact).collect();
     let mut notes = vec!["A rating is the share against the equilibrium mix, so the best strategies rate even. The verdict holds among these strategies only.".to_string()];
-    if played.seats > 2 {
+    let rivalry = played.standings.rivalry;
+    if rivalry.members() > 1 {
+        notes.push("A strategy takes every seat of one team, and has that team's share.".into());
+    }
+    if rivalry.sides > 2 {
         notes.push("Each strategy plays against a table of each other one. Ratings and the mix set those two matchups against each other, and say nothing of mixed tables.".into());
     }
     let games = sampled.iter().map(|pairing| pairing.sample.tally.games());
@@ -180,7 +184,7 @@ pub fn notes(played: &PlayedTournament, seed: Seed) -> Vec<String> {
         let from = if fewest < most { format!("{} to ", grouped(fewest)) } else { String::new() };
         let margin = sampled
             .iter()
-            .filter_map(|pairing| pairing.sample.share(Measure::PlayerPoints(0)))
+            .filter_map(|pairing| played.standings.share_in(pairing, 0))
             .map(|share| share.margin())
             .reduce(f64::max)
             .unwrap_or(1.0);

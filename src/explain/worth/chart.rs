@@ -4,10 +4,12 @@ use super::{band_starts, level_name, sentences};
 use crate::explain::chart::{Chart, Mark, Plot, Series, Zone};
 use crate::explain::{exact, words};
 use crate::game::ItemSpec;
+use crate::study::rivalry::Yardstick;
 use crate::study::worth::{Band, WorthCurve, WorthResult};
 
 pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Chart {
     let today = result.today();
+    let rivalry = result.rivalry;
     let series = |curve: &WorthCurve| Series {
         name: format!(
             "{} ({})",
@@ -15,10 +17,23 @@ pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Char
             if curve.exact { "exact" } else { "95% intervals" }
         ),
         points: (curve.points.iter())
-            .filter_map(|point| Some((f64::from(point.price), point.share?.scaled(100.0))))
+            .filter_map(|point| {
+                Some((f64::from(point.price), point.size?.scaled(rivalry.factor())))
+            })
             .collect(),
     };
-    let [real_choice, must_buy] = band_starts(result).map(|share| 100.0 * share);
+    let [real_choice, must_buy] = band_starts(result).map(|size| rivalry.factor() * size);
+    let (least, most) = if rivalry.has_shares() { (0.0, 100.0) } else { (f64::MIN, f64::MAX) };
+    let buyer = rivalry.who();
+    let y_label = match rivalry.yardstick {
+        Yardstick::Share => format!("Share of the {buyer} {} may buy (%)", rivalry.pronoun()),
+        Yardstick::WinRate => "Gain in win rate (points)".into(),
+        Yardstick::Payoff => "Gain in payoff, for each game".into(),
+    };
+    let setting = match rivalry.sides {
+        1 => format!("the {buyer} with it on sale, less the same without"),
+        _ => format!("one {buyer} may buy it, and the rest may not"),
+    };
     let zone = |band: Band, from, to| Zone { name: band.name().into(), from, to };
     let assumed = match today.settled {
         Some(false) => format!(" Best play assumes {}.", exact::bounds_listed(&today.bounds)),
@@ -28,20 +43,23 @@ pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Char
         name: "worth".into(),
         title: format!("The {} is {}", item.title, sentences::bands(result, item)),
         caption: format!(
-            "{}, under {}: one player may buy it, and the rest may not.{assumed}",
+            "{}, under {}: {setting}.{assumed}",
             words::capitalised(game),
             level_name(result.strongest().level)
         ),
         x_label: format!("Price ({})", item.currency.1),
-        y_label: "Share of the player who may buy (%)".into(),
+        y_label,
         plot: Plot::Curves {
             series: result.curves.iter().map(series).collect(),
             zones: vec![
-                zone(Band::NotWorthIt, 0.0, real_choice),
+                zone(Band::NotWorthIt, least, real_choice),
                 zone(Band::RealChoice, real_choice, must_buy),
-                zone(Band::MustBuy, must_buy, 100.0),
+                zone(Band::MustBuy, must_buy, most),
             ],
-            level: Mark::even_share(result.seats),
+            level: match rivalry.has_shares() {
+                true => Mark::even_share(rivalry.sides),
+                false => Some(Mark { name: "no gain".into(), at: 0.0 }),
+            },
             marker: Some(Mark { name: "today".into(), at: f64::from(today.price) }),
         },
     }

@@ -12,9 +12,10 @@ use super::{Explain, Findings, summary, words};
 use crate::catalogue::Catalogue;
 use crate::engine::Seed;
 use crate::error::Result;
-use crate::game::{ItemSpec, Settings, even_share};
+use crate::game::{ItemSpec, Settings};
 use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
+use crate::study::rivalry::Yardstick;
 use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
 
 #[derive(Serialize)]
@@ -61,15 +62,22 @@ impl Explain for Worth {
         for weaker in weaker_levels {
             findings.answer.push(sentences::agreement(weaker.level, &result.compare(weaker)));
         }
-        findings
-            .answer
-            .extend(result.curves.iter().flat_map(|curve| sentences::odd_endings(curve, item)));
+        findings.answer.extend(
+            result
+                .curves
+                .iter()
+                .flat_map(|curve| sentences::odd_endings(curve, item, result.rivalry)),
+        );
         findings.tables.push(price_table(&result));
         findings.data = flat_data(&result);
 
         findings.charts.push(chart::worth_by_price(&self.game, &result, item));
         let setting = format!("The {} at {}. ", item.title, item.amount(today.price));
-        findings.charts.extend(summary::charts(&today.variant, &today.figures, &setting));
+        let charts = summary::charts(&today.variant, &today.figures, &setting);
+        let has_shares = entry.spec.game_type.beyond_shares().is_none();
+        findings
+            .charts
+            .extend(charts.into_iter().filter(|chart| has_shares || chart.name == "length"));
 
         findings.notes = notes::all(self, &result);
         if let Some(tested) = &result.readings {
@@ -87,19 +95,24 @@ pub fn level_name(level: PlayLevel) -> &'static str {
     }
 }
 
-/// The shares at which a real choice and a must-buy start, rounded for display.
+/// The shares or gains at which a real choice and a must-buy start, rounded for display.
 fn band_starts(result: &WorthResult) -> [f64; 2] {
     [result.thresholds.real_choice, result.thresholds.must_buy]
-        .map(|times| libm::round(1e3 * times * even_share(result.seats) * 10.0) / 1e4)
+        .map(|times| libm::round(1e4 * result.scale.at(times)) / 1e4)
 }
 
 fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> StatementWording {
     let level = result.strongest().level;
     let price = item.amount(result.today().price);
+    let (noun, unit) = match result.rivalry.yardstick {
+        Yardstick::Share => ("share", " (%)"),
+        Yardstick::WinRate => ("gain", " (points)"),
+        Yardstick::Payoff => ("gain", ""),
+    };
     StatementWording {
-        key: format!("share under {} play", level.key()),
-        heading: format!("share under {} (%)", level_name(level)),
-        scale: 100.0,
+        key: format!("{noun} under {} play", level.key()),
+        heading: format!("{noun} under {}{unit}", level_name(level)),
+        scale: result.rivalry.factor(),
         says: (band != Band::Undecided)
             .then(|| format!("it is {} at {price}", sentences::band_phrase(band))),
     }
@@ -114,7 +127,14 @@ fn flat_data(result: &WorthResult) -> Data {
     for curve in &result.curves {
         for point in &curve.points {
             let at = place(point.price, curve.level);
-            data.add(&at, Metric::PlayerShare(0), point.share);
+            let metric = result.rivalry.metric();
+            if let Some(gain) = point.gain {
+                data.add(&at, Metric::Difference(metric.clone().into()), gain.gain);
+                data.add(&at, Metric::With(metric.clone().into()), gain.with);
+                data.add(&at, Metric::Without(metric.into()), gain.without);
+            } else {
+                data.add(&at, metric, point.share);
+            }
             data.add(&at, Metric::BuyRate, point.buy_rate);
             data.add(&at, Metric::UnfinishedRate, point.unfinished_rate);
         }
@@ -132,7 +152,7 @@ fn price_table(result: &WorthResult) -> TextTable {
     let row = |price: u32| {
         let mut row = vec![price.to_string()];
         for point in curves.iter().map(|curve| curve.at(price)) {
-            row.push(words::percent(point.and_then(|point| point.share)));
+            row.push(result.rivalry.size(point.and_then(|point| point.size)));
             row.push(
                 point
                     .and_then(|point| point.buy_rate)

@@ -4,13 +4,11 @@ use super::band_starts;
 use crate::engine::Seed;
 use crate::explain::{exact, words};
 use crate::input::numbers::grouped;
+use crate::study::rivalry::Yardstick;
 use crate::study::worth::{CurveMethod, PricePoint, TOLERANCE, Worth, WorthCurve, WorthResult};
 
 pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
-    let [real_choice, must_buy] = band_starts(result).map(words::plain_percent);
-    let mut notes = vec![format!(
-        "Shares are those of the player who may buy it, who takes each seat in turn. It is a must-buy from {must_buy}, and a real choice from {real_choice}. \"Bought\" is the part of games in which they buy one."
-    )];
+    let mut notes = vec![what_is_measured(result)];
     for error in &result.unsolvable {
         let fix = error.fix.as_deref().unwrap_or_default();
         notes.push(format!("{}. {fix}", error.cause).trim().into());
@@ -27,6 +25,32 @@ pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
         }
     }
     notes
+}
+
+fn what_is_measured(result: &WorthResult) -> String {
+    let WorthResult { rivalry, scale, thresholds, .. } = *result;
+    let (buyer, who) = (rivalry.who(), rivalry.pronoun());
+    let buys = if rivalry.members() == 1 { "they buy" } else { "its first player buys" };
+    let bought = format!("\"Bought\" is the part of games in which {buys} one.");
+    if rivalry.has_shares() {
+        let [real_choice, must_buy] = band_starts(result).map(words::plain_percent);
+        let place = if rivalry.members() == 1 { "seat" } else { "side" };
+        return format!(
+            "Shares are those of the {buyer} {who} may buy it, {who} takes each {place} in turn. It is a must-buy from {must_buy}, and a real choice from {real_choice}. {bought}"
+        );
+    }
+    let [real_choice, must_buy] =
+        [thresholds.real_choice, thresholds.must_buy].map(|times| rivalry.threshold(scale, times));
+    let spread = match rivalry.yardstick {
+        Yardstick::Payoff => {
+            format!(", as payoffs have a standard deviation of about {}", scale.top())
+        }
+        _ => String::new(),
+    };
+    format!(
+        "The figures are what a {buyer} gains in {} by being allowed to buy it. It is a must-buy from {must_buy}, and a real choice from {real_choice}{spread}. {bought}",
+        rivalry.noun()
+    )
 }
 
 fn best_play(curve: &WorthCurve) -> String {

@@ -3,7 +3,9 @@
 use super::level_name;
 use crate::explain::{exact, summary, words};
 use crate::game::ItemSpec;
+use crate::measure::MANY_UNFINISHED;
 use crate::measure::figures::part;
+use crate::study::rivalry::{Rivalry, Yardstick};
 use crate::study::worth::{
     Agreement, Band, LevelComparison, PlayLevel, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
 };
@@ -25,7 +27,7 @@ pub fn band_phrase(band: Band) -> &'static str {
 pub fn verdict(result: &WorthResult) -> String {
     let today = result.today();
     let level = level_name(result.strongest().level);
-    let Some(share) = today.share else {
+    let Some(share) = today.size else {
         return format!("Undecided: under {level} no game finished. Raise `max_turns`.");
     };
     let opening = match today.band {
@@ -37,12 +39,17 @@ pub fn verdict(result: &WorthResult) -> String {
         }
         Band::Undecided => "Undecided",
     };
-    let others = if result.seats == 2 { "one".into() } else { (result.seats - 1).to_string() };
-    let finished = if part(today.unfinished_rate) > 0.0 { "finished " } else { "" };
-    let mut verdict = format!(
-        "{opening}: under {level}, a player who may buy it wins {} of {finished}games against {others} who may not.",
-        share.percent()
+    let rivalry = result.rivalry;
+    let evidence = today.gain.map_or_else(
+        || {
+            let others = if rivalry.sides == 2 { "one".into() } else { (rivalry.sides - 1).to_string() };
+            let finished = if part(today.unfinished_rate) > 0.0 { "finished " } else { "" };
+            let (buyer, who) = (rivalry.who(), rivalry.pronoun());
+            format!("a {buyer} {who} may buy it wins {} of {finished}games against {others} {who} may not", share.percent())
+        },
+        |gain| rivalry.gain_from_buying(gain),
     );
+    let mut verdict = format!("{opening}: under {level}, {evidence}.");
     if today.band == Band::Undecided {
         verdict.push_str(" More games, with `--games`, may tell.");
     }
@@ -120,7 +127,7 @@ pub fn agreement(weaker: PlayLevel, comparison: &LevelComparison) -> String {
 }
 
 /// Unfinished or endless games, at the price where they matter most.
-pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec) -> Vec<String> {
+pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec, rivalry: Rivalry) -> Vec<String> {
     let level = level_name(curve.level);
     let mut sentences = Vec::new();
     if let Some(point) = curve.most_unfinished()
@@ -133,11 +140,24 @@ pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec) -> Vec<String> {
                 rate.percent()
             ));
     }
+    let are_lost = rivalry.sides == 1 && rivalry.yardstick == Yardstick::WinRate;
+    if let Some(point) = curve.most_unfinished()
+        && let Some(rate) = point.gain.and(point.unfinished_rate)
+        && rate.value > MANY_UNFINISHED
+    {
+        let counted = if are_lost { "count as lost" } else { "are left out" };
+        sentences.push(format!(
+            "Under {level} at {}, {} of games are unfinished, and {counted}. Had they ended, the gain could be another.",
+            item.amount(point.price),
+            rate.percent()
+        ));
+    }
     if let Some(point) = curve.most_endless() {
+        let counted = if are_lost { "lost" } else { "drawn" };
         let price = item.amount(point.price);
         let rate = words::percent(point.figures.endless_rate);
         sentences.push(format!(
-            "Under {level} at {price}, {rate} of games go on for ever, and count as drawn."
+            "Under {level} at {price}, {rate} of games go on for ever, and count as {counted}."
         ));
     }
     sentences

@@ -5,6 +5,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::SkipReason;
 use super::finding::ExampleGame;
 use super::level::{MeasuredLevel, Strength};
 use super::{Audit, CHECKS};
@@ -13,12 +14,13 @@ use crate::engine::inspection::{Inspection, Lens};
 use crate::engine::{Measure, Played, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
-use crate::game::even_share;
+use crate::game::Sides;
 use crate::input::numbers::round_down;
 use crate::measure::figures::{Figures, part};
 use crate::measure::sample::Sample;
 use crate::script::is_script;
 use crate::solve::Limits;
+use crate::study::rivalry::{Advantage, Rivalry, Scale, Yardstick};
 use crate::study::{Effort, Sampling, exact};
 
 /// A matchup with a search may cost this many budgets.
@@ -45,6 +47,7 @@ pub struct Auditor<'a> {
     random_level: OnceCell<MeasuredLevel>,
     simple_level: OnceCell<MeasuredLevel>,
     decisions_per_turn: OnceCell<f64>,
+    scale: OnceCell<Scale>,
     best: OnceCell<Result<Player>>,
     levels: OnceCell<Vec<MeasuredLevel>>,
 }
@@ -82,6 +85,7 @@ impl<'a> Auditor<'a> {
             random_level: OnceCell::new(),
             simple_level: OnceCell::new(),
             decisions_per_turn: OnceCell::new(),
+            scale: OnceCell::new(),
             best: OnceCell::new(),
             levels: OnceCell::new(),
         })
@@ -100,8 +104,36 @@ impl<'a> Auditor<'a> {
         self.audit.thresholds.decimal(name)
     }
 
-    pub fn even_share(&self) -> f64 {
-        even_share(self.seats)
+    /// How players are judged. Seats that only ever win together are taken for teams.
+    pub fn rivalry(&self) -> Result<Rivalry> {
+        let declared = Rivalry::of(&self.entry.spec, self.seats);
+        let may_hide_teams = self.seats > 2 && self.entry.spec.game_type.beyond_shares().is_none();
+        if may_hide_teams && !self.simple_level()?.figures.partners.is_empty() {
+            return Ok(Rivalry { yardstick: Yardstick::WinRate, ..declared });
+        }
+        Ok(declared)
+    }
+
+    pub fn scale(&self) -> Result<Scale> {
+        let usual_games =
+            || self.sample(&self.varied_matchup()?, self.sampling(self.part_of_budget(10), 1));
+        once(&self.scale, || self.rivalry()?.scale(usual_games)).copied()
+    }
+
+    /// Why nobody has a rival here, if that is so.
+    pub fn why_no_rival(&self) -> Option<SkipReason> {
+        match self.entry.spec.game_type.sides {
+            _ if self.seats == 1 => Some(SkipReason::OneSeat),
+            Sides::Cooperative => Some(SkipReason::Cooperative),
+            _ => None,
+        }
+    }
+
+    /// The advantage at the first table, where the second is the one without the player.
+    pub fn advantage(&self, tables: [&Variant; 2], sampling: Sampling) -> Result<Advantage> {
+        self.rivalry()?.sample(&self.entry.spec, tables, sampling, |variant, sampling| {
+            self.sample(variant, sampling)
+        })
     }
 
     /// One of this many equal parts of the budget.
@@ -109,9 +141,13 @@ impl<'a> Auditor<'a> {
         round_down(self.budget / parts.max(1)).max(FEWEST_GAMES)
     }
 
-    /// One player against copies of another, under the audited rules.
+    /// One side against copies of another, under the audited rules.
     pub fn matchup(&self, player: &Player, others: &Player) -> Variant {
-        Variant::one_against(&self.audit.game, &self.audit.rules, self.seats, [player, others])
+        Rivalry::of(&self.entry.spec, self.seats).variant(
+            &self.audit.game,
+            &self.audit.rules,
+            [player, others],
+        )
     }
 
     /// Whether two games of this matchup can differ.
@@ -197,7 +233,8 @@ impl<'a> Auditor<'a> {
         /// Four levels, with the seats, draws, unfinished games and two lengths of each.
         const FIGURES: usize = 24;
         let variant = self.matchup(player, player);
-        let sampling = self.sampling(games, FIGURES);
+        let sides = self.entry.spec.teams.len() + self.entry.spec.factions.len();
+        let sampling = self.sampling(games, FIGURES + 4 * sides);
         let sample = self.sample(&variant, sampling)?;
         let figures =
             Figures::sampled(&self.entry.spec, &variant, Vec::new(), sampling.seed, &sample);

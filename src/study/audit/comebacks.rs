@@ -1,4 +1,4 @@
-//! Runaway leaders and comebacks, from each seat's chance to win as the game goes on.
+//! Runaway leaders and comebacks, from each side's chance to win as the game goes on.
 
 use super::auditor::{Auditor, FEWEST_GAMES};
 use super::evidence::{Evidence, SkipReason};
@@ -7,6 +7,7 @@ use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::engine::inspection::{Appraiser, Course, Courses, Lens};
 use crate::error::Result;
+use crate::game::Sides;
 use crate::input::numbers::round_down;
 use crate::measure::Metric;
 use crate::measure::data::Place;
@@ -26,7 +27,7 @@ pub struct Comebacks {
     pub variant: Variant,
     /// The playouts behind each chance, or 0 if the chances are exact.
     pub playouts: u32,
-    /// The games with one winner, which are the only ones counted.
+    /// The games that one side won, which are the only ones counted.
     pub games: u64,
     /// The part of a game that is played before it is decided.
     pub decided_at: Option<Estimate>,
@@ -38,8 +39,11 @@ pub struct Comebacks {
 }
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
-    if auditor.seats == 1 {
-        result.skip(Topic::Runaway, SkipReason::OneSeat);
+    let game_type = auditor.entry.spec.game_type;
+    let dealt = (game_type.sides == Sides::DealtTeams).then_some(SkipReason::DealtTeams);
+    let for_payoffs = game_type.payoffs.map(|_| SkipReason::Payoffs);
+    if let Some(reason) = auditor.why_no_rival().or(for_payoffs).or(dealt) {
+        result.skip(Topic::Runaway, reason);
         return Ok(());
     }
     let (variant, playouts, games) = plan(auditor)?;

@@ -7,7 +7,6 @@ use super::level::MeasuredLevel;
 use super::result::CheckResult;
 use crate::catalogue::Variant;
 use crate::error::Result;
-use crate::game::Outcome;
 use crate::measure::Metric;
 use crate::measure::data::Datum;
 use crate::stats::Estimate;
@@ -16,6 +15,13 @@ use crate::stats::Estimate;
 pub struct EndingRate {
     pub variant: Variant,
     pub rate: Option<Estimate>,
+}
+
+/// The games that no side wins alone.
+pub struct Draws {
+    pub all: EndingRate,
+    /// Those of them whose win only part of the table shares, if there are any.
+    pub shared_wins: Option<Estimate>,
 }
 
 pub struct LengthTail {
@@ -30,8 +36,9 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     for level in auditor.levels()? {
         result.record(&level.place(), Metric::TurnsTail, tail_ratio(level));
     }
-    if auditor.seats == 1 {
-        result.skip(Topic::Draws, SkipReason::OneSeat);
+    let for_payoffs = auditor.entry.spec.game_type.payoffs.map(|_| SkipReason::Payoffs);
+    if let Some(reason) = auditor.why_no_rival().or(for_payoffs) {
+        result.skip(Topic::Draws, reason);
     } else {
         result.findings.push(draws(auditor)?);
     }
@@ -56,12 +63,24 @@ fn decisive_level<'a>(
 fn draws(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("draws"), 1.0);
     let (level, figure) =
-        decisive_level(auditor, threshold, |level| (Metric::DrawRate, level.figures.draw_rate))?;
-    let draws = EndingRate { variant: level.variant.clone(), rate: figure.estimate };
+        decisive_level(auditor, threshold, |level| match level.figures.partners.is_empty() {
+            true => (Metric::DrawRate, level.figures.draw_rate),
+            false => (Metric::FullDrawRate, level.figures.full_draw_rate),
+        })?;
+    let counts_shared_wins = figure.metric == Metric::DrawRate;
+    let draws = Draws {
+        all: EndingRate { variant: level.variant.clone(), rate: figure.estimate },
+        shared_wins: level
+            .figures
+            .shared_win_rate
+            .filter(|rate| counts_shared_wins && rate.value > 0.0),
+    };
     let mut finding = Finding::judged(Topic::Draws, Evidence::Draws(draws), figure, threshold, 0.9);
     if finding.is_flaw() {
         finding.example = auditor.find_example(&level.variant, |_, played| {
-            played.outcome.is_none_or(Outcome::is_shared)
+            played.outcome.is_none_or(|outcome| {
+                outcome.is_shared() && (counts_shared_wins || outcome.is_draw(auditor.seats))
+            })
         })?;
     }
     Ok(finding)

@@ -1,10 +1,12 @@
 //! What a finding rests on.
 
+use super::balance::Balance;
 use super::choices::{ForcedTurns, RarestMove, SilentEvents};
 use super::comebacks::Comebacks;
-use super::endings::{EndingRate, LengthTail};
+use super::endings::{Draws, EndingRate, LengthTail};
 use super::finding::FindingStatus;
 use super::items::ItemWorth;
+use super::level::MeasuredLevel;
 use super::options::Sensitivity;
 use super::seats::SeatBalance;
 use super::skill::SkillLadder;
@@ -14,7 +16,11 @@ use crate::catalogue::Variant;
 pub enum Evidence {
     Skipped(SkipReason),
     Seats(Box<SeatBalance>),
-    Draws(EndingRate),
+    /// Of teams or of factions.
+    Sides(Box<Balance>),
+    /// The level that says most of the game, and any weaker one to set beside it.
+    Difficulty(Vec<MeasuredLevel>),
+    Draws(Draws),
     Unfinished(EndingRate),
     Tail(Box<LengthTail>),
     /// The game has no decisions, so skill plays no part.
@@ -34,11 +40,16 @@ pub enum Evidence {
 pub enum SkipReason {
     NoDecisions,
     OneSeat,
+    Cooperative,
+    /// It is played for payoffs, so a win says little.
+    Payoffs,
+    /// Who is on whose side is not settled from the start.
+    DealtTeams,
     OneStrategy,
     NothingForSale,
     NoEvents,
     NoNumericRule,
-    /// No game of this matchup was won by one seat alone.
+    /// No game of this matchup was won by one side alone.
     NoSingleWinner(Variant),
     /// This matchup was offered no move often enough.
     NoCommonMove(Variant),
@@ -52,6 +63,9 @@ impl SkipReason {
         match self {
             Self::NoDecisions
             | Self::OneSeat
+            | Self::Cooperative
+            | Self::Payoffs
+            | Self::DealtTeams
             | Self::OneStrategy
             | Self::NothingForSale
             | Self::NoEvents

@@ -11,6 +11,10 @@ use crate::stats::Estimate;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
     Seats,
+    Teams,
+    Factions,
+    /// How often a co-operative table wins.
+    Difficulty,
     Draws,
     Unfinished,
     Tail,

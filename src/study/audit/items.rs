@@ -9,9 +9,10 @@ use crate::error::Result;
 use crate::executor::Solver;
 use crate::measure::Metric;
 use crate::measure::data::Place;
-use crate::measure::figures::{Figures, part};
+use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::exact;
+use crate::study::rivalry::{Advantage, Gain, Rivalry, Scale};
 use crate::study::worth::{self, Band, Thresholds};
 
 /// All items together get this many budgets of games.
@@ -21,8 +22,10 @@ pub struct ItemWorth {
     /// An index into the game's items.
     pub item: usize,
     pub play: ItemPlay,
-    /// The share of a player who may buy it, against players who may not.
+    pub rivalry: Rivalry,
+    /// The share of a player who may buy it, against players who may not; or else the gain.
     pub share: Option<Estimate>,
+    pub gain: Option<Gain>,
     pub buy_rate: Option<Estimate>,
     pub band: Band,
     pub verdict: ItemVerdict,
@@ -52,35 +55,41 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let declared = &auditor.entry.spec.items;
     let is_for_sale = |&item: &usize| declared[item].is_for_sale(&auditor.audit.rules);
     let items: Vec<usize> = (0..declared.len()).filter(is_for_sale).collect();
-    if items.is_empty() || auditor.seats == 1 {
+    let rivalry = auditor.rivalry()?;
+    if items.is_empty() || (rivalry.has_shares() && rivalry.sides == 1) {
         let reason =
             if items.is_empty() { SkipReason::NothingForSale } else { SkipReason::OneSeat };
         result.skip(Topic::Items, reason);
         return Ok(());
     }
 
-    let solved = auditor.best_player()?.map(|best| solve(auditor, best, &items));
+    let solved = auditor.best_player()?.map(|best| solve(auditor, rivalry, best, &items));
     let mut solved = solved.into_iter().flatten();
     for &item in &items {
-        let (figures, play) = match solved.next() {
+        let (advantage, play) = match solved.next() {
             Some(Ok(measured)) => measured,
             Some(Err(error)) if !error.is_inexact() => return Err(error),
             _ => (sample(auditor, item, items.len())?, ItemPlay::Ordinary),
         };
-        judge(auditor, result, item, &figures, play);
+        judge(auditor, result, (rivalry, auditor.scale()?), item, &advantage, play);
     }
     Ok(())
 }
 
 /// Measures each item under best play, with an equal part of the solver's budget.
-fn solve(auditor: &Auditor, best: &Player, items: &[usize]) -> Vec<Result<(Figures, ItemPlay)>> {
+fn solve(
+    auditor: &Auditor,
+    rivalry: Rivalry,
+    best: &Player,
+    items: &[usize],
+) -> Vec<Result<(Advantage, ItemPlay)>> {
     let entry = auditor.entry;
     let rules = &auditor.audit.rules;
     let count = items.len() as u64;
     auditor.executor.progress.stage(&format!("{}, solving", auditor.label()), Some(count));
     let outcomes_weighed = auditor.limits(3 * SOLVER_SECONDS).outcomes_left() / count;
     auditor.executor.solve_each(items, |&item: &usize, solver: &Solver| {
-        let variant = worth::table(entry, rules, item, [best; 2]);
+        let [variant, baseline] = worth::tables(entry, rules, item, [best; 2]);
         let (solved, is_settled) =
             match worth::settle(entry, &variant, &solver.weighing_at_most(outcomes_weighed)) {
                 Err(error) if error.is_inexact() => {
@@ -90,40 +99,47 @@ fn solve(auditor: &Auditor, best: &Player, items: &[usize]) -> Vec<Result<(Figur
                 settled => settled?,
             };
         let bounds = if is_settled { Bounds::new() } else { solved.figures.bounds.clone() };
-        Ok((solved.figures, ItemPlay::Best(bounds)))
+        let solver = solver.weighing_at_most(outcomes_weighed);
+        let advantage =
+            worth::solved_advantage(entry, rivalry, solved.figures, &baseline, &solver)?;
+        Ok((advantage, ItemPlay::Best(bounds)))
     })
 }
 
 /// Measures one of this many items between ordinary players.
-fn sample(auditor: &Auditor, item: usize, items: usize) -> Result<Figures> {
-    let variant = worth::table(auditor.entry, &auditor.audit.rules, item, [auditor.ordinary; 2]);
+fn sample(auditor: &Auditor, item: usize, items: usize) -> Result<Advantage> {
+    let tables = worth::tables(auditor.entry, &auditor.audit.rules, item, [auditor.ordinary; 2]);
     let games = auditor.part_of_budget((items as u64).div_ceil(BUDGETS));
-    let sampling = auditor.sampling(games, items);
-    let sample = auditor.sample(&variant, sampling)?;
-    Ok(Figures::sampled(&auditor.entry.spec, &variant, Vec::new(), sampling.seed, &sample))
+    auditor.advantage(tables.each_ref(), auditor.sampling(games, items))
 }
 
 fn judge(
     auditor: &Auditor,
     result: &mut CheckResult,
+    (rivalry, scale): (Rivalry, Scale),
     item: usize,
-    figures: &Figures,
+    advantage: &Advantage,
     play: ItemPlay,
 ) {
-    let share = figures.players[0].share;
-    let buy_rate = figures.buy_rate;
+    let share = advantage.size;
+    let buy_rate = advantage.figures.buy_rate;
     let at = Place::default().with("item", &auditor.entry.spec.items[item].name);
-    let figure = result.record(&at, Metric::Worth, share);
+    let metric = if rivalry.has_shares() {
+        Metric::Worth
+    } else {
+        Metric::Difference(rivalry.metric().into())
+    };
+    let figure = result.record(&at, metric, share);
     result.record(&at, Metric::BuyRate, buy_rate);
 
     let bands = Thresholds {
         must_buy: auditor.threshold("must_buy"),
         real_choice: auditor.threshold("real_choice"),
     };
-    let band = bands.band(share, auditor.seats);
-    let even = auditor.even_share();
-    let must_buy = bands.must_buy * even;
-    let real_choice = bands.real_choice * even;
+    let band = bands.band(share, scale);
+    let even = scale.even();
+    let must_buy = scale.at(bands.must_buy);
+    let real_choice = scale.at(bands.real_choice);
     let is_nearer_dead = part(share) < (must_buy + real_choice) / 2.0;
     let (verdict, status) = match band {
         Band::MustBuy => (ItemVerdict::MustBuy, FindingStatus::Flaw),
@@ -145,9 +161,18 @@ fn judge(
     };
     let (topic, threshold, weight) = match is_nearer_dead {
         true => (Topic::DeadItem, FlawThreshold::at_least(real_choice, even), 0.4),
-        false => (Topic::MustBuy, FlawThreshold::at_most(must_buy, 1.0), 1.0),
+        false => (Topic::MustBuy, FlawThreshold::at_most(must_buy, scale.top()), 1.0),
     };
-    let evidence = Evidence::Item(ItemWorth { item, play, share, buy_rate, band, verdict });
+    let evidence = Evidence::Item(ItemWorth {
+        item,
+        play,
+        rivalry,
+        share,
+        gain: advantage.gain,
+        buy_rate,
+        band,
+        verdict,
+    });
     let finding = Finding::judged(topic, evidence, figure, threshold, weight);
     result.findings.push(Finding { status, ..finding });
 }

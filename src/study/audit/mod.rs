@@ -1,6 +1,7 @@
 //! `audit`: what is wrong with my game?
 
 mod auditor;
+pub mod balance;
 pub mod choices;
 pub mod comebacks;
 pub mod endings;

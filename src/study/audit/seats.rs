@@ -1,16 +1,16 @@
-//! The edge of each seat, at each level of play.
+//! Who wins, at each level of play: the edge of each seat, team and faction, or a co-operative table's
+//! win rate.
 
 use super::auditor::Auditor;
+use super::balance::{self, Among, Balance};
 use super::evidence::Evidence;
-use super::finding::{Finding, FindingStatus, FlawThreshold, Topic, most_decisive};
+use super::finding::{Finding, FindingStatus, Topic};
 use super::level::{MeasuredLevel, Strength};
 use super::result::CheckResult;
-use crate::catalogue::Variant;
 use crate::error::{Error, Result};
+use crate::game::Sides;
 use crate::measure::Metric;
 use crate::measure::data::Datum;
-use crate::measure::paired::PairedMetric;
-use crate::stats::Estimate;
 
 pub struct SeatBalance {
     /// From the weakest play to the strongest.
@@ -18,18 +18,8 @@ pub struct SeatBalance {
     pub is_search_over_budget: bool,
     /// Why the solver gave no best play, in a game with decisions.
     pub solver_refusal: Option<Error>,
-    /// The edge that was judged, or `None` in a game with one seat.
-    pub edge: Option<SeatEdge>,
-    /// The edge under best play, if that is sound where `edge` is a flaw.
-    pub evened_out: Option<SeatEdge>,
-}
-
-/// The seat whose share lies furthest from even.
-pub struct SeatEdge {
-    pub variant: Variant,
-    pub seat: usize,
-    /// `None` if no game finished.
-    pub share: Option<Estimate>,
+    /// `None` where each seat only does as its side does.
+    pub balance: Option<Balance>,
 }
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
@@ -37,55 +27,51 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     for level in levels {
         result.data.add_table(&level.place(), &level.figures);
     }
-    let has_decisions = !auditor.entry.spec.has_no_decisions;
+    let spec = &auditor.entry.spec;
+    let has_decisions = !spec.has_no_decisions;
     let has_search = levels.iter().any(|level| level.strength == Strength::Search);
-    let mut balance = Box::new(SeatBalance {
-        levels: levels.to_vec(),
-        is_search_over_budget: has_decisions && !has_search,
-        solver_refusal: if has_decisions { auditor.best()?.err().cloned() } else { None },
-        edge: None,
-        evened_out: None,
+    let solver_refusal = if has_decisions { auditor.best()?.err().cloned() } else { None };
+    let evidence = |balance| {
+        Evidence::Seats(Box::new(SeatBalance {
+            levels: levels.to_vec(),
+            is_search_over_budget: has_decisions && !has_search,
+            solver_refusal,
+            balance,
+        }))
+    };
+    let seats_can_differ = match spec.game_type.sides {
+        Sides::Competitive | Sides::DealtTeams => auditor.seats > 1,
+        Sides::Teams(_) => spec.game_type.payoffs.is_some(),
+        Sides::Cooperative => false,
+    };
+    result.findings.push(match seats_can_differ {
+        true => balance::judge(auditor, Among::Seats, |balance| evidence(Some(balance)))?,
+        false => Finding::new(Topic::Seats, FindingStatus::NotApplicable, evidence(None)),
     });
-    if auditor.seats == 1 {
-        let evidence = Evidence::Seats(balance);
-        result.findings.push(Finding::new(Topic::Seats, FindingStatus::NotApplicable, evidence));
-        return Ok(());
-    }
 
-    let levels = auditor.informative_levels()?;
-    let threshold = FlawThreshold::at_most(auditor.threshold("seats"), 0.25);
-    let statuses: Vec<FindingStatus> =
-        levels.iter().map(|level| threshold.judge(unfairness(level).estimate)).collect();
-    let chosen = most_decisive(&statuses);
-    let is_evened_out = statuses[chosen] == FindingStatus::Flaw
-        && levels[0].is_best()
-        && statuses[0] == FindingStatus::Sound;
-    balance.edge = Some(largest_edge(auditor, levels[chosen]));
-    balance.evened_out = is_evened_out.then(|| largest_edge(auditor, levels[0]));
-    let weight = if is_evened_out { 0.45 } else { 0.9 };
-    let figure = unfairness(levels[chosen]);
-    let evidence = Evidence::Seats(balance);
-    result.findings.push(Finding::judged(Topic::Seats, evidence, figure, threshold, weight));
+    if spec.game_type.sides == Sides::Cooperative {
+        result.findings.push(difficulty(auditor)?);
+    }
+    for (among, names) in [(Among::Teams, &spec.teams), (Among::Factions, &spec.factions)] {
+        if names.len() > 1 {
+            result
+                .findings
+                .push(balance::judge(auditor, among, |balance| Evidence::Sides(balance.into()))?);
+        }
+    }
     Ok(())
 }
 
-fn unfairness(level: &MeasuredLevel) -> Datum {
-    let shares = level.figures.seats.iter().map(|seat| seat.share);
-    Datum {
-        at: level.place(),
-        metric: Metric::Unfairness,
-        estimate: PairedMetric::unfairness(shares),
-    }
-}
-
-fn largest_edge(auditor: &Auditor, level: &MeasuredLevel) -> SeatEdge {
-    let share = |seat: usize| level.figures.seats[seat].share;
-    // Two seats lie equally far from even, so a small bias picks the one that is ahead.
-    let distance = |seat: usize| {
-        share(seat)
-            .map_or(0.0, |share| (share.value - auditor.even_share()).abs() + 1e-9 * share.value)
-    };
-    let seat =
-        (0..auditor.seats).rev().max_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
-    SeatEdge { variant: level.variant.clone(), seat, share: share(seat) }
+/// How hard a game should be is for its designer to say, so this is never a flaw.
+fn difficulty(auditor: &Auditor) -> Result<Finding> {
+    let level = auditor.informative_levels()?[0];
+    let weakest =
+        auditor.levels()?.iter().take(1).filter(|weakest| weakest.strength != level.strength);
+    let evidence = Evidence::Difficulty([level].into_iter().chain(weakest).cloned().collect());
+    let figure =
+        Datum { at: level.place(), metric: Metric::WinRate, estimate: level.figures.win_rate };
+    Ok(Finding {
+        figure: Some(figure),
+        ..Finding::new(Topic::Difficulty, FindingStatus::Noted, evidence)
+    })
 }

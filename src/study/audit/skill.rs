@@ -9,15 +9,18 @@ use crate::engine::Measure;
 use crate::error::Result;
 use crate::measure::Metric;
 use crate::measure::data::Place;
+use crate::measure::figures::Figures;
 use crate::measure::sample::Sample;
 use crate::stats::Estimate;
+use crate::study::rivalry::{Rivalry, Yardstick};
 
 const ITERATIONS: [u32; 3] = [10, 100, 1000];
 const MATCHUPS: usize = 2 * (ITERATIONS.len() + 2);
 const WEIGHT: f64 = 0.8;
 
-#[derive(Default)]
+/// Its shares are win rates or payoffs, where the rivalry goes by those.
 pub struct SkillLadder {
+    pub rivalry: Rivalry,
     /// The ordinary player, then each search, then best play.
     pub rungs: Vec<Rung>,
     /// The iterations of the searches that did not fit the budget.
@@ -71,14 +74,20 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         return Ok(());
     }
 
-    let mut ladder = Box::new(climb(auditor)?);
-    let random_share = match auditor.seats {
-        1 => first_share(&play(auditor, [&auditor.random; 2], auditor.part_of_budget(4))?),
-        _ => Some(Estimate::exact(auditor.even_share())),
+    let (rivalry, scale) = (auditor.rivalry()?, auditor.scale()?);
+    let mut ladder = Box::new(climb(auditor, rivalry)?);
+    let random_share = match rivalry.has_shares() && rivalry.sides > 1 {
+        true => Some(Estimate::exact(scale.even())),
+        false => play(auditor, [&auditor.random; 2], auditor.part_of_budget(4))?.0,
     };
     for rung in &ladder.rungs {
         let at = Place::default().with("player", &rung.player.name);
-        result.record(&at, Metric::AgainstRandom, rung.against_random);
+        let metric = if rivalry.yardstick == Yardstick::Payoff {
+            rivalry.metric()
+        } else {
+            Metric::AgainstRandom
+        };
+        result.record(&at, metric, rung.against_random);
         if let Some(upset) = &rung.upset {
             result.record(&at, Metric::UpsetRate, upset.share);
         }
@@ -98,13 +107,18 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 
     // Skill is missing only if no rung has it. A rung whose interval is as wide as the threshold
     // is ignored, as it would always leave the finding undecided.
-    let least_gain = threshold.at * (1.0 - random_share.value);
+    let has_payoffs = rivalry.yardstick == Yardstick::Payoff;
+    let least_gain =
+        threshold.at * if has_payoffs { scale.top() } else { 1.0 - random_share.value };
     let best_share = measured
         .map(|(_, share)| share)
         .filter(|other| 2.0 * other.margin() < least_gain)
         .fold(share, Estimate::larger);
-    let figure =
-        result.record(&Place::default(), Metric::Skill, Some(reward(best_share, random_share)));
+    let skill = match has_payoffs {
+        true => best_share.minus(random_share).scaled(1.0 / scale.top()),
+        false => reward(best_share, random_share),
+    };
+    let figure = result.record(&Place::default(), Metric::Skill, Some(skill));
     let variant = auditor.matchup(&top.player, &auditor.random);
     ladder.strongest = Some(StrongestRung {
         variant: variant.clone(),
@@ -126,23 +140,30 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     Ok(())
 }
 
-fn play(auditor: &Auditor, [player, others]: [&Player; 2], games: u64) -> Result<Sample> {
-    auditor.sample(&auditor.matchup(player, others), auditor.sampling(games, MATCHUPS))
-}
-
-fn first_share(sample: &Sample) -> Option<Estimate> {
-    sample.share(Measure::PlayerPoints(0))
+/// With the first player's figure.
+fn play(
+    auditor: &Auditor,
+    [player, others]: [&Player; 2],
+    games: u64,
+) -> Result<(Option<Estimate>, Sample)> {
+    let (rivalry, variant) = (auditor.rivalry()?, auditor.matchup(player, others));
+    let sampling = rivalry.sampling(auditor.sampling(games, MATCHUPS))?;
+    let sample = auditor.sample(&variant, sampling)?;
+    let figures =
+        Figures::sampled(&auditor.entry.spec, &variant, Vec::new(), sampling.seed, &sample);
+    Ok((rivalry.figure(&figures), sample))
 }
 
 /// Plays each rung against the one below it and against `random`.
-fn climb(auditor: &Auditor) -> Result<SkillLadder> {
-    let mut ladder = SkillLadder::default();
+fn climb(auditor: &Auditor, rivalry: Rivalry) -> Result<SkillLadder> {
+    let mut ladder =
+        SkillLadder { rivalry, rungs: Vec::new(), left_out: Vec::new(), strongest: None };
     // Adds a rung, and returns the mean turns of its games against `random`.
     let mut add = |player: &Player, games, upset| -> Result<f64> {
-        let sample = play(auditor, [player, &auditor.random], games)?;
+        let (against_random, sample) = play(auditor, [player, &auditor.random], games)?;
         ladder.rungs.push(Rung {
             player: player.clone(),
-            against_random: first_share(&sample),
+            against_random,
             unfinished_rate: sample.unfinished_rate(),
             upset,
         });
@@ -156,15 +177,16 @@ fn climb(auditor: &Auditor) -> Result<SkillLadder> {
     }
     let mut below: Option<(Player, u64)> = None;
     for iterations in ITERATIONS {
-        let Some((player, games)) = auditor.search(iterations, 1, turns)? else {
+        let Some((player, games)) = auditor.search(iterations, rivalry.members(), turns)? else {
             ladder.left_out.push(iterations);
             continue;
         };
         let longest_turns = usual_turns.max(auditor.random_level()?.turns());
-        let upset = match auditor.search(iterations, auditor.seats - 1, longest_turns)? {
-            Some((_, games)) => play_upset(auditor, below.as_ref(), &player, games)?,
-            None => None,
-        };
+        let upset =
+            match auditor.search(iterations, auditor.seats - rivalry.members(), longest_turns)? {
+                Some((_, games)) => play_upset(auditor, below.as_ref(), &player, games)?,
+                None => None,
+            };
         turns = add(&player, games, upset)?;
         below = Some((player, games));
     }
@@ -181,9 +203,11 @@ fn play_upset(
     player: &Player,
     games: u64,
 ) -> Result<Option<Upset>> {
-    let Some((weaker, most_games)) = below.filter(|_| auditor.seats > 1) else {
+    let rivalry = auditor.rivalry()?;
+    let Some((weaker, most_games)) = below.filter(|_| rivalry.has_shares() && rivalry.sides > 1)
+    else {
         return Ok(None);
     };
-    let sample = play(auditor, [weaker, player], games.min(*most_games))?;
-    Ok(Some(Upset { by: weaker.name.clone(), share: first_share(&sample) }))
+    let (share, _) = play(auditor, [weaker, player], games.min(*most_games))?;
+    Ok(Some(Upset { by: weaker.name.clone(), share }))
 }

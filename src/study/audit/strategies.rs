@@ -5,26 +5,27 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Player;
-use crate::engine::Measure;
 use crate::error::Result;
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::stats::Estimate;
 use crate::study::Sampling;
+use crate::study::rivalry::Rivalry;
 
 /// The strategy that does best against its hardest opponent.
 pub struct Dominance {
     pub leader: String,
     pub opponent: String,
-    /// The leader's share, measured again on fresh seeds.
-    pub share: Estimate,
+    pub rivalry: Rivalry,
+    /// The leader's share or gain, measured again on fresh seeds.
+    pub share: Option<Estimate>,
 }
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let players = &auditor.audit.players;
     let reason = match () {
         () if auditor.entry.spec.has_no_decisions => Some(SkipReason::NoDecisions),
-        () if auditor.seats == 1 => Some(SkipReason::OneSeat),
+        () if auditor.why_no_rival().is_some() => auditor.why_no_rival(),
         () if players.len() < 2 => Some(SkipReason::OneStrategy),
         () => None,
     };
@@ -33,15 +34,17 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         return Ok(());
     }
 
+    let (rivalry, scale) = (auditor.rivalry()?, auditor.scale()?);
     let games = auditor.part_of_budget((players.len() * players.len()) as u64 / 2);
     let sampling = auditor.sampling(games, players.len());
     let mut leader = &players[0];
     let mut leading_share = f64::MIN;
     for player in players {
         let (_, share) = hardest_opponent(auditor, player, sampling.for_search(0, games))?;
-        if share.value > leading_share {
+        let share = share.map_or(scale.even(), |share| share.value);
+        if share > leading_share {
             leader = player;
-            leading_share = share.value;
+            leading_share = share;
         }
     }
     let (opponent, share) = hardest_opponent(auditor, leader, sampling)?;
@@ -49,18 +52,25 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let evidence = Evidence::Dominance(Dominance {
         leader: leader.name.clone(),
         opponent: opponent.name.clone(),
+        rivalry,
         share,
     });
-    let figure = result.record(&Place::default(), Metric::Dominance, Some(share));
-    let threshold =
-        FlawThreshold::at_most(auditor.threshold("dominant") * auditor.even_share(), 1.0);
+    let figure = match rivalry.has_shares() {
+        true => result.record(&Place::default(), Metric::Dominance, share),
+        false => result.record(
+            &Place::default().with("player", &leader.name),
+            Metric::Difference(rivalry.metric().into()),
+            share,
+        ),
+    };
+    let threshold = FlawThreshold::at_most(scale.at(auditor.threshold("dominant")), scale.top());
     let mut finding = Finding::judged(Topic::Dominant, evidence, figure, threshold, 0.55);
     if finding.is_flaw() {
         let variant = auditor.matchup(leader, opponent);
         let rotation = variant.rotation();
         finding.example = auditor.find_example(&variant, |game, played| {
             played.outcome.is_some_and(|outcome| {
-                outcome.winners.only() == Some(rotation.first_player_in(game))
+                outcome.winners.contains(rotation.first_player_in(game)) && !outcome.is_shared()
             })
         })?;
     }
@@ -68,18 +78,22 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     Ok(())
 }
 
-/// The opponent against whom a player wins least, and that share.
+/// The opponent against whom a player does worst, and that share or gain. With no finished game, a gain is unknown.
 fn hardest_opponent<'a>(
     auditor: &Auditor<'a>,
     player: &Player,
     sampling: Sampling,
-) -> Result<(&'a Player, Estimate)> {
+) -> Result<(&'a Player, Option<Estimate>)> {
     // With no finished game, a share could be anything.
-    let unknown = Estimate { value: auditor.even_share(), low: 0.0, high: 1.0 };
+    let unknown = Estimate { value: auditor.scale()?.even(), low: 0.0, high: 1.0 };
     let mut shares: Vec<(&Player, Estimate)> = Vec::new();
     for other in auditor.audit.players.iter().filter(|&other| other != player) {
-        let sample = auditor.sample(&auditor.matchup(player, other), sampling)?;
-        shares.push((other, sample.share(Measure::PlayerPoints(0)).unwrap_or(unknown)));
+        let tables = [player, other].map(|first| auditor.matchup(first, other));
+        let advantage = auditor.advantage(tables.each_ref(), sampling)?;
+        if advantage.gain.is_some() && advantage.size.is_none() {
+            return Ok((other, None));
+        }
+        shares.push((other, advantage.size.unwrap_or(unknown)));
     }
     let least = shares
         .iter()
@@ -88,5 +102,5 @@ fn hardest_opponent<'a>(
         .map(Estimate::negated);
     let opponent =
         shares.iter().min_by(|a, b| a.1.value.total_cmp(&b.1.value)).map(|(other, _)| *other);
-    Ok(opponent.zip(least).expect("there is another player"))
+    Ok((opponent.expect("there is another player"), least))
 }

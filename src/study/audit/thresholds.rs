@@ -8,7 +8,7 @@ pub fn threshold_options() -> Vec<OptionSpec> {
     let part = |name, default, about| OptionSpec::decimal(name, default, (0.0, 1.0), about);
     let times = |name, default, about| OptionSpec::decimal(name, default, (1.0, 1000.0), about);
     vec![
-        part("seats", 0.05, "The most that a seat's share may lie from even"),
+        part("seats", 0.05, "The most that a seat, team or faction may lie from even"),
         part("draws", 0.2, "The most games that may be drawn"),
         part("unfinished", 0.01, "The most games that may be unfinished"),
         times("tail", 4.0, "The longest 1% of games may start at this many times the median"),

@@ -1,12 +1,15 @@
 //! `tournament`: which strategy is best, and does one dominate?
 
+mod replies;
 mod standings;
 #[cfg(test)]
 mod tests;
 pub mod verdict;
 
+pub use replies::{Replies, Reply};
 pub use standings::Standings;
 
+use super::rivalry::Rivalry;
 use super::{Effort, Sampling, Study, exact};
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::Measure;
@@ -34,6 +37,17 @@ pub enum TournamentResult {
     /// The game has no decisions, so nothing was played.
     NoDecisions,
     Played(Box<PlayedTournament>),
+    /// The game is judged by win rates or payoffs.
+    Replies(Box<PlayedReplies>),
+}
+
+pub struct PlayedReplies {
+    /// As in [`PlayedTournament`].
+    pub entrants: Variant,
+    pub bounds: Bounds,
+    pub rivalry: Rivalry,
+    pub replies: Replies,
+    pub is_partial: bool,
 }
 
 pub struct PlayedTournament {
@@ -41,7 +55,6 @@ pub struct PlayedTournament {
     pub entrants: Variant,
     /// The limits that solved players needed.
     pub bounds: Bounds,
-    pub seats: usize,
     pub standings: Standings,
     pub verdict: TournamentVerdict,
     pub is_partial: bool,
@@ -59,9 +72,9 @@ struct Contest<'a> {
     entry: &'a Entry,
     /// The game and rules, with every entrant as one of its players.
     entrants: Variant,
-    seats: usize,
+    rivalry: Rivalry,
     sampling: Sampling,
-    /// Each player and opponent. With two seats, one order gives both shares.
+    /// Each player and opponent. With two sides, one order gives both shares.
     pairs: Vec<(usize, usize)>,
 }
 
@@ -81,9 +94,19 @@ impl Study for Tournament {
             watch: None,
         };
         let (entrants, bounds) = entry.playable(&entrants);
-        let seats = entry.seats(&self.rules);
-        let contest =
-            Contest { entry, entrants, seats, sampling: self.sampling, pairs: self.pairs(seats)? };
+        let rivalry = Rivalry::of(&entry.spec, entry.seats(&self.rules));
+        let sampling = rivalry.sampling(self.sampling)?;
+        let contest = Contest { entry, entrants, rivalry, sampling, pairs: self.pairs(rivalry)? };
+        if !rivalry.has_shares() {
+            let replies = Replies::play(&contest, executor)?;
+            return Ok(TournamentResult::Replies(Box::new(PlayedReplies {
+                entrants: contest.entrants,
+                bounds,
+                rivalry,
+                replies,
+                is_partial: executor.interrupt().is_raised(),
+            })));
+        }
 
         let pairings = contest.play(&contest.pairs, contest.sampling, "Matchup", executor)?;
         let mut standings = Standings::of(&contest, pairings);
@@ -94,7 +117,7 @@ impl Study for Tournament {
                 .others(best)
                 .map(|other| (standings.distinct[best], standings.distinct[other]))
                 .collect();
-            let fresh = Sampling { seed: self.sampling.seed.for_search(0), ..self.sampling };
+            let fresh = Sampling { seed: self.sampling.seed.for_search(0), ..sampling };
             match contest.play(&pairs, fresh, "Confirming, matchup", executor) {
                 Err(error) if error.kind == Kind::Interrupted => {}
                 confirmations => standings.confirm(confirmations?),
@@ -103,7 +126,6 @@ impl Study for Tournament {
         Ok(TournamentResult::Played(Box::new(PlayedTournament {
             entrants: contest.entrants,
             bounds,
-            seats,
             verdict: TournamentVerdict::of(&standings),
             standings,
             is_partial: executor.interrupt().is_raised(),
@@ -112,9 +134,9 @@ impl Study for Tournament {
 }
 
 impl Tournament {
-    fn pairs(&self, seats: usize) -> Result<Vec<(usize, usize)>> {
+    fn pairs(&self, rivalry: Rivalry) -> Result<Vec<(usize, usize)>> {
         let players = self.players.len();
-        if seats < 2 {
+        if rivalry.has_shares() && rivalry.sides < 2 {
             return Err(Error::input(
                 "a tournament sets players against each other, and this game has one seat",
             )
@@ -124,7 +146,12 @@ impl Tournament {
             return Err(Error::input("a tournament needs two different players")
                 .fix("give `-p` for each, or a range such as `-p NAME:KEY=1..5`, or none for all the game's strategies."));
         }
-        let matchups = players * (players - 1) / if seats == 2 { 2 } else { 1 };
+        let matchups = match (rivalry.has_shares(), rivalry.sides) {
+            (true, 2) => players * (players - 1) / 2,
+            (true, _) => players * (players - 1),
+            (false, 1) => players,
+            (false, _) => players * players,
+        };
         if matchups > MAX_VARIANTS {
             return Err(Error::input(format!(
                 "{players} players make {} matchups, and a study may have 10,000",
@@ -134,13 +161,23 @@ impl Tournament {
         }
         let pairs =
             (0..players).flat_map(|player| (0..players).map(move |opponent| (player, opponent)));
-        Ok(pairs
-            .filter(|(player, opponent)| player < opponent || (seats > 2 && player > opponent))
-            .collect())
+        let is_played =
+            |(player, opponent): &(usize, usize)| match (rivalry.has_shares(), rivalry.sides) {
+                (true, 2) => player < opponent,
+                (true, _) => player != opponent,
+                (false, 1) => player == opponent,
+                (false, _) => true,
+            };
+        Ok(pairs.filter(is_played).collect())
     }
 }
 
 impl Contest<'_> {
+    fn variant(&self, player: usize, opponent: usize) -> Variant {
+        let players = [player, opponent].map(|entrant| &self.entrants.players[entrant]);
+        self.rivalry.variant(&self.entrants.game, &self.entrants.rules, players)
+    }
+
     /// Every matchup gets the same dice. After an interrupt, gives those that were played.
     fn play(
         &self,
@@ -151,9 +188,7 @@ impl Contest<'_> {
     ) -> Result<Vec<Pairing>> {
         let mut pairings = Vec::new();
         for (done, &(player, opponent)) in pairs.iter().enumerate() {
-            let mut players = vec![self.entrants.players[opponent].clone(); self.seats];
-            players[0] = self.entrants.players[player].clone();
-            let variant = Variant { players, ..self.entrants.clone() };
+            let variant = self.variant(player, opponent);
             let mut sampling = sampling.shared_by(pairs.len());
             if sampling.effort == Effort::Usual {
                 let usual = self.entry.usual_games(&variant.players);

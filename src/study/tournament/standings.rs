@@ -4,9 +4,11 @@ use super::{Contest, Pairing};
 use crate::engine::{Measure, Sums};
 use crate::game::even_share;
 use crate::stats::{Estimate, Field};
+use crate::study::rivalry::Rivalry;
 
 /// A player is an index among the entrants, and a place is an index in the field.
 pub struct Standings {
+    pub rivalry: Rivalry,
     pub pairings: Vec<Pairing>,
     /// For each player against each other: their pairing, and their place in its list of players.
     places: Vec<Vec<Option<(usize, usize)>>>,
@@ -24,16 +26,17 @@ pub struct Standings {
 impl Standings {
     pub(super) fn of(contest: &Contest, pairings: Vec<Pairing>) -> Self {
         let players = contest.entrants.players.len();
-        let even = even_share(contest.seats);
+        let even = even_share(contest.rivalry.sides);
         let mut places = vec![vec![None; players]; players];
         for (index, pairing) in pairings.iter().enumerate() {
             places[pairing.player][pairing.opponent] = Some((index, 0));
-            if contest.seats == 2 {
+            if contest.rivalry.sides == 2 {
                 places[pairing.opponent][pairing.player] = Some((index, 1));
             }
         }
         let field = Field { duels: Vec::new(), even };
         let mut standings = Self {
+            rivalry: contest.rivalry,
             pairings,
             places,
             original: Vec::new(),
@@ -84,7 +87,12 @@ impl Standings {
     /// `None` against themselves, or if no game was played or none finished.
     pub fn share(&self, player: usize, opponent: usize) -> Option<Estimate> {
         let (index, place) = self.places[player][opponent]?;
-        self.pairings[index].sample.share(Measure::PlayerPoints(place))
+        self.share_in(&self.pairings[index], place)
+    }
+
+    /// `side` is 0 for the pairing's player, and with two sides 1 for the opponent.
+    pub fn share_in(&self, pairing: &Pairing, side: usize) -> Option<Estimate> {
+        self.rivalry.share(side, |player| pairing.sample.share(Measure::PlayerPoints(player)))
     }
 
     pub fn is_measured(&self, player: usize, opponent: usize) -> bool {
@@ -129,9 +137,8 @@ impl Standings {
     }
 
     pub(super) fn confirm(&mut self, fresh: Vec<Pairing>) {
-        let shares = fresh.iter().filter_map(|pairing| {
-            Some((pairing.opponent, pairing.sample.share(Measure::PlayerPoints(0))?))
-        });
+        let shares =
+            fresh.iter().filter_map(|pairing| Some((pairing.opponent, self.share_in(pairing, 0)?)));
         self.confirmed = shares.min_by(|a, b| a.1.value.total_cmp(&b.1.value));
     }
 

@@ -1,9 +1,10 @@
-//! The bands into which a buyer's share falls: a must-buy, a real choice, or not worth it.
+//! The bands into which a buyer's share or gain falls: a must-buy, a real choice, or not worth it.
 
 use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::stats::Estimate;
+use crate::study::rivalry::{Rivalry, Scale};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -36,7 +37,8 @@ pub struct Thresholds {
 impl Thresholds {
     pub const USUAL: Self = Self { must_buy: 1.2, real_choice: 1.02 };
 
-    pub fn check(&self, seats: usize) -> Result<()> {
+    pub fn check(&self, rivalry: Rivalry) -> Result<()> {
+        let seats = if rivalry.has_shares() { rivalry.sides } else { 2 };
         if seats < 2 {
             return Err(Error::input(
                 "`worth` sets one player against others, and this game has one seat",
@@ -55,21 +57,25 @@ impl Thresholds {
             )))
     }
 
-    /// The least and the greatest share of a band. The undecided band has none.
-    pub(super) fn shares(&self, band: Band, seats: usize) -> Option<(f64, f64)> {
-        let real_choice = self.real_choice / seats as f64;
-        let must_buy = self.must_buy / seats as f64;
+    /// The least and the greatest share or gain of a band. The undecided band has none.
+    pub(super) fn range(&self, band: Band, scale: Scale) -> Option<(f64, f64)> {
+        let [real_choice, must_buy] =
+            [self.real_choice, self.must_buy].map(|times| scale.at(times));
+        let (least, most) = match scale {
+            Scale::Share { .. } => (0.0, 1.0),
+            Scale::Gain { .. } => (f64::MIN, f64::MAX),
+        };
         match band {
-            Band::MustBuy => Some((must_buy, 1.0)),
+            Band::MustBuy => Some((must_buy, most)),
             Band::RealChoice => Some((real_choice, must_buy)),
-            Band::NotWorthIt => Some((0.0, real_choice)),
+            Band::NotWorthIt => Some((least, real_choice)),
             Band::Undecided => None,
         }
     }
 
-    /// The band that holds the share's whole interval.
-    pub fn band(&self, share: Option<Estimate>, seats: usize) -> Band {
-        let band = |share: f64| match share * seats as f64 + 1e-12 {
+    /// The band that holds the share's or the gain's whole interval.
+    pub fn band(&self, share: Option<Estimate>, scale: Scale) -> Band {
+        let band = |share: f64| match scale.times(share) + 1e-12 {
             times if times >= self.must_buy => Band::MustBuy,
             times if times >= self.real_choice => Band::RealChoice,
             _ => Band::NotWorthIt,
@@ -87,7 +93,8 @@ mod tests {
     #[test]
     fn a_band_needs_the_whole_interval() {
         let band = |low, high, seats| {
-            Thresholds::USUAL.band(Some(Estimate { value: low, low, high }), seats)
+            Thresholds::USUAL
+                .band(Some(Estimate { value: low, low, high }), Scale::Share { sides: seats })
         };
         assert_eq!(band(0.6, 0.6, 2), Band::MustBuy);
         assert_eq!(band(0.51, 0.599, 2), Band::RealChoice);

@@ -5,8 +5,10 @@ use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::{Executor, Solver};
+use crate::measure::figures::Figures;
 use crate::solve::{Cap, Detail};
 use crate::study::exact::{self, Solved};
+use crate::study::rivalry::{Advantage, Rivalry};
 
 /// The answer is settled when looser bounds cannot be expected to move it by this much.
 pub const TOLERANCE: f64 = 0.001;
@@ -20,17 +22,19 @@ const MAX_KEYS: u64 = 120_000_000;
 
 pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
     let optimal = pricing.entry.player("optimal")?;
-    let table = |price| pricing.table(price, &optimal, &optimal);
-    let settles = can_settle(pricing.entry, &table(pricing.today)?);
+    let tables = |price| pricing.tables(price, &optimal, &optimal);
+    let settles = can_settle(pricing.entry, &tables(pricing.today)?[0]);
     executor.progress.stage("Solving each price", Some(pricing.prices.len() as u64));
     let results = executor.solve_each(&pricing.prices, |&price, solver| {
-        let variant = table(price)?;
+        let tables = tables(price)?;
         // Only today's lengths are charted.
         let detail = if price == pricing.today { Detail::Whole } else { Detail::WithoutLengths };
-        let (solved, settled) = solve(pricing.entry, &variant, settles, detail, solver)?;
+        let (solved, settled) = solve(pricing.entry, &tables[0], settles, detail, solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
+        let advantage =
+            solved_advantage(pricing.entry, pricing.rivalry, solved.figures, &tables[1], solver)?;
         Ok((
-            PricePoint { settled, ..PricePoint::new(pricing, price, variant, solved.figures) },
+            PricePoint { settled, ..PricePoint::new(pricing, price, tables, advantage) },
             solved.cap,
         ))
     });
@@ -48,6 +52,21 @@ pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
         }
     }
     Ok(WorthCurve::new(pricing, PlayLevel::Best, points, CurveMethod::Solved { cap }))
+}
+
+/// From the figures of a solved table. Any `baseline` that it needs is solved within the same bounds.
+pub fn solved_advantage(
+    entry: &Entry,
+    rivalry: Rivalry,
+    figures: Figures,
+    baseline: &Variant,
+    solver: &Solver,
+) -> Result<Advantage> {
+    let baseline = Variant { rules: figures.rules.clone(), ..baseline.clone() };
+    let detail = (Entry::LEAST_LEVEL, Detail::WithoutLengths);
+    rivalry.advantage(figures, || {
+        Ok(exact::solve_in_detail(entry, &baseline, detail, solver)?.figures)
+    })
 }
 
 fn can_settle(entry: &Entry, variant: &Variant) -> bool {

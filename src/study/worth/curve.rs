@@ -9,6 +9,7 @@ use crate::game::Kind;
 use crate::measure::figures::{Figures, as_map, part};
 use crate::solve::Cap;
 use crate::stats::Estimate;
+use crate::study::rivalry::{Advantage, Gain};
 
 /// Today's price is the one to report on if more than this part of its games end oddly.
 const NOTABLE_RATE: f64 = 0.01;
@@ -33,8 +34,14 @@ impl PlayLevel {
 #[derive(Debug, Clone, Serialize)]
 pub struct PricePoint {
     pub price: u32,
-    /// The share of the player who may buy.
+    /// The share of the player who may buy, in a game that is judged by shares.
     pub share: Option<Estimate>,
+    /// In any other game.
+    #[serde(flatten)]
+    pub gain: Option<Gain>,
+    /// Whichever of the two it has.
+    #[serde(skip)]
+    pub size: Option<Estimate>,
     pub buy_rate: Option<Estimate>,
     pub band: Band,
     pub unfinished_rate: Option<Estimate>,
@@ -55,16 +62,23 @@ pub struct PricePoint {
 }
 
 impl PricePoint {
-    pub(super) fn new(pricing: &Pricing, price: u32, variant: Variant, figures: Figures) -> Self {
-        let share = figures.players[0].share;
+    pub(super) fn new(
+        pricing: &Pricing,
+        price: u32,
+        [variant, baseline]: [Variant; 2],
+        advantage: Advantage,
+    ) -> Self {
+        let Advantage { figures, gain, size } = advantage;
         Self {
             price,
-            share,
+            share: size.filter(|_| gain.is_none()),
+            gain,
+            size,
             buy_rate: figures.buy_rate,
-            band: pricing.worth.thresholds.band(share, pricing.seats),
+            band: pricing.worth.thresholds.band(size, pricing.scale),
             unfinished_rate: figures.unfinished_rate,
             buyer: variant.players[0].name.clone(),
-            opponent: variant.players[1].name.clone(),
+            opponent: baseline.players[0].name.clone(),
             bounds: figures.bounds.clone(),
             settled: None,
             games: figures.counts.as_ref().map(|counts| counts.games),

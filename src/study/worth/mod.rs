@@ -1,6 +1,7 @@
 //! `worth`: is this item worth its price, and what should it cost?
 //!
-//! One player may buy the item and the others may not. What the first gains is its worth.
+//! One player may buy the item and the others may not. What the first gains is its worth. A
+//! [`Rivalry`] says which seats that player takes, and what the gain is counted in.
 
 mod band;
 mod best;
@@ -9,16 +10,20 @@ mod result;
 mod simple;
 
 pub use band::{Band, Thresholds};
-pub use best::{TOLERANCE, settle};
+pub use best::{TOLERANCE, settle, solved_advantage};
 pub use curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
 pub use result::{Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthResult};
 
 use super::readings::{self, Readings, Statement};
-use super::{Sampling, Study};
+use super::rivalry::{Rivalry, Scale};
+use super::{Effort, Sampling, Study};
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{self, ItemSpec, Settings, Value};
+
+/// The games from which the spread of payoffs is taken, at most.
+const GAMES_FOR_A_SCALE: u64 = 10_000;
 
 #[derive(Clone)]
 pub struct Worth {
@@ -58,10 +63,19 @@ pub fn table(
     [buyer, opponent]: [&Player; 2],
 ) -> Variant {
     let players = [buyer, &opponent.banned(item, &entry.spec)];
-    Variant {
-        watch: Some(item),
-        ..Variant::one_against(&entry.spec.name, rules, entry.seats(rules), players)
-    }
+    let rivalry = Rivalry::of(&entry.spec, entry.seats(rules));
+    Variant { watch: Some(item), ..rivalry.variant(&entry.spec.name, rules, players) }
+}
+
+/// The [`table`], and the one where the opponents have every seat.
+pub fn tables(
+    entry: &Entry,
+    rules: &Settings,
+    item: usize,
+    [buyer, opponent]: [&Player; 2],
+) -> [Variant; 2] {
+    [buyer, &opponent.banned(item, &entry.spec)]
+        .map(|first| table(entry, rules, item, [first, opponent]))
 }
 
 /// A study of worth, with its game looked up.
@@ -69,7 +83,8 @@ struct Pricing<'a> {
     worth: &'a Worth,
     entry: &'a Entry,
     item: &'a ItemSpec,
-    seats: usize,
+    rivalry: Rivalry,
+    scale: Scale,
     today: u32,
     /// Today's comes first, so that an interrupted study has the most important one.
     prices: Vec<u32>,
@@ -78,17 +93,21 @@ struct Pricing<'a> {
 }
 
 impl Pricing<'_> {
-    /// The table at one price. The opponents are banned from the item.
-    fn table(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<Variant> {
+    /// The [`tables`] at one price.
+    fn tables(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<[Variant; 2]> {
         let rules = self.worth.rules.clone().with(&self.item.price, Value::Whole(price));
-        let table = table(self.entry, &rules, self.worth.item, [buyer, opponent]);
-        self.entry.changed(&table, self.reading.as_slice())
+        let tables = tables(self.entry, &rules, self.worth.item, [buyer, opponent]);
+        let [with, without] =
+            tables.map(|table| self.entry.changed(&table, self.reading.as_slice()));
+        Ok([with?, without?])
     }
 
     fn curve(&self, level: PlayLevel, executor: &Executor) -> Result<WorthCurve> {
         match level {
             PlayLevel::Best => best::curve(self, executor),
-            PlayLevel::Simple => simple::curve(self, &simple::players(self)?, executor),
+            PlayLevel::Simple => {
+                simple::curve(self, &simple::players(self.worth, self.entry)?, executor)
+            }
         }
     }
 
@@ -107,8 +126,8 @@ impl Pricing<'_> {
             Worth { sampling: self.worth.sampling.shared_by(changes.len()), ..self.worth.clone() };
         let statement = Statement {
             subject: main.verdict,
-            figure: main.today().share,
-            range: self.worth.thresholds.shares(main.verdict, self.seats),
+            figure: main.today().size,
+            range: self.worth.thresholds.range(main.verdict, self.scale),
         };
         Readings::test(vec![statement], &changes, partial, |change| {
             let pricing = Pricing {
@@ -119,7 +138,7 @@ impl Pricing<'_> {
             };
             let curve = pricing.curve(main.level, executor)?;
             executor.go_on()?;
-            Ok(vec![curve.today().share])
+            Ok(vec![curve.today().size])
         })
     }
 }
@@ -130,8 +149,9 @@ impl Study for Worth {
     fn run(&self, executor: &Executor) -> Result<WorthResult> {
         let entry = executor.catalogue.game(&self.game)?;
         let item = &entry.spec.items[self.item];
-        let seats = entry.seats(&self.rules);
-        self.thresholds.check(seats)?;
+        let rivalry = Rivalry::of(&entry.spec, entry.seats(&self.rules));
+        self.thresholds.check(rivalry)?;
+        rivalry.sampling(self.sampling)?;
         if let Some(limit) = item.limit.as_ref().filter(|_| !item.is_for_sale(&self.rules)) {
             return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
                 .fix(format!("raise `{limit}`, or leave it out.")));
@@ -145,17 +165,27 @@ impl Study for Worth {
         let today = self.rules.whole(&item.price);
         let prices = std::iter::once(today)
             .chain(self.prices.iter().copied().filter(|&price| price != today));
+        // Unsuitable players are refused before anything is solved.
+        let first = &simple::players(self, entry)?[0];
+        let scale = rivalry.scale(|| {
+            let [_, without] = tables(entry, &self.rules, self.item, [first; 2]);
+            let games = match self.sampling.effort {
+                Effort::Games(games) => games,
+                _ => entry.usual_games(&without.players),
+            };
+            let sampling = self.sampling.for_search(0, games.min(GAMES_FOR_A_SCALE));
+            sampling.sample(executor, &without, &[])
+        })?;
         let pricing = Pricing {
             worth: self,
             entry,
             item,
-            seats,
+            rivalry,
+            scale,
             today,
             prices: prices.collect(),
             reading: None,
         };
-        // Unsuitable players are refused before anything is solved.
-        simple::players(&pricing)?;
 
         let mut curves = Vec::new();
         let mut unsolvable = Vec::new();
@@ -189,7 +219,8 @@ impl Study for Worth {
             .then(|| pricing.test_readings(&curves[0], partial, executor))
             .transpose()?;
         Ok(WorthResult {
-            seats,
+            rivalry,
+            scale,
             thresholds: self.thresholds,
             curves,
             unsolvable,

@@ -3,12 +3,13 @@
 use super::band::{Band, Thresholds};
 use super::curve::{PlayLevel, PricePoint, WorthCurve};
 use crate::error::Error;
-use crate::game::even_share;
 use crate::measure::paired::SMALL_EDGE;
 use crate::study::readings::Readings;
+use crate::study::rivalry::{Rivalry, Scale};
 
 pub struct WorthResult {
-    pub seats: usize,
+    pub rivalry: Rivalry,
+    pub scale: Scale,
     pub thresholds: Thresholds,
     /// There is at least one curve, and that of the strongest play comes first.
     pub curves: Vec<WorthCurve>,
@@ -66,20 +67,22 @@ impl WorthResult {
     /// Whether the item is shown to be worth today's price, even if its band is undecided.
     pub fn is_worth_it(&self) -> bool {
         self.today()
-            .share
-            .is_some_and(|share| share.low * self.seats as f64 >= self.thresholds.real_choice)
+            .size
+            .is_some_and(|size| self.scale.times(size.low) >= self.thresholds.real_choice)
     }
 
     pub fn doubt(&self) -> Option<PlayerDoubt> {
         if self.strongest().level != PlayLevel::Simple {
             return None;
         }
-        let share = self.today().share?;
+        let size = self.today().size?;
         let bought = self.today().buy_rate?;
-        if share.high < even_share(self.seats) - SMALL_EDGE {
+        if size.high < self.scale.even() - SMALL_EDGE * self.scale.top() {
             return Some(PlayerDoubt::BuyerLoses);
         }
-        (bought.value == 0.0).then_some(PlayerDoubt::NeverBought)
+        // Only the first of a side's players is watched, and another may be the one who buys.
+        let is_unused = self.rivalry.members() == 1 || !self.is_worth_it();
+        (bought.value == 0.0 && is_unused).then_some(PlayerDoubt::NeverBought)
     }
 
     /// The band of each run of prices under the strongest play.

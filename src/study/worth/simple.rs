@@ -3,16 +3,15 @@
 //! The buyer is the player whose worst matchup is best, and the opponent is that matchup. Both
 //! are found on seeds of their own, and then measured on the study's.
 
-use super::Pricing;
 use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
-use crate::catalogue::{Bounds, Player};
+use super::{Pricing, Worth};
+use crate::catalogue::{Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::game::even_share;
-use crate::measure::figures::Figures;
 use crate::stats::{Confidence, Estimate};
 use crate::study::Sampling;
+use crate::study::rivalry::Advantage;
 
 /// Each round of the search gives the pairings still in it this part of the game's usual games.
 const ROUNDS: [u64; 3] = [1000, 100, 20];
@@ -21,16 +20,16 @@ const ROUNDS: [u64; 3] = [1000, 100, 20];
 const SURVIVORS: [usize; 2] = [6, 3];
 
 /// The players that simple play chooses from.
-pub(super) fn players(pricing: &Pricing) -> Result<Vec<Player>> {
-    let given = &pricing.worth.players;
-    if let Some(player) = given.iter().find(|player| !player.config.may_buy(pricing.worth.item)) {
+pub(super) fn players(worth: &Worth, entry: &Entry) -> Result<Vec<Player>> {
+    let given = &worth.players;
+    if let Some(player) = given.iter().find(|player| !player.config.may_buy(worth.item)) {
         return Err(Error::input(format!("`{}` may not buy the item in question", player.name))
             .fix("leave the ban out: `worth` puts it on the opponents by itself."));
     }
     if !given.is_empty() {
         return Ok(given.clone());
     }
-    pricing.entry.simple_players()
+    entry.simple_players()
 }
 
 pub fn curve(pricing: &Pricing, players: &[Player], executor: &Executor) -> Result<WorthCurve> {
@@ -60,20 +59,26 @@ fn point(
 ) -> Result<PricePoint> {
     executor.progress.stage(stage, None);
     let (buyer, opponent) = search(pricing, players, price, executor)?;
-    let variant = pricing.table(price, buyer, opponent)?;
+    let tables = pricing.tables(price, buyer, opponent)?;
     let sampling = pricing.worth.sampling;
-    executor.progress.stage(stage, Some(sampling.games(executor, &variant)?));
-    let sample = sampling.shared_by(pricing.prices.len()).sample(
-        executor,
-        &variant,
-        &[Measure::PlayerPoints(0)],
-    )?;
-    let figures =
-        Figures::sampled(&pricing.entry.spec, &variant, Bounds::new(), sampling.seed, &sample);
-    Ok(PricePoint::new(pricing, price, variant, figures))
+    let played = if pricing.rivalry.has_shares() { 1 } else { 2 };
+    executor.progress.stage(stage, Some(played * sampling.games(executor, &tables[0])?));
+    let advantage = sample(pricing, &tables, sampling.shared_by(pricing.prices.len()), executor)?;
+    Ok(PricePoint::new(pricing, price, tables, advantage))
 }
 
-/// A buyer, and their share against each opponent who may still be their worst.
+fn sample(
+    pricing: &Pricing,
+    tables: &[Variant; 2],
+    sampling: Sampling,
+    executor: &Executor,
+) -> Result<Advantage> {
+    pricing.rivalry.sample(&pricing.entry.spec, tables.each_ref(), sampling, |variant, sampling| {
+        sampling.sample(executor, variant, &[Measure::PlayerPoints(0)])
+    })
+}
+
+/// A buyer, and their share or gain against each opponent who may still be their worst.
 struct Contender<'a> {
     buyer: &'a Player,
     /// The worst matchup comes first.
@@ -87,7 +92,7 @@ fn search<'a>(
     price: u32,
     executor: &Executor,
 ) -> Result<(&'a Player, &'a Player)> {
-    let even = Estimate::exact(even_share(pricing.seats));
+    let even = Estimate::exact(pricing.scale.even());
     let mut field: Vec<Contender> = (players.iter())
         .map(|buyer| Contender {
             buyer,
@@ -109,8 +114,12 @@ fn search<'a>(
         let survivors = SURVIVORS.get(round).copied().unwrap_or(1);
         for contender in &mut field {
             for (opponent, share) in &mut contender.matchups {
-                *share =
-                    sampling.trial(executor, &pricing.table(price, contender.buyer, opponent)?)?;
+                let tables = pricing.tables(price, contender.buyer, opponent)?;
+                *share = match pricing.rivalry.has_shares() {
+                    true => sampling.trial(executor, &tables[0])?,
+                    false => sample(pricing, &tables, sampling, executor)?.size.unwrap_or(even),
+                };
+                executor.go_on()?;
             }
             contender.matchups.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
             // Players with identical scores on the same dice play alike, so one of them is enough.

@@ -1,0 +1,167 @@
+//! How far from even the seats, the teams or the factions are.
+
+use super::auditor::Auditor;
+use super::evidence::Evidence;
+use super::finding::{Finding, FindingStatus, FlawThreshold, Topic, most_decisive};
+use super::level::MeasuredLevel;
+use crate::catalogue::Variant;
+use crate::error::Result;
+use crate::game::{Seats, even_share};
+use crate::measure::Metric;
+use crate::measure::data::Datum;
+use crate::measure::figures::{Figures, WinShare};
+use crate::measure::terms::{self, Terms};
+use crate::stats::Estimate;
+use crate::study::rivalry::Yardstick;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    Seats,
+    Teams,
+    Factions,
+}
+
+pub struct Balance {
+    /// The edge that was judged.
+    pub edge: Edge,
+    /// The edge under best play, if that is sound where `edge` is a flaw.
+    pub evened_out: Option<Edge>,
+}
+
+/// The seat, team or faction that lies furthest from even.
+#[derive(Clone)]
+pub struct Edge {
+    pub variant: Variant,
+    pub among: Among,
+    pub yardstick: Yardstick,
+    /// The figure of each, by its place. It is `None` with no finished game.
+    pub all: Vec<Option<Estimate>>,
+    pub place: usize,
+    /// An even share, or else the mean of them all.
+    pub even: f64,
+    /// The sets of seats that win together, though the game declares no teams.
+    pub partners: Vec<Seats>,
+    /// The largest distance from even.
+    size: Option<Estimate>,
+}
+
+impl Among {
+    pub fn yardstick(self, figures: &Figures) -> Yardstick {
+        match self {
+            Self::Teams => Yardstick::WinRate,
+            _ if figures.seats[0].payoff.is_some() || figures.terms == Terms::Payoffs => {
+                Yardstick::Payoff
+            }
+            _ if figures.terms == Terms::Shares && figures.partners.is_empty() => Yardstick::Share,
+            _ => Yardstick::WinRate,
+        }
+    }
+
+    /// The figure of each, by its place.
+    pub fn figures(self, figures: &Figures, yardstick: Yardstick) -> Vec<Option<Estimate>> {
+        let figure = |of: &WinShare| match yardstick {
+            Yardstick::Share => of.share,
+            Yardstick::WinRate => of.win_rate,
+            Yardstick::Payoff => of.payoff,
+        };
+        match self {
+            Self::Seats => figures.seats.iter().map(figure).collect(),
+            Self::Teams => figures.teams.iter().map(|team| team.win_rate).collect(),
+            Self::Factions => figures.factions.iter().map(figure).collect(),
+        }
+    }
+}
+
+impl Edge {
+    fn of(level: &MeasuredLevel, among: Among) -> Self {
+        let yardstick = among.yardstick(&level.figures);
+        let all = among.figures(&level.figures, yardstick);
+        let (places, known): (Vec<usize>, Vec<Estimate>) =
+            all.iter().enumerate().filter_map(|(place, figure)| Some((place, (*figure)?))).unzip();
+        let (even, edges) = if yardstick == Yardstick::Share {
+            let even = even_share(level.figures.seats.len());
+            (even, known.iter().map(|share| share.plus(-even)).collect())
+        } else {
+            let sum: f64 = known.iter().map(|figure| figure.value).sum();
+            (sum / known.len().max(1) as f64, terms::edges(&known))
+        };
+        // Of two that lie equally far from even, a small bias picks the one that is ahead.
+        let distance = |&index: &usize| edges[index].value.abs() + 1e-9 * known[index].value;
+        let furthest = (0..known.len()).rev().max_by(|a, b| distance(a).total_cmp(&distance(b)));
+        // A team may have no seat at this table, but any other that was not measured could lie anywhere.
+        let is_known = among == Among::Teams || known.len() == all.len();
+        Self {
+            variant: level.variant.clone(),
+            among,
+            yardstick,
+            place: furthest.map_or(0, |index| places[index]),
+            all,
+            even,
+            partners: level.figures.partners.clone(),
+            size: terms::largest(edges).filter(|_| is_known),
+        }
+    }
+
+    pub fn figure(&self) -> Option<Estimate> {
+        self.all[self.place]
+    }
+
+    /// The metric that holds its size, or else that of its own figure.
+    fn metric(&self, auditor: &Auditor) -> Result<Metric, Metric> {
+        let factions = &auditor.entry.spec.factions;
+        match (self.among, self.yardstick) {
+            (Among::Teams, _) => Ok(Metric::Unfairness),
+            (Among::Seats, Yardstick::Share) if factions.is_empty() => Ok(Metric::Unfairness),
+            (Among::Seats, Yardstick::Share) => Err(Metric::SeatShare(self.place)),
+            (Among::Seats, Yardstick::WinRate) => Err(Metric::SeatWinRate(self.place)),
+            (Among::Seats, Yardstick::Payoff) => Ok(Metric::PayoffGap),
+            (Among::Factions, Yardstick::Share) => Ok(Metric::FactionUnfairness),
+            (Among::Factions, Yardstick::WinRate) => {
+                Err(Metric::FactionWinRate(factions[self.place].clone()))
+            }
+            (Among::Factions, Yardstick::Payoff) => {
+                Err(Metric::FactionPayoff(factions[self.place].clone()))
+            }
+        }
+    }
+}
+
+pub fn judge(
+    auditor: &Auditor,
+    among: Among,
+    evidence: impl FnOnce(Balance) -> Evidence,
+) -> Result<Finding> {
+    let levels = auditor.informative_levels()?;
+    let edges: Vec<Edge> = levels.iter().map(|level| Edge::of(level, among)).collect();
+    // A win or a loss has a standard deviation of a half.
+    let has_payoffs = edges.iter().any(|edge| edge.yardstick == Yardstick::Payoff);
+    let unit = if has_payoffs { 2.0 * auditor.scale()?.top() } else { 1.0 };
+    let threshold = FlawThreshold::at_most(auditor.threshold("seats") * unit, 0.25 * unit);
+    let statuses: Vec<FindingStatus> =
+        edges.iter().map(|edge| threshold.judge(edge.size)).collect();
+    let chosen = most_decisive(&statuses);
+    let is_evened_out = statuses[chosen] == FindingStatus::Flaw
+        && levels[0].is_best()
+        && statuses[0] == FindingStatus::Sound;
+    let edge = &edges[chosen];
+    let evidence = evidence(Balance {
+        edge: edge.clone(),
+        evened_out: is_evened_out.then(|| edges[0].clone()),
+    });
+    let topic = match among {
+        Among::Seats => Topic::Seats,
+        Among::Teams => Topic::Teams,
+        Among::Factions => Topic::Factions,
+    };
+    let weight = if is_evened_out { 0.45 } else { 0.9 };
+    let datum = |metric, estimate| Datum { at: levels[chosen].place(), metric, estimate };
+    let metric = edge.metric(auditor);
+    let size = datum(metric.clone().unwrap_or(Metric::Unfairness), edge.size);
+    let mut finding = Finding::judged(topic, evidence, size, threshold, weight);
+    if let Err(own) = metric {
+        let is_behind = edge.figure().is_some_and(|figure| figure.value < edge.even);
+        finding.threshold = Some(edge.even + if is_behind { -threshold.at } else { threshold.at });
+        finding.figure = Some(datum(own, edge.figure()));
+    }
+    Ok(finding)
+}
