@@ -26,7 +26,7 @@ pub fn cap_note(cap: Cap, max_turns: u32) -> Option<String> {
     match cap {
         Cap::Irrelevant => None,
         Cap::Played => Some(format!(
-            "The solver plays with max_turns={max_turns} in mind, and takes an unfinished game to be as good as a draw."
+            "The solver plays with max_turns={max_turns} in mind, and takes an unfinished game to be as good as a draw, or with no rival as a loss."
         )),
         Cap::Unchecked => Some(format!(
             "The solver plays as if there were no max_turns. A losing player might gain by stalling until turn {max_turns}; the game is too large to check that."

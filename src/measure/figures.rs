@@ -10,7 +10,7 @@ use crate::measure::paired::{PairedMetric, SMALL_EDGE};
 use crate::measure::sample::Sample;
 use crate::measure::scores::ScoreFigures;
 use crate::measure::terms::{self, Terms};
-use crate::solve::Forecast;
+use crate::solve::{Ending, Forecast};
 use crate::stats::Estimate;
 
 /// A histogram of lengths has at most this many bins.
@@ -295,8 +295,8 @@ impl Figures {
         }
     }
 
-    /// From the forecast of each game of a rotation. Endless play counts as a draw, or with one
-    /// seat as a loss.
+    /// From the forecast of each game of a rotation. Endless play counts as a draw, or as a loss
+    /// where there are no rivals.
     pub fn exact(
         spec: &GameSpec,
         variant: &Variant,
@@ -309,7 +309,9 @@ impl Figures {
                 forecasts.iter().enumerate().map(|(shift, forecast)| figure(shift, forecast));
             each.sum::<f64>() / forecasts.len() as f64
         };
-        let stalled = Outcome::stalled(rotation.seats);
+        let seats = rotation.seats;
+        let terms = Terms::of(spec.game_type, seats);
+        let stalled = Outcome::stalled(if terms == Terms::Table { 1 } else { seats });
         let by_outcome = |figure: &dyn Fn(usize, Outcome) -> f64| {
             mean(&|shift, forecast| {
                 let outcomes =
@@ -321,16 +323,33 @@ impl Figures {
             Some(Estimate::exact(by_outcome(&|_, outcome| f64::from(is(outcome)))))
         };
         let finished = by_outcome(&|_, _| 1.0);
-        let seats = rotation.seats;
-        let terms = Terms::of(spec.game_type, seats);
         let among_finished = |is: &dyn Fn(usize, Outcome) -> bool| {
             let odds = by_outcome(&|shift, outcome| f64::from(is(shift, outcome)));
             (finished > 0.0).then(|| Estimate::exact(odds / finished))
         };
+        // Endless play has no last position, so it leaves these unknown.
+        let ends = forecasts.iter().all(|forecast| forecast.endless == 0.0);
+        let over =
+            |part: f64, whole: f64| (ends && whole > 0.0).then(|| Estimate::exact(part / whole));
+        let among = |part, whole| over(mean(&|_, of| of.mean(part)), mean(&|_, of| of.mean(whole)));
+        let faction = |(name, faction): (&String, u16)| {
+            let of_its_games = |part| among(part, Ending::FactionPlays(faction));
+            WinShare {
+                name: Some(name.clone()),
+                wins: None,
+                share: of_its_games(Ending::FactionShare(faction)),
+                win_rate: of_its_games(Ending::FactionWins(faction)),
+                payoff: spec.game_type.payoffs.and(of_its_games(Ending::FactionPayoff(faction))),
+            }
+        };
         let team = |(team, name): (usize, &String)| {
             let sides = spec.game_type.sides;
+            if sides == Sides::DealtTeams {
+                let win_rate = among(Ending::TeamWins(team as u16), Ending::TeamPlays(team as u16));
+                return TeamWins { name: name.clone(), win_rate };
+            }
             let members = Seat::all(seats).filter(|&seat| sides.side_of(seat) == team);
-            let is_known = sides != Sides::DealtTeams && members.clone().next().is_some();
+            let is_known = members.clone().next().is_some();
             let has_won =
                 |_, outcome: Outcome| members.clone().any(|seat| outcome.is_won_by(seat, seats));
             TeamWins { name: name.clone(), win_rate: among_finished(&has_won).filter(|_| is_known) }
@@ -339,11 +358,12 @@ impl Figures {
         let wins = wins.filter(|(outcome, _)| !outcome.is_draw(seats));
         let standing = |name, seat: &dyn Fn(usize) -> Seat| {
             let points = by_outcome(&|shift, outcome| outcome.share(seat(shift)));
+            let paid = mean(&|shift, forecast| forecast.mean(Ending::Payoff(seat(shift).0)));
             WinShare {
                 name,
                 wins: None,
                 win_rate: among_finished(&|shift, outcome| outcome.is_won_by(seat(shift), seats)),
-                payoff: None,
+                payoff: spec.game_type.payoffs.and(over(paid, finished)),
                 share: (finished > 0.0).then(|| Estimate::exact(points / finished)),
             }
         };
@@ -374,7 +394,7 @@ impl Figures {
                 .collect(),
             win_rate: standing(None, &|_| Seat::FIRST).win_rate.filter(|_| terms == Terms::Table),
             teams: spec.teams.iter().enumerate().map(team).collect(),
-            factions: Vec::new(),
+            factions: spec.factions.iter().zip(0..).map(faction).collect(),
             scores: None,
             draw_rate: rate(&Outcome::is_shared),
             full_draw_rate: rate(&|outcome| outcome.is_draw(seats)),

@@ -1,5 +1,7 @@
 //! What the last position of a game says beyond who won.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Game, Outcome, Seat, Sides};
@@ -10,7 +12,8 @@ use crate::game::{Game, Outcome, Seat, Sides};
 pub enum Ending {
     /// That of a seat.
     Payoff(u8),
-    /// 1 if this team, of those that are dealt, is the one that wins.
+    /// 1 if this team, of those that are dealt, has a seat; and if it wins.
+    TeamPlays(u16),
     TeamWins(u16),
     /// 1 if some seat has this faction.
     FactionPlays(u16),
@@ -30,11 +33,15 @@ impl Ending {
         mut note: impl FnMut(Self, f64),
     ) {
         let game_type = game.game_type();
-        let has_won = |seat: Seat| outcome.winners.contains(seat) && !outcome.is_shared();
-        if game_type.sides == Sides::DealtTeams
-            && let Some(winner) = Seat::all(seats).find(|&seat| has_won(seat))
-        {
-            note(Self::TeamWins(game.side(last, winner) as u16), 1.0);
+        if game_type.sides == Sides::DealtTeams {
+            let team = |seat| game.side(last, seat) as u16;
+            let teams: BTreeSet<u16> = Seat::all(seats).map(team).collect();
+            let winners: BTreeSet<u16> = outcome.winners.iter().map(team).collect();
+            let is_draw = outcome.is_shared() && winners == teams;
+            for team in teams {
+                note(Self::TeamPlays(team), 1.0);
+                note(Self::TeamWins(team), (winners.contains(&team) && !is_draw).into());
+            }
         }
         for seat in Seat::all(seats) {
             let payoff = game_type.payoffs.map(|_| game.payoff(last, seat));
@@ -46,7 +53,7 @@ impl Ending {
             };
             note(Self::FactionPlays(faction), 1.0);
             note(Self::FactionShare(faction), outcome.share(seat));
-            note(Self::FactionWins(faction), has_won(seat).into());
+            note(Self::FactionWins(faction), outcome.is_won_by(seat, seats).into());
             if let Some(payoff) = payoff {
                 note(Self::FactionPayoff(faction), payoff);
             }

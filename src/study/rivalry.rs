@@ -4,6 +4,9 @@
 //! even share. Elsewhere nothing says what is even, so the player's win rate or payoff is set against
 //! that of a table without them.
 
+#[cfg(test)]
+mod tests;
+
 use serde::Serialize;
 
 use super::{Effort, Sampling};

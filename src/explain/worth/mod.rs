@@ -73,11 +73,7 @@ impl Explain for Worth {
 
         findings.charts.push(chart::worth_by_price(&self.game, &result, item));
         let setting = format!("The {} at {}. ", item.title, item.amount(today.price));
-        let charts = summary::charts(&today.variant, &today.figures, &setting);
-        let has_shares = entry.spec.game_type.beyond_shares().is_none();
-        findings
-            .charts
-            .extend(charts.into_iter().filter(|chart| has_shares || chart.name == "length"));
+        findings.charts.extend(summary::charts(&today.variant, &today.figures, &setting));
 
         findings.notes = notes::all(self, &result);
         if let Some(tested) = &result.readings {
