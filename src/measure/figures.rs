@@ -344,12 +344,8 @@ impl Figures {
         };
         let team = |(team, name): (usize, &String)| {
             let sides = spec.game_type.sides;
-            if sides == Sides::DealtTeams {
-                let win_rate = among(Ending::TeamWins(team as u16), Ending::TeamPlays(team as u16));
-                return TeamWins { name: name.clone(), win_rate };
-            }
             let members = Seat::all(seats).filter(|&seat| sides.side_of(seat) == team);
-            let is_known = members.clone().next().is_some();
+            let is_known = sides != Sides::DealtTeams && members.clone().next().is_some();
             let has_won =
                 |_, outcome: Outcome| members.clone().any(|seat| outcome.is_won_by(seat, seats));
             TeamWins { name: name.clone(), win_rate: among_finished(&has_won).filter(|_| is_known) }

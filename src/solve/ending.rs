@@ -1,20 +1,15 @@
 //! What the last position of a game says beyond who won.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Game, Outcome, Seat, Sides};
+use crate::game::{Game, Outcome, Seat};
 
-/// A number that each finished game has. Seats, teams and factions are counted from 0.
+/// A number that each finished game has. Seats and factions are counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
     /// That of a seat.
     Payoff(u8),
-    /// 1 if this team, of those that are dealt, has a seat; and if it wins.
-    TeamPlays(u16),
-    TeamWins(u16),
     /// 1 if some seat has this faction.
     FactionPlays(u16),
     /// The share of the win that goes to it.
@@ -33,16 +28,6 @@ impl Ending {
         mut note: impl FnMut(Self, f64),
     ) {
         let game_type = game.game_type();
-        if game_type.sides == Sides::DealtTeams {
-            let team = |seat| game.side(last, seat) as u16;
-            let teams: BTreeSet<u16> = Seat::all(seats).map(team).collect();
-            let winners: BTreeSet<u16> = outcome.winners.iter().map(team).collect();
-            let is_draw = outcome.is_shared() && winners == teams;
-            for team in teams {
-                note(Self::TeamPlays(team), 1.0);
-                note(Self::TeamWins(team), (winners.contains(&team) && !is_draw).into());
-            }
-        }
         for seat in Seat::all(seats) {
             let payoff = game_type.payoffs.map(|_| game.payoff(last, seat));
             if let Some(payoff) = payoff {

@@ -157,7 +157,7 @@ fn two_teams_play_nim_as_two_players_do() {
 }
 
 #[test]
-fn named_players_have_exact_payoffs_dealt_teams_and_factions() {
+fn named_players_have_exact_payoffs_teams_and_factions() {
     let game = |keys: &str, turn: &str| {
         format!(
             "return {{ {keys}, setup = function() return {{}} end, turn = function() {turn} end }}"
@@ -166,14 +166,9 @@ fn named_players_have_exact_payoffs_dealt_teams_and_factions() {
     let paid = game("seats = 2", "local die = roll(6) if die > 1 then pay({ die, -1 }) end");
     assert_exact(&solved(&paid, "")["seats"][0]["payoff"], 4.0);
 
-    let deal = "local spy = roll(3) for seat = 1, 3 do join(seat, if seat == spy then 'spy' else 'loyal', 'all') end";
-    let dealt = game(
-        "seats = 3, teams = { 'spy', 'loyal' }",
-        &format!("{deal} win_team(if roll(4) == 1 then 'spy' else 'loyal')"),
-    );
-    let found = solved(&dealt, "");
-    assert_exact(&found["teams"][0]["win_rate"], 0.25);
-    assert_exact(&found["seats"][0]["win_rate"], 0.25 / 3.0 + 0.75 * 2.0 / 3.0);
+    let teams =
+        game("seats = 3, teams = { one = { 2 }, two = { 1, 3 } }", "win(weighted({ 3, 1 }))");
+    assert_exact(&solved(&teams, "")["teams"][1]["win_rate"], 0.25);
 
     // Each wins in proportion to its strength, so `c` has 3/4 against `a` and 3/5 against `b`.
     let duel = "local strength = { a = 1, b = 2, c = 3 } win(weighted({ strength[faction(1)], strength[faction(2)] }))";
@@ -190,7 +185,11 @@ fn best_play_is_refused_where_it_is_not_for_one_side_or_two() {
     for (keys, ending, why) in [
         ("seats = 2", "pay({ 1, 2 })", "not solved for payoffs"),
         ("seats = 3, teams = { a = { 1 }, b = { 2 }, c = { 3 } }", "win(1)", "one or two teams"),
-        ("teams = { 'a', 'b' }", "join(1, 'a', 'all') join(2, 'b', 'all') win(1)", "dealt in play"),
+        (
+            "teams = { 'a', 'b' }",
+            "join(1, 'a', 'all') join(2, 'b', 'all') win(1)",
+            "cannot see everything",
+        ),
     ] {
         let dir = TestDir::new();
         dir.write("g.luau", format!(
