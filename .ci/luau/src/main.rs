@@ -10,6 +10,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut found = 0;
     for path in paths {
         for diagnostic in checker.check(&read_to_string(&path)?)?.diagnostics {
+            // The checker reads one file at a time. `playtest test` finds a wrong path.
+            if diagnostic.message.starts_with("Unknown require") {
+                continue;
+            }
             println!("{path}:{}: {}", diagnostic.line + 1, diagnostic.message);
             found += 1;
         }

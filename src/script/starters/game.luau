@@ -4,20 +4,17 @@
 --   playtest replay FILE   tells one game
 --   playtest run FILE      says who wins
 
--- All that changes in play goes in the state: numbers, text, booleans, and tables of them.
+-- All that lasts from turn to turn goes in the state, which every seat sees: numbers, text, booleans, and tables of them.
 type State = { squares: { number } }
 
 local function setup(): State
 	return { squares = table.create(seats, 0) }
 end
 
--- The legal moves of the seat whose turn it is: texts or numbers.
-local function moves(_state: State, _seat: number): { Move }
-	return { "walk", "sprint" }
-end
-
--- Makes a move. Until you call end_turn or win, the same seat moves again.
-local function play(state: State, seat: number, move: Move): ()
+-- One whole turn, in the order of the rulebook. When it returns, the next seat moves.
+local function turn(state: State, seat: number): ()
+	-- `ask` waits for a seat to choose from a list. Ask any seat, as often as the rules do.
+	local move = ask(seat, "pace", { "walk", "sprint" })
 	local steps = if move == "walk" then rules.walk else roll(rules.sides)
 	if move == "sprint" and steps == 1 then
 		count("fall")
@@ -29,12 +26,10 @@ local function play(state: State, seat: number, move: Move): ()
 	end
 	if state.squares[seat] >= rules.goal then
 		win(seat)
-	else
-		end_turn()
 	end
 end
 
--- A strategy gets what its seat may know, the legal moves, and its parameters.
+-- A strategy gets what its seat may know, the legal moves, and its parameters. `view.question` says what is asked.
 local function careful(view: { seat: number, state: State }, _moves: { Move }, me: { limit: number }): Move
 	return if view.state.squares[view.seat] < me.limit then "sprint" else "walk"
 end
@@ -51,8 +46,7 @@ return {
 	},
 	events = { fall = "Falls" },
 	setup = setup,
-	moves = moves,
-	play = play,
+	turn = turn,
 	scores = function(state: State): { number }
 		return state.squares
 	end,

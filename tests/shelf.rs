@@ -1,0 +1,210 @@
+//! The shelf's games and the recipes, against figures that were worked out without `playtest`.
+//! `docs/shelf.md` gives the source of each.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+/// The findings of a command that is run in a folder.
+fn findings_in(folder: &Path, command: &str) -> Value {
+    let output = Command::new(env!("CARGO_BIN_EXE_playtest"))
+        .current_dir(folder)
+        .args(command.split_whitespace())
+        .arg("--json")
+        .output()
+        .unwrap();
+    let [printed, said] =
+        [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    assert!(output.status.success(), "{command}: {printed} {said}");
+    serde_json::from_str(&printed).unwrap()
+}
+
+fn findings(command: &str) -> Value {
+    findings_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/games"), command)
+}
+
+/// Allows twice the 95% interval, and the `error` of a reference that is rounded or sampled.
+#[track_caller]
+fn assert_near(estimate: &Value, reference: f64, error: f64) {
+    let [low, high] = ["low", "high"].map(|end| estimate[end].as_f64().unwrap());
+    let slack = (high - low) / 2.0 + error + 1e-9;
+    assert!((low - slack..=high + slack).contains(&reference), "{estimate} misses {reference}");
+}
+
+fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    list.as_array().unwrap().iter().find(|entry| entry["name"] == name).unwrap()
+}
+
+mod passes_test {
+    macro_rules! games {
+        ($($game:ident),*) => {$(
+            #[test]
+            fn $game() {
+                let file = stringify!($game).replace('_', "-");
+                let tested = super::findings(&format!("test {file}.luau"));
+                assert_eq!(tested["problems"], serde_json::json!([]));
+            }
+        )*};
+    }
+
+    games!(deck_builder, deduction, draft, duel, engine_builder, goofspiel);
+    games!(hex, hidden_roles, leduc_poker, liars_dice, orchard, press_your_luck);
+}
+
+#[test]
+fn money_alone_takes_about_17_turns_to_buy_four_galleons() {
+    let run = findings("run deck-builder.luau -p money --set players=1 --set ships=4 --games 2000");
+    assert_near(&run["turns"]["mean"], 16.8, 0.05);
+}
+
+#[test]
+fn the_card_that_draws_three_beats_money_alone() {
+    let players = "-p money_with:card=chart_room,copies=10 -p money";
+    let run = findings(&format!("run deck-builder.luau {players} --set market=fixed --games 2000"));
+    assert_near(&run["players"][0]["share"], 0.567 + 0.273 / 2.0, 0.011);
+    assert_near(&run["draw_rate"], 0.273, 0.011);
+}
+
+#[test]
+fn the_deck_builder_under_random_play_agrees_with_a_separate_simulator() {
+    let run = findings("run deck-builder.luau -p random --games 1000");
+    assert_near(&run["turns"]["mean"], 86.00, 0.17);
+    assert_near(&run["events"]["action"], 44.25, 0.14);
+    assert_near(&run["events"]["scrapped"], 11.50, 0.13);
+    assert_near(&run["events"]["blocked"], 0.221, 0.006);
+}
+
+#[test]
+fn every_action_card_in_the_sheet_can_be_included_and_is_played_by_its_strategy() {
+    let sheet = include_str!("../scenarios/games/deck-builder.csv");
+    let titles: Vec<&str> =
+        sheet.lines().filter_map(|row| Some(row.split_once(",action,")?.0)).collect();
+    assert!(titles.len() >= 15);
+    for title in titles {
+        let card = title.to_lowercase().replace(' ', "_");
+        let player = format!("money_with:card={card},overpay=3");
+        let game = findings(&format!("replay deck-builder.luau -p {player} --set include={card}"));
+        assert!(game["story"].to_string().contains(&format!("plays {title}.")), "{title}");
+        assert!(game["winners"].is_array(), "{title}");
+    }
+}
+
+#[test]
+fn a_round_of_deduction_under_random_play_agrees_with_a_separate_simulator() {
+    let run = findings("run deduction.luau -p random --set rounds=1 --games 10k");
+    assert_near(&run["seats"][0]["share"], 0.3298, 0.002);
+    assert_near(&run["turns"]["mean"], 7.685, 0.01);
+    assert_near(&run["events"]["knockout"], 1.7364, 0.002);
+}
+
+#[test]
+fn the_draft_under_random_play_agrees_with_a_separate_simulator() {
+    let run = findings("run draft.luau -p random --games 1000");
+    assert_near(&run["scores"]["mean"], 34.20, 0.04);
+    assert_near(&run["scores"]["winner"], 40.42, 0.06);
+    assert_near(&run["events"]["trowel"], 3.167, 0.02);
+}
+
+#[test]
+fn the_engine_builder_under_random_play_agrees_with_a_separate_simulator() {
+    let run = findings("run engine-builder.luau -p random --games 400");
+    assert_near(&run["turns"]["mean"], 69.17, 0.12);
+    assert_near(&run["events"]["bought"], 31.71, 0.09);
+    assert_near(&run["events"]["patron"], 1.234, 0.02);
+}
+
+#[test]
+fn the_duel_gives_each_faction_its_exact_share() {
+    let run = findings("run duel.luau -p fierce --games 12k");
+    assert_near(&run["seats"][0]["share"], 0.562737, 0.0);
+    for (faction, share) in
+        [("bears", 0.613591), ("owls", 0.564541), ("vipers", 0.423189), ("crabs", 0.398679)]
+    {
+        assert_near(&named(&run["factions"], faction)["share"], share, 0.0);
+    }
+}
+
+#[test]
+fn the_climbers_take_as_long_alone_as_in_a_separate_simulator() {
+    for (player, turns) in [("climber", 9.886), ("rule_of_28", 10.885)] {
+        let run =
+            findings(&format!("run press-your-luck.luau -p {player} --set players=1 --games 3000"));
+        assert_near(&run["turns"]["mean"], turns, 0.02);
+    }
+}
+
+#[test]
+fn the_orchard_has_its_exact_win_rates() {
+    for (hops, best, at_random) in [(5, 0.631357, 0.596632), (6, 0.768497, 0.738222)] {
+        for (player, rate) in [("optimal", best), ("random", at_random)] {
+            let solved = findings(&format!("solve orchard.luau -p {player} --set hops={hops}"));
+            assert_near(&solved["win_rate"], rate, 1e-6);
+        }
+    }
+}
+
+#[test]
+fn the_first_seat_wins_small_hex_always_under_best_play_and_two_games_in_three_at_random() {
+    for (player, share) in [("optimal", 1.0), ("random", 2.0 / 3.0)] {
+        let solved = findings(&format!("solve hex.luau -p {player} --set size=3"));
+        assert_near(&solved["seats"][0]["share"], share, 1e-6);
+    }
+}
+
+#[test]
+fn the_second_seat_wins_hex_with_the_swap_rule() {
+    let solved = findings("solve hex.luau --set size=3 --set swap=true");
+    assert_near(&solved["seats"][1]["share"], 1.0, 1e-6);
+}
+
+#[test]
+fn leduc_poker_pays_what_an_enumeration_gives() {
+    for (first, chips) in [("random", -5.0 / 64.0), ("honest", 61.0 / 60.0)] {
+        let run = findings(&format!(
+            "run leduc-poker.luau -p {first} -p random --fixed-seats --games 50k"
+        ));
+        assert_near(&run["seats"][0]["payoff"], chips, 0.0);
+    }
+}
+
+#[test]
+fn liars_dice_pays_what_an_enumeration_gives() {
+    let run = findings("run liars-dice.luau -p random --games 100k");
+    assert_near(&run["seats"][0]["payoff"], -7.0 / 216.0, 0.0);
+}
+
+#[test]
+fn goofspiel_is_even_and_matching_the_prize_beats_random_bids() {
+    let even = findings("run goofspiel.luau -p random --games 4000");
+    assert_near(&even["seats"][0]["share"], 0.5, 0.0);
+    let run = findings("run goofspiel.luau -p matcher:over=0 -p random --set cards=5 --games 10k");
+    assert_near(&run["players"][0]["share"], 71.0 / 80.0, 0.0);
+}
+
+#[test]
+fn the_loyal_win_at_random_as_often_as_the_odds_say() {
+    for (players, rate) in [(5, 0.498876), (7, 0.502817), (10, 0.280470)] {
+        let run = findings(&format!(
+            "run hidden-roles.luau -p random --set players={players} --games 3000"
+        ));
+        assert_near(&named(&run["teams"], "loyal")["win_rate"], rate, 0.0);
+    }
+}
+
+#[test]
+fn every_recipe_is_a_game_that_ends_and_the_mafia_wins_eight_in_fifteen() {
+    let page = include_str!("../docs/recipes.md");
+    let recipes: Vec<&str> =
+        page.split("```").filter_map(|block| block.strip_prefix("luau\n")).collect();
+    assert_eq!(recipes.len(), 5);
+    let folder = tempfile::tempdir().unwrap();
+    let mut last = Value::Null;
+    for recipe in recipes {
+        std::fs::write(folder.path().join("recipe.luau"), recipe).unwrap();
+        findings_in(folder.path(), "test recipe.luau");
+        last = findings_in(folder.path(), "run recipe.luau --games 4000");
+        assert_eq!(last["unfinished"], 0, "{recipe}");
+    }
+    assert_near(&named(&last["teams"], "mafia")["win_rate"], 8.0 / 15.0, 0.0);
+}
