@@ -50,10 +50,11 @@ local function name_crew(state: State, captain: number): ()
 				table.insert(ashore, seat)
 			end
 		end
-		table.insert(state.crew, ask(captain, "recruit", ashore))
+		local recruit = ask(captain, "recruit", ashore)
+		table.insert(state.crew, recruit)
+		tell("Seat %* recruits seat %* for voyage %*.", captain, recruit, #state.voyages + 1)
 	end
 	table.sort(state.crew)
-	tell("Seat %* names seats %* for voyage %*.", captain, state.crew, #state.voyages + 1)
 end
 
 local function is_approved(): boolean

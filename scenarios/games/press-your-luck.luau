@@ -100,10 +100,11 @@ local function turn(state: State, seat: number): ()
 	repeat
 		count("roll")
 		state.dice = { roll(6), roll(6), roll(6), roll(6) }
+		tell("Seat %* rolls %*.", seat, state.dice)
 		local offers = climbs(state, seat)
 		if #offers == 0 then
 			count("fall")
-			tell("Seat %* rolls %*, and falls.", seat, state.dice)
+			tell("No sum can be used, so it falls.")
 			state.runners = {}
 			return
 		end
@@ -111,7 +112,7 @@ local function turn(state: State, seat: number): ()
 		for _, column in climb do
 			state.runners[column] = (state.runners[column] or state.camps[seat][column]) + 1
 		end
-		tell("Seat %* rolls %*, and climbs in %*.", seat, state.dice, climb)
+		tell("It climbs in %*.", table.concat(climb, " and "))
 	until ask(seat, "go on", { "roll", "stop" }) == "stop"
 
 	camp(state, seat)
