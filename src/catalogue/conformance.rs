@@ -1,16 +1,19 @@
 //! The suite that every game passes, built in or scripted.
 
+use std::collections::BTreeSet;
+
 use super::{Entry, Variant};
 use crate::engine::Matchup;
-use crate::engine::{GameResults, Rotation, Seed};
+use crate::engine::{GameResults, Remarks, Rotation, Seed};
 use crate::error::{Error, Result};
 use crate::game::{Chance, Kind, OptionSpec, Sampler, Settings, Value};
 
 /// Checks each step of one game, and that the engine's own loop then plays the very same game.
-pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<()> {
+pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<Remarks> {
+    let mut remarks = Remarks::default();
     let flawed = |flaw: String| Error::failure(format!("{flaw}."));
     let (refereed, (number, shift), mut results) = (
-        table.referee(Seed::USUAL, game).map_err(flawed)?,
+        table.referee(Seed::USUAL, game, &mut remarks).map_err(flawed)?,
         rotation.place_of(game),
         GameResults::default(),
     );
@@ -21,7 +24,7 @@ pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<()>
                 .into(),
         )
     };
-    (results.games[shift] == refereed).then_some(()).ok_or_else(differs)
+    (results.games[shift] == refereed).then_some(remarks).ok_or_else(differs)
 }
 
 /// The default, both ends of the range, and each other reading.
@@ -42,7 +45,7 @@ fn telling_values(option: &OptionSpec) -> Vec<Value> {
     values
 }
 
-/// Each option alone at each telling value, then seeded mixes of them, kept short.
+/// Each option alone at each telling value, then seeded mixes of them, kept short. No two are alike.
 pub fn rule_sets(entry: &Entry) -> Vec<Settings> {
     let (options, defaults, mut chance) =
         (&entry.spec.options, entry.spec.defaults(), Sampler::new(1));
@@ -63,6 +66,10 @@ pub fn rule_sets(entry: &Entry) -> Vec<Settings> {
         }
         sets.push(rules);
     }
+    // The defaults, kept short, are the defaults again.
+    let mut met = BTreeSet::from([short().assignments()]);
+    let others = sets.split_off(1).into_iter().filter(|rules| met.insert(rules.assignments()));
+    sets.extend(others);
     sets
 }
 

@@ -89,7 +89,7 @@ pub fn validate(entry: &Entry) -> Result<()> {
     for variant in conformance::tables(entry, &rules) {
         let table = entry.seat(&variant, &limits())?;
         let examined = caught(|| conformance::examine(table.as_ref(), variant.rotation(), 0));
-        examined.unwrap_or(Ok(())).map_err(|error| {
+        examined.map_or(Ok(()), |examined| examined.map(drop)).map_err(|error| {
             error
                 .within(&entry.spec.name)
                 .fix(format!("`playtest test {}` looks further.", for_shell(&entry.spec.name)))

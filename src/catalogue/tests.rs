@@ -22,7 +22,7 @@ fn games_take_only_legal_moves_end_or_hit_their_cap_and_repeat_with_their_seed()
             let table = entry.seat(&variant, &limits()).unwrap();
             for game in 4..7 {
                 assert_eq!(
-                    examine(table.as_ref(), variant.rotation(), game),
+                    examine(table.as_ref(), variant.rotation(), game).map(drop),
                     Ok(()),
                     "{variant:?}"
                 );
@@ -116,7 +116,7 @@ fn no_player_can_tell_apart_two_positions_that_its_seat_cannot() {
             let matchup = entry.seat(&variant, &limits()).unwrap();
             for number in 0..5 {
                 assert_eq!(
-                    examine(matchup.as_ref(), variant.rotation(), number),
+                    examine(matchup.as_ref(), variant.rotation(), number).map(drop),
                     Ok(()),
                     "{game}: {player}"
                 );

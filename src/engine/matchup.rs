@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::Seating;
 use super::ending::EndingReader;
-use super::referee::referee;
+use super::referee::{Remarks, referee};
 use crate::engine::inspection::{Appraiser, Inspection, Lens};
 use crate::engine::{
     self, GameRecords, GameResults, GameSession, Played, Rotation, Seed, TransitionTable,
@@ -54,7 +54,7 @@ pub trait Matchup: Send + Sync {
     fn solved_value(&self) -> f64;
 
     /// One game with every step checked, or what is wrong with it.
-    fn referee(&self, seed: Seed, game: u64) -> Result<Played, String>;
+    fn referee(&self, seed: Seed, game: u64, remarks: &mut Remarks) -> Result<Played, String>;
 }
 
 /// What a matchup needs to know beside its rules and players.
@@ -316,7 +316,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         }
     }
 
-    fn referee(&self, seed: Seed, game: u64) -> Result<Played, String> {
+    fn referee(&self, seed: Seed, game: u64, remarks: &mut Remarks) -> Result<Played, String> {
         let (number, shift) = self.rotation.place_of(game);
         referee(
             &self.seatings[shift].game,
@@ -324,6 +324,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
             self.max_turns,
             seed,
             number,
+            remarks,
         )
     }
 }

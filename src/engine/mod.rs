@@ -24,6 +24,7 @@ pub use matchup::{Matchup, MatchupSetup, TypedMatchup};
 pub use notable::Notable;
 pub use play::{Played, ask, play, uses_chance};
 pub use records::GameRecords;
+pub use referee::Remarks;
 pub use results::GameResults;
 pub use rotation::Rotation;
 pub use seeds::Seed;

@@ -1,5 +1,7 @@
 //! Plays a game apart from the engine's loop, and checks each step against the contract.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -14,8 +16,21 @@ const MAX_STEPS_IN_A_TURN: u32 = 5000;
 /// Later steps of a turn are checked ever more rarely, as a copy of it may cost all the steps so far.
 const STEPS_ALL_CHECKED: u32 = 100;
 
+/// In each game, this many choices are searched for rolls that the seat has not seen.
+const FIRST_CHOICES: u32 = 12;
+
 const KEPT_OUTSIDE: &str =
     "Something that changes is kept outside the game's state. Move it into the state";
+
+/// What the checks of hidden information came to, short of an error.
+#[derive(Debug, Default)]
+pub struct Remarks {
+    /// The choices at which a position was guessed from what the seat knows, and those at which none was found.
+    pub guesses: u64,
+    pub failed_guesses: u64,
+    /// See [`crate::game::Determinize::unseen_roll`].
+    pub after_unseen_rolls: BTreeSet<String>,
+}
 
 /// An error says what is wrong and how to mend it. A script's own failure is raised.
 pub fn referee<G: Playable, S: Strategy<G>>(
@@ -24,6 +39,7 @@ pub fn referee<G: Playable, S: Strategy<G>>(
     max_turns: u32,
     seed: Seed,
     number: u64,
+    remarks: &mut Remarks,
 ) -> Result<Played, String> {
     let (mut streams, mut state, keys) = (
         seed.streams(number),
@@ -81,7 +97,7 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;
             let mut for_guess = Sampler::new(number << 20 | u64::from(steps + turns));
             choices += 1;
-            if let Some(other) = guess(game, &state, seat, choices, &mut for_guess) {
+            if let Some(other) = guess(game, (&state, seat), choices, &mut for_guess, remarks) {
                 let is_blind = view(&other, seat) == before[seat.index()]
                     && offers(game, &other, seat).1 == names;
                 check(
@@ -118,19 +134,24 @@ pub fn referee<G: Playable, S: Strategy<G>>(
 /// A game that guards its views guesses by playing its whole past again, so it is asked ever more rarely.
 fn guess<G: Playable>(
     game: &G,
-    state: &G::State,
-    seat: Seat,
+    (state, seat): (&G::State, Seat),
     nth: u32,
     rng: &mut Sampler,
+    remarks: &mut Remarks,
 ) -> Option<G::State> {
-    if game.guards_its_views() {
-        return nth.is_power_of_two().then(|| game.guesses(state, seat, 1, rng))??.pop();
-    }
-    game.game_type().hides_information.then(|| {
-        let mut other = state.clone();
+    let guessed = if game.guards_its_views() {
+        if nth <= FIRST_CHOICES {
+            remarks.after_unseen_rolls.extend(game.unseen_roll(state, seat, rng));
+        }
+        nth.is_power_of_two().then(|| game.guesses(state, seat, 1, rng))??.pop()
+    } else {
+        let mut other = game.game_type().hides_information.then(|| state.clone())?;
         game.determinize(&mut other, seat, rng);
-        other
-    })
+        Some(other)
+    };
+    remarks.guesses += u64::from(guessed.is_some());
+    remarks.failed_guesses += u64::from(guessed.is_none());
+    guessed
 }
 
 fn offers<G: Playable>(game: &G, state: &G::State, seat: Seat) -> (Vec<G::Move>, Vec<Value>) {

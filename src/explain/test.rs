@@ -4,9 +4,10 @@ use serde_json::json;
 
 use super::{Explain, Findings, words};
 use crate::catalogue::Catalogue;
-use crate::engine::Seed;
+use crate::engine::{Remarks, Seed};
 use crate::error::Result;
 use crate::game::GameSpec;
+use crate::input::names::quote;
 use crate::study::test::{Test, TestResult};
 
 /// The sentences give this many problems. The JSON has all of them.
@@ -36,6 +37,9 @@ impl Explain for Test {
         if problems.is_empty() {
             findings.answer = passed(&result, spec);
             findings.notes.push("This does not show that the rules are the ones that you meant. Read a `replay` for that.".into());
+            if result.remarks.guesses > 0 {
+                findings.notes.push("Nor can it tell what you meant to be secret. All seats see the state and hear each `tell`; `replay --seat N` shows one seat's part.".into());
+            }
         } else {
             findings.exit_code = 4;
             findings
@@ -61,8 +65,9 @@ fn passed(result: &TestResult, spec: &GameSpec) -> Vec<String> {
     let counted = words::counted(result.counted_games, "game");
     let sets = words::counted(result.rule_sets as u64, "set");
     let mut sentences = vec![format!(
-        "Yes, in {checked} under {sets} of options: every move was legal, every turn ended, nothing hidden was seen, and the same dice gave the same game."
+        "Yes, in {checked} under {sets} of options: every move was legal, every turn ended, and the same dice gave the same game."
     )];
+    sentences.extend(about_secrets(&result.remarks));
     let unseen: Vec<String> = result
         .unseen_events
         .iter()
@@ -78,6 +83,29 @@ fn passed(result: &TestResult, spec: &GameSpec) -> Vec<String> {
         sentences.push(format!(
             "{} of {counted} reached `max_turns` with no result.",
             result.unfinished_games
+        ));
+    }
+    sentences
+}
+
+fn about_secrets(Remarks { guesses, failed_guesses, after_unseen_rolls }: &Remarks) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if *guesses > 0 {
+        sentences.push(format!(
+            "At {}, whatever the seat had not seen was guessed anew, and its view, moves and choice stayed the same.",
+            words::counted(*guesses, "choice")
+        ));
+    }
+    if *failed_guesses > 0 {
+        sentences.push(format!(
+            "At {}, no guess was found that fits all that the seat had seen. There `mcts` cannot search, and plays as its playouts do.",
+            words::counted(*failed_guesses, "choice")
+        ));
+    }
+    if !after_unseen_rolls.is_empty() {
+        sentences.push(format!(
+            "Dice seem to be missing: a roll before {} matters, and the seat that is asked does not see it. Unless it is a secret, put it in the state before you ask.",
+            words::listed(&Vec::from_iter(after_unseen_rolls.iter().map(|question| quote(question))))
         ));
     }
     sentences

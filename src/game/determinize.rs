@@ -25,6 +25,12 @@ pub trait Determinize: Game {
         None
     }
 
+    /// The question put to the seat, if `rng` finds that a roll just before it matters, and that the
+    /// seat is not shown it. That is a secret, or dice that were meant to be in the state.
+    fn unseen_roll(&self, _state: &Self::State, _seat: Seat, _rng: &mut Sampler) -> Option<String> {
+        None
+    }
+
     /// Equal where the seat to choose cannot tell two positions apart.
     fn information_set(&self, state: &Self::State, seat: Seat) -> Digest {
         Observation::new(self, state, seat).key()

@@ -14,6 +14,7 @@ use crate::game::{
     Chance, Determinize, Digest, Game, GameType, Next, Observer, Outcome, PlayerConfig, Sampler,
     Scores, Seat, Seats, Settings, Sides, Turn, Unobserved, Viewer, scores_of,
 };
+use crate::input::source::printable;
 
 /// A script under fixed options, for one seating.
 pub struct Scripted {
@@ -181,6 +182,11 @@ impl Determinize for Scripted {
         rng: &mut Sampler,
     ) -> Option<Vec<State>> {
         self.is_guessed().then(|| guess::guesses(self, state, seat, tries, rng))
+    }
+
+    fn unseen_roll(&self, state: &State, seat: Seat, rng: &mut Sampler) -> Option<String> {
+        self.roll_matters_unseen(state, seat, rng)
+            .then(|| printable(&state.field::<mlua::LuaString>("question").to_string_lossy()))
     }
 
     /// The history ends with the choice that the seat has.

@@ -9,13 +9,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::game::Scripted;
-use super::history::{Detail, Entry, Link};
-use super::state::{Move, State, TurnSoFar};
+use super::history::Link;
+use super::state::{State, TurnSoFar};
 use crate::error::Error;
 use crate::failure::raise;
-use crate::game::{
-    Chance, Digest, Next, Sampler, Seat, SolverHints, StateInterner, Turn, Unobserved,
-};
+use crate::game::{Digest, Seat, SolverHints, StateInterner};
 
 const MAX_POSITIONS_IN_A_TURN: u32 = 100_000;
 
@@ -51,7 +49,7 @@ impl SolverHints for Scripted {
     }
 }
 
-fn whole(state: &State) -> Digest {
+pub(super) fn whole(state: &State) -> Digest {
     let position = state
         .slot
         .as_ref()
@@ -115,23 +113,5 @@ impl Scripted {
             }
         }
         key
-    }
-
-    /// A digest of how the turn goes on under random play.
-    fn rest_of(&self, turn: &TurnSoFar, seed: u64) -> Digest {
-        let mut state = self.replayed(&turn.start, &turn.steps, Detail::Nothing);
-        state.table.history.detail = Detail::Guesses;
-        let start = state.table.history.len();
-        let (mut dice, mut rng) = (Sampler::new(seed), Sampler::new(!seed));
-        while let Next::Choice(seat) = state.next {
-            let answer = Move { seat, place: rng.below(state.moves) };
-            let below = &mut |options| dice.below(options);
-            if self.step(&mut state, &[answer], below, &mut Unobserved) == Turn::Ends {
-                break;
-            }
-        }
-        let course =
-            state.table.history.digest(start, |link| !matches!(link.entry, Entry::Rolled { .. }));
-        course.then(whole(&state))
     }
 }

@@ -11,6 +11,7 @@ mod history;
 mod instrument;
 mod keys;
 mod limits;
+mod locals;
 mod machine;
 mod per_thread;
 mod piles;

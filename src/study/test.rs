@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Study;
 use crate::catalogue::{Variant, conformance};
-use crate::engine::{GameResults, Measure, Seed, Tally};
+use crate::engine::{GameResults, Measure, Remarks, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
@@ -25,6 +25,7 @@ pub struct TestResult {
     pub rule_sets: usize,
     /// The games that passed every check.
     pub checked_games: u64,
+    pub remarks: Remarks,
     /// Each problem is listed once, with the first game that showed it.
     pub problems: Vec<RuleViolation>,
     /// The games under the default rules in which events and endings were counted.
@@ -51,6 +52,7 @@ impl Study for Test {
         let mut problems = Vec::new();
         let mut tallies = Vec::new();
         let mut checked_games = 0;
+        let mut remarks = Remarks::default();
         executor.progress.stage("Testing", Some(rule_sets.len() as u64));
         for (index, rules) in rule_sets.iter().enumerate() {
             let is_default = index == 0;
@@ -62,7 +64,10 @@ impl Study for Test {
                     let table = executor.seat(&variant)?;
                     let rotation = variant.rotation();
                     while game_number < games {
-                        conformance::examine(table.as_ref(), rotation, game_number)?;
+                        let more = conformance::examine(table.as_ref(), rotation, game_number)?;
+                        remarks.guesses += more.guesses;
+                        remarks.failed_guesses += more.failed_guesses;
+                        remarks.after_unseen_rolls.extend(more.after_unseen_rolls);
                         game_number += 1;
                         checked_games += 1;
                     }
@@ -99,6 +104,7 @@ impl Study for Test {
         Ok(TestResult {
             rule_sets: rule_sets.len(),
             checked_games,
+            remarks,
             problems: without_repeats(problems),
             counted_games,
             unfinished_games: counted_games - total(Measure::Finished) as u64,

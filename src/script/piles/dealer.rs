@@ -98,7 +98,7 @@ impl Dealer {
             ("deal", bind(to, Self::deal)?),
             ("move_card", bind(to, Self::move_card)?),
             ("move_all", bind(to, Self::move_all)?),
-            ("swap", bind(to, Self::swap)?),
+            ("pass_round", bind(to, Self::pass_round)?),
             ("clear", bind(to, Self::clear)?),
             ("shuffle", bind(to, Self::shuffle)?),
             ("roll_into", bind(to, Self::roll_into)?),

@@ -159,13 +159,17 @@ impl Dealer {
         Ok(())
     }
 
-    pub(super) fn swap(&mut self, (one, other): (Name, Name)) -> Result<()> {
-        let (one, other) = (self.place(one)?, self.place(other)?);
-        if one != other {
-            self.note_moves_of_all(one, Some(other));
-            self.note_moves_of_all(other, Some(one));
-            let taken = std::mem::take(self.table.piles.cards(one));
-            *self.table.piles.cards(one) = std::mem::replace(self.table.piles.cards(other), taken);
+    /// Each pile's cards go to the next, in their order, and the last one's to the first. All differ.
+    pub(super) fn pass_round(&mut self, names: Variadic<Name>) -> Result<()> {
+        let places: Vec<usize> =
+            names.iter().map(|&name| self.place(name)).collect::<Result<_>>()?;
+        let [.., _, last] = places[..] else { return Ok(()) };
+        for (&from, &to) in places.iter().zip(places.iter().cycle().skip(1)) {
+            self.note_moves_of_all(from, Some(to));
+        }
+        let mut passed = std::mem::take(self.table.piles.cards(last));
+        for place in places {
+            std::mem::swap(self.table.piles.cards(place), &mut passed);
         }
         Ok(())
     }

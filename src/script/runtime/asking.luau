@@ -24,8 +24,8 @@ local asking = {
 local known_lists: { [any]: boolean } = {}
 
 local function check_question(name: string, question: any): ()
-	local at = run.at
-	if run.doing ~= "rules" or at.state == nil or not run.game.turn then
+	local at, game = run.at, run.game
+	if run.doing ~= "rules" or at.state == nil or not game.turn then
 		error(`only turn may call {name}; for a choice before play begins, ask it in the first turn`, 0)
 	elseif at.winners then
 		error(asking.GAME_OVER, 0)

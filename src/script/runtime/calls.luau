@@ -12,7 +12,7 @@ local function below(options: number): number
 	if (doing ~= "rules" and doing ~= "strategy") or not draw then
 		error(`only setup, {if run.game.turn then "turn" else "play"} and strategies may use chance`, 0)
 	end
-	return draw(options, if doing == "rules" then 0 else run.at.chooser or 1)
+	return (draw :: any)(options, if doing == "rules" then 0 else run.at.chooser or 1)
 end
 
 function api.roll(sides: number, dice: number?): number
@@ -64,14 +64,14 @@ end
 
 function api.tell(pattern: string, ...: any): ()
 	if run.told and run.doing == "rules" then
-		table.insert(run.told, { text = sentence(pattern, ...) })
+		table.insert(run.told :: any, { text = sentence(pattern, ...) })
 	end
 end
 
 function api.tell_only(seat: number, pattern: string, ...: any): ()
 	local hearers = checks.seat(seat)
 	if run.told and run.doing == "rules" then
-		table.insert(run.told, { text = sentence(pattern, ...), hearers = hearers })
+		table.insert(run.told :: any, { text = sentence(pattern, ...), hearers = hearers })
 	end
 end
 

@@ -166,7 +166,7 @@ end
 -- The rest are the data that the script is given. Gives what `guards.seal` does, and the constants.
 function entry.attach(script: any, seat_count: number, spec: any, ...: any): (any, any)
 	game, run.game, run.spec, run.seat_count, run.everyone = script, script, spec, seat_count, 2 ^ seat_count - 1
-	for _, index in spec.events or {} do
+	for _, index in spec.events :: { [string]: number } do
 		engine.counts[index] = 0
 	end
 	return guards.seal(script, ...), constants
@@ -245,7 +245,7 @@ function entry.view(position: number, seat: number): ...any
 	local at, parts = positions[position], strategies.parts
 	run.at = at
 	local piles = piles_seen_by(seat)
-	local is_asked = if at.offers then at.offers[seat] ~= nil else at.chooser == seat
+	local is_asked = if at.offers then (at.offers :: { any })[seat] ~= nil else at.chooser == seat
 	local out = if run.spec.can_eliminate then parts.out() else nil
 	return at.state, if next(piles) then piles else nil, if is_asked then at.question else nil, parts.teams(seat), at.factions, out
 end
@@ -264,7 +264,7 @@ function entry.scores(position: number): { number }?
 			blame(game.scores, `scores must return a list with a number for each seat, but gave {sentence(scores)}`)
 		end
 	end
-	return scores and table.move(scores, 1, run.seat_count, 1, {})
+	return if scores == nil then nil else table.move(scores :: { number }, 1, run.seat_count, 1, {})
 end
 
 -- A strategy from a file of its own.

@@ -23,11 +23,11 @@ local function with_teams(winners: number): number
 end
 
 local function finish(winners: number): ()
-	local at = run.at
+	local at, spec = run.at, run.spec
 	if run.doing ~= "rules" or at.winners then
 		local fix = if run.game.turn then "write return win(seat) to leave the turn, and win(1, 2) for a shared win" else "for a shared win, write win(1, 2)"
 		error(`only {if run.game.turn then "turn" else "play"} may end the game, and only once; {fix}`, 0)
-	elseif run.spec.is_cooperative and winners ~= 0 and winners ~= run.everyone then
+	elseif spec.is_cooperative and winners ~= 0 and winners ~= run.everyone then
 		error("in a co-operative game all win or lose together; write win() or lose()", 0)
 	end
 	at.winners, run.turn_ended = if at.teams then with_teams(winners) else winners, true
@@ -90,10 +90,18 @@ function api.win_team(name: string): ()
 	finish(bit32.lshift(1, member - 1))
 end
 
-function api.win_highest(scores: { number }): ()
+function api.win_highest(scores: { number }, ...: any): ()
 	without_payoffs("win_highest")
 	check_numbers("score", scores)
-	finish(highest(scores, still_in()))
+	local winners = highest(scores, still_in())
+	for place = 1, select("#", ...) do
+		local tie_break = select(place, ...)
+		if type(tie_break) == "table" then
+			check_numbers("tie-break", tie_break)
+			winners = highest(tie_break :: { number }, winners)
+		end
+	end
+	finish(winners)
 end
 
 function api.lose(): ()

@@ -18,7 +18,8 @@ local function pile(name: string): number
 end
 
 function api.new_pile(name: string, seen_by: any): ()
-	if run.doing ~= "rules" or run.at.state ~= nil or type(name) ~= "string" then
+	local state = run.at.state
+	if run.doing ~= "rules" or state ~= nil or type(name) ~= "string" then
 		error("only setup may call new_pile, with a text as the pile's name", 0)
 	end
 	pile_numbers[name] = pile_numbers[name] or dealer.number(name)
@@ -71,7 +72,24 @@ end
 
 function api.swap(one: string, other: string): ()
 	only_in_rules("swap")
-	dealer.swap(pile(one), pile(other))
+	if pile(one) ~= pile(other) then
+		dealer.pass_round(pile(one), pile(other))
+	end
+end
+
+function api.pass_round(names: { string }): ()
+	only_in_rules("pass_round")
+	if type(names) ~= "table" then
+		error('pass_round needs a list of piles, such as { "hand1", "hand2", "hand3" }', 0)
+	end
+	local numbers: { number } = {}
+	for place = 1, #names do
+		if table.find(numbers, pile(names[place])) then
+			error(`pass_round has the pile "{names[place]}" twice; list each once`, 0)
+		end
+		numbers[place] = pile(names[place])
+	end
+	dealer.pass_round(table.unpack(numbers))
 end
 
 function api.clear(name: string): ()
@@ -90,7 +108,7 @@ end
 local function tell_shown(seat: number?, cards: { any }, where: string): ()
 	if run.told and #cards > 0 then
 		local text = if seat then sentence("Seat %* sees %* %*.", seat, cards, where) else sentence("All see %* %*.", cards, where)
-		table.insert(run.told, { text = text, hearers = seat and check_seat(seat), is_aside = true })
+		table.insert(run.told :: any, { text = text, hearers = seat and check_seat(seat), is_aside = true })
 	end
 end
 

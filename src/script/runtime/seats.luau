@@ -27,7 +27,8 @@ end
 
 function api.pass_to(seat: number): ()
 	only_in_rules("pass_to")
-	if run.game.turn and run.at.state ~= nil then
+	local is_under_way: boolean = run.at.state ~= nil
+	if is_under_way and run.game.turn then
 		error("a turn stays with its seat; put a choice to another seat with ask, or name the next with end_turn", 0)
 	end
 	check_seat(seat)
@@ -144,7 +145,8 @@ function seats.take(): ()
 		at.teams_seen = table.create(run.seat_count, at.teams)
 	end
 	if spec.fixed_factions then
-		local factions, left = table.clone(spec.fixed_factions), table.clone(spec.free_factions)
+		local factions: { any } = table.clone(spec.fixed_factions :: { any })
+		local left: { string } = table.clone(spec.free_factions :: { string })
 		for seat, fixed in factions do
 			factions[seat] = fixed or table.remove(left, run.draw_below(#left, 0) + 1)
 		end

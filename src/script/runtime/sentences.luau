@@ -1,6 +1,8 @@
 --!strict
 -- The sentences of `tell` and `print`. They are made only in a replay, so making one must never fail.
 
+type Named = { number: number, text: string }
+
 local MAX_DEPTH = 3
 
 local pcall, tostring, format, gsub = pcall, tostring, string.format, string.gsub
@@ -12,17 +14,17 @@ local function in_words(value: any, depth: number): string
 	elseif depth > MAX_DEPTH then
 		return "…"
 	end
-	local words, named, listed = {}, {}, 0
+	local words: { string }, named: { Named }, listed = {}, {}, 0
 	for place, entry in ipairs(value :: { any }) do
 		words[place], listed = in_words(entry, depth + 1), place
 	end
 	for key, entry in value :: { [any]: any } do
 		if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > listed then
-			local number = if type(key) == "number" then key else math.huge
+			local number: number = if type(key) == "number" then key else math.huge
 			table.insert(named, { number = number, text = in_words(key, depth + 1) .. ": " .. in_words(entry, depth + 1) })
 		end
 	end
-	table.sort(named, function(one, other): boolean
+	table.sort(named, function(one: Named, other: Named): boolean
 		return if one.number ~= other.number then one.number < other.number else one.text < other.text
 	end)
 	for _, entry in named do

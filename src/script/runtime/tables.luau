@@ -48,7 +48,7 @@ local function sorted(keys: { any }, numbers: Numbers): { any }
 	end
 	table.sort(by_kind[1])
 	table.sort(by_kind[2])
-	table.sort(by_kind[3], function(one: boolean, other: boolean): boolean
+	table.sort(by_kind[3], function(one: any, other: any): boolean
 		return other and not one
 	end)
 	table.sort(by_kind[OBJECT], function(one: any, other: any): boolean
@@ -75,7 +75,7 @@ end
 -- Numbers the tables and functions that the roots lead to, after the constants, in an order that depends
 -- only on what they hold.
 local function number_from(roots: { any }): Numbers
-	local numbers, found, count = table.clone(constants), {}, 0
+	local numbers: Numbers, found: { any }, count = table.clone(constants), {}, 0
 	for _ in constants do
 		count += 1
 	end
@@ -92,8 +92,8 @@ local function number_from(roots: { any }): Numbers
 	repeat
 		local known, place = #found, 1
 		while found[place] do
-			local owner = found[place]
-			if type(owner) == "table" then
+			local owner: Table = found[place]
+			if type(found[place]) == "table" then
 				for _, key in sorted(keys_of(owner), numbers) do
 					meet(owner[key])
 				end
@@ -210,7 +210,7 @@ local function copy(value: any): any
 		local file, line = whereabouts(value :: () -> (), "sl")
 		error(`{file}:{line}: this function is kept in the state, which holds only numbers, text, booleans, and tables of them`, 0)
 	end
-	local twin = table.clone(value)
+	local twin: Table = table.clone(value :: Table)
 	twins[value] = twin
 	for key, inner in value :: Table do
 		if (type(inner) == "table" or type(inner) == "function") and not constants[inner] then
@@ -220,7 +220,7 @@ local function copy(value: any): any
 			twin[twins[key] or copy(key)], twin[key] = twin[key], nil
 		end
 	end
-	if table.isfrozen(value) then
+	if table.isfrozen(value :: Table) then
 		table.freeze(twin)
 	end
 	return twin

@@ -246,3 +246,27 @@ fn every_guess_looks_like_the_truth_and_owes_nothing_else_to_it() {
     }
     assert!(were_wrong > 60, "{were_wrong} of 90");
 }
+
+#[test]
+fn test_notices_dice_that_are_not_in_the_state() {
+    for (turn, is_missing) in [
+        ("local die = roll(6) state.n += ask(seat, 'move', { 0, die })", true),
+        ("local die = roll(6) if ask(seat, 'move', { 0, 1 }) == 1 then state.n += die end", true),
+        ("state.die = roll(6) state.n += ask(seat, 'move', { 0, state.die })", false),
+        ("if roll(6) > 1 then state.n += ask(seat, 'move', { 0, 1 }) end", false),
+        (
+            "state.n += deal('deck', 'aside') + ask(seat, 'move', { 0, 1 }) move_all('aside', 'deck')",
+            false,
+        ),
+    ] {
+        let dir = written(&format!(
+            "return {{ setup = function()
+                 new_pile('deck', 'nobody') new_pile('aside', 'nobody') add('deck', 1) add('deck', 2)
+                 return {{ n = 0 }}
+               end,
+               turn = function(state, seat) {turn} if state.n > 3 then win(seat) end end }}"
+        ));
+        let said = dir.ask("test @g.luau").unwrap().to_text();
+        assert_eq!(said.contains("Dice seem to be missing"), is_missing, "{turn}: {said}");
+    }
+}

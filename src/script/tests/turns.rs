@@ -167,6 +167,19 @@ fn a_pile_keeps_the_order_that_it_is_given() {
 }
 
 #[test]
+fn hands_pass_to_the_next_seat_which_alone_sees_them() {
+    let replay = holds(
+        "seats = 3, strategies = { { name = 'count', choose = function(view) return #view.history end } },",
+        "for seat = 1, 3 do new_pile(`hand{seat}`, seat) add(`hand{seat}`, seat) end",
+        "pass_round({ 'hand1', 'hand2', 'hand3' })
+         assert(cards_in('hand1')[1] == 3 and cards_in('hand2')[1] == 1 and cards_in('hand3')[1] == 2)
+         ask(1, 'cards that you saw dealt, go and come', { 3 })
+         win_highest({ 5, 5, 5 }, { 2, 1, 2 }, { 0, 9, 1 })",
+    );
+    assert_eq!(replay["winners"], json!([2]));
+}
+
+#[test]
 fn a_strategy_cannot_change_the_state_or_the_moves_of_a_turn() {
     for change in ["view.state.n = 1", "table.remove(moves)", "moves[1][1] = 'b'"] {
         let keys = format!(
