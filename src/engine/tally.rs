@@ -64,6 +64,12 @@ impl Measure {
         }
     }
 
+    /// Whether it is a payoff or a score.
+    pub fn is_an_amount(self) -> bool {
+        use Measure::{FactionPayoff, PlayerPayoff, SeatPayoff};
+        matches!(self, SeatPayoff(_) | PlayerPayoff(_) | FactionPayoff(_) | Self::Score(_))
+    }
+
     pub fn is_of_scores(self) -> bool {
         matches!(self, Self::Scored(_) | Self::Score(_))
     }

@@ -1,5 +1,6 @@
 //! Metrics, their places and their ranges in words.
 
+use crate::engine::Score;
 use crate::explain::words;
 use crate::game::GameSpec;
 use crate::measure::Metric;
@@ -21,8 +22,21 @@ impl PairedMetric {
         match self {
             Self::Unfairness => "unfairness",
             Self::FirstSeatEdge => "the first seat's edge",
+            Self::Share if spec.seats.1 == 1 => "the win rate",
             Self::Share => "the first player's share",
-            Self::Draws => "draws",
+            Self::Draws => words::shared_wins(spec.seats.1),
+            Self::WinRate => "the win rate",
+            Self::PlayerWinRate => "the first player's win rate",
+            Self::PayoffGap => "the payoff gap",
+            Self::FirstSeatPayoff => "the first seat's payoff",
+            Self::Payoff => "the first player's payoff",
+            Self::Score(Score::Mean) => "the mean score",
+            Self::Score(Score::Winner) => "the winning score",
+            Self::Score(Score::Margin) => "the margin",
+            Self::TeamWinRate(team) => return format!("the win rate of `{}`", spec.teams[team]),
+            Self::FactionShare(at) => return format!("the share of `{}`", spec.factions[at]),
+            Self::FactionWinRate(at) => return format!("the win rate of `{}`", spec.factions[at]),
+            Self::FactionPayoff(at) => return format!("the payoff of `{}`", spec.factions[at]),
             Self::Unfinished => "unfinished games",
             Self::Turns => "mean turns",
             Self::Event(event) => return format!("`{}`", spec.events[event].name),

@@ -49,6 +49,11 @@ pub fn result(played: Played, seats: usize) -> String {
     }
 }
 
+/// What to call the games whose win is shared. Beyond two seats they need not be draws.
+pub fn shared_wins(seats: usize) -> &'static str {
+    if seats > 2 { "shared wins" } else { "draws" }
+}
+
 /// `1 game` or `2,000 games`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

@@ -195,16 +195,24 @@ impl Figures {
         self.teams.iter().filter_map(|team| team.win_rate).collect()
     }
 
-    /// The largest distance of a faction's share from the even share.
+    /// The largest distance of a faction from even: by its share, or by its win rate where seats
+    /// win together.
     pub fn faction_unfairness(&self) -> Option<Estimate> {
+        let merits: Vec<_> = self.factions.iter().filter_map(|one| self.terms.merit(one)).collect();
         let even = even_share(self.seats.len());
-        terms::largest(self.factions.iter().filter_map(|faction| Some(faction.share?.plus(-even))))
+        match self.terms {
+            Terms::Shares => terms::largest(merits.iter().map(|share| share.plus(-even))),
+            Terms::Table | Terms::Teams => terms::largest(terms::edges(&merits)),
+            Terms::Payoffs => None,
+        }
     }
 
-    /// The largest distance of a seat's payoff from the mean of the seats.
+    /// The largest distance of a seat's payoff from the mean of the seats, or likewise of a faction's.
     pub fn payoff_gap(&self) -> Option<Estimate> {
-        let payoffs: Vec<_> = self.seats.iter().map(|seat| seat.payoff).collect::<Option<_>>()?;
-        terms::largest(terms::edges(&payoffs))
+        let edges = |rivals: &Vec<WinShare>| {
+            terms::edges(&rivals.iter().filter_map(|one| one.payoff).collect::<Vec<_>>())
+        };
+        terms::largest([&self.seats, &self.factions].into_iter().flat_map(edges))
     }
 
     pub fn sampled(

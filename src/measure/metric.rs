@@ -226,14 +226,14 @@ impl Metric {
     /// The metrics that a table of players can have in this game. Only play shows whether it has scores.
     pub fn of_a_game(spec: &GameSpec) -> impl Iterator<Item = Self> {
         let seats = spec.seats.1.min(MAX_SEATS);
+        let terms = Terms::of(spec.game_type, seats);
         let has_payoffs = spec.game_type.payoffs.is_some();
         let has_win_rate = Terms::of(spec.game_type, spec.seats.0) == Terms::Table;
-        let has_unfairness =
-            seats == 1 || matches!(Terms::of(spec.game_type, seats), Terms::Shares | Terms::Teams);
+        let has_unfairness = seats == 1 || matches!(terms, Terms::Shares | Terms::Teams);
         let applies = move |metric: &Self| match metric {
             Self::Unfairness => has_unfairness,
             Self::WinRate => has_win_rate,
-            Self::FactionUnfairness => !spec.factions.is_empty(),
+            Self::FactionUnfairness => !spec.factions.is_empty() && terms != Terms::Payoffs,
             metric if metric.unit() == Unit::Amount => has_payoffs || metric.is_of_scores(),
             _ => true,
         };

@@ -2,6 +2,7 @@
 
 pub mod bounds;
 pub mod data;
+mod differences;
 pub mod figures;
 pub mod lead;
 mod metric;

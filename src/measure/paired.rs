@@ -1,11 +1,12 @@
 //! The figures by which variants are compared.
 
-use crate::engine::{Measure, Pair};
+use crate::engine::{Measure, Pair, Score};
 use crate::game::{GameSpec, even_share};
 use crate::measure::Metric;
+use crate::measure::differences::{Paired, Rivals};
 use crate::measure::sample::Sample;
-use crate::stats::differences::{self, Crossed};
-use crate::stats::{Estimate, Ratio};
+use crate::measure::terms::{self, Terms};
+use crate::stats::Estimate;
 
 /// A share or rate that moves by less than this has not changed in a way that matters.
 pub const SMALL_EDGE: f64 = 0.01;
@@ -16,7 +17,7 @@ const SMALL_COUNT: f64 = 0.01;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PairedMetric {
-    /// The largest distance of a seat's share from the even share.
+    /// See [`super::figures::Figures::unfairness`].
     Unfairness,
     /// The first seat's share less the even share, which suits tables of different sizes.
     FirstSeatEdge,
@@ -26,6 +27,20 @@ pub enum PairedMetric {
     Unfinished,
     Turns,
     Event(usize),
+    /// Of a co-operative table, or of a solo player.
+    WinRate,
+    /// How often the first player is on the winning side.
+    PlayerWinRate,
+    TeamWinRate(usize),
+    /// See [`super::figures::Figures::payoff_gap`].
+    PayoffGap,
+    FirstSeatPayoff,
+    /// The first player's.
+    Payoff,
+    FactionShare(usize),
+    FactionWinRate(usize),
+    FactionPayoff(usize),
+    Score(Score),
 }
 
 /// What an interval on a difference allows one to say.
@@ -54,16 +69,35 @@ impl Effect {
 }
 
 impl PairedMetric {
+    /// Those that the game is known to have before it is played.
     pub fn all(spec: &GameSpec) -> impl Iterator<Item = Self> + use<> {
-        let fixed = [
-            Self::Unfairness,
-            Self::FirstSeatEdge,
-            Self::Share,
-            Self::Draws,
-            Self::Unfinished,
-            Self::Turns,
-        ];
-        fixed.into_iter().chain((0..spec.events.len()).map(Self::Event))
+        let terms = Terms::of(spec.game_type, spec.seats.1);
+        let is_solo = spec.seats.1 == 1;
+        let mut all = match terms {
+            Terms::Shares => vec![Self::Unfairness],
+            Terms::Table if is_solo => vec![Self::Unfairness],
+            Terms::Table => vec![Self::WinRate],
+            Terms::Teams => vec![Self::Unfairness, Self::PlayerWinRate],
+            Terms::Payoffs => vec![Self::PayoffGap],
+        };
+        all.extend((0..spec.teams.len()).map(Self::TeamWinRate));
+        if spec.game_type.payoffs.is_some() {
+            all.extend([Self::FirstSeatPayoff, Self::Payoff]);
+        }
+        all.extend([Self::FirstSeatEdge, Self::Share, Self::Draws, Self::Unfinished, Self::Turns]);
+        all.extend((0..spec.factions.len()).map(match terms {
+            Terms::Payoffs => Self::FactionPayoff,
+            Terms::Teams => Self::FactionWinRate,
+            Terms::Table if !is_solo => Self::FactionWinRate,
+            Terms::Table | Terms::Shares => Self::FactionShare,
+        }));
+        all.into_iter().chain((0..spec.events.len()).map(Self::Event))
+    }
+
+    /// Those, with the scores that it may have, and a solo player's share as a win rate.
+    pub fn compared(spec: &GameSpec) -> impl Iterator<Item = Self> + use<> {
+        let solo = (spec.seats.1 == 1).then_some(Self::WinRate);
+        Self::all(spec).chain(Score::ALL.map(Self::Score)).chain(solo)
     }
 
     /// The same figure as targets and baselines know it.
@@ -76,6 +110,16 @@ impl PairedMetric {
             Self::Unfinished => Metric::UnfinishedRate,
             Self::Turns => Metric::MeanTurns,
             Self::Event(event) => Metric::Event(spec.events[event].name.clone()),
+            Self::WinRate => Metric::WinRate,
+            Self::PlayerWinRate => Metric::PlayerWinRate(0),
+            Self::TeamWinRate(team) => Metric::TeamWinRate(spec.teams[team].clone()),
+            Self::PayoffGap => Metric::PayoffGap,
+            Self::FirstSeatPayoff => Metric::SeatPayoff(0),
+            Self::Payoff => Metric::PlayerPayoff(0),
+            Self::FactionShare(at) => Metric::FactionShare(spec.factions[at].clone()),
+            Self::FactionWinRate(at) => Metric::FactionWinRate(spec.factions[at].clone()),
+            Self::FactionPayoff(at) => Metric::FactionPayoff(spec.factions[at].clone()),
+            Self::Score(score) => Metric::SCORES[score as usize].clone(),
         }
     }
 
@@ -90,7 +134,47 @@ impl PairedMetric {
     }
 
     pub fn is_proportion(self) -> bool {
-        !matches!(self, Self::Turns | Self::Event(_))
+        !self.is_of_payoffs() && !matches!(self, Self::Turns | Self::Event(_) | Self::Score(_))
+    }
+
+    pub fn is_of_payoffs(self) -> bool {
+        matches!(
+            self,
+            Self::PayoffGap | Self::FirstSeatPayoff | Self::Payoff | Self::FactionPayoff(_)
+        )
+    }
+
+    pub fn is_of_a_faction(self) -> bool {
+        matches!(self, Self::FactionShare(_) | Self::FactionWinRate(_) | Self::FactionPayoff(_))
+    }
+
+    /// Whether it is the largest of several edges.
+    pub fn is_a_gap(self) -> bool {
+        matches!(self, Self::Unfairness | Self::PayoffGap)
+    }
+
+    /// The measure whose ratio it is, if it is that simple.
+    fn ratio(self, sample: &Sample) -> Option<Measure> {
+        Some(match self {
+            Self::Share => Measure::PlayerPoints(0),
+            Self::WinRate if sample.tally.kept(Measure::SeatWins(0)).is_none() => {
+                Measure::SeatPoints(0)
+            }
+            Self::WinRate => Measure::SeatWins(0),
+            Self::PlayerWinRate => Measure::PlayerWins(0),
+            Self::TeamWinRate(team) => Measure::TeamWins(team),
+            Self::FirstSeatPayoff => Measure::SeatPayoff(0),
+            Self::Payoff => Measure::PlayerPayoff(0),
+            Self::FactionShare(faction) => Measure::FactionPoints(faction),
+            Self::FactionWinRate(faction) => Measure::FactionWins(faction),
+            Self::FactionPayoff(faction) => Measure::FactionPayoff(faction),
+            Self::Score(score) => Measure::Score(score),
+            _ => return None,
+        })
+    }
+
+    fn rivals(self, sample: &Sample) -> Rivals {
+        if self == Self::PayoffGap { Rivals::in_payoffs(sample) } else { Rivals::in_wins(sample) }
     }
 
     /// The largest difference from `level` that does not matter.
@@ -98,7 +182,7 @@ impl PairedMetric {
         if self.is_proportion() {
             SMALL_EDGE
         } else {
-            SMALL_COUNT.max(SMALL_PART * super::figures::part(level))
+            SMALL_COUNT.max(SMALL_PART * super::figures::part(level).abs())
         }
     }
 
@@ -109,19 +193,17 @@ impl PairedMetric {
     }
 
     pub fn level(self, sample: &Sample) -> Option<Estimate> {
-        let seats = sample.tally.rotation.seats;
-        let even = even_share(seats);
-
+        let even = even_share(sample.tally.rotation.seats);
         match self {
-            Self::Unfairness => {
-                Self::unfairness((0..seats).map(|seat| sample.share(Measure::SeatPoints(seat))))
+            Self::Unfairness | Self::PayoffGap => {
+                terms::largest(self.rivals(sample).edges(sample)?)
             }
             Self::FirstSeatEdge => Some(sample.share(Measure::SeatPoints(0))?.plus(-even)),
-            Self::Share => sample.share(Measure::PlayerPoints(0)),
             Self::Draws => sample.rate(Measure::Draws),
             Self::Unfinished => sample.unfinished_rate(),
             Self::Turns => sample.mean(Measure::Turns, None),
             Self::Event(event) => sample.mean(Measure::Event(event), None),
+            _ => sample.figure(self.ratio(sample)?),
         }
     }
 
@@ -131,77 +213,45 @@ impl PairedMetric {
         let Some(pair) = pair.filter(|_| !unpaired.is_exact()) else {
             return Some(unpaired);
         };
-        let rotations = a.tally.rotations;
-        let games = a.tally.rotation.games as u64;
-        let confidence = b.confidence;
-        let [moments_a, moments_b] = [a, b].map(|sample| move |measure| sample.moments(measure));
-        let of_shares = |points: Measure| {
-            let products = pair.products(points);
-            let wholes = pair.products(Measure::Finished).a_by_b;
-            let crossed = Crossed {
-                parts: products.a_by_b,
-                part_a_whole_b: products.a_by_finished_b,
-                whole_a_part_b: products.b_by_finished_a,
-                wholes,
-            };
-            differences::of_proportions(
-                &a.ratio(points),
-                &b.ratio(points),
-                crossed,
-                games,
-                confidence,
-            )
-        };
-        let of_rates = |measure: Measure| {
-            let [a, b] = [moments_a(measure), moments_b(measure)]
-                .map(|count| Ratio::of_fixed(count, games, rotations));
-            let each = u128::from(games);
-            let crossed = Crossed {
-                parts: pair.products(measure).a_by_b,
-                part_a_whole_b: a.part.sum * each,
-                whole_a_part_b: b.part.sum * each,
-                wholes: a.whole.squares,
-            };
-            differences::of_proportions(&a, &b, crossed, games, confidence)
-        };
-        let of_means = |measure| {
-            differences::of_means(
-                moments_a(measure),
-                moments_b(measure),
-                pair.products(measure).a_by_b,
-                (rotations, games),
-                confidence,
-            )
-        };
-        let [seats_a, seats_b] = [a, b].map(|sample| sample.tally.rotation.seats);
+        let paired = Paired { a, b, pair };
+        let [even_a, even_b] = [a, b].map(|sample| even_share(sample.tally.rotation.seats));
         match self {
-            Self::Unfairness
-                if seats_a == 2
-                    && seats_b == 2
-                    && a.count(Measure::NoWinner) + b.count(Measure::NoWinner) == 0 =>
-            {
-                let edges = [Self::FirstSeatEdge.level(a)?, Self::FirstSeatEdge.level(b)?];
-                let shift = of_shares(Measure::SeatPoints(0))?;
-                Some(match edges {
-                    [a, b] if a.low > 0.0 && b.low > 0.0 => shift,
-                    [a, b] if a.high < 0.0 && b.high < 0.0 => shift.negated(),
-                    // A distance from even cannot move further than the share does.
-                    _ => Estimate {
-                        low: unpaired.low.max(-shift.reach()),
-                        high: unpaired.high.min(shift.reach()),
-                        ..unpaired
-                    },
-                })
+            Self::Unfairness | Self::PayoffGap => self.difference_in_gaps(&paired, unpaired),
+            Self::FirstSeatEdge => {
+                Some(paired.of_ratios(Measure::SeatPoints(0))?.plus(even_a - even_b))
             }
-            Self::Unfairness => Some(unpaired),
-            Self::FirstSeatEdge => Some(
-                of_shares(Measure::SeatPoints(0))?.plus(even_share(seats_a) - even_share(seats_b)),
-            ),
-            Self::Share => of_shares(Measure::PlayerPoints(0)),
-            Self::Draws => of_rates(Measure::Draws),
-            Self::Unfinished => of_rates(Measure::Finished).map(Estimate::negated),
-            Self::Turns => of_means(Measure::Turns),
-            Self::Event(event) => of_means(Measure::Event(event)),
+            Self::Draws => paired.of_rates(Measure::Draws),
+            Self::Unfinished => paired.of_rates(Measure::Finished).map(Estimate::negated),
+            Self::Turns => paired.of_means(Measure::Turns),
+            Self::Event(event) => paired.of_means(Measure::Event(event)),
+            _ => paired.of_ratios(self.ratio(a)?).or(Some(unpaired)),
         }
+    }
+
+    fn difference_in_gaps(self, paired: &Paired, unpaired: Estimate) -> Option<Estimate> {
+        let Paired { a, b, .. } = *paired;
+        let rivals = self.rivals(a);
+        let within = |(low, high): (f64, f64)| Estimate {
+            low: unpaired.low.max(low).min(unpaired.value),
+            high: unpaired.high.min(high).max(unpaired.value),
+            ..unpaired
+        };
+        if rivals != self.rivals(b) {
+            return Some(unpaired);
+        } else if !rivals.are_only_seats() {
+            return paired.of_largest_edges(&rivals).map(within);
+        } else if !rivals.are_two_seats()
+            || a.count(Measure::NoWinner) + b.count(Measure::NoWinner) > 0
+        {
+            return Some(unpaired);
+        }
+        let edges = [Self::FirstSeatEdge.level(a)?, Self::FirstSeatEdge.level(b)?];
+        let shift = paired.of_ratios(Measure::SeatPoints(0))?;
+        Some(match edges {
+            [a, b] if a.low > 0.0 && b.low > 0.0 => shift,
+            [a, b] if a.high < 0.0 && b.high < 0.0 => shift.negated(),
+            // A distance from even cannot move further than the share does.
+            _ => within((-shift.reach(), shift.reach())),
+        })
     }
 }

@@ -47,6 +47,17 @@ impl Sample {
         self.proportion(&self.ratio(points))
     }
 
+    /// A [`Self::share`] or an [`Self::amount`], whichever the measure gives.
+    pub fn figure(&self, measure: Measure) -> Option<Estimate> {
+        if measure.is_an_amount() { self.amount(measure) } else { self.share(measure) }
+    }
+
+    /// This measure of each seat, team or faction that was in a finished game.
+    pub(super) fn taking_part(&self, measure: fn(usize) -> Measure) -> Vec<Measure> {
+        let kept = (0..).map(measure).take_while(|&measure| self.tally.kept(measure).is_some());
+        kept.filter(|&measure| self.ratio(measure).whole.sum > 0).collect()
+    }
+
     /// The part of the finished games that a seat ends on the winning side.
     pub fn seat_win_rate(&self, seat: usize) -> Option<Estimate> {
         self.win_rate(
@@ -127,12 +138,12 @@ impl Sample {
 
     /// A measure over its whole.
     pub fn ratio(&self, measure: Measure) -> Ratio {
-        use Measure::*;
+        use Measure::{FactionPoints, Finished, PlayerPoints, SeatPoints};
         let scale = match measure {
             SeatPoints(_) | PlayerPoints(_) | FactionPoints(_) => {
                 Outcome::points_for_a_win(self.tally.rotation.seats)
             }
-            SeatPayoff(_) | PlayerPayoff(_) | FactionPayoff(_) | Score(_) => PARTS,
+            _ if measure.is_an_amount() => PARTS,
             _ => 1,
         };
         Ratio {

@@ -24,7 +24,7 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Table { default: None },
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: true,
+    needs_shares: false,
     flags: FlagReader::of::<CompareFlags>(),
     metrics,
     study,
@@ -62,7 +62,7 @@ impl StudyFlags for CompareFlags {
 }
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
-    let differences = PairedMetric::all(spec).map(|metric| metric.difference_metric(spec));
+    let differences = PairedMetric::compared(spec).map(|metric| metric.difference_metric(spec));
     Metric::of_a_game(spec).chain(differences).chain([Metric::WinnerChanged]).collect()
 }
 

@@ -5,43 +5,42 @@ use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{summary, words};
 use crate::game::Value;
 use crate::measure::paired::PairedMetric;
+use crate::measure::terms::Terms;
 use crate::study::compare::{Axis, Compare, Comparison};
 
 /// A chart of differences has a row for each variant, up to this many.
 const MAX_ROWS: usize = 40;
 
-/// `headline` says which variant is fairest, if the verdict does.
+/// `headline` says which variant ranks first, if the verdict does.
 pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) -> Vec<Chart> {
     let spec = &comparison.spec;
-    let metrics = comparison.metrics();
     let setting =
         format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
-    let main = if metrics.contains(&PairedMetric::Share) {
-        PairedMetric::Share
-    } else {
-        PairedMetric::FirstSeatEdge
-    };
+    let main = comparison.main_metric();
+    let is_of_players = comparison.terms() != Terms::Table
+        && matches!(main, PairedMetric::Share | PairedMetric::PlayerWinRate | PairedMetric::Payoff);
     let mut charts = Vec::new();
     for (metric, prefix) in [(main, ""), (PairedMetric::Turns, "length-")] {
-        let title = metric.title(spec);
+        let title = metric.title(spec).replace('`', "");
         let scale = metric.scale();
         let [unit, step] = match metric {
-            PairedMetric::Share => ["%", "points"],
-            PairedMetric::FirstSeatEdge => ["points"; 2],
-            _ => ["turns"; 2],
+            PairedMetric::FirstSeatEdge | PairedMetric::Unfairness => ["points"; 2],
+            PairedMetric::Turns => ["turns"; 2],
+            _ if metric.is_proportion() => ["%", "points"],
+            _ => ["a game"; 2],
         };
         let moved = (1..comparison.rows.len())
             .filter(|&variant| comparison.effect(variant, metric).is_change())
             .count();
-        let finding = headline
-            .clone()
-            .filter(|_| metric == PairedMetric::FirstSeatEdge)
-            .unwrap_or_else(|| match moved {
-                0 => format!("No variant is shown to move {title}"),
-                _ => format!(
-                    "{moved} of {} move {title} beyond noise",
-                    words::counted(comparison.rows.len() as u64 - 1, "other variant")
-                ),
+        let finding =
+            headline.clone().filter(|_| metric == main && !is_of_players).unwrap_or_else(|| {
+                match moved {
+                    0 => format!("No variant is shown to move {title}"),
+                    _ => format!(
+                        "{moved} of {} move {title} beyond noise",
+                        words::counted(comparison.rows.len() as u64 - 1, "other variant")
+                    ),
+                }
             });
         let mut add = |name: &str, caption: String, [x_label, y_label]: [String; 2], plot| {
             charts.push(Chart {
@@ -61,7 +60,10 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
                 .map(|level| level.scaled(scale))
         };
         let even = match metric {
-            PairedMetric::FirstSeatEdge => Some(Mark { name: "even".into(), at: 0.0 }),
+            PairedMetric::TeamWinRate(_) => Mark::even_share(spec.teams.len()),
+            PairedMetric::FirstSeatEdge | PairedMetric::Unfairness => {
+                Some(Mark { name: "even".into(), at: 0.0 })
+            }
             PairedMetric::Share => Mark::even_share(compare.variant.players.len()),
             _ => None,
         };

@@ -2,13 +2,14 @@
 
 mod charts;
 mod figures;
+mod ranking;
 mod sentences;
 mod tables;
 
 use serde_json::{Value, json};
 
 use super::readings::{self, StatementWording};
-use super::{Explain, Findings, exact, summary, words};
+use super::{Explain, Findings, exact, scores, summary, words};
 use crate::catalogue::{Catalogue, Change};
 use crate::error::Result;
 use crate::measure::data::Place;
@@ -41,8 +42,10 @@ impl Explain for Compare {
             let levels = std::iter::once((usual, main)).chain(other_levels);
             findings.tables.insert(2, tables::by_level(levels));
         }
-        findings.charts = charts::of(self, main, sentences::headline(&result.main));
+        findings.charts = charts::of(self, main, ranking::headline(&result.main));
         findings.notes.push(sentences::method(self, main));
+        let faulty = main.rows.iter().find(|row| row.sample.tally.further.score_fault.is_some());
+        findings.notes.extend(scores::notes(&faulty.unwrap_or(&main.rows[0]).sample));
         if let Some(tested) = &result.readings {
             readings::add(&mut findings, tested, |&statement| wording(main, statement));
         }
@@ -92,7 +95,7 @@ fn add_answer(findings: &mut Findings, compare: &Compare, result: &CompareResult
     let answer = &mut findings.answer;
     let setting =
         result.usual_level.as_ref().map_or(String::new(), |usual| format!("With {usual}: "));
-    answer.extend(sentences::fairness(&result.main).map(|fairness| setting + &fairness));
+    answer.extend(ranking::sentence(&result.main).map(|fairness| setting + &fairness));
     answer.extend(sentences::unfinished(main, &result.unfinished));
     match &result.ranges {
         Some(ranges) => answer
@@ -112,9 +115,9 @@ fn add_answer(findings: &mut Findings, compare: &Compare, result: &CompareResult
     }
     for (level, judged) in &result.by_level {
         let verdicts: Vec<String> =
-            sentences::fairness(judged).into_iter().chain(sentences::attribution(judged)).collect();
+            ranking::sentence(judged).into_iter().chain(sentences::attribution(judged)).collect();
         answer.push(format!("With {level}: {}", verdicts.join(" ")));
-        let brief = sentences::headline(judged).unwrap_or("see the report".into());
+        let brief = ranking::headline(judged).unwrap_or("see the report".into());
         findings
             .headline
             .get_or_insert(answer[0].clone())
@@ -146,6 +149,11 @@ fn add_assumptions(
     if main.spec.events.len() < entry.spec.events.len() {
         findings.notes.push("The drafts count different events, so those are not compared. `--json` has each one's.".into());
     }
+    if (main.spec.teams.len(), main.spec.factions.len())
+        != (entry.spec.teams.len(), entry.spec.factions.len())
+    {
+        findings.notes.push("The drafts have different teams or factions, so those are not compared one by one. `--json` has each one's.".into());
+    }
     let replaced = compare.axes.iter().filter(|axis| entry.spec.option(&axis.key).is_ok());
     let unvaried = replaced.fold(compare.variant.rules.clone(), |rules, axis| {
         rules.with(&axis.key, entry.spec.defaults().get(&axis.key).clone())
@@ -155,20 +163,19 @@ fn add_assumptions(
 }
 
 fn wording(comparison: &Comparison, statement: CompareStatement) -> StatementWording {
+    let [_, best, _] = ranking::adjectives(comparison);
     match statement {
         CompareStatement::Fairest(variant) => StatementWording {
             key: "lead of the fairest".into(),
-            heading: "lead of the fairest".into(),
-            scale: PairedMetric::Unfairness.scale(),
-            says: Some(format!("{} is the fairest", sentences::quoted(comparison, variant))),
+            heading: format!("lead of the {best}"),
+            scale: comparison.criterion().scale(),
+            says: Some(format!("{} is the {best}", sentences::quoted(comparison, variant))),
         },
         CompareStatement::Difference { variant, metric, effect } => {
             let name = sentences::quoted(comparison, variant);
             let title = metric.title(&comparison.spec);
-            let [rises, falls] = match metric {
-                PairedMetric::Unfairness => ["is less fair".into(), "is fairer".into()],
-                _ => [format!("raises {title}"), format!("lowers {title}")],
-            };
+            let [rises, falls] = ranking::changes(comparison, metric)
+                .unwrap_or_else(|| [format!("raises {title}"), format!("lowers {title}")]);
             let small = sentences::bound(metric, comparison.small(metric));
             let phrases = [rises, falls, format!("moves {title} by less than {small}")];
             let changes = comparison.rows[variant].changes.iter();

@@ -1,12 +1,13 @@
 //! A comparison, put into sentences.
 
-use super::name;
+use super::{name, ranking};
 use crate::explain::{summary, words};
 use crate::input::numbers::grouped;
 use crate::measure::paired::{Effect, PairedMetric};
+use crate::measure::terms::Terms;
 use crate::stats::Estimate;
 use crate::study::compare::verdict::{
-    Contribution, FairnessGap, FairnessVerdict, FigureRange, JudgedComparison, UnfinishedGames,
+    Contribution, FigureRange, JudgedComparison, UnfinishedGames,
 };
 use crate::study::compare::{Compare, Comparison};
 
@@ -17,58 +18,8 @@ pub fn quoted(comparison: &Comparison, variant: usize) -> String {
     format!("`{}`", name(comparison, variant))
 }
 
-fn some_quoted(comparison: &Comparison, variants: &[usize]) -> String {
+pub fn some_quoted(comparison: &Comparison, variants: &[usize]) -> String {
     words::some_of(variants.iter().map(|&variant| quoted(comparison, variant)).collect(), MAX_NAMED)
-}
-
-/// Which variant is fairest, in a few words.
-pub fn headline(judged: &JudgedComparison) -> Option<String> {
-    Some(match judged.fairness.as_ref()? {
-        FairnessVerdict::Ranked { fairest, .. } => match fairest[..] {
-            [only] => format!("{} is the fairest", quoted(&judged.comparison, only)),
-            _ => format!("{} tie for fairest", some_quoted(&judged.comparison, fairest)),
-        },
-        FairnessVerdict::Tied { .. } => "No variant is shown to be fairer than another".into(),
-    })
-}
-
-pub fn fairness(judged: &JudgedComparison) -> Option<String> {
-    let comparison = &judged.comparison;
-    let headline = headline(judged)?;
-    let standing = |variant: usize| {
-        let figures = &comparison.rows[variant].figures;
-        let drawn = figures
-            .draw_rate
-            .filter(|rate| rate.value > 0.0)
-            .map_or(String::new(), |rate| format!(" and {} of games are drawn", rate.percent()));
-        let share = match &figures.seats[..] {
-            [first, _] => format!("the first seat has {}", words::percent(first.share)),
-            _ => format!(
-                "no seat is more than {} from even",
-                PairedMetric::Unfairness
-                    .level_in_words(comparison.level(variant, PairedMetric::Unfairness))
-            ),
-        };
-        format!("{} {share}{drawn}", quoted(comparison, variant))
-    };
-    Some(match judged.fairness.as_ref()? {
-        FairnessVerdict::Ranked { fairest, least_fair } => {
-            format!("{headline}. Under {}; under {}.", standing(fairest[0]), standing(*least_fair))
-        }
-        FairnessVerdict::Tied { fairest, gap } => {
-            let bound = match *gap {
-                FairnessGap::Zero => "they are exactly as fair".into(),
-                FairnessGap::Negligible(reach) => {
-                    format!("any difference is at most {}", words::points_at_most(reach))
-                }
-                FairnessGap::Inconclusive(reach) => format!(
-                    "that is inconclusive, as a difference of up to {} is still possible",
-                    words::points_at_most(reach)
-                ),
-            };
-            format!("{headline}: {bound}. Under {}.", standing(*fairest))
-        }
-    })
 }
 
 /// `up by 1.2 points (±0.3)`.
@@ -94,10 +45,9 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
             "{name} never came into play: in {games}, not one differed from its twin under {first}."
         );
     };
-    let main = comparison
-        .metrics()
-        .into_iter()
-        .filter(|metric| !matches!(metric, PairedMetric::Unfairness | PairedMetric::Event(_)));
+    let main = comparison.metrics().into_iter().filter(|metric| {
+        !metric.is_a_gap() && !matches!(metric, PairedMetric::Event(_) | PairedMetric::Score(_))
+    });
     let mut moved = Vec::new();
     let mut still = Vec::new();
     let mut open = Vec::new();
@@ -115,11 +65,7 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
         }
     }
     let mut sentence = format!("{name}, against {first}, ");
-    sentence += match comparison.effect(variant, PairedMetric::Unfairness) {
-        Effect::Falls => "is fairer, and ",
-        Effect::Rises => "is less fair, and ",
-        _ => "",
-    };
+    sentence.extend(ranking::against_first(comparison, variant).map(|is| format!("{is}, and ")));
     sentence += &if moved.is_empty() {
         "moves no main figure beyond noise.".into()
     } else {
@@ -139,7 +85,14 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
             if comparison.difference(variant, event)?.value > 0.0 { "up" } else { "down" }
         ))
     });
+    let scores = comparison.metrics().into_iter().filter_map(|metric| {
+        let moves = matches!(metric, PairedMetric::Score(_))
+            && comparison.effect(variant, metric).is_change();
+        let difference = comparison.difference(variant, metric).filter(|_| moves)?;
+        Some(format!("{} {}", metric.title(spec), movement(metric, difference)))
+    });
     for (lead, parts) in [
+        ("Scores:", scores.collect()),
         ("Events:", events.collect::<Vec<_>>()),
         ("No difference in", still),
         ("Inconclusive:", open),
@@ -216,8 +169,15 @@ pub fn unfinished(comparison: &Comparison, unfinished: &UnfinishedGames) -> Vec<
     {
         let name = quoted(comparison, most.variant);
         let doubt = if most.could_overturn { " That could overturn the ranking." } else { "" };
+        let (figures, ending) = match comparison.terms() {
+            Terms::Shares => {
+                ("Shares", format!("the first seat's share could be {range} had they ended"))
+            }
+            Terms::Payoffs => ("Payoffs", "they could have ended any way".into()),
+            Terms::Table | Terms::Teams => ("Win rates", "they could have ended any way".into()),
+        };
         sentences.push(format!(
-            "Shares and ranks leave out unfinished games. Under {name} those are {}, and the first seat's share could be {range} had they ended.{doubt}",
+            "{figures} and ranks leave out unfinished games. Under {name} those are {}, and {ending}.{doubt}",
             most.rate.percent()
         ));
     }
@@ -225,15 +185,31 @@ pub fn unfinished(comparison: &Comparison, unfinished: &UnfinishedGames) -> Vec<
 }
 
 pub fn method(compare: &Compare, comparison: &Comparison) -> String {
-    let units = "Shares and rates differ in points; a seat's edge is its share less the even share, and unfairness is the largest such gap.";
+    let units = match comparison.terms() {
+        Terms::Shares if comparison.spec.factions.is_empty() => {
+            "Shares and rates differ in points; a seat's edge is its share less the even share, and unfairness is the largest such gap."
+        }
+        Terms::Shares => {
+            "Shares and rates differ in points; an edge is a share less the even share, and unfairness is the largest such gap of a seat or a faction."
+        }
+        Terms::Teams => {
+            "Rates differ in points; unfairness is the largest gap between a team's win rate and the mean of the teams."
+        }
+        Terms::Payoffs => {
+            "The payoff gap is the largest distance of a seat's or a faction's mean payoff from the mean of them all."
+        }
+        Terms::Table => "Rates differ in points.",
+    };
     if comparison.rows.iter().all(|row| row.sample.exact) {
         return format!(
             "Nobody uses chance, so each variant has one distinct game for each seating, which says nothing of fairness between other players. {units}"
         );
     }
     let games = words::counted(comparison.rows[0].sample.tally.games(), "game");
+    let has_scores = comparison.rows.iter().any(|row| row.figures.scores.is_some());
+    let apart = if has_scores { ", those of the scores taken by themselves" } else { "" };
     format!(
-        "From {games} of each variant, all on the same dice, with seed {}. With 95% confidence, all the intervals hold at once. {units}",
+        "From {games} of each variant, all on the same dice, with seed {}. With 95% confidence, all the intervals hold at once{apart}. {units}",
         compare.sampling.seed.0
     )
 }

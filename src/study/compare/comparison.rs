@@ -2,20 +2,22 @@
 
 use super::FEW;
 use crate::catalogue::{Change, Entry, PlayerKind, Variant};
-use crate::engine::{Measure, Pair};
+use crate::engine::{Measure, Pair, Score};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::GameSpec;
 use crate::measure::figures::Figures;
 use crate::measure::paired::{Effect, PairedMetric};
 use crate::measure::sample::Sample;
+use crate::measure::terms::{self, Terms};
 use crate::solve::Cap;
 use crate::stats::Estimate;
 use crate::study::exact;
 use crate::study::sampling::Sampling;
 
 pub struct Comparison {
-    /// What the first variant's game declares, with no events unless all variants count the same.
+    /// What the first variant's game declares, with no events, teams or factions unless all variants
+    /// have the same.
     pub spec: GameSpec,
     pub rows: Vec<ComparedVariant>,
     /// Between the first few rows, which were played together.
@@ -34,7 +36,7 @@ pub struct ComparedVariant {
 
 /// How a variant differs from the first.
 pub struct Contrast {
-    /// In the order of [`PairedMetric::all`].
+    /// In the order of [`PairedMetric::compared`].
     pub differences: Vec<Option<Estimate>>,
     /// The count and the rate of games with another result, if the two play alike until the end.
     pub changed: Option<(u64, Estimate)>,
@@ -58,7 +60,23 @@ impl Comparison {
         let events = |entry: &Entry| {
             entry.spec.events.iter().map(|event| event.name.clone()).collect::<Vec<_>>()
         };
+        let most_seats = asked.iter().map(|one| one.players.len()).max().unwrap_or(0);
+        spec.seats.1 = spec.seats.1.max(most_seats);
         for variant in asked {
+            let other = &executor.entry(variant)?.spec;
+            if Terms::of(other.game_type, 2) != Terms::of(spec.game_type, 2) {
+                return Err(Error::input(format!(
+                    "{} and {} are not won in the same way, so neither can be called fairer or harder",
+                    spec.name, other.name
+                ))
+                .fix("`run` each of them."));
+            }
+            if other.teams != spec.teams {
+                spec.teams.clear();
+            }
+            if other.factions != spec.factions {
+                spec.factions.clear();
+            }
             if variant.rotation().games != base.rotation().games {
                 return Err(Error::input("the variants do not all rotate their players alike")
                     .fix("give `-p` once, or add `--fixed-seats`."));
@@ -110,20 +128,20 @@ impl Comparison {
                     .cap(),
             );
         }
-        let (samples, pairs) = sampling.together(
-            executor,
-            &variants,
-            &[Measure::SeatPoints(0), Measure::PlayerPoints(0)],
-        )?;
+        let (samples, pairs) =
+            sampling.together(executor, &variants, &terms::main_rates(spec, 1))?;
         let contrast = |pair: &Pair| {
             let first = &samples[0];
             let other = &samples[pair.between.1];
-            let differs = |measure| {
-                first.moments(measure).squares + other.moments(measure).squares
-                    > 2 * pair.products(measure).a_by_b
+            let has_fault =
+                [first, other].iter().any(|one| one.tally.further.score_fault.is_some());
+            let differs = |measure: Measure| {
+                !(has_fault && measure.is_of_scores())
+                    && first.moments(measure).squares + other.moments(measure).squares
+                        > 2 * pair.products(measure).a_by_b
             };
             Contrast {
-                differences: PairedMetric::all(spec)
+                differences: PairedMetric::compared(spec)
                     .map(|metric| metric.difference(first, other, Some(pair)))
                     .collect(),
                 changed: play_alike(entries[0], group[0], group[pair.between.1].0)
@@ -165,18 +183,74 @@ impl Comparison {
         Ok(())
     }
 
+    /// What its largest table is judged by.
+    pub fn terms(&self) -> Terms {
+        Terms::of(self.spec.game_type, self.most_seats())
+    }
+
+    pub fn most_seats(&self) -> usize {
+        self.rows.iter().map(|row| row.variant.players.len()).max().unwrap_or(0)
+    }
+
     /// The metrics that apply to these players and seats.
     pub fn metrics(&self) -> Vec<PairedMetric> {
-        let variant = &self.rows[0].variant;
-        let is_solo = self.rows.iter().all(|row| row.variant.players.len() == 1);
-        let applies = |metric: &PairedMetric| match metric {
-            PairedMetric::Share => !variant.has_one_player() || is_solo,
-            PairedMetric::Unfairness | PairedMetric::FirstSeatEdge | PairedMetric::Draws => {
-                !is_solo
-            }
+        use PairedMetric::{
+            Draws, FirstSeatEdge, Payoff, PlayerWinRate, Share, TeamWinRate, Unfairness, WinRate,
+        };
+        let terms = self.terms();
+        let has_rivals = terms != Terms::Table;
+        let players_differ = !self.rows[0].variant.has_one_player() && has_rivals;
+        let is_measured =
+            |metric| (0..self.rows.len()).any(|row| self.level(row, metric).is_some());
+        let applies = |&metric: &PairedMetric| match metric {
+            Share => (players_differ && terms == Terms::Shares) || self.criterion() == Share,
+            WinRate => self.criterion() == WinRate,
+            FirstSeatEdge => terms == Terms::Shares,
+            Unfairness | Draws => has_rivals,
+            PlayerWinRate | Payoff => players_differ,
+            PairedMetric::PayoffGap => has_rivals,
+            PairedMetric::Score(Score::Winner) => has_rivals && is_measured(metric),
+            PairedMetric::Score(_) | TeamWinRate(_) => is_measured(metric),
             _ => true,
         };
-        PairedMetric::all(&self.spec).filter(applies).collect()
+        PairedMetric::compared(&self.spec).filter(applies).collect()
+    }
+
+    /// What the variants are ranked by: a gap, or where there are no rivals a win rate.
+    pub fn criterion(&self) -> PairedMetric {
+        match self.terms() {
+            Terms::Shares | Terms::Teams => PairedMetric::Unfairness,
+            Terms::Payoffs => PairedMetric::PayoffGap,
+            Terms::Table if self.most_seats() == 1 => PairedMetric::Share,
+            Terms::Table => PairedMetric::WinRate,
+        }
+    }
+
+    /// The one figure that says most of who wins.
+    pub fn main_metric(&self) -> PairedMetric {
+        use PairedMetric::{
+            FirstSeatEdge, FirstSeatPayoff, Payoff, PlayerWinRate, Share, TeamWinRate, Unfairness,
+        };
+        let metrics = self.metrics();
+        let first_team = metrics.iter().copied().find(|metric| matches!(metric, TeamWinRate(_)));
+        let (of_players, otherwise) = match self.terms() {
+            Terms::Table => return self.criterion(),
+            Terms::Teams => (PlayerWinRate, first_team.unwrap_or(Unfairness)),
+            Terms::Payoffs => (Payoff, FirstSeatPayoff),
+            Terms::Shares if self.spec.factions.is_empty() => (Share, FirstSeatEdge),
+            Terms::Shares => (Share, Unfairness),
+        };
+        if metrics.contains(&of_players) { of_players } else { otherwise }
+    }
+
+    /// A figure of the criterion, turned so that less ranks higher.
+    fn as_cost(&self, figure: Estimate) -> Estimate {
+        if self.criterion().is_a_gap() { figure } else { figure.negated() }
+    }
+
+    /// By how much `b` is less fair than `a`, or harder.
+    pub fn fall(&self, a: usize, b: usize) -> Option<Estimate> {
+        self.between(a, b, self.criterion()).map(|difference| self.as_cost(difference))
     }
 
     /// A metric's value in one variant.
@@ -191,13 +265,16 @@ impl Comparison {
 
     /// A variant's value less the first variant's.
     pub fn difference(&self, variant: usize, metric: PairedMetric) -> Option<Estimate> {
-        let place = PairedMetric::all(&self.spec).position(|each| each == metric)?;
+        let place = PairedMetric::compared(&self.spec).position(|each| each == metric)?;
         self.rows[variant].against_first.as_ref()?.differences[place]
     }
 
     /// The largest difference that does not matter.
     pub fn small(&self, metric: PairedMetric) -> f64 {
-        metric.small(self.level(0, metric))
+        match metric.is_of_payoffs() {
+            true => self.rows[0].figures.small_payoff,
+            false => metric.small(self.level(0, metric)),
+        }
     }
 
     pub fn effect(&self, variant: usize, metric: PairedMetric) -> Effect {
@@ -217,34 +294,30 @@ impl Comparison {
         }
     }
 
-    /// The variants, fairest first, each with its rank: one more than the number that are fairer
-    /// beyond noise. Those in which no game finished are left out.
+    /// The variants, fairest or easiest first, each with its rank: one more than the number that
+    /// are ahead of it beyond noise. Those in which no game finished are left out.
     pub fn ranking(&self) -> Vec<(usize, usize)> {
-        let mut levels: Vec<(usize, Estimate)> = (0..self.rows.len())
-            .filter_map(|variant| Some((variant, self.level(variant, PairedMetric::Unfairness)?)))
-            .collect();
+        let cost = |variant| Some((variant, self.as_cost(self.level(variant, self.criterion())?)));
+        let mut levels: Vec<(usize, Estimate)> = (0..self.rows.len()).filter_map(cost).collect();
         levels.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
-        let is_fairer = |&(one, mine): &(usize, Estimate), &(other, theirs): &(usize, Estimate)| {
+        let is_ahead = |&(one, mine): &(usize, Estimate), &(other, theirs): &(usize, Estimate)| {
             let is_paired = one.min(other) == 0 || one.max(other) < FEW;
             mine.high < theirs.low
-                || (is_paired
-                    && self
-                        .between(one, other, PairedMetric::Unfairness)
-                        .is_some_and(|gap| gap.low > 0.0))
+                || (is_paired && self.fall(one, other).is_some_and(|gap| gap.low > 0.0))
         };
         let rank = |(place, level): (usize, &(usize, Estimate))| {
-            (level.0, 1 + levels[..place].iter().filter(|fairer| is_fairer(fairer, level)).count())
+            (level.0, 1 + levels[..place].iter().filter(|other| is_ahead(other, level)).count())
         };
         let mut ranking: Vec<(usize, usize)> = levels.iter().enumerate().map(rank).collect();
         ranking.sort_by_key(|&(_, rank)| rank);
         ranking
     }
 
-    /// By how much this variant is fairer than the fairest of the others.
-    pub fn lead_in_fairness(&self, variant: usize) -> Option<Estimate> {
+    /// By how much this variant is ahead of the best of the others.
+    pub fn lead(&self, variant: usize) -> Option<Estimate> {
         let others = (0..self.rows.len()).filter(|&other| other != variant);
         others
-            .filter_map(|other| self.between(other, variant, PairedMetric::Unfairness))
+            .filter_map(|other| self.fall(other, variant))
             .reduce(Estimate::larger)
             .map(Estimate::negated)
     }

@@ -6,7 +6,7 @@ mod statements;
 mod tests;
 pub mod verdict;
 
-pub use comparison::{ComparedVariant, Comparison};
+pub use comparison::{ComparedVariant, Comparison, Contrast};
 pub use statements::CompareStatement;
 
 use super::readings::{self, Readings};
@@ -157,7 +157,7 @@ impl Compare {
             .iter()
             .map(|changes| self.build(executor, changes, setting))
             .collect::<Result<_>>()?;
-        let sampling = self.budgeted(executor.entry(&self.variant)?, grid.len());
+        let sampling = self.budgeted(executor.entry(&self.variant)?, grid.len()).with_scores();
         Comparison::play(executor, &asked, grid, sampling.shared_by(intervals * grid.len()), &doing)
     }
 

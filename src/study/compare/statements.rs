@@ -7,7 +7,7 @@ use crate::study::readings::{POSITIVE, Statement};
 
 #[derive(Debug, Clone, Copy)]
 pub enum CompareStatement {
-    /// This variant is fairer than all the others.
+    /// This variant is fairer, or easier, than all the others.
     Fairest(usize),
     /// A variant has this effect on a metric, against the first variant.
     Difference { variant: usize, metric: PairedMetric, effect: Effect },
@@ -17,7 +17,7 @@ impl CompareStatement {
     /// The figure that it rests on, in any comparison of the same variants.
     pub(super) fn figure(self, comparison: &Comparison) -> Option<Estimate> {
         match self {
-            Self::Fairest(variant) => comparison.lead_in_fairness(variant),
+            Self::Fairest(variant) => comparison.lead(variant),
             Self::Difference { variant, metric, .. } => comparison.difference(variant, metric),
         }
     }
@@ -40,10 +40,16 @@ pub fn on_differences(comparison: &Comparison) -> Vec<Statement<CompareStatement
             .map(|(variant, _)| variant)
             .filter(|&variant| variant > 0)
             .collect();
-        variants.drain(1..variants.len() - 1);
+        if variants.len() > 2 {
+            variants.drain(1..variants.len() - 1);
+        }
     }
-    let metrics = [PairedMetric::Share, PairedMetric::Unfairness, PairedMetric::Turns]
+    let of_players = [PairedMetric::Share, PairedMetric::PlayerWinRate, PairedMetric::Payoff];
+    let criterion = Some(comparison.criterion()).filter(|metric| !of_players.contains(metric));
+    let metrics = of_players
         .into_iter()
+        .chain(criterion)
+        .chain([PairedMetric::Turns])
         .filter(|metric| comparison.metrics().contains(metric));
     let statement = |variant, metric| {
         Statement::on_difference(

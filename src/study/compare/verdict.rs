@@ -10,8 +10,8 @@ use crate::stats::Estimate;
 /// A comparison, with the verdicts that are given at every level of play.
 pub struct JudgedComparison {
     pub comparison: Comparison,
-    /// `None` in a solo game, or if fewer than two variants have a finished game.
-    pub fairness: Option<FairnessVerdict>,
+    /// `None` if fewer than two variants have a finished game.
+    pub ranking: Option<RankVerdict>,
     pub attribution: Option<Attribution>,
 }
 
@@ -19,52 +19,47 @@ impl JudgedComparison {
     /// `entry` is the first variant's game.
     pub(super) fn of(comparison: Comparison, entry: &Entry) -> Self {
         Self {
-            fairness: FairnessVerdict::of(&comparison),
+            ranking: RankVerdict::of(&comparison),
             attribution: Attribution::of(&comparison, entry),
             comparison,
         }
     }
 }
 
-pub enum FairnessVerdict {
-    /// Some variants are fairer than others. Several may tie for fairest.
-    Ranked { fairest: Vec<usize>, least_fair: usize },
-    /// No variant is shown to be fairer than another. `fairest` has the best estimate.
-    Tied { fairest: usize, gap: FairnessGap },
+/// Which variants are the fairest or, where there are no rivals, the easiest.
+pub enum RankVerdict {
+    /// Some variants rank above others. Several may tie for first.
+    Ranked { first: Vec<usize>, last: usize },
+    /// No variant is shown to rank above another. `first` has the best estimate.
+    Tied { first: usize, gap: RankGap },
 }
 
-/// The largest difference in unfairness that tied variants could still have.
-pub enum FairnessGap {
+/// The largest difference that tied variants could still have.
+pub enum RankGap {
     Zero,
     Negligible(f64),
     Inconclusive(f64),
 }
 
-impl FairnessVerdict {
+impl RankVerdict {
     fn of(comparison: &Comparison) -> Option<Self> {
         let ranking = comparison.ranking();
-        let [(fairest, _), .., (least_fair, last_rank)] = ranking[..] else { return None };
-        if !comparison.metrics().contains(&PairedMetric::Unfairness) {
-            return None;
-        }
+        let [(first, _), .., (last, last_rank)] = ranking[..] else { return None };
         if last_rank > 1 {
-            let fairest =
-                ranking.iter().filter(|&&(_, rank)| rank == 1).map(|&(variant, _)| variant);
-            return Some(Self::Ranked { fairest: fairest.collect(), least_fair });
+            let first = ranking.iter().filter(|&&(_, rank)| rank == 1).map(|&(variant, _)| variant);
+            return Some(Self::Ranked { first: first.collect(), last });
         }
         let gaps = ranking[1..].iter().map(|&(other, _)| {
-            comparison
-                .between(fairest, other, PairedMetric::Unfairness)
-                .map_or(1.0, |gap| gap.reach())
+            comparison.fall(first, other).map_or(f64::INFINITY, |gap| gap.reach())
         });
         let gap = match gaps.fold(0.0, f64::max) {
-            0.0 => FairnessGap::Zero,
-            reach if reach <= comparison.small(PairedMetric::Unfairness) => {
-                FairnessGap::Negligible(reach)
+            0.0 => RankGap::Zero,
+            reach if reach <= comparison.small(comparison.criterion()) => {
+                RankGap::Negligible(reach)
             }
-            reach => FairnessGap::Inconclusive(reach),
+            reach => RankGap::Inconclusive(reach),
         };
-        Some(Self::Tied { fairest, gap })
+        Some(Self::Tied { first, gap })
     }
 }
 
@@ -137,8 +132,11 @@ impl FigureRange {
         comparison
             .metrics()
             .into_iter()
-            .filter(|metric| !matches!(metric, PairedMetric::Unfairness | PairedMetric::Event(_)))
+            .filter(|metric| !metric.is_a_gap() && !matches!(metric, PairedMetric::Event(_)))
             .filter_map(|metric| Some((metric, Self::of(comparison, metric)?)))
+            .filter(|(metric, range)| {
+                !matches!(metric, PairedMetric::Score(_)) || matches!(range, Self::Between(_))
+            })
             .collect()
     }
 
@@ -188,7 +186,7 @@ pub struct MostUnfinished {
     pub variant: usize,
     pub rate: Estimate,
     pub first_seat_share: Estimate,
-    /// Whether another variant is so near in unfairness that those games could swap the two.
+    /// Whether another variant is so near in the ranking that those games could swap the two.
     pub could_overturn: bool,
 }
 
@@ -207,13 +205,16 @@ impl MostUnfinished {
         });
         let (variant, rate) = rates.max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
         let first_seat_share = comparison.rows[variant].figures.seats[0].share?;
-        let level = |variant| comparison.level(variant, PairedMetric::Unfairness);
+        let level = |variant| comparison.level(variant, comparison.criterion());
         let overlaps = |other: usize| {
             level(other)
                 .zip(level(variant))
                 .is_some_and(|(other, own)| (other.value - own.value).abs() < rate.value)
         };
-        let could_overturn = variants.iter().any(|&other| other != variant && overlaps(other));
+        // An unfinished game could have paid any amount.
+        let could_overturn = variants.iter().any(|&other| {
+            other != variant && (overlaps(other) || comparison.criterion().is_of_payoffs())
+        });
         (rate.value > MANY_UNFINISHED).then_some(Self {
             variant,
             rate,
