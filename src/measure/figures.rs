@@ -190,6 +190,11 @@ impl Figures {
         self.factions.iter().find(|faction| faction.name.as_deref() == Some(name))
     }
 
+    pub fn first_seat_edge(&self) -> Option<Estimate> {
+        let share = self.seats[0].share.filter(|_| self.terms == Terms::Shares)?;
+        Some(share.plus(-even_share(self.seats.len())))
+    }
+
     /// Of the teams that took part.
     pub fn team_win_rates(&self) -> Vec<Estimate> {
         self.teams.iter().filter_map(|team| team.win_rate).collect()

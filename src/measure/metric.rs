@@ -186,6 +186,8 @@ metrics! {
     of_some_tables {
         /// Of a co-operative table, or of a solo player.
         WinRate("win_rate", Share, |figures| figures.win_rate),
+        /// The first seat's share less the even share, which suits tables of different sizes.
+        FirstSeatEdge("first_seat_edge", Proportion, Figures::first_seat_edge),
         FactionUnfairness("faction_unfairness", Proportion, Figures::faction_unfairness),
         PayoffGap("payoff_gap", Amount, Figures::payoff_gap),
         FullDrawRate("full_draw_rate", Rate, |figures| figures.full_draw_rate),
@@ -195,8 +197,7 @@ metrics! {
         Margin("scores.margin", Amount, |figures| figures.scores.as_ref()?.margin),
     }
     others {
-        // Comparisons and claims.
-        FirstSeatEdge("first_seat_edge", Proportion),
+        // Comparisons.
         WinnerChanged("winner_changed", Rate),
         // The worth of an item.
         BuyRate("buy_rate", Rate),
@@ -233,6 +234,7 @@ impl Metric {
         let applies = move |metric: &Self| match metric {
             Self::Unfairness => has_unfairness,
             Self::WinRate => has_win_rate,
+            Self::FirstSeatEdge => terms == Terms::Shares,
             Self::FactionUnfairness => !spec.factions.is_empty() && terms != Terms::Payoffs,
             metric if metric.unit() == Unit::Amount => has_payoffs || metric.is_of_scores(),
             _ => true,
@@ -263,7 +265,7 @@ impl Metric {
                 .map(|of| of(name.clone()))
         };
         let shared = [Self::FullDrawRate, Self::SharedWinRate].into_iter();
-        [Self::WinRate, Self::FactionUnfairness, Self::PayoffGap]
+        [Self::WinRate, Self::FirstSeatEdge, Self::FactionUnfairness, Self::PayoffGap]
             .into_iter()
             .chain(teams.cloned().map(Self::TeamWinRate))
             .chain(factions.flat_map(of_a_faction))
@@ -283,6 +285,14 @@ impl Metric {
 
     fn payoffs(seats: usize) -> impl Iterator<Item = Self> {
         (0..seats).flat_map(|index| [Self::SeatPayoff(index), Self::PlayerPayoff(index)])
+    }
+
+    /// The seat that it is of, if it is of one.
+    pub fn seat(&self) -> Option<usize> {
+        match *self {
+            Self::SeatShare(seat) | Self::SeatWinRate(seat) | Self::SeatPayoff(seat) => Some(seat),
+            _ => None,
+        }
     }
 
     pub fn is_of_scores(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What a game is judged by, and how far from even its sides are.
 
+use super::Metric;
 use super::figures::WinShare;
 use crate::engine::Measure;
 use crate::game::{GameSpec, GameType, Seats, Sides};
@@ -36,6 +37,23 @@ impl Terms {
             Self::Payoffs => result.payoff,
         }
     }
+}
+
+/// What says how well the first player does: the payoff where there is one, and otherwise its share
+/// or, where seats win together, its win rate.
+pub fn objective(game_type: GameType) -> Metric {
+    match (game_type.payoffs, game_type.sides) {
+        (Some(_), _) => Metric::PlayerPayoff(0),
+        (None, Sides::Competitive) => Metric::PlayerShare(0),
+        (None, _) => Metric::PlayerWinRate(0),
+    }
+}
+
+/// The mean of some figures. Its interval holds whenever theirs do.
+pub fn mean(figures: impl ExactSizeIterator<Item = Option<Estimate>>) -> Option<Estimate> {
+    let count = figures.len() as f64;
+    let sum = figures.reduce(|sum, figure| Some(sum?.minus(figure?.negated())))??;
+    Some(sum.scaled(1.0 / count))
 }
 
 /// The shares or rates that a precision applies to, with those of the first `seats` and players.

@@ -76,6 +76,8 @@ pub struct Request {
     pub only: Option<Typed>,
     /// Each is `METRIC=LOW..HIGH`.
     pub targets: Vec<Typed>,
+    /// `KEY` or `KEY=LIST`: where the targets must hold.
+    pub across: Option<Typed>,
     pub strategy: Option<Typed>,
     pub candidates: Option<Typed>,
 }
@@ -195,6 +197,7 @@ impl Request {
             ("--variant", &self.variants),
             ("--vary", &self.vary),
             ("--target", &self.targets),
+            ("--across", self.across.as_slice()),
             ("--threshold", &self.thresholds),
             ("--strategy", self.strategy.as_slice()),
             ("--only", self.only.as_slice()),

@@ -11,32 +11,46 @@ use super::players::field_of;
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
-use crate::game::GameSpec;
+use crate::game::{GameSpec, Kind, MAX_SEATS};
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-use crate::measure::Metric;
 use crate::measure::bounds::Range;
+use crate::measure::terms;
+use crate::study::Sampling;
 use crate::study::compare::Axis;
 use crate::study::tune::{self, Space, TuneGoal, TuneRules, TuneStrategy};
 use crate::study::worth::PlayLevel;
 
+/// Targets are held at no more values than this, which allows any number of players.
+const MOST_SETTINGS: usize = MAX_SEATS;
+
 pub static KIND: StudyKind = StudyKind {
     name: "tune",
-    keys: &["players", "games", "seed", "level", "vary", "targets", "strategy", "candidates"],
+    keys: &[
+        "players",
+        "games",
+        "seed",
+        "level",
+        "vary",
+        "targets",
+        "across",
+        "strategy",
+        "candidates",
+    ],
     needs: Some(("vary", VARY_EXAMPLE)),
     lineup: Lineup::Opponents,
     has_fixed_games: false,
     has_long_runs: true,
-    needs_shares: true,
+    needs_shares: false,
     flags: FlagReader::of::<TuneFlags>(),
-    metrics: |spec| [tune::metrics(spec), vec![Metric::PlayerShare(0)]].concat(),
+    metrics: |spec| [tune::metrics(spec), vec![terms::objective(spec.game_type)]].concat(),
     study,
 };
 
 /// Which numbers should I change?
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%\n  playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"
+    after_help = "Examples:\n  playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%\n  playtest tune polydi --vary duel_points=5..21 --target turns.mean=..2000 --across players\n  playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"
 )]
 struct TuneFlags {
     #[command(flatten)]
@@ -47,10 +61,13 @@ struct TuneFlags {
     /// A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60% or draw_rate=..5%; repeatable
     #[arg(long = "target", value_name = "METRIC=LOW..HIGH")]
     targets: Vec<String>,
+    /// Hold the targets at every value of an option, such as players or players=2..4
+    #[arg(long, value_name = "KEY[=LIST]")]
+    across: Option<String>,
     /// The level of play: best or simple [default: best, if that is solved quickly]
     #[arg(long)]
     level: Option<String>,
-    /// Tune this player's parameters for the highest share, and not the rules
+    /// Tune this player's parameters for its best result, and not the rules
     #[arg(long, value_name = "NAME[:KEY=VALUE,…]")]
     strategy: Option<String>,
     /// A player for simple play to choose from or, with --strategy, an opponent; repeatable
@@ -71,6 +88,7 @@ impl StudyFlags for TuneFlags {
         self.seeding.of(Request {
             vary: arguments(&self.vary),
             targets: arguments(&self.targets),
+            across: Typed::flag("--across", &self.across),
             level: Typed::flag("--level", &self.level),
             strategy: Typed::flag("--strategy", &self.strategy),
             players: arguments(&self.players),
@@ -92,10 +110,12 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         request.vary.iter().map(|typed| typed.read(axis)).collect::<Result<Vec<_>>>()
     };
     if let Some(strategy) = given(&request.strategy, |typed| entry.player(typed))? {
-        if let Some(idle) = request.targets.first().or(request.level.as_ref()) {
+        if let Some(idle) =
+            request.targets.first().or(request.level.as_ref()).or(request.across.as_ref())
+        {
             return idle.read(|_| {
                 Err(Error::input(
-                    "a strategy is tuned for the highest share, with no target or level",
+                    "a strategy is tuned for the best result under one set of rules, with no target, level or `across`",
                 )
                 .fix("leave those out, or leave out `--strategy` to tune the rules."))
             });
@@ -140,6 +160,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
              or name a `--strategy` to tune.",
         ));
     }
+    let across = given(&request.across, |typed| parse_across(entry, &space, typed))?;
     let level = request.level()?;
     let players = request.simple_players(entry, "use `--level best`.")?;
     if level == Some(PlayLevel::Best) && !players.is_empty() {
@@ -148,7 +169,55 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         )
         .fix("leave out one of the two."));
     }
-    Ok(Box::new(TuneRules { game, rules, space, goals, level, players, candidates, sampling }))
+    let scores = goals.iter().any(|goal| goal.metric.is_of_scores());
+    let sampling = Sampling { scores, ..sampling };
+    let tune =
+        TuneRules { game, rules, space, goals, across, level, players, candidates, sampling };
+    for (goal, typed) in tune.goals.iter().zip(&request.targets) {
+        typed.read(|_| require_a_seat(entry, &tune, goal))?;
+    }
+    Ok(Box::new(tune))
+}
+
+/// A goal that applies at no table would be met by any rules.
+fn require_a_seat(entry: &Entry, tune: &TuneRules, goal: &TuneGoal) -> Result<()> {
+    let seats = tune.settings_with(&[]).into_iter().map(|(_, rules)| entry.seats(&rules));
+    let seats = seats.max().unwrap_or(0);
+    if goal.applies(&entry.spec, seats) {
+        return Ok(());
+    }
+    Err(Error::input(format!("a table of {seats} has no `{}`", goal.metric))
+        .fix("play with more seats, by `--set` or `--across`."))
+}
+
+/// Reads `KEY=LIST`, or `KEY` alone for every value of an option that has few.
+fn parse_across(entry: &Entry, space: &Space, typed: &str) -> Result<Axis> {
+    let (key, list) = typed.split_once('=').map_or((typed, None), |(key, list)| (key, Some(list)));
+    let option = entry.spec.option(key.trim())?;
+    let key = option.name.clone();
+    if space.axes.iter().any(|axis| axis.key == key) {
+        return Err(Error::input(format!("`{key}` is both varied and held across"))
+            .fix("leave it out of `--vary`, which names the rules that may change."));
+    }
+    let too_many = || {
+        Error::input(format!("`{key}` has more than {MOST_SETTINGS} values to hold the targets at"))
+            .fix(format!("name a few, as in `{key}=A,B,C`."))
+    };
+    let listed = match (list, &option.kind) {
+        (Some(list), _) => numbers::list(list)?,
+        (None, Kind::Whole { min, max }) if ((max - min) as usize) < MOST_SETTINGS => {
+            (*min..=*max).map(|value| value.to_string()).collect()
+        }
+        (None, Kind::Flag) => vec!["false".into(), "true".into()],
+        (None, Kind::Choice { choices }) => choices.iter().map(ToString::to_string).collect(),
+        (None, _) => return Err(too_many()),
+    };
+    let mut values = Vec::new();
+    for typed in listed {
+        let value = option.parse(&typed)?;
+        values.extend((!values.contains(&value)).then_some(value));
+    }
+    if values.len() > MOST_SETTINGS { Err(too_many()) } else { Ok(Axis { key, values }) }
 }
 
 /// Reads `METRIC=LOW..HIGH`, where either end may be left out.

@@ -64,7 +64,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 18] = [
+pub const STUDY: [Key; 19] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
@@ -82,6 +82,11 @@ pub const STUDY: [Key; 18] = [
         "Where a figure starts to be a flaw, such as { seats = \"3%\" }",
     ),
     key("targets", Shape::Pairs, "What to tune for, such as { first_seat_share = \"48%..52%\" }"),
+    key(
+        "across",
+        Shape::Text,
+        "Hold the targets at every value of an option, such as \"players\" or \"players=2..4\"",
+    ),
     key("strategy", Shape::Text, "Tune this player's parameters, and not the rules"),
     key("candidates", Shape::Number, "The most candidates to try"),
     key("number", Shape::Number, "Which game to replay, counted from 0"),

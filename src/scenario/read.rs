@@ -194,6 +194,7 @@ impl Reader<'_> {
             thresholds: assignments("thresholds")?,
             targets: assignments("targets")?,
             only: own.get("only").map(Item::joined).transpose()?,
+            across: own.one("across")?,
             strategy: own.one("strategy")?,
             candidates: own.one("candidates")?,
             variants: own.each("variant").iter().map(variant).collect::<Result<_>>()?,

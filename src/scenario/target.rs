@@ -127,6 +127,7 @@ impl Target {
         let places: Vec<String> =
             figures.map(|figure| figure.at.in_words().trim_start().to_string()).collect();
         let fix = match places.first().map(String::as_str) {
+            None if self.metric.is_of_scores() => "a script needs `scores`, a margin needs rivals, and `solve` has none. `run` shows the scores that a game has, or what is wrong with them.".into(),
             None => "pick another metric: these rules and players do not give that one.".into(),
             Some("") => "remove `where`: this study has only one such figure.".into(),
             Some(_) => format!("it has that figure {}.", words::some_of(places, 5)),
@@ -185,6 +186,9 @@ impl TargetVerdict {
                 "{title}{subject} is {measured}, but {} of games are unfinished, and it must be {allowed} however those would have ended. \
                 Raise `max_turns`, or set a target for `unfinished_rate`.",
                 words::percent(self.unfinished)
+            ),
+            _ if self.figure.metric.is_of_scores() => format!(
+                "{title}{subject} is {measured}, too close to call: it must be {allowed}. Move the bound, as only the first games of a long run are scored."
             ),
             _ => format!(
                 "{title}{subject} is {measured}, too close to call: it must be {allowed}. Raise `games`, or move the bound."

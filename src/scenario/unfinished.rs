@@ -17,7 +17,7 @@ pub fn behind<'a>(figure: &Datum, data: &'a Data) -> Option<(&'a Place, Estimate
     }
     // The solver counts endless play as a draw by design, so only shares must allow for it.
     let rests_on_shares = matches!(metric.unit(), Unit::Share | Unit::Amount)
-        || matches!(metric, Metric::Unfairness | Metric::FactionUnfairness);
+        || matches!(metric, Metric::Unfairness | Metric::FactionUnfairness | Metric::FirstSeatEdge);
     let rates = data.figures.iter().filter(|rate| match rate.metric {
         Metric::UnfinishedRate => true,
         Metric::EndlessRate => rests_on_shares,
@@ -49,7 +49,9 @@ pub fn had_they_ended(metric: &Metric, measured: Estimate, unfinished: Estimate)
         _ if metric.is_between_variants() => (low - 2.0 * part, high + 2.0 * part),
         Unit::Share => (low * (1.0 - part), high * (1.0 - part) + part),
         Unit::Rate => (low, (high + part).min(1.0)),
-        Unit::Proportion if low >= 0.0 => ((low - part).max(0.0), (high + part).min(1.0)),
+        Unit::Proportion if low >= 0.0 && *metric != Metric::FirstSeatEdge => {
+            ((low - part).max(0.0), (high + part).min(1.0))
+        }
         Unit::Proportion => (low - part, high + part),
     };
     Estimate { value, low, high }

@@ -1,11 +1,12 @@
 //! How many games to play.
 
 use crate::catalogue::Variant;
-use crate::engine::{Joint, Measure, Pair, Seed, Tally};
+use crate::engine::{Joint, LEAST_PAYOFF, Measure, Pair, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::game::even_share;
 use crate::measure::sample::Sample;
+use crate::measure::{Metric, terms};
 use crate::stats::{Confidence, Estimate};
 
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
@@ -69,8 +70,8 @@ impl Sampling {
         }
     }
 
-    /// The first player's share, for ranking players. Unfinished games count as even, so that
-    /// nobody is picked for a few lucky finishes.
+    /// The first player's [`terms::objective`], for ranking players. Unfinished games count as a
+    /// draw, so that nobody is picked for a few lucky finishes.
     pub fn trial(&self, executor: &Executor, variant: &Variant) -> Result<Estimate> {
         Ok(self.trial_with_unfinished(executor, variant)?.0)
     }
@@ -82,6 +83,14 @@ impl Sampling {
         variant: &Variant,
     ) -> Result<(Estimate, Option<Estimate>)> {
         let seats = variant.players.len();
+        let objective = terms::objective(executor.entry(variant)?.spec.game_type);
+        if objective != Metric::PlayerShare(0) {
+            return self.trial_beyond_shares(
+                executor,
+                variant,
+                objective == Metric::PlayerPayoff(0),
+            );
+        }
         let even = Estimate::exact(if seats == 1 { 0.0 } else { even_share(seats) });
         // Alike players do not rotate, and their first seat's share is not theirs.
         if seats > 1 && variant.has_one_player() {
@@ -92,6 +101,24 @@ impl Sampling {
         let finished = sample.count(Measure::Finished) as f64 / sample.tally.games() as f64;
         let share = sample.share(Measure::PlayerPoints(0)).unwrap_or(even);
         Ok((share.scaled(finished).plus((1.0 - finished) * even.value), sample.unfinished_rate()))
+    }
+
+    /// A draw pays nothing, and is no win.
+    fn trial_beyond_shares(
+        &self,
+        executor: &Executor,
+        variant: &Variant,
+        is_paid: bool,
+    ) -> Result<(Estimate, Option<Estimate>)> {
+        let sample = self.sample(executor, variant, &[Measure::PlayerWins(0)])?;
+        executor.go_on()?;
+        let measure = if is_paid { Measure::PlayerPayoff } else { Measure::PlayerWins };
+        // Alike players do not rotate, so each of them stands for one seat.
+        let alike = if variant.has_one_player() { variant.players.len() } else { 1 };
+        let figure = terms::mean((0..alike).map(|player| sample.figure(measure(player))));
+        let finished = sample.count(Measure::Finished) as f64 / sample.tally.games() as f64;
+        let unknown = Estimate { value: 0.0, low: LEAST_PAYOFF, high: -LEAST_PAYOFF };
+        Ok((figure.unwrap_or(unknown).scaled(finished), sample.unfinished_rate()))
     }
 
     pub fn sample(

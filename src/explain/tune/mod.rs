@@ -1,5 +1,6 @@
 //! What `tune` found, for rules and for a strategy.
 
+mod candidates;
 mod rules;
 mod strategy;
 

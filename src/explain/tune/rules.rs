@@ -2,19 +2,23 @@
 
 use serde_json::{Value, json};
 
-use super::{coverage, labelled};
+use super::{candidates, coverage, labelled};
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
-use crate::explain::chart::{Chart, Mark, Plot};
-use crate::explain::findings::TextTable;
 use crate::explain::worth::level_name;
-use crate::explain::{Explain, Findings, exact, summary, words};
+use crate::explain::{Explain, Findings, exact, words};
 use crate::input::names;
-use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
-use crate::study::tune::{NoBestPlay, RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules};
+use crate::measure::{Metric, Unit};
+use crate::study::compare::Axis;
+use crate::study::tune::{
+    MeasuredTable, NoBestPlay, RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules,
+};
 use crate::study::worth::PlayLevel;
+
+/// A sentence names this many side effects at most.
+const MAX_NAMED: usize = 4;
 
 impl Explain for TuneRules {
     fn explain(&self, tuned: TunedRules, catalogue: &Catalogue) -> Result<Findings> {
@@ -27,21 +31,23 @@ impl Explain for TuneRules {
         findings.answer.extend(findings.partial.then(|| {
             "Partial result: interrupted before the best candidates were confirmed.".into()
         }));
-        findings.answer.push(opening(&tuned, entry));
+        findings.answer.push(opening(self, &tuned, entry));
         findings.answer.push(figures(self, &tuned.today, best));
         findings.headline = Some(findings.answer.join(" "));
-        findings.answer.extend((!best.changes.is_empty()).then(|| side_effects(&tuned)));
-        if tuned.level == PlayLevel::Simple && best.figures.exact {
+        findings.answer.extend((!best.changes.is_empty()).then(|| side_effects(&tuned, entry)));
+        if tuned.level == PlayLevel::Simple && best.tables.iter().all(|table| table.figures.exact) {
             findings.answer.push("No chance comes into play between these players, so this is one distinct game. It says how they fare, not whether the game is fair.".into());
         }
-        findings.answer.extend((!best.assumed.is_empty()).then(|| {
-            format!("Best play assumes {}, which may matter.", exact::bounds_listed(&best.assumed))
+        let assumed =
+            best.tables.iter().map(|table| &table.assumed).find(|bounds| !bounds.is_empty());
+        findings.answer.extend(assumed.map(|bounds| {
+            format!("Best play assumes {}, which may matter.", exact::bounds_listed(bounds))
         }));
 
         let candidates = labelled(&tuned.today, &tuned.finalists);
         findings.data = flat_data(self, entry, &candidates);
-        findings.tables.push(table(self, &tuned, entry, &candidates));
-        findings.charts = charts(self, tuned.level, &candidates);
+        findings.tables.push(candidates::table(self, &tuned, entry, &candidates));
+        findings.charts = candidates::charts(self, tuned.level, &candidates);
         findings.notes = notes(self, &tuned, entry);
         words::rest_on(&mut findings, entry, &self.rules);
         findings.to_paste = (!best.changes.is_empty()).then(|| rules_block(self, entry, best));
@@ -50,15 +56,23 @@ impl Explain for TuneRules {
 }
 
 fn json(tune: &TuneRules, tuned: &TunedRules) -> Value {
-    let candidate = |candidate: &RulesCandidate| {
+    let measured = |changes: &[Change], table: &MeasuredTable| {
         json!({
-            "changes": Change::json(&candidate.changes),
-            "distance": libm::round(candidate.distance * 1e6) / 1e6,
-            "outcome": candidate.outcome,
-            "targets": candidate.estimates,
-            "skill": candidate.skill,
-            "result": candidate.figures,
+            "changes": Change::json(changes),
+            "outcome": table.outcome(),
+            "targets": table.estimates,
+            "skill": table.skill,
+            "result": table.figures,
         })
+    };
+    let candidate = |candidate: &RulesCandidate| {
+        let mut fields = measured(&candidate.changes, candidate.worst());
+        fields["distance"] = json!(libm::round(candidate.distance * 1e6) / 1e6);
+        if tune.across.is_some() {
+            let each = candidate.tables.iter().map(|table| measured(table.at.as_slice(), table));
+            fields["across"] = each.collect();
+        }
+        fields
     };
     let target = |goal: &TuneGoal| json!({ "metric": goal.metric, "min": goal.range.min, "max": goal.range.max });
     let search = tuned.search.as_ref();
@@ -80,15 +94,20 @@ fn flat_data(tune: &TuneRules, entry: &Entry, candidates: &[(String, &RulesCandi
     let (best, _) = candidates.get(1).unwrap_or(&candidates[0]);
     let mut data = Data { usual: Place::default().with("candidate", best), ..Data::default() };
     for (name, candidate) in candidates {
-        let at = Place::default().with("candidate", name);
-        data.add_table(&at, &candidate.figures);
-        data.add(&at, Metric::Skill, candidate.skill);
-        let of_items = tune
-            .goals
-            .iter()
-            .zip(&candidate.estimates)
-            .filter(|(goal, _)| goal.item(&entry.spec).is_some());
-        of_items.for_each(|(goal, &estimate)| data.add(&at, goal.metric.clone(), estimate));
+        for table in &candidate.tables {
+            let at = Place::default().with("candidate", name);
+            let at = table.at.iter().fold(at, |at, change| at.with(&change.key, &change.value));
+            data.add_table(&at, &table.figures);
+            data.add(&at, Metric::Skill, table.skill);
+            // The table's own figures lack an item's worth, and under best play its scores.
+            for (goal, &estimate) in tune.goals.iter().zip(&table.estimates) {
+                let is_new =
+                    data.figures.iter().all(|one| (&one.at, &one.metric) != (&at, &goal.metric));
+                if is_new && goal.applies(&entry.spec, table.variant.players.len()) {
+                    data.add(&at, goal.metric.clone(), estimate);
+                }
+            }
+        }
     }
     data
 }
@@ -111,8 +130,19 @@ fn notes(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Vec<String> {
     notes.extend((tuned.unsolved > 0).then(|| {
         format!("{} of the candidates had no exact answer, and were left out.", tuned.unsolved)
     }));
+    notes.extend(players_note(tune, tuned, entry));
+    let has_amounts = tune.goals.iter().any(|goal| goal.metric.unit() == Unit::Amount);
+    notes.extend(has_amounts.then(|| {
+        "A sampled payoff or score assumes that there is no far larger one too rare to have come up.".into()
+    }));
+    let skill = match entry.spec.game_type.payoffs {
+        Some(_) => "",
+        None => {
+            "Skill is the part of `random`'s losses that the player turns into wins: a coin toss has 0%. "
+        }
+    };
     notes.push(format!(
-        "Skill is the part of `random`'s losses that the player turns into wins: a coin toss has 0%. Sampled figures are from fresh games with seed {}, and brackets give ranges that all hold the true figures, with 95% confidence.",
+        "{skill}Sampled figures are from fresh games with seed {}, and brackets give ranges that all hold the true figures, with 95% confidence.",
         tune.sampling.seed.0
     ));
     notes
@@ -138,7 +168,7 @@ fn rules_block(tune: &TuneRules, entry: &Entry, best: &RulesCandidate) -> String
     format!("{warning}[rules]\n{}", lines.collect::<String>())
 }
 
-fn named(candidate: &RulesCandidate) -> String {
+pub(super) fn named(candidate: &RulesCandidate) -> String {
     if candidate.changes.is_empty() {
         "today's rules".into()
     } else {
@@ -146,12 +176,19 @@ fn named(candidate: &RulesCandidate) -> String {
     }
 }
 
-fn opening(tuned: &TunedRules, entry: &Entry) -> String {
+fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
     let under = if entry.spec.has_no_decisions {
         String::new()
     } else {
         format!(" under {}", level_name(tuned.level))
     };
+    let across = tune.across.as_ref().map(|Axis { key, values }| {
+        format!(
+            " at {key}={}",
+            words::listed(&values.iter().map(ToString::to_string).collect::<Vec<_>>())
+        )
+    });
+    let under = across.unwrap_or_default() + &under;
     let best = tuned.best();
     let name = named(best);
     match best.outcome {
@@ -173,135 +210,89 @@ fn opening(tuned: &TunedRules, entry: &Entry) -> String {
     }
 }
 
+/// ` at players=3`, or nothing.
+pub(super) fn at(table: &MeasuredTable) -> String {
+    Place::of(table.at.as_slice()).in_words()
+}
+
+/// Each goal's figure. Among several settings, that is where the best candidate misses it most or,
+/// if it misses nowhere, where today's rules do.
 fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> String {
     let goal = |(place, goal): (usize, &TuneGoal)| {
-        let [before, after] =
-            [today, best].map(|candidate| goal.metric.in_words(candidate.estimates[place]));
+        let trouble = |setting: usize| {
+            [best, today].map(|candidate| {
+                let table = &candidate.tables[setting];
+                (table.outcomes[place], goal.miss(table.estimates[place]).value)
+            })
+        };
+        let settings = 0..best.tables.len();
+        let setting =
+            settings.fold(0, |worst, one| if trouble(one) > trouble(worst) { one } else { worst });
+        let [before, after] = [today, best]
+            .map(|candidate| goal.metric.in_words(candidate.tables[setting].estimates[place]));
         let moves = if best.changes.is_empty() {
             format!("is {after}")
         } else {
             format!("goes from {before} to {after}")
         };
-        match goal.range.outcome(best.estimates[place]) {
-            RangeVerdict::Pass => format!("`{}` {moves}", goal.metric),
-            _ => format!(
-                "`{}` {moves} but must be {}",
-                goal.metric,
-                goal.range.in_words(&goal.metric)
-            ),
-        }
+        let table = &best.tables[setting];
+        let must = match table.outcomes[place] {
+            Some(RangeVerdict::Pass) => String::new(),
+            _ => format!(" but must be {}", goal.range.in_words(&goal.metric)),
+        };
+        format!("`{}`{} {moves}{must}", goal.metric, at(table))
     };
     format!("{}.", words::listed(&tune.goals.iter().enumerate().map(goal).collect::<Vec<_>>()))
 }
 
-fn side_effect_name(effect: SideEffect) -> &'static str {
+pub(super) fn side_effect_name(effect: SideEffect, table: &MeasuredTable) -> &'static str {
     match effect {
         SideEffect::Length => "mean turns",
-        SideEffect::Draws => "draws",
+        SideEffect::Draws => words::shared_wins(table.variant.players.len()),
         SideEffect::Unfinished => "unfinished games",
         SideEffect::Skill => "reward for skill",
     }
 }
 
-fn side_effects(tuned: &TunedRules) -> String {
-    let phrase = |effect: SideEffect| {
-        let [before, after] = [&tuned.today, tuned.best()]
-            .map(|candidate| effect.metric().in_words(effect.figure(candidate)));
+fn side_effects(tuned: &TunedRules, entry: &Entry) -> String {
+    let name = |effect: SideEffect, table| {
         let article = if matches!(effect, SideEffect::Skill) { "the " } else { "" };
-        format!("{article}{} from {before} to {after}", side_effect_name(effect))
+        format!("{article}{}", side_effect_name(effect, table))
+    };
+    let phrase = |(effect, setting): (SideEffect, usize)| {
+        let tables = [&tuned.today, tuned.best()].map(|candidate| &candidate.tables[setting]);
+        let [before, after] = tables.map(|table| effect.metric().in_words(effect.figure(table)));
+        format!("{}{} from {before} to {after}", name(effect, tables[0]), at(tables[0]))
     };
     let large: Vec<String> = tuned.large_side_effects().map(phrase).collect();
-    match large.is_empty() {
-        true => "It has no large side effect on length, draws or the reward for skill.".into(),
-        false => format!("Beware the side effects: it takes {}.", words::listed(&large)),
+    if !large.is_empty() {
+        return format!("Beware the side effects: it takes {}.", words::some_of(large, MAX_NAMED));
     }
+    let largest = tuned.today.tables.iter().max_by_key(|table| table.variant.players.len());
+    let watched = SideEffect::watched(&entry.spec).filter_map(|effect| match effect {
+        SideEffect::Length => Some("length".into()),
+        SideEffect::Unfinished => None,
+        _ => Some(name(effect, largest?)),
+    });
+    let watched = words::listed(&watched.collect::<Vec<_>>()).replace(" and ", " or ");
+    format!("It has no large side effect on {watched}.")
 }
 
-/// The table has a column for each candidate.
-fn table(
-    tune: &TuneRules,
-    tuned: &TunedRules,
-    entry: &Entry,
-    candidates: &[(String, &RulesCandidate)],
-) -> TextTable {
-    let row = |name: String, cell: &dyn Fn(&RulesCandidate) -> String| {
-        [name].into_iter().chain(candidates.iter().map(|(_, candidate)| cell(candidate))).collect()
-    };
-    let goals = &tune.goals;
-    let mut rows: Vec<Vec<String>> = Vec::new();
-    rows.extend(tune.space.axes.iter().map(|axis| {
-        row(axis.key.clone(), &|candidate| candidate.variant.rules.get(&axis.key).to_string())
-    }));
-    rows.push(row("targets".into(), &|candidate| {
-        ["met", "undecided", "missed"][candidate.outcome as usize].into()
-    }));
-    for (place, goal) in goals.iter().enumerate() {
-        rows.push(row(
-            format!("{}, {}", goal.metric, goal.range.in_words(&goal.metric)),
-            &|candidate| goal.metric.in_words(candidate.estimates[place]),
-        ));
+/// What to know of the number of players, in a game where that varies.
+fn players_note(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Option<String> {
+    let seats = |table: &MeasuredTable| table.variant.players.len();
+    let tables = &tuned.best().tables;
+    let is_share = |goal: &TuneGoal| matches!(goal.metric, Metric::SeatShare(_));
+    if tables.iter().any(|table| seats(table) != seats(&tables[0])) {
+        return tune.goals.iter().any(is_share).then(|| {
+            "An even share differs with the number of players. `first_seat_edge` and `unfairness` allow for that.".into()
+        });
     }
-    for effect in SideEffect::ALL {
-        if goals.iter().all(|goal| goal.metric != effect.metric()) {
-            rows.push(row(side_effect_name(effect).into(), &|candidate| {
-                effect.metric().in_words(effect.figure(candidate))
-            }));
-        }
-    }
-    if tuned.players.len() > 1 && !entry.spec.has_no_decisions {
-        rows.push(row("player".into(), &|candidate| candidate.variant.players[0].name.clone()));
-    }
-    TextTable::new(
-        &["candidate".into()]
-            .into_iter()
-            .chain(candidates.iter().map(|(name, _)| format!(">{name}")))
-            .collect::<Vec<String>>(),
-        rows,
-    )
-}
-
-fn charts(
-    tune: &TuneRules,
-    level: PlayLevel,
-    candidates: &[(String, &RulesCandidate)],
-) -> Vec<Chart> {
-    let chart = |(place, goal): (usize, &TuneGoal)| {
-        let (scale, unit) = if goal.metric.is_proportion() { (100.0, " (%)") } else { (1.0, "") };
-        let row = |(_, candidate): &(String, &RulesCandidate)| {
-            Some((named(candidate), candidate.estimates[place]?.scaled(scale)))
-        };
-        let met = candidates
-            .iter()
-            .filter(|(_, candidate)| {
-                goal.range.outcome(candidate.estimates[place]) == RangeVerdict::Pass
-            })
-            .count();
-        let markers = [("at least", goal.range.min), ("at most", goal.range.max)]
-            .into_iter()
-            .filter_map(|(name, end)| Some(Mark { name: name.into(), at: scale * end? }));
-        Chart {
-            name: format!("target-{}", place + 1),
-            title: format!(
-                "`{}` is {} under {met} of these {} sets of rules",
-                goal.metric,
-                goal.range.in_words(&goal.metric),
-                candidates.len()
-            ),
-            caption: format!(
-                "{} {}. Sampled figures have 95% intervals.",
-                words::capitalised(&tune.game),
-                match level {
-                    PlayLevel::Best => summary::level(&candidates[0].1.variant),
-                    PlayLevel::Simple => "under simple play".into(),
-                }
-            ),
-            x_label: format!("{}{unit}", goal.metric),
-            y_label: "Rules".into(),
-            plot: Plot::Intervals {
-                rows: candidates.iter().filter_map(row).collect(),
-                markers: markers.collect(),
-            },
-        }
-    };
-    tune.goals.iter().enumerate().map(chart).collect()
+    let (fewest, most) = entry.spec.seats;
+    (fewest < most && tune.across.is_none() && entry.spec.option("players").is_ok()).then(|| {
+        format!(
+            "This is for {}. `--across players` holds the targets at every number from {fewest} to {most}.",
+            words::counted(seats(&tables[0]) as u64, "player")
+        )
+    })
 }

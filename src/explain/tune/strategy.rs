@@ -8,10 +8,11 @@ use crate::error::{Error, Result};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
 use crate::explain::{Explain, Findings, words};
+use crate::game::Sides;
 use crate::input::names::for_shell;
 use crate::input::numbers;
-use crate::measure::Metric;
 use crate::measure::data::Place;
+use crate::measure::{Metric, terms};
 use crate::study::tune::{RangeEnd, StrategyCandidate, StrategyGain, TuneStrategy, TunedStrategy};
 
 impl Explain for TuneStrategy {
@@ -25,17 +26,26 @@ impl Explain for TuneStrategy {
         let game = words::capitalised(&self.game);
         let against = match entry.seats(&self.rules) {
             1 => String::new(),
+            _ if entry.spec.game_type.sides == Sides::Cooperative => {
+                format!(" beside {}", players_listed(&self.field))
+            }
             _ => format!(" against {}", players_listed(&self.field)),
         };
+        let objective = terms::objective(entry.spec.game_type);
+        let (noun, label, scale) = match objective {
+            Metric::PlayerPayoff(_) => ("payoff", "Mean payoff in a game", 1.0),
+            Metric::PlayerWinRate(_) => ("win rate", "Games on the winning side (%)", 100.0),
+            _ => ("share", "Share of games (%)", 100.0),
+        };
         let question = format!("Which `{}` does best at {game}{against}?", self.strategy.name);
-        let mut findings = Findings::new("tune", question, &json(self, &tuned));
+        let mut findings = Findings::new("tune", question, &json(self, &tuned, noun));
         findings.partial = tuned.partial;
         if tuned.partial {
             findings
                 .answer
                 .push("Partial result: interrupted before every finalist was confirmed.".into());
         }
-        let verdict = verdict(&tuned);
+        let verdict = verdict(&tuned, &objective);
         findings.answer.push(verdict.clone());
         findings
             .answer
@@ -51,34 +61,38 @@ impl Explain for TuneStrategy {
         findings.data.usual = Place::default().with("candidate", 1);
         for (name, candidate) in &candidates {
             let at = Place::default().with("candidate", name);
-            findings.data.add(&at, Metric::PlayerShare(0), Some(candidate.share));
+            findings.data.add(&at, objective.clone(), Some(candidate.result));
             findings.data.unfinished.push((at, candidate.unfinished_rate));
         }
         findings.tables.push(TextTable::new(
-            &["candidate", "player", ">share"],
+            &["candidate", "player", &format!(">{noun}")],
             candidates.into_iter().map(|(name, candidate)| {
-                vec![name, candidate.player.name.clone(), candidate.share.percent()]
+                vec![
+                    name,
+                    candidate.player.name.clone(),
+                    objective.in_words(Some(candidate.result)),
+                ]
             }),
         ));
         findings.charts.push(Chart {
             name: "strategies".into(),
             title: verdict,
             caption: format!("{game}{against}, with 95% intervals."),
-            x_label: "Share of games (%)".into(),
+            x_label: label.into(),
             y_label: "Player".into(),
             plot: Plot::Intervals {
                 rows: (tuned.finalists.iter())
-                    .map(|finalist| (finalist.player.name.clone(), finalist.share.scaled(100.0)))
+                    .map(|finalist| (finalist.player.name.clone(), finalist.result.scaled(scale)))
                     .collect(),
                 markers: vec![Mark {
                     name: "as given".into(),
-                    at: 100.0 * tuned.today.share.value,
+                    at: scale * tuned.today.result.value,
                 }],
             },
         });
         findings.notes.push(coverage(&self.space, &tuned.search));
         findings.notes.push(format!(
-            "Each share is from {} fresh games against each opponent, with seed {}. An unfinished game counts as a draw. The best reply to this field may be poor against another.",
+            "Each {noun} is from {} fresh games against each opponent, with seed {}. An unfinished game counts as a draw. The best reply to this field may be poor against another.",
             numbers::grouped(tuned.games), self.sampling.seed.0
         ));
         words::rest_on(&mut findings, entry, &self.rules);
@@ -87,12 +101,12 @@ impl Explain for TuneStrategy {
     }
 }
 
-fn json(tune: &TuneStrategy, tuned: &TunedStrategy) -> Value {
+fn json(tune: &TuneStrategy, tuned: &TunedStrategy, objective: &str) -> Value {
     let candidate = |candidate: &StrategyCandidate| {
         json!({
             "changes": Change::json(&candidate.changes),
             "player": candidate.player.name,
-            "share": candidate.share,
+            objective.replace(' ', "_"): candidate.result,
         })
     };
     json!({
@@ -112,17 +126,19 @@ fn players_listed(players: &[Player]) -> String {
     words::listed(&players.iter().map(|player| format!("`{}`", player.name)).collect::<Vec<_>>())
 }
 
-fn verdict(tuned: &TunedStrategy) -> String {
+fn verdict(tuned: &TunedStrategy, objective: &Metric) -> String {
     let best = &tuned.finalists[0];
-    let today = tuned.today.share.percent();
+    let [result, today] = [best, &tuned.today].map(|one| objective.in_words(Some(one.result)));
+    let (wins, games) =
+        if objective.is_proportion() { ("wins", "of games") } else { ("is paid", "a game") };
     let gain = match tuned.gain {
         StrategyGain::SamePlayer => "that is the strategy as it was given".into(),
-        StrategyGain::Better => format!("as it was given, it wins {today}"),
+        StrategyGain::Better => format!("as it was given, it {wins} {today}"),
         StrategyGain::NotShown => {
-            format!("that is not shown to beat the {today} that it wins as it was given")
+            format!("that is not shown to beat the {today} that it {wins} as it was given")
         }
     };
-    format!("`{}` does best, and wins {} of games; {gain}.", best.player.name, best.share.percent())
+    format!("`{}` does best, and {wins} {result} {games}; {gain}.", best.player.name)
 }
 
 fn range_warning(best: &Player, key: &str, end: RangeEnd) -> String {

@@ -3,7 +3,7 @@
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
-use crate::game::Settings;
+use crate::game::{Settings, Sides};
 use crate::stats::Estimate;
 use crate::study::Sampling;
 
@@ -32,6 +32,7 @@ pub fn own_players(entry: &Entry) -> Result<Vec<Player>> {
 }
 
 /// Starts from a table of the first player. Whoever beats that table beyond noise takes it over.
+/// In a co-operative game, that is whoever does better with a whole table.
 pub fn adapted<'a>(
     executor: &Executor,
     entry: &Entry,
@@ -40,11 +41,13 @@ pub fn adapted<'a>(
     sampling: Sampling,
 ) -> Result<&'a Player> {
     let mut holder = &players[0];
+    let is_cooperative = entry.spec.game_type.sides == Sides::Cooperative;
     let usual = entry.usual_games(players);
     for takeover in (0..TAKEOVERS).filter(|_| players.len() > 1 && !entry.spec.has_no_decisions) {
         let share = |player: &Player, round: usize| {
+            let others = if is_cooperative { player } else { holder };
             let variant =
-                Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [player, holder]);
+                Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [player, others]);
             let stage = 100 + takeover * ROUNDS.len() as u64 + round as u64;
             sampling
                 .for_search(stage, (usual / ROUNDS[round]).max(30 << round))

@@ -1,6 +1,7 @@
 //! A measured set of rules, and its side effects on what the goals do not cover.
 
 use crate::catalogue::{Bounds, Change, Variant};
+use crate::game::{GameSpec, GameType, Sides};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::Figures;
@@ -16,17 +17,43 @@ pub struct RulesCandidate {
     pub changes: Vec<Change>,
     /// The size of the change from today's rules.
     pub distance: f64,
-    pub variant: Variant,
-    pub figures: Figures,
-    /// The figure of each goal.
-    pub estimates: Vec<Option<Estimate>>,
-    pub skill: Option<Estimate>,
-    /// The worst outcome among the goals.
+    /// One for each setting at which the goals must hold.
+    pub tables: Vec<MeasuredTable>,
+    /// The worst outcome among the goals, at any of them.
     pub outcome: RangeVerdict,
     /// How far the figures lie outside the goals' ranges, in all.
     pub miss: Estimate,
+}
+
+/// A candidate at one setting, such as one number of players.
+pub struct MeasuredTable {
+    /// `None` if the goals are held at today's setting alone.
+    pub at: Option<Change>,
+    pub variant: Variant,
+    pub figures: Figures,
+    /// The figure of each goal, and its outcome if the goal applies here.
+    pub estimates: Vec<Option<Estimate>>,
+    pub outcomes: Vec<Option<RangeVerdict>>,
+    pub miss: Estimate,
+    pub skill: Option<Estimate>,
     /// Bounds that an exact figure assumes, and that may matter.
     pub assumed: Bounds,
+}
+
+impl RulesCandidate {
+    /// The setting that is furthest from meeting the goals, or the first of several.
+    pub fn worst(&self) -> &MeasuredTable {
+        let by_miss = |a: &&MeasuredTable, b: &&MeasuredTable| {
+            a.outcome().cmp(&b.outcome()).then(a.miss.value.total_cmp(&b.miss.value))
+        };
+        self.tables.iter().rev().max_by(by_miss).expect("there is a setting")
+    }
+}
+
+impl MeasuredTable {
+    pub fn outcome(&self) -> RangeVerdict {
+        self.outcomes.iter().flatten().copied().max().unwrap_or(RangeVerdict::Pass)
+    }
 }
 
 /// A figure that is watched for every candidate, whatever the goals are.
@@ -41,6 +68,16 @@ pub enum SideEffect {
 impl SideEffect {
     pub const ALL: [Self; 4] = [Self::Length, Self::Draws, Self::Unfinished, Self::Skill];
 
+    /// Those that the game can have.
+    pub fn watched(spec: &GameSpec) -> impl Iterator<Item = Self> + use<> {
+        let GameType { sides, payoffs, .. } = spec.game_type;
+        Self::ALL.into_iter().filter(move |effect| match effect {
+            Self::Draws => sides != Sides::Cooperative,
+            Self::Skill => payoffs.is_none(),
+            Self::Length | Self::Unfinished => true,
+        })
+    }
+
     pub fn metric(self) -> Metric {
         match self {
             Self::Length => Metric::MeanTurns,
@@ -50,7 +87,7 @@ impl SideEffect {
         }
     }
 
-    pub fn figure(self, candidate: &RulesCandidate) -> Option<Estimate> {
+    pub fn figure(self, candidate: &MeasuredTable) -> Option<Estimate> {
         match self {
             Self::Length => candidate.figures.turns.mean,
             Self::Draws => candidate.figures.draw_rate,
@@ -60,7 +97,7 @@ impl SideEffect {
     }
 
     /// A figure that can no longer be measured counts as a large side effect.
-    pub(super) fn is_large(self, today: &RulesCandidate, candidate: &RulesCandidate) -> bool {
+    pub(super) fn is_large(self, today: &MeasuredTable, candidate: &MeasuredTable) -> bool {
         let Some(before) = self.figure(today) else { return false };
         let Some(after) = self.figure(candidate) else { return true };
         match self {

@@ -1,6 +1,6 @@
 //! A range that tuned rules must bring a figure into.
 
-use crate::game::GameSpec;
+use crate::game::{GameSpec, Sides};
 use crate::measure::Metric;
 use crate::measure::bounds::Range;
 use crate::stats::Estimate;
@@ -18,9 +18,14 @@ pub struct TuneGoal {
 /// each item's worth, and the reward for skill.
 pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
     Metric::of_a_game(spec)
-        .filter(|metric| !matches!(metric, Metric::PlayerShare(_)))
+        .filter(|metric| {
+            !matches!(
+                metric,
+                Metric::PlayerShare(_) | Metric::PlayerWinRate(_) | Metric::PlayerPayoff(_)
+            )
+        })
         .chain(spec.items.iter().map(|item| Metric::ItemWorth(item.name.clone())))
-        .chain([Metric::Skill])
+        .chain(spec.game_type.payoffs.is_none().then_some(Metric::Skill))
         .collect()
 }
 
@@ -29,6 +34,16 @@ impl TuneGoal {
     pub fn item(&self, spec: &GameSpec) -> Option<usize> {
         let Metric::ItemWorth(name) = &self.metric else { return None };
         spec.item(name).ok()
+    }
+
+    /// False if it is of a seat, or of a fixed team, that a table of this size does not have.
+    pub fn applies(&self, spec: &GameSpec, seats: usize) -> bool {
+        match (&self.metric, spec.game_type.sides) {
+            (Metric::TeamWinRate(name), Sides::Teams(teams)) => {
+                teams[..seats].iter().any(|&team| spec.teams.get(usize::from(team)) == Some(name))
+            }
+            (metric, _) => metric.seat().is_none_or(|seat| seat < seats),
+        }
     }
 
     /// How far outside the range a figure lies, in widths of the range.

@@ -2,6 +2,7 @@
 
 mod adapt;
 mod candidate;
+mod exact;
 mod goal;
 mod rules;
 mod search;
@@ -11,7 +12,7 @@ mod strategy;
 mod tests;
 mod tuner;
 
-pub use candidate::{RulesCandidate, SideEffect};
+pub use candidate::{MeasuredTable, RulesCandidate, SideEffect};
 pub use goal::{TuneGoal, metrics};
 pub use rules::{NoBestPlay, TuneRules, TunedRules};
 pub use search::SearchResult;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::KEPT;
-use super::candidate::{RulesCandidate, SideEffect};
+use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::goal::{HOPELESS, TuneGoal};
 use super::search::{SearchResult, search};
 use super::space::Space;
@@ -11,9 +11,12 @@ use super::tuner::Tuner;
 use crate::catalogue::{Change, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
-use crate::game::Settings;
+use crate::game::{Settings, Value};
+use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
+use crate::measure::terms::Terms;
 use crate::stats::Estimate;
+use crate::study::compare::Axis;
 use crate::study::worth::PlayLevel;
 use crate::study::{Sampling, Study};
 
@@ -25,6 +28,8 @@ pub struct TuneRules {
     pub rules: Settings,
     pub space: Space,
     pub goals: Vec<TuneGoal>,
+    /// The goals must hold at each of these values, such as at every number of players.
+    pub across: Option<Axis>,
     /// With none, best play if it can be solved quickly.
     pub level: Option<PlayLevel>,
     /// Simple play chooses among these. With none, among the game's own.
@@ -61,9 +66,13 @@ impl TunedRules {
         self.finalists.first().unwrap_or(&self.today)
     }
 
-    /// The side effects of the best candidate that call for a warning.
-    pub fn large_side_effects(&self) -> impl Iterator<Item = SideEffect> {
-        SideEffect::ALL.into_iter().filter(|effect| effect.is_large(&self.today, self.best()))
+    /// The side effects of the best candidate that call for a warning, each with the place of its setting.
+    pub fn large_side_effects(&self) -> impl Iterator<Item = (SideEffect, usize)> {
+        let all = SideEffect::ALL.into_iter();
+        all.flat_map(|effect| (0..self.today.tables.len()).map(move |setting| (effect, setting)))
+            .filter(|&(effect, at)| {
+                effect.is_large(&self.today.tables[at], &self.best().tables[at])
+            })
     }
 
     /// Whether the search ran to its end and ruled out every other candidate.
@@ -79,6 +88,7 @@ impl Study for TuneRules {
         let tuner = Tuner::new(self, executor)?;
         executor.progress.stage("Measuring today's rules", None);
         let today = tuner.measure_in_full(Vec::new(), 0.0)?;
+        self.require_scores(&today)?;
         let (finalists, search, unsolved) = if today.outcome == RangeVerdict::Pass {
             (Vec::new(), None, 0)
         } else {
@@ -106,6 +116,37 @@ impl TuneRules {
             .fold(self.rules.clone(), |rules, change| rules.with(&change.key, change.value.clone()))
     }
 
+    /// Each setting at which the goals must hold, with today's rules under it and these changes.
+    pub fn settings_with(&self, changes: &[Change]) -> Vec<(Option<Change>, Settings)> {
+        let rules = self.rules_with(changes);
+        let Some(Axis { key, values }) = &self.across else { return vec![(None, rules)] };
+        let setting = |value: &Value| {
+            (
+                Some(Change { key: key.clone(), value: value.clone() }),
+                rules.clone().with(key, value.clone()),
+            )
+        };
+        values.iter().map(setting).collect()
+    }
+
+    /// Only play shows whether a game has scores.
+    fn require_scores(&self, today: &RulesCandidate) -> Result<()> {
+        let goal = self.goals.iter().enumerate().find(|&(place, goal)| {
+            let lacks = |table: &MeasuredTable| {
+                let figures = &table.figures;
+                let has_no_rivals = figures.terms == Terms::Table && goal.metric == Metric::Margin;
+                table.estimates[place].is_none()
+                    && figures.seats[0].share.is_some()
+                    && (figures.scores.is_none() || has_no_rivals)
+            };
+            goal.metric.is_of_scores() && today.tables.iter().all(lacks)
+        });
+        let Some((_, goal)) = goal else { return Ok(()) };
+        Err(Error::input(format!("{} gives no `{}` to tune for", self.game, goal.metric)).fix(
+            "a script needs `scores`, and a margin needs rivals. `run` shows the scores that it has, or what is wrong with them.",
+        ))
+    }
+
     /// Also returns the number of candidates that had no exact answer.
     fn search(&self, tuner: &Tuner, executor: &Executor) -> Result<(SearchResult, usize)> {
         let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]);
@@ -118,7 +159,10 @@ impl TuneRules {
             tuner.games,
             self.sampling,
             &mut |points, sampling, cutoff| {
-                tried += points.iter().filter(|&point| !players.contains_key(point)).count();
+                tried += points
+                    .iter()
+                    .filter(|&point| !players.contains_key(&(point.clone(), 0)))
+                    .count();
                 executor.progress.stage(
                     &format!("Candidate {tried} of at most {}", self.space.size().min(most as u64)),
                     None,

@@ -1,4 +1,4 @@
-//! Tunes a strategy's parameters for the highest share against a field.
+//! Tunes a strategy's parameters for its best result against a field.
 
 use super::KEPT;
 use super::search::{FINALISTS, SearchResult, search};
@@ -45,8 +45,8 @@ pub struct TunedStrategy {
 pub struct StrategyCandidate {
     pub changes: Vec<Change>,
     pub player: Player,
-    /// The mean share over the field.
-    pub share: Estimate,
+    /// The mean over the field of its share, or of whatever else is its objective.
+    pub result: Estimate,
     /// The highest rate of unfinished games against any opponent.
     pub unfinished_rate: Estimate,
 }
@@ -81,6 +81,7 @@ impl Study for TuneStrategy {
             }
         };
         let most = self.candidates.unwrap_or(CANDIDATES);
+        let most_to_win = entry.spec.game_type.payoffs.map_or(1.0, |paid| paid.range().1.into());
         let mut trials = 0;
         let found = search(&self.space, most, games, self.sampling, &mut |points, sampling, _| {
             let miss = |point| {
@@ -88,7 +89,7 @@ impl Study for TuneStrategy {
                 executor.progress.stage(&format!("Trial {trials}"), None);
                 let candidate =
                     self.measure(executor, entry, self.space.changes(point), sampling)?;
-                Ok(candidate.share.negated().plus(1.0))
+                Ok(candidate.result.negated().plus(most_to_win))
             };
             points.iter().map(miss).collect()
         })?;
@@ -109,10 +110,10 @@ impl Study for TuneStrategy {
                 finalist => finalists.push(finalist?),
             }
         }
-        finalists.sort_by(|a, b| b.share.value.total_cmp(&a.share.value));
+        finalists.sort_by(|a, b| b.result.value.total_cmp(&a.result.value));
         let tied: Vec<Player> = finalists[1..]
             .iter()
-            .filter(|finalist| finalist.share.high >= finalists[0].share.low)
+            .filter(|finalist| finalist.result.high >= finalists[0].result.low)
             .map(|finalist| finalist.player.clone())
             .collect();
         finalists.truncate(KEPT.max(1 + tied.len()));
@@ -120,7 +121,7 @@ impl Study for TuneStrategy {
         let best = &finalists[0];
         let gain = if best.player == today.player {
             StrategyGain::SamePlayer
-        } else if best.share.low > today.share.high {
+        } else if best.result.low > today.result.high {
             StrategyGain::Better
         } else {
             StrategyGain::NotShown
@@ -166,8 +167,8 @@ impl TuneStrategy {
             total = total.minus(share.negated());
             unfinished_rate = unfinished.into_iter().fold(unfinished_rate, Estimate::larger);
         }
-        let share = total.scaled(1.0 / self.field.len() as f64);
-        Ok(StrategyCandidate { changes, player, share, unfinished_rate })
+        let result = total.scaled(1.0 / self.field.len() as f64);
+        Ok(StrategyCandidate { changes, player, result, unfinished_rate })
     }
 }
 

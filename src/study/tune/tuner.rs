@@ -1,9 +1,10 @@
 //! Measures a candidate set of rules, with players who adapt to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map};
 
 use super::adapt;
-use super::candidate::{RulesCandidate, SideEffect};
+use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
+use super::exact::solve_briefly;
 use super::goal::TuneGoal;
 use super::rules::{NoBestPlay, TuneRules};
 use super::search::FINALISTS;
@@ -11,12 +12,13 @@ use super::space::GridPoint;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
-use crate::executor::{Executor, Solver};
+use crate::executor::Executor;
 use crate::game::{Settings, even_share};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
+use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
 use crate::study::worth::{self, PlayLevel, Thresholds, Worth};
 use crate::study::{Effort, Sampling, Study, audit, exact};
@@ -37,9 +39,9 @@ pub struct Tuner<'a> {
     pub no_best_play: Option<NoBestPlay>,
 }
 
-type Measured = BTreeMap<Metric, Option<Estimate>>;
+pub type Measured = BTreeMap<Metric, Option<Estimate>>;
 
-fn of_table(figures: &Figures) -> Measured {
+pub fn of_table(figures: &Figures) -> Measured {
     let mut data = Data::default();
     data.add_table(&Place::default(), figures);
     data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
@@ -72,10 +74,12 @@ impl<'a> Tuner<'a> {
         let optimal = entry.player("optimal")?;
         let budget =
             if tune.level.is_some() { u64::MAX } else { SOLVER_SECONDS * entry.solver_pace };
-        match entry.seat(
-            &entry.playable(&tuner.table(&tune.rules, [&optimal; 2])).0,
-            &executor.limits.weighing_at_most(budget),
-        ) {
+        let solve = |(_, rules): &(_, Settings)| {
+            let variant = entry.playable(&tuner.table(rules, [&optimal; 2])).0;
+            entry.seat(&variant, &executor.limits.weighing_at_most(budget)).map(drop)
+        };
+        // The last setting is mostly the largest, and so the first to be refused.
+        match tune.settings_with(&[]).iter().rev().try_for_each(solve) {
             Ok(_) => {
                 tuner.level = PlayLevel::Best;
                 tuner.players = vec![optimal];
@@ -100,11 +104,19 @@ impl<'a> Tuner<'a> {
         Variant::one_against(&self.tune.game, rules, self.entry.seats(rules), players)
     }
 
+    fn goals_under(&self, rules: &Settings) -> impl Iterator<Item = &TuneGoal> + use<'_> {
+        let seats = self.entry.seats(rules);
+        self.tune.goals.iter().filter(move |goal| goal.applies(&self.entry.spec, seats))
+    }
+
     /// The total miss of the goals that have been measured.
-    fn miss(&self, measured: &Measured) -> Estimate {
-        let misses =
-            self.tune.goals.iter().filter_map(|goal| Some(goal.miss(*measured.get(&goal.metric)?)));
-        misses.fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
+    fn miss(&self, rules: &Settings, measured: &Measured) -> Estimate {
+        let goals = self.goals_under(rules);
+        total(goals.filter_map(|goal| Some(goal.miss(*measured.get(&goal.metric)?))))
+    }
+
+    fn adapted(&self, rules: &Settings) -> Result<&Player> {
+        adapt::adapted(self.executor, self.entry, rules, &self.players, self.tune.sampling)
     }
 
     fn is_of_the_table(&self, goal: &TuneGoal) -> bool {
@@ -112,18 +124,17 @@ impl<'a> Tuner<'a> {
     }
 
     /// The miss of each candidate, or `None` if it has no exact answer. Measuring stops once a miss
-    /// is sure to pass `cutoff`. `players` caches the player that suits each candidate.
+    /// is sure to pass `cutoff`. `players` caches the player that suits each candidate and setting.
     pub fn misses(
         &self,
         points: &[GridPoint],
-        players: &mut BTreeMap<GridPoint, Player>,
+        players: &mut BTreeMap<(GridPoint, usize), Player>,
         sampling: Sampling,
         cutoff: f64,
     ) -> Result<Vec<Option<Estimate>>> {
-        let rules: Vec<Settings> = points
-            .iter()
-            .map(|point| self.tune.rules_with(&self.tune.space.changes(point)))
-            .collect();
+        let settings = |point| self.tune.settings_with(&self.tune.space.changes(point));
+        let rules: Vec<Settings> =
+            points.iter().flat_map(settings).map(|(_, rules)| rules).collect();
         let solved = match self.level {
             PlayLevel::Best => {
                 let entry = self.entry;
@@ -135,36 +146,47 @@ impl<'a> Tuner<'a> {
             }
             PlayLevel::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
         };
-        let mut misses = Vec::new();
-        for ((point, rules), solved) in points.iter().zip(&rules).zip(solved) {
-            if !players.contains_key(point) {
-                players.insert(
-                    point.clone(),
-                    adapt::adapted(
-                        self.executor,
-                        self.entry,
-                        rules,
-                        &self.players,
-                        self.tune.sampling,
-                    )?
-                    .clone(),
-                );
-            }
+        let each = rules.len() / points.len();
+        let mut misses = vec![Some(Estimate::exact(0.0)); points.len()];
+        for (place, (rules, solved)) in rules.iter().zip(solved).enumerate() {
+            let Some(so_far) = misses[place / each].filter(|miss| miss.low <= cutoff) else {
+                continue;
+            };
+            let player = match players.entry((points[place / each].clone(), place % each)) {
+                btree_map::Entry::Occupied(known) => known.into_mut(),
+                btree_map::Entry::Vacant(new) => new.insert(self.adapted(rules)?.clone()),
+            };
             let mut measured = match solved {
                 Err(error) if error.is_inexact() => {
-                    misses.push(None);
+                    misses[place / each] = None;
                     continue;
                 }
                 solved => solved?,
             };
-            for goal in &self.tune.goals {
-                if !measured.contains_key(&goal.metric) && self.miss(&measured).low <= cutoff {
-                    measured.extend(self.sample(goal, rules, &players[point], sampling)?);
+            for goal in self.goals_under(rules) {
+                if so_far.low + self.miss(rules, &measured).low <= cutoff {
+                    self.complete(&mut measured, goal, (rules, player), sampling)?;
                 }
             }
-            misses.push(Some(self.miss(&measured)));
+            misses[place / each] = Some(total([so_far, self.miss(rules, &measured)]));
         }
         Ok(misses)
+    }
+
+    /// Samples the goal's figure if it is not there yet.
+    fn complete(
+        &self,
+        measured: &mut Measured,
+        goal: &TuneGoal,
+        (rules, player): (&Settings, &Player),
+        sampling: Sampling,
+    ) -> Result<()> {
+        if !measured.contains_key(&goal.metric) {
+            for (metric, figure) in self.sample(goal, rules, player, sampling)? {
+                measured.entry(metric).or_insert(figure);
+            }
+        }
+        Ok(())
     }
 
     fn figures(&self, variant: &Variant, sampling: Sampling) -> Result<Figures> {
@@ -219,26 +241,50 @@ impl<'a> Tuner<'a> {
         if self.entry.spec.has_no_decisions || *player == random {
             return Ok(self.entry.spec.has_no_decisions.then(|| Estimate::exact(0.0)));
         }
-        let share = |player| {
-            Ok::<_, Error>(
-                self.figures(&self.table(rules, [player, &random]), sampling)?.players[0].share,
-            )
+        let game_type = self.entry.spec.game_type;
+        let figures =
+            |table| self.figures(&self.table(rules, table), Sampling { scores: false, ..sampling });
+        let (own, baseline) = match Terms::of(game_type, seats) {
+            _ if game_type.payoffs.is_some() => return Ok(None),
+            Terms::Table => {
+                let baseline = figures([&random; 2])?.win_rate;
+                (figures([player; 2])?.win_rate, baseline)
+            }
+            Terms::Teams => {
+                let seats = figures([&random; 2])?.seats;
+                let baseline = terms::mean(seats.iter().map(|seat| seat.win_rate));
+                (figures([player, &random])?.players[0].win_rate, baseline)
+            }
+            Terms::Shares | Terms::Payoffs => (
+                figures([player, &random])?.players[0].share,
+                Some(Estimate::exact(even_share(seats))),
+            ),
         };
-        let baseline =
-            if seats == 1 { share(&random)? } else { Some(Estimate::exact(even_share(seats))) };
-        Ok(share(player)?.zip(baseline).map(|(share, baseline)| audit::reward(share, baseline)))
+        Ok(own.zip(baseline).map(|(own, baseline)| audit::reward(own, baseline)))
     }
 
     /// Measures every goal and side effect of a candidate, on the study's own seed.
     pub fn measure_in_full(&self, changes: Vec<Change>, distance: f64) -> Result<RulesCandidate> {
+        let settings = self.tune.settings_with(&changes);
+        let figures = self.tune.goals.len() + SideEffect::ALL.len();
+        let sampling = self.tune.sampling.shared_by((1 + FINALISTS) * figures * settings.len());
+        let measure = |(at, rules)| self.measure_table(at, rules, sampling);
+        let tables: Vec<_> = settings.into_iter().map(measure).collect::<Result<_>>()?;
+        let outcome = tables.iter().map(MeasuredTable::outcome).fold(RangeVerdict::Pass, Ord::max);
+        let miss = total(tables.iter().map(|table| table.miss));
+        Ok(RulesCandidate { changes, distance, tables, outcome, miss })
+    }
+
+    fn measure_table(
+        &self,
+        at: Option<Change>,
+        rules: Settings,
+        sampling: Sampling,
+    ) -> Result<MeasuredTable> {
         let goals = &self.tune.goals;
-        let rules = self.tune.rules_with(&changes);
         let solver = &self.executor.solver();
-        let sampling =
-            self.tune.sampling.shared_by((1 + FINALISTS) * (goals.len() + SideEffect::ALL.len()));
         let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
-        let player =
-            adapt::adapted(self.executor, self.entry, &rules, &self.players, self.tune.sampling)?;
+        let player = self.adapted(&rules)?;
         let variant = self.table(&rules, [player; 2]);
         let figures = match self.level {
             PlayLevel::Best => {
@@ -252,7 +298,7 @@ impl<'a> Tuner<'a> {
         let mut measured = of_table(&figures);
         let mut assumed = Bounds::new();
         measured.insert(Metric::Skill, skill);
-        for goal in goals {
+        for goal in self.goals_under(&rules) {
             match goal.item(&self.entry.spec) {
                 Some(item) if self.level == PlayLevel::Best => {
                     let (solved, settled) = worth::settle(
@@ -265,8 +311,9 @@ impl<'a> Tuner<'a> {
                         assumed = solved.figures.bounds;
                     }
                 }
-                Some(_) => measured.extend(self.sample(goal, &rules, player, with(self.games))?),
-                None => {}
+                None if self.level == PlayLevel::Simple => {}
+                // The solver does not give every figure, but its players can be sampled.
+                _ => self.complete(&mut measured, goal, (&rules, player), with(self.games))?,
             }
         }
         if goals.iter().any(|goal| self.is_of_the_table(goal)) && !figures.bounds.is_empty() {
@@ -274,63 +321,16 @@ impl<'a> Tuner<'a> {
         }
         let estimates: Vec<_> =
             goals.iter().map(|goal| *measured.entry(goal.metric.clone()).or_default()).collect();
-        let outcome = goals
-            .iter()
-            .zip(&estimates)
-            .map(|(goal, &estimate)| goal.range.outcome(estimate))
-            .max()
-            .unwrap_or(RangeVerdict::Pass);
-        Ok(RulesCandidate {
-            changes,
-            distance,
-            variant,
-            figures,
-            estimates,
-            skill,
-            outcome,
-            miss: self.miss(&measured),
-            assumed,
-        })
+        let outcome = |(goal, &estimate): (&TuneGoal, _)| {
+            goal.applies(&self.entry.spec, variant.players.len())
+                .then(|| goal.range.outcome(estimate))
+        };
+        let outcomes = goals.iter().zip(&estimates).map(outcome).collect();
+        let miss = self.miss(&rules, &measured);
+        Ok(MeasuredTable { at, variant, figures, estimates, outcomes, miss, skill, assumed })
     }
 }
 
-/// Solves each goal that the solver can give, under the tightest bounds, until the total miss
-/// passes `cutoff`.
-fn solve_briefly(
-    entry: &Entry,
-    rules: &Settings,
-    optimal: &Player,
-    goals: &[TuneGoal],
-    cutoff: f64,
-    solver: &Solver,
-) -> Result<Measured> {
-    let mut measured = Measured::new();
-    let mut miss = 0.0;
-    let table = Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [optimal; 2]);
-    let value = |variant: &Variant| {
-        solver.value(entry, &entry.playable(variant).0).map(|value| Some(Estimate::exact(value)))
-    };
-    // An item's worth comes first: an opponent under a ban has fewer positions to solve.
-    let (of_items, others): (Vec<&TuneGoal>, Vec<&TuneGoal>) = goals
-        .iter()
-        .filter(|goal| goal.metric != Metric::Skill)
-        .partition(|goal| goal.item(&entry.spec).is_some());
-    for goal in of_items.into_iter().chain(others) {
-        if miss > cutoff {
-            break;
-        } else if let Some(item) = goal.item(&entry.spec) {
-            measured.insert(
-                goal.metric.clone(),
-                value(&worth::table(entry, rules, item, [optimal; 2]))?,
-            );
-        } else if goal.metric == Metric::SeatShare(0) {
-            measured.insert(goal.metric.clone(), value(&table)?);
-        } else if !measured.contains_key(&goal.metric) {
-            measured.extend(of_table(
-                &exact::solve(entry, &table, Entry::LEAST_LEVEL, solver)?.figures,
-            ));
-        }
-        miss += goal.miss(*measured.entry(goal.metric.clone()).or_default()).low;
-    }
-    Ok(measured)
+fn total(misses: impl IntoIterator<Item = Estimate>) -> Estimate {
+    misses.into_iter().fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
 }
