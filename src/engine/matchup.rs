@@ -8,8 +8,8 @@ use super::ending::EndingReader;
 use super::referee::{Remarks, referee};
 use crate::engine::inspection::{Appraiser, Inspection, Lens};
 use crate::engine::{
-    self, GameRecords, GameResults, GameSession, Played, Rotation, Seed, TransitionTable,
-    TypedSession,
+    self, GameRecords, GameResults, GameSession, Played, Rotation, SeatRecord, Seed,
+    TransitionTable, TypedSession,
 };
 use crate::error::{Error, Result};
 use crate::failure::caught;
@@ -248,7 +248,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
     fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords {
         let counts = vec![0; self.events * (games.end - games.start) as usize];
         let (mut record, mut move_buffer) =
-            (GameRecords { first: games.start, games: Vec::new(), counts }, Vec::new());
+            (GameRecords { first: games.start, counts, ..GameRecords::default() }, Vec::new());
         for (line, (number, shift)) in games.map(|game| self.rotation.place_of(game)).enumerate() {
             let (Seating { game, players }, mut counts) =
                 (&self.seatings[shift], &mut record.counts[line * self.events..]);
@@ -261,6 +261,15 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                 &mut counts,
             );
             record.games.push((played, game.scores(&state)));
+            if self.reader.reads_every_game || self.reader.fixed_teams().is_some() {
+                let seats = Seat::all(self.rotation.seats).filter(|_| played.outcome.is_some());
+                let seat = |seat| SeatRecord {
+                    team: game.side(&state, seat),
+                    faction: game.faction(&state, seat),
+                    payoff: game.game_type().payoffs.map(|_| game.payoff(&state, seat)),
+                };
+                record.seats.push(seats.map(seat).collect());
+            }
         }
         record
     }

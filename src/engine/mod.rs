@@ -23,7 +23,7 @@ pub use joint::{Joint, Pair, Scratch};
 pub use matchup::{Matchup, MatchupSetup, TypedMatchup};
 pub use notable::Notable;
 pub use play::{Played, ask, play, uses_chance};
-pub use records::GameRecords;
+pub use records::{GameRecords, SeatRecord};
 pub use referee::Remarks;
 pub use results::GameResults;
 pub use rotation::Rotation;

@@ -10,6 +10,8 @@ pub mod paired;
 pub mod sample;
 pub mod scores;
 pub mod terms;
+#[cfg(test)]
+mod tests;
 pub mod unfinished;
 
 pub use metric::{Metric, ORDINALS, Unit};

@@ -201,5 +201,28 @@ fn rows(layout: &RecordLayout, records: &[GameRecords]) -> PolarsResult<DataFram
             .map(|counts| counts[event] as i64);
         columns.push(Column::new(name.into(), counts.collect::<Vec<_>>()));
     }
+    let winners = outcomes.map(|outcome| Some(outcome?.winners.iter().count() as i32));
+    columns.push(Column::new("winners".into(), winners.collect::<Vec<_>>()));
+    columns.extend(Seat::all(rotation.seats).flat_map(|seat| sides(layout.spec, records, seat)));
     DataFrame::new(games.len(), columns)
+}
+
+/// The columns of a seat's team, faction and payoff, in a game that has them.
+fn sides(spec: &GameSpec, records: &[GameRecords], seat: Seat) -> Vec<Column> {
+    let own = records.iter().flat_map(|record| &record.seats).map(|seats| seats.get(seat.index()));
+    let name = |kind: &str| format!("{kind}_{}", seat.0 + 1);
+    let mut columns = Vec::new();
+    if !spec.teams.is_empty() {
+        let teams = own.clone().map(|own| Some(inert(spec.teams.get(own?.team)?)));
+        columns.push(texts(&name("team"), teams));
+    }
+    if !spec.factions.is_empty() {
+        let factions = own.clone().map(|own| Some(inert(spec.factions.get(own?.faction?)?)));
+        columns.push(texts(&name("faction"), factions));
+    }
+    if spec.game_type.payoffs.is_some() {
+        let payoffs: Vec<_> = own.map(|own| own?.payoff).collect();
+        columns.push(Column::new(name("payoff").into(), payoffs));
+    }
+    columns
 }

@@ -5,6 +5,7 @@ mod fuzz;
 mod ladders;
 mod nim;
 mod planted;
+mod sides;
 mod test_dir;
 mod wager;
 
@@ -15,6 +16,7 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::explain::Findings;
 use crate::game::{GameSpec, OptionSpec};
+pub use sides::answer;
 pub use test_dir::TestDir;
 pub use wager::Wager;
 

@@ -1,6 +1,8 @@
 use serde_json::{Value, json};
 
-use crate::testing::{assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value};
+use crate::testing::{
+    TestDir, answer, assert_exact, assert_near, assert_says, json, refusal, text, try_ask, value,
+};
 
 fn ranks(found: &Value) -> Vec<u64> {
     found["variants"]
@@ -159,4 +161,59 @@ fn unfinished_games_that_could_overturn_the_ranking_are_said_to() {
         &text("compare pig --vary max_turns=1,2,1000 --games 100"),
         "`max_turns=1` and `max_turns=2` no game finished",
     );
+}
+
+fn compare_sides(arguments: &str) -> serde_json::Value {
+    TestDir::with_sides().findings(&format!("compare @{arguments} --games 6000"))
+}
+
+fn width(estimate: &serde_json::Value) -> f64 {
+    estimate["high"].as_f64().unwrap() - estimate["low"].as_f64().unwrap()
+}
+
+#[test]
+fn a_cooperative_game_gets_harder_and_not_less_fair() {
+    let found = compare_sides("together.luau --vary players=2,3");
+    assert_near(&found["differences"][0]["win_rate"], 8.0 / 27.0 - 4.0 / 9.0, 0.0);
+    assert_says(&answer(&found), "`players=3` makes the game harder");
+    assert!(!answer(&found).contains("fair") && found["variants"][0]["fairness_rank"].is_null());
+    let solo = compare_sides("together.luau --set players=1 --vary need=2,1");
+    assert_says(&answer(&solo), "`need=1` makes the game easier");
+}
+
+#[test]
+fn a_game_of_teams_is_judged_by_their_win_rates() {
+    let found = compare_sides("spy.luau --vary odds=2,4,9");
+    let ranks = [0, 1, 2].map(|variant| found["variants"][variant]["fairness_rank"].clone());
+    assert_eq!(ranks, [2, 1, 3]);
+    assert_near(&found["differences"][0]["teams"]["spies"]["win_rate"], 0.2, 0.0);
+    assert_near(&found["differences"][0]["unfairness"], -0.2, 0.0);
+    assert_near(&found["differences"][1]["unfairness"], 0.1, 0.0);
+}
+
+#[test]
+fn a_game_of_payoffs_is_judged_by_them_on_the_same_dice() {
+    let found = compare_sides("stake.luau --vary fee=1,3");
+    let difference = &found["differences"][0];
+    assert_near(&difference["first_seat_payoff"], -2.0 / 3.0, 0.0);
+    assert_near(&difference["payoff_gap"], -2.0 / 3.0, 0.0);
+    let level = &found["variants"][0]["result"]["seats"][0]["payoff"];
+    assert!(width(&difference["first_seat_payoff"]) < width(level) / 2.0);
+    assert_says(&answer(&found), "`fee=3` is the fairest");
+}
+
+#[test]
+fn factions_count_towards_fairness_and_scores_are_compared() {
+    let found = compare_sides("bears.luau --vary bonus=1,0");
+    let difference = &found["differences"][0];
+    assert_near(&difference["factions"]["bears"]["share"], -5.5 / 36.0, 0.0);
+    assert_near(&difference["scores"]["mean"], -1.0 / 3.0, 0.0);
+    assert_says(&answer(&found), "`bonus=0` is the fairest");
+}
+
+#[test]
+fn a_change_to_the_scores_alone_has_come_into_play() {
+    let found = compare_sides("highest.luau --vary shift=0,2");
+    assert_eq!(found["differences"][0]["identical"], false);
+    assert_near(&found["differences"][0]["scores"]["winner"], -2.0, 0.0);
 }

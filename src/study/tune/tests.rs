@@ -8,7 +8,8 @@ use crate::stats::{Confidence, Estimate};
 use crate::study::compare::Axis;
 use crate::study::{Effort, Sampling};
 use crate::testing::{
-    TestDir, assert_exact, assert_near, assert_says, json, refusal, seeded, text, try_ask, value,
+    TestDir, answer, assert_exact, assert_near, assert_says, json, refusal, seeded, text, try_ask,
+    value,
 };
 
 const SAMPLING: Sampling = Sampling {
@@ -180,5 +181,79 @@ fn a_bad_question_names_its_fix() {
         ),
     ] {
         assert_says(&refusal(&format!("tune {question}")), fix);
+    }
+}
+
+fn tune_sides(arguments: &str) -> serde_json::Value {
+    TestDir::with_sides().findings(&format!("tune @{arguments} --games 4000"))
+}
+
+#[test]
+fn rules_are_tuned_in_the_terms_of_the_game() {
+    for (arguments, key, best) in [
+        ("together.luau --vary need=1..6 --target win_rate=20%..30%", "need", 4),
+        ("spy.luau --vary odds=0..10 --target teams.spies.win_rate=55%..65%", "odds", 6),
+        ("bears.luau --vary bonus=0..5 --target faction_unfairness=..5%", "bonus", 0),
+        ("stake.luau --vary fee=0..7 --target first_seat_payoff=-0.6..-0.4 -p cautious", "fee", 5),
+        ("highest.luau --vary sides=1..9 --target scores.mean=1.8..2.2", "sides", 3),
+    ] {
+        let found = tune_sides(arguments);
+        assert_eq!(found["met"], true, "{arguments}");
+        assert_eq!(found["candidates"][0]["changes"][key], best, "{arguments}");
+    }
+}
+
+/// Today a table of two wins 44% and one of four 20%. With `need=2`, they win 69% and 48%.
+#[test]
+fn a_target_is_held_at_every_number_of_players() {
+    let tune = "together.luau --vary need=1..6 --target win_rate=40%..75%";
+    assert_says(&answer(&tune_sides(tune)), "Today's rules already meet");
+    let found = tune_sides(&format!("{tune} --across players=2..4"));
+    let best = &found["candidates"][0];
+    assert_eq!((&found["met"], &best["changes"]["need"]), (&true.into(), &2.into()));
+    for (table, players) in best["across"].as_array().unwrap().iter().zip(2..=4) {
+        assert_eq!(table["changes"]["players"], players);
+        assert_near(&table["targets"][0], (5.0f64 / 6.0).powi(players), 0.0);
+    }
+    // Alone, a player then wins 83%.
+    assert_eq!(tune_sides(&format!("{tune} --across players"))["met"], false);
+}
+
+#[test]
+fn a_scenario_can_hold_a_target_across_player_counts_where_its_seat_exists() {
+    let dir = TestDir::with_sides();
+    let study =
+        "kind = 'tune'\nvary = { sides = '1..9' }\ntargets = { third_seat_win_rate = '..5%' }";
+    dir.write(
+        "s.toml",
+        format!("game = 'highest.luau'\ngames = 2000\n[[study]]\n{study}\nacross = 'players'"),
+    );
+    dir.ask("report @s.toml --out @out").unwrap();
+    let report: serde_json::Value = serde_json::from_str(&dir.read("out/s/findings.json")).unwrap();
+    assert_eq!(report["studies"][0]["findings"]["met"], true);
+    assert_eq!(report["studies"][0]["findings"]["candidates"][0]["changes"]["sides"], 1);
+}
+
+#[test]
+fn a_strategy_is_tuned_for_its_payoff() {
+    let found = tune_sides("stake.luau --set fee=5 --strategy cautious --vary limit=4..9");
+    assert_eq!(found["candidates"][0]["player"], "cautious:limit=5");
+    assert_near(&found["candidates"][0]["payoff"], 0.25, 0.0);
+}
+
+#[test]
+fn a_target_that_nothing_could_meet_or_miss_is_refused() {
+    let dir = TestDir::with_sides();
+    for (arguments, says) in [
+        ("spy.luau --vary odds=1..9 --target scores.mean=1..2 --games 200", "no `scores.mean`"),
+        ("spy.luau --vary odds=1..9 --target win_rate=..50%", "has no metric"),
+        ("highest.luau --vary sides=1..9 --target third_seat_share=..50%", "a table of 2 has no"),
+        (
+            "highest.luau --vary players=2..4 --target unfairness=..5% --across players",
+            "both varied",
+        ),
+        ("highest.luau --vary sides=1..9 --target unfairness=..5% --across shift", "name a few"),
+    ] {
+        assert_says(&dir.refusal(&format!("tune @{arguments}")), says);
     }
 }
