@@ -36,7 +36,10 @@ fn dealt_teams_have_win_rates_whoever_sits_in_them() {
 #[test]
 fn seats_that_always_win_together_are_named_though_no_team_is_declared() {
     let dir = TestDir::with_sides();
-    assert_says(&answer(&dir.findings("solve @partners.luau")), "Seats 1 and 3 win 59% of games");
+    assert_says(
+        &answer(&dir.findings("solve @partners.luau -p only")),
+        "Seats 1 and 3 win 59% of games",
+    );
     let found = run("partners.luau");
     assert_near(&found["seats"][2]["win_rate"], 0.59, 0.0);
     assert_says(&answer(&found), "Seats 1 and 3 win");

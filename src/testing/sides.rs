@@ -25,6 +25,7 @@ const SPY: &str = r#"return { seats = 3, teams = { "spies", "loyal" },
 
 /// The odd seats win 59 times in 100. `TEAMS` stands for what it declares of them.
 const PARTNERS: &str = r#"return { seats = 4, TEAMS
+    strategies = { { name = "only", choose = function() return "go" end } },
     setup = function() return {} end,
     moves = function() return { "go" } end,
     play = function() if roll(100) <= 59 then win(1, 3) else win(2, 4) end end }"#;
