@@ -19,8 +19,10 @@ impl Contest {
         sides.sort_unstable();
         sides.dedup();
         let why_not = match game_type.sides {
-            _ if game_type.payoffs.is_some() => "best play is not solved for payoffs",
-            Sides::DealtTeams => "best play is not solved for teams that are dealt in play",
+            _ if game_type.payoffs.is_some() => {
+                "it is played for payoffs, and `optimal` only plays to win"
+            }
+            Sides::DealtTeams => "its teams are dealt in play",
             Sides::Teams(_) if sides.len() > 2 => "best play is defined only for one or two teams",
             _ if sides.len() > 2 => "best play is defined only for one or two seats",
             _ => {

@@ -15,7 +15,7 @@ use crate::engine::{LEAST_PAYOFF, Measure, PARTS};
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Seat, Settings, Sides, even_share};
 use crate::measure::Metric;
-use crate::measure::figures::{Figures, WinShare};
+use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::sample::Sample;
 use crate::stats::Estimate;
 
@@ -161,15 +161,20 @@ impl Rivalry {
         Variant { game: game.into(), rules: rules.clone(), players, rotate: true, watch: None }
     }
 
-    /// The share of the side that starts with this place in the list of players.
+    /// The share of the side that starts with this place in the list of players, from a player's share
+    /// and win rate. With no draws a team's share is its win rate, whose interval is the narrower.
     pub fn share(
         self,
         side: usize,
-        of_player: impl Fn(usize) -> Option<Estimate>,
+        has_draws: bool,
+        of_player: impl Fn(usize) -> [Option<Estimate>; 2],
     ) -> Option<Estimate> {
-        let shares: Option<Vec<_>> =
-            (side..self.seats).step_by(self.sides).map(of_player).collect();
-        let sum = shares?.into_iter().reduce(|sum, share| sum.minus(share.negated()))?;
+        if self.members() > 1 && !has_draws {
+            return of_player(side)[1];
+        }
+        let members = (side..self.seats).step_by(self.sides);
+        let shares: Vec<_> = members.map(|player| of_player(player)[0]).collect::<Option<_>>()?;
+        let sum = shares.into_iter().reduce(|sum, share| sum.minus(share.negated()))?;
         Some(Estimate { high: sum.high.min(1.0), ..sum })
     }
 
@@ -183,7 +188,9 @@ impl Rivalry {
             Some(sum.scaled(1.0 / each.len() as f64))
         };
         match self.yardstick {
-            Yardstick::Share => self.share(0, |player| figures.players[player].share),
+            Yardstick::Share => self.share(0, part(figures.draw_rate) > 0.0, |player| {
+                [figures.players[player].share, figures.players[player].win_rate]
+            }),
             Yardstick::WinRate if self.sides == 1 => wins_of_all_games(figures),
             Yardstick::WinRate => mean(|player| player.win_rate),
             Yardstick::Payoff => mean(|player| player.payoff),

@@ -81,7 +81,7 @@ fn sentence(context: &AuditContext, edge: &Edge) -> String {
         (Yardstick::Payoff, _) => format!(
             "{under}, {who} is paid {} a game, where {} would be even.",
             figure.signed(),
-            libm::round(1e3 * edge.even) / 1e3 + 0.0
+            libm::round(1e2 * edge.even) / 1e2 + 0.0
         ),
         (_, Some(&set)) => format!(
             "{under}, seats {} win {wins} of games together, where {even} would be even.",

@@ -34,9 +34,10 @@ fn what_is_measured(result: &WorthResult) -> String {
     let bought = format!("\"Bought\" is the part of games in which {buys} one.");
     if rivalry.has_shares() {
         let [real_choice, must_buy] = band_starts(result).map(words::plain_percent);
-        let place = if rivalry.members() == 1 { "seat" } else { "side" };
+        let turns =
+            if rivalry.members() == 1 { "who takes each seat" } else { "which takes each side" };
         return format!(
-            "Shares are those of the {buyer} {who} may buy it, {who} takes each {place} in turn. It is a must-buy from {must_buy}, and a real choice from {real_choice}. {bought}"
+            "Shares are those of the {buyer} {who} may buy it, {turns} in turn. It is a must-buy from {must_buy}, and a real choice from {real_choice}. {bought}"
         );
     }
     let [real_choice, must_buy] =

@@ -92,7 +92,10 @@ impl Standings {
 
     /// `side` is 0 for the pairing's player, and with two sides 1 for the opponent.
     pub fn share_in(&self, pairing: &Pairing, side: usize) -> Option<Estimate> {
-        self.rivalry.share(side, |player| pairing.sample.share(Measure::PlayerPoints(player)))
+        let sample = &pairing.sample;
+        self.rivalry.share(side, sample.count(Measure::Draws) > 0, |player| {
+            [sample.share(Measure::PlayerPoints(player)), sample.player_win_rate(player)]
+        })
     }
 
     pub fn is_measured(&self, player: usize, opponent: usize) -> bool {
