@@ -7,11 +7,10 @@ use super::flags::{FlagReader, RuleFlags, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::error::Result;
 use crate::explain::Answer;
-use crate::game::{GameSpec, Settings};
+use crate::game::Settings;
 use crate::input::names;
 use crate::input::typed::{Typed, given};
-use crate::measure::Metric;
-use crate::study::audit::{Audit, CHECKS, threshold_options};
+use crate::study::audit::{Audit, CHECKS, metrics, threshold_options};
 
 pub static KIND: StudyKind = StudyKind {
     name: "audit",
@@ -20,7 +19,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Field,
     has_fixed_games: false,
     has_long_runs: true,
-    needs_shares: false,
     flags: FlagReader::of::<AuditFlags>(),
     metrics,
     study,
@@ -58,13 +56,6 @@ impl StudyFlags for AuditFlags {
             ..self.rules.request(&KIND)
         })
     }
-}
-
-fn metrics(spec: &GameSpec) -> Vec<Metric> {
-    Metric::of_a_game(spec)
-        .chain(CHECKS.iter().flat_map(|check| (check.metrics)()))
-        .chain([Metric::Flaws])
-        .collect()
 }
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {

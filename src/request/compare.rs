@@ -24,7 +24,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Table { default: None },
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: false,
     flags: FlagReader::of::<CompareFlags>(),
     metrics,
     study,
@@ -120,7 +119,6 @@ fn drafts(
             }
             own.game.origin = typed.origin.clone();
             let (entry, rules) = own.rules(catalogue)?;
-            own.check_game_type(entry)?;
             Ok((name.to_string(), own.variant(entry, rules)?))
         })?;
         drafts.push(draft);

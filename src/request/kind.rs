@@ -23,8 +23,6 @@ pub struct StudyKind {
     pub has_fixed_games: bool,
     /// Whether its command takes the flags for checkpoints, shards and a cluster.
     pub has_long_runs: bool,
-    /// Whether it refuses games with teams, co-operative play or payoffs.
-    pub(super) needs_shares: bool,
     pub flags: FlagReader,
     /// Every metric that it can give, and so that a target can name.
     pub metrics: fn(&GameSpec) -> Vec<Metric>,

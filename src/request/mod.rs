@@ -11,8 +11,6 @@ mod range;
 pub mod replay;
 pub mod run;
 mod solve;
-#[cfg(test)]
-mod tests;
 mod tournament;
 pub mod tune;
 pub mod worth;
@@ -128,19 +126,7 @@ impl Request {
     /// The study that answers it.
     pub fn study(&self, catalogue: &Catalogue, sampling: Sampling) -> Result<Box<dyn Answer>> {
         let (entry, rules) = self.rules(catalogue)?;
-        self.check_game_type(entry)?;
         (self.kind.study)(self, StudyInput { catalogue, entry, rules, sampling })
-    }
-
-    /// Refuses to judge by shares of a win a game that they do not measure.
-    fn check_game_type(&self, entry: &Entry) -> Result<()> {
-        let Some(how) = entry.spec.game_type.beyond_shares() else { return Ok(()) };
-        if !self.kind.needs_shares {
-            return Ok(());
-        }
-        let asked = self.kind.name;
-        Err(Error::input(format!("{} {how}, which `{asked}` cannot measure yet", entry.spec.name))
-            .fix("`run` gives its win rates and payoffs."))
     }
 
     pub fn setup(&self, catalogue: &Catalogue) -> Result<Setup> {

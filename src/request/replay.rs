@@ -20,7 +20,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Table { default: None },
     has_fixed_games: false,
     has_long_runs: false,
-    needs_shares: false,
     flags: FlagReader::of::<ReplayFlags>(),
     metrics: |_| Vec::new(),
     study,

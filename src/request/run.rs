@@ -19,7 +19,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Table { default: None },
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: false,
     flags: FlagReader::of::<RunFlags>(),
     metrics: |spec| Metric::of_a_game(spec).collect(),
     study,

@@ -17,8 +17,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Table { default: Some("optimal") },
     has_fixed_games: false,
     has_long_runs: false,
-    // The solver gives its own reason for each game that it refuses.
-    needs_shares: false,
     flags: FlagReader::of::<SolveFlags>(),
     metrics: |spec| Metric::of_a_game(spec).collect(),
     study,

@@ -19,7 +19,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Field,
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: false,
     flags: FlagReader::of::<TournamentFlags>(),
     metrics,
     study,

@@ -41,7 +41,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Opponents,
     has_fixed_games: false,
     has_long_runs: true,
-    needs_shares: false,
     flags: FlagReader::of::<TuneFlags>(),
     metrics: |spec| [tune::metrics(spec), vec![terms::objective(spec.game_type)]].concat(),
     study,

@@ -33,7 +33,6 @@ pub static KIND: StudyKind = StudyKind {
     lineup: Lineup::Listed,
     has_fixed_games: true,
     has_long_runs: true,
-    needs_shares: false,
     flags: FlagReader::of::<WorthFlags>(),
     metrics,
     study,

@@ -1,4 +1,4 @@
-//! The options that move the first seat's edge and the length of a game most.
+//! The options that most move who wins, and the length of a game.
 
 use super::wording::{AuditContext, Wording};
 use crate::catalogue::Variant;
@@ -14,10 +14,9 @@ const OPTIONS_IN_TABLE: usize = 5;
 const OPTIONS_IN_NOTE: usize = 5;
 
 pub fn wording(context: &AuditContext, sensitivity: &Sensitivity) -> Wording {
-    let Sensitivity { base, by_first_seat_edge, by_turns, .. } = sensitivity;
-    let says =
-        format!("{}. {}.", headline(context, by_first_seat_edge), headline(context, by_turns));
-    let command = by_first_seat_edge.leader().or(by_turns.leader()).map(|(option, _)| {
+    let Sensitivity { base, by_balance, by_turns, .. } = sensitivity;
+    let says = format!("{}. {}.", headline(context, by_balance), headline(context, by_turns));
+    let command = by_balance.leader().or(by_turns.leader()).map(|(option, _)| {
         let today = base.rules.get(&option.name);
         let vary = format!("{}={today},{}", option.name, values(option).join(","));
         format!("{} --vary {}", context.entry.command("compare", base), for_shell(&vary))
@@ -26,7 +25,7 @@ pub fn wording(context: &AuditContext, sensitivity: &Sensitivity) -> Wording {
 }
 
 pub fn add_details(context: &AuditContext, sensitivity: &Sensitivity, findings: &mut Findings) {
-    let Sensitivity { base, left_out, by_first_seat_edge, by_turns } = sensitivity;
+    let Sensitivity { base, left_out, by_balance, by_turns } = sensitivity;
     if !left_out.is_empty() {
         let names = left_out.iter().map(|name| format!("`{name}`")).collect();
         findings.notes.push(format!(
@@ -34,9 +33,9 @@ pub fn add_details(context: &AuditContext, sensitivity: &Sensitivity, findings: 
             words::some_of(names, OPTIONS_IN_NOTE)
         ));
     }
-    findings.charts.push(chart(context, "options", base, by_first_seat_edge));
+    findings.charts.push(chart(context, "options", base, by_balance));
     findings.charts.push(chart(context, "options-length", base, by_turns));
-    findings.tables.push(table(base, by_first_seat_edge));
+    findings.tables.push(table(context, base, by_balance));
 }
 
 fn values(option: &NudgedOption) -> Vec<String> {
@@ -57,6 +56,7 @@ fn headline(context: &AuditContext, ranking: &OptionRanking) -> String {
     };
     let by = match ranking.metric {
         PairedMetric::Turns => format!("{} turns", effect.number()),
+        metric if metric.is_of_payoffs() => format!("{} a game", effect.number()),
         _ => effect.points(),
     };
     format!("`{}` moves {title} most, by {by}", option.name)
@@ -64,7 +64,11 @@ fn headline(context: &AuditContext, ranking: &OptionRanking) -> String {
 
 fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRanking) -> Chart {
     let metric = ranking.metric;
-    let unit = if metric == PairedMetric::Turns { "turns" } else { "points" };
+    let unit = match metric {
+        PairedMetric::Turns => "turns",
+        _ if metric.is_of_payoffs() => "for each game",
+        _ => "points",
+    };
     let row = |option: &NudgedOption| {
         let bars = option
             .nudges
@@ -87,17 +91,23 @@ fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRan
     }
 }
 
-fn table(base: &Variant, ranking: &OptionRanking) -> TextTable {
+fn table(context: &AuditContext, base: &Variant, ranking: &OptionRanking) -> TextTable {
     let mut rows = Vec::new();
     for NudgedOption { name, nudges } in ranking.options.iter().take(OPTIONS_IN_TABLE) {
         for nudge in nudges.iter().flatten() {
             let signed = |metric: PairedMetric| metric.signed(nudge.difference(metric));
             rows.push(vec![
                 format!("{name} from {} to {}", base.rules.get(name), nudge.value),
-                signed(PairedMetric::FirstSeatEdge),
+                signed(ranking.metric),
                 signed(PairedMetric::Turns),
             ]);
         }
     }
-    TextTable::new(&["options that matter most", ">first seat (points)", ">mean turns"], rows)
+    let balance = match ranking.metric {
+        PairedMetric::FirstSeatEdge => ">first seat (points)".into(),
+        PairedMetric::WinRate => ">win rate (points)".into(),
+        PairedMetric::TeamWinRate(team) => format!(">{} (points)", context.entry.spec.teams[team]),
+        _ => ">first seat's payoff".into(),
+    };
+    TextTable::new(&["options that matter most", &balance, ">mean turns"], rows)
 }

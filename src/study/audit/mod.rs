@@ -25,11 +25,12 @@ pub use result::AuditResult;
 pub use skill::reward;
 pub use thresholds::threshold_options;
 
+use super::rivalry::{Rivalry, Yardstick};
 use super::{Sampling, Study};
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
-use crate::game::Settings;
+use crate::game::{GameSpec, Settings};
 use crate::measure::Metric;
 use auditor::Auditor;
 use result::CheckResult;
@@ -93,11 +94,32 @@ pub const CHECKS: [AuditCheck; 10] = [
     },
 ];
 
-/// The check that gives a metric, or `None` if the metric needs every check.
+/// All that an audit of this game can give.
+pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    Rivalry::metrics(spec, |rivalry| {
+        let of_checks = CHECKS.iter().flat_map(|check| (check.metrics)());
+        let in_its_terms = of_checks.filter_map(|metric| match metric {
+            Metric::Worth | Metric::Dominance if !rivalry.has_shares() => {
+                Some(Metric::Difference(rivalry.metric().into()))
+            }
+            Metric::UpsetRate if !rivalry.has_shares() => None,
+            Metric::AgainstRandom if rivalry.yardstick == Yardstick::Payoff => None,
+            Metric::Difference(of) if *of == Metric::FirstSeatEdge => {
+                Some(options::balance(spec).difference_metric(spec))
+            }
+            metric => Some(metric),
+        });
+        Metric::of_a_game(spec).chain(in_its_terms).chain([Metric::Flaws]).collect()
+    })
+}
+
+/// The check that gives a metric, or `None` if it needs them all or several can give it.
 pub fn check_for(metric: &Metric) -> Option<&'static str> {
-    let check =
-        CHECKS.iter().find(|check| (check.metrics)().contains(metric)).unwrap_or(&CHECKS[0]);
-    (*metric != Metric::Flaws).then_some(check.name)
+    match (CHECKS.iter().find(|check| (check.metrics)().contains(metric)), metric) {
+        (Some(check), _) => Some(check.name),
+        (None, Metric::Flaws | Metric::Difference(_) | Metric::PlayerPayoff(0)) => None,
+        (None, _) => Some(CHECKS[0].name),
+    }
 }
 
 impl Study for Audit {

@@ -6,7 +6,7 @@ use super::finding::{Finding, FindingStatus, Topic};
 use super::result::CheckResult;
 use crate::catalogue::{Change, Variant};
 use crate::error::Result;
-use crate::game::{Role, Value};
+use crate::game::{GameSpec, Role, Sides, Value};
 use crate::measure::data::Place;
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
@@ -24,7 +24,7 @@ pub struct Sensitivity {
     pub base: Variant,
     /// The options that did not fit the budget.
     pub left_out: Vec<String>,
-    pub by_first_seat_edge: OptionRanking,
+    pub by_balance: OptionRanking,
     pub by_turns: OptionRanking,
 }
 
@@ -49,7 +49,7 @@ pub struct Nudge {
 }
 
 impl Nudge {
-    /// Only the first seat's edge and the mean turns are measured.
+    /// Only the [`balance`] and the mean turns are measured.
     pub fn difference(&self, metric: PairedMetric) -> Option<Estimate> {
         self.differences.iter().find(|(measured, _)| *measured == metric)?.1
     }
@@ -85,6 +85,16 @@ struct NudgePlan {
     /// Each option, with the indices in `grid` of its lower and its higher value.
     options: Vec<(String, [Option<usize>; 2])>,
     left_out: Vec<String>,
+}
+
+/// The figure that says who wins, in this kind of game.
+pub fn balance(spec: &GameSpec) -> PairedMetric {
+    match spec.game_type.sides {
+        _ if spec.game_type.payoffs.is_some() => PairedMetric::FirstSeatPayoff,
+        Sides::Cooperative => PairedMetric::WinRate,
+        Sides::Teams(_) | Sides::DealtTeams => PairedMetric::TeamWinRate(0),
+        Sides::Competitive => PairedMetric::FirstSeatEdge,
+    }
 }
 
 fn plan(auditor: &Auditor, base: &Variant) -> NudgePlan {
@@ -129,7 +139,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         Comparison::play(auditor.executor, &variants, &grid, sampling, &auditor.label())?;
     auditor.executor.go_on()?;
 
-    let metrics = [PairedMetric::Turns, PairedMetric::FirstSeatEdge];
+    let metrics = [PairedMetric::Turns, balance(&entry.spec)];
     for metric in metrics {
         for (index, changes) in grid.iter().enumerate().skip(1) {
             let Change { key, value } = &changes[0];
@@ -150,9 +160,8 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         nudges: indices.map(|index| index.map(nudge)),
     });
     let by_turns = OptionRanking::new(PairedMetric::Turns, options.collect());
-    let by_first_seat_edge =
-        OptionRanking::new(PairedMetric::FirstSeatEdge, by_turns.options.clone());
-    let sensitivity = Sensitivity { base, left_out, by_first_seat_edge, by_turns };
+    let by_balance = OptionRanking::new(metrics[1], by_turns.options.clone());
+    let sensitivity = Sensitivity { base, left_out, by_balance, by_turns };
     let evidence = Evidence::Options(Box::new(sensitivity));
     result.findings.push(Finding::new(Topic::Options, FindingStatus::Noted, evidence));
     Ok(())

@@ -86,6 +86,13 @@ fn an_item_is_worth_the_share_of_the_team_that_may_buy_it() {
 }
 
 #[test]
+fn tune_takes_an_items_worth_only_where_it_is_a_share() {
+    let tune = "tune @g.luau --vary cost=3,4 --target worth.rope=65%..75%";
+    assert_says(&partnerships().ask(tune).unwrap().to_text(), "70%");
+    assert_says(&cooperative().refusal(tune), "worth.rope");
+}
+
+#[test]
 fn an_item_is_worth_what_it_adds_to_one_players_payoff_or_win_rate() {
     for (game, gain, without) in [(paying(), 1.0, 4.5), (dealt(), 0.2, 0.5)] {
         let worth = ask(&game, "worth @g.luau rope --prices today --games 4000 -p buyer");
@@ -126,6 +133,10 @@ fn an_audit_judges_a_cooperative_game_by_the_tables_win_rate() {
         assert_eq!(finding(&audit, topic)["status"], "not_applicable", "{topic}");
     }
     assert_exact(&finding(&audit, "difficulty")["figure"]["estimate"], 0.7);
+    assert_says(
+        finding(&audit, "options")["says"].as_str().unwrap(),
+        "`cost` moves the win rate most",
+    );
     assert_exact(&finding(&audit, "must_buy")["figure"]["estimate"], 0.4);
 }
 

@@ -4,6 +4,7 @@ use crate::game::{GameSpec, Sides};
 use crate::measure::Metric;
 use crate::measure::bounds::Range;
 use crate::stats::Estimate;
+use crate::study::rivalry::Rivalry;
 
 /// The miss of a figure that cannot be measured at all.
 pub const HOPELESS: f64 = 1e6;
@@ -15,8 +16,10 @@ pub struct TuneGoal {
 }
 
 /// The metrics that a goal can name: those of one table of players,
-/// each item's worth, and the reward for skill.
+/// each item's worth where that is a share, and the reward for skill.
 pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
+    let has_shares =
+        (spec.seats.0..=spec.seats.1).all(|seats| Rivalry::of(spec, seats).has_shares());
     Metric::of_a_game(spec)
         .filter(|metric| {
             !matches!(
@@ -24,7 +27,12 @@ pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
                 Metric::PlayerShare(_) | Metric::PlayerWinRate(_) | Metric::PlayerPayoff(_)
             )
         })
-        .chain(spec.items.iter().map(|item| Metric::ItemWorth(item.name.clone())))
+        .chain(
+            spec.items
+                .iter()
+                .filter(|_| has_shares)
+                .map(|item| Metric::ItemWorth(item.name.clone())),
+        )
         .chain(spec.game_type.payoffs.is_none().then_some(Metric::Skill))
         .collect()
 }

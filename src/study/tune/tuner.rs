@@ -20,6 +20,7 @@ use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
+use crate::study::rivalry::Rivalry;
 use crate::study::worth::{self, PlayLevel, Thresholds, Worth};
 use crate::study::{Effort, Sampling, Study, audit, exact};
 
@@ -306,7 +307,8 @@ impl<'a> Tuner<'a> {
                         &worth::table(self.entry, &rules, item, [player; 2]),
                         solver,
                     )?;
-                    measured.insert(goal.metric.clone(), solved.figures.players[0].share);
+                    let rivalry = Rivalry::of(&self.entry.spec, self.entry.seats(&rules));
+                    measured.insert(goal.metric.clone(), rivalry.figure(&solved.figures));
                     if !settled && assumed.is_empty() {
                         assumed = solved.figures.bounds;
                     }
