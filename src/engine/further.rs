@@ -17,7 +17,7 @@ pub struct Further {
     pub(super) sums: Vec<(Measure, Sums)>,
     /// Nobody asked for scores. A tally that was stored before there were any does not say so.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(super) skips_scores: bool,
+    pub skips_scores: bool,
     /// The games whose win each set of rivals shared, where that is not the whole table.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     shared_wins: BTreeMap<u16, u64>,

@@ -124,7 +124,7 @@ impl<'a> Executor<'a> {
         let tally = |variant: &Variant| {
             let spec = &self.entry(variant)?.spec;
             let tally = Tally::new(variant.rotation(), spec.events.len()).with_wins(spec.game_type);
-            Ok(match (batch.lens, batch.scores) {
+            Ok(match (batch.lens, batch.scores && !spec.has_no_scores) {
                 (Some(_), _) => tally,
                 (None, false) => tally.with_sides(spec),
                 (None, true) => tally.with_sides(spec).with_scores(),

@@ -123,12 +123,14 @@ impl<'a> Matchups<'a> {
     ) -> Result<Joint, Failure<'a>> {
         let Batch { variants, seed, lens, .. } = self.batch;
         let mut tally = empty.clone();
+        for (Scratch { results, .. }, empty) in scratch.iter_mut().zip(&empty.tallies) {
+            results.wants_scores = !empty.further.skips_scores;
+        }
         for first in claim.clone().step_by(MAX_AT_ONCE as usize) {
             for ((table, variant), Scratch { results, .. }) in
                 self.tables.iter().zip(variants).zip(&mut *scratch)
             {
                 let rotations = first..claim.end.min(first + MAX_AT_ONCE);
-                results.wants_scores = self.batch.scores;
                 let played = caught(|| match *lens {
                     Some(lens) => {
                         table.inspect(*seed, rotations, lens, results, &mut tally.inspection)

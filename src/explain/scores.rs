@@ -122,18 +122,12 @@ pub fn notes(sample: &Sample) -> Vec<String> {
         scored.filter(|&scored| scored < sample.count(Measure::Finished))
     {
         notes.push(format!(
-            "Scores are from the first {} that had any.",
+            "Scores are from the first {} to have any.",
             words::counted(scored, "finished game")
         ));
     }
-    if let (Some(Payoffs::Undeclared), Some((least, most)), false) =
-        (sample.payoffs, sample.tally.further.paid(), sample.exact)
-    {
-        notes.push(format!(
-            "Payoffs ran from {} to {}. Their brackets assume that there is no far larger one too rare to have come up.",
-            Estimate::exact(least).number(),
-            Estimate::exact(most).number()
-        ));
+    if sample.payoffs == Some(Payoffs::Undeclared) && !sample.exact {
+        notes.push("The brackets of a payoff assume that there is no far larger one too rare to have come up.".into());
     }
     notes
 }

@@ -31,6 +31,8 @@ pub struct GameSpec {
     pub default_games: u64,
     /// Nobody ever chooses, so all players are alike.
     pub has_no_decisions: bool,
+    /// It is known to give no scores. Otherwise only play shows whether it does.
+    pub has_no_scores: bool,
 }
 
 #[derive(Debug, Clone)]

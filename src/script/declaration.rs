@@ -231,7 +231,7 @@ pub fn game(
     let game = Part::of(declared, "what the script returns", &GAME)?;
     game.has_function("setup", true)?;
     let has_decisions = has_decisions(&game, code)?;
-    game.has_function("scores", false)?;
+    let has_scores = game.has_function("scores", false)?;
     let (seats, players) = seats(&game)?;
     let (sides, teams) = sides::sides(&game, seats)?;
     let seems_cooperative = sides::is_plainly_cooperative(&game, seats, code);
@@ -280,6 +280,7 @@ pub fn game(
         teams,
         factions: factions.keys().map(String::from).collect(),
         has_no_decisions: !has_decisions,
+        has_no_scores: !has_scores,
         ..GameSpec::default()
     };
     let (price, currency) = card_file(declared, Subject::Cards)?

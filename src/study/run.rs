@@ -108,7 +108,7 @@ fn play(
     let rates = terms::main_rates(spec, seats);
     let intervals = if terms == Terms::Table { 1 } else { free(seats).max(free(spec.teams.len())) };
     executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
-    let shared = sampling.shared_by(intervals.max(free(spec.factions.len())));
+    let shared = sampling.shared_by(intervals.max(spec.factions.len()));
     let sample = shared.with_scores().sample(executor, &variant, &rates)?;
     let figures = Figures::sampled(&entry.spec, &variant, bounds, sampling.seed, &sample);
     Ok(SampledVariant { variant, sample, figures, cap })
@@ -133,7 +133,7 @@ fn holders(variant: &Variant, figures: &Figures) -> Vec<Holder> {
             holders.extend(seats.map(Holder::Seat));
         }
     }
-    holders.extend((0..free(figures.factions.len())).map(Holder::Faction));
+    holders.extend((0..figures.factions.len()).map(Holder::Faction));
     holders
 }
 

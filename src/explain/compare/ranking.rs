@@ -70,7 +70,8 @@ pub fn sentence(judged: &JudgedComparison) -> Option<String> {
 /// The figures that a variant's rank rests on.
 fn standing(comparison: &Comparison, variant: usize) -> String {
     let figures = &comparison.rows[variant].figures;
-    let drawn = figures.full_draw_rate.filter(|rate| rate.value > 0.0);
+    let drawn =
+        figures.full_draw_rate.filter(|rate| rate.value > 0.0 && figures.factions.is_empty());
     let drawn = drawn.map(|rate| format!("{} of games are drawn", rate.percent()));
     let gap = || {
         let criterion = comparison.criterion();
