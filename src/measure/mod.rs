@@ -4,6 +4,7 @@ pub mod bounds;
 pub mod data;
 mod differences;
 pub mod figures;
+mod gaps;
 pub mod lead;
 mod metric;
 pub mod paired;
