@@ -11,9 +11,19 @@ use crate::game::{Chance, Kind, OptionSpec, Sampler, Settings, Value};
 /// Checks each step of one game, and that the engine's own loop then plays the very same game.
 pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<Remarks> {
     let mut remarks = Remarks::default();
+    examine_steps(table, rotation, game, Some(&mut remarks)).map(|()| remarks)
+}
+
+/// As [`examine`]. With no `remarks` it is quick, as it leaves hidden information unchecked.
+pub fn examine_steps(
+    table: &dyn Matchup,
+    rotation: Rotation,
+    game: u64,
+    remarks: Option<&mut Remarks>,
+) -> Result<()> {
     let flawed = |flaw: String| Error::failure(format!("{flaw}."));
     let (refereed, (number, shift), mut results) = (
-        table.referee(Seed::USUAL, game, &mut remarks).map_err(flawed)?,
+        table.referee(Seed::USUAL, game, remarks).map_err(flawed)?,
         rotation.place_of(game),
         GameResults::default(),
     );
@@ -24,7 +34,7 @@ pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<Rem
                 .into(),
         )
     };
-    (results.games[shift] == refereed).then_some(remarks).ok_or_else(differs)
+    (results.games[shift] == refereed).then_some(()).ok_or_else(differs)
 }
 
 /// The default, both ends of the range, and each other reading.

@@ -54,7 +54,12 @@ pub trait Matchup: Send + Sync {
     fn solved_value(&self) -> f64;
 
     /// One game with every step checked, or what is wrong with it.
-    fn referee(&self, seed: Seed, game: u64, remarks: &mut Remarks) -> Result<Played, String>;
+    fn referee(
+        &self,
+        seed: Seed,
+        game: u64,
+        remarks: Option<&mut Remarks>,
+    ) -> Result<Played, String>;
 }
 
 /// What a matchup needs to know beside its rules and players.
@@ -325,7 +330,12 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         }
     }
 
-    fn referee(&self, seed: Seed, game: u64, remarks: &mut Remarks) -> Result<Played, String> {
+    fn referee(
+        &self,
+        seed: Seed,
+        game: u64,
+        remarks: Option<&mut Remarks>,
+    ) -> Result<Played, String> {
         let (number, shift) = self.rotation.place_of(game);
         referee(
             &self.seatings[shift].game,

@@ -32,14 +32,15 @@ pub struct Remarks {
     pub after_unseen_rolls: BTreeSet<String>,
 }
 
-/// An error says what is wrong and how to mend it. A script's own failure is raised.
+/// An error says what is wrong and how to mend it. A script's own failure is raised. Hidden
+/// information is checked only with `remarks`, as that can take long.
 pub fn referee<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
     max_turns: u32,
     seed: Seed,
     number: u64,
-    remarks: &mut Remarks,
+    mut remarks: Option<&mut Remarks>,
 ) -> Result<Played, String> {
     let (mut streams, mut state, keys) = (
         seed.streams(number),
@@ -97,7 +98,9 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;
             let mut for_guess = Sampler::new(number << 20 | u64::from(steps + turns));
             choices += 1;
-            if let Some(other) = guess(game, (&state, seat), choices, &mut for_guess, remarks) {
+            if let Some(remarks) = &mut remarks
+                && let Some(other) = guess(game, (&state, seat), choices, &mut for_guess, remarks)
+            {
                 let is_blind = view(&other, seat) == before[seat.index()]
                     && offers(game, &other, seat).1 == names;
                 check(

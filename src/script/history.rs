@@ -17,6 +17,8 @@ pub enum Entry {
         from: Option<usize>,
         to: Option<usize>,
         cause: Option<Spot>,
+        /// How many of the cards just before it moved at the same moment.
+        with_earlier: u32,
     },
     Answer {
         seat: Seat,

@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::game::{Chance, Digest, Sampler, Seat, Seats};
+use crate::game::{Chance, Digest, MAX_SEATS, Sampler, Seat, Seats};
 use crate::script::history::{Entry, History};
+
+/// Entries enough for every seat to answer at once, and then to play a card or two.
+const NEAR: usize = 3 * MAX_SEATS;
 
 /// What one seat has seen since some position.
 pub struct Memory {
@@ -50,12 +53,35 @@ impl Memory {
         start..(place..self.len()).find(is_look).unwrap_or(self.len()) + 1
     }
 
-    /// The next card that the seat sees from this place on, if that is soon, and its pile.
-    pub fn next_card(&self, place: u32) -> Option<(Digest, Option<usize>)> {
-        self.entries.iter().skip(place as usize).take(4).find_map(|entry| match entry {
-            Entry::Card { card, from, to, .. } => Some((card.digest, from.or(*to))),
+    /// The cards that the seat sees in the pile from this place on: the next that are seen together,
+    /// or if it is `to_the_end`, all of them.
+    pub fn cards_from(
+        &self,
+        place: u32,
+        pile: usize,
+        to_the_end: bool,
+    ) -> impl Iterator<Item = Digest> {
+        let cards = self.entries[place as usize..].iter().map(move |entry| match entry {
+            Entry::Card { card, from, .. } if *from == Some(pile) => Some(card.digest),
             _ => None,
-        })
+        });
+        cards
+            .skip_while(Option::is_none)
+            .take_while(move |card| to_the_end || card.is_some())
+            .flatten()
+    }
+
+    /// The piles that the seat sees a card of soon after this place, the earliest first.
+    pub fn piles_ahead(&self, place: u32) -> Vec<usize> {
+        let mut piles = Vec::new();
+        for entry in self.entries.iter().skip(place as usize).take(NEAR) {
+            if let &Entry::Card { from: Some(pile), .. } = entry
+                && !piles.contains(&pile)
+            {
+                piles.push(pile);
+            }
+        }
+        piles
     }
 }
 

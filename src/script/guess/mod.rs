@@ -51,7 +51,8 @@ pub fn guesses(
         let allowance = steps + for_each * memory.len();
         let mut guesser =
             Guesser { game, origin: &origin, memory, rng, steps: 0, max_steps: allowance };
-        let Some(first) = guesser.guess() else { continue };
+        let first = guesser.guess();
+        let Some(first) = first else { continue };
         let is_certain = first.picks.iter().all(|pick| !pick.has_alternative);
         let wanted = if is_certain { 1 } else { (tries / 2).clamp(1, MAX_GUESSES) };
         // Half as many steps as the tries would take, were they as long as the game so far.
@@ -147,13 +148,14 @@ impl Guesser<'_> {
     /// What to try next. `None` if nothing could be changed.
     fn change(&mut self, best: &Replay, unseen: &Unseen, stalls: u32) -> Option<Plan> {
         let mut plan = Plan { kept: best.picks.clone(), ..Plan::default() };
-        if let Some((card, Some(pile))) = self.memory.next_card(best.reached)
-            && (stalls < 2 || self.rng.below(2) == 0)
-        {
+        if stalls < 2 || self.rng.below(2) == 0 {
+            // At first, a pile is given all that will be seen to leave it, which spares later repairs.
+            let mut piles = self.memory.piles_ahead(best.reached).into_iter();
+            let brought = piles.find_map(|pile| {
+                let cards = self.memory.cards_from(best.reached, pile, stalls == 0);
+                Some(unseen.bring(cards, pile, self.rng)).filter(|changes| !changes.is_empty())
+            });
             let is_stale = |pick: &Pick| pick.is_answer && pick.spot.place == best.reached;
-            let brought = (!unseen.has(card, pile) || stalls > 1)
-                .then(|| unseen.bring(card, pile, self.rng))
-                .flatten();
             if brought.is_some() || (stalls == 0 && plan.kept.iter().any(is_stale)) {
                 plan.changes = brought.unwrap_or_default();
                 plan.kept.retain(|pick| !is_stale(pick));

@@ -59,25 +59,26 @@ impl Card {
 }
 
 /// In the order in which they came out of sight.
-pub struct Unseen(Vec<Card>);
+pub struct Unseen {
+    cards: Vec<Card>,
+    /// Cards that arrive from this time on move at the same moment as the next entry's.
+    now: usize,
+}
 
 impl Unseen {
     /// From the history between these two lengths. No pile hid a card at the first.
     pub fn new(table: &Tabletop, (start, end): (usize, usize), seat: Seat) -> Self {
         let mut cards: Vec<Card> = Vec::new();
-        for (time, link) in table.history.since(start).into_iter().take(end - start).enumerate() {
-            let Entry::Card { ref card, from, to, cause } = link.entry else { continue };
+        let links = table.history.since(start);
+        for (time, link) in links[..end - start].iter().enumerate() {
+            let Entry::Card { ref card, from, to, cause, .. } = link.entry else { continue };
             let is_seen = link.seen_by.contains(seat);
             let copies = (0..cards.len()).filter(|&place| {
                 cards[place].name == card.digest && Some(cards[place].pile()) == from
             });
-            // Of two copies, the one that leaves a sight is the one of which more is known.
-            let since = |&place: &usize| cards[place].path[0].time;
-            let moved = if is_seen && from != to {
-                copies.max_by_key(since)
-            } else {
-                copies.min_by_key(since)
-            };
+            // Of two copies, the one that came first leaves first, as when two piles change places.
+            let moved =
+                copies.min_by_key(|&place| cards[place].path.last().map(|arrival| arrival.time));
             let mut moved = moved
                 .map_or(Card { name: card.digest, path: Vec::new() }, |place| cards.remove(place));
             if is_seen {
@@ -88,37 +89,64 @@ impl Unseen {
                 cards.push(moved);
             }
         }
-        Self(cards)
+        let with_earlier = match links.get(end - start).map(|link| &link.entry) {
+            Some(&Entry::Card { with_earlier, .. }) => with_earlier as usize,
+            _ => 0,
+        };
+        Self { cards, now: end - start - with_earlier }
     }
 
-    pub fn has(&self, name: Digest, pile: usize) -> bool {
-        self.0.iter().any(|card| card.name == name && card.pile() == pile)
-    }
-
-    /// Changes that bring a card of this name into the pile, if any are found.
-    pub fn bring(&self, name: Digest, pile: usize, rng: &mut Sampler) -> Option<Changes> {
-        let here =
-            Vec::from_iter(self.0.iter().filter(|card| card.pile() == pile && card.name != name));
-        let copies =
-            Vec::from_iter(self.0.iter().filter(|card| card.pile() != pile && card.name == name));
-        let mut tries = (0..if here.is_empty() { 0 } else { 2 * here.len() + 4 }).map(|_| {
-            let leaving = rng.pick(&here);
-            match leaving.path[0].cause {
-                Some(_) => leaving.become_after(None, name).collect(),
-                None if copies.is_empty() => Changes::new(),
-                None => leaving.exchange(rng.pick(&copies)),
-            }
+    /// Changes that bring cards of these names into the pile, as far as it has room and they are found.
+    pub fn bring(
+        &self,
+        names: impl Iterator<Item = Digest>,
+        pile: usize,
+        rng: &mut Sampler,
+    ) -> Changes {
+        let (mut here, mut elsewhere): (Vec<&Card>, Vec<&Card>) =
+            self.cards.iter().partition(|card| {
+                card.pile() == pile && card.path[card.path.len() - 1].time < self.now
+            });
+        let mut missing = Vec::from_iter(names.take(here.len()));
+        missing.retain(|&name| {
+            let copies = (0..here.len()).filter(|&place| here[place].name == name);
+            copies
+                .min_by_key(|&place| here[place].path.len())
+                .map(|place| here.remove(place))
+                .is_none()
         });
-        tries.find(|changes| !changes.is_empty())
+        let mut changes = Changes::new();
+        for name in missing {
+            let copies =
+                Vec::from_iter((0..elsewhere.len()).filter(|&place| elsewhere[place].name == name));
+            for _ in 0..2 * here.len() + copies.len() {
+                let leaving = rng.below(here.len() as u32) as usize;
+                let copy = (!copies.is_empty()).then(|| rng.pick(&copies));
+                let more: Changes = match (here[leaving].path[0].cause, copy) {
+                    (Some(_), _) => here[leaving].become_after(None, name).collect(),
+                    (None, Some(copy)) => here[leaving].exchange(elsewhere[copy]),
+                    (None, None) => continue,
+                };
+                if !more.is_empty() {
+                    changes.extend(more);
+                    here.remove(leaving);
+                    elsewhere.drain(copy.map_or(0..0, |copy| copy..copy + 1));
+                    break;
+                }
+            }
+        }
+        changes
     }
 
     /// Changes that exchange the card which this pick has led to for any other that it could be.
     pub fn replace(&self, spot: Spot, rng: &mut Sampler) -> Option<Changes> {
         let is_its =
             |card: &&Card| card.path.iter().skip(1).any(|arrival| arrival.cause == Some(spot));
-        let card = self.0.iter().find(is_its)?;
-        let others =
-            self.0.iter().filter(|other| other.name != card.name && card.meeting(other).is_some());
+        let card = self.cards.iter().find(is_its)?;
+        let others = self
+            .cards
+            .iter()
+            .filter(|other| other.name != card.name && card.meeting(other).is_some());
         let others = Vec::from_iter(others);
         (!others.is_empty()).then(|| card.exchange(rng.pick(&others)))
     }
@@ -126,16 +154,18 @@ impl Unseen {
     /// Changes that mix the cards which were dealt unseen with all that they could be.
     pub fn mix(mut self, rng: &mut Sampler) -> Changes {
         let mut changes = Changes::new();
-        for place in 0..self.0.len() {
-            let card = &self.0[place];
+        for place in 0..self.cards.len() {
+            let card = &self.cards[place];
             if card.path.iter().skip(1).all(|arrival| arrival.cause.is_none()) {
                 continue;
             }
-            let others = (0..self.0.len()).filter(|&other| card.meeting(&self.0[other]).is_some());
+            let others =
+                (0..self.cards.len()).filter(|&other| card.meeting(&self.cards[other]).is_some());
             let other = rng.pick(&Vec::from_iter(others));
             // A later change to a pick goes before an earlier one.
-            changes.splice(0..0, card.exchange(&self.0[other]));
-            (self.0[place].name, self.0[other].name) = (self.0[other].name, self.0[place].name);
+            changes.splice(0..0, card.exchange(&self.cards[other]));
+            (self.cards[place].name, self.cards[other].name) =
+                (self.cards[other].name, self.cards[place].name);
         }
         changes
     }

@@ -149,7 +149,7 @@ impl Dealer {
 
     fn move_pile(&mut self, from: usize, to: usize) {
         if from != to {
-            self.note_moves_of_all(from, Some(to));
+            self.note_moves_of_all([(from, Some(to))]);
         }
         self.table.piles.move_all(from, to);
     }
@@ -164,9 +164,8 @@ impl Dealer {
         let places: Vec<usize> =
             names.iter().map(|&name| self.place(name)).collect::<Result<_>>()?;
         let [.., _, last] = places[..] else { return Ok(()) };
-        for (&from, &to) in places.iter().zip(places.iter().cycle().skip(1)) {
-            self.note_moves_of_all(from, Some(to));
-        }
+        let targets = places.iter().cycle().skip(1).map(|&to| Some(to));
+        self.note_moves_of_all(places.iter().copied().zip(targets));
         let mut passed = std::mem::take(self.table.piles.cards(last));
         for place in places {
             std::mem::swap(self.table.piles.cards(place), &mut passed);
@@ -176,7 +175,7 @@ impl Dealer {
 
     pub(super) fn clear(&mut self, name: Name) -> Result<()> {
         let place = self.place(name)?;
-        self.note_moves_of_all(place, None);
+        self.note_moves_of_all([(place, None)]);
         *self.table.piles.cards(place) = Default::default();
         Ok(())
     }

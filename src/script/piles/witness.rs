@@ -35,7 +35,10 @@ impl Dealer {
     ) {
         if self.table.history.is_kept() {
             let cause = self.guide.as_mut().and_then(|guide| guide.cause_of(card.digest));
-            self.note(Entry::Card { card: card.clone(), from, to, cause }, seen_by);
+            self.note(
+                Entry::Card { card: card.clone(), from, to, cause, with_earlier: 0 },
+                seen_by,
+            );
         }
     }
 
@@ -46,12 +49,21 @@ impl Dealer {
         }
     }
 
+    /// The cards of each of these piles move at the same moment.
     #[inline(always)]
-    pub(super) fn note_moves_of_all(&mut self, from: usize, to: Option<usize>) {
-        if self.table.history.is_kept() {
-            let seen_by = self.witnesses(Some(from), to);
-            for card in Vec::from_iter(self.table.piles.pile(from).cards.each().cloned()) {
-                self.note(Entry::Card { card, from: Some(from), to, cause: None }, seen_by);
+    pub(super) fn note_moves_of_all(
+        &mut self,
+        moves: impl IntoIterator<Item = (usize, Option<usize>)>,
+    ) {
+        if !self.table.history.is_kept() {
+            return;
+        }
+        let mut moved = 0..;
+        for (from, to) in moves {
+            let cards = Vec::from_iter(self.table.piles.pile(from).cards.each().cloned());
+            let (from, seen_by) = (Some(from), self.witnesses(Some(from), to));
+            for (card, with_earlier) in cards.into_iter().zip(&mut moved) {
+                self.note(Entry::Card { card, from, to, cause: None, with_earlier }, seen_by);
             }
         }
     }
