@@ -51,8 +51,7 @@ pub fn guesses(
         let allowance = steps + for_each * memory.len();
         let mut guesser =
             Guesser { game, origin: &origin, memory, rng, steps: 0, max_steps: allowance };
-        let first = guesser.guess();
-        let Some(first) = first else { continue };
+        let Some(first) = guesser.guess() else { continue };
         let is_certain = first.picks.iter().all(|pick| !pick.has_alternative);
         let wanted = if is_certain { 1 } else { (tries / 2).clamp(1, MAX_GUESSES) };
         // Half as many steps as the tries would take, were they as long as the game so far.
