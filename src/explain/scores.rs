@@ -9,10 +9,15 @@ use crate::measure::sample::Sample;
 use crate::measure::scores::{ScoreFigures, Spread};
 use crate::stats::Estimate;
 
-/// A figure as a designer would quote it: `12`, `3.5` or `0.25`.
+/// A figure as a designer would quote it: `5650`, `12`, `3.5` or `0.25`.
 fn rough(value: f64) -> String {
-    let places = [(20.0, 0), (1.0, 1), (0.1, 2)].into_iter().find(|&(from, _)| value.abs() >= from);
-    let scale = libm::pow(10.0, places.map_or(3, |(_, places)| places).into());
+    let sizes = [(20.0, 0), (1.0, 1), (0.1, 2)];
+    let places = sizes.into_iter().find(|&(from, _)| value.abs() >= from).map_or(3, |size| size.1);
+    if value.abs() >= 1e3 {
+        let unit = libm::pow(10.0, libm::floor(libm::log10(value.abs())) - 2.0);
+        return (libm::round(value / unit) * unit).to_string();
+    }
+    let scale = libm::pow(10.0, places.into());
     (libm::round(value * scale) / scale + 0.0).to_string()
 }
 

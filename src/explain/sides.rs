@@ -226,6 +226,7 @@ impl SidesSummary<'_> {
                 named.into_iter().map(|(name, figure)| (name, figure.scaled(scale))).collect();
             let even = match figures.terms {
                 Terms::Shares if name == "factions" => Mark::even_share(figures.seats.len()),
+                _ if name == "table" => None,
                 _ => level(&bars),
             };
             Some(Chart::of_bars(name, title?, caption, [kind, label], bars, even))
@@ -233,7 +234,9 @@ impl SidesSummary<'_> {
         let partners = figures.partners.iter().filter_map(|&seats| {
             Some((seat_numbers(seats), figures.seats[seats.iter().next()?.index()].win_rate?))
         });
-        let table = Vec::from_iter(figures.win_rate.map(|rate| ("the table".into(), rate)));
+        let ends =
+            |won: Estimate| [("won".into(), won), ("not won".into(), won.negated().plus(1.0))];
+        let table = figures.win_rate.into_iter().flat_map(ends).collect();
         let merit = match figures.terms {
             Terms::Shares => "Share of its finished games (%)",
             Terms::Payoffs => paid,
@@ -242,7 +245,13 @@ impl SidesSummary<'_> {
         let payoffs = named(&figures.seats, |seat| seat.payoff);
         let is_a_table = figures.seats.len() > 1;
         [
-            chart("table", self.table_wins().filter(|_| is_a_table), "", won, table),
+            chart(
+                "table",
+                self.table_wins().filter(|_| is_a_table),
+                "Result for the table",
+                "Finished games (%)",
+                table,
+            ),
             chart("teams", self.teams(), "Team", won, self.team_rates()),
             chart("seats", self.partners(), "Side", won, partners.collect()),
             chart(

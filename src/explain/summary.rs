@@ -35,6 +35,14 @@ pub fn findings(
         Terms::Shares => [summary.players(), sides.partners().or_else(|| summary.seats()), None],
     };
     findings.answer.extend(verdicts.into_iter().flatten().chain(sides.factions()));
+    let first = &figures.seats[0];
+    if figures.terms == Terms::Payoffs
+        && first.share.is_some()
+        && first.payoff.is_none()
+        && figures.counts.is_some()
+    {
+        findings.answer.push("Too few games finished to give a mean payoff.".into());
+    }
     findings.answer.extend(summary.odd_endings());
     findings.answer.push(summary.length());
     findings.headline = Some(findings.answer.join(" "));
