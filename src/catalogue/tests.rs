@@ -8,6 +8,7 @@ use crate::engine::Seating;
 use crate::engine::{GameResults, Measure, Seed, Tally};
 use crate::game::{Rulebook, Value};
 use crate::interrupt::Interrupt;
+use crate::script::is_script;
 use crate::solve::Limits;
 use crate::testing::{self, TestDir, Wager, assert_near};
 
@@ -109,12 +110,16 @@ fn no_player_can_tell_apart_two_positions_that_its_seat_cannot() {
     let dir = TestDir::new();
     dir.write("p.luau", "return function(view, moves) return moves[(#tostring(view.seat) + roll(3)) % #moves + 1] end");
     let file = dir.path("p.luau").to_string_lossy().into_owned();
-    for (game, rules) in [("darts", &[][..]), ("scenarios/games/market.luau", &["rounds=3"])] {
-        let entry = catalogue.game(game).unwrap();
-        for player in [entry.default_player(), "random", "mcts:iterations=6", &file] {
-            let variant = entry.variant(entry.spec.rules(rules).unwrap(), &[player], "").unwrap();
+    let scripts = std::fs::read_dir("scenarios/games").unwrap().map(|file| file.unwrap().path());
+    let scripts =
+        scripts.map(|path| path.to_string_lossy().into_owned()).filter(|path| is_script(path));
+    for game in scripts.chain(["darts".into()]) {
+        let entry = catalogue.game(&game).unwrap();
+        let rules = ["max_turns=4"];
+        for player in [entry.default_player(), "random", "mcts:iterations=4", &file] {
+            let variant = entry.variant(entry.spec.rules(&rules).unwrap(), &[player], "").unwrap();
             let matchup = entry.seat(&variant, &limits()).unwrap();
-            for number in 0..5 {
+            for number in 0..2 {
                 assert_eq!(
                     examine(matchup.as_ref(), variant.rotation(), number).map(drop),
                     Ok(()),
