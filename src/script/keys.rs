@@ -22,6 +22,9 @@ const MAX_POSITIONS_IN_A_TURN: u32 = 100_000;
 const PLAYOUTS: (u64, u64) = (64, 2);
 const FIRST_PAIRS: u32 = 3;
 
+/// A key, and within a turn, the way to it.
+type Met = (Digest, Option<Rc<TurnSoFar>>);
+
 /// A position that all seats know, and those that the solver has met since.
 #[derive(Default)]
 pub struct Anchor {
@@ -29,7 +32,7 @@ pub struct Anchor {
     /// The length of its history.
     start: usize,
     /// By what is seen on the way there.
-    met: RefCell<FxHashMap<Digest, (Digest, Option<Rc<TurnSoFar>>)>>,
+    met: RefCell<FxHashMap<Digest, Met>>,
     positions: Cell<u32>,
     pairs: Cell<u32>,
 }

@@ -93,7 +93,6 @@ fn work_of_engine_1_is_refused_where_its_games_were_wrong() {
     for command in [
         run("text-keys", ""),
         run("shared-table", ""),
-        run("rare-leak", ""),
         run("sparse", "-p sparse-player.luau -p random"),
         "merge text-keys-shards".into(),
     ] {
@@ -105,6 +104,8 @@ fn work_of_engine_1_is_refused_where_its_games_were_wrong() {
             said(&output)
         );
     }
+    let (output, _) = among_samples("scripts", &run("rare-leak", ""));
+    assert!(!output.status.success() && said(&output).contains("this changes `jackpot`"));
 }
 
 #[test]
