@@ -154,6 +154,29 @@ fn a_transition_table_counts_any_number_of_events() {
 }
 
 #[test]
+fn a_transition_table_plays_the_games_of_a_turn_script() {
+    let dir = TestDir::new();
+    dir.write("g.luau", "return { setup = function() return { at = { 0, 0 } } end,
+        turn = function(state, seat)
+          state.die = roll(4)
+          state.at[seat] += if ask(seat, 'keep', { 'yes', 'no' }) == 'yes' then state.die else roll(4)
+          if state.at[seat] >= 9 then win(seat) end
+        end,
+        strategies = { { name = 'picky', choose = function(view) return if view.state.die > 2 then 'yes' else 'no' end } } }");
+    let catalogue = testing::catalogue();
+    let entry = catalogue.game(&dir.path("g.luau").to_string_lossy()).unwrap();
+    let variant = entry.variant(entry.spec.defaults(), &["picky"], "").unwrap();
+    let [plain, tabled] = [false, true].map(|is_tabled| {
+        let matchup = entry.seat(&variant, &limits()).unwrap();
+        assert!(!is_tabled || matchup.prepare(1_000_000, &|| true));
+        let mut results = GameResults::default();
+        matchup.play(Seed(1), 0..400, &mut results);
+        results.games
+    });
+    assert_eq!(plain, tabled);
+}
+
+#[test]
 fn twelve_seats_split_a_win_evenly() {
     let dir = TestDir::new();
     dir.write("g.luau", "return { seats = 12, setup = function() return {} end,

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::game::Scripted;
 use super::history::Link;
-use super::state::{State, TurnSoFar};
+use super::state::{State, Steps, TurnSoFar};
 use crate::error::Error;
 use crate::failure::raise;
 use crate::game::{Digest, Seat, SolverHints, StateInterner};
@@ -23,7 +23,7 @@ const PLAYOUTS: (u64, u64) = (64, 2);
 const FIRST_PAIRS: u32 = 3;
 
 /// A key, and within a turn, the way to it.
-type Met = (Digest, Option<Rc<TurnSoFar>>);
+type Met = (Digest, Steps);
 
 /// A position that all seats know, and those that the solver has met since.
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl Scripted {
             let all_saw = |link: &Link| seats.clone().all(|seat| link.seen_by.contains(seat));
             let next_seat = state.slot.as_ref().map_or(0, |_| state.field("seat"));
             let seen = history.digest(anchor.start, all_saw).with(next_seat);
-            if anchor.met.borrow_mut().entry(seen).or_insert((key, None)).0 != key {
+            if anchor.met.borrow_mut().entry(seen).or_insert((key, Steps::new())).0 != key {
                 unseen("Some card goes into a pile, or within one, where not all see it.");
             }
         }
@@ -85,7 +85,7 @@ impl Scripted {
     }
 
     /// The turn's locals cannot be read, so its key is that of its start and of all that has happened since.
-    fn key_in_turn(&self, state: &State, turn: &Rc<TurnSoFar>) -> Digest {
+    fn key_in_turn(&self, state: &State, turn: &TurnSoFar) -> Digest {
         let history = &state.table.history;
         let anchor = turn.start.anchor.borrow().clone();
         let Some(anchor) = anchor.filter(|anchor| anchor.start == turn.start.table.history.len())
@@ -97,15 +97,20 @@ impl Scripted {
         let seen = history
             .digest(anchor.start, |link| movers.iter().all(|seat| link.seen_by.contains(seat)));
         let seen = seen.with(movers.bits().into());
-        let (twin_key, twin) =
-            anchor.met.borrow_mut().entry(seen).or_insert((key, Some(turn.clone()))).clone();
+        let (twin_key, steps) = anchor
+            .met
+            .borrow_mut()
+            .entry(seen)
+            .or_insert_with(|| (key, turn.steps.clone()))
+            .clone();
         if anchor.positions.replace(anchor.positions.get() + 1) == MAX_POSITIONS_IN_A_TURN {
             raise(Error::unsolvable("one turn can go in more than 100,000 ways").fix(
                 "Where a turn repeats a choice, keep what it has come to in the state, and let \
                 `end_turn(seat)` give the same seat another.",
             ));
         }
-        if let Some(twin) = twin.filter(|_| twin_key != key) {
+        if twin_key != key {
+            let twin = TurnSoFar { start: turn.start.clone(), steps, trace: Digest::default() };
             let pair = anchor.pairs.replace(anchor.pairs.get() + 1);
             let playouts = if pair < FIRST_PAIRS { PLAYOUTS.0 } else { PLAYOUTS.1 };
             let mut seeds = (0..playouts).map(|playout| u64::from(pair) << 32 | playout);

@@ -41,12 +41,14 @@ pub struct Move {
     pub(super) place: u32,
 }
 
+/// The answers and the draws of each.
+pub(super) type Steps = Vec<(Vec<Move>, Vec<u32>)>;
+
 /// A turn that is under way cannot be copied, so it is played again from its start.
 #[derive(Clone)]
 pub(super) struct TurnSoFar {
     pub start: Rc<State>,
-    /// The answers and the draws of each step.
-    pub steps: Vec<(Vec<Move>, Vec<u32>)>,
+    pub steps: Steps,
     /// Equal where the answers were the same, and the draws came to the same.
     pub trace: Digest,
 }

@@ -1,7 +1,11 @@
 //! `turn`, and the calls for teams, factions, payoffs and ordered piles.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 
+use super::seated;
+use crate::game::{Game, Next, Sampler, SolverHints, Unobserved};
 use crate::testing::{TestDir, assert_exact, assert_near, assert_says};
 
 /// Its `turn` is on line 2.
@@ -45,6 +49,8 @@ fn pig_in_turns_has_the_value_of_the_built_in_game() {
     let truth =
         crate::testing::json("solve pig --set goal=10")["seats"][0]["share"]["value"].take();
     assert_exact(&ask(&dir, "solve @g.luau")["seats"][0]["share"], truth.as_f64().unwrap());
+    let played = ask(&dir, "run @g.luau -p optimal --games 3000");
+    assert_near(&played["seats"][0]["share"], truth.as_f64().unwrap(), 0.0);
 }
 
 #[test]
@@ -73,6 +79,19 @@ fn a_game_is_the_same_whole_or_stepped() {
         (run["events"]["tick"]["value"].as_f64().unwrap() - ticks.sum::<f64>() / 12.0).abs() < 1e-9
     );
     assert_eq!(dir.ask("test @g.luau").unwrap().exit_code, 0);
+}
+
+#[test]
+fn a_position_leaves_nothing_behind() {
+    let game = seated(&game("", "", "state.die = roll(6) ask(seat, 'play', { 1, 2 }) draw()"));
+    let (mut state, mut dice) = (game.start(), Sampler::new(1));
+    while game.next(&state) == Next::Automatic {
+        let _ = game.advance(&mut state, &mut dice, &mut Unobserved);
+        game.key(&state);
+    }
+    drop(state);
+    // This thread keeps one, and each position that is left would keep another.
+    assert_eq!(Rc::strong_count(&game.machine()), 2);
 }
 
 #[test]
