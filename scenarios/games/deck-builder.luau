@@ -132,13 +132,12 @@ local function turn(state: State, seat: number): ()
 	piles.draw(seat, rules.hand)
 
 	if not piles.in_supply("galleon") or state.stocked - #kinds_in("supply") >= rules.empty_piles then
-		local standings = scores(state)
-		tell("The scores are %*.", standings)
-		-- The later seats have had a turn fewer, so they win ties.
+		local turns_missed = table.create(seats, 0)
 		for later = seat + 1, seats do
-			standings[later] += 0.5
+			turns_missed[later] = 1
 		end
-		win_highest(standings)
+		tell("The scores are %*.", scores(state))
+		win_highest(scores(state), turns_missed)
 	end
 end
 

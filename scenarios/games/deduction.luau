@@ -81,13 +81,13 @@ end
 
 -- Look at the target's card.
 function AIMED.snoop(seat: number, target: number): ()
-	tell_only(seat, "Seat %* sees the %*.", seat, peek(seat, HAND[target]))
+	peek(seat, HAND[target])
 end
 
 -- Show each other your cards. The lower one is out.
 function AIMED.duellist(seat: number, target: number): ()
-	tell_only(seat, "Seat %* sees the %*.", seat, peek(seat, HAND[target]))
-	tell_only(target, "Seat %* sees the %*.", target, peek(target, HAND[seat]))
+	peek(seat, HAND[target])
+	peek(target, HAND[seat])
 	if held(seat) ~= held(target) then
 		knock_out(if RANK[held(seat)] < RANK[held(target)] then seat else target)
 	end
@@ -147,9 +147,10 @@ end
 -- The highest card wins, and then the highest sum of discards.
 local function showdown(): { number }
 	count("showdown")
+	tell("The deck is empty, and the hands are shown.")
 	local best, winners = 0, {}
 	for _, seat in seats_in() do
-		tell("Seat %* shows the %*.", seat, reveal(HAND[seat]))
+		reveal(HAND[seat])
 		local standing = 100 * RANK[held(seat)]
 		for _, card in cards_in(DISCARDS[seat]) do
 			standing += RANK[card]

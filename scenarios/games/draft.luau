@@ -21,7 +21,6 @@ end
 
 local function setup(): State
 	new_pile("deck", "nobody")
-	new_pile("passing", "nobody")
 	new_pile("discards", "all")
 	for _, name in card_names do
 		add("deck", name, cards[name].copies)
@@ -88,14 +87,6 @@ local function picks(seat: number): { { string } }
 	return offers
 end
 
--- The hands go by way of a pile that nobody sees, so each seat sees only the one that it is given.
-local function pass_hands(): ()
-	swap(HAND[seats], "passing")
-	for seat = 1, seats do
-		swap(HAND[seat], "passing")
-	end
-end
-
 -- The seats that have just this amount share the points, rounded towards 0.
 local function share(state: State, points: number, amounts: { number }, amount: number, reason: string): ()
 	local sharers = {}
@@ -142,11 +133,7 @@ local function end_game(state: State): ()
 		end
 	end
 	tell("The scores are %*.", state.points)
-	local standings = {}
-	for seat = 1, seats do
-		standings[seat] = state.points[seat] + bulbs[seat] / 100
-	end
-	win_highest(standings)
+	win_highest(state.points, bulbs)
 end
 
 local function clear_gardens(state: State): ()
@@ -177,7 +164,7 @@ local function turn(state: State): ()
 		end
 	end
 	if size(HAND[1]) > 0 then
-		return pass_hands()
+		return pass_round({ table.unpack(HAND, 1, seats) })
 	end
 
 	score_bees(state)

@@ -248,13 +248,14 @@ local function turn(state: State, seat: number): ()
 	return_excess(state, seat)
 	receive_patron(player, seat)
 
-	local standings = scores(state)
-	if state.passes == seats or (seat == seats and math.max(table.unpack(standings)) >= rules.goal) then
-		tell("The scores are %*.", standings)
+	local points = scores(state)
+	if state.passes == seats or (seat == seats and math.max(table.unpack(points)) >= rules.goal) then
+		local thrift = {}
 		for other = 1, seats do
-			standings[other] -= size(BUILT[other]) / 100
+			thrift[other] = -size(BUILT[other])
 		end
-		win_highest(standings)
+		tell("The scores are %*.", points)
+		win_highest(points, thrift)
 	end
 end
 

@@ -69,7 +69,7 @@ local function is_approved(): boolean
 end
 
 local function sail(state: State): ()
-	-- The loyal are asked too, as they would be at a table, so that the asking gives nothing away.
+	-- Only the number of sabotages is made public.
 	local sabotages = 0
 	for _, seat in state.crew do
 		local deed = ask_secretly(seat, "deed", if team(seat) == "loyal" then { "work" } else { "work", "sabotage" })

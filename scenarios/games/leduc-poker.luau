@@ -36,8 +36,10 @@ end
 
 local function showdown(state: State): ()
 	count("showdown")
-	tell("Seat 1 shows a %*, and seat 2 a %*.", reveal(HAND[1]), reveal(HAND[2]))
+	reveal(HAND[1])
+	reveal(HAND[2])
 	if strength(1) == strength(2) then
+		tell("The pot is split.")
 		return draw()
 	end
 	award_pot(state, if strength(1) > strength(2) then 1 else 2)

@@ -35,7 +35,9 @@ local function showing(face: number, cup: string): number
 end
 
 local function lift_cups(state: State, caller: number): ()
-	tell("Seat %* calls liar. Seat 1 has %*, and seat 2 has %*.", caller, reveal(CUP[1]), reveal(CUP[2]))
+	tell("Seat %* calls liar.", caller)
+	reveal(CUP[1])
+	reveal(CUP[2])
 	local is_true = showing(state.face, CUP[1]) + showing(state.face, CUP[2]) >= state.dice
 	if not is_true then
 		count("caught")

@@ -38,7 +38,7 @@ local function victims(seat: number): { number }
 		if piles.may_choose(rival, "react", if has_wall then { "sea_wall" } else {}) then
 			show("sea_wall", HAND[rival])
 			count("blocked")
-			tell("Seat %* shows Sea Wall, and is spared.", rival)
+			tell("Seat %* is spared.", rival)
 		else
 			table.insert(hit, rival)
 		end
@@ -111,7 +111,8 @@ function effects.customs(state: State, seat: number): ()
 	for _, rival in victims(seat) do
 		local ships = piles.in_hand(rival, "ship")
 		if #ships == 0 then
-			tell("Seat %* shows a hand with no ship: %*.", rival, reveal(HAND[rival]))
+			tell("Seat %* has no ship.", rival)
+			reveal(HAND[rival])
 		else
 			local name = ask(rival, "put back", ships)
 			show(name, HAND[rival])

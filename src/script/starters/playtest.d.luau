@@ -41,7 +41,8 @@ declare function faction(seat: number): string
 
 -- The end of the game.
 declare function win(...: number): ()
-declare function win_highest(scores: { number }): ()
+-- Each further list breaks the ties that are left.
+declare function win_highest(scores: { number }, ...: { number }): ()
 declare function win_team(team: string): ()
 declare function pay(payoffs: { number }): ()
 declare function draw(): ()
@@ -64,6 +65,8 @@ declare function put_on_top(card: Card, from: string, to: string): ()
 declare function put_on_bottom(card: Card, from: string, to: string): ()
 declare function shuffle(pile: string): ()
 declare function swap(pile: string, other: string): ()
+-- Each pile's cards go to the next pile, and those of the last to the first.
+declare function pass_round(piles: { string }): ()
 declare function roll_into(pile: string, sides: number, dice: number?): ()
 declare function clear(pile: string): ()
 declare function size(pile: string): number
