@@ -1,5 +1,6 @@
 //! Saved findings, and what has moved since.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
@@ -194,8 +195,9 @@ impl Saved {
             ))
         };
         let mut moves: Vec<(f64, Moved)> = pairs.into_iter().filter_map(moved).collect();
-        moves.sort_by(|a, b| {
-            b.1.metric.is_proportion().cmp(&a.1.metric.is_proportion()).then(b.0.total_cmp(&a.0))
+        // Moves that differ only by rounding, as those of two seats' shares do, keep their order.
+        moves.sort_by_key(|(size, moved)| {
+            Reverse((moved.metric.is_proportion(), (size * 1e9).round() as u64))
         });
         (compared, moves.into_iter().map(|(_, moved)| moved).collect())
     }
