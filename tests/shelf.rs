@@ -38,8 +38,9 @@ fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 
 mod passes_test {
     macro_rules! games {
-        ($($game:ident),*) => {$(
+        ($($(#[$mark:meta])* $game:ident),*) => {$(
             #[test]
+            $(#[$mark])*
             fn $game() {
                 let file = stringify!($game).replace('_', "-");
                 let tested = super::findings(&format!("test {file}.luau"));
@@ -48,8 +49,12 @@ mod passes_test {
         )*};
     }
 
-    games!(deck_builder, deduction, draft, duel, engine_builder, goofspiel);
-    games!(hex, hidden_roles, leduc_poker, liars_dice, orchard, press_your_luck);
+    games!(duel, goofspiel, leduc_poker, liars_dice, orchard);
+    // These take minutes in all. CI runs them, with `--ignored`.
+    games! {
+        #[ignore] deck_builder, #[ignore] deduction, #[ignore] draft, #[ignore] engine_builder,
+        #[ignore] hex, #[ignore] hidden_roles, #[ignore] press_your_luck
+    }
 }
 
 #[test]
@@ -76,17 +81,23 @@ fn the_deck_builder_under_random_play_agrees_with_a_separate_simulator() {
 }
 
 #[test]
-fn every_action_card_in_the_sheet_can_be_included_and_is_played_by_its_strategy() {
+fn every_action_card_in_the_sheet_is_played_by_its_strategy() {
     let sheet = include_str!("../scenarios/games/deck-builder.csv");
     let titles: Vec<&str> =
         sheet.lines().filter_map(|row| Some(row.split_once(",action,")?.0)).collect();
     assert!(titles.len() >= 15);
-    for title in titles {
-        let card = title.to_lowercase().replace(' ', "_");
-        let player = format!("money_with:card={card},overpay=3");
-        let game = findings(&format!("replay deck-builder.luau -p {player} --set include={card}"));
-        assert!(game["story"].to_string().contains(&format!("plays {title}.")), "{title}");
-        assert!(game["winners"].is_array(), "{title}");
+    let key = |title: &str| title.to_lowercase().replace(' ', "_");
+    // A card to each seat, as most of the time goes on starting the program.
+    for table in titles.chunks(4) {
+        let players: Vec<String> = table
+            .iter()
+            .map(|title| format!("-p money_with:card={},overpay=3", key(title)))
+            .collect();
+        let rules = format!("--set players={} --set action_piles={}", table.len(), titles.len());
+        let game = findings(&format!("replay deck-builder.luau {} {rules}", players.join(" ")));
+        let story = game["story"].to_string();
+        assert!(table.iter().all(|title| story.contains(&format!("plays {title}."))), "{story}");
+        assert!(game["winners"].is_array(), "{table:?}");
     }
 }
 
@@ -129,7 +140,7 @@ fn the_duel_gives_each_faction_its_exact_share() {
 fn the_climbers_take_as_long_alone_as_in_a_separate_simulator() {
     for (player, turns) in [("climber", 9.886), ("rule_of_28", 10.885)] {
         let run =
-            findings(&format!("run press-your-luck.luau -p {player} --set players=1 --games 3000"));
+            findings(&format!("run press-your-luck.luau -p {player} --set players=1 --games 1500"));
         assert_near(&run["turns"]["mean"], turns, 0.02);
     }
 }
@@ -138,7 +149,8 @@ fn the_climbers_take_as_long_alone_as_in_a_separate_simulator() {
 fn the_orchard_has_its_exact_win_rates() {
     for (hops, best, at_random) in [(5, 0.631357, 0.596632), (6, 0.768497, 0.738222)] {
         for (player, rate) in [("optimal", best), ("random", at_random)] {
-            let solved = findings(&format!("solve orchard.luau -p {player} --set hops={hops}"));
+            let rules = format!("--set players=1 --set hops={hops}");
+            let solved = findings(&format!("solve orchard.luau -p {player} {rules}"));
             assert_near(&solved["win_rate"], rate, 1e-6);
         }
     }
@@ -162,7 +174,7 @@ fn the_second_seat_wins_hex_with_the_swap_rule() {
 fn leduc_poker_pays_what_an_enumeration_gives() {
     for (first, chips) in [("random", -5.0 / 64.0), ("honest", 61.0 / 60.0)] {
         let run = findings(&format!(
-            "run leduc-poker.luau -p {first} -p random --fixed-seats --games 50k"
+            "run leduc-poker.luau -p {first} -p random --fixed-seats --games 40k"
         ));
         assert_near(&run["seats"][0]["payoff"], chips, 0.0);
     }

@@ -29,6 +29,15 @@ local function trees_with_fruit(state: State): { string }
 	return trees
 end
 
+local function pick_fruit(state: State, tree: string): ()
+	if state.fruit[tree] == 0 then
+		count("bare")
+		return tell("That tree is bare.")
+	end
+	state.fruit[tree] -= 1
+	tell("One %* is picked, which leaves %*.", tree, state.fruit[tree])
+end
+
 local function turn(state: State, seat: number): ()
 	local face = pick(DIE)
 	state.die = face
@@ -36,24 +45,17 @@ local function turn(state: State, seat: number): ()
 	if face == "raven" then
 		state.hops += 1
 		tell("It makes hop %* of %*.", state.hops, rules.hops)
-		if state.hops == rules.hops then
-			lose()
-		end
-		return
-	end
-
-	local tree = face
-	if face == "basket" then
+	elseif face == "basket" then
 		count("basket")
-		tree = ask(seat, "pick", trees_with_fruit(state))
+		pick_fruit(state, ask(seat, "pick", trees_with_fruit(state)))
+	else
+		pick_fruit(state, face)
 	end
-	if state.fruit[tree] == 0 then
-		count("bare")
-		return tell("That tree is bare.")
-	end
-	state.fruit[tree] -= 1
-	tell("One %* is picked, which leaves %*.", tree, state.fruit[tree])
-	if #trees_with_fruit(state) == 0 then
+	state.die = nil
+
+	if state.hops == rules.hops then
+		lose()
+	elseif #trees_with_fruit(state) == 0 then
 		win()
 	end
 end

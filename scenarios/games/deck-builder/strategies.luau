@@ -36,7 +36,8 @@ local function wish(view: View, name: string, plan: Plan?): number
 	if plan and name == plan.card and view.state.owned[view.seat][name] < plan.copies then
 		local is_overpaying = view.question == "buy" and view.state.coins > cards[name].cost + plan.overpay
 		if not is_overpaying then
-			return cards[name].cost + 0.5
+			-- Only a Galleon comes first.
+			return cards.galleon.cost - 0.5
 		end
 	end
 	local is_wanted = name == "galleon" or name == "guinea" or name == "shilling"
