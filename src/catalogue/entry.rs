@@ -2,7 +2,7 @@
 
 use super::policies::Policies;
 use super::seating::matchup;
-use super::{Player, PlayerKind, Variant};
+use super::{FixedTeams, Player, PlayerKind, Variant};
 use crate::engine::Matchup;
 use crate::engine::Seed;
 use crate::error::{Error, Result};
@@ -116,8 +116,9 @@ impl Entry {
         Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)
     }
 
-    /// Seats the typed players. One fills every seat, and with none `default` does. In a game
-    /// with no decisions, they differ only in their factions.
+    /// Seats the typed players. One fills every seat, and with none `default` does. One for each
+    /// fixed team fills that team's seats, and keeps them if moving on would part partners. In a
+    /// game with no decisions, they differ only in their factions.
     pub fn variant(
         &self,
         rules: Settings,
@@ -130,12 +131,23 @@ impl Entry {
         if players.len() <= 1 {
             players = vec![players.pop().map_or_else(|| self.player(default), Ok)?; seats];
         }
+        let teams = FixedTeams::of(self.spec.game_type.sides, seats);
+        let mut rotate = true;
+        if let Some(teams) = teams.as_ref().filter(|teams| teams.count() == players.len()) {
+            rotate = teams.survive_rotation() || players.iter().all(|one| *one == players[0]);
+            players = teams.seated(&players);
+        }
         if players.len() != seats {
             let (name, given) = (&self.spec.name, players.len());
+            let by_team = teams.map_or(String::new(), |teams| {
+                format!(" once for each of the {} teams,", teams.count())
+            });
             return Err(Error::input(format!(
                 "{name} seats {seats} under these rules, but {given} players were given"
             ))
-            .fix(format!("give `-p` once to fill every seat, or once for each of the {seats}.")));
+            .fix(format!(
+                "give `-p` once to fill every seat,{by_team} or once for each of the {seats}."
+            )));
         }
         if self.spec.has_no_decisions {
             let usual = self.player(self.default_player())?;
@@ -146,8 +158,7 @@ impl Entry {
                 };
             }
         }
-        let variant =
-            Variant { game: self.spec.name.clone(), rules, players, rotate: true, watch: None };
+        let variant = Variant { game: self.spec.name.clone(), rules, players, rotate, watch: None };
         variant.check_factions(&self.spec).map(|()| variant)
     }
 

@@ -8,6 +8,7 @@ mod player;
 mod policies;
 mod scripts;
 mod seating;
+mod teams;
 #[cfg(test)]
 pub mod tests;
 mod variant;
@@ -15,13 +16,14 @@ mod variant;
 pub use change::Change;
 pub use entry::{Bounds, Entry};
 pub use player::{Player, PlayerKind, general_players};
+pub use teams::FixedTeams;
 pub use variant::Variant;
 
 use std::path::Path;
 
 use elsa::sync::FrozenMap;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games;
 use crate::input::names;
 use crate::input::surroundings::Surroundings;
@@ -94,8 +96,11 @@ impl Catalogue {
                 self.entries.iter().map(|entry| entry.spec.name.as_str()),
                 "there is no game",
             );
-            return Ok(&self.entries
-                [found.map_err(|error| error.fix("A script's name ends in `.luau`."))?]);
+            let advised = |error: Error| {
+                let error = error.fix("A script's name ends in `.luau`.");
+                scripts::suggest_file(error, typed, &self.surroundings)
+            };
+            return Ok(&self.entries[found.map_err(advised)?]);
         }
         if let Some(entry) = self.scripts.get(typed) {
             return Ok(entry);

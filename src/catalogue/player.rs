@@ -148,7 +148,7 @@ impl Player {
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
                 true => error.fix("Give each player its own `-p`, as NAME or NAME:KEY=VALUE."),
-                false => error,
+                false => super::scripts::suggest_file(error, name, surroundings),
             })?];
 
         let mut parameters = Settings::defaults(&strategy.parameters);

@@ -6,10 +6,10 @@ use serde_json::Value as Json;
 
 use super::{Entry, conformance};
 use crate::engine::Seed;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::{PlayerConfig, Value};
-use crate::input::names::for_shell;
+use crate::input::names::{for_shell, quote};
 use crate::input::numbers::round_down;
 use crate::input::surroundings::Surroundings;
 use crate::interrupt::{Interrupt, unless_overdue};
@@ -53,6 +53,15 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
             .clamp(1000, 200_000);
     // A trial that was given up would plan other games than a checkpoint holds.
     unless_overdue().map(|()| entry)
+}
+
+/// If an unknown name only lacks the ending of a script that is there, that is all the advice.
+pub(super) fn suggest_file(error: Error, name: &str, surroundings: &Surroundings) -> Error {
+    let file = format!("{}.luau", name.trim());
+    match surroundings.folder.join(&file).is_file() {
+        true => Error::input(error.cause).fix(format!("did you mean {}?", quote(&file))),
+        false => error,
+    }
 }
 
 fn limits() -> Limits {

@@ -1,9 +1,9 @@
 //! One way of playing a game, as plain data.
 
-use super::Player;
+use super::{FixedTeams, Player};
 use crate::engine::Rotation;
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Settings};
+use crate::game::{GameSpec, Settings, Sides};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Variant {
@@ -35,6 +35,15 @@ impl Variant {
 
     pub fn has_one_player(&self) -> bool {
         self.players.iter().all(|player| *player == self.players[0])
+    }
+
+    /// The places of the players to name: one for each team where partners are always the same
+    /// player, and otherwise all.
+    pub fn named_players(&self, sides: Sides) -> Vec<usize> {
+        FixedTeams::of(sides, self.players.len())
+            .filter(|teams| !self.rotate || teams.survive_rotation())
+            .and_then(|teams| teams.first_seats(&self.players))
+            .unwrap_or_else(|| (0..self.players.len()).collect())
     }
 
     /// No two players may have the same faction.

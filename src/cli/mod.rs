@@ -18,7 +18,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use crate::catalogue::Catalogue;
 use crate::error::{Error, Result};
@@ -47,7 +47,7 @@ pub fn main() -> ExitCode {
 }
 
 pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let common = &arguments.common;
     let is_plain = !common.json && common.out.is_none();
     let done = match &arguments.command {
@@ -90,7 +90,7 @@ pub(crate) fn ask_of(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> Result<Findings> {
     let words = std::iter::once("playtest".into()).chain(arguments.into_iter().map(Into::into));
-    let arguments = Arguments::try_parse_from::<_, OsString>(words).map_err(|error| {
+    let arguments = Arguments::read(words).map_err(|error| {
         Error::input(error.to_string().trim_start_matches("error: ").trim_end())
     })?;
     let session = Session::new(catalogue, &arguments.common, &Silent, Interrupt::default());

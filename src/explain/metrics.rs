@@ -7,6 +7,7 @@ use crate::measure::Metric;
 use crate::measure::bounds::{Range, RangeVerdict};
 use crate::measure::data::Place;
 use crate::measure::paired::PairedMetric;
+use crate::script::is_script;
 use crate::stats::Estimate;
 
 impl Metric {
@@ -42,6 +43,16 @@ impl PairedMetric {
             Self::Event(event) => return format!("`{}`", spec.events[event].name),
         }
         .into()
+    }
+
+    /// As [`Self::title`], but a script's event goes by the title that its author gave it.
+    pub fn label(self, spec: &GameSpec) -> String {
+        match self {
+            Self::Event(event) if is_script(&spec.name) && !spec.events[event].about.is_empty() => {
+                format!("`{}`", spec.events[event].about.replace('`', ""))
+            }
+            _ => self.title(spec),
+        }
     }
 
     /// A level: `62.6% (±0.1)`, `12.6 points (±0.1)` or `16.14 (±0.01)`.

@@ -17,6 +17,8 @@ mod sides;
 mod solve;
 pub mod summary;
 mod test;
+#[cfg(test)]
+mod tests;
 mod tournament;
 mod tune;
 pub mod words;

@@ -36,15 +36,30 @@ fn usual_range(noun: &str, spread: Option<&Spread>) -> Option<String> {
     (least < most).then(|| format!(" Most {noun} lie from {} to {}.", rough(least), rough(most)))
 }
 
+/// The mean, unless its interval says nothing beside the scores that were seen.
+fn telling(scores: &ScoreFigures, score: Score) -> Option<Estimate> {
+    let largest = scores.spread_of(score).map_or(0.0, |seen| seen.max.max(-seen.min));
+    scores.mean_of(score).filter(|mean| !mean.says_nothing(largest))
+}
+
 /// `has_rivals` is false in a solo or co-operative game.
 pub fn sentence(scores: &ScoreFigures, has_rivals: bool) -> Option<String> {
-    let means = match (scores.winner.filter(|_| has_rivals), scores.margin) {
+    let winner = telling(scores, Score::Winner).filter(|_| has_rivals);
+    let means = match (winner, telling(scores, Score::Margin)) {
         (Some(winner), Some(margin)) => format!(
             "On average the winner scores {}, and the margin is {}.",
             about(winner),
             about(margin)
         ),
-        _ => format!("The mean score is {}.", about(scores.mean?)),
+        (Some(winner), None) if scores.margin.is_some() => format!(
+            "On average the winner scores {}. {}",
+            about(winner),
+            words::too_few_games("a mean margin")
+        ),
+        _ => match telling(scores, Score::Mean) {
+            Some(mean) => format!("The mean score is {}.", about(mean)),
+            None => scores.mean.map(|_| words::too_few_games("a mean score"))?,
+        },
     };
     Some(means + &usual_range("scores", scores.spread.all.as_ref()).unwrap_or_default())
 }
@@ -92,7 +107,10 @@ pub fn charts(scores: &ScoreFigures, has_rivals: bool, setting: &str) -> Vec<Cha
     let mark =
         |name: &str, mean: Option<Estimate>| Some(Mark { name: name.into(), at: mean?.value });
     let winner = mark("winner's mean", scores.winner.filter(|_| has_rivals));
-    let margin = scores.margin.map(|margin| {
+    let margin = scores.margin.map(|_| {
+        let Some(margin) = telling(scores, Score::Margin) else {
+            return words::too_few_games("a mean margin");
+        };
         let range = usual_range("margins", scores.spread.margin.as_ref()).unwrap_or_default();
         format!("The mean margin is {}.{range}", about(margin))
     });

@@ -3,7 +3,7 @@
 use super::chart::{Chart, Mark};
 use super::findings::TextTable;
 use super::words;
-use crate::catalogue::Variant;
+use crate::catalogue::{FixedTeams, Variant};
 use crate::game::Seats;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, WinShare, part};
@@ -49,6 +49,25 @@ impl SidesSummary<'_> {
         lead.in_words(noun, self.figures.terms)
     }
 
+    pub fn distinct_players(&self) -> Vec<WinShare> {
+        let places = self.figures.distinct_players(self.variant).into_iter();
+        places.map(|place| self.figures.players[place].clone()).collect()
+    }
+
+    /// Whether the games are too few to say anything of any seat's payoff.
+    pub fn has_vague_payoffs(&self) -> bool {
+        let deviation = self.figures.small_payoff / (2.0 * SMALL_EDGE);
+        let is_vague =
+            |seat: &WinShare| seat.payoff.is_some_and(|paid| paid.says_nothing(deviation));
+        self.figures.seats.iter().all(is_vague)
+    }
+
+    /// Who is ahead in the game's own terms, unless those are payoffs that say nothing.
+    fn lead(&self, merits: &Named) -> Option<Lead> {
+        let is_vague = self.figures.terms == Terms::Payoffs && self.has_vague_payoffs();
+        Lead::of(&values(merits), self.figures.small_edge()).filter(|_| !is_vague)
+    }
+
     /// How often a co-operative table wins.
     pub fn table_wins(&self) -> Option<String> {
         Some(format!("The table wins {} of {}.", self.figures.win_rate?.percent(), self.games()))
@@ -62,7 +81,8 @@ impl SidesSummary<'_> {
             true => "Each seat",
             false => "The first seat",
         };
-        Some(format!("{who} is paid {} a game on average.", seats[0].payoff?.signed()))
+        let paid = seats[0].payoff.filter(|_| !self.has_vague_payoffs())?;
+        Some(format!("{who} is paid {} a game on average.", paid.signed()))
     }
 
     fn team_rates(&self) -> Named {
@@ -109,8 +129,8 @@ impl SidesSummary<'_> {
         if self.variant.has_one_player() || figures.terms == Terms::Table {
             return None;
         }
-        let players = named(&figures.players, |player| figures.terms.merit(player));
-        let verdict = match Lead::of(&values(&players), figures.small_edge())? {
+        let players = named(&self.distinct_players(), |player| figures.terms.merit(player));
+        let verdict = match self.lead(&players)? {
             Lead::By(best, paid) if figures.terms == Terms::Payoffs => {
                 format!("`{}` is paid most: {} a game on average.", players[best].0, paid.signed())
             }
@@ -120,6 +140,11 @@ impl SidesSummary<'_> {
                 rate.percent(),
                 self.games()
             ),
+            Lead::Inconclusive(reach) => {
+                let teams = FixedTeams::of(figures.sides, figures.seats.len());
+                let reach = teams.map_or(reach, |teams| reach.min(teams.largest_edge()));
+                self.no_lead(&Lead::Inconclusive(reach), "player")
+            }
             lead => self.no_lead(&lead, "player"),
         };
         let is_confounded = lead::is_confounded(self.variant, figures);
@@ -129,8 +154,9 @@ impl SidesSummary<'_> {
     /// Which seat is paid most.
     pub fn payoffs(&self) -> Option<String> {
         let seats = named(&self.figures.seats, |seat| seat.payoff);
-        let lead = Lead::of(&values(&seats), self.figures.small_payoff)
-            .filter(|_| !lead::is_confounded(self.variant, self.figures))?;
+        let lead = Lead::of(&values(&seats), self.figures.small_payoff).filter(|_| {
+            !lead::is_confounded(self.variant, self.figures) && !self.has_vague_payoffs()
+        })?;
         let first = seats[0].1.signed();
         Some(match lead {
             Lead::By(best, paid) => {
@@ -150,7 +176,7 @@ impl SidesSummary<'_> {
     pub fn factions(&self) -> Option<String> {
         let figures = self.figures;
         let factions = self.faction_merits();
-        let (best, most) = match Lead::of(&values(&factions), figures.small_edge())? {
+        let (best, most) = match self.lead(&factions)? {
             Lead::By(best, most) => (&factions[best].0, most),
             lead => return Some(self.no_lead(&lead, "faction")),
         };
@@ -229,7 +255,14 @@ impl SidesSummary<'_> {
                 _ if name == "table" => None,
                 _ => level(&bars),
             };
-            Some(Chart::of_bars(name, title?, caption, [kind, label], bars, even))
+            Some(Chart::of_bars(
+                name,
+                words::first_sentence(&title?).to_string(),
+                caption,
+                [kind, label],
+                bars,
+                even,
+            ))
         };
         let partners = figures.partners.iter().filter_map(|&seats| {
             Some((seat_numbers(seats), figures.seats[seats.iter().next()?.index()].win_rate?))

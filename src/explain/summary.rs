@@ -6,6 +6,7 @@ use crate::explain::exact;
 use crate::explain::findings::{Findings, TextTable};
 use crate::explain::sides::SidesSummary;
 use crate::explain::{scores, words};
+use crate::game::Sides;
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::lead::{self, Lead};
@@ -19,7 +20,8 @@ pub fn findings(
     variant: &Variant,
     figures: &Figures,
 ) -> Findings {
-    let question = format!("Who wins {}, {}?", words::capitalised(&figures.game), level(variant));
+    let level = level_by_side(variant, figures.sides);
+    let question = format!("Who wins {}, {level}?", words::capitalised(&figures.game));
     let mut findings = Findings::new(study, question, figures);
     let summary = Summary { variant, figures };
     if entry.spec.has_no_decisions {
@@ -42,6 +44,8 @@ pub fn findings(
         && figures.counts.is_some()
     {
         findings.answer.push("Too few games finished to give a mean payoff.".into());
+    } else if sides.has_vague_payoffs() {
+        findings.answer.push(words::too_few_games("a mean payoff"));
     }
     findings.answer.extend(summary.odd_endings());
     findings.answer.push(summary.length());
@@ -67,7 +71,8 @@ pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart>
         _ if figures.bounds.is_empty() => "Exact".into(),
         _ => format!("Exact for {}", exact::bounds_listed(&figures.bounds)),
     };
-    let setting = format!("{setting}{} {}.", words::capitalised(&figures.game), level(variant));
+    let level = level_by_side(variant, figures.sides);
+    let setting = format!("{setting}{} {level}.", words::capitalised(&figures.game));
     let caption = format!("{setting} {source}.");
     let has_shares = figures.terms == Terms::Shares && figures.partners.is_empty();
     let seats = summary.seat_chart(&caption).filter(|_| has_shares || figures.seats.len() == 1);
@@ -79,10 +84,15 @@ pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart>
 
 /// The level of play that the figures hold for.
 pub fn level(variant: &Variant) -> String {
-    let names: Vec<String> =
-        variant.players.iter().map(|player| format!("`{}`", player.name)).collect();
+    level_by_side(variant, Sides::Competitive)
+}
+
+/// As [`level`], with partners who are the same player named once.
+pub fn level_by_side(variant: &Variant, sides: Sides) -> String {
+    let name = |place: usize| format!("`{}`", variant.players[place].name);
+    let names: Vec<String> = variant.named_players(sides).into_iter().map(name).collect();
     let first = &variant.players[0];
-    match (variant.has_one_player(), names.len()) {
+    match (variant.has_one_player(), variant.players.len()) {
         (true, _) if first.kind == PlayerKind::Optimal && !first.name.contains(':') => {
             "under best play".into()
         }
@@ -202,6 +212,9 @@ impl Summary<'_> {
         let Some(mean) = self.figures.turns.mean else {
             return "There is no mean length.".into();
         };
+        if mean.says_nothing(0.0) {
+            return words::too_few_games("a mean length");
+        }
         let capped = part(self.figures.unfinished_rate) > MANY_UNFINISHED;
         let caveat = if capped { ", a figure that depends on `max_turns`" } else { "" };
         format!("A game lasts {} turns on average{caveat}.", mean.number())
@@ -213,7 +226,7 @@ impl Summary<'_> {
         let is_one_table = figures.terms == Terms::Table && figures.seats.len() > 1;
         let mut tables = Vec::from_iter(sides.team_table());
         if !self.variant.has_one_player() && !is_one_table {
-            tables.push(sides.table("player", &figures.players));
+            tables.push(sides.table("player", &sides.distinct_players()));
         }
         if !is_one_table || figures.seats[0].payoff.is_some() {
             tables.push(sides.table("seat", &figures.seats));

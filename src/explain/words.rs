@@ -32,6 +32,17 @@ pub fn no_decisions(entry: &Entry) -> String {
     )
 }
 
+/// In place of a figure whose interval says nothing.
+pub fn too_few_games(figure: &str) -> String {
+    format!("There are too few games to give {figure}.")
+}
+
+/// A full stop within backticks ends no sentence.
+pub fn first_sentence(text: &str) -> &str {
+    let mut ends = text.match_indices(". ").map(|(stop, _)| &text[..=stop]);
+    ends.find(|start| start.matches('`').count() % 2 == 0).unwrap_or(text)
+}
+
 /// How one game ended.
 pub fn result(played: Played, seats: usize) -> String {
     let turns = counted(played.turns.into(), "turn");

@@ -220,7 +220,11 @@ impl OptionSpec {
     pub fn parse(&self, typed: &str) -> Result<Value> {
         let is_any = |words: &[&str]| words.iter().any(|word| names::same(typed, word));
         let refusal = |why: &str| {
-            Error::input(format!("{} is {why} for `{}`", names::quote(typed), self.name))
+            let error =
+                Error::input(format!("{} is {why} for `{}`", names::quote(typed), self.name));
+            numbers::range_advice(typed)
+                .into_iter()
+                .fold(error, Error::fix)
                 .fix(format!("`{}` takes {}.", self.name, self.kind))
         };
         match self.kind {

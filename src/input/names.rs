@@ -2,6 +2,11 @@
 
 use crate::error::{Error, Result};
 
+/// A name with less [`likeness`] than this is too far-fetched to offer alone.
+const NEAR: f64 = 1.25;
+/// An error lists this many choices at most.
+const MAX_CHOICES: usize = 60;
+
 fn plain(name: &str) -> String {
     name.trim().to_lowercase().replace('-', "_")
 }
@@ -28,8 +33,16 @@ pub fn shortened(text: &str, letters: usize) -> String {
         .collect()
 }
 
+/// From 0 to 2. A part of a dotted name, such as `raid` of `events.raid`, counts nearly as the whole.
+fn likeness(typed: &str, name: &str) -> f64 {
+    let of = |name: &str| {
+        strsim::jaro_winkler(typed, name) + strsim::normalized_damerau_levenshtein(typed, name)
+    };
+    name.split('.').map(|part| 0.99 * of(part)).fold(of(name), f64::max)
+}
+
 /// The position of `typed` in `valid`. Otherwise an error that starts with `lacks`, such as
-/// "boxer has no option", and offers the nearest name.
+/// "boxer has no option", and offers the nearest name or, if none is near, the choices.
 pub fn find<'a>(
     typed: &str,
     valid: impl IntoIterator<Item = &'a str>,
@@ -41,9 +54,7 @@ pub fn find<'a>(
     }
     let error = Error::input(format!("{lacks} {}", quote(typed)));
     let typed: String = plain(typed).chars().take(80).collect();
-    let likeness = |name: &str| {
-        strsim::jaro_winkler(&typed, name) + strsim::normalized_damerau_levenshtein(&typed, name)
-    };
+    let likeness = |name: &str| likeness(&typed, &plain(name));
     let nearest = valid.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     Err(match nearest {
         None => error.fix("there are none to choose from."),
@@ -51,7 +62,13 @@ pub fn find<'a>(
         Some(nearest) if valid.len() <= 10 => {
             error.fix(format!("did you mean `{nearest}`? The choices are {}.", valid.join(", ")))
         }
-        Some(nearest) => error.fix(format!("did you mean `{nearest}`?")),
+        Some(nearest) if likeness(nearest) >= NEAR || plain(nearest).contains(&typed) => {
+            error.fix(format!("did you mean `{nearest}`?"))
+        }
+        Some(_) => {
+            let choices = valid.iter().map(ToString::to_string).collect();
+            error.fix(format!("the choices are {}.", some_of(choices, MAX_CHOICES)))
+        }
     })
 }
 

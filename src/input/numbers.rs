@@ -16,7 +16,17 @@ pub fn whole(typed: &str) -> Result<i128> {
     let text = if thousands { text.replace(',', "") } else { text };
     scaled(&text).ok_or_else(|| {
         Error::input(format!("{} is not a whole number", quote(typed)))
-            .fix("write it as 12, 1_000_000, 1e6 or 1M.")
+            .fix(range_advice(typed).unwrap_or("write it as 12, 1_000_000, 1e6 or 1M.".into()))
+    })
+}
+
+/// For a range that was typed with a dash, as in `0-2`.
+pub fn range_advice(typed: &str) -> Option<String> {
+    let (first, rest) = typed.trim().split_once(['-', '–'])?;
+    let is_number = |text: &str| text.trim().trim_end_matches('%').parse::<f64>().is_ok();
+    (is_number(first) && rest.split(':').all(is_number)).then(|| {
+        let range = format!("{}..{}", first.trim(), rest.trim());
+        format!("for a range, where one is allowed, write {}.", quote(&range))
     })
 }
 
@@ -67,7 +77,7 @@ pub fn decimal(typed: &str) -> Result<f64> {
         let fix = if text.contains(',') {
             format!("use a decimal point: {}.", quote(&text.replace(',', ".")))
         } else {
-            "write it as 0.55 or 55%.".into()
+            range_advice(text).unwrap_or("write it as 0.55 or 55%.".into())
         };
         Error::input(format!("{} is not a number", quote(typed))).fix(fix)
     })

@@ -72,7 +72,12 @@ impl Data {
         let events = figures.events.iter().map(|(name, _)| name);
         for metric in Metric::of_a_table(figures.seats.len(), events) {
             let estimate = metric.estimate(figures);
-            if estimate.is_some() || metric != Metric::EndlessRate {
+            let is_listed = match metric {
+                Metric::EndlessRate => estimate.is_some(),
+                Metric::Unfairness => figures.has_unfairness(),
+                _ => true,
+            };
+            if is_listed {
                 self.add(at, metric, estimate);
             }
         }

@@ -59,6 +59,8 @@ pub struct Figures {
     pub histogram: Histogram,
     #[serde(skip)]
     pub terms: Terms,
+    #[serde(skip)]
+    pub sides: Sides,
     /// The largest difference in mean payoff that does not matter.
     #[serde(skip)]
     pub small_payoff: f64,
@@ -228,6 +230,7 @@ impl Figures {
             full_draw_rate,
             shared_win_rate,
             terms,
+            sides: spec.game_type.sides,
             small_payoff: sample.small_payoff(),
             partners: terms::partners(terms, wins.map(|(winners, games)| (winners, games as f64))),
             teams: spec.teams.iter().enumerate().map(team).collect(),
@@ -355,6 +358,7 @@ impl Figures {
             full_draw_rate: rate(&|outcome| outcome.is_draw(seats)),
             shared_win_rate: rate(&|outcome| outcome.is_shared() && !outcome.is_draw(seats)),
             terms,
+            sides: spec.game_type.sides,
             small_payoff: 0.0,
             partners: terms::partners(terms, wins.map(|&(outcome, odds)| (outcome.winners, odds))),
             no_winner_rate: rate(&Outcome::has_no_winner),

@@ -3,6 +3,7 @@
 use super::figures::{Figures, WinShare};
 use super::paired::{PairedMetric, SMALL_EDGE};
 use super::terms::{self, Terms};
+use crate::catalogue::{FixedTeams, Variant};
 use crate::game::even_share;
 use crate::stats::Estimate;
 
@@ -18,6 +19,22 @@ impl Figures {
             }
             Terms::Table if self.seats.len() == 1 => of_seats(),
             Terms::Table | Terms::Payoffs => None,
+        }
+    }
+
+    /// Whether it is judged by what [`Self::unfairness`] measures.
+    pub fn has_unfairness(&self) -> bool {
+        self.seats.len() == 1 || matches!(self.terms, Terms::Shares | Terms::Teams)
+    }
+
+    /// The places of the players to report on. Partners who are the same player, and are paid
+    /// alike, count once.
+    pub fn distinct_players(&self, variant: &Variant) -> Vec<usize> {
+        let payoffs: Vec<_> = self.players.iter().map(|player| player.payoff).collect();
+        let teams = FixedTeams::of(self.sides, payoffs.len());
+        match teams.and_then(|teams| teams.first_seats(&payoffs)) {
+            Some(_) => variant.named_players(self.sides),
+            None => (0..payoffs.len()).collect(),
         }
     }
 

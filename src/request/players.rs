@@ -28,7 +28,7 @@ impl Request {
             .last()
             .unwrap_or(&self.game)
             .read(|_| entry.variant(rules, &self.players, default))?;
-        Ok(Variant { rotate: !self.fixed_seats, ..variant })
+        Ok(Variant { rotate: variant.rotate && !self.fixed_seats, ..variant })
     }
 
     pub(super) fn level(&self) -> Result<Option<PlayLevel>> {

@@ -31,6 +31,11 @@ impl Estimate {
         (self.high - self.value).max(self.value - self.low)
     }
 
+    /// Whether the margin of a mean dwarfs both the mean and the `usual` size of one game's figure.
+    pub fn says_nothing(&self, usual: f64) -> bool {
+        self.margin() > 2.0 * self.value.abs().max(usual).max(1.0)
+    }
+
     /// The furthest from 0 that it could be.
     pub fn reach(&self) -> f64 {
         self.high.max(-self.low) + 0.0

@@ -126,7 +126,9 @@ fn holders(variant: &Variant, figures: &Figures) -> Vec<Holder> {
     if figures.terms == Terms::Table && figures.seats.len() > 1 {
         holders.push(Holder::Table);
     } else {
-        holders.extend(seats.clone().map(Holder::Player).filter(|_| !variant.has_one_player()));
+        let mut players = figures.distinct_players(variant);
+        players.truncate(if variant.has_one_player() { 0 } else { free(players.len()) });
+        holders.extend(players.into_iter().map(Holder::Player));
         if figures.terms == Terms::Teams {
             holders.extend((0..free(figures.teams.len())).map(Holder::Team));
         } else if !lead::is_confounded(variant, figures) {

@@ -6,17 +6,22 @@ use crate::input::names::{for_shell, quote};
 use crate::study::audit::choices::{ForcedTurns, RarestMove, SilentEvents};
 
 const MAX_NAMED: usize = 6;
+/// A turn with this many decisions is a whole round or deal, and so is hardly ever without one.
+const LONG_TURN: f64 = 10.0;
 
 fn some_quoted(names: &[String]) -> String {
     words::some_of(names.iter().map(|name| quote(name)).collect(), MAX_NAMED)
 }
 
 pub fn forced_turns(context: &AuditContext, forced: &ForcedTurns) -> Wording {
-    let says = format!(
-        "{}, {} of turns offer no choice of move.",
-        context.under(&forced.variant),
-        words::percent(forced.rate)
-    );
+    let under = context.under(&forced.variant);
+    let rate = words::percent(forced.rate);
+    let says = match forced.decisions_per_turn {
+        decisions if decisions >= LONG_TURN => format!(
+            "{under}, a turn holds about {decisions:.0} choices, and {rate} of turns hold none. Forced moves within a turn are not measured."
+        ),
+        _ => format!("{under}, {rate} of turns offer no choice of move."),
+    };
     Wording::new(says, "The game mostly plays itself.", context.command("play"))
 }
 

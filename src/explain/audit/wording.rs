@@ -27,7 +27,10 @@ impl<'a> AuditContext<'a> {
     pub fn under(&self, variant: &Variant) -> String {
         match self.entry.spec.has_no_decisions {
             true => "Whoever plays".into(),
-            false => words::capitalised(&summary::level(variant)),
+            false => words::capitalised(&summary::level_by_side(
+                variant,
+                self.entry.spec.game_type.sides,
+            )),
         }
     }
 

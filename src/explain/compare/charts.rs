@@ -14,8 +14,8 @@ const MAX_ROWS: usize = 40;
 /// `headline` says which variant ranks first, if the verdict does.
 pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) -> Vec<Chart> {
     let spec = &comparison.spec;
-    let setting =
-        format!("{} {}.", words::capitalised(&spec.name), summary::level(&compare.variant));
+    let play = summary::level_by_side(&compare.variant, spec.game_type.sides);
+    let setting = format!("{} {play}.", words::capitalised(&spec.name));
     let main = comparison.main_metric();
     let is_of_players = comparison.terms() != Terms::Table
         && matches!(main, PairedMetric::Share | PairedMetric::PlayerWinRate | PairedMetric::Payoff);

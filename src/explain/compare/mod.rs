@@ -64,7 +64,7 @@ fn question(compare: &Compare, main: &Comparison) -> String {
     let among = if main.spec.has_no_decisions {
         String::new()
     } else {
-        format!(", {}", summary::level(&compare.variant))
+        format!(", {}", summary::level_by_side(&compare.variant, main.spec.game_type.sides))
     };
     format!(
         "What does changing {} do to {}{among}?",

@@ -81,7 +81,7 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
     let events = comparison.changed_events(variant).into_iter().filter_map(|event| {
         Some(format!(
             "{} {}",
-            event.title(spec),
+            event.label(spec),
             if comparison.difference(variant, event)?.value > 0.0 { "up" } else { "down" }
         ))
     });

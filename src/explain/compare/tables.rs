@@ -81,7 +81,7 @@ pub fn of(comparison: &Comparison) -> Vec<TextTable> {
                 .map(|&variant| format!(">{}", name(comparison, variant)));
             let row = |&event: &PairedMetric| {
                 let start =
-                    [event.title(spec).replace('`', ""), words::number(comparison.level(0, event))];
+                    [event.label(spec).replace('`', ""), words::number(comparison.level(0, event))];
                 start
                     .into_iter()
                     .chain(columns.iter().map(|&variant| marked(comparison, variant, event)))

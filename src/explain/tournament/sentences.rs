@@ -4,6 +4,7 @@ use super::{place_name, player_name, tables};
 use crate::engine::Seed;
 use crate::explain::words;
 use crate::input::numbers::grouped;
+use crate::measure::paired::SMALL_EDGE;
 use crate::stats::Estimate;
 use crate::study::tournament::verdict::{BestStrategy, Certainty};
 use crate::study::tournament::{Pairing, PlayedTournament};
@@ -37,6 +38,24 @@ pub fn headline(played: &PlayedTournament) -> String {
     }
 }
 
+/// What the table has as the best's closest matchup, if that is visibly not the `fresh` share.
+fn closest_in_the_table(played: &PlayedTournament, fresh: Estimate) -> Option<String> {
+    let standings = &played.standings;
+    let best = standings.field.dominant()?;
+    let against = |other: usize| {
+        Some((other, standings.share(standings.distinct[best], standings.distinct[other])?))
+    };
+    let shares = standings.field.others(best).filter_map(against);
+    let (other, share) = shares.min_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+    ((share.value - fresh.value).abs() > SMALL_EDGE).then(|| {
+        format!(
+            " The table is from the earlier games that picked it, so differs by chance: its closest there is {} against `{}`.",
+            share.percent(),
+            place_name(played, other)
+        )
+    })
+}
+
 pub fn best(played: &PlayedTournament) -> String {
     let headline = headline(played);
     match played.verdict.certainty {
@@ -50,8 +69,9 @@ pub fn best(played: &PlayedTournament) -> String {
                 " Those games alone do not confirm its lead; more games would tell."
             };
             format!(
-                "{headline}. Its closest matchup is {} against {table}`{opponent}`{fresh}.{doubt}",
-                share.percent()
+                "{headline}. Its closest matchup is {} against {table}`{opponent}`{fresh}.{doubt}{}",
+                share.percent(),
+                closest_in_the_table(played, share).unwrap_or_default()
             )
         }
         Certainty::Unmeasured => format!(

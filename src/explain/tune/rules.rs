@@ -46,13 +46,23 @@ impl Explain for TuneRules {
 
         let candidates = labelled(&tuned.today, &tuned.finalists);
         findings.data = flat_data(self, entry, &candidates);
-        findings.tables.push(candidates::table(self, &tuned, entry, &candidates));
+        findings.tables.push(candidates::table(self, &tuned, entry, &columns(&candidates)));
         findings.charts = candidates::charts(self, tuned.level, &candidates);
         findings.notes = notes(self, &tuned, entry);
         words::rest_on(&mut findings, entry, &self.rules);
         findings.to_paste = (!best.changes.is_empty()).then(|| rules_block(self, entry, best));
         Ok(findings)
     }
+}
+
+/// Where today's rules are among the finalists, their one column has their rank too.
+fn columns<'a>(candidates: &[(String, &'a RulesCandidate)]) -> Vec<(String, &'a RulesCandidate)> {
+    let mut columns = candidates.to_vec();
+    if let Some(place) = (1..columns.len()).find(|&place| columns[place].1.changes.is_empty()) {
+        let (rank, _) = columns.remove(place);
+        columns[0].0 = format!("today ({rank})");
+    }
+    columns
 }
 
 fn json(tune: &TuneRules, tuned: &TunedRules) -> Value {
@@ -119,6 +129,7 @@ fn notes(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Vec<String> {
         (PlayLevel::Best, _) => "Best play is solved anew for each candidate.".into(),
         _ if entry.spec.has_no_decisions => words::no_decisions(entry),
         (_, 1) => format!("`{}` plays every candidate, with no other strategy or parameters to turn to. Give more with `-p`.", tuned.players[0].name),
+        (_, players) if tuned.is_unadapted => format!("`{}` plays every candidate, as there are too few `--games` to find which of {players} players suits each.", tuned.players[0].name),
         (_, players) => format!("Each candidate is played by whichever of {players} players suits it, found by simulation."),
     });
     notes.extend(tuned.no_best_play.as_ref().map(|reason| match reason {

@@ -23,6 +23,7 @@ pub struct ForcedTurns {
     pub variant: Variant,
     /// The part of all turns that offer no choice.
     pub rate: Option<Estimate>,
+    pub decisions_per_turn: f64,
 }
 
 /// The common move that good players make least, compared with `random`.
@@ -84,7 +85,9 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let figure = result.record(&Place::default(), Metric::NoChoiceRate, rate);
     let threshold = FlawThreshold::at_most(auditor.threshold("no_choice"), 1.0);
     let example = ExampleGame::new(&variant, 0);
-    let evidence = Evidence::ForcedTurns(ForcedTurns { variant, rate });
+    let turns = (tally.sums(Measure::Turns).sum as f64).max(1.0);
+    let decisions_per_turn = seen.choices.decisions as f64 / turns;
+    let evidence = Evidence::ForcedTurns(ForcedTurns { variant, rate, decisions_per_turn });
     let finding = Finding::judged(Topic::NoChoice, evidence, figure, threshold, 0.5);
     result.findings.push(Finding { example: finding.is_flaw().then_some(example), ..finding });
     Ok(())

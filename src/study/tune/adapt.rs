@@ -11,6 +11,8 @@ use crate::study::Sampling;
 const TAKEOVERS: u64 = 2;
 /// Each round plays one part in this many of the usual games, and keeps the best third.
 const ROUNDS: [u64; 3] = [1000, 250, 60];
+/// The games of a first round, which later ones double. Fewer tell no players apart.
+const FEWEST_GAMES: u64 = 30;
 /// Where a strategy names no trials, each of its numbers is moved by these parts of itself.
 const MOVES: [f64; 5] = [-0.5, -0.25, 0.25, 0.5, 1.0];
 
@@ -31,6 +33,22 @@ pub fn own_players(entry: &Entry) -> Result<Vec<Player>> {
     Ok(players)
 }
 
+/// The games of one player in each round.
+pub type Rounds = [u64; ROUNDS.len()];
+
+/// A quick game gets its part of the usual games. A slow one gets no more than `spare` for all the
+/// rounds together, and `None` if those are too few to tell players apart.
+pub fn rounds(entry: &Entry, players: &[Player], spare: u64) -> Option<Rounds> {
+    let usual = entry.usual_games(players);
+    let rivals = players.len() as u64 - 1;
+    let played = |round: u32| (1 + rivals.div_ceil(3u64.pow(round))) << round;
+    let parts = TAKEOVERS * (0..ROUNDS.len() as u32).map(played).sum::<u64>();
+    let fewest = FEWEST_GAMES.min(spare / parts);
+    let rounds: Rounds =
+        std::array::from_fn(|round| (usual / ROUNDS[round]).max(fewest << round).max(1));
+    (rounds[ROUNDS.len() - 1] >= FEWEST_GAMES).then_some(rounds)
+}
+
 /// Starts from a table of the first player. Whoever beats that table beyond noise takes it over.
 /// In a co-operative game, that is whoever does better with a whole table.
 pub fn adapted<'a>(
@@ -39,19 +57,17 @@ pub fn adapted<'a>(
     rules: &Settings,
     players: &'a [Player],
     sampling: Sampling,
+    rounds: Rounds,
 ) -> Result<&'a Player> {
     let mut holder = &players[0];
     let is_cooperative = entry.spec.game_type.sides == Sides::Cooperative;
-    let usual = entry.usual_games(players);
     for takeover in (0..TAKEOVERS).filter(|_| players.len() > 1 && !entry.spec.has_no_decisions) {
         let share = |player: &Player, round: usize| {
             let others = if is_cooperative { player } else { holder };
             let variant =
                 Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [player, others]);
             let stage = 100 + takeover * ROUNDS.len() as u64 + round as u64;
-            sampling
-                .for_search(stage, (usual / ROUNDS[round]).max(30 << round))
-                .trial(executor, &variant)
+            sampling.for_search(stage, rounds[round]).trial(executor, &variant)
         };
         let mut field: Vec<(&Player, Estimate)> = players
             .iter()

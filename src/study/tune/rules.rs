@@ -34,7 +34,7 @@ pub struct TuneRules {
     pub level: Option<PlayLevel>,
     /// Simple play chooses among these. With none, among the game's own.
     pub players: Vec<Player>,
-    /// The most candidates to try.
+    /// The most candidates to try, besides today's rules.
     pub candidates: Option<usize>,
     pub sampling: Sampling,
 }
@@ -44,6 +44,8 @@ pub struct TunedRules {
     pub no_best_play: Option<NoBestPlay>,
     /// The players among whom each candidate's player was chosen.
     pub players: Vec<Player>,
+    /// The games were too few to choose, so the first of the players played every candidate.
+    pub is_unadapted: bool,
     pub today: RulesCandidate,
     /// The best comes first.
     pub finalists: Vec<RulesCandidate>,
@@ -98,6 +100,7 @@ impl Study for TuneRules {
         Ok(TunedRules {
             level: tuner.level,
             no_best_play: tuner.no_best_play,
+            is_unadapted: tuner.rounds.is_none(),
             players: tuner.players,
             today,
             finalists,
@@ -149,7 +152,9 @@ impl TuneRules {
 
     /// Also returns the number of candidates that had no exact answer.
     fn search(&self, tuner: &Tuner, executor: &Executor) -> Result<(SearchResult, usize)> {
-        let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]);
+        let has_today = self.space.changes(&self.space.nearest_to_today()).is_empty();
+        let asked = self.candidates.map(|changes| changes + usize::from(has_today));
+        let most = asked.unwrap_or(CANDIDATES[tuner.level as usize]);
         let mut players = BTreeMap::new();
         let mut tried = 0;
         let mut unsolved = 0;

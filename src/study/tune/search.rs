@@ -65,6 +65,18 @@ struct Searcher<'a, 'b> {
     seen: BTreeSet<GridPoint>,
 }
 
+/// Where a finalist gets `games`. The stages double from the fewest, and together come to no more.
+fn stage_games(games: u64, stage: usize) -> u64 {
+    let parts = (1 << STAGES.len()) - 1;
+    let fewest = (FEWEST_GAMES << stage).min((games << stage) / parts);
+    round_down(games / STAGES[stage]).max(fewest).max(1)
+}
+
+/// How many fewer games than a finalist's a candidate gets from all the stages.
+pub fn spare_games(games: u64) -> u64 {
+    games.saturating_sub((0..STAGES.len()).map(|stage| stage_games(games, stage)).sum())
+}
+
 /// Tries at most `most` candidates, on seeds of its own. `games` is what a finalist will get.
 pub fn search(
     space: &Space,
@@ -107,9 +119,7 @@ impl Searcher<'_, '_> {
     }
 
     fn measure(&mut self, points: &[GridPoint], stage: usize) -> Result<Vec<Estimate>> {
-        let games =
-            round_down(self.games / STAGES[stage]).max(FEWEST_GAMES << stage).min(self.games);
-        let sampling = self.sampling.for_search(stage as u64, games);
+        let sampling = self.sampling.for_search(stage as u64, stage_games(self.games, stage));
         let (cutoff, _) = self.cutoff();
         (self.measure)(points, sampling, cutoff)
     }
@@ -171,16 +181,16 @@ impl Searcher<'_, '_> {
         let space = self.space;
         let mut chance = Sampler::new(self.sampling.seed.for_search(u64::MAX).0);
         self.try_all(vec![space.nearest_to_today()], most)?;
-        while self.try_all(space.scattered(most.div_ceil(6), &mut chance), most)? {
+        loop {
+            let found_new = self.try_all(space.scattered(most.div_ceil(6), &mut chance), most)?;
             for halvings in 0..=space.halvings() {
                 while self.try_all(space.neighbours(&self.trials[0].point, halvings), most)? {}
             }
             while self.polish(most)? {}
-            if self.cutoff().0 == 0.0 {
-                break;
+            if !found_new || self.cutoff().0 == 0.0 {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// Tries the closest neighbours of the best finalist that has new ones.

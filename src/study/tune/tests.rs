@@ -60,6 +60,20 @@ fn hopeless_candidates_get_few_games() {
 }
 
 #[test]
+fn the_search_gives_a_candidate_no_more_games_than_a_finalist() {
+    for most in [7, 50, 699, 5000] {
+        let mut games = [0; 100];
+        search(&space(1, 0), 20, most, SAMPLING, &mut |points, sampling, _| {
+            let Effort::Games(played) = sampling.effort else { unreachable!() };
+            points.iter().for_each(|point| games[point[0]] += played);
+            Ok(vec![Estimate { value: 1.0, low: 0.0, high: 2.0 }; points.len()])
+        })
+        .unwrap();
+        assert!((1..=most).contains(games.iter().max().unwrap()), "{most}: {games:?}");
+    }
+}
+
+#[test]
 fn the_smallest_change_is_the_one_that_solving_every_candidate_gives() {
     // Nobody can afford the charm, which leaves a quarter of the positions.
     let share = |head_start: u32| {

@@ -7,7 +7,7 @@ use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::exact::solve_briefly;
 use super::goal::TuneGoal;
 use super::rules::{NoBestPlay, TuneRules};
-use super::search::FINALISTS;
+use super::search::{FINALISTS, spare_games};
 use super::space::GridPoint;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::engine::Measure;
@@ -37,6 +37,8 @@ pub struct Tuner<'a> {
     /// The players to choose among. Under best play that is `optimal` alone.
     pub players: Vec<Player>,
     pub games: u64,
+    /// `None` if the games are too few to choose among the players, so that the first always plays.
+    pub rounds: Option<adapt::Rounds>,
     pub no_best_play: Option<NoBestPlay>,
 }
 
@@ -53,15 +55,16 @@ impl<'a> Tuner<'a> {
         let entry = executor.catalogue.game(&tune.game)?;
         let players =
             if tune.players.is_empty() { adapt::own_players(entry)? } else { tune.players.clone() };
-        let games = match tune.sampling.effort {
-            Effort::Games(games) => games,
-            _ => entry.usual_games(&players[..1]),
+        let (games, spare) = match tune.sampling.effort {
+            Effort::Games(games) => (games, spare_games(games)),
+            _ => (entry.usual_games(&players[..1]), u64::MAX),
         };
         let mut tuner = Self {
             tune,
             entry,
             executor,
             level: PlayLevel::Simple,
+            rounds: adapt::rounds(entry, &players, spare),
             players,
             games,
             no_best_play: None,
@@ -117,7 +120,8 @@ impl<'a> Tuner<'a> {
     }
 
     fn adapted(&self, rules: &Settings) -> Result<&Player> {
-        adapt::adapted(self.executor, self.entry, rules, &self.players, self.tune.sampling)
+        let Some(rounds) = self.rounds else { return Ok(&self.players[0]) };
+        adapt::adapted(self.executor, self.entry, rules, &self.players, self.tune.sampling, rounds)
     }
 
     fn is_of_the_table(&self, goal: &TuneGoal) -> bool {
