@@ -9,13 +9,8 @@ use crate::error::{Error, Result};
 use crate::game::{Chance, Kind, OptionSpec, Sampler, Settings, Value};
 
 /// Checks each step of one game, and that the engine's own loop then plays the very same game.
-pub fn examine(table: &dyn Matchup, rotation: Rotation, game: u64) -> Result<Remarks> {
-    let mut remarks = Remarks::default();
-    examine_steps(table, rotation, game, Some(&mut remarks)).map(|()| remarks)
-}
-
-/// As [`examine`]. With no `remarks` it is quick, as it leaves hidden information unchecked.
-pub fn examine_steps(
+/// With no `remarks` it is quick, as it leaves hidden information unchecked.
+pub fn examine(
     table: &dyn Matchup,
     rotation: Rotation,
     game: u64,

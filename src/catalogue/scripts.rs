@@ -97,8 +97,7 @@ pub fn validate(entry: &Entry) -> Result<()> {
         rules.clone().with("max_turns", Value::Whole(rules.max_turns().min(VALIDATED_TURNS)));
     for variant in conformance::tables(entry, &rules) {
         let table = entry.seat(&variant, &limits())?;
-        let examined =
-            caught(|| conformance::examine_steps(table.as_ref(), variant.rotation(), 0, None));
+        let examined = caught(|| conformance::examine(table.as_ref(), variant.rotation(), 0, None));
         examined.unwrap_or(Ok(())).map_err(|error| {
             error
                 .within(&entry.spec.name)

@@ -23,7 +23,12 @@ fn games_take_only_legal_moves_end_or_hit_their_cap_and_repeat_with_their_seed()
             let table = entry.seat(&variant, &limits()).unwrap();
             for game in 4..7 {
                 assert_eq!(
-                    examine(table.as_ref(), variant.rotation(), game).map(drop),
+                    examine(
+                        table.as_ref(),
+                        variant.rotation(),
+                        game,
+                        Some(&mut Default::default())
+                    ),
                     Ok(()),
                     "{variant:?}"
                 );
@@ -121,7 +126,12 @@ fn no_player_can_tell_apart_two_positions_that_its_seat_cannot() {
             let matchup = entry.seat(&variant, &limits()).unwrap();
             for number in 0..2 {
                 assert_eq!(
-                    examine(matchup.as_ref(), variant.rotation(), number).map(drop),
+                    examine(
+                        matchup.as_ref(),
+                        variant.rotation(),
+                        number,
+                        Some(&mut Default::default())
+                    ),
                     Ok(()),
                     "{game}: {player}"
                 );

@@ -14,6 +14,7 @@ use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::request::flags::{RuleFlags, SeedFlags};
 use crate::request::replay;
+use crate::script::is_script;
 use crate::study::exact;
 
 /// No valid answer is this long.
@@ -29,9 +30,9 @@ pub struct Play {
     /// Your seat, counted from 1 [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seat: Option<String>,
-    /// The player who gives hints
-    #[arg(long, value_name = "NAME[:KEY=VALUE,…]", default_value = "mcts:iterations=3000")]
-    adviser: String,
+    /// The player who gives hints [default: mcts:iterations=3000, or fewer in a slow script]
+    #[arg(long, value_name = "NAME[:KEY=VALUE,…]")]
+    adviser: Option<String>,
     #[command(flatten)]
     seeding: SeedFlags,
 }
@@ -65,7 +66,10 @@ impl Play {
                 .fix("play against `optimal`."));
             }
         }
-        players.insert(seat, self.adviser.clone());
+        let affordable =
+            if is_script(&entry.spec.name) { entry.spec.default_games / 20 } else { u64::MAX };
+        let usual = || format!("mcts:iterations={}", affordable.min(3000));
+        players.insert(seat, self.adviser.clone().unwrap_or_else(usual));
         Ok((
             Variant { rotate: false, ..entry.variant(rules, &players, "random")? },
             Seat(seat as u8),

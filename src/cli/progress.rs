@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::executor::Progress;
 use crate::input::numbers::grouped;
+use crate::players::mcts::unsearched_choices;
 
 const MEASURED: &str = "{msg} {wide_bar} {percent:>3}%, {eta} left";
 const UNMEASURED: &str = "{msg} {spinner} {elapsed}";
@@ -28,7 +29,14 @@ impl Bar {
         self.bar.finish_and_clear();
         let games = self.games.into_inner();
         let seconds = self.began.elapsed().as_secs_f64();
-        (games > 1).then(|| format!("Took {seconds:.1} s, and played {} games.", grouped(games)))
+        let took = format!("Took {seconds:.1} s, and played {} games.", grouped(games));
+        (games > 1).then(|| match unsearched_choices() {
+            0 => took,
+            choices => format!(
+                "{took}\nWarning: at {} of its choices, `mcts` found no position that fits all that it had seen, and played without a search. Its play is weaker than it could be.",
+                grouped(choices)
+            ),
+        })
     }
 }
 

@@ -13,18 +13,21 @@ use crate::players::Strategy;
 
 const MAX_STEPS_IN_A_TURN: u32 = 5000;
 
-/// Later steps of a turn are checked ever more rarely, as a copy of it may cost all the steps so far.
-const STEPS_ALL_CHECKED: u32 = 100;
-
-/// In each game, this many choices are searched for rolls that the seat has not seen.
+/// In a game that guards its views, nothing can be kept outside the state, and a copy or a guess may cost
+/// all the steps so far. So past this many choices, they are tried only at each power of two.
 const FIRST_CHOICES: u32 = 12;
+
+/// And guesses are made only in the first games.
+const GUESSED_GAMES: u64 = 5;
 
 const KEPT_OUTSIDE: &str =
     "Something that changes is kept outside the game's state. Move it into the state";
 
-/// What the checks of hidden information came to, short of an error.
+/// What the checks came to, short of an error.
 #[derive(Debug, Default)]
 pub struct Remarks {
+    pub steps: u64,
+    pub turns: u64,
     /// The choices at which a position was guessed from what the seat knows, and those at which none was found.
     pub guesses: u64,
     pub failed_guesses: u64,
@@ -47,7 +50,7 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         game.start(),
         game.keys().ok().filter(|_| !game.game_type().hides_information),
     );
-    let (mut turns, mut steps, mut choices) = (0, 0, 0);
+    let (mut turns, mut steps, mut choices) = (0, 0, 0u32);
     let view = |state: &G::State, seat: Seat| Observation::new(game, state, seat).key();
     let views =
         |state: &G::State| Vec::from_iter(Seat::all(players.len()).map(|seat| view(state, seat)));
@@ -57,6 +60,9 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         let next = game.next(&state);
         scored = scored.and_then(|()| caught(|| game.scores(&state)).map(drop));
         if let Some(played) = Played::at(next, turns, max_turns) {
+            if let Some(remarks) = remarks {
+                remarks.turns += u64::from(turns);
+            }
             return scored.map_or_else(|error| raise(error), |()| Ok(played));
         }
         let check = |holds: bool, flaw: &str| {
@@ -66,7 +72,22 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             steps < MAX_STEPS_IN_A_TURN,
             "the turn does not end. Call end_turn or win, or return from `turn`",
         )?;
-        if steps > STEPS_ALL_CHECKED && !steps.is_power_of_two() {
+        for seat in next.movers().iter() {
+            let (legal, names) = offers(game, &state, seat);
+            check(!legal.is_empty(), "there is no legal move")?;
+            // A game with continuous chance draws its moves, and may draw one twice.
+            check(
+                game.keys().is_err() || FxHashSet::from_iter(&names).len() == names.len(),
+                "a move is listed twice, so `random` would favour it. List each once",
+            )?;
+        }
+        let has_choice = !next.movers().is_empty();
+        choices += u32::from(has_choice);
+        if let Some(remarks) = &mut remarks {
+            remarks.steps += 1;
+        }
+        let is_early = choices.max(turns).max(steps) <= FIRST_CHOICES;
+        if game.guards_its_views() && !is_early && !(has_choice && choices.is_power_of_two()) {
             let chance = (&mut streams.dice, &mut streams.rng);
             let turn = play::step(
                 game,
@@ -87,18 +108,12 @@ pub fn referee<G: Playable, S: Strategy<G>>(
                 ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), rng)
             };
             let (legal, names) = offers(game, &state, seat);
-            check(!legal.is_empty(), "there is no legal move")?;
-            // A game with continuous chance draws its moves, and may draw one twice.
-            check(
-                game.keys().is_err() || FxHashSet::from_iter(&names).len() == names.len(),
-                "a move is listed twice, so `random` would favour it. List each once",
-            )?;
             let first = choose(&state, &mut rng.clone());
             check(legal.contains(&first), "a strategy chose a move that is not legal")?;
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;
             let mut for_guess = Sampler::new(number << 20 | u64::from(steps + turns));
-            choices += 1;
-            if let Some(remarks) = &mut remarks
+            if let Some(remarks) =
+                remarks.as_mut().filter(|_| number < GUESSED_GAMES || !game.guards_its_views())
                 && let Some(other) = guess(game, (&state, seat), choices, &mut for_guess, remarks)
             {
                 let is_blind = view(&other, seat) == before[seat.index()]

@@ -88,7 +88,9 @@ fn passed(result: &TestResult, spec: &GameSpec) -> Vec<String> {
     sentences
 }
 
-fn about_secrets(Remarks { guesses, failed_guesses, after_unseen_rolls }: &Remarks) -> Vec<String> {
+fn about_secrets(
+    Remarks { guesses, failed_guesses, after_unseen_rolls, .. }: &Remarks,
+) -> Vec<String> {
     let mut sentences = Vec::new();
     if *guesses > 0 {
         sentences.push(format!(

@@ -31,15 +31,17 @@ pub enum Entry {
         team: Rc<Label>,
     },
     TurnEnded(Seat),
-    /// Nobody sees this.
-    Rolled {
-        options: u32,
-        result: u32,
-    },
     /// The state and the sizes of the piles, at a moment when all could look at them.
-    Glance(Digest),
+    Glance(Look),
     /// The same, with the question and moves that are put to one seat.
-    Asked(Digest),
+    Asked(Look),
+}
+
+#[derive(Clone)]
+pub struct Look {
+    pub digest: Digest,
+    /// The state and the factions, once the script has rolled.
+    pub in_full: Option<Rc<Json>>,
 }
 
 impl Entry {
@@ -57,11 +59,8 @@ impl Entry {
             }
             Self::Joined { seat, team } => kind(2).with(seat.0.into()).then(team.digest),
             Self::TurnEnded(seat) => kind(3).with(seat.0.into()),
-            Self::Rolled { options, result } => {
-                kind(4).with((*options).into()).with((*result).into())
-            }
-            Self::Glance(table) => kind(5).then(*table),
-            Self::Asked(choice) => kind(6).then(*choice),
+            Self::Glance(table) => kind(5).then(table.digest),
+            Self::Asked(choice) => kind(6).then(choice.digest),
         }
     }
 }
@@ -70,6 +69,13 @@ pub struct Link {
     pub entry: Entry,
     pub seen_by: Seats,
     earlier: Option<Rc<Link>>,
+}
+
+impl Link {
+    /// That another seat is asked adds nothing to the position.
+    pub fn is_known_to(&self, seat: Seat) -> bool {
+        self.seen_by.contains(seat) || matches!(self.entry, Entry::Asked(_))
+    }
 }
 
 /// A long chain is let go link by link, as recursion would overflow the stack.
@@ -88,7 +94,7 @@ pub enum Detail {
     Nothing,
     /// What a view tells: cards, answers, teams and turns.
     Views,
-    /// Also what a guess and the solver need: rolls, and the table at each step.
+    /// Also what a guess and the solver need: the table at each step.
     Guesses,
 }
 
@@ -96,6 +102,8 @@ pub enum Detail {
 #[derive(Clone, Default)]
 pub struct History {
     pub detail: Detail,
+    /// Whether the script has made a draw of its own. What that came to is not kept, as nobody sees it.
+    pub has_rolls: bool,
     latest: Option<Rc<Link>>,
     len: usize,
 }
@@ -165,7 +173,7 @@ impl History {
                     json!({ "seat": seat.0 + 1, "team": team.to_json() })
                 }
                 Entry::TurnEnded(seat) => json!({ "turn": seat.0 + 1 }),
-                Entry::Rolled { .. } | Entry::Glance(_) | Entry::Asked(_) => return None,
+                Entry::Glance(_) | Entry::Asked(_) => return None,
             };
             told.as_object_mut()?.retain(|_, field| !field.is_null());
             Some(told)

@@ -29,7 +29,7 @@ impl Scripted {
             });
             turn == Turn::Ends
         });
-        let course = state.table.history.digest(start, is_no_roll);
+        let course = state.table.history.digest(start, |_| true);
         if has_ended { course.then(whole(&state)) } else { course }
     }
 
@@ -41,9 +41,7 @@ impl Scripted {
         let start = turn.start.table.history.len();
         // The same cards too, so that the difference is a roll.
         let looks = |state: &State| {
-            let is_plain = |link: &Link| {
-                is_no_roll(link) && !matches!(link.entry, Entry::Glance(_) | Entry::Asked(_))
-            };
+            let is_plain = |link: &Link| !matches!(link.entry, Entry::Glance(_) | Entry::Asked(_));
             (state.next, state.glance(), state.table.history.digest(start, is_plain))
         };
         (0..if draws.is_empty() { 0 } else { OTHER_ROLLS }).any(|_| {
@@ -68,8 +66,4 @@ impl Scripted {
                 || (0..PLAYOUTS).any(|seed| self.rest_of(turn, seed) != self.rest_of(&twin, seed))
         })
     }
-}
-
-fn is_no_roll(link: &Link) -> bool {
-    !matches!(link.entry, Entry::Rolled { .. })
 }

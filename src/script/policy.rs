@@ -15,6 +15,17 @@ use crate::game::{Digest, Graph, OptionSpec, Viewer};
 use crate::input::surroundings::Surroundings;
 use crate::players::MatchInfo;
 
+/// What a strategy may call within its game's script, and what stands for that in the view.
+const NOT_IN_A_FILE: [(&str, &str); 7] = [
+    ("size", "view.piles.NAME.size"),
+    ("cards_in", "view.piles.NAME.cards"),
+    ("kinds_in", "view.piles.NAME.cards"),
+    ("team", "view.teams"),
+    ("faction", "view.factions"),
+    ("is_in", "view.out"),
+    ("seats_in", "view.out"),
+];
+
 #[derive(Debug)]
 pub struct PolicyFile {
     code: Arc<Code>,
@@ -47,6 +58,13 @@ impl PolicyFile {
     pub(super) fn open(&self, match_info: &MatchInfo) -> Result<Running> {
         let sandbox = Sandbox::new(&self.code, |lua, globals| {
             globals.raw_set("rules", to_strict(lua, &match_info.rules, "`rules`")?)?;
+            for (call, instead) in NOT_IN_A_FILE {
+                let cause = format!(
+                    "a strategy in its own file has only its view, so it cannot call {call}; read {instead}"
+                );
+                let refuse = move |_: &Lua, ()| Err::<(), _>(mlua::Error::runtime(&cause));
+                globals.raw_set(call, lua.create_function(refuse)?)?;
+            }
             globals.raw_set("seats", match_info.seats)
         })?;
         let parts = || {

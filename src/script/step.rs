@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use mlua::{Table, Value};
+use serde_json::Value as Json;
 
 use super::digest;
 use super::game::Scripted;
-use super::history::{Detail, Entry};
+use super::history::{Detail, Entry, Look};
 use super::piles::{DEALERS_STREAM, Tabletop};
 use super::state::{Move, State, TurnSoFar};
+use super::values::{as_text, to_json};
 use crate::error::Error;
 use crate::failure::raise;
-use crate::game::{Digest, Narration, Next, Observer, Seats, Turn, Unobserved};
+use crate::game::{Digest, Narration, Next, Observer, Seat, Seats, Turn, Unobserved};
 use crate::input::source::printable;
 
 /// As in the driver.
@@ -27,6 +29,16 @@ struct Stepped {
     ends_turn: bool,
     draws: Vec<u32>,
     trace: Digest,
+}
+
+/// An answer in words.
+struct Choice {
+    seat: Seat,
+    sentence: String,
+    /// What a sentence of the script's must name beside the seat, to stand for this one.
+    parts: Vec<String>,
+    /// `None` if all see it.
+    hearers: Option<Seats>,
 }
 
 impl Scripted {
@@ -169,6 +181,11 @@ impl Scripted {
     /// Adds the table as it stands to the history, and the choice that each mover has.
     fn note_table(&self, state: &mut State) {
         let glance = state.glance();
+        let in_full = state.table.history.has_rolls.then(|| {
+            let parts = ["state", "factions"].map(|part| (part, to_json(&state.field(part)).ok()));
+            Rc::new(Json::from_iter(parts))
+        });
+        let look = |digest| Look { digest, in_full: in_full.clone() };
         let movers = state.next.movers();
         // That a secret question is put at all may be a secret.
         let is_open = movers.is_empty() || !state.field::<bool>("is_secret");
@@ -176,10 +193,10 @@ impl Scripted {
         let asked = movers.iter().map(|seat| {
             let start = glance.then(question).with(state.field("seat"));
             let choice = state.digests_of_moves(seat).into_iter().fold(start, Digest::then);
-            (Entry::Asked(choice), Seats::from_iter([seat]))
+            (Entry::Asked(look(choice)), Seats::from_iter([seat]))
         });
         let entries = Vec::from_iter(
-            is_open.then_some((Entry::Glance(glance), Seats::ANY)).into_iter().chain(asked),
+            is_open.then_some((Entry::Glance(look(glance)), Seats::ANY)).into_iter().chain(asked),
         );
         let machine = self.machine();
         machine.lay_out(std::mem::take(&mut state.table));
@@ -189,8 +206,7 @@ impl Scripted {
         state.table = machine.lay_out(Tabletop::default());
     }
 
-    /// Each with the seats that see it, if not all do.
-    fn choices_in_words(&self, state: &State, answers: &[Move]) -> Vec<(String, Option<Seats>)> {
+    fn choices_in_words(&self, state: &State, answers: &[Move]) -> Vec<Choice> {
         let in_words = |&answer: &Move| {
             let question = state.field::<Option<mlua::LuaString>>("question");
             let asked =
@@ -202,17 +218,26 @@ impl Scripted {
                 asked.unwrap_or_default()
             );
             let is_secret = state.is_secret() && self.secrets().has_history;
-            (sentence, is_secret.then(|| Seats::from_iter([answer.seat])))
+            let parts = match self.move_as_json(state, answer) {
+                Json::Array(parts) => parts.iter().map(as_text).collect(),
+                whole => vec![as_text(&whole)],
+            };
+            Choice {
+                seat: answer.seat,
+                sentence,
+                parts,
+                hearers: is_secret.then(|| Seats::from_iter([answer.seat])),
+            }
         };
         answers.iter().map(in_words).collect()
     }
 
-    /// A step that tells nothing is told by its choices and its rolls.
+    /// A choice that the script does not tell to all is told for it, and so are the rolls of a silent step.
     fn narrate(
         &self,
         state: &State,
         told: &[Table],
-        (choices, rolls): (Vec<(String, Option<Seats>)>, Vec<String>),
+        (choices, rolls): (Vec<Choice>, Vec<String>),
         observer: &mut impl Observer,
     ) {
         let read = |told: &Table| {
@@ -221,14 +246,24 @@ impl Scripted {
             Ok((text, hearers, told.raw_get::<bool>("is_aside")?))
         };
         let told: Vec<_> = state.machine().unless_failed(told.iter().map(read).collect());
-        let mut sentences = Vec::new();
-        if told.iter().all(|&(.., is_aside)| is_aside) {
-            sentences = choices;
-            let secrets = self.secrets();
-            if !rolls.is_empty() && !secrets.hides_information {
-                let hearers = secrets.has_history.then(Seats::default);
-                sentences.push((format!("Chance gives {}.", rolls.join(", ")), hearers));
-            }
+        let for_all =
+            || told.iter().filter(|(_, hearers, is_aside)| hearers.is_none() && !is_aside);
+        let is_told = |choice: &Choice| {
+            let words = |text: &str| {
+                text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), " ")
+            };
+            let (seat, parts) = (format!(" {} ", choice.seat.0 + 1), &choice.parts);
+            for_all().map(|(text, ..)| format!(" {} ", words(text))).any(|text| {
+                let names = |part: &String| text.contains(&format!(" {}", words(part)));
+                !self.script.has_turn || (text.contains(&seat) && parts.iter().all(names))
+            })
+        };
+        let untold = choices.into_iter().filter(|choice| !is_told(choice));
+        let mut sentences = Vec::from_iter(untold.map(|choice| (choice.sentence, choice.hearers)));
+        let secrets = self.secrets();
+        if for_all().next().is_none() && !rolls.is_empty() && !secrets.hides_information {
+            let hearers = secrets.has_history.then(Seats::default);
+            sentences.push((format!("Chance gives {}.", rolls.join(", ")), hearers));
         }
         sentences.extend(told.into_iter().map(|(text, hearers, _)| (text, hearers)));
         for (sentence, hearers) in sentences {

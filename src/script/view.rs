@@ -69,12 +69,14 @@ impl Narration for Scripted {
                 known.iter().map(|each| if each == false { "?".into() } else { plain(each) });
             Some(format!("{part}: {}.", Vec::from_iter(known).join(", ")))
         });
-        let position = (fields("state").map(|(name, field)| format!("{name}: {}.", plain(field))))
-            .chain(fields("piles").map(pile))
-            .chain(of_seats);
-        let question =
-            view.get("question").map(|question| format!("\n  Choose: {}", plain(question)));
-        Vec::from_iter(position).join(" ") + &question.unwrap_or_default()
+        let field = |(name, field): (&String, &Json)| format!("{name}: {}.", plain(field));
+        let parts = [
+            Vec::from_iter(fields("state").map(field).chain(of_seats)).join(" "),
+            Vec::from_iter(fields("piles").map(pile)).join(" "),
+            view.get("question")
+                .map_or(String::new(), |asked| format!("Choose: {}.", plain(asked))),
+        ];
+        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n  ")
     }
 
     fn name(&self, state: &State, chosen: Move) -> String {

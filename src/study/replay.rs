@@ -55,7 +55,17 @@ impl Study for Replay {
             if executor.interrupt().is_raised() {
                 return Err(Error::interrupted());
             }
-            let told = match caught(|| session.step(None)) {
+            let step = || {
+                let question = self.seat.and_then(|seat| session.question(seat));
+                let position = question.iter().flat_map(|question| question.position.lines());
+                let shown = Vec::from_iter(position.map(str::trim)).join(" ");
+                turns
+                    .last_mut()
+                    .expect("a turn is open")
+                    .extend((!shown.is_empty()).then(|| format!("[{shown}]")));
+                session.step(None)
+            };
+            let told = match caught(step) {
                 Ok(told) => told,
                 Err(error) if error.kind == Kind::Interrupted => return Err(error),
                 Err(error) => {

@@ -8,11 +8,14 @@ use crate::engine::{GameResults, Measure, Remarks, Seed, Tally};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
+use crate::game::Value;
 
 /// The games that are checked at each table under the default rules.
 const DEFAULT_RULES_GAMES: u64 = 20;
 /// The games that are checked at each table under every other set of rules.
 const OTHER_RULES_GAMES: u64 = 1;
+/// Those are cut short after about this many steps.
+const OTHER_RULES_STEPS: u64 = 600;
 
 /// Events are counted over one part in this many of the usual games.
 const COUNTING_PART: u64 = 100;
@@ -57,6 +60,13 @@ impl Study for Test {
         for (index, rules) in rule_sets.iter().enumerate() {
             let is_default = index == 0;
             let games = if is_default { DEFAULT_RULES_GAMES } else { OTHER_RULES_GAMES };
+            let affordable = (OTHER_RULES_STEPS * remarks.turns).div_ceil(remarks.steps.max(1));
+            let max_turns = u64::from(rules.max_turns()).min(if is_default {
+                u64::MAX
+            } else {
+                affordable.max(1)
+            });
+            let rules = &rules.clone().with("max_turns", Value::Whole(max_turns as u32));
             for variant in conformance::tables(entry, rules) {
                 executor.go_on()?;
                 let mut game_number = 0;
@@ -64,10 +74,8 @@ impl Study for Test {
                     let table = executor.seat(&variant)?;
                     let rotation = variant.rotation();
                     while game_number < games {
-                        let more = conformance::examine(table.as_ref(), rotation, game_number)?;
-                        remarks.guesses += more.guesses;
-                        remarks.failed_guesses += more.failed_guesses;
-                        remarks.after_unseen_rolls.extend(more.after_unseen_rolls);
+                        let remarks = is_default.then_some(&mut remarks);
+                        conformance::examine(table.as_ref(), rotation, game_number, remarks)?;
                         game_number += 1;
                         checked_games += 1;
                     }

@@ -11,6 +11,8 @@
 
 mod dice;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use rustc_hash::FxHashMap;
 
 use dice::Dice;
@@ -30,6 +32,13 @@ const DOUBT: f64 = 4.0;
 
 /// The part of the tries below the first move that is due to the playout strategy's move.
 const TRUST: f64 = 0.9;
+
+static UNSEARCHED: AtomicU64 = AtomicU64::new(0);
+
+/// The choices in this process for which no position was guessed, so that the playout strategy made them.
+pub fn unsearched_choices() -> u64 {
+    UNSEARCHED.load(Ordering::Relaxed)
+}
 
 pub struct Mcts<S> {
     iterations: u32,
@@ -152,6 +161,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         let mut hopefuls: Vec<u32> =
             (0..search.add_node(&root, seat, &mut Sampler::new(seed)).end).collect();
         if search.guesses.as_ref().is_some_and(Vec::is_empty) {
+            UNSEARCHED.fetch_add(1, Ordering::Relaxed);
             return search.edges[0].chosen;
         }
         let mut order = Sampler::new(!seed);

@@ -1,8 +1,8 @@
 //! What a seat remembers, and the guide that steers a replay of the game to match it.
 
-use std::ops::Range;
 use std::rc::Rc;
 
+use super::likeness::Difference;
 use crate::game::{Chance, Digest, MAX_SEATS, Sampler, Seat, Seats};
 use crate::script::history::{Entry, History};
 
@@ -16,19 +16,13 @@ pub struct Memory {
     digests: Vec<Digest>,
     /// Whether it has the table at the other seats' steps too.
     has_glances: bool,
-    /// The true rolls, in order, each with the number of entries before it. They are lent only
-    /// where the seat has seen what they came to, and too many would have to be guessed at once.
-    rolls: Vec<(u32, Value)>,
 }
 
 impl Memory {
     pub fn new(history: &History, start: usize, seat: Seat, has_glances: bool) -> Self {
-        let (entries, digests, rolls) = Default::default();
-        let mut memory = Self { seat, entries, digests, has_glances, rolls };
+        let mut memory = Self { seat, entries: Vec::new(), digests: Vec::new(), has_glances };
         for link in history.since(start) {
-            if let Entry::Rolled { options, result } = link.entry {
-                memory.rolls.push((memory.len(), Value::Rolled { options, result }));
-            } else if memory.would_have(&link.entry, link.seen_by) {
+            if memory.would_have(&link.entry, link.seen_by) {
                 memory.entries.push(link.entry.clone());
                 memory.digests.push(link.entry.digest());
             }
@@ -44,13 +38,10 @@ impl Memory {
         self.entries.len() as u32
     }
 
-    /// The places from one look at the table to the next, which `place` is among.
-    pub fn stretch(&self, place: u32) -> Range<u32> {
-        let is_look = |&place: &u32| {
-            matches!(self.entries[place as usize], Entry::Glance(_) | Entry::Asked(_))
-        };
-        let start = (0..place.min(self.len())).rev().find(is_look).map_or(0, |look| look + 1);
-        start..(place..self.len()).find(is_look).unwrap_or(self.len()) + 1
+    /// The place after the last look at the table before this one.
+    pub fn last_look(&self, place: u32) -> u32 {
+        let is_look = |entry: &Entry| matches!(entry, Entry::Glance(_) | Entry::Asked(_));
+        self.entries[..place as usize].iter().rposition(is_look).map_or(0, |look| look as u32 + 1)
     }
 
     /// The cards that the seat sees in the pile from this place on: the next that are seen together,
@@ -118,8 +109,6 @@ pub struct Plan {
     pub kept: Vec<Pick>,
     /// These go before those that are kept. `None` picks at random.
     pub changes: Vec<(Spot, Option<Value>)>,
-    /// The places at which the true rolls stand in for those that are not planned.
-    pub lent: Range<u32>,
 }
 
 pub struct Guide {
@@ -127,10 +116,13 @@ pub struct Guide {
     plan: Plan,
     rng: Sampler,
     pub spot: Spot,
-    rolls_at_place: usize,
     pub picks: Vec<Pick>,
     /// Once the replay has gone another way than the memory: the length of its history until then.
     pub parted_at: Option<usize>,
+    /// If that was at a look at the table, after some roll.
+    pub difference: Option<Difference>,
+    /// If a move that the seat saw is not legal in the replay.
+    pub legal_instead: Vec<Digest>,
     last_draw: Option<Spot>,
     last_answer: Option<(Spot, Digest)>,
 }
@@ -143,17 +135,15 @@ impl Guide {
         (spot, picks): (Spot, Vec<Pick>),
         seed: u64,
     ) -> Self {
-        let is_roll_here = |pick: &&Pick| {
-            pick.spot.place == spot.place && matches!(pick.value, Value::Rolled { .. })
-        };
         Self {
             memory: memory.clone(),
             plan,
             rng: Sampler::new(seed),
             spot,
-            rolls_at_place: picks.iter().rev().take_while(is_roll_here).count(),
+            difference: None,
             picks,
             parted_at: None,
+            legal_instead: Vec::new(),
             last_draw: None,
             last_answer: None,
         }
@@ -165,9 +155,17 @@ impl Guide {
             return;
         }
         if self.memory.digests.get(self.spot.place as usize) == Some(&entry.digest()) {
-            (self.spot, self.rolls_at_place) = (Spot { place: self.spot.place + 1, nth: 0 }, 0);
+            self.spot = Spot { place: self.spot.place + 1, nth: 0 };
         } else {
             self.parted_at = Some(history_len);
+            let in_full = |entry: &Entry| match entry {
+                Entry::Glance(look) | Entry::Asked(look) => look.in_full.clone(),
+                _ => None,
+            };
+            let seen = self.memory.entries.get(self.spot.place as usize).and_then(in_full);
+            self.difference = in_full(entry)
+                .zip(seen)
+                .map(|(guessed, seen)| Difference::between(&guessed, &seen));
         }
     }
 
@@ -190,17 +188,10 @@ impl Guide {
     }
 
     pub fn roll(&mut self, options: u32) -> u32 {
-        let lent = || {
-            let rolls = &self.memory.rolls;
-            let first = rolls.partition_point(|&(place, _)| place < self.spot.place);
-            let &(place, value) = rolls.get(first + self.rolls_at_place)?;
-            (place == self.spot.place && self.plan.lent.contains(&place)).then_some(value)
-        };
-        let result = match self.planned().unwrap_or_else(lent) {
+        let result = match self.planned().flatten() {
             Some(Value::Rolled { options: planned, result }) if planned == options => result,
             _ => self.rng.below(options),
         };
-        self.rolls_at_place += 1;
         self.keep(Value::Rolled { options, result }, false, options > 1);
         result
     }
@@ -231,13 +222,17 @@ impl Guide {
     }
 
     /// The place of the move that the seat saw, this many answers on. `None` if it is not legal here.
-    pub fn seen_answer(&self, moves: &[Digest], later: usize) -> Option<u32> {
-        match self.memory.entries.get(self.spot.place as usize + later)? {
-            Entry::Answer { chosen, .. } => {
-                Some(moves.iter().position(|each| each == chosen)? as u32)
-            }
-            _ => None,
+    pub fn seen_answer(&mut self, moves: &[Digest], later: usize) -> Option<u32> {
+        let Entry::Answer { chosen, .. } =
+            self.memory.entries.get(self.spot.place as usize + later)?
+        else {
+            return None;
+        };
+        let place = moves.iter().position(|each| each == chosen);
+        if place.is_none() {
+            self.legal_instead = moves.to_vec();
         }
+        Some(place? as u32)
     }
 
     /// The place of a move that the seat did not see. One that names the next card to be seen is tried first.

@@ -3,20 +3,23 @@
 //! Each is a whole game, played again by the script, so the script can be in it. What the seat saw
 //! is made to happen again, and the rest is picked at random. Where the replay parts from the seat's
 //! memory, some earlier pick is changed, and the change is kept unless the replay then parts sooner.
+//! Nothing else of the true game is read.
 
 mod guide;
+mod likeness;
 mod unseen;
 
 use std::rc::Rc;
 
 pub use guide::{Guide, Spot};
 use guide::{Memory, Pick, Plan, Value};
+use likeness::Difference;
 use unseen::{Changes, Unseen};
 
 use super::game::Scripted;
 use super::state::{Move, State};
 use crate::failure::{caught, raise};
-use crate::game::{Chance, Game, Next, Sampler, Seat, Unobserved};
+use crate::game::{Chance, Digest, Game, Next, Sampler, Seat, Unobserved};
 
 /// No search gains from more.
 const MAX_GUESSES: u32 = 200;
@@ -31,8 +34,8 @@ const STEPS_OF_FRESH_STARTS: u32 = 60;
 /// After this many changes that led no further, the next is kept even if it is worse.
 const PATIENCE: u32 = 150;
 
-/// Rolls with no more outcomes than this between two looks at the table are found by trying.
-const FEW_OUTCOMES: u32 = 36;
+/// A guess that took more than this part of all the time leaves its rolls to the next.
+const COSTLY_PART: u32 = 20;
 
 /// About as many as take the time of `tries` games, and none if the first takes too long.
 pub fn guesses(
@@ -42,24 +45,35 @@ pub fn guesses(
     tries: u32,
     rng: &mut Sampler,
 ) -> Vec<State> {
-    let origin = state.origin.as_deref().cloned().unwrap_or_else(|| game.start());
-    let start = origin.table.history.len();
-    for (has_glances, (steps, for_each)) in
-        [(false, STEPS_WITHOUT_GLANCES), (true, STEPS_FOR_A_GUESS)]
+    let history = &state.table.history;
+    if !history.has_rolls && history.since(0).iter().all(|link| link.is_known_to(seat)) {
+        return vec![state.clone()];
+    }
+    let start = game.start();
+    let with_glances = (true, state.origin.as_deref().unwrap_or(&start), STEPS_FOR_A_GUESS);
+    for (has_glances, origin, (steps, for_each)) in
+        [(false, &start, STEPS_WITHOUT_GLANCES), with_glances]
     {
-        let memory = Rc::new(Memory::new(&state.table.history, start, seat, has_glances));
+        let memory = Rc::new(Memory::new(history, origin.table.history.len(), seat, has_glances));
         let allowance = steps + for_each * memory.len();
-        let mut guesser =
-            Guesser { game, origin: &origin, memory, rng, steps: 0, max_steps: allowance };
-        let Some(first) = guesser.guess() else { continue };
+        let mut guesser = Guesser { game, origin, memory, rng, steps: 0, max_steps: allowance };
+        let Some(first) = guesser.guess(Plan::default()) else { continue };
         let is_certain = first.picks.iter().all(|pick| !pick.has_alternative);
         let wanted = if is_certain { 1 } else { (tries / 2).clamp(1, MAX_GUESSES) };
         // Half as many steps as the tries would take, were they as long as the game so far.
         let budget = tries.saturating_mul(first.steps.max(20) / 2);
+        let is_costly = guesser.steps > STEPS_OF_FRESH_STARTS.max(budget / COSTLY_PART);
+        let mut picks = first.picks;
         let mut found = vec![first.last];
         while found.len() < wanted as usize && guesser.steps < budget {
             guesser.max_steps = budget.min(guesser.steps.saturating_add(allowance));
-            found.extend(guesser.guess().map(|guess| guess.last));
+            picks.retain(|pick| is_costly && matches!(pick.value, Value::Rolled { .. }));
+            let afresh = (!picks.is_empty()).then(|| (guesser.rng.pick(&picks).spot, None));
+            let plan = Plan { kept: picks.clone(), changes: Vec::from_iter(afresh) };
+            if let Some(guess) = guesser.guess(plan) {
+                picks = guess.picks;
+                found.push(guess.last);
+            }
         }
         return found;
     }
@@ -84,12 +98,15 @@ struct Replay {
     reached: u32,
     /// If it then went another way: the length of its history until then.
     parted_at: Option<usize>,
+    difference: Option<Difference>,
+    legal_instead: Vec<Digest>,
 }
 
 impl Replay {
     /// One that parts after the last entry has still not arrived.
-    fn progress(&self) -> (u32, bool) {
-        (self.reached, self.parted_at.is_none())
+    fn progress(&self) -> (u32, bool, f64) {
+        let distance = self.difference.as_ref().map_or(f64::MAX, |difference| difference.distance);
+        (self.reached, self.parted_at.is_none(), -distance)
     }
 }
 
@@ -103,25 +120,23 @@ struct Guesser<'a> {
 }
 
 impl Guesser<'_> {
-    fn guess(&mut self) -> Option<Replay> {
-        let (end, fresh_until) = (self.memory.len(), self.steps + STEPS_OF_FRESH_STARTS);
-        let mut best = self.replay(None, Plan::default(), end);
+    fn guess(&mut self, plan: Plan) -> Option<Replay> {
+        let fresh_until = self.steps + if plan.kept.is_empty() { STEPS_OF_FRESH_STARTS } else { 0 };
+        let mut best = self.replay(None, plan);
         while best.parted_at.is_some() && self.steps < fresh_until {
-            best = self.replay(None, Plan::default(), end);
+            best = self.replay(None, Plan::default());
         }
         let (mut stalls, mut unseen) = (0, None);
         while let Some(parted_at) = best.parted_at {
             if self.steps >= self.max_steps {
                 return None;
             }
-            let next = if self.needs_true_rolls(&best, stalls) {
-                self.with_true_rolls(&best)
-            } else {
-                let unseen = unseen.get_or_insert_with(|| self.unseen(&best, parted_at));
-                let plan = self.change(&best, unseen, stalls)?;
-                self.replay(Some(&best), plan, end)
-            };
-            let is_kept = next.progress() >= best.progress() || stalls > PATIENCE;
+            let cards = unseen.get_or_insert_with(|| self.unseen(&best, parted_at));
+            let plan = self.change(&best, cards, stalls)?;
+            let next = self.replay(Some(&best), plan);
+            // The more rolls there are to find, the longer it takes to hit on the next.
+            let patience = PATIENCE * (1 + self.open_rolls(&best).len() as u32 / 2);
+            let is_kept = next.progress() >= best.progress() || stalls > patience;
             stalls = if is_kept && next.progress() != best.progress() { 0 } else { stalls + 1 };
             if is_kept {
                 (best, unseen) = (next, None);
@@ -132,9 +147,9 @@ impl Guesser<'_> {
         if changes.is_empty() {
             return Some(best);
         }
-        let plan = Plan { kept: best.picks.clone(), changes, ..Plan::default() };
+        let plan = Plan { kept: best.picks.clone(), changes };
         Some(
-            Some(self.replay(Some(&best), plan, end))
+            Some(self.replay(Some(&best), plan))
                 .filter(|mixed| mixed.parted_at.is_none())
                 .unwrap_or(best),
         )
@@ -147,6 +162,9 @@ impl Guesser<'_> {
     /// What to try next. `None` if nothing could be changed.
     fn change(&mut self, best: &Replay, unseen: &Unseen, stalls: u32) -> Option<Plan> {
         let mut plan = Plan { kept: best.picks.clone(), ..Plan::default() };
+        if let Some(change) = self.change_of_roll(best) {
+            return Some(Plan { changes: vec![change], ..plan });
+        }
         if stalls < 2 || self.rng.below(2) == 0 {
             // At first, a pile is given all that will be seen to leave it, which spares later repairs.
             let mut piles = self.memory.piles_ahead(best.reached).into_iter();
@@ -160,6 +178,15 @@ impl Guesser<'_> {
                 plan.kept.retain(|pick| !is_stale(pick));
                 return Some(plan);
             }
+        }
+
+        // A card can be illegal for what else the hand holds, as when a suit must be followed.
+        if !best.legal_instead.is_empty()
+            && self.rng.below(8) > 0
+            && let Some(&pile) = self.memory.piles_ahead(best.reached).first()
+            && let Some(changes) = unseen.remove_one(&best.legal_instead, pile, self.rng)
+        {
+            return Some(Plan { changes, ..plan });
         }
 
         let open = Vec::from_iter(best.picks.iter().filter(|pick| pick.has_alternative));
@@ -178,59 +205,36 @@ impl Guesser<'_> {
         Some(plan)
     }
 
-    fn rolls_in(
-        replay: &Replay,
-        places: std::ops::Range<u32>,
-    ) -> impl Iterator<Item = (Spot, u32)> {
-        replay.picks.iter().filter_map(move |pick| match pick.value {
-            Value::Rolled { options, .. } if places.contains(&pick.spot.place) => {
-                Some((pick.spot, options))
-            }
+    /// Those since the last look at the table, each with its options and result.
+    fn open_rolls(&self, replay: &Replay) -> Vec<(Spot, u32, u32)> {
+        let since = self.memory.last_look(replay.reached);
+        let latest = replay.picks.iter().rev().take_while(|pick| pick.spot.place >= since);
+        let rolls = latest.filter_map(|pick| match pick.value {
+            Value::Rolled { options: options @ 2.., result } => Some((pick.spot, options, result)),
             _ => None,
-        })
-    }
-
-    fn needs_true_rolls(&self, best: &Replay, stalls: u32) -> bool {
-        let rolls = Self::rolls_in(best, self.memory.stretch(best.reached));
-        match rolls.fold(1u32, |outcomes, (_, options)| outcomes.saturating_mul(options)) {
-            1 => false,
-            outcomes @ ..=FEW_OUTCOMES => stalls % (3 * outcomes) == 3 * outcomes - 1,
-            _ => stalls % 8 == 1,
-        }
-    }
-
-    /// Takes the true rolls for the stretch in which the replay parts. Each is then rolled again, and
-    /// stays true only if the seat would have seen the difference.
-    fn with_true_rolls(&mut self, best: &Replay) -> Replay {
-        let stretch = self.memory.stretch(best.reached);
-        let end = stretch.end.min(self.memory.len());
-        let mut kept = best.picks.clone();
-        kept.retain(|pick| {
-            !stretch.contains(&pick.spot.place) || matches!(pick.value, Value::Named(_))
         });
-        let mut replay =
-            self.replay(Some(best), Plan { kept, changes: Vec::new(), lent: stretch.clone() }, end);
-        for (spot, _) in Vec::from_iter(Self::rolls_in(&replay, stretch)) {
-            let plan =
-                Plan { kept: replay.picks.clone(), changes: vec![(spot, None)], ..Plan::default() };
-            let shaken = self.replay(Some(&replay), plan, end);
-            if shaken.progress() >= replay.progress() {
-                replay = shaken;
-            }
-        }
-        if replay.parted_at.is_some() || end == self.memory.len() {
-            return replay;
-        }
-        self.replay(
-            Some(&replay),
-            Plan { kept: replay.picks.clone(), ..Plan::default() },
-            self.memory.len(),
-        )
+        rolls.collect()
     }
 
-    /// Plays until it has matched `end` entries, or parts from them. It goes on from the latest turn
+    /// Changes one of the open rolls, at random or by what a number in the state lacks.
+    fn change_of_roll(&mut self, best: &Replay) -> Option<(Spot, Option<Value>)> {
+        let (difference, rolls) = (best.difference.as_ref()?, self.open_rolls(best));
+        if rolls.is_empty() || difference.distance == 0.0 || self.rng.below(4) == 0 {
+            return None;
+        }
+        let (spot, options, result) = self.rng.pick(&rolls);
+        if difference.shortfalls.is_empty() || self.rng.below(3) == 0 {
+            return Some((spot, None));
+        }
+        let change = self.rng.pick(&difference.shortfalls) * self.rng.pick(&[1, 1, 1, -1]);
+        let result =
+            i64::from(result).saturating_add(change).clamp(0, i64::from(options) - 1) as u32;
+        Some((spot, Some(Value::Rolled { options, result })))
+    }
+
+    /// Plays until it has matched the whole memory, or parts from it. It goes on from the latest turn
     /// of an `earlier` replay that the plan leaves as it was.
-    fn replay(&mut self, earlier: Option<&Replay>, plan: Plan, end: u32) -> Replay {
+    fn replay(&mut self, earlier: Option<&Replay>, plan: Plan) -> Replay {
         let (mut marks, mut picks) = (Vec::new(), Vec::new());
         if let Some(earlier) = earlier {
             let same =
@@ -269,7 +273,7 @@ impl Guesser<'_> {
                 steps += 1;
                 let dealer = dealer.borrow();
                 let guide = dealer.guide.as_ref().expect(GUIDED);
-                if guide.parted_at.is_some() || guide.spot.place >= end {
+                if guide.parted_at.is_some() || guide.spot.place == self.memory.len() {
                     return guide.parted_at;
                 }
                 if state.steps_in_turn == 0 || steps == 1 && state.turn.is_none() {
@@ -286,6 +290,8 @@ impl Guesser<'_> {
             steps,
             reached: guide.spot.place,
             parted_at,
+            difference: guide.difference,
+            legal_instead: guide.legal_instead,
         }
     }
 

@@ -151,6 +151,19 @@ impl Unseen {
         (!others.is_empty()).then(|| card.exchange(rng.pick(&others)))
     }
 
+    /// Changes that exchange one of the named cards in the pile for a card with none of those names.
+    pub fn remove_one(&self, names: &[Digest], pile: usize, rng: &mut Sampler) -> Option<Changes> {
+        let named =
+            self.cards.iter().filter(|card| card.pile() == pile && names.contains(&card.name));
+        let named = Vec::from_iter(named);
+        let card = (!named.is_empty()).then(|| rng.pick(&named))?;
+        let fits = |other: &&Card| {
+            other.pile() != pile && !names.contains(&other.name) && card.meeting(other).is_some()
+        };
+        let others = Vec::from_iter(self.cards.iter().filter(fits));
+        (!others.is_empty()).then(|| card.exchange(rng.pick(&others)))
+    }
+
     /// Changes that mix the cards which were dealt unseen with all that they could be.
     pub fn mix(mut self, rng: &mut Sampler) -> Changes {
         let mut changes = Changes::new();

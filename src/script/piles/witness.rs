@@ -9,7 +9,7 @@ use super::dealer::{Dealer, seat};
 use super::{Label, Piles};
 use crate::game::{Seat, Seats};
 use crate::script::digest;
-use crate::script::history::{Detail, Entry, History};
+use crate::script::history::{Entry, History};
 use crate::script::values::{to_json, to_luau};
 
 impl Dealer {
@@ -73,9 +73,7 @@ impl Dealer {
         let result = self.guide.as_mut().map_or_else(below, |guide| guide.roll(options));
         self.draws.push(result);
         self.trace = self.trace.with(result.into());
-        if self.table.history.detail == Detail::Guesses {
-            self.note(Entry::Rolled { options, result }, Seats::default());
-        }
+        self.table.history.has_rolls = true;
         result
     }
 

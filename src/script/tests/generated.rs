@@ -196,6 +196,6 @@ proptest! {
 
         // A search copies positions, and must leave the real one as it was.
         let (searched, rotation) = table("mcts:iterations=8");
-        prop_assert_eq!(examine(searched.as_ref(), rotation, 0).map(drop), Ok(()));
+        prop_assert_eq!(examine(searched.as_ref(), rotation, 0, Some(&mut Default::default())), Ok(()));
     }
 }

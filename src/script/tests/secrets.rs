@@ -22,7 +22,7 @@ fn share(dir: &TestDir, seat: usize, command: &str) -> Value {
 fn guessing_games() -> Vec<String> {
     let in_turn = |setup: &str, hide: &str| {
         format!(
-            "return {{ setup = function() {setup} return {{}} end, turn = function()
+            "return {{ setup = function() {setup} return {{}} end, turn = function(state)
                local secret {hide}
                win(if ask(2, 'guess', CARDS) == (secret or cards_in('cup')[1]) then 2 else 1)
              end }}"
@@ -44,6 +44,14 @@ fn guessing_games() -> Vec<String> {
         in_play("'nobody'"),
         in_turn("", "secret = pick(CARDS)"),
         in_turn("", "secret = ask_secretly(1, 'hide', CARDS)"),
+        in_turn(
+            "",
+            "local place = roll(3) secret = CARDS[place] state.sum = (place + roll(3000)) % 3000",
+        ),
+        in_turn(
+            "",
+            "local place = roll(3) secret = CARDS[place] state.dice = { roll(20), roll(20), roll(20), (place + roll(3)) % 3 }",
+        ),
         in_turn("new_pile('cup', 'nobody') add('cup', pick(CARDS))", ""),
         in_turn("new_pile('cup', 1)", "roll_into('cup', 3) secret = CARDS[cards_in('cup')[1]]"),
         in_turn(deck, "move_all('deck', 'cup') secret = peek(1, 'cup', 1)[1]"),
@@ -60,7 +68,37 @@ fn a_secret_is_kept_from_the_search_and_the_solver_however_it_was_made() {
         let dir = written(&script);
         let search = "run @g.luau -p random -p mcts:iterations=12 --fixed-seats --games 300";
         assert_near(&share(&dir, 1, search), 1.0 / 3.0, 0.0);
-        assert_says(&dir.refusal("solve @g.luau"), "cannot see everything");
+        assert_says(&dir.refusal("solve @g.luau"), "no exact answer");
+    }
+}
+
+#[test]
+fn a_search_does_not_know_what_left_the_state_before_its_choice() {
+    let dir = written(
+        "return { setup = function() return { secret = pick(CARDS) } end, turn = function(state)
+           local secret = state.secret
+           state.secret = nil
+           win(if ask(2, 'guess', CARDS) == secret then 2 else 1)
+         end }",
+    );
+    assert_near(&share(&dir, 1, "run @g.luau -p mcts:iterations=12 --games 300"), 1.0 / 3.0, 0.0);
+}
+
+#[test]
+fn a_search_finds_the_rolls_that_shuffled_an_open_board() {
+    for shuffle in [
+        "for place = 12, 2, -1 do local other = roll(place) tiles[place], tiles[other] = tiles[other], tiles[place] end",
+        "local bag = tiles tiles = {} while #bag > 0 do table.insert(tiles, table.remove(bag, roll(#bag))) end",
+    ] {
+        let dir = written(&format!(
+            "return {{ seats = 1, setup = function()
+                 new_pile('deck', 'nobody') add('deck', 'card')
+                 local tiles = string.split('abcdeabcdefg', '') {shuffle}
+                 return {{ tiles = tiles }}
+               end,
+               turn = function(state) if ask(1, 'tile', string.split('abcdefg', '')) == state.tiles[5] then win() else lose() end end }}"
+        ));
+        assert_eq!(share(&dir, 0, "run @g.luau -p mcts:iterations=14 --games 8")["value"], 1.0);
     }
 }
 
@@ -141,6 +179,7 @@ fn a_replay_tells_everything_or_one_seats_part() {
         "return { setup = function() new_pile('hand', 1) add('hand', 'ace') return {} end, turn = function()
            ask_secretly(1, 'bid', { 'sealed' })
            ask(2, 'call', { 'aloud' })
+           tell('Something else.')
            peek(2, 'hand')
            ask(2, 'wait', { 'wait' })
            tell_only(1, 'A whisper.')
