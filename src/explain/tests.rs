@@ -103,7 +103,7 @@ fn a_tournament_says_why_its_table_differs_from_its_verdict() {
 fn a_short_tuning_tries_changes_and_says_that_players_did_not_adapt() {
     let tune = "tune @deals.luau --vary goal=10..130:20 --target turns.mean=50..60 --level simple --games 20 --candidates 2";
     assert_eq!(dir().findings(tune)["tried"], 3);
-    let text = printed(&tune.replace("10..130:20", "10,30 -p bold -p mcts"));
+    let text = printed(&tune.replace("10..130:20", "10,30"));
     assert_says(&text, "today (1)");
     assert_says(&text, "too few `--games`");
 }

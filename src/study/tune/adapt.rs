@@ -4,6 +4,7 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::game::{Settings, Sides};
+use crate::script::is_script;
 use crate::stats::Estimate;
 use crate::study::Sampling;
 
@@ -36,16 +37,19 @@ pub fn own_players(entry: &Entry) -> Result<Vec<Player>> {
 /// The games of one player in each round.
 pub type Rounds = [u64; ROUNDS.len()];
 
-/// A quick game gets its part of the usual games. A slow one gets no more than `spare` for all the
-/// rounds together, and `None` if those are too few to tell players apart.
+/// All the rounds together take no more than `spare` games, except that a compiled game, being
+/// quick, always gets its part of the usual games. `None` if they are too few to tell players apart.
 pub fn rounds(entry: &Entry, players: &[Player], spare: u64) -> Option<Rounds> {
     let usual = entry.usual_games(players);
     let rivals = players.len() as u64 - 1;
     let played = |round: u32| (1 + rivals.div_ceil(3u64.pow(round))) << round;
     let parts = TAKEOVERS * (0..ROUNDS.len() as u32).map(played).sum::<u64>();
-    let fewest = FEWEST_GAMES.min(spare / parts);
-    let rounds: Rounds =
-        std::array::from_fn(|round| (usual / ROUNDS[round]).max(fewest << round).max(1));
+    let affordable = spare / parts;
+    let rounds: Rounds = std::array::from_fn(|round| {
+        let quick = if is_script(&entry.spec.name) { 0 } else { usual / ROUNDS[round] };
+        let wanted = (usual / ROUNDS[round]).max(FEWEST_GAMES << round);
+        wanted.min(affordable << round).max(quick).max(1)
+    });
     (rounds[ROUNDS.len() - 1] >= FEWEST_GAMES).then_some(rounds)
 }
 
