@@ -50,10 +50,9 @@ mod passes_test {
     }
 
     games!(duel, goofspiel, leduc_poker, liars_dice, orchard);
-    // These take minutes in all. CI runs them, with `--ignored`.
     games! {
-        #[ignore] deck_builder, #[ignore] deduction, #[ignore] draft, #[ignore] engine_builder,
-        #[ignore] hex, #[ignore] hidden_roles, #[ignore] press_your_luck
+        #[ignore = "slow"] deck_builder, #[ignore = "slow"] deduction, #[ignore = "slow"] draft, #[ignore = "slow"] engine_builder,
+        #[ignore = "slow"] hex, #[ignore = "slow"] hidden_roles, #[ignore = "slow"] press_your_luck
     }
 }
 

@@ -121,6 +121,7 @@ fn a_forecast_without_lengths_has_the_same_shares_and_never_stands_in_for_a_whol
 }
 
 #[test]
+#[ignore = "slow"]
 fn studies_with_no_fixed_plan_take_a_checkpoint_and_refuse_a_shard() {
     let dir = TestDir::new();
     for (number, study) in [

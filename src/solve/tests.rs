@@ -1,6 +1,7 @@
 use crate::testing::{TestDir, assert_exact, assert_says, json, refusal, text, value};
 
 #[test]
+#[ignore = "slow"]
 fn chutes_and_ladders_has_its_published_length_and_edge() {
     assert_exact(&json("solve ladders --set players=1")["turns"]["mean"], 39.225122);
     assert_exact(&json("solve ladders")["seats"][0]["share"], 0.507912);

@@ -136,6 +136,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn the_games_that_a_run_names_are_what_it_says() {
         for table in [
             "boxer -p greedy -p blocker --set max_turns=200",

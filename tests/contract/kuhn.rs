@@ -118,7 +118,6 @@ fn a_search_seeks_its_payoff() {
 }
 
 #[test]
-fn what_cannot_be_measured_yet_is_refused() {
-    assert!(ask::<Kuhn>("solve kuhn").is_err());
-    assert!(ask::<Kuhn>("audit kuhn").unwrap_err().contains("is played for payoffs"));
+fn it_is_not_solved_as_if_the_cards_were_open() {
+    assert!(ask::<Kuhn>("solve kuhn").unwrap_err().contains("cannot see everything"));
 }

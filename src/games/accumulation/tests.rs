@@ -111,6 +111,7 @@ fn the_investor_buys_less_red_as_its_price_rises() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_reference_matchups_hold_by_solver_and_by_simulation() {
     for (players, share, turns) in [
         ("-p saver -p saver", 0.62552553, Some(16.14190078)),
@@ -133,6 +134,7 @@ fn the_reference_matchups_hold_by_solver_and_by_simulation() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_reference_worths_hold_by_solver_and_by_simulation() {
     for (item, most, worths) in [
         ("red", 2, &[(6, 0.878332), (10, 0.618864), (11, 0.553579), (12, 0.504095)][..]),
@@ -159,6 +161,7 @@ fn the_reference_worths_hold_by_solver_and_by_simulation() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_no_bound_given_the_worth_of_red_settles_where_the_reference_does() {
     let found = json("worth accumulation red --level best --prices 11,12");
     for (index, share) in [0.857016, 0.545446, 0.502324].into_iter().enumerate() {

@@ -3,6 +3,7 @@ use crate::engine::{GameResults, Measure, Seed, Tally};
 use crate::testing::{assert_exact, assert_near, json};
 
 #[test]
+#[ignore = "slow"]
 fn the_published_values_hold_by_solver_and_by_simulation() {
     for (players, share) in [
         ("-p optimal", 0.53059273),

@@ -13,6 +13,7 @@ fn savers(seed: u64, targets: &[String]) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn over_200_seeds_a_share_a_point_inside_passes_and_one_just_outside_does_not() {
     let dir = TestDir::new();
     let passes = |budget: &str, bounds: &[String]| {
@@ -118,6 +119,7 @@ fn with_script(name: &str) -> TestDir {
 
 /// One game in 5,000 pays 1,000 coins, so the mean is 0.2.
 #[test]
+#[ignore = "slow"]
 fn a_mean_with_rare_large_values_is_not_decided_before_they_come_up() {
     let dir = with_script("jackpot");
     let exits = |bound: &str, seeds: u64| -> Vec<u8> {

@@ -124,6 +124,7 @@ fn a_number_in_the_card_file_is_an_option() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_failure_gives_its_line_and_a_replay() {
     for (play, choose, line, cause) in [
         ("state.n += nil", "return 'a'", 3, "arithmetic"),
@@ -257,6 +258,7 @@ fn block<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> 
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_tutorial_goes_as_it_says() {
     let (page, dir) = (include_str!("../../../docs/tutorial.md"), TestDir::new());
     dir.write("hoard.luau", block(page, "luau").next().unwrap());

@@ -45,6 +45,7 @@ const PLANTED: [(&str, &str); 12] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn each_planted_flaw_is_found_with_and_without_the_solver() {
     for (topic, planted) in PLANTED {
         for listed in [true, false] {
@@ -227,6 +228,7 @@ fn threads_and_other_checks_leave_no_trace() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_figure_can_be_a_target() {
     let audit = json("audit planted --games 100k");
     let mut metrics: Vec<&str> = audit["figures"]

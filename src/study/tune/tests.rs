@@ -74,6 +74,7 @@ fn the_search_gives_a_candidate_no_more_games_than_a_finalist() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_smallest_change_is_the_one_that_solving_every_candidate_gives() {
     // Nobody can afford the charm, which leaves a quarter of the positions.
     let share = |head_start: u32| {
