@@ -72,12 +72,12 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             steps < MAX_STEPS_IN_A_TURN,
             "the turn does not end. Call end_turn or win, or return from `turn`",
         )?;
-        for seat in next.movers().iter() {
-            let (legal, names) = offers(game, &state, seat);
+        let offered = Vec::from_iter(next.movers().iter().map(|seat| offers(game, &state, seat)));
+        for (legal, names) in &offered {
             check(!legal.is_empty(), "there is no legal move")?;
             // A game with continuous chance draws its moves, and may draw one twice.
             check(
-                game.keys().is_err() || FxHashSet::from_iter(&names).len() == names.len(),
+                game.keys().is_err() || FxHashSet::from_iter(names).len() == names.len(),
                 "a move is listed twice, so `random` would favour it. List each once",
             )?;
         }
@@ -102,12 +102,11 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         }
         check(keys.is_none_or(|keys| game.key(&state.clone()) < keys), "a key is out of range")?;
         let mut chosen = [None; MAX_SEATS];
-        for seat in next.movers().iter() {
+        for (seat, (legal, names)) in next.movers().iter().zip(offered) {
             let (before, rng) = (views(&state), &mut streams.rng[seat.index()]);
             let choose = |state: &G::State, rng: &mut Sampler| {
                 ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), rng)
             };
-            let (legal, names) = offers(game, &state, seat);
             let first = choose(&state, &mut rng.clone());
             check(legal.contains(&first), "a strategy chose a move that is not legal")?;
             check(views(&state) == before, "a strategy changed the state. It may only read it")?;

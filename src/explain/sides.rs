@@ -35,7 +35,7 @@ fn named(results: &[WinShare], figure: impl Fn(&WinShare) -> Option<Estimate>) -
 }
 
 /// `seats 1 and 3`.
-fn seat_numbers(seats: Seats) -> String {
+pub(super) fn seat_numbers(seats: Seats) -> String {
     let numbers: Vec<String> = seats.iter().map(|seat| (seat.0 + 1).to_string()).collect();
     format!("seat{} {}", if numbers.len() == 1 { "" } else { "s" }, words::listed(&numbers))
 }

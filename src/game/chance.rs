@@ -6,7 +6,9 @@ use super::{Die, Faces, Roll};
 /// as the solver runs it once for each possible outcome. A step must end whatever it draws.
 pub trait Chance: Sized {
     /// Whether its draws are being listed, by the solver or for a table, and are not those of a game.
-    const IS_LISTED: bool = false;
+    fn is_listed(&self) -> bool {
+        false
+    }
 
     /// One of `0..options`, evenly. `options` is at least 1.
     fn below(&mut self, options: u32) -> u32;

@@ -220,7 +220,9 @@ fn sums(count: u32, one: &[f64]) -> Result<Vec<(u32, f64)>, Unlistable> {
 }
 
 impl Chance for Enumerator {
-    const IS_LISTED: bool = true;
+    fn is_listed(&self) -> bool {
+        true
+    }
 
     #[inline(always)]
     fn below(&mut self, options: u32) -> u32 {

@@ -55,7 +55,9 @@ impl<'a> Tracer<'a> {
 }
 
 impl Chance for Tracer<'_> {
-    const IS_LISTED: bool = true;
+    fn is_listed(&self) -> bool {
+        true
+    }
 
     fn below(&mut self, options: u32) -> u32 {
         self.draw(Wanted::Below(options))

@@ -74,7 +74,7 @@ impl Data {
             let estimate = metric.estimate(figures);
             let is_listed = match metric {
                 Metric::EndlessRate => estimate.is_some(),
-                Metric::Unfairness => figures.has_unfairness(),
+                Metric::Unfairness => figures.terms.has_unfairness(figures.seats.len()),
                 _ => true,
             };
             if is_listed {

@@ -22,11 +22,6 @@ impl Figures {
         }
     }
 
-    /// Whether it is judged by what [`Self::unfairness`] measures.
-    pub fn has_unfairness(&self) -> bool {
-        self.seats.len() == 1 || matches!(self.terms, Terms::Shares | Terms::Teams)
-    }
-
     /// The places of the players to report on. Partners who are the same player, and are paid
     /// alike, count once.
     pub fn distinct_players(&self, variant: &Variant) -> Vec<usize> {

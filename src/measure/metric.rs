@@ -230,9 +230,8 @@ impl Metric {
         let terms = Terms::of(spec.game_type, seats);
         let has_payoffs = spec.game_type.payoffs.is_some();
         let has_win_rate = Terms::of(spec.game_type, spec.seats.0) == Terms::Table;
-        let has_unfairness = seats == 1 || matches!(terms, Terms::Shares | Terms::Teams);
         let applies = move |metric: &Self| match metric {
-            Self::Unfairness => has_unfairness,
+            Self::Unfairness => terms.has_unfairness(seats),
             Self::WinRate => has_win_rate,
             Self::FirstSeatEdge => terms == Terms::Shares,
             Self::FactionUnfairness => !spec.factions.is_empty() && terms != Terms::Payoffs,

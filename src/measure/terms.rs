@@ -29,6 +29,11 @@ impl Terms {
         }
     }
 
+    /// Whether a table of this size is judged by how far its shares or its teams are from even.
+    pub fn has_unfairness(self, seats: usize) -> bool {
+        seats == 1 || matches!(self, Self::Shares | Self::Teams)
+    }
+
     /// The figure that says how well a seat, a player or a faction does.
     pub fn merit(self, result: &WinShare) -> Option<Estimate> {
         match self {

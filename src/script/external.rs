@@ -64,13 +64,13 @@ impl ExternalAgent {
     }
 
     #[inline(never)]
-    fn place<G: Playable, C: Chance>(
+    fn place<G: Playable>(
         &self,
         game: &G,
         state: G::State,
         seat: crate::game::Seat,
         moves: &[G::Move],
-        rng: &mut C,
+        rng: &mut impl Chance,
     ) -> usize {
         let offered =
             || moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>();
@@ -94,7 +94,7 @@ impl ExternalAgent {
             return place as usize;
         }
         let view = observation.show(View::new(file));
-        if C::IS_LISTED && view.has_memory {
+        if rng.is_listed() && view.has_memory {
             raise(remembers());
         }
         let mut draw = |options| {

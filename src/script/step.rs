@@ -10,7 +10,7 @@ use super::game::Scripted;
 use super::history::{Detail, Entry, Look};
 use super::piles::{DEALERS_STREAM, Tabletop};
 use super::state::{Move, State, TurnSoFar};
-use super::values::{as_text, to_json};
+use super::values::to_json;
 use crate::error::Error;
 use crate::failure::raise;
 use crate::game::{Digest, Narration, Next, Observer, Seat, Seats, Turn, Unobserved};
@@ -19,9 +19,8 @@ use crate::input::source::printable;
 /// As in the driver.
 const MAX_STEPS_IN_A_TURN: u32 = 100_000;
 
-/// Whether a turn ended, whether anything was counted, the winners, the seats that are to choose, and
-/// if that is one seat, how many moves it has.
-pub(super) type Status = (bool, bool, Option<u16>, u16, Option<u32>);
+/// The winners, the seats that are to choose, and if that is one seat, how many moves it has.
+pub(super) type Status = (Option<u16>, u16, Option<u32>);
 
 /// What the script did in a step.
 struct Stepped {
@@ -160,14 +159,14 @@ impl Scripted {
         let (told, ends_turn, counted, winners, choosers, moves) = machine.unless_failed(stepped);
         state.table = machine.lay_out(Tabletop::default());
         state.slot = new.map(Rc::new).or(state.slot.take());
-        self.take_status(state, (ends_turn, counted, winners, choosers, moves));
+        self.take_status(state, (winners, choosers, moves));
         if counted {
             machine.report(observer);
         }
         Stepped { told, ends_turn, draws, trace }
     }
 
-    pub(super) fn take_status(&self, state: &mut State, (.., winners, choosers, moves): Status) {
+    pub(super) fn take_status(&self, state: &mut State, (winners, choosers, moves): Status) {
         let choosers = Seats::of_bits(choosers);
         state.moves = moves.unwrap_or(0);
         state.next = match (winners, choosers.only().filter(|_| moves.is_some())) {
@@ -218,14 +217,10 @@ impl Scripted {
                 asked.unwrap_or_default()
             );
             let is_secret = state.is_secret() && self.secrets().has_history;
-            let parts = match self.move_as_json(state, answer) {
-                Json::Array(parts) => parts.iter().map(as_text).collect(),
-                whole => vec![as_text(&whole)],
-            };
             Choice {
                 seat: answer.seat,
                 sentence,
-                parts,
+                parts: self.parts_of(state, answer),
                 hearers: is_secret.then(|| Seats::from_iter([answer.seat])),
             }
         };

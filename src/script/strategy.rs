@@ -26,16 +26,10 @@ pub fn remembers() -> Error {
 }
 
 impl Strategy<Scripted> for Own {
-    fn choose(&self, decision: Decision<Scripted>, rng: &mut impl Chance) -> Move {
-        self.choose_with(decision, rng)
-    }
-}
-
-impl Own {
-    fn choose_with<C: Chance>(
+    fn choose(
         &self,
         Decision { state, seat, .. }: Decision<Scripted>,
-        rng: &mut C,
+        rng: &mut impl Chance,
     ) -> Move {
         let Slot { number, machine } = state.laid_out().expect("the game has been set up");
         let player = machine.player(self.place, &self.parameters);
@@ -46,7 +40,7 @@ impl Own {
             |draw| (*number, seat.0 + 1, player, draw),
             &mut |options, _| rng.below(options),
         );
-        if C::IS_LISTED && dealer.borrow().was_history_read && state.table.history.is_kept() {
+        if rng.is_listed() && dealer.borrow().was_history_read && state.table.history.is_kept() {
             raise(remembers());
         }
         dealer.borrow_mut().was_history_read |= had_been_read;
@@ -81,10 +75,11 @@ impl Scripted {
         };
         let arguments = |draw| (slot.number, players, max_turns, draw, detail > Detail::Nothing);
         let played = machine.sandbox.call(&machine.play, arguments, &mut draw);
-        let (turns, ends_turn, counted, winners, choosers, moves) = machine.unless_failed(played);
+        let (turns, _ends_turn, _counted, winners, choosers, moves): (u32, bool, bool, _, _, _) =
+            machine.unless_failed(played);
         state.table = machine.lay_out(Tabletop::default());
         state.slot = Some(Rc::new(slot));
-        self.take_status(&mut state, (ends_turn, counted, winners, choosers, moves));
+        self.take_status(&mut state, (winners, choosers, moves));
         (state, turns)
     }
 }

@@ -51,6 +51,16 @@ fn plain(data: &Json) -> String {
     printable(&data.to_string().replace('"', ""))
 }
 
+impl Scripted {
+    /// A move as text, part by part.
+    pub(super) fn parts_of(&self, state: &State, chosen: Move) -> Vec<String> {
+        match self.move_as_json(state, chosen) {
+            Json::Array(parts) => parts.iter().map(as_text).collect(),
+            whole => vec![as_text(&whole)],
+        }
+    }
+}
+
 impl Narration for Scripted {
     fn describe(&self, state: &State, seat: Seat) -> String {
         let view = Observation::new(self, state, seat).to_json();
@@ -80,10 +90,7 @@ impl Narration for Scripted {
     }
 
     fn name(&self, state: &State, chosen: Move) -> String {
-        printable(&match self.move_as_json(state, chosen) {
-            Json::Array(parts) => Vec::from_iter(parts.iter().map(as_text)).join(" "),
-            whole => as_text(&whole),
-        })
+        printable(&self.parts_of(state, chosen).join(" "))
     }
 
     fn move_as_json(&self, state: &State, chosen: Move) -> Json {

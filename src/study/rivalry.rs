@@ -17,6 +17,7 @@ use crate::game::{GameSpec, Seat, Settings, Sides, even_share};
 use crate::measure::Metric;
 use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::sample::Sample;
+use crate::measure::terms;
 use crate::stats::Estimate;
 
 /// The stage of a search whose seed the games of a baseline take. No search has so many.
@@ -182,10 +183,7 @@ impl Rivalry {
     pub fn figure(self, figures: &Figures) -> Option<Estimate> {
         let mean = |of: fn(&WinShare) -> Option<Estimate>| {
             let step = if figures.rotated { self.sides } else { 1 };
-            let each: Vec<_> =
-                figures.players.iter().step_by(step).map(of).collect::<Option<_>>()?;
-            let sum = each.iter().copied().reduce(|sum, more| sum.minus(more.negated()))?;
-            Some(sum.scaled(1.0 / each.len() as f64))
+            terms::mean(figures.players.iter().step_by(step).map(of))
         };
         match self.yardstick {
             Yardstick::Share => self.share(0, part(figures.draw_rate) > 0.0, |player| {

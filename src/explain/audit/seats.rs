@@ -4,8 +4,9 @@ use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::TextTable;
+use crate::explain::sides::seat_numbers;
 use crate::explain::{Findings, summary, words};
-use crate::game::{Seats, Sides};
+use crate::game::Sides;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, part};
 use crate::measure::terms::Terms;
@@ -55,11 +56,6 @@ fn name(context: &AuditContext, among: Among, place: usize) -> String {
     }
 }
 
-/// `1 and 3`.
-fn numbers(seats: Seats) -> String {
-    words::listed(&seats.iter().map(|seat| (seat.index() + 1).to_string()).collect::<Vec<_>>())
-}
-
 fn sentence(context: &AuditContext, edge: &Edge) -> String {
     let under = context.under(&edge.variant);
     let Some(figure) = edge.figure() else { return format!("{under}, no game finishes.") };
@@ -84,8 +80,8 @@ fn sentence(context: &AuditContext, edge: &Edge) -> String {
             libm::round(1e2 * edge.even) / 1e2 + 0.0
         ),
         (_, Some(&set)) => format!(
-            "{under}, seats {} win {wins} of games together, where {even} would be even.",
-            numbers(set)
+            "{under}, {} win {wins} of games together, where {even} would be even.",
+            seat_numbers(set)
         ),
         (Yardstick::WinRate, _) if edge.among != Among::Teams && context.seats > 1 => {
             format!(

@@ -45,6 +45,10 @@ impl PlayedReplies {
         self.rivalry.sides == 1
     }
 
+    fn leader(&self) -> usize {
+        self.replies.unbeaten.first().copied().unwrap_or(self.replies.ranked[0])
+    }
+
     fn headline(&self) -> String {
         let unbeaten =
             self.replies.unbeaten.iter().map(|&player| format!("`{}`", self.name(player)));
@@ -76,7 +80,7 @@ impl PlayedReplies {
     /// The leader's figure beside that of its nearest rival, and what is still open.
     fn evidence(&self) -> String {
         let Self { replies, rivalry, .. } = self;
-        let leader = replies.unbeaten.first().copied().unwrap_or(replies.ranked[0]);
+        let leader = self.leader();
         let value =
             |other: usize| replies.figure(other, leader).map_or(f64::MIN, |figure| figure.value);
         let others = replies.ranked.iter().rev().copied().filter(|&other| other != leader);
@@ -160,7 +164,7 @@ impl PlayedReplies {
     /// How each does at the leader's table.
     fn chart(&self) -> Chart {
         let Self { replies, rivalry, .. } = self;
-        let leader = replies.unbeaten.first().copied().unwrap_or(replies.ranked[0]);
+        let leader = self.leader();
         let row = |&player: &usize| {
             Some((
                 self.name(player).to_string(),

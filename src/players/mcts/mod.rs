@@ -281,12 +281,13 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         loop {
             let chooser = self.next_choice(at, dice, rng)?;
             let key = self.game.information_set(&at.state, chooser).with(at.turn.into());
-            match self.information_sets.get_mut(&key.with(chooser.0.into())) {
+            let key = key.with(chooser.0.into());
+            match self.information_sets.get_mut(&key) {
                 Some((node, after)) if *after == Some(first) => return Some((chooser, *node)),
                 Some((_, after)) => *after = None,
                 None if self.edges.len() < MAX_EDGES => {
                     let node = self.add_node(at, chooser, &mut rng.clone());
-                    self.information_sets.insert(key.with(chooser.0.into()), (node, Some(first)));
+                    self.information_sets.insert(key, (node, Some(first)));
                     return None;
                 }
                 None => return None,

@@ -103,7 +103,7 @@ pub struct Pick {
 }
 
 /// The picks that a replay is to make where it can.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Plan {
     /// In order.
     pub kept: Vec<Pick>,

@@ -88,7 +88,6 @@ struct Mark {
     steps: u32,
 }
 
-#[derive(Clone)]
 struct Replay {
     picks: Vec<Pick>,
     marks: Vec<Mark>,
@@ -148,11 +147,8 @@ impl Guesser<'_> {
             return Some(best);
         }
         let plan = Plan { kept: best.picks.clone(), changes };
-        Some(
-            Some(self.replay(Some(&best), plan))
-                .filter(|mixed| mixed.parted_at.is_none())
-                .unwrap_or(best),
-        )
+        let mixed = self.replay(Some(&best), plan);
+        Some(if mixed.parted_at.is_none() { mixed } else { best })
     }
 
     fn unseen(&self, replay: &Replay, end: usize) -> Unseen {
