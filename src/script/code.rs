@@ -36,7 +36,7 @@ pub struct Code {
 #[derive(Default)]
 pub struct Circumstances {
     pub line: Option<usize>,
-    /// `loading`, `rules`, `moves`, `scores` or `strategy`.
+    /// `scores` or `strategy`, if it was one of those.
     pub doing: String,
 }
 

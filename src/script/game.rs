@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::history::Detail;
 use super::machine::{Machine, Slot};
 use super::per_thread::PerThread;
+use super::raw::{Data, Pinned};
 use super::read::Script;
 use super::state::{Move, State};
 use super::{guess, view};
@@ -81,10 +82,9 @@ impl Scripted {
     }
 
     /// The place among `names` of a seat's entry in one of the position's lists.
-    fn place_in(state: &State, list: &str, seat: Seat, names: &[String]) -> Option<usize> {
-        let list = state.slot.as_ref().and_then(|_| state.field::<Option<mlua::Table>>(list))?;
-        let name = list.raw_get::<mlua::LuaString>(seat.0 + 1).ok()?;
-        names.iter().position(|known| name == known.as_str())
+    fn place_in(list: Data, seat: Seat, names: &[String]) -> Option<usize> {
+        let name = list.table()?.at(seat.index() + 1).text()?;
+        names.iter().position(|known| name.bytes() == known.as_bytes())
     }
 }
 
@@ -144,24 +144,31 @@ impl Game for Scripted {
     }
 
     fn payoff(&self, state: &State, seat: Seat) -> f64 {
-        state.machine().unless_failed(state.field::<mlua::Table>("payoffs").raw_get(seat.0 + 1))
+        let payoffs = state.peek(|words| &words.payoffs).table();
+        payoffs
+            .and_then(|payoffs| payoffs.at(seat.index() + 1).number())
+            .expect("the game has been paid")
     }
 
     fn side(&self, state: &State, seat: Seat) -> usize {
         match self.script.spec.game_type.sides {
-            Sides::DealtTeams => Self::place_in(state, "teams", seat, &self.script.spec.teams)
-                .expect("a game ends only when every seat has a team"),
+            Sides::DealtTeams => {
+                Self::place_in(state.peek(|words| &words.teams), seat, &self.script.spec.teams)
+                    .expect("a game ends only when every seat has a team")
+            }
             sides => sides.side_of(seat),
         }
     }
 
     fn faction(&self, state: &State, seat: Seat) -> Option<usize> {
-        Self::place_in(state, "factions", seat, &self.script.spec.factions)
+        Self::place_in(state.peek(|words| &words.factions), seat, &self.script.spec.factions)
     }
 
     fn scores(&self, state: &State) -> Option<Scores> {
         let Slot { number, machine } = state.laid_out()?;
-        machine.ask::<Option<Vec<f64>>>("scores", *number).map(scores_of)
+        let scores = Pinned::new(machine.unless_failed(machine.scores.call(*number)));
+        let scores = scores.data().table()?.list().take(self.configs.len());
+        Some(scores_of(scores.filter_map(Data::number)))
     }
 
     fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {

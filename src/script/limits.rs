@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use mlua::{Lua, Table, VmState};
 
+use super::raw::{self, Call, Refusal};
 use crate::interrupt;
 
 /// 256 MB for what the script holds, and a little for the runtime.
@@ -14,50 +15,43 @@ const MAX_MEMORY: usize = 258 << 20;
 /// Tries of one pattern at matching a part of its text.
 const MAX_PATTERN_STEPS: u32 = 20_000_000;
 
-pub struct ScriptLimits {
-    /// The most that may be left once garbage has been collected.
-    memory: Rc<Cell<usize>>,
+/// The most that may be left once garbage has been collected.
+#[derive(Default)]
+pub struct Allowance {
+    bytes: Cell<usize>,
 }
 
-impl ScriptLimits {
+impl Allowance {
     /// With the functions that the runtime calls.
-    pub fn set(lua: &Lua) -> mlua::Result<(Self, Table)> {
-        let limits = Self { memory: Rc::default() };
-        limits.allow(lua, 0)?;
-        let memory = limits.memory.clone();
+    pub fn set(lua: &Lua) -> mlua::Result<(Rc<Self>, Table)> {
+        let allowance = Rc::new(Self::default());
+        allowance.add(lua, 0)?;
+        let kept = allowance.clone();
         let host = lua.create_table_from([
-            ("look", lua.create_function(move |lua, ()| look(lua, memory.get()))?),
+            ("look", raw::function(lua, move |call| kept.look(call))?),
             ("limit_patterns", lua.create_function(limit_patterns)?),
-            ("thaw", lua.create_function(thaw)?),
         ])?;
-        host.raw_set("max_kilobytes", MAX_MEMORY >> 10)?;
-        Ok((limits, host))
+        Ok((allowance, host))
     }
 
-    /// Allows this many bytes beyond the usual. Luau collects garbage only once it may be as
-    /// large as what is held, so that much more can be allocated between two looks.
-    pub fn allow(&self, lua: &Lua, bytes: usize) -> mlua::Result<()> {
-        self.memory.set(MAX_MEMORY + bytes);
+    /// Allows this many bytes beyond the usual. As much as the usual again can be allocated between
+    /// two looks.
+    pub fn add(&self, lua: &Lua, bytes: usize) -> mlua::Result<()> {
+        self.bytes.set(MAX_MEMORY + bytes);
         lua.set_memory_limit(2 * MAX_MEMORY + bytes).map(drop)
     }
-}
 
-fn look(lua: &Lua, max_memory: usize) -> mlua::Result<()> {
-    interrupt::unless_overdue().map_err(mlua::Error::external)?;
-    if lua.used_memory() > max_memory {
-        lua.gc_collect()?;
-        if lua.used_memory() > max_memory {
-            return Err(mlua::Error::runtime("not enough memory"));
+    /// Fails if the script holds too much, or is to stop.
+    #[inline(always)]
+    pub fn look(&self, call: &Call) -> Result<(), Refusal> {
+        let is_over = || call.kilobytes_used() > self.bytes.get() >> 10;
+        if interrupt::unless_overdue().is_err() {
+            return Err("it was interrupted".into());
+        } else if is_over() && (call.lua.upgrade().gc_collect().is_err() || is_over()) {
+            return Err("not enough memory".into());
         }
+        Ok(())
     }
-    Ok(())
-}
-
-/// Undoes `table.freeze`, which Luau itself cannot.
-fn thaw(_: &Lua, tables: Table) -> mlua::Result<()> {
-    tables
-        .sequence_values()
-        .try_for_each(|table: mlua::Result<Table>| table.map(|table| table.set_readonly(false)))
 }
 
 /// Luau's interrupt slows every call and loop, so it is on only while a pattern is being matched.

@@ -7,13 +7,15 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
 use super::digest::Constants;
-use super::piles::Tabletop;
+use super::piles::{Tabletop, Ware};
+use super::raw::Pinned;
 use super::read::Script;
+use super::run::Words;
 use super::sandbox::Sandbox;
 use super::values::{to_luau, to_strict};
 use crate::error::Result;
 use crate::failure::raise;
-use crate::game::{Event, Observer, PlayerConfig, Seat, Settings, Sides};
+use crate::game::{Observer, PlayerConfig, Seat, Settings, Sides, Unobserved};
 
 /// The positions that a solver keeps are not the script's doing, so each adds to its allowance.
 const BYTES_FOR_A_POSITION: usize = 2000;
@@ -24,11 +26,12 @@ pub struct Machine {
     pub step: Function,
     pub choose: Function,
     pub play: Function,
-    pub positions: Table,
+    pub scores: Function,
+    pub positions: Pinned,
+    pub words: Words,
     pub constants: Constants,
-    counts: Table,
-    gains: Table,
-    events: usize,
+    /// Who sat where in the last game that was played whole: see [`super::strategy::Own`].
+    pub seated: RefCell<Vec<Option<u64>>>,
     strategies: Option<Table>,
     /// A table for each strategy with its parameters, made when it is first needed.
     players: RefCell<Vec<(usize, Settings, Table)>>,
@@ -75,12 +78,20 @@ impl Machine {
         let Sandbox { lua, entry, engine, .. } = &**sandbox;
         let spec = &script.spec;
         let game: Table = sandbox.load()?;
+        let label = |name: &str| {
+            sandbox.dealer.borrow_mut().labels.of_value(Value::String(lua.create_string(name)?))
+        };
         for (index, item) in spec.items.iter().enumerate() {
             let buyers =
                 Seat::all(configs.len()).filter(|seat| configs[seat.index()].may_buy(index));
-            let card = Value::String(lua.create_string(&item.name)?);
-            sandbox.dealer.borrow_mut().stock(card, rules.whole(&item.price), buyers.collect());
+            let (price, buyers) = (rules.whole(&item.price).into(), buyers.collect());
+            label(&item.name)?.ware.set(Some(Ware { item: index, price, buyers }));
         }
+        for (index, event) in spec.events.iter().enumerate() {
+            label(&event.name)?.event.set(Some(index));
+        }
+        sandbox.dealer.borrow_mut().counts.events = vec![0; spec.events.len()];
+        sandbox.dealer.borrow_mut().run.seats = configs.len() as u32;
         let global = |name: &str| lua.globals().raw_get::<Value>(name);
         let (entered, constants) = entry.get::<Function>("attach")?.call((
             &game,
@@ -97,14 +108,14 @@ impl Machine {
             step: entry.get("step")?,
             choose: entry.get("choose")?,
             play: entry.get("play")?,
-            positions: engine.get("positions")?,
+            scores: entry.get("scores")?,
+            positions: Pinned::new(engine.get("positions")?),
+            words: Words::new(lua)?,
             constants: Constants::new(
                 &constants,
                 sandbox.lua.globals().get::<Table>("table")?.get("clone")?,
             )?,
-            counts: engine.get("counts")?,
-            gains: engine.get("gains")?,
-            events: spec.events.len(),
+            seated: RefCell::default(),
             strategies: game.get("strategies")?,
             players: RefCell::default(),
             slots_made: Cell::default(),
@@ -116,10 +127,7 @@ impl Machine {
     /// The script's failure is raised, and nothing of the failed step is left to be counted.
     pub fn unless_failed<T>(&self, result: mlua::Result<T>) -> T {
         result.unwrap_or_else(|error| {
-            let _ = (
-                self.gains.clear(),
-                (1..=self.events).try_for_each(|event| self.counts.raw_set(event, 0)),
-            );
+            self.report(&mut Unobserved);
             raise(self.sandbox.explain(&error))
         })
     }
@@ -141,7 +149,7 @@ impl Machine {
             self.slots_made.set(self.slots_made.get() + 1);
             let allowance =
                 (self.slots_made.get() as usize * BYTES_FOR_A_POSITION).min(MAX_ALLOWANCE);
-            self.unless_failed(self.sandbox.limits.allow(&self.sandbox.lua, allowance));
+            self.unless_failed(self.sandbox.allowance.add(&self.sandbox.lua, allowance));
             self.slots_made.get()
         });
         Slot { number, machine: self.clone() }
@@ -171,31 +179,13 @@ impl Machine {
 
     /// Hands over the events and gains since it last did.
     pub fn report(&self, observer: &mut impl Observer) {
-        let mut read = || {
-            for event in 0..self.events {
-                let times: f64 = self.counts.raw_get(event + 1)?;
-                if times > 0.0 {
-                    observer.count(Event(event), times as u32);
-                    self.counts.raw_set(event + 1, 0)?;
-                }
-            }
-            for gain in self.gains.sequence_values::<usize>() {
-                let gain = gain?;
-                observer.acquire(Seat((gain % 16) as u8), gain / 16 - 1);
-            }
-            self.gains.clear()
-        };
-        self.unless_failed(read());
+        self.sandbox.dealer.borrow_mut().counts.hand_over(observer);
     }
 }
 
 /// What the runtime knows as `run.spec`.
 fn for_runtime(script: &Script, configs: &[PlayerConfig]) -> Json {
     let spec = &script.spec;
-    let numbered = |names: Vec<&String>| names.into_iter().cloned().zip(1..).collect::<Json>();
-    let bans = |config: &PlayerConfig| {
-        (0..spec.items.len()).map(|item| !config.may_buy(item)).collect::<Json>()
-    };
     let sides = spec.game_type.sides;
     let fixed_teams = matches!(sides, Sides::Teams(_)).then(|| {
         Vec::from_iter(Seat::all(configs.len()).map(|seat| &spec.teams[sides.side_of(seat)]))
@@ -206,9 +196,6 @@ fn for_runtime(script: &Script, configs: &[PlayerConfig]) -> Json {
     let is_free = |faction: usize| configs.iter().all(|config| config.faction != Some(faction));
     let free_factions = spec.factions.iter().enumerate().filter(|&(faction, _)| is_free(faction));
     json!({
-        "events": numbered(spec.events.iter().map(|event| &event.name).collect()),
-        "items": numbered(spec.items.iter().map(|item| &item.name).collect()),
-        "bans": configs.iter().map(bans).collect::<Json>(),
         "is_cooperative": sides == Sides::Cooperative,
         "has_payoffs": spec.game_type.payoffs.is_some(),
         "can_eliminate": script.code.uses("eliminate"),

@@ -2,7 +2,10 @@
 
 mod cards;
 mod code;
+mod counts;
+mod data;
 mod declaration;
+mod dice;
 mod digest;
 mod external;
 mod game;
@@ -13,15 +16,19 @@ mod keys;
 mod limits;
 mod locals;
 mod machine;
+mod offer;
 mod per_thread;
 mod piles;
 mod policy;
+mod raw;
 mod read;
+mod run;
 mod sandbox;
 mod starters;
 mod state;
 mod step;
 mod strategy;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -70,12 +70,11 @@ impl PolicyFile {
         let parts = || {
             Ok((
                 sandbox.entry.get("consult")?,
-                sandbox.chunk()?,
                 to_strict(&sandbox.lua, &match_info.parameters, "the strategy")?,
             ))
         };
-        let (consult, script, parameters) = parts().map_err(|error| sandbox.explain(&error))?;
-        Ok(Running { sandbox, consult, script, parameters })
+        let (consult, parameters) = parts().map_err(|error| sandbox.explain(&error))?;
+        Ok(Running { sandbox, consult, parameters })
     }
 }
 
@@ -137,7 +136,6 @@ impl<'a> View<'a> {
 pub(super) struct Running {
     sandbox: Sandbox,
     consult: Function,
-    script: Function,
     parameters: Value,
 }
 
@@ -152,9 +150,9 @@ impl Running {
         let lua = &self.sandbox.lua;
         let ask = || {
             let (shown, offered) = (view.into_luau(lua)?, to_luau(lua, moves)?);
-            let arguments = |draw| (&self.script, shown, offered, &self.parameters, draw);
+            let arguments = (&self.sandbox.chunk, shown, offered, &self.parameters);
             let (place, chosen): (Option<usize>, Value) =
-                self.sandbox.call(&self.consult, arguments, &mut |options, _| rng(options))?;
+                self.sandbox.call(&self.consult, arguments, Some(rng))?;
             let illegal = || {
                 format!(
                     "it chose {}, but the legal moves are {moves}",

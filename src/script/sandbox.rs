@@ -1,15 +1,19 @@
 //! A Luau machine with no files, clock or randomness, and the runtime that a script needs.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::code::{Circumstances, Code, compiler};
-use super::limits::ScriptLimits;
+use super::limits::Allowance;
 use super::piles::Dealer;
+use super::raw::{Loan, compile_natively};
+use super::tables;
 use crate::error::{Error, Result};
+use crate::interrupt::unless_overdue;
 
 const GLOBALS: [&str; 16] = [
     "assert", "error", "ipairs", "pairs", "next", "select", "tonumber", "tostring", "type",
@@ -34,6 +38,9 @@ static RUNTIME: LazyLock<[(&str, Vec<u8>); 11]> = LazyLock::new(|| {
     files.map(|(name, file)| (name, compiler().compile(file).expect("the runtime compiles")))
 });
 
+/// Native code takes about this long to make, so a machine that has not yet lived as long does without.
+const NATIVE_AFTER: Duration = Duration::from_millis(20);
+
 pub struct Sandbox {
     pub lua: Lua,
     pub code: Arc<Code>,
@@ -41,7 +48,14 @@ pub struct Sandbox {
     pub entry: Table,
     pub engine: Table,
     pub dealer: Rc<RefCell<Dealer>>,
-    pub limits: ScriptLimits,
+    pub allowance: Rc<Allowance>,
+    loan: Rc<Loan>,
+    /// The script, for the driver to load.
+    pub chunk: Function,
+    /// The runtime's files and the script, until they are native code.
+    interpreted: RefCell<Vec<Function>>,
+    made: Instant,
+    calls: Cell<u32>,
 }
 
 impl Sandbox {
@@ -54,16 +68,18 @@ impl Sandbox {
             let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::BIT;
             let for_runtime = StdLib::DEBUG | StdLib::COROUTINE;
             let lua = Lua::new_with(libraries | StdLib::UTF8 | for_runtime, LuaOptions::new())?;
-            let (dealer, for_piles) = Dealer::hire(&lua)?;
-            let (limits, host) = ScriptLimits::set(&lua)?;
+            lua.enable_jit(false);
+            let (allowance, host) = Allowance::set(&lua)?;
+            let (dealer, api, for_runtime) = Dealer::hire(&lua, allowance.clone())?;
             // Globals are then looked up once, as the runtime is loaded.
             lua.globals().set_safeenv(true);
             let files = lua.create_table()?;
             for (name, file) in &*RUNTIME {
                 files.raw_set(*name, lua.load(&file[..]).set_name("=playtest").into_function()?)?;
             }
-            let arguments = (&files, for_piles, host, code.is_engine_1);
-            let (api, library, entry, engine): (Table, Table, Table, Table) =
+            let quick = tables::functions(&lua)?;
+            let arguments = (&files, &api, for_runtime, host, quick, code.is_engine_1);
+            let (library, entry, engine): (Table, Table, Table) =
                 files.raw_get::<Function>("driver")?.call(arguments)?;
 
             let all = lua.globals();
@@ -73,39 +89,69 @@ impl Sandbox {
             globals(&lua, &all)?;
             all.set_readonly(true);
             all.set_safeenv(true);
-            Ok(Self { lua, code: code.clone(), entry, engine, dealer, limits })
+            let chunk = lua.load(&code.bytecode[..]).set_name("=script").into_function()?;
+            let files = files.pairs::<Value, Function>().map(|file| Ok(file?.1));
+            let interpreted = files.chain([Ok(chunk.clone())]).collect::<mlua::Result<_>>()?;
+            let loan = dealer.borrow().loan.clone();
+            Ok(Self {
+                lua,
+                code: code.clone(),
+                entry,
+                engine,
+                dealer,
+                allowance,
+                loan,
+                chunk,
+                interpreted: RefCell::new(interpreted),
+                made: Instant::now(),
+                calls: Cell::new(0),
+            })
         };
         open().map_err(|error| code.explain(&error, &Circumstances::default()))
     }
 
-    /// The script, for the driver to load.
-    pub fn chunk(&self) -> mlua::Result<Function> {
-        self.lua.load(&self.code.bytecode[..]).set_name("=script").into_function()
-    }
-
     /// Runs the script's top level, and gives what it returns.
     pub fn load<R: FromLuaMulti>(&self) -> mlua::Result<R> {
-        self.entry.get::<Function>("load")?.call(self.chunk()?)
+        self.entry.get::<Function>("load")?.call(&self.chunk)
     }
 
-    /// Calls with arguments that hold a function which draws among so many options from a stream:
-    /// 0 for the dice, or a seat's number for its own random numbers.
-    pub fn call<A: IntoLuaMulti, R: FromLuaMulti>(
+    /// Calls one of the driver's functions. The script draws from `chance`, or with none from the dealer's own.
+    pub fn call<R: FromLuaMulti>(
         &self,
         function: &Function,
-        arguments: impl FnOnce(Function) -> A,
-        draw: &mut dyn FnMut(u32, usize) -> u32,
+        arguments: impl IntoLuaMulti,
+        chance: Option<&mut dyn FnMut(u32) -> u32>,
     ) -> mlua::Result<R> {
-        self.lua.scope(|scope| {
-            function.call(arguments(
-                scope.create_function_mut(|_, (options, stream)| Ok(draw(options, stream)))?,
-            ))
-        })
+        let calls = self.calls.replace(self.calls.get().wrapping_add(1));
+        if (calls.is_power_of_two() || calls.is_multiple_of(64)) && self.is_worth_compiling() {
+            self.compile()?;
+        }
+        match chance {
+            Some(draw) => self.loan.during(draw, || function.call(arguments)),
+            None => function.call(arguments),
+        }
+    }
+
+    fn is_worth_compiling(&self) -> bool {
+        !self.interpreted.borrow().is_empty() && self.made.elapsed() > NATIVE_AFTER
+    }
+
+    /// Changes the speed, and nothing else.
+    pub fn compile(&self) -> mlua::Result<()> {
+        self.interpreted.take().iter().try_for_each(|chunk| compile_natively(&self.lua, chunk))
+    }
+
+    #[cfg(test)]
+    pub fn never_compile(&self) {
+        self.interpreted.take();
     }
 
     /// The error of the last call, with the script's file and line. The machine can then go on.
     pub fn explain(&self, error: &mlua::Error) -> Error {
         self.lua.remove_interrupt();
+        if let Err(interrupted) = unless_overdue() {
+            return interrupted;
+        }
         let circumstances = Circumstances {
             line: self.engine.raw_get("line").ok().filter(|&line| line > 0),
             doing: self.engine.raw_get("doing").unwrap_or_default(),

@@ -11,6 +11,8 @@ use super::history::{Detail, History};
 use super::keys::Anchor;
 use super::machine::{Machine, Slot};
 use super::piles::Tabletop;
+use super::raw::{Data, Pinned};
+use super::run::Words;
 use super::values::{to_graph, to_json};
 use crate::game::{Digest, Next, Seat};
 use crate::interrupt::leave_if_overdue;
@@ -84,7 +86,15 @@ impl State {
 
     /// The runtime's `Position`.
     pub(super) fn position(&self) -> Table {
-        self.machine().unless_failed(self.machine().positions.raw_get(self.slot().number))
+        let positions = self.machine().positions.value().as_table().expect("it is a list");
+        self.machine().unless_failed(positions.raw_get(self.slot().number))
+    }
+
+    /// As [`Self::field`], for what is only read at once. Nil before the setup.
+    pub(super) fn peek(&self, name: impl FnOnce(&Words) -> &Pinned) -> Data<'_> {
+        let Some(Slot { number, machine }) = self.slot.as_deref() else { return Data::Nil };
+        let position = machine.positions.data().table().map(|all| all.at(*number as usize));
+        position.map_or(Data::Nil, |position| position.field(name(&machine.words).data()))
     }
 
     pub(super) fn field<T: FromLua>(&self, name: &str) -> T {
@@ -125,7 +135,7 @@ impl State {
             to_json(&self.field("state")).ok().hash(&mut digest);
             digest
         });
-        digest = digest.with(self.field::<Option<u64>>("out").unwrap_or(0));
+        digest = digest.with(self.peek(|words| &words.out).number().unwrap_or(0.0) as u64);
         digest
             .then(digest::of_move(&self.field("factions")))
             .then(self.table.piles.digest_of_sizes())

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::digest;
 use super::game::Scripted;
 use super::history::{Detail, Entry, Look};
-use super::piles::{DEALERS_STREAM, Tabletop};
+use super::piles::Tabletop;
 use super::state::{Move, State, TurnSoFar};
 use super::values::to_json;
 use crate::error::Error;
@@ -145,24 +145,15 @@ impl Scripted {
         };
         let (is_listening, is_kept) = (observer.is_listening(), state.table.history.is_kept());
         let dealer = &machine.sandbox.dealer;
-        let mut draw = |options, stream| match stream {
-            DEALERS_STREAM => below(options),
-            _ => dealer.borrow_mut().roll(options, || below(options)),
-        };
         machine.lay_out(std::mem::take(&mut state.table));
-        let stepped = machine.sandbox.call(
-            &machine.step,
-            |draw| (from, to, answer, draw, is_listening, is_kept),
-            &mut draw,
-        );
+        let arguments = (from, to, answer, is_listening, is_kept);
+        let stepped = machine.sandbox.call(&machine.step, arguments, Some(below));
         let (draws, trace) = dealer.borrow_mut().take_draws();
-        let (told, ends_turn, counted, winners, choosers, moves) = machine.unless_failed(stepped);
+        let (told, ends_turn, winners, choosers, moves) = machine.unless_failed(stepped);
         state.table = machine.lay_out(Tabletop::default());
         state.slot = new.map(Rc::new).or(state.slot.take());
         self.take_status(state, (winners, choosers, moves));
-        if counted {
-            machine.report(observer);
-        }
+        machine.report(observer);
         Stepped { told, ends_turn, draws, trace }
     }
 

@@ -1,12 +1,14 @@
 //! A script's own strategies, and whole games between them.
 
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use mlua::Value;
 
 use super::game::Scripted;
 use super::history::Detail;
-use super::machine::Slot;
+use super::machine::{Machine, Slot};
+use super::offer::Chooser;
 use super::piles::Tabletop;
 use super::state::{Move, State};
 use crate::error::Error;
@@ -18,7 +20,11 @@ use crate::players::{Decision, Playbook, Strategy};
 pub struct Own {
     place: usize,
     parameters: Settings,
+    /// No other has the same, so a machine can tell whether it has seated this one.
+    serial: u64,
 }
+
+static SERIALS: AtomicU64 = AtomicU64::new(0);
 
 /// Why the choices of a strategy cannot be listed: the solver's keys leave the past out.
 pub fn remembers() -> Error {
@@ -37,8 +43,8 @@ impl Strategy<Scripted> for Own {
         let had_been_read = std::mem::take(&mut dealer.borrow_mut().was_history_read);
         let chosen = machine.sandbox.call(
             &machine.choose,
-            |draw| (*number, seat.0 + 1, player, draw),
-            &mut |options, _| rng.below(options),
+            (*number, seat.0 + 1, player),
+            Some(&mut |options| rng.below(options)),
         );
         if rng.is_listed() && dealer.borrow().was_history_read && state.table.history.is_kept() {
             raise(remembers());
@@ -48,35 +54,45 @@ impl Strategy<Scripted> for Own {
     }
 }
 
+impl Machine {
+    /// For the games that are played whole from now on.
+    fn seat(&self, players: &[Option<&Own>]) {
+        let serials = players.iter().map(|own| own.map(|own| own.serial));
+        if self.seated.borrow().iter().copied().eq(serials.clone()) {
+            return;
+        }
+        let player = |own: &Option<&Own>| {
+            own.map_or(Value::Boolean(false), |own| {
+                Value::Table(self.player(own.place, &own.parameters))
+            })
+        };
+        self.ask::<()>("seat", Vec::from_iter(players.iter().map(player)));
+        for (chooser, own) in self.sandbox.dealer.borrow_mut().choosers.iter_mut().zip(players) {
+            *chooser = if own.is_some() { Chooser::Script } else { Chooser::Random };
+        }
+        self.seated.replace(serials.collect());
+    }
+}
+
 impl Scripted {
     /// The last position, and the turns.
     fn play_in_luau(
         &self,
-        players: &[Option<&Own>],
+        machine: &Rc<Machine>,
         max_turns: u32,
-        (dice, rng): (Sampler, &mut [Sampler]),
+        (dice, rng): (&Sampler, &[Sampler]),
         detail: Detail,
     ) -> (State, u32) {
-        let machine = self.machine();
-        let player = |own: &Option<&Own>| {
-            own.map_or(Value::Boolean(false), |own| {
-                Value::Table(machine.player(own.place, &own.parameters))
-            })
-        };
-        let players = Vec::from_iter(players.iter().map(player));
-        let players = machine.unless_failed(machine.sandbox.lua.create_sequence_from(players));
         let (mut state, slot) = (State::new(detail), machine.slot());
-        let dealer = &machine.sandbox.dealer;
-        machine.lay_out(std::mem::take(&mut state.table));
-        dealer.borrow_mut().dice = dice;
-        let mut draw = |options, stream: usize| match stream.checked_sub(1) {
-            Some(seat) => rng[seat].below(options),
-            None => dealer.borrow_mut().dice.below(options),
-        };
-        let arguments = |draw| (slot.number, players, max_turns, draw, detail > Detail::Nothing);
-        let played = machine.sandbox.call(&machine.play, arguments, &mut draw);
-        let (turns, _ends_turn, _counted, winners, choosers, moves): (u32, bool, bool, _, _, _) =
-            machine.unless_failed(played);
+        {
+            let mut dealer = machine.sandbox.dealer.borrow_mut();
+            dealer.table = std::mem::take(&mut state.table);
+            dealer.dice.clone_from(dice);
+            dealer.luck[..rng.len()].clone_from_slice(rng);
+        }
+        let arguments = (slot.number, max_turns, detail > Detail::Nothing);
+        let played = machine.sandbox.call(&machine.play, arguments, None);
+        let (turns, winners, choosers, moves) = machine.unless_failed(played);
         state.table = machine.lay_out(Tabletop::default());
         state.slot = Some(Rc::new(slot));
         self.take_status(&mut state, (winners, choosers, moves));
@@ -90,7 +106,11 @@ impl Playbook for Scripted {
     fn strategy(&self, name: &str, parameters: &Settings) -> Own {
         let mut strategies = self.script.strategies.iter();
         let place = strategies.position(|strategy| strategy.name == name);
-        Own { place: place.expect("the script declares it"), parameters: parameters.clone() }
+        Own {
+            place: place.expect("the script declares it"),
+            parameters: parameters.clone(),
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+        }
     }
 
     const PLAYS_WHOLE_GAMES: bool = true;
@@ -106,21 +126,19 @@ impl Playbook for Scripted {
     ) -> (Option<Outcome>, u32, State) {
         let machine = self.machine();
         let dealer = &machine.sandbox.dealer;
-        let play = |rng: &mut [Sampler], detail| {
-            self.play_in_luau(players, max_turns, (dice.clone(), rng), detail)
-        };
+        machine.seat(players);
+        let play =
+            |detail| self.play_in_luau(&machine, max_turns, (&dice, &rng[..players.len()]), detail);
         let (last, turns) = if !self.secrets().has_history {
-            play(rng, Detail::Nothing)
+            play(Detail::Nothing)
         } else if dealer.borrow().was_history_read {
-            play(rng, Detail::Views)
+            play(Detail::Views)
         } else {
             dealer.borrow_mut().is_history_skipped = true;
-            let played = caught(|| play(&mut rng[..players.len()].to_vec(), Detail::Nothing));
+            let played = caught(|| play(Detail::Nothing));
             dealer.borrow_mut().is_history_skipped = false;
             let was_read = dealer.borrow().was_history_read;
-            played.unwrap_or_else(
-                |error| if was_read { play(rng, Detail::Views) } else { raise(error) },
-            )
+            played.unwrap_or_else(|error| if was_read { play(Detail::Views) } else { raise(error) })
         };
         machine.report(observer);
         let outcome = if let Next::Over(outcome) = last.next { Some(outcome) } else { None };

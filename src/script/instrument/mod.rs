@@ -1,10 +1,13 @@
 //! Adds to a script the checks that keep its meaning the same however it is played.
 //!
-//! - Each loop round and each call counts as a step.
+//! - Each loop round counts as a step, and so does each call of a function that could recurse.
 //! - Each loop over a table takes its order from `runtime/tables.luau`.
 //! - Each function that can change a table first has the state frozen, if a strategy has called it.
 //! - Each variable that may outlive the loading of the script is registered, so that its tables
 //!   can be frozen, and an assignment to it afterwards is an error.
+//!
+//! For speed, `tell` is not called where nobody listens, though its values are worked out, and a list
+//! that is seen to grow starts with room.
 //!
 //! Nothing is added that holds a line break, so Luau's errors keep the script's own lines. The files
 //! that it requires follow it in the same chunk, and their lines are counted on from its own.
@@ -16,6 +19,8 @@ mod scopes;
 mod tests;
 mod visitor;
 
+use std::ops::Range;
+
 use full_moon::visitors::Visitor;
 
 pub use globals::{Argument, Globals, Use};
@@ -26,8 +31,8 @@ use visitor::Instrumenter;
 const STACK_BYTES: usize = 256 << 20;
 
 pub struct Instrumented {
-    /// A chunk that takes the hooks of `runtime/guards.luau`. It returns a function that starts a
-    /// call, one that ends the loading, and the script itself as a function.
+    /// A chunk that takes the hooks of `runtime/guards.luau`. It returns a function that ends the
+    /// loading, and the script itself as a function.
     pub text: String,
     pub globals: Globals,
     pub mentions: Mentions,
@@ -44,6 +49,12 @@ pub struct OuterWrite {
     pub function: usize,
 }
 
+/// Our text in the place of these bytes, which are mostly none. `$` stands for the prefix of our own names.
+struct Edit {
+    bytes: Range<usize>,
+    text: String,
+}
+
 /// The line that could not be read, and why.
 type Unreadable = (Option<usize>, String);
 
@@ -55,8 +66,10 @@ pub fn lines_taken(text: &str) -> usize {
 /// Makes one chunk of a script and the files that it requires.
 #[derive(Default)]
 pub struct Linker {
-    /// For each file, in the order of their bytes. `$` stands for the prefix of our own names.
-    insertions: Vec<Vec<(usize, String)>>,
+    /// Whether a list that is seen to grow starts with room to. That can change the `#` of one with gaps.
+    makes_room: bool,
+    /// For each file, in the order of their bytes.
+    edits: Vec<Vec<Edit>>,
     lines: usize,
     functions: usize,
     hides_writes: bool,
@@ -66,6 +79,10 @@ pub struct Linker {
 }
 
 impl Linker {
+    pub fn new(makes_room: bool) -> Self {
+        Self { makes_room, ..Self::default() }
+    }
+
     /// Adds a file that Luau compiles, the script first. Gives its calls of `require`, by its own lines.
     pub fn add(&mut self, text: &str) -> Result<Vec<Use>, Unreadable> {
         std::thread::scope(|scope| {
@@ -82,14 +99,14 @@ impl Linker {
             (Some(errors[0].range().0.line()), errors[0].error_message().into_owned())
         })?;
         self.mentions.visit_ast(&tree);
-        let mut instrumenter = Instrumenter::after(self.functions);
+        let mut instrumenter = Instrumenter::after(self.functions, self.makes_room);
         instrumenter.visit_ast(&tree);
         self.hides_writes |= instrumenter.hides_writes();
         self.functions = instrumenter.functions_met;
-        let (insertions, globals, outer_writes) = instrumenter.finish();
+        let (edits, globals, outer_writes) = instrumenter.finish();
         let calls = globals.uses_of("require").iter().filter(|used| used.arguments.is_some());
         let calls = calls.cloned().collect();
-        self.insertions.push(insertions);
+        self.edits.push(edits);
         self.globals.append(globals, self.lines);
         let moved = |write: OuterWrite| OuterWrite { line: self.lines + write.line, ..write };
         self.outer_writes.extend(outer_writes.into_iter().map(moved));
@@ -99,9 +116,12 @@ impl Linker {
 
     /// This call in a file is to give what the `required` one returns.
     pub fn resolve(&mut self, file: usize, call: &Use, required: usize) {
-        let insertions = &mut self.insertions[file];
-        let place = insertions.partition_point(|&(byte, _)| byte <= call.byte);
-        insertions.insert(place, (call.byte, format!("$files[{required}].")));
+        let edits = &mut self.edits[file];
+        let place = edits.partition_point(|edit| edit.bytes.start <= call.byte);
+        edits.insert(
+            place,
+            Edit { bytes: call.byte..call.byte, text: format!("$files[{required}].") },
+        );
     }
 
     /// `texts` are those that were added.
@@ -112,28 +132,30 @@ impl Linker {
             .find(|prefix| texts.iter().all(|text| !text.contains(prefix)))
             .expect("a script is finite");
         let ours = |code: &str| code.replace('$', &prefix);
+        // Native code would take a type that it has not seen for one that no value has, and give way.
         let mut chunk = ours(
-            "local $keep, $entered, $assign, $assign_global, $in_order, $more_steps, $freeze_state, $once = ... \
-            local $steps, $loading, $reading, $files = 1, true, false, {} \
-            local function $protect() $reading = false $freeze_state() end ",
+            "local $keep, $entered, $assign, $assign_global, $in_order, $more_steps, $protect, $once, $run = ... \
+            local $loading, $files = true, {} type Move = any type Card = any ",
         );
-        for (file, (text, insertions)) in texts.iter().zip(&self.insertions).enumerate() {
+        for (file, (text, edits)) in texts.iter().zip(&self.edits).enumerate() {
             let (opening, closing) = match file {
                 0 => ("local $script = function(...) ".into(), "\nend "),
                 _ => (format!("$files[{file}] = $once(function(...) "), "\nend) "),
             };
             chunk += &ours(&opening);
             let mut copied = 0;
-            for (byte, insertion) in insertions {
-                chunk.extend([&text[copied..*byte], " ", &ours(insertion), " "]);
-                copied = *byte;
+            for Edit { bytes, text: ours_instead } in edits {
+                // What would go into a replaced part, such as a type, is left out with it.
+                let Some(kept) = text.get(copied..bytes.start) else { continue };
+                chunk.extend([kept, " ", &ours(ours_instead), " "]);
+                chunk.extend(text[bytes.clone()].matches('\n'));
+                copied = bytes.end;
             }
             chunk.extend([&text[copied..], closing]);
         }
-        let protect_now = if self.hides_writes { "if reading then $protect() end" } else { "" };
         chunk += &ours(&format!(
-            "return function(steps, reading) $steps, $reading = steps, reading {protect_now} end, \
-            function() $loading = false end, $script"
+            "$run.hides_writes = {} return function() $loading = false end, $script",
+            self.hides_writes
         ));
         let Self { globals, mentions, outer_writes, .. } = self;
         Instrumented { text: chunk, globals, mentions, outer_writes }

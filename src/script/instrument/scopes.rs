@@ -13,6 +13,8 @@ pub struct Variable {
     pub is_used: bool,
     pub is_captured: bool,
     pub is_assigned_by_closure: bool,
+    /// If it starts as a short list: where more entries could be written, and how many it has.
+    pub list_end: Option<(usize, usize)>,
 }
 
 #[derive(Default)]
@@ -58,6 +60,7 @@ impl Scopes {
             is_used: false,
             is_captured: false,
             is_assigned_by_closure: false,
+            list_end: None,
         });
         place
     }

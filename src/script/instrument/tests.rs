@@ -2,7 +2,7 @@ use super::{Instrumented, Linker, Unreadable};
 use crate::script::code::compiler;
 
 fn instrument(script: &str) -> Result<Instrumented, Unreadable> {
-    let mut linker = Linker::default();
+    let mut linker = Linker::new(true);
     linker.add(script)?;
     Ok(linker.link(&[script]))
 }
@@ -54,7 +54,7 @@ fn a_name_means_its_nearest_declaration() {
 
 #[test]
 fn a_script_cannot_name_the_hooks() {
-    assert!(instrument("local _pt0_steps = 1").unwrap().text.contains("local _pt1_steps"));
+    assert!(instrument("local _pt0_keep = 1").unwrap().text.contains("local _pt1_keep"));
 }
 
 #[test]

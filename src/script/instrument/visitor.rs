@@ -1,10 +1,11 @@
 //! Walks a script's syntax tree, and lists what is to be added where.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use full_moon::ast::luau::TypeFunction;
 use full_moon::ast::{
-    Block, Call, Expression, FunctionArgs, FunctionBody, FunctionCall, GenericFor, Index,
+    Block, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionCall, GenericFor, Index,
     NumericFor, Parameter, Prefix, Repeat, Stmt, Suffix, Var, VarExpression, While,
 };
 use full_moon::node::Node;
@@ -13,22 +14,30 @@ use full_moon::visitors::Visitor;
 use rustc_hash::FxHashMap;
 
 use super::scopes::Scopes;
-use super::{Globals, OuterWrite};
+use super::{Edit, Globals, OuterWrite};
 
 /// In all text to insert, `$` stands for the prefix of our own names.
-const COUNT_STEP: &str = "$steps -= 1 if $steps == 0 then $steps = $more_steps() end";
+const COUNT_STEP: &str = "$run.steps -= 1 if $run.steps <= 0 then $more_steps() end";
 
 /// The functions of `table` that change their first argument.
 const CHANGE_A_TABLE: [&str; 4] = ["insert", "remove", "sort", "clear"];
 /// Those that change no table.
 const ONLY_READ: [&str; 7] = ["clone", "concat", "create", "find", "isfrozen", "pack", "unpack"];
 
-/// The order of insertions at one byte.
+/// The calls whose result a loop can go through as it is.
+const IN_ORDER: [&str; 7] =
+    ["ipairs", "cards_in", "kinds_in", "for_sale", "peek", "reveal", "seats_in"];
+
+/// The places that a list starts with, if it is seen to grow.
+const ROOM: usize = 8;
+
+/// The order of edits at one byte.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Purpose {
     Loop,
     Registration,
     Check,
+    Rewrite,
 }
 
 struct Function {
@@ -37,7 +46,8 @@ struct Function {
     start: Option<usize>,
     /// The variable that `local function` declared for it.
     variable: Option<usize>,
-    makes_calls: bool,
+    /// Of functions that could be the script's own.
+    calls: isize,
     /// Whether it can change any table, or a variable that is not its own.
     writes: bool,
     writes_outside: bool,
@@ -49,6 +59,7 @@ pub struct Instrumenter {
     /// Those that enclose the node being visited, the outermost first.
     functions: Vec<Function>,
     pub functions_met: usize,
+    makes_room: bool,
     /// The variable for the function that is visited next.
     named_function: Option<usize>,
     /// The parameters or loop variables of blocks that are yet to be visited.
@@ -57,7 +68,7 @@ pub struct Instrumenter {
     untils: FxHashMap<*const Block, usize>,
     /// A type function never runs, and may name no variable.
     type_functions: usize,
-    insertions: Vec<(usize, Purpose, String)>,
+    edits: Vec<(Purpose, Edit)>,
     globals: Globals,
     /// How often `table` is named other than to call one of its functions, or to name one that only reads.
     loose_libraries: isize,
@@ -98,8 +109,8 @@ fn root_of(target: &Var) -> Option<&TokenReference> {
 
 impl Instrumenter {
     /// For a file whose functions are numbered on from those of earlier ones.
-    pub fn after(functions_met: usize) -> Self {
-        Self { functions_met, ..Self::default() }
+    pub fn after(functions_met: usize, makes_room: bool) -> Self {
+        Self { functions_met, makes_room, ..Self::default() }
     }
 
     /// Whether a function such as `table.insert` is kept or passed on, so that any call could be to it.
@@ -107,15 +118,14 @@ impl Instrumenter {
         self.loose_libraries > 0
     }
 
-    /// The insertions in the order of their bytes, the globals, and the outer writes.
-    pub fn finish(mut self) -> (Vec<(usize, String)>, Globals, Vec<OuterWrite>) {
+    /// The edits in the order of their bytes, the globals, and the outer writes.
+    pub fn finish(mut self) -> (Vec<Edit>, Globals, Vec<OuterWrite>) {
         self.register_variables();
-        self.insertions.sort_by_key(|&(byte, purpose, _)| (byte, purpose));
-        let insertions = self.insertions.into_iter();
+        self.edits.sort_by_key(|(purpose, edit)| (edit.bytes.start, *purpose));
         let can_run = |around: &[usize]| around.iter().all(|&f| self.scopes.variables[f].is_used);
         let outer_writes = self.outer_writes.into_iter().filter(|(_, around)| can_run(around));
         (
-            insertions.map(|(byte, _, text)| (byte, text)).collect(),
+            self.edits.into_iter().map(|(_, edit)| edit).collect(),
             self.globals,
             outer_writes.map(|(write, _)| write).collect(),
         )
@@ -137,13 +147,58 @@ impl Instrumenter {
         for (byte, (flags, names)) in by_byte {
             let names = names.join(", ");
             let text = format!("{flags}if $loading then $keep(function() return {names} end) end");
-            self.insertions.push((byte, Purpose::Registration, text));
+            self.edits.push((Purpose::Registration, Edit { bytes: byte..byte, text }));
         }
     }
 
     fn insert(&mut self, byte: usize, purpose: Purpose, text: impl Into<String>) {
+        self.replace(byte..byte, purpose, text);
+    }
+
+    fn replace(&mut self, bytes: Range<usize>, purpose: Purpose, text: impl Into<String>) {
         if self.type_functions == 0 {
-            self.insertions.push((byte, purpose, text.into()));
+            self.edits.push((purpose, Edit { bytes, text: text.into() }));
+        }
+    }
+
+    /// Whether it is a call of one of these globals, and no more.
+    fn calls(&self, call: &FunctionCall, globals: &[&str]) -> bool {
+        call.suffixes().count() == 1
+            && globals.iter().any(|global| self.is_global(call.prefix(), global))
+    }
+
+    /// Luau makes a list anew each time that it doubles.
+    fn make_room(&mut self, list: &TokenReference) {
+        let variable = self.scopes.find(&name_of(list)).filter(|_| self.makes_room);
+        let end = variable.and_then(|variable| self.scopes.variables[variable].list_end.take());
+        if let Some((byte, entries)) = end.filter(|&(_, entries)| entries < ROOM) {
+            let spare = vec!["nil"; ROOM - entries].join(", ");
+            self.insert(
+                byte,
+                Purpose::Check,
+                if entries > 0 { format!(", {spare}") } else { spare },
+            );
+        }
+    }
+
+    /// A `tell` with a fixed number of values is called only if anyone listens.
+    fn quieten(&mut self, call: &FunctionCall) {
+        let Some(Suffix::Call(Call::AnonymousCall(given))) = call.suffixes().next() else { return };
+        let FunctionArgs::Parentheses { parentheses, arguments } = &**given else { return };
+        if self.calls(call, &["tell"])
+            && arguments.len() <= 8
+            && arguments.iter().last().is_some_and(is_one_value)
+        {
+            let values = Vec::from_iter((0..arguments.len()).map(|place| format!("$value{place}")))
+                .join(", ");
+            let (opening, closing) = parentheses.tokens();
+            self.replace(
+                before(call)..after(opening),
+                Purpose::Rewrite,
+                format!("do local {values} ="),
+            );
+            let told = format!("if $run.told then tell({values}) end end");
+            self.replace(before(closing)..after(closing), Purpose::Rewrite, told);
         }
     }
 
@@ -227,6 +282,37 @@ impl Instrumenter {
     }
 }
 
+/// Whether a call that starts with this global is of one of the engine's or Luau's own functions, and
+/// of none that could call the script's.
+fn never_calls_back(global: &TokenReference, call: &FunctionCall) -> bool {
+    match (&*name_of(global), &Vec::from_iter(call.suffixes())[..]) {
+        ("require", _) => false,
+        (_, [Suffix::Call(Call::AnonymousCall(_))]) => true,
+        ("math" | "bit32", [Suffix::Index(_), Suffix::Call(_)]) => true,
+        ("table", [Suffix::Index(Index::Dot { name, .. }), Suffix::Call(_)]) => {
+            ONLY_READ.iter().chain(&["insert", "remove"]).any(|&known| known == name_of(name))
+        }
+        _ => false,
+    }
+}
+
+fn is_one_value(expression: &Expression) -> bool {
+    match expression {
+        Expression::FunctionCall(_) | Expression::TypeAssertion { .. } => false,
+        Expression::Symbol(symbol) => name_of(symbol) != "...",
+        _ => true,
+    }
+}
+
+/// Of a list such as `{ a, b }`: the byte of its closing brace, and its length.
+fn list_end(value: &Expression) -> Option<(usize, usize)> {
+    let Expression::TableConstructor(table) = value else { return None };
+    let is_entry = |field: &Field| matches!(field, Field::NoKey(entry) if is_one_value(entry));
+    let has_last_comma = table.fields().last().is_some_and(|last| last.punctuation().is_some());
+    (table.fields().iter().all(is_entry) && !has_last_comma)
+        .then(|| (before(table.braces().tokens().1), table.fields().len()))
+}
+
 /// The `list` of `table.insert(list, 1)`.
 fn first_argument(call: &FunctionCall) -> Option<&Var> {
     let Suffix::Call(Call::AnonymousCall(given)) = call.suffixes().nth(1)? else { return None };
@@ -269,6 +355,7 @@ impl Visitor for Instrumenter {
                 let receiver = function.name().method_name().map(|_| "self".into());
                 self.heads.insert(function.body().block(), Vec::from_iter(receiver));
             }
+            Stmt::FunctionCall(call) => self.quieten(call),
             Stmt::LocalFunction(function) => {
                 self.named_function = Some(self.declare(function.name()));
             }
@@ -280,13 +367,15 @@ impl Visitor for Instrumenter {
     }
 
     fn visit_stmt_end(&mut self, statement: &Stmt) {
-        let names = match statement {
-            Stmt::LocalAssignment(locals) => locals.names(),
-            Stmt::ConstAssignment(constants) => constants.names(),
+        let (names, values) = match statement {
+            Stmt::LocalAssignment(locals) => (locals.names(), locals.expressions()),
+            Stmt::ConstAssignment(constants) => (constants.names(), constants.expressions()),
             _ => return,
         };
+        let mut values = values.iter();
         for name in names {
-            self.declare(name);
+            let variable = self.declare(name);
+            self.scopes.variables[variable].list_end = values.next().and_then(list_end);
         }
     }
 
@@ -304,7 +393,7 @@ impl Visitor for Instrumenter {
 
     fn visit_call(&mut self, _: &Call) {
         if let Some(function) = self.functions.last_mut() {
-            function.makes_calls = true;
+            function.calls += 1;
         }
     }
 
@@ -313,9 +402,17 @@ impl Visitor for Instrumenter {
             && self.scopes.find(&name_of(name)).is_none()
         {
             self.globals.note(name, Some(call), !self.functions.is_empty());
+            if let Some(function) =
+                self.functions.last_mut().filter(|_| never_calls_back(name, call))
+            {
+                function.calls -= 1;
+            }
         }
         let Some(called) = self.of_library(call.prefix(), call.suffixes().next()) else { return };
         self.loose_libraries -= 1;
+        if let (Some(Var::Name(list)), "insert") = (first_argument(call), &*called) {
+            self.make_room(list);
+        }
         match first_argument(call).and_then(root_of) {
             Some(root) if CHANGE_A_TABLE.contains(&&*called) => self.note_write(root),
             _ if ONLY_READ.contains(&&*called) => {}
@@ -340,21 +437,25 @@ impl Visitor for Instrumenter {
             number: self.functions_met,
             start: starts(body.block()).next(),
             variable: self.named_function.take(),
-            makes_calls: false,
+            calls: 0,
             writes: false,
             writes_outside: false,
         });
     }
 
-    /// A function that calls none cannot recurse, so it need not count as a step.
+    /// A function that calls none of the script's cannot recurse, so it need not count as a step.
     fn visit_function_body_end(&mut self, _: &FunctionBody) {
         let function = self.functions.pop().expect("it was entered");
         let Some(start) = function.start else { return };
-        if function.makes_calls {
+        if function.calls > 0 {
             self.insert(start, Purpose::Loop, COUNT_STEP);
         }
         if function.writes {
-            self.insert(start, Purpose::Loop, "if $reading then $protect() end");
+            self.insert(
+                start,
+                Purpose::Loop,
+                "if $run.doing > 0 and not $run.frozen then $protect() end",
+            );
         }
         if function.writes_outside {
             let entered = format!("if $loading then $entered({}) end", function.number);
@@ -380,17 +481,33 @@ impl Visitor for Instrumenter {
         self.heads.insert(repetition.block(), vec![name_of(repetition.index_variable())]);
     }
 
+    /// `$in_order` may give a list of keys and their table, and the loop then looks each value up.
     fn visit_generic_for(&mut self, repetition: &GenericFor) {
-        let is_ipairs = matches!(
+        let names = Vec::from_iter(repetition.names().iter().map(name_of));
+        let is_in_order = matches!(
             repetition.expressions().iter().next(),
-            Some(Expression::FunctionCall(call)) if self.is_global(call.prefix(), "ipairs")
+            Some(Expression::FunctionCall(call)) if self.calls(call, &IN_ORDER)
         );
-        if !is_ipairs {
-            self.insert(after(repetition.in_token()), Purpose::Loop, "$in_order(");
-            self.insert(before(repetition.do_token()), Purpose::Loop, ")");
+        if !is_in_order {
+            let head = before(repetition.for_token())..after(repetition.in_token());
+            self.replace(
+                head,
+                Purpose::Rewrite,
+                "do local $over, $subject, $start, $keyed = $in_order(",
+            );
+            let value = names.get(1).map_or("$value", String::as_str);
+            let key = if names[0] == value { "$key" } else { &names[0] };
+            let further: String = names.iter().skip(2).map(|name| format!(", {name}")).collect();
+            let opening = format!(
+                ") for {key}, {value}{further} in $over, $subject, $start do if $keyed then \
+                {key}, {value} = {value}, $keyed[{value}] if {value} == nil then continue end end"
+            );
+            let token = repetition.do_token();
+            self.replace(before(token)..after(token), Purpose::Rewrite, opening);
+            self.insert(after(repetition.end_token()), Purpose::Loop, "end");
         }
         self.insert(after(repetition.do_token()), Purpose::Loop, COUNT_STEP);
-        self.heads.insert(repetition.block(), repetition.names().iter().map(name_of).collect());
+        self.heads.insert(repetition.block(), names);
     }
 
     fn visit_type_function(&mut self, _: &TypeFunction) {

@@ -4,6 +4,9 @@ use std::rc::Rc;
 
 use super::Label;
 
+/// So many kinds are sooner gone through than searched.
+const SHORT: usize = 16;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Depth {
     Top,
@@ -22,12 +25,43 @@ pub struct Cards {
 }
 
 impl Cards {
+    /// The card's place among the kinds, or the place that it would take.
+    #[inline(always)]
+    pub fn place_of(&self, card: &Rc<Label>) -> Result<usize, usize> {
+        let is_before = |(kind, _): &(Rc<Label>, u32)| kind.rank < card.rank;
+        let mut place = if self.kinds.len() <= SHORT {
+            self.kinds.iter().filter(|kind| is_before(kind)).count()
+        } else {
+            self.place_in_long_pile(card)
+        };
+        while let Some((kind, _)) = self.kinds.get(place).filter(|(kind, _)| kind.rank == card.rank)
+        {
+            if Rc::ptr_eq(kind, card) {
+                return Ok(place);
+            } else if kind.order(card).is_gt() {
+                break;
+            }
+            place += 1;
+        }
+        Err(place)
+    }
+
+    fn place_in_long_pile(&self, card: &Label) -> usize {
+        let is_before = |(kind, _): &(Rc<Label>, u32)| kind.order(card).is_lt();
+        let last = card.last_place.get().min(self.kinds.len());
+        let (earlier, later) = self.kinds.split_at(last);
+        if earlier.last().is_none_or(is_before) && !later.first().is_some_and(is_before) {
+            return last;
+        }
+        card.last_place.set(self.kinds.partition_point(is_before));
+        card.last_place.get()
+    }
+
     /// Into the middle.
+    #[inline]
     pub fn put(&mut self, card: Rc<Label>, copies: u32) {
         self.size += copies;
-        // A short list is sooner searched for the very card than by its spelling.
-        let seen = self.kinds.iter().take(16).position(|(kind, _)| Rc::ptr_eq(kind, &card));
-        match seen.map_or_else(|| self.kinds.binary_search_by(|(kind, _)| kind.order(&card)), Ok) {
+        match self.place_of(&card) {
             Ok(place) => self.kinds[place].1 += copies,
             Err(place) => self.kinds.insert(place, (card, copies)),
         }
@@ -67,21 +101,32 @@ impl Cards {
     /// The place among the kinds of the card with this many before it in the middle.
     #[inline]
     pub fn kind_after(&self, before: u32) -> usize {
-        let (mut so_far, mut passed) = (0, 0);
-        let mut pass = |copies: u32| {
-            so_far += copies;
-            passed += usize::from(so_far <= before);
-        };
-        if self.has_order() {
-            self.middle().for_each(|(_, copies)| pass(copies));
-        } else {
-            self.kinds.iter().for_each(|(_, copies)| pass(*copies));
+        fn passed(copies: impl Iterator<Item = u32>, before: u32) -> usize {
+            let mut so_far = 0;
+            copies.fold(0, |passed, copies| {
+                so_far += copies;
+                passed + usize::from(so_far <= before)
+            })
         }
-        passed
+        if self.has_order() {
+            return passed(self.middle().map(|(_, copies)| copies), before);
+        } else if self.size as usize == self.kinds.len() {
+            return before as usize;
+        }
+        let (mut rest, mut before) = (&self.kinds[..], before);
+        while let Some((first, later)) = rest.split_first_chunk::<SHORT>() {
+            let Some(left) = before.checked_sub(first.iter().map(|(_, copies)| copies).sum())
+            else {
+                break;
+            };
+            (rest, before) = (later, left);
+        }
+        let skipped = self.kinds.len() - rest.len();
+        skipped + passed(rest.iter().take(SHORT).map(|(_, copies)| *copies), before)
     }
 
     pub fn kind_of(&self, card: &Rc<Label>) -> usize {
-        self.kinds.iter().position(|(kind, _)| Rc::ptr_eq(kind, card)).expect("the pile has it")
+        self.place_of(card).expect("the pile has it")
     }
 
     /// The topmost card of the kind at this place.

@@ -1,58 +1,66 @@
-//! A card, or the name of a pile: a Luau text or number that is quick to compare.
+//! A card, or the name of a pile or an event: a Luau text or number that is quick to compare.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use mlua::Value;
+use mlua::{Value, WeakLua};
 use rustc_hash::FxHashMap;
 
-use crate::game::Digest;
+use crate::game::{Digest, Seats};
 use crate::script::digest;
+use crate::script::raw::{Data, Pinned, Refusal};
 use crate::script::values::{as_text, to_json};
 
-/// Equal for equal values, as Luau keeps each text once.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Identity {
-    Number(u64),
-    Text(usize),
-    Other,
-}
-
-impl Identity {
-    #[inline]
-    pub fn of(value: &Value) -> Self {
-        match *value {
-            Value::String(ref text) => Self::Text(text.to_pointer().addr()),
-            Value::Integer(whole) => Self::Number((whole as f64).to_bits()),
-            Value::Number(decimal) => Self::Number((decimal + 0.0).to_bits()),
-            _ => Self::Other,
-        }
+/// Equal for equal texts or numbers, as Luau keeps each text once. A text's is among the nans.
+#[inline(always)]
+fn identity(data: Data) -> Option<u64> {
+    match data {
+        Data::Text(text) => Some(text.address() as u64 | 0xfff8 << 48),
+        Data::Number(number) if !number.is_nan() => Some((number + 0.0).to_bits()),
+        _ => None,
     }
 }
 
-/// Numbers go before texts.
-#[derive(PartialEq, PartialOrd)]
-enum Spelling {
-    Number(f64),
-    /// With its first bytes as a number, which settles most comparisons.
-    Text(u64, Box<[u8]>),
+/// What makes a card one of the game's items.
+#[derive(Clone, Copy)]
+pub struct Ware {
+    pub item: usize,
+    pub price: f64,
+    pub buyers: Seats,
 }
 
 pub struct Label {
-    pub value: Value,
-    pub identity: Identity,
+    pub value: Pinned,
     pub digest: Digest,
-    spelling: Spelling,
+    /// Rises with the order of labels: numbers, and then texts by their first 15 bytes.
+    pub(super) rank: u128,
+    /// Its place in the last long pile that it joined, which in the next game is mostly the same.
+    pub(super) last_place: Cell<usize>,
+    /// The dealer's number for the pile of this name.
+    pub pile: Cell<Option<usize>>,
+    pub event: Cell<Option<usize>>,
+    pub ware: Cell<Option<Ware>>,
 }
 
 impl Label {
+    #[inline(always)]
+    pub fn data(&self) -> Data<'_> {
+        self.value.data()
+    }
+
     #[inline]
     pub fn order(&self, other: &Self) -> Ordering {
-        self.spelling.partial_cmp(&other.spelling).expect("no label is nan")
+        let bytes = |label| Self::data(label).text().map(|text| text.bytes());
+        self.rank.cmp(&other.rank).then_with(|| bytes(self).cmp(&bytes(other)))
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        to_json(&self.value).unwrap_or_default()
+        to_json(self.value.value()).unwrap_or_default()
+    }
+
+    fn has_a_role(&self) -> bool {
+        self.event.get().is_some() || self.ware.get().is_some()
     }
 }
 
@@ -63,42 +71,66 @@ impl std::fmt::Display for Label {
 }
 
 /// One machine's labels, each made once.
-#[derive(Default)]
 pub struct Labels {
-    known: FxHashMap<Identity, Rc<Label>>,
-    /// How many there were when those that no pile holds were last let go.
+    lua: WeakLua,
+    known: FxHashMap<u64, Rc<Label>>,
+    /// How many there were when those that nothing holds were last let go.
     held: usize,
 }
 
 impl Labels {
-    pub fn of(&mut self, value: Value) -> mlua::Result<Rc<Label>> {
-        let identity = Identity::of(&value);
-        if let Some(label) = self.known.get(&identity) {
-            return Ok(label.clone());
-        }
-        let spelling = match (&value, identity) {
-            (Value::String(text), _) => {
-                let bytes: Box<[u8]> = text.as_bytes()[..].into();
-                let start = std::array::from_fn(|place| bytes.get(place).copied().unwrap_or(0));
-                Spelling::Text(u64::from_be_bytes(start), bytes)
+    pub fn new(lua: WeakLua) -> Self {
+        Self { lua, known: FxHashMap::default(), held: 0 }
+    }
+
+    #[inline(always)]
+    pub fn find(&self, data: Data) -> Option<&Rc<Label>> {
+        self.known.get(&identity(data)?)
+    }
+
+    #[inline(always)]
+    pub fn of(&mut self, data: Data) -> Result<Rc<Label>, Refusal> {
+        self.find(data).cloned().map_or_else(|| self.make(data), Ok)
+    }
+
+    pub fn of_value(&mut self, value: Value) -> mlua::Result<Rc<Label>> {
+        self.of(Pinned::new(value).data()).map_err(mlua::Error::runtime)
+    }
+
+    #[cold]
+    fn make(&mut self, data: Data) -> Result<Rc<Label>, Refusal> {
+        let (value, rank) = match data {
+            Data::Text(text) => {
+                let byte = |place: usize| text.bytes().get(place.wrapping_sub(1)).copied();
+                let start =
+                    u128::from_be_bytes(std::array::from_fn(|place| byte(place).unwrap_or(0)));
+                let same = self.lua.upgrade().create_string(text.bytes());
+                (Value::String(same.map_err(|_| "not enough memory")?), 1 << 120 | start)
             }
-            (_, Identity::Number(bits)) if !f64::from_bits(bits).is_nan() => {
-                Spelling::Number(f64::from_bits(bits))
+            Data::Number(number) if number.is_nan() => return Err("a card cannot be nan".into()),
+            Data::Number(number) => {
+                let bits = (number + 0.0).to_bits();
+                (
+                    Value::Number(number + 0.0),
+                    if number < 0.0 { !bits } else { bits | 1 << 63 }.into(),
+                )
             }
-            (_, Identity::Number(_)) => return Err(mlua::Error::runtime("a card cannot be nan")),
-            _ => {
-                let kind = value.type_name();
-                return Err(mlua::Error::runtime(format!(
-                    "a card is a text or a number, not {kind}"
-                )));
-            }
+            other => return Err(format!("a card is a text or a number, not {other}")),
         };
         if self.known.len() > 1000 + 2 * self.held {
-            self.known.retain(|_, label| Rc::strong_count(label) > 1);
+            self.known.retain(|_, label| Rc::strong_count(label) > 1 || label.has_a_role());
             self.held = self.known.len();
         }
-        let digest = digest::of_scalar(&value).expect("it is a text or a number");
-        let label = Rc::new(Label { digest, value, identity, spelling });
-        Ok(self.known.entry(identity).or_insert(label).clone())
+        let label = Rc::new(Label {
+            digest: digest::of_scalar(&value).expect("it is a text or a number"),
+            value: Pinned::new(value),
+            rank,
+            last_place: Cell::new(0),
+            pile: Cell::new(None),
+            event: Cell::new(None),
+            ware: Cell::new(None),
+        });
+        self.known.extend(identity(data).map(|identity| (identity, label.clone())));
+        Ok(label)
     }
 }

@@ -3,6 +3,7 @@
 mod cards;
 mod dealer;
 mod label;
+mod listing;
 mod moving;
 #[cfg(test)]
 mod tests;
@@ -11,9 +12,8 @@ mod witness;
 use std::rc::Rc;
 
 use cards::Cards;
-pub use dealer::{Dealer, Tabletop};
-pub use label::Label;
-pub use moving::DEALERS_STREAM;
+pub use dealer::{Dealer, Done, Tabletop};
+pub use label::{Label, Ware};
 
 use crate::game::{Digest, Seat, Seats};
 
@@ -126,8 +126,9 @@ impl Piles {
         &mut Rc::make_mut(self.0[place].as_mut().expect(MADE)).cards
     }
 
-    fn make(&mut self, place: usize, name: Rc<Label>, seen_by: SeenBy) {
-        self.0.resize(self.0.len().max(place + 1), None);
+    /// `expected` is how many piles there may come to be.
+    fn make(&mut self, place: usize, expected: usize, name: Rc<Label>, seen_by: SeenBy) {
+        self.0.resize(self.0.len().max(expected), None);
         self.0[place] = Some(Rc::new(Pile { name, seen_by, cards: Cards::default() }));
     }
 

@@ -107,7 +107,7 @@ fn a_slip_with_piles_is_named_with_its_line() {
         ("", "deal('hand', 'hand', 1, 'discards')", "no pile \"discards\""),
         ("", "deal('hand', 'hand', -1)", "whole number from 0"),
         ("", "move_card('hut', 'hand', 'hand')", "has no card \"hut\""),
-        ("", "add('hand', {})", "a text or a number, not table"),
+        ("", "add('hand', {})", "a text or a number, not a table"),
         ("", "add('hand', 0 / 0)", "cannot be nan"),
         ("", "for _ = 1, 101 do add('hand', 1, 1000) end", "100,000 cards"),
         ("", "add('hand', 'fort') for_sale('hand', 1, 3) gain(1, 'hut')", "\"fort\" has no price"),
@@ -120,4 +120,20 @@ fn a_slip_with_piles_is_named_with_its_line() {
         assert_says(&said, cause);
         assert_says(&said, if setup.is_empty() { "g.luau:1" } else { "g.luau:2" });
     }
+}
+
+/// The names agree in their first 15 bytes, and every third card has two copies.
+#[test]
+fn a_long_pile_stays_sorted_and_deals_each_card_as_often_as_it_has_it() {
+    let dir = solo(
+        "new_pile('deck', 'nobody') new_pile('up', 'all')
+         for n = 1, 60 do add('deck', `a very long name {n * 37 % 61}`, if n * 37 % 61 % 3 == 0 then 2 else 1) end",
+        "local cards = cards_in('deck')
+         for place = 2, #cards do assert(cards[place - 1] <= cards[place]) end
+         local card = deal('deck', 'up')
+         move_card(card, 'up', 'deck')
+         assert(table.concat(cards_in('deck')) == table.concat(cards) and #cards == 80)
+         return card == 'a very long name 57' or card == 'a very long name 8'",
+    );
+    assert_exact(&share(&dir, "solve @g.luau"), 3.0 / 80.0);
 }

@@ -5,12 +5,17 @@ use std::rc::Rc;
 use mlua::{Error, Lua, Result, Value};
 use serde_json::Value as Json;
 
-use super::dealer::{Dealer, seat};
+use super::dealer::Dealer;
 use super::{Label, Piles};
 use crate::game::{Seat, Seats};
 use crate::script::digest;
 use crate::script::history::{Entry, History};
 use crate::script::values::{to_json, to_luau};
+
+/// Seats are numbered from 1 in Luau.
+fn seat(number: f64) -> Seat {
+    Seat(number as u8 - 1)
+}
 
 impl Dealer {
     pub fn note(&mut self, entry: Entry, seen_by: Seats) {
@@ -43,9 +48,15 @@ impl Dealer {
     }
 
     #[inline(always)]
-    pub(super) fn note_move(&mut self, card: &Rc<Label>, from: Option<usize>, to: Option<usize>) {
+    pub(super) fn note_moves(
+        &mut self,
+        card: &Rc<Label>,
+        copies: u32,
+        from: Option<usize>,
+        to: Option<usize>,
+    ) {
         if self.table.history.is_kept() {
-            self.note_card(card, from, to, self.witnesses(from, to));
+            (0..copies).for_each(|_| self.note_card(card, from, to, self.witnesses(from, to)));
         }
     }
 
@@ -68,20 +79,11 @@ impl Dealer {
         }
     }
 
-    /// A draw of the script's own, in a game that is stepped.
-    pub fn roll(&mut self, options: u32, below: impl FnOnce() -> u32) -> u32 {
-        let result = self.guide.as_mut().map_or_else(below, |guide| guide.roll(options));
-        self.draws.push(result);
-        self.trace = self.trace.with(result.into());
-        self.table.history.has_rolls = true;
-        result
-    }
-
     pub(super) fn answered(
         &mut self,
         (number, question, chosen, seen_by): (f64, Value, Value, u16),
     ) -> Result<()> {
-        let question = (!question.is_nil()).then(|| self.labels.of(question)).transpose()?;
+        let question = (!question.is_nil()).then(|| self.labels.of_value(question)).transpose()?;
         let entry = Entry::Answer {
             seat: seat(number),
             question,
@@ -93,7 +95,7 @@ impl Dealer {
     }
 
     pub(super) fn joined(&mut self, (number, team, learner): (f64, Value, f64)) -> Result<()> {
-        let entry = Entry::Joined { seat: seat(number), team: self.labels.of(team)? };
+        let entry = Entry::Joined { seat: seat(number), team: self.labels.of_value(team)? };
         self.note(entry, Seats::from_iter([seat(learner)]));
         Ok(())
     }

@@ -1,127 +1,128 @@
 --!strict
 -- `ask` and its kin: the choices within a `turn`.
 --
--- In a game that is played whole, they call the player at once. Otherwise the turn is a coroutine,
+-- In a game that is played whole, they get the answer at once. Otherwise the turn is a coroutine,
 -- which waits for the engine's next step.
 
+type Offer = (seat: number, moves: any, question: string?) -> (number?, any)
+
+local RULES = 0
 local MAX_ASKS_IN_A_TURN = 100_000
 
 local yield = coroutine.yield
 
-local run: any, checks: any, api: { [string]: any }, dealer: any, sentence: (...any) -> string, guards: any, constants: { [any]: number } = ...
-local begin: (state: any, may_only_read: boolean) -> () = guards.begin
-local check_seat: (any) -> number, check_moves: ({ any }, any) -> boolean = checks.seat, checks.moves
+local run: any, checks: any, api: { [string]: any }, dealer: any, sentence: (...any) -> string, strategies: any = ...
+local SLICE: number = run.SLICE
+local offer: Offer, choose: (any, number, { any }, string) -> number = dealer.offer, strategies.choose
 
-local asking = {
-	-- Thrown to leave a turn that asks after the game has ended.
-	GAME_OVER = table.freeze({}),
-	-- In a game that is played whole: gives the place of a seat's move.
-	consult = nil :: ((seat: number, moves: { any }) -> number)?,
-	asks_in_turn = 0,
-}
+-- Thrown to leave a turn that asks after the game has ended.
+local GAME_OVER = table.freeze({})
 
--- The constants that have been found to be lists of moves.
-local known_lists: { [any]: boolean } = {}
-
-local function check_question(name: string, question: any): ()
-	local at, game = run.at, run.game
-	if run.doing ~= "rules" or at.state == nil or not game.turn then
+local function refuse_question(name: string, question: any): ()
+	if run.doing ~= RULES or run.at.state == nil or not run.has_turn then
 		error(`only turn may call {name}; for a choice before play begins, ask it in the first turn`, 0)
-	elseif at.winners then
-		error(asking.GAME_OVER, 0)
-	elseif type(question) ~= "string" then
-		local form = if name == "ask_all" then 'ask_all("bid", moves_by_seat)' else `{name}(seat, "play", moves)`
-		error(`the question must be a text, as in {form}, and not {sentence(question)}`, 0)
+	elseif run.at.winners then
+		error(GAME_OVER, 0)
 	end
+	local form = if name == "ask_all" then 'ask_all("bid", moves_by_seat)' else `{name}(seat, "play", moves)`
+	error(`the question must be a text, as in {form}, and not {sentence(question)}`, 0)
 end
 
-local function check_offer(seat: number, question: string, moves: any): ()
-	if known_lists[moves] then
-		return
-	elseif type(moves) ~= "table" then
+local function may_ask(at: any, question: any): boolean
+	return run.doing == RULES and run.has_turn and at.state ~= nil and not at.winners and type(question) == "string"
+end
+
+local function refuse_offer(seat: number, question: string, moves: any, place: number): ()
+	if type(moves) ~= "table" then
 		error(`the moves of seat {seat} for "{question}" must be a list, such as \{ "yes", "no" }, and not {sentence(moves)}`, 0)
 	elseif next(moves :: { any }) == nil then
 		error(`seat {seat} has no move for "{question}"; add one such as "pass", or ask only when there is a choice`, 0)
 	end
-	check_moves(moves, nil)
-	known_lists[moves] = constants[moves] and true
+	checks.refuse_move(moves, place, nil)
 end
 
 -- Back in the rules, with a new allowance of steps.
-local function go_on(at: any): ()
-	at.question, at.chooser, at.moves, at.offers, at.is_secret = nil, nil, nil, nil, nil
-	if asking.consult then
-		run.doing = "rules"
-		begin(at.state, false)
-		guards.after_move()
-		asking.asks_in_turn += 1
-		if asking.asks_in_turn > MAX_ASKS_IN_A_TURN then
-			error("a turn never ends: it has asked 100,000 times", 0)
-		end
+local function go_on(): ()
+	local asks = run.asks_in_turn + 1
+	run.doing, run.steps, run.asks_in_turn = RULES, SLICE, asks
+	if asks > MAX_ASKS_IN_A_TURN then
+		error("a turn never ends: it has asked 100,000 times", 0)
 	end
 end
 
-local function ask(name: string, seat: number, question: string, moves: { any }, is_secret: boolean?): any
-	check_question(name, question)
-	local hearers = check_seat(seat)
-	check_offer(seat, question, moves)
-	local at, consult = run.at, asking.consult
+local function wait_for_engine(at: any, question: string): any
 	at.question = question
-	local place
-	if consult then
-		place = consult(seat, moves)
-	else
-		at.chooser, at.moves, at.is_secret = seat, moves, is_secret
-		place = yield()
-	end
-	go_on(at)
-	if run.keeps_history then
-		dealer.answered(seat, question, moves[place], if is_secret then hearers else run.everyone)
-	end
-	return moves[place]
+	local answer = yield()
+	at.question, at.chooser, at.moves, at.offers, at.is_secret = nil, nil, nil, nil, nil
+	return answer
 end
 
-function api.ask(seat: number, question: string, moves: { any }): any
-	return ask("ask", seat, question, moves, nil)
+local function asker(name: string, is_secret: boolean?): (number, string, { any }) -> any
+	return function(seat: number, question: string, moves: { any }): any
+		local at = run.at
+		if not may_ask(at, question) then
+			refuse_question(name, question)
+		end
+		local place: any, fault = offer(seat, moves, question)
+		if not place then
+			refuse_offer(seat, question, moves, fault)
+		elseif place == 0 and run.is_whole then
+			place = choose(run.players[seat], seat, moves, question)
+		elseif place == 0 then
+			at.chooser, at.moves, at.is_secret = seat, moves, is_secret
+			place = wait_for_engine(at, question)
+		end
+		go_on()
+		if run.keeps_history then
+			dealer.answered(seat, question, moves[place], if is_secret then bit32.lshift(1, seat - 1) else run.everyone)
+		end
+		return moves[place]
+	end
 end
 
-function api.ask_secretly(seat: number, question: string, moves: { any }): any
-	return ask("ask_secretly", seat, question, moves, true)
-end
+api.ask = asker("ask", nil)
+api.ask_secretly = asker("ask_secretly", true)
 
 function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [number]: any }
-	check_question("ask_all", question)
-	if type(moves_by_seat) ~= "table" then
+	local at, seats: number = run.at, run.seat_count
+	if not may_ask(at, question) then
+		refuse_question("ask_all", question)
+	elseif type(moves_by_seat) ~= "table" then
 		error(`ask_all needs a list of moves for each seat, such as \{ \{ 1, 2 }, \{ 1, 3 } }, and not {sentence(moves_by_seat)}`, 0)
 	end
-	local at, consult = run.at, asking.consult
-	local offers: { [number]: { any } }, answers: { [number]: any } = {}, {}
+	local answers: { [number]: any }, any_asked = table.create(seats), false
 	for seat, moves in moves_by_seat do
-		checks.whole("each key in the moves of ask_all is a seat, and", seat, 1, run.seat_count)
-		if moves then
-			check_offer(seat, question, moves)
-			offers[seat] = moves
+		if type(seat) ~= "number" or seat % 1 ~= 0 or seat < 1 or seat > seats then
+			checks.whole("each key in the moves of ask_all is a seat, and", seat, 1, seats)
+		elseif moves then
+			local place, fault = offer(seat, moves, question)
+			if not place then
+				refuse_offer(seat, question, moves, fault)
+			end
+			answers[seat], any_asked = place, true
 		end
 	end
-	if next(offers) == nil then
+	if not any_asked then
 		return answers
-	end
-	at.question = question
-	local places: { [number]: number } = {}
-	if consult then
-		for seat = 1, run.seat_count do
-			if offers[seat] then
-				places[seat] = consult(seat, offers[seat])
+	elseif run.is_whole then
+		for seat = 1, seats do
+			if answers[seat] == 0 then
+				answers[seat] = choose(run.players[seat], seat, moves_by_seat[seat], question)
 			end
 		end
 	else
-		at.offers = offers
-		places = yield()
+		at.offers = {}
+		for seat in answers do
+			at.offers[seat] = moves_by_seat[seat]
+		end
+		for seat, place in wait_for_engine(at, question) :: { number } do
+			answers[seat] = place
+		end
 	end
-	go_on(at)
-	for seat = 1, run.seat_count do
-		if offers[seat] then
-			answers[seat] = offers[seat][places[seat]]
+	go_on()
+	for seat = 1, seats do
+		if answers[seat] then
+			answers[seat] = moves_by_seat[seat][answers[seat]]
 			if run.keeps_history then
 				dealer.answered(seat, question, answers[seat], run.everyone)
 			end
@@ -130,4 +131,4 @@ function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [num
 	return answers
 end
 
-return asking
+return GAME_OVER

@@ -5,7 +5,8 @@ type Position = {
 	state: any,
 	-- Whose turn it is, and in a `turn` script, whose is next if `end_turn` has said.
 	seat: number,
-	next_seat: number?,
+	-- What is read at every move is `false` and not missing, which native code finds sooner.
+	next_seat: number | false,
 	-- The choice that play waits for: `moves` for the `chooser`, or `offers` for several seats at once.
 	question: string?,
 	chooser: number?,
@@ -13,8 +14,8 @@ type Position = {
 	offers: { [number]: { any } }?,
 	is_secret: boolean?,
 	-- Sets of seats, with seat 1 as the lowest bit.
-	out: number?,
-	winners: number?,
+	out: number | false,
+	winners: number | false,
 	payoffs: { number }?,
 	factions: { string }?,
 	-- Each seat's team, and what each seat knows of that. They are replaced, and never changed.
@@ -23,7 +24,8 @@ type Position = {
 	-- The seats whose team is shown to all who join it.
 	open_to_team: number?,
 }
-type Draw = (options: number, stream: number) -> number
+
+local RULES, LOADING = 0, -100
 
 local whereabouts = debug.info
 local sentence: (...any) -> string = ...
@@ -34,22 +36,35 @@ local run = {
 	spec = {} :: { [string]: any },
 	seat_count = 0,
 	everyone = 0,
+	has_turn = false,
 
-	at = { state = nil, seat = 1 } :: Position,
-	-- What is running: "loading", "rules", "moves", "scores", or a "strategy".
-	doing = "loading",
+	at = { state = nil, seat = 1, next_seat = false, out = false, winners = false } :: Position,
+	-- What is running. This changes three times in each move, so it is one number: 0 for the rules, a
+	-- seat for its strategy, minus a seat for its `moves`, or `LOADING` or `SCORES`. Above 0 it may only read.
+	doing = LOADING,
+	LOADING = LOADING,
+	SCORES = 100,
+	-- The script counts these down. Each of its calls starts with a whole `SLICE`, so it fails alike in
+	-- every game and replay.
+	steps = 0,
+	SLICE = 250,
+	-- The moves that a strategy was given, and the tables that are frozen until it returns.
+	moves = false :: any,
+	frozen = false :: { any } | false,
+	-- Whether any call of the script's could be a write, so that there is no waiting for the first.
+	hides_writes = false,
 	turn_ended = false,
-	counted = false,
+	asks_in_turn = 0,
 	-- Whether the dealer is told of answers and turns, for what the seats remember.
 	keeps_history = false,
-	draw_below = nil :: Draw?,
-	-- In a game that is played whole, the dealer has the dice.
-	draw_for_dealer = nil :: Draw?,
+	-- By seat, in a game that is played whole. The dealer chooses for a seat that has `false`.
+	players = {} :: { any },
+	is_whole = false,
 	-- The sentences of this step, if anyone listens.
-	told = nil :: { any }?,
+	told = false :: { any } | false,
 
 	-- The engine reads these. `line` and `doing` are those of the last failure.
-	engine = { positions = {} :: { Position }, counts = {} :: { number }, gains = {} :: { number }, line = 0, doing = "" },
+	engine = { positions = {} :: { Position }, line = 0, doing = "" },
 }
 
 local checks = {}
@@ -70,8 +85,8 @@ end
 checks.is_number = is_number
 
 function checks.only_in_rules(name: string): ()
-	if run.doing ~= "rules" then
-		error(`{name} changes the game, so only setup and {if run.game.turn then "turn" else "play"} may call it`, 0)
+	if run.doing ~= RULES then
+		error(`{name} changes the game, so only setup and {if run.has_turn then "turn" else "play"} may call it`, 0)
 	end
 end
 
@@ -89,42 +104,11 @@ function checks.seat(seat: any): number
 	return bit32.lshift(1, seat - 1)
 end
 
-local function entries_in(list: { [any]: any }): number
-	local entries = 0
-	for key in list do
-		entries += if type(key) == "number" then 1 else 0
-	end
-	return entries
-end
-
-local function has_parts(move: any): boolean
-	if type(move) ~= "table" then
-		return false
-	end
-	local parts = 0
-	for key, part in move :: { [any]: any } do
-		parts += 1
-		if key ~= parts or (type(part) ~= "string" and not is_number(part)) then
-			return false
-		end
-	end
-	return parts > 0
-end
-
--- For a table that is not empty. The `culprit` is the function that returned it, if one did. True if any move has parts.
-function checks.moves(moves: { any }, culprit: any): boolean
-	local any_has_parts = false
-	for place = 1, math.max(entries_in(moves), 1) do
-		local move = moves[place]
-		if type(move) == "string" or is_number(move) then
-			continue
-		elseif not has_parts(move) then
-			local found = if type(move) == "table" then "a table of another kind" else sentence(move)
-			checks.blame(culprit, `entry {place} in the list of moves is {found}, but a move is a text, a number or a list of those; add a move that is not always legal with table.insert`)
-		end
-		any_has_parts = true
-	end
-	return any_has_parts
+-- The dealer has found a fault at this `place` in a table that is not empty. The `culprit` is the
+-- function that returned it, if one did.
+function checks.refuse_move(moves: { any }, place: number, culprit: any): ()
+	local found = if type(moves[place]) == "table" then "a table of another kind" else sentence(moves[place])
+	checks.blame(culprit, `entry {place} in the list of moves is {found}, but a move is a text, a number or a list of those; add a move that is not always legal with table.insert`)
 end
 
 return run, checks

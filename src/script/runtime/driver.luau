@@ -1,29 +1,29 @@
 --!strict
 -- The engine's way into a script: how its games are stepped, or played whole.
 
-type Draw = (options: number, stream: number) -> number
-
+local RULES = 0
 local MAX_STEPS_IN_A_TURN = 100_000
 -- Scripts are not given these, so they are taken before they go.
 local xpcall, whereabouts, create, resume = xpcall, debug.info, coroutine.create, coroutine.resume
 
--- The other files of this folder, each still to be run, and the engine's functions.
-local files: { [string]: (...any) -> ...any }, dealer: any, host: any, is_engine_1: boolean = ...
+-- The other files of this folder, each still to be run; the calls for scripts so far; and the engine's own.
+local files: { [string]: (...any) -> ...any }, api: { [string]: any }, dealer: any, host: any, quick: any, is_engine_1: boolean = ...
 
-local api: { [string]: any } = {}
 local tables: any = files.tables()
-local guards: any = files.guards(tables, host, is_engine_1)
 local sentence: (...any) -> string = files.sentences()
 local run: any, checks: any = files.context(sentence)
+local guards: any = files.guards(run, tables, host, quick, is_engine_1)
 local seats: any = files.seats(run, checks, api, dealer, sentence)
 local piles_seen_by: (number) -> any = files.piles(run, checks, api, dealer, sentence)
 local strategies: any = files.strategies(run, checks, dealer, sentence, seats, piles_seen_by, guards)
-local asking: any = files.asking(run, checks, api, dealer, sentence, guards, tables.constants)
+local GAME_OVER: any = files.asking(run, checks, api, dealer, sentence, strategies)
 files.calls(run, checks, api, dealer, sentence)
 files.endings(run, checks, api, dealer, sentence, seats)
+dealer.watch(run)
 
-local begin: (state: any, may_only_read: boolean) -> (), after_move: () -> () = guards.begin, guards.after_move
-local choose: (any, number, { any }) -> number, blame: (any, string) -> () = strategies.choose, checks.blame
+local SLICE: number, look: () -> () = run.SLICE, host.look
+local offer: (number, any) -> (number?, any) = dealer.offer
+local choose: (any, number, { any }, string?) -> number, blame: (any, string) -> () = strategies.choose, checks.blame
 local constants: { [any]: number }, engine: any = tables.constants, run.engine
 local positions: { any } = engine.positions
 -- The turn in progress at each position.
@@ -35,12 +35,12 @@ local is_noted = false
 
 -- Runs while the failing call is still on the stack. It makes nothing new, as memory may have run out.
 local function note_failure(problem: any): any
-	if is_noted or problem == asking.GAME_OVER then
+	if is_noted or problem == GAME_OVER then
 		return problem
 	end
-	is_noted, engine.doing = true, run.doing
+	is_noted, engine.doing = true, if run.doing == run.SCORES then "scores" elseif run.doing > RULES then "strategy" else ""
 	-- What fails after a move, with none of the script running, is put down to `play` or `turn`.
-	local mover = game.turn or if run.doing == "moves" then game.play else nil
+	local mover = game.turn or if run.doing < RULES and run.doing ~= run.LOADING then game.play else nil
 	engine.line = if mover then whereabouts(mover :: () -> (), "l") else 0
 	for level = 1, math.huge do
 		local file, line = whereabouts(level, "sl")
@@ -61,37 +61,51 @@ local function pass_on(is_done: boolean, ...: any): ...any
 	return ...
 end
 
--- The constants that have been found to be lists of moves.
-local known_lists: { [any]: boolean } = {}
-
 local function frozen(list: { any }): { any }
 	return if table.isfrozen(list) then list else table.freeze(table.clone(list))
 end
 
-local function list_moves(at: any): ()
-	run.doing, at.chooser = "moves", at.seat
-	local moves: any = if game.moves ~= nil and not at.winners then (game.moves :: any)(at.state, at.seat) else nil
-	if moves ~= nil and not known_lists[moves] then
-		if type(moves) ~= "table" or next(moves :: { any }) == nil then
-			blame(game.moves, `seat {at.seat} has no legal move: moves must return a list, such as \{ "pass" }, or nil where nobody chooses; or has play missed an end_turn or a win?`)
-		end
-		local any_has_parts = checks.moves(moves, game.moves)
-		if constants[moves] then
-			known_lists[moves] = true
-		elseif any_has_parts then
-			moves = table.clone(moves :: { any })
-			for place, move in ipairs(moves :: { any }) do
-				moves[place] = if type(move) == "table" then frozen(move :: { any }) else move
-			end
-			table.freeze(moves :: { any })
-		else
-			moves = frozen(moves)
-		end
+-- A list that neither `play` nor a strategy can change, even if the state has it.
+local function sealed(moves: { any }, any_has_parts: boolean): { any }
+	if constants[moves] or not any_has_parts then
+		return frozen(moves)
 	end
-	at.moves = moves
+	local copy = table.clone(moves)
+	for place, move in ipairs(copy) do
+		copy[place] = if type(move) == "table" then frozen(move :: { any }) else move
+	end
+	return table.freeze(copy)
+end
+
+local function refuse_moves(seat: number, moves: any, place: number): ()
+	if type(moves) ~= "table" or next(moves :: { any }) == nil then
+		blame(game.moves, `seat {seat} has no legal move: moves must return a list, such as \{ "pass" }, or nil where nobody chooses; or has play missed an end_turn or a win?`)
+	end
+	checks.refuse_move(moves, place, game.moves)
+end
+
+local function list_moves(at: any): ()
+	local seat = at.seat
+	run.doing = -seat
+	local moves = if game.moves and not at.winners then (game.moves :: any)(at.state, seat) else nil
+	if moves == nil then
+		look()
+	else
+		local place, any_has_parts = offer(seat, moves)
+		if not place then
+			refuse_moves(seat, moves, any_has_parts)
+		end
+		moves = sealed(moves, any_has_parts)
+	end
+	at.chooser, at.moves = seat, moves
+end
+
+local function begin_rules(): ()
+	run.doing, run.steps, run.turn_ended = RULES, SLICE, false
 end
 
 local function set_up(at: any): ()
+	begin_rules()
 	seats.take()
 	local state = game.setup()
 	if type(state) ~= "table" or run.turn_ended then
@@ -100,144 +114,200 @@ local function set_up(at: any): ()
 	at.state = state
 end
 
--- The setup, or one call of `play`.
-local function step(at: any, move: any): ()
-	begin(at.state, false)
-	run.doing, run.turn_ended = "rules", false
+local function play_witnessed(at: any, move: any): ()
 	local seat = at.seat
-	if at.state == nil then
-		set_up(at)
-	elseif not run.keeps_history then
-		game.play(at.state, seat, move)
-	else
-		if move ~= nil then
-			dealer.answered(seat, nil, move, bit32.lshift(1, seat - 1))
-		end
-		game.play(at.state, seat, move)
-		if run.turn_ended then
-			dealer.turn_ended(seat)
-		end
+	if move ~= nil then
+		dealer.answered(seat, nil, move, bit32.lshift(1, seat - 1))
 	end
-	if not game.turn then
-		list_moves(at)
-	end
-	after_move()
-end
-
--- Unlike a call of `play`, this ends the turn however it returns.
-local function take_turn(at: any): ()
-	local seat = at.seat
-	if at.out and bit32.btest(at.out, bit32.lshift(1, seat - 1)) then
-		seat = seats.after(seat)
-		at.seat = seat
-	end
-	local is_done, problem = xpcall(game.turn, note_failure, at.state, seat)
-	if not is_done and problem ~= asking.GAME_OVER then
-		error(problem, 0)
-	elseif not at.winners then
-		at.seat, at.next_seat = at.next_seat or seats.after(seat), nil
-	end
-	run.turn_ended = true
-	if run.keeps_history then
+	game.play(at.state, seat, move)
+	if run.turn_ended then
 		dealer.turn_ended(seat)
 	end
 end
 
--- Whether a turn ended, whether anything was counted, the winners, the seats that are to choose,
--- and if that is one seat, how many moves it has.
-local function status(at: any): (boolean, boolean, number?, number, number?)
-	local any_counted, choosers = run.counted, if at.moves then bit32.lshift(1, at.chooser - 1) else 0
-	run.counted = false
-	if at.offers then
-		for seat in at.offers do
-			choosers += bit32.lshift(1, seat - 1)
-		end
-	end
-	return run.turn_ended, any_counted, at.winners, choosers, at.moves and #at.moves
-end
-
-local entry = {}
-
-function entry.load(chunk: any): any
-	run.doing = "loading"
-	return guards.load(chunk)
-end
-
--- The rest are the data that the script is given. Gives what `guards.seal` does, and the constants.
-function entry.attach(script: any, seat_count: number, spec: any, ...: any): (any, any)
-	game, run.game, run.spec, run.seat_count, run.everyone = script, script, spec, seat_count, 2 ^ seat_count - 1
-	for _, index in spec.events :: { [string]: number } do
-		engine.counts[index] = 0
-	end
-	return guards.seal(script, ...), constants
-end
-
--- Steps from one stored position to another. 0 is the start, and within a turn the two are the same.
--- The `answer` is the place of a move, or after `ask_all`, that of each seat's.
-function entry.step(from: number, to: number, answer: any, draw: Draw, listening: boolean, keeps_history: boolean): ...any
-	local at: any = if from == 0 then { seat = 1 } else positions[from]
-	if from ~= 0 and from ~= to then
-		at = table.clone(at)
-		at.state = tables.copy(at.state)
-	end
-	positions[to], run.at, run.draw_below, run.draw_for_dealer = at, at, draw, draw
-	run.told, run.keeps_history, asking.consult = if listening then {} else nil, keeps_history, nil
-	if game.turn and from ~= 0 then
-		begin(at.state, false)
-		run.doing, run.turn_ended = "rules", false
-		if at.question then
-			pass_on(resume(threads[to] :: thread, answer))
-		else
-			threads[to] = create(take_turn)
-			pass_on(resume(threads[to] :: thread, at))
-		end
-		after_move()
+local function play_move(at: any, move: any): ()
+	begin_rules()
+	if run.keeps_history then
+		play_witnessed(at, move)
 	else
-		step(at, at.moves and at.moves[answer])
+		game.play(at.state, at.seat, move)
 	end
-	local sentences = run.told
-	run.told = nil
-	return sentences, status(at)
 end
 
-function entry.choose(position: number, seat: number, player: any, draw: Draw): number
-	local at = positions[position]
-	run.at, run.draw_below = at, draw
-	return choose(player, seat, at.moves or at.offers[seat])
+local function begin_turn(at: any): number
+	if at.out and bit32.btest(at.out, bit32.lshift(1, at.seat - 1)) then
+		at.seat = seats.after(at.seat)
+	end
+	run.asks_in_turn = 0
+	return at.seat
 end
 
--- Plays a whole game, and gives its turns. A player who is `false` picks at random.
-function entry.play(to: number, players: { any }, max_turns: number, draw: Draw, keeps_history: boolean): ...any
-	local at: any = { seat = 1 }
-	positions[to], run.at, run.draw_below, run.draw_for_dealer, run.told = at, at, draw, nil, nil
-	run.keeps_history = keeps_history
-	local function consult(seat: number, moves: { any }): number
-		local player = players[seat]
-		return if player then choose(player, seat, moves) else draw(#moves, seat) + 1
+-- Unlike a call of `play`, a `turn` ends however it returns.
+local function finish_turn(at: any, seat: number): ()
+	if not at.winners then
+		at.seat, at.next_seat = at.next_seat or if at.out then seats.after(seat) elseif seat < run.seat_count then seat + 1 else 1, false
 	end
-	asking.consult = consult
-	local turns, steps = 0, 0
-	while not at.winners and turns < max_turns do
-		local moves = at.moves
-		if moves then
-			step(at, moves[consult(at.seat, moves)])
-		elseif game.turn and at.state then
-			begin(at.state, false)
-			run.doing, run.turn_ended, asking.asks_in_turn = "rules", false, 0
-			take_turn(at)
-			after_move()
+	if run.keeps_history then
+		dealer.turn_ended(seat)
+	end
+	look()
+end
+
+-- False if a turn was left, as it asked after the game had ended.
+local function until_game_over(work: (...any) -> (), ...: any): boolean
+	local is_done, problem = xpcall(work, note_failure, ...)
+	if not is_done and problem ~= GAME_OVER then
+		error(problem, 0)
+	end
+	return is_done
+end
+
+-- The body of a coroutine.
+local function take_turn(at: any): ()
+	local seat = begin_turn(at)
+	until_game_over(game.turn, at.state, seat)
+	run.turn_ended = true
+	finish_turn(at, seat)
+end
+
+-- The turns that have begun in the game that is played whole.
+local turns_taken = 0
+
+local function take_turns(at: any, max_turns: number): ()
+	local turn = game.turn
+	while not at.winners and turns_taken < max_turns do
+		turns_taken += 1
+		begin_rules()
+		local seat = begin_turn(at)
+		turn(at.state, seat)
+		finish_turn(at, seat)
+	end
+end
+
+-- Gives the turns. It is `list_moves` and `play_move` in turn, with no calls between. A list of moves
+-- is used before the script can change it, so it needs no copy.
+local function make_moves(at: any, max_turns: number): number
+	local lister, play, players, state = game.moves, game.play, run.players, at.state
+	local turns, steps, keeps_history = 0, 1, run.keeps_history
+	while turns < max_turns and not at.winners do
+		local seat, move = at.seat, nil
+		run.doing = -seat
+		local moves = lister and lister(state, seat)
+		if moves == nil then
+			look()
 		else
-			step(at, nil)
+			local place, any_has_parts = offer(seat, moves)
+			if place == 0 then
+				moves = if any_has_parts then sealed(moves, true) else moves
+				place = choose(players[seat], seat, moves, nil)
+			elseif not place then
+				refuse_moves(seat, moves, any_has_parts)
+			end
+			move = moves[place]
+			move = if any_has_parts and type(move) == "table" then frozen(move :: { any }) else move
+		end
+		begin_rules()
+		if keeps_history then
+			play_witnessed(at, move)
+		else
+			play(state, seat, move)
 		end
 		if run.turn_ended then
 			turns, steps = turns + 1, 0
 		elseif steps < MAX_STEPS_IN_A_TURN then
 			steps += 1
 		else
-			blame(game.play, "a turn never ends: play must call end_turn or win")
+			blame(play, "a turn never ends: play must call end_turn or win")
 		end
 	end
-	return turns, status(at)
+	list_moves(at)
+	return turns
+end
+
+-- The winners, the seats that are to choose, and if that is one seat, how many moves it has.
+local function status(at: any): (number?, number, number?)
+	local choosers = if at.moves then bit32.lshift(1, at.chooser - 1) else 0
+	if at.offers then
+		for seat in at.offers do
+			choosers += bit32.lshift(1, seat - 1)
+		end
+	end
+	return at.winners or nil, choosers, at.moves and #at.moves
+end
+
+local function new_position(): any
+	return { state = nil, seat = 1, next_seat = false, out = false, winners = false }
+end
+
+local entry = {}
+
+function entry.load(chunk: any): any
+	run.doing = run.LOADING
+	return guards.load(chunk)
+end
+
+-- The rest are the data that the script is given. Gives what `guards.seal` does, and the constants.
+function entry.attach(script: any, seat_count: number, spec: any, ...: any): (any, any)
+	game, run.game, run.spec, run.seat_count, run.everyone = script, script, spec, seat_count, 2 ^ seat_count - 1
+	run.has_turn = script.turn ~= nil
+	return guards.seal(script, ...), constants
+end
+
+-- Steps from one stored position to another. 0 is the start, and within a turn the two are the same.
+-- The `answer` is the place of a move, or after `ask_all`, that of each seat's. Gives the sentences,
+-- whether a turn ended, and the status.
+function entry.step(from: number, to: number, answer: any, listening: boolean, keeps_history: boolean): ...any
+	local at: any = if from == 0 then new_position() else positions[from]
+	if from ~= 0 and from ~= to then
+		at = table.clone(at)
+		at.state = tables.copy(at.state)
+	end
+	positions[to], run.at, run.is_whole, run.keeps_history = at, at, false, keeps_history
+	run.told, run.asks_in_turn = listening and {}, 0
+	if from == 0 then
+		set_up(at)
+	elseif not run.has_turn then
+		play_move(at, at.moves and at.moves[answer])
+	elseif at.question then
+		begin_rules()
+		pass_on(resume(threads[to] :: thread, answer))
+	else
+		begin_rules()
+		threads[to] = create(take_turn)
+		pass_on(resume(threads[to] :: thread, at))
+	end
+	if not run.has_turn then
+		list_moves(at)
+	end
+	local sentences = run.told
+	run.told = false
+	return sentences or nil, run.turn_ended, status(at)
+end
+
+function entry.choose(position: number, seat: number, player: any): number
+	local at = positions[position]
+	run.at = at
+	return choose(player, seat, at.moves or at.offers[seat], at.question)
+end
+
+function entry.seat(players: { any }): ()
+	run.players = players
+end
+
+-- Plays a whole game, and gives its turns and the status.
+function entry.play(to: number, max_turns: number, keeps_history: boolean): ...any
+	local at = new_position()
+	positions[to], run.at, run.is_whole, run.keeps_history = at, at, true, keeps_history
+	run.told = false
+	set_up(at)
+	if not run.has_turn then
+		return make_moves(at, max_turns), status(at)
+	end
+	turns_taken = 0
+	if not until_game_over(take_turns, at, max_turns) then
+		finish_turn(at, at.seat)
+	end
+	return turns_taken, at.winners or nil, 0
 end
 
 -- The state, and then the piles, question, teams, factions and seats that are out, where there are any.
@@ -250,37 +320,43 @@ function entry.view(position: number, seat: number): ...any
 	return at.state, if next(piles) then piles else nil, if is_asked then at.question else nil, parts.teams(seat), at.factions, out
 end
 
+-- The list may be the state's own, so it is to be read at once.
 function entry.scores(position: number): { number }?
 	if not game.scores then
 		return nil
 	end
-	run.at, run.doing = positions[position], "scores"
-	local state = run.at.state
-	begin(state, true)
-	local scores: any = (game.scores :: any)(state)
+	run.at, run.doing, run.steps, run.moves = positions[position], run.SCORES, SLICE, false
+	if run.hides_writes then
+		guards.protect()
+	end
+	local scores: any = (game.scores :: any)(run.at.state)
 	guards.thaw()
 	for seat = 1, if scores == nil then 0 else run.seat_count do
 		if type(scores) ~= "table" or not checks.is_number((scores :: { any })[seat]) then
 			blame(game.scores, `scores must return a list with a number for each seat, but gave {sentence(scores)}`)
 		end
 	end
-	return if scores == nil then nil else table.move(scores :: { number }, 1, run.seat_count, 1, {})
+	return scores
 end
 
 -- A strategy from a file of its own.
-function entry.consult(chunk: any, shown: any, moves: { any }, parameters: any, draw: Draw): (number?, any)
+function entry.consult(chunk: any, shown: any, moves: { any }, parameters: any): (number?, any)
+	run.at.state, run.frozen = nil, false
 	local strategy = entry.load(chunk)
-	begin(shown, false)
-	run.doing, run.draw_below = "strategy", draw
+	-- Its view is frozen for good, and its moves are its own.
+	run.doing, run.steps, run.frozen, run.at.state = 1, SLICE, {}, shown
 	local chosen = (if type(strategy) == "table" then strategy.choose else strategy)(shown, table.clone(moves), parameters)
 	return strategies.place_of(chosen, moves), chosen
 end
 
 -- What a failed call had frozen is thawed, so that its game can go on.
-local function leave(...: any): ...any
+local function leave(is_done: boolean, ...: any): ...any
+	if is_done then
+		return ...
+	end
 	is_noted = false
 	guards.thaw()
-	return pass_on(...)
+	error((...), 0)
 end
 
 local watched = {}
@@ -290,4 +366,4 @@ for name, call in entry :: { [string]: any } do
 	end
 end
 
-return api, guards.library, watched, engine
+return guards.library, watched, engine

@@ -1,6 +1,7 @@
 --!strict
 -- A script's calls that end the game.
 
+local RULES = 0
 local MAX_PAYOFF = 1e6
 
 local run: any, checks: any, api: { [string]: any }, _dealer: any, sentence: (...any) -> string, seats: any = ...
@@ -24,9 +25,9 @@ end
 
 local function finish(winners: number): ()
 	local at, spec = run.at, run.spec
-	if run.doing ~= "rules" or at.winners then
-		local fix = if run.game.turn then "write return win(seat) to leave the turn, and win(1, 2) for a shared win" else "for a shared win, write win(1, 2)"
-		error(`only {if run.game.turn then "turn" else "play"} may end the game, and only once; {fix}`, 0)
+	if run.doing ~= RULES or at.winners then
+		local fix = if run.has_turn then "write return win(seat) to leave the turn, and win(1, 2) for a shared win" else "for a shared win, write win(1, 2)"
+		error(`only {if run.has_turn then "turn" else "play"} may end the game, and only once; {fix}`, 0)
 	elseif spec.is_cooperative and winners ~= 0 and winners ~= run.everyone then
 		error("in a co-operative game all win or lose together; write win() or lose()", 0)
 	end
@@ -47,10 +48,12 @@ local function check_numbers(noun: string, numbers: any): ()
 	if type(numbers) ~= "table" then
 		error(`this needs a list with each seat's {noun}, such as \{ 3, -3 }, and not {sentence(numbers)}`, 0)
 	end
-	check_whole(`the number of {noun}s`, #numbers, run.seat_count, run.seat_count)
+	if #numbers ~= run.seat_count then
+		check_whole(`the number of {noun}s`, #numbers, run.seat_count, run.seat_count)
+	end
 	for seat = 1, run.seat_count do
 		local number = (numbers :: { any })[seat]
-		if not checks.is_number(number) then
+		if type(number) ~= "number" or number ~= number then
 			error(`the {noun} of seat {seat} is {sentence(number)}, and not a number{if number ~= number then "; 0 / 0 gives nan" else ""}`, 0)
 		end
 	end

@@ -3,29 +3,23 @@
 
 type Getter = () -> ...any
 
--- Steps between two looks at the memory, and at whether to stop.
-local SLICE = 250
-local MAX_SLICES = 20_000_000 / SLICE
--- Moves between two such looks.
-local MOVES_BETWEEN_LOOKS = 8
+local MAX_STEPS = 20_000_000
 
-local tables: any, host: any, is_engine_1: boolean = ...
+local run: any, tables: any, host: any, quick: any, is_engine_1: boolean = ...
 
-local tostring, format, kilobytes_used = tostring, string.format, gcinfo
-local look: () -> (), max_kilobytes: number = host.look, host.max_kilobytes
-local limit_patterns: (boolean) -> () = host.limit_patterns
+local tostring, format = tostring, string.format
+local look: () -> (), limit_patterns: (boolean) -> () = host.look, host.limit_patterns
+local SLICE: number = run.SLICE
 
 local guards = {
 	library = { string = {}, table = {} } :: { [string]: any },
+	-- What a strategy is given.
+	view = false :: any,
 }
 
-local start_call = function(_steps: number, _reading: boolean): () end
+-- The slices of steps that the running call has used.
 local slices = 0
--- The state that the running call was given, and its moves if it is a strategy.
-local state: any, moves: any = nil, nil
--- The tables that are frozen only until that call returns.
-local frozen: { any }? = nil
--- Stands in for the address of each table and function that the running call has turned into text.
+-- Stands in for the address of each table and function that it has turned into text.
 local serials: { [any]: number }, serial_count = {}, 0
 
 local getters: { Getter } = {}
@@ -33,7 +27,7 @@ local entered: { [number]: boolean } = {}
 local is_sealed = false
 
 -- The state, and until they are constants, the values of the script's outer variables.
-local function roots(): { any }
+local function roots(state: any): { any }
 	local values = { state }
 	for _, getter in getters do
 		local got = table.pack(getter())
@@ -43,46 +37,44 @@ local function roots(): { any }
 	end
 	return values
 end
-tables.roots = roots
 
--- Each call of the script gets the same number of steps, so it fails alike in every game and replay.
-function guards.begin(given_state: any, may_only_read: boolean, given_moves: any): ()
-	slices, state, moves = 0, given_state, given_moves
-	start_call(SLICE, may_only_read)
-	if serial_count > 0 then
-		serials, serial_count = {}, 0
+function tables.roots(): { any }
+	return roots(run.at.state)
+end
+
+-- Most calls need neither of those, so they are cleared only for one that does. It is marked by half a step.
+local function note_call(): ()
+	if run.steps % 1 == 0 then
+		run.steps -= 0.5
+		slices = 0
+		if serial_count > 0 then
+			serials, serial_count = {}, 0
+		end
 	end
 end
 
 -- Called before the first write in a call that may only read.
-local function freeze_state(): ()
-	frozen = tables.freeze_all({ state, moves })
+local function protect(): ()
+	run.frozen = quick.freeze(run.at.state, guards.view, run.moves)
 end
+guards.protect = protect
 
 function guards.thaw(): ()
-	if frozen then
-		host.thaw(frozen)
-		frozen = nil
+	if run.frozen then
+		quick.thaw(run.frozen)
+		run.frozen = false
 	end
 end
 
-local moves_until_look = 0
-
-function guards.after_move(): ()
-	moves_until_look -= 1
-	if moves_until_look <= 0 or kilobytes_used() > max_kilobytes then
-		moves_until_look = MOVES_BETWEEN_LOOKS
-		look()
-	end
-end
-
-local function more_steps(): number
+-- Between two slices, it looks at the memory and at whether to stop.
+local function more_steps(): ()
+	note_call()
 	slices += 1
-	if slices >= MAX_SLICES then
+	if slices * SLICE >= MAX_STEPS then
 		error("one move took more than 20 million steps, so this may be an endless loop", 0)
 	end
 	look()
-	return SLICE
+	run.steps += SLICE
 end
 
 local function keep(getter: Getter): ()
@@ -103,8 +95,8 @@ local function assign_global(name: string): ()
 	error(`\`{name}\` is not declared; write \`local\` before its first use, or check its spelling`, 0)
 end
 
-local function as_they_are(...: any): ...any
-	return ...
+local function as_they_are(looped: any, subject: any, start: any): (any, any, any)
+	return looped, subject, start
 end
 
 -- A required file, which is run when it is first asked for.
@@ -123,13 +115,13 @@ local function once(file: () -> any): { require: () -> any }
 	}
 end
 
+local in_order = if is_engine_1 then as_they_are else quick.quicken(tables.in_order, tables.next)
+
 -- Runs the script's top level, and gives what it returns.
 function guards.load(chunk: (...any) -> ...any): any
 	getters = {}
-	local in_order = if is_engine_1 then as_they_are else tables.in_order
-	local starter, finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, freeze_state, once)
-	start_call = starter
-	guards.begin(nil, false)
+	local finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, protect, once, run)
+	run.steps = SLICE
 	local returned = script()
 	finish_loading()
 	return returned
@@ -138,8 +130,8 @@ end
 -- From now on the loaded script can change nothing that it has made, nor these. Gives the numbers of its
 -- functions that have written outside themselves so far.
 function guards.seal(...: any): { [number]: boolean }
-	state = { ... }
-	tables.seal(roots())
+	tables.seal(roots({ ... }))
+	quick.note_constants(tables.constants)
 	getters, is_sealed = {}, true
 	return entered
 end
@@ -152,7 +144,9 @@ local function text_of_object(object: any): string
 	local number = tables.constants[object]
 	if number and number > 0 then
 		return format("%s: constant %d", type(object), number)
-	elseif not serials[object] then
+	end
+	note_call()
+	if not serials[object] then
 		serial_count += 1
 		serials[object] = serial_count
 	end

@@ -1,6 +1,8 @@
 --!strict
 -- A script's calls about its seats: whose turn it is, who is still in, and their teams and factions.
 
+local RULES = 0
+
 local run: any, checks: any, api: { [string]: any }, dealer: any, sentence: (...any) -> string = ...
 local check_seat: (any) -> number, only_in_rules: (string) -> () = checks.seat, checks.only_in_rules
 
@@ -28,7 +30,7 @@ end
 function api.pass_to(seat: number): ()
 	only_in_rules("pass_to")
 	local is_under_way: boolean = run.at.state ~= nil
-	if is_under_way and run.game.turn then
+	if is_under_way and run.has_turn then
 		error("a turn stays with its seat; put a choice to another seat with ask, or name the next with end_turn", 0)
 	end
 	check_seat(seat)
@@ -36,16 +38,20 @@ function api.pass_to(seat: number): ()
 end
 
 function api.end_turn(next_seat: number?): ()
-	local at, has_turn = run.at, run.game.turn ~= nil
-	if has_turn and (run.doing ~= "rules" or at.state == nil) then
+	local at, has_turn = run.at, run.has_turn
+	if next_seat == nil and not (has_turn or run.turn_ended or at.out) and run.doing == RULES then
+		local seat = at.seat
+		at.seat, run.turn_ended = if seat < run.seat_count then seat + 1 else 1, true
+		return
+	elseif has_turn and (run.doing ~= RULES or at.state == nil) then
 		error("only turn may call end_turn; in setup, name the first seat with pass_to", 0)
-	elseif run.doing ~= "rules" or (run.turn_ended and not at.winners) then
+	elseif run.doing ~= RULES or (run.turn_ended and not at.winners) then
 		error("only play may call end_turn, and only once for each move", 0)
 	elseif next_seat ~= nil and bit32.btest(check_seat(next_seat), at.out or 0) and not at.winners then
 		error(`seat {next_seat} is out, so the next turn cannot be its; name a seat that is_in, or none`, 0)
 	end
 	if has_turn then
-		at.next_seat = next_seat
+		at.next_seat = next_seat or false
 	else
 		at.seat, run.turn_ended = next_seat or if at.winners then at.seat % run.seat_count + 1 else seats.after(at.seat), true
 	end
@@ -59,7 +65,7 @@ end
 function api.bring_back(seat: number): ()
 	only_in_rules("bring_back")
 	local out = bit32.band(run.at.out or 0, bit32.bnot(check_seat(seat)))
-	run.at.out = if out > 0 then out else nil
+	run.at.out = if out > 0 then out else false
 end
 
 function api.is_in(seat: number): boolean
@@ -128,8 +134,7 @@ function api.team(seat: number): string?
 	if not at.teams then
 		seats.check_team(nil)
 	end
-	local is_limited = run.doing == "strategy" or run.doing == "moves"
-	return (if is_limited then at.teams_seen[at.chooser] else at.teams)[seat] or nil
+	return (at.teams_seen[math.abs(run.doing)] or at.teams)[seat] or nil
 end
 
 function api.faction(seat: number): string
@@ -148,7 +153,7 @@ function seats.take(): ()
 		local factions: { any } = table.clone(spec.fixed_factions :: { any })
 		local left: { string } = table.clone(spec.free_factions :: { string })
 		for seat, fixed in factions do
-			factions[seat] = fixed or table.remove(left, run.draw_below(#left, 0) + 1)
+			factions[seat] = fixed or table.remove(left, api.roll(#left))
 		end
 		at.factions = table.freeze(factions)
 	end

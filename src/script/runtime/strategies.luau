@@ -6,15 +6,15 @@ type Player = { choose: any, parameters: any }
 local setmetatable = setmetatable
 
 local run: any, checks: any, dealer: any, sentence: (...any) -> string, seats: any, piles_seen_by: (number) -> any, guards: any = ...
-local begin: (state: any, may_only_read: boolean, moves: any) -> (), thaw: () -> () = guards.begin, guards.thaw
+local SLICE: number = run.SLICE
 
 local strategies = {}
 
--- The parts of a view beside `seat` and `state`, which are made only when they are read.
+-- The parts of a view beside `seat`, `state` and any `question`, which are made only when they are read.
 local PARTS: { [string]: (seat: number) -> any } = {
 	piles = piles_seen_by,
 	question = function(): any
-		return run.at.question
+		return nil
 	end,
 	teams = function(seat: number): any
 		return run.at.teams and table.clone(run.at.teams_seen[seat])
@@ -59,28 +59,34 @@ function strategies.place_of(chosen: any, moves: { any }): number?
 	return found
 end
 
--- The last view of each seat.
-local views: { any } = {}
+local view: any = setmetatable({ seat = 1, state = false }, VIEW)
+guards.view = view
+
+local function refuse(player: Player, chosen: any, question: string?, moves: { any }): ()
+	local asked = if question then ` for "{question}"` else ""
+	checks.blame(player.choose, `this strategy chose {sentence(chosen)}{asked}, but the legal moves are {sentence(moves)}`)
+end
 
 -- Gives the place of its move.
-function strategies.choose(player: Player, seat: number, moves: { any }): number
-	local at, view = run.at, views[seat]
-	if not view or view.state ~= at.state then
-		view = table.freeze(setmetatable({ seat = seat, state = at.state }, VIEW))
-		views[seat] = view
+function strategies.choose(player: Player, seat: number, moves: { any }, question: string?): number
+	view.seat, view.state = seat, run.at.state
+	if question then
+		view.question = question
 	end
-	local chooser = at.chooser
-	run.doing, at.chooser = "strategy", seat
-	begin(at.state, true, moves)
+	run.doing, run.steps, run.moves = seat, SLICE, moves
+	if run.hides_writes then
+		guards.protect()
+	end
 	local chosen = player.choose(view, moves, player.parameters)
-	thaw()
-	at.chooser = chooser
-	local place = strategies.place_of(chosen, moves)
-	if not place then
-		local asked = if at.question then ` for "{at.question}"` else ""
-		checks.blame(player.choose, `this strategy chose {sentence(chosen)}{asked}, but the legal moves are {sentence(moves)}`)
+	if run.frozen then
+		guards.thaw()
 	end
-	return place :: number
+	for place = 1, #moves do
+		if moves[place] == chosen then
+			return place
+		end
+	end
+	return strategies.place_of(chosen, moves) or refuse(player, chosen, question, moves) :: any
 end
 
 return strategies

@@ -146,7 +146,7 @@ function tables.next(owner: Table, last: any): (any, any)
 	return key, if key ~= nil then owner[key] else nil
 end
 
--- Takes what stands after `in`, and gives what the loop is to use instead.
+-- Takes what stands after `in`, and gives what the loop is to use instead. `tables.rs` settles the usual cases first.
 function tables.in_order(looped: any, subject: any, start: any): (any, any, any)
 	if looped == tables.next and start == nil and type(subject) == "table" then
 		looped = subject
@@ -230,27 +230,6 @@ end
 function tables.copy(state: any): any
 	table.clear(twins)
 	return if constants[state] then state else copy(state)
-end
-
--- Freezes all that the roots lead to, and gives the tables that were not frozen before.
-function tables.freeze_all(roots: { any }): { any }
-	local found, frozen, place = { roots }, {}, 1
-	table.clear(twins)
-	while found[place] do
-		for key, inner in found[place] :: Table do
-			if type(inner) == "table" and not twins[inner] and not constants[inner] then
-				twins[inner], found[#found + 1] = true, inner
-			end
-			if type(key) == "table" and not twins[key] and not constants[key] then
-				twins[key], found[#found + 1] = true, key
-			end
-		end
-		if not table.isfrozen(found[place]) then
-			frozen[#frozen + 1] = table.freeze(found[place])
-		end
-		place += 1
-	end
-	return frozen
 end
 
 return tables

@@ -1,5 +1,6 @@
 mod generated;
 mod meaning;
+mod native;
 mod secrets;
 mod turns;
 

@@ -1,0 +1,51 @@
+//! A script's own draws.
+
+use super::piles::{Dealer, Done};
+use super::raw::{Call, Data};
+use super::run::Doing;
+use crate::game::{Chance, Digest};
+
+const MAX_SIDES: u32 = 1_000_000;
+const MAX_DICE: u32 = 1000;
+
+impl Dealer {
+    /// `roll`. The rules use the game's dice, and a strategy its seat's own random numbers.
+    pub(super) fn roll_dice(&mut self, call: &Call) -> Done {
+        let sides = call.argument(0).whole("the sides of a die", 1, MAX_SIDES)?;
+        let dice = call.argument(1).how_many("the number of dice", MAX_DICE)?;
+        let (run, mut total) = (&self.run, dice);
+        if run.doing() == Doing::Rules {
+            for _ in 0..dice {
+                total += if self.loan.is_lent() {
+                    self.stepped_roll(sides)
+                } else {
+                    self.dice.below(sides)
+                };
+            }
+        } else if let Doing::Strategy(seat) = run.doing() {
+            for _ in 0..dice {
+                total +=
+                    self.loan.draw(sides).unwrap_or_else(|| self.luck[seat.index()].below(sides));
+            }
+        } else if dice > 0 {
+            return Err(format!("only setup, {} and strategies may use chance", run.mover()));
+        }
+        call.give(Data::Number(total.into()));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn stepped_roll(&mut self, options: u32) -> u32 {
+        let guided = self.guide.as_mut().map(|guide| guide.roll(options));
+        let result = guided.or_else(|| self.loan.draw(options)).expect("chance has been lent");
+        self.draws.push(result);
+        self.trace = self.trace.with(result.into());
+        self.table.history.has_rolls = true;
+        result
+    }
+
+    /// The draws since this was last asked, and a digest that is equal where they came to the same.
+    pub fn take_draws(&mut self) -> (Vec<u32>, Digest) {
+        (std::mem::take(&mut self.draws), std::mem::take(&mut self.trace))
+    }
+}

@@ -1,0 +1,80 @@
+//! A list of moves, as a script offers it to a seat.
+
+use super::piles::{Dealer, Done};
+use super::raw::{Call, Data, TableRef};
+use crate::game::Chance;
+
+/// Who answers for a seat, in a game that is played whole.
+#[derive(Default)]
+pub enum Chooser {
+    /// One of the script's strategies, which the runtime asks.
+    #[default]
+    Script,
+    Random,
+}
+
+#[inline(always)]
+fn is_part(part: Data) -> bool {
+    match part {
+        Data::Text(_) => true,
+        Data::Number(number) => !number.is_nan(),
+        _ => false,
+    }
+}
+
+#[inline(always)]
+fn has_only_parts(parts: TableRef) -> bool {
+    let is_plain =
+        parts.row().len() > 0 && parts.row().all(is_part) && parts.others().next().is_none();
+    is_plain || {
+        let listed = parts.list().take_while(|&part| is_part(part)).count();
+        listed > 0 && listed == parts.entries().count()
+    }
+}
+
+/// How many moves there are, and whether any has parts. Or the first key that should hold one and does not.
+#[inline(always)]
+fn check(moves: TableRef) -> Result<(usize, bool), usize> {
+    let (mut listed, mut any_has_parts) = (0, false);
+    loop {
+        match moves.at(listed + 1) {
+            Data::Nil => break,
+            Data::Table(parts) if has_only_parts(parts) => any_has_parts = true,
+            each if is_part(each) => {}
+            _ => return Err(listed + 1),
+        }
+        listed += 1;
+    }
+    let is_beyond = |(key, _): (Data, Data)| {
+        key.number().is_some_and(|key| key.fract() != 0.0 || key < 1.0 || key > listed as f64)
+    };
+    let has_gap = (listed..moves.row().len()).any(|place| !moves.at(place + 1).is_nil())
+        || moves.others().any(is_beyond);
+    if listed == 0 || has_gap { Err(listed + 1) } else { Ok((listed, any_has_parts)) }
+}
+
+impl Dealer {
+    /// Takes a seat and its moves. Gives the place of its choice, or 0 if that is not the dealer's to
+    /// make, and whether any move has parts. For a faulty list, gives nil and the key at fault.
+    pub(super) fn offer(&mut self, call: &Call) -> Done {
+        let seat = self.run.seat(call.argument(0))?;
+        self.allowance.look(call)?;
+        let (moves, any_has_parts) = match call.argument(1).table().ok_or(0).and_then(check) {
+            Ok(checked) => checked,
+            Err(key) => {
+                call.give(Data::Nil);
+                call.give(Data::Number(key as f64));
+                return Ok(());
+            }
+        };
+        let place = match &self.choosers[seat.index()] {
+            Chooser::Random if !self.loan.is_lent() => {
+                self.luck[seat.index()].below(moves as u32) + 1
+            }
+            _ => 0,
+        };
+        call.give(Data::Number(place.into()));
+        call.give(Data::Flag(any_has_parts));
+        Ok(())
+    }
+}
