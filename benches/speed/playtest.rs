@@ -11,8 +11,9 @@ use crate::Result;
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
-/// About how long a timed run plays.
+/// A timed run plays for about this long, and for at least this many times its start-up.
 const SECONDS: f64 = 0.6;
+const START_UPS: f64 = 5.0;
 /// A run of so few games is all start-up.
 const FEW_GAMES: u64 = 2;
 
@@ -110,12 +111,13 @@ impl Run {
         let matchup = matchup.into();
         let mut run = Self { playtest, matchup, start_up: 0.0, games: FEW_GAMES, threads: 1 };
         run.start_up = run.seconds()?.min(run.seconds()?);
+        let wanted = SECONDS.max(START_UPS * run.start_up);
         let mut seconds = 0.0;
-        while seconds < SECONDS / 8.0 {
-            run.games *= if seconds < SECONDS / 100.0 { 10 } else { 3 };
-            seconds = run.seconds()?;
+        while seconds < wanted / 4.0 {
+            run.games *= if seconds < wanted / 50.0 { 8 } else { 3 };
+            seconds = playtest.seconds(&run.arguments())? - run.start_up;
         }
-        run.games = (run.games as f64 * SECONDS / seconds).ceil() as u64;
+        run.games = (run.games as f64 * wanted / seconds).ceil() as u64;
         Ok(run)
     }
 
@@ -137,7 +139,7 @@ impl Run {
 
     /// Without the start-up.
     pub fn seconds(&self) -> Result<f64> {
-        Ok(self.playtest.seconds(&self.arguments())? - self.start_up)
+        self.seconds_beyond(self.start_up)
     }
 
     /// Games per second, without the start-up.
@@ -149,6 +151,11 @@ impl Run {
     pub fn rate_after_first_turn(&self) -> Result<f64> {
         let cut_short =
             self.playtest.seconds(&format!("{} --set max_turns=1", self.arguments()))?;
-        Ok(self.games as f64 / (self.playtest.seconds(&self.arguments())? - cut_short))
+        Ok(self.games as f64 / self.seconds_beyond(cut_short)?)
+    }
+
+    fn seconds_beyond(&self, overhead: f64) -> Result<f64> {
+        let seconds = self.playtest.seconds(&self.arguments())? - overhead;
+        if seconds > 0.0 { Ok(seconds) } else { Err("the machine is too busy to time it".into()) }
     }
 }
