@@ -34,8 +34,8 @@ jobs:
         run: bash .ci/portable-build
       - name: Give the same findings as the committed reports
         run: |
-          target/release/playtest report scenarios/{appropriator,boxer,polarity-endings}.toml --out out
-          for report in appropriator boxer polarity-endings; do
+          target/release/playtest report scenarios/{appropriator,boxer,deck-builder,polarity-endings}.toml --out out
+          for report in appropriator boxer deck-builder polarity-endings; do
             diff --strip-trailing-cr {reports,out}/"$report"/findings.json
           done
       - name: Pack

@@ -17,6 +17,7 @@ pub const EXAMPLES: &[(&str, &str)] = &examples![
     "audit-polarity.toml",
     "audit-polydi.toml",
     "boxer.toml",
+    "deck-builder.toml",
     "defender.toml",
     "digit.toml",
     "games/chutes-and-ladders.luau",
