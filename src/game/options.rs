@@ -1,7 +1,9 @@
 //! Declared options and their values. Flags, listings, errors and footers all come from these.
 
 use std::fmt;
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use crate::error::{Error, Result};
@@ -258,14 +260,30 @@ impl OptionSpec {
 /// A value for every declared option, in the declared order.
 ///
 /// Asking for an undeclared name, or for the wrong type, is a bug in the game and panics.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Settings(Vec<(String, Value)>);
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// Shared between copies, as a sheet of cards makes thousands of options.
+    names: Option<Arc<Names>>,
+    values: Vec<Value>,
+}
+
+struct Names {
+    in_order: Vec<String>,
+    positions: FxHashMap<String, usize>,
+}
 
 impl Settings {
-    pub const NONE: Self = Self(Vec::new());
+    pub const NONE: Self = Self { names: None, values: Vec::new() };
+
+    fn of<'a>(options: impl Iterator<Item = (&'a str, &'a Value)>) -> Self {
+        let (in_order, values): (Vec<String>, Vec<Value>) =
+            options.map(|(name, value)| (name.into(), value.clone())).unzip();
+        let positions = in_order.iter().cloned().zip(0..values.len()).rev().collect();
+        Self { names: Some(Arc::new(Names { in_order, positions })), values }
+    }
 
     pub fn defaults(options: &[OptionSpec]) -> Self {
-        Self(options.iter().map(|option| (option.name.clone(), option.default.clone())).collect())
+        Self::of(options.iter().map(|option| (option.name.as_str(), &option.default)))
     }
 
     /// The defaults, changed by each typed `KEY=VALUE`. `find` looks a key up among the options.
@@ -291,21 +309,21 @@ impl Settings {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.names.iter().flat_map(|names| &names.in_order).map(String::as_str).zip(&self.values)
     }
 
     fn position(&self, name: &str) -> usize {
-        let found = self.0.iter().position(|(declared, _)| declared == name);
+        let found = self.names.as_ref().and_then(|names| names.positions.get(name).copied());
         found.unwrap_or_else(|| panic!("the option `{name}` is not declared"))
     }
 
     pub fn get(&self, name: &str) -> &Value {
-        &self.0[self.position(name)].1
+        &self.values[self.position(name)]
     }
 
     pub fn set(&mut self, name: &str, value: Value) {
         let position = self.position(name);
-        self.0[position].1 = value;
+        self.values[position] = value;
     }
 
     pub fn with(mut self, name: &str, value: Value) -> Self {
@@ -315,7 +333,7 @@ impl Settings {
 
     /// The values that differ from those in `base`.
     pub fn changes_from(&self, base: &Settings) -> Settings {
-        Self(self.0.iter().filter(|(name, value)| base.get(name) != value).cloned().collect())
+        Self::of(self.iter().filter(|&(name, value)| base.get(name) != value))
     }
 
     /// Each value as `KEY=VALUE`.
@@ -358,6 +376,18 @@ impl Settings {
 
     pub fn max_turns(&self) -> u32 {
         self.whole("max_turns")
+    }
+}
+
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_map().entries(self.iter()).finish()
     }
 }
 

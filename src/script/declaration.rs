@@ -4,6 +4,7 @@ mod sides;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::cards::{CardFile, Cards, Naming, Subject};
@@ -286,8 +287,10 @@ pub fn game(
     let (price, currency) = card_file(declared, Subject::Cards)?
         .map(|file| (file.price, file.currency))
         .unwrap_or_default();
+    let options: FxHashMap<&str, &OptionSpec> =
+        spec.options.iter().map(|option| (option.name.as_str(), option)).collect();
     for (name, title, price) in cards.priced(price.as_deref())? {
-        let card = item(&spec, &name, format!("{title} card"), &price, currency.clone())?;
+        let card = item(&name, format!("{title} card"), options[&*price], currency.clone())?;
         let aliases = Vec::from_iter(Some(title).filter(|title| title.to_lowercase() != name));
         spec.items.push(ItemSpec { aliases, ..card });
     }
@@ -297,13 +300,9 @@ pub fn game(
         let price = part
             .text("price")?
             .ok_or_else(|| part.wrong("price", "the name of the option that holds its price"))?;
-        spec.items.push(item(
-            &spec,
-            name,
-            part.text("title")?.unwrap_or(name.into()),
-            &price,
-            part.text("currency")?,
-        )?);
+        let (title, currency) = (part.text("title")?, part.text("currency")?);
+        let item = item(name, title.unwrap_or(name.into()), spec.option(&price)?, currency)?;
+        spec.items.push(item);
     }
     let strategies: Vec<StrategySpec> =
         game.list("strategies")?.iter().map(strategy).collect::<Result<_>>()?;
@@ -381,13 +380,12 @@ fn seats(game: &Part) -> Result<((usize, usize), Option<OptionSpec>)> {
 }
 
 fn item(
-    spec: &GameSpec,
     name: &str,
     title: String,
-    price: &str,
+    option: &OptionSpec,
     currency: Option<String>,
 ) -> Result<ItemSpec> {
-    let (option, one) = (spec.option(price)?, currency.unwrap_or("coin".into()));
+    let (price, one) = (&option.name, currency.unwrap_or("coin".into()));
     if !matches!(option.kind, Kind::Whole { .. }) {
         return Err(Error::input(format!(
             "the price `{price}` must be a whole number, and not below 0"
@@ -399,7 +397,7 @@ fn item(
         name: name.into(),
         aliases: Vec::new(),
         title,
-        price: option.name.clone(),
+        price: price.clone(),
         currency: (one, many),
         limit: None,
         only_against: None,

@@ -42,23 +42,27 @@ pub fn to_luau(lua: &Lua, data: &Json) -> mlua::Result<Value> {
 pub fn to_strict(lua: &Lua, data: &Json, owner: &'static str) -> mlua::Result<Value> {
     let converted = to_luau(lua, data)?;
     if let (Value::Table(table), Some(fields)) = (&converted, data.as_object()) {
-        let known: Vec<String> = fields.keys().cloned().collect();
-        let missing = lua.create_function(move |_, (_, key): (Value, String)| {
-            if known.contains(&key) {
-                return Ok(Value::Nil);
-            }
-            let lacks = format!("{owner} has no");
-            let advice = match names::find(&key, known.iter().map(String::as_str), &lacks) {
-                Ok(meant) => format!("{lacks} `{key}`; write `{}`", known[meant]),
-                Err(error) => error.to_string().replace("\n  =", ";"),
-            };
-            Err(mlua::Error::runtime(advice))
-        })?;
         table.set_readonly(false);
-        table.set_metatable(Some(lua.create_table_from([("__index", missing)])?))?;
+        table.set_metatable(Some(strictness(lua, fields.keys().cloned().collect(), owner)?))?;
         table.set_readonly(true);
     }
     Ok(converted)
+}
+
+/// A metatable under which only the `known` fields can be read.
+pub fn strictness(lua: &Lua, known: Vec<String>, owner: &'static str) -> mlua::Result<Table> {
+    let missing = lua.create_function(move |_, (_, key): (Value, String)| {
+        if known.contains(&key) {
+            return Ok(Value::Nil);
+        }
+        let lacks = format!("{owner} has no");
+        let advice = match names::find(&key, known.iter().map(String::as_str), &lacks) {
+            Ok(meant) => format!("{lacks} `{key}`; write `{}`", known[meant]),
+            Err(error) => error.to_string().replace("\n  =", ";"),
+        };
+        Err(mlua::Error::runtime(advice))
+    })?;
+    lua.create_table_from([("__index", missing)])
 }
 
 /// Every table in it is read-only.

@@ -7,12 +7,11 @@ mod tests;
 
 use std::path::Path;
 
-use mlua::{Lua, Table};
+use mlua::{Lua, LuaString, Table};
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value as Json, json};
 
 use super::code::Code;
-use super::values::{to_luau, to_strict};
+use super::values::{strictness, to_luau};
 use crate::error::{Error, Result};
 use crate::game::{OptionSpec, Settings};
 use crate::input::names::{self, quote};
@@ -212,37 +211,42 @@ impl Cards {
     }
 
     /// Gives a script `cards` and `card_names`; or `factions` and `faction_names`, if it has any.
+    /// Their numbers are those in force under `rules`.
     pub fn set_globals(&self, lua: &Lua, globals: &Table, rules: &Settings) -> mlua::Result<()> {
         let (one, names) = match self.subject {
             Subject::Cards => ("a card", "card_names"),
             Subject::Factions if self.names.is_empty() => return Ok(()),
             Subject::Factions => ("a faction", "faction_names"),
         };
+        let mut fields: Vec<String> = self.columns.iter().map(|(key, _)| key.clone()).collect();
+        let lacks_name = !fields.iter().any(|field| field == "name");
+        fields.extend(lacks_name.then(|| "name".into()));
+        let keys: Vec<LuaString> =
+            fields.iter().map(|field| lua.create_string(field)).collect::<mlua::Result<_>>()?;
+        let strict = strictness(lua, fields, one)?;
+
         let rows = lua.create_table()?;
-        for (name, row) in self.under(rules).as_object().into_iter().flatten() {
-            rows.raw_set(name.as_str(), to_strict(lua, row, one)?)?;
+        for (row, (card, title)) in self.names.iter().enumerate() {
+            let table = lua.create_table_with_capacity(0, keys.len())?;
+            for (key, (heading, cells)) in keys.iter().zip(&self.columns) {
+                match &cells[row] {
+                    Cell::Number(_) => {
+                        table.raw_set(key, rules.get(&self.option(card, heading)).number())
+                    }
+                    Cell::Switch(is_on) => table.raw_set(key, *is_on),
+                    Cell::Text(text) => table.raw_set(key, text.as_str()),
+                }?;
+            }
+            if lacks_name {
+                table.raw_set("name", title.as_str())?;
+            }
+            table.set_metatable(Some(strict.clone()))?;
+            table.set_readonly(true);
+            rows.raw_set(card.as_str(), table)?;
         }
         rows.set_readonly(true);
         globals.raw_set(self.subject.key(), rows)?;
         globals.raw_set(names, to_luau(lua, &self.keys().collect())?)
-    }
-
-    /// As a script gets them, with the numbers in force.
-    pub fn under(&self, rules: &Settings) -> Json {
-        let card = |(row, (card, title)): (usize, &(String, String))| {
-            let field = |(heading, cells): &(String, Vec<Cell>)| {
-                let value = match &cells[row] {
-                    Cell::Number(_) => json!(rules.get(&self.option(card, heading))),
-                    Cell::Switch(is_on) => json!(is_on),
-                    Cell::Text(text) => json!(text),
-                };
-                (heading.clone(), value)
-            };
-            let mut fields: Map<_, _> = self.columns.iter().map(field).collect();
-            fields.entry("name").or_insert(json!(title));
-            (card.clone(), Json::Object(fields))
-        };
-        self.names.iter().enumerate().map(card).collect()
     }
 
     fn option(&self, card: &str, heading: &str) -> String {

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::game::Settings;
 use crate::input::surroundings::Surroundings;
 use crate::script::Script;
+use crate::script::values::to_json;
 use crate::testing::{self, TestDir, assert_says};
 
 const CLEAN: &str = "name,cost,rate,text\nGold Mine,3,1.5,\"Draw, then play\"\nMill,4,0,\n";
@@ -22,7 +23,12 @@ fn script(file: &str, contents: impl AsRef<[u8]>, keys: &str, play: &str) -> Res
 /// As the script gets them.
 fn cards(script: Result<Script>) -> Value {
     let script = script.unwrap_or_else(|error| panic!("{error}"));
-    script.cards.under(&script.spec.defaults())
+    let lua = mlua::Lua::new();
+    script.cards.set_globals(&lua, &lua.globals(), &script.spec.defaults()).unwrap();
+    let global = |name: &str| to_json(&lua.globals().get(name).unwrap()).unwrap();
+    let (cards, names) = (global("cards"), global("card_names"));
+    let names = names.as_array().unwrap().iter().map(|name| name.as_str().unwrap());
+    names.map(|name| (name, cards[name].clone())).collect()
 }
 
 fn of_text(text: &str) -> Result<Script> {
