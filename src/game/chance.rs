@@ -30,6 +30,18 @@ pub trait Chance: Sized {
         draw(self)
     }
 
+    /// A place in `odds`, which add up to 1. It draws nothing if only one of them is above 0.
+    fn weighted(&mut self, odds: &[f64]) -> usize {
+        let mut possible = odds.iter().enumerate().filter(|&(_, &odds)| odds > 0.0);
+        let (first, _) = possible.next().expect("some place has odds");
+        let mut left = if possible.clone().next().is_some() { self.uniform() } else { 0.0 };
+        let drawn = possible.find(|&(_, odds)| {
+            left -= odds;
+            left < 0.0
+        });
+        drawn.map_or(first, |(place, _)| place)
+    }
+
     /// One of `options`, evenly. There is at least one.
     #[inline]
     fn pick<T: Copy>(&mut self, options: &[T]) -> T {

@@ -259,6 +259,19 @@ impl Chance for Enumerator {
         faces
     }
 
+    /// An even draw, with its probability put right. A second keeps it from [`Self::single_draw`].
+    fn weighted(&mut self, odds: &[f64]) -> usize {
+        let mut possible = (0..odds.len()).filter(|&place| odds[place] > 0.0);
+        let options = possible.clone().count() as u32;
+        if options == 1 {
+            return possible.next().expect("there is one");
+        }
+        let drawn = self.below(options) + self.below(1);
+        let place = possible.nth(drawn as usize).expect("there are that many");
+        self.probability *= f64::from(options) * odds[place];
+        place
+    }
+
     fn uniform(&mut self) -> f64 {
         self.trouble = Some(Unlistable::Continuous);
         0.5

@@ -142,6 +142,19 @@ mod tests {
     }
 
     #[test]
+    fn a_weighted_draw_has_its_odds_when_sampled_and_when_listed() {
+        let (odds, mut sampler) = ([0.0, 0.125, 0.0, 0.625, 0.25], Sampler::new(1));
+        let listed = Enumerator::default().odds(|chance| chance.weighted(&odds) as u32).unwrap();
+        assert_eq!(Vec::from_iter(listed.iter().map(|&(place, _)| place)), [1, 3, 4]);
+        let drawn = Vec::from_iter((0..40_000).map(|_| sampler.weighted(&odds)));
+        for (place, listed) in listed {
+            let part = drawn.iter().filter(|&&each| each == place as usize).count() as f64 / 4e4;
+            let wanted = odds[place as usize];
+            assert!((listed - wanted).abs() < 1e-12 && (part - wanted).abs() < 0.01);
+        }
+    }
+
+    #[test]
     fn options_that_do_not_divide_a_word_are_still_even() {
         // Without redrawing, half of these draws would be multiples of 3.
         let mut sampler = Sampler::new(1);
