@@ -16,6 +16,7 @@ mod game;
 mod games;
 mod input;
 mod interrupt;
+mod learn;
 mod measure;
 mod players;
 mod report;

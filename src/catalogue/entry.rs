@@ -1,5 +1,6 @@
 //! One game in the catalogue, with its type erased.
 
+use super::learners::{Learners, Task, in_arena};
 use super::policies::Policies;
 use super::seating::matchup;
 use super::{FixedTeams, Player, PlayerKind, Variant};
@@ -11,6 +12,7 @@ use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::for_shell;
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
+use crate::learn::{Arena, Training};
 use crate::players::{Appetite, Playbook, StrategySpec};
 use crate::script::{External, is_script};
 use crate::solve::Limits;
@@ -19,6 +21,8 @@ use crate::solve::Limits;
 pub type Bounds = Vec<(&'static str, u32)>;
 
 type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
+type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
+type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Training> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 
 pub struct Entry {
@@ -32,6 +36,12 @@ pub struct Entry {
     /// That of `mcts` in this game: 2 where it guesses from what it has seen, which engine 1 forgot.
     pub search_engine: u32,
     pub(super) policies: Policies,
+    pub(super) learners: Learners,
+    /// Equal where the rules are written alike, so that a saved player fits them.
+    pub(super) fingerprint: String,
+    /// For rules in Rust, which can change unseen: it differs between two builds of the program.
+    pub(super) build: String,
+    pub(super) arena: Box<InArena>,
     pub surroundings: Surroundings,
     seats: Box<dyn Fn(&Settings) -> usize + Send + Sync>,
     bounds: fn(&Settings, u32) -> Bounds,
@@ -44,11 +54,20 @@ impl Entry {
     pub const LEAST_LEVEL: u32 = 2;
 
     pub fn of<G: Playbook + Rulebook>() -> Self {
+        let spec = G::spec();
+        let program = std::env::current_exe().and_then(std::fs::metadata).ok();
         Self {
+            fingerprint: format!(
+                "{} {} {}",
+                spec.name,
+                G::ENGINE,
+                spec.defaults().assignments().join(" ")
+            ),
+            build: format!("{:?}", program.map(|program| (program.len(), program.modified().ok()))),
             bounds: G::bounds,
             solver_pace: 50_000_000,
             engine: G::ENGINE,
-            ..Self::new(G::spec(), G::strategies(), G::seats, G::new)
+            ..Self::new(spec, G::strategies(), G::seats, G::new)
         }
     }
 
@@ -59,8 +78,12 @@ impl Entry {
         seats: impl Fn(&Settings) -> usize + Send + Sync + 'static,
         build: impl Fn(&Settings, &[PlayerConfig]) -> G + Send + Sync + Clone + 'static,
     ) -> Self {
-        let for_keys = build.clone();
+        let (for_keys, for_arena) = (build.clone(), build.clone());
         Self {
+            learners: Learners::default(),
+            fingerprint: String::new(),
+            build: String::new(),
+            arena: Box::new(move |entry, task, work| in_arena(entry, task, &for_arena, work)),
             spec,
             strategies,
             solver_pace: 3_000_000,
@@ -90,6 +113,9 @@ impl Entry {
         let cost = |player: &Player| match &player.kind {
             PlayerKind::Search(parameters) => {
                 GAMES_PER_ITERATION * u64::from(parameters.whole("iterations"))
+            }
+            PlayerKind::Learned(learner) => {
+                2 + GAMES_PER_ITERATION * u64::from(learner.parameters.whole("search"))
             }
             PlayerKind::External(External::Luau(..), _) => 5,
             PlayerKind::External(External::Bot(_), _) => 200,

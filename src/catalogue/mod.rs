@@ -4,6 +4,7 @@ mod change;
 pub mod conformance;
 mod engine_1;
 mod entry;
+mod learners;
 mod player;
 mod policies;
 mod scripts;
@@ -19,7 +20,7 @@ pub use player::{Player, PlayerKind, general_players};
 pub use teams::FixedTeams;
 pub use variant::Variant;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use elsa::sync::FrozenMap;
 
@@ -64,6 +65,13 @@ impl Catalogue {
     /// The same games, for paths that are typed somewhere else.
     pub fn within(&self, folder: &Path, allows_programs: bool) -> Self {
         Self::of(&self.makers, self.surroundings.elsewhere(folder, allows_programs))
+    }
+
+    /// The same games, with their trained players kept in this folder.
+    pub fn with_cache(&self, folder: Option<PathBuf>) -> Self {
+        let mut surroundings = self.surroundings.clone();
+        surroundings.cache = folder;
+        Self::of(&self.makers, surroundings)
     }
 
     /// It takes the place of any game of the same name.

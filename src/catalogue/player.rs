@@ -4,16 +4,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Entry;
+use super::learners::{Learner, PlayerFile};
 use crate::engine::Agent;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::input::{names, numbers, quoting};
+use crate::learn;
+use crate::players::learned;
 use crate::players::mcts::{self, Mcts};
 use crate::players::{Playbook, Program, StrategySpec};
 use crate::script::{self, External, ExternalAgent, PolicyFile, is_script};
 
 const BOT: &str = "bot";
+const LEARNED: &str = "learned";
+const FILE: &str = "file";
 const FACTION: &str = "faction";
 /// The parameters of a bot that are free text: its command, and where that runs.
 const OF_A_PROGRAM: [&str; 2] = ["run", "folder"];
@@ -29,6 +34,7 @@ pub enum PlayerKind {
     Random,
     /// `mcts`, with its parameters.
     Search(Settings),
+    Learned(Learner),
     /// A script or a bot, with its parameters.
     External(External, Settings),
     Optimal,
@@ -40,7 +46,7 @@ impl PlayerKind {
         matches!(self, Self::Optimal | Self::Exploit)
     }
 
-    /// Ready to play the named game, by these rules and at so many seats. `None` if it must be solved for.
+    /// Ready to play the named game, by these rules and at so many seats. `None` if it must be solved for or trained.
     pub(super) fn agent<G: Playbook>(
         &self,
         game: &G,
@@ -59,7 +65,7 @@ impl PlayerKind {
             Self::External(external, parameters) => {
                 Agent::External(Box::new(ExternalAgent::new(external, parameters, table)))
             }
-            Self::Optimal | Self::Exploit => return None,
+            Self::Learned(_) | Self::Optimal | Self::Exploit => return None,
         })
     }
 
@@ -68,6 +74,7 @@ impl PlayerKind {
     pub fn engine(&self, entry: &Entry) -> u32 {
         match self {
             Self::Search(_) => entry.search_engine,
+            Self::Learned(_) => learn::ENGINE,
             Self::External(External::Luau(..), _) => script::ENGINE,
             Self::Own { .. } | Self::External(External::Bot(_), _) => 1,
             Self::Random | Self::Optimal | Self::Exploit => 1,
@@ -95,6 +102,7 @@ impl PartialEq for Player {
 pub fn general_players() -> Vec<StrategySpec> {
     vec![
         StrategySpec::new("random", "Picks evenly among the legal moves"),
+        learned::spec(),
         mcts::spec(),
         StrategySpec::new("optimal", "Best play against a best opponent, solved exactly"),
         StrategySpec::new("exploit", "The best reply to the other player, solved exactly"),
@@ -143,7 +151,7 @@ impl Player {
             ..StrategySpec::new(name.trim(), "")
         });
         let all = of_file.as_ref().map_or(all, |of_file| vec![of_file]);
-        let mut program = [None; 2];
+        let (mut program, mut player_file) = ([None; 2], None);
         let lacks = format!("{} has no strategy", game.name);
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
@@ -151,6 +159,8 @@ impl Player {
                 false => super::scripts::suggest_file(error, name, surroundings),
             })?];
 
+        let is_learned =
+            strategy.name == LEARNED && strategies.iter().all(|own| own.name != LEARNED);
         let mut parameters = Settings::defaults(&strategy.parameters);
         let mut config =
             PlayerConfig { traits: Settings::defaults(&game.traits), ..PlayerConfig::default() };
@@ -164,6 +174,13 @@ impl Player {
                 && program[place].replace(value).is_none()
             {
                 given.push(format!("{}={value}", OF_A_PROGRAM[place]));
+                continue;
+            }
+            if is_learned && names::same(key, FILE) {
+                if player_file.replace(PlayerFile::read(value, surroundings)?).is_some() {
+                    return Err(given_twice(typed, FILE));
+                }
+                given.push(format!("{FILE}={value}"));
                 continue;
             }
             let valid = options.iter().map(|option| option.name.as_str());
@@ -183,7 +200,10 @@ impl Player {
             let ban = (!game.items.is_empty() || names::same(key, "ban")).then_some("ban");
             let found = names::find(
                 key,
-                valid.chain(ban).chain((!game.factions.is_empty()).then_some(FACTION)),
+                valid
+                    .chain(ban)
+                    .chain((!game.factions.is_empty()).then_some(FACTION))
+                    .chain(is_learned.then_some(FILE)),
                 &format!("`{}` has no parameter", strategy.name),
             )?;
             let Some(option) = options.get(found) else {
@@ -223,6 +243,18 @@ impl Player {
                 let program = Program::new(command.unwrap_or_default(), folder, surroundings)?;
                 PlayerKind::External(External::Bot(Arc::new(program)), parameters)
             }
+            _ if is_learned => {
+                let mut of_training = ["games=", "seed=", "reply="].into_iter();
+                let clash =
+                    of_training.find(|key| given.iter().any(|given| given.starts_with(key)));
+                if let Some(key) = clash.filter(|_| player_file.is_some()) {
+                    return Err(Error::input(format!(
+                        "a player from a file is trained already, so it takes no `{key}`"
+                    ))
+                    .fix("leave out that, or `file=`."));
+                }
+                PlayerKind::Learned(Learner { parameters, file: player_file })
+            }
             "random" => PlayerKind::Random,
             "mcts" => PlayerKind::Search(parameters),
             "optimal" => PlayerKind::Optimal,
@@ -237,7 +269,8 @@ impl Player {
         let (name, arguments) = split(typed);
         let mut players = vec![format!("{name}:")];
         for argument in arguments {
-            let is_text = |key| OF_A_PROGRAM.iter().any(|known| names::same(key, known));
+            let is_text =
+                |key| OF_A_PROGRAM.iter().chain(&[FILE]).any(|known| names::same(key, known));
             let arguments = match argument.split_once('=') {
                 Some((key, range)) if range.contains("..") && !is_text(key) => {
                     numbers::list(range)?.iter().map(|value| format!("{key}={value}")).collect()
@@ -266,6 +299,7 @@ impl Player {
         match &self.kind {
             PlayerKind::Own { parameters, .. }
             | PlayerKind::Search(parameters)
+            | PlayerKind::Learned(Learner { parameters, .. })
             | PlayerKind::External(_, parameters) => parameters,
             PlayerKind::Random | PlayerKind::Optimal | PlayerKind::Exploit => &NONE,
         }
@@ -294,6 +328,9 @@ impl Player {
                 let folder =
                     if is_plain { folder } else { format!("'{}'", folder.replace('\'', r"'\''")) };
                 self.retyped([format!("folder={folder}")])
+            }
+            PlayerKind::Learned(Learner { file: Some(file), .. }) => {
+                self.retyped([format!("{FILE}={}", portable(&folder.join(&file.path)))])
             }
             _ => self.name.clone(),
         }

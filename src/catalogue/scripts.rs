@@ -35,6 +35,7 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         move |rules, configs| Scripted::new(&built, rules, configs),
     );
     entry.surroundings = surroundings.clone();
+    entry.fingerprint = script.fingerprint().to_string();
     entry.solver_pace = 50_000;
     entry.engine = script::ENGINE;
     let rules = entry.spec.defaults();

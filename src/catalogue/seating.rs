@@ -6,6 +6,7 @@ use crate::engine::{Agent, Matchup, MatchupSetup, Seating, TypedMatchup, needs_e
 use crate::error::{Error, Result};
 use crate::game::{Playable, PlayerConfig, Seat, Settings};
 use crate::players::Playbook;
+use crate::players::learned::{Context, Learned};
 use crate::script::External;
 use crate::solve::{Limits, Policy};
 
@@ -35,6 +36,9 @@ fn why_not_exact(game: &impl Playable, variant: &Variant) -> Option<Error> {
         }
         PlayerKind::External(..) if !game.keys_keep_views() => {
             Some(Error::unsolvable("a script is shown more of a position than the solver keeps"))
+        }
+        PlayerKind::Learned(_) if !game.keys_keep_views() => {
+            Some(Error::unsolvable("`learned` is shown more of a position than the solver keeps"))
         }
         _ => None,
     })
@@ -79,14 +83,25 @@ pub fn seatings<G: Playbook>(
             order(shift).map(|player| &variant.players[player].kind).collect();
         let shared = rotation.games == 2 && game.keys_follow_players();
         let shifts = if shared { &[0, 1][..] } else { &[shift] };
-        let chooser = |kind: &&PlayerKind| match kind {
+        let chooser = |(kind, place): (&&PlayerKind, usize)| match kind {
+            PlayerKind::Learned(learner) => {
+                let trained =
+                    entry.trained(variant, place, limits, &|_| ())?.expect("it is learned");
+                let (search, context) =
+                    (learner.parameters.whole("search"), Context::new(&seated(shift)));
+                let network = (trained.network.clone(), trained.scale);
+                Ok(Some(Agent::Learned(
+                    Learned::new(network, game.game_type(), context, search, rules.max_turns())
+                        .into(),
+                )))
+            }
             PlayerKind::Optimal => {
                 solve(shifts, "the best".into(), &vec![None; kinds.len()]).map(Some)
             }
             _ => Ok(kind.agent(game, &entry.strategies, (&variant.game, rules, rotation.seats))),
         };
         let mut players: Vec<Option<Agent<G>>> =
-            kinds.iter().map(chooser).collect::<Result<_>>()?;
+            kinds.iter().zip(order(shift)).map(chooser).collect::<Result<_>>()?;
         while let Some(seat) = players.iter().position(Option::is_none) {
             why_not_exact(game, variant).map_or(Ok(()), Err)?;
             let given: Vec<_> = players.iter().map(Option::as_ref).collect();

@@ -47,6 +47,7 @@ pub fn main() -> ExitCode {
 }
 
 pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
+    let catalogue = &catalogue.with_cache(cache_folder());
     let arguments = Arguments::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let common = &arguments.common;
     let is_plain = !common.json && common.out.is_none();
@@ -149,6 +150,14 @@ fn answer_and_print(
         wrote.into_iter().chain(speed).for_each(|line| tell(&line));
     }
     Ok(findings.exit_code())
+}
+
+/// `PLAYTEST_CACHE` overrides the system's place for such things. If it is empty, nothing is kept.
+fn cache_folder() -> Option<std::path::PathBuf> {
+    match std::env::var_os("PLAYTEST_CACHE") {
+        Some(folder) => std::path::absolute(folder).ok(),
+        None => Some(dirs::cache_dir()?.join("playtest")),
+    }
 }
 
 /// `COLUMNS` overrides the width that the terminal reports. A file or a pipe has no width.

@@ -1,10 +1,13 @@
 //! The players of one game, made ready to choose, and the rules built for their order of seats.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::game::Chance;
+use crate::players::learned::Learned;
 use crate::players::mcts::Mcts;
-use crate::players::{Decision, Playbook, Random, Strategy};
+use crate::players::{Decision, Playbook, Random, Seated, Strategy};
 use crate::script::ExternalAgent;
 use crate::solve::{Cap, Policy};
 
@@ -13,6 +16,7 @@ pub enum Agent<G: Playbook> {
     Own(G::Strategy),
     Random,
     Search(Box<Mcts<G::Strategy>>),
+    Learned(Box<Learned>),
     External(Box<ExternalAgent>),
     Solved(Arc<Policy>),
 }
@@ -24,8 +28,23 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
             Self::Own(strategy) => strategy.choose(decision, rng),
             Self::Random => Random.choose(decision, rng),
             Self::Search(search) => search.choose(decision, rng),
+            Self::Learned(learned) => Strategy::choose(&**learned, decision, rng),
             Self::External(outsider) => outsider.choose(decision, rng),
             Self::Solved(policy) => policy.choose(decision, rng),
+        }
+    }
+}
+
+impl<G: Playbook> Agent<G> {
+    /// `None` if it needs the engine's own loop.
+    pub fn seated(&self) -> Option<Seated<'_, G::Strategy>> {
+        match self {
+            Self::Own(own) => Some(Seated::Own(own)),
+            Self::Random => Some(Seated::Random),
+            Self::Learned(learned) if learned.search == 0 => {
+                Some(Seated::Reader(Rc::new(RefCell::new(Learned::clone(learned)))))
+            }
+            _ => None,
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::Seating;
 use super::ending::EndingReader;
 use super::referee::{Remarks, referee};
+use super::{Agent, Seating};
 use crate::engine::inspection::{Appraiser, Inspection, Lens};
 use crate::engine::{
     self, GameRecords, GameResults, GameSession, Played, Rotation, SeatRecord, Seed,
@@ -14,7 +14,7 @@ use crate::engine::{
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::{MAX_SEATS, Seat};
-use crate::players::{Playbook, Random, Strategy};
+use crate::players::{Playbook, Random, Seated, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
 
 /// The one place where a game's type is hidden: a call covers many games, never a move.
@@ -125,10 +125,10 @@ impl<G: Playbook> TypedMatchup<G> {
         }
     }
 
-    /// Leaves the loop to the game. A player who is `None` is `random`.
+    /// Leaves the loop to the game.
     fn play_whole(
         &self,
-        players: &[Option<&G::Strategy>],
+        players: &[Seated<G::Strategy>],
         (seed, shift): (Seed, usize),
         numbers: impl Iterator<Item = u64>,
         results: &mut GameResults,
@@ -190,10 +190,14 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                 None => (rotations.clone(), &[][..]),
             };
             let (games, numbers) = ((seed, shift), all.chain(strays.iter().copied()));
+            let seated = seating.players.iter().map(Agent::seated);
+            if let Some(Some(players)) =
+                G::PLAYS_WHOLE_GAMES.then(|| seated.collect::<Option<Vec<_>>>())
+            {
+                self.play_whole(&players, games, numbers, results);
+                continue;
+            }
             match seating.plain_players() {
-                Some(players) if G::PLAYS_WHOLE_GAMES => {
-                    self.play_whole(&players, games, numbers, results)
-                }
                 Some(players) if players.iter().all(Option::is_none) => {
                     self.play_with(&[Random; MAX_SEATS], games, numbers, results)
                 }

@@ -27,7 +27,7 @@ pub use records::{GameRecords, SeatRecord};
 pub use referee::Remarks;
 pub use results::GameResults;
 pub use rotation::Rotation;
-pub use seeds::Seed;
+pub use seeds::{Seed, Streams};
 pub use session::{GameSession, Question, Told, TypedSession};
 pub use tally::{Measure, Sums, Tally};
 pub use transition_table::TransitionTable;

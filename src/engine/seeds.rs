@@ -33,6 +33,12 @@ impl Seed {
         Self(scramble(scramble(self.0 ^ 0x5ea2_c45e_a2c4_5ea2).wrapping_add(stage)))
     }
 
+    /// An unrelated seed for each kind of training, so that no player is measured on games that it has met.
+    pub fn for_training(self, is_adapting: bool, is_reply: bool) -> Self {
+        Self(self.0 ^ 0x7ea1_7ea1_7ea1_7ea1)
+            .for_search(u64::from(is_adapting) + 2 * u64::from(is_reply))
+    }
+
     /// Every game of a rotation gets these same streams.
     #[inline(always)]
     pub fn streams(self, rotation: u64) -> Streams {

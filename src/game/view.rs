@@ -107,6 +107,12 @@ impl Digest {
     }
 }
 
+impl std::fmt::Display for Digest {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:016x}{:016x}", self.0[0], self.0[1])
+    }
+}
+
 impl std::hash::Hasher for Digest {
     fn write(&mut self, bytes: &[u8]) {
         *self = self.with_bytes(bytes);

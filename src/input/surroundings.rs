@@ -17,6 +17,8 @@ pub struct Surroundings {
     pub allows_programs: bool,
     /// Whether scripts are to run as they did in engine 1, to compare with.
     pub is_engine_1: bool,
+    /// Where trained players are kept from one command to the next, if anywhere.
+    pub cache: Option<PathBuf>,
     /// Shared with all that are made from these.
     files: Arc<Mutex<Files>>,
 }
@@ -35,6 +37,7 @@ impl Default for Surroundings {
             folder: PathBuf::new(),
             allows_programs: true,
             is_engine_1: false,
+            cache: None,
             files: Arc::default(),
         }
     }

@@ -1,6 +1,7 @@
 //! What a strategy is, and the strategies that suit any game.
 
 mod bot;
+pub mod learned;
 mod match_info;
 pub mod mcts;
 mod random;
@@ -9,7 +10,12 @@ pub use bot::{Program, stop_all_bots};
 pub use match_info::MatchInfo;
 pub use random::Random;
 
-use crate::game::{Chance, Observer, OptionSpec, Outcome, Playable, Sampler, Seat, Settings};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::game::{
+    Chance, Features, Next, Observer, OptionSpec, Outcome, Playable, Sampler, Seat, Settings, Sides,
+};
 
 /// A choice put to a strategy.
 pub struct Decision<'a, G: Playable> {
@@ -47,6 +53,41 @@ impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {
     }
 }
 
+/// A player that needs only a seat's features, and so can be asked from within a game that plays itself.
+pub trait Reader {
+    /// A game starts, or starts again.
+    fn start_game(&mut self) {}
+
+    /// The place of one of two or more moves.
+    fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize;
+}
+
+/// A player in a game that plays itself.
+pub enum Seated<'a, S> {
+    Own(&'a S),
+    Random,
+    Reader(Rc<RefCell<dyn Reader>>),
+}
+
+/// What a last position is worth to a seat: its payoff, or else from -1 for a loss to 1 for a win. An
+/// unfinished game pays nothing, and counts as a draw, or as a loss where nobody is a rival.
+pub fn worth_to<G: Playable>(game: &G, last: &G::State, seat: Seat, seats: usize) -> f64 {
+    let game_type = game.game_type();
+    let share = match (game.next(last), game_type.payoffs, game_type.sides) {
+        (Next::Over(_), Some(_), _) => return game.payoff(last, seat),
+        (_, Some(_), _) => return 0.0,
+        (Next::Over(outcome), _, Sides::Competitive) => outcome.share(seat),
+        (Next::Over(outcome), ..) if outcome.is_shared() => {
+            0.5 * f64::from(outcome.winners.contains(seat))
+        }
+        (Next::Over(outcome), ..) => outcome.winners.contains(seat).into(),
+        (.., Sides::Competitive) => Outcome::stalled(seats).share(seat),
+        (.., Sides::Cooperative) => 0.0,
+        _ => 0.5,
+    };
+    2.0 * share - 1.0
+}
+
 /// The strategies that a game brings with it.
 pub trait Playbook: Playable {
     type Strategy: Strategy<Self> + 'static;
@@ -59,14 +100,26 @@ pub trait Playbook: Playable {
     /// Builds one of [`Self::strategies`] from checked parameters.
     fn strategy(&self, name: &str, parameters: &Settings) -> Self::Strategy;
 
+    /// Adds what the seat observes, and its moves.
+    fn features(
+        &self,
+        state: &Self::State,
+        seat: Seat,
+        moves: &[Self::Move],
+        features: &mut Features,
+    ) {
+        self.view(state, seat, features);
+        moves.iter().for_each(|&each| features.add_move_as_json(&self.move_as_json(state, each)));
+    }
+
     /// Whether [`Self::play_whole`] is faster than the engine's loop.
     const PLAYS_WHOLE_GAMES: bool = false;
 
-    /// The very game that the engine's loop would play between these strategies, of which `None`
-    /// is `random`: its outcome, turns and last position. It is given the dice, and each seat's random numbers.
+    /// The very game that the engine's loop would play between these players: its outcome, turns and
+    /// last position. It is given the dice, and each seat's random numbers.
     fn play_whole(
         &self,
-        _players: &[Option<&Self::Strategy>],
+        _players: &[Seated<Self::Strategy>],
         _max_turns: u32,
         _chance: (Sampler, &mut [Sampler]),
         _observer: &mut impl Observer,

@@ -56,7 +56,7 @@ impl Code {
         })
     }
 
-    fn sources(&self) -> Vec<&Source> {
+    pub fn sources(&self) -> Vec<&Source> {
         std::iter::once(&self.source).chain(&self.required).collect()
     }
 

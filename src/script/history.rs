@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value as Json, json};
 
 use super::guess::Spot;
+use super::memory::Memory;
 use super::piles::{Label, Piles};
 use crate::game::{Digest, Seat, Seats};
 
@@ -181,37 +182,21 @@ impl History {
         told.collect()
     }
 
+    pub fn memory(&self, seat: Seat, piles: &Piles) -> Memory {
+        let mut memory = Memory::new(seat);
+        self.seen_by(seat).for_each(|entry| memory.note(entry, piles));
+        memory
+    }
+
     /// The `seen` of a view: for each pile that the seat cannot see, the cards that it last saw
     /// there and has not seen leave. They are the latest, and no more than the pile holds.
     pub fn last_seen_by(&self, seat: Seat, piles: &Piles) -> Json {
-        let mut seen: Vec<Vec<&Rc<Label>>> = vec![Vec::new(); piles.places()];
-        // Of the pile that is being shown: how many of its cards have been, so that two alike count twice.
-        let mut showing = (None, 0);
-        for entry in self.seen_by(seat) {
-            let &Entry::Card { ref card, from, to, .. } = entry else {
-                showing = (None, 0);
-                continue;
-            };
-            if from != to || from != showing.0 {
-                showing = (from.filter(|_| from == to), 0);
-            }
-            if let Some(cards) = from.map(|from| &mut seen[from]) {
-                let earlier = &cards[..cards.len() - showing.1];
-                if let Some(place) = earlier.iter().position(|known| Rc::ptr_eq(known, card)) {
-                    cards.remove(place);
-                }
-            }
-            if let Some(to) = to {
-                seen[to].push(card);
-                showing.1 += usize::from(from == Some(to));
-            }
-        }
+        let memory = self.memory(seat, piles);
         let hidden = piles.by_name().into_iter().filter(|&place| !piles.is_seen_by(place, seat));
         let lists = hidden.filter_map(|place| {
-            let cards = &seen[place];
-            let latest = &cards[cards.len().saturating_sub(piles.size(place) as usize)..];
-            let listed = latest.iter().map(|card| card.to_json()).collect();
-            (!latest.is_empty()).then(|| (piles.name(place).to_string(), listed))
+            let cards = memory.cards_in(place, piles);
+            let listed = cards.iter().map(|card| card.to_json()).collect();
+            (!cards.is_empty()).then(|| (piles.name(place).to_string(), listed))
         });
         lists.collect::<Map<_, _>>().into()
     }

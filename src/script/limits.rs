@@ -12,6 +12,9 @@ use crate::interrupt;
 /// 256 MB for what the script holds, and a little for the runtime.
 const MAX_MEMORY: usize = 258 << 20;
 
+/// As in the runtime.
+const SLICE: u32 = 250;
+
 /// Tries of one pattern at matching a part of its text.
 const MAX_PATTERN_STEPS: u32 = 20_000_000;
 
@@ -19,6 +22,8 @@ const MAX_PATTERN_STEPS: u32 = 20_000_000;
 #[derive(Default)]
 pub struct Allowance {
     bytes: Cell<usize>,
+    /// Of steps, since they were last asked for.
+    slices: Cell<u32>,
 }
 
 impl Allowance {
@@ -28,7 +33,14 @@ impl Allowance {
         allowance.add(lua, 0)?;
         let kept = allowance.clone();
         let host = lua.create_table_from([
-            ("look", raw::function(lua, move |call| kept.look(call))?),
+            (
+                "look",
+                raw::function(lua, move |call| {
+                    kept.slices
+                        .set(kept.slices.get().wrapping_add(call.argument(0).is_true().into()));
+                    kept.look(call)
+                })?,
+            ),
             ("limit_patterns", lua.create_function(limit_patterns)?),
         ])?;
         Ok((allowance, host))
@@ -39,6 +51,11 @@ impl Allowance {
     pub fn add(&self, lua: &Lua, bytes: usize) -> mlua::Result<()> {
         self.bytes.set(MAX_MEMORY + bytes);
         lua.set_memory_limit(2 * MAX_MEMORY + bytes).map(drop)
+    }
+
+    /// About how many since this was last asked, if the running call has these left in its slice.
+    pub fn steps_taken(&self, left: u32) -> u32 {
+        self.slices.take().saturating_add(1).saturating_mul(SLICE).saturating_sub(left)
     }
 
     /// Fails if the script holds too much, or is to stop.

@@ -1,8 +1,13 @@
 //! A list of moves, as a script offers it to a seat.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::features::Choice;
 use super::piles::{Dealer, Done};
 use super::raw::{Call, Data, TableRef};
-use crate::game::Chance;
+use crate::game::{Chance, Seat};
+use crate::players::Reader;
 
 /// Who answers for a seat, in a game that is played whole.
 #[derive(Default)]
@@ -11,6 +16,7 @@ pub enum Chooser {
     #[default]
     Script,
     Random,
+    Reader(Rc<RefCell<dyn Reader>>),
 }
 
 #[inline(always)]
@@ -54,7 +60,7 @@ fn check(moves: TableRef) -> Result<(usize, bool), usize> {
 }
 
 impl Dealer {
-    /// Takes a seat and its moves. Gives the place of its choice, or 0 if that is not the dealer's to
+    /// Takes a seat, its moves and any question. Gives the place of its choice, or 0 if that is not the dealer's to
     /// make, and whether any move has parts. For a faulty list, gives nil and the key at fault.
     pub(super) fn offer(&mut self, call: &Call) -> Done {
         let seat = self.run.seat(call.argument(0))?;
@@ -68,13 +74,36 @@ impl Dealer {
             }
         };
         let place = match &self.choosers[seat.index()] {
-            Chooser::Random if !self.loan.is_lent() => {
-                self.luck[seat.index()].below(moves as u32) + 1
-            }
-            _ => 0,
+            Chooser::Script => 0,
+            Chooser::Random => self.luck[seat.index()].below(moves as u32) + 1,
+            Chooser::Reader(_) if moves == 1 => 1,
+            Chooser::Reader(_) => self.ask_reader(seat, call) + 1,
         };
         call.give(Data::Number(place.into()));
         call.give(Data::Flag(any_has_parts));
         Ok(())
+    }
+
+    #[inline(never)]
+    fn ask_reader(&mut self, seat: Seat, call: &Call) -> u32 {
+        let memory = self.memories.iter().find(|memory| memory.seat == seat);
+        let (Chooser::Reader(reader), Some(memory), Some(moves)) =
+            (&self.choosers[seat.index()], memory, call.argument(1).table())
+        else {
+            unreachable!("a reader has a memory, and its moves have been checked")
+        };
+        let (position, question) = (self.run.position(), call.argument(2));
+        self.features.start(seat, self.run.seats as usize);
+        self.features.steps = self.allowance.steps_taken(self.run.steps_left());
+        Choice {
+            position,
+            question,
+            moves,
+            piles: &self.table.piles,
+            memory,
+            has_secrets: self.has_secrets,
+        }
+        .read(&self.run.words, &mut self.features);
+        reader.borrow_mut().choose(seat, &mut self.features, &mut self.luck[seat.index()]) as u32
     }
 }

@@ -6,7 +6,7 @@ use super::declaration;
 use super::sandbox::Sandbox;
 use super::values::to_json;
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Settings, StateInterner};
+use crate::game::{Digest, GameSpec, Settings, StateInterner};
 use crate::input::surroundings::Surroundings;
 use crate::players::StrategySpec;
 use mlua::Value;
@@ -70,6 +70,16 @@ impl Script {
             has_turn,
             register: StateInterner::default(),
         })
+    }
+
+    /// Of its files and sheets, wherever they are and however their lines end.
+    pub fn fingerprint(&self) -> Digest {
+        let sheets = [&self.cards, &self.factions].map(Cards::contents).concat();
+        let sources = self.code.sources().into_iter().flat_map(|source| source.text.lines());
+        let start = Digest::default().with(super::ENGINE.into());
+        sources
+            .chain([sheets.as_str()])
+            .fold(start, |digest, text| digest.with_bytes(text.as_bytes()))
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {

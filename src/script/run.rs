@@ -20,7 +20,10 @@ macro_rules! words {
     };
 }
 
-words!(all, at, doing, factions, has_turn, nobody, out, payoffs, state, teams);
+words!(
+    all, at, doing, factions, has_turn, nobody, out, payoffs, question, seat, state, steps,
+    teams_seen, teams
+);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Doing {
@@ -45,7 +48,7 @@ impl Run {
     /// A field of the position that the script is at.
     #[inline(always)]
     pub fn at(&self, name: &Pinned) -> Data<'_> {
-        self.field(&self.words.at).field(name.data())
+        self.position().field(name.data())
     }
 
     #[inline(always)]
@@ -56,6 +59,15 @@ impl Run {
             Some(seat @ -12..0) => Doing::Moves(Seat(-seat as u8 - 1)),
             _ => Doing::Other,
         }
+    }
+
+    /// Those of its slice that the running call has left.
+    pub fn steps_left(&self) -> u32 {
+        self.field(&self.words.steps).number().unwrap_or_default() as u32
+    }
+
+    pub fn position(&self) -> Data<'_> {
+        self.field(&self.words.at)
     }
 
     /// The name of the script's function that makes moves.

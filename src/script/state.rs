@@ -90,11 +90,15 @@ impl State {
         self.machine().unless_failed(positions.raw_get(self.slot().number))
     }
 
-    /// As [`Self::field`], for what is only read at once. Nil before the setup.
-    pub(super) fn peek(&self, name: impl FnOnce(&Words) -> &Pinned) -> Data<'_> {
+    /// The same, for what is only read at once. Nil before the setup.
+    pub(super) fn position_as_data(&self) -> Data<'_> {
         let Some(Slot { number, machine }) = self.slot.as_deref() else { return Data::Nil };
-        let position = machine.positions.data().table().map(|all| all.at(*number as usize));
-        position.map_or(Data::Nil, |position| position.field(name(&machine.words).data()))
+        machine.positions.data().table().map_or(Data::Nil, |all| all.at(*number as usize))
+    }
+
+    pub(super) fn peek(&self, name: impl FnOnce(&Words) -> &Pinned) -> Data<'_> {
+        let name = self.slot.as_ref().map_or(Data::Nil, |slot| name(&slot.machine.words).data());
+        self.position_as_data().field(name)
     }
 
     pub(super) fn field<T: FromLua>(&self, name: &str) -> T {

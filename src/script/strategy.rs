@@ -5,16 +5,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mlua::Value;
 
+use super::features::Choice;
 use super::game::Scripted;
 use super::history::Detail;
 use super::machine::{Machine, Slot};
+use super::memory::Memory;
 use super::offer::Chooser;
-use super::piles::Tabletop;
+use super::piles::{Dealer, Tabletop};
+use super::raw::Pinned;
 use super::state::{Move, State};
 use crate::error::Error;
 use crate::failure::{caught, raise};
-use crate::game::{Chance, Next, Observer, Outcome, Sampler, Settings};
-use crate::players::{Decision, Playbook, Strategy};
+use crate::game::{Chance, Features, Next, Observer, Outcome, Sampler, Seat, Settings};
+use crate::players::{Decision, Playbook, Seated, Strategy};
 
 /// One of the script's own strategies.
 pub struct Own {
@@ -55,22 +58,47 @@ impl Strategy<Scripted> for Own {
 }
 
 impl Machine {
-    /// For the games that are played whole from now on.
-    fn seat(&self, players: &[Option<&Own>]) {
-        let serials = players.iter().map(|own| own.map(|own| own.serial));
-        if self.seated.borrow().iter().copied().eq(serials.clone()) {
-            return;
+    /// Tells the runtime who has one of the script's strategies, unless it knows.
+    fn seat(&self, players: &[Seated<Own>]) {
+        let own = players
+            .iter()
+            .map(|player| if let Seated::Own(own) = player { Some(*own) } else { None });
+        let serials = own.clone().map(|own| own.map(|own| own.serial));
+        if !self.seated.borrow().iter().copied().eq(serials.clone()) {
+            let player = |own: &Own| Value::Table(self.player(own.place, &own.parameters));
+            self.ask::<()>(
+                "seat",
+                Vec::from_iter(own.map(|own| own.map_or(Value::Boolean(false), player))),
+            );
+            self.seated.replace(serials.collect());
         }
-        let player = |own: &Option<&Own>| {
-            own.map_or(Value::Boolean(false), |own| {
-                Value::Table(self.player(own.place, &own.parameters))
-            })
-        };
-        self.ask::<()>("seat", Vec::from_iter(players.iter().map(player)));
-        for (chooser, own) in self.sandbox.dealer.borrow_mut().choosers.iter_mut().zip(players) {
-            *chooser = if own.is_some() { Chooser::Script } else { Chooser::Random };
+    }
+}
+
+impl Dealer {
+    /// For a game that is played whole.
+    fn seat(&mut self, players: &[Seated<Own>], (dice, luck): (&Sampler, &[Sampler])) {
+        self.dice.clone_from(dice);
+        self.allowance.steps_taken(0);
+        for (seat, player) in Seat::all(players.len()).zip(players) {
+            self.luck[seat.index()].clone_from(&luck[seat.index()]);
+            self.choosers[seat.index()] = match player {
+                Seated::Own(_) => Chooser::Script,
+                Seated::Random => Chooser::Random,
+                Seated::Reader(reader) => {
+                    reader.borrow_mut().start_game();
+                    let mut memory = self.spare_memories.pop().unwrap_or_else(|| Memory::new(seat));
+                    memory.forget(seat);
+                    self.memories.push(memory);
+                    Chooser::Reader(reader.clone())
+                }
+            };
         }
-        self.seated.replace(serials.collect());
+    }
+
+    fn unseat(&mut self, seats: usize) {
+        self.choosers[..seats].fill_with(Chooser::default);
+        self.spare_memories.append(&mut self.memories);
     }
 }
 
@@ -79,19 +107,22 @@ impl Scripted {
     fn play_in_luau(
         &self,
         machine: &Rc<Machine>,
-        max_turns: u32,
-        (dice, rng): (&Sampler, &[Sampler]),
+        (players, max_turns): (&[Seated<Own>], u32),
+        chance: (&Sampler, &[Sampler]),
         detail: Detail,
     ) -> (State, u32) {
         let (mut state, slot) = (State::new(detail), machine.slot());
-        {
-            let mut dealer = machine.sandbox.dealer.borrow_mut();
-            dealer.table = std::mem::take(&mut state.table);
-            dealer.dice.clone_from(dice);
-            dealer.luck[..rng.len()].clone_from_slice(rng);
-        }
-        let arguments = (slot.number, max_turns, detail > Detail::Nothing);
+        let (secrets, dealer) = (self.secrets(), &machine.sandbox.dealer);
+        let remembers = {
+            let mut dealer = dealer.borrow_mut();
+            (dealer.table, dealer.has_secrets) =
+                (std::mem::take(&mut state.table), secrets.hides_information);
+            dealer.seat(players, chance);
+            secrets.has_history && !dealer.memories.is_empty()
+        };
+        let arguments = (slot.number, max_turns, detail > Detail::Nothing, remembers);
         let played = machine.sandbox.call(&machine.play, arguments, None);
+        dealer.borrow_mut().unseat(players.len());
         let (turns, winners, choosers, moves) = machine.unless_failed(played);
         state.table = machine.lay_out(Tabletop::default());
         state.slot = Some(Rc::new(slot));
@@ -113,13 +144,27 @@ impl Playbook for Scripted {
         }
     }
 
+    fn features(&self, state: &State, seat: Seat, _: &[Move], features: &mut Features) {
+        let (Tabletop { piles, history }, moves) =
+            (&state.table, Pinned::new(Value::Table(state.offer(seat))));
+        let choice = Choice {
+            position: state.position_as_data(),
+            question: state.peek(|words| &words.question),
+            moves: moves.data().table().expect("it is a table"),
+            piles,
+            memory: &history.memory(seat, piles),
+            has_secrets: self.secrets().hides_information,
+        };
+        choice.read(&state.machine().words, features);
+    }
+
     const PLAYS_WHOLE_GAMES: bool = true;
 
     /// The loop runs inside Luau, which spares several calls for each move. No history is kept until
     /// a strategy reads one, and that game then starts again.
     fn play_whole(
         &self,
-        players: &[Option<&Own>],
+        players: &[Seated<Own>],
         max_turns: u32,
         (dice, rng): (Sampler, &mut [Sampler]),
         observer: &mut impl Observer,
@@ -127,8 +172,7 @@ impl Playbook for Scripted {
         let machine = self.machine();
         let dealer = &machine.sandbox.dealer;
         machine.seat(players);
-        let play =
-            |detail| self.play_in_luau(&machine, max_turns, (&dice, &rng[..players.len()]), detail);
+        let play = |detail| self.play_in_luau(&machine, (players, max_turns), (&dice, rng), detail);
         let (last, turns) = if !self.secrets().has_history {
             play(Detail::Nothing)
         } else if dealer.borrow().was_history_read {

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use mlua::{Lua, LuaString, Table};
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use super::code::Code;
 use super::values::{strictness, to_luau};
@@ -204,6 +205,20 @@ impl Cards {
     pub fn of_factions(names: Vec<String>) -> Self {
         let names = names.into_iter().map(|name| (name.clone(), name)).collect();
         Self { subject: Subject::Factions, names, ..Self::default() }
+    }
+
+    /// Every cell, as text.
+    pub fn contents(&self) -> String {
+        let cell = |cell: &Cell| match cell {
+            Cell::Number(number) => json!(number),
+            Cell::Switch(is_on) => json!(is_on),
+            Cell::Text(text) => json!(text),
+        };
+        let columns = self
+            .columns
+            .iter()
+            .map(|(heading, cells)| (heading, Vec::from_iter(cells.iter().map(cell))));
+        json!([self.names, Vec::from_iter(columns)]).to_string()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {

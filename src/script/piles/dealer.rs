@@ -7,11 +7,12 @@ use mlua::{FromLuaMulti, Function, Lua, Table, Value};
 
 use super::label::{Label, Labels};
 use super::{Piles, SeenBy};
-use crate::game::{Digest, MAX_SEATS, Sampler, Seat};
+use crate::game::{Digest, Features, MAX_SEATS, Sampler, Seat};
 use crate::script::counts::Counts;
 use crate::script::guess::Guide;
 use crate::script::history::History;
 use crate::script::limits::Allowance;
+use crate::script::memory::Memory;
 use crate::script::offer::Chooser;
 use crate::script::raw::{self, Call, Data, Loan, Pinned, Refusal};
 use crate::script::run::{Doing, Run, Words};
@@ -47,6 +48,11 @@ pub struct Dealer {
     pub dice: Sampler,
     pub choosers: [Chooser; MAX_SEATS],
     pub luck: [Sampler; MAX_SEATS],
+    /// Of the seats whose players read features, with room for those.
+    pub memories: Vec<Memory>,
+    pub spare_memories: Vec<Memory>,
+    pub features: Features,
+    pub has_secrets: bool,
     /// Of every pile that was ever made, by its number.
     names: Vec<Rc<Label>>,
 }
@@ -88,6 +94,10 @@ impl Dealer {
             dice: Sampler::new(0),
             choosers: Default::default(),
             luck: std::array::from_fn(|_| Sampler::new(0)),
+            memories: Vec::new(),
+            spare_memories: Vec::new(),
+            features: Features::default(),
+            has_secrets: false,
             names: Vec::new(),
         }));
         let recall = |part| {
@@ -129,6 +139,8 @@ impl Dealer {
             ("names", quick(to, Self::names)?),
             ("all_cards_in", quick(to, Self::all_cards_in)?),
             ("answered", bind(to, Self::answered)?),
+            ("remember_answer", quick(to, Self::remember_answer)?),
+            ("remember_turn", quick(to, Self::remember_turn)?),
             ("joined", bind(to, Self::joined)?),
             ("turn_ended", bind(to, Self::turn_ended)?),
             ("history", recall(History::shown_to)?),

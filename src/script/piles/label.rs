@@ -7,8 +7,9 @@ use std::rc::Rc;
 use mlua::{Value, WeakLua};
 use rustc_hash::FxHashMap;
 
-use crate::game::{Digest, Seats};
+use crate::game::{Digest, Key, Seats};
 use crate::script::digest;
+use crate::script::features::key_of;
 use crate::script::raw::{Data, Pinned, Refusal};
 use crate::script::values::{as_text, to_json};
 
@@ -22,6 +23,13 @@ fn identity(data: Data) -> Option<u64> {
     }
 }
 
+fn stem(text: &[u8]) -> Option<(Key, usize)> {
+    let digits =
+        text.iter().position(u8::is_ascii_digit)?..text.iter().rposition(u8::is_ascii_digit)? + 1;
+    let number = str::from_utf8(&text[digits.clone()]).ok()?.parse().ok()?;
+    Some((Key::text(&text[..digits.start]).with(Key::text(&text[digits.end..])), number))
+}
+
 /// What makes a card one of the game's items.
 #[derive(Clone, Copy)]
 pub struct Ware {
@@ -33,6 +41,9 @@ pub struct Ware {
 pub struct Label {
     pub value: Pinned,
     pub digest: Digest,
+    pub key: Key,
+    /// Of a text with one number in it, such as `hand2`: the rest, and that number.
+    pub stem: Option<(Key, usize)>,
     /// Rises with the order of labels: numbers, and then texts by their first 15 bytes.
     pub(super) rank: u128,
     /// Its place in the last long pile that it joined, which in the next game is mostly the same.
@@ -124,6 +135,8 @@ impl Labels {
         let label = Rc::new(Label {
             digest: digest::of_scalar(&value).expect("it is a text or a number"),
             value: Pinned::new(value),
+            key: key_of(data),
+            stem: data.text().and_then(|text| stem(text.bytes())),
             rank,
             last_place: Cell::new(0),
             pile: Cell::new(None),

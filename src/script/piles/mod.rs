@@ -83,13 +83,18 @@ impl Piles {
         sizes.fold(Digest::default(), Digest::and)
     }
 
-    /// The number above that of every pile.
-    pub fn places(&self) -> usize {
-        self.0.len()
+    /// In no fixed order.
+    pub fn numbers(&self) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(|&place| self.has(place))
+    }
+
+    /// Each with its copies.
+    pub fn kinds(&self, place: usize) -> &[(Rc<Label>, u32)] {
+        &self.pile(place).cards.kinds
     }
 
     pub fn by_name(&self) -> Vec<usize> {
-        let mut places: Vec<usize> = (0..self.0.len()).filter(|&place| self.has(place)).collect();
+        let mut places = Vec::from_iter(self.numbers());
         places.sort_by(|&one, &other| self.name(one).order(self.name(other)));
         places
     }

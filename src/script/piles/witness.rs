@@ -5,11 +5,14 @@ use std::rc::Rc;
 use mlua::{Error, Lua, Result, Value};
 use serde_json::Value as Json;
 
-use super::dealer::Dealer;
+use super::dealer::{Dealer, Done};
 use super::{Label, Piles};
 use crate::game::{Seat, Seats};
 use crate::script::digest;
+use crate::script::features::key_of_answer;
 use crate::script::history::{Entry, History};
+use crate::script::memory::Memory;
+use crate::script::raw::Call;
 use crate::script::values::{to_json, to_luau};
 
 /// Seats are numbered from 1 in Luau.
@@ -21,6 +24,9 @@ impl Dealer {
     pub fn note(&mut self, entry: Entry, seen_by: Seats) {
         if let Some(guide) = &mut self.guide {
             guide.check(&entry, seen_by, self.table.history.len());
+        }
+        for memory in self.memories.iter_mut().filter(|memory| seen_by.contains(memory.seat)) {
+            memory.note(&entry, &self.table.piles);
         }
         self.table.history.push(entry, seen_by);
     }
@@ -44,7 +50,35 @@ impl Dealer {
                 Entry::Card { card: card.clone(), from, to, cause, with_earlier: 0 },
                 seen_by,
             );
+        } else {
+            for memory in self.memories.iter_mut().filter(|memory| seen_by.contains(memory.seat)) {
+                memory.note_card(card, from, to, &self.table.piles);
+            }
         }
+    }
+
+    /// Whether anything is to be kept of cards that move between these piles.
+    #[inline(always)]
+    fn is_noted(&self, from: Option<usize>, to: Option<usize>) -> bool {
+        let is_hidden = |memory: &Memory| {
+            from.into_iter().chain(to).any(|pile| !self.table.piles.is_seen_by(pile, memory.seat))
+        };
+        self.table.history.is_kept() || self.memories.iter().any(is_hidden)
+    }
+
+    /// Takes what `answered` does, where there are memories and no history.
+    pub(super) fn remember_answer(&mut self, call: &Call) -> Done {
+        let (seat, answer) =
+            (self.run.seat(call.argument(0))?, key_of_answer(call.argument(1), call.argument(2)));
+        let seen_by = Seats::of_bits(call.argument(3).number().unwrap_or_default() as u16);
+        let hearers = self.memories.iter_mut().filter(|memory| seen_by.contains(memory.seat));
+        hearers.for_each(|memory| memory.note_answer(seat, answer));
+        Ok(())
+    }
+
+    pub(super) fn remember_turn(&mut self, _: &Call) -> Done {
+        self.memories.iter_mut().for_each(Memory::note_end_of_turn);
+        Ok(())
     }
 
     #[inline(always)]
@@ -55,7 +89,7 @@ impl Dealer {
         from: Option<usize>,
         to: Option<usize>,
     ) {
-        if self.table.history.is_kept() {
+        if self.is_noted(from, to) {
             (0..copies).for_each(|_| self.note_card(card, from, to, self.witnesses(from, to)));
         }
     }
@@ -66,11 +100,23 @@ impl Dealer {
         &mut self,
         moves: impl IntoIterator<Item = (usize, Option<usize>)>,
     ) {
-        if !self.table.history.is_kept() {
-            return;
-        }
         let mut moved = 0..;
         for (from, to) in moves {
+            if !self.is_noted(Some(from), to) {
+                continue;
+            } else if !self.table.history.is_kept() {
+                let (piles, seen_by) = (&self.table.piles, self.witnesses(Some(from), to));
+                for memory in
+                    self.memories.iter_mut().filter(|memory| seen_by.contains(memory.seat))
+                {
+                    piles
+                        .pile(from)
+                        .cards
+                        .each()
+                        .for_each(|card| memory.note_card(card, Some(from), to, piles));
+                }
+                continue;
+            }
             let cards = Vec::from_iter(self.table.piles.pile(from).cards.each().cloned());
             let (from, seen_by) = (Some(from), self.witnesses(Some(from), to));
             for (card, with_earlier) in cards.into_iter().zip(&mut moved) {

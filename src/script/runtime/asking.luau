@@ -73,8 +73,8 @@ local function asker(name: string, is_secret: boolean?): (number, string, { any 
 			place = wait_for_engine(at, question)
 		end
 		go_on()
-		if run.keeps_history then
-			dealer.answered(seat, question, moves[place], if is_secret then bit32.lshift(1, seat - 1) else run.everyone)
+		if run.witness then
+			run.witness.answered(seat, question, moves[place], if is_secret then bit32.lshift(1, seat - 1) else run.everyone)
 		end
 		return moves[place]
 	end
@@ -123,8 +123,8 @@ function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [num
 	for seat = 1, seats do
 		if answers[seat] then
 			answers[seat] = moves_by_seat[seat][answers[seat]]
-			if run.keeps_history then
-				dealer.answered(seat, question, answers[seat], run.everyone)
+			if run.witness then
+				run.witness.answered(seat, question, answers[seat], run.everyone)
 			end
 		end
 	end

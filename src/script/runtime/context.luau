@@ -55,8 +55,8 @@ local run = {
 	hides_writes = false,
 	turn_ended = false,
 	asks_in_turn = 0,
-	-- Whether the dealer is told of answers and turns, for what the seats remember.
-	keeps_history = false,
+	-- Who is told of answers, teams and turns, for what the seats remember.
+	witness = false :: any,
 	-- By seat, in a game that is played whole. The dealer chooses for a seat that has `false`.
 	players = {} :: { any },
 	is_whole = false,

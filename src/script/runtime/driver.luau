@@ -117,17 +117,17 @@ end
 local function play_witnessed(at: any, move: any): ()
 	local seat = at.seat
 	if move ~= nil then
-		dealer.answered(seat, nil, move, bit32.lshift(1, seat - 1))
+		run.witness.answered(seat, nil, move, bit32.lshift(1, seat - 1))
 	end
 	game.play(at.state, seat, move)
 	if run.turn_ended then
-		dealer.turn_ended(seat)
+		run.witness.turn_ended(seat)
 	end
 end
 
 local function play_move(at: any, move: any): ()
 	begin_rules()
-	if run.keeps_history then
+	if run.witness then
 		play_witnessed(at, move)
 	else
 		game.play(at.state, at.seat, move)
@@ -147,8 +147,8 @@ local function finish_turn(at: any, seat: number): ()
 	if not at.winners then
 		at.seat, at.next_seat = at.next_seat or if at.out then seats.after(seat) elseif seat < run.seat_count then seat + 1 else 1, false
 	end
-	if run.keeps_history then
-		dealer.turn_ended(seat)
+	if run.witness then
+		run.witness.turn_ended(seat)
 	end
 	look()
 end
@@ -188,7 +188,7 @@ end
 -- is used before the script can change it, so it needs no copy.
 local function make_moves(at: any, max_turns: number): number
 	local lister, play, players, state = game.moves, game.play, run.players, at.state
-	local turns, steps, keeps_history = 0, 1, run.keeps_history
+	local turns, steps, is_witnessed = 0, 1, run.witness
 	while turns < max_turns and not at.winners do
 		local seat, move = at.seat, nil
 		run.doing = -seat
@@ -207,7 +207,7 @@ local function make_moves(at: any, max_turns: number): number
 			move = if any_has_parts and type(move) == "table" then frozen(move :: { any }) else move
 		end
 		begin_rules()
-		if keeps_history then
+		if is_witnessed then
 			play_witnessed(at, move)
 		else
 			play(state, seat, move)
@@ -239,6 +239,9 @@ local function new_position(): any
 	return { state = nil, seat = 1, next_seat = false, out = false, winners = false }
 end
 
+-- A witness that keeps only what a learner remembers.
+local FOR_MEMORIES = { answered = dealer.remember_answer, turn_ended = dealer.remember_turn, joined = function(): () end }
+
 local entry = {}
 
 function entry.load(chunk: any): any
@@ -262,7 +265,7 @@ function entry.step(from: number, to: number, answer: any, listening: boolean, k
 		at = table.clone(at)
 		at.state = tables.copy(at.state)
 	end
-	positions[to], run.at, run.is_whole, run.keeps_history = at, at, false, keeps_history
+	positions[to], run.at, run.is_whole, run.witness = at, at, false, keeps_history and dealer
 	run.told, run.asks_in_turn = listening and {}, 0
 	if from == 0 then
 		set_up(at)
@@ -295,9 +298,9 @@ function entry.seat(players: { any }): ()
 end
 
 -- Plays a whole game, and gives its turns and the status.
-function entry.play(to: number, max_turns: number, keeps_history: boolean): ...any
+function entry.play(to: number, max_turns: number, keeps_history: boolean, remembers: boolean): ...any
 	local at = new_position()
-	positions[to], run.at, run.is_whole, run.keeps_history = at, at, true, keeps_history
+	positions[to], run.at, run.is_whole, run.witness = at, at, true, if keeps_history then dealer else remembers and FOR_MEMORIES
 	run.told = false
 	set_up(at)
 	if not run.has_turn then

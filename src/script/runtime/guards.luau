@@ -8,7 +8,7 @@ local MAX_STEPS = 20_000_000
 local run: any, tables: any, host: any, quick: any, is_engine_1: boolean = ...
 
 local tostring, format = tostring, string.format
-local look: () -> (), limit_patterns: (boolean) -> () = host.look, host.limit_patterns
+local look: (ends_a_slice: boolean) -> (), limit_patterns: (boolean) -> () = host.look, host.limit_patterns
 local SLICE: number = run.SLICE
 
 local guards = {
@@ -73,7 +73,7 @@ local function more_steps(): ()
 	if slices * SLICE >= MAX_STEPS then
 		error("one move took more than 20 million steps, so this may be an endless loop", 0)
 	end
-	look()
+	look(true)
 	run.steps += SLICE
 end
 

@@ -3,7 +3,7 @@
 
 local RULES = 0
 
-local run: any, checks: any, api: { [string]: any }, dealer: any, sentence: (...any) -> string = ...
+local run: any, checks: any, api: { [string]: any }, _dealer: any, sentence: (...any) -> string = ...
 local check_seat: (any) -> number, only_in_rules: (string) -> () = checks.seat, checks.only_in_rules
 
 local seats = {}
@@ -111,8 +111,8 @@ function api.join(seat: number, team: string, seen_by: string): ()
 	local function learn(learner: number, about: number): ()
 		seen[learner] = table.clone(seen[learner])
 		seen[learner][about] = team
-		if run.keeps_history then
-			dealer.joined(about, team, learner)
+		if run.witness then
+			run.witness.joined(about, team, learner)
 		end
 	end
 	at.open_to_team = bit32.replace(at.open_to_team or 0, if seen_by == "team" then 1 else 0, seat - 1)

@@ -6,7 +6,7 @@ use mlua::{Lua, Value};
 
 use super::super::raw::{self, Data, Pinned};
 use crate::game::{Event, Game, Observation, Observer, PlayerConfig, Sampler, Seat, Settings};
-use crate::players::Playbook;
+use crate::players::{Playbook, Seated};
 use crate::script::{Script, Scripted};
 
 #[derive(Default, PartialEq, Debug)]
@@ -38,8 +38,9 @@ fn native_and_interpreted_code_play_the_same_games() {
             }
             let own =
                 first.map(|own| game.strategy(&own.name, &Settings::defaults(&own.parameters)));
-            let players =
-                Vec::from_iter((0..seats).map(|seat| own.as_ref().filter(|_| seat % 2 == 0)));
+            let players = Vec::from_iter((0..seats).map(|seat| {
+                own.as_ref().filter(|_| seat % 2 == 0).map_or(Seated::Random, Seated::Own)
+            }));
             let play = |seed: u64| {
                 let (mut luck, mut events) = (vec![Sampler::new(!seed); seats], Events::default());
                 let (outcome, turns, last) =

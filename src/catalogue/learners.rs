@@ -1,0 +1,309 @@
+//! Which training a `learned` player stands for, and those that have been done.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::seating::seatings;
+use super::{Entry, Player, PlayerKind, Variant};
+use crate::engine::Seed;
+use crate::error::{Error, Result};
+use crate::game::{PlayerConfig, Seat, Settings, Value};
+use crate::input::names::{for_shell, quote};
+use crate::input::surroundings::Surroundings;
+use crate::learn::{self, Arena, Bout, Bouts, Budget, Means, Origin, Shelf, Trained, Training};
+use crate::players::Playbook;
+use crate::players::learned::Context;
+use crate::solve::Limits;
+
+/// About a minute on two cores.
+const USUAL_EFFORT: u64 = 40_000_000_000;
+
+/// Training on from another player takes one part in this many.
+const ADAPTING: u64 = 5;
+
+const KEPT_IN_MEMORY: usize = 24;
+
+/// The parameters of a `learned` player.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Learner {
+    pub parameters: Settings,
+    pub file: Option<PlayerFile>,
+}
+
+#[derive(Clone)]
+pub struct PlayerFile {
+    /// As it was typed.
+    pub path: String,
+    checksum: u32,
+    trained: Arc<Trained>,
+}
+
+/// It tells players apart, and so must have all that their choices depend on.
+impl std::fmt::Debug for PlayerFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.checksum.fmt(formatter)
+    }
+}
+
+impl PartialEq for PlayerFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.checksum == other.checksum
+    }
+}
+
+impl PlayerFile {
+    pub fn read(typed: &str, surroundings: &Surroundings) -> Result<Self> {
+        let path = surroundings.folder.join(typed);
+        let trained = Trained::read(&path)?.ok_or_else(|| {
+            Error::input(format!("there is no file {}", quote(&path.to_string_lossy())))
+                .fix("`playtest train GAME --save FILE` makes one.")
+        })?;
+        let checksum = trained.checksum();
+        surroundings.note(&path, &checksum.to_le_bytes());
+        Ok(Self { path: typed.into(), checksum, trained: trained.into() })
+    }
+
+    fn for_rules(&self, wanted: &Origin) -> Result<Arc<Trained>> {
+        let has = &self.trained.origin;
+        let under = |rules: &[String]| {
+            if rules.is_empty() { "the default rules".into() } else { quote(&rules.join(" ")) }
+        };
+        let flaw = if has.fingerprint == wanted.fingerprint && has.rules == wanted.rules {
+            return Ok(self.trained.clone());
+        } else if has.fingerprint == wanted.fingerprint {
+            format!("under {}, and this game has {}", under(&has.rules), under(&wanted.rules))
+        } else if has.game == wanted.game {
+            format!("for other rules: {} or its files have changed since", quote(&has.game))
+        } else {
+            format!(
+                "for the rules of {}, and those of {} differ",
+                quote(&has.game),
+                quote(&wanted.game)
+            )
+        };
+        let changes: String =
+            wanted.rules.iter().map(|change| format!(" --set {change}")).collect();
+        let (game, path) = (for_shell(&wanted.game), for_shell(&self.path));
+        Err(Error::input(format!("the player in {} was trained {flaw}", quote(&self.path)))
+            .fix(format!("leave out `file=` to train one now, or run `playtest train {game}{changes} --save {path}`.")))
+    }
+}
+
+#[derive(Default)]
+pub struct Learners(Mutex<VecDeque<(String, Arc<Trained>)>>);
+
+impl Learners {
+    fn kept(&self) -> MutexGuard<'_, VecDeque<(String, Arc<Trained>)>> {
+        self.0.lock().expect("nothing panics while it is held")
+    }
+}
+
+/// One training, and all that it depends on beside the game.
+#[derive(Clone)]
+pub struct Task {
+    /// `random` stands in for the learner.
+    variant: Variant,
+    /// By player, those who are not the learner. With none, it plays itself.
+    rivals: Option<Vec<bool>>,
+    games: Option<u32>,
+    seed: u32,
+}
+
+impl Task {
+    /// What the player at this place in a variant needs.
+    fn of(entry: &Entry, variant: &Variant, place: usize, learner: &Learner) -> Result<Self> {
+        let (random, own) = (PlayerKind::Random, &variant.players[place].kind);
+        let stand_in = |player: &Player| Player {
+            name: String::new(),
+            kind: random.clone(),
+            config: player.config.clone(),
+        };
+        let (games, seed) = (learner.parameters.limit("games"), learner.parameters.whole("seed"));
+        if learner.parameters.flag("reply") {
+            let replies = |kind: &PlayerKind| match kind {
+                PlayerKind::Learned(other) => other.parameters.flag("reply"),
+                other => *other == PlayerKind::Exploit,
+            };
+            let rivals = Vec::from_iter(variant.players.iter().map(|player| player.kind != *own));
+            if !rivals.contains(&true)
+                || variant.players.iter().any(|player| player.kind != *own && replies(&player.kind))
+            {
+                return Err(Error::input("`reply=true` trains against the other players, and needs one that replies to nobody")
+                    .fix("name that player too, as in `-p learned:reply=true -p random`."));
+            }
+            let player = |(player, &is_rival): (&Player, _)| {
+                if is_rival { player.clone() } else { stand_in(player) }
+            };
+            let players = variant.players.iter().zip(&rivals).map(player).collect();
+            return Ok(Self {
+                variant: Variant { players, watch: None, ..variant.clone() },
+                rivals: Some(rivals),
+                games,
+                seed,
+            });
+        }
+        // One training serves for every deal of the factions, and every order of the seats.
+        let mut players = Vec::from_iter(variant.players.iter().map(stand_in));
+        players.iter_mut().for_each(|player| player.config.faction = None);
+        let shifts =
+            (0..players.len()).map(|shift| [&players[shift..], &players[..shift]].concat());
+        let players = shifts.min_by_key(|players| format!("{players:?}")).expect("there is a seat");
+        let variant = Variant {
+            game: entry.spec.name.clone(),
+            rules: variant.rules.clone(),
+            players,
+            rotate: true,
+            watch: None,
+        };
+        Ok(Self { variant, rivals: None, games, seed })
+    }
+
+    /// The same with no bans, and with every small change of the rules undone, if there is any such.
+    fn base(&self, entry: &Entry) -> Option<Self> {
+        let mut base = self.clone();
+        base.variant.players.iter_mut().for_each(|player| player.config.bans.clear());
+        for (name, value) in self.variant.rules.changes_from(&entry.spec.defaults()).iter() {
+            let usual = &entry.spec.options.iter().find(|option| option.name == name)?.default;
+            let is_a_cards =
+                name.contains('.') || entry.spec.items.iter().any(|item| item.price == name);
+            let undone = base.variant.rules.clone().with(name, usual.clone());
+            if (is_a_cards || is_near(value, usual))
+                && entry.seats(&undone) == base.variant.players.len()
+            {
+                base.variant.rules = undone;
+            }
+        }
+        (self.rivals.is_none() && base.variant != self.variant).then_some(base)
+    }
+
+    fn origin(&self, entry: &Entry) -> Origin {
+        let rules = self.variant.rules.changes_from(&entry.spec.defaults()).assignments();
+        Origin {
+            game: entry.spec.name.clone(),
+            fingerprint: entry.fingerprint.clone(),
+            rules,
+            seed: self.seed,
+        }
+    }
+
+    /// Whether all that it depends on can be spelt out.
+    fn can_be_kept(&self) -> bool {
+        !self.variant.players.iter().any(|player| matches!(player.kind, PlayerKind::External(..)))
+    }
+
+    fn problem(&self, entry: &Entry) -> String {
+        let Origin { fingerprint, rules, seed, .. } = self.origin(entry);
+        let players = Vec::from_iter(
+            self.variant.players.iter().map(|player| (&player.kind, &player.config)),
+        );
+        let (rotate, rivals, games, build) =
+            (self.variant.rotate, &self.rivals, self.games, &entry.build);
+        format!(
+            "{} {fingerprint} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}",
+            learn::ENGINE
+        )
+    }
+}
+
+/// Within a third of each other.
+fn is_near(value: &Value, usual: &Value) -> bool {
+    value
+        .number()
+        .zip(usual.number())
+        .is_some_and(|(value, usual)| (value - usual).abs() <= value.abs().max(usual.abs()) / 3.0)
+}
+
+/// Sets the task's table up, and hands it to `work`.
+pub fn in_arena<G: Playbook>(
+    entry: &Entry,
+    task: &Task,
+    build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
+    (limits, work): (&Limits, &dyn Fn(&dyn Arena) -> Result<Training>),
+) -> Result<Training> {
+    let (seatings, configs) =
+        (seatings(entry, &task.variant, build, limits)?, entry.configs(&task.variant));
+    let rotation = task.variant.rotation();
+    let bouts = seatings.iter().enumerate().map(|(shift, seating)| {
+        let order = Seat::all(rotation.seats).map(|seat| rotation.player_at(seat, shift));
+        let is_rival = |player: usize| task.rivals.as_ref().is_some_and(|rivals| rivals[player]);
+        Bout {
+            game: &seating.game,
+            context: Context::new(&Vec::from_iter(
+                order.clone().map(|player| configs[player].clone()),
+            )),
+            players: order
+                .zip(&seating.players)
+                .map(|(player, agent)| is_rival(player).then_some(agent))
+                .collect(),
+        }
+    });
+    work(&Bouts { bouts: bouts.collect(), max_turns: task.variant.rules.max_turns() })
+}
+
+impl Entry {
+    /// The training behind the player at this place in the variant, if that is `learned`. It is done
+    /// now, unless it has been kept.
+    pub fn trained(
+        &self,
+        variant: &Variant,
+        place: usize,
+        limits: &Limits,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Option<Arc<Trained>>> {
+        let PlayerKind::Learned(learner) = &variant.players[place].kind else { return Ok(None) };
+        let task = Task::of(self, variant, place, learner)?;
+        match &learner.file {
+            Some(file) => file.for_rules(&task.origin(self)),
+            None => self.train(&task, limits, progress),
+        }
+        .map(Some)
+    }
+
+    fn train(
+        &self,
+        task: &Task,
+        limits: &Limits,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Arc<Trained>> {
+        let problem = task.problem(self);
+        if let Some((_, trained)) = self.learners.kept().iter().find(|(kept, _)| *kept == problem) {
+            return Ok(trained.clone());
+        }
+        let folder = self
+            .surroundings
+            .cache
+            .as_deref()
+            .filter(|_| task.can_be_kept() && task.games != Some(0));
+        let (shelf, origin) = (Shelf::new(folder, &problem), task.origin(self));
+        let trained = match shelf.player() {
+            Some(trained) => Trained { origin, ..trained },
+            None => {
+                let base =
+                    task.base(self).map(|base| self.train(&base, limits, progress)).transpose()?;
+                let part = if base.is_some() { ADAPTING } else { 1 };
+                let budget = task.games.map_or(Budget::Effort(USUAL_EFFORT / part), |games| {
+                    Budget::Games(u64::from(games).div_ceil(part))
+                });
+                let seed =
+                    Seed(task.seed.into()).for_training(base.is_some(), task.rivals.is_some());
+                let fresh = Training::new(
+                    seed,
+                    budget,
+                    base.as_ref().map(|base| (base.network.clone(), base.scale)),
+                );
+                let means =
+                    Means { threads: limits.threads, interrupt: &limits.interrupt, progress };
+                let work = |arena: &dyn Arena| learn::train(arena, fresh.clone(), &shelf, means);
+                let Training { network, course, .. } = (self.arena)(self, task, (limits, &work))?;
+                let games = course.games + base.map_or(0, |base| base.games);
+                let trained = Trained { origin, network, scale: course.scale, games };
+                shelf.keep_player(&trained);
+                trained
+            }
+        };
+        let (trained, mut kept) = (Arc::new(trained), self.learners.kept());
+        kept.truncate(KEPT_IN_MEMORY);
+        kept.push_front((problem, trained.clone()));
+        Ok(trained)
+    }
+}

@@ -1,0 +1,182 @@
+//! A trained player, or a training that is under way, as a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::adam::Moments;
+use super::training::{Course, Training};
+use crate::error::{Error, Result};
+use crate::game::{Key, MAX_SEATS};
+use crate::input::names::quote;
+use crate::players::learned::{FIRST, Layer, Network, Row};
+use crate::stored::envelope;
+
+const PLAYER: &str = "learned player";
+const TRAINING: &str = "training";
+
+/// Rises with any release in which the same weights would choose otherwise.
+const NETWORK: u32 = 1;
+
+/// What a player was trained for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// As it was typed.
+    pub game: String,
+    /// Equal where the rules are written alike.
+    pub fingerprint: String,
+    /// Those that are not the defaults, as `KEY=VALUE`.
+    pub rules: Vec<String>,
+    pub seed: u32,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Trained {
+    pub origin: Origin,
+    pub network: Arc<Network>,
+    /// A payoff is the network's value times this.
+    pub scale: f64,
+    /// Those that it was trained on, with those of any player that it went on from.
+    pub games: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PlayerFile {
+    network: u32,
+    #[serde(flatten)]
+    origin: Origin,
+    scale: f64,
+    games: u64,
+    layers: [LayerFile; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+struct LayerFile {
+    /// Each with its number of levels.
+    features: Vec<(Key, usize)>,
+    /// Row after row, as 32-bit floats with the lowest byte first, in Base64.
+    weights: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TrainingFile {
+    course: Course,
+    layers: [LayerFile; 3],
+    /// For each layer, each feature's `filled` and rows.
+    moments: [Vec<(f32, String)>; 3],
+}
+
+fn to_text<const WIDTH: usize>(rows: &[Row<WIDTH>]) -> String {
+    BASE64_STANDARD
+        .encode(Vec::from_iter(rows.iter().flat_map(|row| row.0).flat_map(f32::to_le_bytes)))
+}
+
+fn to_rows<const WIDTH: usize>(text: &str) -> Option<Vec<Row<WIDTH>>> {
+    let bytes = BASE64_STANDARD.decode(text).ok()?;
+    let weights = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes));
+    let is_sound =
+        bytes.len().is_multiple_of(4 * WIDTH) && weights.iter().all(|weight| weight.is_finite());
+    is_sound.then(|| weights.as_chunks().0.iter().copied().map(Row).collect())
+}
+
+impl LayerFile {
+    fn of<const WIDTH: usize>(layer: &Layer<WIDTH>) -> Self {
+        let features = layer.keys.iter().copied().zip(layer.rows.iter().map(Vec::len)).collect();
+        Self { features, weights: to_text(&layer.rows.concat()) }
+    }
+
+    fn layer<const WIDTH: usize>(&self) -> Option<Layer<WIDTH>> {
+        let (rows, mut layer) = (to_rows(&self.weights)?, Layer::default());
+        let mut left = &rows[..];
+        for &(key, levels) in &self.features {
+            layer.feature(key).extend(left.split_off(..levels).filter(|rows| !rows.is_empty())?);
+        }
+        (left.is_empty() && layer.rows.len() == self.features.len()).then_some(layer)
+    }
+}
+
+fn layers_of(network: &Network) -> [LayerFile; 3] {
+    [LayerFile::of(&network.view), LayerFile::of(&network.hidden), LayerFile::of(&network.heads)]
+}
+
+fn network_of([view, hidden, heads]: &[LayerFile; 3]) -> Option<Arc<Network>> {
+    let network = Network { view: view.layer()?, hidden: hidden.layer()?, heads: heads.layer()? };
+    (network.hidden.rows.len() == FIRST && network.heads.rows.len() >= MAX_SEATS)
+        .then(|| network.into())
+}
+
+impl Trained {
+    pub fn write(&self, path: &Path) -> Result<PathBuf> {
+        let Self { origin, network, scale, games } = self.clone();
+        envelope::write(
+            path,
+            PLAYER,
+            &PlayerFile { network: NETWORK, origin, scale, games, layers: layers_of(&network) },
+        )
+    }
+
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let Some(file) = envelope::read::<PlayerFile>(path, PLAYER)? else { return Ok(None) };
+        let refusal = |flaw: &str| {
+            Error::input(format!("{} {flaw}", quote(&path.to_string_lossy())))
+                .fix("`playtest train GAME --save FILE` makes a new one.")
+        };
+        if file.network != NETWORK {
+            return Err(refusal("needs a newer `playtest`"));
+        }
+        let network = network_of(&file.layers)
+            .filter(|_| file.scale > 0.0)
+            .ok_or_else(|| refusal("is damaged"))?;
+        Ok(Some(Self { origin: file.origin, network, scale: file.scale, games: file.games }))
+    }
+
+    /// Equal for equal weights.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(layers_of(&self.network).map(|layer| layer.weights).concat().as_bytes())
+    }
+}
+
+fn moments_to_text<const WIDTH: usize>(all: &[Moments<WIDTH>]) -> Vec<(f32, String)> {
+    all.iter().map(|moments| (moments.filled, to_text(moments.rows.as_flattened()))).collect()
+}
+
+fn to_moments<const WIDTH: usize>(all: &[(f32, String)]) -> Option<Vec<Moments<WIDTH>>> {
+    let each = |(filled, text): &(f32, String)| {
+        Some(Moments { filled: *filled, rows: to_rows(text)?.as_chunks().0.to_vec() })
+    };
+    all.iter().map(each).collect()
+}
+
+impl Training {
+    pub fn write(&self, path: &Path) -> Result<PathBuf> {
+        let moments = [
+            moments_to_text(&self.of_view),
+            moments_to_text(&self.of_hidden),
+            moments_to_text(&self.of_heads),
+        ];
+        envelope::write(
+            path,
+            TRAINING,
+            &TrainingFile {
+                course: self.course.clone(),
+                layers: layers_of(&self.network),
+                moments,
+            },
+        )
+    }
+
+    /// `None` unless the file is there and whole.
+    pub fn read(path: &Path) -> Option<Self> {
+        let TrainingFile { course, layers, moments } = envelope::read(path, TRAINING).ok()??;
+        Some(Self {
+            course,
+            network: network_of(&layers)?,
+            of_view: to_moments(&moments[0])?,
+            of_hidden: to_moments(&moments[1])?,
+            of_heads: to_moments(&moments[2])?,
+        })
+    }
+}

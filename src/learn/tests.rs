@@ -1,0 +1,183 @@
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::catalogue::conformance::examine;
+use crate::catalogue::{Catalogue, Entry, Variant};
+use crate::error::Kind;
+use crate::interrupt::Interrupt;
+use crate::solve::Limits;
+use crate::testing::{self, TestDir, assert_says, json, refusal, value};
+
+const SHORT_PIG: &str = "pig --set goal=20";
+
+fn table<'a>(
+    catalogue: &'a Catalogue,
+    game: &str,
+    rules: &[&str],
+    players: &[&str],
+) -> (&'a Entry, Variant) {
+    let entry = catalogue.game(game).unwrap();
+    (entry, entry.variant(entry.spec.rules(rules).unwrap(), players, "").unwrap())
+}
+
+fn on_threads(threads: usize) -> Limits {
+    Limits::new(Limits::DEFAULT_MEMORY, Interrupt::default()).on_threads(threads)
+}
+
+/// The solver gives its exact share against best play, which no player can take above a half.
+#[test]
+fn it_learns_a_small_pig_nearly_perfectly() {
+    let share = |player: &str| {
+        value(&json(&format!("solve {SHORT_PIG} -p {player} -p optimal"))["players"][0]["share"])
+    };
+    let [untrained, trained] = ["learned:games=0", "learned:games=12000"].map(share);
+    assert!((untrained - share("random")).abs() < 1e-9 && untrained < 0.3);
+    assert!((0.47..=0.5).contains(&trained), "{trained}");
+}
+
+#[test]
+fn it_remembers_a_card_that_it_has_seen() {
+    let dir = TestDir::new();
+    dir.write(
+        "g.luau",
+        "return { setup = function() new_pile('deck', 'nobody') new_pile('theirs', 2)
+             for card = 1, 4 do add('deck', card) end deal('deck', 'theirs') return {} end,
+           turn = function() peek(1, 'theirs') win(if ask(1, 'guess', { 1, 2, 3, 4 }) == cards_in('theirs')[1] then 1 else 2) end }",
+    );
+    let run = dir.ask("run @g.luau -p learned:games=4000 --games 400").unwrap().json();
+    assert!(value(&run["seats"][0]["share"]) > 0.95);
+}
+
+#[test]
+fn a_reply_finds_the_weakness_of_one_player() {
+    let dir = TestDir::new();
+    dir.write(
+        "g.luau",
+        "return { setup = function() return {} end,
+           turn = function() local all = { 0, 1, 2 } local hands = ask_all('hand', { all, all })
+             if hands[1] == hands[2] then draw() else win((hands[2] - hands[1]) % 3 % 2 + 1) end end,
+           strategies = { { name = 'rock', choose = function() return 0 end } } }",
+    );
+    let run =
+        dir.ask("run @g.luau -p learned:reply=true,games=4000 -p rock --games 200").unwrap().json();
+    assert!(value(&run["players"][0]["share"]) > 0.95);
+    assert_says(&dir.refusal("run @g.luau -p learned:reply=true"), "name that player too");
+}
+
+#[test]
+fn a_training_gives_the_same_player_on_any_threads_and_after_any_stop() {
+    let dir = TestDir::new();
+    let train = |catalogue: &Catalogue, limits: &Limits, progress: &(dyn Fn(f64) + Sync)| {
+        let (entry, variant) =
+            table(catalogue, "scenarios/games/market.luau", &["rounds=4"], &["learned:games=500"]);
+        entry.trained(&variant, 0, limits, progress).map(Option::unwrap)
+    };
+    let whole = train(&testing::catalogue(), &on_threads(1), &|_| ()).unwrap();
+    let cached = || testing::catalogue().with_cache(Some(dir.path("cache")));
+    let (limits, rounds) = (on_threads(3), AtomicU32::new(0));
+    let stop = |done| {
+        if done > 0.4 {
+            limits.interrupt.raise();
+        }
+    };
+    assert!(train(&cached(), &limits, &stop).is_err_and(|error| error.kind == Kind::Interrupted));
+    let resumed = train(&cached(), &on_threads(2), &|done| {
+        assert!(done > 0.4);
+        rounds.fetch_add(1, Ordering::Relaxed);
+    });
+    assert!(resumed.unwrap() == whole && rounds.into_inner() > 0);
+    assert!(train(&cached(), &on_threads(1), &|_| panic!("it is trained again")).unwrap() == whole);
+}
+
+/// One is asked from within Luau and keeps its memory up as it goes. The other is asked by the engine,
+/// which also checks that no choice turns on what the seat cannot know.
+#[test]
+fn it_plays_the_same_game_whole_and_step_by_step() {
+    let catalogue = testing::catalogue();
+    for game in
+        ["market", "deduction", "draft", "hidden-roles", "liars-dice", "duel", "deck-builder"]
+    {
+        let path = format!("scenarios/games/{game}.luau");
+        let (entry, variant) = table(&catalogue, &path, &["max_turns=8"], &["learned:games=150"]);
+        let table = entry.seat(&variant, &on_threads(1)).unwrap();
+        for number in 0..3 {
+            let mut remarks = Default::default();
+            assert_eq!(
+                examine(
+                    table.as_ref(),
+                    variant.rotation(),
+                    number,
+                    (number == 0).then_some(&mut remarks)
+                ),
+                Ok(()),
+                "{game}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_small_change_trains_on_from_the_usual_rules_and_a_large_one_does_not() {
+    let catalogue = testing::catalogue();
+    let games = |rules: &[&str], players: &[&str]| {
+        let (entry, variant) = table(&catalogue, "accumulation", rules, players);
+        entry.trained(&variant, 0, &on_threads(1), &|_| ()).unwrap().unwrap().games
+    };
+    assert_eq!(games(&[], &["learned:games=100"]), 100);
+    assert_eq!(games(&["red_cost=30"], &["learned:games=100"]), 120);
+    assert_eq!(games(&[], &["learned:games=100", "learned:games=100,ban=red"]), 120);
+    assert_eq!(games(&["max_turns=20"], &["learned:games=100"]), 100);
+}
+
+#[test]
+fn a_saved_player_plays_as_it_did_and_only_by_its_own_rules() {
+    let (dir, catalogue) = (TestDir::new(), testing::catalogue());
+    let (entry, variant) = table(&catalogue, "pig", &["goal=20"], &["learned:games=300"]);
+    entry
+        .trained(&variant, 0, &on_threads(1), &|_| ())
+        .unwrap()
+        .unwrap()
+        .write(&dir.path("p"))
+        .unwrap();
+    let seats = |player: &str| {
+        dir.ask(&format!("run {SHORT_PIG} -p {player} -p hold --games 200")).unwrap().json()["seats"].take()
+    };
+    assert_eq!(seats("learned:file=@p"), seats("learned:games=300"));
+
+    dir.write("cut", &dir.read("p")[..5000]);
+    for (command, advice) in [
+        (
+            "run pig -p learned:file=@p",
+            "trained under `goal=20`, and this game has the default rules",
+        ),
+        ("run boxer -p learned:file=@p", "for the rules of `pig`"),
+        ("run pig -p learned:file=@cut", "cut short"),
+        ("run pig -p learned:file=@none", "there is no file"),
+        ("run pig -p learned:file=@p,games=5", "trained already"),
+    ] {
+        assert_says(&dir.refusal(command), advice);
+    }
+    assert_says(&refusal("run pig -p learned:fiel=x"), "did you mean `file`?");
+}
+
+#[test]
+fn a_scripts_own_strategy_keeps_the_name() {
+    let dir = TestDir::new();
+    dir.write(
+        "g.luau",
+        "return { seats = 1, setup = function() return {} end, moves = function() return { 1, 2 } end,
+           play = function(_, _, move) if move == 1 then win(1) else lose() end end,
+           strategies = { { name = 'learned', parameters = { file = 2 }, choose = function(_, _, me) return me.file end } } }",
+    );
+    let share = |player: &str| {
+        value(
+            &dir.ask(&format!("run @g.luau -p {player} --games 10")).unwrap().json()["seats"][0]["share"],
+        )
+    };
+    assert_eq!([share("learned"), share("learned:file=1")], [0.0, 1.0]);
+}
+
+#[test]
+fn a_search_finds_a_forced_win_that_the_network_does_not_know() {
+    let run = json("run nim -p learned:games=64,search=3000 -p optimal --fixed-seats --games 10");
+    assert_eq!(value(&run["players"][0]["share"]), 1.0);
+}

@@ -1,0 +1,181 @@
+//! `learned`: a player that has taught itself the game. `learn/` trains it.
+
+mod layer;
+mod network;
+mod search;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+pub use layer::{Input, Layer, Row};
+pub use network::{FIRST, LEAK, Network, Pass, SECOND, Sorter, Units, Unknown};
+
+use super::{Decision, Playbook, Reader, Strategy, StrategySpec};
+use crate::error::Error;
+use crate::failure::raise;
+use crate::game::{Chance, Features, GameType, Key, OptionSpec, PlayerConfig, Sampler, Seat};
+
+/// Where nothing is hidden, mixing gains nothing, so it keeps closer to its best moves than in training.
+const SHARPNESS_IN_THE_OPEN: f32 = 4.0;
+
+/// A move with less than this part of the best one's odds is only left over from exploring.
+const LEAST_ODDS: f64 = 0.02;
+
+pub fn spec() -> StrategySpec {
+    StrategySpec::new(
+        "learned",
+        "Teaches itself the game by playing it, which takes a minute or so, once",
+    )
+    .parameter(OptionSpec::limit(
+        "games",
+        (0, 1_000_000_000),
+        "Games to train on; with no limit, as many as the usual effort allows",
+    ))
+    .parameter(OptionSpec::whole(
+        "search",
+        0,
+        (0, 1_000_000),
+        "Positions that it looks ahead to for each move",
+    ))
+    .parameter(OptionSpec::whole(
+        "seed",
+        1,
+        (0, u32::MAX),
+        "Another seed gives a separate training",
+    ))
+    .parameter(OptionSpec::flag(
+        "reply",
+        false,
+        "Trains only to beat the other players at the table",
+    ))
+}
+
+/// What every seat knows before a game starts: who sits where, and with what bans and traits.
+#[derive(Clone)]
+pub struct Context(Arc<[Vec<Key>]>);
+
+impl Context {
+    /// `configs` are by seat.
+    pub fn new(configs: &[PlayerConfig]) -> Self {
+        let seen_by = |seat: Seat| {
+            let mut keys = vec![Key::text(b"always"), Key::text(b"seat").with(Key(seat.0.into()))];
+            for (other, config) in configs.iter().enumerate() {
+                let other = Key::seat(other, seat, configs.len());
+                keys.extend(
+                    config
+                        .bans
+                        .iter()
+                        .map(|&item| Key::text(b"ban").with(other).with(Key(item as u64))),
+                );
+                let traits = config.traits.assignments();
+                keys.extend(
+                    traits.iter().map(|assignment| other.with(Key::text(assignment.as_bytes()))),
+                );
+            }
+            keys
+        };
+        Self(Seat::all(configs.len()).map(seen_by).collect())
+    }
+
+    pub fn seats(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn add_to(&self, features: &mut Features, seat: Seat) {
+        self.0[seat.index()].iter().for_each(|&key| features.flag(key));
+    }
+}
+
+#[derive(Clone)]
+pub struct Learned {
+    network: Arc<Network>,
+    context: Context,
+    sharpness: f32,
+    pub search: u32,
+    max_turns: u32,
+    /// A payoff is the network's value times this.
+    scale: f64,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<(Sorter, Pass)> = RefCell::default();
+    static FEATURES: RefCell<Features> = RefCell::default();
+}
+
+impl Learned {
+    pub fn new(
+        (network, scale): (Arc<Network>, f64),
+        game_type: GameType,
+        context: Context,
+        search: u32,
+        max_turns: u32,
+    ) -> Self {
+        let is_open = !game_type.hides_information && !game_type.has_simultaneous_moves;
+        let sharpness =
+            if is_open { SHARPNESS_IN_THE_OPEN } else { crate::learn::knob("SHARP", 1.0) };
+        Self { network, context, sharpness, search, max_turns, scale }
+    }
+
+    fn think<T>(
+        &self,
+        features: &mut Features,
+        seat: Seat,
+        sharpness: f32,
+        read: impl FnOnce(&mut Pass) -> T,
+    ) -> T {
+        self.context.add_to(features, seat);
+        SCRATCH.with_borrow_mut(|(sorter, pass)| {
+            self.network.run(features, sharpness, sorter, pass);
+            sorter.unknown.clear();
+            read(pass)
+        })
+    }
+
+    fn draw(&self, features: &mut Features, seat: Seat, luck: &mut impl Chance) -> usize {
+        if self.network.view.rows.is_empty() {
+            return luck.below(features.ends.len() as u32) as usize;
+        }
+        self.think(features, seat, self.sharpness, |Pass { odds, .. }| {
+            let least = LEAST_ODDS * odds.iter().copied().fold(0.0, f64::max);
+            odds.iter_mut().filter(|odds| **odds < least).for_each(|odds| *odds = 0.0);
+            let part = 1.0 / odds.iter().sum::<f64>();
+            odds.iter_mut().for_each(|odds| *odds *= part);
+            luck.weighted(odds)
+        })
+    }
+}
+
+impl Reader for Learned {
+    fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+        self.draw(features, seat, luck)
+    }
+}
+
+impl<G: Playbook> Strategy<G> for Learned {
+    #[inline(never)]
+    fn choose(&self, mut decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        let (game, state, seat, turn) =
+            (decision.game, decision.state, decision.seat, decision.turn);
+        let moves = match decision.moves() {
+            [only] => return *only,
+            moves => moves,
+        };
+        if self.search > 0 && !self.network.view.rows.is_empty() {
+            let seed = (rng.uniform() * (1u64 << 32) as f64) as u64;
+            if let Some(place) = search::best_move(self, game, (state, turn), seat, seed) {
+                return moves[place];
+            }
+        }
+        FEATURES.with_borrow_mut(|features| {
+            features.start(seat, self.context.seats());
+            game.features(state, seat, moves, features);
+            // Where something is hidden, the solver keeps all that each seat has seen.
+            if rng.is_listed() && features.has_memory && !game.game_type().hides_information {
+                raise(Error::unsolvable(
+                    "`learned` remembers cards, which the solver does not keep",
+                ));
+            }
+            moves[self.draw(features, seat, rng)]
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! From a seat's features to the odds of its moves, and what each seat can expect.
+//!
+//! The features add up to a first hidden layer, which is normalised. Its rectified units add up to a
+//! second. A move's score, and a seat's value, is the product of that with their own rows.
+
+use multiversion::multiversion;
+
+use super::layer::{Input, Layer, Row, level_of, unsigned};
+use crate::game::{Features, Key, MAX_SEATS};
+
+pub const FIRST: usize = 128;
+pub const SECOND: usize = 64;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Network {
+    pub view: Layer<FIRST>,
+    /// A feature for each unit of the first layer.
+    pub hidden: Layer<SECOND>,
+    /// The value of each seat, counted on from the one that chooses, and then the features of moves.
+    pub heads: Layer<SECOND>,
+}
+
+/// A feature that the network lacks, or lacks so many levels of, and whether it is one of a move.
+pub type Unknown = (bool, Key, u32);
+
+/// One pass through the network. All that it holds is needed to learn from it.
+#[derive(Default)]
+pub struct Pass {
+    pub view: Vec<Input>,
+    /// The units of the first layer that are above 0.
+    pub active: Vec<Input>,
+    /// Those of all the moves, and where each move's end.
+    pub of_moves: Vec<Input>,
+    pub ends: Vec<u32>,
+    pub units: Option<Box<Units>>,
+    /// Of each move: the logarithm of its odds, and those.
+    pub scores: Vec<f32>,
+    pub odds: Vec<f64>,
+    /// Counted on from the seat that chooses.
+    pub values: [f32; MAX_SEATS],
+    /// Left to a training, to count its time by.
+    pub effort: u64,
+}
+
+pub struct Units {
+    /// With a mean of 0, and divided by its `spread`.
+    pub first: Row<FIRST>,
+    pub spread: f32,
+    pub second: Row<SECOND>,
+}
+
+/// Puts features into the network's own order, so that theirs leaves no trace in a sum.
+#[derive(Default)]
+pub struct Sorter {
+    present: Vec<u64>,
+    totals: Vec<f32>,
+    /// Since this was last emptied.
+    pub unknown: Vec<Unknown>,
+}
+
+impl Network {
+    fn encode(&self, features: &Features, sorter: &mut Sorter, pass: &mut Pass) {
+        let Sorter { present, totals, unknown } = sorter;
+        let mut note = |of_a_move, key, value: f32| {
+            unknown.push((of_a_move, key, level_of(value).ceil() as u32))
+        };
+        present.resize(self.view.rows.len().div_ceil(64), 0);
+        totals.resize(self.view.rows.len(), 0.0);
+        for (key, value) in features.view.iter().copied().map(unsigned) {
+            match self.view.find(key) {
+                Some(feature) => {
+                    present[feature as usize / 64] |= 1 << (feature % 64);
+                    totals[feature as usize] += value;
+                }
+                None => note(false, key, value),
+            }
+        }
+        pass.view.clear();
+        for (word, bits) in present.iter_mut().enumerate() {
+            while *bits != 0 {
+                let feature = word * 64 + bits.trailing_zeros() as usize;
+                *bits &= *bits - 1;
+                let total = std::mem::take(&mut totals[feature]);
+                if !self.view.encode(feature as u32, total, &mut pass.view) {
+                    note(false, self.view.keys[feature], total);
+                }
+            }
+        }
+        pass.of_moves.clear();
+        pass.ends.clear();
+        let mut start = 0;
+        for &end in &features.ends {
+            for (key, value) in features.of_moves[start..end as usize].iter().copied().map(unsigned)
+            {
+                let known = self.heads.find(key);
+                if value > 0.0
+                    && !known.is_some_and(|feature| {
+                        self.heads.encode(feature, value, &mut pass.of_moves)
+                    })
+                {
+                    note(true, key, value);
+                }
+            }
+            pass.ends.push(pass.of_moves.len() as u32);
+            start = end as usize;
+        }
+    }
+
+    /// A `sharpness` above 1 favours the best moves more.
+    pub fn run(&self, features: &Features, sharpness: f32, sorter: &mut Sorter, pass: &mut Pass) {
+        self.encode(features, sorter, pass);
+        forward(self, features.seats, pass);
+        let best = pass.scores.iter().copied().fold(f32::MIN, f32::max);
+        pass.scores.iter_mut().for_each(|score| *score = sharpness * (*score - best));
+        pass.odds.clear();
+        pass.odds.extend(pass.scores.iter().map(|&score| f64::from(libm::expf(score))));
+        let total: f64 = pass.odds.iter().sum();
+        let (part, logarithm) = (1.0 / total, libm::logf(total as f32));
+        pass.odds.iter_mut().for_each(|odds| *odds *= part);
+        pass.scores.iter_mut().for_each(|score| *score -= logarithm);
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn forward(network: &Network, seats: usize, pass: &mut Pass) {
+    let sum = network.view.sum(&pass.view);
+    let mean = sum.dot(&Row([1.0; FIRST])) / FIRST as f32;
+    let centred = sum.map(|unit| unit - mean);
+    let spread = (centred.dot(&centred) / FIRST as f32 + 1e-3).sqrt();
+    let part = 1.0 / spread;
+    let first = centred.map(|unit| unit * part);
+
+    // With no branch, as each would go either way.
+    pass.active.resize(FIRST + 1, Input { feature: 0, level: 0, weight: 0.0 });
+    let mut active = 0;
+    for (unit, &weight) in (0..).zip(&first.0) {
+        pass.active[active] = Input { feature: unit, level: 0, weight };
+        active += usize::from(weight > 0.0);
+    }
+    pass.active.truncate(active);
+    let mut second =
+        network.hidden.sum(&pass.active).map(|unit| if unit > 0.0 { unit } else { LEAK * unit });
+    second.0[0] = 1.0;
+
+    for seat in 0..seats {
+        pass.values[seat] = network.heads.rows[seat][0].dot(&second);
+    }
+    pass.scores.clear();
+    let mut start = 0;
+    for &end in &pass.ends {
+        pass.scores.push(network.heads.sum(&pass.of_moves[start..end as usize]).dot(&second));
+        start = end as usize;
+    }
+    match &mut pass.units {
+        Some(units) => **units = Units { first, spread, second },
+        none => *none = Some(Box::new(Units { first, spread, second })),
+    }
+}
+
+/// What is left of a unit of the second layer below 0, so that none stops learning for good.
+pub const LEAK: f32 = 0.05;
