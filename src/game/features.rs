@@ -1,12 +1,17 @@
 //! A seat's observation and its moves, as named numbers for a learner.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Digest, Seat, Viewer};
+use super::{Seat, Viewer};
 
 /// Tables deeper than this are left out.
 pub const MAX_FEATURE_DEPTH: usize = 6;
+
+/// A table with fewer rows or columns is not taken for a board.
+pub const LEAST_SIDE: usize = 3;
 
 /// The name of a number, as a hash. Saved players hold these, so they are the same everywhere.
 #[derive(
@@ -70,12 +75,40 @@ impl Part {
     }
 }
 
+/// A number that says something of an `item`, such as a card, within a `whole`, such as a pile.
+#[derive(Clone, Copy)]
+pub struct Feature {
+    pub whole: Key,
+    pub item: Key,
+    pub value: f32,
+}
+
+impl Feature {
+    #[inline(always)]
+    pub fn key(&self) -> Key {
+        self.whole.with(self.item)
+    }
+}
+
+/// A board, row after row.
+pub struct Grid {
+    pub key: Key,
+    pub columns: usize,
+    /// Its places in [`Features::cells`].
+    pub cells: Range<usize>,
+}
+
 /// A number that is missing is 0, and numbers with one name add up. Their order means nothing.
 #[derive(Default)]
 pub struct Features {
-    pub view: Vec<(Key, f32)>,
-    /// Those of all the moves, one move after another.
-    pub of_moves: Vec<(Key, f32)>,
+    pub view: Vec<Feature>,
+    /// What holds in every game of the cards that moves name: their rows of the sheet.
+    pub facts: Vec<Feature>,
+    pub grids: Vec<Grid>,
+    pub cells: Vec<Key>,
+    pub question: Key,
+    /// Those of all the moves, one move after another, each with its place or field.
+    pub parts: Vec<(Key, Part)>,
     /// Where each move's end.
     pub ends: Vec<u32>,
     pub seat: Option<Seat>,
@@ -89,9 +122,13 @@ pub struct Features {
 impl Features {
     pub fn start(&mut self, seat: Seat, seats: usize) {
         self.view.clear();
-        self.of_moves.clear();
+        self.facts.clear();
+        self.grids.clear();
+        self.cells.clear();
+        self.parts.clear();
         self.ends.clear();
         (self.seat, self.seats, self.has_memory, self.steps) = (Some(seat), seats, false, 0);
+        self.question = Key::default();
     }
 
     /// Of a seat, counted from 0, as the one that looks sees it.
@@ -108,82 +145,87 @@ impl Features {
     }
 
     #[inline(always)]
-    pub fn flag(&mut self, key: Key) {
-        self.view.push((key, 1.0));
+    pub fn flag(&mut self, whole: Key, item: Key) {
+        self.view.push(Feature { whole, item, value: 1.0 });
     }
 
     #[inline(always)]
-    pub fn amount(&mut self, key: Key, number: f64) {
+    pub fn amount(&mut self, whole: Key, item: Key, number: f64) {
         if number != 0.0 && !number.is_nan() {
-            self.view.push((key, number as f32));
+            self.view.push(Feature { whole, item, value: number as f32 });
         }
     }
 
-    /// Adds a move: as a whole, and by its parts, so that what is learned of one carries over to its like.
-    /// Each part comes with its place or field.
+    /// Each cell is nil, a switch, a word or a number. A seat's number is counted on from the one that looks.
+    pub fn add_grid(
+        &mut self,
+        key: Key,
+        columns: usize,
+        cells: impl Iterator<Item = Option<Part>>,
+    ) {
+        let start = self.cells.len();
+        for cell in cells {
+            self.cells.push(match cell {
+                Some(Part::Number(number)) => self.as_a_seat(number).unwrap_or(Key::number(number)),
+                other => other.map_or(Key::default(), Part::key),
+            });
+        }
+        self.grids.push(Grid { key, columns, cells: start..self.cells.len() });
+    }
+
+    /// Of the parts that have been added since the last.
     #[inline(always)]
-    pub fn add_move(&mut self, question: Key, parts: impl Iterator<Item = (Key, Part)>) {
-        let (mut whole, mut is_rare, start) = (question, false, self.of_moves.len());
-        for (place, part) in parts {
-            whole = whole.with(part.key());
-            let anywhere = (question.with(ANY_PLACE).with(part.key()), 1.0);
-            match part {
-                Part::Word(_) => self.of_moves.push(anywhere),
-                Part::Number(number) => {
-                    let is_whole = f64::from(number as i32) == number;
-                    is_rare |= !is_whole;
-                    self.of_moves.extend(is_whole.then_some(anywhere));
-                    self.of_moves.push((question.with(place), number as f32));
-                    let as_a_seat = self.as_a_seat(number);
-                    self.of_moves
-                        .extend(as_a_seat.map(|seat| (question.with(ANY_PLACE).with(seat), 1.0)));
-                }
-            }
-        }
-        if !is_rare && self.of_moves.len() != start + 1 {
-            self.of_moves.push((whole, 1.0));
-        }
-        self.ends.push(self.of_moves.len() as u32);
+    pub fn end_move(&mut self) {
+        self.ends.push(self.parts.len() as u32);
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = &[(Key, Part)]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.parts[start as usize..end as usize])
     }
 
     pub fn add_move_as_json(&mut self, chosen: &Json) {
-        let part = |part: &Json| match part {
-            Json::String(word) => Part::Word(Key::text(word.as_bytes())),
-            Json::Number(number) => Part::Number(number.as_f64().unwrap_or_default()),
-            other => Part::Word(Key::text(other.to_string().as_bytes())),
-        };
-        let question = Key::default();
         match chosen {
-            Json::Array(parts) => {
-                self.add_move(question, (0..).map(Key).zip(parts.iter().map(part)))
-            }
-            Json::Object(fields) => self.add_move(
-                question,
-                fields.iter().map(|(name, field)| (Key::text(name.as_bytes()), part(field))),
+            Json::Array(parts) => self.parts.extend((0..).map(Key).zip(parts.iter().map(part_of))),
+            Json::Object(fields) => self.parts.extend(
+                fields.iter().map(|(name, field)| (Key::text(name.as_bytes()), part_of(field))),
             ),
-            whole => self.add_move(question, [(Key(0), part(whole))].into_iter()),
+            whole => self.parts.push((Key(0), part_of(whole))),
         }
+        self.end_move();
     }
 
-    fn add_json(&mut self, key: Key, data: &Json, depth: usize) {
+    fn add_json(&mut self, whole: Key, item: Key, data: &Json, depth: usize) {
+        let key = whole.with(item);
         match data {
-            Json::Bool(true) => self.flag(key),
-            Json::Number(number) => self.amount(key, number.as_f64().unwrap_or_default()),
-            Json::String(word) => self.flag(key.with(Key::text(word.as_bytes()))),
+            Json::Bool(true) => self.flag(whole, item),
+            Json::Number(number) => self.amount(whole, item, number.as_f64().unwrap_or_default()),
+            Json::String(word) => self.flag(key, Key::text(word.as_bytes())),
             Json::Array(entries) if depth < MAX_FEATURE_DEPTH => {
+                let is_by_seat = entries.len() == self.seats;
                 for (place, entry) in entries.iter().enumerate() {
-                    let is_by_seat = entries.len() == self.seats;
                     let place =
                         if is_by_seat { self.relative(place) } else { Key::number(place as f64) };
-                    self.add_json(key.with(place), entry, depth + 1);
+                    self.add_json(key, place, entry, depth + 1);
                     if entry.is_string() && !is_by_seat {
-                        self.add_json(key.with(ANY_PLACE), entry, depth + 1);
+                        self.add_json(key, ANY_PLACE, entry, depth + 1);
                     }
+                }
+                let rows = entries.iter().map_while(Json::as_array);
+                let columns = rows.clone().next().map_or(0, Vec::len);
+                let is_row = |row: &Vec<Json>| {
+                    row.len() == columns
+                        && row.iter().all(|cell| !cell.is_array() && !cell.is_object())
+                };
+                if entries.len().min(columns) >= LEAST_SIDE
+                    && rows.clone().filter(|row| is_row(row)).count() == entries.len()
+                {
+                    self.add_grid(key, columns, rows.flatten().map(|cell| Some(part_of(cell))));
                 }
             }
             Json::Object(fields) if depth < MAX_FEATURE_DEPTH => {
                 for (name, field) in fields {
-                    self.add_json(key.with(Key::text(name.as_bytes())), field, depth + 1);
+                    self.add_json(key, Key::text(name.as_bytes()), field, depth + 1);
                 }
             }
             _ => {}
@@ -191,22 +233,21 @@ impl Features {
     }
 }
 
+fn part_of(data: &Json) -> Part {
+    match data {
+        Json::String(word) => Part::Word(Key::text(word.as_bytes())),
+        Json::Number(number) => Part::Number(number.as_f64().unwrap_or_default()),
+        other => Part::Word(Key::text(other.to_string().as_bytes())),
+    }
+}
+
 impl Viewer for Features {
     #[inline(always)]
     fn number(&mut self, name: &'static str, number: impl Into<i64>) {
-        self.amount(Key::text(name.as_bytes()), number.into() as f64);
+        self.amount(Key::default(), Key::text(name.as_bytes()), number.into() as f64);
     }
 
     fn data(&mut self, name: &'static str, data: impl FnOnce() -> Json) {
-        self.add_json(Key::text(name.as_bytes()), &data(), 0);
-    }
-
-    fn memory(
-        &mut self,
-        name: &'static str,
-        _: impl FnOnce() -> Digest,
-        json: impl FnOnce() -> Json,
-    ) {
-        self.data(name, json);
+        self.add_json(Key::default(), Key::text(name.as_bytes()), &data(), 0);
     }
 }

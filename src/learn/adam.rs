@@ -58,12 +58,13 @@ pub fn step<const WIDTH: usize>(
     rate: f32,
 ) {
     moments.resize_with(layer.rows.len(), Moments::default);
+    let keep = 1.0 - rate * super::knob(if WIDTH == 128 { "DECAY" } else { "DECAY2" }, 0.0);
     let power = super::knob("POWER", 0.5);
     let features = layer.rows.par_iter_mut().zip(moments).enumerate().with_min_len(8);
     features.for_each_init(Vec::new, |sums, (feature, (rows, moments))| {
         if gradients.iter().any(|gradient| !gradient.uses[feature].is_empty()) {
             let rate = rate / libm::powf(rows.len() as f32, power);
-            step_feature(rows, moments, (gradients, feature), sums, rate);
+            step_feature(rows, moments, (gradients, feature), sums, rate, keep);
         }
     });
 }
@@ -75,6 +76,7 @@ fn step_feature<const WIDTH: usize>(
     from: (&[&Gradient<WIDTH>], usize),
     sums: &mut Vec<Row<WIDTH>>,
     rate: f32,
+    keep: f32,
 ) {
     let (gradients, feature) = from;
     sums.clear();
@@ -110,7 +112,7 @@ fn step_feature<const WIDTH: usize>(
             square.0[place] =
                 MEMORY * square.0[place] + (1.0 - MEMORY) * (gradient * gradient + 1e-8);
             moved.0[place] += rate * mean.0[place] / square.0[place].sqrt();
-            row.0[place] += moved.0[place];
+            row.0[place] = keep * row.0[place] + moved.0[place];
         }
     }
 }

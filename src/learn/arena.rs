@@ -4,17 +4,44 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::engine::{Agent, Played, Seed, Streams, ask};
-use crate::game::{Features, Scores, Seat, Turn, Unobserved, scores_of, take_step};
+use crate::failure::caught;
+use crate::game::{Features, Next, Scores, Seat, Turn, Unobserved, scores_of, take_step};
 use crate::players::learned::Context;
 use crate::players::{Playbook, Reader, Seated, worth_to};
+
+/// How a game ended for each seat.
+pub struct Ending {
+    /// See [`worth_to`].
+    pub worths: Scores,
+    /// How far its side's mean score is above that of its rivals. They are 0 in a game with no scores.
+    pub margins: Scores,
+}
+
+/// Faulty scores do not stop a training, as they do not stop a run.
+fn margins<G: Playbook>(game: &G, last: &G::State, seats: usize) -> Option<Scores> {
+    let scores = caught(|| game.scores(last)).ok()??;
+    let side = |seat| {
+        if let Next::Over(_) = game.next(last) {
+            game.side(last, seat)
+        } else {
+            game.game_type().sides.side_of(seat)
+        }
+    };
+    let mean = |seat: Seat, of_its_side: bool| {
+        let others = Seat::all(seats).filter(|&other| (side(other) == side(seat)) == of_its_side);
+        others.clone().map(|other| scores[other.index()]).sum::<f64>()
+            / others.count().max(1) as f64
+    };
+    let margins = scores_of(Seat::all(seats).map(|seat| mean(seat, true) - mean(seat, false)));
+    margins.iter().all(|margin| margin.abs() < 1e9).then_some(margins)
+}
 
 /// A game under fixed rules, with its type hidden.
 pub trait Arena: Sync {
     /// One for each order of the seats. Games take them in turn.
     fn context(&self, game: u64) -> &Context;
 
-    /// What the game with this number was worth to each seat: see [`worth_to`].
-    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> Scores;
+    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> Ending;
 
     fn game_type(&self) -> crate::game::GameType;
 }
@@ -42,7 +69,7 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
         &self.bout(game).context
     }
 
-    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> Scores {
+    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> Ending {
         let (bout, mut streams) = (self.bout(number), seed.streams(number));
         let seated = bout
             .players
@@ -63,7 +90,9 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
             None => bout.step_through(self.max_turns, streams, &mut *learner.borrow_mut()),
         };
         let seats = bout.players.len();
-        scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats)))
+        let worths =
+            scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats)));
+        Ending { worths, margins: margins(bout.game, &last, seats).unwrap_or_default() }
     }
 
     fn game_type(&self) -> crate::game::GameType {

@@ -4,6 +4,7 @@ mod adam;
 mod arena;
 mod cache;
 mod pupil;
+mod rewards;
 mod stored;
 #[cfg(test)]
 mod tests;

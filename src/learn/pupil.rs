@@ -9,11 +9,14 @@ use super::adam::Gradient;
 use crate::game::{Chance, Features, MAX_SEATS, Sampler, Scores, Seat};
 use crate::players::Reader;
 use crate::players::learned::{
-    Context, FIRST, Input, LEAK, Network, Pass, Row, SECOND, Sorter, Units,
+    Context, FIRST, Input, LEAK, NARROW, Network, Pass, Row, SECOND, Sorter, Units, narrowed,
 };
 
 /// Choices beyond this many in one game are made, but not learned from.
 const MAX_CHOICES: usize = 20_000;
+
+/// A move that is hardly ever made is not worth the time of a smaller change.
+const LEAST_PULL: f32 = 1e-4;
 
 /// What a round asks for.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +38,7 @@ pub struct Lesson {
     pub view: Gradient<FIRST>,
     pub hidden: Gradient<SECOND>,
     pub heads: Gradient<SECOND>,
+    pub links: Gradient<NARROW>,
     pub sorter: Sorter,
     pub choices: u64,
     /// In millionths.
@@ -57,7 +61,8 @@ impl Lesson {
         self.view.clear(&network.view);
         self.hidden.clear(&network.hidden);
         self.heads.clear(&network.heads);
-        self.sorter.unknown.clear();
+        self.links.clear(&network.links);
+        self.sorter.unknown.iter_mut().for_each(Vec::clear);
         (self.choices, self.squared_advantages, self.effort) = (0, 0, 0);
     }
 }
@@ -77,7 +82,9 @@ impl Reader for Pupil {
         self.network.run(features, 1.0, sorter, pass);
         pass.effort = 1500
             + 12 * u64::from(features.steps)
-            + 25 * (features.view.len() + features.of_moves.len()) as u64;
+            + 25 * (features.view.len()
+                + pass.of_moves.entries.len()
+                + pass.links.entries.len() / 2) as u64;
         (*chooser, *chosen) = (seat, luck.weighted(&pass.odds));
         *made += usize::from(*made < MAX_CHOICES);
         *chosen
@@ -95,7 +102,7 @@ impl Pupil {
                 outlook[other] = (worths[(seat + other) % seats] / method.scale) as f32
             });
         }
-        for (pass, seat, chosen) in lesson.passes[..lesson.made].iter().rev() {
+        for (pass, seat, chosen) in lesson.passes[..lesson.made].iter_mut().rev() {
             let outlook = &mut outlooks[seat.index()][..seats];
             let mut errors = [0.0; MAX_SEATS];
             for (other, expected) in outlook.iter_mut().enumerate() {
@@ -105,7 +112,8 @@ impl Pupil {
             lesson.choices += 1;
             lesson.effort += pass.effort;
             lesson.squared_advantages += (f64::from(errors[0] * errors[0]).min(1e4) * 1e6) as u64;
-            let gradients = (&mut lesson.view, &mut lesson.hidden, &mut lesson.heads);
+            let gradients =
+                (&mut lesson.view, &mut lesson.hidden, &mut lesson.heads, &mut lesson.links);
             backward(&self.network, (pass, *chosen), &errors[..seats], method, gradients);
         }
         lesson.effort += 3000;
@@ -115,12 +123,17 @@ impl Pupil {
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn backward(
     network: &Network,
-    choice: (&Pass, usize),
+    choice: (&mut Pass, usize),
     errors: &[f32],
     method: &Method,
-    gradients: (&mut Gradient<FIRST>, &mut Gradient<SECOND>, &mut Gradient<SECOND>),
+    gradients: (
+        &mut Gradient<FIRST>,
+        &mut Gradient<SECOND>,
+        &mut Gradient<SECOND>,
+        &mut Gradient<NARROW>,
+    ),
 ) {
-    let ((pass, chosen), (view, hidden, heads)) = (choice, gradients);
+    let ((pass, chosen), (view, hidden, heads, links)) = (choice, gradients);
     let Units { first, spread, second } = pass.units.as_deref().expect("it has been run");
     let mut to_second = Row::<SECOND>::ZERO;
     heads.start(second);
@@ -137,16 +150,28 @@ fn backward(
     let advantage = errors[0] / method.spread;
     let entropy: f32 =
         pass.odds.iter().zip(&pass.scores).map(|(&odds, score)| -(odds as f32) * score).sum();
-    let mut start = 0;
-    for (place, &end) in pass.ends.iter().enumerate() {
-        let (inputs, odds) = (&pass.of_moves[start..end as usize], pass.odds[place] as f32);
+    pass.by_link.fill(0.0);
+    for place in 0..pass.odds.len() {
+        let odds = pass.odds[place] as f32;
         let pull = advantage * (f32::from(place == chosen) - odds)
             - method.entropy * odds * (pass.scores[place] + entropy);
-        start = end as usize;
-        heads.add(inputs, pull);
-        for input in inputs {
-            to_second.add(network.heads.row(input), pull * input.weight);
+        if pull.abs() < LEAST_PULL {
+            continue;
         }
+        heads.add(pass.of_moves.get(place), pull);
+        to_second.add(&network.heads.sum(pass.of_moves.get(place)), pull);
+        pass.uses.get(place).iter().for_each(|&link| pass.by_link[link as usize] += pull);
+    }
+    let mut to_narrow = Row::<NARROW>::ZERO;
+    links.start(&narrowed(second));
+    for (link, &pull) in pass.by_link.iter().enumerate() {
+        if pull.abs() >= LEAST_PULL {
+            links.add(pass.links.get(link), pull);
+            to_narrow.add(&network.links.sum(pass.links.get(link)), pull);
+        }
+    }
+    for unit in 0..NARROW {
+        to_second.0[unit] += to_narrow.0[unit];
     }
 
     for place in 0..SECOND {

@@ -49,7 +49,7 @@ struct PlayerFile {
     origin: Origin,
     scale: f64,
     games: u64,
-    layers: [LayerFile; 3],
+    layers: [LayerFile; 4],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,9 +63,9 @@ struct LayerFile {
 #[derive(Serialize, Deserialize)]
 struct TrainingFile {
     course: Course,
-    layers: [LayerFile; 3],
+    layers: [LayerFile; 4],
     /// For each layer, each feature's `filled` and rows.
-    moments: [Vec<(f32, String)>; 3],
+    moments: [Vec<(f32, String)>; 4],
 }
 
 fn to_text<const WIDTH: usize>(rows: &[Row<WIDTH>]) -> String {
@@ -97,12 +97,22 @@ impl LayerFile {
     }
 }
 
-fn layers_of(network: &Network) -> [LayerFile; 3] {
-    [LayerFile::of(&network.view), LayerFile::of(&network.hidden), LayerFile::of(&network.heads)]
+fn layers_of(network: &Network) -> [LayerFile; 4] {
+    [
+        LayerFile::of(&network.view),
+        LayerFile::of(&network.hidden),
+        LayerFile::of(&network.heads),
+        LayerFile::of(&network.links),
+    ]
 }
 
-fn network_of([view, hidden, heads]: &[LayerFile; 3]) -> Option<Arc<Network>> {
-    let network = Network { view: view.layer()?, hidden: hidden.layer()?, heads: heads.layer()? };
+fn network_of([view, hidden, heads, links]: &[LayerFile; 4]) -> Option<Arc<Network>> {
+    let network = Network {
+        view: view.layer()?,
+        hidden: hidden.layer()?,
+        heads: heads.layer()?,
+        links: links.layer()?,
+    };
     (network.hidden.rows.len() == FIRST && network.heads.rows.len() >= MAX_SEATS)
         .then(|| network.into())
 }
@@ -156,6 +166,7 @@ impl Training {
             moments_to_text(&self.of_view),
             moments_to_text(&self.of_hidden),
             moments_to_text(&self.of_heads),
+            moments_to_text(&self.of_links),
         ];
         envelope::write(
             path,
@@ -177,6 +188,7 @@ impl Training {
             of_view: to_moments(&moments[0])?,
             of_hidden: to_moments(&moments[1])?,
             of_heads: to_moments(&moments[2])?,
+            of_links: to_moments(&moments[3])?,
         })
     }
 }

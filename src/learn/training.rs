@@ -11,15 +11,16 @@ use super::adam::{self, Moments};
 use super::arena::Arena;
 use super::knob;
 use super::pupil::{Lesson, Method, Pupil};
+use super::rewards::Rewards;
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::failure::caught;
 use crate::game::{Chance, Key, MAX_SEATS, Sampler};
 use crate::players::Reader;
-use crate::players::learned::{FIRST, Layer, Network, Row, SECOND, Unknown};
+use crate::players::learned::{FIRST, Layer, NARROW, Network, Row, SECOND, Unknown};
 
-/// No layer grows beyond this many rows. Features that come later are not seen.
-const MAX_ROWS: usize = 30_000;
+/// No layer grows beyond this many weights. Features that come later are not seen.
+const MAX_WEIGHTS: usize = 3_000_000;
 
 /// The first round only finds the features, the size of payoffs, and the length of a game.
 const FIRST_GAMES: u64 = 64;
@@ -47,6 +48,7 @@ pub struct Course {
     /// See [`Method`].
     spread: f32,
     pub scale: f64,
+    rewards: Rewards,
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,6 +58,7 @@ pub struct Training {
     pub of_view: Vec<Moments<FIRST>>,
     pub of_hidden: Vec<Moments<SECOND>>,
     pub of_heads: Vec<Moments<SECOND>>,
+    pub of_links: Vec<Moments<NARROW>>,
 }
 
 /// Evenly from minus to plus `size`.
@@ -67,8 +70,8 @@ fn random_row<const WIDTH: usize>(seed: Key, size: f32) -> Row<WIDTH> {
 /// A new level plays as the one below it did, but for `noise`.
 fn grow<const WIDTH: usize>(layer: &mut Layer<WIDTH>, wanted: &[Unknown], seed: Key, noise: f32) {
     let mut size = layer.size();
-    for &(_, key, levels) in wanted {
-        if size + levels as usize > MAX_ROWS {
+    for &(key, levels) in wanted {
+        if size + levels as usize > MAX_WEIGHTS / WIDTH {
             continue;
         }
         let rows = layer.feature(key);
@@ -106,8 +109,16 @@ impl Training {
             next_games: FIRST_GAMES,
             spread: 1.0,
             scale,
+            rewards: Rewards::default(),
         };
-        Self { course, network, of_view: Vec::new(), of_hidden: Vec::new(), of_heads: Vec::new() }
+        Self {
+            course,
+            network,
+            of_view: Vec::new(),
+            of_hidden: Vec::new(),
+            of_heads: Vec::new(),
+            of_links: Vec::new(),
+        }
     }
 
     /// From 0 to 1.
@@ -139,6 +150,7 @@ impl Training {
             scale,
         };
 
+        let by_score = f64::from(knob("SHAPE", 0.9) * (1.0 - knob("SHAPE_END", 1.0) * stage));
         let parts = lessons.len() as u64;
         let play = |(part, lesson): (usize, &mut Lesson)| {
             lesson.clear(&self.network);
@@ -149,21 +161,21 @@ impl Training {
             };
             let pupil = Rc::new(RefCell::new(pupil));
             let reader: Rc<RefCell<dyn Reader>> = pupil.clone();
-            let mut largest: f64 = 0.0;
-            for game in
-                first + games * part as u64 / parts..first + games * (part as u64 + 1) / parts
-            {
+            let mut endings = Vec::new();
+            let share_of = |part: usize| first + games * part as u64 / parts;
+            for game in share_of(part)..share_of(part + 1) {
                 pupil.borrow_mut().context.clone_from(arena.context(game));
-                let worths = caught(|| arena.play(seed, game, &reader))?;
-                largest = worths.iter().fold(largest, |largest, worth| largest.max(worth.abs()));
-                pupil.borrow_mut().learn(&worths, &method);
+                let ending = caught(|| arena.play(seed, game, &reader))?;
+                pupil.borrow_mut().learn(&self.course.rewards.of(&ending, by_score), &method);
+                endings.push(ending);
             }
             *lesson = std::mem::take(&mut pupil.borrow_mut().lesson);
-            Ok(largest)
+            Ok(endings)
         };
-        let played: Vec<Result<f64>> = lessons.par_iter_mut().enumerate().map(play).collect();
-        let largest =
-            played.into_iter().collect::<Result<Vec<_>>>()?.into_iter().fold(0.0, f64::max);
+        let played: Vec<Result<_>> = lessons.par_iter_mut().enumerate().map(play).collect();
+        let played = played.into_iter().collect::<Result<Vec<_>>>()?;
+        let endings = Vec::from_iter(played.iter().flatten());
+        self.course.rewards.note(&endings, arena.context(0).seats());
 
         let network = Arc::make_mut(&mut self.network);
         let total = |part: fn(&Lesson) -> u64| lessons.iter().map(part).sum::<u64>();
@@ -173,29 +185,36 @@ impl Training {
             let view = Vec::from_iter(lessons.iter().map(|lesson| &lesson.view));
             let hidden = Vec::from_iter(lessons.iter().map(|lesson| &lesson.hidden));
             let heads = Vec::from_iter(lessons.iter().map(|lesson| &lesson.heads));
-            let Network { view: first, hidden: second, heads: last } = network;
+            let Network { view: first, hidden: second, heads: last, links: linked } = network;
+            let links = Vec::from_iter(lessons.iter().map(|lesson| &lesson.links));
             rayon::join(
                 || adam::step(first, &mut self.of_view, &view, rate * knob("VIEW", 1.0)),
                 || {
                     adam::step(second, &mut self.of_hidden, &hidden, rate * knob("HID", 1.0));
                     adam::step(last, &mut self.of_heads, &heads, rate * knob("HEAD", 1.0));
+                    adam::step(linked, &mut self.of_links, &links, rate * knob("LINK", 2.0));
                 },
             );
             let squares = total(|lesson| lesson.squared_advantages) as f64 / 1e6 / choices as f64;
             self.course.spread = (0.9 * spread * spread + 0.1 * squares as f32).sqrt().max(0.02);
-        } else if !is_adapting && largest > 0.0 && arena.game_type().payoffs.is_some() {
-            self.course.scale = largest / 2.0;
+        } else if !is_adapting && arena.game_type().payoffs.is_some() {
+            let largest =
+                endings.iter().flat_map(|ending| ending.worths).map(f64::abs).fold(0.0, f64::max);
+            self.course.scale = if largest > 0.0 { largest / 2.0 } else { 1.0 };
         }
 
-        let mut unknown =
-            Vec::from_iter(lessons.iter().flat_map(|lesson| &lesson.sorter.unknown).copied());
-        unknown.sort_unstable_by_key(|&(of_a_move, key, levels)| (of_a_move, key, !levels));
-        unknown.dedup_by_key(|&mut (of_a_move, key, _)| (of_a_move, key));
-        let (of_view, of_moves) =
-            unknown.split_at(unknown.partition_point(|&(of_a_move, ..)| !of_a_move));
+        let unknown = |layer: usize| {
+            let mut unknown = Vec::from_iter(
+                lessons.iter().flat_map(|lesson| &lesson.sorter.unknown[layer]).copied(),
+            );
+            unknown.sort_unstable_by_key(|&(key, levels)| (key, !levels));
+            unknown.dedup_by_key(|&mut (key, _)| key);
+            unknown
+        };
         let noise = if first == 0 && !is_adapting { knob("NOISE", 0.1) } else { 0.0 };
-        grow(&mut network.view, of_view, Key(seed.0), noise);
-        grow(&mut network.heads, of_moves, Key(seed.0), 0.0);
+        grow(&mut network.view, &unknown(0), Key(seed.0), noise);
+        grow(&mut network.heads, &unknown(1), Key(seed.0), 0.0);
+        grow(&mut network.links, &unknown(2), Key(seed.0), 0.0);
 
         self.course.games += games;
         self.course.effort += total(|lesson| lesson.effort);

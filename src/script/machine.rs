@@ -7,6 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
 use super::digest::Constants;
+use super::features::read_sheet;
 use super::piles::{Tabletop, Ware};
 use super::raw::Pinned;
 use super::read::Script;
@@ -93,6 +94,7 @@ impl Machine {
         sandbox.dealer.borrow_mut().counts.events = vec![0; spec.events.len()];
         sandbox.dealer.borrow_mut().run.seats = configs.len() as u32;
         let global = |name: &str| lua.globals().raw_get::<Value>(name);
+        sandbox.dealer.borrow_mut().sheet = read_sheet(Pinned::new(global("cards")?).data());
         let (entered, constants) = entry.get::<Function>("attach")?.call((
             &game,
             configs.len(),

@@ -101,6 +101,7 @@ impl Dealer {
             moves,
             piles: &self.table.piles,
             memory,
+            sheet: &self.sheet,
             has_secrets: self.has_secrets,
         }
         .read(&self.run.words, &mut self.features);

@@ -152,6 +152,7 @@ impl Playbook for Scripted {
             question: state.peek(|words| &words.question),
             moves: moves.data().table().expect("it is a table"),
             piles,
+            sheet: &state.machine().sandbox.dealer.borrow().sheet,
             memory: &history.memory(seat, piles),
             has_secrets: self.secrets().hides_information,
         };

@@ -53,7 +53,7 @@ impl<const WIDTH: usize> Row<WIDTH> {
 }
 
 /// One row of one feature, and how much of it is added.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Input {
     pub feature: u32,
     pub level: u32,
@@ -103,6 +103,10 @@ impl<const WIDTH: usize> Layer<WIDTH> {
     /// counts as the last of them.
     #[inline(always)]
     pub fn encode(&self, feature: u32, value: f32, inputs: &mut Vec<Input>) -> bool {
+        if value == 1.0 {
+            inputs.push(Input { feature, level: 0, weight: 1.0 });
+            return true;
+        }
         let (wanted, levels) = (level_of(value), self.rows[feature as usize].len() as f32);
         let level = if wanted < levels { wanted } else { levels };
         let below = level as u32;

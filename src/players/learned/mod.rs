@@ -1,6 +1,7 @@
 //! `learned`: a player that has taught itself the game. `learn/` trains it.
 
 mod layer;
+mod moves;
 mod network;
 mod search;
 
@@ -8,7 +9,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use layer::{Input, Layer, Row};
-pub use network::{FIRST, LEAK, Network, Pass, SECOND, Sorter, Units, Unknown};
+pub use network::{FIRST, LEAK, NARROW, Network, Pass, SECOND, Sorter, Units, Unknown, narrowed};
 
 use super::{Decision, Playbook, Reader, Strategy, StrategySpec};
 use crate::error::Error;
@@ -82,7 +83,7 @@ impl Context {
     }
 
     pub fn add_to(&self, features: &mut Features, seat: Seat) {
-        self.0[seat.index()].iter().for_each(|&key| features.flag(key));
+        self.0[seat.index()].iter().for_each(|&key| features.flag(Key::text(b"table"), key));
     }
 }
 
@@ -126,7 +127,7 @@ impl Learned {
         self.context.add_to(features, seat);
         SCRATCH.with_borrow_mut(|(sorter, pass)| {
             self.network.run(features, sharpness, sorter, pass);
-            sorter.unknown.clear();
+            sorter.unknown.iter_mut().for_each(Vec::clear);
             read(pass)
         })
     }

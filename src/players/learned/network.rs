@@ -6,10 +6,13 @@
 use multiversion::multiversion;
 
 use super::layer::{Input, Layer, Row, level_of, unsigned};
+use super::moves::{Lists, Moves};
 use crate::game::{Features, Key, MAX_SEATS};
 
 pub const FIRST: usize = 128;
 pub const SECOND: usize = 64;
+/// Links are many, so they meet only this many units of the second layer.
+pub const NARROW: usize = 16;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Network {
@@ -18,10 +21,11 @@ pub struct Network {
     pub hidden: Layer<SECOND>,
     /// The value of each seat, counted on from the one that chooses, and then the features of moves.
     pub heads: Layer<SECOND>,
+    pub links: Layer<NARROW>,
 }
 
-/// A feature that the network lacks, or lacks so many levels of, and whether it is one of a move.
-pub type Unknown = (bool, Key, u32);
+/// A feature that a layer lacks, or lacks so many levels of.
+pub type Unknown = (Key, u32);
 
 /// One pass through the network. All that it holds is needed to learn from it.
 #[derive(Default)]
@@ -29,9 +33,12 @@ pub struct Pass {
     pub view: Vec<Input>,
     /// The units of the first layer that are above 0.
     pub active: Vec<Input>,
-    /// Those of all the moves, and where each move's end.
-    pub of_moves: Vec<Input>,
-    pub ends: Vec<u32>,
+    pub of_moves: Lists<Input>,
+    pub links: Lists<Input>,
+    /// For each move, places among those.
+    pub uses: Lists<u32>,
+    /// A number for each of the links.
+    pub by_link: Vec<f32>,
     pub units: Option<Box<Units>>,
     /// Of each move: the logarithm of its odds, and those.
     pub scores: Vec<f32>,
@@ -54,25 +61,54 @@ pub struct Units {
 pub struct Sorter {
     present: Vec<u64>,
     totals: Vec<f32>,
-    /// Since this was last emptied.
-    pub unknown: Vec<Unknown>,
+    moves: Moves,
+    /// In the view, the heads and the links, since they were last emptied.
+    pub unknown: [Vec<Unknown>; 3],
+}
+
+fn unknown(key: Key, value: f32) -> Unknown {
+    (key, level_of(value).ceil() as u32)
+}
+
+fn encode_lists<const WIDTH: usize>(
+    layer: &Layer<WIDTH>,
+    lists: &Lists<(Key, f32)>,
+    inputs: &mut Lists<Input>,
+    lacking: &mut Vec<Unknown>,
+) {
+    inputs.clear();
+    for list in lists.iter() {
+        for (key, value) in list.iter().copied().map(unsigned).filter(|&(_, value)| value > 0.0) {
+            if !layer
+                .find(key)
+                .is_some_and(|feature| layer.encode(feature, value, &mut inputs.entries))
+            {
+                lacking.push(unknown(key, value));
+            }
+        }
+        inputs.end();
+    }
+}
+
+#[inline(always)]
+pub fn narrowed(second: &Row<SECOND>) -> Row<NARROW> {
+    Row(std::array::from_fn(|unit| second.0[unit]))
 }
 
 impl Network {
     fn encode(&self, features: &Features, sorter: &mut Sorter, pass: &mut Pass) {
-        let Sorter { present, totals, unknown } = sorter;
-        let mut note = |of_a_move, key, value: f32| {
-            unknown.push((of_a_move, key, level_of(value).ceil() as u32))
-        };
+        let Sorter { present, totals, moves, unknown: [in_view, in_heads, in_links] } = sorter;
         present.resize(self.view.rows.len().div_ceil(64), 0);
         totals.resize(self.view.rows.len(), 0.0);
-        for (key, value) in features.view.iter().copied().map(unsigned) {
+        for (key, value) in
+            features.view.iter().map(|feature| unsigned((feature.key(), feature.value)))
+        {
             match self.view.find(key) {
                 Some(feature) => {
                     present[feature as usize / 64] |= 1 << (feature % 64);
                     totals[feature as usize] += value;
                 }
-                None => note(false, key, value),
+                None => in_view.push(unknown(key, value)),
             }
         }
         pass.view.clear();
@@ -82,28 +118,13 @@ impl Network {
                 *bits &= *bits - 1;
                 let total = std::mem::take(&mut totals[feature]);
                 if !self.view.encode(feature as u32, total, &mut pass.view) {
-                    note(false, self.view.keys[feature], total);
+                    in_view.push(unknown(self.view.keys[feature], total));
                 }
             }
         }
-        pass.of_moves.clear();
-        pass.ends.clear();
-        let mut start = 0;
-        for &end in &features.ends {
-            for (key, value) in features.of_moves[start..end as usize].iter().copied().map(unsigned)
-            {
-                let known = self.heads.find(key);
-                if value > 0.0
-                    && !known.is_some_and(|feature| {
-                        self.heads.encode(feature, value, &mut pass.of_moves)
-                    })
-                {
-                    note(true, key, value);
-                }
-            }
-            pass.ends.push(pass.of_moves.len() as u32);
-            start = end as usize;
-        }
+        moves.describe(features, &mut pass.uses);
+        encode_lists(&self.heads, &moves.own, &mut pass.of_moves, in_heads);
+        encode_lists(&self.links, &moves.links, &mut pass.links, in_links);
     }
 
     /// A `sharpness` above 1 favours the best moves more.
@@ -145,11 +166,16 @@ fn forward(network: &Network, seats: usize, pass: &mut Pass) {
     for seat in 0..seats {
         pass.values[seat] = network.heads.rows[seat][0].dot(&second);
     }
+    let narrow = narrowed(&second);
+    pass.by_link.clear();
+    for link in 0..pass.links.ends.len() {
+        pass.by_link.push(network.links.sum(pass.links.get(link)).dot(&narrow));
+    }
     pass.scores.clear();
-    let mut start = 0;
-    for &end in &pass.ends {
-        pass.scores.push(network.heads.sum(&pass.of_moves[start..end as usize]).dot(&second));
-        start = end as usize;
+    for place in 0..pass.of_moves.ends.len() {
+        let linked: f32 =
+            pass.uses.get(place).iter().map(|&link| pass.by_link[link as usize]).sum();
+        pass.scores.push(network.heads.sum(pass.of_moves.get(place)).dot(&second) + linked);
     }
     match &mut pass.units {
         Some(units) => **units = Units { first, spread, second },

@@ -9,6 +9,7 @@ use super::label::{Label, Labels};
 use super::{Piles, SeenBy};
 use crate::game::{Digest, Features, MAX_SEATS, Sampler, Seat};
 use crate::script::counts::Counts;
+use crate::script::features::Sheet;
 use crate::script::guess::Guide;
 use crate::script::history::History;
 use crate::script::limits::Allowance;
@@ -52,6 +53,7 @@ pub struct Dealer {
     pub memories: Vec<Memory>,
     pub spare_memories: Vec<Memory>,
     pub features: Features,
+    pub sheet: Sheet,
     pub has_secrets: bool,
     /// Of every pile that was ever made, by its number.
     names: Vec<Rc<Label>>,
@@ -97,6 +99,7 @@ impl Dealer {
             memories: Vec::new(),
             spare_memories: Vec::new(),
             features: Features::default(),
+            sheet: Sheet::default(),
             has_secrets: false,
             names: Vec::new(),
         }));
