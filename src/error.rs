@@ -15,6 +15,8 @@ pub struct Error {
     /// The line of a file that it is about.
     pub(crate) place: Option<String>,
     pub(crate) fix: Option<String>,
+    /// Keys of positions cannot give the exact answer, and listing every history of play might.
+    pub(crate) needs_histories: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     fn new(kind: Kind, cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self { kind, cause, place: None, fix: None }
+        Self { kind, cause, place: None, fix: None, needs_histories: false }
     }
 
     pub(crate) fn input(cause: impl Into<String>) -> Self {
@@ -45,6 +47,10 @@ impl Error {
 
     pub(crate) fn unsolvable(cause: impl Into<String>) -> Self {
         Self::new(Kind::Unsolvable, cause)
+    }
+
+    pub(crate) fn needs_histories(cause: impl Into<String>) -> Self {
+        Self { needs_histories: true, ..Self::unsolvable(cause) }
     }
 
     pub(crate) fn too_long() -> Self {

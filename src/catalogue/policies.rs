@@ -3,11 +3,17 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use crate::engine::Agent;
 use crate::error::Result;
-use crate::solve::{Cap, Limits, Policy};
+use crate::players::Playbook;
+use crate::solve::{Cap, Limits, MixedPolicy, Policy, by_keys_or_histories};
 
 #[derive(Default)]
-pub struct Policies(Mutex<VecDeque<Kept>>);
+pub struct Policies {
+    by_keys: Mutex<VecDeque<Kept>>,
+    /// Each with its problem.
+    mixed: Mutex<VecDeque<(String, Arc<MixedPolicy>)>>,
+}
 
 #[derive(Clone)]
 struct Kept {
@@ -18,11 +24,42 @@ struct Kept {
 }
 
 impl Policies {
-    /// `problem` must spell out all that the policy depends on. It is charged to the limits once,
-    /// whether or not it was kept, so that what fits a budget does not depend on earlier work.
-    pub fn get_or_solve(
+    /// The player for each seat that is not `given`, as [`Policy::solve`] takes them. `problem` must
+    /// spell out all that it depends on.
+    pub fn agent<G: Playbook>(
         &self,
         problem: String,
+        seatings: &[&G],
+        given: &[Option<&Agent<G>>],
+        max_turns: u32,
+        limits: &Limits,
+    ) -> Result<Agent<G>> {
+        let mixed = || self.mixed.lock().expect("nothing panics while it is held");
+        let found = mixed().iter().find(|(known, _)| *known == problem).map(|kept| kept.1.clone());
+        if let Some(policy) = found.filter(|_| limits.lists_histories) {
+            return Ok(Agent::Mixed(policy));
+        }
+        let by_keys = || {
+            let solve = |limits: &Limits| Policy::solve(seatings, given, max_turns, limits);
+            self.get_or_solve(&problem, limits, solve).map(Agent::Solved)
+        };
+        by_keys_or_histories(limits, by_keys, |why| {
+            let &[game] = seatings else {
+                unreachable!("a game whose keys follow its players is solved by them")
+            };
+            let policy = Arc::new(MixedPolicy::solve(game, given, max_turns, (why, limits))?);
+            let mut kept = mixed();
+            kept.push_back((problem.clone(), policy.clone()));
+            drop_oldest(&mut kept, |(_, policy)| policy.bytes(), limits);
+            Ok(Agent::Mixed(policy))
+        })
+    }
+
+    /// A problem is charged to the limits once, whether or not it was kept, so that what fits a
+    /// budget does not depend on earlier work.
+    fn get_or_solve(
+        &self,
+        problem: &str,
         limits: &Limits,
         solve: impl FnOnce(&Limits) -> Result<Policy>,
     ) -> Result<Arc<Policy>> {
@@ -48,19 +85,21 @@ impl Policies {
         limits.spend(if owes { ways } else { 0 }).map(|()| policy)
     }
 
-    /// The oldest are dropped once they take an eighth of the solver's memory.
     fn keep(&self, newest: Kept, limits: &Limits) -> Kept {
         let mut kept = self.kept();
         kept.push_back(newest.clone());
-        while kept.len() > 2
-            && kept.iter().map(|kept| kept.policy.bytes()).sum::<u64>() > limits.memory / 8
-        {
-            kept.pop_front();
-        }
+        drop_oldest(&mut kept, |kept| kept.policy.bytes(), limits);
         newest
     }
 
     fn kept(&self) -> MutexGuard<'_, VecDeque<Kept>> {
-        self.0.lock().expect("nothing panics while it is held")
+        self.by_keys.lock().expect("nothing panics while it is held")
+    }
+}
+
+/// The oldest are dropped once they take an eighth of the solver's memory.
+fn drop_oldest<T>(kept: &mut VecDeque<T>, bytes: impl Fn(&T) -> u64, limits: &Limits) {
+    while kept.len() > 2 && kept.iter().map(&bytes).sum::<u64>() > limits.memory / 8 {
+        kept.pop_front();
     }
 }

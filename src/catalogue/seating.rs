@@ -8,7 +8,7 @@ use crate::game::{Playable, PlayerConfig, Seat, Settings};
 use crate::players::Playbook;
 use crate::players::learned::{Context, Learned};
 use crate::script::External;
-use crate::solve::{Limits, Policy};
+use crate::solve::Limits;
 
 pub fn matchup<G: Playbook>(
     entry: &Entry,
@@ -75,8 +75,7 @@ pub fn seatings<G: Playbook>(
         let seats: Vec<_> = shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
         let problem = format!("{rules:?} {seats:?} against {against}");
         let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
-        let solve = |limits: &Limits| Policy::solve(&games, given, rules.max_turns(), limits);
-        entry.policies.get_or_solve(problem, limits, solve).map(Agent::Solved)
+        entry.policies.agent(problem, &games, given, rules.max_turns(), limits)
     };
     let players = |(shift, game): (usize, &G)| {
         let kinds: Vec<&PlayerKind> =

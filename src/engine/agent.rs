@@ -9,7 +9,7 @@ use crate::players::learned::Learned;
 use crate::players::mcts::Mcts;
 use crate::players::{Decision, Playbook, Random, Seated, Strategy};
 use crate::script::ExternalAgent;
-use crate::solve::{Cap, Policy};
+use crate::solve::{Cap, MixedPolicy, Policy};
 
 /// Any player of the game `G`.
 pub enum Agent<G: Playbook> {
@@ -19,6 +19,13 @@ pub enum Agent<G: Playbook> {
     Learned(Box<Learned>),
     External(Box<ExternalAgent>),
     Solved(Arc<Policy>),
+    Mixed(Arc<MixedPolicy>),
+}
+
+impl<G: Playbook> Agent<G> {
+    pub fn mixed_policy(&self) -> Option<&MixedPolicy> {
+        if let Self::Mixed(policy) = self { Some(policy) } else { None }
+    }
 }
 
 impl<G: Playbook> Strategy<G> for Agent<G> {
@@ -31,6 +38,7 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
             Self::Learned(learned) => Strategy::choose(&**learned, decision, rng),
             Self::External(outsider) => outsider.choose(decision, rng),
             Self::Solved(policy) => policy.choose(decision, rng),
+            Self::Mixed(policy) => policy.choose(decision, rng),
         }
     }
 }
@@ -61,6 +69,10 @@ impl<G: Playbook> Seating<G> {
             Agent::Solved(policy) => Some(&**policy),
             _ => None,
         })
+    }
+
+    pub fn mixed_policies(&self) -> impl Iterator<Item = &MixedPolicy> {
+        self.players.iter().filter_map(Agent::mixed_policy)
     }
 
     /// The players, if each is the game's own or, as `None`, `random`.

@@ -50,7 +50,7 @@ pub trait Matchup: Send + Sync {
     /// How the solved players, if any, stand to `max_turns`.
     fn cap(&self) -> Cap;
 
-    /// The first player's share, if every player is `optimal`. It costs nothing further.
+    /// The first player's share, if every player is `optimal` and was solved by keys. It costs nothing further.
     fn solved_value(&self) -> f64;
 
     /// One game with every step checked, or what is wrong with it.
@@ -158,8 +158,9 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         let most_edges =
             if G::PLAYS_WHOLE_GAMES && rotations > 200_000 { rotations * 2 } else { rotations / 4 };
         let table = |(shift, seating): (usize, &Seating<G>)| {
-            let Seating { game, players } =
-                Some(seating).filter(|seating| !seating.watches_the_clock())?;
+            let goes_by_keys =
+                !seating.watches_the_clock() && seating.mixed_policies().next().is_none();
+            let Seating { game, players } = goes_by_keys.then_some(seating)?;
             TransitionTable::build(game, players, self.events, self.watched(shift), |edges| {
                 edges <= most_edges && is_wanted()
             })
@@ -292,16 +293,18 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
     fn forecasts(&self, detail: Detail, limits: &Limits) -> Result<Vec<Forecast>> {
         self.why_not_exact.clone().map_or(Ok(()), Err)?;
         let forecast = |(shift, seating): (usize, &Seating<G>)| {
+            let (Seating { game, players }, watch) = (seating, self.watched(shift));
             let cap = (self.max_turns, seating.watches_the_clock());
-            solve::forecast(
-                &seating.game,
-                &seating.players,
-                self.events,
-                self.watched(shift),
-                cap,
-                detail,
-                limits,
-            )
+            let by_keys = || match seating.mixed_policies().next() {
+                Some(policy) => Err(policy.why.clone()),
+                None => solve::forecast(game, players, self.events, watch, cap, detail, limits),
+            };
+            solve::by_keys_or_histories(limits, by_keys, |why| {
+                let players =
+                    Vec::from_iter(players.iter().map(|each| (each, each.mixed_policy())));
+                let counted = (self.events, watch);
+                solve::forecast_histories(game, &players, counted, self.max_turns, (why, limits))
+            })
         };
         self.seatings.iter().enumerate().map(forecast).collect()
     }
@@ -318,6 +321,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
             .iter()
             .flat_map(Seating::policies)
             .map(|policy| policy.cap)
+            .chain(self.seatings.iter().flat_map(Seating::mixed_policies).map(|policy| policy.cap))
             .max()
             .unwrap_or(Cap::Irrelevant)
     }

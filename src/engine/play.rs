@@ -2,10 +2,10 @@
 
 use super::seeds::Streams;
 use crate::game::{
-    Chance, Enumerator, MAX_SEATS, Next, Observer, Outcome, Playable, Sampler, Seat, Turn,
-    Unobserved, take_step,
+    Enumerator, MAX_SEATS, Next, Observer, Outcome, Playable, Sampler, Turn, Unobserved, take_step,
 };
-use crate::players::{Decision, Strategy};
+use crate::players::Strategy;
+pub use crate::players::ask;
 
 /// How one game went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,24 +76,6 @@ pub(super) fn step<G: Playable, S: Strategy<G>>(
             )
         },
     )
-}
-
-/// Puts a choice to a player, who is shown only what their seat may know.
-#[inline(always)]
-pub fn ask<G: Playable, S: Strategy<G>>(
-    game: &G,
-    player: &S,
-    state: &G::State,
-    (seat, turn): (Seat, u32),
-    move_buffer: &mut Vec<G::Move>,
-    rng: &mut impl Chance,
-) -> G::Move {
-    if !game.guards_its_views() && game.game_type().hides_information {
-        let mut guess = state.clone();
-        game.determinize(&mut guess, seat, rng);
-        return player.choose(Decision { game, state: &guess, seat, turn, move_buffer }, rng);
-    }
-    player.choose(Decision { game, state, seat, turn, move_buffer }, rng)
 }
 
 /// False if neither the game nor the players ever draw between two possibilities, so that every

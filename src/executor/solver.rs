@@ -27,7 +27,13 @@ impl Solver<'_> {
         Self { limits: self.limits.weighing_at_most(outcomes_weighed), journal: None, ..*self }
     }
 
-    /// The first player's share at a table of `optimal` players.
+    /// For a study that allows for an equilibrium being one of many, and for bounds on its value.
+    pub fn listing_histories(self) -> Self {
+        Self { limits: self.limits.listing_histories(true), ..self }
+    }
+
+    /// The first player's share at a table of `optimal` players. It is not for a solver that is
+    /// [`Self::listing_histories`].
     pub fn value(&self, entry: &Entry, variant: &Variant) -> Result<f64> {
         self.recall_or_solve(
             VariantSpec::of(entry, variant, self.memory),
@@ -81,7 +87,8 @@ impl<'a> Executor<'a> {
     /// For a solve that runs alone.
     pub fn solver(&self) -> Solver<'a> {
         let (journal, progress) = (self.plan.journal.as_ref(), self.progress);
-        Solver { limits: self.limits.fresh(), memory: self.limits.memory, journal, progress }
+        let limits = self.limits.fresh().listing_histories(false);
+        Solver { limits, memory: self.limits.memory, journal, progress }
     }
 
     /// Solves problems side by side, each in its part of the memory. One that needed more is
@@ -100,7 +107,8 @@ impl<'a> Executor<'a> {
             let threads =
                 whole.limits.threads / if turn + late >= ours.len() { late } else { sharers };
             let part = Limits::new(whole.memory / sharers as u64, whole.limits.interrupt.clone());
-            let solver = Solver { limits: part.on_threads(threads), ..whole };
+            let limits = part.on_threads(threads).listing_histories(false);
+            let solver = Solver { limits, ..whole };
             let result = solve(&problems[place], &solver);
             let stands = sharers == 1 || !solver.limits.were_reached();
             whole.progress.advance(u64::from(stands));

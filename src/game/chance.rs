@@ -5,8 +5,8 @@ use super::{Die, Faces, Roll};
 /// A source of chance. Code that draws from it must depend on nothing else but its arguments,
 /// as the solver runs it once for each possible outcome. A step must end whatever it draws.
 pub trait Chance: Sized {
-    /// Whether its draws are being listed, by the solver or for a table, and are not those of a game.
-    fn is_listed(&self) -> bool {
+    /// Whether its draws are being listed for the key of a position, which leaves the past out.
+    fn is_listed_by_key(&self) -> bool {
         false
     }
 

@@ -62,6 +62,7 @@ pub struct Enumerator {
     probability: f64,
     trouble: Option<Unlistable>,
     max_outcomes: u32,
+    is_by_key: bool,
     /// Lists pooled draws, and keeps the odds of those nested in them.
     inner: Option<Box<Enumerator>>,
 }
@@ -84,8 +85,14 @@ impl Enumerator {
             probability: 1.0,
             trouble: None,
             max_outcomes,
+            is_by_key: true,
             inner: None,
         }
+    }
+
+    /// For a solver that keeps each history of play apart, so that a player may remember.
+    pub fn over_histories(self) -> Self {
+        Self { is_by_key: false, ..self }
     }
 
     /// Runs `step` once for each way that it can go, in a fixed order. After its last draw it
@@ -220,8 +227,8 @@ fn sums(count: u32, one: &[f64]) -> Result<Vec<(u32, f64)>, Unlistable> {
 }
 
 impl Chance for Enumerator {
-    fn is_listed(&self) -> bool {
-        true
+    fn is_listed_by_key(&self) -> bool {
+        self.is_by_key
     }
 
     #[inline(always)]

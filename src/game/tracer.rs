@@ -55,7 +55,7 @@ impl<'a> Tracer<'a> {
 }
 
 impl Chance for Tracer<'_> {
-    fn is_listed(&self) -> bool {
+    fn is_listed_by_key(&self) -> bool {
         true
     }
 

@@ -88,6 +88,24 @@ pub fn worth_to<G: Playable>(game: &G, last: &G::State, seat: Seat, seats: usize
     2.0 * share - 1.0
 }
 
+/// Puts a choice to a player, who is shown only what their seat may know.
+#[inline(always)]
+pub fn ask<G: Playable, S: Strategy<G>>(
+    game: &G,
+    player: &S,
+    state: &G::State,
+    (seat, turn): (Seat, u32),
+    move_buffer: &mut Vec<G::Move>,
+    rng: &mut impl Chance,
+) -> G::Move {
+    if !game.guards_its_views() && game.game_type().hides_information {
+        let mut guess = state.clone();
+        game.determinize(&mut guess, seat, rng);
+        return player.choose(Decision { game, state: &guess, seat, turn, move_buffer }, rng);
+    }
+    player.choose(Decision { game, state, seat, turn, move_buffer }, rng)
+}
+
 /// The strategies that a game brings with it.
 pub trait Playbook: Playable {
     type Strategy: Strategy<Self> + 'static;

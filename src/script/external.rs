@@ -94,7 +94,7 @@ impl ExternalAgent {
             return place as usize;
         }
         let view = observation.show(View::new(file));
-        if rng.is_listed() && view.has_memory {
+        if rng.is_listed_by_key() && view.has_memory {
             raise(remembers());
         }
         let mut draw = |options| {

@@ -196,9 +196,10 @@ impl Determinize for Scripted {
             .then(|| printable(&state.field::<mlua::LuaString>("question").to_string_lossy()))
     }
 
-    /// The history ends with the choice that the seat has.
+    /// The history ends with the choice that the seat has. With none, all see the whole position.
     fn information_set(&self, state: &State, seat: Seat) -> Digest {
-        state.table.history.memory_of(seat)
+        let history = &state.table.history;
+        if history.is_kept() { history.memory_of(seat) } else { super::keys::whole(state) }
     }
 
     fn start_playout(&self, state: &mut State) {

@@ -61,7 +61,7 @@ pub(super) fn whole(state: &State) -> Digest {
 }
 
 fn unseen(fix: &str) -> ! {
-    raise(Error::unsolvable("its players cannot see everything").fix(fix))
+    raise(Error::needs_histories("its players cannot see everything").fix(fix))
 }
 
 impl Scripted {

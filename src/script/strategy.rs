@@ -31,7 +31,7 @@ static SERIALS: AtomicU64 = AtomicU64::new(0);
 
 /// Why the choices of a strategy cannot be listed: the solver's keys leave the past out.
 pub fn remembers() -> Error {
-    Error::unsolvable("a strategy reads `history` or `seen`, which the solver does not keep")
+    Error::needs_histories("a strategy reads `history` or `seen`")
 }
 
 impl Strategy<Scripted> for Own {
@@ -49,7 +49,10 @@ impl Strategy<Scripted> for Own {
             (*number, seat.0 + 1, player),
             Some(&mut |options| rng.below(options)),
         );
-        if rng.is_listed() && dealer.borrow().was_history_read && state.table.history.is_kept() {
+        if rng.is_listed_by_key()
+            && dealer.borrow().was_history_read
+            && state.table.history.is_kept()
+        {
             raise(remembers());
         }
         dealer.borrow_mut().was_history_read |= had_been_read;

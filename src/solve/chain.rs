@@ -40,13 +40,19 @@ pub struct Chain {
 }
 
 /// Counts the events of one outcome of one step.
-struct Counter {
+pub struct Counter {
     /// Each counter that was raised, and by how much.
-    counts: Vec<(usize, u32)>,
+    pub counts: Vec<(usize, u32)>,
     /// The counter after those of the events.
     purchases: usize,
     watch: Option<(Seat, usize)>,
-    bought: bool,
+    pub bought: bool,
+}
+
+impl Counter {
+    pub fn new(events: usize, watch: Option<(Seat, usize)>) -> Self {
+        Self { counts: Vec::new(), purchases: events, watch, bought: false }
+    }
 }
 
 impl Observer for Counter {
@@ -81,7 +87,7 @@ impl Chain {
         let mut nodes = slots.column::<u32>(keys, true);
         let mut queue =
             VecDeque::from([Some((Position::<G> { state: game.start(), turn: 0 }, false))]);
-        let mut counter = Counter { counts: Vec::new(), purchases: events, watch, bought: false };
+        let mut counter = Counter::new(events, watch);
         let (mut chance, mut moves, mut means) =
             (Enumerator::default(), Vec::new(), vec![0.0; events + 1]);
         let mut met = 1;

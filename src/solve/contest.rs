@@ -20,7 +20,7 @@ impl Contest {
         sides.dedup();
         let why_not = match game_type.sides {
             _ if game_type.payoffs.is_some() => {
-                "it is played for payoffs, and `optimal` only plays to win"
+                return Err(Error::needs_histories("it is played for payoffs"));
             }
             Sides::DealtTeams => "its teams are dealt in play",
             Sides::Teams(_) if sides.len() > 2 => "best play is defined only for one or two teams",

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chain::Chain;
 use super::table::Column;
-use super::{Ending, Limits, Numbering, keys_of};
+use super::{Ending, Limits, Numbering, Strategies, keys_of};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Playable, Seat};
 use crate::players::Strategy;
@@ -44,7 +44,10 @@ pub struct Forecast {
     /// The chance that the watched seat buys its item.
     pub bought: f64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    endings: Vec<(Ending, f64)>,
+    pub(super) endings: Vec<(Ending, f64)>,
+    /// If it was worked out over histories.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strategies: Option<Strategies>,
 }
 
 impl Forecast {

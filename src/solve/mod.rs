@@ -1,12 +1,14 @@
 //! Exact values, for any game that can number its positions and list its chance.
 //!
 //! [`Policy`] is best play, or the best reply to a given player. [`forecast()`] is what a fixed
-//! matchup comes to. Neither result depends on the machine or its threads.
+//! matchup comes to. [`MixedPolicy`] and [`forecast_histories`] are the same where seats have secrets,
+//! move at once or play for payoffs. No result depends on the machine or its threads.
 
 mod chain;
 mod contest;
 mod cycle;
 mod ending;
+mod equilibrium;
 mod forecast;
 mod induction;
 mod policy;
@@ -17,6 +19,9 @@ mod tests;
 mod values;
 
 pub use ending::Ending;
+pub use equilibrium::{
+    Mix, MixedPolicy, Replies, Strategies, by_keys_or_histories, forecast_histories,
+};
 pub use forecast::{Detail, Forecast, forecast};
 pub use policy::{Cap, Policy};
 pub use table::Column;
@@ -47,6 +52,8 @@ pub struct Limits {
     charged: Option<Mutex<Vec<String>>>,
     /// Whether a policy is to keep the value of each position.
     pub keeps_values: bool,
+    /// Whether a game that keys of positions cannot solve is tried over its histories.
+    pub lists_histories: bool,
     /// Set once more memory might have given another result.
     pinched: Arc<AtomicBool>,
 }
@@ -62,6 +69,7 @@ impl Limits {
             outcomes_left: u64::MAX.into(),
             charged: None,
             keeps_values: false,
+            lists_histories: true,
             pinched: Arc::default(),
         }
     }
@@ -79,12 +87,17 @@ impl Limits {
         Self { keeps_values, ..self }
     }
 
-    /// These limits, for a solve that must not take long.
+    pub fn listing_histories(self, lists_histories: bool) -> Self {
+        Self { lists_histories, ..self }
+    }
+
+    /// These limits, for a solve that must not take long. It lists no histories.
     pub fn weighing_at_most(&self, outcomes_weighed: u64) -> Self {
         Self {
             outcomes_left: outcomes_weighed.into(),
             charged: Some(Mutex::default()),
             keeps_values: self.keeps_values,
+            lists_histories: false,
             pinched: self.pinched.clone(),
             ..self.fresh()
         }
@@ -163,13 +176,13 @@ impl From<Unlistable> for Error {
     }
 }
 
-/// The game's number of keys, if exact methods apply to it at all.
+/// The game's number of keys, if they can solve it.
 fn keys_of(game: &impl Playable) -> Result<u64> {
     let game_type = game.game_type();
     if game_type.hides_information {
-        return Err(Error::unsolvable("its players cannot see everything"));
+        return Err(Error::needs_histories("its players cannot see everything"));
     } else if game_type.has_simultaneous_moves {
-        return Err(Error::unsolvable("its players move at the same time"));
+        return Err(Error::needs_histories("its players move at the same time"));
     }
     game.keys().map_err(Error::unsolvable)
 }

@@ -16,7 +16,8 @@ impl Study for Solve {
     fn run(&self, executor: &Executor) -> Result<Solved> {
         let entry = executor.entry(&self.variant)?;
         executor.progress.stage("Solving", None);
-        exact::solve(entry, &self.variant, Entry::LEAST_LEVEL, &executor.solver())
+        let solver = executor.solver().listing_histories();
+        exact::solve(entry, &self.variant, Entry::LEAST_LEVEL, &solver)
             .map_err(|error| exact::refusal(entry, &self.variant, error))
     }
 }
