@@ -185,6 +185,37 @@ fn liars_dice_pays_what_an_enumeration_gives() {
     assert_near(&run["seats"][0]["payoff"], -7.0 / 216.0, 0.0);
 }
 
+/// The bounds hold a reference that is rounded to nine places, and are close.
+#[track_caller]
+fn assert_proven(estimate: &Value, reference: f64) {
+    let [low, high] = ["low", "high"].map(|end| estimate[end].as_f64().unwrap());
+    let holds = (low - 1e-9..=high + 1e-9).contains(&reference);
+    assert!(holds && high - low < 1e-4, "{estimate} misses {reference}");
+}
+
+#[test]
+fn leduc_poker_has_its_published_value_and_best_replies() {
+    assert_proven(&findings("solve leduc-poker.luau")["seats"][0]["payoff"], -0.085606424);
+    let replied = findings("solve leduc-poker.luau -p exploit -p random");
+    assert_near(&replied["players"][0]["payoff"], 2.373611, 1e-6);
+    let uniform = findings("solve leduc-poker.luau -p random");
+    assert_near(&uniform["exploitability"], 2.373611, 1e-6);
+    assert_near(&uniform["seats"][0]["payoff"], -5.0 / 64.0, 0.0);
+    let honest = findings("solve leduc-poker.luau -p honest -p random --fixed-seats");
+    assert_near(&honest["seats"][0]["payoff"], 61.0 / 60.0, 0.0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn liars_dice_has_its_published_value() {
+    assert_proven(&findings("solve liars-dice.luau")["seats"][0]["payoff"], -0.027131783);
+}
+
+#[test]
+fn small_goofspiel_is_even_under_best_play() {
+    assert_proven(&findings("solve goofspiel.luau --set cards=3")["seats"][0]["share"], 0.5);
+}
+
 #[test]
 fn goofspiel_is_even_and_matching_the_prize_beats_random_bids() {
     let even = findings("run goofspiel.luau -p random --games 4000");

@@ -184,7 +184,7 @@ fn named_players_have_exact_payoffs_teams_and_factions() {
 #[test]
 fn best_play_is_refused_where_it_is_not_for_one_side_or_two() {
     for (keys, ending, why) in [
-        ("seats = 2", "pay({ 1, 2 })", "played for payoffs"),
+        ("seats = 2", "pay({ 1, roll(2) })", "played for payoffs"),
         ("seats = 3, teams = { a = { 1 }, b = { 2 }, c = { 3 } }", "win(1)", "one or two teams"),
         (
             "teams = { 'a', 'b' }",

@@ -118,6 +118,16 @@ fn a_search_seeks_its_payoff() {
 }
 
 #[test]
-fn it_is_not_solved_as_if_the_cards_were_open() {
-    assert!(ask::<Kuhn>("solve kuhn").unwrap_err().contains("cannot see everything"));
+fn best_play_costs_the_first_seat_an_eighteenth() {
+    assert_near(&ask::<Kuhn>("solve kuhn").unwrap()["seats"][0]["payoff"], -1.0 / 18.0, 1e-5);
+    let run = ask::<Kuhn>("run kuhn -p optimal --games 100k").unwrap();
+    assert_near(&run["seats"][0]["payoff"], -1.0 / 18.0, 0.03);
+}
+
+#[test]
+fn the_solver_too_shows_a_strategy_only_a_guess() {
+    let solved = ask::<Kuhn>("solve kuhn -p random -p peeker --fixed-seats").unwrap();
+    assert_near(&solved["players"][1]["payoff"], (0.5 / 3.0 + 0.75 / 3.0) / 2.0, 1e-9);
+    let replied = ask::<Kuhn>("solve kuhn -p exploit -p random").unwrap();
+    assert_near(&replied["players"][0]["payoff"], 11.0 / 24.0, 1e-9);
 }

@@ -1,5 +1,6 @@
-//! Four tiny games in Rust, one for each thing that the contract can say beyond taking turns.
+//! Tiny games in Rust, one for each thing that the contract can say beyond taking turns.
 
+mod forgetful;
 mod kuhn;
 mod rescue;
 mod rock_paper_scissors;

@@ -76,6 +76,15 @@ fn a_search_in_either_seat_cannot_see_the_other_sign_but_learns_a_habit() {
 }
 
 #[test]
-fn the_solver_refuses_it() {
-    assert!(ask::<RockPaperScissors>("solve rps").unwrap_err().contains("move at the same time"));
+fn best_play_is_uniform_and_the_best_reply_to_rock_always_wins() {
+    let solved = ask::<RockPaperScissors>("solve rps").unwrap();
+    assert_near(&solved["seats"][0]["share"], 0.5, 1e-6);
+    assert_near(&solved["draw_rate"], 1.0 / 3.0, 1e-6);
+    assert_near(
+        &ask::<RockPaperScissors>("solve rps -p rock").unwrap()["exploitability"],
+        0.5,
+        1e-9,
+    );
+    let run = ask::<RockPaperScissors>("run rps -p exploit -p rock --games 100").unwrap();
+    assert_eq!(run["players"][0]["share"]["value"], 1.0);
 }

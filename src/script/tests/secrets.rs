@@ -68,7 +68,11 @@ fn a_secret_is_kept_from_the_search_and_the_solver_however_it_was_made() {
         let dir = written(&script);
         let search = "run @g.luau -p random -p mcts:iterations=12 --fixed-seats --games 300";
         assert_near(&share(&dir, 1, search), 1.0 / 3.0, 0.0);
-        assert_says(&dir.refusal("solve @g.luau"), "no exact answer");
+        match dir.ask("solve @g.luau") {
+            Ok(solved) => assert_near(&solved.json()["seats"][1]["share"], 1.0 / 3.0, 0.0),
+            // Its teams are dealt.
+            Err(error) => assert!(script.contains("join"), "{error}"),
+        }
     }
 }
 

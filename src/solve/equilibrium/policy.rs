@@ -75,7 +75,9 @@ impl SeatPolicy {
                         .collect(),
                 }
             });
-        Self { mixes: mixes.collect(), sequences, places, strategy }
+        let mut mixes = Vec::from_iter(mixes);
+        mixes.sort_by_cached_key(|mix| (mix.after.len(), mix.after.clone(), mix.sees.clone()));
+        Self { mixes, sequences, places, strategy }
     }
 }
 
