@@ -112,7 +112,8 @@ pub trait Rules: Sized + Send + Sync + 'static {
     }
 
     /// Blanks all that `seat` does not know. No player is ever shown more than what is left, so keep
-    /// in the state whatever a seat should remember.
+    /// in the state whatever a seat should remember. `optimal` needs each seat to remember all that
+    /// it has seen and chosen.
     fn hide(&self, _state: &mut Self::State, _seat: usize) {
         missing("hide", "hidden information")
     }

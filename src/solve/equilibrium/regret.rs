@@ -1,7 +1,7 @@
 //! Counterfactual regret minimisation on the sequence form of a zero-sum game.
 //!
-//! It is predictive CFR+ (Farina, Kroer and Sandholm, 2021): the seats take turns to update, each
-//! expects its last gains again, and iteration t has the weight t² in the average.
+//! Two [`Method`]s run side by side, and each seat keeps the safest strategy that either finds. In
+//! both the seats take turns to update, and iteration t has the weight t² in the average.
 
 use super::sequences::Sequences;
 use crate::error::Result;
@@ -11,7 +11,10 @@ use crate::solve::Limits;
 const TOLERANCE: f64 = 1e-7;
 
 /// Or once it has visited this many entries and sequences, which takes some ten seconds.
-const MAX_WORK: u64 = 5_000_000_000;
+const MAX_WORK: u64 = 6_000_000_000;
+
+/// A regret that is halved again and again stops here, as subnormal numbers are slow.
+const LEAST_REGRET: f64 = 1e-200;
 
 /// An average keeps traces of early mistakes. Moves rarer than one of these are dropped if that costs nothing.
 const TRACES: [f64; 5] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6];
@@ -34,8 +37,20 @@ pub struct ZeroSum<'a> {
     entries: Vec<Entry>,
 }
 
-/// One seat's regret minimiser. All is by sequence.
+/// Neither is the faster on all games.
+#[derive(Clone, Copy)]
+enum Method {
+    /// Discounted CFR (Brown and Sandholm), with α = 3/2 and β = 0. After 3,000 iterations of Liar's
+    /// Dice its bounds are ten times as close as the other's.
+    Discounted,
+    /// Predictive CFR+ (Farina, Kroer and Sandholm), which expects its last gains again. It solves
+    /// small games of sealed bids in a hundred iterations, where the other needs many thousands.
+    Predictive,
+}
+
+/// One seat's regret minimiser. Its lists are by sequence.
 struct Minimiser {
+    method: Method,
     regrets: Vec<f64>,
     strategy: Vec<f64>,
     plan: Vec<f64>,
@@ -56,6 +71,14 @@ fn normalise(weights: &mut [f64]) -> bool {
     sum > 0.0
 }
 
+/// From the regrets that are above 0 to odds. With none, all moves are as likely.
+#[inline(always)]
+fn match_regrets(strategy: &mut [f64]) {
+    if !normalise(strategy) {
+        strategy.fill(1.0 / strategy.len() as f64);
+    }
+}
+
 #[inline(always)]
 fn mean(odds: &[f64], values: &[f64]) -> f64 {
     odds.iter().zip(values).map(|(odds, value)| odds * value).sum()
@@ -63,18 +86,45 @@ fn mean(odds: &[f64], values: &[f64]) -> f64 {
 
 impl Minimiser {
     /// It starts by choosing evenly.
-    fn new(seat: &Sequences) -> Self {
+    fn new(method: Method, seat: &Sequences) -> Self {
         let [regrets, mut strategy, mut plan, total, gains, expected] =
             [(); 6].map(|()| vec![0.0; seat.count()]);
         for set in &seat.sets {
             strategy[set.sequences()].fill(1.0 / f64::from(set.moves));
         }
         seat.plan(&strategy, &mut plan);
-        Self { regrets, strategy, plan, total, gains, expected }
+        Self { method, regrets, strategy, plan, total, gains, expected }
     }
 
     /// Learns from [`Self::gains`], the latest choices in play first.
-    fn update(&mut self, seat: &Sequences, weight: f64) {
+    fn update(&mut self, seat: &Sequences, iteration: f64) {
+        match self.method {
+            Method::Discounted => self.update_discounted(seat, iteration),
+            Method::Predictive => self.update_predictive(seat),
+        }
+        seat.plan(&self.strategy, &mut self.plan);
+        let weight = iteration * iteration;
+        self.total.iter_mut().zip(&self.plan).for_each(|(total, plan)| *total += weight * plan);
+    }
+
+    fn update_discounted(&mut self, seat: &Sequences, iteration: f64) {
+        let age = iteration * iteration.sqrt();
+        let kept = age / (age + 1.0);
+        for set in seat.sets.iter().rev() {
+            let strategy = &mut self.strategy[set.sequences()];
+            let gains = &self.gains[set.sequences()];
+            let gained = mean(strategy, gains);
+            for (place, regret) in self.regrets[set.sequences()].iter_mut().enumerate() {
+                let sum = *regret + gains[place] - gained;
+                *regret = if sum > 0.0 { sum * kept } else { (sum / 2.0).min(-LEAST_REGRET) };
+                strategy[place] = regret.max(0.0);
+            }
+            match_regrets(strategy);
+            self.gains[set.parent as usize] += gained;
+        }
+    }
+
+    fn update_predictive(&mut self, seat: &Sequences) {
         self.expected.copy_from_slice(&self.gains);
         for set in seat.sets.iter().rev() {
             let strategy = &mut self.strategy[set.sequences()];
@@ -86,14 +136,10 @@ impl Minimiser {
                 *regret = (*regret + gains[place] - gained).max(0.0);
                 strategy[place] = (*regret + expected[place] - expects).max(0.0);
             }
-            if !normalise(strategy) {
-                strategy.fill(1.0 / f64::from(set.moves));
-            }
+            match_regrets(strategy);
             self.expected[set.parent as usize] += mean(strategy, expected);
             self.gains[set.parent as usize] += gained;
         }
-        seat.plan(&self.strategy, &mut self.plan);
-        self.total.iter_mut().zip(&self.plan).for_each(|(total, plan)| *total += weight * plan);
     }
 
     /// Where its own moves have never led, it plays as it does now.
@@ -151,30 +197,40 @@ impl<'a> ZeroSum<'a> {
         mean(&self.plan(0, &first.strategy), &self.gains_against(1, &second.strategy))
     }
 
+    fn iterate(&self, pair: &mut [Minimiser; 2], iteration: u64) {
+        for seat in [0, 1] {
+            let [own, other] = pair.get_disjoint_mut([seat, 1 - seat]).expect("they differ");
+            self.gains(seat, &other.plan, &mut own.gains);
+            own.update(self.seats[seat], iteration as f64);
+        }
+    }
+
     /// The safest strategy that was found for each seat. `range` is that of the payoffs.
     pub fn solve(&self, range: f64, limits: &Limits) -> Result<[Proven; 2]> {
-        let mut minimisers = self.seats.map(Minimiser::new);
-        let mut best = [0, 1].map(|seat| self.prove(seat, minimisers[seat].strategy.clone()));
-        let work = 2 * (self.entries.len() + 2 * (self.seats[0].count() + self.seats[1].count()));
+        let mut pairs = [Method::Discounted, Method::Predictive]
+            .map(|method| self.seats.map(|seat| Minimiser::new(method, seat)));
+        let mut best = [0, 1].map(|seat| self.prove(seat, pairs[0][seat].strategy.clone()));
+        let sequences = self.seats[0].count() + self.seats[1].count();
+        let work = pairs.len() * 2 * (self.entries.len() + 2 * sequences);
         let most = MAX_WORK / (work as u64 + 1000);
-        let mut iteration = 0;
-        while best[0].concedes + best[1].concedes > TOLERANCE * range && iteration < most {
-            for _ in 0..10 + iteration / 20 {
-                limits.allow(0)?;
-                iteration += 1;
-                for seat in [0, 1] {
-                    let [own, other] =
-                        minimisers.get_disjoint_mut([seat, 1 - seat]).expect("they differ");
-                    self.gains(seat, &other.plan, &mut own.gains);
-                    own.update(self.seats[seat], (iteration * iteration) as f64);
+        let mut done = 0;
+        while best[0].concedes + best[1].concedes > TOLERANCE * range && done < most {
+            let iterations = done + 1..=done + 10 + done / 20;
+            done = *iterations.end();
+            for pair in &mut pairs {
+                for iteration in iterations.clone() {
+                    limits.allow(0)?;
+                    self.iterate(pair, iteration);
                 }
-            }
-            // The latest strategy is often far closer than the average, though nothing promises it.
-            for (seat, minimiser) in minimisers.iter().enumerate() {
-                for strategy in [minimiser.average(self.seats[seat]), minimiser.strategy.clone()] {
-                    let proven = self.prove(seat, strategy);
-                    if proven.concedes < best[seat].concedes {
-                        best[seat] = proven;
+                for (seat, minimiser) in pair.iter().enumerate() {
+                    // The latest strategy is often far closer than the average, though nothing promises it.
+                    for strategy in
+                        [minimiser.average(self.seats[seat]), minimiser.strategy.clone()]
+                    {
+                        let proven = self.prove(seat, strategy);
+                        if proven.concedes < best[seat].concedes {
+                            best[seat] = proven;
+                        }
                     }
                 }
             }

@@ -6,7 +6,7 @@ use crate::game::{Chance, Playable, Sampler};
 use crate::players::Strategy;
 use crate::solve::Limits;
 
-/// A script takes this many in about half a minute.
+/// A script takes this many in some ten seconds.
 pub const MAX_STEPS: u64 = 1_500_000;
 
 /// The nodes of each depth that stand for all of them.
