@@ -41,6 +41,10 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
             Self::Mixed(policy) => policy.choose(decision, rng),
         }
     }
+
+    fn reads_guesses(&self) -> bool {
+        !matches!(self, Self::Random | Self::Mixed(_))
+    }
 }
 
 impl<G: Playbook> Agent<G> {

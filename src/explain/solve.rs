@@ -79,7 +79,7 @@ fn add_mixed_play(
             let gain =
                 if has_payoffs { format!("{} a game", gain.number()) } else { gain.points() };
             findings.answer.push(format!(
-                "A best reply to `{}` gains {gain}, on average over the seats. Against best play it would gain nothing.",
+                "A best reply to `{}` gains {gain}, on average over the seats.",
                 variant.players[0].name
             ));
         }

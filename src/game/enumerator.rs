@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Chance, Die, Faces, Roll};
+use super::{Chance, Die, Faces, Roll, Sampler};
 
 /// The most ways in which one step may go.
 const MAX_WAYS: u32 = 4_000_000;
+
+/// A step that makes this many draws is taken to draw until it likes the result.
+const MAX_DRAWS: usize = 100_000;
 
 /// The highest total, or the most dice, whose odds are worked out.
 const MAX_TOTAL: u64 = 4096;
@@ -17,6 +20,7 @@ const MAX_TOTAL: u64 = 4096;
 pub enum Unlistable {
     Continuous,
     TooMany,
+    Endless,
 }
 
 /// A kind of draw, whose odds are worked out once.
@@ -180,6 +184,14 @@ impl Enumerator {
         result
     }
 
+    /// Draws at random, which lets the step end.
+    #[cold]
+    fn give_up(&mut self, options: u32) -> u32 {
+        self.trouble = Some(Unlistable::Endless);
+        self.depth += 1;
+        Sampler::new(self.depth as u64).below(options)
+    }
+
     #[inline(never)]
     fn fork(
         &mut self,
@@ -233,6 +245,9 @@ impl Chance for Enumerator {
 
     #[inline(always)]
     fn below(&mut self, options: u32) -> u32 {
+        if self.depth >= MAX_DRAWS {
+            return self.give_up(options);
+        }
         self.draw(Draw::Below(options), 0, |chance| {
             if options > chance.max_outcomes {
                 return Err(Unlistable::TooMany);
@@ -325,6 +340,12 @@ mod tests {
             chance.below(options)
         });
         assert_eq!(odds, Ok(vec![(0, 0.75), (1, 0.25)]));
+    }
+
+    #[test]
+    fn rolling_until_a_six_is_refused() {
+        let rolls = |chance: &mut Enumerator| (1..).find(|_| chance.below(6) == 5).unwrap();
+        assert_eq!(Enumerator::default().odds(rolls), Err(Unlistable::Endless));
     }
 
     #[test]

@@ -44,6 +44,12 @@ pub trait Strategy<G: Playable>: Send + Sync {
     /// Picks a legal move. All randomness comes from `rng`, a stream apart from the game's dice.
     /// The solver passes an enumerator, and so learns the probability of each move.
     fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move;
+
+    /// False if it looks only at what its seat observes. The solver then need not list every guess
+    /// at the rest.
+    fn reads_guesses(&self) -> bool {
+        true
+    }
 }
 
 impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {

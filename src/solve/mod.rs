@@ -172,6 +172,7 @@ impl From<Unlistable> for Error {
         Error::unsolvable(match why {
             Unlistable::Continuous => "the game or a player uses chance that cannot be listed",
             Unlistable::TooMany => "a single roll has too many outcomes to list",
+            Unlistable::Endless => "one step can roll again without end",
         })
     }
 }

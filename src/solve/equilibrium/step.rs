@@ -9,7 +9,7 @@ use super::size::{MAX_STEPS, too_large};
 use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{Digest, Enumerator, Next, Playable, Seat, Turn, Unlistable, take_step};
-use crate::players::{Strategy, ask};
+use crate::players::{Decision, Strategy, ask};
 use crate::solve::chain::Counter;
 
 /// A game with no more information sets than this has them put into words.
@@ -297,8 +297,12 @@ impl<'a, G: Playable, S: Strategy<G>> Stepper<'a, G, S> {
         let mut odds = vec![0.0; moves.len()];
         let mut move_buffer = Vec::new();
         self.luck.each(|luck| {
-            let game = self.listing.game;
-            let chosen = ask(game, player, &from.state, (seat, turns), &mut move_buffer, luck);
+            let (game, state, move_buffer) = (self.listing.game, &from.state, &mut move_buffer);
+            let chosen = if player.reads_guesses() {
+                ask(game, player, state, (seat, turns), move_buffer, luck)
+            } else {
+                player.choose(Decision { game, state, seat, turn: turns, move_buffer }, luck)
+            };
             let place = moves.iter().position(|&each| each == chosen).unwrap_or_else(|| {
                 raise(Error::failure(format!("a player chose {chosen:?}, which is not legal")))
             });

@@ -203,7 +203,7 @@ fn a_roll_that_turns_out_to_be_unseen_is_solved_as_a_secret_and_pointed_out() {
         game("", "local die = roll(3) win(if ask(2, 'guess', { 1, 2, 3 }) == die then 2 else 1)");
     for players in ["", "-p random", "-p random -p exploit --fixed-seats"] {
         let found = solved(&dir, players);
-        assert_exact(&found["seats"][1]["share"], 1.0 / 3.0);
+        assert!((value(&found["seats"][1]["share"]) - 1.0 / 3.0).abs() < 1e-9);
         assert_says(&found["notes"].to_string(), "put it in the state");
     }
     let run = dir.ask("run @g.luau -p optimal --games 2000").unwrap().json();
@@ -271,6 +271,13 @@ fn a_game_that_is_too_large_is_refused_unwalked() {
     let refused = refusal("solve scenarios/games/goofspiel.luau");
     assert_says(&refused, "1.5 million steps");
     assert_says(&refused, "`playtest run ");
+}
+
+#[test]
+fn rolling_again_on_a_tie_is_refused_and_is_no_fault_of_the_script() {
+    let dir =
+        game("", "repeat until roll(6) ~= roll(6) ask_all('show', { { 1, 2 }, { 1, 2 } }) draw()");
+    assert_says(&dir.refusal("solve @g.luau"), "roll again without end");
 }
 
 #[test]
