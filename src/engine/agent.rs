@@ -43,7 +43,7 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
     }
 
     fn reads_guesses(&self) -> bool {
-        !matches!(self, Self::Random | Self::Mixed(_))
+        !matches!(self, Self::Random | Self::Learned(_) | Self::Mixed(_))
     }
 }
 

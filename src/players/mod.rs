@@ -57,6 +57,10 @@ impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {
     fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         S::choose(self, decision, rng)
     }
+
+    fn reads_guesses(&self) -> bool {
+        S::reads_guesses(self)
+    }
 }
 
 /// A player that needs only a seat's features, and so can be asked from within a game that plays itself.

@@ -169,11 +169,8 @@ impl<G: Playbook> Strategy<G> for Learned {
         FEATURES.with_borrow_mut(|features| {
             features.start(seat, self.context.seats());
             game.features(state, seat, moves, features);
-            // Where something is hidden, the solver keeps all that each seat has seen.
-            if rng.is_listed() && features.has_memory && !game.game_type().hides_information {
-                raise(Error::unsolvable(
-                    "`learned` remembers cards, which the solver does not keep",
-                ));
+            if rng.is_listed_by_key() && features.has_memory {
+                raise(Error::needs_histories("`learned` remembers cards"));
             }
             moves[self.draw(features, seat, rng)]
         })

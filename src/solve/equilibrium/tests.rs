@@ -72,6 +72,15 @@ fn a_best_reply_gains_nothing_from_best_play() {
 }
 
 #[test]
+fn a_players_exploitability_is_what_exploit_wins_from_it() {
+    let player = "learned:games=2000";
+    let gain = value(&json(&format!("solve {KUHN} -p {player}"))["exploitability"]);
+    let replied = json(&format!("solve {KUHN} -p exploit -p {player}"));
+    assert_exact(&replied["players"][0]["payoff"], gain);
+    assert!(gain > 0.0);
+}
+
+#[test]
 fn solved_players_play_what_was_solved_on_any_threads() {
     for players in ["-p optimal -p random", "-p exploit -p random"] {
         let solved = json(&format!("solve {KUHN} {players}"));
