@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Chance, Die, Faces, Roll};
+use super::{Chance, Die, Faces, Roll, Sampler};
 
 /// The most ways in which one step may go.
 const MAX_WAYS: u32 = 4_000_000;
+
+/// A step that makes this many draws is taken to draw until it likes the result.
+const MAX_DRAWS: usize = 100_000;
 
 /// The highest total, or the most dice, whose odds are worked out.
 const MAX_TOTAL: u64 = 4096;
@@ -17,6 +20,7 @@ const MAX_TOTAL: u64 = 4096;
 pub enum Unlistable {
     Continuous,
     TooMany,
+    Endless,
 }
 
 /// A kind of draw, whose odds are worked out once.
@@ -62,6 +66,7 @@ pub struct Enumerator {
     probability: f64,
     trouble: Option<Unlistable>,
     max_outcomes: u32,
+    is_by_key: bool,
     /// Lists pooled draws, and keeps the odds of those nested in them.
     inner: Option<Box<Enumerator>>,
 }
@@ -84,8 +89,14 @@ impl Enumerator {
             probability: 1.0,
             trouble: None,
             max_outcomes,
+            is_by_key: true,
             inner: None,
         }
+    }
+
+    /// For a solver that keeps each history of play apart, so that a player may remember.
+    pub fn over_histories(self) -> Self {
+        Self { is_by_key: false, ..self }
     }
 
     /// Runs `step` once for each way that it can go, in a fixed order. After its last draw it
@@ -173,6 +184,14 @@ impl Enumerator {
         result
     }
 
+    /// Draws at random, which lets the step end.
+    #[cold]
+    fn give_up(&mut self, options: u32) -> u32 {
+        self.trouble = Some(Unlistable::Endless);
+        self.depth += 1;
+        Sampler::new(self.depth as u64).below(options)
+    }
+
     #[inline(never)]
     fn fork(
         &mut self,
@@ -220,12 +239,15 @@ fn sums(count: u32, one: &[f64]) -> Result<Vec<(u32, f64)>, Unlistable> {
 }
 
 impl Chance for Enumerator {
-    fn is_listed(&self) -> bool {
-        true
+    fn is_listed_by_key(&self) -> bool {
+        self.is_by_key
     }
 
     #[inline(always)]
     fn below(&mut self, options: u32) -> u32 {
+        if self.depth >= MAX_DRAWS {
+            return self.give_up(options);
+        }
         self.draw(Draw::Below(options), 0, |chance| {
             if options > chance.max_outcomes {
                 return Err(Unlistable::TooMany);
@@ -318,6 +340,12 @@ mod tests {
             chance.below(options)
         });
         assert_eq!(odds, Ok(vec![(0, 0.75), (1, 0.25)]));
+    }
+
+    #[test]
+    fn rolling_until_a_six_is_refused() {
+        let rolls = |chance: &mut Enumerator| (1..).find(|_| chance.below(6) == 5).unwrap();
+        assert_eq!(Enumerator::default().odds(rolls), Err(Unlistable::Endless));
     }
 
     #[test]

@@ -44,12 +44,22 @@ pub trait Strategy<G: Playable>: Send + Sync {
     /// Picks a legal move. All randomness comes from `rng`, a stream apart from the game's dice.
     /// The solver passes an enumerator, and so learns the probability of each move.
     fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move;
+
+    /// False if it looks only at what its seat observes. The solver then need not list every guess
+    /// at the rest.
+    fn reads_guesses(&self) -> bool {
+        true
+    }
 }
 
 impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {
     #[inline(always)]
     fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         S::choose(self, decision, rng)
+    }
+
+    fn reads_guesses(&self) -> bool {
+        S::reads_guesses(self)
     }
 }
 
@@ -86,6 +96,24 @@ pub fn worth_to<G: Playable>(game: &G, last: &G::State, seat: Seat, seats: usize
         _ => 0.5,
     };
     2.0 * share - 1.0
+}
+
+/// Puts a choice to a player, who is shown only what their seat may know.
+#[inline(always)]
+pub fn ask<G: Playable, S: Strategy<G>>(
+    game: &G,
+    player: &S,
+    state: &G::State,
+    (seat, turn): (Seat, u32),
+    move_buffer: &mut Vec<G::Move>,
+    rng: &mut impl Chance,
+) -> G::Move {
+    if !game.guards_its_views() && game.game_type().hides_information {
+        let mut guess = state.clone();
+        game.determinize(&mut guess, seat, rng);
+        return player.choose(Decision { game, state: &guess, seat, turn, move_buffer }, rng);
+    }
+    player.choose(Decision { game, state, seat, turn, move_buffer }, rng)
 }
 
 /// The strategies that a game brings with it.
