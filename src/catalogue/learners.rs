@@ -15,8 +15,8 @@ use crate::players::Playbook;
 use crate::players::learned::Context;
 use crate::solve::Limits;
 
-/// About a minute on two cores.
-const USUAL_EFFORT: u64 = 40_000_000_000;
+/// At most about two minutes on two cores.
+const USUAL_EFFORT: u64 = 180_000_000_000;
 
 /// Training on from another player takes one part in this many.
 const ADAPTING: u64 = 5;

@@ -90,8 +90,7 @@ pub fn seatings<G: Playbook>(
                     (learner.parameters.whole("search"), Context::new(&seated(shift)));
                 let network = (trained.network.clone(), trained.scale);
                 Ok(Some(Agent::Learned(
-                    Learned::new(network, game.game_type(), context, search, rules.max_turns())
-                        .into(),
+                    Learned::new(network, context, search, rules.max_turns()).into(),
                 )))
             }
             PlayerKind::Optimal => {

@@ -51,20 +51,20 @@ pub struct Moments<const WIDTH: usize> {
 }
 
 /// The sum for each feature is taken in the order of the games, however those were shared out.
-pub fn step<const WIDTH: usize>(
+pub fn step<'a, const WIDTH: usize>(
     layer: &mut Layer<WIDTH>,
     moments: &mut Vec<Moments<WIDTH>>,
-    gradients: &[&Gradient<WIDTH>],
+    gradients: impl Iterator<Item = &'a Gradient<WIDTH>>,
     rate: f32,
 ) {
+    let gradients = &Vec::from_iter(gradients)[..];
     moments.resize_with(layer.rows.len(), Moments::default);
-    let keep = 1.0 - rate * super::knob(if WIDTH == 128 { "DECAY" } else { "DECAY2" }, 0.0);
-    let power = super::knob("POWER", 0.5);
     let features = layer.rows.par_iter_mut().zip(moments).enumerate().with_min_len(8);
     features.for_each_init(Vec::new, |sums, (feature, (rows, moments))| {
         if gradients.iter().any(|gradient| !gradient.uses[feature].is_empty()) {
-            let rate = rate / libm::powf(rows.len() as f32, power);
-            step_feature(rows, moments, (gradients, feature), sums, rate, keep);
+            // The steps of its levels add up.
+            let rate = rate / (rows.len() as f32).sqrt();
+            step_feature(rows, moments, (gradients, feature), sums, rate);
         }
     });
 }
@@ -76,7 +76,6 @@ fn step_feature<const WIDTH: usize>(
     from: (&[&Gradient<WIDTH>], usize),
     sums: &mut Vec<Row<WIDTH>>,
     rate: f32,
-    keep: f32,
 ) {
     let (gradients, feature) = from;
     sums.clear();
@@ -112,7 +111,7 @@ fn step_feature<const WIDTH: usize>(
             square.0[place] =
                 MEMORY * square.0[place] + (1.0 - MEMORY) * (gradient * gradient + 1e-8);
             moved.0[place] += rate * mean.0[place] / square.0[place].sqrt();
-            row.0[place] = keep * row.0[place] + moved.0[place];
+            row.0[place] += moved.0[place];
         }
     }
 }

@@ -5,45 +5,19 @@ use std::rc::Rc;
 
 use crate::engine::{Agent, Played, Seed, Streams, ask};
 use crate::failure::caught;
-use crate::game::{Features, Next, Scores, Seat, Turn, Unobserved, scores_of, take_step};
+use crate::game::{Features, GameType, Scores, Seat, Turn, Unobserved, scores_of, take_step};
 use crate::players::learned::Context;
 use crate::players::{Playbook, Reader, Seated, worth_to};
-
-/// How a game ended for each seat.
-pub struct Ending {
-    /// See [`worth_to`].
-    pub worths: Scores,
-    /// How far its side's mean score is above that of its rivals. They are 0 in a game with no scores.
-    pub margins: Scores,
-}
-
-/// Faulty scores do not stop a training, as they do not stop a run.
-fn margins<G: Playbook>(game: &G, last: &G::State, seats: usize) -> Option<Scores> {
-    let scores = caught(|| game.scores(last)).ok()??;
-    let side = |seat| {
-        if let Next::Over(_) = game.next(last) {
-            game.side(last, seat)
-        } else {
-            game.game_type().sides.side_of(seat)
-        }
-    };
-    let mean = |seat: Seat, of_its_side: bool| {
-        let others = Seat::all(seats).filter(|&other| (side(other) == side(seat)) == of_its_side);
-        others.clone().map(|other| scores[other.index()]).sum::<f64>()
-            / others.count().max(1) as f64
-    };
-    let margins = scores_of(Seat::all(seats).map(|seat| mean(seat, true) - mean(seat, false)));
-    margins.iter().all(|margin| margin.abs() < 1e9).then_some(margins)
-}
 
 /// A game under fixed rules, with its type hidden.
 pub trait Arena: Sync {
     /// One for each order of the seats. Games take them in turn.
     fn context(&self, game: u64) -> &Context;
 
-    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> Ending;
+    /// What the game with this number was worth to each seat: see [`worth_to`].
+    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> Scores;
 
-    fn game_type(&self) -> crate::game::GameType;
+    fn game_type(&self) -> GameType;
 }
 
 /// One order of the seats. The learner has those with no player.
@@ -69,7 +43,7 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
         &self.bout(game).context
     }
 
-    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> Ending {
+    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> Scores {
         let (bout, mut streams) = (self.bout(number), seed.streams(number));
         let seated = bout
             .players
@@ -90,12 +64,10 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
             None => bout.step_through(self.max_turns, streams, &mut *learner.borrow_mut()),
         };
         let seats = bout.players.len();
-        let worths =
-            scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats)));
-        Ending { worths, margins: margins(bout.game, &last, seats).unwrap_or_default() }
+        scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats)))
     }
 
-    fn game_type(&self) -> crate::game::GameType {
+    fn game_type(&self) -> GameType {
         self.bouts[0].game.game_type()
     }
 }
@@ -130,7 +102,14 @@ impl<G: Playbook> Bout<'_, G> {
                     moves[learner.choose(seat, features, luck)]
                 })
             });
-            turns += u32::from(turn == Turn::Ends);
+            if turn == Turn::Ends {
+                turns += 1;
+                // Faulty scores do not stop a training, as they do not stop a run.
+                caught(|| game.scores(&state))
+                    .into_iter()
+                    .flatten()
+                    .for_each(|scores| learner.note_scores(&scores));
+            }
         }
         state
     }

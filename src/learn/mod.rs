@@ -3,6 +3,7 @@
 mod adam;
 mod arena;
 mod cache;
+mod method;
 mod pupil;
 mod rewards;
 mod stored;
@@ -65,8 +66,4 @@ pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) ->
         (means.progress)(1.0);
         Ok(training)
     })
-}
-
-pub fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |text| text.parse().unwrap())
 }

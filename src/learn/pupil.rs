@@ -6,7 +6,9 @@ use std::sync::Arc;
 use multiversion::multiversion;
 
 use super::adam::Gradient;
-use crate::game::{Chance, Features, MAX_SEATS, Sampler, Scores, Seat};
+use super::method::Method;
+use super::rewards::{Ending, leads};
+use crate::game::{Chance, Features, MAX_SEATS, Sampler, Scores, Seat, Sides};
 use crate::players::Reader;
 use crate::players::learned::{
     Context, FIRST, Input, LEAK, NARROW, Network, Pass, Row, SECOND, Sorter, Units, narrowed,
@@ -18,19 +20,8 @@ const MAX_CHOICES: usize = 20_000;
 /// A move that is hardly ever made is not worth the time of a smaller change.
 const LEAST_PULL: f32 = 1e-4;
 
-/// What a round asks for.
-#[derive(Clone, Copy, Default)]
-pub struct Method {
-    /// How much of a choice's result is taken from the rest of the game, and not from the next value.
-    pub lambda: f32,
-    /// The bonus for mixing its moves.
-    pub entropy: f32,
-    /// The usual size of an advantage, by which they are divided.
-    pub spread: f32,
-    pub critic: f32,
-    /// Of payoffs, by which they are divided.
-    pub scale: f64,
-}
+/// How much its own value weighs beside its choice of move. The other seats' weigh a quarter of that in all.
+const CRITIC: f32 = 0.5;
 
 /// What some games have shown. All but the gradients are whole numbers, so that they add up alike in any order.
 #[derive(Default)]
@@ -41,18 +32,38 @@ pub struct Lesson {
     pub links: Gradient<NARROW>,
     pub sorter: Sorter,
     pub choices: u64,
+    pub moves: u64,
     /// In millionths.
     pub squared_advantages: u64,
     /// About the nanoseconds that they took, but the same on every machine.
     pub effort: u64,
-    /// Of the game in progress, each with its seat and move. Those beyond `made` are kept for their room.
-    passes: Vec<(Pass, Seat, usize)>,
-    made: usize,
+    /// The first `in_game` are those of the game in progress. The rest are kept for their room.
+    made: Vec<Choice>,
+    in_game: usize,
+}
+
+struct Choice {
+    pass: Pass,
+    seat: Seat,
+    chosen: usize,
+    /// At the end of the turn before.
+    leads: Scores,
+    effort: u64,
 }
 
 pub struct Pupil {
     pub network: Arc<Network>,
+    pub method: Method,
+    /// The usual size of an advantage, by which they are divided.
+    pub spread: f32,
+    /// The same for worths.
+    pub scale: f64,
+    /// 0 where scores tell nothing.
+    pub worth_of_a_point: f64,
+    /// These three are of the game in progress.
     pub context: Context,
+    pub sides: Sides,
+    pub leads: Scores,
     pub lesson: Lesson,
 }
 
@@ -63,60 +74,87 @@ impl Lesson {
         self.heads.clear(&network.heads);
         self.links.clear(&network.links);
         self.sorter.unknown.iter_mut().for_each(Vec::clear);
-        (self.choices, self.squared_advantages, self.effort) = (0, 0, 0);
+        (self.choices, self.moves, self.squared_advantages, self.effort) = (0, 0, 0, 0);
     }
 }
 
 impl Reader for Pupil {
     fn start_game(&mut self) {
-        self.lesson.made = 0;
+        (self.lesson.in_game, self.leads) = (0, Scores::default());
+    }
+
+    fn wants_scores(&self) -> bool {
+        true
+    }
+
+    fn note_scores(&mut self, scores: &Scores) {
+        self.leads = leads(scores, self.sides, self.context.seats()).unwrap_or(self.leads);
     }
 
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
-        let Lesson { passes, made, sorter, .. } = &mut self.lesson;
-        if *made == passes.len() {
-            passes.push((Pass::default(), seat, 0));
+        let Lesson { made, in_game, sorter, .. } = &mut self.lesson;
+        if *in_game == made.len() {
+            made.push(Choice {
+                pass: Pass::default(),
+                seat,
+                chosen: 0,
+                leads: self.leads,
+                effort: 0,
+            });
         }
-        let (pass, chooser, chosen) = &mut passes[*made];
+        let choice = &mut made[*in_game];
         self.context.add_to(features, seat);
-        self.network.run(features, 1.0, sorter, pass);
-        pass.effort = 1500
-            + 12 * u64::from(features.steps)
-            + 25 * (features.view.len()
-                + pass.of_moves.entries.len()
-                + pass.links.entries.len() / 2) as u64;
-        (*chooser, *chosen) = (seat, luck.weighted(&pass.odds));
-        *made += usize::from(*made < MAX_CHOICES);
-        *chosen
+        self.network.run(features, self.method.sharpness, sorter, &mut choice.pass);
+        let Pass { of_moves, links, odds, .. } = &choice.pass;
+        let inputs = features.view.len() + of_moves.entries.len() + links.entries.len() / 2;
+        choice.effort = 7500 + 60 * u64::from(features.steps) + 125 * inputs as u64;
+        (choice.seat, choice.chosen, choice.leads) = (seat, luck.weighted(odds), self.leads);
+        *in_game += usize::from(*in_game < MAX_CHOICES);
+        choice.chosen
     }
 }
 
 impl Pupil {
     /// The game in progress has ended, and was worth this to each seat.
-    pub fn learn(&mut self, worths: &Scores, method: &Method) {
-        let (lesson, seats) = (&mut self.lesson, self.context.seats());
-        // For each seat, what it expects of every seat after its choice, counted on from itself.
-        let mut outlooks = [[0.0; MAX_SEATS]; MAX_SEATS];
-        for (seat, outlook) in outlooks[..seats].iter_mut().enumerate() {
-            (0..seats).for_each(|other| {
-                outlook[other] = (worths[(seat + other) % seats] / method.scale) as f32
-            });
-        }
-        for (pass, seat, chosen) in lesson.passes[..lesson.made].iter_mut().rev() {
-            let outlook = &mut outlooks[seat.index()][..seats];
-            let mut errors = [0.0; MAX_SEATS];
-            for (other, expected) in outlook.iter_mut().enumerate() {
-                errors[other] = *expected - pass.values[other];
-                *expected = pass.values[other] + method.lambda * errors[other];
+    pub fn learn(&mut self, worths: Scores) -> Ending {
+        let (lesson, seats, method) = (&mut self.lesson, self.context.seats(), self.method);
+        let by_points = if self.worth_of_a_point == 0.0 { 0.0 } else { method.by_points };
+        let paid = |leads: &Scores, seat: usize| {
+            (by_points * self.worth_of_a_point * leads[seat] / self.scale) as f32
+        };
+        let in_the_end = |seat: usize| {
+            ((1.0 - by_points) * worths[seat] / self.scale) as f32 + paid(&self.leads, seat)
+        };
+        // For each seat, what it expects of every seat after its choice, with what has been paid so far.
+        let mut outlooks = [std::array::from_fn::<_, MAX_SEATS, _>(in_the_end); MAX_SEATS];
+        let mut learners: u16 = 0;
+        for Choice { pass, seat, chosen, leads, effort } in
+            lesson.made[..lesson.in_game].iter_mut().rev()
+        {
+            let (outlook, mut errors) = (&mut outlooks[seat.index()], [0.0; MAX_SEATS]);
+            for (place, other) in (seat.index()..seats).chain(0..seat.index()).enumerate() {
+                let value = pass.values[place] + paid(leads, other);
+                errors[place] = outlook[other] - value;
+                outlook[other] = value + method.lambda * errors[place];
             }
+            learners |= 1 << seat.0;
             lesson.choices += 1;
-            lesson.effort += pass.effort;
+            lesson.moves += pass.odds.len() as u64;
+            lesson.effort += *effort;
             lesson.squared_advantages += (f64::from(errors[0] * errors[0]).min(1e4) * 1e6) as u64;
             let gradients =
                 (&mut lesson.view, &mut lesson.hidden, &mut lesson.heads, &mut lesson.links);
-            backward(&self.network, (pass, *chosen), &errors[..seats], method, gradients);
+            let advantages = errors.map(|error| error / self.spread);
+            backward(
+                &self.network,
+                (pass, *chosen),
+                &advantages[..seats],
+                method.entropy,
+                gradients,
+            );
         }
-        lesson.effort += 3000;
+        lesson.effort += 15_000;
+        Ending { worths, leads: self.leads, learners: learners.count_ones() }
     }
 }
 
@@ -124,8 +162,8 @@ impl Pupil {
 fn backward(
     network: &Network,
     choice: (&mut Pass, usize),
-    errors: &[f32],
-    method: &Method,
+    advantages: &[f32],
+    bonus: f32,
     gradients: (
         &mut Gradient<FIRST>,
         &mut Gradient<SECOND>,
@@ -137,24 +175,22 @@ fn backward(
     let Units { first, spread, second } = pass.units.as_deref().expect("it has been run");
     let mut to_second = Row::<SECOND>::ZERO;
     heads.start(second);
-    for (seat, error) in (0..).zip(errors) {
-        let share = if seat == 0 { 1.0 } else { 0.25 / errors.len() as f32 };
-        let (input, pull) = (
-            Input { feature: seat, level: 0, weight: 1.0 },
-            share * method.critic * error / method.spread,
-        );
+    for (seat, advantage) in (0..).zip(advantages) {
+        let share = if seat == 0 { 1.0 } else { 0.25 / advantages.len() as f32 };
+        let (input, pull) =
+            (Input { feature: seat, level: 0, weight: 1.0 }, share * CRITIC * advantage);
         heads.add(&[input], pull);
         to_second.add(network.heads.row(&input), pull);
     }
 
-    let advantage = errors[0] / method.spread;
+    let advantage = advantages[0];
     let entropy: f32 =
         pass.odds.iter().zip(&pass.scores).map(|(&odds, score)| -(odds as f32) * score).sum();
     pass.by_link.fill(0.0);
     for place in 0..pass.odds.len() {
         let odds = pass.odds[place] as f32;
         let pull = advantage * (f32::from(place == chosen) - odds)
-            - method.entropy * odds * (pass.scores[place] + entropy);
+            - bonus * odds * (pass.scores[place] + entropy);
         if pull.abs() < LEAST_PULL {
             continue;
         }

@@ -1,52 +1,68 @@
-//! What a learner is paid for a game.
+//! What a lead in points is worth to a learner.
 //!
-//! A margin of points says far more about a game than who won it. So early in a training, most of the
-//! reward is what such a margin has been worth of late. Scores that mislead, or in which less is more,
-//! then do no harm.
+//! Points say far more about a move than who won in the end. So early in a training, most of the reward
+//! is paid turn by turn, at the rate at which a lead has gone with a win of late. Scores that mislead, or
+//! in which less is more, then do no harm.
 
 use serde::{Deserialize, Serialize};
 
-use super::arena::Ending;
-use crate::game::Scores;
+use crate::game::{Scores, Seat, Sides, scores_of};
 
 /// How much of what is known stands after a round.
 const MEMORY: f64 = 0.9;
 
-/// Running sums, over seats and games, for the line through worths and margins.
+/// How a game ended for each seat.
+pub struct Ending {
+    pub worths: Scores,
+    pub leads: Scores,
+    /// The seats at which the learner had a choice.
+    pub learners: u32,
+}
+
+/// How far each seat's side has a higher mean score than its rivals. `None` if that is absurd.
+pub fn leads(scores: &Scores, sides: Sides, seats: usize) -> Option<Scores> {
+    let mean = |seat: Seat, of_its_side: bool| {
+        let others = Seat::all(seats)
+            .filter(|&other| (sides.side_of(other) == sides.side_of(seat)) == of_its_side);
+        others.clone().map(|other| scores[other.index()]).sum::<f64>()
+            / others.count().max(1) as f64
+    };
+    let leads = scores_of(Seat::all(seats).map(|seat| mean(seat, true) - mean(seat, false)));
+    leads.iter().all(|lead| lead.abs() < 1e9).then_some(leads)
+}
+
+/// Running sums, over seats and games, for the line through last leads and worths.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rewards {
+pub struct Line {
     count: f64,
     worths: f64,
-    margins: f64,
+    leads: f64,
     squares: f64,
     products: f64,
 }
 
-impl Rewards {
-    pub fn note(&mut self, endings: &[&Ending], seats: usize) {
-        let Self { count, worths, margins, squares, products } = self;
-        for sum in [&mut *count, worths, margins, squares, products] {
+impl Line {
+    pub fn note(&mut self, endings: &[Ending], seats: usize) {
+        let Self { count, worths, leads, squares, products } = self;
+        for sum in [&mut *count, worths, leads, squares, products] {
             *sum *= MEMORY;
         }
         for ending in endings {
-            for (worth, margin) in ending.worths[..seats].iter().zip(&ending.margins) {
-                (*count, *worths, *margins) = (*count + 1.0, *worths + worth, *margins + margin);
-                (*squares, *products) = (*squares + margin * margin, *products + margin * worth);
+            for (worth, lead) in ending.worths[..seats].iter().zip(&ending.leads) {
+                (*count, *worths, *leads) = (*count + 1.0, *worths + worth, *leads + lead);
+                (*squares, *products) = (*squares + lead * lead, *products + lead * worth);
             }
         }
     }
 
-    /// The part `by_score` of each is the worth that its margin would lead one to expect.
-    pub fn of(&self, ending: &Ending, by_score: f64) -> Scores {
-        let (worth, margin) = (self.worths / self.count, self.margins / self.count);
-        let variance = self.squares / self.count - margin * margin;
-        if variance.is_nan() || variance <= 1e-9 * (1.0 + margin * margin) {
-            return ending.worths;
+    /// The worth that goes with a point.
+    pub fn slope(&self) -> f64 {
+        let (worth, lead) = (self.worths / self.count, self.leads / self.count);
+        let variance = self.squares / self.count - lead * lead;
+        if variance > 1e-9 * (1.0 + lead * lead) {
+            (self.products / self.count - lead * worth) / variance
+        } else {
+            0.0
         }
-        let slope = (self.products / self.count - margin * worth) / variance;
-        std::array::from_fn(|seat| {
-            let expected = worth + slope * (ending.margins[seat] - margin);
-            ending.worths[seat] + by_score * (expected - ending.worths[seat])
-        })
     }
 }

@@ -20,6 +20,9 @@ const TRAINING: &str = "training";
 /// Rises with any release in which the same weights would choose otherwise.
 const NETWORK: u32 = 1;
 
+/// Far beyond any that is learned, and small enough that no sum overflows.
+const LARGEST_WEIGHT: f32 = 1e6;
+
 /// What a player was trained for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
@@ -49,6 +52,13 @@ struct PlayerFile {
     origin: Origin,
     scale: f64,
     games: u64,
+    #[serde(flatten)]
+    weights: NetworkFile,
+}
+
+#[derive(Serialize, Deserialize)]
+struct NetworkFile {
+    sharpness: f32,
     layers: [LayerFile; 4],
 }
 
@@ -63,7 +73,7 @@ struct LayerFile {
 #[derive(Serialize, Deserialize)]
 struct TrainingFile {
     course: Course,
-    layers: [LayerFile; 4],
+    weights: NetworkFile,
     /// For each layer, each feature's `filled` and rows.
     moments: [Vec<(f32, String)>; 4],
 }
@@ -73,11 +83,11 @@ fn to_text<const WIDTH: usize>(rows: &[Row<WIDTH>]) -> String {
         .encode(Vec::from_iter(rows.iter().flat_map(|row| row.0).flat_map(f32::to_le_bytes)))
 }
 
-fn to_rows<const WIDTH: usize>(text: &str) -> Option<Vec<Row<WIDTH>>> {
+fn to_rows<const WIDTH: usize>(text: &str, largest: f32) -> Option<Vec<Row<WIDTH>>> {
     let bytes = BASE64_STANDARD.decode(text).ok()?;
     let weights = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes));
-    let is_sound =
-        bytes.len().is_multiple_of(4 * WIDTH) && weights.iter().all(|weight| weight.is_finite());
+    let is_sound = bytes.len().is_multiple_of(4 * WIDTH)
+        && weights.iter().all(|weight| weight.abs() <= largest);
     is_sound.then(|| weights.as_chunks().0.iter().copied().map(Row).collect())
 }
 
@@ -88,7 +98,7 @@ impl LayerFile {
     }
 
     fn layer<const WIDTH: usize>(&self) -> Option<Layer<WIDTH>> {
-        let (rows, mut layer) = (to_rows(&self.weights)?, Layer::default());
+        let (rows, mut layer) = (to_rows(&self.weights, LARGEST_WEIGHT)?, Layer::default());
         let mut left = &rows[..];
         for &(key, levels) in &self.features {
             layer.feature(key).extend(left.split_off(..levels).filter(|rows| !rows.is_empty())?);
@@ -97,24 +107,29 @@ impl LayerFile {
     }
 }
 
-fn layers_of(network: &Network) -> [LayerFile; 4] {
-    [
-        LayerFile::of(&network.view),
-        LayerFile::of(&network.hidden),
-        LayerFile::of(&network.heads),
-        LayerFile::of(&network.links),
-    ]
-}
+impl NetworkFile {
+    fn of(Network { view, hidden, heads, links, sharpness }: &Network) -> Self {
+        let layers = [
+            LayerFile::of(view),
+            LayerFile::of(hidden),
+            LayerFile::of(heads),
+            LayerFile::of(links),
+        ];
+        Self { sharpness: *sharpness, layers }
+    }
 
-fn network_of([view, hidden, heads, links]: &[LayerFile; 4]) -> Option<Arc<Network>> {
-    let network = Network {
-        view: view.layer()?,
-        hidden: hidden.layer()?,
-        heads: heads.layer()?,
-        links: links.layer()?,
-    };
-    (network.hidden.rows.len() == FIRST && network.heads.rows.len() >= MAX_SEATS)
-        .then(|| network.into())
+    fn network(&self) -> Option<Arc<Network>> {
+        let Self { sharpness, layers: [view, hidden, heads, links] } = self;
+        let network = Network {
+            view: view.layer()?,
+            hidden: hidden.layer()?,
+            heads: heads.layer()?,
+            links: links.layer()?,
+            sharpness: *sharpness,
+        };
+        let is_whole = network.hidden.rows.len() == FIRST && network.heads.rows.len() >= MAX_SEATS;
+        (is_whole && (0.0..=100.0).contains(sharpness)).then(|| network.into())
+    }
 }
 
 impl Trained {
@@ -123,7 +138,13 @@ impl Trained {
         envelope::write(
             path,
             PLAYER,
-            &PlayerFile { network: NETWORK, origin, scale, games, layers: layers_of(&network) },
+            &PlayerFile {
+                network: NETWORK,
+                origin,
+                scale,
+                games,
+                weights: NetworkFile::of(&network),
+            },
         )
     }
 
@@ -137,7 +158,9 @@ impl Trained {
         if file.network != NETWORK {
             return Err(refusal("needs a newer `playtest`"));
         }
-        let network = network_of(&file.layers)
+        let network = file
+            .weights
+            .network()
             .filter(|_| file.scale > 0.0)
             .ok_or_else(|| refusal("is damaged"))?;
         Ok(Some(Self { origin: file.origin, network, scale: file.scale, games: file.games }))
@@ -145,7 +168,9 @@ impl Trained {
 
     /// Equal for equal weights.
     pub fn checksum(&self) -> u32 {
-        crc32fast::hash(layers_of(&self.network).map(|layer| layer.weights).concat().as_bytes())
+        crc32fast::hash(
+            NetworkFile::of(&self.network).layers.map(|layer| layer.weights).concat().as_bytes(),
+        )
     }
 }
 
@@ -155,7 +180,7 @@ fn moments_to_text<const WIDTH: usize>(all: &[Moments<WIDTH>]) -> Vec<(f32, Stri
 
 fn to_moments<const WIDTH: usize>(all: &[(f32, String)]) -> Option<Vec<Moments<WIDTH>>> {
     let each = |(filled, text): &(f32, String)| {
-        Some(Moments { filled: *filled, rows: to_rows(text)?.as_chunks().0.to_vec() })
+        Some(Moments { filled: *filled, rows: to_rows(text, f32::MAX)?.as_chunks().0.to_vec() })
     };
     all.iter().map(each).collect()
 }
@@ -173,7 +198,7 @@ impl Training {
             TRAINING,
             &TrainingFile {
                 course: self.course.clone(),
-                layers: layers_of(&self.network),
+                weights: NetworkFile::of(&self.network),
                 moments,
             },
         )
@@ -181,10 +206,10 @@ impl Training {
 
     /// `None` unless the file is there and whole.
     pub fn read(path: &Path) -> Option<Self> {
-        let TrainingFile { course, layers, moments } = envelope::read(path, TRAINING).ok()??;
+        let TrainingFile { course, weights, moments } = envelope::read(path, TRAINING).ok()??;
         Some(Self {
             course,
-            network: network_of(&layers)?,
+            network: weights.network()?,
             of_view: to_moments(&moments[0])?,
             of_hidden: to_moments(&moments[1])?,
             of_heads: to_moments(&moments[2])?,

@@ -1,6 +1,7 @@
 //! A training in progress: rounds of games, each followed by one step of the network.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::{self, Moments};
 use super::arena::Arena;
-use super::knob;
-use super::pupil::{Lesson, Method, Pupil};
-use super::rewards::Rewards;
+use super::method::{Method, Shape};
+use super::pupil::{Lesson, Pupil};
+use super::rewards::{Ending, Line};
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::failure::caught;
@@ -20,13 +21,19 @@ use crate::players::Reader;
 use crate::players::learned::{FIRST, Layer, NARROW, Network, Row, SECOND, Unknown};
 
 /// No layer grows beyond this many weights. Features that come later are not seen.
-const MAX_WEIGHTS: usize = 3_000_000;
+const MAX_WEIGHTS: usize = 2_000_000;
 
 /// The first round only finds the features, the size of payoffs, and the length of a game.
 const FIRST_GAMES: u64 = 64;
+const CHOICES_IN_A_ROUND: u64 = 1024;
 const LEAST_GAMES: u64 = 16;
 /// A short training has smaller rounds, so as to take this many steps.
 const LEAST_ROUNDS: u64 = 500;
+/// A round counts as no less, as a small game has learned what it can after some thousands.
+const LEAST_EFFORT: u64 = 22_000_000;
+
+const LEAST_SPREAD: f32 = 0.02;
+const FIRST_NOISE: f32 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Budget {
@@ -45,10 +52,11 @@ pub struct Course {
     pub games: u64,
     pub effort: u64,
     next_games: u64,
-    /// See [`Method`].
+    shape: Shape,
+    /// These two are as in [`Pupil`].
     spread: f32,
     pub scale: f64,
-    rewards: Rewards,
+    line: Line,
 }
 
 #[derive(Clone, PartialEq)]
@@ -107,9 +115,10 @@ impl Training {
             games: 0,
             effort: 0,
             next_games: FIRST_GAMES,
+            shape: Shape::default(),
             spread: 1.0,
             scale,
-            rewards: Rewards::default(),
+            line: Line::default(),
         };
         Self {
             course,
@@ -133,76 +142,115 @@ impl Training {
     /// On the threads of the present pool, each of which fills one of the `lessons`. After a script's
     /// failure, nothing has changed.
     pub fn round(&mut self, arena: &dyn Arena, lessons: &mut [Lesson]) -> Result<()> {
-        let Course { seed, games: first, spread, scale, is_adapting, .. } = self.course;
-        let games = match self.course.budget {
-            Budget::Games(games) => self.course.next_games.min(games - first),
-            Budget::Effort(_) => self.course.next_games,
+        let Course { games: first, budget, next_games, is_adapting, shape, .. } = self.course;
+        let (games, most) = match budget {
+            Budget::Games(all) => (next_games.min(all - first), all / LEAST_ROUNDS),
+            Budget::Effort(_) => (next_games, u64::MAX),
         };
         let done = self.done() as f32;
-        let stage = if is_adapting { 0.5 + 0.5 * done } else { done };
-        let (start, end) = (knob("ENT0", 0.1), knob("ENT1", 0.01));
-        let entropy = start * libm::powf(end / start, stage);
-        let method = Method {
-            lambda: knob("LAMBDA", 0.8),
-            entropy,
-            spread,
-            critic: knob("CRITIC", 0.5),
-            scale,
-        };
-
-        let by_score = f64::from(knob("SHAPE", 0.9) * (1.0 - knob("SHAPE_END", 1.0) * stage));
-        let parts = lessons.len() as u64;
-        let play = |(part, lesson): (usize, &mut Lesson)| {
-            lesson.clear(&self.network);
-            let pupil = Pupil {
-                network: self.network.clone(),
-                context: arena.context(0).clone(),
-                lesson: std::mem::take(lesson),
-            };
-            let pupil = Rc::new(RefCell::new(pupil));
-            let reader: Rc<RefCell<dyn Reader>> = pupil.clone();
-            let mut endings = Vec::new();
-            let share_of = |part: usize| first + games * part as u64 / parts;
-            for game in share_of(part)..share_of(part + 1) {
-                pupil.borrow_mut().context.clone_from(arena.context(game));
-                let ending = caught(|| arena.play(seed, game, &reader))?;
-                pupil.borrow_mut().learn(&self.course.rewards.of(&ending, by_score), &method);
-                endings.push(ending);
-            }
-            *lesson = std::mem::take(&mut pupil.borrow_mut().lesson);
-            Ok(endings)
-        };
-        let played: Vec<Result<_>> = lessons.par_iter_mut().enumerate().map(play).collect();
-        let played = played.into_iter().collect::<Result<Vec<_>>>()?;
-        let endings = Vec::from_iter(played.iter().flatten());
-        self.course.rewards.note(&endings, arena.context(0).seats());
-
-        let network = Arc::make_mut(&mut self.network);
+        let method = shape.method(if is_adapting { 0.5 + 0.5 * done } else { done });
+        let endings = self.play(arena, first..first + games, method, lessons)?;
         let total = |part: fn(&Lesson) -> u64| lessons.iter().map(part).sum::<u64>();
-        let choices = total(|lesson| lesson.choices).max(1);
-        if first > 0 {
-            let rate = knob("RATE", 0.002) * (1.0 - stage);
-            let view = Vec::from_iter(lessons.iter().map(|lesson| &lesson.view));
-            let hidden = Vec::from_iter(lessons.iter().map(|lesson| &lesson.hidden));
-            let heads = Vec::from_iter(lessons.iter().map(|lesson| &lesson.heads));
-            let Network { view: first, hidden: second, heads: last, links: linked } = network;
-            let links = Vec::from_iter(lessons.iter().map(|lesson| &lesson.links));
-            rayon::join(
-                || adam::step(first, &mut self.of_view, &view, rate * knob("VIEW", 1.0)),
-                || {
-                    adam::step(second, &mut self.of_hidden, &hidden, rate * knob("HID", 1.0));
-                    adam::step(last, &mut self.of_heads, &heads, rate * knob("HEAD", 1.0));
-                    adam::step(linked, &mut self.of_links, &links, rate * knob("LINK", 2.0));
-                },
-            );
-            let squares = total(|lesson| lesson.squared_advantages) as f64 / 1e6 / choices as f64;
-            self.course.spread = (0.9 * spread * spread + 0.1 * squares as f32).sqrt().max(0.02);
-        } else if !is_adapting && arena.game_type().payoffs.is_some() {
+        let (choices, seats) = (total(|lesson| lesson.choices).max(1), arena.context(0).seats());
+
+        if first == 0 {
+            let game_type = arena.game_type();
+            let learners = endings.iter().map(|ending| ending.learners).sum::<u32>().max(1);
+            self.course.shape = Shape {
+                choices: choices as f32 / learners as f32,
+                moves: total(|lesson| lesson.moves) as f32 / choices as f32,
+                has_secrets: game_type.hides_information || game_type.has_simultaneous_moves,
+            };
+            Arc::make_mut(&mut self.network).sharpness = self.course.shape.sharpness_in_play();
             let largest =
                 endings.iter().flat_map(|ending| ending.worths).map(f64::abs).fold(0.0, f64::max);
-            self.course.scale = if largest > 0.0 { largest / 2.0 } else { 1.0 };
+            if game_type.payoffs.is_some() && largest > 0.0 && !is_adapting {
+                self.course.scale = largest / 2.0;
+            }
+        } else {
+            self.step(lessons, method.rate);
+            let (spread, squares) = (self.course.spread, total(|lesson| lesson.squared_advantages));
+            let mean_square = (squares as f64 / 1e6 / choices as f64) as f32;
+            self.course.spread =
+                (0.9 * spread * spread + 0.1 * mean_square).sqrt().max(LEAST_SPREAD);
         }
+        self.add_features(lessons, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 });
+        self.course.line.note(&endings, seats);
+        self.course.games += games;
+        self.course.effort += total(|lesson| lesson.effort).max(LEAST_EFFORT);
+        self.course.next_games =
+            (CHOICES_IN_A_ROUND * games / choices).min(most).clamp(LEAST_GAMES, CHOICES_IN_A_ROUND);
+        Ok(())
+    }
 
+    /// Gives the endings in the order of the games.
+    fn play(
+        &self,
+        arena: &dyn Arena,
+        games: Range<u64>,
+        method: Method,
+        lessons: &mut [Lesson],
+    ) -> Result<Vec<Ending>> {
+        let Course { seed, spread, scale, ref line, .. } = self.course;
+        let parts = lessons.len() as u64;
+        let start_of = |part: usize| games.start + (games.end - games.start) * part as u64 / parts;
+        let play = |(part, lesson): (usize, &mut Lesson)| {
+            lesson.clear(&self.network);
+            let pupil = Rc::new(RefCell::new(Pupil {
+                network: self.network.clone(),
+                method,
+                spread,
+                scale,
+                worth_of_a_point: line.slope(),
+                context: arena.context(0).clone(),
+                sides: arena.game_type().sides,
+                leads: Default::default(),
+                lesson: std::mem::take(lesson),
+            }));
+            let reader: Rc<RefCell<dyn Reader>> = pupil.clone();
+            let endings = (start_of(part)..start_of(part + 1)).map(|game| {
+                pupil.borrow_mut().context.clone_from(arena.context(game));
+                let worths = caught(|| arena.play(seed, game, &reader))?;
+                Ok(pupil.borrow_mut().learn(worths))
+            });
+            let endings: Result<Vec<Ending>> = endings.collect();
+            *lesson = std::mem::take(&mut pupil.borrow_mut().lesson);
+            endings
+        };
+        let played: Vec<_> = lessons.par_iter_mut().enumerate().map(play).collect();
+        Ok(played.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    fn step(&mut self, lessons: &[Lesson], rate: f32) {
+        let Network { view, hidden, heads, links, .. } = Arc::make_mut(&mut self.network);
+        rayon::join(
+            || adam::step(view, &mut self.of_view, lessons.iter().map(|lesson| &lesson.view), rate),
+            || {
+                adam::step(
+                    hidden,
+                    &mut self.of_hidden,
+                    lessons.iter().map(|lesson| &lesson.hidden),
+                    rate,
+                );
+                adam::step(
+                    heads,
+                    &mut self.of_heads,
+                    lessons.iter().map(|lesson| &lesson.heads),
+                    rate,
+                );
+                // These meet fewer units, so each must move further.
+                adam::step(
+                    links,
+                    &mut self.of_links,
+                    lessons.iter().map(|lesson| &lesson.links),
+                    3.0 * rate,
+                );
+            },
+        );
+    }
+
+    /// Those that the round's games met for the first time.
+    fn add_features(&mut self, lessons: &[Lesson], noise: f32) {
         let unknown = |layer: usize| {
             let mut unknown = Vec::from_iter(
                 lessons.iter().flat_map(|lesson| &lesson.sorter.unknown[layer]).copied(),
@@ -211,19 +259,9 @@ impl Training {
             unknown.dedup_by_key(|&mut (key, _)| key);
             unknown
         };
-        let noise = if first == 0 && !is_adapting { knob("NOISE", 0.1) } else { 0.0 };
-        grow(&mut network.view, &unknown(0), Key(seed.0), noise);
-        grow(&mut network.heads, &unknown(1), Key(seed.0), 0.0);
-        grow(&mut network.links, &unknown(2), Key(seed.0), 0.0);
-
-        self.course.games += games;
-        self.course.effort += total(|lesson| lesson.effort);
-        let most = match self.course.budget {
-            Budget::Games(all) => all / LEAST_ROUNDS,
-            Budget::Effort(_) => u64::MAX,
-        };
-        self.course.next_games =
-            (knob("BATCH", 2048.0) as u64 * games / choices).min(most).clamp(LEAST_GAMES, 4096);
-        Ok(())
+        let (network, seed) = (Arc::make_mut(&mut self.network), Key(self.course.seed.0));
+        grow(&mut network.view, &unknown(0), seed, noise);
+        grow(&mut network.heads, &unknown(1), seed, 0.0);
+        grow(&mut network.links, &unknown(2), seed, 0.0);
     }
 }

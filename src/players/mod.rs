@@ -14,7 +14,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::game::{
-    Chance, Features, Next, Observer, OptionSpec, Outcome, Playable, Sampler, Seat, Settings, Sides,
+    Chance, Features, Next, Observer, OptionSpec, Outcome, Playable, Sampler, Scores, Seat,
+    Settings, Sides,
 };
 
 /// A choice put to a strategy.
@@ -67,6 +68,13 @@ impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {
 pub trait Reader {
     /// A game starts, or starts again.
     fn start_game(&mut self) {}
+
+    /// Whether it is to hear the scores at the end of each turn. Only one that is being trained does.
+    fn wants_scores(&self) -> bool {
+        false
+    }
+
+    fn note_scores(&mut self, _scores: &Scores) {}
 
     /// The place of one of two or more moves.
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize;

@@ -265,6 +265,9 @@ pub fn read_sheet(cards: Data) -> Sheet {
     let mut sheet = Sheet::from_iter(rows.map(facts));
     let mut cards_with: FxHashMap<Key, u32> = FxHashMap::default();
     sheet.values().flatten().for_each(|fact| *cards_with.entry(fact.whole).or_default() += 1);
-    sheet.values_mut().for_each(|facts| facts.retain(|fact| cards_with[&fact.whole] > 1));
+    for facts in sheet.values_mut() {
+        facts.retain(|fact| cards_with[&fact.whole] > 1);
+        facts.sort_unstable_by_key(|fact| fact.whole);
+    }
     sheet
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::features::Choice;
 use super::piles::{Dealer, Done};
 use super::raw::{Call, Data, TableRef};
-use crate::game::{Chance, Seat};
+use crate::game::{Chance, Seat, scores_of};
 use crate::players::Reader;
 
 /// Who answers for a seat, in a game that is played whole.
@@ -81,6 +81,18 @@ impl Dealer {
         };
         call.give(Data::Number(place.into()));
         call.give(Data::Flag(any_has_parts));
+        Ok(())
+    }
+
+    /// Takes a list of scores that has been checked, or nil.
+    pub(super) fn note_scores(&mut self, call: &Call) -> Done {
+        let Some(scores) = call.argument(0).table() else { return Ok(()) };
+        let scores = scores_of(scores.list().filter_map(Data::number));
+        for chooser in &self.choosers {
+            if let Chooser::Reader(reader) = chooser {
+                reader.borrow_mut().note_scores(&scores);
+            }
+        }
         Ok(())
     }
 

@@ -123,7 +123,14 @@ impl Scripted {
             dealer.seat(players, chance);
             secrets.has_history && !dealer.memories.is_empty()
         };
-        let arguments = (slot.number, max_turns, detail > Detail::Nothing, remembers);
+        let wants_scores = |player: &Seated<Own>| matches!(player, Seated::Reader(reader) if reader.borrow().wants_scores());
+        let arguments = (
+            slot.number,
+            max_turns,
+            detail > Detail::Nothing,
+            remembers,
+            players.iter().any(wants_scores),
+        );
         let played = machine.sandbox.call(&machine.play, arguments, None);
         dealer.borrow_mut().unseat(players.len());
         let (turns, winners, choosers, moves) = machine.unless_failed(played);

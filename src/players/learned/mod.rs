@@ -14,10 +14,7 @@ pub use network::{FIRST, LEAK, NARROW, Network, Pass, SECOND, Sorter, Units, Unk
 use super::{Decision, Playbook, Reader, Strategy, StrategySpec};
 use crate::error::Error;
 use crate::failure::raise;
-use crate::game::{Chance, Features, GameType, Key, OptionSpec, PlayerConfig, Sampler, Seat};
-
-/// Where nothing is hidden, mixing gains nothing, so it keeps closer to its best moves than in training.
-const SHARPNESS_IN_THE_OPEN: f32 = 4.0;
+use crate::game::{Chance, Features, Key, OptionSpec, PlayerConfig, Sampler, Seat};
 
 /// A move with less than this part of the best one's odds is only left over from exploring.
 const LEAST_ODDS: f64 = 0.02;
@@ -91,7 +88,6 @@ impl Context {
 pub struct Learned {
     network: Arc<Network>,
     context: Context,
-    sharpness: f32,
     pub search: u32,
     max_turns: u32,
     /// A payoff is the network's value times this.
@@ -106,15 +102,11 @@ thread_local! {
 impl Learned {
     pub fn new(
         (network, scale): (Arc<Network>, f64),
-        game_type: GameType,
         context: Context,
         search: u32,
         max_turns: u32,
     ) -> Self {
-        let is_open = !game_type.hides_information && !game_type.has_simultaneous_moves;
-        let sharpness =
-            if is_open { SHARPNESS_IN_THE_OPEN } else { crate::learn::knob("SHARP", 1.0) };
-        Self { network, context, sharpness, search, max_turns, scale }
+        Self { network, context, search, max_turns, scale }
     }
 
     fn think<T>(
@@ -136,7 +128,7 @@ impl Learned {
         if self.network.view.rows.is_empty() {
             return luck.below(features.ends.len() as u32) as usize;
         }
-        self.think(features, seat, self.sharpness, |Pass { odds, .. }| {
+        self.think(features, seat, self.network.sharpness, |Pass { odds, .. }| {
             let least = LEAST_ODDS * odds.iter().copied().fold(0.0, f64::max);
             odds.iter_mut().filter(|odds| **odds < least).for_each(|odds| *odds = 0.0);
             let part = 1.0 / odds.iter().sum::<f64>();

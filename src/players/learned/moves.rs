@@ -101,13 +101,7 @@ impl Moves {
             Self::items(features, part).for_each(|item| is_named[mark(item)] = true);
         }
         self.found.clear();
-        self.found.extend(
-            features
-                .view
-                .iter()
-                .chain(&features.facts)
-                .filter(|feature| is_named[mark(feature.item)]),
-        );
+        self.found.extend(features.view.iter().filter(|feature| is_named[mark(feature.item)]));
         self.found.sort_unstable_by_key(|feature| (feature.item, feature.whole));
         // Of several, the one that is the same in any order.
         let grid = features.grids.iter().max_by_key(|grid| (grid.cells.len(), grid.key));
@@ -122,8 +116,10 @@ impl Moves {
             }
             for (place, &(_, part)) in parts.iter().enumerate() {
                 let verb = if place == 0 { features.question } else { verb };
-                uses.entries
-                    .extend(Self::items(features, part).filter_map(|item| self.link(verb, item)));
+                uses.entries.extend(
+                    Self::items(features, part)
+                        .filter_map(|item| self.link(verb, item, &features.facts)),
+                );
             }
             uses.end();
         }
@@ -161,9 +157,10 @@ impl Moves {
     }
 
     /// The place of the item's links, if it has any.
-    fn link(&mut self, verb: Key, item: Key) -> Option<u32> {
+    fn link(&mut self, verb: Key, item: Key, facts: &[Feature]) -> Option<u32> {
         let first = self.found.partition_point(|feature| feature.item < item);
-        self.found.get(first).filter(|feature| feature.item == item)?;
+        let facts = facts.iter().filter(|fact| fact.item == item);
+        self.found.get(first).filter(|feature| feature.item == item).or(facts.clone().next())?;
         if let Some(&(.., place)) =
             self.named.iter().rev().take(32).find(|named| (named.0, named.1) == (item, verb))
         {
@@ -176,6 +173,7 @@ impl Moves {
                 (verb.with(alike[0].whole), alike.iter().map(|feature| feature.value).sum());
             self.links.entries.extend([(key, value), (key.with(item), value)]);
         }
+        self.links.entries.extend(facts.map(|fact| (verb.with(fact.whole), fact.value)));
         self.links.end();
         self.named.push((item, verb, self.links.ends.len() as u32 - 1));
         Some(self.links.ends.len() as u32 - 1)

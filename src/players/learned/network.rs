@@ -9,8 +9,8 @@ use super::layer::{Input, Layer, Row, level_of, unsigned};
 use super::moves::{Lists, Moves};
 use crate::game::{Features, Key, MAX_SEATS};
 
-pub const FIRST: usize = 128;
-pub const SECOND: usize = 64;
+pub const FIRST: usize = 64;
+pub const SECOND: usize = 32;
 /// Links are many, so they meet only this many units of the second layer.
 pub const NARROW: usize = 16;
 
@@ -22,6 +22,8 @@ pub struct Network {
     /// The value of each seat, counted on from the one that chooses, and then the features of moves.
     pub heads: Layer<SECOND>,
     pub links: Layer<NARROW>,
+    /// That of its play, once it is trained: see [`Self::run`].
+    pub sharpness: f32,
 }
 
 /// A feature that a layer lacks, or lacks so many levels of.
@@ -45,8 +47,6 @@ pub struct Pass {
     pub odds: Vec<f64>,
     /// Counted on from the seat that chooses.
     pub values: [f32; MAX_SEATS],
-    /// Left to a training, to count its time by.
-    pub effort: u64,
 }
 
 pub struct Units {

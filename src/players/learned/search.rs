@@ -112,7 +112,7 @@ impl<G: Playbook> Search<'_, G> {
     /// For what was observed last. Gives the values by seat.
     fn add_node(&mut self, seat: Seat) -> Scores {
         let seats = self.player.context.seats();
-        self.player.think(&mut self.features, seat, 1.0, |pass| {
+        self.player.think(&mut self.features, seat, self.player.network.sharpness.sqrt(), |pass| {
             let even = DOUBT / pass.odds.len() as f64;
             let edge =
                 |odds: &f64| Edge { odds: (1.0 - DOUBT) * odds + even, visits: 0.0, won: 0.0 };

@@ -144,6 +144,7 @@ impl Dealer {
             ("answered", bind(to, Self::answered)?),
             ("remember_answer", quick(to, Self::remember_answer)?),
             ("remember_turn", quick(to, Self::remember_turn)?),
+            ("note_scores", quick(to, Self::note_scores)?),
             ("joined", bind(to, Self::joined)?),
             ("turn_ended", bind(to, Self::turn_ended)?),
             ("history", recall(History::shown_to)?),

@@ -4,7 +4,7 @@
 local RULES = 0
 local MAX_STEPS_IN_A_TURN = 100_000
 -- Scripts are not given these, so they are taken before they go.
-local xpcall, whereabouts, create, resume = xpcall, debug.info, coroutine.create, coroutine.resume
+local pcall, xpcall, whereabouts, create, resume = pcall, xpcall, debug.info, coroutine.create, coroutine.resume
 
 -- The other files of this folder, each still to be run; the calls for scripts so far; and the engine's own.
 local files: { [string]: (...any) -> ...any }, api: { [string]: any }, dealer: any, host: any, quick: any, is_engine_1: boolean = ...
@@ -239,8 +239,53 @@ local function new_position(): any
 	return { state = nil, seat = 1, next_seat = false, out = false, winners = false }
 end
 
--- A witness that keeps only what a learner remembers.
-local FOR_MEMORIES = { answered = dealer.remember_answer, turn_ended = dealer.remember_turn, joined = function(): () end }
+-- The list may be the state's own, so it is to be read at once.
+local function scores_at(at: any): { number }?
+	run.at, run.doing, run.steps, run.moves = at, run.SCORES, SLICE, false
+	if run.hides_writes then
+		guards.protect()
+	end
+	local scores: any = game.scores(at.state)
+	guards.thaw()
+	for seat = 1, if scores == nil then 0 else run.seat_count do
+		if type(scores) ~= "table" or not checks.is_number((scores :: { any })[seat]) then
+			blame(game.scores, `scores must return a list with a number for each seat, but gave {sentence(scores)}`)
+		end
+	end
+	return scores
+end
+
+-- Whether `scores` has failed in the game that is played whole. That does not stop a training.
+local are_scores_faulty = false
+
+local function pass_on_scores(): ()
+	local steps, is_done, scores = run.steps, pcall(scores_at, run.at)
+	guards.thaw()
+	run.doing, run.steps, are_scores_faulty = RULES, steps, not is_done
+	if is_done then
+		dealer.note_scores(scores)
+	end
+end
+
+local function ignore(): () end
+
+-- A witness that keeps only what a learner needs.
+local function for_learners(remembers: boolean, wants_scores: boolean): any
+	local function with_scores(): ()
+		dealer.remember_turn()
+		if not are_scores_faulty then
+			pass_on_scores()
+		end
+	end
+	return {
+		answered = if remembers then dealer.remember_answer else ignore,
+		turn_ended = if wants_scores then with_scores else dealer.remember_turn,
+		joined = ignore,
+	}
+end
+
+local FOR_MEMORIES = for_learners(true, false)
+local FOR_TRAINING = { [true] = for_learners(true, true), [false] = for_learners(false, true) }
 
 local entry = {}
 
@@ -298,10 +343,10 @@ function entry.seat(players: { any }): ()
 end
 
 -- Plays a whole game, and gives its turns and the status.
-function entry.play(to: number, max_turns: number, keeps_history: boolean, remembers: boolean): ...any
+function entry.play(to: number, max_turns: number, keeps_history: boolean, remembers: boolean, wants_scores: boolean): ...any
 	local at = new_position()
-	positions[to], run.at, run.is_whole, run.witness = at, at, true, if keeps_history then dealer else remembers and FOR_MEMORIES
-	run.told = false
+	positions[to], run.at, run.is_whole, run.told, are_scores_faulty = at, at, true, false, false
+	run.witness = if keeps_history then dealer elseif wants_scores and game.scores then FOR_TRAINING[remembers] else remembers and FOR_MEMORIES
 	set_up(at)
 	if not run.has_turn then
 		return make_moves(at, max_turns), status(at)
@@ -323,23 +368,8 @@ function entry.view(position: number, seat: number): ...any
 	return at.state, if next(piles) then piles else nil, if is_asked then at.question else nil, parts.teams(seat), at.factions, out
 end
 
--- The list may be the state's own, so it is to be read at once.
 function entry.scores(position: number): { number }?
-	if not game.scores then
-		return nil
-	end
-	run.at, run.doing, run.steps, run.moves = positions[position], run.SCORES, SLICE, false
-	if run.hides_writes then
-		guards.protect()
-	end
-	local scores: any = (game.scores :: any)(run.at.state)
-	guards.thaw()
-	for seat = 1, if scores == nil then 0 else run.seat_count do
-		if type(scores) ~= "table" or not checks.is_number((scores :: { any })[seat]) then
-			blame(game.scores, `scores must return a list with a number for each seat, but gave {sentence(scores)}`)
-		end
-	end
-	return scores
+	return if game.scores then scores_at(positions[position]) else nil
 end
 
 -- A strategy from a file of its own.

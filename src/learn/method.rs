@@ -1,0 +1,65 @@
+//! How hard a learner explores, and how far it steps, at each stage of a training.
+//!
+//! These were chosen by trials on some of the shelf's games. They go by what the first games show, and
+//! by no game's name.
+
+use serde::{Deserialize, Serialize};
+
+/// With fewer choices than this for each seat, a game with secrets turns on how its moves are mixed.
+const FEW_CHOICES: f32 = 6.0;
+
+/// With more moves than this to choose from, the same bonus for mixing would leave it nearly random.
+const FEW_MOVES: f32 = 5.0;
+
+/// The bonus for mixing falls to one part in this many.
+const COOLING: f32 = 5.0;
+
+/// What random play shows of a game.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    /// Means: of each seat in a game, and of each choice.
+    pub choices: f32,
+    pub moves: f32,
+    /// Whether anything is hidden, or chosen at the same time.
+    pub has_secrets: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Method {
+    /// How much of a choice's result is taken from the rest of the game, and not from the next value.
+    pub lambda: f32,
+    /// The bonus for mixing its moves, where an advantage is usually 1.
+    pub entropy: f32,
+    /// Its scores are multiplied by this, so that its odds keep up as that bonus falls.
+    pub sharpness: f32,
+    /// The size of Adam's steps.
+    pub rate: f32,
+    /// The part of the reward that is paid for points, and not for the result.
+    pub by_points: f64,
+}
+
+impl Shape {
+    /// `stage` goes from 0 to 1.
+    pub fn method(self, stage: f32) -> Method {
+        let (cooled, left) = (libm::powf(COOLING, stage), 1.0 - stage);
+        let entropy = 0.4 * libm::powf(FEW_MOVES / self.moves.max(FEW_MOVES), 0.8) / cooled;
+        let by_points = 0.9 * f64::from(left);
+        if self.has_secrets && self.choices < FEW_CHOICES {
+            // Large steps would circle round the right mix.
+            Method { lambda: 1.0, entropy, sharpness: 1.0, rate: 0.001 * left, by_points }
+        } else {
+            Method {
+                lambda: 0.9,
+                entropy,
+                sharpness: cooled,
+                rate: 0.003 * left / cooled.sqrt(),
+                by_points,
+            }
+        }
+    }
+
+    /// Where there are no secrets, mixing gains nothing, so it keeps closer to its best moves than in training.
+    pub fn sharpness_in_play(self) -> f32 {
+        self.method(1.0).sharpness * if self.has_secrets { 1.0 } else { 2.0 }
+    }
+}
