@@ -152,10 +152,33 @@ impl Entry {
 
     /// A learned player with the same search, traits and bans, from another training.
     pub fn retrained(&self, learner: &Player, games: u64, seed: u32) -> Result<Player> {
-        let typed = learner.retyped([format!("games={games}"), format!("seed={seed}")]);
-        let (name, arguments) = typed.split_once(':').expect("it has arguments");
-        let arguments = arguments.split(',').filter(|argument| !argument.starts_with("file="));
-        self.player(&format!("{name}:{}", Vec::from_iter(arguments).join(",")))
+        let untrained = self.player(&learner.without("file"))?;
+        self.player(&untrained.retyped([format!("games={games}"), format!("seed={seed}")]))
+    }
+
+    /// The same table with a separate training for each learned player who names none, if there is one.
+    pub fn with_other_training(&self, variant: &Variant) -> Result<Option<Variant>> {
+        let players = &variant.players;
+        // Players who are alike must stay so, and those who differ too, or the seats would rotate otherwise.
+        let is_free = |player: &Player| {
+            players.iter().filter(|&other| other == player).all(Player::is_any_training)
+        };
+        let is_taken = |seed: u32| {
+            let mut learned =
+                players.iter().filter(|one| matches!(one.kind, PlayerKind::Learned(_)));
+            learned.any(|player| player.parameters().whole("seed") == seed)
+        };
+        let Some(seed) =
+            (2..).find(|&seed| !is_taken(seed)).filter(|_| players.iter().any(is_free))
+        else {
+            return Ok(None);
+        };
+        let retrained = |player: &Player| match is_free(player) {
+            true => self.player(&player.retyped([format!("seed={seed}")])),
+            false => Ok(player.clone()),
+        };
+        let players = players.iter().map(retrained).collect::<Result<_>>()?;
+        Ok(Some(Variant { players, ..variant.clone() }))
     }
 
     /// Seats the typed players. One fills every seat, and with none `default` does. One for each

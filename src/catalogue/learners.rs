@@ -21,6 +21,9 @@ const USUAL_EFFORT: u64 = 40_000_000_000;
 /// Training on from another player takes one part in this many.
 const ADAPTING: u64 = 5;
 
+/// And with `adapt=briefly`, in this many.
+const ADAPTING_BRIEFLY: u64 = 40;
+
 const KEPT_IN_MEMORY: usize = 24;
 
 /// The parameters of a `learned` player.
@@ -96,6 +99,14 @@ impl Learners {
     fn kept(&self) -> MutexGuard<'_, VecDeque<(String, Arc<Trained>)>> {
         self.0.lock().expect("nothing panics while it is held")
     }
+
+    /// It is then the last to be forgotten.
+    fn recall(&self, problem: &str) -> Option<Arc<Trained>> {
+        let mut kept = self.kept();
+        let place = kept.iter().position(|(kept, _)| kept == problem)?;
+        kept.make_contiguous()[..=place].rotate_right(1);
+        Some(kept[0].1.clone())
+    }
 }
 
 /// One training, and all that it depends on beside the game.
@@ -107,6 +118,8 @@ pub struct Task {
     rivals: Option<Vec<bool>>,
     games: Option<u32>,
     seed: u32,
+    /// It trains on briefly from the player for the default rules, however large the change.
+    is_brief: bool,
 }
 
 impl Task {
@@ -140,6 +153,7 @@ impl Task {
                 rivals: Some(rivals),
                 games,
                 seed,
+                is_brief: false,
             });
         }
         // One training serves for every deal of the factions, and every order of the seats.
@@ -155,19 +169,25 @@ impl Task {
             rotate: true,
             watch: None,
         };
-        Ok(Self { variant, rivals: None, games, seed })
+        let task = Self { variant, rivals: None, games, seed, is_brief: false };
+        let brief = Self { is_brief: true, ..task.clone() };
+        Ok(match learner.parameters.word("adapt") {
+            "briefly" if brief.base(entry).is_some() => brief,
+            "never" if learner.file.is_none() => task.base(entry).unwrap_or(task),
+            _ => task,
+        })
     }
 
     /// The same with no bans, and with every small change of the rules undone, if there is any such.
     fn base(&self, entry: &Entry) -> Option<Self> {
-        let mut base = self.clone();
+        let mut base = Self { is_brief: false, ..self.clone() };
         base.variant.players.iter_mut().for_each(|player| player.config.bans.clear());
         for (name, value) in self.variant.rules.changes_from(&entry.spec.defaults()).iter() {
             let usual = &entry.spec.options.iter().find(|option| option.name == name)?.default;
             let is_a_cards =
                 name.contains('.') || entry.spec.items.iter().any(|item| item.price == name);
             let undone = base.variant.rules.clone().with(name, usual.clone());
-            if (is_a_cards || is_near(value, usual))
+            if (self.is_brief || is_a_cards || is_near(value, usual))
                 && entry.seats(&undone) == base.variant.players.len()
             {
                 base.variant.rules = undone;
@@ -198,8 +218,9 @@ impl Task {
         );
         let (rotate, rivals, games, build) =
             (self.variant.rotate, &self.rivals, self.games, &entry.build);
+        let brief = if self.is_brief { " briefly" } else { "" };
         format!(
-            "{} {fingerprint} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}",
+            "{} {fingerprint} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}",
             learn::ENGINE
         )
     }
@@ -266,8 +287,8 @@ impl Entry {
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Arc<Trained>> {
         let problem = task.problem(self);
-        if let Some((_, trained)) = self.learners.kept().iter().find(|(kept, _)| *kept == problem) {
-            return Ok(trained.clone());
+        if let Some(trained) = self.learners.recall(&problem) {
+            return Ok(trained);
         }
         let folder = self
             .surroundings
@@ -280,7 +301,11 @@ impl Entry {
             None => {
                 let base =
                     task.base(self).map(|base| self.train(&base, limits, progress)).transpose()?;
-                let part = if base.is_some() { ADAPTING } else { 1 };
+                let part = match base {
+                    Some(_) if task.is_brief => ADAPTING_BRIEFLY,
+                    Some(_) => ADAPTING,
+                    None => 1,
+                };
                 let budget = task.games.map_or(Budget::Effort(USUAL_EFFORT / part), |games| {
                     Budget::Games(u64::from(games).div_ceil(part))
                 });

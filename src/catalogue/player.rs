@@ -326,6 +326,18 @@ impl Player {
         format!("{name}:{}", arguments.join(","))
     }
 
+    /// This player as typed, with no such parameter.
+    pub fn without(&self, key: &str) -> String {
+        let (name, mut arguments) = split(&self.name);
+        arguments.retain(|argument| argument.split('=').next() != Some(key));
+        format!("{name}:{}", arguments.join(","))
+    }
+
+    /// Whether it is `learned`, and names no one training by its seed or file.
+    pub fn is_any_training(&self) -> bool {
+        matches!(&self.kind, PlayerKind::Learned(Learner { file: None, .. })) && !self.names("seed")
+    }
+
     /// Its name where paths start from the current folder, and not from `folder`.
     pub fn name_from_here(&self, folder: &Path) -> String {
         match &self.kind {

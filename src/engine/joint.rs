@@ -22,6 +22,9 @@ pub struct Pair {
     products: Vec<(Measure, Products)>,
     /// Games with the same number that came out differently.
     pub changed: Sums,
+    /// The pair in each separate training, if this joins several.
+    #[serde(skip)]
+    pub trainings: Vec<Pair>,
 }
 
 impl Pair {
@@ -82,6 +85,7 @@ impl Joint {
                     between,
                     products: products.clone(),
                     changed: Sums::default(),
+                    trainings: Vec::new(),
                 })
                 .collect(),
             tallies,
@@ -112,7 +116,7 @@ impl Joint {
         {
             tally.add(results, columns);
         }
-        for Pair { between: (a, b), products, changed } in &mut self.pairs {
+        for Pair { between: (a, b), products, changed, .. } in &mut self.pairs {
             let column = |variant: usize, measure| {
                 let (tally, Scratch { results, columns }) =
                     (&self.tallies[variant], &scratch[variant]);

@@ -54,8 +54,8 @@ impl Journal {
     /// Goes on from the checkpoint, if there is one. The file is not written until there is work in it.
     pub fn open(path: &Path, stamp: Stamp, catalogue: &Catalogue) -> Result<Self> {
         let subject = format!("the checkpoint {}", quote(&path.to_string_lossy()));
-        let read = Self::read(path, &stamp)
-            .and_then(|work| Self::of(stamp, work).adopted(catalogue, &subject));
+        let read = Self::read_with_stamp(path, &stamp)
+            .and_then(|(stamp, work)| Self::of(stamp, work).adopted(catalogue, &subject));
         let journal = read.map_err(|error| match error.kind {
             Kind::Interrupted => error,
             _ => error.fix("To start afresh, remove it or give `--checkpoint` another name."),
@@ -72,10 +72,16 @@ impl Journal {
     }
 
     pub(super) fn read(path: &Path, asked: &Stamp) -> Result<Work> {
+        Ok(Self::read_with_stamp(path, asked)?.1)
+    }
+
+    /// With the stamp to go on under.
+    fn read_with_stamp(path: &Path, asked: &Stamp) -> Result<(Stamp, Work)> {
         let Some(Checkpoint { stamp, work }) = envelope::read(path, KIND)? else {
-            return Ok(Work::default());
+            return Ok((asked.clone(), Work::default()));
         };
-        stamp.unlike(asked).map_or(Ok(work), |why| {
+        let going_on = asked.clone().learning(stamp.may_learn);
+        stamp.unlike(asked).map_or(Ok((going_on, work)), |why| {
             Err(Error::input(format!("the checkpoint {} {why}", quote(&path.to_string_lossy())))
                 .fix("It is left as it is."))
         })

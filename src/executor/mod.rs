@@ -110,6 +110,11 @@ impl<'a> Executor<'a> {
         if self.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
     }
 
+    /// False while going on with work from before there was learned play.
+    pub fn may_learn(&self) -> bool {
+        self.plan.journal.as_ref().is_none_or(|journal| journal.stamp.may_learn)
+    }
+
     pub fn entry(&self, variant: &Variant) -> Result<&'a Entry> {
         self.catalogue.game(&variant.game)
     }

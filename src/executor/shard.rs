@@ -77,6 +77,7 @@ impl Shard {
     }
 
     pub fn write(self, path: &Path, stamp: Stamp, journal: &Journal) -> Result<PathBuf> {
+        let stamp = stamp.learning(journal.stamp.may_learn);
         journal.look(|work| envelope::write(path, KIND, &File { shard: self, stamp, work }))
     }
 }
@@ -104,7 +105,8 @@ pub fn gather(places: &[PathBuf], surroundings: &Surroundings) -> Result<Journal
             found.push((path, file.shard, file.stamp));
         }
     }
-    whole_set(&found).map(|stamp| Journal::of(stamp.clone(), work))
+    let may_learn = found.iter().all(|(.., stamp)| stamp.may_learn);
+    whole_set(&found).map(|stamp| Journal::of(stamp.clone().learning(may_learn), work))
 }
 
 fn files_in(folder: &Path, depth: u32) -> Vec<PathBuf> {

@@ -126,7 +126,7 @@ fn studies_with_no_fixed_plan_take_a_checkpoint_and_refuse_a_shard() {
     let dir = TestDir::new();
     for (number, study) in [
         "run pig --precision 1%",
-        "audit accumulation --set greens_to_buy=2 --set green_cost=6 --games 2k",
+        "audit accumulation --training off --set greens_to_buy=2 --set green_cost=6 --games 2k",
         "tune pig --vary goal=10..14 --target turns.mean=..3 --games 2k",
     ]
     .iter()

@@ -7,6 +7,7 @@ mod compare;
 pub mod exact;
 pub mod findings;
 mod games;
+mod learning;
 mod metrics;
 pub mod readings;
 mod replay;

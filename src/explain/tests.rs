@@ -111,7 +111,7 @@ fn a_short_tuning_tries_changes_and_says_that_players_did_not_adapt() {
 #[test]
 fn long_turns_and_titled_events_are_worded_as_such() {
     assert_says(
-        &printed("audit @deals.luau --only choices --games 200"),
+        &printed("audit @deals.luau --training off --only choices --games 200"),
         "a turn holds about 12 choices",
     );
     assert_says(

@@ -60,11 +60,24 @@ pub struct Data {
     /// The rate of unfinished games at each place that does not have it among its figures.
     #[serde(skip)]
     pub unfinished: Vec<(Place, Estimate)>,
+    /// The figures from learned play that is too weak to decide a target.
+    #[serde(skip)]
+    pub doubted: Vec<Datum>,
 }
 
 impl Data {
     pub fn add(&mut self, at: &Place, metric: Metric, estimate: Option<Estimate>) {
         self.figures.push(Datum { at: at.clone(), metric, estimate });
+    }
+
+    /// Whether any figure is at the level of learned play.
+    pub fn is_learned(&self) -> bool {
+        self.figures.iter().any(|figure| figure.at.get("level") == Some("learned"))
+    }
+
+    /// Marks those of the figures so far.
+    pub fn doubt(&mut self, is_doubted: impl Fn(&Datum) -> bool) {
+        self.doubted.extend(self.figures.iter().filter(|figure| is_doubted(figure)).cloned());
     }
 
     /// Adds the figures of one table of players.

@@ -196,7 +196,7 @@ impl PairedMetric {
         let even = even_share(sample.tally.rotation.seats);
         match self {
             Self::Unfairness | Self::PayoffGap => {
-                terms::largest(self.rivals(sample).edges(sample)?)
+                sample.covering(|games| terms::largest(self.rivals(games).edges(games)?))
             }
             Self::FirstSeatEdge => Some(sample.share(Measure::SeatPoints(0))?.plus(-even)),
             Self::Draws => sample.rate(Measure::Draws),
@@ -209,6 +209,14 @@ impl PairedMetric {
 
     /// `b − a`. Given their `pair`, the dice that both samples share cancel out of the interval.
     pub fn difference(self, a: &Sample, b: &Sample, pair: Option<&Pair>) -> Option<Estimate> {
+        let trainings = a.trainings.iter().zip(&b.trainings).enumerate();
+        let each = trainings.filter_map(|(training, (a, b))| {
+            self.difference(a, b, pair.and_then(|pair| pair.trainings.get(training)))
+        });
+        Some(each.fold(self.of_all_games(a, b, pair)?, Estimate::covering))
+    }
+
+    fn of_all_games(self, a: &Sample, b: &Sample, pair: Option<&Pair>) -> Option<Estimate> {
         let unpaired = self.level(b)?.minus(self.level(a)?);
         let Some(pair) = pair.filter(|_| !unpaired.is_exact()) else {
             return Some(unpaired);

@@ -15,6 +15,8 @@ pub struct Sample {
     pub confidence: Confidence,
     /// What the game declares of its payoffs.
     pub payoffs: Option<Payoffs>,
+    /// The games of each separate training, if the tally joins several. Each interval covers theirs.
+    pub trainings: Vec<Sample>,
 }
 
 pub fn moments(sums: Sums) -> Moments {
@@ -22,6 +24,16 @@ pub fn moments(sums: Sums) -> Moments {
 }
 
 impl Sample {
+    /// A figure of all the games, with an interval that holds that of each training.
+    pub fn covering(&self, figure: impl Fn(&Self) -> Option<Estimate>) -> Option<Estimate> {
+        Some(self.trainings.iter().filter_map(&figure).fold(figure(self)?, Estimate::covering))
+    }
+
+    pub fn set_confidence(&mut self, confidence: Confidence) {
+        self.confidence = confidence;
+        self.trainings.iter_mut().for_each(|training| training.confidence = confidence);
+    }
+
     /// The total of a measure that is at most 1 for each game.
     pub fn count(&self, measure: Measure) -> u64 {
         self.tally.sums(measure).sum as u64
@@ -43,8 +55,9 @@ impl Sample {
     /// Points or wins as a part of the finished games that they could have come from. `None` if
     /// there was no such game, or if the tally lacks the measure.
     pub fn share(&self, points: Measure) -> Option<Estimate> {
-        self.tally.kept(points)?;
-        self.proportion(&self.ratio(points))
+        self.covering(|games| {
+            games.tally.kept(points).and_then(|_| games.proportion(&games.ratio(points)))
+        })
     }
 
     /// A [`Self::share`] or an [`Self::amount`], whichever the measure gives.
@@ -60,16 +73,20 @@ impl Sample {
 
     /// The part of the finished games that a seat ends on the winning side.
     pub fn seat_win_rate(&self, seat: usize) -> Option<Estimate> {
-        self.win_rate(
-            Measure::SeatWins(seat),
-            Measure::SeatPoints(seat),
-            self.tally.seat_wins[seat],
-        )
+        self.covering(|games| {
+            games.win_rate(
+                Measure::SeatWins(seat),
+                Measure::SeatPoints(seat),
+                games.tally.seat_wins[seat],
+            )
+        })
     }
 
     pub fn player_win_rate(&self, player: usize) -> Option<Estimate> {
-        let alone = self.tally.player_wins[player];
-        self.win_rate(Measure::PlayerWins(player), Measure::PlayerPoints(player), alone)
+        self.covering(|games| {
+            let alone = games.tally.player_wins[player];
+            games.win_rate(Measure::PlayerWins(player), Measure::PlayerPoints(player), alone)
+        })
     }
 
     fn win_rate(&self, wins: Measure, points: Measure, alone: u64) -> Option<Estimate> {
@@ -88,6 +105,10 @@ impl Sample {
     /// The parts of all games whose win is shared by the whole table, and by only some of it.
     /// They are `None` if some of the games were stored without telling the two apart.
     pub fn draws_and_shared_wins(&self) -> [Option<Estimate>; 2] {
+        [0, 1].map(|kind| self.covering(|games| games.draws_by_kind()[kind]))
+    }
+
+    fn draws_by_kind(&self) -> [Option<Estimate>; 2] {
         let shared = self.count(Measure::Draws);
         let (either, none) = (self.rate(Measure::Draws), self.rate_of_games(0));
         match self.tally.kept(Measure::FullDraws).map(|draws| draws.sum as u64) {
@@ -101,6 +122,10 @@ impl Sample {
 
     /// The mean of a payoff or a score, over the finished games that have it.
     pub fn amount(&self, measure: Measure) -> Option<Estimate> {
+        self.covering(|games| games.mean_amount(measure))
+    }
+
+    fn mean_amount(&self, measure: Measure) -> Option<Estimate> {
         let amounts = self.amounts(measure)?;
         if self.exact {
             return amounts.value().map(Estimate::exact);
@@ -164,7 +189,7 @@ impl Sample {
 
     /// The part of all games in which something happened.
     pub fn rate(&self, measure: Measure) -> Option<Estimate> {
-        self.rate_of(self.moments(measure))
+        self.covering(|games| games.rate_of(games.moments(measure)))
     }
 
     /// As [`Self::rate`], for a bare count of games. They are taken to have come in whole
@@ -183,6 +208,10 @@ impl Sample {
     }
 
     pub fn unfinished_rate(&self) -> Option<Estimate> {
+        self.covering(Self::rate_of_unfinished)
+    }
+
+    fn rate_of_unfinished(&self) -> Option<Estimate> {
         let finished = self.tally.sums(Measure::Finished);
         let each = u128::from(self.games_per_rotation());
         let games = u128::from(self.tally.games());
@@ -192,6 +221,10 @@ impl Sample {
 
     /// The mean per game of a count that cannot exceed `most`.
     pub fn mean(&self, measure: Measure, most: Option<f64>) -> Option<Estimate> {
+        self.covering(|games| games.mean_count(measure, most))
+    }
+
+    fn mean_count(&self, measure: Measure, most: Option<f64>) -> Option<Estimate> {
         let count = self.moments(measure);
         if self.exact {
             return Some(Estimate::exact(count.sum as f64 / self.tally.games() as f64));
@@ -206,6 +239,10 @@ impl Sample {
 
     /// The length that `part` of the games do not exceed.
     pub fn length(&self, part: f64, max_turns: u32) -> Option<Estimate> {
+        self.covering(|games| games.quantile_of_lengths(part, max_turns))
+    }
+
+    fn quantile_of_lengths(&self, part: f64, max_turns: u32) -> Option<Estimate> {
         stats::quantile(
             self.tally.lengths(),
             part,

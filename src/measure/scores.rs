@@ -81,6 +81,11 @@ impl Spread {
             let Estimate { value, low, high } = sample.finish(ranks(part)?);
             Some(Estimate { value: at(value)?, low: at(low)?, high: at(high)? })
         };
+        let trainings =
+            Vec::from_iter(sample.trainings.iter().filter_map(|one| Self::of(one, score)));
+        let covering = |part, of: fn(&Self) -> Option<Estimate>| {
+            Some(trainings.iter().filter_map(of).fold(quantile(part)?, Estimate::covering))
+        };
 
         let first = at(ranks(0.001)?.value)?;
         let last = at(ranks(0.999)?.value)?;
@@ -101,9 +106,9 @@ impl Spread {
         Some(Self {
             min,
             max,
-            p10: quantile(0.1),
-            median: quantile(0.5),
-            p90: quantile(0.9),
+            p10: covering(0.1, |spread| spread.p10),
+            median: covering(0.5, |spread| spread.median),
+            p90: covering(0.9, |spread| spread.p90),
             bin_width,
             bins: (bin_of(first)..=bin_of(last)).filter_map(bin).collect(),
         })

@@ -187,6 +187,7 @@ fn a_figure_that_an_old_part_of_a_tally_lacks_is_left_out_in_either_order() {
             cut_short_of: None,
             confidence: Confidence::USUAL,
             payoffs: None,
+            trainings: Vec::new(),
         }
     };
     let (mixed, new) = (merged(&old, &second), merged(&first, &second));

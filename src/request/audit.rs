@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::Request;
-use super::flags::{FlagReader, RuleFlags, SeedFlags, StudyFlags, arguments};
+use super::flags::{FlagReader, LevelFlags, RuleFlags, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::error::Result;
 use crate::explain::Answer;
@@ -14,7 +14,7 @@ use crate::study::audit::{Audit, CHECKS, metrics, threshold_options};
 
 pub static KIND: StudyKind = StudyKind {
     name: "audit",
-    keys: &["players", "games", "seed", "only", "thresholds"],
+    keys: &["players", "games", "seed", "only", "thresholds", "level", "training"],
     needs: None,
     lineup: Lineup::Field,
     has_fixed_games: false,
@@ -43,6 +43,8 @@ struct AuditFlags {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     games: Option<String>,
     #[command(flatten)]
+    level: LevelFlags,
+    #[command(flatten)]
     seeding: SeedFlags,
 }
 
@@ -53,7 +55,7 @@ impl StudyFlags for AuditFlags {
             only: Typed::flag("--only", &self.only),
             thresholds: arguments(&self.thresholds),
             games: Typed::flag("--games", &self.games),
-            ..self.rules.request(&KIND)
+            ..self.level.of(self.rules.request(&KIND))
         })
     }
 }
@@ -77,7 +79,9 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         game: entry.spec.name.clone(),
         rules,
         players,
-        sampling,
+        level: request.level()?,
+        learner: request.learner(entry)?,
+        sampling: sampling.training_twice(),
         thresholds: thresholds(&request.thresholds)?,
         checks: (0..CHECKS.len())
             .filter(|check| only.as_ref().is_none_or(|only| only.contains(check)))

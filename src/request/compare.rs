@@ -32,7 +32,7 @@ pub static KIND: StudyKind = StudyKind {
 /// What does this rule change do?
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  playtest compare polarity --vary ending=printed,reply_only,scored_only,house"
+    after_help = "Examples:\n  playtest compare polarity --vary ending=printed,reply_only,scored_only,house\n  playtest compare pig -p learned --vary goal=80,100"
 )]
 struct CompareFlags {
     #[command(flatten)]
@@ -72,13 +72,12 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let named = (!drafts.is_empty()).then(|| Ok(Axis::of_drafts(&drafts)));
     let axes =
         request.vary.iter().map(|axis| axis.read(|typed| Axis::parse(entry, &variant, typed)));
-    Ok(Box::new(Compare {
-        axes: named.into_iter().chain(axes).collect::<Result<_>>()?,
-        drafts,
-        variant,
-        sampling,
-        readings: request.readings,
-    }))
+    let axes: Vec<Axis> = named.into_iter().chain(axes).collect::<Result<_>>()?;
+    let tables = axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len()));
+    let sampling = sampling.training_twice();
+    let compare =
+        Compare { axes, drafts, variant: variant.clone(), sampling, readings: request.readings };
+    Ok(Request::with_learners(compare, variant, (tables.min(numbers::MAX_VARIANTS), sampling)))
 }
 
 /// A single one is set against the game as it is, which is then called `today`.

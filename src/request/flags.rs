@@ -126,3 +126,23 @@ pub struct ReadingFlags {
     #[arg(long)]
     pub readings: bool,
 }
+
+#[derive(Args)]
+pub struct LevelFlags {
+    /// The level of play: best, learned or simple [default: strongest, which is best or else learned]
+    #[arg(long)]
+    level: Option<String>,
+    /// Games that a learned player trains on, or `off` for no learned play [default: a minute's worth]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    training: Option<String>,
+}
+
+impl LevelFlags {
+    pub fn of(&self, request: Request) -> Request {
+        Request {
+            level: Typed::flag("--level", &self.level),
+            training: Typed::flag("--training", &self.training),
+            ..request
+        }
+    }
+}

@@ -64,6 +64,10 @@ pub struct Request {
     pub subject: Option<Typed>,
     pub prices: Option<Typed>,
     pub level: Option<Typed>,
+    /// The games that a learned player trains on, or `off`.
+    pub training: Option<Typed>,
+    /// So it is in a scenario, whose findings must stay as they were before there was learned play.
+    pub learns_only_if_asked: bool,
     pub must_buy: Option<Typed>,
     pub real_choice: Option<Typed>,
     pub number: Option<Typed>,
@@ -112,6 +116,7 @@ impl Request {
             confidence: Confidence::USUAL,
             steers: false,
             scores: false,
+            trains_twice: false,
         })
     }
 
@@ -190,6 +195,7 @@ impl Request {
             ("--candidates", self.candidates.as_slice()),
             ("--prices", self.prices.as_slice()),
             ("--level", self.level.as_slice()),
+            ("--training", self.training.as_slice()),
             ("--must-buy", self.must_buy.as_slice()),
             ("--real-choice", self.real_choice.as_slice()),
             ("--games", self.games.as_slice()),

@@ -2,12 +2,17 @@
 
 use super::Request;
 use super::kind::Lineup;
-use crate::catalogue::{Entry, Player, Variant};
+use crate::catalogue::{Entry, Player, PlayerKind, Variant};
 use crate::error::{Error, Result};
+use crate::explain::{Answer, Explain};
 use crate::game::Settings;
-use crate::input::names;
 use crate::input::typed::{Typed, given};
+use crate::input::{names, numbers};
+use crate::study::Sampling;
+use crate::study::learning::WithLearners;
 use crate::study::worth::PlayLevel;
+
+const MOST_TRAINING: u64 = 1_000_000_000;
 
 impl Request {
     pub(super) fn players(&self, entry: &Entry) -> Result<Vec<Player>> {
@@ -31,22 +36,69 @@ impl Request {
         Ok(Variant { rotate: variant.rotate && !self.fixed_seats, ..variant })
     }
 
+    /// `None` for the strongest that there is.
     pub(super) fn level(&self) -> Result<Option<PlayLevel>> {
-        given(&self.level, |typed| {
-            Ok([PlayLevel::Best, PlayLevel::Simple]
-                [names::find(typed, ["best", "simple"], "there is no level")?])
-        })
+        let levels =
+            [None, Some(PlayLevel::Best), Some(PlayLevel::Learned), Some(PlayLevel::Simple)];
+        let keys = levels.map(|level| level.map_or("strongest", PlayLevel::key));
+        let find = |typed: &str| Ok(levels[names::find(typed, keys, "there is no level")?]);
+        Ok(given(&self.level, find)?.flatten())
     }
 
-    /// The players, none of whom is the solver's.
+    /// The player of learned play, if the study may turn to that.
+    pub(super) fn learner(&self, entry: &Entry) -> Result<Option<Player>> {
+        let level = self.level()?;
+        let is_off = self.training.as_ref().is_some_and(|typed| names::same(&typed.text, "off"));
+        let games = given(&self.training.clone().filter(|_| !is_off), |typed| {
+            numbers::count(typed, 1, MOST_TRAINING).map_err(|error| error.fix("Or give `off`."))
+        })?;
+        let refusal = match level {
+            Some(PlayLevel::Learned) if is_off => {
+                Error::input("learned play is asked for, and training is off")
+                    .fix("leave out one of the two.")
+            }
+            Some(PlayLevel::Learned) if entry.spec.has_no_decisions => {
+                Error::input(format!("{} has no decisions to learn", entry.spec.name))
+                    .fix("leave out the level.")
+            }
+            Some(level @ (PlayLevel::Best | PlayLevel::Simple)) if games.is_some() => {
+                Error::input(format!("{} play takes no training", level.key()))
+                    .fix("leave out one of the two.")
+            }
+            Some(PlayLevel::Best | PlayLevel::Simple) => return Ok(None),
+            _ => {
+                let is_asked =
+                    !self.learns_only_if_asked || self.level.is_some() || games.is_some();
+                let learns = is_asked && !is_off && !entry.spec.has_no_decisions;
+                return learns.then(|| entry.learned_player(games)).transpose();
+            }
+        };
+        self.level.as_ref().expect("a level is named").read(|_| Err(refusal))
+    }
+
+    /// The study, with a judgement of any learned player among those at `variant`.
+    pub(super) fn with_learners<S: Explain + 'static>(
+        study: S,
+        variant: Variant,
+        (tables, sampling): (usize, Sampling),
+    ) -> Box<dyn Answer> {
+        let Variant { game, rules, players, .. } = variant;
+        Box::new(WithLearners { study, game, rules, players, tables, sampling })
+    }
+
+    /// The players, none of whom is the solver's or learned.
     pub(super) fn simple_players(&self, entry: &Entry, fix: &str) -> Result<Vec<Player>> {
         let players = self.players(entry)?;
-        match players.iter().find(|player| player.kind.is_solved()) {
+        let is_learned = |player: &Player| matches!(player.kind, PlayerKind::Learned(_));
+        match players.iter().find(|player| player.kind.is_solved() || is_learned(player)) {
             Some(player) => Err(Error::input(format!(
                 "`-p` names the players of simple play, and `{}` is not one",
                 player.name
             ))
-            .fix(fix)),
+            .fix(match is_learned(player) {
+                true => "use `--level learned`, with `--training N` for its games.",
+                false => fix,
+            })),
             None => Ok(players),
         }
     }

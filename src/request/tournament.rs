@@ -5,6 +5,7 @@ use clap::Args;
 use super::Request;
 use super::flags::{FlagReader, RuleFlags, SampleFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::GameSpec;
@@ -30,7 +31,7 @@ pub static KIND: StudyKind = StudyKind {
 struct TournamentFlags {
     #[command(flatten)]
     rules: RuleFlags,
-    /// An entrant, or a range of them; repeatable [default: all the game's strategies]
+    /// An entrant, such as `learned`, or a range of them; repeatable [default: all the game's strategies]
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
     #[command(flatten)]
@@ -59,5 +60,12 @@ fn metrics(spec: &GameSpec) -> Vec<Metric> {
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let players = request.players(entry)?;
-    Ok(Box::new(Tournament { game: entry.spec.name.clone(), rules, players, sampling }))
+    let (game, sampling) = (entry.spec.name.clone(), sampling.training_twice());
+    let entrants = Variant { game, rules, players, rotate: true, watch: None };
+    let Variant { game, rules, players, .. } = entrants.clone();
+    Ok(Request::with_learners(
+        Tournament { game, rules, players, sampling },
+        entrants,
+        (0, sampling),
+    ))
 }

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::Request;
 use super::compare::VARY_EXAMPLE;
-use super::flags::{FlagReader, RuleFlags, SeedFlags, StudyFlags, arguments};
+use super::flags::{FlagReader, LevelFlags, RuleFlags, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::metrics::find_metric;
 use super::players::field_of;
@@ -31,6 +31,7 @@ pub static KIND: StudyKind = StudyKind {
         "games",
         "seed",
         "level",
+        "training",
         "vary",
         "targets",
         "across",
@@ -63,16 +64,15 @@ struct TuneFlags {
     /// Hold the targets at every value of an option, such as players or players=2..4
     #[arg(long, value_name = "KEY[=LIST]")]
     across: Option<String>,
-    /// The level of play: best or simple [default: best, if that is solved quickly]
-    #[arg(long)]
-    level: Option<String>,
+    #[command(flatten)]
+    level: LevelFlags,
     /// Tune this player's parameters for its best result, and not the rules
     #[arg(long, value_name = "NAME[:KEY=VALUE,…]")]
     strategy: Option<String>,
     /// A player for simple play to choose from or, with --strategy, an opponent; repeatable
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
-    /// The most candidates to try [default: 80 under best play, and otherwise 200]
+    /// The most candidates to try [default: 80 under best play, 40 under learned, 200 under simple]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     candidates: Option<String>,
     /// Fresh games for each finalist [default: set by the game]
@@ -88,18 +88,18 @@ impl StudyFlags for TuneFlags {
             vary: arguments(&self.vary),
             targets: arguments(&self.targets),
             across: Typed::flag("--across", &self.across),
-            level: Typed::flag("--level", &self.level),
             strategy: Typed::flag("--strategy", &self.strategy),
             players: arguments(&self.players),
             candidates: Typed::flag("--candidates", &self.candidates),
             games: Typed::flag("--games", &self.games),
-            ..self.rules.request(&KIND)
+            ..self.level.of(self.rules.request(&KIND))
         })
     }
 }
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
+    let sampling = sampling.training_twice();
     let game = entry.spec.name.clone();
     let usual = entry.player(entry.default_player())?;
     let candidates = given(&request.candidates, |typed| {
@@ -109,12 +109,11 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         request.vary.iter().map(|typed| typed.read(axis)).collect::<Result<Vec<_>>>()
     };
     if let Some(strategy) = given(&request.strategy, |typed| entry.player(typed))? {
-        if let Some(idle) =
-            request.targets.first().or(request.level.as_ref()).or(request.across.as_ref())
-        {
+        let of_rules = [&request.level, &request.training, &request.across].into_iter().flatten();
+        if let Some(idle) = request.targets.iter().chain(of_rules).next() {
             return idle.read(|_| {
                 Err(Error::input(
-                    "a strategy is tuned for the best result under one set of rules, with no target, level or `across`",
+                    "a strategy is tuned for the best result under one set of rules, with no target, level, training or `across`",
                 )
                 .fix("leave those out, or leave out `--strategy` to tune the rules."))
             });
@@ -168,10 +167,23 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         )
         .fix("leave out one of the two."));
     }
+    // Named players stand for simple play, unless learned play is asked for too. They are then its rivals.
+    let is_asked = request.level.is_some() || request.training.is_some();
+    let learner = request.learner(entry)?.filter(|_| players.is_empty() || is_asked);
     let scores = goals.iter().any(|goal| goal.metric.is_of_scores());
     let sampling = Sampling { scores, ..sampling };
-    let tune =
-        TuneRules { game, rules, space, goals, across, level, players, candidates, sampling };
+    let tune = TuneRules {
+        game,
+        rules,
+        space,
+        goals,
+        across,
+        level,
+        learner,
+        players,
+        candidates,
+        sampling,
+    };
     for (goal, typed) in tune.goals.iter().zip(&request.targets) {
         typed.read(|_| require_a_seat(entry, &tune, goal))?;
     }

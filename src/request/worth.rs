@@ -3,7 +3,9 @@
 use clap::Args;
 
 use super::Request;
-use super::flags::{FlagReader, ReadingFlags, RuleFlags, SampleFlags, StudyFlags, arguments};
+use super::flags::{
+    FlagReader, LevelFlags, ReadingFlags, RuleFlags, SampleFlags, StudyFlags, arguments,
+};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
@@ -26,6 +28,7 @@ pub static KIND: StudyKind = StudyKind {
         "item",
         "prices",
         "level",
+        "training",
         "must_buy",
         "real_choice",
     ],
@@ -49,9 +52,8 @@ struct WorthFlags {
     /// Prices to try, such as 4..14, 10..50:5 or 6,8,12 [default: around today's]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     prices: Option<String>,
-    /// Only this level of play: best or simple [default: both]
-    #[arg(long)]
-    level: Option<String>,
+    #[command(flatten)]
+    level: LevelFlags,
     /// A player for simple play to choose from; repeatable [default: the game's own]
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
@@ -72,12 +74,11 @@ impl StudyFlags for WorthFlags {
         Request {
             subject: Some(Typed::argument(&self.item)),
             prices: Typed::flag("--prices", &self.prices),
-            level: Typed::flag("--level", &self.level),
             must_buy: Typed::flag("--must-buy", &self.must_buy),
             real_choice: Typed::flag("--real-choice", &self.real_choice),
             players: arguments(&self.players),
             readings: self.readings.readings,
-            ..self.sample.of(self.rules.request(&KIND))
+            ..self.level.of(self.sample.of(self.rules.request(&KIND)))
         }
     }
 }
@@ -117,7 +118,8 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         only: request.level()?,
         players: request
             .simple_players(entry, "leave it out: `worth` solves best play by itself.")?,
-        sampling,
+        learner: request.learner(entry)?,
+        sampling: sampling.training_twice(),
         readings: request.readings,
     }))
 }

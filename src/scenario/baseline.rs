@@ -23,6 +23,10 @@ const FORMAT: u64 = 1;
 /// Each study's intervals are widened as if this many of its figures had to hold at once.
 const FIGURES: usize = 100;
 
+/// Settings that are saved only where a study names them.
+const LEVEL: &str = "the level";
+const TRAINING: &str = "the training";
+
 /// A count that moves by less than this in a game has not moved.
 const LEAST_COUNT: f64 = 0.01;
 
@@ -114,6 +118,11 @@ impl Saved {
         let settings = settings
             .with("the seed", setup.seed.map_or(0, |seed| seed.0))
             .with("fixed seats", request.fixed_seats);
+        let named = [(LEVEL, &request.level), (TRAINING, &request.training)];
+        let settings = named.into_iter().fold(settings, |settings, (key, typed)| match typed {
+            Some(typed) => settings.with(key, &typed.text),
+            None => settings,
+        });
         let settings =
             setup.rules.iter().fold(settings, |settings, (rule, value)| settings.with(rule, value));
         Ok(Self {
@@ -134,7 +143,12 @@ impl Saved {
         };
         let release = (old.version != self.version)
             .then(|| format!("playtest from {} to {}", old.version, self.version));
-        self.settings.0.iter().filter_map(differs).chain(release).collect()
+        // A baseline that has no level may have been saved before levels were.
+        let [then, now] = [old, self].map(|saved| saved.data.is_learned());
+        let learned = (then != now).then(|| {
+            format!("learned play from {}", if now { "unused to used" } else { "used to unused" })
+        });
+        self.settings.0.iter().filter_map(differs).chain(learned).chain(release).collect()
     }
 
     /// Whether its shares and rates are known less than half as well, and not within the tolerance.

@@ -64,12 +64,13 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 19] = [
+pub const STUDY: [Key; 20] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
     key("prices", Shape::List, "Prices to try, such as \"4..14\" or [6, 8]"),
-    key("level", Shape::Text, "Only this level of play: best or simple"),
+    key("level", Shape::Text, "The level of play: strongest, best, learned or simple"),
+    key("training", Shape::Number, "Games that a learned player trains on, or \"off\""),
     key("must_buy", Shape::Number, "A must-buy starts at this multiple of an even share"),
     key("real_choice", Shape::Number, "A real choice starts at this multiple of an even share"),
     key("vary", Shape::Pairs, "Options and their values, such as { red_cost = \"4..14\" }"),

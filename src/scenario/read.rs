@@ -206,6 +206,8 @@ impl Reader<'_> {
             subject: own.one("item")?.or(own.one("rule")?),
             prices: own.get("prices").map(Item::joined).transpose()?,
             level: own.one("level")?,
+            training: own.one("training")?,
+            learns_only_if_asked: true,
             must_buy: own.one("must_buy")?,
             real_choice: own.one("real_choice")?,
             number: own.one("number")?,

@@ -7,6 +7,8 @@ use crate::explain::words;
 use crate::game::{Kind, OptionSpec, Role, Value};
 use crate::input::names;
 
+const STRONGEST: &str = "# level = \"strongest\"  ## Best play, or else learned play\n";
+
 /// It works as it is, and so does each line that is commented out.
 /// `game` names the game as seen from the file.
 pub fn starter(entry: &Entry, game: &str) -> String {
@@ -54,9 +56,14 @@ seed = 1
     }
     text += "\n## Each study is one question, and takes the flags of its command.\n[[study]]\nkind = \"run\"\n# readings = true\n";
     if let Some(item) = spec.items.first() {
-        let _ = write!(text, "\n# [[study]]\n# kind = \"worth\"\n# item = \"{}\"\n", item.name);
+        let _ = write!(
+            text,
+            "\n# [[study]]\n# kind = \"worth\"\n# item = \"{}\"\n{STRONGEST}",
+            item.name
+        );
     }
     text += "\n# [[study]]\n# kind = \"audit\"\n";
+    text += STRONGEST;
     if !spec.has_no_decisions && spec.seats.1 > 1 {
         text += "\n# [[study]]\n# kind = \"tournament\"\n";
     }

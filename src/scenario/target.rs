@@ -43,6 +43,8 @@ pub struct TargetVerdict {
     pub had_they_ended: Option<Estimate>,
     /// The games of each variant or matchup, where `check` chose them.
     pub games: Option<u64>,
+    /// The figure is from learned play that is too weak to decide it.
+    pub is_doubted: bool,
 }
 
 /// One rare game that was not sampled could move such a figure by any amount.
@@ -93,7 +95,9 @@ impl Target {
         let had_they_ended = behind
             .filter(|&(at, rate)| is_many(rate) && !has_own_target(at))
             .and_then(|(_, rate)| Some(unfinished::had_they_ended(&figure.metric, trusted?, rate)));
+        let is_doubted = data.doubted.contains(figure);
         let outcome = match self.range.outcome(trusted) {
+            _ if is_doubted => RangeVerdict::Undecided,
             RangeVerdict::Pass => self.range.outcome(had_they_ended.or(trusted)),
             outcome => outcome,
         };
@@ -107,6 +111,7 @@ impl Target {
             had_they_ended: had_they_ended
                 .filter(|_| behind.is_some_and(|(_, rate)| rate.value > MANY_UNFINISHED)),
             games: None,
+            is_doubted,
         }
     }
 
@@ -182,6 +187,9 @@ impl TargetVerdict {
             (_, None) => format!(
                 "{title}{subject} cannot be measured, as no game finished or play is endless."
             ),
+            _ if self.is_doubted => format!(
+                "{title}{subject} is {measured} and must be {allowed}, but the learned players have not put it to the test. The study's own findings say why; longer training may tell."
+            ),
             (_, estimate) if self.range.outcome(estimate) == RangeVerdict::Pass => format!(
                 "{title}{subject} is {measured}, but {} of games are unfinished, and it must be {allowed} however those would have ended. \
                 Raise `max_turns`, or set a target for `unfinished_rate`.",
@@ -226,6 +234,7 @@ impl TargetVerdict {
             games,
             unfinished,
             had_they_ended,
+            ..
         } = self;
         let had_they_ended =
             had_they_ended.map(|range| json!({ "low": range.low, "high": range.high }));

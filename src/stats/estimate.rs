@@ -68,6 +68,11 @@ impl Estimate {
         }
     }
 
+    /// The same value, with an interval that holds the other's too.
+    pub fn covering(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
+    }
+
     pub fn larger(self, other: Self) -> Self {
         Self {
             value: self.value.max(other.value),

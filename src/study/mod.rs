@@ -5,6 +5,7 @@ pub mod claims;
 pub mod compare;
 pub mod exact;
 pub mod games;
+pub mod learning;
 pub mod readings;
 pub mod replay;
 pub mod rivalry;

@@ -1,5 +1,7 @@
 //! How many games to play.
 
+use std::ops::Range;
+
 use crate::catalogue::Variant;
 use crate::engine::{Joint, LEAST_PAYOFF, Measure, Pair, Seed, Tally};
 use crate::error::{Error, Result};
@@ -16,6 +18,9 @@ const FIRST_LOOK: u64 = 1000;
 
 /// With no finished game after this many, a precision is out of reach.
 const HOPELESS: u64 = 100_000;
+
+/// The stage of a search whose seed the games of a second training take. No search has so many.
+const SECOND_TRAINING: u64 = 1 << 22;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Effort {
@@ -35,6 +40,35 @@ pub struct Sampling {
     pub steers: bool,
     /// Scores are counted, which costs a little time.
     pub scores: bool,
+    /// Learned players play half of the games with a separate training, unless the games only steer.
+    pub trains_twice: bool,
+}
+
+/// The games of each training. Without learned players there is one.
+pub struct Trainings(pub Vec<Joint>);
+
+impl Trainings {
+    fn rotations(&self) -> u64 {
+        self.0.iter().map(Joint::rotations).sum()
+    }
+
+    /// Those to cover one by one, if there are several.
+    pub fn separate(&self) -> impl Iterator<Item = &Joint> {
+        self.0.iter().filter(|joint| self.0.len() > 1 && joint.rotations() > 0)
+    }
+
+    /// All the games. Those worth a look are of the first training, which a command can replay.
+    pub fn joined(&self) -> Joint {
+        let mut all = self.0[0].clone();
+        self.0[1..].iter().for_each(|more| all.merge(more));
+        for (tally, first) in all.tallies.iter_mut().zip(&self.0[0].tallies) {
+            tally.notable = first.notable.clone();
+        }
+        for (place, pair) in all.pairs.iter_mut().enumerate() {
+            pair.trainings = self.separate().map(|joint| joint.pairs[place].clone()).collect();
+        }
+        all
+    }
 }
 
 impl Sampling {
@@ -54,6 +88,30 @@ impl Sampling {
     /// For this many times as many intervals that must all hold at once.
     pub fn shared_by(self, intervals: usize) -> Self {
         Self { confidence: self.confidence.shared_by(intervals), ..self }
+    }
+
+    /// For a study that gives a verdict.
+    pub fn training_twice(self) -> Self {
+        Self { trains_twice: true, ..self }
+    }
+
+    /// Plays the batch, with its rotations divided among the trainings.
+    pub fn play(&self, executor: &Executor, batch: Batch) -> Result<Trainings> {
+        let mut second = batch.clone();
+        let mut is_learned = false;
+        for variant in second.variants.iter_mut().filter(|_| self.trains_twice && !self.steers) {
+            if let Some(other) = executor.entry(variant)?.with_other_training(variant)? {
+                (*variant, is_learned) = (other, true);
+            }
+        }
+        if !is_learned {
+            return Ok(Trainings(vec![executor.play(&batch)?]));
+        }
+        let Range { start, end } = batch.rotations;
+        second.seed = batch.seed.for_search(SECOND_TRAINING);
+        second.rotations = start / 2..end / 2;
+        let first = Batch { rotations: start.div_ceil(2)..end.div_ceil(2), ..batch };
+        Ok(Trainings(vec![executor.play(&first)?, executor.play(&second)?]))
     }
 
     pub fn with_scores(self) -> Self {
@@ -155,17 +213,21 @@ impl Sampling {
                 payoffs: payoffs[place],
                 cut_short_of,
                 confidence: self.confidence,
+                trainings: Vec::new(),
             };
             joint.tallies.iter().enumerate().map(sample).collect()
         };
         let rotation = variants[0].rotation();
         let games = |rotations: u64| rotations * rotation.games as u64;
         let play = |rotations| {
-            executor.play(&Batch {
-                steers: self.steers,
-                scores: self.scores,
-                ..Batch::new(variants.to_vec(), self.seed, rotations)
-            })
+            self.play(
+                executor,
+                Batch {
+                    steers: self.steers,
+                    scores: self.scores,
+                    ..Batch::new(variants.to_vec(), self.seed, rotations)
+                },
+            )
         };
         let mut planned = if exact.contains(&false) {
             rotation.covering(self.games(executor, &variants[0])?)
@@ -191,9 +253,13 @@ impl Sampling {
                     .map(|&share| sample.share(share).map_or(1.0, |share| share.margin()))
                     .fold(0.0, f64::max)
             };
-            let shortfall =
-                samples(&joint, None).into_iter().filter(hopeful).map(widest).fold(0.0, f64::max)
-                    / precision;
+            // No number of games narrows the difference between two trainings, so it is left out here.
+            let shortfall = samples(&joint.joined(), None)
+                .into_iter()
+                .filter(hopeful)
+                .map(widest)
+                .fold(0.0, f64::max)
+                / precision;
             if shortfall <= 1.0 || games(planned) >= MAX_GAMES {
                 break;
             }
@@ -204,13 +270,22 @@ impl Sampling {
                 .extend(games(needed).saturating_sub(games(expected)) * variants.len() as u64);
             expected = expected.max(needed);
             let next = needed.min(16 * planned);
-            joint.merge(&play(planned..next)?);
+            for (games, more) in joint.0.iter_mut().zip(&play(planned..next)?.0) {
+                games.merge(more);
+            }
             planned = next;
         }
         if joint.rotations() == 0 {
             return Err(Error::interrupted());
         }
         let is_cut_short = joint.rotations() < planned && executor.interrupt().is_raised();
-        Ok((samples(&joint, is_cut_short.then(|| games(expected))), joint.pairs))
+        let all = joint.joined();
+        let mut joined = samples(&all, is_cut_short.then(|| games(expected)));
+        for training in joint.separate() {
+            for (sample, part) in joined.iter_mut().zip(samples(training, None)) {
+                sample.trainings.push(part);
+            }
+        }
+        Ok((joined, all.pairs))
     }
 }

@@ -125,6 +125,12 @@ impl LearnerStrength {
         self.loses_to().map(Doubt::Loses).into_iter().chain(improving).collect()
     }
 
+    /// A flaw that shows between players who are still improving is there at their level of play. One
+    /// between players whom a fixed strategy beats may be their own.
+    pub fn can_show_a_flaw(&self) -> bool {
+        self.loses_to().is_none()
+    }
+
     pub fn is_sound(&self) -> bool {
         self.doubts().is_empty()
     }

@@ -100,7 +100,9 @@ fn worth_works_from_what_a_game_declares() {
 
 #[test]
 fn worth_with_three_seats_is_measured_against_a_third() {
-    let found = json("worth wager die --prices 4,5 --set players=3 --set die_cost=4 --games 200k");
+    let found = json(
+        "worth wager die --prices 4,5 --set players=3 --set die_cost=4 --games 200k --training off",
+    );
     assert_eq!((&found["level"], &found["verdict"]), (&"simple".into(), &"real-choice".into()));
     assert_near(&found["curve"][0]["share"], (2.0 + 1.0 / 3.0) / 6.0, 0.0);
 }

@@ -84,7 +84,7 @@ fn scripts_solved_players_and_lenses_go_through_too(folder: &Path) {
         .unwrap();
     for study in [
         "run pig.luau -p optimal -p random --set goal=12 --games 2000 --json",
-        "audit pig --set goal=20 --only choices --games 20k --json",
+        "audit pig --set goal=20 --training off --only choices --games 20k --json",
     ] {
         let [here, there] = ["", " --cluster slurm --jobs 3"]
             .map(|flags| printed(run(folder, &format!("{study}{flags}"))));

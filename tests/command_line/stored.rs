@@ -64,6 +64,28 @@ fn a_checkpoint_and_shards_of_format_1_give_every_figure_that_they_gave() {
     }
 }
 
+/// The solver cannot answer within these limits, so today the questions would turn to learned play.
+#[test]
+fn work_from_before_learned_play_keeps_its_level() {
+    let worth = "worth accumulation red --memory 1MB -p raider --prices 6 --games 90";
+    let tune = "tune pig --memory 1MB --vary goal=20,100 --target turns.mean=..9 --games 60";
+    let audit = "audit pig --only seats --games 60";
+    for (then, command) in [
+        ("worth", format!("{worth} --checkpoint worth.checkpoint")),
+        ("worth", "merge worth-shards".into()),
+        ("tune", format!("{tune} --checkpoint tune.checkpoint")),
+        ("audit", format!("{audit} --checkpoint audit.checkpoint")),
+    ] {
+        let (output, folder) = among_samples("levels", &format!("{command} --json"));
+        assert!(games_played(&output) < 100, "{command}");
+        let now = json(&printed(output));
+        let then = json(&read(&folder, &format!("{then}.json")));
+        for key in ["level", "curve", "candidates", "flaws", "learned"] {
+            assert_keeps(&now[key], &then[key], &command);
+        }
+    }
+}
+
 #[test]
 fn work_of_engine_1_is_kept_where_its_scripts_play_the_same_games() {
     for (then, command) in [

@@ -16,6 +16,7 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
     let under = match &worth.play {
         ItemPlay::Best(bounds) if bounds.is_empty() => "Under best play".into(),
         ItemPlay::Best(bounds) => format!("Under best play with {}", exact::bounds_listed(bounds)),
+        ItemPlay::Learned | ItemPlay::Screened => "Under learned play".into(),
         ItemPlay::Ordinary => format!("Between `{ordinary}` players"),
     };
     let rivalry = worth.rivalry;
@@ -33,6 +34,13 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         ItemVerdict::MustBuy => at_its_price("is underpriced, and a must-buy"),
         ItemVerdict::MayBeMustBuy => at_its_price("may be a must-buy"),
         ItemVerdict::RealChoice => at_its_price("is a real choice"),
+        ItemVerdict::MayBeRealChoice => at_its_price("may be a real choice"),
+        ItemVerdict::Untested => {
+            at_its_price("is untested, as these players may never have learned to use it")
+        }
+        ItemVerdict::Unconfirmed => {
+            at_its_price("pays, against opponents who have not trained to do without it")
+        }
         ItemVerdict::MayBeDead => at_its_price("may be dead"),
         ItemVerdict::Dead => at_its_price("is dead"),
         ItemVerdict::Unhelpful => {
@@ -61,7 +69,10 @@ pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<TextTable> 
             context.audit.rules.whole(&item.price).to_string(),
             worth.rivalry.size(worth.share),
             words::percent(worth.buy_rate),
-            worth.band.name().into(),
+            match worth.verdict {
+                ItemVerdict::Untested => "untested".into(),
+                _ => worth.band.name().into(),
+            },
         ])
     };
     let rows: Vec<_> = findings.iter().filter_map(row).collect();

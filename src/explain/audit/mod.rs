@@ -13,7 +13,7 @@ mod wording;
 use serde_json::{Value, json};
 
 use super::findings::TextTable;
-use super::{Explain, Findings, words};
+use super::{Explain, Findings, learning, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::measure::Metric;
@@ -30,7 +30,7 @@ impl Explain for Audit {
         let worded: Vec<(&Finding, Wording)> = result
             .worst_first()
             .into_iter()
-            .map(|finding| (finding, Wording::of(&context, finding)))
+            .map(|finding| (finding, wording(&context, finding, &result)))
             .collect();
         let (flaws, others) = worded.split_at(result.count(FindingStatus::Flaw));
         let data = data(&result);
@@ -56,9 +56,12 @@ impl Explain for Audit {
         }
         let opening = opening(&result);
         let worst = flaws.iter().take(FLAWS_IN_HEADLINE).map(|(_, wording)| wording.says.as_str());
-        let headline: Vec<&str> = [opening.as_str()].into_iter().chain(worst).collect();
+        let doubt = result.strength.as_ref().and_then(learning::provisional);
+        let headline: Vec<&str> =
+            [opening.as_str()].into_iter().chain(doubt.as_deref()).chain(worst).collect();
         findings.headline = Some(headline.join(" "));
         findings.answer.push(opening);
+        findings.answer.extend(doubt);
         for (flaw, wording) in flaws {
             findings.answer.push(flaw_in_full(&context, flaw, wording));
         }
@@ -71,14 +74,40 @@ impl Explain for Audit {
             findings.tables.extend(items::table(&context, &check.findings));
         }
         findings.notes.extend(method_notes(self, result.budget));
+        if let Some(strength) = &result.strength {
+            learning::rest_on(&mut findings, strength);
+        }
         words::rest_on(&mut findings, context.entry, &self.rules);
         Ok(findings)
     }
 }
 
+/// With what to know of any learned players that it rests on.
+fn wording(context: &AuditContext, finding: &Finding, result: &AuditResult) -> Wording {
+    let mut wording = Wording::of(context, finding);
+    let Some(strength) = result.strength.as_ref().filter(|_| finding.is_learned) else {
+        return wording;
+    };
+    if matches!(finding.evidence, Evidence::RarestMove(_))
+        && finding.status == FindingStatus::Undecided
+    {
+        wording.says += " A learner can overlook a good move.";
+    }
+    match strength.loses_to() {
+        Some(contest) => {
+            wording.says += &format!(" The learner loses to `{}`.", contest.player.name)
+        }
+        None if strength.is_still_improving() => wording.says += " The learner is still improving.",
+        None => {}
+    }
+    wording
+}
+
 fn data(result: &AuditResult) -> Data {
     let figures = result.checks.iter().flat_map(|check| check.data.figures.iter().cloned());
-    let mut data = Data { figures: figures.collect(), ..Data::default() };
+    let doubted = result.checks.iter().flat_map(|check| check.data.doubted.iter().cloned());
+    let mut data =
+        Data { figures: figures.collect(), doubted: doubted.collect(), ..Data::default() };
     if let Some(flaws) = result.flaws() {
         data.add(&Place::default(), Metric::Flaws, Some(flaws));
     }
@@ -117,9 +146,10 @@ fn opening(result: &AuditResult) -> String {
         return found;
     }
     format!(
-        "{found} Of the other findings, {}; `--games {}` may tell.",
+        "{found} Of the other findings, {}; `--games {}`{} may tell.",
         words::listed(&open),
-        4 * result.budget
+        4 * result.budget,
+        if result.strength.is_some() { " or more `--training`" } else { "" }
     )
 }
 

@@ -28,7 +28,8 @@ pub fn wording(context: &AuditContext, seats: &SeatBalance) -> Wording {
 pub fn of_balance(context: &AuditContext, Balance { edge, evened_out }: &Balance) -> Wording {
     let mut says = sentence(context, edge);
     if let Some(best) = evened_out {
-        says += &format!(" Best play evens it out. {}", sentence(context, best));
+        let level = if best.variant.is_solved() { "Best" } else { "Learned" };
+        says += &format!(" {level} play evens it out. {}", sentence(context, best));
     }
     let matters = match edge.among {
         Among::Seats => "Where a player sits decides too much.",

@@ -98,6 +98,7 @@ pub fn charts(
                 words::capitalised(&tune.game),
                 match level {
                     PlayLevel::Best => summary::level(&candidates[0].1.tables[0].variant),
+                    PlayLevel::Learned => "under learned play".into(),
                     PlayLevel::Simple => "under simple play".into(),
                 }
             ),

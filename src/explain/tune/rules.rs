@@ -6,7 +6,7 @@ use super::{candidates, coverage, labelled};
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
 use crate::explain::worth::level_name;
-use crate::explain::{Explain, Findings, exact, words};
+use crate::explain::{Explain, Findings, exact, learning, words};
 use crate::input::names;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
@@ -33,6 +33,11 @@ impl Explain for TuneRules {
         }));
         findings.answer.push(opening(self, &tuned, entry));
         findings.answer.push(figures(self, &tuned.today, best));
+        findings.answer.extend(best.doubted().and_then(learning::provisional));
+        let untested = best.tables.iter().flat_map(|table| &table.untested).next();
+        findings.answer.extend(untested.map(|metric| {
+            format!("`{metric}` is untested: these players are not shown to gain by the item, and may never have learned to use it.")
+        }));
         findings.headline = Some(findings.answer.join(" "));
         findings.answer.extend((!best.changes.is_empty()).then(|| side_effects(&tuned, entry)));
         if tuned.level == PlayLevel::Simple && best.tables.iter().all(|table| table.figures.exact) {
@@ -49,6 +54,9 @@ impl Explain for TuneRules {
         findings.tables.push(candidates::table(self, &tuned, entry, &columns(&candidates)));
         findings.charts = candidates::charts(self, tuned.level, &candidates);
         findings.notes = notes(self, &tuned, entry);
+        if let Some(strength) = best.doubted().or(best.worst().strength.as_ref()) {
+            learning::rest_on(&mut findings, strength);
+        }
         words::rest_on(&mut findings, entry, &self.rules);
         findings.to_paste = (!best.changes.is_empty()).then(|| rules_block(self, entry, best));
         Ok(findings)
@@ -117,6 +125,10 @@ fn flat_data(tune: &TuneRules, entry: &Entry, candidates: &[(String, &RulesCandi
                     data.add(&at, goal.metric.clone(), estimate);
                 }
             }
+            let is_weak = table.strength.as_ref().is_some_and(|strength| !strength.is_sound());
+            data.doubt(|figure| {
+                figure.at == at && (is_weak || table.untested.contains(&figure.metric))
+            });
         }
     }
     data
@@ -127,6 +139,7 @@ fn notes(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Vec<String> {
         Vec::from_iter(tuned.search.as_ref().map(|search| coverage(&tune.space, search)));
     notes.push(match (tuned.level, tuned.players.len()) {
         (PlayLevel::Best, _) => "Best play is solved anew for each candidate.".into(),
+        (PlayLevel::Learned, _) => "The search tries each candidate with players who adapt to it briefly, so it can miss one. Today's rules and each finalist get players trained for them.".into(),
         _ if entry.spec.has_no_decisions => words::no_decisions(entry),
         (_, 1) => format!("`{}` plays every candidate, with no other strategy or parameters to turn to. Give more with `-p`.", tuned.players[0].name),
         (_, players) if tuned.is_unadapted => format!("`{}` plays every candidate, as there are too few `--games` to find which of {players} players suits each.", tuned.players[0].name),
@@ -209,6 +222,9 @@ fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
         RangeVerdict::Pass => {
             format!("Set {name}. That is the smallest change found that meets every target{under}.")
         }
+        RangeVerdict::Undecided if best.doubted().is_some() => format!(
+            "Undecided: nothing is shown to meet every target{under}. The nearest is {name}."
+        ),
         RangeVerdict::Undecided => format!(
             "Undecided: nothing is shown to meet every target{under}, but {name} may. More `--games` would tell."
         ),
@@ -248,7 +264,7 @@ fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> S
         };
         let table = &best.tables[setting];
         let must = match table.outcomes[place] {
-            Some(RangeVerdict::Pass) => String::new(),
+            _ if goal.range.outcome(table.estimates[place]) == RangeVerdict::Pass => String::new(),
             _ => format!(" but must be {}", goal.range.in_words(&goal.metric)),
         };
         format!("`{}`{} {moves}{must}", goal.metric, at(table))

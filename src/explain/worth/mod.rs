@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::findings::TextTable;
 use super::readings::{self, StatementWording};
-use super::{Explain, Findings, summary, words};
+use super::{Explain, Findings, learning, summary, words};
 use crate::catalogue::Catalogue;
 use crate::engine::Seed;
 use crate::error::Result;
@@ -57,6 +57,7 @@ impl Explain for Worth {
         }
         findings.answer.push(sentences::verdict(&result));
         findings.answer.extend(result.doubt().map(sentences::doubt));
+        findings.answer.extend(result.strength.as_ref().and_then(learning::provisional));
         findings.answer.extend(sentences::advice(&result, item));
         findings.headline = Some(findings.answer.join(" "));
         for weaker in weaker_levels {
@@ -76,6 +77,9 @@ impl Explain for Worth {
         findings.charts.extend(summary::charts(&today.variant, &today.figures, &setting));
 
         findings.notes = notes::all(self, &result);
+        if let Some(strength) = &result.strength {
+            learning::rest_on(&mut findings, strength);
+        }
         if let Some(tested) = &result.readings {
             readings::add(&mut findings, tested, |&band| statement_wording(band, &result, item));
         }
@@ -87,6 +91,7 @@ impl Explain for Worth {
 pub fn level_name(level: PlayLevel) -> &'static str {
     match level {
         PlayLevel::Best => "best play",
+        PlayLevel::Learned => "learned play",
         PlayLevel::Simple => "simple play",
     }
 }
@@ -133,6 +138,9 @@ fn flat_data(result: &WorthResult) -> Data {
             }
             data.add(&at, Metric::BuyRate, point.buy_rate);
             data.add(&at, Metric::UnfinishedRate, point.unfinished_rate);
+            let is_weak = curve.level == PlayLevel::Learned
+                && result.strength.as_ref().is_some_and(|strength| !strength.is_sound());
+            data.doubt(|figure| figure.at == at && (is_weak || point.withheld.is_some()));
         }
     }
     data

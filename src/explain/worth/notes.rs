@@ -19,6 +19,11 @@ pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
                 notes.push(best_play(curve));
                 notes.extend(exact::cap_note(cap, worth.rules.max_turns()));
             }
+            CurveMethod::Learned => notes.push(format!(
+                "Under learned play both sides train on for each price, and are measured on {} fresh games with seed {}. A learner can overlook a good item, so a price is called not worth it only above the game's own, and only if the item is shown to pay at that.",
+                grouped(curve.today().games.unwrap_or(0)),
+                worth.sampling.seed.0
+            )),
             CurveMethod::Sampled { players } => {
                 notes.push(simple_play(curve.today(), players, worth.sampling.seed))
             }

@@ -24,6 +24,10 @@ pub fn band_phrase(band: Band) -> &'static str {
     }
 }
 
+fn is_sound(result: &WorthResult) -> bool {
+    result.strength.as_ref().is_none_or(|strength| strength.is_sound())
+}
+
 pub fn verdict(result: &WorthResult) -> String {
     let today = result.today();
     let level = level_name(result.strongest().level);
@@ -34,7 +38,8 @@ pub fn verdict(result: &WorthResult) -> String {
         Band::MustBuy => "Yes, and it is too cheap",
         Band::RealChoice => "Yes, and it is a real choice at that price",
         Band::NotWorthIt => "No",
-        Band::Undecided if result.is_worth_it() => {
+        Band::Undecided if today.withheld.is_some() => "Undecided",
+        Band::Undecided if result.is_worth_it() && is_sound(result) => {
             "Yes, but it is undecided whether it is too cheap"
         }
         Band::Undecided => "Undecided",
@@ -50,9 +55,16 @@ pub fn verdict(result: &WorthResult) -> String {
         |gain| rivalry.gain_from_buying(gain),
     );
     let mut verdict = format!("{opening}: under {level}, {evidence}.");
-    if today.band == Band::Undecided {
-        verdict.push_str(" More games, with `--games`, may tell.");
-    }
+    verdict.push_str(match (today.band, today.withheld) {
+        (_, Some(Band::NotWorthIt)) => {
+            " These players gain nothing by it, but may never have learned to use it, so it is untested."
+        }
+        (Band::Undecided, None) if result.strength.is_some() => {
+            " More `--games`, or more `--training`, may tell."
+        }
+        (Band::Undecided, None) => " More games, with `--games`, may tell.",
+        _ => "",
+    });
     if today.settled == Some(false) {
         verdict.push_str(&format!(
             " That assumes {}, which may matter.",
@@ -89,6 +101,7 @@ pub fn bands(result: &WorthResult, item: &ItemSpec) -> String {
 pub fn advice(result: &WorthResult, item: &ItemSpec) -> Option<String> {
     let curve = result.strongest();
     let further = match (curve.lowest_not_worth_it(), curve.break_even) {
+        (None, _) if curve.points.iter().any(|point| point.withheld.is_some()) => "",
         (None, _) => " Try higher `--prices` to find where it stops being worth it.",
         (Some(_), None) => {
             " Try the `--prices` just below those to find where it stops being worth it."

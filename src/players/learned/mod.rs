@@ -49,6 +49,11 @@ pub fn spec() -> StrategySpec {
         false,
         "Trains only to beat the other players at the table",
     ))
+    .parameter(OptionSpec::choice(
+        "adapt",
+        &["fully", "briefly", "never"],
+        "How long it trains on for bans and changed rules",
+    ))
 }
 
 /// What every seat knows before a game starts: who sits where, and with what bans and traits.

@@ -11,7 +11,7 @@ use super::level::{MeasuredLevel, Strength};
 use super::{Audit, CHECKS};
 use crate::catalogue::{Entry, Player, Variant};
 use crate::engine::inspection::{Inspection, Lens};
-use crate::engine::{Measure, Played, Tally};
+use crate::engine::{Joint, Measure, Played, Tally};
 use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor};
 use crate::game::Sides;
@@ -20,7 +20,11 @@ use crate::measure::figures::{Figures, part};
 use crate::measure::sample::Sample;
 use crate::script::is_script;
 use crate::solve::Limits;
+use crate::stats::Estimate;
 use crate::study::rivalry::{Advantage, Rivalry, Scale, Yardstick};
+use crate::study::sampling::Trainings;
+use crate::study::strength::LearnerStrength;
+use crate::study::worth::PlayLevel;
 use crate::study::{Effort, Sampling, exact};
 
 /// A matchup with a search may cost this many budgets.
@@ -50,9 +54,34 @@ pub struct Auditor<'a> {
     scale: OnceCell<Scale>,
     best: OnceCell<Result<Player>>,
     levels: OnceCell<Vec<MeasuredLevel>>,
+    pub strength: OnceCell<LearnerStrength>,
 }
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+/// Games that were watched through a lens.
+pub struct Inspected {
+    pub all: Joint,
+    /// Those of each training. A command can replay the first's.
+    pub trainings: Trainings,
+}
+
+impl Inspected {
+    /// A figure of all the games, with an interval that holds that of each training.
+    pub fn figure(
+        &self,
+        figure: impl Fn(&Tally, &Inspection) -> Option<Estimate>,
+    ) -> Option<Estimate> {
+        let of = |joint: &Joint| figure(&joint.tallies[0], &joint.inspection);
+        Some(self.trainings.separate().filter_map(of).fold(of(&self.all)?, Estimate::covering))
+    }
+
+    /// The decisions in a turn.
+    pub fn decisions_per_turn(&self) -> f64 {
+        let turns = self.all.tallies[0].sums(Measure::Turns).sum as f64;
+        self.all.inspection.choices.decisions as f64 / turns.max(1.0)
+    }
+}
+
+pub fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(made) => Ok(made),
         None => make().map(|made| cell.get_or_init(|| made)),
@@ -88,6 +117,7 @@ impl<'a> Auditor<'a> {
             scale: OnceCell::new(),
             best: OnceCell::new(),
             levels: OnceCell::new(),
+            strength: OnceCell::new(),
         })
     }
 
@@ -171,17 +201,13 @@ impl<'a> Auditor<'a> {
     }
 
     /// Plays games and watches them through the lens. Every seat must have the same player.
-    pub fn inspect(
-        &self,
-        variant: &Variant,
-        games: u64,
-        lens: Lens,
-    ) -> Result<(Tally, Inspection)> {
+    pub fn inspect(&self, variant: &Variant, games: u64, lens: Lens) -> Result<Inspected> {
         self.executor.progress.stage(&self.label(), Some(games));
         let batch =
             Batch::new(vec![self.entry.playable(variant).0], self.audit.sampling.seed, 0..games);
-        let mut joint = self.executor.play(&Batch { lens: Some(lens), ..batch })?;
-        self.executor.go_on().map(|()| (joint.tallies.remove(0), joint.inspection))
+        let trainings =
+            self.audit.sampling.play(self.executor, Batch { lens: Some(lens), ..batch })?;
+        self.executor.go_on().map(|()| Inspected { all: trainings.joined(), trainings })
     }
 
     /// The first game for which `shows` holds, given its number and how it ended.
@@ -208,11 +234,24 @@ impl<'a> Auditor<'a> {
     /// The player `optimal`, or why there is none.
     pub fn best(&self) -> Result<Result<&Player, &Error>> {
         let solve = || {
+            let is_asked = match self.audit.level {
+                Some(PlayLevel::Learned | PlayLevel::Simple) => {
+                    return Ok(Err(Error::unsolvable("another level was asked for")));
+                }
+                level => level.is_some(),
+            };
             self.executor.progress.stage(&format!("{}, solving", self.label()), None);
             let optimal = self.entry.player("optimal")?;
             let variant = self.entry.playable(&self.matchup(&optimal, &optimal)).0;
-            match self.entry.seat(&variant, &self.limits(SOLVER_SECONDS).keeping_values(true)) {
+            let limits =
+                if is_asked { self.executor.limits.fresh() } else { self.limits(SOLVER_SECONDS) };
+            match self.entry.seat(&variant, &limits.keeping_values(true)) {
                 Err(error) if !error.is_inexact() => Err(error),
+                Err(error) if is_asked => Err(Error {
+                    cause: format!("best play cannot be solved here, as {}", error.cause),
+                    ..error
+                }
+                .fix("`--level learned` or `--level simple` gives an estimate.")),
                 seated => Ok(seated.map(|_| optimal)),
             }
         };
@@ -279,9 +318,9 @@ impl<'a> Auditor<'a> {
         turns: f64,
     ) -> Result<Option<(Player, u64)>> {
         let per_turn = once(&self.decisions_per_turn, || {
-            let (tally, seen) =
-                self.inspect(&self.varied_matchup()?, FEWEST_GAMES, Lens::Choices)?;
-            Ok(seen.choices.decisions as f64 / (tally.sums(Measure::Turns).sum as f64).max(1.0))
+            Ok(self
+                .inspect(&self.varied_matchup()?, FEWEST_GAMES, Lens::Choices)?
+                .decisions_per_turn())
         })?;
         // An iteration plays out half a game on average, and its tree costs about four turns more.
         let decisions = (per_turn * turns * searchers as f64 / self.seats as f64).max(1.0);
@@ -325,16 +364,23 @@ impl<'a> Auditor<'a> {
             if let Some(best) = self.best_player()? {
                 levels.push(self.best_level(best)?);
             }
+            if let Some(learner) = self.learner_for_best()? {
+                levels.push(self.sample_level(Strength::Learned, learner, self.budget)?);
+            }
             Ok(levels)
         };
         Ok(once(&self.levels, play)?)
     }
 
-    /// The levels that say something of the game, and not just of the players. Best play is
+    /// The levels that say something of the game, and not just of the players. Best or learned play is
     /// first, then ordinary play, as a search is not always the stronger.
     pub fn informative_levels(&self) -> Result<Vec<&MeasuredLevel>> {
         let levels = self.levels()?;
+        let has_learned = levels.iter().any(MeasuredLevel::is_learned);
         let is_informative = |level: &&MeasuredLevel| {
+            if has_learned && level.variant.players[0] == self.random {
+                return false;
+            }
             let has_unfinished = part(level.figures.unfinished_rate) > 0.0;
             level.strength != Strength::Random
                 && (level.is_best() || !level.is_one_game || has_unfinished)

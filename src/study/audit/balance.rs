@@ -2,7 +2,7 @@
 
 use super::auditor::Auditor;
 use super::evidence::Evidence;
-use super::finding::{Finding, FindingStatus, FlawThreshold, Topic, most_decisive};
+use super::finding::{Finding, FindingStatus, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use crate::catalogue::Variant;
 use crate::error::Result;
@@ -24,7 +24,7 @@ pub enum Among {
 pub struct Balance {
     /// The edge that was judged.
     pub edge: Edge,
-    /// The edge under best play, if that is sound where `edge` is a flaw.
+    /// The edge under best or learned play, if that is sound where `edge` is a flaw.
     pub evened_out: Option<Edge>,
 }
 
@@ -139,9 +139,9 @@ pub fn judge(
     let threshold = FlawThreshold::at_most(auditor.threshold("seats") * unit, 0.25 * unit);
     let statuses: Vec<FindingStatus> =
         edges.iter().map(|edge| threshold.judge(edge.size)).collect();
-    let chosen = most_decisive(&statuses);
+    let chosen = auditor.most_decisive(&levels, &statuses);
     let is_evened_out = statuses[chosen] == FindingStatus::Flaw
-        && levels[0].is_best()
+        && (levels[0].is_best() || auditor.has_sound_learner(levels[0]))
         && statuses[0] == FindingStatus::Sound;
     let edge = &edges[chosen];
     let evidence = evidence(Balance {

@@ -77,16 +77,17 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::NoChoice, SkipReason::NoDecisions);
         return Ok(());
     }
-    let variant = auditor.varied_matchup()?;
+    let variant = auditor.learned_matchup(result)?.map_or_else(|| auditor.varied_matchup(), Ok)?;
     let games = auditor.part_of_budget(20).min(MOST_GAMES);
-    let (tally, seen) = auditor.inspect(&variant, games, Lens::Choices)?;
+    let inspected = auditor.inspect(&variant, games, Lens::Choices)?;
     let confidence = auditor.sampling(games, 1).confidence;
-    let rate = rate(seen.choices.forced_turns, tally.sums(Measure::Turns), games, confidence);
+    let rate = inspected.figure(|tally, seen| {
+        rate(seen.choices.forced_turns, tally.sums(Measure::Turns), tally.games(), confidence)
+    });
     let figure = result.record(&Place::default(), Metric::NoChoiceRate, rate);
     let threshold = FlawThreshold::at_most(auditor.threshold("no_choice"), 1.0);
     let example = ExampleGame::new(&variant, 0);
-    let turns = (tally.sums(Measure::Turns).sum as f64).max(1.0);
-    let decisions_per_turn = seen.choices.decisions as f64 / turns;
+    let decisions_per_turn = inspected.decisions_per_turn();
     let evidence = Evidence::ForcedTurns(ForcedTurns { variant, rate, decisions_per_turn });
     let finding = Finding::judged(Topic::NoChoice, evidence, figure, threshold, 0.5);
     result.findings.push(Finding { example: finding.is_flaw().then_some(example), ..finding });
@@ -95,7 +96,10 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 
 /// A matchup of players who weigh every move, and its number of games. A fixed strategy will not
 /// do, as its author may have left a move out.
-fn good_players(auditor: &Auditor) -> Result<Option<(Variant, u64)>> {
+fn good_players(auditor: &Auditor, result: &mut CheckResult) -> Result<Option<(Variant, u64)>> {
+    if let Some(variant) = auditor.learned_matchup(result)? {
+        return Ok(Some((variant, auditor.part_of_budget(20).min(MOST_GAMES))));
+    }
     if let Some(best) = auditor.best_player()? {
         let variant = auditor.matchup(best, best);
         if auditor.uses_chance(&variant)? {
@@ -111,15 +115,19 @@ pub fn moves(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::RareMove, SkipReason::NoDecisions);
         return Ok(());
     }
-    let Some((variant, games)) = good_players(auditor)? else {
+    let Some((variant, games)) = good_players(auditor, result)? else {
         result.skip(Topic::RareMove, SkipReason::GoodPlayOverBudget);
         return Ok(());
     };
-    let moves = auditor.inspect(&variant, games, Lens::Choices)?.1.choices.moves;
+    let inspected = auditor.inspect(&variant, games, Lens::Choices)?;
+    let moves = &inspected.all.inspection.choices.moves;
     let confidence = auditor.sampling(games, moves.len()).confidence;
     let mut common = Vec::new();
-    for (name, usage) in &moves {
-        let rate = rate(usage.made, usage.offered, games, confidence);
+    for (name, usage) in moves {
+        let rate = inspected.figure(|tally, seen| {
+            let usage = seen.choices.moves.get(name)?;
+            rate(usage.made, usage.offered, tally.games(), confidence)
+        });
         let figure = result.record(&Place::default().with("move", name), Metric::MoveRate, rate);
         if usage.by_chance >= COMMON * Usage::WHOLE {
             let by_chance = usage.by_chance as f64 / Usage::WHOLE as f64 / usage.offered.sum as f64;
@@ -135,6 +143,12 @@ pub fn moves(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::RareMove, SkipReason::NoCommonMove(variant));
         return Ok(());
     };
+    if result.is_learned {
+        let is_overlooked = |figure: &Datum| {
+            common.iter().any(|one| one.figure == *figure && one.status() != FindingStatus::Sound)
+        };
+        result.data.doubt(is_overlooked);
+    }
     let also_rare = others.iter().filter(|other| other.status() == FindingStatus::Flaw);
     let example = ExampleGame::new(&variant, rarest.first_game);
     let evidence = Evidence::RarestMove(Box::new(RarestMove {

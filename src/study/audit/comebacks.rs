@@ -46,23 +46,26 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::Runaway, reason);
         return Ok(());
     }
-    let (variant, playouts, games) = plan(auditor)?;
+    let (variant, playouts, games) = plan(auditor, result)?;
     if games < FEWEST_GAMES {
         result.skip(Topic::Runaway, SkipReason::PlayoutsOverBudget);
         return Ok(());
     }
-    let courses = auditor.inspect(&variant, games, Lens::Course { playouts })?.1.courses;
+    let inspected = auditor.inspect(&variant, games, Lens::Course { playouts })?;
+    let courses = &inspected.all.inspection.courses;
     let confidence = auditor.sampling(games, 3).confidence;
-    let decided_at = decided_at(&courses, confidence);
-    let comeback_rate = comeback_rate(&courses, confidence);
-    let lead_changes =
-        stats::mean(&moments(courses.lead_changes), (courses.games, 1), None, confidence);
+    let decided_at = inspected.figure(|_, seen| decided_at(&seen.courses, confidence));
+    let comeback_rate = inspected.figure(|_, seen| comeback_rate(&seen.courses, confidence));
+    let lead_changes = inspected.figure(|_, seen| {
+        stats::mean(&moments(seen.courses.lead_changes), (seen.courses.games, 1), None, confidence)
+    });
+    let mut kept = Vec::from_iter(inspected.trainings.0[0].inspection.courses.kept.clone());
     let judged = [
         (result.record(&Place::default(), Metric::DecidedAt, decided_at), "decided"),
         (result.record(&Place::default(), Metric::ComebackRate, comeback_rate), "comebacks"),
     ];
     result.record(&Place::default(), Metric::LeadChanges, lead_changes);
-    if courses.games == 0 {
+    if kept.is_empty() {
         result.skip(Topic::Runaway, SkipReason::NoSingleWinner(variant));
         return Ok(());
     }
@@ -73,7 +76,6 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         .map(|(figure, name)| (figure, FlawThreshold::at_least(auditor.threshold(name), 0.0)))
         .min_by_key(|(figure, threshold)| threshold.judge(figure.estimate))
         .expect("a game was decided");
-    let mut kept: Vec<(u64, Course)> = courses.kept.into_iter().collect();
     kept.sort_by_key(|(_, course)| course.decided_at);
     let mut typical = [1, 3, 5, 7, 9].map(|tenth| kept[kept.len() * tenth / 10].clone()).to_vec();
     typical.dedup_by_key(|(number, _)| *number);
@@ -93,7 +95,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 }
 
 /// The matchup to watch, the playouts for each chance, and the games that fit the budget.
-fn plan(auditor: &Auditor) -> Result<(Variant, u32, u64)> {
+fn plan(auditor: &Auditor, result: &mut CheckResult) -> Result<(Variant, u32, u64)> {
     if let Some(best) = auditor.best_player()? {
         let variant = auditor.matchup(best, best);
         if auditor.uses_chance(&variant)? {
@@ -110,7 +112,8 @@ fn plan(auditor: &Auditor) -> Result<(Variant, u32, u64)> {
         .into_iter()
         .find(|&playouts| games(playouts) >= ENOUGH_GAMES)
         .unwrap_or(PLAYOUTS[2]);
-    Ok((auditor.varied_matchup()?, playouts, games(playouts)))
+    let variant = auditor.learned_matchup(result)?.map_or_else(|| auditor.varied_matchup(), Ok)?;
+    Ok((variant, playouts, games(playouts)))
 }
 
 fn decided_at(courses: &Courses, confidence: Confidence) -> Option<Estimate> {

@@ -2,7 +2,7 @@
 
 use super::auditor::Auditor;
 use super::evidence::{Evidence, SkipReason};
-use super::finding::{ExampleGame, Finding, FlawThreshold, Topic, most_decisive};
+use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use super::result::CheckResult;
 use crate::catalogue::Variant;
@@ -55,7 +55,7 @@ fn decisive_level<'a>(
 ) -> Result<(&'a MeasuredLevel, Datum)> {
     let levels = auditor.informative_levels()?;
     let statuses: Vec<_> = levels.iter().map(|level| threshold.judge(measure(level).1)).collect();
-    let level = levels[most_decisive(&statuses)];
+    let level = levels[auditor.most_decisive(&levels, &statuses)];
     let (metric, estimate) = measure(level);
     Ok((level, Datum { at: level.place(), metric, estimate }))
 }

@@ -105,6 +105,8 @@ pub struct Finding {
     /// From 0 to 1. Of findings with the same status, the most severe comes first.
     pub severity: f64,
     pub example: Option<ExampleGame>,
+    /// It rests on learned play.
+    pub is_learned: bool,
 }
 
 impl Finding {
@@ -117,6 +119,7 @@ impl Finding {
             threshold: None,
             severity: 0.0,
             example: None,
+            is_learned: false,
         }
     }
 
@@ -143,13 +146,4 @@ impl Finding {
     pub fn is_flaw(&self) -> bool {
         self.status == FindingStatus::Flaw
     }
-}
-
-/// Which of the statuses at several levels of play to report: the index of the first flaw, or
-/// else of the first that is sound, or else 0.
-pub fn most_decisive(statuses: &[FindingStatus]) -> usize {
-    [FindingStatus::Flaw, FindingStatus::Sound]
-        .iter()
-        .find_map(|wanted| statuses.iter().position(|status| status == wanted))
-        .unwrap_or(0)
 }

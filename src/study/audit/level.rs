@@ -9,6 +9,7 @@ pub enum Strength {
     Random,
     Simple,
     Search,
+    Learned,
     Best,
 }
 
@@ -19,6 +20,7 @@ impl Strength {
             Self::Random => "random",
             Self::Simple => "simple",
             Self::Search => "search",
+            Self::Learned => "learned",
             Self::Best => "best",
         }
     }
@@ -40,6 +42,10 @@ impl MeasuredLevel {
 
     pub fn is_best(&self) -> bool {
         self.variant.is_solved()
+    }
+
+    pub fn is_learned(&self) -> bool {
+        self.strength == Strength::Learned
     }
 
     /// The mean length of a game, or `max_turns` if none finished.

@@ -8,6 +8,7 @@ pub mod endings;
 mod evidence;
 mod finding;
 pub mod items;
+mod learned;
 mod level;
 pub mod options;
 mod result;
@@ -26,6 +27,7 @@ pub use skill::reward;
 pub use thresholds::threshold_options;
 
 use super::rivalry::{Rivalry, Yardstick};
+use super::worth::PlayLevel;
 use super::{Sampling, Study};
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
@@ -41,6 +43,10 @@ pub struct Audit {
     pub rules: Settings,
     /// The strategies to set against each other. The first stands for ordinary play.
     pub players: Vec<Player>,
+    /// The strongest play to try. With none, best play or else learned play.
+    pub level: Option<PlayLevel>,
+    /// With none, there is no learned play.
+    pub learner: Option<Player>,
     /// A value for each of [`threshold_options`].
     pub thresholds: Settings,
     /// Indices into [`CHECKS`], in rising order.
@@ -136,9 +142,11 @@ impl Study for Audit {
                 Err(error) if error.kind == Kind::Interrupted && !checks.is_empty() => break,
                 checked => checked?,
             }
+            auditor.weigh_learned_play(&mut result);
             checks.push(result);
         }
         let is_partial = checks.len() < self.checks.len();
-        Ok(AuditResult { seats: auditor.seats, budget: auditor.budget, checks, is_partial })
+        let Auditor { seats, budget, strength, .. } = auditor;
+        Ok(AuditResult { seats, budget, checks, is_partial, strength: strength.into_inner() })
     }
 }

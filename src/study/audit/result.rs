@@ -6,12 +6,15 @@ use super::finding::{Finding, FindingStatus, Topic};
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::stats::Estimate;
+use crate::study::strength::LearnerStrength;
 
 #[derive(Default)]
 pub struct CheckResult {
     pub findings: Vec<Finding>,
     /// Every figure that a target can name.
     pub data: Data,
+    /// All its findings and figures rest on learned play.
+    pub is_learned: bool,
 }
 
 impl CheckResult {
@@ -34,6 +37,8 @@ pub struct AuditResult {
     pub checks: Vec<CheckResult>,
     /// An interrupt came before the last check was finished.
     pub is_partial: bool,
+    /// Of the learned player, if a check needed one.
+    pub strength: Option<LearnerStrength>,
 }
 
 impl AuditResult {

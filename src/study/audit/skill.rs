@@ -21,7 +21,7 @@ const WEIGHT: f64 = 0.8;
 /// Its shares are win rates or payoffs, where the rivalry goes by those.
 pub struct SkillLadder {
     pub rivalry: Rivalry,
-    /// The ordinary player, then each search, then best play.
+    /// The ordinary player, then each search, then best or learned play.
     pub rungs: Vec<Rung>,
     /// The iterations of the searches that did not fit the budget.
     pub left_out: Vec<u32>,
@@ -119,6 +119,10 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         false => reward(best_share, random_share),
     };
     let figure = result.record(&Place::default(), Metric::Skill, Some(skill));
+    // Only a weaker rung that shows the skill by itself needs no learner.
+    let learner = auditor.learner_for_best()?;
+    let is_shown = threshold.judge(figure.estimate) == FindingStatus::Sound;
+    result.is_learned = learner.is_some_and(|learner| !is_shown || *learner == top.player);
     let variant = auditor.matchup(&top.player, &auditor.random);
     ladder.strongest = Some(StrongestRung {
         variant: variant.clone(),
@@ -190,7 +194,7 @@ fn climb(auditor: &Auditor, rivalry: Rivalry) -> Result<SkillLadder> {
         turns = add(&player, games, upset)?;
         below = Some((player, games));
     }
-    if let Some(best) = auditor.best_player()? {
+    if let Some(best) = auditor.best_player()?.or(auditor.learner_for_best()?) {
         add(best, plain_games, play_upset(auditor, below.as_ref(), best, plain_games)?)?;
     }
     Ok(ladder)

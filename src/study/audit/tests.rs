@@ -51,8 +51,9 @@ fn each_planted_flaw_is_found_with_and_without_the_solver() {
         for listed in [true, false] {
             // A table of searches needs the larger budget.
             let games = if topic == "rare_move" { "400k" } else { "200k" };
-            let audit =
-                json(&format!("audit planted {planted} --set listed={listed} --games {games}"));
+            let audit = json(&format!(
+                "audit planted --training off {planted} --set listed={listed} --games {games}"
+            ));
             // Its few games point to the move, and are too few to settle how rare it is.
             let status = if topic == "rare_move" && !listed { "undecided" } else { "flaw" };
             assert!(
@@ -81,11 +82,11 @@ fn each_planted_flaw_is_found_with_and_without_the_solver() {
 
 #[test]
 fn a_sound_game_has_no_flaw_under_any_seed() {
-    let audit = json("audit planted --games 200k");
+    let audit = json("audit planted --training off --games 200k");
     assert_eq!(topics(&audit, "sound").len(), 11, "{:#}", audit["findings"]);
     assert_exact(figure(&audit, "flaws", ""), 0.0);
     for seed in 2..6 {
-        let audit = json(&format!("audit planted --set listed=false --seed {seed}"));
+        let audit = json(&format!("audit planted --training off --set listed=false --seed {seed}"));
         assert_eq!(topics(&audit, "flaw"), [""; 0], "{:#}", audit["findings"]);
     }
 }
@@ -94,7 +95,7 @@ fn a_sound_game_has_no_flaw_under_any_seed() {
 fn the_game_that_a_finding_names_shows_the_flaw() {
     let replay = |planted: &str| {
         let audit = json(&format!(
-            "audit planted --only endings --set listed=false --set flaw={planted} --seed 3"
+            "audit planted --training off --only endings --set listed=false --set flaw={planted} --seed 3"
         ));
         let finding = with_status(&audit, "flaw")
             .into_iter()
@@ -110,12 +111,14 @@ fn the_game_that_a_finding_names_shows_the_flaw() {
 
 #[test]
 fn a_fate_dealt_at_the_start_is_decided_by_the_first_turn_and_never_overturned() {
-    let audit = json("audit planted --only comebacks --set flaw=runaway --set listed=false");
+    let audit =
+        json("audit planted --training off --only comebacks --set flaw=runaway --set listed=false");
     // Only the noise of playouts from the even start can show a lead for the loser.
     assert!(value(figure(&audit, "lead_changes", "")) < 0.25);
     assert!(value(figure(&audit, "comeback_rate", "")) == 0.0);
     // A coin tossed at the very end decides nothing before it, and overturns half of all leads.
-    let audit = json("audit planted --only comebacks --set flaw=skill --set listed=false");
+    let audit =
+        json("audit planted --training off --only comebacks --set flaw=skill --set listed=false");
     assert_eq!(value(figure(&audit, "decided_at", "")), 1.0);
     assert_near(figure(&audit, "comeback_rate", ""), 0.5, 0.0);
 }
@@ -127,7 +130,7 @@ fn the_course_of_each_game_starts_at_the_winners_exact_chance() {
             &json(&format!("solve planted -p {player} --set head_start=25"))["seats"][0]["share"],
         );
         let audit = format!(
-            "audit planted --only comebacks --games 1M --set head_start=25 --set listed={listed}"
+            "audit planted --training off --only comebacks --games 1M --set head_start=25 --set listed={listed}"
         );
         let Plot::Curves { series, .. } = &try_ask(&audit).unwrap().charts[0].plot else {
             panic!()
@@ -146,7 +149,7 @@ fn the_course_of_each_game_starts_at_the_winners_exact_chance() {
 #[test]
 fn six_idle_turns_after_each_real_one_are_counted() {
     let (audit, run) = (
-        json("audit planted --only choices --set flaw=no_choice"),
+        json("audit planted --training off --only choices --set flaw=no_choice"),
         json("solve planted -p steady"),
     );
     let real = value(&run["turns"]["mean"]);
@@ -155,7 +158,8 @@ fn six_idle_turns_after_each_real_one_are_counted() {
 
 #[test]
 fn the_option_that_matters_is_ranked_above_one_that_does_nothing() {
-    let audit = json("audit planted --only options --set head_start=12 --games 200k");
+    let audit =
+        json("audit planted --training off --only options --set head_start=12 --games 200k");
     assert_says(
         with_status(&audit, "noted")[0]["says"].as_str().unwrap(),
         "`head_start` moves the first seat's edge most",
@@ -176,12 +180,12 @@ fn the_option_that_matters_is_ranked_above_one_that_does_nothing() {
 #[test]
 fn the_known_flaws_of_the_shipped_games_are_found() {
     let accumulation = json(
-        "audit accumulation --only seats,items --games 200k --set max_red=2 --set max_amber=2",
+        "audit accumulation --training off --only seats,items --games 200k --set max_red=2 --set max_amber=2",
     );
     assert_eq!(topics(&accumulation, "flaw")[..2], ["must_buy", "seats"]);
     assert_exact(figure(&accumulation, "worth", "red"), 0.878332);
     assert_exact(figure(&accumulation, "first_seat_share", "best"), 0.61444306);
-    let boxer = json("audit boxer --only seats,endings --games 50k");
+    let boxer = json("audit boxer --training off --only seats,endings --games 50k");
     assert!(["unfinished", "tail"].iter().all(|topic| topics(&boxer, "flaw").contains(topic)));
     assert_near(figure(&boxer, "unfinished_rate", "simple"), 0.0167, 0.0003);
     assert_says(&text("audit polydi --only skill --games 1000"), "skill plays no part");
@@ -189,7 +193,7 @@ fn the_known_flaws_of_the_shipped_games_are_found() {
 
 #[test]
 fn a_check_that_does_not_apply_or_fit_says_so() {
-    let audit = json("audit pig --games 100");
+    let audit = json("audit pig --training off --games 100");
     assert_eq!(topics(&audit, "not_applicable"), ["dominant", "items"]);
     assert!(topics(&audit, "over_budget").contains(&"runaway"));
     assert_says(
@@ -204,7 +208,7 @@ fn a_check_that_does_not_apply_or_fit_says_so() {
 fn a_threshold_moves_the_verdict() {
     let flaws = |threshold: &str| {
         json(&format!(
-            "audit pig --set goal=40 --only seats --games 100k --threshold seats={threshold}"
+            "audit pig --training off --set goal=40 --only seats --games 100k --threshold seats={threshold}"
         ))["flaws"]
             .clone()
     };
@@ -217,7 +221,9 @@ fn a_threshold_moves_the_verdict() {
 #[test]
 fn threads_and_other_checks_leave_no_trace() {
     let audit = |more: &str| {
-        try_ask(&format!("audit planted --set listed=false --games 30k {more}")).unwrap().json()
+        try_ask(&format!("audit planted --training off --set listed=false --games 30k {more}"))
+            .unwrap()
+            .json()
     };
     let whole = audit("--threads 1");
     assert_eq!(whole, audit("--threads 3"));
@@ -230,7 +236,7 @@ fn threads_and_other_checks_leave_no_trace() {
 #[test]
 #[ignore = "slow"]
 fn every_figure_can_be_a_target() {
-    let audit = json("audit planted --games 100k");
+    let audit = json("audit planted --training off --games 100k");
     let mut metrics: Vec<&str> = audit["figures"]
         .as_array()
         .unwrap()

@@ -95,7 +95,8 @@ fn tune_takes_an_items_worth_only_where_it_is_a_share() {
 #[test]
 fn an_item_is_worth_what_it_adds_to_one_players_payoff_or_win_rate() {
     for (game, gain, without) in [(paying(), 1.0, 4.5), (dealt(), 0.2, 0.5)] {
-        let worth = ask(&game, "worth @g.luau rope --prices today --games 4000 -p buyer");
+        let worth =
+            ask(&game, "worth @g.luau rope --prices today --games 4000 -p buyer --level simple");
         assert_near(&worth["curve"][0]["gain"], gain, 0.0);
         assert_near(&worth["curve"][0]["without"], without, 0.0);
         assert_eq!(worth["verdict"], "must-buy");
@@ -148,7 +149,7 @@ fn an_audit_judges_teams_and_payoffs() {
     assert_exact(&finding(&audit, "draws")["figure"]["estimate"], 0.0);
     assert!(finding(&audit, "runaway")["figure"].is_object());
 
-    let audit = ask(&paying(), "audit @g.luau --games 2000 --only seats");
+    let audit = ask(&paying(), "audit @g.luau --training off --games 2000 --only seats");
     let seats = finding(&audit, "seats");
     assert_near(&seats["figure"]["estimate"], 1.0, 0.0);
     assert_eq!(seats["status"], "flaw");
@@ -159,7 +160,7 @@ fn an_audit_judges_teams_and_payoffs() {
 #[test]
 fn seats_that_win_together_are_judged_as_teams_though_none_is_declared() {
     let game = ropes("seats = 4", "if roll(100) <= 59 then win(1, 3) else win(2, 4) end");
-    let audit = ask(&game, "audit @g.luau --games 10k --only seats,endings");
+    let audit = ask(&game, "audit @g.luau --training off --games 10k --only seats,endings");
     let seats = finding(&audit, "seats");
     assert_eq!(seats["status"], "flaw");
     assert_near(&seats["figure"]["estimate"], 0.59, 0.0);

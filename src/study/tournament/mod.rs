@@ -144,7 +144,7 @@ impl Tournament {
         }
         if players < 2 {
             return Err(Error::input("a tournament needs two different players")
-                .fix("give `-p` for each, or a range such as `-p NAME:KEY=1..5`, or none for all the game's strategies."));
+                .fix("give `-p` for each, or a range such as `-p NAME:KEY=1..5`, or none for all the game's strategies. `-p learned -p random` needs no strategy."));
         }
         let matchups = match (rivalry.has_shares(), rivalry.sides) {
             (true, 2) => players * (players - 1) / 2,

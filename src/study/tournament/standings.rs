@@ -60,7 +60,7 @@ impl Standings {
         let comparisons =
             contest.pairs.iter().filter(|pair| is_distinct(pair.0) && is_distinct(pair.1)).count();
         for pairing in &mut standings.pairings {
-            pairing.sample.confidence = contest.sampling.confidence.shared_by(comparisons);
+            pairing.sample.set_confidence(contest.sampling.confidence.shared_by(comparisons));
         }
         let duels = |&player: &usize| {
             standings.distinct.iter().map(|&opponent| standings.duel(player, opponent)).collect()

@@ -6,6 +6,7 @@ use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
+use crate::study::strength::LearnerStrength;
 
 /// A rate that rises by more than this is a large side effect.
 const LARGE_RISE: f64 = 0.05;
@@ -38,9 +39,23 @@ pub struct MeasuredTable {
     pub skill: Option<Estimate>,
     /// Bounds that an exact figure assumes, and that may matter.
     pub assumed: Bounds,
+    /// Of the player, under learned play.
+    pub strength: Option<LearnerStrength>,
+    /// The goals on items that the learned players gain nothing by, and may not know how to use.
+    pub untested: Vec<Metric>,
 }
 
 impl RulesCandidate {
+    /// Whether every figure is within its range, though the learned players cannot vouch for that.
+    pub fn is_withheld(&self) -> bool {
+        self.outcome == RangeVerdict::Undecided && self.miss.high == 0.0 && self.doubted().is_some()
+    }
+
+    /// A learned player who is too weak, at any setting.
+    pub fn doubted(&self) -> Option<&LearnerStrength> {
+        self.tables.iter().flat_map(|table| &table.strength).find(|strength| !strength.is_sound())
+    }
+
     /// The setting that is furthest from meeting the goals, or the first of several.
     pub fn worst(&self) -> &MeasuredTable {
         let by_miss = |a: &&MeasuredTable, b: &&MeasuredTable| {

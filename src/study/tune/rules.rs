@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::KEPT;
 use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::goal::{HOPELESS, TuneGoal};
-use super::search::{SearchResult, search};
+use super::search::{FINALISTS, SearchResult, search};
 use super::space::Space;
 use super::tuner::Tuner;
 use crate::catalogue::{Change, Player};
@@ -18,10 +18,10 @@ use crate::measure::terms::Terms;
 use crate::stats::Estimate;
 use crate::study::compare::Axis;
 use crate::study::worth::PlayLevel;
-use crate::study::{Sampling, Study};
+use crate::study::{Sampling, Study, learning};
 
-/// The most candidates tried by default, under best play and under simple play.
-const CANDIDATES: [usize; 2] = [80, 200];
+/// The most candidates tried by default, under best, learned and simple play.
+const CANDIDATES: [usize; 3] = [80, 40, 200];
 
 pub struct TuneRules {
     pub game: String,
@@ -30,8 +30,10 @@ pub struct TuneRules {
     pub goals: Vec<TuneGoal>,
     /// The goals must hold at each of these values, such as at every number of players.
     pub across: Option<Axis>,
-    /// With none, best play if it can be solved quickly.
+    /// With none, best play if it can be solved quickly, or else learned play.
     pub level: Option<PlayLevel>,
+    /// With none, there is no learned play.
+    pub learner: Option<Player>,
     /// Simple play chooses among these. With none, among the game's own.
     pub players: Vec<Player>,
     /// The most candidates to try, besides today's rules.
@@ -56,7 +58,7 @@ pub struct TunedRules {
     pub partial: bool,
 }
 
-/// Why simple play was used although no level was asked for.
+/// Why other play was used although no level was asked for.
 pub enum NoBestPlay {
     TooSlow,
     Unsolvable(Error),
@@ -77,9 +79,12 @@ impl TunedRules {
             })
     }
 
-    /// Whether the search ran to its end and ruled out every other candidate.
+    /// Whether the search ran to its end and ruled out every other candidate. Players who adapt only
+    /// briefly rule out none.
     pub fn is_conclusive(&self) -> bool {
-        !self.partial && self.search.as_ref().is_some_and(|search| search.is_exhaustive)
+        !self.partial
+            && self.level != PlayLevel::Learned
+            && self.search.as_ref().is_some_and(|search| search.is_exhaustive)
     }
 }
 
@@ -88,15 +93,20 @@ impl Study for TuneRules {
 
     fn run(&self, executor: &Executor) -> Result<TunedRules> {
         let tuner = Tuner::new(self, executor)?;
+        if tuner.level == PlayLevel::Learned {
+            self.announce(&tuner, executor)?;
+        }
         executor.progress.stage("Measuring today's rules", None);
         let today = tuner.measure_in_full(Vec::new(), 0.0)?;
         self.require_scores(&today)?;
-        let (finalists, search, unsolved) = if today.outcome == RangeVerdict::Pass {
-            (Vec::new(), None, 0)
-        } else {
-            let (found, unsolved) = self.search(&tuner, executor)?;
-            (self.confirm(&found, &tuner, executor)?, Some(found), unsolved)
-        };
+        // No change can do better where only the players' weakness keeps today's rules from passing.
+        let (finalists, search, unsolved) =
+            if today.outcome == RangeVerdict::Pass || today.is_withheld() {
+                (Vec::new(), None, 0)
+            } else {
+                let (found, unsolved) = self.search(&tuner, executor)?;
+                (self.confirm(&found, &tuner, executor)?, Some(found), unsolved)
+            };
         Ok(TunedRules {
             level: tuner.level,
             no_best_play: tuner.no_best_play,
@@ -130,6 +140,20 @@ impl TuneRules {
             )
         };
         values.iter().map(setting).collect()
+    }
+
+    fn announce(&self, tuner: &Tuner, executor: &Executor) -> Result<()> {
+        let spec = &executor.catalogue.game(&self.game)?.spec;
+        let items = self.goals.iter().filter(|goal| goal.item(spec).is_some()).count();
+        let tables = self.settings_with(&[]).len() * (1 + items);
+        let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]) as u64;
+        let candidates = self.space.size().min(most) as usize;
+        learning::announce(executor, &tuner.players[0], tables * (1 + FINALISTS.min(candidates)));
+        executor.progress.note(&format!(
+            "The search adds up to {} brief ones, each a fortieth as long.",
+            tables * candidates
+        ));
+        Ok(())
     }
 
     /// Only play shows whether a game has scores.
@@ -192,9 +216,9 @@ impl TuneRules {
     ) -> Result<Vec<RulesCandidate>> {
         let mut finalists: Vec<RulesCandidate> = Vec::new();
         for (done, point) in found.finalists.iter().enumerate() {
-            if finalists.iter().filter(|finalist| finalist.outcome == RangeVerdict::Pass).count()
-                == KEPT
-            {
+            let is_met =
+                |one: &&RulesCandidate| one.outcome == RangeVerdict::Pass || one.is_withheld();
+            if finalists.iter().filter(is_met).count() == KEPT {
                 break;
             }
             executor.progress.stage(&format!("Confirming finalist {}", done + 1), None);
@@ -207,11 +231,16 @@ impl TuneRules {
             }
         }
         let rank = |finalist: &RulesCandidate| {
-            if finalist.outcome == RangeVerdict::Fail { finalist.miss.value } else { 0.0 }
+            if finalist.doubted().is_some() || finalist.outcome == RangeVerdict::Fail {
+                finalist.miss.value
+            } else {
+                0.0
+            }
         };
         finalists.sort_by(|a, b| {
             a.outcome
                 .cmp(&b.outcome)
+                .then(b.is_withheld().cmp(&a.is_withheld()))
                 .then(rank(a).total_cmp(&rank(b)))
                 .then(a.distance.total_cmp(&b.distance))
         });

@@ -18,6 +18,7 @@ const SAMPLING: Sampling = Sampling {
     confidence: Confidence::USUAL,
     steers: false,
     scores: false,
+    trains_twice: false,
 };
 
 fn space(axes: usize, today: u32) -> Space {
@@ -200,7 +201,8 @@ fn a_bad_question_names_its_fix() {
 }
 
 fn tune_sides(arguments: &str) -> serde_json::Value {
-    TestDir::with_sides().findings(&format!("tune @{arguments} --games 4000"))
+    let level = if arguments.contains("--strategy") { "" } else { " --training off" };
+    TestDir::with_sides().findings(&format!("tune @{arguments} --games 4000{level}"))
 }
 
 #[test]
@@ -260,7 +262,10 @@ fn a_strategy_is_tuned_for_its_payoff() {
 fn a_target_that_nothing_could_meet_or_miss_is_refused() {
     let dir = TestDir::with_sides();
     for (arguments, says) in [
-        ("spy.luau --vary odds=1..9 --target scores.mean=1..2 --games 200", "no `scores.mean`"),
+        (
+            "spy.luau --vary odds=1..9 --target scores.mean=1..2 --level simple --games 200",
+            "no `scores.mean`",
+        ),
         ("spy.luau --vary odds=1..9 --target win_rate=..50%", "has no metric"),
         ("highest.luau --vary sides=1..9 --target third_seat_share=..50%", "a table of 2 has no"),
         (

@@ -22,7 +22,7 @@ use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
 use crate::study::rivalry::Rivalry;
 use crate::study::worth::{self, PlayLevel, Thresholds, Worth};
-use crate::study::{Effort, Sampling, Study, audit, exact};
+use crate::study::{Effort, Sampling, Study, audit, exact, learning};
 
 /// Best play is the default if today's rules are solved in about this long.
 const SOLVER_SECONDS: u64 = 8;
@@ -34,7 +34,7 @@ pub struct Tuner<'a> {
     entry: &'a Entry,
     executor: &'a Executor<'a>,
     pub level: PlayLevel,
-    /// The players to choose among. Under best play that is `optimal` alone.
+    /// The players to choose among. Under best or learned play there is one.
     pub players: Vec<Player>,
     pub games: u64,
     /// `None` if the games are too few to choose among the players, so that the first always plays.
@@ -69,10 +69,13 @@ impl<'a> Tuner<'a> {
             games,
             no_best_play: None,
         };
+        let has_players = !tune.players.is_empty() && tune.learner.is_none();
         if tune.level == Some(PlayLevel::Simple)
-            || (tune.level.is_none() && (!tune.players.is_empty() || entry.spec.has_no_decisions))
+            || (tune.level.is_none() && (has_players || entry.spec.has_no_decisions))
         {
             return Ok(tuner);
+        } else if tune.level == Some(PlayLevel::Learned) {
+            return Ok(tuner.or_learned());
         }
         executor.progress.stage("Solving today's rules", None);
         let optimal = entry.player("optimal")?;
@@ -94,14 +97,36 @@ impl<'a> Tuner<'a> {
                     cause: format!("best play cannot be solved here, as {}", error.cause),
                     ..error
                 }
-                .fix("`--level simple` gives an estimate."));
+                .fix("`--level learned` or `--level simple` gives an estimate."));
             }
             Err(error) if error.kind == Kind::TooLong => {
                 tuner.no_best_play = Some(NoBestPlay::TooSlow)
             }
             Err(error) => tuner.no_best_play = Some(NoBestPlay::Unsolvable(error)),
         }
-        Ok(tuner)
+        Ok(tuner.or_learned())
+    }
+
+    /// With learned play in the place of simple play, if that is allowed.
+    fn or_learned(mut self) -> Self {
+        let may_learn = self.level == PlayLevel::Simple && self.executor.may_learn();
+        if let Some(learner) = self.tune.learner.as_ref().filter(|_| may_learn) {
+            self.level = PlayLevel::Learned;
+            self.players = vec![learner.clone()];
+            if self.tune.sampling.effort == Effort::Usual {
+                self.games = self.entry.usual_games(&self.players);
+            }
+        }
+        self
+    }
+
+    /// The player of a candidate in the search, which cannot afford a whole training for each.
+    fn for_search(&self, rules: &Settings) -> Result<Player> {
+        let player = self.adapted(rules)?;
+        match self.level {
+            PlayLevel::Learned => self.entry.player(&player.retyped(["adapt=briefly".into()])),
+            PlayLevel::Best | PlayLevel::Simple => Ok(player.clone()),
+        }
     }
 
     fn table(&self, rules: &Settings, players: [&Player; 2]) -> Variant {
@@ -149,7 +174,9 @@ impl<'a> Tuner<'a> {
                     solve_briefly(entry, rules, optimal, goals, cutoff, solver)
                 })
             }
-            PlayLevel::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
+            PlayLevel::Learned | PlayLevel::Simple => {
+                rules.iter().map(|_| Ok(Measured::new())).collect()
+            }
         };
         let each = rules.len() / points.len();
         let mut misses = vec![Some(Estimate::exact(0.0)); points.len()];
@@ -159,7 +186,7 @@ impl<'a> Tuner<'a> {
             };
             let player = match players.entry((points[place / each].clone(), place % each)) {
                 btree_map::Entry::Occupied(known) => known.into_mut(),
-                btree_map::Entry::Vacant(new) => new.insert(self.adapted(rules)?.clone()),
+                btree_map::Entry::Vacant(new) => new.insert(self.for_search(rules)?),
             };
             let mut measured = match solved {
                 Err(error) if error.is_inexact() => {
@@ -210,7 +237,16 @@ impl<'a> Tuner<'a> {
         sampling: Sampling,
     ) -> Result<Measured> {
         let mut measured = Measured::from([(goal.metric.clone(), None)]);
-        if let Some(item) = goal.item(&self.entry.spec) {
+        let item = goal.item(&self.entry.spec);
+        if let Some(item) = item.filter(|_| self.level == PlayLevel::Learned) {
+            let seats = self.entry.seats(rules);
+            if seats > 1 && self.entry.spec.items[item].is_for_sale(rules) {
+                let table = worth::table(self.entry, rules, item, [player; 2]);
+                let figures = self.figures(&table, Sampling { scores: false, ..sampling })?;
+                let share = Rivalry::of(&self.entry.spec, seats).figure(&figures);
+                measured.insert(goal.metric.clone(), share);
+            }
+        } else if let Some(item) = item {
             let worth = Worth {
                 game: self.tune.game.clone(),
                 rules: rules.clone(),
@@ -218,6 +254,7 @@ impl<'a> Tuner<'a> {
                 prices: Vec::new(),
                 thresholds: Thresholds::USUAL,
                 only: Some(PlayLevel::Simple),
+                learner: None,
                 players: self.tune.players.clone(),
                 sampling,
                 readings: false,
@@ -290,12 +327,16 @@ impl<'a> Tuner<'a> {
         let solver = &self.executor.solver();
         let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
         let player = self.adapted(&rules)?;
+        let rivals = (player, &self.tune.players[..]);
+        let strength = (self.level == PlayLevel::Learned)
+            .then(|| learning::judge(self.executor, self.entry, &rules, rivals, sampling))
+            .transpose()?;
         let variant = self.table(&rules, [player; 2]);
         let figures = match self.level {
             PlayLevel::Best => {
                 exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures
             }
-            PlayLevel::Simple => self.figures(&variant, with(self.games))?,
+            PlayLevel::Learned | PlayLevel::Simple => self.figures(&variant, with(self.games))?,
         };
         let is_a_goal = goals.iter().any(|goal| goal.metric == Metric::Skill);
         let skill =
@@ -317,7 +358,7 @@ impl<'a> Tuner<'a> {
                         assumed = solved.figures.bounds;
                     }
                 }
-                None if self.level == PlayLevel::Simple => {}
+                None if self.level != PlayLevel::Best => {}
                 // The solver does not give every figure, but its players can be sampled.
                 _ => self.complete(&mut measured, goal, (&rules, player), with(self.games))?,
             }
@@ -327,13 +368,42 @@ impl<'a> Tuner<'a> {
         }
         let estimates: Vec<_> =
             goals.iter().map(|goal| *measured.entry(goal.metric.clone()).or_default()).collect();
+        let sides = Rivalry::of(&self.entry.spec, variant.players.len()).sides;
+        let real_choice = Thresholds::USUAL.real_choice * even_share(sides);
+        let is_untested = |goal: &&TuneGoal| {
+            strength.is_some()
+                && goal.item(&self.entry.spec).is_some()
+                && measured[&goal.metric].is_some_and(|share| share.low < real_choice)
+        };
+        let untested =
+            Vec::from_iter(goals.iter().filter(is_untested).map(|goal| goal.metric.clone()));
         let outcome = |(goal, &estimate): (&TuneGoal, _)| {
-            goal.applies(&self.entry.spec, variant.players.len())
-                .then(|| goal.range.outcome(estimate))
+            let outcome = goal.range.outcome(estimate);
+            let stands = strength.as_ref().is_none_or(|strength| match outcome {
+                _ if untested.contains(&goal.metric) => false,
+                RangeVerdict::Fail => strength.can_show_a_flaw(),
+                _ => strength.is_sound(),
+            });
+            goal.applies(&self.entry.spec, variant.players.len()).then_some(if stands {
+                outcome
+            } else {
+                RangeVerdict::Undecided
+            })
         };
         let outcomes = goals.iter().zip(&estimates).map(outcome).collect();
         let miss = self.miss(&rules, &measured);
-        Ok(MeasuredTable { at, variant, figures, estimates, outcomes, miss, skill, assumed })
+        Ok(MeasuredTable {
+            at,
+            variant,
+            figures,
+            estimates,
+            outcomes,
+            miss,
+            skill,
+            assumed,
+            strength,
+            untested,
+        })
     }
 }
 

@@ -18,6 +18,7 @@ const NOTABLE_RATE: f64 = 0.01;
 #[serde(rename_all = "snake_case")]
 pub enum PlayLevel {
     Best,
+    Learned,
     Simple,
 }
 
@@ -26,6 +27,7 @@ impl PlayLevel {
     pub fn key(self) -> &'static str {
         match self {
             Self::Best => "best",
+            Self::Learned => "learned",
             Self::Simple => "simple",
         }
     }
@@ -44,6 +46,9 @@ pub struct PricePoint {
     pub size: Option<Estimate>,
     pub buy_rate: Option<Estimate>,
     pub band: Band,
+    /// The band that holds the figure, where the learned players cannot vouch for it.
+    #[serde(skip)]
+    pub withheld: Option<Band>,
     pub unfinished_rate: Option<Estimate>,
     pub buyer: String,
     pub opponent: String,
@@ -76,6 +81,7 @@ impl PricePoint {
             size,
             buy_rate: figures.buy_rate,
             band: pricing.worth.thresholds.band(size, pricing.scale),
+            withheld: None,
             unfinished_rate: figures.unfinished_rate,
             buyer: variant.players[0].name.clone(),
             opponent: baseline.players[0].name.clone(),
@@ -95,6 +101,8 @@ pub enum CurveMethod {
     Solved { cap: Cap },
     /// Each price was sampled, with the best of this many players on each side.
     Sampled { players: usize },
+    /// Each price was sampled, between players who trained on for it.
+    Learned,
 }
 
 #[derive(Debug, Clone, Serialize)]

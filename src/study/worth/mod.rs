@@ -6,6 +6,7 @@
 mod band;
 mod best;
 mod curve;
+mod learned;
 mod result;
 mod simple;
 
@@ -14,9 +15,12 @@ pub use best::{TOLERANCE, settle, solved_advantage};
 pub use curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
 pub use result::{Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthResult};
 
+use std::sync::OnceLock;
+
 use super::readings::{self, Readings, Statement};
 use super::rivalry::{Rivalry, Scale};
-use super::{Effort, Sampling, Study};
+use super::strength::LearnerStrength;
+use super::{Effort, Sampling, Study, learning};
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
@@ -33,8 +37,10 @@ pub struct Worth {
     /// The prices that were asked for, in rising order. Today's is tried even if it is not here.
     pub prices: Vec<u32>,
     pub thresholds: Thresholds,
-    /// The one level to measure. With none, every level that the game allows is measured.
+    /// The one level to measure. With none: best play or else learned play, and simple play.
     pub only: Option<PlayLevel>,
+    /// With none, there is no learned play.
+    pub learner: Option<Player>,
     /// The players among whom simple play is sought. With none, the game's own.
     pub players: Vec<Player>,
     pub sampling: Sampling,
@@ -90,6 +96,8 @@ struct Pricing<'a> {
     prices: Vec<u32>,
     /// Another reading to play under.
     reading: Option<Change>,
+    /// Of the learned player, once that has been needed.
+    strength: &'a OnceLock<LearnerStrength>,
 }
 
 impl Pricing<'_> {
@@ -105,10 +113,32 @@ impl Pricing<'_> {
     fn curve(&self, level: PlayLevel, executor: &Executor) -> Result<WorthCurve> {
         match level {
             PlayLevel::Best => best::curve(self, executor),
+            PlayLevel::Learned => learned::curve(self, self.strength(executor)?, executor),
             PlayLevel::Simple => {
                 simple::curve(self, &simple::players(self.worth, self.entry)?, executor)
             }
         }
+    }
+
+    fn strength(&self, executor: &Executor) -> Result<&LearnerStrength> {
+        if let Some(strength) = self.strength.get() {
+            return Ok(strength);
+        }
+        let Worth { learner, players, rules, sampling, .. } = self.worth;
+        let learner = learner.as_ref().expect("learned play has its player");
+        let tables = if self.rivalry.has_shares() { 1 } else { 2 };
+        learning::announce(executor, learner, tables * self.prices.len());
+        let strength = learning::judge(executor, self.entry, rules, (learner, players), *sampling)?;
+        Ok(self.strength.get_or_init(|| strength))
+    }
+
+    /// Whether the solver refuses at once. A shard that leaves today's price to another must know too.
+    fn is_plainly_unsolvable(&self, executor: &Executor) -> Result<bool> {
+        let optimal = self.entry.player("optimal")?;
+        let table = self.entry.playable(&self.tables(self.today, &optimal, &optimal)?[0]).0;
+        let seated =
+            self.entry.seat(&table, &executor.limits.weighing_at_most(self.entry.solver_pace));
+        Ok(seated.is_err_and(|error| error.kind == Kind::Unsolvable))
     }
 
     /// Asks again at today's price and at the verdict's level of play, under each other reading.
@@ -176,6 +206,7 @@ impl Study for Worth {
             let sampling = self.sampling.for_search(0, games.min(GAMES_FOR_A_SCALE));
             sampling.sample(executor, &without, &[])
         })?;
+        let strength = OnceLock::new();
         let pricing = Pricing {
             worth: self,
             entry,
@@ -185,16 +216,26 @@ impl Study for Worth {
             today,
             prices: prices.collect(),
             reading: None,
+            strength: &strength,
         };
 
         let mut curves = Vec::new();
         let mut unsolvable = Vec::new();
         // A shard that leaves one level to another shard must still do its part of the next.
         let mut elsewhere = None;
-        for level in [PlayLevel::Best, PlayLevel::Simple]
+        for level in [PlayLevel::Best, PlayLevel::Learned, PlayLevel::Simple]
             .into_iter()
             .filter(|&level| self.only.is_none_or(|only| only == level))
         {
+            if level == PlayLevel::Learned && self.only.is_none() {
+                let is_needed = self.learner.is_some()
+                    && executor.may_learn()
+                    && (!unsolvable.is_empty()
+                        || (elsewhere.is_some() && pricing.is_plainly_unsolvable(executor)?));
+                if !is_needed {
+                    continue;
+                }
+            }
             match pricing.curve(level, executor) {
                 Ok(curve) => curves.push(curve),
                 Err(error) if error.kind == Kind::Interrupted && !curves.is_empty() => {}
@@ -203,7 +244,9 @@ impl Study for Worth {
                     let cause = format!("Best play cannot be solved here, as {}", error.cause);
                     let error = Error { cause, ..error };
                     if self.only.is_some() {
-                        return Err(error.fix("`--level simple` gives an estimate."));
+                        return Err(
+                            error.fix("`--level learned` or `--level simple` gives an estimate.")
+                        );
                     }
                     unsolvable.push(error);
                 }
@@ -226,6 +269,7 @@ impl Study for Worth {
             unsolvable,
             partial,
             readings,
+            strength: strength.into_inner(),
         })
     }
 }

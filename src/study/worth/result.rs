@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::measure::paired::SMALL_EDGE;
 use crate::study::readings::Readings;
 use crate::study::rivalry::{Rivalry, Scale};
+use crate::study::strength::LearnerStrength;
 
 pub struct WorthResult {
     pub rivalry: Rivalry,
@@ -19,6 +20,8 @@ pub struct WorthResult {
     pub partial: bool,
     /// The band at today's price under each other reading, if that was asked for.
     pub readings: Option<Readings<Band>>,
+    /// Of the learned player, if there was one.
+    pub strength: Option<LearnerStrength>,
 }
 
 /// A sign that the simple players did not put the item to the test.

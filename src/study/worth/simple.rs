@@ -59,6 +59,17 @@ fn point(
 ) -> Result<PricePoint> {
     executor.progress.stage(stage, None);
     let (buyer, opponent) = search(pricing, players, price, executor)?;
+    measure(pricing, price, [buyer, opponent], stage, executor)
+}
+
+/// On the study's own seed.
+pub(super) fn measure(
+    pricing: &Pricing,
+    price: u32,
+    [buyer, opponent]: [&Player; 2],
+    stage: &str,
+    executor: &Executor,
+) -> Result<PricePoint> {
     let tables = pricing.tables(price, buyer, opponent)?;
     let sampling = pricing.worth.sampling;
     let played = if pricing.rivalry.has_shares() { 1 } else { 2 };

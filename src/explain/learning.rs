@@ -1,0 +1,136 @@
+//! What a verdict from learned play rests on, and why it may not be sound.
+
+use serde_json::{Value, json};
+
+use super::{Explain, Findings, words};
+use crate::catalogue::{Catalogue, Entry, Player, PlayerKind};
+use crate::error::Result;
+use crate::input::numbers::{grouped, round_down};
+use crate::study::learning::{TRAININGS, WithLearners};
+use crate::study::strength::{Contest, Doubt, LearnerStrength};
+
+/// `wins 60% of games against`, or the gain over.
+fn outdoes(strength: &LearnerStrength, contest: &Contest) -> String {
+    let rivalry = strength.rivalry;
+    match rivalry.has_shares() {
+        true => format!("wins {} of games against", rivalry.size(contest.size)),
+        false => format!("has a {} of {} over", rivalry.noun(), rivalry.size(contest.size)),
+    }
+}
+
+/// Why the learner is too weak, if it is. `raise` is what to type before a number of games to train on.
+fn doubts(strength: &LearnerStrength, raise: &str) -> Option<String> {
+    let reason = |doubt: Doubt| match doubt {
+        Doubt::Loses(contest) => {
+            format!("loses to `{}`, which {} it", contest.player.name, outdoes(strength, contest))
+        }
+        Doubt::StillImproving(contest) => format!(
+            "is still improving, as it {} a training a quarter as long",
+            outdoes(strength, contest)
+        ),
+    };
+    let reasons = Vec::from_iter(strength.doubts().into_iter().map(reason));
+    (!reasons.is_empty()).then(|| {
+        format!(
+            "This is provisional: the learned player {}. Train it longer, with `{raise}{}`.",
+            reasons.join(", and it "),
+            round_down(5 * strength.trained_on).max(1000)
+        )
+    })
+}
+
+/// The sentence for a study that takes `--training`.
+pub fn provisional(strength: &LearnerStrength) -> Option<String> {
+    doubts(strength, "--training ")
+}
+
+pub fn note(strength: &LearnerStrength) -> String {
+    let rivals = strength.challenges.iter().map(|contest| format!("`{}`", contest.player.name));
+    let tested = match strength.is_sound() {
+        true => format!(
+            " It is not shown to lose to {}, nor to be still improving.",
+            words::listed(&Vec::from_iter(rivals)).replace("` and `", "` or `")
+        ),
+        false => String::new(),
+    };
+    format!(
+        "`{}` taught itself the game twice, in about {} games each time. Each training plays half of the games, and brackets hold the figures of both.{tested}",
+        strength.progress.player.name,
+        grouped(round_down(strength.trained_on))
+    )
+}
+
+pub fn json(strength: &LearnerStrength) -> Value {
+    let key = if strength.rivalry.has_shares() { "share" } else { "gain" };
+    let rival = |contest: &Contest| json!({ "name": contest.player.name, key: contest.size });
+    json!({
+        "player": strength.progress.player.name,
+        "trainings": TRAININGS,
+        "games": strength.trained_on,
+        "sound": strength.is_sound(),
+        "still_improving": strength.is_still_improving(),
+        "loses_to": strength.loses_to().map(|contest| &contest.player.name),
+        "against_shorter": { "name": strength.progress.others.name, key: strength.progress.size },
+        "rivals": strength.challenges.iter().map(rival).collect::<Value>(),
+    })
+}
+
+/// Adds the note and the JSON.
+pub fn rest_on(findings: &mut Findings, strength: &LearnerStrength) {
+    findings.notes.push(note(strength));
+    findings.insert("learned", json!([json(strength)]));
+}
+
+/// What to type for better play, if all of these players move at random for want of a strategy.
+pub fn beyond_random(entry: &Entry, players: &[Player]) -> Result<Option<String>> {
+    let is_random = players.iter().all(|player| player.kind == PlayerKind::Random);
+    let lacks_a_strategy = entry.default_player() == "random" && !entry.spec.has_no_decisions;
+    let learned = entry.learned_player(None)?.name;
+    Ok((is_random && lacks_a_strategy).then(|| {
+        format!(
+            "These players are `random`, as the game has no strategy of its own, and good players may fare quite differently. Add `-p {learned}` for players who teach themselves the game first."
+        )
+    }))
+}
+
+impl<S: Explain> Explain for WithLearners<S> {
+    fn explain(
+        &self,
+        (result, strengths): Self::Result,
+        catalogue: &Catalogue,
+    ) -> Result<Findings> {
+        let mut findings = self.study.explain(result, catalogue)?;
+        findings.notes.extend(beyond_random(catalogue.game(&self.game)?, &self.players)?);
+        for strength in &strengths {
+            let name = &strength.progress.player.name;
+            let (kind, _) = name.split_once(':').unwrap_or((name, ""));
+            if let Some(doubt) = doubts(strength, &format!("-p {kind}:games=")) {
+                findings.headline = Some(format!("{} {doubt}", findings.headline()));
+                findings.answer.push(doubt);
+                // A place that names players, and none who is learned, does not rest on one.
+                let is_among = |value: &str, is_learned: bool| {
+                    let mut named = self.players.iter().filter(|player| player.name == value);
+                    named.any(|player| matches!(player.kind, PlayerKind::Learned(_)) == is_learned)
+                };
+                findings.data.doubt(|figure| {
+                    let named = |is_learned| {
+                        figure.at.0.iter().filter(|(_, value)| is_among(value, is_learned)).count()
+                    };
+                    named(true) > 0 || named(false) < 2
+                });
+            }
+            findings.notes.push(note(strength));
+        }
+        let single = self.learners().into_iter().filter(|player| !player.is_any_training());
+        findings.notes.extend(single.map(|player| {
+            format!(
+                "`{}` is one training, and another may differ by more than the brackets. Without `seed` or `file`, two are played.",
+                player.name
+            )
+        }));
+        if !strengths.is_empty() {
+            findings.insert("learned", strengths.iter().map(json).collect());
+        }
+        Ok(findings)
+    }
+}
