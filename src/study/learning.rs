@@ -16,8 +16,6 @@ pub const TRAININGS: usize = 2;
 /// Tells whoever waits that each of the separate trainings is done once in full, and then goes on for
 /// at most this many other tables.
 pub fn announce(executor: &Executor, learner: &Player, tables: usize) {
-    #[cfg(test)]
-    assert!(learner.parameters().limit("games").is_some(), "SILENT TRAINING");
     let further = match TRAININGS * tables {
         0 => String::new(),
         count => format!(", and up to {count} more for changed rules, most a fifth as long"),

@@ -165,7 +165,8 @@ fn a_ban_goes_with_its_player_from_seat_to_seat() {
 #[test]
 fn studies_that_choose_their_own_level_do_not_take_an_equilibrium_for_best_play() {
     let dir = game(SCISSORS, SIGNS);
-    let worth = dir.ask("worth @g.luau scissors --prices 1 --games 200").unwrap().json();
+    let worth =
+        dir.ask("worth @g.luau scissors --prices 1 --games 200 --training off").unwrap().json();
     assert_eq!(worth["level"], "simple");
     let tune = "tune @g.luau --vary cost=1..2 --target first_seat_share=40%..60% --level best";
     assert_says(&dir.refusal(tune), "move at the same time");

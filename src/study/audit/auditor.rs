@@ -243,8 +243,11 @@ impl<'a> Auditor<'a> {
             self.executor.progress.stage(&format!("{}, solving", self.label()), None);
             let optimal = self.entry.player("optimal")?;
             let variant = self.entry.playable(&self.matchup(&optimal, &optimal)).0;
-            let limits =
-                if is_asked { self.executor.limits.fresh() } else { self.limits(SOLVER_SECONDS) };
+            let limits = if is_asked {
+                self.executor.limits.weighing_at_most(u64::MAX)
+            } else {
+                self.limits(SOLVER_SECONDS)
+            };
             match self.entry.seat(&variant, &limits.keeping_values(true)) {
                 Err(error) if !error.is_inexact() => Err(error),
                 Err(error) if is_asked => Err(Error {

@@ -96,7 +96,10 @@ fn tune_finds_the_rule_that_only_good_players_feel() {
 #[test]
 fn a_learner_that_loses_shows_nothing_and_says_so() {
     let dir = coins(&strategy("sharp"));
-    let audit = ask(&dir, "audit @g.luau --only seats,endings,choices,moves,items --training 1 --games 1500");
+    let audit = ask(
+        &dir,
+        "audit @g.luau --only seats,endings,choices,moves,items --training 1 --games 1500",
+    );
     assert_eq!(audit["learned"][0]["loses_to"], "sharp");
     assert_says(&audit["answer"].to_string(), "the learned player loses to `sharp`");
     for finding in audit["findings"].as_array().unwrap() {
