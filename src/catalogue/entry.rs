@@ -22,7 +22,7 @@ use crate::solve::Limits;
 pub type Bounds = Vec<(&'static str, u32)>;
 
 type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
-type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
+pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
 type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Training> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 

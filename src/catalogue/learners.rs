@@ -239,7 +239,7 @@ pub fn in_arena<G: Playbook>(
     entry: &Entry,
     task: &Task,
     build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
-    (limits, work): (&Limits, &dyn Fn(&dyn Arena) -> Result<Training>),
+    (limits, work): super::entry::Work,
 ) -> Result<Training> {
     let (seatings, configs) =
         (seatings(entry, &task.variant, build, limits)?, entry.configs(&task.variant));

@@ -62,7 +62,7 @@ impl Trainings {
         let mut all = self.0[0].clone();
         self.0[1..].iter().for_each(|more| all.merge(more));
         for (tally, first) in all.tallies.iter_mut().zip(&self.0[0].tallies) {
-            tally.notable = first.notable.clone();
+            tally.notable = first.notable;
         }
         for (place, pair) in all.pairs.iter_mut().enumerate() {
             pair.trainings = self.separate().map(|joint| joint.pairs[place].clone()).collect();
