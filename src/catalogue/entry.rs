@@ -1,6 +1,7 @@
 //! One game in the catalogue, with its type erased.
 
 use super::learners::{Learners, Task, in_arena};
+use super::player::learned_name;
 use super::policies::Policies;
 use super::seating::matchup;
 use super::{FixedTeams, Player, PlayerKind, Variant};
@@ -21,7 +22,7 @@ use crate::solve::Limits;
 pub type Bounds = Vec<(&'static str, u32)>;
 
 type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
-type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
+pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
 type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Training> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 
@@ -140,6 +141,44 @@ impl Entry {
 
     pub fn player(&self, typed: &str) -> Result<Player> {
         Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)
+    }
+
+    /// Our `learned`, even in a game with a strategy of that name. With no number of `games`, it
+    /// has the usual training.
+    pub fn learned_player(&self, games: Option<u64>) -> Result<Player> {
+        let budget = games.map_or(String::new(), |games| format!(":games={games}"));
+        self.player(&format!("{}{budget}", learned_name(&self.strategies)))
+    }
+
+    /// A learned player with the same search, traits and bans, from another training.
+    pub fn retrained(&self, learner: &Player, games: u64, seed: u32) -> Result<Player> {
+        let untrained = self.player(&learner.without("file"))?;
+        self.player(&untrained.retyped([format!("games={games}"), format!("seed={seed}")]))
+    }
+
+    /// The same table with a separate training for each learned player who names none, if there is one.
+    pub fn with_other_training(&self, variant: &Variant) -> Result<Option<Variant>> {
+        let players = &variant.players;
+        // Players who are alike must stay so, and those who differ too, or the seats would rotate otherwise.
+        let is_free = |player: &Player| {
+            players.iter().filter(|&other| other == player).all(Player::is_any_training)
+        };
+        let is_taken = |seed: u32| {
+            let mut learned =
+                players.iter().filter(|one| matches!(one.kind, PlayerKind::Learned(_)));
+            learned.any(|player| player.parameters().whole("seed") == seed)
+        };
+        let Some(seed) =
+            (2..).find(|&seed| !is_taken(seed)).filter(|_| players.iter().any(is_free))
+        else {
+            return Ok(None);
+        };
+        let retrained = |player: &Player| match is_free(player) {
+            true => self.player(&player.retyped([format!("seed={seed}")])),
+            false => Ok(player.clone()),
+        };
+        let players = players.iter().map(retrained).collect::<Result<_>>()?;
+        Ok(Some(Variant { players, ..variant.clone() }))
     }
 
     /// Seats the typed players. One fills every seat, and with none `default` does. One for each

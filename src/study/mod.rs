@@ -5,12 +5,14 @@ pub mod claims;
 pub mod compare;
 pub mod exact;
 pub mod games;
+pub mod learning;
 pub mod readings;
 pub mod replay;
 pub mod rivalry;
 pub mod run;
 pub mod sampling;
 pub mod solve;
+pub mod strength;
 pub mod test;
 #[cfg(test)]
 mod tests;
