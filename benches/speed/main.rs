@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` prints every row. `cargo bench -- WORD` prints those whose name has that word.
 //! `PLAYTEST_RELEASED` names a binary of the last release, which is otherwise built from git.
+//! `cargo bench -- strength` prints another table: see [`strength`].
 
 mod bare_loop;
 mod built_in;
@@ -10,11 +11,16 @@ mod playtest;
 mod release;
 mod rows;
 mod scripts;
+mod strength;
 
 /// The error says why a row has no figure. The other rows go on.
 type Result<T> = std::result::Result<T, String>;
 
 fn main() {
+    let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
+    if let Some(further) = words.strip_prefix(&["strength".into()]) {
+        return strength::print(further);
+    }
     scripts::print();
     built_in::print();
 }

@@ -36,14 +36,18 @@ pub fn output_of(command: &mut Command) -> Result<String> {
 pub struct Playtest {
     pub binary: &'static str,
     pub folder: &'static str,
+    /// Where it keeps trained players, if anywhere.
+    pub cache: Option<&'static str>,
 }
 
-pub const PLAYTEST: Playtest = Playtest { binary: env!("CARGO_BIN_EXE_playtest"), folder: ROOT };
+pub const PLAYTEST: Playtest =
+    Playtest { binary: env!("CARGO_BIN_EXE_playtest"), folder: ROOT, cache: None };
 
 impl Playtest {
     fn command(self, arguments: &str) -> Command {
         let mut command = Command::new(self.binary);
         command.current_dir(self.folder).args(arguments.split_whitespace()).arg("--json");
+        command.env("PLAYTEST_CACHE", self.cache.unwrap_or_default());
         command
     }
 
