@@ -1,6 +1,7 @@
 //! One game in the catalogue, with its type erased.
 
 use super::learners::{Learners, Task, in_arena};
+use super::player::learned_name;
 use super::policies::Policies;
 use super::seating::matchup;
 use super::{FixedTeams, Player, PlayerKind, Variant};
@@ -140,6 +141,21 @@ impl Entry {
 
     pub fn player(&self, typed: &str) -> Result<Player> {
         Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)
+    }
+
+    /// Our `learned`, even in a game with a strategy of that name. With no number of `games`, it
+    /// has the usual training.
+    pub fn learned_player(&self, games: Option<u64>) -> Result<Player> {
+        let budget = games.map_or(String::new(), |games| format!(":games={games}"));
+        self.player(&format!("{}{budget}", learned_name(&self.strategies)))
+    }
+
+    /// A learned player with the same search, traits and bans, from another training.
+    pub fn retrained(&self, learner: &Player, games: u64, seed: u32) -> Result<Player> {
+        let typed = learner.retyped([format!("games={games}"), format!("seed={seed}")]);
+        let (name, arguments) = typed.split_once(':').expect("it has arguments");
+        let arguments = arguments.split(',').filter(|argument| !argument.starts_with("file="));
+        self.player(&format!("{name}:{}", Vec::from_iter(arguments).join(",")))
     }
 
     /// Seats the typed players. One fills every seat, and with none `default` does. One for each

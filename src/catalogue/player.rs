@@ -18,6 +18,8 @@ use crate::script::{self, External, ExternalAgent, PolicyFile, is_script};
 
 const BOT: &str = "bot";
 const LEARNED: &str = "learned";
+/// What our `learned` is called in a game that has a strategy of that name.
+const OUR_LEARNED: &str = "playtest.learned";
 const FILE: &str = "file";
 const FACTION: &str = "faction";
 /// The parameters of a bot that are free text: its command, and where that runs.
@@ -111,6 +113,12 @@ pub fn general_players() -> Vec<StrategySpec> {
     ]
 }
 
+/// The name of the player that teaches itself, in a game with these strategies of its own.
+pub(super) fn learned_name(strategies: &[StrategySpec]) -> &'static str {
+    let is_taken = strategies.iter().any(|own| names::same(&own.name, LEARNED));
+    if is_taken { OUR_LEARNED } else { LEARNED }
+}
+
 /// The name and the arguments. A script's path may have a colon of its own, and a bot's command a comma.
 fn split(typed: &str) -> (&str, Vec<&str>) {
     let colons = typed.match_indices(':').map(|(colon, _)| (&typed[..colon], &typed[colon + 1..]));
@@ -141,7 +149,10 @@ impl Player {
         strategies: &[StrategySpec],
         surroundings: &Surroundings,
     ) -> Result<Self> {
-        let general = general_players();
+        let mut general = general_players();
+        for spec in general.iter_mut().filter(|spec| spec.name == LEARNED) {
+            spec.name = learned_name(strategies).into();
+        }
         let all: Vec<&StrategySpec> = strategies.iter().chain(&general).collect();
         let (name, arguments) = split(typed);
         let file =
@@ -159,8 +170,7 @@ impl Player {
                 false => super::scripts::suggest_file(error, name, surroundings),
             })?];
 
-        let is_learned =
-            strategy.name == LEARNED && strategies.iter().all(|own| own.name != LEARNED);
+        let is_learned = strategy.name == learned_name(strategies);
         let mut parameters = Settings::defaults(&strategy.parameters);
         let mut config =
             PlayerConfig { traits: Settings::defaults(&game.traits), ..PlayerConfig::default() };

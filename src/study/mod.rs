@@ -11,6 +11,7 @@ pub mod rivalry;
 pub mod run;
 pub mod sampling;
 pub mod solve;
+pub mod strength;
 pub mod test;
 #[cfg(test)]
 mod tests;
