@@ -14,6 +14,7 @@ mod explain;
 mod failure;
 mod game;
 mod games;
+mod host;
 mod input;
 mod interrupt;
 mod learn;

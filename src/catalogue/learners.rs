@@ -3,10 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use serde::{Deserialize, Serialize};
+
 use super::seating::seatings;
 use super::{Entry, Player, PlayerKind, Variant};
 use crate::engine::Seed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Kind, Result};
+use crate::failure::caught;
 use crate::game::{PlayerConfig, Seat, Settings, Value};
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::Surroundings;
@@ -96,6 +99,23 @@ impl Learners {
     fn kept(&self) -> MutexGuard<'_, VecDeque<(String, Arc<Trained>)>> {
         self.0.lock().expect("nothing panics while it is held")
     }
+}
+
+/// Picks out one of the trainings that a variant needs.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Role {
+    /// Of the player.
+    place: usize,
+    /// It is the training that the player's own goes on from.
+    is_base: bool,
+}
+
+pub struct Needed {
+    pub role: Role,
+    pub problem: String,
+    /// It waits only for those of a lower stage.
+    pub stage: u8,
+    pub is_done: bool,
 }
 
 /// One training, and all that it depends on beside the game.
@@ -248,38 +268,123 @@ impl Entry {
         variant: &Variant,
         place: usize,
         limits: &Limits,
-        progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Option<Arc<Trained>>> {
         let PlayerKind::Learned(learner) = &variant.players[place].kind else { return Ok(None) };
         let task = Task::of(self, variant, place, learner)?;
         match &learner.file {
             Some(file) => file.for_rules(&task.origin(self)),
-            None => self.train(&task, limits, progress),
+            None => self.train(&task, limits),
         }
         .map(Some)
     }
 
-    fn train(
-        &self,
-        task: &Task,
-        limits: &Limits,
-        progress: &(dyn Fn(f64) + Sync),
-    ) -> Result<Arc<Trained>> {
-        let problem = task.problem(self);
-        if let Some((_, trained)) = self.learners.kept().iter().find(|(kept, _)| *kept == problem) {
-            return Ok(trained.clone());
+    /// Those behind the variant's players, with any that they have yet to go on from.
+    pub fn trainings(&self, variant: &Variant, limits: &Limits) -> Result<Vec<Needed>> {
+        let needed = |task: &Task, role| {
+            let problem = task.problem(self);
+            let is_done = task.games == Some(0)
+                || self.in_memory(&problem).is_some()
+                || self.shelf(task, limits).has_player();
+            let stage = if task.rivals.is_some() { 2 } else { task.base(self).is_some().into() };
+            Needed { role, problem, stage, is_done }
+        };
+        let mut all = Vec::new();
+        for place in 0..variant.players.len() {
+            let Some(task) = self.task(variant, place)? else { continue };
+            let own = needed(&task, Role { place, is_base: false });
+            let base = task.base(self).filter(|_| !own.is_done);
+            all.extend(base.map(|base| needed(&base, Role { place, is_base: true })));
+            all.push(own);
         }
-        let folder = self
-            .surroundings
-            .cache
-            .as_deref()
-            .filter(|_| task.can_be_kept() && task.games != Some(0));
-        let (shelf, origin) = (Shelf::new(folder, &problem), task.origin(self));
-        let trained = match shelf.player() {
+        Ok(all)
+    }
+
+    /// Does one of the [`Self::trainings`], unless it has been kept.
+    pub fn train_for(&self, variant: &Variant, role: Role, limits: &Limits) -> Result<()> {
+        self.task_in(variant, role)?.map_or(Ok(()), |task| self.train(&task, limits).map(drop))
+    }
+
+    /// Copies what there is of one of the [`Self::trainings`] to every folder that keeps it: to a
+    /// cluster's for a task to go on with, or from there so that it outlasts the command.
+    pub fn copy_training(&self, variant: &Variant, role: Role, limits: &Limits) -> Result<()> {
+        let Some(task) = self.task_in(variant, role)? else { return Ok(()) };
+        let shelf = self.shelf(&task, limits);
+        match shelf.player() {
+            Some(player) => shelf.fill_gaps(&player),
+            None => shelf.training().iter().for_each(|training| shelf.keep_training(training)),
+        }
+        Ok(())
+    }
+
+    fn task_in(&self, variant: &Variant, role: Role) -> Result<Option<Task>> {
+        let own = self.task(variant, role.place)?;
+        Ok(if role.is_base { own.and_then(|own| own.base(self)) } else { own })
+    }
+
+    /// `None` if the player at this place needs no training.
+    fn task(&self, variant: &Variant, place: usize) -> Result<Option<Task>> {
+        match variant.players.get(place).map(|player| &player.kind) {
+            Some(PlayerKind::Learned(learner @ Learner { file: None, .. })) => {
+                Task::of(self, variant, place, learner).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn in_memory(&self, problem: &str) -> Option<Arc<Trained>> {
+        self.learners.kept().iter().find(|(kept, _)| kept == problem).map(|kept| kept.1.clone())
+    }
+
+    /// A cluster's folder lasts for one command, within which no file may change, so it takes any task.
+    fn shelf(&self, task: &Task, limits: &Limits) -> Shelf {
+        let lasting = [&self.surroundings.cache, &limits.host.checkpoint];
+        let lasting = lasting.into_iter().filter(|_| task.can_be_kept());
+        let folders = lasting.chain([&limits.host.shared]).filter(|_| task.games != Some(0));
+        Shelf::new(folders.filter_map(Option::as_deref), &task.problem(self))
+    }
+
+    /// Says how to go on from a training that ended early.
+    fn advised(&self, error: Error, task: &Task, limits: &Limits) -> Error {
+        let mut lasting = limits.fresh();
+        lasting.host.shared = None;
+        match error.kind {
+            Kind::Interrupted if self.shelf(task, &lasting).training_kept_at().is_some() => {
+                error.fix("The training so far is kept, and the same command goes on with it.")
+            }
+            Kind::Failure => error.fix(format!(
+                "It happened while `learned` was training, in a game that has no `replay`. `playtest test {}` may find it.",
+                for_shell(&self.as_typed_here(&task.variant).game)
+            )),
+            _ => error,
+        }
+    }
+
+    /// The player is also left where a cluster's tasks find it.
+    fn train(&self, task: &Task, limits: &Limits) -> Result<Arc<Trained>> {
+        let problem = task.problem(self);
+        let trained = match self.in_memory(&problem) {
+            Some(trained) => trained,
+            None => {
+                let trained = Arc::new(self.load_or_train(task, limits)?);
+                let mut kept = self.learners.kept();
+                kept.truncate(KEPT_IN_MEMORY);
+                kept.push_front((problem.clone(), trained.clone()));
+                trained
+            }
+        };
+        let shared = Shelf::new(limits.host.shared.as_deref(), &problem);
+        if !shared.has_player() {
+            shared.keep_player(&trained);
+        }
+        Ok(trained)
+    }
+
+    fn load_or_train(&self, task: &Task, limits: &Limits) -> Result<Trained> {
+        let (shelf, origin) = (self.shelf(task, limits), task.origin(self));
+        Ok(match shelf.player() {
             Some(trained) => Trained { origin, ..trained },
             None => {
-                let base =
-                    task.base(self).map(|base| self.train(&base, limits, progress)).transpose()?;
+                let base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
                 let part = if base.is_some() { ADAPTING } else { 1 };
                 let budget = task.games.map_or(Budget::Effort(USUAL_EFFORT / part), |games| {
                     Budget::Games(u64::from(games).div_ceil(part))
@@ -291,19 +396,22 @@ impl Entry {
                     budget,
                     base.as_ref().map(|base| (base.network.clone(), base.scale)),
                 );
-                let means =
-                    Means { threads: limits.threads, interrupt: &limits.interrupt, progress };
-                let work = |arena: &dyn Arena| learn::train(arena, fresh.clone(), &shelf, means);
-                let Training { network, course, .. } = (self.arena)(self, task, (limits, &work))?;
+                let means = Means {
+                    threads: limits.threads,
+                    interrupt: &limits.interrupt,
+                    host: &limits.host,
+                };
+                let work = |arena: &dyn Arena| {
+                    learn::train(arena, fresh.clone(), &shelf, means)
+                        .map_err(|error| self.advised(error, task, limits))
+                };
+                let Training { network, course, .. } =
+                    caught(|| (self.arena)(self, task, (limits, &work)))??;
                 let games = course.games + base.map_or(0, |base| base.games);
                 let trained = Trained { origin, network, scale: course.scale, games };
                 shelf.keep_player(&trained);
                 trained
             }
-        };
-        let (trained, mut kept) = (Arc::new(trained), self.learners.kept());
-        kept.truncate(KEPT_IN_MEMORY);
-        kept.push_front((problem, trained.clone()));
-        Ok(trained)
+        })
     }
 }

@@ -16,6 +16,7 @@ mod variant;
 
 pub use change::Change;
 pub use entry::{Bounds, Entry};
+pub use learners::{Needed, Role};
 pub use player::{Player, PlayerKind, general_players};
 pub use teams::FixedTeams;
 pub use variant::Variant;

@@ -1,10 +1,12 @@
 //! Solved policies, kept so that each is solved once for its rules.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::engine::Agent;
 use crate::error::Result;
+use crate::game::Digest;
 use crate::players::Playbook;
 use crate::solve::{Cap, Limits, MixedPolicy, Policy, by_keys_or_histories};
 
@@ -21,6 +23,14 @@ struct Kept {
     policy: Arc<Policy>,
     /// The outcomes that were weighed for it.
     ways: u64,
+}
+
+/// Where the tasks on a cluster find the policy, if it is for them.
+fn shared_file(problem: &str, limits: &Limits) -> Option<PathBuf> {
+    let folder = limits.host.shared.as_ref().filter(|_| limits.host.shares_policies)?;
+    let name =
+        Digest::default().with_bytes(format!("{problem} {}", limits.keeps_values).as_bytes());
+    Some(folder.join(format!("{name}.policy")))
 }
 
 impl Policies {
@@ -70,7 +80,12 @@ impl Policies {
             kept.problem == problem && (kept.policy.has_values() || !limits.keeps_values)
         };
         let found = self.kept().iter().find(serves).cloned();
-        let Kept { policy, ways, .. } = match found {
+        let file = shared_file(&problem, limits);
+        let found = found.or_else(|| {
+            let (policy, ways) = Policy::read(file.as_ref()?, &problem)?;
+            Some(self.keep(Kept { problem: problem.clone(), policy: policy.into(), ways }, limits))
+        });
+        let Kept { policy, ways, problem } = match found {
             Some(kept) => kept,
             None => {
                 let allowed = if owes { limits.outcomes_left() } else { u64::MAX };
@@ -79,6 +94,10 @@ impl Policies {
                 self.keep(Kept { problem, policy, ways: allowed - meter.outcomes_left() }, limits)
             }
         };
+        if let Some(file) = file.filter(|file| !file.exists()) {
+            // Without it, each task solves for itself.
+            let _ = policy.write(&file, &problem, ways);
+        }
         if policy.cap == Cap::Unchecked {
             limits.note_reached();
         }

@@ -73,7 +73,7 @@ pub fn seatings<G: Playbook>(
             (by_player.then_some(player), bans, traits, faction)
         };
         let seats: Vec<_> = shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
-        let problem = format!("{rules:?} {seats:?} against {against}");
+        let problem = format!("{} {rules:?} {seats:?} against {against}", entry.fingerprint);
         let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
         entry.policies.agent(problem, &games, given, rules.max_turns(), limits)
     };
@@ -84,8 +84,7 @@ pub fn seatings<G: Playbook>(
         let shifts = if shared { &[0, 1][..] } else { &[shift] };
         let chooser = |(kind, place): (&&PlayerKind, usize)| match kind {
             PlayerKind::Learned(learner) => {
-                let trained =
-                    entry.trained(variant, place, limits, &|_| ())?.expect("it is learned");
+                let trained = entry.trained(variant, place, limits)?.expect("it is learned");
                 let (search, context) =
                     (learner.parameters.whole("search"), Context::new(&seated(shift)));
                 let network = (trained.network.clone(), trained.scale);

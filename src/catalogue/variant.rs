@@ -1,6 +1,6 @@
 //! One way of playing a game, as plain data.
 
-use super::{FixedTeams, Player};
+use super::{FixedTeams, Player, PlayerKind};
 use crate::engine::Rotation;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Settings, Sides};
@@ -63,6 +63,10 @@ impl Variant {
             ),
             false => "Give each another faction. A player with none is dealt one.".into(),
         }))
+    }
+
+    pub fn is_learned(&self) -> bool {
+        self.players.iter().any(|player| matches!(player.kind, PlayerKind::Learned(_)))
     }
 
     /// Whether anyone at the table needs the solver.

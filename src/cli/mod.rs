@@ -53,8 +53,8 @@ pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
     let is_plain = !common.json && common.out.is_none();
     let done = match &arguments.command {
         Command::Play(play) if is_plain => {
-            signals::end_on_any();
-            let session = Session::new(catalogue, common, &Silent, Interrupt::default());
+            let bar = Bar::new();
+            let session = Session::new(catalogue, common, &bar, signals::catch());
             session.executor(None).and_then(|executor| caught(|| play.run(&executor))?).map(|()| 0)
         }
         Command::Completions { shell } if is_plain => {

@@ -30,7 +30,7 @@ pub struct Play {
     /// Your seat, counted from 1 [default: 1]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seat: Option<String>,
-    /// The player who gives hints [default: mcts:iterations=3000, or fewer in a slow script]
+    /// The player who gives hints [default: `learned` if it is at the table, or else mcts]
     #[arg(long, value_name = "NAME[:KEY=VALUE,…]")]
     adviser: Option<String>,
     #[command(flatten)]
@@ -59,7 +59,15 @@ impl Play {
             }
         };
         for opponent in &players {
-            if entry.player(opponent)?.kind == PlayerKind::Exploit {
+            let opponent = entry.player(opponent)?;
+            if matches!(opponent.kind, PlayerKind::Learned(_))
+                && opponent.parameters().flag("reply")
+            {
+                return Err(Error::input(
+                    "`reply=true` trains against its opponent, and cannot train against you",
+                )
+                .fix("leave it out."));
+            } else if opponent.kind == PlayerKind::Exploit {
                 return Err(Error::input(
                     "`exploit` must know its opponent's strategy, and cannot know yours",
                 )
@@ -68,7 +76,15 @@ impl Play {
         }
         let affordable =
             if is_script(&entry.spec.name) { entry.spec.default_games / 20 } else { u64::MAX };
-        let usual = || format!("mcts:iterations={}", affordable.min(3000));
+        // The adviser's bans, traits and faction would be the person's.
+        let plain = entry.learned_player(None)?.config;
+        let is_learned = |typed: &&String| {
+            entry.player(typed).is_ok_and(|player| {
+                matches!(player.kind, PlayerKind::Learned(_)) && player.config == plain
+            })
+        };
+        let learned = players.iter().find(is_learned).cloned();
+        let usual = || learned.unwrap_or(format!("mcts:iterations={}", affordable.min(3000)));
         players.insert(seat, self.adviser.clone().unwrap_or_else(usual));
         Ok((
             Variant { rotate: false, ..entry.variant(rules, &players, "random")? },
@@ -83,6 +99,8 @@ impl Play {
         let (variant, bounds) = entry.playable(&asked);
         let table =
             executor.seat(&variant).map_err(|error| exact::refusal(entry, &asked, error))?;
+        super::signals::end_on_any();
+        executor.go_on()?;
 
         let who = |seat: Seat| {
             if seat == you {

@@ -2,18 +2,47 @@
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::executor::Progress;
+use crate::host::{Gauge, Gauges};
 use crate::input::numbers::grouped;
 use crate::players::mcts::unsearched_choices;
 
 const MEASURED: &str = "{msg} {wide_bar} {percent:>3}%, {eta} left";
 const UNMEASURED: &str = "{msg} {spinner} {elapsed}";
 
+const TRAINING_STEPS: u64 = 10_000;
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are valid")
+}
+
+fn note(lines: &MultiProgress, line: &str) {
+    lines.suspend(|| drop(writeln!(std::io::stderr(), "{line}")));
+}
+
+/// A training's own bar, under that of the stage which waits for it.
+fn gauge(lines: &MultiProgress, stage: ProgressBar) -> Gauge {
+    let bar = ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
+    bar.set_length(TRAINING_STEPS);
+    let bar = lines.add(bar.with_style(style(MEASURED)).with_message("Training"));
+    let begun = Once::new();
+    Box::new(move |done| {
+        bar.set_position((done * TRAINING_STEPS as f64) as u64);
+        // What an earlier command has done says nothing of the pace.
+        begun.call_once(|| bar.reset_eta());
+        stage.reset_eta();
+    })
+}
+
 pub struct Bar {
+    lines: MultiProgress,
+    /// Says that there is training to do.
+    announcement: Arc<Once>,
     bar: ProgressBar,
     games: AtomicU64,
     began: Instant,
@@ -21,7 +50,15 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Self {
-        Self { bar: ProgressBar::no_length(), games: AtomicU64::new(0), began: Instant::now() }
+        let lines = MultiProgress::new();
+        let bar = lines.add(ProgressBar::no_length());
+        Self {
+            lines,
+            announcement: Once::new().into(),
+            bar,
+            games: AtomicU64::new(0),
+            began: Instant::now(),
+        }
     }
 
     /// Clears the bar. Gives a line on the time taken, if any games were played.
@@ -43,8 +80,7 @@ impl Bar {
 impl Progress for Bar {
     fn stage(&self, doing: &str, steps: Option<u64>) {
         let template = if steps.is_some() { MEASURED } else { UNMEASURED };
-        self.bar
-            .set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        self.bar.set_style(style(template));
         self.bar.set_message(doing.to_string());
         self.bar.set_length(steps.unwrap_or(u64::MAX));
         self.bar.reset();
@@ -62,11 +98,28 @@ impl Progress for Bar {
     }
 
     fn note(&self, line: &str) {
-        self.bar.suspend(|| drop(writeln!(std::io::stderr(), "{line}")));
+        note(&self.lines, line);
     }
 
     fn played(&self, games: u64) {
         self.games.fetch_add(games, Ordering::Relaxed);
         self.advance(games);
+    }
+
+    fn gauges(&self) -> Option<Gauges> {
+        let (lines, stage) = (self.lines.clone(), self.bar.clone());
+        let announcement = self.announcement.clone();
+        Some(Arc::new(move |is_kept| {
+            let line = match is_kept {
+                true => {
+                    "Training `learned` for these rules. This is done once, and the player is kept."
+                }
+                false => {
+                    "Training `learned` for these rules. This player cannot be kept, so the next command trains it again."
+                }
+            };
+            announcement.call_once(|| note(&lines, line));
+            gauge(&lines, stage.clone())
+        }))
     }
 }

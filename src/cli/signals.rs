@@ -1,5 +1,6 @@
 //! Ctrl-C, and the signals that ask a program to end.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -12,12 +13,17 @@ const INTERRUPTED: i32 = 130;
 /// as when a signal goes to a process and then to its group.
 const GRACE: Duration = Duration::from_millis(400);
 
+static ENDS_ON_ANY: AtomicBool = AtomicBool::new(false);
+
 /// The first signal raises the interrupt. A later Ctrl-C ends the program.
 pub fn catch() -> Interrupt {
     let interrupt = Interrupt::default();
     let raised = interrupt.clone();
     let first = OnceLock::new();
     on_signal(move |is_ctrl_c| {
+        if ENDS_ON_ANY.load(Ordering::Relaxed) {
+            end_now();
+        }
         let first = first.get_or_init(|| {
             raised.raise();
             std::thread::spawn(|| {
@@ -33,9 +39,9 @@ pub fn catch() -> Interrupt {
     interrupt
 }
 
-/// For a command that has no partial result.
+/// After [`catch`], for a command that has nothing more to keep.
 pub fn end_on_any() {
-    on_signal(|_| end_now());
+    ENDS_ON_ANY.store(true, Ordering::Relaxed);
 }
 
 fn end_now() -> ! {

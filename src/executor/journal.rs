@@ -81,6 +81,11 @@ impl Journal {
         })
     }
 
+    /// Trainings are too large to be written at each save, so they are kept beside the checkpoint.
+    pub(super) fn folder_of_players(&self) -> Option<PathBuf> {
+        self.path.as_ref().map(|path| path.with_added_extension("learned"))
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("nothing panics while it is held")
     }

@@ -12,6 +12,7 @@ mod stamp;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod training;
 mod work;
 
 use std::ops::Range;
@@ -24,6 +25,7 @@ use crate::engine::Matchup;
 use crate::engine::inspection::Lens;
 use crate::engine::{Joint, Seed, Tally};
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
 pub use cluster::{Cluster, Job, Slurm};
@@ -97,7 +99,13 @@ impl<'a> Executor<'a> {
                     .fix("ask for fewer with `--threads`.")
             },
         )?;
-        let limits = limits.on_threads(pool.current_num_threads());
+        let host = Host {
+            gauges: progress.gauges(),
+            checkpoint: plan.journal.as_ref().and_then(Journal::folder_of_players),
+            shared: plan.cluster.as_ref().map(|cluster| cluster.folder_of_players().into()),
+            shares_policies: false,
+        };
+        let limits = limits.on_threads(pool.current_num_threads()).with_host(host);
         Ok(Self { catalogue, progress, limits, plan, pool })
     }
 
@@ -149,16 +157,23 @@ impl<'a> Executor<'a> {
         if gaps.is_empty() {
             return Ok(start);
         }
+        self.train_on_cluster(&batch.variants)?;
         match self.plan.cluster.as_ref().filter(|_| length(&wanted) > 1) {
             None => self.fill((batch, &spec, &empty), gaps, journal, None)?,
             Some(cluster) => {
                 if batch.steers {
                     self.fill((batch, &spec, &empty), gaps, journal, Some(Instant::now() + BRIEF))?;
                 }
-                cluster.fill(self, (&spec, &empty), recall().gaps, journal)?;
+                cluster.fill(self, (batch, &spec, &empty), recall().gaps, journal)?;
             }
         }
         Ok(recall().start)
+    }
+
+    /// Builds each of the batch's variants, with these limits.
+    fn seat_all(&self, batch: &Batch, limits: Limits) -> Result<Vec<Box<dyn Matchup>>> {
+        let limits = limits.keeping_values(matches!(batch.lens, Some(Lens::Course { .. })));
+        batch.variants.iter().map(|variant| self.entry(variant)?.seat(variant, &limits)).collect()
     }
 
     /// Plays the gaps here, and pauses whenever the journal is to be saved.

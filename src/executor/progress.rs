@@ -1,5 +1,7 @@
 //! How a long study says where it is. Nothing here reaches the findings.
 
+use crate::host::Gauges;
+
 /// Hears of progress, from any thread.
 pub trait Progress: Sync {
     /// A new stage of `steps` steps, games unless it is solving. Its length may be unknown.
@@ -15,6 +17,11 @@ pub trait Progress: Sync {
 
     /// These games have been played, and each is a step.
     fn played(&self, _games: u64) {}
+
+    /// For trainings, which may come up in any stage and leave it as it was.
+    fn gauges(&self) -> Option<Gauges> {
+        None
+    }
 }
 
 pub struct Silent;

@@ -106,7 +106,7 @@ impl<'a> Executor<'a> {
             let late = ours.len() % sharers;
             let threads =
                 whole.limits.threads / if turn + late >= ours.len() { late } else { sharers };
-            let part = Limits::new(whole.memory / sharers as u64, whole.limits.interrupt.clone());
+            let part = whole.limits.with_memory(whole.memory / sharers as u64);
             let limits = part.on_threads(threads).listing_histories(false);
             let solver = Solver { limits, ..whole };
             let result = solve(&problems[place], &solver);

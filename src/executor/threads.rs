@@ -9,7 +9,6 @@ use std::time::{Duration, Instant};
 use super::{Batch, Executor};
 use crate::catalogue::Variant;
 use crate::engine::Matchup;
-use crate::engine::inspection::Lens;
 use crate::engine::{Joint, Scratch};
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
@@ -55,10 +54,7 @@ type Failure<'a> = (u64, &'a Variant, Error);
 impl<'a> Matchups<'a> {
     /// For about this many rotations.
     pub fn new(executor: &'a Executor<'a>, batch: &'a Batch, rotations: u64) -> Result<Self> {
-        let limits =
-            executor.limits.fresh().keeping_values(matches!(batch.lens, Some(Lens::Course { .. })));
-        let seat = |variant: &Variant| executor.entry(variant)?.seat(variant, &limits);
-        let tables: Vec<_> = batch.variants.iter().map(seat).collect::<Result<_>>()?;
+        let tables = executor.seat_all(batch, executor.limits.fresh())?;
         let unprepared = if batch.lens.is_none() { 0 } else { tables.len() }.into();
         Ok(Self { executor, batch, tables, rotations, unprepared })
     }

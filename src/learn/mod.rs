@@ -19,6 +19,7 @@ pub use stored::{Origin, Trained};
 pub use training::{Budget, Training};
 
 use crate::error::{Error, Result};
+use crate::host::Host;
 use crate::interrupt::Interrupt;
 
 /// Rises with any release in which a seed trains another player.
@@ -32,8 +33,7 @@ const KEPT_EVERY: Duration = Duration::from_secs(20);
 pub struct Means<'a> {
     pub threads: usize,
     pub interrupt: &'a Interrupt,
-    /// Hears how much of a training is done, from 0 to 1. A player that goes on from another takes two.
-    pub progress: &'a (dyn Fn(f64) + Sync),
+    pub host: &'a Host,
 }
 
 /// Goes on from where the shelf says that the same training was stopped, if it was.
@@ -49,9 +49,11 @@ pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) ->
     })?;
     let mut lessons = Vec::from_iter((0..means.threads).map(|_| Lesson::default()));
     let mut kept = Instant::now();
+    let gauge = means.host.gauge(shelf.can_keep());
+    let gauge = &*gauge;
     pool.install(|| {
         while training.done() < 1.0 {
-            (means.progress)(training.done());
+            gauge(training.done());
             let round = match means.interrupt.is_raised() {
                 true => Err(Error::interrupted()),
                 false => training.round(arena, &mut lessons),
@@ -62,7 +64,7 @@ pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) ->
             }
             round?;
         }
-        (means.progress)(1.0);
+        gauge(1.0);
         Ok(training)
     })
 }

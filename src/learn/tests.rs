@@ -1,8 +1,10 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::catalogue::conformance::examine;
 use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::Kind;
+use crate::host::{Gauge, Host};
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
 use crate::testing::{self, TestDir, assert_says, json, refusal, value};
@@ -66,26 +68,36 @@ fn a_reply_finds_the_weakness_of_one_player() {
 #[test]
 fn a_training_gives_the_same_player_on_any_threads_and_after_any_stop() {
     let dir = TestDir::new();
-    let train = |catalogue: &Catalogue, limits: &Limits, progress: &(dyn Fn(f64) + Sync)| {
+    let train = |catalogue: &Catalogue, limits: Limits, gauge: Arc<dyn Fn(f64) + Send + Sync>| {
         let (entry, variant) =
             table(catalogue, "scenarios/games/market.luau", &["rounds=4"], &["learned:games=500"]);
-        entry.trained(&variant, 0, limits, progress).map(Option::unwrap)
+        let gauges = move |_| {
+            let gauge = gauge.clone();
+            Box::new(move |done| gauge(done)) as Gauge
+        };
+        let host = Host { gauges: Some(Arc::new(gauges)), ..Host::default() };
+        entry.trained(&variant, 0, &limits.with_host(host)).map(Option::unwrap)
     };
-    let whole = train(&testing::catalogue(), &on_threads(1), &|_| ()).unwrap();
+    let whole = train(&testing::catalogue(), on_threads(1), Arc::new(|_| ())).unwrap();
     let cached = || testing::catalogue().with_cache(Some(dir.path("cache")));
-    let (limits, rounds) = (on_threads(3), AtomicU32::new(0));
-    let stop = |done| {
+    let (limits, rounds) = (on_threads(3), Arc::new(AtomicU32::new(0)));
+    let interrupt = limits.interrupt.clone();
+    let stop = move |done| {
         if done > 0.4 {
-            limits.interrupt.raise();
+            interrupt.raise();
         }
     };
-    assert!(train(&cached(), &limits, &stop).is_err_and(|error| error.kind == Kind::Interrupted));
-    let resumed = train(&cached(), &on_threads(2), &|done| {
+    let stopped = train(&cached(), limits, Arc::new(stop));
+    assert!(stopped.is_err_and(|error| error.kind == Kind::Interrupted));
+    let counted = rounds.clone();
+    let count = move |done| {
         assert!(done > 0.4);
-        rounds.fetch_add(1, Ordering::Relaxed);
-    });
-    assert!(resumed.unwrap() == whole && rounds.into_inner() > 0);
-    assert!(train(&cached(), &on_threads(1), &|_| panic!("it is trained again")).unwrap() == whole);
+        counted.fetch_add(1, Ordering::Relaxed);
+    };
+    let resumed = train(&cached(), on_threads(2), Arc::new(count));
+    assert!(resumed.unwrap() == whole && rounds.load(Ordering::Relaxed) > 0);
+    let loaded = train(&cached(), on_threads(1), Arc::new(|_| panic!("it is trained again")));
+    assert!(loaded.unwrap() == whole);
 }
 
 /// One is asked from within Luau and keeps its memory up as it goes. The other is asked by the engine,
@@ -120,7 +132,7 @@ fn a_small_change_trains_on_from_the_usual_rules_and_a_large_one_does_not() {
     let catalogue = testing::catalogue();
     let games = |rules: &[&str], players: &[&str]| {
         let (entry, variant) = table(&catalogue, "accumulation", rules, players);
-        entry.trained(&variant, 0, &on_threads(1), &|_| ()).unwrap().unwrap().games
+        entry.trained(&variant, 0, &on_threads(1)).unwrap().unwrap().games
     };
     assert_eq!(games(&[], &["learned:games=100"]), 100);
     assert_eq!(games(&["red_cost=30"], &["learned:games=100"]), 120);
@@ -132,12 +144,7 @@ fn a_small_change_trains_on_from_the_usual_rules_and_a_large_one_does_not() {
 fn a_saved_player_plays_as_it_did_and_only_by_its_own_rules() {
     let (dir, catalogue) = (TestDir::new(), testing::catalogue());
     let (entry, variant) = table(&catalogue, "pig", &["goal=20"], &["learned:games=300"]);
-    entry
-        .trained(&variant, 0, &on_threads(1), &|_| ())
-        .unwrap()
-        .unwrap()
-        .write(&dir.path("p"))
-        .unwrap();
+    entry.trained(&variant, 0, &on_threads(1)).unwrap().unwrap().write(&dir.path("p")).unwrap();
     let seats = |player: &str| {
         dir.ask(&format!("run {SHORT_PIG} -p {player} -p hold --games 200")).unwrap().json()["seats"].take()
     };

@@ -13,6 +13,7 @@ mod forecast;
 mod induction;
 mod policy;
 mod search;
+mod stored;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crate::error::{Error, Result};
 use crate::game::{Playable, Unlistable};
+use crate::host::Host;
 use crate::interrupt::Interrupt;
 use std::sync::{Arc, Mutex};
 
@@ -46,6 +48,7 @@ pub struct Limits {
     pub memory: u64,
     pub threads: usize,
     pub interrupt: Interrupt,
+    pub host: Host,
     /// How many more outcomes may be weighed. It stands for time, but is the same on any machine.
     outcomes_left: AtomicU64,
     /// The problems that have been charged for, if the outcomes are limited.
@@ -66,6 +69,7 @@ impl Limits {
             memory,
             threads: 1,
             interrupt,
+            host: Host::default(),
             outcomes_left: u64::MAX.into(),
             charged: None,
             keeps_values: false,
@@ -74,9 +78,19 @@ impl Limits {
         }
     }
 
-    /// The same memory and interrupt, for another solve.
+    /// The same memory, interrupt and host, for another solve.
     pub fn fresh(&self) -> Self {
-        Self::new(self.memory, self.interrupt.clone()).on_threads(self.threads)
+        self.with_memory(self.memory)
+    }
+
+    /// As [`Self::fresh`], with other memory.
+    pub fn with_memory(&self, memory: u64) -> Self {
+        let limits = Self::new(memory, self.interrupt.clone());
+        limits.on_threads(self.threads).with_host(self.host.clone())
+    }
+
+    pub fn with_host(self, host: Host) -> Self {
+        Self { host, ..self }
     }
 
     pub fn on_threads(self, threads: usize) -> Self {
@@ -195,7 +209,7 @@ struct Position<G: Playable> {
 }
 
 /// How positions are numbered. With a clock, the same state at another turn is another position.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 struct Numbering {
     per_turn: u64,
     /// The turn at which play stops.

@@ -31,11 +31,11 @@ pub enum Cap {
 /// A move for every position that can come up against the players that it was solved for.
 #[derive(Debug)]
 pub struct Policy {
-    slots: Slots,
-    choices: Column<u16>,
+    pub(super) slots: Slots,
+    pub(super) choices: Column<u16>,
     /// For each slot, if they were asked for.
-    values: Option<Column<i64>>,
-    numbering: Numbering,
+    pub(super) values: Option<Column<i64>>,
+    pub(super) numbering: Numbering,
     /// What the first player's side can expect over the seatings. Endless or unfinished play is a
     /// draw between two sides, and a loss for one.
     pub value: f64,

@@ -100,7 +100,13 @@ fn play(
     let entry = executor.entry(asked)?;
     let (variant, bounds) = entry.playable(asked);
     executor.progress.stage("Solving", None);
-    let cap = executor.seat(&variant).map_err(|error| exact::refusal(entry, asked, error))?.cap();
+    // Learned players are trained once a game is to be played, which in a merge none is.
+    let cap = match variant.is_learned() && !variant.is_solved() {
+        true => Cap::Irrelevant,
+        false => {
+            executor.seat(&variant).map_err(|error| exact::refusal(entry, asked, error))?.cap()
+        }
+    };
 
     let seats = variant.players.len();
     let spec = &entry.spec;

@@ -142,7 +142,7 @@ impl Sampling {
     ) -> Result<(Vec<Sample>, Vec<Pair>)> {
         let exact: Vec<bool> = variants
             .iter()
-            .map(|variant| Ok(!executor.seat(variant)?.uses_chance()))
+            .map(|variant| Ok(!executor.uses_chance(variant)?))
             .collect::<Result<_>>()?;
         let payoffs: Vec<_> = variants
             .iter()

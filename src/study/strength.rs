@@ -83,8 +83,7 @@ impl LearnerStrength {
         };
 
         let own_table = table([learner; 2]);
-        let trained = entry.trained(&own_table, 0, &executor.limits, &|_| ())?;
-        let trained = trained.expect("the player is a learned one");
+        let trained = executor.trained(&own_table)?;
         let budget = learner.parameters().limit("games").map_or(trained.games, u64::from);
         let shorter = entry.retrained(learner, budget / SHORTER, trained.origin.seed ^ APART)?;
         let contest = |player: &Player, others: &Player| {

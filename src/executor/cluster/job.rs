@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::training_job::TrainingJob;
+use super::watch::Collected;
 use crate::catalogue::Catalogue;
+use crate::engine::Joint;
 use crate::error::{Error, Result};
 use crate::executor::spec::BatchSpec;
-use crate::executor::work::length;
+use crate::executor::work::{Piece, length};
 use crate::executor::{Executor, Journal, Plan, Progress, Stamp};
+use crate::host::Host;
 use crate::input::names::quote;
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
@@ -26,6 +30,9 @@ pub struct Job {
     pub(super) tasks: Vec<Range<u64>>,
     pub(super) threads: usize,
     pub(super) memory: u64,
+    /// The folder of the players that have been trained or solved.
+    #[serde(default)]
+    pub(super) shared: Option<PathBuf>,
 }
 
 /// About this many equal tasks. None spans two gaps.
@@ -44,37 +51,70 @@ pub(super) fn file_of(job: &Path, task: usize, ending: &str) -> PathBuf {
     job.with_file_name(format!("task-{task}.{ending}"))
 }
 
+pub(super) fn no_task(job: &Path, task: usize) -> Error {
+    Error::input(format!("there is no task {task} in {}", quote(&job.to_string_lossy())))
+        .fix("give `--shared` a folder that every node can see.")
+}
+
+/// An error if the files that the catalogue has read are not those that the job was sent with.
+pub(super) fn stamp_on_this_node(sent: &Stamp, catalogue: &Catalogue) -> Result<Stamp> {
+    let mut files = sent.files.clone();
+    files.extend(catalogue.surroundings.checksums());
+    let stamp = Stamp::new(sent.command.clone(), sent.canonical_command.clone(), files);
+    sent.unlike(&stamp).map_or(Ok(stamp), |why| {
+        Err(Error::input(format!("the job {why}"))
+            .fix("change no file of the game while its jobs run."))
+    })
+}
+
 impl Job {
     pub(super) fn write(&self, folder: &Path) -> Result<PathBuf> {
         envelope::write(&folder.join("job.jsonl"), KIND, self)
     }
 
-    /// Plays one task of the job in this file, from where any earlier try left off.
+    /// Adds to the journal what a task has played beyond its first `before` rotations. A file that
+    /// cannot be read yet is read at a later look.
+    pub(super) fn collect(
+        &self,
+        (path, task): (&Path, usize),
+        before: u64,
+        (journal, empty): (&Journal, &Joint),
+        progress: &dyn Progress,
+    ) -> Collected {
+        let rotations = &self.tasks[task];
+        let work = Journal::read(&file_of(path, task, "jsonl"), &self.stamp).unwrap_or_default();
+        let tally = work.recall(&self.spec, rotations, empty).start;
+        let (played, up_to) =
+            (tally.rotations(), |played| rotations.start..rotations.start + played);
+        if played > before {
+            progress.played(tally.games() / played * (played - before));
+            let piece = Piece { rotations: up_to(played), tally };
+            journal.add(progress, |work| work.put(&self.spec, piece, &up_to(before)));
+        }
+        Collected { mark: played, is_done: played >= length(rotations) }
+    }
+
+    /// Does one task of the job in this file, from where any earlier try left off.
     pub fn work(
         path: &Path,
         task: usize,
         catalogue: &Catalogue,
         (progress, interrupt): (&dyn Progress, Interrupt),
     ) -> Result<()> {
-        let missing = || {
-            Error::input(format!("there is no task {task} in {}", quote(&path.to_string_lossy())))
-                .fix("give `--shared` a folder that every node can see.")
-        };
+        if let Some(job) = TrainingJob::read(path) {
+            return job.work((path, task), catalogue, interrupt);
+        }
+        let missing = || no_task(path, task);
         let job: Self = envelope::read(path, KIND)?.ok_or_else(missing)?;
         let catalogue = catalogue.within(job.spec.folder(), true);
         let batch = job.spec.batch(&catalogue, job.tasks.get(task).ok_or_else(missing)?.clone())?;
-        let mut files = job.stamp.files.clone();
-        files.extend(catalogue.surroundings.checksums());
-        let stamp =
-            Stamp::new(job.stamp.command.clone(), job.stamp.canonical_command.clone(), files);
-        if let Some(why) = job.stamp.unlike(&stamp) {
-            return Err(Error::input(format!("the job {why}"))
-                .fix("change no file of the game while its jobs run."));
-        }
+        let stamp = stamp_on_this_node(&job.stamp, &catalogue)?;
         let journal = Journal::open(&file_of(path, task, "jsonl"), stamp, &catalogue)?;
         let plan = Plan { journal: Some(journal), ..Plan::HERE };
         let limits = Limits::new(job.memory, interrupt);
-        let executor = Executor::new(&catalogue, progress, &plan, Some(job.threads), limits)?;
+        let mut executor = Executor::new(&catalogue, progress, &plan, Some(job.threads), limits)?;
+        executor.limits.host =
+            Host { shared: job.shared, shares_policies: true, ..Host::default() };
         executor.play(&batch)?;
         plan.journal.iter().try_for_each(Journal::save)?;
         executor.go_on()

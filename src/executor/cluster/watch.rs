@@ -5,14 +5,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Cluster;
-use super::job::{Job, file_of};
+use super::job::file_of;
 use super::slurm::{self, GoOn, Id};
 use super::status::Status;
 use super::throttle::Throttle;
-use crate::engine::Joint;
 use crate::error::{Error, Kind, Result};
-use crate::executor::work::{Piece, length};
-use crate::executor::{Executor, Journal};
+use crate::executor::Executor;
 use crate::input::names::shortened;
 use crate::input::source::margined;
 use crate::interrupt::unless_overdue;
@@ -32,6 +30,16 @@ const LAST_WRITES: Duration = Duration::from_secs(1);
 const CANCELLING: Duration = Duration::from_secs(20);
 const LOG_LINES: usize = 15;
 
+/// How far a task has come.
+pub struct Collected {
+    /// It rises as the task advances.
+    pub mark: u64,
+    pub is_done: bool,
+}
+
+/// Takes in the work of the task with this number, which had come to this mark.
+type Collect<'a> = &'a dyn Fn(usize, u64) -> Collected;
+
 #[derive(Default)]
 struct Task {
     /// While it is with Slurm.
@@ -39,8 +47,8 @@ struct Task {
     failures: u32,
     /// Whether more of it has been played since it last ended.
     has_advanced: bool,
-    /// How many of its first rotations are in the journal.
-    played: u64,
+    /// See [`Collected`].
+    mark: u64,
     /// When Slurm first said that it had succeeded.
     completed: Option<Instant>,
 }
@@ -48,12 +56,11 @@ struct Task {
 pub struct Watch<'a> {
     cluster: &'a Cluster,
     executor: &'a Executor<'a>,
-    job: &'a Job,
+    tasks: usize,
     path: &'a Path,
     /// Of our Slurm jobs, and of no others.
     name: String,
-    journal: &'a Journal,
-    empty: &'a Joint,
+    collect: Collect<'a>,
     /// Those that are not done, by number.
     open: BTreeMap<usize, Task>,
     throttle: Throttle,
@@ -69,20 +76,19 @@ impl<'a> Watch<'a> {
     pub fn new(
         cluster: &'a Cluster,
         executor: &'a Executor<'a>,
-        (job, path): (&'a Job, &'a Path),
-        (journal, empty): (&'a Journal, &'a Joint),
+        (path, tasks): (&'a Path, usize),
+        collect: Collect<'a>,
     ) -> Self {
         let name =
             path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into();
-        let open = (0..job.tasks.len()).map(|number| (number, Task::default())).collect();
+        let open = (0..tasks).map(|number| (number, Task::default())).collect();
         Self {
             cluster,
             executor,
-            job,
+            tasks,
             path,
             name,
-            journal,
-            empty,
+            collect,
             open,
             throttle: Throttle::new(cluster.largest_array),
             clusters: BTreeSet::new(),
@@ -209,25 +215,12 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    /// A file that cannot be read yet is read at a later look.
     fn collect(&mut self) {
-        let Self { job, path, journal, empty, executor, .. } = *self;
         self.open.retain(|&number, task| {
-            let rotations = &job.tasks[number];
-            let work =
-                Journal::read(&file_of(path, number, "jsonl"), &job.stamp).unwrap_or_default();
-            let tally = work.recall(&job.spec, rotations, empty).start;
-            let (played, up_to) =
-                (tally.rotations(), |played| rotations.start..rotations.start + played);
-            if played > task.played {
-                executor.progress.played(tally.games() / played * (played - task.played));
-                let piece = Piece { rotations: up_to(played), tally };
-                journal
-                    .add(executor.progress, |work| work.put(&job.spec, piece, &up_to(task.played)));
-                task.played = played;
-                task.has_advanced = true;
-            }
-            task.played < length(rotations)
+            let Collected { mark, is_done } = (self.collect)(number, task.mark);
+            task.has_advanced |= mark > task.mark;
+            task.mark = task.mark.max(mark);
+            !is_done
         });
     }
 
@@ -269,7 +262,7 @@ impl<'a> Watch<'a> {
             let has_advanced = std::mem::take(&mut task.has_advanced);
             task.failures +=
                 u32::from(!(has_advanced && statuses.get(id).is_some_and(Status::was_cut_short)));
-            let which = format!("task {} of {}", number + 1, self.job.tasks.len());
+            let which = format!("task {} of {}", number + 1, self.tasks);
             if task.failures == TRIES {
                 return Err(given_up(&which, &state, &file_of(self.path, number, "log")));
             }

@@ -1,0 +1,33 @@
+//! What a command offers to the trainings and solves that come up within it. None of it changes a result.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Hears how much of a training is done, from 0 to 1. It is dropped when the training ends.
+pub type Gauge = Box<dyn Fn(f64) + Sync>;
+
+/// Gives a gauge for a training that starts. It is told whether the player will be kept.
+pub type Gauges = Arc<dyn Fn(bool) -> Gauge + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub struct Host {
+    pub gauges: Option<Gauges>,
+    /// The folder beside a checkpoint, in which its trainings are kept.
+    pub checkpoint: Option<PathBuf>,
+    /// The folder in which a command and its tasks on a cluster pass players to each other.
+    pub shared: Option<PathBuf>,
+    /// Whether solved players go there too. They are large, so only those that a task needs do.
+    pub shares_policies: bool,
+}
+
+impl Host {
+    pub fn gauge(&self, is_kept: bool) -> Gauge {
+        self.gauges.as_ref().map_or(Box::new(|_| ()), |gauges| gauges(is_kept))
+    }
+}
+
+impl std::fmt::Debug for Host {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Host").finish_non_exhaustive()
+    }
+}
