@@ -343,12 +343,16 @@ impl Entry {
         Shelf::new(folders.filter_map(Option::as_deref), &task.problem(self))
     }
 
+    fn lasting_shelf(&self, task: &Task, limits: &Limits) -> Shelf {
+        let mut limits = limits.fresh();
+        limits.host.shared = None;
+        self.shelf(task, &limits)
+    }
+
     /// Says how to go on from a training that ended early.
     fn advised(&self, error: Error, task: &Task, limits: &Limits) -> Error {
-        let mut lasting = limits.fresh();
-        lasting.host.shared = None;
         match error.kind {
-            Kind::Interrupted if self.shelf(task, &lasting).training_kept_at().is_some() => {
+            Kind::Interrupted if self.lasting_shelf(task, limits).training_kept_at().is_some() => {
                 error.fix("The training so far is kept, and the same command goes on with it.")
             }
             Kind::Failure => error.fix(format!(
@@ -400,6 +404,7 @@ impl Entry {
                     threads: limits.threads,
                     interrupt: &limits.interrupt,
                     host: &limits.host,
+                    is_kept: self.lasting_shelf(task, limits).can_keep(),
                 };
                 let work = |arena: &dyn Arena| {
                     learn::train(arena, fresh.clone(), &shelf, means)

@@ -85,6 +85,7 @@ impl Policies {
             let (policy, ways) = Policy::read(file.as_ref()?, &problem)?;
             Some(self.keep(Kept { problem: problem.clone(), policy: policy.into(), ways }, limits))
         });
+        let is_new = found.is_none();
         let Kept { policy, ways, problem } = match found {
             Some(kept) => kept,
             None => {
@@ -94,7 +95,7 @@ impl Policies {
                 self.keep(Kept { problem, policy, ways: allowed - meter.outcomes_left() }, limits)
             }
         };
-        if let Some(file) = file.filter(|file| !file.exists()) {
+        if let Some(file) = file.filter(|file| is_new || !file.exists()) {
             // Without it, each task solves for itself.
             let _ = policy.write(&file, &problem, ways);
         }

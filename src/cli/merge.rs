@@ -34,7 +34,7 @@ pub fn merge(places: &[PathBuf], allows_programs: bool, session: &Session) -> Re
             scenarios.allowing(allows_programs).report(GameSource::Merged(journal), &session)
         }
         Command::Study(study) => {
-            GameSource::Merged(journal).study(&study.asked.request, None, &session)
+            GameSource::Merged(journal).study(&study.asked.request, &Default::default(), &session)
         }
         _ => Err(unknown),
     }

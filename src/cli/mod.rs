@@ -101,8 +101,8 @@ pub(crate) fn ask_of(
 
 fn answer(command: &Command, session: &Session) -> Result<Reply> {
     caught(|| match command {
-        Command::Games { game } => session.study(&Games { game: game.clone() }, None, None),
-        Command::Test { game } => session.study(&Test { game: game.clone() }, None, None),
+        Command::Games { game } => session.study(&Games { game: game.clone() }, None, None, None),
+        Command::Test { game } => session.study(&Test { game: game.clone() }, None, None, None),
         Command::Report { scenarios, spread } => {
             scenarios.report(GameSource::Flags(spread), session)
         }
@@ -110,8 +110,8 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
         Command::Merge { places, allow_programs } => merge::merge(places, *allow_programs, session),
         Command::New(new) => new.run(session),
         Command::Study(study) => {
-            let FlagValues { request, record } = &study.asked;
-            GameSource::Flags(&study.spread).study(request, record.as_deref(), session)
+            let FlagValues { request, outputs } = &study.asked;
+            GameSource::Flags(&study.spread).study(request, outputs, session)
         }
         Command::Play(_) | Command::Completions { .. } | Command::Work { .. } => {
             Err(Error::input("this command is for a terminal, and has no findings")

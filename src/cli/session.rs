@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::flags::Common;
 use super::record::fill_record;
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, Variant};
 use crate::error::{Error, Result};
 use crate::executor::{Executor, Plan, Progress};
 use crate::explain::{Answer, Findings};
+use crate::input::names::quote;
 use crate::input::numbers;
 use crate::input::surroundings::is_same_file;
 use crate::input::typed::{Typed, given};
 use crate::interrupt::Interrupt;
+use crate::learn::Trained;
 use crate::report::{self, Folder, Record};
 use crate::request::Setup;
 use crate::scenario::Scenario;
@@ -75,13 +77,20 @@ impl<'a> Session<'a> {
         self.common.out.as_deref().map(open).transpose()
     }
 
+    /// The player at the table in `save` is written as soon as it is trained, so that an interrupt
+    /// later on does not lose it.
     pub fn study(
         &self,
         study: &dyn Answer,
         setup: Option<&Setup>,
         record: Option<&Path>,
+        save: Option<(&Path, &Variant)>,
     ) -> Result<Reply> {
         let executor = self.executor(None)?;
+        if let Some((path, _)) = save {
+            self.catalogue.surroundings.claim(path)?;
+            Trained::check_place(path)?;
+        }
         let folder = self.folder(&report::REPORT)?;
         let record =
             record.map(|path| Record::open(path, &self.catalogue.surroundings)).transpose()?;
@@ -91,7 +100,13 @@ impl<'a> Session<'a> {
             return Err(Error::input(format!("the report has a `{}` of its own", report::FIGURES))
                 .fix("give `--record` another name."));
         }
-        let findings = study.answer(&executor)?;
+        let saved = save.map(|(path, table)| executor.trained(table)?.write(path)).transpose()?;
+        let findings = study.answer(&executor).map_err(|error| match &saved {
+            Some(path) => {
+                error.fix(format!("The player is saved in {}.", quote(&path.to_string_lossy())))
+            }
+            None => error,
+        })?;
         let write = || {
             let mut written = folder.map_or(Ok(Vec::new()), |folder| {
                 folder.write(report::of_study(&findings, setup)?, Vec::new(), false)
@@ -101,6 +116,7 @@ impl<'a> Session<'a> {
                     .map_err(|error| error.within("no record was written"))?;
                 written.push(record.draft.keep()?);
             }
+            written.extend(saved);
             Ok(written)
         };
         Ok(Reply { written: findings.failure.clone().map_or_else(write, Err), findings })

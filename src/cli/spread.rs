@@ -12,7 +12,8 @@ use crate::explain::Findings;
 use crate::input::names::{self, for_shell, quote};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
-use crate::request::Request;
+use crate::request::flags::Outputs;
+use crate::request::{Request, train};
 
 const USUAL_JOBS: u64 = 16;
 const MAX_JOBS: u64 = 100_000;
@@ -74,17 +75,20 @@ impl GameSource<'_> {
     pub fn study(
         self,
         request: &Request,
-        record: Option<&Path>,
+        Outputs { record, save }: &Outputs,
         session: &Session,
     ) -> Result<Reply> {
         let study = request.study(session.catalogue, request.sampling()?)?;
         let setup = request.setup(session.catalogue)?;
+        let table =
+            save.as_ref().map(|_| train::own_table(request, session.catalogue)).transpose()?;
+        let (record, save) = (record.as_deref(), save.as_deref().zip(table.as_ref()));
         let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
         let kind = format!("`{}`", request.kind.name);
         let asked = PreparedQuestion {
             command: setup.command.clone(),
             canonical_command: request.canonical_command(&setup)?,
-            whole: &|session| session.study(study.as_ref(), Some(&setup), record),
+            whole: &|session| session.study(study.as_ref(), Some(&setup), record, save),
             part: match () {
                 () if record.is_some() => Err("a run with `--record`"),
                 () if request.precision.is_some() => Err("a study with `--precision`"),

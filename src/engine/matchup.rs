@@ -233,6 +233,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                 Lens::Choices => {
                     (seen.choices.watch(matchup, (number, seed.streams(number)), counter), ())
                 }
+                Lens::Habits => (seen.habits.watch(matchup, seed.streams(number), counter), ()),
                 Lens::Course { playouts } => {
                     let played = engine::play(
                         game,

@@ -20,6 +20,7 @@ mod test;
 #[cfg(test)]
 mod tests;
 mod tournament;
+mod train;
 mod tune;
 pub mod words;
 mod worth;

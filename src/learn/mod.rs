@@ -34,6 +34,8 @@ pub struct Means<'a> {
     pub threads: usize,
     pub interrupt: &'a Interrupt,
     pub host: &'a Host,
+    /// Whether the player will outlast the command.
+    pub is_kept: bool,
 }
 
 /// Goes on from where the shelf says that the same training was stopped, if it was.
@@ -49,7 +51,7 @@ pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) ->
     })?;
     let mut lessons = Vec::from_iter((0..means.threads).map(|_| Lesson::default()));
     let mut kept = Instant::now();
-    let gauge = means.host.gauge(shelf.can_keep());
+    let gauge = means.host.gauge(means.is_kept);
     let gauge = &*gauge;
     pool.install(|| {
         while training.done() < 1.0 {

@@ -118,6 +118,11 @@ fn network_of([view, hidden, heads, links]: &[LayerFile; 4]) -> Option<Arc<Netwo
 }
 
 impl Trained {
+    /// Whether [`Self::write`] can be expected to work.
+    pub fn check_place(path: &Path) -> Result<()> {
+        envelope::check_place(path, PLAYER)
+    }
+
     pub fn write(&self, path: &Path) -> Result<PathBuf> {
         let Self { origin, network, scale, games } = self.clone();
         envelope::write(

@@ -204,6 +204,11 @@ metrics! {
         // Tournaments.
         Rating("rating", Share),
         AgainstTheRest("against_the_rest", Share),
+        // Trainings. Each is a gain in share, win rate or payoff.
+        /// Over a training a quarter as long.
+        LateGain("late_gain", Number),
+        /// Of a fresh player that is trained only against the learner.
+        ReplyGain("reply_gain", Number),
         // Audits.
         TurnsTail("turns.tail", Number),
         AgainstRandom("against_random", Proportion),

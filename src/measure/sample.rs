@@ -21,6 +21,18 @@ pub fn moments(sums: Sums) -> Moments {
     Moments { sum: sums.sum, squares: sums.squares }
 }
 
+/// A part of a whole, where both were summed over this many games.
+pub fn rate_over_games(
+    part: Sums,
+    whole: Sums,
+    games: u64,
+    confidence: Confidence,
+) -> Option<Estimate> {
+    let ratio =
+        Ratio { part: moments(part), whole: moments(whole), cross: part.by_whole, scale: 1 };
+    stats::proportion(&ratio, (whole.sum as u64).div_ceil(games), confidence)
+}
+
 impl Sample {
     /// The total of a measure that is at most 1 for each game.
     pub fn count(&self, measure: Measure) -> u64 {

@@ -15,13 +15,26 @@ pub(super) trait StudyFlags: Args {
     fn record(&self) -> Option<PathBuf> {
         None
     }
+
+    /// The file that is to have the trained player.
+    fn save(&self) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// What a study's command asks for.
 pub struct FlagValues {
     pub request: Request,
-    /// The file that is to have a row for each game.
+    pub outputs: Outputs,
+}
+
+/// The files that a study's own flags name.
+#[derive(Default)]
+pub struct Outputs {
+    /// It is to have a row for each game.
     pub record: Option<PathBuf>,
+    /// It is to have the trained player.
+    pub save: Option<PathBuf>,
 }
 
 /// The flags of any study, with their type hidden.
@@ -38,7 +51,8 @@ impl FlagReader {
             declare: F::augment_args,
             read: |matches| {
                 let flags = F::from_arg_matches(matches)?;
-                Ok(FlagValues { request: flags.request(), record: flags.record() })
+                let outputs = Outputs { record: flags.record(), save: flags.save() };
+                Ok(FlagValues { request: flags.request(), outputs })
             },
         }
     }

@@ -12,6 +12,7 @@ pub mod replay;
 pub mod run;
 mod solve;
 mod tournament;
+pub mod train;
 pub mod tune;
 pub mod worth;
 
@@ -39,6 +40,7 @@ pub static KINDS: &[&StudyKind] = &[
     &replay::KIND,
     &audit::KIND,
     &tune::KIND,
+    &train::KIND,
 ];
 
 /// About what the most games allowed can reach.

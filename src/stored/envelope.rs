@@ -24,6 +24,18 @@ struct Header {
     checksum: u32,
 }
 
+/// Refuses before a long run what [`write()`] would refuse after it.
+pub fn check_place(path: &Path, kind: &str) -> Result<()> {
+    Draft::new(path)?;
+    let header = || header_in(&json_in(path, 0).ok()?);
+    if !path.exists() || path.is_file() && header().is_some_and(|header| header.kind == kind) {
+        return Ok(());
+    }
+    let name = quote(&path.to_string_lossy());
+    Err(Error::input(format!("{name} is not a {kind}, so it is left as it is"))
+        .fix("give the output another name."))
+}
+
 /// It replaces only a file of the same kind.
 pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
     let is_other = |start: Vec<u8>| header_in(&start).is_none_or(|header| header.kind != kind);

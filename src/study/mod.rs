@@ -16,6 +16,7 @@ pub mod test;
 #[cfg(test)]
 mod tests;
 pub mod tournament;
+pub mod train;
 pub mod tune;
 pub mod worth;
 

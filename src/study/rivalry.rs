@@ -121,6 +121,12 @@ impl Rivalry {
         Self { yardstick, seats, sides }
     }
 
+    /// A player with no opponent is judged by their win rate, as no share is even.
+    pub fn with_no_lone_share(self) -> Self {
+        let is_alone = self.has_shares() && self.sides == 1;
+        Self { yardstick: if is_alone { Yardstick::WinRate } else { self.yardstick }, ..self }
+    }
+
     pub fn has_shares(self) -> bool {
         self.yardstick == Yardstick::Share
     }

@@ -3,7 +3,7 @@
 //! A training slows down as its budget runs out, so its last games always look level. It is set against
 //! a separate training with a quarter of its games instead, and against other players.
 
-use super::rivalry::{Advantage, Rivalry, Scale, Yardstick};
+use super::rivalry::{Advantage, Rivalry, Scale};
 use super::{Effort, Sampling};
 use crate::catalogue::{Entry, Player, Variant};
 use crate::engine::Measure;
@@ -68,10 +68,7 @@ impl LearnerStrength {
         (learner, rivals): (&Player, &[Player]),
         sampling: Sampling,
     ) -> Result<Self> {
-        let mut rivalry = Rivalry::of(&entry.spec, entry.seats(rules));
-        if rivalry.has_shares() && rivalry.sides == 1 {
-            rivalry.yardstick = Yardstick::WinRate;
-        }
+        let rivalry = Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
         let games = if let Effort::Games(games) = sampling.effort { games } else { GAMES };
         let confidence = Confidence::USUAL.shared_by(1 + rivals.len());
         let sampling = Sampling { confidence, ..sampling.for_search(STAGE, games) };

@@ -133,3 +133,35 @@ fn a_task_that_times_out_is_given_up_only_if_it_does_not_advance() {
     assert_eq!(output.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&output.stdout).contains("Partial result"));
 }
+
+#[test]
+fn tasks_load_trained_and_solved_players_and_make_only_damaged_ones_again() {
+    let study = "run pig --set goal=20 -p learned:games=100 -p optimal --games 200 --json";
+    let (list, spoil) = ("ls -i playtest-*/*.player playtest-*/*.columns", "truncate -s 9");
+    let watched = Fake::new(&format!("{list} > sent"), &format!("{RUN_ONE}\n{list} > left"));
+    assert_eq!(printed(watched.run(&format!("{study} --jobs 2"))), answer(study));
+    let files = |name: &str| std::fs::read_to_string(watched.0.path().join(name)).unwrap();
+    assert!(files("sent").contains(".player") && files("sent").contains(".columns"));
+    // A task that made a player again would have put a new file in its place.
+    assert_eq!(files("sent"), files("left"));
+
+    let sbatch = format!("{spoil} playtest-*/*.player playtest-*/*.columns; {list} > sent");
+    let spoilt = Fake::new(&sbatch, &format!("{RUN_ONE}\n{list} > left"));
+    assert_eq!(printed(spoilt.run(&format!("{study} --jobs 2"))), answer(study));
+    let files = |name: &str| std::fs::read_to_string(spoilt.0.path().join(name)).unwrap();
+    assert!(files("sent").lines().all(|file| !files("left").contains(file)));
+}
+
+#[test]
+fn separate_trainings_are_tasks() {
+    let study = "compare pig -p learned:games=60 --vary goal=10,15,20 --games 100 --json";
+    let slurm = Fake::new("", RUN_ONE);
+    let output = slurm.run(&format!("{study} --jobs 1"));
+    assert!(!said(&output).contains("Training `learned` for"), "{}", said(&output));
+    assert!(slurm.calls("sbatch")[0].contains("--array=0-2"));
+    assert_eq!(printed(output), answer(study));
+    let left = slurm.0.path().read_dir().unwrap().flatten();
+    assert!(
+        left.into_iter().all(|file| !file.file_name().to_string_lossy().starts_with("playtest-"))
+    );
+}

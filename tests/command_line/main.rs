@@ -6,14 +6,17 @@ mod long_runs;
 #[cfg(unix)]
 mod signals;
 mod stored;
+mod training;
 
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+/// It has no cache, so that no test meets another's players, or the user's.
 fn playtest(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_playtest"));
     command.args(arguments.split(' ').filter(|word| !word.is_empty()));
+    command.env("PLAYTEST_CACHE", "");
     command
 }
 
@@ -162,6 +165,12 @@ fn play_numbers_the_moves_gives_hints_and_leaves_cleanly_at_the_end_of_input() {
     ] {
         assert!(shown.contains(phrase), "no {phrase:?} in {shown}");
     }
+}
+
+#[test]
+fn a_learned_opponent_also_gives_the_hints() {
+    let shown = play("play pig --set goal=20 -p learned:games=50", b"hint\n");
+    assert!(shown.contains("`learned:games=50` would play"), "{shown}");
 }
 
 #[test]

@@ -143,3 +143,18 @@ fn a_report_of_format_1_is_known_as_ours_and_its_tables_keep_their_cells() {
         assert_keeps(&now.into(), &then.into(), table);
     }
 }
+
+#[test]
+fn a_saved_player_of_format_1_plays_the_games_that_it_played() {
+    let command = "run pig --set goal=20 -p learned:file=pig.player -p hold --games 200 --json";
+    let (output, folder) = among_samples("learned", command);
+    assert_keeps(&json(&printed(output)), &json(&read(&folder, "pig.json")), command);
+}
+
+#[test]
+fn a_job_of_format_1_is_still_played() {
+    let (output, folder) = among_samples("job", "work job.jsonl 1");
+    printed(output);
+    let work = |file: &str| json(read(&folder, file).lines().nth(1).unwrap())["work"].take();
+    assert_keeps(&work("task-1.jsonl"), &work("then.jsonl"), "work");
+}

@@ -40,7 +40,7 @@ impl Usage {
 }
 
 /// A move's own name if it has a short one, and otherwise the rulebook's words for it.
-fn kind<G: Playable>(game: &G, state: &G::State, chosen: G::Move) -> String {
+pub(super) fn kind<G: Playable>(game: &G, state: &G::State, chosen: G::Move) -> String {
     let json = game.move_as_json(state, chosen);
     match json.get("kind").unwrap_or(&json) {
         Value::String(name) => printable(name),

@@ -2,11 +2,13 @@
 
 mod choices;
 mod course;
+mod habits;
 
 use serde::{Deserialize, Serialize};
 
 pub use choices::{Choices, Usage};
 pub use course::{Appraiser, CLEAR_LEAD, Course, Courses, SURE};
+pub use habits::{Habit, Habits};
 
 /// What to watch for, at a table whose seats do not rotate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -17,6 +19,7 @@ pub enum Lens {
     Course {
         playouts: u32,
     },
+    Habits,
 }
 
 /// It merges exactly and in any order, as a tally does.
@@ -24,11 +27,14 @@ pub enum Lens {
 pub struct Inspection {
     pub choices: Choices,
     pub courses: Courses,
+    #[serde(default, skip_serializing_if = "Habits::is_empty")]
+    pub habits: Habits,
 }
 
 impl Inspection {
     pub fn merge(&mut self, other: &Self) {
         self.choices.merge(&other.choices);
         self.courses.merge(&other.courses);
+        self.habits.merge(&other.habits);
     }
 }

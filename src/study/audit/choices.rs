@@ -5,14 +5,14 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
+use crate::engine::Measure;
 use crate::engine::inspection::{Lens, Usage};
-use crate::engine::{Measure, Sums};
 use crate::error::Result;
 use crate::measure::Metric;
 use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
-use crate::measure::sample::moments;
-use crate::stats::{self, Confidence, Estimate, Ratio};
+use crate::measure::sample::rate_over_games;
+use crate::stats::Estimate;
 
 /// Naming every move on offer is slow, so this is the most games watched.
 const MOST_GAMES: u64 = 10_000;
@@ -64,13 +64,6 @@ impl CommonMove<'_> {
     }
 }
 
-/// A part of a whole, where both were summed over this many games.
-fn rate(part: Sums, whole: Sums, games: u64, confidence: Confidence) -> Option<Estimate> {
-    let ratio =
-        Ratio { part: moments(part), whole: moments(whole), cross: part.by_whole, scale: 1 };
-    stats::proportion(&ratio, (whole.sum as u64).div_ceil(games), confidence)
-}
-
 pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     if auditor.entry.spec.has_no_decisions {
         result.record(&Place::default(), Metric::NoChoiceRate, Some(Estimate::exact(1.0)));
@@ -81,7 +74,8 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let games = auditor.part_of_budget(20).min(MOST_GAMES);
     let (tally, seen) = auditor.inspect(&variant, games, Lens::Choices)?;
     let confidence = auditor.sampling(games, 1).confidence;
-    let rate = rate(seen.choices.forced_turns, tally.sums(Measure::Turns), games, confidence);
+    let rate =
+        rate_over_games(seen.choices.forced_turns, tally.sums(Measure::Turns), games, confidence);
     let figure = result.record(&Place::default(), Metric::NoChoiceRate, rate);
     let threshold = FlawThreshold::at_most(auditor.threshold("no_choice"), 1.0);
     let example = ExampleGame::new(&variant, 0);
@@ -119,7 +113,7 @@ pub fn moves(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let confidence = auditor.sampling(games, moves.len()).confidence;
     let mut common = Vec::new();
     for (name, usage) in &moves {
-        let rate = rate(usage.made, usage.offered, games, confidence);
+        let rate = rate_over_games(usage.made, usage.offered, games, confidence);
         let figure = result.record(&Place::default().with("move", name), Metric::MoveRate, rate);
         if usage.by_chance >= COMMON * Usage::WHOLE {
             let by_chance = usage.by_chance as f64 / Usage::WHOLE as f64 / usage.offered.sum as f64;

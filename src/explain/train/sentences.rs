@@ -1,0 +1,177 @@
+//! A training's result in sentences.
+
+use super::meetings;
+use crate::engine::Seed;
+use crate::explain::words;
+use crate::input::numbers::grouped;
+use crate::measure::figures::part;
+use crate::stats::Estimate;
+use crate::study::rivalry::{Advantage, Rivalry};
+use crate::study::train::{BestPlay, Meeting, MoveHabit, Standing, Style, TrainResult, Verdict};
+
+/// More unfinished games than this are worth a word.
+const MANY_UNFINISHED: f64 = 0.05;
+
+/// `wins 60% of games against `hold``, in the game's own terms.
+fn fares(rivalry: Rivalry, met: &Advantage, others: &str) -> String {
+    let does = rivalry.does(rivalry.figure(&met.figures));
+    let theirs = rivalry.written(met.gain.and_then(|gain| gain.without));
+    match (rivalry.has_shares(), rivalry.sides) {
+        (true, 2) => format!("{does} against {others}"),
+        (true, sides) => {
+            format!("{does} at a table of {others}, where {} is even", words::even_percent(sides))
+        }
+        (false, 1) => format!("{does}, to {theirs} for {others}"),
+        (false, _) => format!("{does} at a table of {others}, to {theirs} for one of them"),
+    }
+}
+
+fn meets(result: &TrainResult, Meeting { rival, result: met }: &Meeting) -> String {
+    fares(result.strength.rivalry, met, &format!("`{}`", rival.name))
+}
+
+fn verdict(result: &TrainResult) -> String {
+    let after = format!("After {} of training", words::counted(result.strength.trained_on, "game"));
+    let longer = format!("Try `--games {}`.", 4 * result.strength.trained_on);
+    match result.verdict() {
+        Verdict::Loses => {
+            let is_behind = |met: &&Meeting| result.standing(met.result.size) == Standing::Behind;
+            let behind = result.meetings.iter().find(is_behind).map(|met| &met.rival);
+            let rival = behind.or(result.strength.loses_to().map(|contest| &contest.player));
+            let rival = &rival.expect("it loses to one").name;
+            format!(
+                "{after}, it does worse than `{rival}`, so do not take its play for good play. {longer}"
+            )
+        }
+        Verdict::NearBest => format!("{after}, it does nearly as well as best play, or as well."),
+        Verdict::StillImproving => {
+            format!(
+                "{after}, it is still improving, so a verdict that rests on it may change. {longer}"
+            )
+        }
+        Verdict::Beatable => {
+            format!(
+                "{after}, it can be clearly beaten, so it misses something that matters. {longer}"
+            )
+        }
+        Verdict::LevelledOff => format!(
+            "{after}, it has levelled off, and no simple player is shown to do better. That does not rule out a strategy which it never found."
+        ),
+        Verdict::Unproven if !result.beats_random() => format!(
+            "{after}, it is not shown to do better than `random`: it has learned little, or choices matter little in this game. {longer}"
+        ),
+        Verdict::Unproven => {
+            format!(
+                "{after}, it does better than `random`, but these games cannot show how much it has left to learn. {longer}"
+            )
+        }
+    }
+}
+
+fn progress(result: &TrainResult) -> String {
+    let rivalry = result.strength.rivalry;
+    let size = rivalry.size(result.strength.progress.size);
+    let shorter = "a training a quarter as long";
+    let figure = match rivalry.has_shares() {
+        true => format!("Its share against {shorter} is {size}"),
+        false => format!("Its {} is {size} on that of {shorter}", rivalry.noun()),
+    };
+    let meaning = match () {
+        () if result.strength.is_still_improving() => "so more training should help",
+        () if result.has_levelled_off() => "so the rest added little",
+        () => "which leaves open whether more would help",
+    };
+    format!("{figure}, {meaning}.")
+}
+
+pub fn curve_title(result: &TrainResult) -> &'static str {
+    match () {
+        () if result.strength.is_still_improving() => "The learned player is still improving",
+        () if result.has_levelled_off() => "The last three quarters of the training added little",
+        () => "It is open whether the learned player is still improving",
+    }
+}
+
+/// The verdict, and then its evidence.
+pub fn strength(result: &TrainResult) -> Vec<String> {
+    let mut sentences = vec![verdict(result)];
+    let size = |met: &&Meeting| met.result.size.map_or(f64::MAX, |size| size.value);
+    let hardest = result.meetings.iter().min_by(|a, b| size(a).total_cmp(&size(b)));
+    let which =
+        if result.meetings.len() > 1 { "At its worst among the simple players, it" } else { "It" };
+    sentences.extend(hardest.map(|met| format!("{which} {}.", meets(result, met))));
+    if let BestPlay::Met(met) = &result.best_play {
+        sentences.push(format!("It {}.", meets(result, met)));
+    }
+    let rivalry = result.strength.rivalry;
+    if let Some(contest) = result.strength.loses_to().filter(|_| rivalry.sides > 2) {
+        let (name, size) = (&contest.player.name, rivalry.size(contest.size));
+        sentences.push(format!(
+            "At a table of learned players, the {} of one `{name}` is {size}.",
+            rivalry.noun()
+        ));
+    }
+    sentences.push(progress(result));
+    sentences.extend(result.reply.iter().map(|reply| {
+        let fares = fares(rivalry, &reply.result, "the learned player");
+        let meaning = match result.standing(reply.result.size) {
+            Standing::Ahead => "so it has a weakness at least that large",
+            _ => "so it found no weakness, though one may exist",
+        };
+        format!("A fresh player trained only to beat it {fares}, {meaning}.")
+    }));
+    let unfinished = meetings(result).map(|met| (met, met.result.figures.unfinished_rate));
+    let most = unfinished.max_by(|a, b| part(a.1).total_cmp(&part(b.1)));
+    sentences.extend(most.filter(|&(_, rate)| part(rate) > MANY_UNFINISHED).map(|(met, rate)| {
+        format!("With `{}`, {} of games do not finish.", met.rival.name, words::percent(rate))
+    }));
+    sentences
+}
+
+pub fn style(style: &Style) -> Vec<String> {
+    let rough = |rate: Option<Estimate>| rate.map_or("–".into(), |rate| rate.rough_percent());
+    let shift = |when: &str, name: &str, [most, least]: [Option<Estimate>; 2], other: &str| {
+        let (most, least) = (rough(most), rough(least));
+        format!(
+            "{when} it favours `{name}`: {most} of the times that it is on offer, and {least} {other}."
+        )
+    };
+    let [early, late] = style.shifts();
+    let early =
+        early.map(|MoveHabit { name, early, late }| shift("Early", name, [*early, *late], "late"));
+    let late =
+        late.map(|MoveHabit { name, early, late }| shift("Late", name, [*late, *early], "early"));
+    let openings =
+        style.openings.iter().map(|(name, rate)| format!("`{name}` in {}", rough(*rate)));
+    let openings = Vec::from_iter(openings);
+    let openings = (!openings.is_empty())
+        .then(|| format!("The first seat opens with {} of games.", words::listed(&openings)));
+    [early, late, openings].into_iter().flatten().collect()
+}
+
+pub fn notes(result: &TrainResult, seed: Seed) -> Vec<String> {
+    let mut notes = vec![format!(
+        "From one training with seed {}, and {} games of each matchup. Brackets give the range that holds the true figure for this player, with 95% confidence. Another `--seed` trains another.",
+        seed.0,
+        grouped(result.games)
+    )];
+    notes.extend(result.reply.iter().map(|reply| {
+        format!("The fresh player trained on {}.", words::counted(reply.games, "game"))
+    }));
+    match &result.best_play {
+        BestPlay::Met(_) => {}
+        BestPlay::OutOfReach => {
+            notes.push("It was not set against best play, which has no quick solution here.".into())
+        }
+        BestPlay::NeedsBounds(bounds) => {
+            let flags = bounds.iter().map(|(option, most)| format!("--set {option}={most}"));
+            let flags = Vec::from_iter(flags).join(" ");
+            notes.push(format!("It was not set against best play, which needs `{flags}`."));
+        }
+    }
+    notes.push(format!(
+        "Moves and openings are from {} games against itself. Early is the first third of a game's turns, and late is the last.",
+        result.style.games
+    ));
+    notes
+}
