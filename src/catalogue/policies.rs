@@ -25,7 +25,8 @@ struct Kept {
     ways: u64,
 }
 
-/// Where the tasks on a cluster find the policy, if it is for them.
+/// Where the tasks on a cluster find the policy, if it is for them. Where it cannot be written,
+/// each solves for itself.
 fn shared_file(problem: &str, limits: &Limits) -> Option<PathBuf> {
     let folder = limits.host.shared.as_ref().filter(|_| limits.host.shares_policies)?;
     let name =
@@ -46,8 +47,15 @@ impl Policies {
     ) -> Result<Agent<G>> {
         let mixed = || self.mixed.lock().expect("nothing panics while it is held");
         let found = mixed().iter().find(|(known, _)| *known == problem).map(|kept| kept.1.clone());
+        let file = shared_file(&problem, limits);
+        let share = |policy: Arc<MixedPolicy>| {
+            if let Some(file) = file.as_ref().filter(|file| !file.exists()) {
+                let _ = policy.write(file, &problem);
+            }
+            Agent::Mixed(policy)
+        };
         if let Some(policy) = found.filter(|_| limits.lists_histories) {
-            return Ok(Agent::Mixed(policy));
+            return Ok(share(policy));
         }
         let by_keys = || {
             let solve = |limits: &Limits| Policy::solve(seatings, given, max_turns, limits);
@@ -57,11 +65,16 @@ impl Policies {
             let &[game] = seatings else {
                 unreachable!("a game whose keys follow its players is solved by them")
             };
-            let policy = Arc::new(MixedPolicy::solve(game, given, max_turns, (why, limits))?);
+            let policy = Arc::new(
+                match file.as_ref().and_then(|file| MixedPolicy::read(file, &problem, why)) {
+                    Some(policy) => policy,
+                    None => MixedPolicy::solve(game, given, max_turns, (why, limits))?,
+                },
+            );
             let mut kept = mixed();
             kept.push_back((problem.clone(), policy.clone()));
             drop_oldest(&mut kept, |(_, policy)| policy.bytes(), limits);
-            Ok(Agent::Mixed(policy))
+            Ok(share(policy))
         })
     }
 
@@ -96,7 +109,6 @@ impl Policies {
             }
         };
         if let Some(file) = file.filter(|file| is_new || !file.exists()) {
-            // Without it, each task solves for itself.
             let _ = policy.write(&file, &problem, ways);
         }
         if policy.cap == Cap::Unchecked {

@@ -72,7 +72,19 @@ impl Viewer for Map<String, Value> {
 }
 
 /// 128 bits that stand for a value. Two values share them too rarely to matter.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Digest([u64; 2]);
 
 impl Digest {

@@ -134,22 +134,30 @@ fn a_task_that_times_out_is_given_up_only_if_it_does_not_advance() {
     assert!(String::from_utf8_lossy(&output.stdout).contains("Partial result"));
 }
 
+/// The shared files are dated back as the tasks are sent, so that any which a task makes again shows.
 #[test]
 fn tasks_load_trained_and_solved_players_and_make_only_damaged_ones_again() {
-    let study = "run pig --set goal=20 -p learned:games=100 -p optimal --games 200 --json";
-    let (list, spoil) = ("ls -i playtest-*/*.player playtest-*/*.columns", "truncate -s 9");
-    let watched = Fake::new(&format!("{list} > sent"), &format!("{RUN_ONE}\n{list} > left"));
-    assert_eq!(printed(watched.run(&format!("{study} --jobs 2"))), answer(study));
-    let files = |name: &str| std::fs::read_to_string(watched.0.path().join(name)).unwrap();
-    assert!(files("sent").contains(".player") && files("sent").contains(".columns"));
-    // A task that made a player again would have put a new file in its place.
-    assert_eq!(files("sent"), files("left"));
+    let study = "run pig --set goal=30 -p learned:games=100 -p optimal --games 200 --json";
+    let (files, whole) = ("playtest-*/*.player playtest-*/*.columns", answer(study));
+    for (damage, are_made_again) in [("true", false), ("truncate -s 9", true)] {
+        let sbatch = format!("{damage} {files}; touch -t 200101010000 {files}");
+        let slurm = Fake::new(&sbatch, &format!("{RUN_ONE}\nls -l {files} > left"));
+        assert_eq!(printed(slurm.run(&format!("{study} --jobs 2"))), whole);
+        let left = std::fs::read_to_string(slurm.0.path().join("left")).unwrap();
+        assert!(left.contains(".player") && left.contains(".columns"), "{left}");
+        assert!(left.lines().all(|file| file.contains(" 2001 ") != are_made_again), "{left}");
+    }
+}
 
-    let sbatch = format!("{spoil} playtest-*/*.player playtest-*/*.columns; {list} > sent");
-    let spoilt = Fake::new(&sbatch, &format!("{RUN_ONE}\n{list} > left"));
-    assert_eq!(printed(spoilt.run(&format!("{study} --jobs 2"))), answer(study));
-    let files = |name: &str| std::fs::read_to_string(spoilt.0.path().join(name)).unwrap();
-    assert!(files("sent").lines().all(|file| !files("left").contains(file)));
+#[test]
+fn tasks_load_an_equilibrium() {
+    let study = "run kuhn.luau -p optimal -p random --games 400 --json";
+    let slurm = Fake::new("cat playtest-*/*.policy > sent", RUN_ONE);
+    std::fs::write(slurm.0.path().join("kuhn.luau"), include_str!("../games/kuhn.luau")).unwrap();
+    let here = printed(super::run(slurm.0.path(), study));
+    assert_eq!(printed(slurm.run(&format!("{study} --jobs 2"))), here);
+    let sent = std::fs::read_to_string(slurm.0.path().join("sent")).unwrap();
+    assert!(sent.contains("mixed strategy"));
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn a_report_of_format_1_is_known_as_ours_and_its_tables_keep_their_cells() {
 
 #[test]
 fn a_saved_player_of_format_1_plays_the_games_that_it_played() {
-    let command = "run pig --set goal=20 -p learned:file=pig.player -p hold --games 200 --json";
+    let command = "run pig --set goal=50 -p learned:file=pig.player -p hold --games 200 --json";
     let (output, folder) = among_samples("learned", command);
     assert_keeps(&json(&printed(output)), &json(&read(&folder, "pig.json")), command);
 }

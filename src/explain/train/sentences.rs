@@ -21,8 +21,8 @@ fn fares(rivalry: Rivalry, met: &Advantage, others: &str) -> String {
         (true, sides) => {
             format!("{does} at a table of {others}, where {} is even", words::even_percent(sides))
         }
-        (false, 1) => format!("{does}, to {theirs} for {others}"),
-        (false, _) => format!("{does} at a table of {others}, to {theirs} for one of them"),
+        (false, 1) => format!("{does}, where {others} has {theirs}"),
+        (false, _) => format!("{does} against {others}, whose own figure there is {theirs}"),
     }
 }
 
@@ -43,7 +43,7 @@ fn verdict(result: &TrainResult) -> String {
                 "{after}, it does worse than `{rival}`, so do not take its play for good play. {longer}"
             )
         }
-        Verdict::NearBest => format!("{after}, it does nearly as well as best play, or as well."),
+        Verdict::NearBest => format!("{after}, it comes close to best play."),
         Verdict::StillImproving => {
             format!(
                 "{after}, it is still improving, so a verdict that rests on it may change. {longer}"
@@ -57,9 +57,9 @@ fn verdict(result: &TrainResult) -> String {
         Verdict::LevelledOff => format!(
             "{after}, it has levelled off, and no simple player is shown to do better. That does not rule out a strategy which it never found."
         ),
-        Verdict::Unproven if !result.beats_random() => format!(
-            "{after}, it is not shown to do better than `random`: it has learned little, or choices matter little in this game. {longer}"
-        ),
+        Verdict::Unproven if !result.beats_random() => {
+            format!("{after}, these games do not show that it does better than `random`. {longer}")
+        }
         Verdict::Unproven => {
             format!(
                 "{after}, it does better than `random`, but these games cannot show how much it has left to learn. {longer}"
@@ -74,7 +74,7 @@ fn progress(result: &TrainResult) -> String {
     let shorter = "a training a quarter as long";
     let figure = match rivalry.has_shares() {
         true => format!("Its share against {shorter} is {size}"),
-        false => format!("Its {} is {size} on that of {shorter}", rivalry.noun()),
+        false => format!("Its gain in {} over {shorter} is {size}", rivalry.noun()),
     };
     let meaning = match () {
         () if result.strength.is_still_improving() => "so more training should help",
@@ -106,9 +106,9 @@ pub fn strength(result: &TrainResult) -> Vec<String> {
     let rivalry = result.strength.rivalry;
     if let Some(contest) = result.strength.loses_to().filter(|_| rivalry.sides > 2) {
         let (name, size) = (&contest.player.name, rivalry.size(contest.size));
+        let figure = if rivalry.has_shares() { "share" } else { "gain" };
         sentences.push(format!(
-            "At a table of learned players, the {} of one `{name}` is {size}.",
-            rivalry.noun()
+            "At a table of learned players, the {figure} of one `{name}` is {size}."
         ));
     }
     sentences.push(progress(result));
@@ -161,7 +161,7 @@ pub fn notes(result: &TrainResult, seed: Seed) -> Vec<String> {
     match &result.best_play {
         BestPlay::Met(_) => {}
         BestPlay::OutOfReach => {
-            notes.push("It was not set against best play, which has no quick solution here.".into())
+            notes.push("It was not set against best play, which is tried only in a small game with no secrets or payoffs. `playtest solve` goes further.".into())
         }
         BestPlay::NeedsBounds(bounds) => {
             let flags = bounds.iter().map(|(option, most)| format!("--set {option}={most}"));

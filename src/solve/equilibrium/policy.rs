@@ -1,7 +1,9 @@
 //! `optimal` and `exploit`, as odds for the moves of each information set.
 
+use std::path::Path;
+
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::regret::{Entry, ZeroSum};
 use super::sequences::Sequences;
@@ -11,6 +13,9 @@ use crate::error::{Error, Result};
 use crate::game::{Chance, Digest, Playable, Seat};
 use crate::players::{Decision, Strategy};
 use crate::solve::{Cap, Limits};
+use crate::stored::envelope;
+
+const KIND: &str = "mixed strategy";
 
 /// Bounds that are further apart than this part of the range of payoffs are not those of best play.
 const MAX_GAP: f64 = 1e-3;
@@ -33,13 +38,23 @@ pub struct MoveOdds {
     pub probability: f64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct SeatPolicy {
     sequences: Sequences,
+    #[serde(serialize_with = "as_pairs", deserialize_with = "from_pairs")]
     places: FxHashMap<Digest, u32>,
     strategy: Vec<f64>,
     /// For the information sets that its own moves can lead to, if the game is small.
     mixes: Vec<Mix>,
+}
+
+/// A key in JSON must be text.
+fn as_pairs<S: Serializer>(places: &FxHashMap<Digest, u32>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(places)
+}
+
+fn from_pairs<'a, D: Deserializer<'a>>(from: D) -> Result<FxHashMap<Digest, u32>, D::Error> {
+    Ok(Vec::<(Digest, u32)>::deserialize(from)?.into_iter().collect())
 }
 
 /// An equilibrium of a two-seat game, or one seat's best reply to a given player.
@@ -105,6 +120,18 @@ impl MixedPolicy {
             cap: if is_cut_short { Cap::Played } else { Cap::Irrelevant },
             why: why.clone(),
         })
+    }
+
+    /// For the tasks on a cluster.
+    pub fn write(&self, path: &Path, problem: &str) -> Result<()> {
+        envelope::write(path, KIND, &(problem, &self.seats, self.replies, self.cap)).map(drop)
+    }
+
+    /// `None` unless it is there, whole, and for this problem.
+    pub fn read(path: &Path, problem: &str, why: &Error) -> Option<Self> {
+        let (solved, seats, replies, cap): (String, _, _, _) =
+            envelope::read(path, KIND).ok()??;
+        (solved == problem).then(|| Self { seats, replies, cap, why: why.clone() })
     }
 
     /// Empty unless the game is small.

@@ -5,8 +5,10 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// Where a seat chooses among two moves or more.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct InformationSet {
     /// The seat's sequence before it.
     pub parent: u32,
@@ -24,7 +26,7 @@ impl InformationSet {
 
 /// A *strategy* here is the probability of each sequence's move, and a *plan* the product of those
 /// along each sequence. *Gains* are what each sequence brings where it is the seat's last.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Sequences {
     /// Each comes after the one that its parent belongs to.
     pub sets: Vec<InformationSet>,

@@ -142,14 +142,16 @@ impl Study for Train {
         let entry = executor.catalogue.game(&self.game)?;
         let own_table = self.own_table(entry);
         let trained_on = executor.trained(&own_table)?.games;
-        let games = (trained_on / MATCHUP_PART).clamp(MATCHUP_GAMES.0, MATCHUP_GAMES.1);
+        let rivalry = Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
+        // A gain takes a second table, without the player.
+        let tables = if rivalry.has_shares() { 1 } else { 2 };
+        let games = (trained_on / MATCHUP_PART / tables).clamp(MATCHUP_GAMES.0, MATCHUP_GAMES.1);
         let sampling = Sampling { effort: Effort::Games(games), ..self.sampling };
 
         executor.progress.stage("Judging its strength", None);
         let rivals = usual_rivals(entry)?;
         let strength =
             LearnerStrength::measure(executor, entry, rules, (learner, &rivals), sampling)?;
-        let rivalry = strength.rivalry;
         // The verdict also rests on best play, and on the reply.
         let sampling = sampling.shared_by(rivals.len() + 2);
         let referee = Referee { executor, entry, rules, rivalry, sampling };

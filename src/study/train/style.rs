@@ -44,7 +44,7 @@ impl Style {
         let for_moves = confidence.shared_by(2 * moves.len().max(1));
         let rate = |habit: Habit| rate_over_games(habit.made, habit.offered, GAMES, for_moves);
         let made = |habits: &[Habit; 2]| habits[0].made.sum + habits[1].made.sum;
-        let mut moves = Vec::from_iter(moves.into_iter().filter(|(_, habits)| made(habits) > 0));
+        let mut moves = Vec::from_iter(moves);
         moves.sort_by_key(|(_, habits)| std::cmp::Reverse(made(habits)));
         let habit = |(name, [early, late]): (String, [Habit; 2])| MoveHabit {
             name,

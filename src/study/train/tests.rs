@@ -64,7 +64,7 @@ fn it_speaks_of_win_rates_where_all_win_together_and_of_payoffs_where_there_are_
 
 #[test]
 fn what_cannot_be_trained_or_saved_is_refused_before_any_training() {
-    assert_says(&refusal("train ladders"), "has no decisions");
+    assert_says(&refusal("train polydi"), "has no decisions");
     assert_says(&refusal("train pig --seed 5e9"), "4,294,967,295");
     assert_says(&refusal("train pig --games 2e9"), "1,000,000,000");
     let dir = TestDir::new();
