@@ -137,7 +137,8 @@ fn a_task_that_times_out_is_given_up_only_if_it_does_not_advance() {
 /// The shared files are dated back as the tasks are sent, so that any which a task makes again shows.
 #[test]
 fn tasks_load_trained_and_solved_players_and_make_only_damaged_ones_again() {
-    let study = "run pig --set goal=50 -p learned:games=100 -p optimal --games 200 --json";
+    let study =
+        "run pig --set goal=14 --set sides=3 -p learned:games=100 -p optimal --games 200 --json";
     let (files, whole) = ("playtest-*/*.player playtest-*/*.columns", answer(study));
     for (damage, are_made_again) in [("true", false), ("truncate -s 9", true)] {
         let sbatch = format!("{damage} {files}; touch -t 200101010000 {files}");
