@@ -1,10 +1,12 @@
 //! Solved policies, kept so that each is solved once for its rules.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::engine::Agent;
 use crate::error::Result;
+use crate::game::Digest;
 use crate::players::Playbook;
 use crate::solve::{Cap, Limits, MixedPolicy, Policy, by_keys_or_histories};
 
@@ -23,6 +25,15 @@ struct Kept {
     ways: u64,
 }
 
+/// Where the tasks on a cluster find the policy, if it is for them. Where it cannot be written,
+/// each solves for itself.
+fn shared_file(problem: &str, limits: &Limits) -> Option<PathBuf> {
+    let folder = limits.host.shared.as_ref().filter(|_| limits.host.shares_policies)?;
+    let name =
+        Digest::default().with_bytes(format!("{problem} {}", limits.keeps_values).as_bytes());
+    Some(folder.join(format!("{name}.policy")))
+}
+
 impl Policies {
     /// The player for each seat that is not `given`, as [`Policy::solve`] takes them. `problem` must
     /// spell out all that it depends on.
@@ -36,8 +47,15 @@ impl Policies {
     ) -> Result<Agent<G>> {
         let mixed = || self.mixed.lock().expect("nothing panics while it is held");
         let found = mixed().iter().find(|(known, _)| *known == problem).map(|kept| kept.1.clone());
+        let file = shared_file(&problem, limits);
+        let share = |policy: Arc<MixedPolicy>| {
+            if let Some(file) = file.as_ref().filter(|file| !file.exists()) {
+                let _ = policy.write(file, &problem);
+            }
+            Agent::Mixed(policy)
+        };
         if let Some(policy) = found.filter(|_| limits.lists_histories) {
-            return Ok(Agent::Mixed(policy));
+            return Ok(share(policy));
         }
         let by_keys = || {
             let solve = |limits: &Limits| Policy::solve(seatings, given, max_turns, limits);
@@ -47,11 +65,16 @@ impl Policies {
             let &[game] = seatings else {
                 unreachable!("a game whose keys follow its players is solved by them")
             };
-            let policy = Arc::new(MixedPolicy::solve(game, given, max_turns, (why, limits))?);
+            let policy = Arc::new(
+                match file.as_ref().and_then(|file| MixedPolicy::read(file, &problem, why)) {
+                    Some(policy) => policy,
+                    None => MixedPolicy::solve(game, given, max_turns, (why, limits))?,
+                },
+            );
             let mut kept = mixed();
             kept.push_back((problem.clone(), policy.clone()));
             drop_oldest(&mut kept, |(_, policy)| policy.bytes(), limits);
-            Ok(Agent::Mixed(policy))
+            Ok(share(policy))
         })
     }
 
@@ -70,7 +93,13 @@ impl Policies {
             kept.problem == problem && (kept.policy.has_values() || !limits.keeps_values)
         };
         let found = self.kept().iter().find(serves).cloned();
-        let Kept { policy, ways, .. } = match found {
+        let file = shared_file(&problem, limits);
+        let found = found.or_else(|| {
+            let (policy, ways) = Policy::read(file.as_ref()?, &problem)?;
+            Some(self.keep(Kept { problem: problem.clone(), policy: policy.into(), ways }, limits))
+        });
+        let is_new = found.is_none();
+        let Kept { policy, ways, problem } = match found {
             Some(kept) => kept,
             None => {
                 let allowed = if owes { limits.outcomes_left() } else { u64::MAX };
@@ -79,6 +108,9 @@ impl Policies {
                 self.keep(Kept { problem, policy, ways: allowed - meter.outcomes_left() }, limits)
             }
         };
+        if let Some(file) = file.filter(|file| is_new || !file.exists()) {
+            let _ = policy.write(&file, &problem, ways);
+        }
         if policy.cap == Cap::Unchecked {
             limits.note_reached();
         }

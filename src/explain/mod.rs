@@ -21,6 +21,7 @@ mod test;
 #[cfg(test)]
 mod tests;
 mod tournament;
+mod train;
 mod tune;
 pub mod words;
 mod worth;

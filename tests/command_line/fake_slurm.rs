@@ -133,3 +133,44 @@ fn a_task_that_times_out_is_given_up_only_if_it_does_not_advance() {
     assert_eq!(output.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&output.stdout).contains("Partial result"));
 }
+
+/// The shared files are dated back as the tasks are sent, so that any which a task makes again shows.
+#[test]
+fn tasks_load_trained_and_solved_players_and_make_only_damaged_ones_again() {
+    let study =
+        "run pig --set goal=14 --set sides=3 -p learned:games=100 -p optimal --games 200 --json";
+    let (files, whole) = ("playtest-*/*.player playtest-*/*.columns", answer(study));
+    for (damage, are_made_again) in [("true", false), ("truncate -s 9", true)] {
+        let sbatch = format!("{damage} {files}; touch -t 200101010000 {files}");
+        let slurm = Fake::new(&sbatch, &format!("{RUN_ONE}\nls -l {files} > left"));
+        assert_eq!(printed(slurm.run(&format!("{study} --jobs 2"))), whole);
+        let left = std::fs::read_to_string(slurm.0.path().join("left")).unwrap();
+        assert!(left.contains(".player") && left.contains(".columns"), "{left}");
+        assert!(left.lines().all(|file| file.contains(" 2001 ") != are_made_again), "{left}");
+    }
+}
+
+#[test]
+fn tasks_load_an_equilibrium() {
+    let study = "run kuhn.luau -p optimal -p random --games 400 --json";
+    let slurm = Fake::new("cat playtest-*/*.policy > sent", RUN_ONE);
+    std::fs::write(slurm.0.path().join("kuhn.luau"), include_str!("../games/kuhn.luau")).unwrap();
+    let here = printed(super::run(slurm.0.path(), study));
+    assert_eq!(printed(slurm.run(&format!("{study} --jobs 2"))), here);
+    let sent = std::fs::read_to_string(slurm.0.path().join("sent")).unwrap();
+    assert!(sent.contains("mixed strategy"));
+}
+
+#[test]
+fn separate_trainings_are_tasks() {
+    let study = "compare pig -p learned:games=60 --vary goal=10,15,20 --games 100 --json";
+    let slurm = Fake::new("", RUN_ONE);
+    let output = slurm.run(&format!("{study} --jobs 1"));
+    assert!(!said(&output).contains("Training `learned` for"), "{}", said(&output));
+    assert!(slurm.calls("sbatch")[0].contains("--array=0-2"));
+    assert_eq!(printed(output), answer(study));
+    let left = slurm.0.path().read_dir().unwrap().flatten();
+    assert!(
+        left.into_iter().all(|file| !file.file_name().to_string_lossy().starts_with("playtest-"))
+    );
+}
