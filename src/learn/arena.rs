@@ -14,8 +14,8 @@ pub trait Arena: Sync {
     /// One for each order of the seats. Games take them in turn.
     fn context(&self, game: u64) -> &Context;
 
-    /// What the game with this number was worth to each seat: see [`worth_to`].
-    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> Scores;
+    /// What the game with this number was worth to each seat: see [`worth_to`]. With its turns.
+    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32);
 
     fn game_type(&self) -> GameType;
 }
@@ -43,28 +43,24 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
         &self.bout(game).context
     }
 
-    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> Scores {
+    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32) {
         let (bout, mut streams) = (self.bout(number), seed.streams(number));
         let seated = bout
             .players
             .iter()
             .map(|player| player.map_or(Some(Seated::Reader(learner.clone())), Agent::seated));
-        let last = match G::PLAYS_WHOLE_GAMES.then(|| seated.collect::<Option<Vec<_>>>()).flatten()
-        {
-            Some(seated) => {
-                bout.game
-                    .play_whole(
-                        &seated,
-                        self.max_turns,
-                        (streams.dice, &mut streams.rng),
-                        &mut Unobserved,
-                    )
-                    .2
-            }
-            None => bout.step_through(self.max_turns, streams, &mut *learner.borrow_mut()),
-        };
+        let (last, turns) =
+            match G::PLAYS_WHOLE_GAMES.then(|| seated.collect::<Option<Vec<_>>>()).flatten() {
+                Some(seated) => {
+                    let chance = (streams.dice, &mut streams.rng[..]);
+                    let (_, turns, last) =
+                        bout.game.play_whole(&seated, self.max_turns, chance, &mut Unobserved);
+                    (last, turns)
+                }
+                None => bout.step_through(self.max_turns, streams, &mut *learner.borrow_mut()),
+            };
         let seats = bout.players.len();
-        scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats)))
+        (scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats))), turns)
     }
 
     fn game_type(&self) -> GameType {
@@ -78,7 +74,7 @@ impl<G: Playbook> Bout<'_, G> {
         max_turns: u32,
         Streams { mut dice, mut rng }: Streams,
         learner: &mut dyn Reader,
-    ) -> G::State {
+    ) -> (G::State, u32) {
         thread_local! {
             static FEATURES: RefCell<Features> = RefCell::default();
         }
@@ -111,6 +107,6 @@ impl<G: Playbook> Bout<'_, G> {
                     .for_each(|scores| learner.note_scores(&scores));
             }
         }
-        state
+        (state, turns)
     }
 }

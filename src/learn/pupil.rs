@@ -15,7 +15,7 @@ use crate::players::learned::{
 };
 
 /// Choices beyond this many in one game are made, but not learned from.
-const MAX_CHOICES: usize = 20_000;
+const MAX_CHOICES: usize = 5000;
 
 /// A move that is hardly ever made is not worth the time of a smaller change.
 const LEAST_PULL: f32 = 1e-4;
@@ -115,8 +115,8 @@ impl Reader for Pupil {
 }
 
 impl Pupil {
-    /// The game in progress has ended, and was worth this to each seat.
-    pub fn learn(&mut self, worths: Scores) -> Ending {
+    /// The game in progress has ended: it was worth this to each seat, and took so many turns.
+    pub fn learn(&mut self, (worths, turns): (Scores, u32)) -> Ending {
         let (lesson, seats, method) = (&mut self.lesson, self.context.seats(), self.method);
         let by_points = if self.worth_of_a_point == 0.0 { 0.0 } else { method.by_points };
         let paid = |leads: &Scores, seat: usize| {
@@ -153,7 +153,7 @@ impl Pupil {
                 gradients,
             );
         }
-        lesson.effort += 15_000;
+        lesson.effort += 10_000 + 1000 * u64::from(turns);
         Ending { worths, leads: self.leads, learners: learners.count_ones() }
     }
 }

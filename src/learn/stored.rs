@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use super::adam::Moments;
 use super::training::{Course, Training};
@@ -155,14 +156,15 @@ impl Trained {
 
     /// `None` if there is no such file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        let Some(file) = envelope::read::<PlayerFile>(path, PLAYER)? else { return Ok(None) };
+        let Some(file) = envelope::read::<Json>(path, PLAYER)? else { return Ok(None) };
         let refusal = |flaw: &str| {
             Error::input(format!("{} {flaw}", quote(&path.to_string_lossy())))
                 .fix("`playtest train GAME --save FILE` makes a new one.")
         };
-        if file.network != NETWORK {
+        if file["network"].as_u64().is_some_and(|network| network > NETWORK.into()) {
             return Err(refusal("needs a newer `playtest`"));
         }
+        let file = PlayerFile::deserialize(file).map_err(|_| refusal("is damaged"))?;
         let network = file
             .weights
             .network()

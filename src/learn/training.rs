@@ -79,7 +79,7 @@ fn random_row<const WIDTH: usize>(seed: Key, size: f32) -> Row<WIDTH> {
 fn grow<const WIDTH: usize>(layer: &mut Layer<WIDTH>, wanted: &[Unknown], seed: Key, noise: f32) {
     let mut size = layer.size();
     for &(key, levels) in wanted {
-        if size + levels as usize > MAX_WEIGHTS / WIDTH {
+        if levels == 0 || size + levels as usize > MAX_WEIGHTS / WIDTH {
             continue;
         }
         let rows = layer.feature(key);
@@ -210,8 +210,8 @@ impl Training {
             let reader: Rc<RefCell<dyn Reader>> = pupil.clone();
             let endings = (start_of(part)..start_of(part + 1)).map(|game| {
                 pupil.borrow_mut().context.clone_from(arena.context(game));
-                let worths = caught(|| arena.play(seed, game, &reader))?;
-                Ok(pupil.borrow_mut().learn(worths))
+                let played = caught(|| arena.play(seed, game, &reader))?;
+                Ok(pupil.borrow_mut().learn(played))
             });
             let endings: Result<Vec<Ending>> = endings.collect();
             *lesson = std::mem::take(&mut pupil.borrow_mut().lesson);

@@ -107,6 +107,7 @@ impl Sampling {
         if !is_learned {
             return Ok(Trainings(vec![executor.play(&batch)?]));
         }
+        executor.train_on_cluster(&[&batch.variants[..], &second.variants].concat())?;
         let Range { start, end } = batch.rotations;
         second.seed = batch.seed.for_search(SECOND_TRAINING);
         second.rotations = start / 2..end / 2;

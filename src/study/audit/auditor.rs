@@ -182,7 +182,7 @@ impl<'a> Auditor<'a> {
 
     /// Whether two games of this matchup can differ.
     pub fn uses_chance(&self, variant: &Variant) -> Result<bool> {
-        Ok(self.executor.seat(&self.entry.playable(variant).0)?.uses_chance())
+        self.executor.uses_chance(&self.entry.playable(variant).0)
     }
 
     /// The sampling for one figure of a check that gives this many. All share one confidence.

@@ -75,7 +75,12 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let inspected = auditor.inspect(&variant, games, Lens::Choices)?;
     let confidence = auditor.sampling(games, 1).confidence;
     let rate = inspected.figure(|tally, seen| {
-        rate_over_games(seen.choices.forced_turns, tally.sums(Measure::Turns), tally.games(), confidence)
+        rate_over_games(
+            seen.choices.forced_turns,
+            tally.sums(Measure::Turns),
+            tally.games(),
+            confidence,
+        )
     });
     let figure = result.record(&Place::default(), Metric::NoChoiceRate, rate);
     let threshold = FlawThreshold::at_most(auditor.threshold("no_choice"), 1.0);
