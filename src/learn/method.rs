@@ -11,8 +11,10 @@ const FEW_CHOICES: f32 = 6.0;
 /// With more moves than this to choose from, the same bonus for mixing would leave it nearly random.
 const FEW_MOVES: f32 = 5.0;
 
-/// The bonus for mixing falls to one part in this many.
+/// The bonus for mixing falls to one part in this many. Where there are no secrets to keep, it falls
+/// at least to the second.
 const COOLING: f32 = 5.0;
+const LAST_ENTROPY_IN_THE_OPEN: f32 = 0.025;
 
 /// What random play shows of a game.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -41,8 +43,11 @@ pub struct Method {
 impl Shape {
     /// `stage` goes from 0 to 1.
     pub fn method(self, stage: f32) -> Method {
-        let (cooled, left) = (libm::powf(COOLING, stage), 1.0 - stage);
-        let entropy = 0.4 * libm::powf(FEW_MOVES / self.moves.max(FEW_MOVES), 0.8) / cooled;
+        let first = 0.4 * libm::powf(FEW_MOVES / self.moves.max(FEW_MOVES), 0.8);
+        let cooling =
+            if self.has_secrets { COOLING } else { COOLING.max(first / LAST_ENTROPY_IN_THE_OPEN) };
+        let (cooled, left) = (libm::powf(cooling, stage), 1.0 - stage);
+        let entropy = first / cooled;
         let by_points = 0.9 * f64::from(left);
         if self.has_secrets && self.choices < FEW_CHOICES {
             // Large steps would circle round the right mix.

@@ -166,8 +166,9 @@ fn separate_trainings_are_tasks() {
     let study = "compare pig -p learned:games=60 --vary goal=10,15,20 --games 100 --json";
     let slurm = Fake::new("", RUN_ONE);
     let output = slurm.run(&format!("{study} --jobs 1"));
-    assert!(!said(&output).contains("Training `learned` for"), "{}", said(&output));
-    assert!(slurm.calls("sbatch")[0].contains("--array=0-2"));
+    // Each variant has two. The shorter one that tests the player is alone, and stays here.
+    assert!(slurm.calls("sbatch")[0].contains("--array=0-5"));
+    assert!(said(&output).contains("Training 6 `learned` players as Slurm tasks"));
     assert_eq!(printed(output), answer(study));
     let left = slurm.0.path().read_dir().unwrap().flatten();
     assert!(
