@@ -4,7 +4,7 @@
 -- In a game that is played whole, they get the answer at once. Otherwise the turn is a coroutine,
 -- which waits for the engine's next step.
 
-type Offer = (seat: number, moves: any, question: string?) -> (number?, any)
+type Offer = (seat: number, moves: any, question: string?) -> (any, any)
 
 local RULES = 0
 local MAX_ASKS_IN_A_TURN = 100_000
@@ -19,9 +19,10 @@ local offer: Offer, choose: (any, number, { any }, string) -> number = dealer.of
 local GAME_OVER = table.freeze({})
 
 local function refuse_question(name: string, question: any): ()
-	if run.doing ~= RULES or run.at.state == nil or not run.has_turn then
+	local at: any = run.at
+	if run.doing ~= RULES or not run.has_turn or (at :: any).state == nil then
 		error(`only turn may call {name}; for a choice before play begins, ask it in the first turn`, 0)
-	elseif run.at.winners then
+	elseif at.winners then
 		error(GAME_OVER, 0)
 	end
 	local form = if name == "ask_all" then 'ask_all("bid", moves_by_seat)' else `{name}(seat, "play", moves)`
@@ -29,7 +30,7 @@ local function refuse_question(name: string, question: any): ()
 end
 
 local function may_ask(at: any, question: any): boolean
-	return run.doing == RULES and run.has_turn and at.state ~= nil and not at.winners and type(question) == "string"
+	return run.doing == RULES and run.has_turn :: boolean and at.state ~= nil and not at.winners and type(question) == "string"
 end
 
 local function refuse_offer(seat: number, question: string, moves: any, place: number): ()
@@ -73,8 +74,9 @@ local function asker(name: string, is_secret: boolean?): (number, string, { any 
 			place = wait_for_engine(at, question)
 		end
 		go_on()
-		if run.witness then
-			run.witness.answered(seat, question, moves[place], if is_secret then bit32.lshift(1, seat - 1) else run.everyone)
+		local witness = run.witness
+		if witness then
+			(witness :: any).answered(seat, question, moves[place], if is_secret then bit32.lshift(1, seat - 1) else run.everyone)
 		end
 		return moves[place]
 	end
@@ -123,8 +125,9 @@ function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [num
 	for seat = 1, seats do
 		if answers[seat] then
 			answers[seat] = moves_by_seat[seat][answers[seat]]
-			if run.witness then
-				run.witness.answered(seat, question, answers[seat], run.everyone)
+			local witness = run.witness
+			if witness then
+				(witness :: any).answered(seat, question, answers[seat], run.everyone)
 			end
 		end
 	end

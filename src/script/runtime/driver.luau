@@ -38,7 +38,7 @@ local function note_failure(problem: any): any
 	if is_noted or problem == GAME_OVER then
 		return problem
 	end
-	is_noted, engine.doing = true, if run.doing == run.SCORES then "scores" elseif run.doing > RULES then "strategy" else ""
+	is_noted, engine.doing = true, if run.doing == run.SCORES then "scores" elseif (run.doing :: any) > RULES then "strategy" else ""
 	-- What fails after a move, with none of the script running, is put down to `play` or `turn`.
 	local mover = game.turn or if run.doing < RULES and run.doing ~= run.LOADING then game.play else nil
 	engine.line = if mover then whereabouts(mover :: () -> (), "l") else 0
@@ -155,7 +155,7 @@ end
 
 -- False if a turn was left, as it asked after the game had ended.
 local function until_game_over(work: (...any) -> (), ...: any): boolean
-	local is_done, problem = xpcall(work, note_failure, ...)
+	local is_done, problem = (xpcall :: any)(work, note_failure, ...)
 	if not is_done and problem ~= GAME_OVER then
 		error(problem, 0)
 	end
@@ -192,7 +192,7 @@ local function make_moves(at: any, max_turns: number): number
 	while turns < max_turns and not at.winners do
 		local seat, move = at.seat, nil
 		run.doing = -seat
-		local moves = lister and lister(state, seat)
+		local moves = lister and (lister :: any)(state, seat)
 		if moves == nil then
 			look()
 		else

@@ -49,7 +49,7 @@ local function check_numbers(noun: string, numbers: any): ()
 		error(`this needs a list with each seat's {noun}, such as \{ 3, -3 }, and not {sentence(numbers)}`, 0)
 	end
 	if #numbers ~= run.seat_count then
-		check_whole(`the number of {noun}s`, #numbers, run.seat_count, run.seat_count)
+		check_whole(`the number of {noun}s`, #numbers, run.seat_count :: any, run.seat_count :: any)
 	end
 	for seat = 1, run.seat_count do
 		local number = (numbers :: { any })[seat]

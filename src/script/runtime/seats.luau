@@ -111,8 +111,9 @@ function api.join(seat: number, team: string, seen_by: string): ()
 	local function learn(learner: number, about: number): ()
 		seen[learner] = table.clone(seen[learner])
 		seen[learner][about] = team
-		if run.witness then
-			run.witness.joined(about, team, learner)
+		local witness = run.witness
+		if witness then
+			(witness :: any).joined(about, team, learner)
 		end
 	end
 	at.open_to_team = bit32.replace(at.open_to_team or 0, if seen_by == "team" then 1 else 0, seat - 1)

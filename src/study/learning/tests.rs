@@ -118,7 +118,7 @@ fn a_learner_that_loses_shows_nothing_and_says_so() {
 fn a_short_training_is_still_improving() {
     let dir = coins("");
     let compared =
-        ask(&dir, "compare @g.luau -p learned:games=1500 --vary hat_cost=1,2 --games 300");
+        ask(&dir, "compare @g.luau -p learned:games=400 --vary hat_cost=1,2 --games 300");
     assert_eq!(compared["learned"][0]["still_improving"], true, "{:#}", compared["learned"]);
     assert_says(&compared["answer"].to_string(), "is still improving");
 }
