@@ -18,7 +18,7 @@ use crate::players::Playbook;
 use crate::players::learned::Context;
 use crate::solve::Limits;
 
-/// At most about two minutes on two cores.
+/// At most about three minutes on two cores.
 const USUAL_EFFORT: u64 = 180_000_000_000;
 
 /// Training on from another player takes one part in this many.

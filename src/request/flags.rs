@@ -146,7 +146,7 @@ pub struct LevelFlags {
     /// The level of play: best, learned or simple [default: strongest, which is best or else learned]
     #[arg(long)]
     level: Option<String>,
-    /// Games that a learned player trains on, or `off` for no learned play [default: up to two minutes' worth]
+    /// Games that a learned player trains on, or `off` for no learned play [default: up to three minutes' worth]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     training: Option<String>,
 }

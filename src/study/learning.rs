@@ -22,7 +22,7 @@ pub fn announce(executor: &Executor, learner: &Player, tables: usize) {
     };
     let each = match learner.parameters().limit("games") {
         Some(games) => format!("{games} games"),
-        None => "up to two minutes".into(),
+        None => "up to three minutes".into(),
     };
     executor.progress.note(&format!(
         "Learned play needs {TRAININGS} trainings of {each} each{further}. Those done before are reused."

@@ -22,7 +22,7 @@ const LEAST_ODDS: f64 = 0.02;
 pub fn spec() -> StrategySpec {
     StrategySpec::new(
         "learned",
-        "Teaches itself the game by playing it, which takes up to two minutes, once",
+        "Teaches itself the game by playing it, which takes up to three minutes, once",
     )
     .parameter(OptionSpec::limit(
         "games",
