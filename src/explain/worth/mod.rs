@@ -25,6 +25,7 @@ struct Json<'a> {
     seed: Seed,
     item: &'a str,
     price: u32,
+    price_is_idle: bool,
     thresholds: Thresholds,
     #[serde(flatten)]
     strongest: &'a WorthCurve,
@@ -43,6 +44,7 @@ impl Explain for Worth {
             seed: self.sampling.seed,
             item: &item.name,
             price: today.price,
+            price_is_idle: result.idle_price.is_some(),
             thresholds: self.thresholds,
             strongest: result.strongest(),
             weaker_levels,
@@ -55,12 +57,13 @@ impl Explain for Worth {
                 .answer
                 .push("Partial result: interrupted before every price and level was done.".into());
         }
+        findings.answer.extend(result.idle_price.map(|range| sentences::idle_price(range, item)));
         findings.answer.push(sentences::verdict(&result));
         findings.answer.extend(result.doubt().map(sentences::doubt));
         findings.answer.extend(result.strength.as_ref().and_then(learning::provisional));
         findings.answer.extend(sentences::advice(&result, item));
         findings.headline = Some(findings.answer.join(" "));
-        for weaker in weaker_levels {
+        for weaker in weaker_levels.iter().filter(|_| result.idle_price.is_none()) {
             findings.answer.push(sentences::agreement(weaker.level, &result.compare(weaker)));
         }
         findings.answer.extend(

@@ -3,6 +3,7 @@
 use super::level_name;
 use crate::explain::{exact, summary, words};
 use crate::game::ItemSpec;
+use crate::input::numbers::grouped;
 use crate::measure::MANY_UNFINISHED;
 use crate::measure::figures::part;
 use crate::study::rivalry::{Rivalry, Yardstick};
@@ -28,6 +29,17 @@ fn is_sound(result: &WorthResult) -> bool {
     result.strength.as_ref().is_none_or(|strength| strength.is_sound())
 }
 
+pub fn idle_price([lowest, highest]: [u32; 2], item: &ItemSpec) -> String {
+    // A cell of a sheet is read by its own path.
+    let price = &item.price;
+    let read = if price.contains('.') { price.clone() } else { format!("rules.{price}") };
+    format!(
+        "The price never came into play: the {} was bought, and the games were the very same with `{price}` at {lowest} and at {}. Check that the rules charge it: where the {0} is bought, a script must take `{read}` from the buyer, and not a fixed number. If it does, no price in that range is high enough to feel.",
+        item.title,
+        grouped(highest.into())
+    )
+}
+
 pub fn verdict(result: &WorthResult) -> String {
     let today = result.today();
     let level = level_name(result.strongest().level);
@@ -35,6 +47,7 @@ pub fn verdict(result: &WorthResult) -> String {
         return format!("Undecided: under {level} no game finished. Raise `max_turns`.");
     };
     let opening = match today.band {
+        _ if result.idle_price.is_some() => "As the rules stand, at any price",
         Band::MustBuy => "Yes, and it is too cheap",
         Band::RealChoice => "Yes, and it is a real choice at that price",
         Band::NotWorthIt => "No",
@@ -108,7 +121,7 @@ pub fn advice(result: &WorthResult, item: &ItemSpec) -> Option<String> {
         }
         _ => "",
     };
-    (curve.points.len() > 1)
+    (curve.points.len() > 1 && result.idle_price.is_none())
         .then(|| format!("Of the prices tried, it is {}.{further}", bands(result, item)))
 }
 

@@ -6,6 +6,7 @@
 mod band;
 mod best;
 mod curve;
+mod idle_price;
 mod learned;
 mod result;
 mod simple;
@@ -256,6 +257,7 @@ impl Study for Worth {
         if let Some(error) = elsewhere {
             return Err(error);
         }
+        let idle_price = idle_price::range(&pricing, &curves, executor)?;
         let partial = executor.interrupt().is_raised();
         let readings = self
             .readings
@@ -267,6 +269,7 @@ impl Study for Worth {
             thresholds: self.thresholds,
             curves,
             unsolvable,
+            idle_price,
             partial,
             readings,
             strength: strength.into_inner(),

@@ -16,6 +16,8 @@ pub struct WorthResult {
     pub curves: Vec<WorthCurve>,
     /// The solver's refusal for each level that has no curve.
     pub unsolvable: Vec<Error>,
+    /// The lowest and the highest price, if the price never came into play between those.
+    pub idle_price: Option<[u32; 2]>,
     /// Whether an interrupt left some prices or levels undone.
     pub partial: bool,
     /// The band at today's price under each other reading, if that was asked for.
