@@ -65,6 +65,10 @@ impl Further {
         for kind in [Measure::FactionGames, Measure::FactionPoints, Measure::FactionWins] {
             measures.extend(factions.clone().map(kind));
         }
+        for (one, other) in spec.faction_pairs() {
+            measures
+                .extend([Measure::MatchupGames(one, other), Measure::MatchupPoints(one, other)]);
+        }
         if spec.game_type.payoffs.is_some() {
             measures.extend((0..seats).map(Measure::SeatPayoff));
             measures.extend((0..seats).map(Measure::PlayerPayoff));
@@ -116,6 +120,7 @@ impl Further {
         }
         for ending in &results.endings {
             columns.add_seats(ending);
+            columns.add_matchups(ending);
             if let Some(teams) = &ending.dealt_teams {
                 columns.add_teams(ending.place, ending.outcome, teams);
             }
@@ -190,6 +195,20 @@ impl Columns<'_> {
             if !teams[..seat.index()].contains(&own) {
                 self.add(Measure::TeamGames(own.into()), game, 1);
                 self.add(Measure::TeamWins(own.into()), game, u64::from(has_won(own) && !is_draw));
+            }
+        }
+    }
+
+    fn add_matchups(&mut self, &Ending { place, outcome, factions, .. }: &Ending) {
+        let seated = Seat::all(self.rotation.seats)
+            .filter_map(|seat| Some((factions[seat.index()]?, outcome.winners.contains(seat))));
+        for (one, has_won) in seated.clone() {
+            for (other, other_has_won) in seated.clone().filter(|&(other, _)| one < other) {
+                if has_won || other_has_won {
+                    let points = u64::from(has_won) + u64::from(!other_has_won);
+                    self.add(Measure::MatchupGames(one, other), place, 1);
+                    self.add(Measure::MatchupPoints(one, other), place, points);
+                }
             }
         }
     }

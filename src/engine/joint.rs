@@ -74,6 +74,7 @@ impl Joint {
         let is_paired = |&measure: &Measure| {
             use Measure::{FullDraws, PlayerPayoff, PlayerWins, SeatWins};
             !matches!(measure, FullDraws | SeatWins(1..) | PlayerWins(1..) | PlayerPayoff(1..))
+                && !matches!(measure, Measure::MatchupGames(..) | Measure::MatchupPoints(..))
                 && tallies.iter().all(|tally| tally.kept(measure).is_some())
         };
         let measures = measures.chain(tallies[0].further_measures().filter(is_paired));

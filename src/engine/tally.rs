@@ -43,6 +43,10 @@ pub enum Measure {
     Scored(Score),
     /// In [`super::PARTS`], counted up from [`Score::least`].
     Score(Score),
+    /// Games in which both factions took part, and at least one of them won. The first is the earlier.
+    MatchupGames(u16, u16),
+    /// The first faction's in those games: 2 if the other did not win too, and 1 if it did.
+    MatchupPoints(u16, u16),
 }
 
 impl Measure {
@@ -59,6 +63,7 @@ impl Measure {
             Self::FactionPoints(faction)
             | Self::FactionWins(faction)
             | Self::FactionPayoff(faction) => Some(Self::FactionGames(faction)),
+            Self::MatchupPoints(one, other) => Some(Self::MatchupGames(one, other)),
             Self::Score(score) => Some(Self::Scored(score)),
             _ => None,
         }

@@ -4,6 +4,9 @@ use super::{Claim, GameType, OptionSpec, Settings};
 use crate::error::Result;
 use crate::input::names;
 
+/// With more factions than this, counting every pair of them would slow every game.
+const MOST_PAIRED_FACTIONS: u16 = 32;
+
 #[derive(Debug, Clone, Default)]
 pub struct GameSpec {
     pub name: String,
@@ -125,6 +128,16 @@ impl GameSpec {
             .collect();
         let lacks = format!("{} has no item", self.name);
         Ok(valid[names::find(typed, valid.iter().map(|&(_, name)| name), &lacks)?].0)
+    }
+
+    /// The places of each two factions whose matchup is measured, the earlier first. There are none
+    /// unless each seat plays for its own win.
+    pub fn faction_pairs(&self) -> impl Iterator<Item = (u16, u16)> + Clone + use<> {
+        let has_rivals = self.seats.1 > 1 && self.game_type.beyond_shares().is_none();
+        let factions = u16::try_from(self.factions.len()).ok();
+        let factions =
+            factions.filter(|&count| has_rivals && count <= MOST_PAIRED_FACTIONS).unwrap_or(0);
+        (0..factions).flat_map(move |one| (one + 1..factions).map(move |other| (one, other)))
     }
 
     pub fn defaults(&self) -> Settings {

@@ -98,7 +98,9 @@ impl Data {
         let factions = figures.factions.iter().filter_map(|faction| faction.name.as_ref());
         // With no finished game they are listed as unmeasured, so that a target is undecided.
         let is_unmeasured = figures.seats[0].share.is_none();
-        for metric in Metric::of_some_tables(figures.seats.len(), teams, factions) {
+        let pairs = figures.matchups.iter().map(|matchup| (&matchup.faction, &matchup.against));
+        let further = Metric::of_some_tables(figures.seats.len(), teams, factions);
+        for metric in further.chain(Metric::of_matchups(pairs)) {
             let estimate = metric.estimate(figures);
             if estimate.is_some() || is_unmeasured {
                 self.add(at, metric, estimate);

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::catalogue::{Bounds, Variant};
 use crate::engine::{Measure, Seed};
 use crate::game::{GameSpec, Outcome, Seat, Seats, Settings, Sides};
+use crate::measure::matchups::FactionMatchup;
 use crate::measure::sample::Sample;
 use crate::measure::scores::ScoreFigures;
 use crate::measure::terms::{self, Terms};
@@ -36,6 +37,8 @@ pub struct Figures {
     /// Each over the games in which it took part.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub factions: Vec<WinShare>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub matchups: Vec<FactionMatchup>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scores: Option<ScoreFigures>,
     /// The games whose win rivals share, be they all of the table or some of it.
@@ -207,6 +210,7 @@ impl Figures {
         let alone = Seat::all(tally.rotation.seats)
             .map(|seat| (Outcome::win(seat).winners, tally.seat_wins[seat.index()]));
         let wins = alone.chain(tally.further.shared_wins());
+        let pairs = spec.faction_pairs().count();
         let [full_draw_rate, shared_win_rate] = sample.draws_and_shared_wins();
         let lengths: Vec<(u32, f64)> =
             tally.lengths().map(|(turns, games)| (turns, games as f64)).collect();
@@ -226,6 +230,9 @@ impl Figures {
             players: (0..tally.rotation.seats).map(player).collect(),
             win_rate: sample.seat_win_rate(0).filter(|_| terms == Terms::Table),
             factions: spec.factions.iter().enumerate().map(faction).collect(),
+            matchups: FactionMatchup::all(spec, |one, other| {
+                sample.share_among(Measure::MatchupPoints(one, other), pairs)
+            }),
             scores: ScoreFigures::of(sample),
             full_draw_rate,
             shared_win_rate,
@@ -353,6 +360,9 @@ impl Figures {
             win_rate: standing(None, &|_| Seat::FIRST).win_rate.filter(|_| terms == Terms::Table),
             teams: spec.teams.iter().enumerate().map(team).collect(),
             factions: spec.factions.iter().zip(0..).map(faction).collect(),
+            matchups: FactionMatchup::all(spec, |one, other| {
+                among(Ending::MatchupShare(one, other), Ending::MatchupPlayed(one, other))
+            }),
             scores: None,
             draw_rate: rate(&Outcome::is_shared),
             full_draw_rate: rate(&|outcome| outcome.is_draw(seats)),

@@ -65,6 +65,8 @@ macro_rules! metrics {
             FactionShare(String),
             FactionWinRate(String),
             FactionPayoff(String),
+            /// The first faction's share against the second.
+            Matchup(String, String),
             $($(#[$table_doc])* $table,)*
             $($(#[$some_doc])* $some,)*
             /// How often the event of this name happens in a game.
@@ -105,7 +107,7 @@ macro_rules! metrics {
                     $(Self::$other => Unit::$other_unit,)*
                     Self::SeatShare(_) | Self::PlayerShare(_) | Self::ItemWorth(_) => Unit::Share,
                     Self::SeatWinRate(_) | Self::PlayerWinRate(_) | Self::TeamWinRate(_) => Unit::Share,
-                    Self::FactionShare(_) | Self::FactionWinRate(_) => Unit::Share,
+                    Self::FactionShare(_) | Self::FactionWinRate(_) | Self::Matchup(..) => Unit::Share,
                     Self::SeatPayoff(_) | Self::PlayerPayoff(_) | Self::FactionPayoff(_) => Unit::Amount,
                     Self::Event(_) => Unit::Mean,
                     Self::Difference(of) | Self::With(of) | Self::Without(of) => of.unit(),
@@ -130,6 +132,7 @@ macro_rules! metrics {
                     Self::FactionShare(name) => return figures.faction(name)?.share,
                     Self::FactionWinRate(name) => return figures.faction(name)?.win_rate,
                     Self::FactionPayoff(name) => return figures.faction(name)?.payoff,
+                    Self::Matchup(name, other) => return figures.matchup(name, other),
                     Self::Event(name) => {
                         return figures.events.iter().find(|(event, _)| event == name)?.1;
                     }
@@ -157,6 +160,7 @@ macro_rules! metrics {
                     Self::FactionShare(name) => write!(out, "factions.{name}.share"),
                     Self::FactionWinRate(name) => write!(out, "factions.{name}.win_rate"),
                     Self::FactionPayoff(name) => write!(out, "factions.{name}.payoff"),
+                    Self::Matchup(name, other) => write!(out, "factions.{name}.against.{other}"),
                     Self::Event(name) => write!(out, "events.{name}"),
                     Self::ItemWorth(name) => write!(out, "worth.{name}"),
                     Self::Difference(of) => write!(out, "difference.{of}"),
@@ -189,6 +193,7 @@ metrics! {
         /// The first seat's share less the even share, which suits tables of different sizes.
         FirstSeatEdge("first_seat_edge", Proportion, Figures::first_seat_edge),
         FactionUnfairness("faction_unfairness", Proportion, Figures::faction_unfairness),
+        WorstMatchup("worst_matchup", Share, Figures::worst_matchup),
         PayoffGap("payoff_gap", Amount, Figures::payoff_gap),
         FullDrawRate("full_draw_rate", Rate, |figures| figures.full_draw_rate),
         SharedWinRate("shared_win_rate", Rate, |figures| figures.shared_win_rate),
@@ -243,9 +248,31 @@ impl Metric {
             metric if metric.unit() == Unit::Amount => has_payoffs || metric.is_of_scores(),
             _ => true,
         };
+        let name = |faction: u16| &spec.factions[usize::from(faction)];
+        let pairs = spec.faction_pairs().map(move |(one, other)| (name(one), name(other)));
         Self::of_a_table(seats, spec.events.iter().map(|event| &event.name))
             .chain(Self::of_some_tables(seats, spec.teams.iter(), spec.factions.iter()))
+            .chain(Self::of_matchups(pairs))
             .filter(applies)
+    }
+
+    /// The worst matchup, and each of these pairs of factions from both sides. With no pair there are none.
+    pub(super) fn of_matchups<'a>(
+        pairs: impl Iterator<Item = (&'a String, &'a String)> + Clone,
+    ) -> impl Iterator<Item = Self> {
+        let worst = pairs.clone().next().map(|_| Self::WorstMatchup);
+        let sides = pairs.flat_map(|(one, other)| [(one, other), (other, one)]);
+        worst.into_iter().chain(sides.map(|(one, other)| Self::Matchup(one.clone(), other.clone())))
+    }
+
+    /// The key that stands for this figure of every faction, if it is of one.
+    pub fn key_of_every_faction(&self) -> Option<&'static str> {
+        match self {
+            Self::FactionShare(_) => Some("factions.share"),
+            Self::FactionWinRate(_) => Some("factions.win_rate"),
+            Self::FactionPayoff(_) => Some("factions.payoff"),
+            _ => None,
+        }
     }
 
     /// The metrics of a table with these seats and events, in the order in which they are listed.
@@ -332,6 +359,9 @@ impl Metric {
     /// Reads the key of a team's or a faction's metric.
     fn of_a_side(key: &str) -> Option<Self> {
         let (kind, rest) = key.split_once('.')?;
+        if let Some((name, other)) = rest.split_once(".against.").filter(|_| kind == "factions") {
+            return Some(Self::Matchup(name.into(), other.into()));
+        }
         let (name, figure) = rest.rsplit_once('.')?;
         let metric = match (kind, figure) {
             ("teams", "win_rate") => Self::TeamWinRate,
@@ -400,6 +430,7 @@ mod tests {
                 "difference.factions.owls.share",
                 Metric::Difference(Metric::FactionShare("owls".into()).into()),
             ),
+            ("factions.owls.against.bears", Metric::Matchup("owls".into(), "bears".into())),
             ("worth", Metric::Worth),
             ("worth.red", Metric::ItemWorth("red".into())),
             ("without.draw_rate", Metric::Without(Metric::DrawRate.into())),

@@ -6,6 +6,7 @@ mod differences;
 pub mod figures;
 mod gaps;
 pub mod lead;
+mod matchups;
 mod metric;
 pub mod paired;
 pub mod sample;

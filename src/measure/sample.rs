@@ -72,6 +72,16 @@ impl Sample {
         })
     }
 
+    /// As [`Self::share`], for one of this many whose intervals must all hold at once.
+    pub fn share_among(&self, points: Measure, shares: usize) -> Option<Estimate> {
+        self.covering(|games| {
+            games.tally.kept(points)?;
+            let confidence = games.confidence.shared_by(shares);
+            stats::proportion(&games.ratio(points), games.games_per_rotation(), confidence)
+                .map(|share| games.finish(share))
+        })
+    }
+
     /// A [`Self::share`] or an [`Self::amount`], whichever the measure gives.
     pub fn figure(&self, measure: Measure) -> Option<Estimate> {
         if measure.is_an_amount() { self.amount(measure) } else { self.share(measure) }
@@ -180,6 +190,7 @@ impl Sample {
             SeatPoints(_) | PlayerPoints(_) | FactionPoints(_) => {
                 Outcome::points_for_a_win(self.tally.rotation.seats)
             }
+            Measure::MatchupPoints(..) => 2,
             _ if measure.is_an_amount() => PARTS,
             _ => 1,
         };

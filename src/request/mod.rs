@@ -27,7 +27,7 @@ use crate::stats::Confidence;
 use crate::study::{Effort, MAX_GAMES, Sampling};
 pub use kind::StudyKind;
 use kind::{Lineup, StudyInput};
-pub use metrics::find_metric;
+pub use metrics::find_metrics;
 
 /// Every kind of study, in the order in which they are listed to the user.
 pub static KINDS: &[&StudyKind] = &[

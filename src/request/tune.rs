@@ -6,7 +6,7 @@ use super::Request;
 use super::compare::VARY_EXAMPLE;
 use super::flags::{FlagReader, LevelFlags, RuleFlags, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
-use super::metrics::find_metric;
+use super::metrics::find_metrics;
 use super::players::field_of;
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
@@ -58,7 +58,7 @@ struct TuneFlags {
     /// An option that may change, and its values, such as red_cost=4..14; repeatable
     #[arg(long, value_name = "KEY=LIST", required = true)]
     vary: Vec<String>,
-    /// A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60% or draw_rate=..5%; repeatable
+    /// A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60%, factions.share=45%..55% or draw_rate=..5%; repeatable
     #[arg(long = "target", value_name = "METRIC=LOW..HIGH")]
     targets: Vec<String>,
     /// Hold the targets at every value of an option, such as players or players=2..4
@@ -147,11 +147,12 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         Axis::parse(entry, &today, typed)
     };
     let space = Space::new(axes(&axis)?, |key| rules.get(key).clone())?;
-    let goals: Vec<_> = request
+    let of_each_target: Vec<_> = request
         .targets
         .iter()
-        .map(|target| target.read(|typed| parse_goal(&entry.spec, typed)))
+        .map(|target| target.read(|typed| parse_goals(&entry.spec, typed)))
         .collect::<Result<_>>()?;
+    let goals = of_each_target.concat();
     if goals.is_empty() {
         return Err(Error::input("`tune` needs a target").fix(
             "give one such as `--target first_seat_share=48%..52%`, \
@@ -184,8 +185,8 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         candidates,
         sampling,
     };
-    for (goal, typed) in tune.goals.iter().zip(&request.targets) {
-        typed.read(|_| require_a_seat(entry, &tune, goal))?;
+    for (goals, typed) in of_each_target.iter().zip(&request.targets) {
+        typed.read(|_| require_a_seat(entry, &tune, &goals[0]))?;
     }
     Ok(Box::new(tune))
 }
@@ -231,10 +232,10 @@ fn parse_across(entry: &Entry, space: &Space, typed: &str) -> Result<Axis> {
     if values.len() > MOST_SETTINGS { Err(too_many()) } else { Ok(Axis { key, values }) }
 }
 
-/// Reads `METRIC=LOW..HIGH`, where either end may be left out.
-pub fn parse_goal(spec: &GameSpec, typed: &str) -> Result<TuneGoal> {
+/// Reads `METRIC=LOW..HIGH`, where either end may be left out. There is a goal for each metric that it names.
+pub fn parse_goals(spec: &GameSpec, typed: &str) -> Result<Vec<TuneGoal>> {
     let (name, range) = names::assignment(typed)?;
-    let metric = find_metric(name, tune::metrics(spec), "`tune` has no metric")?;
+    let metrics = find_metrics(name, tune::metrics(spec), "`tune` has no metric")?;
     let ends = range.split_once("..").filter(|(_, high)| !high.starts_with('.'));
     let (low, high) = ends.ok_or_else(|| {
         Error::input(format!("{} is not a range", names::quote(range)))
@@ -243,10 +244,11 @@ pub fn parse_goal(spec: &GameSpec, typed: &str) -> Result<TuneGoal> {
     let end = |typed: &str| {
         Some(typed.trim())
             .filter(|typed| !typed.is_empty())
-            .map(|typed| Range::end(&metric, typed))
+            .map(|typed| Range::end(&metrics[0], typed))
             .transpose()
     };
-    Ok(TuneGoal { range: Range::new(end(low)?, end(high)?)?, metric })
+    let range = Range::new(end(low)?, end(high)?)?;
+    Ok(metrics.into_iter().map(|metric| TuneGoal { metric, range }).collect())
 }
 
 /// Reads `KEY=A..B`, for one of the strategy's parameters.

@@ -68,7 +68,10 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
         targets: targets
             .iter()
             .map(|(fields, target)| reader.target(fields, target, &questions))
-            .collect::<Result<_>>()?,
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .flatten()
+            .collect(),
         questions,
         tolerance: given(&top.one("tolerance")?, check::tolerance)?,
         threads: top.one("threads")?,
@@ -244,12 +247,13 @@ impl Reader<'_> {
         rule.one()
     }
 
+    /// One for each metric that it names.
     fn target(
         &self,
         fields: &Fields,
         target: &Item,
         questions: &[ScenarioStudy],
-    ) -> Result<Target> {
+    ) -> Result<Vec<Target>> {
         let named = given(&fields.one("study")?, |id| {
             names::find(
                 id,
@@ -269,17 +273,17 @@ impl Reader<'_> {
         let kind = questions[question].request.kind;
         let spec = &self.catalogue.game(&self.game.text)?.spec;
         let refusal = format!("a `{}` study has no metric", kind.name);
-        let metric = given(&fields.one("metric")?, |typed| {
-            request::find_metric(typed, (kind.metrics)(spec), &refusal)
+        let metrics = given(&fields.one("metric")?, |typed| {
+            request::find_metrics(typed, (kind.metrics)(spec), &refusal)
         })?;
-        let metric = metric.ok_or_else(|| {
+        let metrics = metrics.ok_or_else(|| {
             target.refuse(
                 "this target has no `metric`",
                 "add a line such as `metric = \"first_seat_share\"`.",
             )
         })?;
 
-        let end = |name: &str| given(&fields.one(name)?, |typed| Range::end(&metric, typed));
+        let end = |name: &str| given(&fields.one(name)?, |typed| Range::end(&metrics[0], typed));
         let range = Range::new(end("min")?, end("max")?)
             .map_err(|error| fields.get("min").unwrap_or(target).origin().blame(error))?;
         let at = fields
@@ -289,6 +293,15 @@ impl Reader<'_> {
                 Ok(place.with(&pair.name, pair.one()?.text))
             })?;
         let origin = fields.get("where").or(fields.get("metric")).unwrap_or(target).origin();
-        Ok(Target { question, title: fields.text("title")?, metric, at, range, origin })
+        let title = fields.text("title")?;
+        let target = |metric| Target {
+            question,
+            title: title.clone(),
+            metric,
+            at: at.clone(),
+            range,
+            origin: origin.clone(),
+        };
+        Ok(metrics.into_iter().map(target).collect())
     }
 }

@@ -17,6 +17,10 @@ pub enum Ending {
     /// 1 if it is on the winning side.
     FactionWins(u16),
     FactionPayoff(u16),
+    /// 1 if both factions take part, and at least one of them wins. The first is the earlier.
+    MatchupPlayed(u16, u16),
+    /// The first faction's part of that win.
+    MatchupShare(u16, u16),
 }
 
 impl Ending {
@@ -41,6 +45,14 @@ impl Ending {
             note(Self::FactionWins(faction), outcome.is_won_by(seat, seats).into());
             if let Some(payoff) = payoff {
                 note(Self::FactionPayoff(faction), payoff);
+            }
+            for rival in Seat::all(seats) {
+                let other = game.faction(last, rival).map(|other| other as u16);
+                let [own, theirs] = [seat, rival].map(|seat| outcome.share(seat));
+                if let Some(other) = other.filter(|&other| faction < other && own + theirs > 0.0) {
+                    note(Self::MatchupPlayed(faction, other), 1.0);
+                    note(Self::MatchupShare(faction, other), own / (own + theirs));
+                }
             }
         }
     }

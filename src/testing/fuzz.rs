@@ -7,7 +7,7 @@ use super::{TestDir, assert_says, seeded, try_ask};
 use crate::catalogue::{Catalogue, Player, conformance};
 use crate::executor::Shard;
 use crate::input::numbers;
-use crate::request::tune::parse_goal;
+use crate::request::tune::parse_goals;
 
 const PIECES: [&str; 44] = [
     "raider",
@@ -95,8 +95,8 @@ proptest! {
         rest in nonsense(),
     ) {
         let catalogue = Catalogue::built_in();
-        match parse_goal(&catalogue.game("accumulation").unwrap().spec, &format!("{metric}{rest}")) {
-            Ok(goal) => prop_assert!(goal.range.ends().0 <= goal.range.ends().1),
+        match parse_goals(&catalogue.game("accumulation").unwrap().spec, &format!("{metric}{rest}")) {
+            Ok(goals) => prop_assert!(goals[0].range.ends().0 <= goals[0].range.ends().1),
             Err(error) => prop_assert!(!error.to_string().contains('\u{1b}'), "{error:?}"),
         }
     }

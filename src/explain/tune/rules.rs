@@ -10,7 +10,7 @@ use crate::explain::{Explain, Findings, exact, learning, words};
 use crate::input::names;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
-use crate::measure::{Metric, Unit};
+use crate::measure::{MANY_UNFINISHED, Metric, Unit};
 use crate::study::compare::Axis;
 use crate::study::tune::{
     MeasuredTable, NoBestPlay, RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules,
@@ -33,6 +33,7 @@ impl Explain for TuneRules {
         }));
         findings.answer.push(opening(self, &tuned, entry));
         findings.answer.push(figures(self, &tuned.today, best));
+        findings.answer.extend(stalling(&tuned));
         findings.answer.extend(best.doubted().and_then(learning::provisional));
         let untested = best.tables.iter().flat_map(|table| &table.untested).next();
         findings.answer.extend(untested.map(|metric| {
@@ -94,6 +95,7 @@ fn json(tune: &TuneRules, tuned: &TunedRules) -> Value {
     };
     let target = |goal: &TuneGoal| json!({ "metric": goal.metric, "min": goal.range.min, "max": goal.range.max });
     let search = tuned.search.as_ref();
+    let stalling = tuned.stalling.as_ref().map(candidate);
     json!({
         "game": tune.game,
         "rules": tune.rules,
@@ -103,6 +105,7 @@ fn json(tune: &TuneRules, tuned: &TunedRules) -> Value {
         "met": tuned.best().outcome == RangeVerdict::Pass,
         "tried": search.map_or(0, |search| search.tried),
         "exhaustive": search.is_none_or(|search| search.is_exhaustive),
+        "stalling": stalling,
         "today": candidate(&tuned.today),
         "candidates": tuned.finalists.iter().map(candidate).collect::<Value>(),
     })
@@ -213,6 +216,8 @@ fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
         )
     });
     let under = across.unwrap_or_default() + &under;
+    let ending = if tuned.stalling.is_some() { " and lets games end" } else { "" };
+    let under = format!("{ending}{under}");
     let best = tuned.best();
     let name = named(best);
     match best.outcome {
@@ -235,6 +240,28 @@ fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
             format!("Nothing that was tried meets every target{under}. The nearest is {name}.")
         }
     }
+}
+
+/// The rules that were left out as their games do not end, and a warning if many of the best's do not.
+fn stalling(tuned: &TunedRules) -> impl Iterator<Item = String> {
+    let left_out = tuned.stalling.as_ref().map(|candidate| {
+        let rate = candidate.stall_rate();
+        format!(
+            "Rules that stop games from ending were left out, such as {}, under which {} do not end. Raise `max_turns`, or allow such games with `--target unfinished_rate=..{}%`.",
+            named(candidate),
+            rate.percent(),
+            libm::ceil(100.0 * rate.high).min(100.0)
+        )
+    });
+    let rate = tuned.best().stall_rate();
+    let warning = (rate.value > MANY_UNFINISHED).then(|| {
+        format!(
+            "Under {}, {} of games do not end, so the other figures could be others had they ended.",
+            named(tuned.best()),
+            rate.percent()
+        )
+    });
+    left_out.into_iter().chain(warning)
 }
 
 /// ` at players=3`, or nothing.

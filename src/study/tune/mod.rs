@@ -7,6 +7,7 @@ mod goal;
 mod rules;
 mod search;
 mod space;
+mod stalling;
 mod strategy;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::goal::{HOPELESS, TuneGoal};
 use super::search::{FINALISTS, SearchResult, search};
 use super::space::Space;
+use super::stalling::StallLimit;
 use super::tuner::Tuner;
 use crate::catalogue::{Change, Player};
 use crate::error::{Error, Kind, Result};
@@ -55,6 +56,8 @@ pub struct TunedRules {
     pub search: Option<SearchResult>,
     /// The number of candidates that were left out for want of an exact answer.
     pub unsolved: usize,
+    /// The best of the candidates that were left out because too many of their games do not end.
+    pub stalling: Option<RulesCandidate>,
     pub partial: bool,
 }
 
@@ -92,7 +95,7 @@ impl Study for TuneRules {
     type Result = TunedRules;
 
     fn run(&self, executor: &Executor) -> Result<TunedRules> {
-        let tuner = Tuner::new(self, executor)?;
+        let mut tuner = Tuner::new(self, executor)?;
         if tuner.level == PlayLevel::Learned {
             self.announce(&tuner, executor)?;
         }
@@ -100,13 +103,22 @@ impl Study for TuneRules {
         let today = tuner.measure_in_full(Vec::new(), 0.0)?;
         self.require_scores(&today)?;
         // No change can do better where only the players' weakness keeps today's rules from passing.
-        let (finalists, search, unsolved) =
-            if today.outcome == RangeVerdict::Pass || today.is_withheld() {
-                (Vec::new(), None, 0)
-            } else {
-                let (found, unsolved) = self.search(&tuner, executor)?;
-                (self.confirm(&found, &tuner, executor)?, Some(found), unsolved)
-            };
+        let is_met = today.outcome == RangeVerdict::Pass || today.is_withheld();
+        let find = |tuner: &Tuner| {
+            let (found, unsolved) = self.search(tuner, executor)?;
+            Ok::<_, Error>((self.confirm(&found, tuner, executor)?, Some(found), unsolved))
+        };
+        let (mut finalists, mut search, mut unsolved) =
+            if is_met { (Vec::new(), None, 0) } else { find(&tuner)? };
+        // Whether games end is costly to solve for, so a search looks at it only once it has mattered.
+        let limit = StallLimit::new(&self.goals, &today);
+        let stalls = |one: &RulesCandidate| limit.is_some_and(|limit| limit.is_passed_by(one));
+        let stalling = finalists.iter().position(stalls).map(|place| finalists.remove(place));
+        if stalling.is_some() && executor.go_on().is_ok() {
+            tuner.stall_limit = limit;
+            (finalists, search, unsolved) = find(&tuner)?;
+        }
+        finalists.retain(|finalist| !stalls(finalist));
         Ok(TunedRules {
             level: tuner.level,
             no_best_play: tuner.no_best_play,
@@ -116,6 +128,7 @@ impl Study for TuneRules {
             finalists,
             search,
             unsolved,
+            stalling,
             partial: executor.interrupt().is_raised(),
         })
     }
@@ -227,6 +240,7 @@ impl TuneRules {
             }) {
                 Err(error) if error.kind == Kind::Interrupted => break,
                 Err(error) if error.is_inexact() => {}
+                Ok(one) if tuner.stall_limit.is_some_and(|limit| limit.is_passed_by(&one)) => {}
                 finalist => finalists.push(finalist?),
             }
         }

@@ -277,3 +277,79 @@ fn a_target_that_nothing_could_meet_or_miss_is_refused() {
         assert_says(&dir.refusal(&format!("tune @{arguments}")), says);
     }
 }
+
+/// The first seat wins 70% of the games on a short track. On the others the seats are even, but on the
+/// track of 2 four games in ten never end.
+const TRACKS: &str =
+    "return { max_turns = 3, options = { track = { default = 1, min = 1, max = 3 } },
+    setup = function() return { is_stuck = rules.track == 2 and roll(10) <= 4 } end,
+    moves = function() return { 'go', 'run' } end,
+    play = function(state)
+        if state.is_stuck then return end_turn() end
+        win(if roll(10) <= (if rules.track == 1 then 7 else 5) then 1 else 2)
+    end }";
+
+#[test]
+fn rules_that_stop_games_from_ending_are_left_out_unless_a_target_allows_them() {
+    let dir = TestDir::new();
+    dir.write("g.luau", TRACKS);
+    for level in ["simple", "best"] {
+        let tune = |more: &str| {
+            let fair = "--target first_seat_share=45%..55% --games 4000";
+            dir.findings(&format!("tune @g.luau --level {level} {fair} --vary track={more}"))
+        };
+        let tuned = tune("1..3");
+        assert_eq!(
+            (&tuned["met"], &tuned["candidates"][0]["changes"]["track"]),
+            (&true.into(), &3.into())
+        );
+        assert_eq!(tuned["stalling"]["changes"]["track"], 2);
+        assert_says(&answer(&tuned), "stop games from ending were left out, such as track=2");
+        assert_eq!(tune("1..2")["met"], false);
+        let allowed = tune("1..3 --target unfinished_rate=..50%");
+        assert_eq!(allowed["candidates"][0]["changes"]["track"], 2);
+    }
+}
+
+/// With a bonus of 1, the bears have 47/72 of the wins against either of the others.
+#[test]
+fn factions_and_their_matchups_are_targets() {
+    for target in
+        ["factions.share=46%..54%", "worst_matchup=43%..", "factions.owls.against.bears=43%.."]
+    {
+        let tuned = tune_sides(&format!("bears.luau --vary bonus=0..3 --target {target}"));
+        assert_eq!(
+            (&tuned["met"], &tuned["candidates"][0]["changes"]["bonus"]),
+            (&true.into(), &0.into())
+        );
+        let (goals, today) =
+            if target.starts_with("factions.share") { (3, 47.0 / 72.0) } else { (1, 25.0 / 72.0) };
+        assert_eq!(tuned["targets"].as_array().unwrap().len(), goals);
+        assert_near(&tuned["today"]["targets"][0], today, 0.0);
+    }
+}
+
+#[test]
+fn a_scenario_holds_every_faction_and_any_matchup_to_a_target() {
+    let dir = TestDir::with_sides();
+    let checked = |kind: &str, metric: &str| {
+        let target =
+            format!("[[target]]\nstudy = '{kind}'\nmetric = '{metric}'\nmin = 0.4\nmax = 0.6");
+        dir.write("s.toml", format!("game = 'bears.luau'\n[[study]]\nkind = '{kind}'\n{target}"));
+        dir.findings("check @s.toml")["scenarios"][0]["targets"].take()
+    };
+    let shares = checked("solve", "factions.share");
+    let outcomes =
+        shares.as_array().unwrap().iter().map(|target| target["outcome"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(outcomes), ["fail", "pass", "pass"]);
+    for (metric, truth, outcome) in [
+        ("worst_matchup", 25.0 / 72.0, "fail"),
+        ("factions.bears.against.foxes", 47.0 / 72.0, "fail"),
+        ("factions.foxes.against.owls", 0.5, "pass"),
+    ] {
+        assert_exact(&checked("solve", metric)[0]["estimate"], truth);
+        let sampled = &checked("run", metric)[0];
+        assert_near(&sampled["estimate"], truth, 0.0);
+        assert_eq!(sampled["outcome"], outcome);
+    }
+}

@@ -9,6 +9,7 @@ use super::goal::TuneGoal;
 use super::rules::{NoBestPlay, TuneRules};
 use super::search::{FINALISTS, spare_games};
 use super::space::GridPoint;
+use super::stalling::StallLimit;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
@@ -40,6 +41,8 @@ pub struct Tuner<'a> {
     /// `None` if the games are too few to choose among the players, so that the first always plays.
     pub rounds: Option<adapt::Rounds>,
     pub no_best_play: Option<NoBestPlay>,
+    /// With none, the search does not look at whether games end.
+    pub stall_limit: Option<StallLimit>,
 }
 
 pub type Measured = BTreeMap<Metric, Option<Estimate>>;
@@ -68,6 +71,7 @@ impl<'a> Tuner<'a> {
             players,
             games,
             no_best_play: None,
+            stall_limit: None,
         };
         let has_players = !tune.players.is_empty() && tune.learner.is_none();
         if tune.level == Some(PlayLevel::Simple)
@@ -141,7 +145,8 @@ impl<'a> Tuner<'a> {
     /// The total miss of the goals that have been measured.
     fn miss(&self, rules: &Settings, measured: &Measured) -> Estimate {
         let goals = self.goals_under(rules);
-        total(goals.filter_map(|goal| Some(goal.miss(*measured.get(&goal.metric)?))))
+        let misses = goals.filter_map(|goal| Some(goal.miss(*measured.get(&goal.metric)?)));
+        total(misses.chain(self.stall_limit.map(|limit| limit.miss(measured))))
     }
 
     fn adapted(&self, rules: &Settings) -> Result<&Player> {
@@ -165,10 +170,11 @@ impl<'a> Tuner<'a> {
         let settings = |point| self.tune.settings_with(&self.tune.space.changes(point));
         let rules: Vec<Settings> =
             points.iter().flat_map(settings).map(|(_, rules)| rules).collect();
+        let ending = self.stall_limit.map(StallLimit::goal);
         let solved = match self.level {
             PlayLevel::Best => {
                 let entry = self.entry;
-                let goals = &self.tune.goals;
+                let goals = &[&self.tune.goals, ending.as_slice()].concat();
                 let optimal = &self.players[0];
                 self.executor.solve_each(&rules, |rules, solver| {
                     solve_briefly(entry, rules, optimal, goals, cutoff, solver)
@@ -195,7 +201,7 @@ impl<'a> Tuner<'a> {
                 }
                 solved => solved?,
             };
-            for goal in self.goals_under(rules) {
+            for goal in self.goals_under(rules).chain(&ending) {
                 if so_far.low + self.miss(rules, &measured).low <= cutoff {
                     self.complete(&mut measured, goal, (rules, player), sampling)?;
                 }
@@ -407,6 +413,6 @@ impl<'a> Tuner<'a> {
     }
 }
 
-fn total(misses: impl IntoIterator<Item = Estimate>) -> Estimate {
+pub fn total(misses: impl IntoIterator<Item = Estimate>) -> Estimate {
     misses.into_iter().fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
 }
