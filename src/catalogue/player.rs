@@ -40,12 +40,14 @@ pub enum PlayerKind {
     /// A script or a bot, with its parameters.
     External(External, Settings),
     Optimal,
+    /// `optimal:ties=random`.
+    AnyBest,
     Exploit,
 }
 
 impl PlayerKind {
     pub fn is_solved(&self) -> bool {
-        matches!(self, Self::Optimal | Self::Exploit)
+        matches!(self, Self::Optimal | Self::AnyBest | Self::Exploit)
     }
 
     /// Ready to play the named game, by these rules and at so many seats. `None` if it must be solved for or trained.
@@ -67,7 +69,7 @@ impl PlayerKind {
             Self::External(external, parameters) => {
                 Agent::External(Box::new(ExternalAgent::new(external, parameters, table)))
             }
-            Self::Learned(_) | Self::Optimal | Self::Exploit => return None,
+            Self::Learned(_) | Self::Optimal | Self::AnyBest | Self::Exploit => return None,
         })
     }
 
@@ -79,7 +81,7 @@ impl PlayerKind {
             Self::Learned(_) => learn::ENGINE,
             Self::External(External::Luau(..), _) => script::ENGINE,
             Self::Own { .. } | Self::External(External::Bot(_), _) => 1,
-            Self::Random | Self::Optimal | Self::Exploit => 1,
+            Self::Random | Self::Optimal | Self::AnyBest | Self::Exploit => 1,
         }
     }
 }
@@ -106,7 +108,12 @@ pub fn general_players() -> Vec<StrategySpec> {
         StrategySpec::new("random", "Picks evenly among the legal moves"),
         learned::spec(),
         mcts::spec(),
-        StrategySpec::new("optimal", "Best play against a best opponent, solved exactly"),
+        StrategySpec::new("optimal", "Best play against a best opponent, solved exactly")
+            .parameter(OptionSpec::choice(
+                "ties",
+                &["first", "random"],
+                "Which of equally good moves",
+            )),
         StrategySpec::new("exploit", "The best reply to the other player, solved exactly"),
         StrategySpec::new(BOT, "A program of your own, as in 'bot:run=python3 bot.py'")
             .parameter(OptionSpec::decimal("seconds", 5.0, (0.01, 3600.0), "Its time for a move")),
@@ -267,6 +274,7 @@ impl Player {
             }
             "random" => PlayerKind::Random,
             "mcts" => PlayerKind::Search(parameters),
+            "optimal" if parameters.word("ties") == "random" => PlayerKind::AnyBest,
             "optimal" => PlayerKind::Optimal,
             "exploit" => PlayerKind::Exploit,
             own => PlayerKind::Own { name: own.into(), parameters },
@@ -311,7 +319,10 @@ impl Player {
             | PlayerKind::Search(parameters)
             | PlayerKind::Learned(Learner { parameters, .. })
             | PlayerKind::External(_, parameters) => parameters,
-            PlayerKind::Random | PlayerKind::Optimal | PlayerKind::Exploit => &NONE,
+            PlayerKind::Random
+            | PlayerKind::Optimal
+            | PlayerKind::AnyBest
+            | PlayerKind::Exploit => &NONE,
         }
     }
 

@@ -66,6 +66,9 @@ pub fn seatings<G: Playbook>(
     let seated =
         |shift| order(shift).map(|player| configs[player].clone()).collect::<Vec<PlayerConfig>>();
     let games: Vec<G> = (0..rotation.games).map(|shift| build(rules, &seated(shift))).collect();
+    let needs_values = variant.players.iter().any(|player| player.kind == PlayerKind::AnyBest);
+    let with_values = needs_values.then(|| limits.left_for_values());
+    let limits = with_values.as_ref().unwrap_or(limits);
     let solve = |shifts: &[usize], against: String, given: &[Option<&Agent<G>>]| {
         // Seatings that neither the rules nor the keys can tell apart are one problem.
         let by_player = games[0].keys_follow_players();
@@ -95,6 +98,9 @@ pub fn seatings<G: Playbook>(
             PlayerKind::Optimal => {
                 solve(shifts, "the best".into(), &vec![None; kinds.len()]).map(Some)
             }
+            PlayerKind::AnyBest => solve(shifts, "the best".into(), &vec![None; kinds.len()])?
+                .with_any_best_move(game, kinds.len(), if shared { shift } else { 0 })
+                .map(Some),
             _ => Ok(kind.agent(game, &entry.strategies, (&variant.game, rules, rotation.seats))),
         };
         let mut players: Vec<Option<Agent<G>>> =

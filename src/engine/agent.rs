@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::error::Result;
 use crate::game::Chance;
 use crate::players::learned::Learned;
 use crate::players::mcts::Mcts;
 use crate::players::{Decision, Playbook, Random, Seated, Strategy};
 use crate::script::ExternalAgent;
-use crate::solve::{Cap, MixedPolicy, Policy};
+use crate::solve::{AnyBest, Cap, MixedPolicy, Policy};
 
 /// Any player of the game `G`.
 pub enum Agent<G: Playbook> {
@@ -19,10 +20,17 @@ pub enum Agent<G: Playbook> {
     Learned(Box<Learned>),
     External(Box<ExternalAgent>),
     Solved(Arc<Policy>),
+    AnyBest(Box<AnyBest>),
     Mixed(Arc<MixedPolicy>),
 }
 
 impl<G: Playbook> Agent<G> {
+    /// A solved player as [`AnyBest`]. An equilibrium stays as it is, as its odds matter.
+    pub fn with_any_best_move(self, game: &G, seats: usize, valued_seat: usize) -> Result<Self> {
+        let Self::Solved(policy) = self else { return Ok(self) };
+        Ok(Self::AnyBest(AnyBest::new(policy, game.game_type(), seats, valued_seat)?.into()))
+    }
+
     pub fn mixed_policy(&self) -> Option<&MixedPolicy> {
         if let Self::Mixed(policy) = self { Some(policy) } else { None }
     }
@@ -38,6 +46,7 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
             Self::Learned(learned) => Strategy::choose(&**learned, decision, rng),
             Self::External(outsider) => outsider.choose(decision, rng),
             Self::Solved(policy) => policy.choose(decision, rng),
+            Self::AnyBest(best) => best.choose(decision, rng),
             Self::Mixed(policy) => policy.choose(decision, rng),
         }
     }
@@ -71,6 +80,7 @@ impl<G: Playbook> Seating<G> {
     pub fn policies(&self) -> impl Iterator<Item = &Policy> {
         self.players.iter().filter_map(|player| match player {
             Agent::Solved(policy) => Some(&**policy),
+            Agent::AnyBest(best) => Some(&*best.policy),
             _ => None,
         })
     }

@@ -20,6 +20,7 @@ pub mod summary;
 mod test;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod tournament;
 mod train;
 mod tune;

@@ -1,7 +1,7 @@
 //! The findings of `run`.
 
 use super::readings::{self, StatementWording};
-use super::{Explain, Findings, exact, learning, scores, summary, words};
+use super::{Explain, Findings, exact, learning, scores, summary, ties, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::engine::Measure;
 use crate::error::Result;
@@ -38,6 +38,7 @@ impl Explain for Run {
         } else {
             findings.notes.push(method(self, &sample));
         }
+        ties::add(&mut findings, &entry.spec, &result.ties);
         findings.answer.extend(learning::beyond_random(entry, &variant.players)?);
         findings.notes.extend(scores::notes(&sample));
         findings.notes.extend(worth_a_look(self, entry, &figures));

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::findings::TextTable;
-use super::{Explain, Findings, exact, summary, words};
+use super::{Explain, Findings, exact, summary, ties, words};
 use crate::catalogue::{Catalogue, Entry, PlayerKind, Variant};
 use crate::error::Result;
 use crate::measure::data::{Data, Place};
@@ -11,12 +11,12 @@ use crate::measure::figures::{Figures, part};
 use crate::measure::terms::Terms;
 use crate::solve::{Mix, NEGLIGIBLE};
 use crate::stats::Estimate;
-use crate::study::exact::{MixedPlay, Solved};
+use crate::study::exact::MixedPlay;
 use crate::study::rivalry::wins_of_all_games;
 use crate::study::solve::Solve;
 
 impl Explain for Solve {
-    fn explain(&self, solved: Solved, catalogue: &Catalogue) -> Result<Findings> {
+    fn explain(&self, (solved, tied): Self::Result, catalogue: &Catalogue) -> Result<Findings> {
         let variant = &self.variant;
         let entry = catalogue.game(&variant.game)?;
         let figures = &solved.figures;
@@ -36,6 +36,7 @@ impl Explain for Solve {
         if let Some(mixed) = &solved.mixed {
             add_mixed_play(&mut findings, (entry, variant), figures, mixed);
         }
+        ties::add(&mut findings, &entry.spec, &tied);
         findings.notes.extend(exact::bounds_note(&solved.figures.bounds));
         findings.notes.extend(exact::cap_note(solved.cap, variant.rules.max_turns()));
         words::rest_on(&mut findings, entry, &variant.rules);

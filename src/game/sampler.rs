@@ -24,6 +24,11 @@ impl Sampler {
         Self { seed, words: None, ready: [0; READY], used: READY }
     }
 
+    /// Whether anything has been drawn from it.
+    pub fn is_used(&self) -> bool {
+        self.words.is_some()
+    }
+
     /// The words behind the stream with this seed. A draw among `n` options takes half a word,
     /// `h`, and gives the high 32 bits of `h × n`, unless the low 32 are below `n`.
     #[inline(always)]

@@ -60,9 +60,15 @@ pub struct Data {
     /// The rate of unfinished games at each place that does not have it among its figures.
     #[serde(skip)]
     pub unfinished: Vec<(Place, Estimate)>,
-    /// The figures from learned play that is too weak to decide a target.
+    /// The figures from play that is too weak to decide a target.
     #[serde(skip)]
     pub doubted: Vec<Datum>,
+    /// The figures that hang on a tie between equally good moves, with intervals that allow for it.
+    #[serde(skip)]
+    pub tied: Vec<Datum>,
+    /// The places that a target picks only by naming them.
+    #[serde(skip)]
+    pub on_request: Vec<Place>,
 }
 
 impl Data {
@@ -78,6 +84,18 @@ impl Data {
     /// Marks those of the figures so far.
     pub fn doubt(&mut self, is_doubted: impl Fn(&Datum) -> bool) {
         self.doubted.extend(self.figures.iter().filter(|figure| is_doubted(figure)).cloned());
+    }
+
+    /// Marks a figure, if it is there. `widen` gives what it could be with other moves that are as good.
+    pub fn hang_on_a_tie(
+        &mut self,
+        at: &Place,
+        metric: &Metric,
+        widen: impl Fn(Estimate) -> Estimate,
+    ) {
+        let figure = self.figures.iter().find(|one| one.at == *at && one.metric == *metric);
+        self.tied
+            .extend(figure.map(|one| Datum { estimate: one.estimate.map(widen), ..one.clone() }));
     }
 
     /// Adds the figures of one table of players.

@@ -43,8 +43,10 @@ pub struct TargetVerdict {
     pub had_they_ended: Option<Estimate>,
     /// The games of each variant or matchup, where `check` chose them.
     pub games: Option<u64>,
-    /// The figure is from learned play that is too weak to decide it.
+    /// The figure is from play that is too weak to decide it.
     pub is_doubted: bool,
+    /// Other moves that are as good could give another outcome.
+    pub is_tied: bool,
 }
 
 /// One rare game that was not sampled could move such a figure by any amount.
@@ -61,7 +63,8 @@ fn is_open_below(metric: &Metric) -> bool {
 impl Target {
     /// Keys that it leaves out have their usual value if there is one, and otherwise any.
     fn picks(&self, at: &Place, data: &Data) -> bool {
-        at.has(&self.at) && at.has(&data.usual.besides(&self.at))
+        let is_wanted = !data.on_request.contains(at) || self.at.has(at);
+        is_wanted && at.has(&self.at) && at.has(&data.usual.besides(&self.at))
     }
 
     fn verdict(
@@ -96,8 +99,12 @@ impl Target {
             .filter(|&(at, rate)| is_many(rate) && !has_own_target(at))
             .and_then(|(_, rate)| Some(unfinished::had_they_ended(&figure.metric, trusted?, rate)));
         let is_doubted = data.doubted.contains(figure);
+        let is_tied = data.tied.iter().any(|tied| {
+            (&tied.at, &tied.metric) == (&figure.at, &figure.metric)
+                && self.range.outcome(tied.estimate) != self.range.outcome(figure.estimate)
+        });
         let outcome = match self.range.outcome(trusted) {
-            _ if is_doubted => RangeVerdict::Undecided,
+            _ if is_doubted || is_tied => RangeVerdict::Undecided,
             RangeVerdict::Pass => self.range.outcome(had_they_ended.or(trusted)),
             outcome => outcome,
         };
@@ -112,6 +119,7 @@ impl Target {
                 .filter(|_| behind.is_some_and(|(_, rate)| rate.value > MANY_UNFINISHED)),
             games: None,
             is_doubted,
+            is_tied,
         }
     }
 
@@ -188,7 +196,10 @@ impl TargetVerdict {
                 "{title}{subject} cannot be measured, as no game finished or play is endless."
             ),
             _ if self.is_doubted => format!(
-                "{title}{subject} is {measured} and must be {allowed}, but the learned players have not put it to the test. The study's own findings say why; longer training may tell."
+                "{title}{subject} is {measured} and must be {allowed}, but the players have not put it to the test. The study's own findings say why; learned play, or longer training, may tell."
+            ),
+            _ if self.is_tied => format!(
+                "{title}{subject} is {measured} and must be {allowed}, but it hangs on a tie between equally good moves. The player `optimal:ties=random` takes any of them."
             ),
             (_, estimate) if self.range.outcome(estimate) == RangeVerdict::Pass => format!(
                 "{title}{subject} is {measured}, but {} of games are unfinished, and it must be {allowed} however those would have ended. \

@@ -4,6 +4,7 @@
 //! matchup comes to. [`MixedPolicy`] and [`forecast_histories`] are the same where seats have secrets,
 //! move at once or play for payoffs. No result depends on the machine or its threads.
 
+mod any_best;
 mod chain;
 mod contest;
 mod cycle;
@@ -19,6 +20,7 @@ mod table;
 mod tests;
 mod values;
 
+pub use any_best::AnyBest;
 pub use ending::Ending;
 pub use equilibrium::{
     Mix, MixedPolicy, Replies, Strategies, by_keys_or_histories, forecast_histories,
@@ -99,6 +101,12 @@ impl Limits {
 
     pub fn keeping_values(self, keeps_values: bool) -> Self {
         Self { keeps_values, ..self }
+    }
+
+    /// What is left of these limits, for a policy that is to keep its values.
+    pub fn left_for_values(&self) -> Self {
+        let left = self.weighing_at_most(self.outcomes_left());
+        left.keeping_values(true).listing_histories(self.lists_histories)
     }
 
     pub fn listing_histories(self, lists_histories: bool) -> Self {

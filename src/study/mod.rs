@@ -16,6 +16,7 @@ pub mod strength;
 pub mod test;
 #[cfg(test)]
 mod tests;
+pub mod ties;
 pub mod tournament;
 pub mod train;
 pub mod tune;

@@ -1,6 +1,7 @@
 //! `run`: who wins, how often, and after how long?
 
 use super::readings::{self, Readings, Statement};
+use super::ties::{self, TiedFigure};
 use super::{Sampling, Study, exact};
 use crate::catalogue::Variant;
 use crate::error::Result;
@@ -22,6 +23,7 @@ pub struct Run {
 
 pub struct RunResult {
     pub sampled: SampledVariant,
+    pub ties: Vec<TiedFigure>,
     /// `None` unless they were asked for.
     pub readings: Option<Readings<Edge>>,
 }
@@ -59,7 +61,8 @@ impl Study for Run {
     fn run(&self, executor: &Executor) -> Result<RunResult> {
         let sampled = play(executor, &self.variant, self.sampling, "Playing")?;
         let readings = self.readings.then(|| self.test_readings(&sampled, executor)).transpose()?;
-        Ok(RunResult { sampled, readings })
+        let ties = ties::figures(executor, &self.variant, ties::OUTCOMES)?;
+        Ok(RunResult { sampled, ties, readings })
     }
 }
 

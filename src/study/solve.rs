@@ -2,6 +2,7 @@
 
 use super::Study;
 use super::exact::{self, Solved};
+use super::ties::{self, TiedFigure};
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
@@ -11,13 +12,14 @@ pub struct Solve {
 }
 
 impl Study for Solve {
-    type Result = Solved;
+    type Result = (Solved, Vec<TiedFigure>);
 
-    fn run(&self, executor: &Executor) -> Result<Solved> {
+    fn run(&self, executor: &Executor) -> Result<Self::Result> {
         let entry = executor.entry(&self.variant)?;
         executor.progress.stage("Solving", None);
         let solver = executor.solver().listing_histories();
-        exact::solve(entry, &self.variant, Entry::LEAST_LEVEL, &solver)
-            .map_err(|error| exact::refusal(entry, &self.variant, error))
+        let solved = exact::solve(entry, &self.variant, Entry::LEAST_LEVEL, &solver)
+            .map_err(|error| exact::refusal(entry, &self.variant, error))?;
+        Ok((solved, ties::figures(executor, &self.variant, ties::OUTCOMES)?))
     }
 }

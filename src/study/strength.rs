@@ -5,7 +5,7 @@
 
 use super::rivalry::{Advantage, Rivalry, Scale};
 use super::{Effort, Sampling};
-use crate::catalogue::{Entry, Player, Variant};
+use crate::catalogue::{Entry, Player, PlayerKind, Variant};
 use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Executor;
@@ -114,6 +114,15 @@ impl LearnerStrength {
         let size = |contest: &Contest| contest.size.map_or(f64::MIN, |size| size.value);
         let won = self.challenges.iter().filter(|contest| self.is_won_by(contest, BEATEN));
         won.max_by(|a, b| size(a).total_cmp(&size(b)))
+    }
+
+    /// A training that learns nothing neither improves nor loses, so only this shows it up. It is false too
+    /// where no player could do better than `random`.
+    pub fn beats_random(&self) -> bool {
+        self.challenges.iter().any(|contest| {
+            contest.player.kind == PlayerKind::Random
+                && contest.size.is_some_and(|size| size.high < self.scale.even())
+        })
     }
 
     pub fn doubts(&self) -> Vec<Doubt<'_>> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::engine::seeds::Streams;
 use crate::engine::{Played, Sums, ask};
-use crate::game::{Observer, Playable, Turn, take_step};
+use crate::game::{Next, Observer, Playable, Turn, take_step};
 use crate::input::source::printable;
 use crate::players::Strategy;
 
@@ -21,6 +21,9 @@ pub struct Choices {
     /// Choices among two moves or more.
     pub decisions: u64,
     pub moves: BTreeMap<String, Usage>,
+    /// Games in which the rules used no chance, hid nothing, and never had seats move at once.
+    #[serde(default)]
+    pub deterministic_games: u64,
 }
 
 /// One kind of move, in the decisions that had another kind too.
@@ -59,7 +62,9 @@ impl Choices {
         let (mut state, mut turns, mut move_buffer) = (game.start(), 0, Vec::new());
         let (mut forced_turns, mut had_a_choice) = (0, false);
         let mut kinds: BTreeMap<String, [u64; 3]> = BTreeMap::new();
+        let mut has_secrets = game.game_type().hides_information;
         let played = loop {
+            has_secrets |= matches!(game.next(&state), Next::Simultaneous(_));
             if let Some(played) = Played::at(game.next(&state), turns, max_turns) {
                 break played;
             }
@@ -97,6 +102,7 @@ impl Choices {
                 forced_turns += u64::from(!std::mem::take(&mut had_a_choice));
             }
         };
+        self.deterministic_games += u64::from(!has_secrets && !streams.dice.is_used());
         self.forced_turns.merge(Sums::of(forced_turns, turns.into()));
         for (name, [offered, made, by_chance]) in kinds {
             let (offered, made) = (Sums::of(offered, offered), Sums::of(made, offered));
@@ -120,6 +126,7 @@ impl Choices {
     pub(super) fn merge(&mut self, other: &Self) {
         self.forced_turns.merge(other.forced_turns);
         self.decisions += other.decisions;
+        self.deterministic_games += other.deterministic_games;
         other.moves.iter().for_each(|(name, &usage)| self.add(name.clone(), usage));
     }
 }

@@ -3,7 +3,8 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::words;
 use crate::input::names::{for_shell, quote};
-use crate::study::audit::choices::{ForcedTurns, RarestMove, SilentEvents};
+use crate::study::audit::choices::{ForcedTurns, RarestMove};
+use crate::study::audit::events::SilentEvents;
 
 const MAX_NAMED: usize = 6;
 /// A turn with this many decisions is a whole round or deal, and so is hardly ever without one.
@@ -43,12 +44,23 @@ pub fn rarest_move(context: &AuditContext, rarest: &RarestMove) -> Wording {
 }
 
 pub fn silent_events(context: &AuditContext, silent: &SilentEvents) -> Wording {
-    let says = format!(
-        "{} never happened, in {} at any level of play.",
-        some_quoted(&silent.names),
-        words::counted(silent.games, "game")
-    );
+    let mut says = match silent.names.is_empty() {
+        true => "Every declared event happens, unless its rule is switched off.".into(),
+        false => format!(
+            "{} never happened, in {} at any level of play.",
+            some_quoted(&silent.names),
+            words::counted(silent.games, "game")
+        ),
+    };
+    let switched =
+        silent.switched_off.iter().map(|(name, change)| format!("{} with {change}", quote(name)));
+    if !silent.switched_off.is_empty() {
+        says += &format!(
+            " These need another rule, and are no flaw: {}.",
+            words::some_of(switched.collect(), MAX_NAMED)
+        );
+    }
     let matters =
-        "The rule behind such an event is switched off, out of reach, or never worth using.";
+        "The rule behind an event that never happens is out of reach, or never worth using.";
     Wording::new(says, matters, context.level_command(&silent.variant))
 }

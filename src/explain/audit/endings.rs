@@ -2,13 +2,13 @@
 
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::Chart;
-use crate::explain::{summary, words};
+use crate::explain::{summary, ties, words};
 use crate::study::audit::endings::{Draws, EndingRate, LengthTail};
 
-pub fn draws(context: &AuditContext, Draws { all, shared_wins }: &Draws) -> Wording {
+pub fn draws(context: &AuditContext, Draws { all, shared_wins, tie }: &Draws) -> Wording {
     let EndingRate { variant, rate } = all;
     let under = context.under(variant);
-    let says = match (rate, shared_wins) {
+    let mut says = match (rate, shared_wins) {
         (_, Some(shared)) => format!(
             "{under}, {} of games have no single winner. In {} of games, part of the table shares the win.",
             words::percent(*rate),
@@ -17,6 +17,10 @@ pub fn draws(context: &AuditContext, Draws { all, shared_wins }: &Draws) -> Word
         (Some(rate), _) if rate.low == 1.0 => format!("{under}, every game is drawn."),
         _ => format!("{under}, {} of games are drawn.", words::percent(*rate)),
     };
+    says.extend(tie.map(|tied| {
+        let spec = &context.entry.spec;
+        format!(" But {}. {}", ties::hang(spec, &[tied.metric]), ties::either_way(spec, &tied, ""))
+    }));
     Wording::new(says, "Players want a winner.", context.level_command(variant))
 }
 

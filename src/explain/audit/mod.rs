@@ -8,6 +8,7 @@ mod options;
 mod seats;
 mod skill;
 mod strategies;
+mod weak_play;
 mod wording;
 
 use serde_json::{Value, json};
@@ -56,12 +57,15 @@ impl Explain for Audit {
         }
         let opening = opening(&result);
         let worst = flaws.iter().take(FLAWS_IN_HEADLINE).map(|(_, wording)| wording.says.as_str());
-        let doubt = result.strength.as_ref().and_then(learning::provisional);
-        let headline: Vec<&str> =
-            [opening.as_str()].into_iter().chain(doubt.as_deref()).chain(worst).collect();
+        let doubts = weak_play::advice(&result);
+        let headline: Vec<&str> = [opening.as_str()]
+            .into_iter()
+            .chain(doubts.iter().map(String::as_str))
+            .chain(worst)
+            .collect();
         findings.headline = Some(headline.join(" "));
         findings.answer.push(opening);
-        findings.answer.extend(doubt);
+        findings.answer.extend(doubts);
         for (flaw, wording) in flaws {
             findings.answer.push(flaw_in_full(&context, flaw, wording));
         }
@@ -82,9 +86,10 @@ impl Explain for Audit {
     }
 }
 
-/// With what to know of any learned players that it rests on.
+/// With what to know of the players that it rests on.
 fn wording(context: &AuditContext, finding: &Finding, result: &AuditResult) -> Wording {
     let mut wording = Wording::of(context, finding);
+    wording.says.extend(finding.weak_play.map(|reason| weak_play::remark(reason, result)));
     let Some(strength) = result.strength.as_ref().filter(|_| finding.is_learned) else {
         return wording;
     };
@@ -106,8 +111,15 @@ fn wording(context: &AuditContext, finding: &Finding, result: &AuditResult) -> W
 fn data(result: &AuditResult) -> Data {
     let figures = result.checks.iter().flat_map(|check| check.data.figures.iter().cloned());
     let doubted = result.checks.iter().flat_map(|check| check.data.doubted.iter().cloned());
-    let mut data =
-        Data { figures: figures.collect(), doubted: doubted.collect(), ..Data::default() };
+    let tied = result.checks.iter().flat_map(|check| check.data.tied.iter().cloned());
+    let on_request = result.checks.iter().flat_map(|check| check.data.on_request.iter().cloned());
+    let mut data = Data {
+        figures: figures.collect(),
+        doubted: doubted.collect(),
+        tied: tied.collect(),
+        on_request: on_request.collect(),
+        ..Data::default()
+    };
     if let Some(flaws) = result.flaws() {
         data.add(&Place::default(), Metric::Flaws, Some(flaws));
     }
@@ -119,16 +131,24 @@ fn figure_json(Datum { at, metric, estimate }: &Datum) -> Value {
 }
 
 fn finding_json(context: &AuditContext, finding: &Finding, wording: &Wording) -> Value {
-    json!({
+    let mut fields = json!({
         "topic": topic_key(finding.topic), "status": finding.status, "says": wording.says,
         "figure": finding.figure.as_ref().map(figure_json), "threshold": finding.threshold,
         "replay": context.replay_command(finding), "command": wording.command,
-    })
+    });
+    if let Some(reason) = finding.weak_play {
+        fields["weak_play"] = weak_play::key(reason).into();
+    }
+    fields
 }
 
 /// How many flaws were found, and how many findings are still open.
 fn opening(result: &AuditResult) -> String {
+    let withheld = result.weak_play().len();
     let found = match result.count(FindingStatus::Flaw) {
+        0 if withheld > 0 => {
+            "Undecided: no flaw is shown, but this play cannot rule one out.".into()
+        }
         0 => "No check found a flaw.".into(),
         1 => "One flaw was found.".into(),
         flaws => format!("{flaws} flaws were found. The worst is first."),
@@ -144,6 +164,10 @@ fn opening(result: &AuditResult) -> String {
             .collect();
     if open.is_empty() {
         return found;
+    } else if withheld
+        == result.count(FindingStatus::Undecided) + result.count(FindingStatus::OverBudget)
+    {
+        return format!("{found} Of the other findings, {}.", words::listed(&open));
     }
     format!(
         "{found} Of the other findings, {}; `--games {}`{} may tell.",

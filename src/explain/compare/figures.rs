@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::catalogue::Change;
+use crate::explain::ties;
 use crate::game::Sides;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
@@ -25,12 +26,19 @@ fn compared<'a>(
 /// `level` is the level of play, if there are several.
 pub fn add_data(data: &mut Data, comparison: &Comparison, level: Option<&Change>) {
     let spec = &comparison.spec;
-    for row in &comparison.rows {
+    for (variant, row) in comparison.rows.iter().enumerate() {
         let at = Place::of(&row.changes.iter().chain(level).cloned().collect::<Vec<_>>());
         data.add_table(&at, &row.figures);
+        ties::add_data(data, &at, spec, &row.ties);
         if let Some(contrast) = &row.against_first {
             for (metric, &difference) in compared(comparison, contrast) {
                 data.add(&at, metric.difference_metric(spec), difference);
+                let swing = comparison.swing(variant, metric);
+                if swing > 0.0 {
+                    data.hang_on_a_tie(&at, &metric.difference_metric(spec), |difference| {
+                        difference.plus(-swing).covering(difference.plus(swing))
+                    });
+                }
             }
             contrast
                 .changed
@@ -52,6 +60,9 @@ pub fn json(comparison: &Comparison) -> Value {
             "changes": Change::json(&row.changes), "first_seat_edge": edge, "unfairness": unfairness,
             "fairness_rank": ranks[index].filter(|_| !is_cooperative), "result": row.figures,
         });
+        if !row.ties.is_empty() {
+            fields["ties"] = ties::json(spec, &row.ties);
+        }
         match comparison.terms() {
             Terms::Table => fields["ease_rank"] = json!(ranks[index]),
             Terms::Payoffs => fields["payoff_gap"] = json!(row.figures.payoff_gap()),

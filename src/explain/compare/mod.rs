@@ -96,6 +96,7 @@ fn add_answer(findings: &mut Findings, compare: &Compare, result: &CompareResult
     let setting =
         result.usual_level.as_ref().map_or(String::new(), |usual| format!("With {usual}: "));
     answer.extend(ranking::sentence(&result.main).map(|fairness| setting + &fairness));
+    answer.extend(sentences::tied_figures(main));
     answer.extend(sentences::unfinished(main, &result.unfinished));
     match &result.ranges {
         Some(ranges) => answer

@@ -72,6 +72,7 @@ fn standing(comparison: &Comparison, variant: usize) -> String {
     let figures = &comparison.rows[variant].figures;
     let drawn =
         figures.full_draw_rate.filter(|rate| rate.value > 0.0 && figures.factions.is_empty());
+    let drawn = drawn.filter(|_| comparison.tie(variant, PairedMetric::Draws).is_none());
     let drawn = drawn.map(|rate| format!("{} of games are drawn", rate.percent()));
     let gap = || {
         let criterion = comparison.criterion();

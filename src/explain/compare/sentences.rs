@@ -1,7 +1,7 @@
 //! A comparison, put into sentences.
 
 use super::{name, ranking};
-use crate::explain::{summary, words};
+use crate::explain::{summary, ties, words};
 use crate::input::numbers::grouped;
 use crate::measure::paired::{Effect, PairedMetric};
 use crate::measure::terms::Terms;
@@ -67,7 +67,9 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
     let mut sentence = format!("{name}, against {first}, ");
     sentence.extend(ranking::against_first(comparison, variant).map(|is| format!("{is}, and ")));
     sentence += &if moved.is_empty() {
-        "moves no main figure beyond noise.".into()
+        let is_tied =
+            comparison.metrics().iter().any(|&one| comparison.hangs_on_a_tie(variant, one));
+        format!("moves no main figure beyond noise{}.", if is_tied { " and ties" } else { "" })
     } else {
         format!("moves {}.", words::listed(&moved))
     };
@@ -102,6 +104,20 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
         }
     }
     sentence
+}
+
+/// The figures whose differences may be down to the order in which moves are listed.
+pub fn tied_figures(comparison: &Comparison) -> Option<String> {
+    let rows = 0..comparison.rows.len();
+    let mut metrics = comparison.metrics();
+    metrics.retain(|&metric| rows.clone().any(|row| comparison.hangs_on_a_tie(row, metric)));
+    let first = *metrics.first()?;
+    let (row, tied) = rows.into_iter().find_map(|row| Some((row, comparison.tie(row, first)?)))?;
+    Some(format!(
+        "{}, so a difference there need not come from the rule. {}",
+        words::capitalised(&ties::hang(&comparison.spec, &metrics)),
+        ties::either_way(&comparison.spec, tied, &format!(" under {}", quoted(comparison, row)))
+    ))
 }
 
 /// A bound on a difference, rounded up.

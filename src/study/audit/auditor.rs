@@ -50,7 +50,7 @@ pub struct Auditor<'a> {
     label: RefCell<String>,
     random_level: OnceCell<MeasuredLevel>,
     simple_level: OnceCell<MeasuredLevel>,
-    decisions_per_turn: OnceCell<f64>,
+    first_look: OnceCell<Inspected>,
     scale: OnceCell<Scale>,
     best: OnceCell<Result<Player>>,
     levels: OnceCell<Vec<MeasuredLevel>>,
@@ -113,7 +113,7 @@ impl<'a> Auditor<'a> {
             label: RefCell::default(),
             random_level: OnceCell::new(),
             simple_level: OnceCell::new(),
-            decisions_per_turn: OnceCell::new(),
+            first_look: OnceCell::new(),
             scale: OnceCell::new(),
             best: OnceCell::new(),
             levels: OnceCell::new(),
@@ -312,6 +312,13 @@ impl<'a> Auditor<'a> {
         Ok(self.matchup(player, player))
     }
 
+    /// A few varied games, watched to see what kind of game it is.
+    pub fn first_look(&self) -> Result<&Inspected> {
+        once(&self.first_look, || {
+            self.inspect(&self.varied_matchup()?, FEWEST_GAMES, Lens::Choices)
+        })
+    }
+
     /// A search, and how many of its games fit the budget if each lasts `turns` and this many
     /// seats search. `None` if that is too few.
     pub fn search(
@@ -320,11 +327,7 @@ impl<'a> Auditor<'a> {
         searchers: usize,
         turns: f64,
     ) -> Result<Option<(Player, u64)>> {
-        let per_turn = once(&self.decisions_per_turn, || {
-            Ok(self
-                .inspect(&self.varied_matchup()?, FEWEST_GAMES, Lens::Choices)?
-                .decisions_per_turn())
-        })?;
+        let per_turn = self.first_look()?.decisions_per_turn();
         // An iteration plays out half a game on average, and its tree costs about four turns more.
         let decisions = (per_turn * turns * searchers as f64 / self.seats as f64).max(1.0);
         let cost =
@@ -375,17 +378,18 @@ impl<'a> Auditor<'a> {
         Ok(once(&self.levels, play)?)
     }
 
+    /// The [`Self::levels`], if a check has needed them.
+    pub fn measured_levels(&self) -> Option<&[MeasuredLevel]> {
+        self.levels.get().map(Vec::as_slice)
+    }
+
     /// The levels that say something of the game, and not just of the players. Best or learned play is
-    /// first, then ordinary play, as a search is not always the stronger.
+    /// first, then ordinary play, as a search is not always the stronger. With none, it is the weakest alone.
     pub fn informative_levels(&self) -> Result<Vec<&MeasuredLevel>> {
         let levels = self.levels()?;
-        let has_learned = levels.iter().any(MeasuredLevel::is_learned);
         let is_informative = |level: &&MeasuredLevel| {
-            if has_learned && level.variant.players[0] == self.random {
-                return false;
-            }
             let has_unfinished = part(level.figures.unfinished_rate) > 0.0;
-            level.strength != Strength::Random
+            !self.is_random(&level.variant)
                 && (level.is_best() || !level.is_one_game || has_unfinished)
         };
         let mut informative: Vec<&MeasuredLevel> =

@@ -137,12 +137,15 @@ pub fn judge(
     let has_payoffs = edges.iter().any(|edge| edge.yardstick == Yardstick::Payoff);
     let unit = if has_payoffs { 2.0 * auditor.scale()?.top() } else { 1.0 };
     let threshold = FlawThreshold::at_most(auditor.threshold("seats") * unit, 0.25 * unit);
-    let statuses: Vec<FindingStatus> =
-        edges.iter().map(|edge| threshold.judge(edge.size)).collect();
-    let chosen = auditor.most_decisive(&levels, &statuses);
-    let is_evened_out = statuses[chosen] == FindingStatus::Flaw
-        && (levels[0].is_best() || auditor.has_sound_learner(levels[0]))
-        && statuses[0] == FindingStatus::Sound;
+    let mut statuses = Vec::new();
+    for (level, edge) in levels.iter().zip(&edges) {
+        let status = threshold.judge(edge.size);
+        statuses.push((status, auditor.weakness_on_results(level, status)?));
+    }
+    let chosen = Auditor::most_decisive(&levels, &statuses);
+    let is_evened_out = statuses[chosen] == (FindingStatus::Flaw, None)
+        && (levels[0].is_best() || levels[0].is_learned())
+        && statuses[0] == (FindingStatus::Sound, None);
     let edge = &edges[chosen];
     let evidence = evidence(Balance {
         edge: edge.clone(),
@@ -163,5 +166,5 @@ pub fn judge(
         finding.threshold = Some(edge.even + if is_behind { -threshold.at } else { threshold.at });
         finding.figure = Some(datum(own, edge.figure()));
     }
-    Ok(finding)
+    Ok(finding.withheld(statuses[chosen].1))
 }

@@ -1,10 +1,10 @@
-//! What goes unused: turns with no choice, moves that are never made, events that never happen.
+//! What goes unused: turns with no choice, and moves that are never made.
 
 use super::auditor::Auditor;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
-use crate::catalogue::Variant;
+use crate::catalogue::{PlayerKind, Variant};
 use crate::engine::Measure;
 use crate::engine::inspection::{Lens, Usage};
 use crate::error::Result;
@@ -13,6 +13,7 @@ use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
 use crate::measure::sample::rate_over_games;
 use crate::stats::Estimate;
+use crate::study::ties;
 
 /// Naming every move on offer is slow, so this is the most games watched.
 const MOST_GAMES: u64 = 10_000;
@@ -35,15 +36,6 @@ pub struct RarestMove {
     pub common_moves: usize,
     /// The other moves that are rare enough to be flaws.
     pub also_rare: Vec<String>,
-}
-
-/// The declared events that happened at no level of play.
-pub struct SilentEvents {
-    pub names: Vec<String>,
-    /// The games sampled at all levels together.
-    pub games: u64,
-    /// The ordinary players' matchup.
-    pub variant: Variant,
 }
 
 struct CommonMove<'a> {
@@ -70,8 +62,9 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::NoChoice, SkipReason::NoDecisions);
         return Ok(());
     }
-    let variant = auditor.learned_matchup(result)?.map_or_else(|| auditor.varied_matchup(), Ok)?;
-    let games = auditor.part_of_budget(20).min(MOST_GAMES);
+    let usual = auditor.learned_matchup(result)?.map_or_else(|| auditor.varied_matchup(), Ok)?;
+    let better = if auditor.is_random(&usual) { good_players(auditor, result)? } else { None };
+    let (variant, games) = better.unwrap_or((usual, auditor.part_of_budget(20).min(MOST_GAMES)));
     let inspected = auditor.inspect(&variant, games, Lens::Choices)?;
     let confidence = auditor.sampling(games, 1).confidence;
     let rate = inspected.figure(|tally, seen| {
@@ -88,7 +81,7 @@ pub fn forced_turns(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let decisions_per_turn = inspected.decisions_per_turn();
     let evidence = Evidence::ForcedTurns(ForcedTurns { variant, rate, decisions_per_turn });
     let finding = Finding::judged(Topic::NoChoice, evidence, figure, threshold, 0.5);
-    result.findings.push(Finding { example: finding.is_flaw().then_some(example), ..finding });
+    auditor.add_watched(result, finding, example);
     Ok(())
 }
 
@@ -117,6 +110,23 @@ pub fn moves(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::RareMove, SkipReason::GoodPlayOverBudget);
         return Ok(());
     };
+    judge_moves(auditor, result, variant.clone(), games)?;
+    // Best play takes the first of equally good moves, which is no fault of the others.
+    if variant.players[0].kind == PlayerKind::Optimal
+        && result.findings[0].status != FindingStatus::Sound
+    {
+        *result = CheckResult::default();
+        judge_moves(auditor, result, ties::at_random(auditor.entry, &variant)?, games)?;
+    }
+    Ok(())
+}
+
+fn judge_moves(
+    auditor: &Auditor,
+    result: &mut CheckResult,
+    variant: Variant,
+    games: u64,
+) -> Result<()> {
     let inspected = auditor.inspect(&variant, games, Lens::Choices)?;
     let moves = &inspected.all.inspection.choices.moves;
     let confidence = auditor.sampling(games, moves.len()).confidence;
@@ -159,37 +169,5 @@ pub fn moves(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let finding =
         Finding::judged(Topic::RareMove, evidence, rarest.figure.clone(), rarest.threshold, 0.35);
     result.findings.push(Finding { example: finding.is_flaw().then_some(example), ..finding });
-    Ok(())
-}
-
-pub fn events(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
-    let declared = &auditor.entry.spec.events;
-    let levels = auditor.levels()?;
-    if declared.is_empty() {
-        result.skip(Topic::Events, SkipReason::NoEvents);
-        return Ok(());
-    }
-    let is_silent =
-        |&event: &usize| levels.iter().all(|level| part(level.figures.events[event].1) == 0.0);
-    let silent: Vec<usize> = (0..declared.len()).filter(is_silent).collect();
-    let Some(&first) = silent.first() else {
-        let evidence = Evidence::AllEventsHappen;
-        result.findings.push(Finding::new(Topic::Events, FindingStatus::Sound, evidence));
-        return Ok(());
-    };
-    let counts = levels.iter().filter_map(|level| level.figures.counts.as_ref());
-    let simple = auditor.simple_level()?;
-    let evidence = Evidence::SilentEvents(SilentEvents {
-        names: silent.iter().map(|&event| declared[event].name.clone()).collect(),
-        games: counts.map(|counts| counts.games).sum(),
-        variant: simple.variant.clone(),
-    });
-    let figure = Datum {
-        at: simple.place(),
-        metric: Metric::Event(declared[first].name.clone()),
-        estimate: simple.figures.events[first].1,
-    };
-    let finding = Finding::new(Topic::Events, FindingStatus::Flaw, evidence);
-    result.findings.push(Finding { figure: Some(figure), severity: 0.15, ..finding });
     Ok(())
 }

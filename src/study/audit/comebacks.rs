@@ -90,7 +90,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         typical,
     }));
     let finding = Finding::judged(Topic::Runaway, evidence, figure, threshold, 0.7);
-    result.findings.push(Finding { example: finding.is_flaw().then_some(median_game), ..finding });
+    auditor.add_watched(result, finding, median_game);
     Ok(())
 }
 

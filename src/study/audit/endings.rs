@@ -5,11 +5,14 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use super::result::CheckResult;
+use super::weak_play::WeakPlay;
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::measure::Metric;
 use crate::measure::data::Datum;
+use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
+use crate::study::ties::{self, TiedFigure};
 
 /// How often a matchup's games end in some way.
 pub struct EndingRate {
@@ -22,6 +25,8 @@ pub struct Draws {
     pub all: EndingRate,
     /// Those of them whose win only part of the table shares, if there are any.
     pub shared_wins: Option<Estimate>,
+    /// If the verdict of best play hangs on a tie between equally good moves.
+    pub tie: Option<TiedFigure>,
 }
 
 pub struct LengthTail {
@@ -47,35 +52,55 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     Ok(())
 }
 
-/// The level to report, and its figure. `measure` gives a level's metric and estimate.
+/// The level to report, its figure, and why it may be too weak. `measure` gives a level's metric and estimate.
 fn decisive_level<'a>(
     auditor: &'a Auditor,
     threshold: FlawThreshold,
     measure: impl Fn(&MeasuredLevel) -> (Metric, Option<Estimate>),
-) -> Result<(&'a MeasuredLevel, Datum)> {
+) -> Result<(&'a MeasuredLevel, Datum, Option<WeakPlay>)> {
     let levels = auditor.informative_levels()?;
-    let statuses: Vec<_> = levels.iter().map(|level| threshold.judge(measure(level).1)).collect();
-    let level = levels[auditor.most_decisive(&levels, &statuses)];
+    let mut statuses = Vec::new();
+    for level in &levels {
+        let (metric, estimate) = measure(level);
+        let status = threshold.judge(estimate);
+        let weakness = match metric {
+            Metric::DrawRate | Metric::FullDrawRate => {
+                auditor.weakness_on_results(level, status)?
+            }
+            _ => auditor.weakness(level),
+        };
+        statuses.push((status, weakness));
+    }
+    let chosen = Auditor::most_decisive(&levels, &statuses);
+    let level = levels[chosen];
     let (metric, estimate) = measure(level);
-    Ok((level, Datum { at: level.place(), metric, estimate }))
+    Ok((level, Datum { at: level.place(), metric, estimate }, statuses[chosen].1))
 }
 
 fn draws(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("draws"), 1.0);
-    let (level, figure) =
+    let (level, figure, weakness) =
         decisive_level(auditor, threshold, |level| match level.figures.partners.is_empty() {
             true => (Metric::DrawRate, level.figures.draw_rate),
             false => (Metric::FullDrawRate, level.figures.full_draw_rate),
         })?;
     let counts_shared_wins = figure.metric == Metric::DrawRate;
+    let tie =
+        ties::figures(auditor.executor, &level.variant, ties::OUTCOMES)?.into_iter().find(|tied| {
+            let widened = figure.estimate.map(|rate| tied.widened(rate));
+            tied.metric == PairedMetric::Draws
+                && threshold.judge(widened) != threshold.judge(figure.estimate)
+        });
     let draws = Draws {
+        tie,
         all: EndingRate { variant: level.variant.clone(), rate: figure.estimate },
         shared_wins: level
             .figures
             .shared_win_rate
             .filter(|rate| counts_shared_wins && rate.value > 0.0),
     };
-    let mut finding = Finding::judged(Topic::Draws, Evidence::Draws(draws), figure, threshold, 0.9);
+    let mut finding = Finding::judged(Topic::Draws, Evidence::Draws(draws), figure, threshold, 0.9)
+        .withheld(weakness.or(tie.map(|_| WeakPlay::Tied)));
     if finding.is_flaw() {
         finding.example = auditor.find_example(&level.variant, |_, played| {
             played.outcome.is_none_or(|outcome| {
@@ -88,7 +113,7 @@ fn draws(auditor: &Auditor) -> Result<Finding> {
 
 fn unfinished(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("unfinished"), 0.2);
-    let (level, figure) = decisive_level(auditor, threshold, |level| {
+    let (level, figure, weakness) = decisive_level(auditor, threshold, |level| {
         match level.figures.endless_rate.filter(|endless| endless.value > 0.0) {
             Some(endless) => (Metric::EndlessRate, Some(endless)),
             None => (Metric::UnfinishedRate, level.figures.unfinished_rate),
@@ -96,7 +121,8 @@ fn unfinished(auditor: &Auditor) -> Result<Finding> {
     })?;
     let evidence =
         Evidence::Unfinished(EndingRate { variant: level.variant.clone(), rate: figure.estimate });
-    let mut finding = Finding::judged(Topic::Unfinished, evidence, figure, threshold, 1.0);
+    let mut finding =
+        Finding::judged(Topic::Unfinished, evidence, figure, threshold, 1.0).withheld(weakness);
     if finding.is_flaw() {
         let notable = level.figures.notable.as_ref();
         finding.example = match notable.and_then(|notable| notable.unfinished) {
@@ -109,12 +135,13 @@ fn unfinished(auditor: &Auditor) -> Result<Finding> {
 
 fn tail(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("tail"), 20.0);
-    let (level, figure) =
+    let (level, figure, weakness) =
         decisive_level(auditor, threshold, |level| (Metric::TurnsTail, tail_ratio(level)))?;
     let spread = if level.is_one_game { &auditor.levels()?[0] } else { level };
     let tail = LengthTail { level: level.clone(), ratio: figure.estimate, spread: spread.clone() };
     let evidence = Evidence::Tail(Box::new(tail));
-    let mut finding = Finding::judged(Topic::Tail, evidence, figure, threshold, 0.7);
+    let mut finding =
+        Finding::judged(Topic::Tail, evidence, figure, threshold, 0.7).withheld(weakness);
     if finding.is_flaw() {
         let long = level.figures.turns.p99.map_or(0.0, |p99| p99.low);
         let notable = level.figures.notable.as_ref();

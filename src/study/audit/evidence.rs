@@ -1,9 +1,10 @@
 //! What a finding rests on.
 
 use super::balance::Balance;
-use super::choices::{ForcedTurns, RarestMove, SilentEvents};
+use super::choices::{ForcedTurns, RarestMove};
 use super::comebacks::Comebacks;
 use super::endings::{Draws, EndingRate, LengthTail};
+use super::events::SilentEvents;
 use super::finding::FindingStatus;
 use super::items::ItemWorth;
 use super::level::MeasuredLevel;

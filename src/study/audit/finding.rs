@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::evidence::Evidence;
+use super::weak_play::WeakPlay;
 use crate::catalogue::Variant;
 use crate::measure::data::Datum;
 use crate::stats::Estimate;
@@ -107,6 +108,7 @@ pub struct Finding {
     pub example: Option<ExampleGame>,
     /// It rests on learned play.
     pub is_learned: bool,
+    pub weak_play: Option<WeakPlay>,
 }
 
 impl Finding {
@@ -120,6 +122,7 @@ impl Finding {
             severity: 0.0,
             example: None,
             is_learned: false,
+            weak_play: None,
         }
     }
 

@@ -1,10 +1,11 @@
 //! Learned play in an audit: when it is used, and what its findings may claim.
 
 use super::auditor::{Auditor, once};
-use super::finding::{FindingStatus, Topic};
+use super::finding::{Finding, FindingStatus, Topic};
 use super::items;
-use super::level::{MeasuredLevel, Strength};
+use super::level::Strength;
 use super::result::CheckResult;
+use super::weak_play::WeakPlay;
 use crate::catalogue::{Player, Variant};
 use crate::error::Result;
 use crate::measure::data::Place;
@@ -46,52 +47,43 @@ impl Auditor<'_> {
         Ok(learner.map(|learner| self.matchup(learner, learner)))
     }
 
-    pub fn has_sound_learner(&self, level: &MeasuredLevel) -> bool {
-        level.is_learned() && self.upheld(FindingStatus::Sound) == FindingStatus::Sound
+    /// Whether a finding may rest on the learner, who has been judged.
+    pub fn trusts_the_learner(&self) -> bool {
+        self.strength.get().is_some_and(|strength| strength.is_sound() && strength.beats_random())
     }
 
     /// What stands of a status under learned play.
     pub fn upheld(&self, status: FindingStatus) -> FindingStatus {
-        let strength = self.strength.get().expect("the learner has been judged");
         match status {
-            FindingStatus::Flaw if !strength.can_show_a_flaw() => FindingStatus::Undecided,
-            FindingStatus::Sound if !strength.is_sound() => FindingStatus::Undecided,
+            FindingStatus::Flaw | FindingStatus::Sound if !self.trusts_the_learner() => {
+                FindingStatus::Undecided
+            }
             status => status,
         }
-    }
-
-    /// Which of the [`Self::informative_levels`] to report, given the status at each: the first flaw, or
-    /// else the first that is sound, or else the first. Weaker play cannot vouch for learned play.
-    pub fn most_decisive(&self, levels: &[&MeasuredLevel], statuses: &[FindingStatus]) -> usize {
-        let first = |wanted| {
-            levels.iter().zip(statuses).position(|(level, &status)| {
-                wanted == if level.is_learned() { self.upheld(status) } else { status }
-            })
-        };
-        let sound = first(FindingStatus::Sound).filter(|_| !levels[0].is_learned());
-        first(FindingStatus::Flaw).or(sound).unwrap_or(0)
     }
 
     /// Takes back what the learned players are too weak to show.
     pub fn weigh_learned_play(&self, result: &mut CheckResult) {
         let Some(strength) = self.strength.get() else { return };
+        // Whether anybody beats `random` is the very question of skill.
+        let is_of_skill = result.findings.iter().any(|finding| finding.topic == Topic::Skill);
+        let is_weak = if is_of_skill { !strength.is_sound() } else { !self.trusts_the_learner() };
         let is_at_its_level = |at: &Place| at.get("level") == Some(Strength::Learned.key());
-        for finding in &mut result.findings {
+        let weigh = |mut finding: Finding| {
             finding.is_learned |= result.is_learned
                 || finding.figure.as_ref().is_some_and(|figure| is_at_its_level(&figure.at));
             if !finding.is_learned {
-                continue;
+                return finding;
             }
-            finding.status = match self.upheld(finding.status) {
-                // A learner settles on its favourite moves, and may overlook a good one.
-                FindingStatus::Flaw if finding.topic == Topic::RareMove => FindingStatus::Undecided,
-                status => status,
-            };
-            if !finding.is_flaw() {
+            // A learner settles on its favourite moves, and may overlook a good one.
+            if finding.is_flaw() && finding.topic == Topic::RareMove {
+                finding.status = FindingStatus::Undecided;
                 finding.example = None;
             }
-        }
-        if !strength.is_sound() {
+            finding.withheld(is_weak.then_some(WeakPlay::Learner))
+        };
+        result.findings = std::mem::take(&mut result.findings).into_iter().map(weigh).collect();
+        if is_weak {
             let name = Some(strength.progress.player.name.as_str());
             result.data.doubt(|figure| {
                 result.is_learned || is_at_its_level(&figure.at) || figure.at.get("player") == name

@@ -5,6 +5,7 @@ pub mod balance;
 pub mod choices;
 pub mod comebacks;
 pub mod endings;
+pub mod events;
 mod evidence;
 mod finding;
 pub mod items;
@@ -18,6 +19,7 @@ pub mod strategies;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod weak_play;
 
 pub use evidence::{Evidence, SkipReason};
 pub use finding::{Finding, FindingStatus, Topic};
@@ -25,6 +27,7 @@ pub use level::MeasuredLevel;
 pub use result::AuditResult;
 pub use skill::reward;
 pub use thresholds::threshold_options;
+pub use weak_play::WeakPlay;
 
 use super::rivalry::{Rivalry, Yardstick};
 use super::worth::PlayLevel;
@@ -77,7 +80,7 @@ pub const CHECKS: [AuditCheck; 10] = [
         run: choices::forced_turns,
     },
     AuditCheck { name: "moves", metrics: || vec![Metric::MoveRate], run: choices::moves },
-    AuditCheck { name: "events", metrics: Vec::new, run: choices::events },
+    AuditCheck { name: "events", metrics: Vec::new, run: events::check },
     AuditCheck {
         name: "comebacks",
         metrics: || vec![Metric::DecidedAt, Metric::ComebackRate, Metric::LeadChanges],
@@ -138,7 +141,9 @@ impl Study for Audit {
             let number = checks.len() + 1;
             auditor.begin(format!("Check {number} of {}, {}", self.checks.len(), check.name));
             let mut result = CheckResult::default();
-            match (check.run)(&auditor, &mut result) {
+            match (check.run)(&auditor, &mut result)
+                .and_then(|()| auditor.weigh_levels(&mut result))
+            {
                 Err(error) if error.kind == Kind::Interrupted && !checks.is_empty() => break,
                 checked => checked?,
             }

@@ -3,6 +3,7 @@
 use super::CHECKS;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
+use super::weak_play::WeakPlay;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::stats::Estimate;
@@ -54,6 +55,13 @@ impl AuditResult {
 
     pub fn count(&self, status: FindingStatus) -> usize {
         self.findings().filter(|finding| finding.status == status).count()
+    }
+
+    /// The reason for each finding that is undecided whatever its figure.
+    pub fn weak_play(&self) -> Vec<WeakPlay> {
+        let mut reasons = Vec::from_iter(self.findings().filter_map(|finding| finding.weak_play));
+        reasons.sort_unstable();
+        reasons
     }
 
     /// The number of flaws, which is known only if every check was run. The upper end counts the

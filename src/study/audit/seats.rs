@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::game::Sides;
 use crate::measure::Metric;
 use crate::measure::data::Datum;
+use crate::study::ties;
 
 pub struct SeatBalance {
     /// From the weakest play to the strongest.
@@ -26,6 +27,10 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let levels = auditor.levels()?;
     for level in levels {
         result.data.add_table(&level.place(), &level.figures);
+        for tied in ties::figures(auditor.executor, &level.variant, ties::OUTCOMES)? {
+            let metric = tied.metric.metric(&auditor.entry.spec);
+            result.data.hang_on_a_tie(&level.place(), &metric, |figure| tied.widened(figure));
+        }
     }
     let spec = &auditor.entry.spec;
     let has_decisions = !spec.has_no_decisions;

@@ -1,3 +1,5 @@
+mod weak_play;
+
 use serde_json::Value;
 
 use crate::explain::chart::Plot;
@@ -29,7 +31,7 @@ fn figure<'a>(audit: &'a Value, metric: &str, at: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {metric} at {at}"))["estimate"]
 }
 
-const PLANTED: [(&str, &str); 12] = [
+const PLANTED: [(&str, &str); 11] = [
     ("seats", "--only seats --set head_start=20"),
     ("draws", "--only endings --set flaw=draws"),
     ("unfinished", "--only endings --set flaw=unfinished"),
@@ -39,7 +41,6 @@ const PLANTED: [(&str, &str); 12] = [
     ("must_buy", "--only items --set price=0 --threshold must_buy=1.1"),
     ("dead_item", "--only items --set price=30"),
     ("rare_move", "--only moves --set flaw=rare_move"),
-    ("events", "--only events --set flaw=events"),
     ("no_choice", "--only choices --set flaw=no_choice"),
     ("runaway", "--only comebacks --set flaw=runaway"),
 ];
@@ -252,8 +253,9 @@ fn every_figure_can_be_a_target() {
     let dir = TestDir::new();
     dir.write("all.toml", format!("game = 'planted'\ngames = '100k'\n[[study]]\nkind = 'audit'\nthresholds = {{ seats = '4%' }}\n{targets}"));
     let checked = dir.ask("check @all.toml").unwrap().json();
+    let figures = audit["figures"].as_array().unwrap().iter();
     assert_eq!(
         checked["scenarios"][0]["targets"].as_array().unwrap().len(),
-        audit["figures"].as_array().unwrap().len()
+        figures.filter(|figure| figure["where"]["level"] != "random").count()
     );
 }

@@ -14,6 +14,7 @@ use crate::solve::Cap;
 use crate::stats::Estimate;
 use crate::study::exact;
 use crate::study::sampling::Sampling;
+use crate::study::ties::{self, TiedFigure};
 
 pub struct Comparison {
     /// What the first variant's game declares, with no events, teams or factions unless all variants
@@ -30,6 +31,7 @@ pub struct ComparedVariant {
     pub variant: Variant,
     pub figures: Figures,
     pub sample: Sample,
+    pub ties: Vec<TiedFigure>,
     /// `None` in the first row.
     pub against_first: Option<Contrast>,
 }
@@ -103,6 +105,13 @@ impl Comparison {
                 added => added?,
             }
         }
+        // Many variants share what a few would get.
+        let outcomes = ties::OUTCOMES * FEW as u64 / grid.len().max(FEW) as u64;
+        let compared = Vec::from_iter(PairedMetric::compared(&comparison.spec));
+        for row in &mut comparison.rows {
+            row.ties = ties::figures(executor, &row.variant, outcomes)?;
+            row.ties.retain(|tied| compared.contains(&tied.metric));
+        }
         Ok(comparison)
     }
 
@@ -174,6 +183,7 @@ impl Comparison {
                 variant,
                 figures,
                 sample,
+                ties: Vec::new(),
                 against_first,
             });
         }
@@ -277,8 +287,26 @@ impl Comparison {
         }
     }
 
+    /// A difference that ties between equally good moves could account for is no effect of the rule.
     pub fn effect(&self, variant: usize, metric: PairedMetric) -> Effect {
-        Effect::of(self.difference(variant, metric), self.small(metric))
+        let difference = self.difference(variant, metric);
+        Effect::of(difference.filter(|_| !self.hangs_on_a_tie(variant, metric)), self.small(metric))
+    }
+
+    pub fn tie(&self, variant: usize, metric: PairedMetric) -> Option<&TiedFigure> {
+        self.rows[variant].ties.iter().find(|tied| tied.metric == metric)
+    }
+
+    /// How far ties between equally good moves could move a variant's difference from the first.
+    pub fn swing(&self, variant: usize, metric: PairedMetric) -> f64 {
+        let ties = [0, variant].into_iter().filter_map(|row| self.tie(row, metric));
+        ties.map(|tied| tied.swing().abs()).sum()
+    }
+
+    pub fn hangs_on_a_tie(&self, variant: usize, metric: PairedMetric) -> bool {
+        let swing = self.swing(variant, metric);
+        let is_within = |difference: Estimate| difference.size().low <= swing + 1e-9;
+        swing > 0.0 && self.difference(variant, metric).is_some_and(is_within)
     }
 
     /// `b − a`, for any two variants.

@@ -143,6 +143,9 @@ impl FigureRange {
     fn of(comparison: &Comparison, metric: PairedMetric) -> Option<Self> {
         let others = 1..comparison.rows.len();
         if !others.clone().any(|variant| comparison.effect(variant, metric).is_change()) {
+            if others.clone().any(|variant| comparison.hangs_on_a_tie(variant, metric)) {
+                return Some(Self::Inconclusive);
+            }
             let reach = others
                 .map(|variant| Some(comparison.difference(variant, metric)?.reach()))
                 .reduce(|a: Option<f64>, b| Some(a?.max(b?)))?;
