@@ -330,7 +330,7 @@ return {
 		token_limit = { default = 10, min = 7, max = 15, about = "Tokens that a player may keep" },
 		patron_points = { default = 3, min = 0, max = 10, about = "Points for a patron" },
 	},
-	cards = "engine-builder.csv",
+	cards = { file = "engine-builder.csv", price = GOODS, currency = "good" },
 	events = { bought = "Cards bought", reserved = "Cards reserved", patron = "Patrons won" },
 	assumptions = {
 		"A player pays with coins only for the goods that they lack.",

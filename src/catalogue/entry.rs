@@ -1,6 +1,7 @@
 //! One game in the catalogue, with its type erased.
 
-use super::learners::{Learners, Task, in_arena};
+use super::arena::in_arena;
+use super::learners::{Learners, Task};
 use super::player::learned_name;
 use super::policies::Policies;
 use super::seating::matchup;
@@ -10,7 +11,7 @@ use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
-use crate::input::names::for_shell;
+use crate::input::names::{self, for_shell};
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
 use crate::learn::{Arena, Training};
@@ -21,7 +22,8 @@ use crate::solve::Limits;
 /// Limits that an exact method put on options which the user had left unlimited.
 pub type Bounds = Vec<(&'static str, u32)>;
 
-type Seater = dyn Fn(&Entry, &Variant, &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
+type Seater =
+    dyn Fn(&Entry, &Variant, &[(&str, Value)], &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
 pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
 type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Training> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
@@ -95,7 +97,15 @@ impl Entry {
             seats: Box::new(seats),
             bounds: |_, _| Bounds::new(),
             keys: Box::new(move |rules, configs| for_keys(rules, configs).keys()),
-            seater: Box::new(move |entry, variant, limits| matchup(entry, variant, &build, limits)),
+            seater: Box::new(move |entry, variant, changes, limits| {
+                let changed = |rules: Settings, (name, value): &(&str, Value)| {
+                    rules.with(name, value.clone())
+                };
+                let build = |rules: &Settings, configs: &[PlayerConfig]| {
+                    build(&changes.iter().fold(rules.clone(), changed), configs)
+                };
+                matchup(entry, variant, &build, limits)
+            }),
         }
     }
 
@@ -229,7 +239,23 @@ impl Entry {
 
     /// Builds the rules and the players, and solves for those who need it.
     pub fn seat(&self, variant: &Variant, limits: &Limits) -> Result<Box<dyn Matchup>> {
-        caught(|| (self.seater)(self, variant, limits))?
+        self.seat_unawares(variant, &[], limits)
+    }
+
+    /// The same, with `KEY=VALUE` changes to the rules that learned players are not trained for.
+    pub fn seat_unawares(
+        &self,
+        variant: &Variant,
+        changes: &[String],
+        limits: &Limits,
+    ) -> Result<Box<dyn Matchup>> {
+        let change = |assignment: &String| {
+            let (key, typed) = names::assignment(assignment)?;
+            let option = self.spec.option(key)?;
+            Ok((option.name.as_str(), option.parse(typed)?))
+        };
+        let changes: Vec<_> = changes.iter().map(change).collect::<Result<_>>()?;
+        caught(|| (self.seater)(self, variant, &changes, limits))?
     }
 
     /// How many positions the solver would have to make room for.

@@ -5,21 +5,21 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use super::seating::seatings;
 use super::{Entry, Player, PlayerKind, Variant};
 use crate::engine::Seed;
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
-use crate::game::{PlayerConfig, Seat, Settings, Value};
+use crate::game::{Settings, Value};
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::Surroundings;
-use crate::learn::{self, Arena, Bout, Bouts, Budget, Means, Origin, Shelf, Trained, Training};
-use crate::players::Playbook;
-use crate::players::learned::Context;
+use crate::learn::{self, Arena, Budget, Means, Origin, Shelf, Trained, Training};
 use crate::solve::Limits;
 
 /// At most about three minutes on two cores.
 const USUAL_EFFORT: u64 = 180_000_000_000;
+
+/// About two, as a ranking needs two such trainings and time for its games.
+const TAUGHT_EFFORT: u64 = 130_000_000_000;
 
 /// Training on from another player takes one part in this many.
 const ADAPTING: u64 = 5;
@@ -133,13 +133,15 @@ pub struct Needed {
 #[derive(Clone)]
 pub struct Task {
     /// `random` stands in for the learner.
-    variant: Variant,
+    pub(super) variant: Variant,
     /// By player, those who are not the learner. With none, it plays itself.
-    rivals: Option<Vec<bool>>,
+    pub(super) rivals: Option<Vec<bool>>,
     games: Option<u32>,
-    seed: u32,
+    pub(super) seed: u32,
     /// It trains on briefly from the player for the default rules, however large the change.
     is_brief: bool,
+    /// See [`learn::teaching`].
+    pub(super) is_taught: bool,
 }
 
 impl Task {
@@ -152,6 +154,7 @@ impl Task {
             config: player.config.clone(),
         };
         let (games, seed) = (learner.parameters.limit("games"), learner.parameters.whole("seed"));
+        let is_taught = learner.parameters.flag("taught");
         if learner.parameters.flag("reply") {
             let replies = |kind: &PlayerKind| match kind {
                 PlayerKind::Learned(other) => other.parameters.flag("reply"),
@@ -174,6 +177,7 @@ impl Task {
                 games,
                 seed,
                 is_brief: false,
+                is_taught,
             });
         }
         // One training serves for every deal of the factions, and every order of the seats.
@@ -189,17 +193,22 @@ impl Task {
             rotate: true,
             watch: None,
         };
-        let task = Self { variant, rivals: None, games, seed, is_brief: false };
+        let task = Self { variant, rivals: None, games, seed, is_brief: false, is_taught };
         let brief = Self { is_brief: true, ..task.clone() };
         Ok(match learner.parameters.word("adapt") {
             "briefly" if brief.base(entry).is_some() => brief,
-            "never" if learner.file.is_none() => task.base(entry).unwrap_or(task),
+            "never" if learner.file.is_none() => task.plain(entry).unwrap_or(task),
             _ => task,
         })
     }
 
-    /// The same with no bans, and with every small change of the rules undone, if there is any such.
+    /// The training that it goes on from. Teaching starts afresh, so that no old favourite lingers.
     fn base(&self, entry: &Entry) -> Option<Self> {
+        self.plain(entry).filter(|_| self.is_brief || !self.is_taught)
+    }
+
+    /// The same with no bans, and with every small change of the rules undone, if there is any such.
+    fn plain(&self, entry: &Entry) -> Option<Self> {
         let mut base = Self { is_brief: false, ..self.clone() };
         base.variant.players.iter_mut().for_each(|player| player.config.bans.clear());
         for (name, value) in self.variant.rules.changes_from(&entry.spec.defaults()).iter() {
@@ -239,8 +248,9 @@ impl Task {
         let (rotate, rivals, games, build) =
             (self.variant.rotate, &self.rivals, self.games, &entry.build);
         let brief = if self.is_brief { " briefly" } else { "" };
+        let taught = if self.is_taught { " taught" } else { "" };
         format!(
-            "{} {fingerprint} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}",
+            "{} {fingerprint} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}{taught}",
             learn::ENGINE
         )
     }
@@ -252,33 +262,6 @@ fn is_near(value: &Value, usual: &Value) -> bool {
         .number()
         .zip(usual.number())
         .is_some_and(|(value, usual)| (value - usual).abs() <= value.abs().max(usual.abs()) / 3.0)
-}
-
-/// Sets the task's table up, and hands it to `work`.
-pub fn in_arena<G: Playbook>(
-    entry: &Entry,
-    task: &Task,
-    build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
-    (limits, work): super::entry::Work,
-) -> Result<Training> {
-    let (seatings, configs) =
-        (seatings(entry, &task.variant, build, limits)?, entry.configs(&task.variant));
-    let rotation = task.variant.rotation();
-    let bouts = seatings.iter().enumerate().map(|(shift, seating)| {
-        let order = Seat::all(rotation.seats).map(|seat| rotation.player_at(seat, shift));
-        let is_rival = |player: usize| task.rivals.as_ref().is_some_and(|rivals| rivals[player]);
-        Bout {
-            game: &seating.game,
-            context: Context::new(&Vec::from_iter(
-                order.clone().map(|player| configs[player].clone()),
-            )),
-            players: order
-                .zip(&seating.players)
-                .map(|(player, agent)| is_rival(player).then_some(agent))
-                .collect(),
-        }
-    });
-    work(&Bouts { bouts: bouts.collect(), max_turns: task.variant.rules.max_turns() })
 }
 
 impl Entry {
@@ -411,7 +394,8 @@ impl Entry {
                     Some(_) => ADAPTING,
                     None => 1,
                 };
-                let budget = task.games.map_or(Budget::Effort(USUAL_EFFORT / part), |games| {
+                let effort = if task.is_taught { TAUGHT_EFFORT } else { USUAL_EFFORT };
+                let budget = task.games.map_or(Budget::Effort(effort / part), |games| {
                     Budget::Games(u64::from(games).div_ceil(part))
                 });
                 let seed =

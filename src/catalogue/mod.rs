@@ -1,5 +1,6 @@
 //! From names to running games and players.
 
+mod arena;
 mod change;
 pub mod conformance;
 mod engine_1;

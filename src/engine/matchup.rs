@@ -6,14 +6,15 @@ use std::sync::OnceLock;
 use super::ending::EndingReader;
 use super::referee::{Remarks, referee};
 use super::{Agent, Seating};
-use crate::engine::inspection::{Appraiser, Inspection, Lens};
+use crate::engine::inspection::{Appraiser, Inspection, Lens, TrialTable};
 use crate::engine::{
     self, GameRecords, GameResults, GameSession, Played, Rotation, SeatRecord, Seed,
     TransitionTable, TypedSession,
 };
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{MAX_SEATS, Seat};
+use crate::game::{Card, MAX_SEATS, Seat};
+use crate::players::steered::Takes;
 use crate::players::{Playbook, Random, Seated, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
 
@@ -30,10 +31,13 @@ pub trait Matchup: Send + Sync {
         &self,
         seed: Seed,
         games: Range<u64>,
-        lens: Lens,
+        lens: &Lens,
         results: &mut GameResults,
         seen: &mut Inspection,
     );
+
+    /// Which moves take these cards.
+    fn takes(&self, cards: &[Card]) -> Takes;
 
     /// A line for each of the games with these numbers in a run.
     fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords;
@@ -217,7 +221,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         &self,
         seed: Seed,
         games: Range<u64>,
-        lens: Lens,
+        lens: &Lens,
         results: &mut GameResults,
         seen: &mut Inspection,
     ) {
@@ -228,8 +232,13 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
             policy.map_or(0.5, |policy| policy.appraise(game, state, turn))
         };
         results.clear(self.rotation, games.clone(), self.events);
+        let mut trial_table = None;
         for number in games {
-            results.write(number, 0, None, |counter| match lens {
+            results.write(number, 0, None, |counter| match *lens {
+                Lens::Cards(ref trials) => {
+                    let table = trial_table.get_or_insert_with(|| TrialTable::new(matchup, trials));
+                    (table.watch((seed, number), &mut seen.cards), ())
+                }
                 Lens::Choices => {
                     (seen.choices.watch(matchup, (number, seed.streams(number)), counter), ())
                 }
@@ -254,6 +263,10 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                 }
             });
         }
+    }
+
+    fn takes(&self, cards: &[Card]) -> Takes {
+        Takes::find(&self.seatings[0].game, cards, self.rotation.seats, self.max_turns)
     }
 
     fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords {

@@ -137,7 +137,7 @@ impl<'a> Executor<'a> {
         let tally = |variant: &Variant| {
             let spec = &self.entry(variant)?.spec;
             let tally = Tally::new(variant.rotation(), spec.events.len()).with_wins(spec.game_type);
-            Ok(match (batch.lens, batch.scores && !spec.has_no_scores) {
+            Ok(match (&batch.lens, batch.scores && !spec.has_no_scores) {
                 (Some(_), _) => tally,
                 (None, false) => tally.with_sides(spec),
                 (None, true) => tally.with_sides(spec).with_scores(),
@@ -178,7 +178,12 @@ impl<'a> Executor<'a> {
     /// Builds each of the batch's variants, with these limits.
     fn seat_all(&self, batch: &Batch, limits: Limits) -> Result<Vec<Box<dyn Matchup>>> {
         let limits = limits.keeping_values(matches!(batch.lens, Some(Lens::Course { .. })));
-        batch.variants.iter().map(|variant| self.entry(variant)?.seat(variant, &limits)).collect()
+        let changes = match &batch.lens {
+            Some(Lens::Cards(trials)) => &trials.changes[..],
+            _ => &[],
+        };
+        let seat = |variant| self.entry(variant)?.seat_unawares(variant, changes, &limits);
+        batch.variants.iter().map(seat).collect()
     }
 
     /// Plays the gaps here, and pauses whenever the journal is to be saved.

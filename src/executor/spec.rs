@@ -84,7 +84,7 @@ impl BatchSpec {
             Ok(VariantSpec::of(catalogue.game(&variant.game)?, variant, memory))
         };
         let tables = batch.variants.iter().map(variant_spec).collect::<Result<_>>()?;
-        Ok(Self { tables, seed: batch.seed.0, lens: batch.lens })
+        Ok(Self { tables, seed: batch.seed.0, lens: batch.lens.clone() })
     }
 
     pub fn folder(&self) -> &Path {
@@ -97,6 +97,10 @@ impl BatchSpec {
             self.tables.iter().map(|table| table.variant(catalogue)).collect::<Result<_>>()?;
         // It cannot tell whether scores are wanted, and a tally with them serves either way.
         let scores = self.lens.is_none();
-        Ok(Batch { lens: self.lens, scores, ..Batch::new(variants, Seed(self.seed), rotations) })
+        Ok(Batch {
+            lens: self.lens.clone(),
+            scores,
+            ..Batch::new(variants, Seed(self.seed), rotations)
+        })
     }
 }

@@ -9,9 +9,11 @@ use std::time::{Duration, Instant};
 use super::{Batch, Executor};
 use crate::catalogue::Variant;
 use crate::engine::Matchup;
+use crate::engine::inspection::Lens;
 use crate::engine::{Joint, Scratch};
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
+use crate::input::names::for_shell;
 
 /// The most rotations that are played before they are tallied: few enough to stay in the cache.
 const MAX_AT_ONCE: u64 = 512;
@@ -105,6 +107,14 @@ impl<'a> Matchups<'a> {
         let failures = failures.filter(|(.., error)| error.kind != Kind::Interrupted);
         if let Some((game, variant, error)) = failures.min_by_key(|&(game, ..)| game) {
             let entry = executor.entry(variant)?;
+            if let Some(Lens::Cards(trials)) = &batch.lens {
+                let changes: String =
+                    trials.changes.iter().map(|change| format!(" --set {change}")).collect();
+                let game = for_shell(&entry.as_typed_here(variant).game);
+                return Err(error.fix(format!(
+                    "It happened in a trial of the cards, which has no `replay`. `playtest test {game}{changes}` may find it."
+                )));
+            }
             let replay = entry.replay_command(&entry.as_typed_here(variant), batch.seed, game);
             return Err(error.fix(format!("`{replay}` shows it.")));
         }
@@ -127,7 +137,7 @@ impl<'a> Matchups<'a> {
                 self.tables.iter().zip(variants).zip(&mut *scratch)
             {
                 let rotations = first..claim.end.min(first + MAX_AT_ONCE);
-                let played = caught(|| match *lens {
+                let played = caught(|| match lens {
                     Some(lens) => {
                         table.inspect(*seed, rotations, lens, results, &mut tally.inspection)
                     }

@@ -184,6 +184,22 @@ impl Features {
         starts.zip(&self.ends).map(|(start, &end)| &self.parts[start as usize..end as usize])
     }
 
+    /// Does `work` with only the moves at these places.
+    pub fn among<T>(&mut self, places: &[usize], work: impl FnOnce(&mut Self) -> T) -> T {
+        if places.len() == self.ends.len() {
+            return work(self);
+        }
+        let (parts, ends) = (std::mem::take(&mut self.parts), std::mem::take(&mut self.ends));
+        for &place in places {
+            let start = place.checked_sub(1).map_or(0, |earlier| ends[earlier]);
+            self.parts.extend(&parts[start as usize..ends[place] as usize]);
+            self.end_move();
+        }
+        let result = work(self);
+        (self.parts, self.ends) = (parts, ends);
+        result
+    }
+
     pub fn add_move_as_json(&mut self, chosen: &Json) {
         match chosen {
             Json::Array(parts) => self.parts.extend((0..).map(Key).zip(parts.iter().map(part_of))),

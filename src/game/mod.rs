@@ -4,6 +4,7 @@
 //! plays them, an [`Enumerator`] lists every way that they can go, and an observer that listens
 //! tells the game in words.
 
+mod cards;
 mod chance;
 mod claim;
 mod determinize;
@@ -27,6 +28,7 @@ mod spec;
 mod tracer;
 mod view;
 
+pub use cards::{Card, NumberCell, RowSpec, SheetSpec};
 pub use chance::Chance;
 pub use claim::{Claim, Expected};
 pub use determinize::Determinize;

@@ -1,6 +1,6 @@
 //! What a game declares about itself. Studies work from this, and know no game by name.
 
-use super::{Claim, GameType, OptionSpec, Settings};
+use super::{Claim, GameType, OptionSpec, Settings, SheetSpec};
 use crate::error::Result;
 use crate::input::names;
 
@@ -25,6 +25,8 @@ pub struct GameSpec {
     pub factions: Vec<String>,
     pub events: Vec<EventSpec>,
     pub items: Vec<ItemSpec>,
+    pub card_sheet: Option<SheetSpec>,
+    pub faction_sheet: Option<SheetSpec>,
     /// What we assume where the rule text is silent and no option offers another reading.
     pub assumptions: Vec<String>,
     /// A warning that every result carries.

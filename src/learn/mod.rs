@@ -7,6 +7,7 @@ mod method;
 mod pupil;
 mod rewards;
 mod stored;
+pub mod teaching;
 #[cfg(test)]
 mod tests;
 mod training;

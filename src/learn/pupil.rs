@@ -20,6 +20,9 @@ const MAX_CHOICES: usize = 5000;
 /// A move that is hardly ever made is not worth the time of a smaller change.
 const LEAST_PULL: f32 = 1e-4;
 
+/// A move that it is made to make falls no lower than these odds, from which it can still recover.
+const LEAST_FORCED_ODDS: f64 = 0.0001;
+
 /// How much its own value weighs beside its choice of move. The other seats' weigh a quarter of that in all.
 const CRITIC: f32 = 0.5;
 
@@ -46,6 +49,7 @@ struct Choice {
     pass: Pass,
     seat: Seat,
     chosen: usize,
+    is_forced: bool,
     /// At the end of the turn before.
     leads: Scores,
     effort: u64,
@@ -91,13 +95,30 @@ impl Reader for Pupil {
         self.leads = leads(scores, self.sides, self.context.seats()).unwrap_or(self.leads);
     }
 
+    fn is_made_to(&mut self, seat: Seat, features: &mut Features, place: usize) {
+        self.make(seat, features, true, |_| place);
+    }
+
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+        self.make(seat, features, false, |odds| luck.weighted(odds))
+    }
+}
+
+impl Pupil {
+    fn make(
+        &mut self,
+        seat: Seat,
+        features: &mut Features,
+        is_forced: bool,
+        pick: impl FnOnce(&[f64]) -> usize,
+    ) -> usize {
         let Lesson { made, in_game, sorter, .. } = &mut self.lesson;
         if *in_game == made.len() {
             made.push(Choice {
                 pass: Pass::default(),
                 seat,
                 chosen: 0,
+                is_forced,
                 leads: self.leads,
                 effort: 0,
             });
@@ -108,13 +129,12 @@ impl Reader for Pupil {
         let Pass { of_moves, links, odds, .. } = &choice.pass;
         let inputs = features.view.len() + of_moves.entries.len() + links.entries.len() / 2;
         choice.effort = 7500 + 60 * u64::from(features.steps) + 125 * inputs as u64;
-        (choice.seat, choice.chosen, choice.leads) = (seat, luck.weighted(odds), self.leads);
+        (choice.seat, choice.chosen, choice.leads) = (seat, pick(odds), self.leads);
+        choice.is_forced = is_forced;
         *in_game += usize::from(*in_game < MAX_CHOICES);
         choice.chosen
     }
-}
 
-impl Pupil {
     /// The game in progress has ended: it was worth this to each seat, and took so many turns.
     pub fn learn(&mut self, (worths, turns): (Scores, u32)) -> Ending {
         let (lesson, seats, method) = (&mut self.lesson, self.context.seats(), self.method);
@@ -128,7 +148,7 @@ impl Pupil {
         // For each seat, what it expects of every seat after its choice, with what has been paid so far.
         let mut outlooks = [std::array::from_fn::<_, MAX_SEATS, _>(in_the_end); MAX_SEATS];
         let mut learners: u16 = 0;
-        for Choice { pass, seat, chosen, leads, effort } in
+        for Choice { pass, seat, chosen, is_forced, leads, effort } in
             lesson.made[..lesson.in_game].iter_mut().rev()
         {
             let (outlook, mut errors) = (&mut outlooks[seat.index()], [0.0; MAX_SEATS]);
@@ -145,9 +165,11 @@ impl Pupil {
             let gradients =
                 (&mut lesson.view, &mut lesson.hidden, &mut lesson.heads, &mut lesson.links);
             let advantages = errors.map(|error| error / self.spread);
+            let is_spared =
+                *is_forced && advantages[0] < 0.0 && pass.odds[*chosen] < LEAST_FORCED_ODDS;
             backward(
                 &self.network,
-                (pass, *chosen),
+                (pass, *chosen, if is_spared { 0.0 } else { advantages[0] }),
                 &advantages[..seats],
                 method.entropy,
                 gradients,
@@ -161,7 +183,7 @@ impl Pupil {
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn backward(
     network: &Network,
-    choice: (&mut Pass, usize),
+    choice: (&mut Pass, usize, f32),
     advantages: &[f32],
     bonus: f32,
     gradients: (
@@ -171,7 +193,7 @@ fn backward(
         &mut Gradient<NARROW>,
     ),
 ) {
-    let ((pass, chosen), (view, hidden, heads, links)) = (choice, gradients);
+    let ((pass, chosen, advantage), (view, hidden, heads, links)) = (choice, gradients);
     let Units { first, spread, second } = pass.units.as_deref().expect("it has been run");
     let mut to_second = Row::<SECOND>::ZERO;
     heads.start(second);
@@ -183,7 +205,6 @@ fn backward(
         to_second.add(network.heads.row(&input), pull);
     }
 
-    let advantage = advantages[0];
     let entropy: f32 =
         pass.odds.iter().zip(&pass.scores).map(|(&odds, score)| -(odds as f32) * score).sum();
     pass.by_link.fill(0.0);

@@ -5,6 +5,7 @@ pub mod learned;
 mod match_info;
 pub mod mcts;
 mod random;
+pub mod steered;
 
 pub use bot::{Program, stop_all_bots};
 pub use match_info::MatchInfo;
@@ -76,7 +77,15 @@ pub trait Reader {
 
     fn note_scores(&mut self, _scores: &Scores) {}
 
-    /// The place of one of two or more moves.
+    /// Whether it is asked even where it has one move.
+    fn hears_lone_moves(&self) -> bool {
+        false
+    }
+
+    /// The move at this place is made for it.
+    fn is_made_to(&mut self, _seat: Seat, _features: &mut Features, _place: usize) {}
+
+    /// The place of one of the moves.
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize;
 }
 

@@ -208,12 +208,21 @@ pub fn card_file(declared: &Json, subject: Subject) -> Result<Option<CardFile>> 
         return if declared.is_null() { Ok(None) } else { Err(part.wrong("file", "text")) };
     };
     let sheet = part.text("sheet")?;
+    let heading = |heading: &Json| {
+        let wrong = || part.wrong("price", "the heading of a column, or a list of headings");
+        heading.as_str().map(String::from).ok_or_else(wrong)
+    };
+    let (price, prices) = match part.get("price") {
+        Json::Array(headings) => (None, headings.iter().map(heading).collect::<Result<_>>()?),
+        _ => (part.text("price")?, Vec::new()),
+    };
     Ok(Some(CardFile {
         subject,
         file,
         sheet,
         naming,
-        price: part.text("price")?,
+        price,
+        prices,
         currency: part.text("currency")?,
     }))
 }
@@ -282,6 +291,8 @@ pub fn game(
         factions: factions.keys().map(String::from).collect(),
         has_no_decisions: !has_decisions,
         has_no_scores: !has_scores,
+        card_sheet: cards.spec(card_file(declared, Subject::Cards)?)?,
+        faction_sheet: factions.spec(card_file(declared, Subject::Factions)?)?,
         ..GameSpec::default()
     };
     let (price, currency) = card_file(declared, Subject::Cards)?
@@ -392,13 +403,12 @@ fn item(
         ))
         .fix("count prices in a smaller unit."));
     }
-    let many = if one.ends_with('s') { one.clone() } else { format!("{one}s") };
     Ok(ItemSpec {
         name: name.into(),
         aliases: Vec::new(),
         title,
         price: price.clone(),
-        currency: (one, many),
+        currency: super::cards::one_and_many(one),
         limit: None,
         only_against: None,
     })

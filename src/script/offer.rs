@@ -76,7 +76,7 @@ impl Dealer {
         let place = match &self.choosers[seat.index()] {
             Chooser::Script => 0,
             Chooser::Random => self.luck[seat.index()].below(moves as u32) + 1,
-            Chooser::Reader(_) if moves == 1 => 1,
+            Chooser::Reader(reader) if moves == 1 && !reader.borrow().hears_lone_moves() => 1,
             Chooser::Reader(_) => self.ask_reader(seat, call) + 1,
         };
         call.give(Data::Number(place.into()));

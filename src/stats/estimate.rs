@@ -73,6 +73,13 @@ impl Estimate {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
+    /// Cut to what is possible.
+    pub fn clamped(self, least: f64, most: f64) -> Self {
+        let [value, low, high] =
+            [self.value, self.low, self.high].map(|end| end.clamp(least, most));
+        Self { value, low, high }
+    }
+
     pub fn larger(self, other: Self) -> Self {
         Self {
             value: self.value.max(other.value),

@@ -2,6 +2,12 @@
 
 use super::{Confidence, Estimate, Moments, Ratio};
 
+/// Of independent tries, each a hit or a miss.
+pub fn rate(hits: u64, tries: u64, confidence: Confidence) -> Option<Estimate> {
+    let hits = Moments { sum: hits.into(), squares: hits.into() };
+    proportion(&Ratio::of_fixed(hits, 1, tries), 1, confidence)
+}
+
 /// A proportion, such as a share of finished games. `None` if the whole is empty.
 ///
 /// This is the Agresti–Coull interval, extended to rotations of `games` games: z²/2 imagined

@@ -10,6 +10,7 @@ mod estimate;
 mod field;
 mod intervals;
 mod moments;
+mod signed;
 #[cfg(test)]
 mod tests;
 
@@ -17,5 +18,6 @@ pub use amounts::Amounts;
 pub use confidence::Confidence;
 pub use estimate::Estimate;
 pub use field::Field;
-pub use intervals::{mean, proportion, quantile};
+pub use intervals::{mean, proportion, quantile, rate};
 pub use moments::{Moments, Ratio};
+pub use signed::Signed;

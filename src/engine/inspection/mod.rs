@@ -1,17 +1,21 @@
 //! Games watched more closely than a tally can: what was on offer, and who was ahead.
 
+mod cards;
 mod choices;
 mod course;
 mod habits;
+mod trials;
 
 use serde::{Deserialize, Serialize};
 
+pub use cards::{CardGames, Effect, Trial, TrialKind, Trials, Uptake};
 pub use choices::{Choices, Usage};
 pub use course::{Appraiser, CLEAR_LEAD, Course, Courses, SURE};
 pub use habits::{Habit, Habits};
+pub use trials::TrialTable;
 
 /// What to watch for, at a table whose seats do not rotate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Lens {
     Choices,
@@ -20,6 +24,7 @@ pub enum Lens {
         playouts: u32,
     },
     Habits,
+    Cards(Box<Trials>),
 }
 
 /// It merges exactly and in any order, as a tally does.
@@ -29,6 +34,8 @@ pub struct Inspection {
     pub courses: Courses,
     #[serde(default, skip_serializing_if = "Habits::is_empty")]
     pub habits: Habits,
+    #[serde(default, skip_serializing_if = "CardGames::is_empty")]
+    pub cards: CardGames,
 }
 
 impl Inspection {
@@ -36,5 +43,6 @@ impl Inspection {
         self.choices.merge(&other.choices);
         self.courses.merge(&other.courses);
         self.habits.merge(&other.habits);
+        self.cards.merge(&other.cards);
     }
 }

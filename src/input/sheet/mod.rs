@@ -1,5 +1,6 @@
 //! Finds the table in a spreadsheet, as people really save one.
 
+mod copy;
 mod delimited;
 mod workbook;
 
@@ -51,6 +52,7 @@ pub struct Headings<'a> {
     pub likely: &'a [&'a str],
 }
 
+#[derive(Debug, Clone, PartialEq)]
 pub struct Sheet {
     pub header: Row,
     /// None is empty.

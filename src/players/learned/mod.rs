@@ -46,6 +46,11 @@ pub fn spec() -> StrategySpec {
         false,
         "Trains only to beat the other players at the table",
     ))
+    .parameter(OptionSpec::flag(
+        "taught",
+        false,
+        "Is made to try every card as it trains, and at other prices",
+    ))
     .parameter(OptionSpec::choice(
         "adapt",
         &["fully", "briefly", "never"],

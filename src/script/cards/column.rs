@@ -27,6 +27,17 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// Whether it has a tick of any kind.
+    pub fn is_a_mark(&self) -> bool {
+        match self {
+            Self::Number(number) => *number != 0.0,
+            Self::Switch(is_on) => *is_on,
+            Self::Text(text) => {
+                !text.is_empty() && SWITCHES.iter().all(|[off, _]| text.to_lowercase() != *off)
+            }
+        }
+    }
+
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Number(number) => Some(number),

@@ -2,10 +2,11 @@
 
 mod column;
 mod naming;
+mod rows;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mlua::{Lua, LuaString, Table};
 use rustc_hash::FxHashMap;
@@ -55,6 +56,8 @@ pub struct CardFile {
     pub naming: Naming,
     /// The heading of the prices, and what they are counted in.
     pub price: Option<String>,
+    /// In place of that, a heading for each of several currencies.
+    pub prices: Vec<String>,
     pub currency: Option<String>,
 }
 
@@ -65,8 +68,18 @@ pub struct Cards {
     names: Vec<(String, String)>,
     /// By key.
     columns: Vec<(String, Vec<Cell>)>,
+    source: Option<Source>,
     /// How the names were found, where that was a guess.
     pub assumption: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Source {
+    file: PathBuf,
+    table: Sheet,
+    /// In the table, of each of [`Cards::columns`].
+    places: Vec<usize>,
+    name_column: Option<usize>,
 }
 
 impl Cards {
@@ -93,12 +106,12 @@ impl Cards {
         }
         let headings = Headings { sure: &sure, ..usual };
         let sheet = Sheet::read(&file, declared.sheet.as_deref(), headings, surroundings)?;
-        Self::of(sheet, declared, code).map_err(|error| {
+        Self::of((file.clone(), sheet), declared, code).map_err(|error| {
             error.within(&quote(&surroundings.folder.join(file).to_string_lossy()))
         })
     }
 
-    fn of(mut sheet: Sheet, declared: &CardFile, code: &Code) -> Result<Self> {
+    fn of((file, mut sheet): (PathBuf, Sheet), declared: &CardFile, code: &Code) -> Result<Self> {
         if let Some((row, stray)) = sheet.overflow() {
             return Err(Error::input(format!("row {} has {} under no heading", row.number, quote(stray)))
                 .fix("give that column a heading. If a number has a decimal comma, put it in quotes or use a point."));
@@ -118,11 +131,13 @@ impl Cards {
         }
 
         let (columns, headings): (Vec<usize>, Vec<&str>) = sheet.header.filled().unzip();
+        let mut places = Vec::new();
         for (place, heading) in naming::keys(&headings).into_iter().enumerate() {
             let is_price = declared
                 .price
                 .as_ref()
-                .map_or(PRICES.contains(&&*heading), |price| key(price) == heading);
+                .map_or(PRICES.contains(&&*heading), |price| key(price) == heading)
+                || declared.prices.iter().any(|price| key(price) == heading);
             let is_read = (is_price && subject == Subject::Cards) || code.mentions.has(&heading);
             if cards.columns.iter().any(|(earlier, _)| *earlier == heading) {
                 if is_read {
@@ -152,7 +167,9 @@ impl Cards {
                     .map_err(|error| error.within(&format!("column {}", quote(headings[place]))))?,
             };
             cards.columns.push((heading, read));
+            places.push(columns[place]);
         }
+        cards.source = Some(Source { file, table: sheet, places, name_column });
         Ok(cards)
     }
 
@@ -267,6 +284,12 @@ impl Cards {
     fn option(&self, card: &str, heading: &str) -> String {
         format!("{}.{card}.{heading}", self.subject.key())
     }
+}
+
+/// A currency's name for one of it, and for many.
+pub fn one_and_many(one: String) -> (String, String) {
+    let many = if one.ends_with('s') { one.clone() } else { format!("{one}s") };
+    (one, many)
 }
 
 /// Each card's key and title.

@@ -1,0 +1,57 @@
+//! From a training to the tables at which it is done.
+
+use std::sync::Arc;
+
+use super::Entry;
+use super::entry::Work;
+use super::learners::Task;
+use super::seating::seatings;
+use crate::error::Result;
+use crate::game::{PlayerConfig, Seat, Settings};
+use crate::learn::{Bout, Bouts, Training, teaching};
+use crate::players::Playbook;
+use crate::players::learned::Context;
+use crate::players::steered::Takes;
+
+/// Sets the task's tables up, and hands them to `work`.
+pub fn in_arena<G: Playbook>(
+    entry: &Entry,
+    task: &Task,
+    build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
+    (limits, work): Work,
+) -> Result<Training> {
+    let (variant, rules) = (&task.variant, &task.variant.rules);
+    let (seatings, configs) = (seatings(entry, variant, build, limits)?, entry.configs(variant));
+    let (rotation, max_turns) = (variant.rotation(), rules.max_turns());
+    let order = |shift| Seat::all(rotation.seats).map(move |seat| rotation.player_at(seat, shift));
+    let seated = |shift| Vec::from_iter(order(shift).map(|player| configs[player].clone()));
+    let is_rival = |player: usize| task.rivals.as_ref().is_some_and(|rivals| rivals[player]);
+    let bout = |shift: usize| Bout {
+        game: &seatings[shift].game,
+        context: Context::new(&seated(shift)),
+        players: (order(shift).zip(&seatings[shift].players))
+            .map(|(player, agent)| is_rival(player).then_some(agent))
+            .collect(),
+        dearer: Vec::new(),
+    };
+
+    let cards = if task.is_taught { entry.spec.cards() } else { Vec::new() };
+    let takes = (!cards.is_empty())
+        .then(|| Arc::new(Takes::find(&seatings[0].game, &cards, rotation.seats, max_turns)));
+    // A rival is made for one set of rules.
+    let lists =
+        teaching::price_lists(if task.rivals.is_none() { &cards } else { &[] }, rules, task.seed);
+    let repriced =
+        Vec::from_iter((lists.iter().zip((0..rotation.games).cycle())).map(|(list, shift)| {
+            (build(list, &seated(shift)), teaching::dearer(&cards, rules, list), shift)
+        }));
+    let bouts = match repriced.is_empty() {
+        true => (0..rotation.games).map(bout).collect(),
+        false => (repriced.iter())
+            .flat_map(|(game, dearer, shift)| {
+                [bout(*shift), Bout { game, dearer: dearer.clone(), ..bout(*shift) }]
+            })
+            .collect(),
+    };
+    work(&Bouts { bouts, max_turns, takes })
+}

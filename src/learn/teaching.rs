@@ -1,0 +1,74 @@
+//! Teaching a learner every card.
+//!
+//! Left alone, it settles on its early favourites, and a good card that it never tried then looks dead.
+//! So half of its games make a seat take some card, others ban one, and half have a few other prices.
+
+use crate::engine::Seed;
+use crate::game::{Card, Chance, Key, Sampler, Seat, Settings};
+use crate::players::steered::Intervention;
+
+/// Rules with other prices, each of which needs its own copy of the game.
+const PRICE_LISTS: usize = 96;
+/// About how many prices each of them changes.
+const CHANGES: f64 = 3.0;
+
+/// The part of the games in which a seat is made to take a card, and in which one is banned.
+pub const FORCED: f64 = 0.5;
+const BANNED: f64 = 0.2;
+
+/// The cards whose price under `changed` differs from that under `rules`, and by how much.
+pub fn dearer(cards: &[Card], rules: &Settings, changed: &Settings) -> Vec<(usize, i32)> {
+    let by = |card: &Card| Some(card.price(changed)? as i32 - card.price(rules)? as i32);
+    (0..)
+        .zip(cards)
+        .filter_map(|(place, card)| Some((place, by(card).filter(|&by| by != 0)?)))
+        .collect()
+}
+
+/// There are none if no card has a price.
+pub fn price_lists(cards: &[Card], rules: &Settings, seed: u32) -> Vec<Settings> {
+    let priced = Vec::from_iter(cards.iter().filter_map(|card| Some((card, card.price(rules)?))));
+    let (mut rng, odds) = (Sampler::new(seed.into()), (CHANGES / priced.len() as f64).min(0.5));
+    let mut list = |_| {
+        let mut changed = rules.clone();
+        for &(card, today) in &priced {
+            let near = 2.max(today / 3);
+            let (least, most) = match rng.below(2) {
+                0 => (today.saturating_sub(near), today.saturating_add(near)),
+                _ => (0, today.saturating_mul(2).saturating_add(6).min(u32::MAX - 1)),
+            };
+            let price = least + rng.below(most - least + 1);
+            if rng.uniform() < odds {
+                changed =
+                    card.priced_at(price.clamp(card.price_limits.0, card.price_limits.1), &changed);
+            }
+        }
+        changed
+    };
+    (0..if priced.is_empty() { 0 } else { PRICE_LISTS }).map(&mut list).collect()
+}
+
+/// For the game with this number. Cards that have another price in it are tried more often.
+pub fn intervention(
+    (seed, number): (Seed, u64),
+    (cards, seats): (usize, usize),
+    dearer: &[(usize, i32)],
+) -> Intervention {
+    let mut rng = Sampler::new(Key(seed.0).with(Key(number)).0);
+    let (kind, seat) = (rng.uniform(), Seat(rng.below(seats as u32) as u8));
+    let count = 1 + usize::from(rng.below(3) == 0);
+    let mut card = |_| match dearer.is_empty() || rng.below(2) == 0 {
+        true => rng.below(cards as u32) as usize,
+        false => rng.pick(dearer).0,
+    };
+    let cards = (0..count).map(&mut card).collect();
+    let mut intervention = Intervention { cards, ..Intervention::default() };
+    if kind < FORCED {
+        intervention.forced = [seat].into_iter().collect();
+        (intervention.copies, intervention.patience) = (rng.pick(&[1, 1, 2]), rng.pick(&[1, 1, 3]));
+    } else if kind < FORCED + BANNED {
+        let are_all = seats == 1 || rng.below(4) == 0;
+        intervention.banned = Seat::all(seats).filter(|&other| are_all || other != seat).collect();
+    }
+    intervention
+}

@@ -1,0 +1,176 @@
+//! A learner who is forbidden some cards, or made to take them.
+//!
+//! It works on the moves that the learner is offered, so a card needs no price and a script no call.
+
+mod record;
+mod takes;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use record::{Fate, Record};
+pub use takes::Takes;
+
+use super::Reader;
+use crate::game::{Chance, Features, Key, Sampler, Scores, Seat, Seats};
+
+const BANNED: Key = Key::text(b"banned");
+const DEARER: Key = Key::text(b"dearer");
+
+/// What is done to the players of one game.
+#[derive(Debug, Clone, Default)]
+pub struct Intervention {
+    /// Nobody may take these.
+    pub removed: Vec<usize>,
+    pub cards: Vec<usize>,
+    /// These seats may not take the `cards`, unless they have no other move.
+    pub banned: Seats,
+    /// A seat plays as if it were free until it first wants one of them. So a game in which it never
+    /// does is the very game without the ban.
+    pub is_a_surprise: bool,
+    /// These seats are made to take each of the `cards` so many times.
+    pub forced: Seats,
+    pub copies: usize,
+    /// They are made to at one chance in this many.
+    pub patience: u32,
+}
+
+pub struct Steered {
+    learner: Rc<RefCell<dyn Reader>>,
+    takes: Arc<Takes>,
+    /// The cards that cost more or less than under the rules that the learner was trained for.
+    pub dearer: Vec<(usize, i32)>,
+    pub intervention: Intervention,
+    /// Of the game in progress, if one is kept.
+    pub record: Option<Record>,
+    /// What was taken in the place of a card, the first time that a seat was surprised by its ban.
+    pub instead: Option<usize>,
+    /// The seats that have met each ban, and the copies that seats have yet to be made to take.
+    known_bans: Vec<(Seat, usize)>,
+    owed: Vec<(Seat, usize)>,
+    /// Of the choice at hand: moves' places, with the cards that they take.
+    taken: Vec<(usize, usize)>,
+}
+
+impl Steered {
+    pub fn new(learner: Rc<RefCell<dyn Reader>>, takes: Arc<Takes>) -> Self {
+        Self {
+            learner,
+            takes,
+            dearer: Vec::new(),
+            intervention: Intervention::default(),
+            record: None,
+            instead: None,
+            known_bans: Vec::new(),
+            owed: Vec::new(),
+            taken: Vec::new(),
+        }
+    }
+
+    fn cards_of(&self, place: usize) -> impl Iterator<Item = usize> + Clone {
+        self.taken.iter().filter(move |taken| taken.0 == place).map(|taken| taken.1)
+    }
+
+    /// The seat comes to know the bans on those of these cards that are on offer.
+    fn meet_bans(&mut self, seat: Seat, cards: fn(&Intervention) -> &[usize]) {
+        for &(_, card) in &self.taken {
+            if cards(&self.intervention).contains(&card) && !self.known_bans.contains(&(seat, card))
+            {
+                self.known_bans.push((seat, card));
+            }
+        }
+    }
+
+    /// The learner's choice, among the moves that no known ban forbids.
+    fn ask(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+        let moves = 0..features.ends.len();
+        let takes_any = |place: &usize, of: &[(Seat, usize)]| {
+            self.cards_of(*place).any(|card| of.contains(&(seat, card)))
+        };
+        let mut allowed =
+            Vec::from_iter(moves.clone().filter(|place| !takes_any(place, &self.known_bans)));
+        if allowed.is_empty() {
+            allowed.extend(moves);
+        }
+        let owed =
+            Vec::from_iter(allowed.iter().filter(|place| takes_any(place, &self.owed)).copied());
+        let is_forced = !owed.is_empty() && luck.below(self.intervention.patience.max(1)) == 0;
+
+        let (seen, keys) = (features.view.len(), &self.takes.keys);
+        for &(_, card) in self.known_bans.iter().filter(|(banned, _)| *banned == seat) {
+            features.flag(BANNED, keys[card]);
+        }
+        for &(card, by) in &self.dearer {
+            features.amount(DEARER, keys[card], by.into());
+        }
+        let mut learner = self.learner.borrow_mut();
+        let chosen = match (&allowed[..], &owed[..]) {
+            ([only], _) => *only,
+            (_, [only]) if is_forced => {
+                let place = allowed.partition_point(|place| place < only);
+                features.among(&allowed, |features| learner.is_made_to(seat, features, place));
+                *only
+            }
+            _ => {
+                let places = if is_forced { &owed } else { &allowed };
+                places[features.among(places, |features| learner.choose(seat, features, luck))]
+            }
+        };
+        features.view.truncate(seen);
+        chosen
+    }
+}
+
+impl Reader for Steered {
+    fn start_game(&mut self) {
+        let Intervention { cards, forced, copies, .. } = &self.intervention;
+        let each = forced.iter().flat_map(|seat| cards.iter().map(move |&card| (seat, card)));
+        self.owed = Vec::from_iter(each).repeat(*copies);
+        self.known_bans.clear();
+        self.record.iter_mut().for_each(Record::clear);
+        self.instead = None;
+        self.learner.borrow_mut().start_game();
+    }
+
+    fn wants_scores(&self) -> bool {
+        self.learner.borrow().wants_scores()
+    }
+
+    fn note_scores(&mut self, scores: &Scores) {
+        self.learner.borrow_mut().note_scores(scores);
+    }
+
+    fn hears_lone_moves(&self) -> bool {
+        self.record.is_some()
+    }
+
+    fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+        self.taken.clear();
+        self.takes.list(features, &mut self.taken);
+        self.meet_bans(seat, |intervention| &intervention.removed);
+        let Intervention { banned, is_a_surprise, .. } = self.intervention;
+        if banned.contains(seat) && !is_a_surprise {
+            self.meet_bans(seat, |intervention| &intervention.cards);
+        }
+        let mut chosen = self.ask(seat, features, luck);
+        let is_news = |card| {
+            self.intervention.cards.contains(&card) && !self.known_bans.contains(&(seat, card))
+        };
+        if banned.contains(seat) && self.cards_of(chosen).any(is_news) {
+            self.known_bans.extend(self.intervention.cards.iter().map(|&card| (seat, card)));
+            chosen = self.ask(seat, features, luck);
+            let other = self.cards_of(chosen).find(|card| !self.intervention.cards.contains(card));
+            self.instead = self.instead.or(other);
+        }
+        for &(_, card) in self.taken.iter().filter(|taken| taken.0 == chosen) {
+            if let Some(place) = self.owed.iter().position(|&owed| owed == (seat, card)) {
+                self.owed.swap_remove(place);
+            }
+        }
+        if let Some(record) = &mut self.record {
+            record.note(seat, (chosen, features.ends.len()), &self.taken);
+        }
+        chosen
+    }
+}

@@ -1,0 +1,66 @@
+//! A sheet as the studies see it: rows whose numbers are options.
+
+use super::column::Cell;
+use super::naming::key;
+use super::{CardFile, Cards, PRICES};
+use crate::error::Result;
+use crate::game::{NumberCell, RowSpec, SheetSpec};
+use crate::input::names;
+
+/// The heading of the column that marks staples.
+const STAPLE: &str = "staple";
+
+impl Cards {
+    /// The columns that the script names; or `cost` or `price`; or all such as `gold_cost`.
+    fn price_columns(&self, declared: &CardFile) -> Result<Vec<String>> {
+        let has_numbers = |cells: &[Cell]| cells.iter().any(|cell| cell.number().is_some());
+        let numeric = self.columns.iter().filter(|(_, cells)| has_numbers(cells));
+        let headings = Vec::from_iter(numeric.map(|(heading, _)| heading.as_str()));
+        let find = |typed: &String| {
+            let lacks = "the card file has no column of numbers called";
+            Ok(headings[names::find(&key(typed), headings.iter().copied(), lacks)?].into())
+        };
+        let named: Vec<String> =
+            declared.price.iter().chain(&declared.prices).map(find).collect::<Result<_>>()?;
+        let is_a_cost = |heading: &&&str| heading.split('_').any(|word| PRICES.contains(&word));
+        Ok(match PRICES.iter().find(|usual| headings.contains(usual)) {
+            _ if !named.is_empty() => named,
+            Some(&usual) => vec![usual.into()],
+            None => headings.iter().filter(is_a_cost).map(|&heading| heading.into()).collect(),
+        })
+    }
+
+    /// `None` if they come from no sheet.
+    pub fn spec(&self, declared: Option<CardFile>) -> Result<Option<SheetSpec>> {
+        let Some((source, declared)) = self.source.as_ref().zip(declared) else { return Ok(None) };
+        let row = |(row, (name, title)): (usize, &(String, String))| {
+            let mut spec = RowSpec {
+                name: name.clone(),
+                title: title.clone(),
+                numbers: Vec::new(),
+                words: Vec::new(),
+                is_staple: false,
+            };
+            for ((column, cells), &place) in self.columns.iter().zip(&source.places) {
+                match &cells[row] {
+                    cell if column == STAPLE => spec.is_staple = cell.is_a_mark(),
+                    _ if source.name_column == Some(place) => {}
+                    Cell::Number(_) => {
+                        let option = self.option(name, column);
+                        spec.numbers.push(NumberCell { column: column.clone(), place, option });
+                    }
+                    Cell::Switch(is_on) => spec.words.push(is_on.to_string()),
+                    Cell::Text(text) => spec.words.push(text.clone()),
+                }
+            }
+            spec
+        };
+        Ok(Some(SheetSpec {
+            file: source.file.clone(),
+            table: source.table.clone(),
+            rows: self.names.iter().enumerate().map(row).collect(),
+            prices: self.price_columns(&declared)?,
+            currency: declared.currency.map(super::one_and_many),
+        }))
+    }
+}
