@@ -18,6 +18,7 @@ use crate::report::{self, Folder, Record};
 use crate::request::Setup;
 use crate::scenario::Scenario;
 use crate::solve::Limits;
+use crate::stored::Draft;
 
 const MAX_THREADS: u64 = 1024;
 
@@ -108,9 +109,17 @@ impl<'a> Session<'a> {
             None => error,
         })?;
         let write = || {
-            let mut written = folder.map_or(Ok(Vec::new()), |folder| {
-                folder.write(report::of_study(&findings, setup)?, Vec::new(), false)
-            })?;
+            let mut written = Vec::new();
+            for (name, contents) in &findings.files {
+                written.push(Draft::new(Path::new(name))?.holding(contents)?.keep()?);
+            }
+            if let Some(folder) = folder {
+                written.extend(folder.write(
+                    report::of_study(&findings, setup)?,
+                    Vec::new(),
+                    false,
+                )?);
+            }
             if let Some((mut record, counted)) = record.zip(findings.counted.as_ref()) {
                 fill_record(&mut record, counted, &executor)
                     .map_err(|error| error.within("no record was written"))?;

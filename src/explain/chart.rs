@@ -20,6 +20,8 @@ pub struct Chart {
 pub enum Plot {
     /// Lines with an interval at each point, over shaded zones.
     Curves { series: Vec<Series>, zones: Vec<Zone>, level: Option<Mark>, marker: Option<Mark> },
+    /// Named points with their intervals, over shaded zones.
+    Scatter { points: Vec<Point>, zones: Vec<Zone>, level: Option<Mark> },
     /// A bar from 0 for each name, with its interval.
     Bars { bars: Vec<(String, Estimate)>, level: Option<Mark> },
     /// A named row for each figure, with its interval.
@@ -36,6 +38,14 @@ pub enum Plot {
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, Estimate)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Point {
+    pub name: String,
+    pub x: f64,
+    pub y: Estimate,
+    pub stands_out: bool,
 }
 
 /// A named stretch of the y axis.

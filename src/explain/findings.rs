@@ -37,6 +37,8 @@ pub struct Findings {
     pub(crate) notes: Vec<String>,
     /// Text to copy, which ends the findings.
     pub(crate) to_paste: Option<String>,
+    /// Files that were asked for, by the names that were given.
+    pub(crate) files: Vec<(String, Vec<u8>)>,
     pub(crate) data: Data,
     /// The games of a run, for a record of them.
     pub(crate) counted: Option<Counted>,
@@ -63,6 +65,7 @@ impl Findings {
             charts: Vec::new(),
             notes: Vec::new(),
             to_paste: None,
+            files: Vec::new(),
             data: Data::default(),
             counted: None,
             partial: false,

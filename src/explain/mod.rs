@@ -9,6 +9,7 @@ pub mod findings;
 mod games;
 mod learning;
 mod metrics;
+mod rank;
 pub mod readings;
 mod replay;
 mod rivalry;

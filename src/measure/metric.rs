@@ -206,6 +206,7 @@ metrics! {
         WinnerChanged("winner_changed", Rate),
         // The worth of an item.
         BuyRate("buy_rate", Rate),
+        FairPrice("fair_price", Number),
         // Tournaments.
         Rating("rating", Share),
         AgainstTheRest("against_the_rest", Share),
@@ -324,6 +325,11 @@ impl Metric {
             Self::SeatShare(seat) | Self::SeatWinRate(seat) | Self::SeatPayoff(seat) => Some(seat),
             _ => None,
         }
+    }
+
+    pub fn is_of_factions(&self) -> bool {
+        self.key_of_every_faction().is_some()
+            || matches!(self, Self::Matchup(..) | Self::WorstMatchup | Self::FactionUnfairness)
     }
 
     pub fn is_of_scores(&self) -> bool {

@@ -79,6 +79,7 @@ fn files(
                 .map(|(chart, svg)| (chapter.chart_file(&chart.name), svg.clone().into_bytes())),
         );
         svgs.push(drawn);
+        others.extend(findings.files.iter().filter(|_| scenario.is_some()).cloned());
         if !findings.story.is_empty() {
             others.push((format!("{prefix}replay.html"), story::page(findings).into_bytes()));
         }

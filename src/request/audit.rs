@@ -11,6 +11,7 @@ use crate::game::Settings;
 use crate::input::names;
 use crate::input::typed::{Typed, given};
 use crate::study::audit::{Audit, CHECKS, metrics, threshold_options};
+use crate::study::rank::taught;
 
 pub static KIND: StudyKind = StudyKind {
     name: "audit",
@@ -80,7 +81,10 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         rules,
         players,
         level: request.level()?,
-        learner: request.learner(entry)?,
+        learner: match request.learner(entry)? {
+            Some(learner) if entry.spec.has_cards() => Some(taught(entry, &learner)?),
+            learner => learner,
+        },
         sampling: sampling.training_twice(),
         thresholds: thresholds(&request.thresholds)?,
         checks: (0..CHECKS.len())

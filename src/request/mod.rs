@@ -8,6 +8,7 @@ mod kind;
 mod metrics;
 mod players;
 mod range;
+mod rank;
 pub mod replay;
 pub mod run;
 mod solve;
@@ -33,6 +34,7 @@ pub use metrics::find_metrics;
 pub static KINDS: &[&StudyKind] = &[
     &run::KIND,
     &solve::KIND,
+    &rank::KIND,
     &worth::KIND,
     &compare::KIND,
     &claims::KIND,
@@ -84,6 +86,8 @@ pub struct Request {
     pub across: Option<Typed>,
     pub strategy: Option<Typed>,
     pub candidates: Option<Typed>,
+    /// The file for a sheet with better numbers.
+    pub fix: Option<Typed>,
 }
 
 /// All that is needed to repeat a study.
@@ -188,6 +192,7 @@ impl Request {
             ("-p", &self.players[..]),
             ("--set", &self.set),
             ("--variant", &self.variants),
+            ("--fix", self.fix.as_slice()),
             ("--vary", &self.vary),
             ("--target", &self.targets),
             ("--across", self.across.as_slice()),

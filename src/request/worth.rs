@@ -96,6 +96,16 @@ fn metrics(spec: &GameSpec) -> Vec<Metric> {
     })
 }
 
+impl Request {
+    pub(super) fn price_thresholds(&self) -> Result<Thresholds> {
+        let Thresholds { must_buy, real_choice } = Thresholds::USUAL;
+        Ok(Thresholds {
+            must_buy: given(&self.must_buy, numbers::decimal)?.unwrap_or(must_buy),
+            real_choice: given(&self.real_choice, numbers::decimal)?.unwrap_or(real_choice),
+        })
+    }
+}
+
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let item = request
@@ -109,12 +119,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         prices: prices.map_or_else(|| usual_prices(entry, &rules, item), Ok)?,
         rules,
         item,
-        thresholds: Thresholds {
-            must_buy: given(&request.must_buy, numbers::decimal)?
-                .unwrap_or(Thresholds::USUAL.must_buy),
-            real_choice: given(&request.real_choice, numbers::decimal)?
-                .unwrap_or(Thresholds::USUAL.real_choice),
-        },
+        thresholds: request.price_thresholds()?,
         only: request.level()?,
         players: request
             .simple_players(entry, "leave it out: `worth` solves best play by itself.")?,

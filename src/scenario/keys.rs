@@ -64,7 +64,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 20] = [
+pub const STUDY: [Key; 22] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
@@ -74,6 +74,12 @@ pub const STUDY: [Key; 20] = [
     key("must_buy", Shape::Number, "A must-buy starts at this multiple of an even share"),
     key("real_choice", Shape::Number, "A real choice starts at this multiple of an even share"),
     key("vary", Shape::Pairs, "Options and their values, such as { red_cost = \"4..14\" }"),
+    key(
+        "fix",
+        Shape::Text,
+        "A .csv file in the report's folder, for the sheet with better numbers",
+    ),
+    key("columns", Shape::List, "Those that a repair may change, as --vary gives them"),
     key("variant", Shape::Variants, "Named variants, each with its own rules or game"),
     key("rule", Shape::Text, "Only the claims about this rule"),
     key("only", Shape::List, "Only these checks"),

@@ -193,7 +193,8 @@ impl Reader<'_> {
                 .map(|rule| Ok(assignment(rule, self.rule(rule)?)))
                 .collect::<Result<_>>()?,
             players: players.map_or(Ok(Vec::new()), Item::many)?,
-            vary: assignments("vary")?,
+            vary: own.get("columns").map_or_else(|| assignments("vary"), Item::many)?,
+            fix: own.one("fix")?,
             thresholds: assignments("thresholds")?,
             targets: assignments("targets")?,
             only: own.get("only").map(Item::joined).transpose()?,

@@ -86,6 +86,7 @@ impl Wording {
             Evidence::AllEventsHappen => Self::plain("Every declared event happens."),
             Evidence::SilentEvents(silent) => choices::silent_events(context, silent),
             Evidence::Comebacks(comebacks) => comebacks::wording(context, comebacks),
+            Evidence::Combo(group, rivalry) => items::combo(context, group, *rivalry),
             Evidence::Item(worth) => items::wording(context, worth, finding.topic),
             Evidence::Options(sensitivity) => options::wording(context, sensitivity),
         }
@@ -145,6 +146,7 @@ pub fn topic_key(topic: Topic) -> &'static str {
         Topic::Items => "items",
         Topic::MustBuy => "must_buy",
         Topic::DeadItem => "dead_item",
+        Topic::Combo => "combo",
         Topic::Options => "options",
     }
 }

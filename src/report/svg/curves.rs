@@ -8,6 +8,24 @@ use crate::explain::chart::{Chart, Mark, Series, Zone};
 
 const ZONE_TINTS: [RGBColor; 3] = [RGBColor(150, 150, 150), COLOURS[2], COLOURS[4]];
 
+pub fn shade(frame: &Frame, zones: &[Zone]) -> Drawn {
+    let Frame { x, y, .. } = frame;
+    for (zone, tint) in zones.iter().zip(ZONE_TINTS.iter().cycle()) {
+        let from = zone.from.max(y.start);
+        let to = zone.to.min(y.end);
+        if from < to {
+            frame.fill([(x.start, from), (x.end, to)], tint.mix(0.14))?;
+            frame.write(
+                &zone.name,
+                (x.end, (from + to) / 2.0),
+                (8, 0),
+                label(&FAINT, HPos::Left, VPos::Center),
+            )?;
+        }
+    }
+    Ok(())
+}
+
 pub fn draw(
     area: &Area,
     chart: &Chart,
@@ -31,19 +49,7 @@ pub fn draw(
     let ticks = if whole { ((x.end - x.start) as usize + 1).min(16) } else { 10 };
     let frame = Frame::new(area, chart, x.clone(), y.clone(), ticks)?;
 
-    for (zone, tint) in zones.iter().zip(ZONE_TINTS.iter().cycle()) {
-        let from = zone.from.max(y.start);
-        let to = zone.to.min(y.end);
-        if from < to {
-            frame.fill([(x.start, from), (x.end, to)], tint.mix(0.14))?;
-            frame.write(
-                &zone.name,
-                (x.end, (from + to) / 2.0),
-                (8, 0),
-                label(&FAINT, HPos::Left, VPos::Center),
-            )?;
-        }
-    }
+    shade(&frame, zones)?;
     frame.level(level)?;
     frame.marker(marker)?;
 

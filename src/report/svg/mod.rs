@@ -5,6 +5,7 @@ mod curves;
 mod frame;
 mod heat;
 mod rows;
+mod scatter;
 
 use plotters::prelude::*;
 
@@ -33,6 +34,7 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
         Plot::Intervals { rows, .. } => rows::height(rows.len()),
         Plot::Tornado { rows } => rows::height(rows.len()),
         Plot::Heat { rows, columns, .. } => heat::Heat::new(rows, columns).height(),
+        Plot::Scatter { .. } => scatter::HEIGHT,
         _ => PLOT_HEIGHT,
     };
     let page = SVGBackend::with_string(svg, (WIDTH, heading + height)).into_drawing_area();
@@ -50,6 +52,9 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
     match &chart.plot {
         Plot::Curves { series, zones, level, marker } => {
             curves::draw(&area, chart, series, zones, (level, marker))?
+        }
+        Plot::Scatter { points, zones, level } => {
+            scatter::draw(&area, chart, points, zones, level)?
         }
         Plot::Intervals { rows, markers } => rows::intervals(&area, chart, rows, markers)?,
         Plot::Tornado { rows } => rows::tornado(&area, chart, rows)?,

@@ -13,6 +13,8 @@ use super::seats::SeatBalance;
 use super::skill::SkillLadder;
 use super::strategies::Dominance;
 use crate::catalogue::Variant;
+use crate::study::rank::Group;
+use crate::study::rivalry::Rivalry;
 
 pub enum Evidence {
     Skipped(SkipReason),
@@ -33,7 +35,8 @@ pub enum Evidence {
     AllEventsHappen,
     SilentEvents(SilentEvents),
     Comebacks(Box<Comebacks>),
-    Item(ItemWorth),
+    Item(Box<ItemWorth>),
+    Combo(Group, Rivalry),
     Options(Box<Sensitivity>),
 }
 

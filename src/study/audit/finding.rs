@@ -29,6 +29,7 @@ pub enum Topic {
     Items,
     MustBuy,
     DeadItem,
+    Combo,
     Options,
 }
 

@@ -1,29 +1,29 @@
-//! Must-buy and dead items, each measured as `worth` does at today's price.
+//! Must-buy and dead items, as `rank` finds them at today's prices.
 
-use super::CHECKS;
 use super::auditor::{Auditor, SOLVER_SECONDS};
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
-use crate::catalogue::{Bounds, Entry, Player};
+use super::weak_play::WeakPlay;
+use crate::catalogue::Bounds;
 use crate::error::Result;
-use crate::executor::Solver;
+use crate::game::Card;
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::figures::part;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Advantage, Gain, Rivalry, Scale};
+use crate::study::rank::cards::{self, Scope};
+use crate::study::rank::{CardRanking, Group, Lab, Play, RankedCard, Reason, Verdict};
+use crate::study::rivalry::{Gain, Rivalry};
 use crate::study::worth::{self, Band, Thresholds};
-use crate::study::{Sampling, exact};
+use crate::study::{Effort, Sampling};
 
 /// All items together get this many budgets of games.
 const BUDGETS: u64 = 4;
-/// Learned players train on for this many items at most: those that they gain most by.
-const MOST_ADAPTED: usize = 5;
 
 pub struct ItemWorth {
-    /// An index into the game's items.
-    pub item: usize,
+    /// A place in the game's cards.
+    pub card: usize,
     pub play: ItemPlay,
     pub rivalry: Rivalry,
     /// The share of a player who may buy it, against players who may not; or else the gain.
@@ -32,17 +32,19 @@ pub struct ItemWorth {
     pub buy_rate: Option<Estimate>,
     pub band: Band,
     pub verdict: ItemVerdict,
+    pub reason: Option<Reason>,
+    /// The part of the games that have it.
+    pub stocked: f64,
+    /// If `share` is theirs together.
+    pub substitutes: Option<Group>,
 }
 
 /// The play that an item was measured under.
 pub enum ItemPlay {
     /// Holds the solver's bounds, unless they were shown not to matter.
     Best(Bounds),
-    Ordinary,
-    /// Between learned players who trained on for the ban.
     Learned,
-    /// Between learned players who did not, which settles nothing.
-    Screened,
+    Ordinary,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,194 +54,217 @@ pub enum ItemVerdict {
     RealChoice,
     MayBeRealChoice,
     MayBeDead,
+    Weak,
     Dead,
+    Staple,
     /// The ordinary player never buys it, so its worth is not known.
     NeverBought,
     /// The ordinary player gains nothing by it, but may not know how to use it.
     Unhelpful,
-    /// Learned players are not shown to gain by it, and may never have learned to use it.
+    /// Learned players may never have learned to use it.
     Untested,
-    /// Learned players gain by it against opponents who have not adapted to doing without.
-    Unconfirmed,
+}
+
+fn thresholds(auditor: &Auditor) -> Thresholds {
+    Thresholds {
+        must_buy: auditor.threshold("must_buy"),
+        real_choice: auditor.threshold("real_choice"),
+    }
 }
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
-    let declared = &auditor.entry.spec.items;
-    let is_for_sale = |&item: &usize| declared[item].is_for_sale(&auditor.audit.rules);
-    let items: Vec<usize> = (0..declared.len()).filter(is_for_sale).collect();
-    let rivalry = auditor.rivalry()?;
-    if items.is_empty() || (rivalry.has_shares() && rivalry.sides == 1) {
-        let reason =
-            if items.is_empty() { SkipReason::NothingForSale } else { SkipReason::OneSeat };
-        result.skip(Topic::Items, reason);
+    let (spec, rivalry) = (&auditor.entry.spec, auditor.rivalry()?);
+    let cards = spec.cards();
+    let for_sale = Vec::from_iter(
+        (0..cards.len()).filter(|&card| cards[card].is_for_sale(spec, &auditor.audit.rules)),
+    );
+    if !for_sale.is_empty() && rivalry.has_shares() && rivalry.sides == 1 {
+        result.skip(Topic::Items, SkipReason::OneSeat);
         return Ok(());
     }
-
-    let solved = auditor.best_player()?.map(|best| solve(auditor, rivalry, best, &items));
-    let mut solved = solved.into_iter().flatten();
-    let mut measured = Vec::new();
-    for &item in &items {
-        measured.push(match solved.next() {
-            Some(Ok(measured)) => measured,
-            Some(Err(error)) if !error.is_inexact() => return Err(error),
-            _ => match auditor.learner()? {
-                Some(learner) => {
-                    let player = auditor.entry.player(&learner.retyped(["adapt=never".into()]))?;
-                    (sample(auditor, &player, item, items.len())?, ItemPlay::Screened)
-                }
-                None => (sample(auditor, auditor.ordinary, item, items.len())?, ItemPlay::Ordinary),
-            },
-        });
+    if let Some((lab, ranking)) = if for_sale.is_empty() { None } else { rank(auditor, &cards)? } {
+        for &card in &for_sale {
+            add(
+                auditor,
+                result,
+                &cards[card],
+                ranked(auditor, &lab, &ranking, ranking.card(card)),
+            )?;
+        }
+        for group in ranking.combos {
+            let finding =
+                Finding::new(Topic::Combo, FindingStatus::Flaw, Evidence::Combo(group, rivalry));
+            result.findings.push(Finding {
+                severity: 1.0,
+                is_learned: lab.is_learned(),
+                ..finding
+            });
+        }
+        return Ok(());
     }
-    adapt(auditor, &items, &mut measured)?;
-    for (item, (advantage, play)) in items.into_iter().zip(measured) {
-        judge(auditor, result, (rivalry, auditor.scale()?), item, &advantage, play);
+    // A fixed strategy can be kept from a card only by the script.
+    let items =
+        Vec::from_iter(for_sale.into_iter().filter_map(|card| Some((card, cards[card].item?))));
+    if items.is_empty() {
+        result.skip(Topic::Items, SkipReason::NothingForSale);
     }
-    Ok(())
-}
-
-/// The most tables that learned players train on for.
-pub fn tables_to_train(auditor: &Auditor) -> usize {
-    let is_run = auditor.audit.checks.iter().any(|&check| CHECKS[check].name == "items");
-    let each = if Rivalry::of(&auditor.entry.spec, auditor.seats).has_shares() { 1 } else { 2 };
-    if is_run { each * auditor.entry.spec.items.len().min(MOST_ADAPTED) } else { 0 }
-}
-
-/// Measures the best of the screened items again, on fresh games between players who train on for the ban.
-fn adapt(auditor: &Auditor, items: &[usize], measured: &mut [(Advantage, ItemPlay)]) -> Result<()> {
-    let real_choice = auditor.scale()?.at(auditor.threshold("real_choice"));
-    let mut best: Vec<(usize, Estimate)> = (measured.iter().enumerate())
-        .filter(|(_, (_, play))| matches!(play, ItemPlay::Screened))
-        .filter_map(|(place, (advantage, _))| Some((place, advantage.size?)))
-        .filter(|(_, size)| size.high >= real_choice)
-        .collect();
-    best.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
-    best.truncate(MOST_ADAPTED);
-    for &(place, _) in &best {
-        let learner = auditor.learner()?.expect("it screened the item");
-        let tables = worth::tables(auditor.entry, &auditor.audit.rules, items[place], [learner; 2]);
-        let games = auditor.part_of_budget((best.len() as u64).div_ceil(BUDGETS));
-        let sampling = auditor.sampling(games, items.len());
-        let fresh = Sampling { seed: sampling.seed.for_search(0), ..sampling };
-        measured[place] = (auditor.advantage(tables.each_ref(), fresh)?, ItemPlay::Learned);
-    }
-    Ok(())
-}
-
-/// Measures each item under best play, with an equal part of the solver's budget.
-fn solve(
-    auditor: &Auditor,
-    rivalry: Rivalry,
-    best: &Player,
-    items: &[usize],
-) -> Vec<Result<(Advantage, ItemPlay)>> {
-    let entry = auditor.entry;
-    let rules = &auditor.audit.rules;
-    let count = items.len() as u64;
-    auditor.executor.progress.stage(&format!("{}, solving", auditor.label()), Some(count));
-    let outcomes_weighed = auditor.limits(3 * SOLVER_SECONDS).outcomes_left() / count;
-    auditor.executor.solve_each(items, |&item: &usize, solver: &Solver| {
-        let [variant, baseline] = worth::tables(entry, rules, item, [best; 2]);
-        let (solved, is_settled) =
-            match worth::settle(entry, &variant, &solver.weighing_at_most(outcomes_weighed)) {
-                Err(error) if error.is_inexact() => {
-                    let solver = solver.weighing_at_most(outcomes_weighed);
-                    (exact::solve(entry, &variant, Entry::LEAST_LEVEL, &solver)?, false)
-                }
-                settled => settled?,
-            };
-        let bounds = if is_settled { Bounds::new() } else { solved.figures.bounds.clone() };
-        let solver = solver.weighing_at_most(outcomes_weighed);
-        let advantage =
-            worth::solved_advantage(entry, rivalry, solved.figures, &baseline, &solver)?;
-        Ok((advantage, ItemPlay::Best(bounds)))
+    items.iter().try_for_each(|&item| {
+        add(auditor, result, &cards[item.0], sampled(auditor, item, items.len())?)
     })
 }
 
-/// Measures one of this many items between such players.
-fn sample(auditor: &Auditor, player: &Player, item: usize, items: usize) -> Result<Advantage> {
-    let tables = worth::tables(auditor.entry, &auditor.audit.rules, item, [player; 2]);
-    let games = auditor.part_of_budget((items as u64).div_ceil(BUDGETS));
-    auditor.advantage(tables.each_ref(), auditor.sampling(games, items))
+/// Under best play, or else learned play, if either can be had.
+fn rank<'a>(auditor: &'a Auditor, cards: &[Card]) -> Result<Option<(Lab<'a>, CardRanking)>> {
+    let can_solve =
+        cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
+    if !can_solve && auditor.learner()?.is_none() {
+        return Ok(None);
+    }
+    let sampling = match auditor.audit.sampling.effort {
+        Effort::Games(games) => {
+            Sampling { effort: Effort::Games(2 * BUDGETS * games), ..auditor.audit.sampling }
+        }
+        _ => auditor.audit.sampling,
+    };
+    let outcomes = auditor.limits(3 * SOLVER_SECONDS).outcomes_left() / cards.len() as u64;
+    let game = (auditor.entry, &auditor.audit.rules);
+    let mut lab = Lab::new(auditor.executor, game, (thresholds(auditor), sampling), outcomes)?;
+    // A solver is not misled by one broken item, so its figures stay those of today's rules.
+    let attempt = |lab: &Lab| {
+        let (scope, mut ranking) =
+            (Scope { repairs: lab.is_learned(), prices: false }, CardRanking::default());
+        cards::rank(lab, scope, &mut ranking).map(|()| ranking)
+    };
+    match can_solve.then(|| attempt(&lab)) {
+        Some(Err(error)) if error.is_inexact() => {}
+        Some(ranking) => return Ok(Some((lab, ranking?))),
+        None => {}
+    }
+    let Some((learner, strength)) = auditor.learner()?.zip(auditor.strength.get()) else {
+        return Ok(None);
+    };
+    lab.play = Play::Learned(learner.clone(), strength.trained_on);
+    attempt(&lab).map(|ranking| Some((lab, ranking)))
 }
 
-fn judge(
-    auditor: &Auditor,
-    result: &mut CheckResult,
-    (rivalry, scale): (Rivalry, Scale),
-    item: usize,
-    advantage: &Advantage,
-    play: ItemPlay,
-) {
-    let share = advantage.size;
-    let buy_rate = advantage.figures.buy_rate;
-    let at = Place::default().with("item", &auditor.entry.spec.items[item].name);
-    let metric = if rivalry.has_shares() {
-        Metric::Worth
-    } else {
-        Metric::Difference(rivalry.metric().into())
-    };
-    let figure = result.record(&at, metric, share);
-    result.record(&at, Metric::BuyRate, buy_rate);
+fn is_nearer_dead(auditor: &Auditor, share: Option<Estimate>) -> Result<bool> {
+    let Thresholds { must_buy, real_choice } = thresholds(auditor);
+    Ok(part(share) < auditor.scale()?.at((must_buy + real_choice) / 2.0))
+}
 
-    let bands = Thresholds {
-        must_buy: auditor.threshold("must_buy"),
-        real_choice: auditor.threshold("real_choice"),
-    };
-    let band = bands.band(share, scale);
-    let even = scale.even();
-    let must_buy = scale.at(bands.must_buy);
-    let real_choice = scale.at(bands.real_choice);
-    let is_nearer_dead = part(share) < (must_buy + real_choice) / 2.0;
-    let is_learned = matches!(play, ItemPlay::Learned | ItemPlay::Screened);
-    let is_used = share.is_some_and(|share| share.low >= real_choice);
-    let (verdict, status) = match band {
-        _ if is_learned && !is_used => (ItemVerdict::Untested, FindingStatus::Undecided),
-        _ if matches!(play, ItemPlay::Screened) => {
-            (ItemVerdict::Unconfirmed, FindingStatus::Undecided)
+fn ranked(auditor: &Auditor, lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> ItemWorth {
+    let is_doubted = lab.is_learned() && !auditor.trusts_the_learner();
+    let verdict = match one.verdict {
+        Verdict::Staple => ItemVerdict::Staple,
+        Verdict::TooStrong if is_doubted => ItemVerdict::MayBeMustBuy,
+        Verdict::TooStrong => ItemVerdict::MustBuy,
+        Verdict::Sound if is_doubted => ItemVerdict::MayBeRealChoice,
+        Verdict::Sound => ItemVerdict::RealChoice,
+        Verdict::Weak | Verdict::Dead if is_doubted => ItemVerdict::Untested,
+        Verdict::Weak if lab.is_learned() => ItemVerdict::Weak,
+        Verdict::Weak | Verdict::Dead => ItemVerdict::Dead,
+        Verdict::Untested => ItemVerdict::Untested,
+        Verdict::Undecided if one.worth.is_some_and(|worth| worth.high >= lab.must_buy()) => {
+            ItemVerdict::MayBeMustBuy
         }
-        Band::Undecided if is_learned => (ItemVerdict::MayBeMustBuy, FindingStatus::Undecided),
-        Band::MustBuy => (ItemVerdict::MustBuy, FindingStatus::Flaw),
-        Band::RealChoice => (ItemVerdict::RealChoice, FindingStatus::Sound),
-        Band::Undecided if is_nearer_dead => (ItemVerdict::MayBeDead, FindingStatus::Undecided),
-        Band::Undecided => (ItemVerdict::MayBeMustBuy, FindingStatus::Undecided),
-        // A fixed strategy may not know how to use an item, or may never try. The item is a flaw
-        // only if it costs its buyer as much as a must-buy would gain.
-        Band::NotWorthIt if matches!(play, ItemPlay::Ordinary) => {
-            let is_a_trap = share.is_some_and(|share| share.high < 2.0 * even - must_buy);
-            let verdict = if part(buy_rate) == 0.0 {
-                ItemVerdict::NeverBought
-            } else {
-                ItemVerdict::Unhelpful
-            };
-            (verdict, if is_a_trap { FindingStatus::Flaw } else { FindingStatus::Undecided })
-        }
-        Band::NotWorthIt => (ItemVerdict::Dead, FindingStatus::Flaw),
+        Verdict::Undecided => ItemVerdict::MayBeDead,
     };
-    let is_open = matches!(verdict, ItemVerdict::Untested | ItemVerdict::Unconfirmed);
-    let is_weak = is_learned && auditor.strength.get().is_some_and(|learner| !learner.is_sound());
-    result.data.doubt(|figure| figure.at == at && (is_open || is_weak));
-    let is_upheld = !is_learned || auditor.upheld(status) == status;
-    let band = if is_open || !is_upheld { Band::Undecided } else { band };
-    let verdict = match verdict {
-        ItemVerdict::MustBuy if !is_upheld => ItemVerdict::MayBeMustBuy,
-        ItemVerdict::RealChoice if !is_upheld => ItemVerdict::MayBeRealChoice,
-        verdict => verdict,
+    let is_open = is_doubted || matches!(one.verdict, Verdict::Untested | Verdict::Undecided);
+    ItemWorth {
+        card: one.card,
+        play: if lab.is_learned() {
+            ItemPlay::Learned
+        } else {
+            ItemPlay::Best(one.measured.bounds.clone())
+        },
+        rivalry: lab.rivalry,
+        share: one.worth,
+        gain: one.measured.gain.filter(|gain| gain.gain == one.worth),
+        buy_rate: one.measured.buy_rate.or(one.take_rate()),
+        band: if is_open { Band::Undecided } else { lab.band(one.worth) },
+        verdict,
+        reason: one.reason,
+        stocked: one.stocked,
+        substitutes: ranking
+            .substitutes
+            .iter()
+            .find(|group| group.cards.contains(&one.card))
+            .cloned(),
+    }
+}
+
+/// Measures one of this many items between ordinary players.
+fn sampled(auditor: &Auditor, (card, item): (usize, usize), items: usize) -> Result<ItemWorth> {
+    let tables = worth::tables(auditor.entry, &auditor.audit.rules, item, [auditor.ordinary; 2]);
+    let games = auditor.part_of_budget((items as u64).div_ceil(BUDGETS));
+    let advantage = auditor.advantage(tables.each_ref(), auditor.sampling(games, items))?;
+    let (share, buy_rate) = (advantage.size, advantage.figures.buy_rate);
+    let band = thresholds(auditor).band(share, auditor.scale()?);
+    let verdict = match band {
+        Band::MustBuy => ItemVerdict::MustBuy,
+        Band::RealChoice => ItemVerdict::RealChoice,
+        Band::Undecided if is_nearer_dead(auditor, share)? => ItemVerdict::MayBeDead,
+        Band::Undecided => ItemVerdict::MayBeMustBuy,
+        Band::NotWorthIt if part(buy_rate) == 0.0 => ItemVerdict::NeverBought,
+        Band::NotWorthIt => ItemVerdict::Unhelpful,
     };
-    let (topic, threshold, weight) = match is_nearer_dead {
-        true => (Topic::DeadItem, FlawThreshold::at_least(real_choice, even), 0.4),
-        false => (Topic::MustBuy, FlawThreshold::at_most(must_buy, scale.top()), 1.0),
-    };
-    let evidence = Evidence::Item(ItemWorth {
-        item,
-        play,
-        rivalry,
+    Ok(ItemWorth {
+        card,
+        play: ItemPlay::Ordinary,
+        rivalry: auditor.rivalry()?,
         share,
         gain: advantage.gain,
         buy_rate,
         band,
         verdict,
-    });
-    let finding = Finding::judged(topic, evidence, figure, threshold, weight);
-    result.findings.push(Finding { status, is_learned, ..finding });
+        reason: None,
+        stocked: 1.0,
+        substitutes: None,
+    })
+}
+
+fn add(auditor: &Auditor, result: &mut CheckResult, card: &Card, worth: ItemWorth) -> Result<()> {
+    let (scale, bands) = (auditor.scale()?, thresholds(auditor));
+    let (even, must_buy) = (scale.even(), scale.at(bands.must_buy));
+    let at = Place::default().with("item", &card.name);
+    let metric = match worth.rivalry.has_shares() {
+        true => Metric::Worth,
+        false => Metric::Difference(worth.rivalry.metric().into()),
+    };
+    let figure = result.record(&at, metric, worth.share);
+    result.record(&at, Metric::BuyRate, worth.buy_rate);
+    let status = match worth.verdict {
+        ItemVerdict::MustBuy | ItemVerdict::Weak | ItemVerdict::Dead => FindingStatus::Flaw,
+        ItemVerdict::RealChoice | ItemVerdict::Staple => FindingStatus::Sound,
+        // A fixed strategy may not know how to use an item, or may never try. The item is a flaw
+        // only if it costs its buyer as much as a must-buy would gain.
+        ItemVerdict::Unhelpful
+            if worth.share.is_some_and(|share| share.high < 2.0 * even - must_buy) =>
+        {
+            FindingStatus::Flaw
+        }
+        _ => FindingStatus::Undecided,
+    };
+    let is_random = matches!(worth.play, ItemPlay::Ordinary)
+        && auditor.is_random(&auditor.matchup(auditor.ordinary, auditor.ordinary));
+    let is_learned = matches!(worth.play, ItemPlay::Learned);
+    let is_weak = is_random || (is_learned && !auditor.trusts_the_learner());
+    result
+        .data
+        .doubt(|figure| figure.at == at && (is_weak || worth.verdict == ItemVerdict::Untested));
+    // One finding speaks for all the items that stand in for each other.
+    let is_said = worth
+        .substitutes
+        .as_ref()
+        .is_some_and(|group| group.cards.iter().any(|&other| other < worth.card));
+    let (topic, threshold, weight) = match is_nearer_dead(auditor, worth.share)? {
+        true => (Topic::DeadItem, FlawThreshold::at_least(scale.at(bands.real_choice), even), 0.4),
+        false => (Topic::MustBuy, FlawThreshold::at_most(must_buy, scale.top()), 1.0),
+    };
+    let finding = Finding::judged(topic, Evidence::Item(worth.into()), figure, threshold, weight);
+    let status = if is_said { FindingStatus::Noted } else { status };
+    result.findings.push(
+        Finding { status, is_learned, ..finding }.withheld(is_random.then_some(WeakPlay::Random)),
+    );
+    Ok(())
 }

@@ -2,7 +2,6 @@
 
 use super::auditor::{Auditor, once};
 use super::finding::{Finding, FindingStatus, Topic};
-use super::items;
 use super::level::Strength;
 use super::result::CheckResult;
 use super::weak_play::WeakPlay;
@@ -19,7 +18,7 @@ impl Auditor<'_> {
             return Ok(None);
         };
         once(&self.strength, || {
-            learning::announce(self.executor, learner, items::tables_to_train(self));
+            learning::announce(self.executor, learner, 0);
             let players = (learner, &self.audit.players[..]);
             learning::judge(
                 self.executor,
@@ -50,16 +49,6 @@ impl Auditor<'_> {
     /// Whether a finding may rest on the learner, who has been judged.
     pub fn trusts_the_learner(&self) -> bool {
         self.strength.get().is_some_and(|strength| strength.is_sound() && strength.beats_random())
-    }
-
-    /// What stands of a status under learned play.
-    pub fn upheld(&self, status: FindingStatus) -> FindingStatus {
-        match status {
-            FindingStatus::Flaw | FindingStatus::Sound if !self.trusts_the_learner() => {
-                FindingStatus::Undecided
-            }
-            status => status,
-        }
     }
 
     /// Takes back what the learned players are too weak to show.

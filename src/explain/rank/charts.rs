@@ -1,0 +1,121 @@
+//! The charts of a ranking: worth against price, and the factions.
+
+use super::{faction_title, sentences, tables};
+use crate::catalogue::Entry;
+use crate::explain::chart::{Chart, Mark, Plot, Point, Zone};
+use crate::explain::words;
+use crate::stats::Estimate;
+use crate::study::rank::{Factions, RankedCard, Ranking, Verdict};
+
+fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
+    let (rivalry, factor) = (ranking.rivalry, ranking.rivalry.factor());
+    let [real_choice, must_buy] = [ranking.thresholds.real_choice, ranking.thresholds.must_buy]
+        .map(|times| factor * ranking.scale.at(times));
+    let even = Mark { name: "even".into(), at: factor * ranking.scale.even() };
+    let name = |one: &RankedCard| {
+        let title = &ranking.cards[one.card].title;
+        if one.verdict == Verdict::Staple { format!("{title} (staple)") } else { title.clone() }
+    };
+    let measured =
+        ranking.of_cards.ranked.iter().filter_map(|one| Some((one, one.worth?.scaled(factor))));
+    let point = |(one, y): (&RankedCard, _)| {
+        let x = ranking.cards[one.card].price(&ranking.rules)?.into();
+        Some(Point { name: name(one), x, y, stands_out: one.verdict.is_a_flaw() })
+    };
+    let worth = match rivalry.has_shares() {
+        true => format!("Share of the {} {} may take it (%)", rivalry.who(), rivalry.pronoun()),
+        false => format!("Gain in {}", rivalry.noun()),
+    };
+    let (x_label, y_label, plot) = match measured.clone().map(point).collect::<Option<Vec<_>>>() {
+        Some(points) => {
+            let zone = |name: &str, from, to| Zone { name: name.into(), from, to };
+            let zones = vec![
+                zone("weak", f64::MIN, real_choice),
+                zone("sound", real_choice, must_buy),
+                zone("too strong", must_buy, f64::MAX),
+            ];
+            ("Price".into(), worth, Plot::Scatter { points, zones, level: Some(even) })
+        }
+        None => {
+            let markers = vec![even, Mark { name: "too strong".into(), at: must_buy }];
+            (
+                worth,
+                String::new(),
+                Plot::Intervals {
+                    rows: measured.map(|(one, worth)| (name(one), worth)).collect(),
+                    markers,
+                },
+            )
+        }
+    };
+    Chart {
+        name: format!("{prefix}cards"),
+        title: sentences::of_cards(ranking).swap_remove(0),
+        caption: format!(
+            "{}, under {} play, with 95% intervals.",
+            words::capitalised(&entry.spec.name),
+            ranking.level()
+        ),
+        x_label,
+        y_label,
+        plot,
+    }
+}
+
+fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str) -> Vec<Chart> {
+    let factor = ranking.rivalry.factor();
+    let mut titles = sentences::of_factions(entry, ranking, factions).into_iter();
+    let caption = format!(
+        "{}, under {} play, over all seats.",
+        words::capitalised(&entry.spec.name),
+        ranking.level()
+    );
+    let bars = factions.ranked.iter().filter_map(|one| {
+        Some((faction_title(entry, one.faction).into(), one.figure?.scaled(factor)))
+    });
+    let even = Some(Mark { name: "even".into(), at: factor * factions.even });
+    let (name, labels) = (format!("{prefix}factions"), ["Faction", ranking.rivalry.axis()]);
+    let mut charts = vec![Chart::of_bars(
+        &name,
+        titles.next().unwrap_or_default(),
+        &caption,
+        labels,
+        bars.collect(),
+        even,
+    )];
+    if factions.figures.matchups.len() > 1 {
+        let (rows, cells) = tables::matchups(entry, factions);
+        let in_percent = |row: Vec<Option<Estimate>>| {
+            row.into_iter().map(|cell| Some(cell?.scaled(100.0))).collect()
+        };
+        charts.push(Chart {
+            name: format!("{prefix}matchups"),
+            title: titles
+                .next()
+                .unwrap_or("No matchup is shown to be more than 5 points from even".into()),
+            caption: format!("Each row's share against each column (%). {caption}"),
+            x_label: "Against".into(),
+            y_label: "Faction".into(),
+            plot: Plot::Heat {
+                columns: rows.clone(),
+                rows,
+                cells: cells.into_iter().map(in_percent).collect(),
+                centre: 50.0,
+            },
+        });
+    }
+    charts
+}
+
+/// `prefix` starts the names of their files.
+pub fn all(entry: &Entry, ranking: &Ranking, prefix: &str) -> Vec<Chart> {
+    let of_cards = ranking
+        .of_cards
+        .ranked
+        .iter()
+        .any(|one| one.worth.is_some())
+        .then(|| cards(entry, ranking, prefix));
+    let of_factions =
+        ranking.factions.iter().flat_map(|ranked| factions(entry, ranking, ranked, prefix));
+    of_cards.into_iter().chain(of_factions).collect()
+}

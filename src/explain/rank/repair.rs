@@ -1,0 +1,194 @@
+//! What `--fix` changes, how that turns out, and the copy of the sheet.
+
+use serde_json::{Value, json};
+
+use super::sentences::is_or_are;
+use super::{charts, faction_title, figures};
+use crate::catalogue::Entry;
+use crate::explain::Findings;
+use crate::explain::findings::TextTable;
+use crate::explain::words::{self, capitalised, counted, some_of};
+use crate::game::{RowSpec, Settings};
+use crate::input::sheet::Sheet;
+use crate::study::rank::{Fix, Rank, Ranking, SheetCopy, Verdict};
+
+/// `cost 5 to 7, draws 2 to 1`.
+fn changes_in(row: Option<&RowSpec>, prices: &[String], [old, new]: [&Settings; 2]) -> String {
+    let cells = row
+        .into_iter()
+        .flat_map(|row| &row.numbers)
+        .map(|cell| (cell.column.as_str(), &cell.option));
+    let others = prices.iter().filter(|&price| cells.clone().all(|(_, option)| option != price));
+    let changed = cells
+        .clone()
+        .chain(others.map(|option| ("price", option)))
+        .filter(|(_, option)| old.get(option) != new.get(option));
+    Vec::from_iter(
+        changed
+            .map(|(column, option)| format!("{column} {} to {}", old.get(option), new.get(option))),
+    )
+    .join(", ")
+}
+
+/// A card or a faction, with its figure and verdict.
+struct Line {
+    title: String,
+    change: String,
+    figure: String,
+    verdict: Verdict,
+}
+
+/// In the order of `order`.
+fn lines(entry: &Entry, [order, ranking]: [&Ranking; 2], rules: [&Settings; 2]) -> Vec<Line> {
+    let cards = order.of_cards.ranked.iter().map(|one| {
+        let (card, one) = (&ranking.cards[one.card], ranking.of_cards.card(one.card));
+        let change = changes_in(card.row.as_ref(), &card.prices, rules);
+        Line {
+            title: card.title.clone(),
+            change,
+            figure: ranking.rivalry.size(one.worth),
+            verdict: one.verdict,
+        }
+    });
+    let [in_order, ranked] =
+        [order, ranking].map(|of| of.factions.iter().flat_map(|factions| &factions.ranked));
+    let factions = in_order.filter_map(|first| {
+        let one = ranked.clone().find(|one| one.faction == first.faction)?;
+        let row = entry.spec.faction_sheet.as_ref().map(|sheet| &sheet.rows[one.faction]);
+        let title = faction_title(entry, one.faction).into();
+        Some(Line {
+            title,
+            change: changes_in(row, &[], rules),
+            figure: ranking.of_a_faction(one.figure),
+            verdict: one.verdict,
+        })
+    });
+    cards.chain(factions).collect()
+}
+
+/// Every cell that differs from the file's, or with no sheet a list of options.
+fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
+    let Some((sheet, original)) = &copy.original else {
+        let rows = changes.iter().map(|(option, value)| vec![option.into(), value.to_string()]);
+        return Sheet::as_csv(
+            &Vec::from_iter([vec!["option".into(), "value".into()]].into_iter().chain(rows)),
+            b',',
+        );
+    };
+    let cells = sheet
+        .rows
+        .iter()
+        .enumerate()
+        .flat_map(|(place, row)| row.numbers.iter().map(move |cell| (place, cell)));
+    let new = cells.filter_map(|(row, cell)| {
+        let (_, value) = changes.iter().find(|(option, _)| *option == cell.option)?;
+        Some((row, cell.place, value.to_string()))
+    });
+    sheet.table.copy_with(original, &Vec::from_iter(new))
+}
+
+fn outcome(before: &[Line], after: &[Line]) -> String {
+    let count = |lines: &[Line], is: fn(Verdict) -> bool| {
+        lines.iter().filter(|line| is(line.verdict)).count()
+    };
+    let left = after.iter().filter(|line| line.verdict.is_a_flaw());
+    let left =
+        Vec::from_iter(left.map(|line| format!("{} ({})", line.title, line.verdict.label())));
+    let (flaws, open) = (
+        count(before, Verdict::is_a_flaw) as u64,
+        count(after, |verdict| verdict == Verdict::Undecided),
+    );
+    let mut sentence = match left.len() {
+        0 => format!("Under a fresh test of the new numbers, no flaw is left of {flaws}"),
+        _ => format!(
+            "A fresh test of the new numbers finds {}, where there were {flaws}: {}",
+            counted(left.len() as u64, "flaw"),
+            some_of(left, 6)
+        ),
+    };
+    if open > 0 {
+        sentence += &format!(". {open} {} undecided", is_or_are(open));
+    }
+    sentence + "."
+}
+
+pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ranking, fix: &Fix) {
+    let (rules, changes) = ([&rank.rules, &fix.rules], fix.rules.changes_from(&rank.rules));
+    let before = lines(entry, [ranking; 2], rules);
+    let after = fix.after.as_ref().map(|after| lines(entry, [ranking, after], rules));
+    let changed = before.iter().filter(|line| !line.change.is_empty());
+    let changed = Vec::from_iter(changed.map(|line| format!("{} ({})", line.title, line.change)));
+    let files =
+        words::listed(&Vec::from_iter(rank.copies.iter().map(|copy| format!("`{}`", copy.file))));
+    let mut sentences = vec![match changed.is_empty() {
+        true => format!("No change is proposed, so {files} has today's numbers."),
+        false => format!("Change {}. The new numbers are in {files}.", some_of(changed, 5)),
+    }];
+    match &after {
+        Some(after) => sentences.push(outcome(&before, after)),
+        None if fix.rules != rank.rules => sentences.push("They have not been tested.".into()),
+        None => {}
+    }
+    if !fix.beyond_repair.is_empty() {
+        let named = fix.beyond_repair.iter().map(|&card| ranking.cards[card].mention()).collect();
+        let means =
+            if rank.vary.is_empty() { "No price" } else { "No one change in these columns" };
+        let them = if fix.beyond_repair.len() == 1 { "it does" } else { "they do" };
+        sentences.push(format!("{means} makes a real choice of {}: change what {them}, or name other columns with `--vary`.", some_of(named, 6)));
+    }
+    findings.headline = Some(format!(
+        "{} {}",
+        findings.headline(),
+        sentences[1..].first().unwrap_or(&sentences[0])
+    ));
+    let place = findings.answer.len().min(1);
+    findings.answer.splice(place..place, sentences.iter().map(|sentence| capitalised(sentence)));
+
+    if let Some((after, ranking)) = after.zip(fix.after.as_ref()) {
+        let is_news = |(old, new): &(&Line, &Line)| {
+            !old.change.is_empty() || old.verdict.is_a_flaw() || new.verdict.is_a_flaw()
+        };
+        let rows = before.iter().zip(&after).filter(is_news).map(|(old, new)| {
+            let verdict = |line: &Line| line.verdict.label().into();
+            vec![
+                old.title.clone(),
+                old.change.clone(),
+                old.figure.clone(),
+                verdict(old),
+                new.figure.clone(),
+                verdict(new),
+            ]
+        });
+        findings
+            .tables
+            .insert(0, TextTable::new(&["", "change", ">before", "", ">after", ""], rows));
+        findings.charts.extend(charts::all(entry, ranking, "repaired-"));
+        figures::add_data(&mut findings.data, entry, ranking, "repaired");
+        findings.notes.extend(ranking.strength.as_ref().map(|_| {
+            "The new numbers were tested by two further trainings from nothing, on other dice."
+                .into()
+        }));
+    }
+    let from_the_file = fix.rules.changes_from(&entry.spec.defaults());
+    findings.files = rank
+        .copies
+        .iter()
+        .map(|copy| (copy.file.clone(), contents(copy, &from_the_file)))
+        .collect();
+    let in_no_sheet = changes.assignments().into_iter().filter(|change| !change.contains('.'));
+    findings.to_paste =
+        Some(Vec::from_iter(in_no_sheet.map(|change| format!("--set {change}"))).join(" "))
+            .filter(|text| !text.is_empty())
+            .map(|text| text + "\n");
+    let change =
+        |(option, value)| json!({ "option": option, "from": rank.rules.get(option), "to": value });
+    findings.insert(
+        "fix",
+        json!({
+            "files": Vec::from_iter(rank.copies.iter().map(|copy| &copy.file)),
+            "changes": Value::from_iter(changes.iter().map(change)),
+            "beyond_repair": Vec::from_iter(fix.beyond_repair.iter().map(|&card| &ranking.cards[card].name)),
+            "after": fix.after.as_ref().map(|after| figures::json(entry, after)),
+        }),
+    );
+}

@@ -1,0 +1,244 @@
+//! The answer of a ranking: what is broken, the worst first.
+
+use super::faction_title;
+use crate::catalogue::Entry;
+use crate::explain::words::{self, capitalised, listed, some_of};
+use crate::game::Card;
+use crate::input::numbers::round_down;
+use crate::measure::figures::part;
+use crate::stats::Estimate;
+use crate::study::rank::{Factions, Group, RankedCard, Ranking, Reason, Verdict};
+use crate::study::rivalry::{Rivalry, Yardstick};
+
+const MOST_NAMED: usize = 6;
+/// A card that is in fewer of the games is said to be rare.
+pub const RARE: f64 = 0.2;
+
+/// A share or win rate in whole percent, or a payoff.
+pub(super) fn rounded(rivalry: Rivalry, figure: f64) -> String {
+    match rivalry.yardstick {
+        Yardstick::Payoff => format!("{figure:.2}"),
+        _ => format!("{:.0}%", 100.0 * figure),
+    }
+}
+
+/// What being allowed `them` does for a side.
+pub fn advantage(rivalry: Rivalry, them: &str, worth: Estimate) -> String {
+    let (who, pronoun) = (rivalry.who(), rivalry.pronoun());
+    let gain = match rivalry.yardstick {
+        Yardstick::Share => format!(
+            "wins {} of games against those {pronoun} may not",
+            rounded(rivalry, worth.value)
+        ),
+        Yardstick::WinRate => format!("gains {:.0} points of win rate", 100.0 * worth.value),
+        Yardstick::Payoff => format!("gains {:.2} a game", worth.value),
+    };
+    format!("a {who} {pronoun} may take {them} {gain}")
+}
+
+pub(super) fn is_or_are(count: usize) -> &'static str {
+    if count == 1 { "is" } else { "are" }
+}
+
+fn names(cards: &[Card], group: &[usize]) -> String {
+    capitalised(&listed(&Vec::from_iter(group.iter().map(|&card| cards[card].mention()))))
+}
+
+pub fn substitutes(cards: &[Card], rivalry: Rivalry, group: &Group, is_a_must: bool) -> String {
+    let must = if is_a_must { ", and one of them is a must" } else { "" };
+    format!(
+        "{} stand in for each other{must}: {}.",
+        names(cards, &group.cards),
+        advantage(rivalry, "them", group.worth)
+    )
+}
+
+pub fn combo(cards: &[Card], rivalry: Rivalry, group: &Group) -> String {
+    format!(
+        "{} are too strong as a pair, and worth far less apart: {}.",
+        names(cards, &group.cards),
+        advantage(rivalry, "both", group.worth)
+    )
+}
+
+/// `in about 1 game in 100`.
+pub fn how_rarely(stocked: f64) -> String {
+    let games = round_down(libm::round(1.05 / stocked) as u64);
+    format!("in about 1 game in {games}")
+}
+
+fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
+    let card = &ranking.cards[one.card];
+    let them = if one.group.len() > 1 { "it or its like" } else { "it" };
+    let evidence = match one.reason {
+        Some(Reason::Dealt) => format!(
+            "whoever is dealt it wins {} of games",
+            rounded(ranking.rivalry, one.worth?.value)
+        ),
+        _ => advantage(ranking.rivalry, them, one.worth?),
+    };
+    let name = capitalised(&card.mention());
+    let evidence = match one.stocked < RARE {
+        true => format!(
+            "{name} is rarely on offer, {}, and decisive then: {evidence}.",
+            how_rarely(one.stocked)
+        ),
+        false => format!("{name} is worth most: {evidence}."),
+    };
+    let price = match (card.price(&ranking.rules), one.fair_price) {
+        (Some(today), Some(fair)) => {
+            let at_fair = one.prices.iter().find(|(price, _)| f64::from(*price) == fair.value);
+            let is_unsold =
+                at_fair.is_some_and(|(_, worth)| worth.high <= ranking.scale.even() + 1e-9);
+            match is_unsold {
+                true => format!(
+                    " No price makes it a real choice: it is too strong up to {}, and unsold beyond.",
+                    card.amount(fair.value as u32 - 1)
+                ),
+                false => format!(
+                    " It should cost {}{}, not {today}.",
+                    if fair.is_exact() { "" } else { "about " },
+                    card.amount(fair.value as u32)
+                ),
+            }
+        }
+        (Some(_), None) if one.prices.len() > 1 => {
+            format!(" No price up to {} mends it.", card.amount(one.prices.last()?.0))
+        }
+        _ => String::new(),
+    };
+    Some(evidence + &price)
+}
+
+pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
+    let (found, noun) = (&ranking.of_cards, ranking.noun());
+    let with = |verdict| Vec::from_iter(found.ranked.iter().filter(|one| one.verdict == verdict));
+    let named = |cards: &[&RankedCard]| {
+        let names = cards.iter().map(|one| ranking.cards[one.card].mention()).collect();
+        format!("{} {}", capitalised(&some_of(names, MOST_NAMED)), is_or_are(cards.len()))
+    };
+    let (strong, weak, dead) = (with(Verdict::TooStrong), with(Verdict::Weak), with(Verdict::Dead));
+    let mut sentences = vec![match strong.is_empty() {
+        true => format!("No {noun} is shown to be too strong."),
+        false => format!("{} too strong.", named(&strong)),
+    }];
+    sentences.extend(strong.first().and_then(|one| worst(ranking, one)));
+    sentences
+        .extend(found.combos.iter().map(|group| combo(&ranking.cards, ranking.rivalry, group)));
+    for group in &found.substitutes {
+        let is_a_must = found.card(group.cards[0]).verdict == Verdict::TooStrong;
+        sentences.push(substitutes(&ranking.cards, ranking.rivalry, group, is_a_must));
+    }
+    sentences.extend(
+        (!dead.is_empty()).then(|| format!("{} dead: hardly ever worth taking.", named(&dead))),
+    );
+    sentences.extend(
+        (!weak.is_empty()).then(|| {
+            format!("{} weak: taken at times, but not missed when forbidden.", named(&weak))
+        }),
+    );
+    let outclassed = Vec::from_iter(found.dominated.iter().map(|one| {
+        let [better, worse] = [one.better, one.worse].map(|card| ranking.cards[card].mention());
+        format!("{better} outclasses {worse} (in {})", listed(&one.columns))
+    }));
+    sentences.extend(
+        (!outclassed.is_empty()).then(|| {
+            format!("{}, with no column against it.", capitalised(&some_of(outclassed, 3)))
+        }),
+    );
+    let repairs = Vec::from_iter(found.repairs.iter().map(|repair| {
+        let card = &ranking.cards[repair.card];
+        match repair.price {
+            Some(price) => format!("{} at {}", card.mention(), card.amount(price)),
+            None => format!("{} forbidden", card.mention()),
+        }
+    }));
+    sentences.extend((!repairs.is_empty()).then(|| {
+        format!("One broken {noun} hides the rest, so those were judged with {}.", listed(&repairs))
+    }));
+    let open = with(Verdict::Undecided).len();
+    sentences.extend((open > 0).then(|| {
+        format!(
+            "{} of {} {} undecided. More `--games` may settle that.",
+            open,
+            words::counted(found.ranked.len() as u64, noun),
+            is_or_are(open)
+        )
+    }));
+    sentences
+}
+
+/// The faction's hardest rival, and its share against that one.
+pub(super) fn worst_matchup(
+    entry: &Entry,
+    factions: &Factions,
+    faction: usize,
+) -> Option<(usize, Estimate)> {
+    let names = &entry.spec.factions;
+    let against =
+        |other: usize| Some((other, factions.figures.matchup(&names[faction], &names[other])?));
+    (0..names.len()).filter_map(against).min_by(|one, other| one.1.value.total_cmp(&other.1.value))
+}
+
+pub(super) fn of_factions(entry: &Entry, ranking: &Ranking, factions: &Factions) -> Vec<String> {
+    let rounded = |figure| rounded(ranking.rivalry, figure);
+    let with = |verdict| {
+        let those = factions.ranked.iter().filter(|one| one.verdict == verdict);
+        some_of(
+            those
+                .map(|one| {
+                    format!("{} ({})", faction_title(entry, one.faction), rounded(part(one.figure)))
+                })
+                .collect(),
+            MOST_NAMED,
+        )
+    };
+    let count = |verdict| factions.ranked.iter().filter(|one| one.verdict == verdict).count();
+    let flaws =
+        [Verdict::TooStrong, Verdict::Weak].into_iter().filter(|&verdict| count(verdict) > 0);
+    let flaws = Vec::from_iter(flaws.map(|verdict| {
+        let (them, are) = if count(verdict) == 1 { ("faction", "is") } else { ("factions", "are") };
+        format!("the {them} {} {are} {}", with(verdict), verdict.label())
+    }));
+    let mut sentences = vec![match () {
+        () if !flaws.is_empty() => format!(
+            "{}, where {} is even.",
+            capitalised(&flaws.join(", and ")),
+            rounded(factions.even)
+        ),
+        () if count(Verdict::Undecided) == 0 => "Every faction is fair.".into(),
+        () => format!("No faction is shown to be unfair, but {} may be.", with(Verdict::Undecided)),
+    }];
+    let each = factions
+        .ranked
+        .iter()
+        .filter_map(|one| Some((one.faction, worst_matchup(entry, factions, one.faction)?)));
+    let worst = each.min_by(|one, other| one.1.1.value.total_cmp(&other.1.1.value));
+    if let Some((faction, (rival, share))) =
+        worst.filter(|(_, (_, share))| share.high < 0.45 && factions.ranked.len() > 2)
+    {
+        let [faction, rival] = [faction, rival].map(|faction| faction_title(entry, faction));
+        sentences.push(format!(
+            "The worst matchup is {faction} against {rival}, with {:.0}% of their wins.",
+            100.0 * share.value
+        ));
+    }
+    sentences
+}
+
+pub(super) fn answer(entry: &Entry, ranking: &Ranking) -> Vec<String> {
+    let mut sentences =
+        if ranking.of_cards.ranked.is_empty() { Vec::new() } else { of_cards(ranking) };
+    if let Some(factions) = &ranking.factions {
+        let is_first = factions.ranked.iter().any(|one| one.verdict.is_a_flaw());
+        let place = if is_first { 0 } else { sentences.len() };
+        sentences.splice(place..place, of_factions(entry, ranking, factions));
+    }
+    if let Some(rate) = ranking.unfinished().filter(|rate| rate.value > 0.01) {
+        sentences.push(format!(
+            "{:.0}% of games did not finish, so trust this less.",
+            100.0 * rate.value
+        ));
+    }
+    sentences
+}

@@ -1,0 +1,111 @@
+//! Trials under best play, each solved as `worth` does. Every card must be an item.
+
+use super::lab::{Conditions, Lab, Measured, Survey};
+use super::learned::is_broken;
+use crate::catalogue::{Bounds, Entry, Player, Variant};
+use crate::engine::inspection::{CardGames, Trial, TrialKind};
+use crate::error::Result;
+use crate::executor::Solver;
+use crate::measure::figures::{Figures, part};
+use crate::stats::{self, Estimate};
+use crate::study::{exact, worth};
+
+/// A card in at least this part of the games is taken to be in all.
+const ALWAYS: f64 = 0.9;
+
+fn banned(lab: &Lab, player: &Player, cards: &[usize]) -> Player {
+    let items = cards.iter().filter_map(|&card| lab.cards[card].item);
+    items.fold(player.clone(), |player, item| player.banned(item, &lab.entry.spec))
+}
+
+/// With the solver's bounds, unless they were shown not to matter.
+fn solve(
+    entry: &Entry,
+    table: &Variant,
+    solver: &Solver,
+    outcomes: u64,
+) -> Result<(Figures, Bounds)> {
+    let (solved, is_settled) = match worth::settle(entry, table, &solver.weighing_at_most(outcomes))
+    {
+        Err(error) if error.is_inexact() => (
+            exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))?,
+            false,
+        ),
+        settled => settled?,
+    };
+    let bounds = if is_settled { Bounds::new() } else { solved.figures.bounds.clone() };
+    Ok((solved.figures, bounds))
+}
+
+/// From a figure over all games to one over those that have the cards.
+fn where_stocked(lab: &Lab, cards: &[usize], size: Estimate) -> Estimate {
+    let (offers, games) = &lab.stocked;
+    let offers = cards.iter().map(|&card| offers[card]).min().unwrap_or(0);
+    let stock = stats::rate(offers, *games, lab.sampling.confidence);
+    let Some(stock) = stock.filter(|stock| stock.low > 0.0 && stock.high < ALWAYS) else {
+        return size;
+    };
+    let even = lab.scale.even();
+    let most = if lab.rivalry.has_shares() { 1.0 } else { f64::MAX };
+    let [value, one, other] = [stock.value, stock.high, stock.low]
+        .map(|stock| (even + (size.value - even) / stock).min(most));
+    Estimate { value, low: one.min(other), high: one.max(other) }
+}
+
+pub fn measure(
+    lab: &Lab,
+    (optimal, outcomes): (&Player, u64),
+    conditions: &Conditions,
+    trials: &[Trial],
+) -> Result<Survey> {
+    let (entry, rivalry) = (lab.entry, lab.rivalry);
+    let free = banned(lab, optimal, &conditions.removed);
+    let tables = Vec::from_iter(trials.iter().map(|Trial { kind, cards }| {
+        let others = banned(lab, &free, cards);
+        let table = |players| Variant {
+            watch: lab.cards[cards[0]].item,
+            ..rivalry.variant(&entry.spec.name, &conditions.rules, players)
+        };
+        let rivals = if *kind == TrialKind::Remove { &free } else { &others };
+        (*kind, table([&free, rivals]), table([&others; 2]))
+    }));
+    let solved = lab.executor.solve_each(&tables, |(kind, with, without), solver| {
+        let within = solver.weighing_at_most(outcomes);
+        if *kind == TrialKind::Remove {
+            let figures = |table| {
+                exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))
+                    .map(|solved| solved.figures)
+            };
+            return Ok((Measured::default(), Some([figures(with)?, figures(without)?])));
+        }
+        let (figures, bounds) = solve(entry, with, solver, outcomes)?;
+        let advantage = worth::solved_advantage(entry, rivalry, figures, without, &within)?;
+        let (size, buy_rate, gain) = (advantage.size, advantage.figures.buy_rate, advantage.gain);
+        Ok((Measured { size, bounds, buy_rate, gain, ..Measured::default() }, None))
+    });
+    let complete = |(solved, trial): (Result<(Measured, Option<[Figures; 2]>)>, &Trial)| {
+        let (measured, removal) = solved?;
+        let breaks_the_game = removal.is_some_and(|tables| {
+            let open = |of: &Figures| {
+                part(of.draw_rate) + part(of.no_winner_rate) + part(of.unfinished_rate)
+            };
+            is_broken(
+                lab,
+                tables.each_ref().map(|of| part(of.turns.mean)),
+                tables.each_ref().map(open),
+            )
+        });
+        let size = measured.size.map(|size| where_stocked(lab, &trial.cards, size));
+        Ok(Measured { size, breaks_the_game, ..measured })
+    };
+    let trials = solved.into_iter().zip(trials).map(complete).collect::<Result<_>>()?;
+    Ok(Survey { trials, usual: CardGames::default(), unfinished: None })
+}
+
+/// How best play takes the cards, from a sample of its games.
+pub fn uptake(lab: &Lab, optimal: &Player, conditions: &Conditions) -> Result<CardGames> {
+    let table = lab.table(&banned(lab, optimal, &conditions.removed), &conditions.rules);
+    let table = lab.entry.playable(&table).0;
+    let conditions = Conditions { rules: table.rules.clone(), removed: Vec::new() };
+    lab.look(&table, &conditions, (Vec::new(), (lab.budget / 100).clamp(100, 10_000)))
+}

@@ -1,0 +1,208 @@
+//! What a ranking measures with: a game, its players, and a budget.
+
+use std::cell::Cell;
+use std::time::Instant;
+
+use super::{best, learned};
+use crate::catalogue::{Bounds, Entry, Player, Variant};
+use crate::engine::inspection::{CardGames, Lens, Trial, TrialKind, Trials, Uptake};
+use crate::error::{Kind, Result};
+use crate::executor::{Batch, Executor};
+use crate::failure::caught;
+use crate::game::{Card, Settings};
+use crate::learn::teaching;
+use crate::players::steered::Takes;
+use crate::stats::Estimate;
+use crate::study::Sampling;
+use crate::study::rivalry::{Gain, Rivalry, Scale};
+use crate::study::worth::{Band, Thresholds};
+
+/// The stage of a search whose seed the first trials take. No search has so many.
+const FIRST_STAGE: u64 = 1 << 23;
+
+/// How play is had.
+#[derive(Debug, Clone)]
+pub enum Play {
+    /// With the outcomes that the solver may weigh for one table.
+    Best(Player, u64),
+    /// With the games of its training.
+    Learned(Player, u64),
+}
+
+/// The rules of a measurement, which may not be those that the players were trained for.
+#[derive(Debug, Clone)]
+pub struct Conditions {
+    pub rules: Settings,
+    /// Nobody may take these cards.
+    pub removed: Vec<usize>,
+}
+
+/// What one trial shows.
+#[derive(Debug, Clone, Default)]
+pub struct Measured {
+    /// The free side's share or gain, in the games that have the cards.
+    pub size: Option<Estimate>,
+    /// The part of their usual copies that banned seats were left with all the same.
+    pub leak: f64,
+    /// The card that banned seats mostly took in their place.
+    pub instead: Option<usize>,
+    /// Of a removal: whether games then drag on, or have no winner.
+    pub breaks_the_game: bool,
+    /// These three are of best play, over all games. It has no bounds where they do not matter.
+    pub bounds: Bounds,
+    pub buy_rate: Option<Estimate>,
+    pub gain: Option<Gain>,
+}
+
+pub struct Lab<'a> {
+    pub executor: &'a Executor<'a>,
+    pub entry: &'a Entry,
+    pub rules: &'a Settings,
+    pub cards: Vec<Card>,
+    pub rivalry: Rivalry,
+    pub scale: Scale,
+    pub thresholds: Thresholds,
+    pub sampling: Sampling,
+    /// About how many games all the trials may take.
+    pub budget: u64,
+    pub play: Play,
+    pub takes: Takes,
+    /// By card: the games that offer it to anybody where all is free, and all such games.
+    pub stocked: (Vec<u64>, u64),
+    /// In those. It tells whoever waits, and no finding depends on it.
+    pub seconds_a_game: f64,
+    pub played: Cell<u64>,
+    pub(super) stage: Cell<u64>,
+}
+
+pub fn ban(cards: &[usize]) -> Trial {
+    Trial { kind: TrialKind::Ban, cards: cards.into() }
+}
+
+impl Lab<'_> {
+    /// Finds out which moves take the cards, and which cards are only in some games. It needs no training.
+    pub fn take_stock(&mut self) -> Result<()> {
+        /// Enough to find a card that is in one game of a hundred.
+        const MOST_GAMES: u64 = 4000;
+        let random = self.table(&self.entry.learned_player(Some(0))?, self.rules);
+        let table = self.executor.seat(&random)?;
+        self.takes = caught(|| table.takes(&self.cards))?;
+        let free = |rules: Settings, card: &Card| match card.price(&rules) {
+            Some(_) => card.priced_at(card.price_limits.0, &rules),
+            None => rules,
+        };
+        let free = Conditions {
+            rules: self.cards.iter().fold(self.rules.clone(), free),
+            removed: Vec::new(),
+        };
+        let games = (self.budget / 200).clamp(20, MOST_GAMES);
+        let began = Instant::now();
+        // A script need not allow for such prices.
+        let seen = match self.look(&random, &free, (Vec::new(), games)) {
+            Err(error) if error.kind == Kind::Failure => CardGames::default(),
+            seen => seen?,
+        };
+        self.seconds_a_game = began.elapsed().as_secs_f64() / games as f64;
+        let offers = |card| seen.cards.get(card).map_or(0, |uptake: &Uptake| uptake.games);
+        self.stocked = ((0..self.cards.len()).map(offers).collect(), seen.games);
+        Ok(())
+    }
+
+    pub fn today(&self) -> Conditions {
+        Conditions { rules: self.rules.clone(), removed: Vec::new() }
+    }
+
+    pub fn table(&self, player: &Player, rules: &Settings) -> Variant {
+        self.rivalry.variant(&self.entry.spec.name, rules, [player; 2])
+    }
+
+    /// With a seed that no earlier measurement has had.
+    pub fn fresh_sampling(&self) -> Sampling {
+        let stage = self.stage.replace(self.stage.get() + 1);
+        Sampling { seed: self.sampling.seed.for_search(FIRST_STAGE + stage), ..self.sampling }
+    }
+
+    pub(super) fn lens(
+        &self,
+        home: &Settings,
+        conditions: &Conditions,
+        trials: Vec<Trial>,
+    ) -> Option<Lens> {
+        let Conditions { rules, removed } = conditions;
+        Some(Lens::Cards(Box::new(Trials {
+            takes: self.takes.clone(),
+            changes: rules.changes_from(home).assignments(),
+            prices: self.cards.iter().map(|card| card.price(rules)).collect(),
+            dearer: teaching::dearer(&self.cards, home, rules),
+            removed: removed.clone(),
+            sides: self.rivalry.sides,
+            has_shares: self.rivalry.has_shares(),
+            trials,
+        })))
+    }
+
+    /// So many games at one table, with one training.
+    pub(super) fn look(
+        &self,
+        table: &Variant,
+        conditions: &Conditions,
+        (trials, games): (Vec<Trial>, u64),
+    ) -> Result<CardGames> {
+        let batch = Batch::new(vec![table.clone()], self.fresh_sampling().seed, 0..games);
+        let lens = self.lens(&table.rules, conditions, trials);
+        let seen = self.executor.play(&Batch { lens, ..batch })?.inspection.cards;
+        self.executor.go_on().map(|()| seen)
+    }
+
+    /// Sampled trials go on while they are open, for at most about this part of the budget.
+    pub fn measure(
+        &self,
+        conditions: &Conditions,
+        trials: &[Trial],
+        part: f64,
+        is_open: &dyn Fn(usize, &Measured) -> bool,
+    ) -> Result<Survey> {
+        match &self.play {
+            Play::Best(optimal, outcomes) => {
+                best::measure(self, (optimal, *outcomes), conditions, trials)
+            }
+            Play::Learned(learner, _) => learned::measure(
+                self,
+                learner,
+                conditions,
+                (trials, (part * self.budget as f64) as u64),
+                is_open,
+            ),
+        }
+    }
+
+    pub fn is_learned(&self) -> bool {
+        matches!(self.play, Play::Learned(..))
+    }
+
+    pub fn band(&self, size: Option<Estimate>) -> Band {
+        self.thresholds.band(size, self.scale)
+    }
+
+    pub fn must_buy(&self) -> f64 {
+        self.scale.at(self.thresholds.must_buy)
+    }
+
+    pub fn real_choice(&self) -> f64 {
+        self.scale.at(self.thresholds.real_choice)
+    }
+
+    /// The part of the games that have this card, whatever its price, if any was seen to.
+    pub fn stock(&self, card: usize) -> Option<f64> {
+        let (offers, games) = (self.stocked.0[card], self.stocked.1);
+        (offers > 0).then(|| offers as f64 / games as f64)
+    }
+}
+
+/// What some trials show, and the usual games beside them.
+pub struct Survey {
+    pub trials: Vec<Measured>,
+    /// It has no cards under best play, whose trials play no games.
+    pub usual: CardGames,
+    pub unfinished: Option<Estimate>,
+}

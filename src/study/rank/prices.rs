@@ -1,0 +1,162 @@
+//! A card's worth as one of its numbers moves, and its fair price.
+
+use std::collections::BTreeMap;
+
+use super::lab::{Conditions, Lab, Measured};
+use super::result::{CardRanking, RankedCard, Reason, Verdict};
+use crate::engine::inspection::Trial;
+use crate::error::{Kind, Result};
+use crate::game::{self, GameSpec, Settings, Value};
+use crate::stats::Estimate;
+
+/// What may change on a card or a faction.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Column {
+    Price,
+    Named(String),
+}
+
+/// The rules with a number moved by so many steps, unless it cannot go so far. A step is 1 in a whole
+/// number, and otherwise about a tenth.
+pub fn stepped(spec: &GameSpec, rules: &Settings, option: &str, steps: i64) -> Option<Settings> {
+    let today = rules.get(option).number()?;
+    let value = match spec.options.iter().find(|one| one.name == option)?.kind {
+        game::Kind::Whole { min, max } => Value::Whole(
+            u32::try_from(today as i64 + steps).ok().filter(|to| (min..=max).contains(to))?,
+        ),
+        _ => {
+            let parts = if today.fract() == 0.0 { 1.0 } else { 10.0 };
+            Value::Decimal(libm::round((today + steps as f64 / parts) * 1e6) / 1e6)
+        }
+    };
+    Some(rules.clone().with(option, value))
+}
+
+/// One card's worth at each step of a column. Its substitutes move with it.
+pub struct Curve<'a> {
+    lab: &'a Lab<'a>,
+    card: &'a RankedCard,
+    column: &'a Column,
+    conditions: &'a Conditions,
+    /// Games are spent until the worth is known to lie on one side of this.
+    threshold: f64,
+    pub points: BTreeMap<i64, Option<Estimate>>,
+}
+
+impl<'a> Curve<'a> {
+    pub fn new(
+        lab: &'a Lab,
+        card: &'a RankedCard,
+        (column, conditions): (&'a Column, &'a Conditions),
+        threshold: f64,
+    ) -> Self {
+        Self { lab, card, column, conditions, threshold, points: BTreeMap::new() }
+    }
+
+    pub fn rules_at(&self, steps: i64) -> Option<Settings> {
+        self.card.group.iter().try_fold(self.conditions.rules.clone(), |rules, &card| {
+            let card = &self.lab.cards[card];
+            let Column::Named(column) = self.column else {
+                let price = u32::try_from(i64::from(card.price(&rules)?) + steps).ok()?;
+                let (least, most) = card.price_limits;
+                return (least..=most).contains(&price).then(|| card.priced_at(price, &rules));
+            };
+            stepped(&self.lab.entry.spec, &rules, card.row.as_ref()?.option(column)?, steps)
+        })
+    }
+
+    /// `None` if it cannot be measured there: a script need not allow for every number.
+    pub fn at(&mut self, steps: i64) -> Result<Option<Estimate>> {
+        if let Some(&known) = self.points.get(&steps) {
+            return Ok(known);
+        }
+        let Some(rules) = self.rules_at(steps) else { return Ok(None) };
+        let conditions = Conditions { rules, ..self.conditions.clone() };
+        let trial = Trial { kind: self.card.kind, cards: self.card.group.clone() };
+        let is_open = |_, measured: &Measured| {
+            measured.size.is_none_or(|size| (size.low..=size.high).contains(&self.threshold))
+        };
+        let part = 0.2 / self.lab.cards.len().max(10) as f64;
+        let size = match self.lab.measure(&conditions, &[trial], part, &is_open) {
+            Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
+            // Cards that were never on offer together are too dear to matter.
+            survey => survey?.trials[0].size.or(Some(Estimate::exact(self.lab.scale.even()))),
+        };
+        self.points.insert(steps, size);
+        Ok(size)
+    }
+
+    /// The fewest steps this way, and at most `most`, after which the worth is as wanted. It is taken
+    /// to stay so beyond them.
+    pub fn first(
+        &mut self,
+        (way, most): (i64, i64),
+        is_wanted: impl Fn(Estimate) -> bool,
+    ) -> Result<Option<i64>> {
+        let (mut short, mut far) = (0, 1);
+        loop {
+            while far > short && (far > most || self.rules_at(way * far).is_none()) {
+                far = short + (far - short) * 3 / 4;
+            }
+            match self.at(way * far)?.filter(|_| far > short) {
+                None => return Ok(None),
+                Some(size) if is_wanted(size) => break,
+                Some(_) => (short, far) = (far, 2 * far),
+            }
+        }
+        while far - short > 1 {
+            let middle = (short + far) / 2;
+            *if self.at(way * middle)?.is_some_and(&is_wanted) { &mut far } else { &mut short } =
+                middle;
+        }
+        Ok(Some(way * far))
+    }
+}
+
+/// How far a price may rise in a search.
+pub fn reach(today: f64) -> i64 {
+    4 * today.abs() as i64 + 16
+}
+
+pub fn find_fair_price(lab: &Lab, ranking: &mut CardRanking, card: usize) -> Result<()> {
+    let ranked = ranking.card(card);
+    let is_priced = !matches!(ranked.verdict, Verdict::Staple | Verdict::Untested)
+        && ranked.reason != Some(Reason::Dealt);
+    let (Some(today), Some(worth), true) =
+        (lab.cards[card].price(lab.rules), ranked.worth, is_priced)
+    else {
+        return Ok(());
+    };
+    let (conditions, must_buy) = (ranking.conditions(lab, ranked.repairs), lab.must_buy() - 1e-12);
+    let mut curve = Curve::new(lab, ranked, (&Column::Price, &conditions), must_buy);
+    curve.points.insert(0, Some(worth));
+    let (today, reach) = (i64::from(today), reach(today.into()));
+    let lowest = i64::from(lab.cards[card].price_limits.0) - today;
+    let fair = match worth.value >= must_buy {
+        true => curve.first((1, reach), |size| size.value < must_buy)?,
+        false => Some(
+            curve
+                .first((-1, -lowest), |size| size.value >= must_buy)?
+                .map_or(lowest, |steps| steps + 1),
+        ),
+    };
+    let mut fair_price = None;
+    if let Some(fair) = fair {
+        // The range reaches to the nearest prices at which the band is sure.
+        let (mut low, mut high) = (fair, fair);
+        while low > lowest && curve.at(low - 1)?.is_none_or(|size| size.low < must_buy) {
+            low = lowest.max(low - 1 - (fair - low) / 2);
+        }
+        while high < reach && curve.at(high)?.is_some_and(|size| size.high >= must_buy) {
+            high += 1 + (high - fair) / 2;
+        }
+        let [value, low, high] = [fair, low, high].map(|steps| (today + steps) as f64);
+        fair_price = Some(Estimate { value, low, high });
+    }
+    let point =
+        |(&steps, size): (&i64, &Option<Estimate>)| Some(((today + steps) as u32, (*size)?));
+    let prices = curve.points.iter().filter_map(point).collect();
+    let ranked = ranking.ranked.iter_mut().find(|one| one.card == card).expect("it is ranked");
+    (ranked.fair_price, ranked.prices) = (fair_price, prices);
+    Ok(())
+}

@@ -1,0 +1,182 @@
+//! What a ranking found.
+
+use serde::Serialize;
+
+use super::lab::{Measured, Play};
+use crate::engine::inspection::{TrialKind, Uptake};
+use crate::game::{Card, Settings};
+use crate::measure::figures::Figures;
+use crate::stats::Estimate;
+use crate::study::rivalry::{Rivalry, Scale};
+use crate::study::strength::LearnerStrength;
+use crate::study::worth::Thresholds;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    TooStrong,
+    Sound,
+    /// It is taken, and gains too little.
+    Weak,
+    /// It is hardly ever taken, even by players who were taught it.
+    Dead,
+    Staple,
+    Untested,
+    Undecided,
+}
+
+impl Verdict {
+    pub fn is_a_flaw(self) -> bool {
+        matches!(self, Self::TooStrong | Self::Weak | Self::Dead)
+    }
+}
+
+/// Why a card's verdict is not simply the band of its worth.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// These three are of staples.
+    Marked,
+    MainSource,
+    NoGameWithoutIt,
+    /// These three are of untested cards.
+    NeverOffered,
+    NotTaught,
+    BanDoesNotHold,
+    /// Whoever is dealt it must play it, so its worth is that of being dealt it.
+    Dealt,
+    /// Its worth is that of the cards that stand in for each other.
+    Substitute,
+    /// The players gain by it when they are made to take it, and would not by themselves.
+    Overlooked,
+    WeakPlayers,
+}
+
+#[derive(Debug, Clone)]
+pub struct RankedCard {
+    /// A place in [`Ranking::cards`].
+    pub card: usize,
+    pub verdict: Verdict,
+    pub reason: Option<Reason>,
+    /// The share or gain that the verdict rests on.
+    pub worth: Option<Estimate>,
+    /// Its own ban.
+    pub measured: Measured,
+    /// The share or gain of a side that takes it at the first chance, where the others may not.
+    pub forced: Option<Estimate>,
+    pub uptake: Uptake,
+    /// The part of the games that have it.
+    pub stocked: f64,
+    /// How many of the [`Ranking::repairs`] it was judged with.
+    pub repairs: usize,
+    /// Its group of substitutes, or itself alone, and the trial that gave its worth.
+    pub group: Vec<usize>,
+    pub kind: TrialKind,
+    /// The lowest price at which it is no must-buy.
+    pub fair_price: Option<Estimate>,
+    /// Its worth at each price that was tried, in rising order.
+    pub prices: Vec<(u32, Estimate)>,
+}
+
+/// What was done to a card that would hide the others.
+#[derive(Debug, Clone, Copy)]
+pub struct Repair {
+    pub card: usize,
+    /// With none, nobody may take it.
+    pub price: Option<u32>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub cards: Vec<usize>,
+    /// Of all of them together.
+    pub worth: Estimate,
+    /// Of each: for a combo without the other in the game, and for substitutes with it.
+    pub alone: Vec<Estimate>,
+}
+
+/// One row is at least as good as another in every column that counts.
+#[derive(Debug, Clone)]
+pub struct Dominance {
+    pub better: usize,
+    pub worse: usize,
+    /// Those in which it is better.
+    pub columns: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct RankedFaction {
+    /// A place in the game's factions.
+    pub faction: usize,
+    pub verdict: Verdict,
+    /// Its share, or else its win rate or payoff.
+    pub figure: Option<Estimate>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Factions {
+    /// Strongest first.
+    pub ranked: Vec<RankedFaction>,
+    pub figures: Figures,
+    /// The figure of a fair faction, and the furthest from it that a sound one lies.
+    pub even: f64,
+    pub leeway: f64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct CardRanking {
+    /// Strongest first.
+    pub ranked: Vec<RankedCard>,
+    pub repairs: Vec<Repair>,
+    pub substitutes: Vec<Group>,
+    pub combos: Vec<Group>,
+    pub dominated: Vec<Dominance>,
+    pub unfinished: Option<Estimate>,
+}
+
+pub struct Ranking {
+    pub rules: Settings,
+    pub cards: Vec<Card>,
+    pub rivalry: Rivalry,
+    pub scale: Scale,
+    pub thresholds: Thresholds,
+    pub play: Play,
+    pub strength: Option<LearnerStrength>,
+    pub of_cards: CardRanking,
+    pub factions: Option<Factions>,
+    /// Under which cards are taken, as the game words them.
+    pub questions: Vec<String>,
+    pub games: u64,
+}
+
+impl Ranking {
+    pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
+        let factions = self.factions.iter().flat_map(|factions| &factions.ranked);
+        self.of_cards.ranked.iter().map(|card| card.verdict).chain(factions.map(|one| one.verdict))
+    }
+
+    pub fn unfinished(&self) -> Option<Estimate> {
+        self.of_cards
+            .unfinished
+            .or(self.factions.as_ref().and_then(|of| of.figures.unfinished_rate))
+    }
+
+    pub fn flaws(&self) -> usize {
+        self.verdicts().filter(|verdict| verdict.is_a_flaw()).count()
+    }
+}
+
+/// The rules with better numbers.
+pub struct Fix {
+    pub rules: Settings,
+    /// The cards that none of the columns can mend.
+    pub beyond_repair: Vec<usize>,
+    /// With players trained afresh. `None` if nothing changes, or after an interrupt.
+    pub after: Option<Ranking>,
+}
+
+pub struct RankResult {
+    pub ranking: Ranking,
+    pub fix: Option<Fix>,
+    pub partial: bool,
+}

@@ -1,0 +1,169 @@
+//! What the sheet's columns say of its cards: which are the game's income, and which outclass others.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::lab::{Conditions, Lab, Measured, ban};
+use super::result::{CardRanking, Dominance, RankedCard, Verdict};
+use crate::error::{Kind, Result};
+use crate::game::{Card, Value};
+use crate::measure::figures::part;
+
+/// Words in the headings of points and of money.
+const INCOME: [&str; 12] = [
+    "point", "vp", "victory", "score", "prestige", "coin", "money", "gold", "cash", "income",
+    "treasure", "credit",
+];
+/// A main source brings in this part of all that the cards do.
+const MAIN: f64 = 0.15;
+/// But not if it gives this many times as much for its price as every card like it.
+const BARGAIN: f64 = 1.5;
+const MOST_COLUMNS: usize = 8;
+
+fn number(lab: &Lab, card: &Card, column: &str) -> Option<f64> {
+    lab.rules.get(card.row.as_ref()?.option(column)?).number()
+}
+
+/// The columns of its numbers, but for its price.
+fn columns(card: &Card) -> impl Iterator<Item = &str> {
+    let cells = card.row.iter().flat_map(|row| &row.numbers);
+    cells.filter(|cell| !card.prices.contains(&cell.option)).map(|cell| cell.column.as_str())
+}
+
+/// Whether two rows differ only in numbers, be they in their texts too.
+fn are_alike(one: &Card, other: &Card) -> bool {
+    let words = |card: &Card| {
+        let without_digits =
+            |text: &String| text.replace(|letter: char| letter.is_ascii_digit(), "");
+        card.row.as_ref().map(|row| Vec::from_iter(row.words.iter().map(without_digits)))
+    };
+    one.row.is_some() && words(one) == words(other)
+}
+
+/// Of points or of money, and at a price that is in line with those of the cards like it.
+pub fn is_a_main_source(lab: &Lab, ranking: &CardRanking, card: usize) -> bool {
+    let own = &lab.cards[card];
+    let is_income = |column: &&str| {
+        let is_a_currency = |word: &str| {
+            own.currency
+                .as_ref()
+                .is_some_and(|(one, _)| one.trim_end_matches('s').eq_ignore_ascii_case(word))
+        };
+        column
+            .split('_')
+            .map(|word| word.trim_end_matches('s'))
+            .any(|word| INCOME.contains(&word) || is_a_currency(word))
+    };
+    columns(own).filter(is_income).any(|column| {
+        let amount = |card: &Card| number(lab, card, column).unwrap_or(0.0).max(0.0);
+        let brought = |one: &RankedCard| {
+            amount(&lab.cards[one.card]) * one.uptake.copies as f64 * one.stocked
+                / one.uptake.games.max(1) as f64
+        };
+        let rate = |card: &Card| {
+            Some(amount(card) / f64::from(card.price(lab.rules).filter(|&price| price > 0)?))
+        };
+        let others =
+            lab.cards.iter().filter(|other| other.name != own.name && are_alike(own, other));
+        let usual_rate = others.filter_map(rate).fold(0.0, f64::max);
+        let ranked = ranking.card(card);
+        // What the game cannot do without is in every game.
+        ranked.stocked >= 0.9
+            && brought(ranked) > MAIN * ranking.ranked.iter().map(brought).sum::<f64>()
+            && rate(own).is_some_and(|rate| usual_rate > 0.0 && rate < BARGAIN * usual_rate)
+    })
+}
+
+/// Whether a card is worth more, or less, with more of this column. Equal if play does not show which.
+fn effect(lab: &Lab, ranking: &CardRanking, column: &str) -> Result<Ordering> {
+    let values = Vec::from_iter(
+        lab.cards.iter().filter_map(|card| Some(lab.rules.get(card.row.as_ref()?.option(column)?))),
+    );
+    let by_size = |one: &&&Value, other: &&&Value| {
+        one.number().partial_cmp(&other.number()).unwrap_or(Ordering::Equal)
+    };
+    let is_fit = |one: &&RankedCard| {
+        one.verdict != Verdict::Staple && number(lab, &lab.cards[one.card], column).is_some()
+    };
+    let most_taken = ranking
+        .ranked
+        .iter()
+        .filter(is_fit)
+        .max_by_key(|one| 1000 * one.uptake.choosers / one.uptake.games.max(1));
+    let Some(one) = most_taken else { return Ok(Ordering::Equal) };
+    let option = lab.cards[one.card]
+        .row
+        .as_ref()
+        .and_then(|row| row.option(column))
+        .expect("it has the number");
+    let mut sizes = Vec::new();
+    for value in
+        [values.iter().min_by(by_size), values.iter().max_by(by_size)].into_iter().flatten()
+    {
+        let today = ranking.conditions(lab, one.repairs);
+        let conditions =
+            Conditions { rules: today.rules.clone().with(option, (*value).clone()), ..today };
+        let is_open = |_, measured: &Measured| measured.size.is_some();
+        match lab.measure(&conditions, &[ban(&[one.card])], 0.005, &is_open) {
+            Err(error) if error.kind == Kind::Failure || error.is_inexact() => {}
+            survey => sizes.extend(survey?.trials[0].size),
+        }
+    }
+    Ok(match sizes[..] {
+        [less, more] if more.low > less.high => Ordering::Greater,
+        [less, more] if more.high < less.low => Ordering::Less,
+        _ => Ordering::Equal,
+    })
+}
+
+/// Rows that are alike in words, of which one is no dearer, and no worse in any column that play shows
+/// to count. Play must also prefer it, as a script may know a card by its name.
+pub fn dominated(lab: &Lab, ranking: &CardRanking) -> Result<Vec<Dominance>> {
+    let mut effects: BTreeMap<&str, Ordering> = BTreeMap::new();
+    let mut found = Vec::new();
+    let taken = |one: &RankedCard| one.uptake.choosers as f64 / one.uptake.seats.max(1) as f64;
+    for (place, better) in ranking.ranked.iter().enumerate() {
+        for worse in ranking.ranked[place + 1..]
+            .iter()
+            .filter(|worse| taken(worse) < taken(better) && part(worse.worth) < part(better.worth))
+        {
+            let (one, other) = (&lab.cards[better.card], &lab.cards[worse.card]);
+            let prices = one
+                .prices
+                .iter()
+                .zip(&other.prices)
+                .map(|(own, its)| (own, lab.rules.whole(its).cmp(&lab.rules.whole(own))));
+            let mut edges = Vec::from_iter(
+                prices.map(|(option, edge)| (option.rsplit('.').next().unwrap_or(option), edge)),
+            );
+            if !are_alike(one, other)
+                || worse.verdict == Verdict::Untested
+                || edges.iter().any(|edge| edge.1.is_lt())
+            {
+                continue;
+            }
+            let mut is_known = true;
+            for column in columns(one) {
+                let more = number(lab, one, column)
+                    .partial_cmp(&number(lab, other, column))
+                    .unwrap_or(Ordering::Equal);
+                if more.is_ne() && !effects.contains_key(column) && effects.len() < MOST_COLUMNS {
+                    effects.insert(column, effect(lab, ranking, column)?);
+                }
+                match effects.get(column) {
+                    Some(Ordering::Greater) => edges.push((column, more)),
+                    Some(Ordering::Less) => edges.push((column, more.reverse())),
+                    // The other row's larger number may yet count, though play has not shown it.
+                    _ => is_known &= more.is_ge() || !lab.is_learned(),
+                }
+            }
+            let columns = Vec::from_iter(
+                edges.iter().filter(|edge| edge.1.is_gt()).map(|edge| edge.0.into()),
+            );
+            if is_known && !columns.is_empty() && edges.iter().all(|edge| edge.1.is_ge()) {
+                found.push(Dominance { better: better.card, worse: worse.card, columns });
+            }
+        }
+    }
+    Ok(found)
+}
