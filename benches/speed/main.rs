@@ -2,10 +2,11 @@
 //!
 //! `cargo bench` prints every row. `cargo bench -- WORD` prints those whose name has that word.
 //! `PLAYTEST_RELEASED` names a binary of the last release, which is otherwise built from git.
-//! `cargo bench -- strength` prints another table: see [`strength`].
+//! `cargo bench -- strength` and `cargo bench -- flaws` print other tables: see [`strength`] and [`flaws`].
 
 mod bare_loop;
 mod built_in;
+mod flaws;
 mod peers;
 mod playtest;
 mod release;
@@ -20,6 +21,8 @@ fn main() {
     let words = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with('-')));
     if let Some(further) = words.strip_prefix(&["strength".into()]) {
         return strength::print(further);
+    } else if let Some(further) = words.strip_prefix(&["flaws".into()]) {
+        return flaws::print(further);
     }
     scripts::print();
     built_in::print();

@@ -48,6 +48,8 @@ pub const EXAMPLES: &[(&str, &str)] = &examples![
     "polarity-endings.toml",
     "polarity-house-rules.toml",
     "polydi.toml",
+    "rank-deck-builder.toml",
+    "rank-duel.toml",
 ];
 
 #[cfg(test)]

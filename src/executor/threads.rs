@@ -89,7 +89,7 @@ impl<'a> Matchups<'a> {
                 let tally = self.play_claim(first..end, empty, &mut scratch).inspect_err(|_| {
                     unclaimed.store(wanted.end, Ordering::Relaxed);
                 })?;
-                executor.progress.played(tally.games());
+                executor.progress.played(tally.games().max(tally.inspection.cards.played));
                 gathered.lock().expect("nothing panics while it is held").add(first, tally);
                 let ended = Instant::now();
                 if pause.is_some_and(|pause| ended >= pause) {

@@ -176,12 +176,20 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         effect: &mut Effect,
     ) -> u64 {
         let (cards, sides, mut replays) = (&trial.cards, self.trials.sides, 0);
+        // Whoever alone may take every copy of a free card gains much, however ordinary it is.
+        let is_of_one_copy = trial.kind != TrialKind::Remove
+            && cards.iter().all(|&card| self.trials.prices[card].is_none());
         let mut under = |banned: Seats, forced: Seats| {
             let is_felt = usual.has(banned, cards, |fate| fate.chosen_by)
                 || usual.has(forced, cards, |fate| fate.offered_to);
             replays += u64::from(is_felt);
-            let intervention =
-                Intervention { cards: cards.clone(), banned, forced, ..Intervention::default() };
+            let intervention = Intervention {
+                cards: cards.clone(),
+                banned,
+                forced,
+                is_of_one_copy,
+                ..Intervention::default()
+            };
             let game = if is_felt { self.play(number, intervention) } else { usual.clone() };
             effect.copies[0] += usual.copies(banned, cards);
             effect.copies[1] += game.copies(banned, cards);

@@ -23,6 +23,7 @@ pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
             "price": card.price(&ranking.rules),
             "fair_price": one.fair_price,
             "prices": Value::from_iter(one.prices.iter().map(|(price, worth)| json!({ "price": price, "worth": worth }))),
+            "pays_at": one.pays_at(ranking),
             "forced": one.forced,
             "in_games": one.stocked,
             "taken": one.take_rate(),

@@ -77,6 +77,12 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
                     false => rivalry.threshold(ranking.scale, times),
                 }
             });
+        let has_prices = ranking.cards.iter().any(|card| !card.prices.is_empty());
+        let price = if has_prices {
+            " The fair price is the lowest at which it is not too strong."
+        } else {
+            ""
+        };
         let (who, pronoun) = (rivalry.who(), rivalry.pronoun());
         let worth = match rivalry.has_shares() {
             true => format!(
@@ -87,11 +93,14 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             }
         };
         notes.push(format!(
-            "Worth is {worth}, in the games that have it. It is sound from {real_choice}, and too strong from {must_buy}. The fair price is the lowest at which it is not too strong."
+            "Worth is {worth}, in the games that have it. It is sound from {real_choice}, and too strong from {must_buy}.{price}"
         ));
         notes.push(String::from(
             "`taken` counts the players who were offered it, `when` is how far into the game they first took it, and `takers` is how they did. That says less than worth, as whoever is ahead can afford more."
         ));
+    }
+    if cards.iter().any(|card| ranking.cards[card.card].prices.is_empty()) {
+        notes.push("A card with no price is forbidden one copy at a time. It is weak only if being made to take it does harm.".into());
     }
     if let Some(bounds) =
         cards.iter().map(|card| &card.measured.bounds).find(|bounds| !bounds.is_empty())

@@ -7,7 +7,7 @@ use super::{charts, faction_title, figures};
 use crate::catalogue::Entry;
 use crate::explain::Findings;
 use crate::explain::findings::TextTable;
-use crate::explain::words::{self, capitalised, counted, some_of};
+use crate::explain::words::{self, counted, some_of};
 use crate::game::{RowSpec, Settings};
 use crate::input::sheet::Sheet;
 use crate::study::rank::{Fix, Rank, Ranking, SheetCopy, Verdict};
@@ -136,13 +136,14 @@ pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ra
         let them = if fix.beyond_repair.len() == 1 { "it does" } else { "they do" };
         sentences.push(format!("{means} makes a real choice of {}: change what {them}, or name other columns with `--vary`.", some_of(named, 6)));
     }
-    findings.headline = Some(format!(
-        "{} {}",
-        findings.headline(),
-        sentences[1..].first().unwrap_or(&sentences[0])
-    ));
-    let place = findings.answer.len().min(1);
-    findings.answer.splice(place..place, sentences.iter().map(|sentence| capitalised(sentence)));
+    findings.headline = Some(format!("{} {}", findings.headline(), sentences[0]));
+    if fix.rules != rank.rules {
+        let today = findings.answer.split_off(1).join(" ");
+        findings
+            .notes
+            .splice(..0, (!today.is_empty()).then(|| format!("With today's numbers: {today}")));
+    }
+    findings.answer.extend(sentences);
 
     if let Some((after, ranking)) = after.zip(fix.after.as_ref()) {
         let is_news = |(old, new): &(&Line, &Line)| {

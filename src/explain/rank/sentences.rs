@@ -118,7 +118,12 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
         format!("{} {}", capitalised(&some_of(names, MOST_NAMED)), is_or_are(cards.len()))
     };
     let (strong, weak, dead) = (with(Verdict::TooStrong), with(Verdict::Weak), with(Verdict::Dead));
+    let is_unjudged = found
+        .ranked
+        .iter()
+        .all(|one| matches!(one.verdict, Verdict::Untested | Verdict::Undecided | Verdict::Staple));
     let mut sentences = vec![match strong.is_empty() {
+        true if is_unjudged => format!("Undecided: no {noun} could be judged."),
         true => format!("No {noun} is shown to be too strong."),
         false => format!("{} too strong.", named(&strong)),
     }];
@@ -137,6 +142,15 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
             format!("{} weak: taken at times, but not missed when forbidden.", named(&weak))
         }),
     );
+    let cheaper = Vec::from_iter(weak.iter().chain(&dead).filter_map(|one| {
+        let card = &ranking.cards[one.card];
+        Some(format!("{} at {}", card.mention(), card.amount(one.pays_at(ranking)?)))
+    }));
+    sentences.extend(
+        (!cheaper.is_empty()).then(|| {
+            format!("A lower price would make these pay: {}.", some_of(cheaper, MOST_NAMED))
+        }),
+    );
     let outclassed = Vec::from_iter(found.dominated.iter().map(|one| {
         let [better, worse] = [one.better, one.worse].map(|card| ranking.cards[card].mention());
         format!("{better} outclasses {worse} (in {})", listed(&one.columns))
@@ -146,6 +160,9 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
             format!("{}, with no column against it.", capitalised(&some_of(outclassed, 3)))
         }),
     );
+    if ranking.strength.as_ref().is_some_and(|strength| !strength.can_show_a_flaw()) {
+        return sentences;
+    }
     let repairs = Vec::from_iter(found.repairs.iter().map(|repair| {
         let card = &ranking.cards[repair.card];
         match repair.price {
@@ -165,6 +182,8 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
             is_or_are(open)
         )
     }));
+    let untested = with(Verdict::Untested);
+    sentences.extend((!untested.is_empty()).then(|| format!("{} untested.", named(&untested))));
     sentences
 }
 

@@ -29,6 +29,8 @@ pub struct Intervention {
     /// A seat plays as if it were free until it first wants one of them. So a game in which it never
     /// does is the very game without the ban.
     pub is_a_surprise: bool,
+    /// The ban is of the first copy that a seat wants. It ends once that hand or display is gone.
+    pub is_of_one_copy: bool,
     /// These seats are made to take each of the `cards` so many times.
     pub forced: Seats,
     pub copies: usize,
@@ -49,6 +51,9 @@ pub struct Steered {
     /// The seats that have met each ban, and the copies that seats have yet to be made to take.
     known_bans: Vec<(Seat, usize)>,
     owed: Vec<(Seat, usize)>,
+    /// For a ban of one copy: the cards that lay beside it, and the seats whose ban has ended.
+    beside: Vec<(Seat, usize)>,
+    released: Vec<Seat>,
     /// Of the choice at hand: moves' places, with the cards that they take.
     taken: Vec<(usize, usize)>,
 }
@@ -64,6 +69,8 @@ impl Steered {
             instead: None,
             known_bans: Vec::new(),
             owed: Vec::new(),
+            beside: Vec::new(),
+            released: Vec::new(),
             taken: Vec::new(),
         }
     }
@@ -82,6 +89,29 @@ impl Steered {
         }
     }
 
+    /// The same cards are on offer if at most one of them has gone.
+    fn release_if_gone(&mut self, seat: Seat) {
+        let cards = &self.intervention.cards;
+        let is_offered = |card: &usize| self.taken.iter().any(|taken| taken.1 == *card);
+        let is_the_ban = |ban: &(Seat, usize)| ban.0 == seat && cards.contains(&ban.1);
+        let gone = self.beside.iter().filter(|(own, card)| *own == seat && !is_offered(card));
+        if self.known_bans.iter().any(is_the_ban)
+            && (gone.count() > 1 || !cards.iter().any(is_offered))
+        {
+            self.known_bans.retain(|ban| !is_the_ban(ban));
+            self.released.push(seat);
+        }
+    }
+
+    fn note_what_is_left(&mut self, seat: Seat, chosen: usize) {
+        self.beside.retain(|beside| beside.0 != seat);
+        for &(_, card) in &self.taken {
+            if !self.taken.contains(&(chosen, card)) && !self.beside.contains(&(seat, card)) {
+                self.beside.push((seat, card));
+            }
+        }
+    }
+
     /// The learner's choice, among the moves that no known ban forbids.
     fn ask(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
         let moves = 0..features.ends.len();
@@ -90,6 +120,11 @@ impl Steered {
         };
         let mut allowed =
             Vec::from_iter(moves.clone().filter(|place| !takes_any(place, &self.known_bans)));
+        // A trial must not hand a seat the very card that was removed.
+        if allowed.is_empty() {
+            let is_removed = |card| self.intervention.removed.contains(&card);
+            allowed.extend(moves.clone().filter(|&place| !self.cards_of(place).any(is_removed)));
+        }
         if allowed.is_empty() {
             allowed.extend(moves);
         }
@@ -128,6 +163,8 @@ impl Reader for Steered {
         let each = forced.iter().flat_map(|seat| cards.iter().map(move |&card| (seat, card)));
         self.owed = Vec::from_iter(each).repeat(*copies);
         self.known_bans.clear();
+        self.beside.clear();
+        self.released.clear();
         self.record.iter_mut().for_each(Record::clear);
         self.instead = None;
         self.learner.borrow_mut().start_game();
@@ -149,19 +186,27 @@ impl Reader for Steered {
         self.taken.clear();
         self.takes.list(features, &mut self.taken);
         self.meet_bans(seat, |intervention| &intervention.removed);
-        let Intervention { banned, is_a_surprise, .. } = self.intervention;
-        if banned.contains(seat) && !is_a_surprise {
+        let Intervention { banned, is_a_surprise, is_of_one_copy, .. } = self.intervention;
+        let may_end = is_of_one_copy && banned.contains(seat) && !self.taken.is_empty();
+        if may_end {
+            self.release_if_gone(seat);
+        }
+        let is_banned = banned.contains(seat) && !self.released.contains(&seat);
+        if is_banned && !is_a_surprise {
             self.meet_bans(seat, |intervention| &intervention.cards);
         }
         let mut chosen = self.ask(seat, features, luck);
         let is_news = |card| {
             self.intervention.cards.contains(&card) && !self.known_bans.contains(&(seat, card))
         };
-        if banned.contains(seat) && self.cards_of(chosen).any(is_news) {
+        if is_banned && self.cards_of(chosen).any(is_news) {
             self.known_bans.extend(self.intervention.cards.iter().map(|&card| (seat, card)));
             chosen = self.ask(seat, features, luck);
             let other = self.cards_of(chosen).find(|card| !self.intervention.cards.contains(card));
             self.instead = self.instead.or(other);
+        }
+        if may_end {
+            self.note_what_is_left(seat, chosen);
         }
         for &(_, card) in self.taken.iter().filter(|taken| taken.0 == chosen) {
             if let Some(place) = self.owed.iter().position(|&owed| owed == (seat, card)) {

@@ -153,7 +153,9 @@ fn is_nearer_dead(auditor: &Auditor, share: Option<Estimate>) -> Result<bool> {
 }
 
 fn ranked(auditor: &Auditor, lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> ItemWorth {
-    let is_doubted = lab.is_learned() && !auditor.trusts_the_learner();
+    let is_doubted = lab.is_learned()
+        && !auditor.trusts_the_learner()
+        && !(one.verdict == Verdict::TooStrong && auditor.can_show_a_must_buy());
     let verdict = match one.verdict {
         Verdict::Staple => ItemVerdict::Staple,
         Verdict::TooStrong if is_doubted => ItemVerdict::MayBeMustBuy,

@@ -51,6 +51,14 @@ impl Auditor<'_> {
         self.strength.get().is_some_and(|strength| strength.is_sound() && strength.beats_random())
     }
 
+    /// A card that wins games between players who beat all others does so at their level, even if
+    /// they could still improve.
+    pub fn can_show_a_must_buy(&self) -> bool {
+        self.strength
+            .get()
+            .is_some_and(|strength| strength.can_show_a_flaw() && strength.beats_random())
+    }
+
     /// Takes back what the learned players are too weak to show.
     pub fn weigh_learned_play(&self, result: &mut CheckResult) {
         let Some(strength) = self.strength.get() else { return };
@@ -69,7 +77,10 @@ impl Auditor<'_> {
                 finding.status = FindingStatus::Undecided;
                 finding.example = None;
             }
-            finding.withheld(is_weak.then_some(WeakPlay::Learner))
+            let stands = finding.is_flaw()
+                && matches!(finding.topic, Topic::MustBuy | Topic::Combo)
+                && self.can_show_a_must_buy();
+            finding.withheld((is_weak && !stands).then_some(WeakPlay::Learner))
         };
         result.findings = std::mem::take(&mut result.findings).into_iter().map(weigh).collect();
         if is_weak {

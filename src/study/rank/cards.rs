@@ -16,6 +16,10 @@ const GROSS: f64 = 1.4;
 const MOST_REPAIRS: usize = 4;
 /// A card is dead if fewer of the seats that are offered it choose it.
 const HARDLY_EVER: f64 = 0.05;
+/// A free card is weak only if being made to take it loses this part of what a must-buy gains.
+const HARM: f64 = 0.25;
+/// Games go on until a worth is known this closely, as a part of the largest share.
+const PRECISION: f64 = 0.04;
 /// A learner has been taught a card if about this many of its games made a seat take it.
 const LEAST_LESSONS: f64 = 30.0;
 
@@ -25,6 +29,10 @@ pub struct Scope {
     pub repairs: bool,
     /// Fair prices, and rows that are better than others.
     pub prices: bool,
+}
+
+fn harmless(lab: &Lab) -> f64 {
+    lab.scale.even() - HARM * (lab.must_buy() - lab.scale.even())
 }
 
 impl CardRanking {
@@ -54,7 +62,10 @@ impl CardRanking {
     fn survey(&mut self, lab: &Lab, cards: &[usize], part: f64) -> Result<()> {
         let conditions = self.repaired(lab);
         let trials = Vec::from_iter(cards.iter().map(|&card| ban(&[card])));
-        let is_open = |_, measured: &Measured| lab.band(measured.size) == Band::Undecided;
+        let is_open = |_, measured: &Measured| {
+            lab.band(measured.size) == Band::Undecided
+                || measured.size.is_some_and(|size| size.margin() > PRECISION * lab.scale.top())
+        };
         let survey = lab.measure(&conditions, &trials, part, &is_open)?;
         let usual = match &lab.play {
             Play::Best(optimal, _) => best::uptake(lab, optimal, &conditions)?,
@@ -130,10 +141,13 @@ impl CardRanking {
         let doubtful = Vec::from_iter(self.ranked.iter_mut().filter(is_doubtful));
         let trial = |one: &&mut RankedCard| Trial { kind: TrialKind::Force, cards: vec![one.card] };
         let trials = Vec::from_iter(doubtful.iter().map(trial));
-        let is_open = |_, measured: &Measured| {
-            lab.band(measured.size) == Band::Undecided && part(measured.size) > lab.scale.even()
+        let is_open = |place: usize, measured: &Measured| match measured.size {
+            Some(size) if lab.cards[trials[place].cards[0]].prices.is_empty() => {
+                (size.low..=size.high).contains(&harmless(lab))
+            }
+            size => lab.band(size) == Band::Undecided && part(size) > lab.scale.even(),
         };
-        let survey = lab.measure(&conditions, &trials, 0.1, &is_open)?;
+        let survey = lab.measure(&conditions, &trials, 0.15, &is_open)?;
         for (one, measured) in doubtful.into_iter().zip(survey.trials) {
             one.forced = measured.size;
             if one.forced.zip(one.worth).is_some_and(|(forced, free)| forced.low > free.high) {
@@ -204,6 +218,21 @@ impl RankedCard {
             }
             Band::RealChoice => (Verdict::Sound, self.reason),
             Band::NotWorthIt if !is_taught => untested(Reason::NotTaught),
+            // A free card that is as good as the next best pick is not missed, and yet is sound.
+            _ if card.prices.is_empty() && self.reason.is_none() => {
+                let harmless = harmless(lab);
+                let below = |at: f64| self.worth.is_some_and(|worth| worth.high < at);
+                let verdict = match self.forced {
+                    Some(forced) if forced.low >= harmless && below(lab.must_buy()) => {
+                        Verdict::Sound
+                    }
+                    Some(forced) if forced.high < harmless && below(lab.real_choice()) => {
+                        if taken < HARDLY_EVER { Verdict::Dead } else { Verdict::Weak }
+                    }
+                    _ => Verdict::Undecided,
+                };
+                (verdict, None)
+            }
             Band::NotWorthIt if pays_if_forced => (Verdict::Undecided, self.reason),
             Band::NotWorthIt if taken < HARDLY_EVER => (Verdict::Dead, self.reason),
             Band::NotWorthIt => (Verdict::Weak, self.reason),

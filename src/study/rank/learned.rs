@@ -88,7 +88,7 @@ pub fn measure(
     let mut progress = vec![Progress::default(); trials.len()];
     let mut open = Vec::from_iter(0..trials.len());
     let (mut usual, mut finished) = (CardGames::default(), 0);
-    let mut games = 0..(budget / (8 * (1 + trials.len() as u64))).max(LEAST_GAMES);
+    let mut games = 0..(budget / (12 * (1 + trials.len() as u64))).max(LEAST_GAMES);
     loop {
         let lens = lab.lens(
             lab.rules,

@@ -36,12 +36,14 @@ use crate::players::steered::Takes;
 use cards::Scope;
 
 /// The usual budget, in the games that take a second or two between a game's own strategies.
-const USUAL_GAMES: u64 = 20;
+const USUAL_GAMES: u64 = 60;
 const MOST_USUAL_GAMES: u64 = 1_000_000;
 /// The budget grows with the cards beyond this many, to at most three times.
 const USUAL_CARDS: u64 = 30;
 /// For each table, unless best play is asked for.
 const SOLVER_SECONDS: u64 = 8;
+/// Factions are repaired and tested at most this often.
+const ROUNDS: u64 = 3;
 /// The stage of a search whose seed the games that confirm a repair take.
 const CONFIRMING: u64 = 1 << 24;
 
@@ -240,24 +242,38 @@ impl Rank {
     fn fix(&self, lab: &Lab, ranking: &Ranking) -> Result<Fix> {
         let for_cards = if self.vary.is_empty() { &[Column::Price][..] } else { &self.vary };
         let (mut rules, beyond_repair) = fix::repair(lab, &ranking.of_cards, for_cards)?;
-        let mut factions = ranking.factions.iter().flat_map(|factions| &factions.ranked);
-        if factions.any(|faction| faction.verdict.is_a_flaw()) {
+        if ranking.has_unfair_factions() {
             rules = factions::repair(lab, &self.vary, &rules)?;
         }
-        let mut fix = Fix { rules, beyond_repair, after: None };
-        if fix.rules != self.rules {
-            let seed = self.sampling.seed.for_search(CONFIRMING);
-            let level = if lab.is_learned() { Some(PlayLevel::Learned) } else { self.level };
+        let mut fix = Fix { rules: self.rules.clone(), beyond_repair, after: None };
+        // Players who have trained for the new numbers may find the factions uneven again.
+        for round in 1..=ROUNDS {
+            if rules == fix.rules {
+                break;
+            }
             let repaired = Self {
-                rules: fix.rules.clone(),
-                level,
-                sampling: Sampling { seed, ..self.sampling },
+                rules: rules.clone(),
+                level: if lab.is_learned() { Some(PlayLevel::Learned) } else { self.level },
+                sampling: Sampling {
+                    seed: self.sampling.seed.for_search(CONFIRMING + round),
+                    ..self.sampling
+                },
                 ..self.clone()
             };
-            fix.after = match repaired.rank(lab.executor, Scope { repairs: true, prices: false }) {
-                Err(error) if error.kind == Kind::Interrupted => None,
-                after => after.map(|(_, after, is_partial)| Some(after).filter(|_| !is_partial))?,
-            };
+            let tested = repaired.rank(lab.executor, Scope { repairs: true, prices: false });
+            if lab.executor.interrupt().is_raised() {
+                return Ok(if fix.after.is_some() { fix } else { Fix { rules, ..fix } });
+            }
+            let (lab, after, _) = tested?;
+            if fix.after.as_ref().is_some_and(|earlier| earlier.flaws() < after.flaws()) {
+                break;
+            }
+            let goes_on = after.has_unfair_factions() && round < ROUNDS;
+            (fix.rules, fix.after) = (rules.clone(), Some(after));
+            match goes_on.then(|| factions::repair(&lab, &self.vary, &rules)) {
+                Some(Err(error)) if error.kind == Kind::Interrupted => break,
+                better => rules = better.transpose()?.unwrap_or(rules),
+            }
         }
         Ok(fix)
     }

@@ -76,7 +76,7 @@ impl<'a> Curve<'a> {
         let is_open = |_, measured: &Measured| {
             measured.size.is_none_or(|size| (size.low..=size.high).contains(&self.threshold))
         };
-        let part = 0.2 / self.lab.cards.len().max(10) as f64;
+        let part = 0.3 / self.lab.cards.len().max(10) as f64;
         let size = match self.lab.measure(&conditions, &[trial], part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
             // Cards that were never on offer together are too dear to matter.

@@ -78,6 +78,18 @@ pub struct RankedCard {
     pub prices: Vec<(u32, Estimate)>,
 }
 
+impl RankedCard {
+    /// Of a weak or dead card: the highest price tried at which it is shown to gain.
+    pub fn pays_at(&self, ranking: &Ranking) -> Option<u32> {
+        let real_choice = ranking.scale.at(ranking.thresholds.real_choice);
+        let pays = |(_, worth): &&(u32, Estimate)| {
+            worth.value >= real_choice && worth.low > ranking.scale.even()
+        };
+        let is_flawed = matches!(self.verdict, Verdict::Weak | Verdict::Dead);
+        self.prices.iter().rfind(pays).filter(|_| is_flawed).map(|&(price, _)| price)
+    }
+}
+
 /// What was done to a card that would hide the others.
 #[derive(Debug, Clone, Copy)]
 pub struct Repair {
@@ -159,6 +171,13 @@ impl Ranking {
         self.of_cards
             .unfinished
             .or(self.factions.as_ref().and_then(|of| of.figures.unfinished_rate))
+    }
+
+    pub fn has_unfair_factions(&self) -> bool {
+        self.factions
+            .iter()
+            .flat_map(|factions| &factions.ranked)
+            .any(|one| one.verdict.is_a_flaw())
     }
 
     pub fn flaws(&self) -> usize {

@@ -1,1 +1,300 @@
+use serde_json::Value;
 
+use crate::testing::{TestDir, assert_exact, assert_near, assert_says, value};
+
+/// Each of two seats buys one card, or none, with a purse of 6. Then a die of 20 decides, with a step for
+/// each point of power and each coin that a seat has more. So a card gains 5 points for each unit by which
+/// its power, less its cost, beats the next best choice.
+const SHOP: &str = "return { cards = { file = 'c.csv', currency = 'coin' },
+    setup = function() return { edge = { 0, 0 }, sale = roll(rules.rarity) == 1 } end,
+    options = { rarity = { default = 1, min = 1, max = 100 } },
+    turn = function(state, seat)
+        local offers = { 'pass' }
+        for _, name in card_names do
+            if state.sale and may_buy(seat, name) and cards[name].cost <= 6 then table.insert(offers, name) end
+        end
+        local card = ask(seat, 'buy', offers)
+        if card ~= 'pass' then
+            gain(seat, card)
+            state.edge[seat] = cards[card].power - cards[card].cost
+        end
+        if seat == 2 then win(if roll(20) <= 10 + state.edge[1] - state.edge[2] then 1 else 2) end
+    end }";
+
+const LEARNED: &str = "--level learned --training 8000 --games 150k";
+
+fn game(script: &str, sheet: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("g.luau", script).write("c.csv", sheet);
+    dir
+}
+
+fn json(dir: &TestDir, command: &str) -> Value {
+    dir.ask(command.trim()).unwrap_or_else(|error| panic!("{command}: {error}")).json()
+}
+
+#[track_caller]
+fn row<'a>(ranking: &'a Value, name: &str) -> &'a Value {
+    let mut rows =
+        ["items", "factions"].into_iter().flat_map(|key| ranking[key].as_array().unwrap());
+    rows.find(|row| row["name"] == name).unwrap()
+}
+
+fn said(findings: &Value) -> String {
+    Vec::from_iter(findings["answer"].as_array().unwrap().iter().filter_map(Value::as_str))
+        .join(" ")
+}
+
+#[test]
+fn a_broken_card_is_priced_and_the_rest_are_judged_with_it_repaired() {
+    let dir = game(SHOP, "name,cost,power\nAxe,1,9\nBow,2,4\nCap,3,1\n");
+    let ranking = json(&dir, "rank @g.luau");
+    let axe = &ranking["items"][0];
+    assert_eq!((&axe["name"], &axe["verdict"]), (&"axe".into(), &"too-strong".into()));
+    assert_exact(&axe["worth"], 0.8);
+    assert_exact(&axe["fair_price"], 6.0);
+    assert_eq!(row(&ranking, "cap")["verdict"], "dead");
+    assert_eq!(row(&ranking, "cap")["repaired"][0], "axe");
+    assert_says(&said(&ranking), "It should cost 6 coins, not 1.");
+    assert_says(&said(&ranking), "judged with Axe at 6 coins");
+    assert!(
+        ranking["dominated"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|one| one["better"] == "axe" && one["worse"] == "cap")
+    );
+
+    let learned = json(&dir, &format!("rank @g.luau {LEARNED}"));
+    assert_eq!(learned["level"], "learned");
+    assert_near(&learned["items"][0]["worth"], 0.8, 0.0);
+    assert!((value(&row(&learned, "axe")["fair_price"]) - 6.0).abs() <= 1.0);
+    assert_eq!(row(&learned, "cap")["verdict"], "dead");
+    // Whoever is made to take the cap has an edge of -2, against the repaired axe's 3.
+    assert_near(&row(&learned, "cap")["forced"], 0.25, 0.05);
+    assert_eq!(learned, json(&dir, &format!("rank @g.luau {LEARNED} --threads 1")));
+}
+
+#[test]
+fn a_card_is_untested_until_it_has_been_taught() {
+    let dir = game(SHOP, "name,cost,power\nAxe,1,3\nCap,3,1\n");
+    let ranking = json(&dir, "rank @g.luau --level learned --training 60 --games 400k");
+    assert!(
+        ["untested", "undecided"].contains(&row(&ranking, "cap")["verdict"].as_str().unwrap()),
+        "{ranking:#}"
+    );
+}
+
+#[test]
+fn twins_stand_in_for_each_other_at_either_level_and_in_an_audit() {
+    let dir = game(SHOP, "name,cost,power\nAxe,1,7\nSword,1,7\nCap,3,1\n");
+    for flags in ["", LEARNED] {
+        let ranking = json(&dir, &format!("rank @g.luau {flags}"));
+        assert_near(&ranking["substitutes"][0]["worth"], 0.8, 0.0);
+        let verdicts = ["axe", "sword", "cap"].map(|name| row(&ranking, name)["verdict"].clone());
+        assert_eq!(verdicts, ["too-strong", "too-strong", "dead"], "{flags}");
+    }
+    let audit = dir.ask("audit @g.luau --only items").unwrap().to_text();
+    assert_says(&audit, "stand in for each other, and one of them is a must");
+    assert!(!audit.contains("Axe card is dead"), "{audit}");
+}
+
+#[test]
+fn a_card_that_is_seldom_on_sale_is_judged_in_the_games_that_have_it() {
+    let dir = game(SHOP, "name,cost,power\nCrown,1,11\n");
+    for flags in ["", LEARNED] {
+        let ranking = json(&dir, &format!("rank @g.luau --set rarity=20 {flags}"));
+        assert_eq!(ranking["items"][0]["verdict"], "too-strong", "{flags}");
+        assert_near(&ranking["items"][0]["worth"], 1.0, 0.0);
+        assert_says(&said(&ranking), "rarely on offer");
+    }
+    let audit = dir.ask("audit @g.luau --set rarity=20 --only items").unwrap().to_text();
+    assert_says(&audit, "rarely on sale");
+}
+
+#[test]
+fn a_pair_that_is_useless_apart_is_a_combo() {
+    let script = "return { cards = 'c.csv',
+        setup = function() return { owns = { {}, {} }, points = { 0, 0 } } end,
+        turn = function(state, seat)
+            for _ = 1, 2 do
+                local offers = { 'pass' }
+                for _, name in card_names do
+                    if may_buy(seat, name) and not state.owns[seat][name] then table.insert(offers, name) end
+                end
+                local card = ask(seat, 'buy', offers)
+                if card ~= 'pass' then
+                    gain(seat, card)
+                    state.owns[seat][card] = true
+                    state.points[seat] -= cards[card].cost
+                end
+            end
+            state.points[seat] += if state.owns[seat].bow and state.owns[seat].arrow then 10 else 0
+            if seat == 2 then win(if roll(20) <= 10 + state.points[1] - state.points[2] then 1 else 2) end
+        end }";
+    let dir = game(script, "name,cost\nBow,1\nArrow,1\nHat,1\n");
+    let combos = &json(&dir, "rank @g.luau")["combos"];
+    assert_eq!(combos[0]["items"], serde_json::json!(["bow", "arrow"]));
+    assert_exact(&combos[0]["worth"], 0.9);
+    assert_exact(&combos[0]["alone"][0], 0.5);
+    assert_eq!(
+        json(&dir, &format!("rank @g.luau {LEARNED}"))["combos"].as_array().unwrap().len(),
+        1
+    );
+    assert_says(&dir.ask("audit @g.luau --only items").unwrap().to_text(), "too strong as a pair");
+}
+
+#[test]
+fn a_card_that_is_needed_or_marked_is_a_staple() {
+    let marked = game(SHOP, "name,cost,power,staple\nAxe,1,9,x\nCap,3,1,\n");
+    let ranking = json(&marked, "rank @g.luau");
+    assert_eq!(
+        (&row(&ranking, "axe")["verdict"], &row(&ranking, "cap")["verdict"]),
+        (&"staple".into(), &"dead".into())
+    );
+
+    let script = SHOP.replace("if seat == 2 then win(", "if seat == 2 and state.edge[1] + state.edge[2] == 0 then draw() elseif seat == 2 then win(");
+    let needed = json(&game(&script, "name,cost,power\nAxe,1,9\n"), "rank @g.luau");
+    assert_eq!(needed["items"][0]["reason"], "no-game-without-it");
+
+    // The hall gives 1.5 points for a coin, as the hut does 1.25. At 2, it would be a bargain.
+    let points = SHOP.replace(".power - cards[card].cost", ".points");
+    let verdict = |cost: u32| {
+        let dir = game(&points, &format!("name,cost,points\nHall,{cost},9\nHut,4,5\n"));
+        row(&json(&dir, "rank @g.luau"), "hall")["verdict"].clone()
+    };
+    assert_eq!([verdict(6), verdict(4)], ["staple", "too-strong"]);
+}
+
+/// Each seat is dealt cards of its own, and plays one of them. The card's power is its edge.
+const HAND: &str =
+    "return { cards = 'c.csv', options = { hand = { default = 3, min = 1, max = 3 } },
+    setup = function() return { edge = { 0, 0 } } end,
+    turn = function(state, seat)
+        local deck, hand = table.clone(card_names), {}
+        for place = 1, rules.hand do hand[place] = table.remove(deck, roll(#deck)) end
+        state.edge[seat] = cards[ask(seat, 'play', hand)].power
+        ask(seat, 'discard', card_names)
+        if seat == 2 then win(if roll(20) <= 10 + state.edge[1] - state.edge[2] then 1 else 2) end
+    end }";
+
+#[test]
+fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
+    let dir = game(HAND, "name,power\nAce,10\nTwo,2\nPair,2\nDud,-4\n");
+    let ranking = json(&dir, &format!("rank @g.luau {LEARNED} --fix @new.csv --vary power"));
+    // The ace is in 15 games of 16, and a rival who has it, as 3 do of 4, loses 8 steps.
+    assert_near(&row(&ranking, "ace")["worth"], 0.5 + 0.4 * 0.75 * 16.0 / 15.0, 0.0);
+    assert_eq!(row(&ranking, "ace")["price"], Value::Null);
+    assert_eq!(row(&ranking, "ace")["verdict"], "too-strong");
+    assert_eq!(row(&ranking, "dud")["verdict"], "dead");
+    let power: u32 = dir.read("new.csv").lines().nth(1).unwrap()[4..].parse().unwrap();
+    assert!((3..=4).contains(&power), "{power}");
+
+    let dealt = json(&dir, &format!("rank @g.luau --set hand=1 {LEARNED}"));
+    assert_eq!(row(&dealt, "ace")["reason"], "dealt");
+    // A rival's card has a mean power of 2.5, and a chance cannot pass 1.
+    assert_near(&row(&dealt, "ace")["worth"], (0.5 + 0.9 + 0.9 + 1.0) / 4.0, 0.0);
+}
+
+#[test]
+fn a_card_that_is_also_kept_back_is_taken_only_where_it_is_bought() {
+    let script = "return { cards = 'c.csv',
+        setup = function() return { edge = { 0, 0 }, buys = false } end,
+        moves = function(state, seat)
+            local offers = { if state.buys then 'pass' else 'keep none' }
+            for _, name in card_names do
+                if not state.buys or may_buy(seat, name) then table.insert(offers, name) end
+            end
+            return offers
+        end,
+        play = function(state, seat, move)
+            state.buys = not state.buys
+            if state.buys then return end
+            if move ~= 'pass' then gain(seat, move) state.edge[seat] = cards[move].power - cards[move].cost end
+            if seat == 1 then end_turn() else win(if roll(20) <= 10 + state.edge[1] - state.edge[2] then 1 else 2) end
+        end }";
+    let dir = game(script, "name,cost,power\nAxe,1,7\nCap,3,1\nRag,3,0\n");
+    let ranking = json(&dir, &format!("rank @g.luau {LEARNED}"));
+    assert_near(&row(&ranking, "axe")["worth"], 0.8, 0.0);
+    assert!(value(&row(&ranking, "rag")["taken"]) < 0.05);
+}
+
+#[test]
+fn a_price_may_be_in_several_currencies() {
+    let script = SHOP
+        .replace("cards[name].cost <= 6", "true")
+        .replace("may_buy(seat, name) and ", "")
+        .replace("gain(seat, card)", "");
+    let script =
+        script.replace("cards[card].cost", "cards[card].gold_cost - cards[card].wood_cost");
+    let dir = game(&script, "name,gold cost,wood cost,power\nAxe,2,1,7\n");
+    let ranking = json(&dir, &format!("rank @g.luau {LEARNED} --fix @new.csv"));
+    assert_eq!(ranking["items"][0]["price"], 3);
+    assert_eq!(dir.read("new.csv"), "name,gold cost,wood cost,power\nAxe,4,2,7\n");
+}
+
+#[test]
+fn a_repair_changes_only_its_cells_is_tested_and_names_what_no_price_fixes() {
+    let sheet = "name;cost;power;text\r\nAxe;1;5;\"Sharp; heavy\"\r\nRag;2;0;\r\n";
+    let dir = game(SHOP, sheet);
+    let fix = &json(&dir, "rank @g.luau --fix @new.csv --out @out")["fix"];
+    assert_eq!(dir.read("new.csv"), sheet.replace("Axe;1", "Axe;4"));
+    assert_eq!(dir.read("c.csv"), sheet);
+    assert_eq!(fix["beyond_repair"][0], "rag");
+    assert_eq!(row(&fix["after"], "axe")["verdict"], "sound");
+    assert_exact(&row(&fix["after"], "axe")["worth"], 0.55);
+    assert!(dir.read("out/cards.svg").contains("Axe"));
+
+    for (flags, why) in [
+        ("--fix @c.csv", "c.csv"),
+        ("--fix @new.xlsx", "end its name in .csv"),
+        ("--fix @new.csv --vary powr", "power"),
+        ("--vary power", "add `--fix FILE`"),
+        ("--level simple", "cannot be taught"),
+    ] {
+        assert_says(&dir.refusal(&format!("rank @g.luau {flags}")), why);
+    }
+    assert_says(&dir.refusal("rank pig"), "no cards, items or factions");
+}
+
+const FACTIONS: &str = "return { factions = 'c.csv', setup = function() return {} end,
+    turn = function()
+        win(if roll(20) <= 10 + factions[faction(1)].power - factions[faction(2)].power then 1 else 2)
+    end }";
+
+#[test]
+fn factions_have_shares_and_matchups_and_are_made_fair() {
+    let dir = game(FACTIONS, "name,power,age\nElves,8,3\nOrcs,5,3\nMen,5,3\n");
+    let ranking = json(&dir, "rank @g.luau --fix @new.csv");
+    let elves = &ranking["factions"][0];
+    assert_eq!((&elves["name"], &elves["verdict"]), (&"elves".into(), &"too-strong".into()));
+    assert_near(&elves["share"], 0.65, 0.0);
+    assert_near(&row(&ranking, "orcs")["worst_matchup"]["share"], 0.35, 0.0);
+    assert_eq!(ranking["matchups"].as_array().unwrap().len(), 3);
+    assert_eq!(dir.read("new.csv"), "name,power,age\nElves,5,3\nOrcs,5,3\nMen,5,3\n");
+    assert_says(&said(&ranking), "no flaw is left");
+}
+
+#[test]
+fn a_scenario_holds_a_ranking_to_targets_and_keeps_its_sheet() {
+    let dir = game(SHOP, "name,cost,power\nAxe,1,5\n");
+    let scenario =
+        "game = 'g.luau'\n[[study]]\nkind = 'rank'\nfix = 'new.csv'\ncolumns = ['cost']\n
+        [[target]]\nstudy = 'rank'\nmetric = 'worth'\nmax = '60%'\n";
+    dir.write("today.toml", scenario)
+        .write("new.toml", format!("{scenario}where = {{ sheet = 'repaired' }}"));
+    assert_eq!(dir.ask("check @today.toml").unwrap().exit_code(), 1);
+    assert_eq!(dir.ask("check @new.toml").unwrap().exit_code(), 0);
+    dir.ask("report @today.toml --out @out").unwrap();
+    assert_eq!(dir.read("out/today/new.csv"), "name,cost,power\nAxe,4,5\n");
+}
+
+#[test]
+fn a_learned_ranking_resumes_from_its_checkpoint() {
+    let dir = game(SHOP, "name,cost,power\nAxe,1,9\nCap,3,1\n");
+    let command = "rank @g.luau --level learned --training 2000 --games 20k";
+    let kept = format!("{command} --checkpoint @kept");
+    let first = json(&dir, &kept);
+    assert_eq!(first, json(&dir, &kept));
+    assert_eq!(first, json(&dir, command));
+}
