@@ -116,7 +116,7 @@ pub const FLAWS: &[Case] = &[
     case("cheap: engine-builder, Wood Stall scores 6 for 0", ENGINE, &[("Wood Stall,1,wood,0", "Wood Stall,1,wood,6")], TooStrong("wood_stall")),
     case("useless: market, a card that does nothing", MARKET, &[("Castle,", "Statue,4,0,0,0,0,10\nCastle,")], Weak("statue")),
     case("useless: market, Mill at 9 for 4", MARKET, &[("Mill,4", "Mill,9")], Weak("mill")),
-    case("useless: market, a Manor with a point less", MARKET, &[("Castle,", "Lodge,5,0,0,2,0,10\nCastle,")], Weak("lodge")),
+    case("useless: market, a Purse with a coin less", MARKET, &[("Castle,", "Pouch,3,1,0,0,0,10\nCastle,")], Weak("pouch")),
     case("useless: draft, a herb that scores nothing", DRAFT, &[("Bulb,", "Weed,6,herb,,0,\nBulb,")], Weak("weed")),
     case("useless: deck-builder, an action that does nothing", DECK, &[("Hawker,", "Driftwood,action,4,,,,,,,10,no,\nHawker,")], Weak("driftwood")),
     case("pair: market, a lock and a key score 12", MARKET, &MARKET_PAIR, Combo(["key", "lock"])),

@@ -79,6 +79,8 @@ pub struct CardGames {
     pub cards: Vec<Uptake>,
     pub effects: Vec<Effect>,
     pub games: u64,
+    /// The mean score of each.
+    pub scores: Signed,
     /// With those that were played again.
     pub played: u64,
 }
@@ -117,6 +119,7 @@ impl CardGames {
 
     pub fn merge(&mut self, more: &Self) {
         self.games += more.games;
+        self.scores.merge(more.scores);
         self.played += more.played;
         self.cards.resize_with(self.cards.len().max(more.cards.len()), Uptake::default);
         self.effects.resize_with(self.effects.len().max(more.effects.len()), Effect::default);

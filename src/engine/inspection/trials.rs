@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::cards::{CardGames, Effect, Trial, TrialKind, Trials, Uptake};
 use crate::engine::{Agent, Played, Seed, Streams, ask, play_with_reader};
+use crate::failure::caught;
 use crate::game::{
     Features, MAX_SEATS, Scores, Seat, Seats, Turn, Unobserved, scores_of, take_step,
 };
@@ -21,6 +22,8 @@ struct Game {
     played: Played,
     /// By seat: a part of a win, or a payoff.
     results: Scores,
+    /// The mean of the seats.
+    score: Option<f64>,
     record: Rc<Record>,
     instead: Option<usize>,
 }
@@ -99,9 +102,14 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
             payoff if self.game.game_type().payoffs.is_some() => payoff,
             worth => (worth + 1.0) / 2.0,
         };
+        // Faulty scores do not stop a trial, as they do not stop a run.
+        let scores = caught(|| self.game.scores(&last)).ok().flatten();
         Game {
             played,
             results: scores_of(Seat::all(seats).map(result)),
+            score: scores
+                .map(|scores| scores[..seats].iter().sum::<f64>() / seats as f64)
+                .filter(|score| score.abs() < 1e6),
             record: record.into(),
             instead,
         }
@@ -149,6 +157,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
     pub fn watch(&self, number: (Seed, u64), seen: &mut CardGames) -> Played {
         let usual = self.play(number, Intervention::default());
         seen.games += 1;
+        usual.score.iter().for_each(|&score| seen.scores.add(score));
         seen.played += 1;
         seen.cards.resize_with(usual.record.fates.len(), Uptake::default);
         seen.effects.resize_with(self.trials.trials.len(), Effect::default);

@@ -48,11 +48,16 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
             )
         }
     };
+    let key = if matches!(plot, Plot::Scatter { .. }) {
+        " Filled dots are flawed. The table names those that have no room here."
+    } else {
+        ""
+    };
     Chart {
         name: format!("{prefix}cards"),
         title: sentences::of_cards(ranking).swap_remove(0),
         caption: format!(
-            "{}, under {} play, with 95% intervals.",
+            "{}, under {} play, with 95% intervals.{key}",
             words::capitalised(&entry.spec.name),
             ranking.level()
         ),

@@ -121,7 +121,10 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             Reason::MainSource,
             "a staple, as a main source of points or money at a price in line with the rest",
         ),
-        (Reason::NoGameWithoutIt, "a staple, as games drag on or have no winner without it"),
+        (
+            Reason::NoGameWithoutIt,
+            "a staple, as games drag on, or have no winner or no points, without it",
+        ),
         (
             Reason::NeverOffered,
             "untested, as no move offered it. A move must be the name of the card, or have that as one of its parts",

@@ -11,7 +11,7 @@ pub const HEIGHT: u32 = 560;
 /// About the size of a letter of a name, in pixels.
 const LETTER: (i32, i32) = (6, 11);
 
-/// Points with one x stand a little apart. A name that would cover an earlier one is left out.
+/// Points with one x stand a little apart. A name that has no room is left out.
 pub fn draw(
     area: &Area,
     chart: &Chart,
@@ -34,7 +34,13 @@ pub fn draw(
         (point.x - 0.035 * (before % 8) as f64, point.y.value)
     };
     let places = Vec::from_iter(points.iter().enumerate().map(place));
-    let mut names: Vec<(i32, i32, i32)> = Vec::new();
+    // Rows of pixels that are taken: from, to, and their height.
+    let mut taken = Vec::from_iter(
+        places.iter().map(|at| plot.map_coordinate(at)).map(|(x, y)| (x - 4, x + 4, y)),
+    );
+    taken.extend(
+        level.iter().map(|level| (0, i32::MAX, plot.map_coordinate(&(x.start, level.at)).1)),
+    );
     for (point, &at) in points.iter().zip(&places) {
         let colour = COLOURS[usize::from(point.stands_out)];
         frame.interval(at.0, &point.y, &colour, 0)?;
@@ -45,17 +51,19 @@ pub fn draw(
                 + Circle::new((0, 0), 4, colour.filled())
                 + Circle::new((0, 0), 2, core.filled())),
         )?;
-        let (name, (left, middle)) =
-            (shortened(&point.name), plot.map_coordinate(&(point.x, at.1)));
-        let right = left + 8 + LETTER.0 * name.chars().count() as i32;
-        if names.iter().all(|&(from, to, other)| {
-            right < from || to < left || (other - middle).abs() >= LETTER.1
-        }) {
-            names.push((left, right, middle));
+        let (name, (dot, height)) = (shortened(&point.name), plot.map_coordinate(&(point.x, at.1)));
+        let (left, right) = (dot + 8, dot + 8 + LETTER.0 * name.chars().count() as i32);
+        let is_free = |down: &i32| {
+            taken.iter().all(|&(from, to, other)| {
+                right < from || to < left || (other - height - down).abs() >= LETTER.1
+            })
+        };
+        if let Some(down) = [0, -LETTER.1, LETTER.1].into_iter().find(is_free) {
+            taken.push((left, right, height + down));
             frame.write(
                 &name,
                 (point.x, at.1),
-                (8, 0),
+                (8, down),
                 font(13).color(&INK).pos(Pos::new(HPos::Left, VPos::Center)),
             )?;
         }

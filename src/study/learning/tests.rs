@@ -71,12 +71,13 @@ fn learned_play_finds_the_worth_that_random_play_misses() {
 }
 
 #[test]
-fn an_audit_finds_a_must_buy_and_calls_no_item_dead() {
+fn an_audit_finds_a_must_buy_and_an_item_that_is_no_use_even_when_taught() {
     let audit = ask(&coins(""), &format!("audit @g.luau --only items,seats {ENOUGH}"));
     let lens = finding(&audit, "lens");
     assert_eq!((&lens["topic"], &lens["status"]), (&"must_buy".into(), &"flaw".into()));
     assert_near(&lens["figure"]["estimate"], WITH_A_LENS, 0.01);
-    assert_eq!(finding(&audit, "hat is untested")["status"], "undecided");
+    let hat = finding(&audit, "the hat is");
+    assert_eq!((&hat["topic"], &hat["status"]), (&"dead_item".into(), &"flaw".into()));
     assert_eq!(finding(&audit, "would be even")["figure"]["where"]["level"], "learned");
 }
 

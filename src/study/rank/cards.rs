@@ -2,7 +2,7 @@
 
 use super::lab::{Conditions, Lab, Measured, Play, ban};
 use super::result::{CardRanking, RankedCard, Reason, Repair, Verdict};
-use super::{best, pairs, prices, rows};
+use super::{best, pairs, prices, rows, staples};
 use crate::engine::inspection::{Trial, TrialKind};
 use crate::error::Result;
 use crate::learn::teaching;
@@ -95,41 +95,7 @@ impl CardRanking {
             self.ranked.push(ranked);
         }
         self.sort();
-        self.excuse_staples(lab, cards, &conditions)
-    }
-
-    /// Being needed is not being too cheap. But a card that is taken over dearer ones is that too.
-    fn excuse_staples(
-        &mut self,
-        lab: &Lab,
-        cards: &[usize],
-        conditions: &Conditions,
-    ) -> Result<()> {
-        for place in 0..self.ranked.len() {
-            let one @ RankedCard { card, uptake, .. } = &self.ranked[place];
-            let is_needed = one.worth.is_some_and(|worth| worth.high >= lab.must_buy());
-            let beats_dearer = 2 * uptake.over_dearer > uptake.beside_dearer;
-            if !cards.contains(card) || !is_needed || one.reason.is_some() || beats_dearer {
-                continue;
-            }
-            let breaks_the_game = || -> Result<bool> {
-                let removal = Trial { kind: TrialKind::Remove, cards: vec![*card] };
-                match lab.measure(conditions, &[removal], 0.002, &|_, _| false) {
-                    Err(error) if error.is_inexact() => Ok(false),
-                    survey => Ok(survey?.trials[0].breaks_the_game),
-                }
-            };
-            let reason = match rows::is_a_main_source(lab, self, *card) {
-                true => Reason::MainSource,
-                false if one.verdict == Verdict::TooStrong && breaks_the_game()? => {
-                    Reason::NoGameWithoutIt
-                }
-                false => continue,
-            };
-            (self.ranked[place].verdict, self.ranked[place].reason) =
-                (Verdict::Staple, Some(reason));
-        }
-        Ok(())
+        staples::excuse(lab, self, cards)
     }
 
     /// Makes a side take each card that has not been shown to pay.
@@ -296,6 +262,9 @@ pub fn rank(lab: &Lab, scope: Scope, ranking: &mut CardRanking) -> Result<()> {
     }
     stage("Trying pairs");
     pairs::find_substitutes(lab, ranking)?;
+    let substitutes =
+        Vec::from_iter(ranking.substitutes.iter().flat_map(|group| &group.cards).copied());
+    staples::excuse(lab, ranking, &substitutes)?;
     ranking.sort();
     pairs::find_combos(lab, ranking)?;
     if scope.prices {

@@ -13,6 +13,7 @@ mod pairs;
 mod prices;
 mod result;
 mod rows;
+mod staples;
 #[cfg(test)]
 mod tests;
 

@@ -19,7 +19,7 @@ fn together(
     is_open: &dyn Fn(Estimate) -> bool,
 ) -> Result<Measured> {
     let is_open = |_, measured: &Measured| measured.size.is_none_or(is_open);
-    match lab.measure(conditions, &[ban(cards)], 0.01, &is_open) {
+    match lab.measure(conditions, &[ban(cards)], 0.025, &is_open) {
         Err(error) if error.is_inexact() => Ok(Measured::default()),
         survey => Ok(survey?.trials.remove(0)),
     }

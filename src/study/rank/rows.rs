@@ -1,4 +1,4 @@
-//! What the sheet's columns say of its cards: which are the game's income, and which outclass others.
+//! Rows of the sheet that outclass others.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -9,69 +9,27 @@ use crate::error::{Kind, Result};
 use crate::game::{Card, Value};
 use crate::measure::figures::part;
 
-/// Words in the headings of points and of money.
-const INCOME: [&str; 12] = [
-    "point", "vp", "victory", "score", "prestige", "coin", "money", "gold", "cash", "income",
-    "treasure", "credit",
-];
-/// A main source brings in this part of all that the cards do.
-const MAIN: f64 = 0.15;
-/// But not if it gives this many times as much for its price as every card like it.
-const BARGAIN: f64 = 1.5;
+/// Play is asked about no more columns than this.
 const MOST_COLUMNS: usize = 8;
 
-fn number(lab: &Lab, card: &Card, column: &str) -> Option<f64> {
+pub fn number(lab: &Lab, card: &Card, column: &str) -> Option<f64> {
     lab.rules.get(card.row.as_ref()?.option(column)?).number()
 }
 
 /// The columns of its numbers, but for its price.
-fn columns(card: &Card) -> impl Iterator<Item = &str> {
+pub fn columns(card: &Card) -> impl Iterator<Item = &str> {
     let cells = card.row.iter().flat_map(|row| &row.numbers);
     cells.filter(|cell| !card.prices.contains(&cell.option)).map(|cell| cell.column.as_str())
 }
 
 /// Whether two rows differ only in numbers, be they in their texts too.
-fn are_alike(one: &Card, other: &Card) -> bool {
+pub fn are_alike(one: &Card, other: &Card) -> bool {
     let words = |card: &Card| {
         let without_digits =
             |text: &String| text.replace(|letter: char| letter.is_ascii_digit(), "");
         card.row.as_ref().map(|row| Vec::from_iter(row.words.iter().map(without_digits)))
     };
     one.row.is_some() && words(one) == words(other)
-}
-
-/// Of points or of money, and at a price that is in line with those of the cards like it.
-pub fn is_a_main_source(lab: &Lab, ranking: &CardRanking, card: usize) -> bool {
-    let own = &lab.cards[card];
-    let is_income = |column: &&str| {
-        let is_a_currency = |word: &str| {
-            own.currency
-                .as_ref()
-                .is_some_and(|(one, _)| one.trim_end_matches('s').eq_ignore_ascii_case(word))
-        };
-        column
-            .split('_')
-            .map(|word| word.trim_end_matches('s'))
-            .any(|word| INCOME.contains(&word) || is_a_currency(word))
-    };
-    columns(own).filter(is_income).any(|column| {
-        let amount = |card: &Card| number(lab, card, column).unwrap_or(0.0).max(0.0);
-        let brought = |one: &RankedCard| {
-            amount(&lab.cards[one.card]) * one.uptake.copies as f64 * one.stocked
-                / one.uptake.games.max(1) as f64
-        };
-        let rate = |card: &Card| {
-            Some(amount(card) / f64::from(card.price(lab.rules).filter(|&price| price > 0)?))
-        };
-        let others =
-            lab.cards.iter().filter(|other| other.name != own.name && are_alike(own, other));
-        let usual_rate = others.filter_map(rate).fold(0.0, f64::max);
-        let ranked = ranking.card(card);
-        // What the game cannot do without is in every game.
-        ranked.stocked >= 0.9
-            && brought(ranked) > MAIN * ranking.ranked.iter().map(brought).sum::<f64>()
-            && rate(own).is_some_and(|rate| usual_rate > 0.0 && rate < BARGAIN * usual_rate)
-    })
 }
 
 /// Whether a card is worth more, or less, with more of this column. Equal if play does not show which.

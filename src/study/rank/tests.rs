@@ -157,6 +157,10 @@ fn a_card_that_is_needed_or_marked_is_a_staple() {
     let needed = json(&game(&script, "name,cost,power\nAxe,1,9\n"), "rank @g.luau");
     assert_eq!(needed["items"][0]["reason"], "no-game-without-it");
 
+    let scored = SHOP.replace("turn =", "scores = function(state) return state.edge end, turn =");
+    let only_source = json(&game(&scored, "name,cost,power\nAxe,1,9\n"), "rank @g.luau");
+    assert_eq!(only_source["items"][0]["verdict"], "staple");
+
     // The hall gives 1.5 points for a coin, as the hut does 1.25. At 2, it would be a bargain.
     let points = SHOP.replace(".power - cards[card].cost", ".points");
     let verdict = |cost: u32| {

@@ -1,0 +1,118 @@
+//! Cards that win because they are needed, and not because they are too cheap.
+
+use super::best;
+use super::lab::{Conditions, Lab, Play};
+use super::result::{CardRanking, RankedCard, Reason, Verdict};
+use super::rows::{are_alike, columns, number};
+use crate::engine::inspection::{Trial, TrialKind};
+use crate::error::Result;
+use crate::game::Card;
+
+/// Words in the headings of points and of money, and in those that count copies.
+const INCOME: [&str; 12] = [
+    "point", "vp", "victory", "score", "prestige", "coin", "money", "gold", "cash", "income",
+    "treasure", "credit",
+];
+const COUNTS: [&str; 8] =
+    ["start", "starting", "supply", "copie", "count", "qty", "quantity", "amount"];
+/// A main source brings in this part of all that the cards do.
+const MAIN: f64 = 0.15;
+/// But not if it gives this many times as much for its price as every card like it.
+const BARGAIN: f64 = 1.5;
+/// Without the only source of points, scores fall to this part or less.
+const NO_SCORE: f64 = 0.1;
+
+fn words(column: &str) -> impl Iterator<Item = &str> {
+    column.split('_').map(|word| word.trim_end_matches('s'))
+}
+
+/// A card that players mostly prefer to dearer ones is too cheap, however much they need it.
+fn beats_dearer(one: &RankedCard) -> bool {
+    2 * one.uptake.over_dearer > one.uptake.beside_dearer
+}
+
+/// Of points or of money, in every game, and at a price that is in line with those of the cards like it.
+fn is_a_main_source(lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> bool {
+    let own = &lab.cards[one.card];
+    let is_the_currency = |word: &str| {
+        own.currency
+            .as_ref()
+            .is_some_and(|(name, _)| name.trim_end_matches('s').eq_ignore_ascii_case(word))
+    };
+    let is_income =
+        |column: &&str| words(column).any(|word| INCOME.contains(&word) || is_the_currency(word));
+    let is_main = |column: &str| {
+        let amount = |card: &Card| number(lab, card, column).unwrap_or(0.0).max(0.0);
+        let brought = |one: &RankedCard| {
+            amount(&lab.cards[one.card]) * one.uptake.copies as f64 * one.stocked
+                / one.uptake.games.max(1) as f64
+        };
+        let rate = |card: &Card| {
+            Some(amount(card) / f64::from(card.price(lab.rules).filter(|&price| price > 0)?))
+        };
+        let Some(own_rate) = rate(own) else { return false };
+        // Twins cannot vouch for each other.
+        let is_a_yardstick = |other: &&Card| {
+            are_alike(own, other) && (amount(other), rate(other)) != (amount(own), Some(own_rate))
+        };
+        let best_rate =
+            lab.cards.iter().filter(is_a_yardstick).filter_map(rate).fold(0.0, f64::max);
+        let does_nothing_else = columns(own).all(|other| {
+            other == column
+                || number(lab, own, other) == Some(0.0)
+                || words(other).any(|word| COUNTS.contains(&word))
+        });
+        let is_in_line = (own_rate <= best_rate && does_nothing_else)
+            || (own_rate < BARGAIN * best_rate && !beats_dearer(one));
+        is_in_line && brought(one) > MAIN * ranking.ranked.iter().map(brought).sum::<f64>()
+    };
+    one.stocked >= 0.9 && columns(own).filter(is_income).any(is_main)
+}
+
+/// Whether games drag on without it, have no winner, or have no points.
+fn is_the_game(lab: &Lab, one: &RankedCard, conditions: &Conditions) -> Result<bool> {
+    const PART: f64 = 0.002;
+    let removal = Trial { kind: TrialKind::Remove, cards: one.group.clone() };
+    if lab.measure(conditions, &[removal], PART, &|_, _| false)?.trials[0].breaks_the_game {
+        return Ok(true);
+    }
+    let score = |conditions: &Conditions| -> Result<f64> {
+        let games = match &lab.play {
+            Play::Best(optimal, _) => best::uptake(lab, optimal, conditions)?,
+            Play::Learned(..) => lab.measure(conditions, &[], PART, &|_, _| false)?.usual,
+        };
+        Ok(games.scores.value().unwrap_or(0.0))
+    };
+    let usual = if lab.entry.spec.has_no_scores { 0.0 } else { score(conditions)? };
+    let removed = [&conditions.removed[..], &one.group].concat();
+    Ok(usual > 0.0
+        && score(&Conditions { removed, ..conditions.clone() })?.abs() <= NO_SCORE * usual)
+}
+
+/// Those of these cards that may be must-buys.
+pub fn excuse(lab: &Lab, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
+    let conditions = ranking.repaired(lab);
+    for place in 0..ranking.ranked.len() {
+        let one = &ranking.ranked[place];
+        let is_needed = one.worth.is_some_and(|worth| worth.high >= lab.must_buy());
+        if !cards.contains(&one.card)
+            || !is_needed
+            || !matches!(one.reason, None | Some(Reason::Substitute))
+        {
+            continue;
+        }
+        let may_be_the_game =
+            one.verdict == Verdict::TooStrong && one.stocked >= 0.9 && !beats_dearer(one);
+        let reason = match is_a_main_source(lab, ranking, one) {
+            true => Reason::MainSource,
+            false => match may_be_the_game.then(|| is_the_game(lab, one, &conditions)) {
+                Some(Ok(true)) => Reason::NoGameWithoutIt,
+                Some(Err(error)) if !error.is_inexact() => return Err(error),
+                _ => continue,
+            },
+        };
+        (ranking.ranked[place].verdict, ranking.ranked[place].reason) =
+            (Verdict::Staple, Some(reason));
+    }
+    Ok(())
+}
