@@ -27,6 +27,9 @@ const ADAPTING: u64 = 5;
 /// And with `adapt=briefly`, in this many.
 const ADAPTING_BRIEFLY: u64 = 40;
 
+/// Only a quarter of a taught player's games are plain ones, so it needs more.
+const ADAPTING_WHEN_TAUGHT: u64 = 8;
+
 const KEPT_IN_MEMORY: usize = 24;
 
 /// The parameters of a `learned` player.
@@ -390,6 +393,7 @@ impl Entry {
             None => {
                 let base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
                 let part = match base {
+                    Some(_) if task.is_taught => ADAPTING_WHEN_TAUGHT,
                     Some(_) if task.is_brief => ADAPTING_BRIEFLY,
                     Some(_) => ADAPTING,
                     None => 1,

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use super::teaching;
 use crate::engine::{Agent, Played, Seed, play_with_reader};
+use crate::error::Kind;
+use crate::failure::{caught, raise};
 use crate::game::{GameType, Scores, Seat, scores_of};
 use crate::players::learned::Context;
 use crate::players::steered::{Steered, Takes};
@@ -32,6 +34,7 @@ pub struct Bout<'a, G: Playbook> {
 }
 
 pub struct Bouts<'a, G: Playbook> {
+    /// One with other prices follows the same with the usual ones.
     pub bouts: Vec<Bout<'a, G>>,
     pub max_turns: u32,
     /// If the learner is taught the cards.
@@ -42,15 +45,13 @@ impl<G: Playbook> Bouts<'_, G> {
     fn bout(&self, game: u64) -> &Bout<'_, G> {
         &self.bouts[(game % self.bouts.len() as u64) as usize]
     }
-}
 
-impl<G: Playbook> Arena for Bouts<'_, G> {
-    fn context(&self, game: u64) -> &Context {
-        &self.bout(game).context
-    }
-
-    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32) {
-        let bout = self.bout(number);
+    fn play_at(
+        &self,
+        bout: &Bout<G>,
+        (seed, number): (Seed, u64),
+        learner: &Rc<RefCell<dyn Reader>>,
+    ) -> (Scores, u32) {
         let seats = bout.players.len();
         let taught = self.takes.as_ref().map(|takes| {
             let mut steered = Steered::new(learner.clone(), takes.clone());
@@ -63,6 +64,24 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
         let (Played { turns, .. }, last) =
             play_with_reader(table, seed.streams(number), taught.as_ref().unwrap_or(learner));
         (scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats))), turns)
+    }
+}
+
+impl<G: Playbook> Arena for Bouts<'_, G> {
+    fn context(&self, game: u64) -> &Context {
+        &self.bout(game).context
+    }
+
+    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32) {
+        let (bout, game) = (self.bout(number), (seed, number));
+        if bout.dearer.is_empty() {
+            return self.play_at(bout, game, learner);
+        }
+        // A script need not allow for every price.
+        caught(|| self.play_at(bout, game, learner)).unwrap_or_else(|error| match error.kind {
+            Kind::Failure => self.play_at(self.bout(number - 1), game, learner),
+            _ => raise(error),
+        })
     }
 
     fn game_type(&self) -> GameType {

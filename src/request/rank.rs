@@ -144,7 +144,7 @@ fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetC
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let spec = &entry.spec;
-    if !spec.has_cards() && spec.factions.is_empty() {
+    if !spec.cards().iter().any(|card| card.is_for_sale(spec, &rules)) && spec.factions.is_empty() {
         return Err(Error::input(format!("{} has no cards, items or factions to rank", spec.name))
             .fix(
                 "name a sheet in its script, as `cards = \"cards.csv\"`. `audit` checks any game.",

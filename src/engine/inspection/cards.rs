@@ -10,9 +10,11 @@ use crate::stats::Signed;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TrialKind {
-    /// Each side in turn may take the cards, and the others may not.
+    /// Each side in turn may take the cards, and the others may not. Of cards with no price, only
+    /// one copy is banned: whoever alone may take them all gains much, however ordinary they are.
     Ban,
-    /// The same, and that side takes them at its first chance.
+    BanEveryCopy,
+    /// As a ban, and the free side takes them at its first chance.
     Force,
     /// Nobody may take them.
     Remove,
@@ -79,8 +81,9 @@ pub struct CardGames {
     pub cards: Vec<Uptake>,
     pub effects: Vec<Effect>,
     pub games: u64,
-    /// The mean score of each.
+    /// The mean score and result of the seats, in each.
     pub scores: Signed,
+    pub results: Signed,
     /// With those that were played again.
     pub played: u64,
 }
@@ -120,6 +123,7 @@ impl CardGames {
     pub fn merge(&mut self, more: &Self) {
         self.games += more.games;
         self.scores.merge(more.scores);
+        self.results.merge(more.results);
         self.played += more.played;
         self.cards.resize_with(self.cards.len().max(more.cards.len()), Uptake::default);
         self.effects.resize_with(self.effects.len().max(more.effects.len()), Effect::default);

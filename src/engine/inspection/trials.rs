@@ -157,6 +157,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
     pub fn watch(&self, number: (Seed, u64), seen: &mut CardGames) -> Played {
         let usual = self.play(number, Intervention::default());
         seen.games += 1;
+        seen.results.add(usual.result(Seat::all(self.players.len()).collect()));
         usual.score.iter().for_each(|&score| seen.scores.add(score));
         seen.played += 1;
         seen.cards.resize_with(usual.record.fates.len(), Uptake::default);
@@ -185,8 +186,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         effect: &mut Effect,
     ) -> u64 {
         let (cards, sides, mut replays) = (&trial.cards, self.trials.sides, 0);
-        // Whoever alone may take every copy of a free card gains much, however ordinary it is.
-        let is_of_one_copy = trial.kind != TrialKind::Remove
+        let is_of_one_copy = matches!(trial.kind, TrialKind::Ban | TrialKind::Force)
             && cards.iter().all(|&card| self.trials.prices[card].is_none());
         let mut under = |banned: Seats, forced: Seats| {
             let is_felt = usual.has(banned, cards, |fate| fate.chosen_by)

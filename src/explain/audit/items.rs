@@ -54,6 +54,9 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
             rank::how_rarely(worth.stocked)
         )),
         ItemVerdict::MustBuy if card.prices.is_empty() => at_its_price("is too strong"),
+        ItemVerdict::Untested if worth.reason == Some(Reason::NeverOffered) => {
+            format!("The {title} is untested, as no move names it.")
+        }
         ItemVerdict::Staple => at_its_price("is a staple, which is needed rather than too cheap"),
         ItemVerdict::Weak => {
             at_its_price("is weak: it is taken at times, and not missed when forbidden")

@@ -137,7 +137,10 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             Reason::BanDoesNotHold,
             "untested, as players who were forbidden it were often left with no other move",
         ),
-        (Reason::Dealt, "whoever is dealt it must play it, so worth is the share of those who are"),
+        (
+            Reason::Dealt,
+            "whoever is dealt it must play it, so worth is the share of those who are. It is sound if that is as near to even as the threshold for too strong",
+        ),
         (
             Reason::Overlooked,
             "worth is that of a player who is made to take it, as these players overlook it",

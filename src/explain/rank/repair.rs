@@ -129,12 +129,24 @@ pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ra
         None if fix.rules != rank.rules => sentences.push("They have not been tested.".into()),
         None => {}
     }
-    if !fix.beyond_repair.is_empty() {
-        let named = fix.beyond_repair.iter().map(|&card| ranking.cards[card].mention()).collect();
+    let is_priceless =
+        |&card: &usize| rank.vary.is_empty() && ranking.cards[card].prices.is_empty();
+    let (priceless, others): (Vec<usize>, Vec<usize>) =
+        fix.beyond_repair.iter().partition(|card| is_priceless(card));
+    let named = |cards: &[usize]| {
+        some_of(cards.iter().map(|&card| ranking.cards[card].mention()).collect(), 6)
+    };
+    if !priceless.is_empty() {
+        sentences.push(format!(
+            "There is no price to change on {}: name a column with `--vary`.",
+            named(&priceless)
+        ));
+    }
+    if !others.is_empty() {
         let means =
             if rank.vary.is_empty() { "No price" } else { "No one change in these columns" };
-        let them = if fix.beyond_repair.len() == 1 { "it does" } else { "they do" };
-        sentences.push(format!("{means} makes a real choice of {}: change what {them}, or name other columns with `--vary`.", some_of(named, 6)));
+        let them = if others.len() == 1 { "it does" } else { "they do" };
+        sentences.push(format!("{means} was found to make a real choice of {}: change what {them}, or name other columns with `--vary`.", named(&others)));
     }
     findings.headline = Some(format!("{} {}", findings.headline(), sentences[0]));
     if fix.rules != rank.rules {

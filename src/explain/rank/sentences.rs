@@ -173,6 +173,17 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     sentences.extend((!repairs.is_empty()).then(|| {
         format!("One broken {noun} hides the rest, so those were judged with {}.", listed(&repairs))
     }));
+    if let [today, repaired] = found.results[..]
+        && ranking.rivalry.sides == 1
+        && ranking.rivalry.yardstick == Yardstick::WinRate
+    {
+        let [today, repaired] = [today, repaired].map(|wins| rounded(ranking.rivalry, wins));
+        sentences.push(format!("That takes the win rate from {today} to {repaired}, so the game may need to be made easier in some other way."));
+    }
+    if ranking.strength.as_ref().is_some_and(|strength| !strength.beats_random()) {
+        sentences.push("The learned players are not shown to beat `random`. Either no choice matters, as when all cards are equal, or they need more `--training`.".into());
+        return sentences;
+    }
     let open = with(Verdict::Undecided).len();
     sentences.extend((open > 0).then(|| {
         format!(

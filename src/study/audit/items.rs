@@ -154,6 +154,7 @@ fn is_nearer_dead(auditor: &Auditor, share: Option<Estimate>) -> Result<bool> {
 
 fn ranked(auditor: &Auditor, lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> ItemWorth {
     let is_doubted = lab.is_learned()
+        && one.reason != Some(Reason::Dealt)
         && !auditor.trusts_the_learner()
         && !(one.verdict == Verdict::TooStrong && auditor.can_show_a_must_buy());
     let verdict = match one.verdict {
@@ -249,7 +250,8 @@ fn add(auditor: &Auditor, result: &mut CheckResult, card: &Card, worth: ItemWort
     };
     let is_random = matches!(worth.play, ItemPlay::Ordinary)
         && auditor.is_random(&auditor.matchup(auditor.ordinary, auditor.ordinary));
-    let is_learned = matches!(worth.play, ItemPlay::Learned);
+    // Nobody chooses what they are dealt, so that figure does not rest on good play.
+    let is_learned = matches!(worth.play, ItemPlay::Learned) && worth.reason != Some(Reason::Dealt);
     let is_weak = is_random || (is_learned && !auditor.trusts_the_learner());
     result
         .data

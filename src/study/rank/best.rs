@@ -2,6 +2,7 @@
 
 use super::lab::{Conditions, Lab, Measured, Survey};
 use super::learned::is_broken;
+use super::staples::EVERY_GAME;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::inspection::{CardGames, Trial, TrialKind};
 use crate::error::Result;
@@ -9,9 +10,6 @@ use crate::executor::Solver;
 use crate::measure::figures::{Figures, part};
 use crate::stats::{self, Estimate};
 use crate::study::{exact, worth};
-
-/// A card in at least this part of the games is taken to be in all.
-const ALWAYS: f64 = 0.9;
 
 fn banned(lab: &Lab, player: &Player, cards: &[usize]) -> Player {
     let items = cards.iter().filter_map(|&card| lab.cards[card].item);
@@ -42,7 +40,7 @@ fn where_stocked(lab: &Lab, cards: &[usize], size: Estimate) -> Estimate {
     let (offers, games) = &lab.stocked;
     let offers = cards.iter().map(|&card| offers[card]).min().unwrap_or(0);
     let stock = stats::rate(offers, *games, lab.sampling.confidence);
-    let Some(stock) = stock.filter(|stock| stock.low > 0.0 && stock.high < ALWAYS) else {
+    let Some(stock) = stock.filter(|stock| stock.low > 0.0 && stock.high < EVERY_GAME) else {
         return size;
     };
     let even = lab.scale.even();
@@ -83,8 +81,8 @@ pub fn measure(
         let (size, buy_rate, gain) = (advantage.size, advantage.figures.buy_rate, advantage.gain);
         Ok((Measured { size, bounds, buy_rate, gain, ..Measured::default() }, None))
     });
-    let complete = |(solved, trial): (Result<(Measured, Option<[Figures; 2]>)>, &Trial)| {
-        let (measured, removal) = solved?;
+    let complete = |(solved, trial): (Result<_>, &Trial)| {
+        let (measured, removal): (Measured, Option<[Figures; 2]>) = solved?;
         let breaks_the_game = removal.is_some_and(|tables| {
             let open = |of: &Figures| {
                 part(of.draw_rate) + part(of.no_winner_rate) + part(of.unfinished_rate)
@@ -106,6 +104,6 @@ pub fn measure(
 pub fn uptake(lab: &Lab, optimal: &Player, conditions: &Conditions) -> Result<CardGames> {
     let table = lab.table(&banned(lab, optimal, &conditions.removed), &conditions.rules);
     let table = lab.entry.playable(&table).0;
-    let conditions = Conditions { rules: table.rules.clone(), removed: Vec::new() };
+    let conditions = Conditions::of(&table.rules);
     lab.look(&table, &conditions, (Vec::new(), (lab.budget / 100).clamp(100, 10_000)))
 }

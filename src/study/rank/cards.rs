@@ -16,8 +16,6 @@ const GROSS: f64 = 1.4;
 const MOST_REPAIRS: usize = 4;
 /// A card is dead if fewer of the seats that are offered it choose it.
 const HARDLY_EVER: f64 = 0.05;
-/// A free card is weak only if being made to take it loses this part of what a must-buy gains.
-const HARM: f64 = 0.25;
 /// Games go on until a worth is known this closely, as a part of the largest share.
 const PRECISION: f64 = 0.04;
 /// A learner has been taught a card if about this many of its games made a seat take it.
@@ -29,10 +27,6 @@ pub struct Scope {
     pub repairs: bool,
     /// Fair prices, and rows that are better than others.
     pub prices: bool,
-}
-
-fn harmless(lab: &Lab) -> f64 {
-    lab.scale.even() - HARM * (lab.must_buy() - lab.scale.even())
 }
 
 impl CardRanking {
@@ -47,7 +41,7 @@ impl CardRanking {
                 None => conditions.removed.push(card),
             }
         }
-        conditions
+        conditions.trained()
     }
 
     pub fn repaired(&self, lab: &Lab) -> Conditions {
@@ -72,6 +66,8 @@ impl CardRanking {
             Play::Learned(..) => survey.usual,
         };
         self.unfinished = self.unfinished.or(survey.unfinished);
+        self.results.truncate(self.repairs.len().min(1));
+        self.results.extend(usual.results.value());
         self.ranked.retain(|one| !cards.contains(&one.card));
         for (&card, measured) in cards.iter().zip(survey.trials) {
             let uptake = usual.cards[card].clone();
@@ -109,7 +105,7 @@ impl CardRanking {
         let trials = Vec::from_iter(doubtful.iter().map(trial));
         let is_open = |place: usize, measured: &Measured| match measured.size {
             Some(size) if lab.cards[trials[place].cards[0]].prices.is_empty() => {
-                (size.low..=size.high).contains(&harmless(lab))
+                (size.low..=size.high).contains(&lab.harmless())
             }
             size => lab.band(size) == Band::Undecided && part(size) > lab.scale.even(),
         };
@@ -175,8 +171,10 @@ impl RankedCard {
             _ if lab.is_learned() && self.stocked == 0.0 => untested(Reason::NeverOffered),
             _ if self.is_dealt(lab) => {
                 self.worth = self.takers(lab.rivalry, lab.scale);
-                let (low, high) = (2.0 * lab.scale.even() - lab.must_buy(), lab.must_buy());
-                (Verdict::within(self.worth, low, high), Some(Reason::Dealt))
+                (
+                    Verdict::within(self.worth, lab.fairly_dealt(), lab.must_buy()),
+                    Some(Reason::Dealt),
+                )
             }
             Band::MustBuy => (Verdict::TooStrong, self.reason),
             _ if self.measured.leak > 0.25 && !card.prices.is_empty() => {
@@ -186,7 +184,7 @@ impl RankedCard {
             Band::NotWorthIt if !is_taught => untested(Reason::NotTaught),
             // A free card that is as good as the next best pick is not missed, and yet is sound.
             _ if card.prices.is_empty() && self.reason.is_none() => {
-                let harmless = harmless(lab);
+                let harmless = lab.harmless();
                 let below = |at: f64| self.worth.is_some_and(|worth| worth.high < at);
                 let verdict = match self.forced {
                     Some(forced) if forced.low >= harmless && below(lab.must_buy()) => {

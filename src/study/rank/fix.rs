@@ -3,16 +3,18 @@
 use super::lab::{Conditions, Lab};
 use super::prices::{Column, Curve, reach};
 use super::result::{CardRanking, RankedCard, Reason, Verdict};
+use crate::engine::inspection::TrialKind;
 use crate::error::Result;
 use crate::game::Settings;
 use crate::stats::Estimate;
 
-/// What became of one card.
-enum Mending {
-    Changed(Settings),
-    /// Earlier changes have mended it.
-    Unneeded,
-    Impossible,
+/// New rules for one card.
+struct Mending {
+    /// False if it only stops the card from being too strong, as nobody gains by it then.
+    is_a_choice: bool,
+    /// Of the change, as a part of the number.
+    size: f64,
+    rules: Settings,
 }
 
 fn mend(
@@ -20,16 +22,24 @@ fn mend(
     card: &RankedCard,
     columns: &[Column],
     conditions: &Conditions,
-) -> Result<Mending> {
-    let (real_choice, must_buy) = (lab.real_choice(), lab.must_buy());
+) -> Result<Option<Mending>> {
+    let (own, must_buy) = (&lab.cards[card.card], lab.must_buy());
     let is_too_strong = card.verdict == Verdict::TooStrong;
+    let (floor, kind) = match card.reason {
+        Some(Reason::Dealt) => (lab.fairly_dealt(), card.kind),
+        _ if own.prices.is_empty() => {
+            (lab.harmless(), if is_too_strong { card.kind } else { TrialKind::Force })
+        }
+        _ => (lab.real_choice(), card.kind),
+    };
+    let card = &RankedCard { kind, ..card.clone() };
     // A sampled worth must be clear of the edge, or fresh players would undo half of the changes.
     let is_mended = |size: Estimate| match is_too_strong {
         true => (size.value + size.high) / 2.0 < must_buy,
-        false => (size.value + size.low) / 2.0 >= real_choice,
+        false => (size.value + size.low) / 2.0 >= floor,
     };
-    let own = &lab.cards[card.card];
-    let mut best: Option<(f64, Settings)> = None;
+    let is_a_choice = |size: Estimate| (floor..must_buy).contains(&size.value);
+    let mut found = Vec::new();
     for column in columns {
         let today = match column {
             Column::Price => own.price(&conditions.rules).map(f64::from),
@@ -42,34 +52,45 @@ fn mend(
             lab,
             card,
             (column, conditions),
-            if is_too_strong { must_buy } else { real_choice },
+            if is_too_strong { must_buy } else { floor },
         );
-        if curve
-            .at(0)?
-            .is_some_and(|size| is_mended(size) && (real_choice..must_buy).contains(&size.value))
-        {
-            return Ok(Mending::Unneeded);
+        // Earlier changes may have mended it.
+        if curve.at(0)?.is_some_and(|size| is_mended(size) && is_a_choice(size)) {
+            return Ok(Some(Mending {
+                is_a_choice: true,
+                size: 0.0,
+                rules: conditions.rules.clone(),
+            }));
         }
         let dearer = if is_too_strong { 1 } else { -1 };
         for way in if *column == Column::Price { vec![dearer] } else { vec![-dearer, dearer] } {
-            let Some(far) = curve.first((way, reach(today)), is_mended)? else { continue };
-            // The step before may be the better one, where this overshoots.
-            for steps in [far, far - way].into_iter().filter(|&steps| steps != 0) {
+            let far = match is_too_strong {
+                true => curve.first_for_trained_players((way, reach(today)), is_mended)?,
+                false => curve.first((way, reach(today)), is_mended)?,
+            };
+            // The step before may do, where this one overshoots.
+            for steps in
+                far.into_iter().flat_map(|far| [far, far - way]).filter(|&steps| steps != 0)
+            {
+                let is_a_choice = curve.at(steps)?.is_some_and(is_a_choice);
                 let size = steps.abs() as f64 / today.abs().max(1.0);
-                let is_a_choice = curve
-                    .at(steps)?
-                    .is_some_and(|size| (real_choice..must_buy).contains(&size.value));
-                if is_a_choice && best.as_ref().is_none_or(|best| size < best.0) {
-                    best = curve.rules_at(steps).map(|rules| (size, rules));
+                let rules = curve
+                    .rules_at(steps)
+                    .filter(|_| is_a_choice || (is_too_strong && Some(steps) == far));
+                found.extend(rules.map(|rules| Mending { is_a_choice, size, rules }));
+                if is_a_choice {
                     break;
                 }
             }
         }
     }
-    Ok(best.map_or(Mending::Impossible, |(_, rules)| Mending::Changed(rules)))
+    Ok(found.into_iter().min_by(|one, other| {
+        other.is_a_choice.cmp(&one.is_a_choice).then(one.size.total_cmp(&other.size))
+    }))
 }
 
-/// Mends the strongest first, each under the changes so far. Also gives the cards that are beyond it.
+/// Mends the strongest first, each under the changes so far. Also gives the cards that no change was
+/// found to make a real choice.
 pub fn repair(
     lab: &Lab,
     ranking: &CardRanking,
@@ -83,12 +104,16 @@ pub fn repair(
         }
         done.extend(&card.group);
         lab.executor.progress.stage(&format!("Mending {}", lab.cards[card.card].title), None);
-        let is_dealt = card.reason == Some(Reason::Dealt);
-        match if is_dealt { Mending::Impossible } else { mend(lab, card, columns, &conditions)? } {
-            Mending::Changed(rules) => conditions.rules = rules,
-            Mending::Unneeded => {}
-            Mending::Impossible => {
-                beyond_repair.extend(&card.group);
+        let mending = mend(lab, card, columns, &conditions)?;
+        if !mending.as_ref().is_some_and(|mending| mending.is_a_choice) {
+            beyond_repair.extend(&card.group);
+        }
+        match mending {
+            Some(Mending { rules, .. }) if card.verdict == Verdict::TooStrong => {
+                conditions = Conditions { rules, ..conditions }.trained()
+            }
+            Some(Mending { rules, .. }) => conditions.rules = rules,
+            None => {
                 let hides_others = ranking.repairs.iter().any(|repair| repair.card == card.card);
                 conditions.removed.extend(hides_others.then_some(card.card));
             }

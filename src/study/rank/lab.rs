@@ -13,14 +13,18 @@ use crate::game::{Card, Settings};
 use crate::learn::teaching;
 use crate::players::steered::Takes;
 use crate::stats::Estimate;
-use crate::study::Sampling;
 use crate::study::rivalry::{Gain, Rivalry, Scale};
 use crate::study::worth::{Band, Thresholds};
+use crate::study::{Effort, Sampling};
 
+/// The usual budget, in the games that take a second or two between a game's own strategies.
+const USUAL_GAMES: u64 = 60;
+const MOST_USUAL_GAMES: u64 = 1_000_000;
+/// The budget grows with the cards beyond this many, to at most three times.
+const USUAL_CARDS: u64 = 30;
 /// The stage of a search whose seed the first trials take. No search has so many.
 const FIRST_STAGE: u64 = 1 << 23;
 
-/// How play is had.
 #[derive(Debug, Clone)]
 pub enum Play {
     /// With the outcomes that the solver may weigh for one table.
@@ -29,12 +33,25 @@ pub enum Play {
     Learned(Player, u64),
 }
 
-/// The rules of a measurement, which may not be those that the players were trained for.
+/// Of one measurement.
 #[derive(Debug, Clone)]
 pub struct Conditions {
     pub rules: Settings,
+    /// Learned players train on briefly for these rules, and only know the rest from their teaching.
+    pub trained_for: Settings,
     /// Nobody may take these cards.
     pub removed: Vec<usize>,
+}
+
+impl Conditions {
+    /// Players are trained for these rules.
+    pub fn of(rules: &Settings) -> Self {
+        Self { rules: rules.clone(), trained_for: rules.clone(), removed: Vec::new() }
+    }
+
+    pub fn trained(self) -> Self {
+        Self { trained_for: self.rules.clone(), ..self }
+    }
 }
 
 /// What one trial shows.
@@ -72,16 +89,56 @@ pub struct Lab<'a> {
     /// In those. It tells whoever waits, and no finding depends on it.
     pub seconds_a_game: f64,
     pub played: Cell<u64>,
-    pub(super) stage: Cell<u64>,
+    stage: Cell<u64>,
 }
 
 pub fn ban(cards: &[usize]) -> Trial {
     Trial { kind: TrialKind::Ban, cards: cards.into() }
 }
 
-impl Lab<'_> {
+impl<'a> Lab<'a> {
+    /// For best play, which may weigh so many outcomes for a table. Another `play` can take its place.
+    pub fn new(
+        executor: &'a Executor<'a>,
+        (entry, rules): (&'a Entry, &'a Settings),
+        (thresholds, sampling): (Thresholds, Sampling),
+        outcomes: u64,
+    ) -> Result<Self> {
+        let (cards, rivalry) =
+            (entry.spec.cards(), Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share());
+        let budget = match sampling.effort {
+            Effort::Games(games) => games,
+            _ => {
+                let usual = (USUAL_GAMES * entry.spec.default_games).min(MOST_USUAL_GAMES);
+                usual * (cards.len() as u64).clamp(USUAL_CARDS, 3 * USUAL_CARDS) / USUAL_CARDS
+            }
+        };
+        let scale = rivalry.scale(|| {
+            let table = entry.variant(rules.clone(), &[""; 0], entry.default_player())?;
+            sampling.for_search(0, budget.clamp(100, 10_000)).sample(executor, &table, &[])
+        })?;
+        let mut lab = Self {
+            executor,
+            entry,
+            rules,
+            cards,
+            rivalry,
+            scale,
+            thresholds,
+            sampling,
+            budget,
+            play: Play::Best(entry.player("optimal")?, outcomes),
+            takes: Takes::default(),
+            stocked: (Vec::new(), 0),
+            seconds_a_game: 0.0,
+            played: Cell::new(0),
+            stage: Cell::new(0),
+        };
+        lab.take_stock().map(|()| lab)
+    }
+
     /// Finds out which moves take the cards, and which cards are only in some games. It needs no training.
-    pub fn take_stock(&mut self) -> Result<()> {
+    fn take_stock(&mut self) -> Result<()> {
         /// Enough to find a card that is in one game of a hundred.
         const MOST_GAMES: u64 = 4000;
         let random = self.table(&self.entry.learned_player(Some(0))?, self.rules);
@@ -91,10 +148,8 @@ impl Lab<'_> {
             Some(_) => card.priced_at(card.price_limits.0, &rules),
             None => rules,
         };
-        let free = Conditions {
-            rules: self.cards.iter().fold(self.rules.clone(), free),
-            removed: Vec::new(),
-        };
+        let free =
+            Conditions { rules: self.cards.iter().fold(self.rules.clone(), free), ..self.today() };
         let games = (self.budget / 200).clamp(20, MOST_GAMES);
         let began = Instant::now();
         // A script need not allow for such prices.
@@ -109,7 +164,7 @@ impl Lab<'_> {
     }
 
     pub fn today(&self) -> Conditions {
-        Conditions { rules: self.rules.clone(), removed: Vec::new() }
+        Conditions::of(self.rules)
     }
 
     pub fn table(&self, player: &Player, rules: &Settings) -> Variant {
@@ -122,13 +177,8 @@ impl Lab<'_> {
         Sampling { seed: self.sampling.seed.for_search(FIRST_STAGE + stage), ..self.sampling }
     }
 
-    pub(super) fn lens(
-        &self,
-        home: &Settings,
-        conditions: &Conditions,
-        trials: Vec<Trial>,
-    ) -> Option<Lens> {
-        let Conditions { rules, removed } = conditions;
+    pub(super) fn lens(&self, conditions: &Conditions, trials: Vec<Trial>) -> Option<Lens> {
+        let Conditions { rules, trained_for: home, removed } = conditions;
         Some(Lens::Cards(Box::new(Trials {
             takes: self.takes.clone(),
             changes: rules.changes_from(home).assignments(),
@@ -149,7 +199,7 @@ impl Lab<'_> {
         (trials, games): (Vec<Trial>, u64),
     ) -> Result<CardGames> {
         let batch = Batch::new(vec![table.clone()], self.fresh_sampling().seed, 0..games);
-        let lens = self.lens(&table.rules, conditions, trials);
+        let lens = self.lens(conditions, trials);
         let seen = self.executor.play(&Batch { lens, ..batch })?.inspection.cards;
         self.executor.go_on().map(|()| seen)
     }
@@ -190,6 +240,16 @@ impl Lab<'_> {
 
     pub fn real_choice(&self) -> f64 {
         self.scale.at(self.thresholds.real_choice)
+    }
+
+    /// A card with no price is weak only if a side that is made to take it falls below this.
+    pub fn harmless(&self) -> f64 {
+        self.scale.even() - (self.must_buy() - self.scale.even()) / 4.0
+    }
+
+    /// A card that must be played by whoever is dealt it is weak if they fall below this.
+    pub fn fairly_dealt(&self) -> f64 {
+        2.0 * self.scale.even() - self.must_buy()
     }
 
     /// The part of the games that have this card, whatever its price, if any was seen to.

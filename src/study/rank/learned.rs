@@ -84,17 +84,17 @@ pub fn measure(
     (trials, budget): (&[Trial], u64),
     is_open: &dyn Fn(usize, &Measured) -> bool,
 ) -> Result<Survey> {
-    let (table, sampling) = (lab.table(learner, lab.rules), lab.fresh_sampling());
+    let learner = match conditions.trained_for == *lab.rules {
+        true => learner.clone(),
+        false => lab.entry.player(&learner.retyped(["adapt=briefly".into()]))?,
+    };
+    let (table, sampling) = (lab.table(&learner, &conditions.trained_for), lab.fresh_sampling());
     let mut progress = vec![Progress::default(); trials.len()];
     let mut open = Vec::from_iter(0..trials.len());
     let (mut usual, mut finished) = (CardGames::default(), 0);
     let mut games = 0..(budget / (12 * (1 + trials.len() as u64))).max(LEAST_GAMES);
     loop {
-        let lens = lab.lens(
-            lab.rules,
-            conditions,
-            open.iter().map(|&place| trials[place].clone()).collect(),
-        );
+        let lens = lab.lens(conditions, open.iter().map(|&place| trials[place].clone()).collect());
         let batch = Batch { lens, ..Batch::new(vec![table.clone()], sampling.seed, games.clone()) };
         let played = sampling.play(lab.executor, batch)?.0;
         lab.executor.go_on()?;

@@ -5,6 +5,7 @@
 
 mod best;
 pub mod cards;
+mod doubts;
 mod factions;
 mod fix;
 mod lab;
@@ -12,6 +13,7 @@ mod learned;
 mod pairs;
 mod prices;
 mod result;
+mod rounds;
 mod rows;
 mod staples;
 #[cfg(test)]
@@ -23,30 +25,19 @@ pub use result::{
     CardRanking, Factions, Fix, Group, RankResult, RankedCard, Ranking, Reason, Verdict,
 };
 
-use std::cell::Cell;
+use std::time::Instant;
 
-use super::rivalry::Rivalry;
 use super::strength::LearnerStrength;
 use super::worth::{PlayLevel, Thresholds};
-use super::{Effort, Sampling, Study, learning};
+use super::{Sampling, Study, exact, learning};
 use crate::catalogue::{Entry, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Settings, SheetSpec};
-use crate::players::steered::Takes;
 use cards::Scope;
 
-/// The usual budget, in the games that take a second or two between a game's own strategies.
-const USUAL_GAMES: u64 = 60;
-const MOST_USUAL_GAMES: u64 = 1_000_000;
-/// The budget grows with the cards beyond this many, to at most three times.
-const USUAL_CARDS: u64 = 30;
 /// For each table, unless best play is asked for.
 const SOLVER_SECONDS: u64 = 8;
-/// Factions are repaired and tested at most this often.
-const ROUNDS: u64 = 3;
-/// The stage of a search whose seed the games that confirm a repair take.
-const CONFIRMING: u64 = 1 << 24;
 
 #[derive(Clone)]
 pub struct Rank {
@@ -76,47 +67,7 @@ pub fn taught(entry: &Entry, learner: &Player) -> Result<Player> {
     entry.player(&learner.retyped(["taught=true".into()]))
 }
 
-impl<'a> Lab<'a> {
-    /// For best play, which may weigh so many outcomes for a table. Another `play` can take its place.
-    pub fn new(
-        executor: &'a Executor<'a>,
-        (entry, rules): (&'a Entry, &'a Settings),
-        (thresholds, sampling): (Thresholds, Sampling),
-        outcomes: u64,
-    ) -> Result<Self> {
-        let (cards, rivalry) =
-            (entry.spec.cards(), Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share());
-        let budget = match sampling.effort {
-            Effort::Games(games) => games,
-            _ => {
-                let usual = (USUAL_GAMES * entry.spec.default_games).min(MOST_USUAL_GAMES);
-                usual * (cards.len() as u64).clamp(USUAL_CARDS, 3 * USUAL_CARDS) / USUAL_CARDS
-            }
-        };
-        let scale = rivalry.scale(|| {
-            let table = entry.variant(rules.clone(), &[""; 0], entry.default_player())?;
-            sampling.for_search(0, budget.clamp(100, 10_000)).sample(executor, &table, &[])
-        })?;
-        let mut lab = Self {
-            executor,
-            entry,
-            rules,
-            cards,
-            rivalry,
-            scale,
-            thresholds,
-            sampling,
-            budget,
-            play: Play::Best(entry.player("optimal")?, outcomes),
-            takes: Takes::default(),
-            stocked: (Vec::new(), 0),
-            seconds_a_game: 0.0,
-            played: Cell::new(0),
-            stage: Cell::new(0),
-        };
-        lab.take_stock().map(|()| lab)
-    }
-
+impl Lab<'_> {
     /// The cards and factions so far are left in `ranking`, whatever the error.
     fn rank(&self, scope: Scope, ranking: &mut Ranking) -> Result<()> {
         if !self.entry.spec.factions.is_empty() {
@@ -142,31 +93,6 @@ impl<'a> Lab<'a> {
     }
 }
 
-impl Ranking {
-    /// Takes back what the learned players are too weak to show.
-    fn weigh_the_players(&mut self) {
-        let Some(strength) = &self.strength else { return };
-        let (is_beaten, has_learned) = (!strength.can_show_a_flaw(), strength.beats_random());
-        for card in &mut self.of_cards.ranked {
-            card.verdict = match card.verdict {
-                Verdict::Weak | Verdict::Dead if is_beaten || !has_learned => Verdict::Untested,
-                Verdict::TooStrong | Verdict::Sound if is_beaten => Verdict::Undecided,
-                Verdict::Sound if !has_learned && card.reason != Some(Reason::Dealt) => {
-                    Verdict::Undecided
-                }
-                _ => continue,
-            };
-            (card.reason, card.fair_price) = (Some(Reason::WeakPlayers), None);
-        }
-        if is_beaten {
-            let factions = self.factions.iter_mut().flat_map(|factions| &mut factions.ranked);
-            factions.for_each(|faction| faction.verdict = Verdict::Undecided);
-            let CardRanking { combos, substitutes, dominated, .. } = &mut self.of_cards;
-            (*combos, *substitutes, *dominated) = Default::default();
-        }
-    }
-}
-
 impl Rank {
     /// Tells whoever waits how long it may take, from the pace of the games so far.
     fn announce(&self, lab: &Lab, learner: &Player) {
@@ -180,8 +106,27 @@ impl Rank {
         let [training, all] = [training, training + 1.5 * seconds_a_game * lab.budget as f64]
             .map(|seconds| libm::ceil(times * seconds / 60.0));
         lab.executor.progress.note(&format!(
-            "This takes up to about {all} min, of which {training} are for training. Players that were trained before are reused."
+            "This takes up to about {all} min, with {training} for training. Players that were trained before are reused."
         ));
+    }
+
+    /// Solves the usual table, and tells whoever waits if the rest will take long at that pace.
+    fn try_the_solver(&self, lab: &Lab, scope: Scope) -> Result<()> {
+        /// About how many tables are solved for each card or faction.
+        const TABLES: f64 = 10.0;
+        let Play::Best(optimal, outcomes) = &lab.play else { return Ok(()) };
+        let (began, solver) = (Instant::now(), lab.executor.solver().weighing_at_most(*outcomes));
+        exact::solve(lab.entry, &lab.table(optimal, lab.rules), Entry::LEAST_LEVEL, &solver)?;
+        let times = if self.copies.is_empty() { 1.0 } else { 2.0 };
+        let subjects = lab.cards.len()
+            + if self.copies.is_empty() { 0 } else { lab.entry.spec.factions.len() };
+        let seconds = times * TABLES * subjects as f64 * began.elapsed().as_secs_f64();
+        if scope.prices && seconds > 10.0 {
+            lab.executor
+                .progress
+                .note(&format!("Solving takes about {} min.", libm::ceil(seconds / 60.0)));
+        }
+        Ok(())
     }
 
     /// Under best play if it can be had, and otherwise under learned play. True if it was interrupted.
@@ -215,7 +160,7 @@ impl Rank {
             _ if lab.cards.iter().any(|card| card.item.is_none()) => {
                 Err(Error::unsolvable("the script does not ask `may_buy` for every card"))
             }
-            _ => attempt(&lab, None),
+            _ => self.try_the_solver(&lab, scope).and_then(|()| attempt(&lab, None)),
         };
         let (ranking, is_partial) = match (best, &self.learner) {
             (Err(error), _) if error.is_inexact() && entry.spec.has_no_decisions => {
@@ -238,45 +183,6 @@ impl Rank {
             (best, _) => best?,
         };
         Ok((lab, ranking, is_partial))
-    }
-
-    fn fix(&self, lab: &Lab, ranking: &Ranking) -> Result<Fix> {
-        let for_cards = if self.vary.is_empty() { &[Column::Price][..] } else { &self.vary };
-        let (mut rules, beyond_repair) = fix::repair(lab, &ranking.of_cards, for_cards)?;
-        if ranking.has_unfair_factions() {
-            rules = factions::repair(lab, &self.vary, &rules)?;
-        }
-        let mut fix = Fix { rules: self.rules.clone(), beyond_repair, after: None };
-        // Players who have trained for the new numbers may find the factions uneven again.
-        for round in 1..=ROUNDS {
-            if rules == fix.rules {
-                break;
-            }
-            let repaired = Self {
-                rules: rules.clone(),
-                level: if lab.is_learned() { Some(PlayLevel::Learned) } else { self.level },
-                sampling: Sampling {
-                    seed: self.sampling.seed.for_search(CONFIRMING + round),
-                    ..self.sampling
-                },
-                ..self.clone()
-            };
-            let tested = repaired.rank(lab.executor, Scope { repairs: true, prices: false });
-            if lab.executor.interrupt().is_raised() {
-                return Ok(if fix.after.is_some() { fix } else { Fix { rules, ..fix } });
-            }
-            let (lab, after, _) = tested?;
-            if fix.after.as_ref().is_some_and(|earlier| earlier.flaws() < after.flaws()) {
-                break;
-            }
-            let goes_on = after.has_unfair_factions() && round < ROUNDS;
-            (fix.rules, fix.after) = (rules.clone(), Some(after));
-            match goes_on.then(|| factions::repair(&lab, &self.vary, &rules)) {
-                Some(Err(error)) if error.kind == Kind::Interrupted => break,
-                better => rules = better.transpose()?.unwrap_or(rules),
-            }
-        }
-        Ok(fix)
     }
 }
 

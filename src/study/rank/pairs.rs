@@ -2,6 +2,7 @@
 
 use super::lab::{Conditions, Lab, Measured, ban};
 use super::result::{CardRanking, Group, RankedCard, Reason, Verdict};
+use crate::engine::inspection::{Trial, TrialKind};
 use crate::error::Result;
 use crate::measure::figures::part;
 use crate::stats::Estimate;
@@ -11,15 +12,15 @@ const MOST_IN_A_GROUP: usize = 5;
 /// Combos are sought among this many of the strongest cards. Whoever has one needs both of its cards.
 const CONTENDERS: usize = 5;
 
-/// The ban of all these cards at once, unless best play cannot solve it.
+/// It has no size if best play cannot solve it.
 fn together(
     lab: &Lab,
     conditions: &Conditions,
-    cards: &[usize],
+    trial: Trial,
     is_open: &dyn Fn(Estimate) -> bool,
 ) -> Result<Measured> {
     let is_open = |_, measured: &Measured| measured.size.is_none_or(is_open);
-    match lab.measure(conditions, &[ban(cards)], 0.025, &is_open) {
+    match lab.measure(conditions, &[trial], 0.025, &is_open) {
         Err(error) if error.is_inexact() => Ok(Measured::default()),
         survey => Ok(survey?.trials.remove(0)),
     }
@@ -63,7 +64,7 @@ pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             let is_open = |size: Estimate| {
                 size.high > least && (size.low <= least || lab.band(Some(size)) == Band::Undecided)
             };
-            let measured = together(lab, &conditions, cards, &is_open)?;
+            let measured = together(lab, &conditions, ban(cards), &is_open)?;
             let is_more = measured.size.is_some_and(|size| size.low > least);
             Ok(Some((measured, is_more)))
         };
@@ -111,25 +112,33 @@ pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
 
 /// A pair is a combo if it is a must-buy, and worth far more than each is with the other out of the game.
 pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
-    let is_contender = |one: &&RankedCard| {
-        one.reason.is_none()
-            && one.verdict != Verdict::Untested
-            && part(one.worth) >= lab.real_choice()
+    let pairs_of = |reason: Option<Reason>| {
+        let is_contender = |one: &&RankedCard| {
+            one.reason == reason
+                && one.verdict != Verdict::Untested
+                && part(one.worth) >= lab.real_choice()
+        };
+        let contenders =
+            Vec::from_iter(ranking.ranked.iter().filter(is_contender).take(CONTENDERS));
+        let pairs = contenders.iter().enumerate().flat_map(|(place, &one)| {
+            contenders[place + 1..].iter().map(move |&other| [one, other])
+        });
+        // All the copies of any two free cards are worth much, so one copy must be too.
+        let is_suspect = |one: &&RankedCard| {
+            !lab.cards[one.card].prices.is_empty() || part(one.worth) >= lab.must_buy()
+        };
+        Vec::from_iter(
+            pairs.filter(|pair| pair.iter().any(is_suspect)).map(|pair| pair.map(|one| one.card)),
+        )
     };
-    let contenders = Vec::from_iter(
-        ranking.ranked.iter().filter(is_contender).take(CONTENDERS).map(|one| one.card),
-    );
-    let pairs = contenders
-        .iter()
-        .enumerate()
-        .flat_map(|(place, &one)| contenders[place + 1..].iter().map(move |&other| [one, other]));
-    for pair in pairs {
+    let every_copy = |cards: &[usize]| Trial { kind: TrialKind::BanEveryCopy, cards: cards.into() };
+    for pair in [pairs_of(None), pairs_of(Some(Reason::MainSource))].concat() {
         let conditions = ranking.conditions(
             lab,
             pair.iter().map(|&card| ranking.card(card).repairs).min().unwrap_or(0),
         );
         let straddles = |at: f64| move |size: Estimate| (size.low..=size.high).contains(&at);
-        let both = together(lab, &conditions, &pair, &straddles(lab.must_buy()))?.size;
+        let both = together(lab, &conditions, every_copy(&pair), &straddles(lab.must_buy()))?.size;
         let Some(worth) = both.filter(|worth| worth.low >= lab.must_buy()) else { continue };
         let half = (lab.scale.even() + worth.low) / 2.0;
         let mut alone = Vec::new();
@@ -138,8 +147,13 @@ pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             let is_open =
                 |size: Estimate| size.low < half && size.high > (lab.scale.even() + half) / 2.0;
             alone.extend(
-                together(lab, &Conditions { removed, ..conditions.clone() }, &[card], &is_open)?
-                    .size,
+                together(
+                    lab,
+                    &Conditions { removed, ..conditions.clone() },
+                    every_copy(&[card]),
+                    &is_open,
+                )?
+                .size,
             );
             if worth.low <= far_more_than(lab, &alone, |one| one.value) {
                 break;
@@ -149,6 +163,15 @@ pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             && worth.low > far_more_than(lab, &alone, |one| (one.value + one.high) / 2.0)
         {
             ranking.combos.push(Group { cards: pair.into(), worth, alone });
+            // They only seemed to be staples.
+            for one in ranking
+                .ranked
+                .iter_mut()
+                .filter(|one| pair.contains(&one.card) && one.reason.is_some())
+            {
+                one.reason = None;
+                one.judge(lab);
+            }
         }
     }
     Ok(())

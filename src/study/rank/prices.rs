@@ -9,6 +9,9 @@ use crate::error::{Kind, Result};
 use crate::game::{self, GameSpec, Settings, Value};
 use crate::stats::Estimate;
 
+/// For one card and one way.
+const MOST_TRAININGS: usize = 3;
+
 /// What may change on a card or a faction.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Column {
@@ -70,20 +73,55 @@ impl<'a> Curve<'a> {
         if let Some(&known) = self.points.get(&steps) {
             return Ok(known);
         }
+        self.measure(steps, std::convert::identity)
+    }
+
+    fn measure(
+        &mut self,
+        steps: i64,
+        prepare: fn(Conditions) -> Conditions,
+    ) -> Result<Option<Estimate>> {
         let Some(rules) = self.rules_at(steps) else { return Ok(None) };
-        let conditions = Conditions { rules, ..self.conditions.clone() };
+        let (lab, conditions) =
+            (self.lab, prepare(Conditions { rules, ..self.conditions.clone() }));
         let trial = Trial { kind: self.card.kind, cards: self.card.group.clone() };
+        let is_dealt = self.card.reason == Some(Reason::Dealt);
         let is_open = |_, measured: &Measured| {
-            measured.size.is_none_or(|size| (size.low..=size.high).contains(&self.threshold))
+            is_dealt
+                || measured.size.is_none_or(|size| (size.low..=size.high).contains(&self.threshold))
         };
-        let part = 0.3 / self.lab.cards.len().max(10) as f64;
-        let size = match self.lab.measure(&conditions, &[trial], part, &is_open) {
+        let part = 0.3 / lab.cards.len().max(10) as f64;
+        let size = match lab.measure(&conditions, &[trial], part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
+            survey if is_dealt => {
+                let uptake = survey?.usual.cards.swap_remove(self.card.card);
+                RankedCard { uptake, ..self.card.clone() }.takers(lab.rivalry, lab.scale)
+            }
             // Cards that were never on offer together are too dear to matter.
-            survey => survey?.trials[0].size.or(Some(Estimate::exact(self.lab.scale.even()))),
+            survey => survey?.trials[0].size.or(Some(Estimate::exact(lab.scale.even()))),
         };
         self.points.insert(steps, size);
         Ok(size)
+    }
+
+    /// As [`Self::first`], for a card that is too strong. Players who have not trained for its new number
+    /// make too little of it, so they train on there, and then at a step or two more if need be.
+    pub fn first_for_trained_players(
+        &mut self,
+        (way, most): (i64, i64),
+        is_wanted: impl Fn(Estimate) -> bool,
+    ) -> Result<Option<i64>> {
+        let Some(mut steps) = self.first((way, most), &is_wanted)? else { return Ok(None) };
+        for _ in 0..if self.lab.is_learned() { MOST_TRAININGS } else { 0 } {
+            let further = steps + way * (1 + steps.abs() / 5);
+            if self.measure(steps, Conditions::trained)?.is_none_or(&is_wanted)
+                || self.rules_at(further).is_none()
+            {
+                break;
+            }
+            steps = further;
+        }
+        Ok(Some(steps))
     }
 
     /// The fewest steps this way, and at most `most`, after which the worth is as wanted. It is taken
@@ -133,6 +171,9 @@ pub fn find_fair_price(lab: &Lab, ranking: &mut CardRanking, card: usize) -> Res
     let (today, reach) = (i64::from(today), reach(today.into()));
     let lowest = i64::from(lab.cards[card].price_limits.0) - today;
     let fair = match worth.value >= must_buy {
+        true if ranked.verdict == Verdict::TooStrong => {
+            curve.first_for_trained_players((1, reach), |size| size.value < must_buy)?
+        }
         true => curve.first((1, reach), |size| size.value < must_buy)?,
         false => Some(
             curve

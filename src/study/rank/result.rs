@@ -144,6 +144,8 @@ pub struct CardRanking {
     pub combos: Vec<Group>,
     pub dominated: Vec<Dominance>,
     pub unfinished: Option<Estimate>,
+    /// A seat's mean result today, and then with the repairs if there are any.
+    pub results: Vec<f64>,
 }
 
 pub struct Ranking {

@@ -23,7 +23,7 @@ pub fn columns(card: &Card) -> impl Iterator<Item = &str> {
 }
 
 /// Whether two rows differ only in numbers, be they in their texts too.
-pub fn are_alike(one: &Card, other: &Card) -> bool {
+fn are_alike(one: &Card, other: &Card) -> bool {
     let words = |card: &Card| {
         let without_digits =
             |text: &String| text.replace(|letter: char| letter.is_ascii_digit(), "");

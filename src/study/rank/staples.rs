@@ -1,12 +1,13 @@
 //! Cards that win because they are needed, and not because they are too cheap.
 
 use super::best;
-use super::lab::{Conditions, Lab, Play};
+use super::lab::{Conditions, Lab, Measured, Play, ban};
 use super::result::{CardRanking, RankedCard, Reason, Verdict};
-use super::rows::{are_alike, columns, number};
+use super::rows::{columns, number};
 use crate::engine::inspection::{Trial, TrialKind};
-use crate::error::Result;
-use crate::game::Card;
+use crate::error::{Kind, Result};
+use crate::game::{Card, Value};
+use crate::measure::figures::part;
 
 /// Words in the headings of points and of money, and in those that count copies.
 const INCOME: [&str; 12] = [
@@ -22,6 +23,11 @@ const BARGAIN: f64 = 1.5;
 /// Without the only source of points, scores fall to this part or less.
 const NO_SCORE: f64 = 0.1;
 
+/// A card in this part of the games counts as in all.
+pub const EVERY_GAME: f64 = 0.9;
+/// Of the budget, for each of these trials.
+const PART: f64 = 0.003;
+
 fn words(column: &str) -> impl Iterator<Item = &str> {
     column.split('_').map(|word| word.trim_end_matches('s'))
 }
@@ -31,8 +37,9 @@ fn beats_dearer(one: &RankedCard) -> bool {
     2 * one.uptake.over_dearer > one.uptake.beside_dearer
 }
 
-/// Of points or of money, in every game, and at a price that is in line with those of the cards like it.
-fn is_a_main_source(lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> bool {
+/// The column of points or money of which it is a main source. It must be in every game, do nothing
+/// else, and have a price in line with those of other such cards.
+fn main_income<'a>(lab: &'a Lab, ranking: &CardRanking, one: &RankedCard) -> Option<&'a str> {
     let own = &lab.cards[one.card];
     let is_the_currency = |word: &str| {
         own.currency
@@ -41,37 +48,64 @@ fn is_a_main_source(lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> bool 
     };
     let is_income =
         |column: &&str| words(column).any(|word| INCOME.contains(&word) || is_the_currency(word));
-    let is_main = |column: &str| {
+    let is_main = |&column: &&str| {
         let amount = |card: &Card| number(lab, card, column).unwrap_or(0.0).max(0.0);
         let brought = |one: &RankedCard| {
             amount(&lab.cards[one.card]) * one.uptake.copies as f64 * one.stocked
                 / one.uptake.games.max(1) as f64
         };
         let rate = |card: &Card| {
-            Some(amount(card) / f64::from(card.price(lab.rules).filter(|&price| price > 0)?))
+            let is_idle = |other| {
+                other == column
+                    || number(lab, card, other) == Some(0.0)
+                    || words(other).any(|word| COUNTS.contains(&word))
+            };
+            let price =
+                card.price(lab.rules).filter(|&price| price > 0 && columns(card).all(is_idle))?;
+            Some(amount(card) / f64::from(price))
         };
         let Some(own_rate) = rate(own) else { return false };
         // Twins cannot vouch for each other.
-        let is_a_yardstick = |other: &&Card| {
-            are_alike(own, other) && (amount(other), rate(other)) != (amount(own), Some(own_rate))
-        };
-        let best_rate =
-            lab.cards.iter().filter(is_a_yardstick).filter_map(rate).fold(0.0, f64::max);
-        let does_nothing_else = columns(own).all(|other| {
-            other == column
-                || number(lab, own, other) == Some(0.0)
-                || words(other).any(|word| COUNTS.contains(&word))
-        });
-        let is_in_line = (own_rate <= best_rate && does_nothing_else)
-            || (own_rate < BARGAIN * best_rate && !beats_dearer(one));
+        let others = lab
+            .cards
+            .iter()
+            .filter(|other| (amount(other), rate(other)) != (amount(own), Some(own_rate)));
+        let best_rate = others.filter_map(rate).fold(0.0, f64::max);
+        let is_in_line =
+            own_rate <= best_rate || (own_rate < BARGAIN * best_rate && !beats_dearer(one));
         is_in_line && brought(one) > MAIN * ranking.ranked.iter().map(brought).sum::<f64>()
     };
-    one.stocked >= 0.9 && columns(own).filter(is_income).any(is_main)
+    columns(own).filter(is_income).find(is_main).filter(|_| one.stocked >= EVERY_GAME)
+}
+
+/// Whether it is no must-buy with none of that income. A script may give it more than its row shows.
+fn owes_its_worth_to(
+    lab: &Lab,
+    one: &RankedCard,
+    column: &str,
+    conditions: &Conditions,
+) -> Result<bool> {
+    let mut rules = conditions.rules.clone();
+    for option in one.group.iter().filter_map(|&card| lab.cards[card].row.as_ref()?.option(column))
+    {
+        let is_whole = matches!(rules.get(option), Value::Whole(_));
+        rules.set(option, if is_whole { Value::Whole(0) } else { Value::Decimal(0.0) });
+    }
+    let is_open =
+        |_, measured: &Measured| measured.size.is_some_and(|size| size.high >= lab.must_buy());
+    match lab.measure(
+        &Conditions { rules, ..conditions.clone() },
+        &[ban(&one.group)],
+        PART,
+        &is_open,
+    ) {
+        Err(error) if error.kind == Kind::Failure || error.is_inexact() => Ok(true),
+        survey => Ok(part(survey?.trials[0].size) < lab.must_buy()),
+    }
 }
 
 /// Whether games drag on without it, have no winner, or have no points.
 fn is_the_game(lab: &Lab, one: &RankedCard, conditions: &Conditions) -> Result<bool> {
-    const PART: f64 = 0.002;
     let removal = Trial { kind: TrialKind::Remove, cards: one.group.clone() };
     if lab.measure(conditions, &[removal], PART, &|_, _| false)?.trials[0].breaks_the_game {
         return Ok(true);
@@ -102,17 +136,19 @@ pub fn excuse(lab: &Lab, ranking: &mut CardRanking, cards: &[usize]) -> Result<(
             continue;
         }
         let may_be_the_game =
-            one.verdict == Verdict::TooStrong && one.stocked >= 0.9 && !beats_dearer(one);
-        let reason = match is_a_main_source(lab, ranking, one) {
-            true => Reason::MainSource,
-            false => match may_be_the_game.then(|| is_the_game(lab, one, &conditions)) {
+            one.verdict == Verdict::TooStrong && one.stocked >= EVERY_GAME && !beats_dearer(one);
+        let reason = match main_income(lab, ranking, one) {
+            Some(column) if owes_its_worth_to(lab, one, column, &conditions)? => Reason::MainSource,
+            _ => match may_be_the_game.then(|| is_the_game(lab, one, &conditions)) {
                 Some(Ok(true)) => Reason::NoGameWithoutIt,
                 Some(Err(error)) if !error.is_inexact() => return Err(error),
                 _ => continue,
             },
         };
-        (ranking.ranked[place].verdict, ranking.ranked[place].reason) =
-            (Verdict::Staple, Some(reason));
+        let group = one.group.clone();
+        for one in ranking.ranked.iter_mut().filter(|one| group.contains(&one.card)) {
+            (one.verdict, one.reason) = (Verdict::Staple, Some(reason));
+        }
     }
     Ok(())
 }

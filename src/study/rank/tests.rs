@@ -86,6 +86,16 @@ fn a_card_is_untested_until_it_has_been_taught() {
 }
 
 #[test]
+fn a_script_that_fails_at_other_prices_is_ranked_all_the_same() {
+    let script = SHOP.replace("gain(seat, card)", "gain(seat, card) assert(cards[card].cost > 0)");
+    let ranking = json(
+        &game(&script, "name,cost,power\nAxe,1,7\nCap,3,1\n"),
+        &format!("rank @g.luau {LEARNED}"),
+    );
+    assert_near(&row(&ranking, "axe")["worth"], 0.8, 0.0);
+}
+
+#[test]
 fn twins_stand_in_for_each_other_at_either_level_and_in_an_audit() {
     let dir = game(SHOP, "name,cost,power\nAxe,1,7\nSword,1,7\nCap,3,1\n");
     for flags in ["", LEARNED] {
@@ -170,6 +180,31 @@ fn a_card_that_is_needed_or_marked_is_a_staple() {
     assert_eq!([verdict(6), verdict(4)], ["staple", "too-strong"]);
 }
 
+#[test]
+fn a_card_that_does_more_than_bring_in_points_is_no_staple() {
+    let by_the_row = SHOP.replace(".power - cards[card].cost", ".points + cards[card].attack");
+    let by_name =
+        SHOP.replace(".power - cards[card].cost", ".points + (if card == 'witch' then 6 else 0)");
+    for (script, attack) in [(by_the_row, 6), (by_name, 0)] {
+        let dir = game(
+            &script,
+            &format!("name,cost,points,attack\nHut,2,2,0\nFarm,3,3,0\nWitch,3,3,{attack}\n"),
+        );
+        assert_eq!(row(&json(&dir, "rank @g.luau"), "witch")["verdict"], "too-strong", "{attack}");
+    }
+}
+
+#[test]
+fn a_repair_that_makes_a_cooperative_game_harder_says_so() {
+    let script = SHOP.replace("setup =", "cooperative = true, setup =").replace(
+        "win(if roll(20) <= 10 + state.edge[1] - state.edge[2] then 1 else 2)",
+        "if roll(20) <= 4 + state.edge[1] + state.edge[2] then win() else lose() end",
+    );
+    let ranking = json(&game(&script, "name,cost,power\nAxe,1,6\nCap,3,1\n"), "rank @g.luau");
+    assert_exact(&row(&ranking, "axe")["worth"], 0.5);
+    assert_says(&said(&ranking), "the game may need to be made easier");
+}
+
 /// Each seat is dealt cards of its own, and plays one of them. The card's power is its edge.
 const HAND: &str =
     "return { cards = 'c.csv', options = { hand = { default = 3, min = 1, max = 3 } },
@@ -194,7 +229,17 @@ fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
     let power: u32 = dir.read("new.csv").lines().nth(1).unwrap()[4..].parse().unwrap();
     assert!((3..=4).contains(&power), "{power}");
 
+    let dud: i32 = dir.read("new.csv").lines().last().unwrap()[4..].parse().unwrap();
+    assert!((1..=3).contains(&dud), "{dud}");
+
+    let worded = HAND
+        .replace("= table.remove(deck", "= 'play ' .. table.remove(deck")
+        .replace("hand)].power", "hand):sub(6)].power");
+    let worded = json(&game(&worded, &dir.read("c.csv")), &format!("rank @g.luau {LEARNED}"));
+    assert_eq!(row(&worded, "ace")["verdict"], "too-strong");
+
     let dealt = json(&dir, &format!("rank @g.luau --set hand=1 {LEARNED}"));
+    assert_eq!(row(&dealt, "dud")["verdict"], "weak");
     assert_eq!(row(&dealt, "ace")["reason"], "dealt");
     // A rival's card has a mean power of 2.5, and a chance cannot pass 1.
     assert_near(&row(&dealt, "ace")["worth"], (0.5 + 0.9 + 0.9 + 1.0) / 4.0, 0.0);

@@ -32,6 +32,23 @@ const GIVING_UP: [&str; 14] = [
     "pay",
 ];
 
+fn gives_up(wording: &str) -> bool {
+    wording
+        .to_lowercase()
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|word| GIVING_UP.contains(&word))
+}
+
+/// The card that a move such as `buy axe` takes. Purchases show that of an item.
+fn worded(text: &str, cards: &[Card]) -> Option<usize> {
+    let verb = |card: &Card| {
+        text.strip_suffix(&card.name).filter(|verb| verb.ends_with([' ', ':', '_', '-']))
+    };
+    let named = cards.iter().zip(0..).filter_map(|(card, place)| Some((verb(card)?, place)));
+    let (verb, place) = named.min_by_key(|(verb, _)| verb.len())?;
+    (cards[place].item.is_none() && !gives_up(verb)).then_some(place)
+}
+
 /// How often a choice named an item, and how often its seat then gained that within the turn.
 #[derive(Default, Clone, Copy)]
 struct Purchases {
@@ -54,14 +71,12 @@ struct Form {
 
 impl Form {
     fn takes_cards(&self) -> bool {
-        let wording = self.wording.to_lowercase();
-        let mut words = wording.split(|letter: char| !letter.is_alphabetic());
         let add = |all: Purchases, more: &Purchases| Purchases {
             choices: all.choices + more.choices,
             gains: all.gains + more.gains,
         };
         match self.purchases.values().fold(Purchases::default(), add) {
-            Purchases { choices: 0, .. } => !words.any(|word| GIVING_UP.contains(&word)),
+            Purchases { choices: 0, .. } => !gives_up(&self.wording),
             all => all.are_usual(),
         }
     }
@@ -72,6 +87,8 @@ struct Evidence {
     forms: BTreeMap<Key, Form>,
     /// For each whole move that names no card: how often it was made, and each item came of it at once.
     unnamed: BTreeMap<Key, (u32, BTreeMap<usize, u32>)>,
+    /// For each of those, see [`worded`].
+    worded: BTreeMap<Key, Option<usize>>,
     steps: u32,
 }
 
@@ -107,7 +124,11 @@ impl Evidence {
                 let place = dice.below(moves.len() as u32) as usize;
                 let parts = features.moves().nth(place).unwrap_or_default();
                 let Some(card) = takes.named(parts).next() else {
-                    nameless.push((seat, whole(features.question, parts)));
+                    let whole = whole(features.question, parts);
+                    self.worded.entry(whole).or_insert_with(|| {
+                        worded(game.move_as_json(state, moves[place]).as_str()?, cards)
+                    });
+                    nameless.push((seat, whole));
                     return moves[place];
                 };
                 let (key, company) =
@@ -116,7 +137,9 @@ impl Evidence {
                     let view = Observation::new(game, state, seat).to_json();
                     let chosen = game.move_as_json(state, moves[place]);
                     let verb = chosen[0].as_str().filter(|_| takes.has_verb(parts));
-                    let words = Vec::from_iter(view["question"].as_str().into_iter().chain(verb));
+                    let mut words =
+                        Vec::from_iter(view["question"].as_str().into_iter().chain(verb));
+                    words.dedup();
                     Form { wording: printable(&words.join(": ")), ..Form::default() }
                 });
                 if let Some(item) = cards[card].item {
@@ -191,6 +214,9 @@ impl Takes {
             let card = |(item, _)| cards.iter().position(|card| card.item == Some(item));
             takes.unnamed.extend(sure.filter_map(card).map(|card| (whole, card)));
         }
+        takes
+            .unnamed
+            .extend(evidence.worded.into_iter().filter_map(|(whole, card)| Some((whole, card?))));
         takes
     }
 }
