@@ -128,7 +128,7 @@ pub const FLAWS: &[Case] = &[
     case("seat: pig, the first starts with 15", PIG, &[("{ 0, 0 }", "{ 15, 0 }")], SEATS),
     case("seat: pig, the first starts with 3", PIG, &[("{ 0, 0 }", "{ 3, 0 }")], SEATS),
     case("seat: goofspiel, the first wins ties", GOOFSPIEL, &[("#leaders == 1", "#leaders >= 1")], SEATS),
-    case("seat: market, the first starts 3 points ahead", Game { flags: "", ..MARKET }, &[("points = table.create(seats, points)", "points = { points + 3, points }")], SEATS),
+    case("seat: market, the first starts 3 points ahead", MARKET, &[("points = table.create(seats, points)", "points = { points + 3, points }")], SEATS),
     case("stall: duel, a block stops a whole blow", DUEL, &[("math.max(state.blow - factions[faction(rival)].block, 1)", "0")], STALL),
     case("stall: pig, a 1 also costs a leader all points", PIG, &[("count(\"bust\")", "if state.scores[seat] >= state.scores[3 - seat] then state.scores[seat] = 0 end"), ("default = 50", "default = 250")], STALL),
     case("forced win: hex of 3 by 3", HEX, &[("default = 7", "default = 3")], SEATS),

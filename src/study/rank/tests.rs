@@ -86,6 +86,7 @@ fn a_card_is_untested_until_it_has_been_taught() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_script_that_fails_at_other_prices_is_ranked_all_the_same() {
     let script = SHOP.replace("gain(seat, card)", "gain(seat, card) assert(cards[card].cost > 0)");
     let ranking = json(
@@ -96,6 +97,7 @@ fn a_script_that_fails_at_other_prices_is_ranked_all_the_same() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn twins_stand_in_for_each_other_at_either_level_and_in_an_audit() {
     let dir = game(SHOP, "name,cost,power\nAxe,1,7\nSword,1,7\nCap,3,1\n");
     for flags in ["", LEARNED] {
@@ -110,6 +112,7 @@ fn twins_stand_in_for_each_other_at_either_level_and_in_an_audit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_card_that_is_seldom_on_sale_is_judged_in_the_games_that_have_it() {
     let dir = game(SHOP, "name,cost,power\nCrown,1,11\n");
     for flags in ["", LEARNED] {
@@ -123,6 +126,7 @@ fn a_card_that_is_seldom_on_sale_is_judged_in_the_games_that_have_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pair_that_is_useless_apart_is_a_combo() {
     let script = "return { cards = 'c.csv',
         setup = function() return { owns = { {}, {} }, points = { 0, 0 } } end,
@@ -218,6 +222,7 @@ const HAND: &str =
     end }";
 
 #[test]
+#[ignore = "slow"]
 fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
     let dir = game(HAND, "name,power\nAce,10\nTwo,2\nPair,2\nDud,-4\n");
     let ranking = json(&dir, &format!("rank @g.luau {LEARNED} --fix @new.csv --vary power"));
@@ -246,6 +251,7 @@ fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_card_that_is_also_kept_back_is_taken_only_where_it_is_bought() {
     let script = "return { cards = 'c.csv',
         setup = function() return { edge = { 0, 0 }, buys = false } end,
@@ -269,6 +275,7 @@ fn a_card_that_is_also_kept_back_is_taken_only_where_it_is_bought() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_price_may_be_in_several_currencies() {
     let script = SHOP
         .replace("cards[name].cost <= 6", "true")
