@@ -3,6 +3,7 @@
 mod arguments;
 mod examples;
 mod flags;
+mod forecast;
 mod merge;
 mod new;
 mod play;
@@ -13,6 +14,7 @@ mod session;
 mod signals;
 mod spread;
 mod studies;
+mod within;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -25,6 +27,8 @@ use crate::error::{Error, Result};
 use crate::executor::{Job, Silent};
 use crate::explain::Findings;
 use crate::failure::caught;
+use crate::input::numbers;
+use crate::input::typed::given;
 use crate::interrupt::Interrupt;
 use crate::report;
 use crate::request::flags::FlagValues;
@@ -111,7 +115,10 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
         Command::New(new) => new.run(session),
         Command::Study(study) => {
             let FlagValues { request, outputs } = &study.asked;
-            GameSource::Flags(&study.spread).study(request, outputs, session)
+            match given(&study.within, numbers::seconds)? {
+                Some(seconds) => within::study(request, seconds, outputs, session),
+                None => GameSource::Flags(&study.spread).study(request, outputs, session),
+            }
         }
         Command::Play(_) | Command::Completions { .. } | Command::Work { .. } => {
             Err(Error::input("this command is for a terminal, and has no findings")

@@ -62,13 +62,13 @@ impl New {
         Draft::new(&path)?.holding(text.as_bytes())?.keep()?;
         let mut findings =
             Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
-        findings.answer.extend(next.map(|command| {
+        findings.details.extend(next.map(|command| {
             format!("Edit it, and then try `playtest {command} {}`.", for_shell(&shown))
         }));
         let definitions = path.with_file_name(DEFINITIONS);
         if script::is_script(&shown) && definitions.symlink_metadata().is_err() {
             Draft::new(&definitions)?.holding(script::DEFINITIONS.as_bytes())?.keep()?;
-            findings.answer.push(format!(
+            findings.details.push(format!(
                 "`{DEFINITIONS}`, beside it, tells an editor what a script may call."
             ));
         }
@@ -104,7 +104,7 @@ impl New {
             format!("Wrote the examples to {}.", quote(&shown)),
             &json!({ "file": shown }),
         );
-        findings.answer.push(format!(
+        findings.details.push(format!(
             "Try `playtest report {} --out out`.",
             for_shell(&first.to_string_lossy())
         ));

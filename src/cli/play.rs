@@ -111,7 +111,7 @@ impl Play {
         };
         let mut opening = vec![format!(
             "{}: {}.",
-            words::capitalised(&variant.game),
+            entry.spec.title(),
             words::listed(&Seat::all(variant.players.len()).map(who).collect::<Vec<_>>())
         )];
         opening.push(match entry.spec.has_no_decisions {

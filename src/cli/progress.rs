@@ -2,11 +2,12 @@
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::forecast::Forecast;
 use crate::executor::Progress;
 use crate::host::{Gauge, Gauges};
 use crate::input::numbers::grouped;
@@ -25,8 +26,12 @@ fn note(lines: &MultiProgress, line: &str) {
     lines.suspend(|| drop(writeln!(std::io::stderr(), "{line}")));
 }
 
+fn change<T>(forecast: &Mutex<Forecast>, how: impl FnOnce(&mut Forecast) -> T) -> T {
+    how(&mut forecast.lock().expect("no change to it panics"))
+}
+
 /// A training's own bar, under that of the stage which waits for it.
-fn gauge(lines: &MultiProgress, stage: ProgressBar) -> Gauge {
+fn gauge(lines: &MultiProgress, stage: ProgressBar, forecast: Arc<Mutex<Forecast>>) -> Gauge {
     let bar = ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
     bar.set_length(TRAINING_STEPS);
     let bar = lines.add(bar.with_style(style(MEASURED)).with_message("Training"));
@@ -36,6 +41,7 @@ fn gauge(lines: &MultiProgress, stage: ProgressBar) -> Gauge {
         // What an earlier command has done says nothing of the pace.
         begun.call_once(|| bar.reset_eta());
         stage.reset_eta();
+        change(&forecast, Forecast::pause);
     })
 }
 
@@ -44,6 +50,7 @@ pub struct Bar {
     /// Says that there is training to do.
     announcement: Arc<Once>,
     bar: ProgressBar,
+    forecast: Arc<Mutex<Forecast>>,
     games: AtomicU64,
     began: Instant,
 }
@@ -56,9 +63,20 @@ impl Bar {
             lines,
             announcement: Once::new().into(),
             bar,
+            forecast: Arc::default(),
             games: AtomicU64::new(0),
             began: Instant::now(),
         }
+    }
+
+    fn tell_the_time(&self) {
+        let length = self.bar.length().filter(|&length| 0 < length && length < u64::MAX);
+        let done =
+            length.map_or(0.0, |length| (self.bar.position() as f64 / length as f64).min(1.0));
+        let line = change(&self.forecast, |forecast| {
+            forecast.line(&self.bar.message(), done, Instant::now())
+        });
+        line.into_iter().for_each(|line| self.note(&line));
     }
 
     /// Clears the bar. Gives a line on the time taken, if any games were played.
@@ -84,9 +102,19 @@ impl Progress for Bar {
         self.bar.set_message(doing.to_string());
         self.bar.set_length(steps.unwrap_or(u64::MAX));
         self.bar.reset();
+        change(&self.forecast, Forecast::new_stage);
+        self.tell_the_time();
         if std::io::stderr().is_terminal() {
             self.bar.enable_steady_tick(Duration::from_millis(120));
         }
+    }
+
+    fn expect_parts(&self, parts: usize) {
+        change(&self.forecast, |forecast| *forecast = Forecast::of_parts(parts));
+    }
+
+    fn part_done(&self) {
+        change(&self.forecast, Forecast::part_done);
     }
 
     fn extend(&self, steps: u64) {
@@ -95,6 +123,7 @@ impl Progress for Bar {
 
     fn advance(&self, steps: u64) {
         self.bar.inc(steps);
+        self.tell_the_time();
     }
 
     fn note(&self, line: &str) {
@@ -108,7 +137,7 @@ impl Progress for Bar {
 
     fn gauges(&self) -> Option<Gauges> {
         let (lines, stage) = (self.lines.clone(), self.bar.clone());
-        let announcement = self.announcement.clone();
+        let (announcement, forecast) = (self.announcement.clone(), self.forecast.clone());
         Some(Arc::new(move |is_kept| {
             let line = match is_kept {
                 true => {
@@ -119,7 +148,7 @@ impl Progress for Bar {
                 }
             };
             announcement.call_once(|| note(&lines, line));
-            gauge(&lines, stage.clone())
+            gauge(&lines, stage.clone(), forecast.clone())
         }))
     }
 }

@@ -9,7 +9,7 @@ use super::record::fill_record;
 use super::session::{Reply, Session};
 use super::spread::{GameSource, PreparedQuestion, as_part};
 use crate::error::{Error, Kind, Result};
-use crate::explain::{Findings, words};
+use crate::explain::{Findings, opening, words};
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::portable;
 use crate::input::typed::{Typed, given};
@@ -94,23 +94,19 @@ impl Scenarios {
             &json!({ "scenarios": listed }),
         );
         findings.partial = reports.len() < scenarios.len();
-        findings.answer.extend(findings.partial.then(|| {
+        findings.details.extend(findings.partial.then(|| {
             "Partial result: interrupted, so the other reports and the index are as they were."
                 .into()
         }));
         for (scenario, answers) in &reports {
-            findings.answer.extend(
-                [format!("\n{}", scenario.title)]
-                    .into_iter()
-                    .chain(answers.iter().map(|answer| format!("  {}", answer.headline()))),
-            );
+            let summary =
+                opening::summary(&Vec::from_iter(answers.iter().map(|answer| &answer.opening)));
+            findings.details.extend([format!("\n{}", scenario.title), summary]);
             let unmet = scenario
                 .verdicts(answers)?
                 .into_iter()
                 .filter(|verdict| verdict.outcome != RangeVerdict::Pass);
-            findings
-                .answer
-                .extend(unmet.map(|verdict| format!("  Target: {}", verdict.sentence())));
+            findings.details.extend(unmet.map(|verdict| format!("Target: {}", verdict.sentence())));
         }
         if let Some(index) = index.filter(|_| !findings.partial) {
             written = index.write(report::of_index(&reports), Vec::new(), false)?;

@@ -15,7 +15,8 @@ use crate::input::typed::{Typed, given};
 use crate::interrupt::Interrupt;
 use crate::learn::Trained;
 use crate::report::{self, Folder, Record};
-use crate::request::Setup;
+use crate::request::flags::Outputs;
+use crate::request::{Request, Setup, train};
 use crate::scenario::Scenario;
 use crate::solve::Limits;
 use crate::stored::Draft;
@@ -76,6 +77,18 @@ impl<'a> Session<'a> {
     pub fn folder(&self, names: &[&str]) -> Result<Option<Folder>> {
         let open = |path| Folder::open(path, names, &self.catalogue.surroundings);
         self.common.out.as_deref().map(open).transpose()
+    }
+
+    /// A study that was asked for by `request`, with the files that its flags name.
+    pub fn study_of(
+        &self,
+        request: &Request,
+        study: &dyn Answer,
+        setup: &Setup,
+        Outputs { record, save }: &Outputs,
+    ) -> Result<Reply> {
+        let table = save.as_ref().map(|_| train::own_table(request, self.catalogue)).transpose()?;
+        self.study(study, Some(setup), record.as_deref(), save.as_deref().zip(table.as_ref()))
     }
 
     /// The player at the table in `save` is written as soon as it is trained, so that an interrupt

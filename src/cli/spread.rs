@@ -12,8 +12,8 @@ use crate::explain::Findings;
 use crate::input::names::{self, for_shell, quote};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
+use crate::request::Request;
 use crate::request::flags::Outputs;
-use crate::request::{Request, train};
 
 const USUAL_JOBS: u64 = 16;
 const MAX_JOBS: u64 = 100_000;
@@ -72,25 +72,17 @@ pub fn as_part<T>(played: Result<T>) -> Result<()> {
 }
 
 impl GameSource<'_> {
-    pub fn study(
-        self,
-        request: &Request,
-        Outputs { record, save }: &Outputs,
-        session: &Session,
-    ) -> Result<Reply> {
+    pub fn study(self, request: &Request, outputs: &Outputs, session: &Session) -> Result<Reply> {
         let study = request.study(session.catalogue, request.sampling()?)?;
         let setup = request.setup(session.catalogue)?;
-        let table =
-            save.as_ref().map(|_| train::own_table(request, session.catalogue)).transpose()?;
-        let (record, save) = (record.as_deref(), save.as_deref().zip(table.as_ref()));
         let part = |session: &Session| as_part(study.answer(&session.executor(None)?));
         let kind = format!("`{}`", request.kind.name);
         let asked = PreparedQuestion {
             command: setup.command.clone(),
             canonical_command: request.canonical_command(&setup)?,
-            whole: &|session| session.study(study.as_ref(), Some(&setup), record, save),
+            whole: &|session| session.study_of(request, study.as_ref(), &setup, outputs),
             part: match () {
-                () if record.is_some() => Err("a run with `--record`"),
+                () if outputs.record.is_some() => Err("a run with `--record`"),
                 () if request.precision.is_some() => Err("a study with `--precision`"),
                 () if !request.has_fixed_plan() => Err(&kind),
                 () => Ok(&part),
@@ -210,7 +202,7 @@ fn of_shard(shard: Shard, path: &Path) -> Findings {
     let mut findings =
         Findings::new("shard", format!("Wrote shard {shard} to {}.", quote(&file)), &figures);
     findings
-        .answer
+        .details
         .push("Once every shard is played, `playtest merge DIR…` gives the findings.".into());
     findings
 }

@@ -1,15 +1,23 @@
 //! The commands that ask a study: one for each kind that `request` lists.
 
 use clap::error::ErrorKind;
-use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand};
 
 use super::spread::Spread;
+use crate::input::typed::Typed;
 use crate::request::flags::FlagValues;
 use crate::request::{KINDS, StudyKind, replay};
 
 pub struct StudyCommand {
     pub asked: FlagValues,
     pub spread: Spread,
+    pub within: Option<Typed>,
+}
+
+const WITHIN: &str = "within";
+
+fn within() -> Arg {
+    Arg::new(WITHIN).long(WITHIN).value_name("TIME").allow_hyphen_values(true).conflicts_with_all(["checkpoint", "shard", "cluster"]).help("Size the study to about this long, such as 30s or 2m, and print the command that repeats it")
 }
 
 fn kind_named(name: &str) -> Option<&'static StudyKind> {
@@ -23,7 +31,7 @@ impl Subcommand for StudyCommand {
         kinds.sort_by_key(|&kind| *kind == replay::KIND);
         program.subcommands(kinds.into_iter().map(|kind| {
             let command = (kind.flags.declare)(Command::new(kind.name));
-            if kind.has_long_runs { Spread::augment_args(command) } else { command }
+            if kind.has_long_runs { Spread::augment_args(command.arg(within())) } else { command }
         }))
     }
 
@@ -44,7 +52,13 @@ impl FromArgMatches for StudyCommand {
             .ok_or_else(|| clap::Error::new(ErrorKind::InvalidSubcommand))?;
         let spread =
             if kind.has_long_runs { Spread::from_arg_matches(matches)? } else { Spread::default() };
-        Ok(Self { asked: (kind.flags.read)(matches)?, spread })
+        let within =
+            kind.has_long_runs.then(|| matches.get_one::<String>(WITHIN).cloned()).flatten();
+        Ok(Self {
+            asked: (kind.flags.read)(matches)?,
+            spread,
+            within: Typed::flag("--within", &within),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -54,6 +54,14 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
     fn reads_guesses(&self) -> bool {
         !matches!(self, Self::Random | Self::Learned(_) | Self::Mixed(_))
     }
+
+    fn chances(&self, decision: Decision<G>, seats: usize) -> Option<Vec<f64>> {
+        match self {
+            Self::Learned(learned) => learned.chances(decision, seats),
+            Self::Solved(policy) => policy.chances(decision, seats),
+            _ => None,
+        }
+    }
 }
 
 impl<G: Playbook> Agent<G> {

@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::play::{Played, ask};
 use super::seeds::Streams;
 use crate::game::{
-    Event, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats, Turn, take_step,
+    Event, Layout, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats, Turn,
+    take_step,
 };
-use crate::players::Strategy;
+use crate::players::{Decision, Strategy};
 
 /// What one step came to.
 #[derive(Debug, Default)]
@@ -65,6 +66,12 @@ pub trait GameSession {
 
     fn picture(&self) -> Option<Picture>;
 
+    /// As this seat sees it or, with none, with nothing hidden.
+    fn layout(&self, seat: Option<Seat>) -> Option<Layout>;
+
+    /// Each seat's chance to win, if this seat is to choose and its player can tell.
+    fn chances(&self, seat: Seat) -> Option<Vec<f64>>;
+
     /// The choice before `seat`, if it is theirs.
     fn question(&self, seat: Seat) -> Option<Question>;
 
@@ -107,6 +114,18 @@ impl<G: Playable, S: Strategy<G>> GameSession for TypedSession<'_, G, S> {
 
     fn picture(&self) -> Option<Picture> {
         self.game.picture(&self.state)
+    }
+
+    fn layout(&self, seat: Option<Seat>) -> Option<Layout> {
+        self.game.layout(&self.state, seat)
+    }
+
+    fn chances(&self, seat: Seat) -> Option<Vec<f64>> {
+        let Self { game, state, turns: turn, .. } = self;
+        let decision =
+            Decision { game: *game, state, seat, turn: *turn, move_buffer: &mut Vec::new() };
+        let has_winners = game.game_type().payoffs.is_none();
+        has_winners.then(|| self.players[seat.index()].chances(decision, self.players.len()))?
     }
 
     fn question(&self, seat: Seat) -> Option<Question> {

@@ -7,6 +7,11 @@ pub trait Progress: Sync {
     /// A new stage of `steps` steps, games unless it is solving. Its length may be unknown.
     fn stage(&self, _doing: &str, _steps: Option<u64>) {}
 
+    /// The study has this many parts, each about as long as the others.
+    fn expect_parts(&self, _parts: usize) {}
+
+    fn part_done(&self) {}
+
     /// This stage turns out to have more steps.
     fn extend(&self, _steps: u64) {}
 
@@ -21,6 +26,19 @@ pub trait Progress: Sync {
     /// For trainings, which may come up in any stage and leave it as it was.
     fn gauges(&self) -> Option<Gauges> {
         None
+    }
+}
+
+/// Passes on only what is being done, for work that is done several times over.
+pub struct WithoutNotes<'a>(pub &'a dyn Progress);
+
+impl Progress for WithoutNotes<'_> {
+    fn stage(&self, doing: &str, _steps: Option<u64>) {
+        self.0.stage(doing, None);
+    }
+
+    fn played(&self, games: u64) {
+        self.0.played(games);
     }
 }
 

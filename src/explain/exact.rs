@@ -1,7 +1,8 @@
 //! Notes on what an exact answer assumes.
 
-use crate::catalogue::Bounds;
+use crate::catalogue::{Bounds, Change};
 use crate::explain::words;
+use crate::game::{GameSpec, Value};
 use crate::solve::Cap;
 
 /// `max_red=2 and max_amber=2`.
@@ -9,6 +10,12 @@ pub fn bounds_listed(bounds: &Bounds) -> String {
     words::listed(
         &bounds.iter().map(|(option, most)| format!("{option}={most}")).collect::<Vec<_>>(),
     )
+}
+
+/// Each follows "with".
+pub fn bound_titles(spec: &GameSpec, bounds: &Bounds) -> Vec<String> {
+    let change = |&(key, most): &(&str, u32)| Change { key: key.into(), value: Value::Whole(most) };
+    bounds.iter().map(|bound| spec.change_title(&change(bound))).collect()
 }
 
 /// The note on bounds that were assumed without checking their effect.

@@ -6,7 +6,9 @@ use serde_json::{Map, Value, json};
 use crate::error::Error;
 use crate::executor::Counted;
 use crate::explain::chart::Chart;
-use crate::game::Picture;
+use crate::explain::opening::Opening;
+use crate::game::{Layout, Picture};
+use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::Data;
 
 /// The version of the JSON findings. Fields may be added within a version.
@@ -26,11 +28,14 @@ const FORMAT: u32 = 1;
 pub struct Findings {
     pub(crate) study: &'static str,
     pub(crate) question: String,
-    /// The verdict, most important sentence first.
-    pub(crate) answer: Vec<String>,
-    /// The answer in brief, where its first sentence is not that.
-    pub(crate) headline: Option<String>,
+    pub(crate) opening: Opening,
+    /// The findings in full, the most important first.
+    pub(crate) details: Vec<String>,
+    /// For the scorecard of a report.
+    pub(crate) checks: Vec<Check>,
     pub(crate) story: Vec<Passage>,
+    /// A scripted game's story a step at a time, for a page.
+    pub(crate) steps: Vec<Passage>,
     pub(crate) tables: Vec<TextTable>,
     pub(crate) charts: Vec<Chart>,
     /// What the answer rests on.
@@ -58,8 +63,10 @@ impl Findings {
         Self {
             study,
             question,
-            answer: Vec::new(),
-            headline: None,
+            opening: Opening::default(),
+            details: Vec::new(),
+            checks: Vec::new(),
+            steps: Vec::new(),
             story: Vec::new(),
             tables: Vec::new(),
             charts: Vec::new(),
@@ -96,9 +103,27 @@ impl Findings {
         if self.partial { 130 } else { self.exit_code }
     }
 
-    /// The answer in brief, for an index.
-    pub(crate) fn headline(&self) -> String {
-        self.headline.clone().or(self.answer.first().cloned()).unwrap_or_default()
+    /// Marks them as partial. `when` follows "interrupted".
+    pub(crate) fn interrupted(&mut self, when: &str) {
+        self.partial = true;
+        self.opening.partial.get_or_insert(format!("Partial result: interrupted {when}."));
+    }
+
+    /// Adds a finding to the details, and to the opening as far as it has room.
+    pub(crate) fn say(&mut self, text: String) {
+        self.opening.say(&text);
+        self.details.push(text);
+    }
+
+    /// The details that the opening does not give already.
+    pub(crate) fn further(&self) -> Vec<String> {
+        self.details.iter().filter(|detail| !self.opening.holds(detail)).cloned().collect()
+    }
+
+    /// The opening, if there is one, and then the further details.
+    pub(crate) fn answer(&self) -> Vec<String> {
+        let opening = Some(self.opening.paragraph()).filter(|opening| !opening.is_empty());
+        opening.into_iter().chain(self.further()).collect()
     }
 
     pub(crate) fn json(&self) -> Value {
@@ -108,19 +133,35 @@ impl Findings {
         all.extend(self.figures.clone());
         all.insert("partial".into(), json!(self.partial));
         all.insert("question".into(), json!(self.question));
-        all.insert("answer".into(), json!(self.answer));
+        all.insert("answer".into(), json!(self.answer()));
         all.insert("notes".into(), json!(self.notes));
         Value::Object(all)
     }
 }
 
-/// One turn of a replay.
-#[derive(Debug, Clone)]
+/// One turn or step of a replay.
+#[derive(Debug, Clone, Default)]
 pub struct Passage {
     pub heading: String,
     pub sentences: Vec<String>,
     /// The position after it.
     pub picture: Option<Picture>,
+    pub layout: Option<Layout>,
+    /// Each seat's chance to win then, by its title, where a player can tell.
+    pub chances: Vec<(String, f64)>,
+}
+
+/// One line of a scorecard.
+#[derive(Debug, Clone)]
+pub struct Check {
+    pub title: String,
+    pub outcome: RangeVerdict,
+}
+
+impl Check {
+    pub fn new(title: impl Into<String>, outcome: RangeVerdict) -> Self {
+        Self { title: title.into(), outcome }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

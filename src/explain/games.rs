@@ -74,15 +74,15 @@ fn teams(spec: &GameSpec) -> impl Iterator<Item = (&String, Option<Vec<usize>>)>
 
 fn one_game(entry: &Entry) -> Findings {
     let spec = &entry.spec;
-    let question = format!("{}, for {} players", words::capitalised(&spec.name), seats(entry));
+    let question = format!("{}, for {} players", spec.title(), seats(entry));
     let mut findings = Findings::new("games", question, &game_json(entry));
-    findings.answer.push(format!("{}.", spec.about));
-    findings.answer.extend(spec.has_no_decisions.then(|| words::no_decisions(entry)));
+    findings.details.push(format!("{}.", spec.about));
+    findings.details.extend(spec.has_no_decisions.then(|| words::no_decisions(entry)));
     if spec.game_type.sides == Sides::Cooperative {
-        findings.answer.push("It is co-operative: all win or lose together.".into());
+        findings.details.push("It is co-operative: all win or lose together.".into());
     }
     if spec.game_type.payoffs.is_some() {
-        findings.answer.push("It is played for payoffs.".into());
+        findings.details.push("It is played for payoffs.".into());
     }
     let teams = teams(spec).map(|(name, seats)| {
         let listed = |seats: Vec<usize>| seats.iter().map(usize::to_string).collect::<Vec<_>>();
@@ -155,6 +155,7 @@ fn game_json(entry: &Entry) -> Value {
     let spec = &entry.spec;
     json!({
         "game": spec.name,
+        "title": spec.title(),
         "about": spec.about,
         "seats": { "min": spec.seats.0, "max": spec.seats.1 },
         "options": options(&spec.options),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::opening::Opening;
 use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind};
 use crate::error::Result;
@@ -13,8 +14,8 @@ use crate::study::strength::{Contest, Doubt, LearnerStrength};
 fn outdoes(strength: &LearnerStrength, contest: &Contest) -> String {
     let rivalry = strength.rivalry;
     match rivalry.has_shares() {
-        true => format!("wins {} of games against", rivalry.size(contest.size)),
-        false => format!("has a {} of {} over", rivalry.noun(), rivalry.size(contest.size)),
+        true => format!("wins {} of games against", rivalry.rounded_size(contest.size)),
+        false => format!("has a {} of {} over", rivalry.noun(), rivalry.rounded_size(contest.size)),
     }
 }
 
@@ -34,7 +35,7 @@ fn doubts(strength: &LearnerStrength, raise: &str) -> Option<String> {
         format!(
             "This is provisional: the learned player {}. Train it longer, with `{raise}{}`.",
             reasons.join(", and it "),
-            round_down(5 * strength.trained_on).max(1000)
+            longer_training(strength)
         )
     })
 }
@@ -42,6 +43,26 @@ fn doubts(strength: &LearnerStrength, raise: &str) -> Option<String> {
 /// The sentence for a study that takes `--training`.
 pub fn provisional(strength: &LearnerStrength) -> Option<String> {
     doubts(strength, "--training ")
+}
+
+/// Says in the opening why the learner may be too weak. One that loses is no ground for any advice.
+fn qualify(opening: &mut Opening, strength: &LearnerStrength, raise: &str) {
+    let reason = match strength.loses_to() {
+        Some(contest) => {
+            let longer = longer_training(strength);
+            opening.advise(format!(
+                "Train them longer, with `{raise}{longer}`, before you change anything."
+            ));
+            format!("lose to {}", contest.player.title())
+        }
+        None if strength.is_still_improving() => "are still improving".into(),
+        None => return,
+    };
+    opening.caveats.insert(0, format!("This is provisional, as the learned players {reason}."));
+}
+
+fn longer_training(strength: &LearnerStrength) -> u64 {
+    round_down(5 * strength.trained_on).max(1000)
 }
 
 pub fn note(strength: &LearnerStrength) -> String {
@@ -75,22 +96,25 @@ pub fn json(strength: &LearnerStrength) -> Value {
     })
 }
 
-/// Adds the note and the JSON.
+/// Adds the note, the JSON and any caveat, once the opening has its advice.
 pub fn rest_on(findings: &mut Findings, strength: &LearnerStrength) {
+    qualify(&mut findings.opening, strength, "--training ");
     findings.notes.push(note(strength));
     findings.insert("learned", json!([json(strength)]));
 }
 
-/// What to type for better play, if all of these players move at random for want of a strategy.
-pub fn beyond_random(entry: &Entry, players: &[Player]) -> Result<Option<String>> {
+/// Says what to type for better play, if all of these players move at random for want of a strategy.
+pub fn beyond_random(findings: &mut Findings, entry: &Entry, players: &[Player]) -> Result<()> {
     let is_random = players.iter().all(|player| player.kind == PlayerKind::Random);
-    let lacks_a_strategy = entry.default_player() == "random" && !entry.spec.has_no_decisions;
-    let learned = entry.learned_player(None)?.name;
-    Ok((is_random && lacks_a_strategy).then(|| {
-        format!(
-            "These players are `random`, as the game has no strategy of its own, and good players may fare quite differently. Add `-p {learned}` for players who teach themselves the game first."
-        )
-    }))
+    if is_random && entry.default_player() == "random" && !entry.spec.has_no_decisions {
+        let learned = entry.learned_player(None)?.name;
+        let caveat = "These players are `random`, as the game has no strategy of its own, and good players may fare quite differently.";
+        findings.opening.caveats.insert(0, caveat.into());
+        findings
+            .opening
+            .advise(format!("Add `-p {learned}` for players who teach themselves the game first."));
+    }
+    Ok(())
 }
 
 impl<S: Explain> Explain for WithLearners<S> {
@@ -100,13 +124,14 @@ impl<S: Explain> Explain for WithLearners<S> {
         catalogue: &Catalogue,
     ) -> Result<Findings> {
         let mut findings = self.study.explain(result, catalogue)?;
-        findings.notes.extend(beyond_random(catalogue.game(&self.game)?, &self.players)?);
+        beyond_random(&mut findings, catalogue.game(&self.game)?, &self.players)?;
         for strength in &strengths {
             let name = &strength.progress.player.name;
             let (kind, _) = name.split_once(':').unwrap_or((name, ""));
-            if let Some(doubt) = doubts(strength, &format!("-p {kind}:games=")) {
-                findings.headline = Some(format!("{} {doubt}", findings.headline()));
-                findings.answer.push(doubt);
+            let raise = format!("-p {kind}:games=");
+            if let Some(doubt) = doubts(strength, &raise) {
+                qualify(&mut findings.opening, strength, &raise);
+                findings.details.push(doubt);
                 // A place that names players, and none who is learned, does not rest on one.
                 let is_among = |value: &str, is_learned: bool| {
                     let mut named = self.players.iter().filter(|player| player.name == value);

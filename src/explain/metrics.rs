@@ -1,7 +1,7 @@
 //! Metrics, their places and their ranges in words.
 
 use crate::engine::Score;
-use crate::explain::words;
+use crate::explain::{rounded, words};
 use crate::game::GameSpec;
 use crate::measure::Metric;
 use crate::measure::bounds::{Range, RangeVerdict};
@@ -11,6 +11,34 @@ use crate::script::is_script;
 use crate::stats::Estimate;
 
 impl Metric {
+    /// As it reads in a sentence. One with no better words goes by its key.
+    pub fn title(&self, spec: &GameSpec) -> String {
+        let paired = PairedMetric::compared(spec).find(|paired| paired.metric(spec) == *self);
+        match (self, paired) {
+            (Self::SeatShare(seat), _) => format!("{}'s share", spec.seat_title(*seat)),
+            (Self::ItemWorth(name), _) => match spec.item(name) {
+                Ok(item) => format!("the worth of the {}", spec.items[item].title),
+                Err(_) => format!("`{self}`"),
+            },
+            (Self::MeanTurns, _) => "the mean length in turns".into(),
+            (Self::DrawRate, _) => "the rate of draws".into(),
+            (Self::UnfinishedRate, _) => "the rate of unfinished games".into(),
+            (_, Some(PairedMetric::Event(event))) => {
+                format!("the count of {}", spec.event_title(event))
+            }
+            (_, Some(paired)) => paired.title(spec),
+            (_, None) => format!("`{self}`"),
+        }
+    }
+
+    /// An estimate of this metric for a sentence: `63%` or `16`.
+    pub fn rounded(&self, estimate: Option<Estimate>) -> String {
+        match estimate {
+            Some(estimate) if !self.is_proportion() => rounded::amount(estimate.value),
+            _ => rounded::rate(estimate),
+        }
+    }
+
     /// An estimate of this metric: `62.6% (±0.1)` or `16.14 (±0.01)`.
     pub fn in_words(&self, estimate: Option<Estimate>) -> String {
         if self.is_proportion() { words::percent(estimate) } else { words::number(estimate) }
@@ -62,6 +90,18 @@ impl PairedMetric {
             (Self::Unfairness | Self::FirstSeatEdge, Some(level)) => level.points(),
             (_, Some(level)) if self.is_proportion() => level.percent(),
             (_, Some(level)) => level.number(),
+        }
+    }
+
+    /// A level for a sentence.
+    pub fn rounded(self, level: Estimate) -> String {
+        match self {
+            Self::Unfairness | Self::FirstSeatEdge if level.value < 0.0 => {
+                format!("-{}", rounded::points(level.value))
+            }
+            Self::Unfairness | Self::FirstSeatEdge => rounded::points(level.value),
+            _ if self.is_proportion() => rounded::rate(Some(level)),
+            _ => rounded::amount(level.value),
         }
     }
 

@@ -4,15 +4,18 @@ mod audit;
 pub mod chart;
 mod claims;
 mod compare;
+mod contenders;
 pub mod exact;
 pub mod findings;
 mod games;
 mod learning;
 mod metrics;
+pub mod opening;
 mod rank;
 pub mod readings;
 mod replay;
 mod rivalry;
+pub mod rounded;
 mod run;
 mod scores;
 mod sides;
@@ -22,9 +25,13 @@ mod test;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod titles;
 mod tournament;
 mod train;
 mod tune;
+mod who_wins;
+#[cfg(test)]
+mod wording_tests;
 pub mod words;
 mod worth;
 

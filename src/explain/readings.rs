@@ -4,7 +4,9 @@ use serde_json::{Value, json};
 
 use crate::catalogue::Change;
 use crate::explain::findings::{Findings, TextTable};
-use crate::explain::words;
+use crate::explain::opening::Opening;
+use crate::explain::{rounded, words};
+use crate::game::GameSpec;
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::paired::Effect;
@@ -26,6 +28,8 @@ pub struct StatementWording {
     pub heading: String,
     /// The factor from the figure to the unit that is shown.
     pub scale: f64,
+    /// Whether the opening rests on it.
+    pub is_main: bool,
     /// The statement, as it follows "That". `None` if it is undecided.
     pub says: Option<String>,
 }
@@ -43,23 +47,21 @@ pub fn phrase_for<T>(effect: Effect, [rises, falls, negligible]: [T; 3]) -> Opti
 /// Adds the sentences, table, notes, data and JSON of the readings.
 pub fn add<S>(
     findings: &mut Findings,
+    spec: &GameSpec,
     readings: &Readings<S>,
     wording: impl Fn(&S) -> StatementWording,
 ) {
     let wordings = readings.statements.iter().map(|statement| wording(&statement.subject));
-    let worded = WordedReadings { readings, wordings: wordings.collect() };
+    let worded = WordedReadings { spec, readings, wordings: wordings.collect() };
     if readings.is_partial() {
-        findings.partial = true;
-        findings.answer.push(format!(
-            "Partial result: interrupted after {} of {} other readings.",
-            readings.trials.len(),
-            readings.planned
-        ));
+        let done = readings.trials.len();
+        findings.interrupted(&format!("after {done} of {} other readings", readings.planned));
     } else if readings.planned == 0 {
-        findings.answer.push("There is no other reading to try.".into());
+        findings.details.push("There is no other reading to try.".into());
     }
     if !readings.trials.is_empty() {
-        findings.answer.extend(worded.sentences());
+        worded.qualify(&mut findings.opening);
+        findings.details.extend(worded.sentences());
         findings.tables.push(worded.table());
         findings.notes.extend(readings.trials.iter().filter_map(|trial| {
             Some(format!("{} could not be tried, as {}.", trial.change, trial.refusal.as_ref()?))
@@ -84,6 +86,7 @@ pub fn without_remark(key: &str) -> String {
 }
 
 struct WordedReadings<'a, S> {
+    spec: &'a GameSpec,
     readings: &'a Readings<S>,
     /// One for each statement.
     wordings: Vec<StatementWording>,
@@ -92,6 +95,41 @@ struct WordedReadings<'a, S> {
 impl<S> WordedReadings<'_, S> {
     fn names(&self, index: usize, support: Support) -> Vec<String> {
         self.readings.giving(index, support).map(Change::to_string).collect()
+    }
+
+    fn titles(&self, index: usize, support: Support) -> Vec<String> {
+        self.readings.giving(index, support).map(|change| self.spec.change_title(change)).collect()
+    }
+
+    /// Says what the readings do to the statements that the opening rests on.
+    fn qualify(&self, opening: &mut Opening) {
+        let main = self.wordings.iter().enumerate().filter(|(_, wording)| wording.is_main);
+        let main = Vec::from_iter(
+            main.filter_map(|(index, wording)| Some((index, wording.says.as_ref()?))),
+        );
+        for &(index, says) in &main {
+            let against = self.titles(index, Support::Overturned);
+            if !against.is_empty() {
+                let against = words::any_of(against, 4);
+                opening
+                    .caveats
+                    .insert(0, format!("With {against}, it is no longer true that {says}."));
+                return opening.advise(
+                    "Settle which reading holds at your table before you change anything.",
+                );
+            }
+        }
+        let open =
+            main.iter().map(|&(index, _)| self.names(index, Support::Unconfirmed).len()).max();
+        let all = rounded::counted(self.readings.trials.len(), "other reading");
+        opening.caveats.extend(open.map(|open| match (open, self.readings.trials.len()) {
+            (0, 1) => "That holds under the one other reading of the rules.".into(),
+            (0, _) => format!("That holds under all {all} of the rules."),
+            _ => format!(
+                "Of {all}, none overturns that, but {} cannot confirm it.",
+                rounded::count(open)
+            ),
+        }));
     }
 
     fn sentences(&self) -> Vec<String> {
@@ -121,13 +159,13 @@ impl<S> WordedReadings<'_, S> {
     fn sentence(&self, index: usize) -> Option<String> {
         let says = self.wordings[index].says.as_ref()?;
         let doubts = [
-            ("is overturned by", self.names(index, Support::Overturned)),
-            ("cannot be confirmed under", self.names(index, Support::Unconfirmed)),
+            ("is overturned with", self.titles(index, Support::Overturned)),
+            ("cannot be confirmed with", self.titles(index, Support::Unconfirmed)),
         ];
         let doubts: Vec<String> = doubts
             .into_iter()
             .filter(|(_, names)| !names.is_empty())
-            .map(|(verb, names)| format!("{verb} {}", words::some_of(names, MAX_NAMED)))
+            .map(|(verb, names)| format!("{verb} {}", words::any_of(names, MAX_NAMED)))
             .collect();
         let fares =
             if doubts.is_empty() { "holds under all".into() } else { doubts.join(", and ") };

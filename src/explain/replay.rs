@@ -6,9 +6,9 @@ use super::findings::Passage;
 use super::{Explain, Findings, exact, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
-use crate::game::{Picture, Seat};
+use crate::game::{GameSpec, Picture, Seat};
 use crate::measure::figures::bounds_json;
-use crate::study::replay::{Replay, ReplayedGame};
+use crate::study::replay::{MAX_STEPS, Replay, ReplayedGame, Step};
 
 impl Explain for Replay {
     fn explain(&self, game: ReplayedGame, catalogue: &Catalogue) -> Result<Findings> {
@@ -19,6 +19,7 @@ impl Explain for Replay {
             results,
             turns,
             pictures,
+            steps,
             event_counts,
             failure,
         } = game;
@@ -46,17 +47,17 @@ impl Explain for Replay {
         let question = format!(
             "What happens in game {} of {}, with seed {}?",
             self.number,
-            words::capitalised(&variant.game),
+            entry.spec.title(),
             self.seed.0
         );
         let mut findings = Findings::new("replay", question, &figures);
-        findings.answer.push(match failure {
+        findings.say(match failure {
             Some(_) => format!("It fails in turn {}.", played.turns + 1),
             None => words::result(played, variant.players.len()),
         });
         findings.failure = failure;
         if !entry.spec.has_no_decisions {
-            findings.answer.push(format!(
+            findings.say(format!(
                 "{}.",
                 words::listed(
                     &seats.map(|seat| format!("{seat} is `{}`", name(seat))).collect::<Vec<_>>()
@@ -64,9 +65,25 @@ impl Explain for Replay {
             ));
         }
         findings.story = story(turns, pictures);
+        findings.notes.extend(
+            (steps.len() == MAX_STEPS)
+                .then(|| format!("The page shows the first {MAX_STEPS} steps.")),
+        );
+        findings.steps = steps.into_iter().map(|step| passage_of(step, &entry.spec)).collect();
         findings.notes.extend(exact::bounds_note(&bounds));
         words::rest_on(&mut findings, entry, &self.variant.rules);
         Ok(findings)
+    }
+}
+
+fn passage_of(Step { turn, sentences, layout, chances }: Step, spec: &GameSpec) -> Passage {
+    let titled = |(seat, chance)| (words::capitalised(&spec.seat_title(seat)), chance);
+    Passage {
+        heading: format!("Turn {turn}"),
+        sentences,
+        picture: None,
+        layout: Some(layout),
+        chances: chances.into_iter().flatten().enumerate().map(titled).collect(),
     }
 }
 
@@ -76,11 +93,13 @@ fn story(turns: Vec<Vec<String>>, pictures: Vec<Option<Picture>>) -> Vec<Passage
         heading: "At the start".into(),
         sentences: vec![start.caption.clone()],
         picture: Some(start),
+        ..Passage::default()
     });
     let passage = |(index, sentences)| Passage {
         heading: format!("Turn {}", index + 1),
         sentences,
         picture: pictures.next().flatten(),
+        ..Passage::default()
     };
     start.into_iter().chain(turns.into_iter().enumerate().map(passage)).collect()
 }

@@ -1,6 +1,6 @@
 //! The words for what a player is judged by.
 
-use super::words;
+use super::{rounded, words};
 use crate::stats::Estimate;
 use crate::study::rivalry::{Gain, Rivalry, Scale, Yardstick};
 
@@ -71,9 +71,32 @@ impl Rivalry {
         self.yardstick.written(figure)
     }
 
+    /// As [`Self::written`], for a sentence.
+    pub(super) fn rounded(self, figure: Option<Estimate>) -> String {
+        match (self.yardstick, figure) {
+            (Yardstick::Payoff, Some(paid)) => rounded::mean(paid),
+            (Yardstick::Share, Some(share)) => rounded::share(share, 1.0 / self.sides as f64),
+            _ => rounded::rate(figure),
+        }
+    }
+
+    /// As [`Self::size`], for a sentence. A gain that may be none keeps its interval.
+    pub(super) fn rounded_size(self, size: Option<Estimate>) -> String {
+        let clear = size.filter(|gain| gain.margin() <= 0.25 * gain.value.abs());
+        let sign = if clear.is_some_and(|gain| gain.value < 0.0) { "-" } else { "+" };
+        match (self.yardstick, clear) {
+            (Yardstick::Share, _) => self.rounded(size),
+            (Yardstick::WinRate, Some(gain)) => format!("{sign}{}", rounded::points(gain.value)),
+            (Yardstick::Payoff, Some(gain)) => {
+                format!("{sign}{}", rounded::amount(gain.value.abs()))
+            }
+            (_, None) => self.size(size),
+        }
+    }
+
     /// `wins 40% of games`, or `is paid 1.5 a game`.
     pub(super) fn does(self, figure: Option<Estimate>) -> String {
-        let figure = self.written(figure);
+        let figure = self.rounded(figure);
         match self.yardstick {
             Yardstick::Payoff => format!("is paid {figure} a game"),
             Yardstick::WinRate if self.sides > 1 => {
@@ -101,8 +124,8 @@ impl Rivalry {
             self.who(),
             self.pronoun(),
             self.does(with),
-            self.written(without),
-            self.size(gain)
+            self.rounded(without),
+            self.rounded_size(gain)
         )
     }
 

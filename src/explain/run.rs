@@ -25,27 +25,30 @@ impl Explain for Run {
             games: sample.tally.games(),
         });
         if let Some(planned) = sample.cut_short_of {
-            findings.partial = true;
-            let played = grouped(sample.tally.games());
-            let planned = grouped(planned);
-            findings.answer.insert(
-                0,
-                format!("Partial result: interrupted after {played} of {planned} games."),
-            );
+            let [played, planned] = [sample.tally.games(), planned].map(grouped);
+            findings.interrupted(&format!("after {played} of {planned} games"));
         }
         if sample.exact {
-            findings.answer.insert(0, one_game(&sample));
+            findings.details.insert(0, one_game(&sample));
+            if !variant.is_solved() {
+                findings.opening.caveats.insert(0, "With no chance in play that is one game over and over, which says little of fairness.".into());
+                findings.opening.advise(
+                    "Change nothing on its strength; `solve` or `audit` judges the game itself.",
+                );
+            }
         } else {
             findings.notes.push(method(self, &sample));
         }
         ties::add(&mut findings, &entry.spec, &result.ties);
-        findings.answer.extend(learning::beyond_random(entry, &variant.players)?);
+        learning::beyond_random(&mut findings, entry, &variant.players)?;
         findings.notes.extend(scores::notes(&sample));
         findings.notes.extend(worth_a_look(self, entry, &figures));
         findings.notes.extend(exact::bounds_note(&figures.bounds));
         findings.notes.extend(exact::cap_note(cap, variant.rules.max_turns()));
         if let Some(tested) = &result.readings {
-            readings::add(&mut findings, tested, |edge| wording(self, &entry.spec, edge));
+            readings::add(&mut findings, &entry.spec, tested, |edge| {
+                wording(self, &entry.spec, edge)
+            });
         }
         words::rest_on(&mut findings, entry, &self.variant.rules);
         Ok(findings)
@@ -63,10 +66,9 @@ fn wording(run: &Run, spec: &GameSpec, edge: &Edge) -> StatementWording {
         Holder::Player(player) => of_name(&run.variant.players[player].name),
         Holder::Team(team) => of_name(&spec.teams[team]),
         Holder::Faction(faction) => of_name(&spec.factions[faction]),
-        Holder::Seat(seat) => (
-            format!("edge of the {} seat", crate::measure::ORDINALS[seat]),
-            format!("the {}", words::seat(seat)),
-        ),
+        Holder::Seat(seat) => {
+            (format!("edge of the {} seat", crate::measure::ORDINALS[seat]), spec.seat_title(seat))
+        }
         Holder::Table => ("edge of the table".into(), "the table".into()),
     };
     let is_paid = Terms::of(spec.game_type, run.variant.players.len()) == Terms::Payoffs;
@@ -80,6 +82,7 @@ fn wording(run: &Run, spec: &GameSpec, edge: &Edge) -> StatementWording {
         key,
         heading: format!("edge of {} ({unit})", who.replace('`', "")),
         scale,
+        is_main: true,
         says: readings::phrase_for(edge.effect, phrases).map(|phrase| format!("{who} {phrase}")),
     }
 }

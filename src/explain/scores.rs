@@ -2,38 +2,19 @@
 
 use super::chart::{Chart, Mark, Plot};
 use super::findings::TextTable;
-use super::words;
+use super::{rounded, words};
 use crate::engine::{Measure, Score};
 use crate::game::Payoffs;
 use crate::measure::sample::Sample;
 use crate::measure::scores::{ScoreFigures, Spread};
 use crate::stats::Estimate;
 
-/// A figure as a designer would quote it: `5650`, `12`, `3.5` or `0.25`.
-fn rough(value: f64) -> String {
-    let sizes = [(20.0, 0), (1.0, 1), (0.1, 2)];
-    let places = sizes.into_iter().find(|&(from, _)| value.abs() >= from).map_or(3, |size| size.1);
-    if value.abs() >= 1e3 {
-        let unit = libm::pow(10.0, libm::floor(libm::log10(value.abs())) - 2.0);
-        return (libm::round(value / unit) * unit).to_string();
-    }
-    let scale = libm::pow(10.0, places.into());
-    (libm::round(value * scale) / scale + 0.0).to_string()
-}
-
-/// A rough figure where its interval is narrow, and otherwise the figure with its interval.
-fn about(mean: Estimate) -> String {
-    match mean.margin() {
-        0.0 => mean.number(),
-        margin if margin <= 0.05 * mean.value.abs() => format!("about {}", rough(mean.value)),
-        _ => mean.number(),
-    }
-}
-
 /// ` Most scores lie from 4 to 19.`, where the sample can tell.
 fn usual_range(noun: &str, spread: Option<&Spread>) -> Option<String> {
     let (least, most) = (spread?.p10?.value, spread?.p90?.value);
-    (least < most).then(|| format!(" Most {noun} lie from {} to {}.", rough(least), rough(most)))
+    (least < most).then(|| {
+        format!(" Most {noun} lie from {} to {}.", rounded::amount(least), rounded::amount(most))
+    })
 }
 
 /// The mean, unless its interval says nothing beside the scores that were seen.
@@ -48,16 +29,16 @@ pub fn sentence(scores: &ScoreFigures, has_rivals: bool) -> Option<String> {
     let means = match (winner, telling(scores, Score::Margin)) {
         (Some(winner), Some(margin)) => format!(
             "On average the winner scores {}, and the margin is {}.",
-            about(winner),
-            about(margin)
+            rounded::mean(winner),
+            rounded::mean(margin)
         ),
         (Some(winner), None) if scores.margin.is_some() => format!(
             "On average the winner scores {}. {}",
-            about(winner),
+            rounded::mean(winner),
             words::too_few_games("a mean margin")
         ),
         _ => match telling(scores, Score::Mean) {
-            Some(mean) => format!("The mean score is {}.", about(mean)),
+            Some(mean) => format!("The mean score is {}.", rounded::mean(mean)),
             None => scores.mean.map(|_| words::too_few_games("a mean score"))?,
         },
     };
@@ -112,7 +93,7 @@ pub fn charts(scores: &ScoreFigures, has_rivals: bool, setting: &str) -> Vec<Cha
             return words::too_few_games("a mean margin");
         };
         let range = usual_range("margins", scores.spread.margin.as_ref()).unwrap_or_default();
-        format!("The mean margin is {}.{range}", about(margin))
+        format!("The mean margin is {}.{range}", rounded::mean(margin))
     });
     let all = ["Final score of a seat", "all scores"];
     let gaps = ["From the winner's score to the nearest loser's", "games with a winner"];

@@ -24,7 +24,7 @@ impl Explain for Solve {
         if figures.terms == Terms::Table && part(figures.unfinished_rate) > NEGLIGIBLE {
             let wins = words::percent(wins_of_all_games(figures));
             findings
-                .answer
+                .details
                 .push(format!("With unfinished games as losses, {wins} of all games are won."));
         }
         let seatings = if solved.figures.rotated { ", averaged over the seatings" } else { "" };
@@ -79,7 +79,7 @@ fn add_mixed_play(
         if mixed.value.is_none() && variant.has_one_player() {
             let gain =
                 if has_payoffs { format!("{} a game", gain.number()) } else { gain.points() };
-            findings.answer.push(format!(
+            findings.details.push(format!(
                 "A best reply to `{}` gains {gain}, on average over the seats.",
                 variant.players[0].name
             ));

@@ -5,7 +5,7 @@ use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::{Findings, TextTable};
 use crate::explain::sides::SidesSummary;
-use crate::explain::{scores, words};
+use crate::explain::{rounded, scores, who_wins, words};
 use crate::game::Sides;
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, WinShare, part};
@@ -21,12 +21,12 @@ pub fn findings(
     figures: &Figures,
 ) -> Findings {
     let level = level_by_side(variant, figures.sides);
-    let question = format!("Who wins {}, {level}?", words::capitalised(&figures.game));
+    let question = format!("Who wins {}, {level}?", figures.title);
     let mut findings = Findings::new(study, question, figures);
     let summary = Summary { variant, figures };
     if entry.spec.has_no_decisions {
-        findings.question = format!("Who wins {}?", words::capitalised(&figures.game));
-        findings.answer.push(words::no_decisions(entry));
+        findings.question = format!("Who wins {}?", figures.title);
+        findings.details.push(words::no_decisions(entry));
     }
     let sides = SidesSummary { variant, figures };
     let verdicts = match figures.terms {
@@ -36,22 +36,25 @@ pub fn findings(
         Terms::Payoffs => [sides.players(), sides.payoffs(), None],
         Terms::Shares => [summary.players(), sides.partners().or_else(|| summary.seats()), None],
     };
-    findings.answer.extend(verdicts.into_iter().flatten().chain(sides.factions()));
+    findings.details.extend(verdicts.into_iter().flatten().chain(sides.factions()));
     let first = &figures.seats[0];
     if figures.terms == Terms::Payoffs
         && first.share.is_some()
         && first.payoff.is_none()
         && figures.counts.is_some()
     {
-        findings.answer.push("Too few games finished to give a mean payoff.".into());
+        findings.details.push("Too few games finished to give a mean payoff.".into());
     } else if sides.has_vague_payoffs() {
-        findings.answer.push(words::too_few_games("a mean payoff"));
+        findings.details.push(words::too_few_games("a mean payoff"));
     }
-    findings.answer.extend(summary.odd_endings());
-    findings.answer.push(summary.length());
-    findings.headline = Some(findings.answer.join(" "));
+    findings.details.extend(summary.odd_endings());
+    findings.details.push(length(figures));
+    who_wins::add(&mut findings, entry, variant, figures);
+    findings.opening.rules = exact::bound_titles(&entry.spec, &figures.bounds);
     let has_rivals = figures.terms != Terms::Table;
-    findings.answer.extend(figures.scores.as_ref().and_then(|of| scores::sentence(of, has_rivals)));
+    findings
+        .details
+        .extend(figures.scores.as_ref().and_then(|of| scores::sentence(of, has_rivals)));
     findings.data.add_table(&Place::default(), figures);
     findings.tables = summary.tables(entry);
     findings.charts = charts(variant, figures, "");
@@ -72,7 +75,7 @@ pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart>
         _ => format!("Exact for {}", exact::bounds_listed(&figures.bounds)),
     };
     let level = level_by_side(variant, figures.sides);
-    let setting = format!("{setting}{} {level}.", words::capitalised(&figures.game));
+    let setting = format!("{setting}{} {level}.", figures.title);
     let caption = format!("{setting} {source}.");
     let has_shares = figures.terms == Terms::Shares && figures.partners.is_empty();
     let seats = summary.seat_chart(&caption).filter(|_| has_shares || figures.seats.len() == 1);
@@ -89,15 +92,21 @@ pub fn level(variant: &Variant) -> String {
 
 /// As [`level`], with partners who are the same player named once.
 pub fn level_by_side(variant: &Variant, sides: Sides) -> String {
-    let name = |place: usize| format!("`{}`", variant.players[place].name);
+    let name = |place: usize| variant.players[place].title();
     let names: Vec<String> = variant.named_players(sides).into_iter().map(name).collect();
     let first = &variant.players[0];
     match (variant.has_one_player(), variant.players.len()) {
         (true, _) if first.kind == PlayerKind::Optimal && !first.name.contains(':') => {
             "under best play".into()
         }
-        (true, 1) => format!("played by {}", names[0]),
-        (true, _) => format!("between {} players", names[0]),
+        (true, _) if matches!(first.kind, PlayerKind::Learned(_)) && first.name == "learned" => {
+            "under learned play".into()
+        }
+        (true, 1) => format!("when played by {}", names[0]),
+        (true, _) => match names[0].split_once("` (") {
+            Some((name, parameters)) => format!("between {name}` players ({parameters}"),
+            None => format!("between {} players", names[0]),
+        },
         _ => format!("between {}", words::listed(&names)),
     }
 }
@@ -106,6 +115,18 @@ pub fn level_by_side(variant: &Variant, sides: Sides) -> String {
 pub fn had_they_ended(share: Estimate, unfinished: Estimate) -> Option<String> {
     let (least, most) = range_had_they_ended(share, unfinished);
     (unfinished.value > MANY_UNFINISHED).then(|| format!("anywhere from {least}% to {most}%"))
+}
+
+pub fn length(figures: &Figures) -> String {
+    let Some(mean) = figures.turns.mean else {
+        return "There is no mean length.".into();
+    };
+    if mean.says_nothing(0.0) {
+        return words::too_few_games("a mean length");
+    }
+    let capped = part(figures.unfinished_rate) > MANY_UNFINISHED;
+    let caveat = if capped { ", a figure that depends on `max_turns`" } else { "" };
+    format!("A game lasts {}{caveat}.", rounded::with_noun(&rounded::mean(mean), "turn"))
 }
 
 struct Summary<'a> {
@@ -166,7 +187,8 @@ impl Summary<'_> {
         let figures = self.figures;
         let cap = words::counted(self.variant.rules.max_turns().into(), "turn");
         let occurs = |rate: Option<Estimate>| {
-            rate.filter(|rate| rate.value > 0.0).map(|rate| rate.percent())
+            rate.filter(|rate| rate.value > 0.0)
+                .map(|rate| words::capitalised(&rounded::rate(Some(rate))))
         };
         let mut sentences = Vec::new();
         sentences.extend(
@@ -177,12 +199,12 @@ impl Summary<'_> {
             None => (figures.draw_rate, "the win is shared"),
         };
         let shared = occurs(shared).filter(|_| figures.partners.is_empty());
-        sentences.extend(shared.map(|rate| format!("In {rate} of games {how}.")));
+        sentences.extend(shared.map(|rate| format!("In {} of games {how}.", rate.to_lowercase())));
         let unwon = occurs(figures.no_winner_rate).filter(|_| figures.terms != Terms::Table);
-        sentences.extend(unwon.map(|rate| format!("In {rate} of games nobody wins.")));
+        sentences.extend(unwon.map(|rate| format!("{rate} of games have no winner.")));
         sentences.extend(occurs(figures.endless_rate).map(|rate| {
             let valued = if figures.terms == Terms::Table { "lost" } else { "drawn" };
-            format!("In {rate} of games play goes on for ever. They count as {valued} here, and as unfinished in `run`.")
+            format!("{rate} of games go on for ever. They count as {valued} here, and as unfinished in `run`.")
         }));
         let (who, standing) = match self.variant.has_one_player() {
             true => ("The first seat's".into(), &figures.seats[0]),
@@ -206,18 +228,6 @@ impl Summary<'_> {
             _ => {}
         }
         sentences
-    }
-
-    fn length(&self) -> String {
-        let Some(mean) = self.figures.turns.mean else {
-            return "There is no mean length.".into();
-        };
-        if mean.says_nothing(0.0) {
-            return words::too_few_games("a mean length");
-        }
-        let capped = part(self.figures.unfinished_rate) > MANY_UNFINISHED;
-        let caveat = if capped { ", a figure that depends on `max_turns`" } else { "" };
-        format!("A game lasts {} turns on average{caveat}.", mean.number())
     }
 
     fn tables(&self, entry: &Entry) -> Vec<TextTable> {
@@ -311,7 +321,7 @@ impl Summary<'_> {
         };
         (!bins.is_empty()).then(|| Chart {
             name: "length".into(),
-            title: self.length(),
+            title: length(self.figures),
             caption: caption.into(),
             x_label: format!("Length of the game (turns{in_bins})"),
             y_label: "Part of all games (%)".into(),

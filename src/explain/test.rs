@@ -7,7 +7,7 @@ use crate::catalogue::Catalogue;
 use crate::engine::{Remarks, Seed};
 use crate::error::Result;
 use crate::game::GameSpec;
-use crate::input::names::quote;
+use crate::input::names::{for_shell, quote};
 use crate::study::test::{Test, TestResult};
 
 /// The sentences give this many problems. The JSON has all of them.
@@ -31,11 +31,16 @@ impl Explain for Test {
             .collect();
         let mut findings = Findings::new(
             "test",
-            format!("Does {} keep the engine's rules?", words::capitalised(&spec.name)),
+            format!("Does {} keep the engine's rules?", spec.title()),
             &json!({ "game": spec.name, "games": result.checked_games, "problems": listed }),
         );
         if problems.is_empty() {
-            findings.answer = passed(&result, spec);
+            findings.details = passed(&result, spec);
+            findings.opening.say(&findings.details[0]);
+            findings.opening.advise(format!(
+                "Next, read `playtest replay {}` against your rulebook.",
+                for_shell(&spec.name)
+            ));
             findings.notes.push("This does not show that the rules are the ones that you meant. Read a `replay` for that.".into());
             if result.remarks.guesses > 0 {
                 findings.notes.push("Nor can it tell what you meant to be secret. All seats see the state and hear each `tell`; `replay --seat N` shows one seat's part.".into());
@@ -43,11 +48,11 @@ impl Explain for Test {
         } else {
             findings.exit_code = 4;
             findings
-                .answer
-                .push(format!("No: it has {}.", words::counted(problems.len() as u64, "problem")));
-            findings.answer.extend(problems.iter().take(MAX_SHOWN).map(|(error, command)| {
+                .say(format!("No: it has {}.", words::counted(problems.len() as u64, "problem")));
+            findings.opening.advise("Mend the first one below, and test again.");
+            findings.details.extend(problems.iter().take(MAX_SHOWN).map(|(error, command)| {
                 format!(
-                    "\n{}\n  = `{command}` plays that game.",
+                    "{}\n  = `{command}` plays that game.\n",
                     words::capitalised(&error.to_string())
                 )
             }));

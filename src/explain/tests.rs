@@ -73,10 +73,8 @@ fn a_few_games_give_no_impossible_edge_and_no_absurd_mean() {
     let said = |games: u32| {
         answer(&dir().findings(&format!("run @deals.luau -p bold -p random --games {games}")))
     };
-    assert_says(
-        &said(4),
-        "too few games to give a mean length. There are too few games to give a mean score.",
-    );
+    assert_says(&said(4), "too few games to give a mean length.");
+    assert_says(&said(4), "too few games to give a mean score.");
     assert!(!said(200).contains("too few"));
 }
 
@@ -116,7 +114,7 @@ fn long_turns_and_titled_events_are_worded_as_such() {
     );
     assert_says(
         &printed("compare @deals.luau --vary goal=10,100 --games 100"),
-        "Events: `Sixes rolled` up",
+        "Counts that rise: sixes rolled",
     );
 }
 

@@ -48,8 +48,13 @@ pub fn add(findings: &mut Findings, spec: &GameSpec, ties: &[TiedFigure]) {
     let metrics = Vec::from_iter(ties.iter().map(|tied| tied.metric));
     let sentence =
         format!("{}. {}", words::capitalised(&hang(spec, &metrics)), either_way(spec, first, ""));
-    findings.headline = Some(format!("{} {sentence}", findings.headline()));
-    findings.answer.push(sentence);
+    findings.opening.caveats.push(words::first_sentence(&sentence).into());
+    if metrics.contains(&PairedMetric::Draws) {
+        findings
+            .opening
+            .advise("Before you change anything, ask again with `-p optimal:ties=random`.");
+    }
+    findings.details.push(sentence);
     findings.insert("ties", json(spec, ties));
     add_data(&mut findings.data, &Place::default(), spec, ties);
 }

@@ -4,7 +4,7 @@ use crate::catalogue::Entry;
 use crate::engine::Played;
 use crate::explain::Findings;
 use crate::game::{Settings, even_share};
-pub use crate::input::names::{listed, some_of};
+pub use crate::input::names::{capitalised, listed, some_of};
 use crate::input::numbers::grouped;
 use crate::measure::ORDINALS;
 use crate::stats::Estimate;
@@ -16,19 +16,31 @@ pub fn seat(index: usize) -> String {
     format!("{} seat", ORDINALS[index])
 }
 
-/// A script's name is a path, and keeps its case.
-pub fn capitalised(text: &str) -> String {
-    if crate::script::is_script(text) && !text.contains(' ') {
-        return text.into();
-    }
+/// Keeps an abbreviation such as `VP` as it is.
+pub fn uncapitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    match text.chars().nth(1).is_some_and(char::is_uppercase) {
+        true => text.into(),
+        false => letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect(),
+    }
+}
+
+/// As [`some_of`], with `or`.
+pub fn any_of(mut parts: Vec<String>, most: usize) -> String {
+    if parts.len() > most {
+        let rest = parts.split_off(most - 1).len();
+        parts.push(format!("any of {rest} more"));
+    }
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
 }
 
 pub fn no_decisions(entry: &Entry) -> String {
     format!(
         "{} has no decisions, so all strategies play alike and skill plays no part.",
-        capitalised(&entry.spec.name)
+        entry.spec.title()
     )
 }
 
@@ -101,7 +113,8 @@ pub fn points_at_most(difference: f64) -> String {
     format!("{points} point{}", if points == 1.0 { "" } else { "s" })
 }
 
-/// Ends the findings with the game's caveat, which its charts carry too, and the rules played.
+/// Ends the findings with the game's caveat, which its charts carry too, and the rules played. The
+/// opening names those that are not the defaults.
 pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
     if let Some(caveat) = &entry.spec.caveat {
         findings.notes.push(caveat.clone());
@@ -110,6 +123,7 @@ pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
             .iter_mut()
             .for_each(|chart| chart.caption = format!("{} {caveat}", chart.caption.trim_end()));
     }
+    findings.opening.rules.splice(..0, entry.spec.rule_titles(rules));
     let name = &entry.spec.name;
     let changes = rules.changes_from(&entry.spec.defaults()).assignments();
     let rules = match changes.is_empty() {

@@ -1,6 +1,6 @@
 //! A game in words and pictures, for people and bots.
 
-use super::{Game, Picture, Seat};
+use super::{Game, Layout, Picture, Seat};
 
 /// Nothing here can change how a game goes.
 pub trait Narration: Game {
@@ -16,6 +16,11 @@ pub trait Narration: Game {
 
     /// The position as a replay draws it, if words are not enough.
     fn picture(&self, _state: &Self::State) -> Option<Picture> {
+        None
+    }
+
+    /// The position as a seat sees it or, with none, with nothing hidden.
+    fn layout(&self, _state: &Self::State, _seat: Option<Seat>) -> Option<Layout> {
         None
     }
 

@@ -101,6 +101,10 @@ pub enum Role {
 #[derive(Debug, Clone, PartialEq)]
 pub struct OptionSpec {
     pub name: String,
+    /// As it reads in a sentence: "the goal". That of a switch stands for its being on.
+    pub title: Option<String>,
+    /// Each follows "with": "the house ending".
+    pub value_titles: Vec<(Value, String)>,
     pub about: String,
     pub kind: Kind,
     pub default: Value,
@@ -115,6 +119,8 @@ impl OptionSpec {
     fn new(name: &str, kind: Kind, default: Value, about: &str) -> Self {
         Self {
             name: name.into(),
+            title: None,
+            value_titles: Vec::new(),
             about: about.into(),
             kind,
             default,
@@ -151,7 +157,19 @@ impl OptionSpec {
     /// The cap that every game declares.
     pub fn max_turns(default: u32, max: u32) -> Self {
         let about = "A game with no result after this turn is unfinished";
-        Self::whole("max_turns", default, (1, max), about).only_at_the_end()
+        Self::whole("max_turns", default, (1, max), about)
+            .titled("the turn limit")
+            .only_at_the_end()
+    }
+
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// Gives a title to each choice in its order, or to a switch that is off and then on.
+    pub fn with_titles(self, titles: &[&str]) -> Self {
+        let titles = titles.iter().map(|&title| title.into());
+        Self { value_titles: self.choices().into_iter().zip(titles).collect(), ..self }
     }
 
     /// Marks a flag or choice as a reading: each of its other values is plausible too.
@@ -185,14 +203,16 @@ impl OptionSpec {
         others.first().map(|_| &self.default).into_iter().chain(others)
     }
 
-    fn other_choices(&self) -> Vec<Value> {
-        let mut others = match &self.kind {
+    fn choices(&self) -> Vec<Value> {
+        match &self.kind {
             Kind::Choice { choices } => choices.iter().cloned().map(Value::Word).collect(),
             Kind::Flag => vec![Value::Flag(false), Value::Flag(true)],
-            _ => unreachable!("a number names its other readings with `or_read_as`"),
-        };
-        others.retain(|other| *other != self.default);
-        others
+            _ => unreachable!("a number has no list of choices"),
+        }
+    }
+
+    fn other_choices(&self) -> Vec<Value> {
+        self.choices().into_iter().filter(|other| *other != self.default).collect()
     }
 
     /// Marks a number as a reading, with the other plausible value.

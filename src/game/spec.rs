@@ -10,6 +10,10 @@ const MOST_PAIRED_FACTIONS: u16 = 32;
 #[derive(Debug, Clone, Default)]
 pub struct GameSpec {
     pub name: String,
+    /// See [`Self::title`].
+    pub title: Option<String>,
+    /// Such as `White`, for the first seats. Each takes a verb in the singular.
+    pub seat_titles: Vec<String>,
     pub about: String,
     /// The fewest and the most seats under any options.
     pub seats: (usize, usize),
@@ -109,6 +113,14 @@ impl PlayerConfig {
 }
 
 impl GameSpec {
+    /// What its designer calls it, or else its name without the rest of a path.
+    pub fn title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| {
+            let stem = std::path::Path::new(&self.name).file_stem().unwrap_or_default();
+            names::capitalised(&stem.to_string_lossy().replace(['-', '_'], " "))
+        })
+    }
+
     /// Where to read more, as the end of a fix.
     pub fn listing(&self) -> String {
         format!("`playtest games {}` lists them all.", self.name)

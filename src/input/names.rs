@@ -90,6 +90,11 @@ pub fn some_of(mut parts: Vec<String>, most: usize) -> String {
     listed(&parts)
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// As one word of a command line, whatever is in it.
 pub fn for_shell(text: &str) -> String {
     let is_safe = !text.is_empty()

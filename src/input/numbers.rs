@@ -97,6 +97,27 @@ pub fn size(typed: &str) -> Result<u64> {
     })
 }
 
+/// The seconds in `30s`, `2m`, `2 min` or `1.5h`.
+pub fn seconds(typed: &str) -> Result<f64> {
+    let text = typed.trim().to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let units = [
+        ("seconds", 1.0),
+        ("secs", 1.0),
+        ("minutes", 60.0),
+        ("mins", 60.0),
+        ("hours", 3600.0),
+        ("hrs", 3600.0),
+    ];
+    let unit = units.into_iter().find(|(name, _)| !unit.is_empty() && name.starts_with(unit));
+    let seconds =
+        number.trim().parse::<f64>().ok().zip(unit).map(|(number, (_, unit))| number * unit);
+    seconds.filter(|seconds| (1.0..=86_400.0).contains(seconds)).ok_or_else(|| {
+        Error::input(format!("{} is not a time from 1 second to 24 hours", quote(typed)))
+            .fix("write it as 30s, 2m or 1h.")
+    })
+}
+
 /// The values of a list such as `4,6,10..50:5`, as text. Ranges include both ends.
 pub fn list(typed: &str) -> Result<Vec<String>> {
     let mut values = Vec::new();

@@ -19,6 +19,8 @@ const BINS: u32 = 60;
 #[derive(Debug, Clone, Serialize)]
 pub struct Figures {
     pub game: String,
+    #[serde(skip)]
+    pub title: String,
     pub rules: Settings,
     /// The options in `rules` that an exact method limited.
     #[serde(serialize_with = "as_map")]
@@ -216,6 +218,7 @@ impl Figures {
             tally.lengths().map(|(turns, games)| (turns, games as f64)).collect();
         Self {
             game: variant.game.clone(),
+            title: spec.title(),
             rules: variant.rules.clone(),
             bounds,
             exact: sample.exact,
@@ -346,6 +349,7 @@ impl Figures {
         let length = |part| reached(&lengths, part).map(|turns| Estimate::exact(f64::from(turns)));
         Self {
             game: variant.game.clone(),
+            title: spec.title(),
             rules: variant.rules.clone(),
             bounds,
             exact: true,

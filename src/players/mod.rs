@@ -52,6 +52,11 @@ pub trait Strategy<G: Playable>: Send + Sync {
     fn reads_guesses(&self) -> bool {
         true
     }
+
+    /// Each seat's chance to win, as it judges them from `decision.seat`, if it can.
+    fn chances(&self, _decision: Decision<G>, _seats: usize) -> Option<Vec<f64>> {
+        None
+    }
 }
 
 impl<G: Playable, S: Strategy<G>> Strategy<G> for &S {

@@ -1,7 +1,7 @@
 //! A report as a list of blocks, which each format writes in its own way.
 
-use crate::explain::findings::TextTable;
-use crate::explain::{Findings, words};
+use crate::explain::findings::{Check, TextTable};
+use crate::explain::{Findings, opening, words};
 use crate::input::names;
 use crate::request::Setup;
 use crate::scenario::{Scenario, TargetVerdict};
@@ -13,24 +13,34 @@ pub enum Block {
     Plain(String),
     /// Our sentences, in which backticks mark names.
     Prose(String),
+    /// Prose that gives an answer.
+    Lead(String),
+    /// Each check, with the place of the section that it is from. Only a page has these two.
+    Scorecard(Vec<(usize, Check)>),
+    Contents,
     Bullets(Vec<String>),
     TextTable(TextTable),
     /// A chart, with its file's name and what it shows.
     Chart {
+        /// The detail that it belongs to, if there is one.
+        finding: Option<String>,
         file: String,
         svg: String,
         title: String,
     },
     Command(String),
-    /// A link to another report, by the name of its folder.
-    Report {
-        folder: String,
-        title: String,
-    },
+    Reports(Vec<Listed>),
     File {
         name: String,
         title: String,
     },
+}
+
+/// A report in an index.
+pub struct Listed {
+    pub folder: String,
+    pub title: String,
+    pub line: String,
 }
 
 /// One study in a report.
@@ -46,31 +56,49 @@ impl Chapter<'_> {
         format!("{}{name}.svg", self.prefix)
     }
 
-    /// The answer: its first sentence, and then the rest.
-    fn verdict(&self) -> Vec<Block> {
-        let (first, rest) = self
-            .findings
-            .answer
-            .split_first()
-            .map_or((None, &[][..]), |(first, rest)| (Some(first), rest));
-        first
-            .cloned()
-            .map(Block::Prose)
-            .into_iter()
-            .chain((!rest.is_empty()).then(|| Block::Bullets(rest.to_vec())))
-            .chain(self.findings.to_paste.iter().map(|text| Block::Command(text.trim_end().into())))
-            .collect()
+    fn heading(&self) -> String {
+        let question = self.findings.question.replace('`', "");
+        match question.strip_suffix('?') {
+            Some(asked) => format!("{asked}{}?", self.findings.opening.setting()),
+            None => question,
+        }
     }
 
+    /// Each chart stands with the detail that says what its title does. The other details follow.
     fn evidence(&self, svgs: &[String]) -> Vec<Block> {
-        let Findings { charts, tables, story, data, .. } = self.findings;
-        let charts = charts.iter().zip(svgs).map(|(chart, svg)| Block::Chart {
-            file: self.chart_file(&chart.name),
-            svg: svg.clone(),
-            title: chart.title.replace('`', ""),
-        });
-        let mut blocks: Vec<Block> =
-            charts.chain(tables.iter().cloned().map(Block::TextTable)).collect();
+        let Findings { charts, tables, story, data, to_paste, .. } = self.findings;
+        let mut details = Vec::from_iter(self.findings.further().into_iter().map(Some));
+        let mut charts = Vec::from_iter(charts.iter().zip(svgs).map(|(chart, svg)| {
+            let says_it = |detail: &Option<String>| {
+                detail
+                    .as_ref()
+                    .is_some_and(|detail| detail.contains(chart.title.trim_end_matches('.')))
+            };
+            let place = details.iter().position(says_it);
+            let finding = place.and_then(|place| details[place].take());
+            (
+                place,
+                Block::Chart {
+                    finding,
+                    file: self.chart_file(&chart.name),
+                    svg: svg.clone(),
+                    title: chart.title.clone(),
+                },
+            )
+        }));
+        let mut blocks =
+            Vec::from_iter(to_paste.iter().map(|text| Block::Command(text.trim_end().into())));
+        for (place, detail) in details.into_iter().enumerate() {
+            match (detail, blocks.last_mut()) {
+                (Some(detail), Some(Block::Bullets(bullets))) => bullets.push(detail),
+                (Some(detail), _) => blocks.push(Block::Bullets(vec![detail])),
+                (None, _) => blocks.extend(
+                    charts.extract_if(.., |chart| chart.0 == Some(place)).map(|chart| chart.1),
+                ),
+            }
+        }
+        blocks.extend(charts.into_iter().map(|(_, chart)| chart));
+        blocks.extend(tables.iter().cloned().map(Block::TextTable));
         let mut file = |is_there: bool, name: &str, title: &str| {
             blocks.extend(is_there.then(|| Block::File {
                 name: format!("{}{name}", self.prefix),
@@ -96,53 +124,80 @@ impl Chapter<'_> {
     }
 }
 
-/// The verdicts, then the charts and tables, then how to repeat it. `svgs` has each chapter's charts.
+fn targets(verdicts: &[TargetVerdict]) -> Vec<Block> {
+    let row = |verdict: &TargetVerdict| {
+        vec![verdict.outcome.name().into(), verdict.name(), verdict.measured(), verdict.allowed()]
+    };
+    let table =
+        TextTable::new(&["result", "target", ">measured", ">allowed"], verdicts.iter().map(row));
+    let caveat = verdicts.iter().find_map(TargetVerdict::caveat).map(Block::Prose);
+    [Block::Heading(2, "Targets".into()), Block::TextTable(table)]
+        .into_iter()
+        .chain(caveat)
+        .collect()
+}
+
+/// The checks of the first study, which is the one that answers the question, and then the targets.
+fn scorecard(chapters: &[Chapter], verdicts: &[TargetVerdict]) -> Vec<(usize, Check)> {
+    let mut checks =
+        Vec::from_iter(chapters[0].findings.checks.iter().map(|check| (0, check.clone())));
+    for verdict in verdicts {
+        let title = verdict
+            .title
+            .clone()
+            .unwrap_or_else(|| format!("{} is {}", verdict.subject(), verdict.allowed()));
+        match checks.iter_mut().find(|(_, check)| check.title == title) {
+            Some((_, check)) => check.outcome = check.outcome.max(verdict.outcome),
+            None => checks.push((chapters.len(), Check::new(title, verdict.outcome))),
+        }
+    }
+    checks
+}
+
+/// The answer and the scorecard, then each study's evidence, then how to repeat it. `svgs` has each chapter's charts.
 pub fn report(
     scenario: Option<(&Scenario, &[TargetVerdict])>,
     chapters: &[Chapter],
     svgs: &[Vec<String>],
 ) -> Vec<Block> {
-    let question = |chapter: &Chapter| chapter.findings.question.replace('`', "");
     let title =
-        scenario.map_or_else(|| question(&chapters[0]), |(scenario, _)| scenario.title.clone());
+        scenario.map_or_else(|| chapters[0].heading(), |(scenario, _)| scenario.title.clone());
+    let verdicts = scenario.map_or(&[][..], |(_, verdicts)| verdicts);
+    let openings = Vec::from_iter(chapters.iter().map(|chapter| &chapter.findings.opening));
     let mut blocks = vec![Block::Heading(1, title.clone())];
+    blocks.extend(
+        Some(opening::summary(&openings)).filter(|summary| !summary.is_empty()).map(Block::Lead),
+    );
     blocks.extend(scenario.and_then(|(scenario, _)| scenario.about.clone()).map(Block::Plain));
-    let mut part = |heading: Option<&str>, content: &dyn Fn(usize, &Chapter) -> Vec<Block>| {
-        blocks.extend(heading.map(|heading| Block::Heading(2, heading.into())));
-        for (index, chapter) in chapters.iter().enumerate() {
-            let is_named = chapters.len() > 1 || (heading.is_none() && question(chapter) != title);
-            blocks
-                .extend(is_named.then(|| {
-                    Block::Heading(2 + usize::from(heading.is_some()), question(chapter))
-                }));
-            blocks.extend(content(index, chapter));
-        }
-        if let (None, Some((_, verdicts @ [_, ..]))) = (heading, scenario) {
-            let row = |verdict: &TargetVerdict| {
-                vec![
-                    verdict.outcome.name().into(),
-                    verdict.name(),
-                    verdict.measured(),
-                    verdict.allowed(),
-                ]
-            };
-            blocks.extend([
-                Block::Heading(2, "Targets".into()),
-                Block::TextTable(TextTable::new(
-                    &["result", "target", ">measured", ">allowed"],
-                    verdicts.iter().map(row),
-                )),
-            ]);
-            blocks.extend(verdicts.iter().find_map(TargetVerdict::caveat).map(Block::Prose));
-        }
-    };
-    part(None, &|_, chapter| chapter.verdict());
-    part(Some("Charts and tables"), &|index, chapter| chapter.evidence(&svgs[index]));
-    part(Some("To repeat this"), &|_, chapter| chapter.how_to_repeat());
+    blocks.extend(
+        Some(scorecard(chapters, verdicts))
+            .filter(|checks| !checks.is_empty())
+            .map(Block::Scorecard),
+    );
+    blocks.push(Block::Contents);
+    let is_one = chapters.len() == 1;
+    for (chapter, svgs) in chapters.iter().zip(svgs) {
+        let heading = Some(chapter.heading()).filter(|heading| *heading != title);
+        blocks.push(Block::Heading(2, heading.unwrap_or("The evidence".into())));
+        blocks.extend((!is_one).then(|| Block::Lead(chapter.findings.opening.paragraph())));
+        blocks.extend(chapter.evidence(svgs));
+    }
+    blocks.extend(if verdicts.is_empty() { Vec::new() } else { targets(verdicts) });
+    blocks.push(Block::Heading(2, "Method, and how to repeat this".into()));
+    for chapter in chapters {
+        blocks.extend((!is_one).then(|| Block::Heading(3, chapter.heading())));
+        blocks.extend(chapter.how_to_repeat());
+    }
 
     if let Some(setup) = chapters[0].setup {
-        let rules: Vec<String> =
-            setup.rules.assignments().iter().map(|rule| format!("`{rule}`")).collect();
+        // A cell of a sheet has a dotted name, and is listed only if it was changed.
+        let is_listed = |rule: &String| {
+            setup.changes.contains(rule)
+                || !rule.split('=').next().unwrap_or_default().contains('.')
+        };
+        let rules = Vec::from_iter(
+            setup.rules.assignments().into_iter().filter(is_listed).map(|rule| format!("`{rule}`")),
+        );
         let is_shared = chapters
             .iter()
             .all(|chapter| chapter.setup.is_some_and(|other| other.rules == setup.rules));
@@ -169,28 +224,24 @@ pub fn report(
 
 /// Findings with no charts, in brief.
 pub fn summary(findings: &Findings) -> Vec<Block> {
-    let chapter = Chapter { prefix: String::new(), findings, setup: None };
     let tables = findings.tables.iter().cloned().map(Block::TextTable);
+    let answer = [Block::Lead(findings.opening.paragraph()), Block::Bullets(findings.further())];
     [Block::Heading(2, findings.question.clone())]
         .into_iter()
-        .chain(chapter.verdict())
+        .chain(answer)
         .chain(tables)
         .chain(findings.notes.iter().cloned().map(Block::Prose))
         .collect()
 }
 
-/// Each scenario with the first sentence of each of its answers.
+/// One line for each scenario: its answer, and what to do.
 pub fn index(reports: &[(&Scenario, Vec<Findings>)]) -> Vec<Block> {
-    let mut blocks = vec![Block::Heading(1, "Findings".into())];
-    for (scenario, findings) in reports {
-        let headline = |findings: &Findings| match findings.question == scenario.title {
-            true => findings.headline(),
-            false => format!("{} {}", findings.question, findings.headline()),
-        };
-        blocks.push(Block::Report { folder: scenario.name.clone(), title: scenario.title.clone() });
-        blocks.push(Block::Bullets(findings.iter().map(headline).collect()));
-    }
-    blocks
+    let listed = |(scenario, findings): &(&Scenario, Vec<Findings>)| Listed {
+        folder: scenario.name.clone(),
+        title: scenario.title.clone(),
+        line: opening::line(&Vec::from_iter(findings.iter().map(|findings| &findings.opening))),
+    };
+    vec![Block::Heading(1, "Findings".into()), Block::Reports(reports.iter().map(listed).collect())]
 }
 
 /// Prose in pieces, each marked true if it stood between backticks. A stray backtick is text.

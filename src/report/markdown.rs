@@ -1,26 +1,40 @@
 //! A document as Markdown, for a repository or a pull request.
 
-use super::document::{Block, link, spans};
+use super::document::{Block, Listed, link, spans};
 use crate::explain::findings::{Align, TextTable};
 
 pub fn markdown(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(level, text) => format!("{} {}", "#".repeat(*level), plain(text)),
         Block::Plain(text) => paragraph(plain(text)),
-        Block::Prose(text) => paragraph(prose(text)),
+        Block::Prose(text) | Block::Lead(text) => paragraph(prose(text)),
+        Block::Scorecard(_) | Block::Contents => String::new(),
         Block::Bullets(items) => items
             .iter()
             .map(|item| format!("- {}", paragraph(prose(item))))
             .collect::<Vec<_>>()
             .join("\n"),
         Block::TextTable(rows) => table(rows),
-        Block::Chart { file, title, .. } => format!("![{}]({})", plain(title), link(file)),
+        Block::Chart { finding, file, title, .. } => {
+            let finding = finding
+                .as_ref()
+                .map_or(String::new(), |finding| paragraph(prose(finding)) + "\n\n");
+            format!("{finding}![{}]({})", plain(&title.replace('`', "")), link(file))
+        }
         Block::Command(command) => {
             let fence = "`".repeat(3 + command.matches('`').count());
             format!("{fence}\n{command}\n{fence}")
         }
-        Block::Report { folder, title } => {
-            format!("## [{}]({}/report.md)", plain(title), link(folder))
+        Block::Reports(reports) => {
+            let line = |report: &Listed| {
+                format!(
+                    "- [{}]({}/report.md) {}",
+                    plain(&report.title),
+                    link(&report.folder),
+                    prose(&report.line)
+                )
+            };
+            Vec::from_iter(reports.iter().map(line)).join("\n")
         }
         Block::File { name, title } => format!("[{}]({})", plain(title), link(name)),
     };
@@ -44,7 +58,7 @@ fn plain(text: &str) -> String {
 }
 
 fn prose(text: &str) -> String {
-    spans(text)
+    spans(text.trim())
         .into_iter()
         .map(|(is_name, text)| if is_name { format!("`{text}`") } else { plain(text) })
         .collect()

@@ -1,5 +1,6 @@
 //! Findings as text, pages, charts, tables and files. Nothing here knows one study from another.
 
+mod columns;
 mod document;
 mod folder;
 mod html;
@@ -17,7 +18,7 @@ pub use tables::{Record, RecordLayout};
 pub use text::text;
 
 use crate::error::Result;
-use crate::explain::Findings;
+use crate::explain::{Findings, opening};
 use crate::request::Setup;
 use crate::scenario::{Checked, Scenario, TargetVerdict};
 use document::Chapter;
@@ -56,7 +57,9 @@ pub fn of_scenario(
         studies.push(json!({ "id": question.id, "command": question.setup.command, "findings": findings.json() }));
     }
     let targets: Vec<_> = verdicts.iter().map(TargetVerdict::json).collect();
-    let all = json!({ "format": 1, "version": env!("CARGO_PKG_VERSION"), "scenario": scenario.name, "title": scenario.title, "studies": studies, "targets": targets });
+    let summary =
+        opening::summary(&Vec::from_iter(findings.iter().map(|findings| &findings.opening)));
+    let all = json!({ "format": 1, "version": env!("CARGO_PKG_VERSION"), "scenario": scenario.name, "title": scenario.title, "summary": summary, "studies": studies, "targets": targets });
     files(Some((scenario, verdicts)), &chapters, format!("{all:#}\n"))
 }
 

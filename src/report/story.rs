@@ -1,59 +1,98 @@
-//! A game that is told, as one page. With pictures, it shows a turn at a time, and needs no script.
+//! A game that is told, as one page. With pictures or piles, it shows a step at a time, and needs no script.
 
 use maud::{Markup, html};
 
 use super::html::prose;
-use crate::explain::Findings;
 use crate::explain::findings::Passage;
-use crate::game::{Disc, Paint, Picture};
-
-const STYLE: &str = "
-h1 { font-size: 1.3rem } h2 { font-size: 1.1rem; margin: .6rem 0 } footer, figcaption { color: #555; font-size: .9rem }
-nav a { display: inline-block; min-width: 1.6rem; padding: .35rem .5rem; text-align: center }
-.step nav a { border: 1px solid #888; border-radius: .3rem; text-decoration: none; margin-right: .3rem }
-.step { display: none; gap: 0 1.5rem; scroll-margin-top: 100vh }
-.step:target, main:not(:has(:target)) .step:first-child { display: grid }
-.step nav { grid-column: 1 / -1; margin-bottom: .6rem } figure { margin: 0 } svg { width: 100%; max-height: 75vh }
-@media (min-width: 44rem) { .step { grid-template-columns: 3fr 2fr } }
-@media print { .step { display: grid; break-inside: avoid } nav { display: none } }
-";
+use crate::explain::{Findings, rounded};
+use crate::game::{Disc, Layout, Paint, Picture, ShownPile};
 
 pub fn page(findings: &Findings) -> String {
-    let last = findings.story.len().saturating_sub(1);
-    let key = findings
-        .story
-        .iter()
-        .find_map(|passage| passage.picture.as_ref())
-        .map(|picture| &picture.key);
+    let story = if findings.steps.is_empty() { &findings.story } else { &findings.steps };
+    let key = story.iter().find_map(|passage| passage.picture.as_ref()).map(|picture| &picture.key);
+    let starts_a_turn =
+        |index: usize| index == 0 || story[index - 1].heading != story[index].heading;
     let body = html! {
         h1 { (findings.question) }
-        p { (prose(&findings.answer.join(" "))) }
-        main { @for (index, passage) in findings.story.iter().enumerate() { (turn(passage, index, last)) } }
+        p { (prose(&findings.answer().join(" "))) }
+        main { @for index in 0..story.len() { (step(story, index)) } }
         footer {
-            @if let Some(key) = key {
-                nav { @for index in 0..=last { a href={ "#turn-" (index) } { (index) } } }
-                p { (key) }
+            @if key.is_some() || !findings.steps.is_empty() {
+                nav aria-label="Turns" {
+                    @for index in (0..story.len()).filter(|&index| starts_a_turn(index)) {
+                        a href={ "#turn-" (index) } { (story[index].heading.strip_prefix("Turn ").unwrap_or("0")) }
+                    }
+                }
+            }
+            @if let Some(key) = key { p { (key) } }
+            @if story.iter().any(|passage| !passage.chances.is_empty()) {
+                p { "The chances to win are as a player last judged them: exactly under best play, and as an estimate from what it sees if it is learned. A draw counts as half a win." }
             }
             @for note in &findings.notes { p { (prose(note)) } }
         }
     };
-    super::html::page(&findings.question, STYLE, body)
+    super::html::page(&findings.question, include_str!("assets/story.css"), body)
 }
 
-fn turn(passage: &Passage, index: usize, last: usize) -> Markup {
+fn step(story: &[Passage], index: usize) -> Markup {
+    let (passage, last) = (&story[index], story.len() - 1);
     let links = [
         ("Start", "s", 0),
         ("← Back", "b", index.saturating_sub(1)),
         ("Next →", "n", last.min(index + 1)),
         ("End", "e", last),
     ];
+    let is_shown = passage.picture.is_some() || passage.layout.is_some();
     html! {
-        section id={ "turn-" (index) } class=[passage.picture.as_ref().map(|_| "step")] {
-            @if let Some(picture) = &passage.picture {
+        section id={ "turn-" (index) } class=[is_shown.then_some("step")] {
+            @if is_shown {
                 nav { @for (name, key, to) in links { a href={ "#turn-" (to) } accesskey=(key) { (name) } } }
+            }
+            @if let Some(picture) = &passage.picture {
                 figure { (drawing(picture)) figcaption { (picture.caption) } }
             }
-            div { h2 { (passage.heading) } @for sentence in &passage.sentences { p { (sentence) } } }
+            div {
+                h2 { (passage.heading) }
+                @for sentence in &passage.sentences { p { (sentence) } }
+                @if !passage.chances.is_empty() {
+                    h3 { "Chance to win" }
+                    table.chances { @for (seat, chance) in &passage.chances {
+                        tr { th { (seat) } td { meter value=(format!("{chance:.3}")) {} } td.figure { (rounded::percent(*chance)) } }
+                    } }
+                }
+            }
+            @if let Some(layout) = &passage.layout {
+                (position(layout, story[index.saturating_sub(1)].layout.as_ref().unwrap_or(layout)))
+            }
+        }
+    }
+}
+
+fn contents(pile: &ShownPile) -> String {
+    let kind = |(card, copies): &(String, u32)| {
+        if *copies == 1 { card.clone() } else { format!("{card} ×{copies}") }
+    };
+    pile.cards
+        .as_ref()
+        .map_or("hidden".into(), |cards| Vec::from_iter(cards.iter().map(kind)).join(", "))
+}
+
+/// What differs from the step `before` stands out.
+fn position(layout: &Layout, before: &Layout) -> Markup {
+    html! {
+        div {
+            @if !layout.fields.is_empty() {
+                h3 { "State" }
+                table.state { @for field @ (name, value) in &layout.fields {
+                    tr class=[(!before.fields.contains(field)).then_some("changed")] { th { (name) } td { (value) } }
+                } }
+            }
+            @if !layout.piles.is_empty() {
+                h3 { "Piles" }
+                table.piles { @for pile in &layout.piles {
+                    tr class=[(!before.piles.contains(pile)).then_some("changed")] { th { (pile.name) } td.figure { (pile.size) } td { (contents(pile)) } }
+                } }
+            }
         }
     }
 }

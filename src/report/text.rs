@@ -1,14 +1,15 @@
 //! Findings for the terminal: the answer, then the evidence, then what it rests on.
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, presets};
-
+use super::columns::table;
 use crate::explain::Findings;
-use crate::explain::findings::{Align, Passage, TextTable};
+use crate::explain::findings::Passage;
 
 /// Prose is hard to read in lines longer than this.
 const MAX_PROSE: usize = 100;
 
-/// With a `width`, sentences and wordy columns are wrapped to fit.
+const USUAL_WIDTH: u16 = 80;
+
+/// With a `width`, sentences are wrapped to fit. Tables always fit it, or else 80 columns.
 pub fn text(findings: &Findings, width: Option<u16>) -> String {
     let prose = |sentences: &[String]| -> String {
         let wrap = |sentence: &String| match width {
@@ -17,15 +18,22 @@ pub fn text(findings: &Findings, width: Option<u16>) -> String {
         };
         sentences.iter().map(wrap).collect()
     };
-    let mut blocks =
-        vec![prose(std::slice::from_ref(&findings.question)) + &prose(&findings.answer)];
+    let question = prose(std::slice::from_ref(&findings.question));
+    let details = prose(&findings.further()).trim_end().to_string();
+    let details = if details.is_empty() { details } else { details + "\n" };
+    let mut blocks = match findings.opening.paragraph() {
+        opening if opening.is_empty() => vec![question + &details],
+        opening => vec![question + &prose(&[opening]), details],
+    };
     let passage = |Passage { heading, sentences, .. }: &Passage| {
         sentences.iter().fold(format!("{heading}\n"), |text, sentence| {
             text + &textwrap::indent(&prose(std::slice::from_ref(sentence)), "  ")
         })
     };
     blocks.push(findings.story.iter().map(passage).collect());
-    blocks.extend(findings.tables.iter().map(|rows| table(rows, width)));
+    blocks.extend(
+        findings.tables.iter().map(|rows| table(rows, width.unwrap_or(USUAL_WIDTH).into())),
+    );
     blocks.push(prose(&findings.notes));
     blocks.extend(findings.to_paste.clone());
     blocks.retain(|block| !block.is_empty());
@@ -38,23 +46,4 @@ fn wrapping(width: u16) -> textwrap::Options<'static> {
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false)
-}
-
-fn table(source: &TextTable, width: Option<u16>) -> String {
-    let mut table = comfy_table::Table::new();
-    table.load_style(presets::NOTHING);
-    table.set_header(source.columns.iter().map(|(heading, _)| heading)).add_rows(&source.rows);
-    if let Some(width) = width {
-        table.set_width(width).set_content_arrangement(ContentArrangement::Dynamic);
-    }
-    for (index, (column, (_, align))) in table.column_iter_mut().zip(&source.columns).enumerate() {
-        column.set_padding((2, 0));
-        if *align == Align::Right {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-        if *align == Align::Right || index == 0 {
-            column.set_constraint(ColumnConstraint::ContentWidth);
-        }
-    }
-    table.trim_fmt() + "\n"
 }

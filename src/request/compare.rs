@@ -9,17 +9,28 @@ use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::GameSpec;
-use crate::input::typed::Typed;
+use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::measure::Metric;
 use crate::measure::paired::PairedMetric;
+use crate::measure::terms::Terms;
 use crate::study::compare::{Axis, Compare};
 
 pub const VARY_EXAMPLE: &str = "{ red_cost = \"4..14\" }";
 
 pub static KIND: StudyKind = StudyKind {
     name: "compare",
-    keys: &["players", "games", "precision", "seed", "fixed_seats", "readings", "vary", "variant"],
+    keys: &[
+        "players",
+        "games",
+        "precision",
+        "seed",
+        "fixed_seats",
+        "readings",
+        "vary",
+        "variant",
+        "figure",
+    ],
     needs: Some(("vary", VARY_EXAMPLE)),
     lineup: Lineup::Table { default: None },
     has_fixed_games: true,
@@ -43,6 +54,9 @@ struct CompareFlags {
     /// A named variant with its own rules, or with game=FILE its own script; repeatable
     #[arg(long = "variant", value_name = "NAME[:KEY=VALUE,…]")]
     variants: Vec<String>,
+    /// What the question is about: fairness, length, or a metric such as scores.mean [default: what changes most]
+    #[arg(long, value_name = "NAME")]
+    figure: Option<String>,
     #[command(flatten)]
     sample: SampleFlags,
     #[command(flatten)]
@@ -55,6 +69,7 @@ impl StudyFlags for CompareFlags {
             vary: arguments(&self.vary),
             variants: arguments(&self.variants),
             readings: self.readings.readings,
+            figure: Typed::flag("--figure", &self.figure),
             ..self.sample.of(self.matchup.request(&KIND))
         }
     }
@@ -75,9 +90,25 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let axes: Vec<Axis> = named.into_iter().chain(axes).collect::<Result<_>>()?;
     let tables = axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len()));
     let sampling = sampling.training_twice();
-    let compare =
-        Compare { axes, drafts, variant: variant.clone(), sampling, readings: request.readings };
+    let figure = given(&request.figure, |typed| figure(typed, &entry.spec))?;
+    let readings = request.readings;
+    let compare = Compare { axes, drafts, variant: variant.clone(), sampling, readings, figure };
     Ok(Request::with_learners(compare, variant, (tables.min(numbers::MAX_VARIANTS), sampling)))
+}
+
+fn figure(typed: &str, spec: &GameSpec) -> Result<PairedMetric> {
+    let compared = Vec::from_iter(PairedMetric::compared(spec));
+    let (balance, metric) = match Terms::of(spec.game_type, spec.seats.1) {
+        Terms::Table if spec.seats.1 == 1 => ("difficulty", PairedMetric::Share),
+        Terms::Table => ("difficulty", PairedMetric::WinRate),
+        _ => ("fairness", compared[0]),
+    };
+    let plain = [(balance.to_string(), metric), ("length".into(), PairedMetric::Turns)];
+    let all = Vec::from_iter(
+        plain.into_iter().chain(compared.iter().map(|&metric| (metric.name(spec), metric))),
+    );
+    let lacks = format!("{} has no figure", spec.name);
+    Ok(all[names::find(typed, all.iter().map(|(name, _)| name.as_str()), &lacks)?].1)
 }
 
 /// A single one is set against the game as it is, which is then called `today`.

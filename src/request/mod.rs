@@ -59,6 +59,8 @@ pub struct Request {
     pub vary: Vec<Typed>,
     /// Each is `NAME[:KEY=VALUE,…]`, where the key `game` names a game of its own.
     pub variants: Vec<Typed>,
+    /// What a comparison is about.
+    pub figure: Option<Typed>,
     pub fixed_seats: bool,
     pub readings: bool,
     pub games: Option<Typed>,
@@ -194,6 +196,7 @@ impl Request {
             ("--variant", &self.variants),
             ("--fix", self.fix.as_slice()),
             ("--vary", &self.vary),
+            ("--figure", self.figure.as_slice()),
             ("--target", &self.targets),
             ("--across", self.across.as_slice()),
             ("--threshold", &self.thresholds),

@@ -2,7 +2,7 @@
 
 use super::Request;
 use super::kind::Lineup;
-use crate::catalogue::{Entry, Player, PlayerKind, Variant};
+use crate::catalogue::{Catalogue, Entry, Player, PlayerKind, Variant};
 use crate::error::{Error, Result};
 use crate::explain::{Answer, Explain};
 use crate::game::Settings;
@@ -34,6 +34,30 @@ impl Request {
             .unwrap_or(&self.game)
             .read(|_| entry.variant(rules, &self.players, default))?;
         Ok(Variant { rotate: variant.rotate && !self.fixed_seats, ..variant })
+    }
+
+    /// The same with this many games, and as many for each training that has no number of its own.
+    pub fn with_budget(&self, catalogue: &Catalogue, games: u64) -> Result<Self> {
+        let (entry, _) = self.rules(catalogue)?;
+        let budget = Some(Typed::argument(&games.to_string()));
+        let mut sized = Self { games: budget.clone(), ..self.clone() };
+        if self.kind.takes("training")
+            && self.training.is_none()
+            && self.strategy.is_none()
+            && self.learner(entry)?.is_some()
+        {
+            sized.training = budget;
+        }
+        for typed in &mut sized.players {
+            if let Ok(player) = entry.player(&typed.text)
+                && matches!(player.kind, PlayerKind::Learned(_))
+                && !player.names("games")
+                && !player.names("file")
+            {
+                typed.text = player.retyped([format!("games={games}")]);
+            }
+        }
+        Ok(sized)
     }
 
     /// `None` for the strongest that there is.

@@ -254,13 +254,17 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
         count(RangeVerdict::Fail),
         count(RangeVerdict::Undecided)
     );
-    findings.answer.extend(
-        (!cases.is_empty())
-            .then(|| format!("{}: {tally}.", ["Yes", "Undecided", "No"][outcome as usize])),
-    );
-    findings.answer.extend(saved.then(|| "The baseline now holds today's findings.".into()));
+    if !cases.is_empty() {
+        findings.say(format!("{}: {tally}.", ["Yes", "Undecided", "No"][outcome as usize]));
+    }
+    match outcome {
+        RangeVerdict::Pass => {}
+        RangeVerdict::Undecided => findings.opening.advise("Each open check below says what would settle it."),
+        RangeVerdict::Fail => findings.opening.advise("Undo the change behind the failures below or, if you meant it, move the target or save a new baseline."),
+    }
+    findings.details.extend(saved.then(|| "The baseline now holds today's findings.".into()));
     for worst in [RangeVerdict::Fail, RangeVerdict::Undecided] {
-        findings.answer.extend(
+        findings.details.extend(
             cases
                 .iter()
                 .filter(|(_, case)| case.outcome == worst)
@@ -281,7 +285,7 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
         let changes = unmoved.map(|drift| {
             format!("No figure of `{}` moved. {}", drift.study, one.rules_that_differ(&drift.study))
         });
-        findings.answer.extend(
+        findings.details.extend(
             caveats
                 .into_iter()
                 .map(|(_, caveat)| caveat)

@@ -64,7 +64,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 22] = [
+pub const STUDY: [Key; 23] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
@@ -81,6 +81,7 @@ pub const STUDY: [Key; 22] = [
     ),
     key("columns", Shape::List, "Those that a repair may change, as --vary gives them"),
     key("variant", Shape::Variants, "Named variants, each with its own rules or game"),
+    key("figure", Shape::Text, "What the question is about: fairness, length or a metric"),
     key("rule", Shape::Text, "Only the claims about this rule"),
     key("only", Shape::List, "Only these checks"),
     key(

@@ -195,6 +195,7 @@ impl Reader<'_> {
             players: players.map_or(Ok(Vec::new()), Item::many)?,
             vary: own.get("columns").map_or_else(|| assignments("vary"), Item::many)?,
             fix: own.one("fix")?,
+            figure: own.one("figure")?,
             thresholds: assignments("thresholds")?,
             targets: assignments("targets")?,
             only: own.get("only").map(Item::joined).transpose()?,

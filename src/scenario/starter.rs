@@ -39,7 +39,7 @@ seed = 1
 ## The rules, at their defaults. Every line from here to the next heading is a rule.
 [rules]
 "#,
-        serde_json::json!(format!("Is {} balanced?", words::capitalised(&spec.name))),
+        serde_json::json!(format!("Is {} balanced?", spec.title())),
         names.join(", "),
         entry.default_player(),
         spec.default_games,

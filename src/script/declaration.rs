@@ -20,7 +20,9 @@ use crate::input::source::printable;
 use crate::players::StrategySpec;
 pub use sides::listed_factions;
 
-const GAME: [&str; 17] = [
+const GAME: [&str; 19] = [
+    "title",
+    "seat_titles",
     "about",
     "seats",
     "cooperative",
@@ -134,8 +136,18 @@ fn check_name(name: &str) -> Result<&str> {
 /// A table, or only the default.
 fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
     let short = json!({ "default": declared });
-    let keys =
-        ["default", "min", "max", "choices", "decimal", "about", "readings", "only_at_the_end"];
+    let keys = [
+        "default",
+        "min",
+        "max",
+        "choices",
+        "decimal",
+        "about",
+        "title",
+        "titles",
+        "readings",
+        "only_at_the_end",
+    ];
     let part = Part::of(
         if declared.is_object() { declared } else { &short },
         &format!("the option `{name}`"),
@@ -178,7 +190,13 @@ fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
         .map(|reading| option.parse(&as_text(reading)))
         .collect::<Result<_>>()?;
     let role = if readings.is_empty() { Role::Rule } else { Role::Reading(readings) };
-    Ok(OptionSpec { role, only_at_the_end: part.get("only_at_the_end") == true, ..option })
+    let titles = Part::of(part.get("titles"), &format!("`titles` of the option `{name}`"), &[])?;
+    let titled =
+        |value: &String| Ok((option.parse(value)?, titles.text(value)?.unwrap_or_default()));
+    let value_titles =
+        titles.fields.into_iter().flat_map(Map::keys).map(titled).collect::<Result<_>>()?;
+    let only_at_the_end = part.get("only_at_the_end") == true;
+    Ok(OptionSpec { title: part.text("title")?, value_titles, role, only_at_the_end, ..option })
 }
 
 /// The sheet that the script names for its cards or its factions, if it names one.
@@ -265,6 +283,12 @@ pub fn game(
     };
     let mut spec = GameSpec {
         name: name.into(),
+        title: game.text("title")?,
+        seat_titles: game
+            .list("seat_titles")?
+            .iter()
+            .map(|title| printable(&as_text(title)))
+            .collect(),
         about: game
             .text("about")?
             .unwrap_or("A game of your own".into())

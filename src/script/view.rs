@@ -8,7 +8,8 @@ use super::machine::Slot;
 use super::piles::Tabletop;
 use super::state::{Move, State};
 use super::values::{as_text, graph_to_json, to_graph, to_json};
-use crate::game::{Narration, Observation, Seat, Viewer};
+use crate::game::{Layout, Narration, Observation, Seat, ShownPile, Viewer};
+use crate::input::names::shortened;
 use crate::input::source::printable;
 
 /// Only a game that can have secrets has these in its view.
@@ -87,6 +88,37 @@ impl Narration for Scripted {
                 .map_or(String::new(), |asked| format!("Choose: {}.", plain(asked))),
         ];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n  ")
+    }
+
+    fn layout(&self, state: &State, seat: Option<Seat>) -> Option<Layout> {
+        let view = Observation::new(self, state, seat.unwrap_or(Seat::FIRST)).to_json();
+        let of_seats =
+            ["factions", "out"].into_iter().filter_map(|part| Some((part, view.get(part)?)));
+        let fields = view["state"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, field)| (name.as_str(), field));
+        let field =
+            |(name, field)| (printable(name), shortened(&plain(field).replace(',', ", "), 400));
+        let piles = &state.table.piles;
+        let pile = |place| {
+            let kinds = piles
+                .kinds(place)
+                .iter()
+                .map(|(card, copies)| (printable(&card.to_string()), *copies));
+            ShownPile {
+                name: printable(&piles.name(place).to_string()),
+                size: piles.size(place),
+                cards: seat
+                    .is_none_or(|seat| piles.is_seen_by(place, seat))
+                    .then(|| kinds.collect()),
+            }
+        };
+        Some(Layout {
+            fields: fields.chain(of_seats).map(field).collect(),
+            piles: piles.by_name().into_iter().map(pile).collect(),
+        })
     }
 
     fn name(&self, state: &State, chosen: Move) -> String {

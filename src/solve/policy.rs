@@ -10,7 +10,7 @@ use super::table::{Column, Slots};
 use super::values::{Entry, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
 use crate::error::{Kind, Result};
-use crate::game::{Chance, Playable, Sides};
+use crate::game::{Chance, Playable, Seat, Sides};
 use crate::players::{Decision, Strategy};
 
 /// The weight of a game that lasts `max_turns`, in the bound on late results.
@@ -211,10 +211,13 @@ impl Policy {
 
     /// What the first player can expect from a position that the policy [`Self::has_values`] for.
     pub fn appraise<G: Playable>(&self, game: &G, state: &G::State, turn: u32) -> f64 {
+        self.value_of(game, state, turn).expect("the position was valued")
+    }
+
+    fn value_of<G: Playable>(&self, game: &G, state: &G::State, turn: u32) -> Option<f64> {
         let (key, is_image) = self.numbering.fold(self.numbering.key(game, state, turn));
-        let (values, slot) =
-            self.values.as_ref().zip(self.slots.find(key)).expect("the position was valued");
-        turned(Entry(values[slot]).value(), is_image).clamp(0.0, 1.0)
+        let (values, slot) = self.values.as_ref().zip(self.slots.find(key))?;
+        Some(turned(Entry(values[slot]).value(), is_image).clamp(0.0, 1.0))
     }
 }
 
@@ -230,5 +233,23 @@ impl<G: Playable> Strategy<G> for Policy {
         let choice =
             self.slots.find(self.numbering.fold(key).0).map_or(0, |slot| self.choices[slot]);
         decision.moves()[usize::from(choice)]
+    }
+
+    /// Only for a table of one player, who is then the first seat too.
+    fn chances(
+        &self,
+        Decision { game, state, seat, turn, .. }: Decision<G>,
+        seats: usize,
+    ) -> Option<Vec<f64>> {
+        let first = game
+            .next(state)
+            .movers()
+            .contains(seat)
+            .then(|| self.value_of(game, state, turn))??;
+        let sides = game.game_type().sides;
+        let chance = |seat| {
+            if sides.side_of(seat) == sides.side_of(Seat::FIRST) { first } else { 1.0 - first }
+        };
+        Some(Seat::all(seats).map(chance).collect())
     }
 }

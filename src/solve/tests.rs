@@ -21,7 +21,10 @@ fn endless_play_is_a_draw_with_no_mean_length() {
     assert_exact(&found["seats"][0]["share"], 0.5);
     assert_exact(&found["endless_rate"], 1.0);
     assert!(found["turns"]["mean"].is_null());
-    assert_says(&text("solve nim --set passing=true"), "play goes on for ever");
+    assert_says(
+        &text("solve nim --set passing=true"),
+        "Play goes on for ever in 100% of games. Add a rule that forces an end.",
+    );
 }
 
 #[test]

@@ -87,6 +87,8 @@ impl Study for Claims {
 
     fn run(&self, executor: &Executor) -> Result<ClaimsResult> {
         let entry = executor.catalogue.game(&self.game)?;
+        let readings = readings::alternatives(entry, &self.rules, &[], |_| true).len();
+        executor.progress.expect_parts(self.claims.len() * (1 + readings));
         let mut tested = Vec::new();
         for (done, claim) in self.claims.iter().enumerate() {
             let doing = format!("Claim {} of {}", done + 1, self.claims.len());
@@ -142,6 +144,7 @@ impl Claims {
                 .collect::<Result<Vec<_>>>()?;
             let comparison = Comparison::play(executor, &asked, &grid, sampling, &doing)?;
             executor.go_on()?;
+            executor.progress.part_done();
             let without = comparison.level(0, metric);
             let with = comparison.level(1, metric);
             let difference = comparison.difference(1, metric);

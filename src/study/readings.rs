@@ -169,7 +169,7 @@ mod tests {
         assert_eq!(found["trials"][0]["holds"], true);
         assert_says(
             &text("run boxer --games 20k --readings"),
-            "is overturned by standing_match=true",
+            "is overturned with standing matches",
         );
     }
 
@@ -177,7 +177,7 @@ mod tests {
     fn a_reading_that_makes_another_variant_the_fairest_overturns_a_comparison() {
         assert_says(
             &text("compare boxer --vary sides=2,4,12 --games 50k --readings"),
-            "is the fairest is overturned by",
+            "it is no longer true that the game is fairest with",
         );
     }
 

@@ -1,12 +1,16 @@
 //! `replay`: one game of a run, recorded turn by turn.
 
 use super::{Study, exact};
-use crate::catalogue::{Bounds, Variant};
-use crate::engine::{Played, Seed};
+use crate::catalogue::{Bounds, PlayerKind, Variant};
+use crate::engine::{GameSession, Played, Seed};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
-use crate::game::{Picture, Seat, SeatResult};
+use crate::game::{Layout, Picture, Seat, SeatResult};
+use crate::script::is_script;
+
+/// A page shows this many steps at most.
+pub const MAX_STEPS: usize = 1000;
 
 pub struct Replay {
     pub variant: Variant,
@@ -15,6 +19,16 @@ pub struct Replay {
     pub number: u64,
     /// Whose view it is told from. With none, nothing is hidden.
     pub seat: Option<Seat>,
+}
+
+/// What one step told, and the position after it.
+pub struct Step {
+    /// Counted from 1.
+    pub turn: usize,
+    pub sentences: Vec<String>,
+    pub layout: Layout,
+    /// For each seat, as a player last judged them.
+    pub chances: Option<Vec<f64>>,
 }
 
 pub struct ReplayedGame {
@@ -28,10 +42,39 @@ pub struct ReplayedGame {
     pub turns: Vec<Vec<String>>,
     /// The position at the start, and then after each turn that ended.
     pub pictures: Vec<Option<Picture>>,
+    /// Only in a game that lays its positions out.
+    pub steps: Vec<Step>,
     /// How often each of the game's events happened.
     pub event_counts: Vec<u64>,
     /// The error that cut the game short.
     pub failure: Option<Error>,
+}
+
+impl Replay {
+    /// A position that cannot be shown is left out, as the story can still be told.
+    fn add_step(
+        &self,
+        steps: &mut Vec<Step>,
+        session: &dyn GameSession,
+        turn: usize,
+        sentences: Vec<String>,
+    ) {
+        let Ok(Some(layout)) =
+            caught(|| (steps.len() < MAX_STEPS).then(|| session.layout(self.seat))?)
+        else {
+            return;
+        };
+        let mut judges = Seat::all(self.variant.players.len())
+            .filter(|&seat| self.seat.is_none_or(|own| own == seat));
+        let chances = match session.result() {
+            Some(_) => None,
+            None => (caught(|| judges.find_map(|seat| session.chances(seat))).ok().flatten())
+                .or_else(|| steps.last()?.chances.clone()),
+        };
+        if !sentences.is_empty() || steps.last().is_none_or(|last| last.layout != layout) {
+            steps.push(Step { turn, sentences, layout, chances });
+        }
+    }
 }
 
 impl Study for Replay {
@@ -41,12 +84,18 @@ impl Study for Replay {
         let entry = executor.entry(&self.variant)?;
         let (variant, bounds) = entry.playable(&self.variant);
         executor.progress.stage("Playing", None);
-        let table =
-            executor.seat(&variant).map_err(|error| exact::refusal(entry, &self.variant, error))?;
+        let is_best_play =
+            variant.has_one_player() && variant.players[0].kind == PlayerKind::Optimal;
+        let limits =
+            executor.limits.fresh().keeping_values(is_best_play && is_script(&variant.game));
+        let table = entry
+            .seat(&variant, &limits)
+            .map_err(|error| exact::refusal(entry, &self.variant, error))?;
         let mut session = table.start_game(self.seed, self.number);
         let mut event_counts = vec![0u64; entry.spec.events.len()];
         let mut turns: Vec<Vec<String>> = vec![Vec::new()];
         let mut pictures = vec![session.picture()];
+        let mut steps = Vec::new();
         let mut failure = None;
         let played = loop {
             if let Some(played) = session.result() {
@@ -77,6 +126,12 @@ impl Study for Replay {
                 .iter()
                 .for_each(|&(event, times)| event_counts[event.0] += u64::from(times));
             turns.last_mut().expect("a turn is open").extend(told.heard_by(self.seat).cloned());
+            self.add_step(
+                &mut steps,
+                &*session,
+                turns.len(),
+                told.heard_by(self.seat).cloned().collect(),
+            );
             if told.ends_turn {
                 turns.push(Vec::new());
                 pictures.push(session.picture());
@@ -92,6 +147,7 @@ impl Study for Replay {
             results,
             turns,
             pictures,
+            steps,
             event_counts,
             failure,
         })

@@ -59,6 +59,12 @@ impl Study for Run {
     type Result = RunResult;
 
     fn run(&self, executor: &Executor) -> Result<RunResult> {
+        let entry = executor.entry(&self.variant)?;
+        let readings =
+            readings::alternatives(entry, &self.variant.rules, &self.variant.players, |_| {
+                self.readings
+            });
+        executor.progress.expect_parts(1 + readings.len());
         let sampled = play(executor, &self.variant, self.sampling, "Playing")?;
         let readings = self.readings.then(|| self.test_readings(&sampled, executor)).transpose()?;
         let ties = ties::figures(executor, &self.variant, ties::OUTCOMES)?;
@@ -119,6 +125,7 @@ fn play(
     executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
     let shared = sampling.shared_by(intervals.max(spec.factions.len()));
     let sample = shared.with_scores().sample(executor, &variant, &rates)?;
+    executor.progress.part_done();
     let figures = Figures::sampled(&entry.spec, &variant, bounds, sampling.seed, &sample);
     Ok(SampledVariant { variant, sample, figures, cap })
 }

@@ -1,7 +1,7 @@
 //! Turns with no choice, moves that are never made, and events that never happen.
 
 use super::wording::{AuditContext, Wording};
-use crate::explain::words;
+use crate::explain::{rounded, words};
 use crate::input::names::{for_shell, quote};
 use crate::study::audit::choices::{ForcedTurns, RarestMove};
 use crate::study::audit::events::SilentEvents;
@@ -16,7 +16,7 @@ fn some_quoted(names: &[String]) -> String {
 
 pub fn forced_turns(context: &AuditContext, forced: &ForcedTurns) -> Wording {
     let under = context.under(&forced.variant);
-    let rate = words::percent(forced.rate);
+    let rate = rounded::rate(forced.rate);
     let says = match forced.decisions_per_turn {
         decisions if decisions >= LONG_TURN => format!(
             "{under}, a turn holds about {decisions:.0} choices, and {rate} of turns hold none. Forced moves within a turn are not measured."
@@ -32,7 +32,7 @@ pub fn rarest_move(context: &AuditContext, rarest: &RarestMove) -> Wording {
         context.under(&rarest.variant),
         words::counted(rarest.common_moves as u64, "common move"),
         quote(&rarest.name),
-        words::percent(rarest.rate)
+        rounded::rate(rarest.rate)
     );
     if !rarest.also_rare.is_empty() {
         says += &format!(" Hardly made either: {}.", some_quoted(&rarest.also_rare));

@@ -5,20 +5,23 @@ use std::collections::BTreeSet;
 use super::wording::{AuditContext, Wording};
 use crate::engine::inspection::{CLEAR_LEAD, Course, Courses, SURE};
 use crate::explain::chart::{Chart, Mark, Plot, Series};
-use crate::explain::{Findings, words};
+use crate::explain::{Findings, rounded, words};
 use crate::game::Seat;
+use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::audit::comebacks::Comebacks;
 
 pub fn wording(context: &AuditContext, comebacks: &Comebacks) -> Wording {
     let favourite = match comebacks.comeback_rate {
-        Some(rate) => format!("The favourite at half time loses {} of games", rate.percent()),
+        Some(rate) => {
+            format!("The favourite at half time loses {} of games", rounded::rate(Some(rate)))
+        }
         None => "There is no favourite at half time".into(),
     };
     let says = format!(
-        "{}. {favourite}, and the lead changes {} times in a game.",
+        "{}. {favourite}, and the lead changes {} in a game.",
         headline(context, comebacks),
-        words::number(comebacks.lead_changes)
+        rounded::with_noun(&rounded::amount(part(comebacks.lead_changes)), "time")
     );
     let command = format!("{} --only comebacks --out out", context.command("audit"));
     Wording::new(says, "Whoever falls behind has little left to play for.", command)
@@ -28,7 +31,7 @@ fn headline(context: &AuditContext, comebacks: &Comebacks) -> String {
     format!(
         "{}, a game is in effect decided {} of the way through",
         context.under(&comebacks.variant),
-        words::percent(comebacks.decided_at)
+        rounded::rate(comebacks.decided_at)
     )
 }
 
@@ -53,7 +56,7 @@ pub fn add_details(context: &AuditContext, comebacks: &Comebacks, findings: &mut
         title: headline(context, comebacks),
         caption: format!(
             "Typical games of {}, from one decided early to one decided late. {source}.",
-            words::capitalised(&context.audit.game)
+            context.entry.spec.title()
         ),
         x_label: "Part of the game played (%)".into(),
         y_label: "The winner's chance to win (%)".into(),

@@ -2,7 +2,7 @@
 
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::Chart;
-use crate::explain::{summary, ties, words};
+use crate::explain::{rounded, summary, ties, words};
 use crate::study::audit::endings::{Draws, EndingRate, LengthTail};
 
 pub fn draws(context: &AuditContext, Draws { all, shared_wins, tie }: &Draws) -> Wording {
@@ -11,11 +11,11 @@ pub fn draws(context: &AuditContext, Draws { all, shared_wins, tie }: &Draws) ->
     let mut says = match (rate, shared_wins) {
         (_, Some(shared)) => format!(
             "{under}, {} of games have no single winner. In {} of games, part of the table shares the win.",
-            words::percent(*rate),
-            shared.percent()
+            rounded::rate(*rate),
+            rounded::rate(Some(*shared))
         ),
         (Some(rate), _) if rate.low == 1.0 => format!("{under}, every game is drawn."),
-        _ => format!("{under}, {} of games are drawn.", words::percent(*rate)),
+        _ => format!("{under}, {} of games are drawn.", rounded::rate(*rate)),
     };
     says.extend(tie.map(|tied| {
         let spec = &context.entry.spec;
@@ -28,7 +28,7 @@ pub fn unfinished(context: &AuditContext, EndingRate { variant, rate }: &EndingR
     let says = format!(
         "{}, {} of games are unfinished after {}.",
         context.under(variant),
-        words::percent(*rate),
+        rounded::rate(*rate),
         words::counted(context.audit.rules.max_turns().into(), "turn")
     );
     let matters = "Nothing in the rules brings these overlong games to an end.";
@@ -43,7 +43,7 @@ pub fn tail(context: &AuditContext, LengthTail { level, ratio, .. }: &LengthTail
             "{under}, half of all games are over by turn {}, and one in a hundred lasts {} or more: {} times as long.",
             median.value,
             p99.value,
-            words::number(*ratio)
+            ratio.map_or("–".into(), |ratio| rounded::amount(ratio.value))
         ),
         None => format!("{under}, too many games go on for ever to tell how long the rest run."),
     };

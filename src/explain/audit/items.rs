@@ -23,7 +23,10 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
     let ordinary = &context.audit.players[0].name;
     let under = match &worth.play {
         ItemPlay::Best(bounds) if bounds.is_empty() => "Under best play".into(),
-        ItemPlay::Best(bounds) => format!("Under best play with {}", exact::bounds_listed(bounds)),
+        ItemPlay::Best(bounds) => format!(
+            "Under best play with {}",
+            words::listed(&exact::bound_titles(&context.entry.spec, bounds))
+        ),
         ItemPlay::Learned => "Under learned play".into(),
         ItemPlay::Ordinary => format!("Between `{ordinary}` players"),
     };
@@ -35,11 +38,11 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
             } else if worth.reason == Some(Reason::Dealt) {
                 return format!(
                     "whoever is dealt it wins {} of games",
-                    words::percent(worth.share)
+                    rivalry.rounded(worth.share)
                 );
             }
             let (buyer, who, share) =
-                (rivalry.who(), rivalry.pronoun(), words::percent(worth.share));
+                (rivalry.who(), rivalry.pronoun(), rivalry.rounded(worth.share));
             format!("a {buyer} {who} may buy it wins {share} of games against those {who} may not")
         },
         |gain| rivalry.gain_from_buying(gain),

@@ -4,6 +4,7 @@ mod choices;
 mod comebacks;
 mod endings;
 mod items;
+mod opening;
 mod options;
 mod seats;
 mod skill;
@@ -21,9 +22,6 @@ use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::study::audit::{Audit, AuditResult, Evidence, Finding, FindingStatus};
 use wording::{AuditContext, Wording, status_name, topic_key};
-
-/// The headline gives this many of the worst flaws.
-const FLAWS_IN_HEADLINE: usize = 3;
 
 impl Explain for Audit {
     fn explain(&self, result: AuditResult, catalogue: &Catalogue) -> Result<Findings> {
@@ -43,32 +41,26 @@ impl Explain for Audit {
             "findings": findings_json.collect::<Value>(),
             "figures": data.figures.iter().map(figure_json).collect::<Value>(),
         });
-        let question = format!("What is wrong with {}?", words::capitalised(&self.game));
+        let question = format!("What is wrong with {}?", context.entry.spec.title());
         let mut findings = Findings::new("audit", question, &json);
         findings.data = data;
 
-        findings.partial = result.is_partial;
+        findings.opening = opening::opening(&context, &result, flaws);
         if result.is_partial {
-            findings.answer.push(format!(
-                "Partial result: interrupted after {} of {} checks.",
+            findings.interrupted(&format!(
+                "after {} of {} checks",
                 result.checks.len(),
                 self.checks.len()
             ));
         }
-        let opening = opening(&result);
-        let worst = flaws.iter().take(FLAWS_IN_HEADLINE).map(|(_, wording)| wording.says.as_str());
-        let doubts = weak_play::advice(&result);
-        let headline: Vec<&str> = [opening.as_str()]
-            .into_iter()
-            .chain(doubts.iter().map(String::as_str))
-            .chain(worst)
-            .collect();
-        findings.headline = Some(headline.join(" "));
-        findings.answer.push(opening);
-        findings.answer.extend(doubts);
+        findings
+            .checks
+            .extend(worded.iter().filter_map(|(finding, _)| opening::check(&context, finding)));
         for (flaw, wording) in flaws {
-            findings.answer.push(flaw_in_full(&context, flaw, wording));
+            findings.details.push(flaw_in_full(&context, flaw, wording));
         }
+
+        findings.details.extend(still_open(&result).into_iter().chain(weak_play::advice(&result)));
 
         findings.tables.extend((!others.is_empty()).then(|| other_findings(others)));
         for check in &result.checks {
@@ -142,17 +134,9 @@ fn finding_json(context: &AuditContext, finding: &Finding, wording: &Wording) ->
     fields
 }
 
-/// How many flaws were found, and how many findings are still open.
-fn opening(result: &AuditResult) -> String {
+/// How many findings are still open, and what may settle them.
+fn still_open(result: &AuditResult) -> Option<String> {
     let withheld = result.weak_play().len();
-    let found = match result.count(FindingStatus::Flaw) {
-        0 if withheld > 0 => {
-            "Undecided: no flaw is shown, but this play cannot rule one out.".into()
-        }
-        0 => "No check found a flaw.".into(),
-        1 => "One flaw was found.".into(),
-        flaws => format!("{flaws} flaws were found. The worst is first."),
-    };
     let open: Vec<String> =
         [(FindingStatus::Undecided, "undecided"), (FindingStatus::OverBudget, "over the budget")]
             .into_iter()
@@ -163,18 +147,18 @@ fn opening(result: &AuditResult) -> String {
             })
             .collect();
     if open.is_empty() {
-        return found;
+        return None;
     } else if withheld
         == result.count(FindingStatus::Undecided) + result.count(FindingStatus::OverBudget)
     {
-        return format!("{found} Of the other findings, {}.", words::listed(&open));
+        return Some(format!("Of the findings below, {}.", words::listed(&open)));
     }
-    format!(
-        "{found} Of the other findings, {}; `--games {}`{} may tell.",
+    Some(format!(
+        "Of the findings below, {}; `--games {}`{} may tell.",
         words::listed(&open),
         4 * result.budget,
         if result.strength.is_some() { " or more `--training`" } else { "" }
-    )
+    ))
 }
 
 fn flaw_in_full(context: &AuditContext, flaw: &Finding, wording: &Wording) -> String {
@@ -183,7 +167,7 @@ fn flaw_in_full(context: &AuditContext, flaw: &Finding, wording: &Wording) -> St
             .into_iter()
             .filter_map(|(what, command)| Some(format!("\n  {what}: `{}`", command.as_ref()?)))
             .collect();
-    format!("\n{} {}{commands}", wording.says, wording.why_it_matters)
+    format!("{} {}{commands}\n", wording.says, wording.why_it_matters)
 }
 
 fn other_findings(others: &[(&Finding, Wording)]) -> TextTable {

@@ -4,7 +4,7 @@ use super::wording::{AuditContext, Wording};
 use crate::catalogue::Variant;
 use crate::explain::chart::{Chart, Plot};
 use crate::explain::findings::TextTable;
-use crate::explain::{Findings, summary, words};
+use crate::explain::{Findings, rounded, summary, words};
 use crate::input::names::for_shell;
 use crate::measure::paired::PairedMetric;
 use crate::study::audit::options::{NudgedOption, OptionRanking, Sensitivity};
@@ -55,11 +55,12 @@ fn headline(context: &AuditContext, ranking: &OptionRanking) -> String {
         return format!("No option is shown to move {title}");
     };
     let by = match ranking.metric {
-        PairedMetric::Turns => format!("{} turns", effect.number()),
-        metric if metric.is_of_payoffs() => format!("{} a game", effect.number()),
-        _ => effect.points(),
+        PairedMetric::Turns => rounded::with_noun(&rounded::amount(effect.value), "turn"),
+        metric if metric.is_of_payoffs() => format!("{} a game", rounded::amount(effect.value)),
+        _ => rounded::points(effect.value),
     };
-    format!("`{}` moves {title} most, by {by}", option.name)
+    let option = words::capitalised(&context.entry.spec.option_title(&option.name));
+    format!("{option} moves {title} most, by {by}")
 }
 
 fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRanking) -> Chart {
@@ -82,7 +83,7 @@ fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRan
         title: headline(context, ranking),
         caption: format!(
             "{} {}. Each number is lowered and raised by about a quarter, with 95% intervals.",
-            words::capitalised(&base.game),
+            context.entry.spec.title(),
             summary::level(base)
         ),
         x_label: format!("Change in {} ({unit})", metric_title(context, metric)),

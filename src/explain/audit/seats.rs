@@ -5,7 +5,7 @@ use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::TextTable;
 use crate::explain::sides::seat_numbers;
-use crate::explain::{Findings, summary, words};
+use crate::explain::{Findings, rounded, summary, words};
 use crate::game::Sides;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, part};
@@ -42,7 +42,7 @@ pub fn of_balance(context: &AuditContext, Balance { edge, evened_out }: &Balance
 /// `levels` are the strongest that says something of the game, and any weakest.
 pub fn difficulty(context: &AuditContext, levels: &[MeasuredLevel]) -> Wording {
     let sentence = |level: &MeasuredLevel| {
-        let wins = words::percent(wins_of_all_games(&level.figures));
+        let wins = rounded::rate(wins_of_all_games(&level.figures));
         format!("{}, the table wins {wins} of games.", context.under(&level.variant))
     };
     let says = levels.iter().map(sentence).collect::<Vec<_>>().join(" ");
@@ -62,13 +62,13 @@ fn sentence(context: &AuditContext, edge: &Edge) -> String {
     let Some(figure) = edge.figure() else { return format!("{under}, no game finishes.") };
     let name = name(context, edge.among, edge.place);
     let who = match edge.among {
-        Among::Seats => format!("the {name}"),
+        Among::Seats => context.entry.spec.seat_title(edge.place),
         Among::Teams => format!("the team `{name}`"),
-        Among::Factions => format!("the faction `{name}`"),
+        Among::Factions => format!("the faction {}", context.entry.spec.faction_title(&name)),
     };
     let games = if edge.among == Among::Factions { "its games" } else { "games" };
     let even = words::plain_percent(libm::round(1e3 * edge.even) / 1e3);
-    let wins = figure.percent();
+    let wins = rounded::share(figure, edge.even);
     let together =
         edge.partners.iter().find(|set| set.iter().any(|seat| seat.index() == edge.place));
     match (
@@ -77,7 +77,7 @@ fn sentence(context: &AuditContext, edge: &Edge) -> String {
     ) {
         (Yardstick::Payoff, _) => format!(
             "{under}, {who} is paid {} a game, where {} would be even.",
-            figure.signed(),
+            rounded::mean(figure),
             libm::round(1e2 * edge.even) / 1e2 + 0.0
         ),
         (_, Some(&set)) => format!(
@@ -132,10 +132,7 @@ pub fn add_sides(context: &AuditContext, Balance { edge, .. }: &Balance, finding
     findings.charts.push(Chart {
         name: format!("{noun}s"),
         title: sentence(context, edge),
-        caption: format!(
-            "{} {level}, with 95% intervals.",
-            words::capitalised(&context.audit.game)
-        ),
+        caption: format!("{} {level}, with 95% intervals.", context.entry.spec.title()),
         x_label: yardstick.axis().into(),
         y_label: words::capitalised(noun),
         plot: Plot::Intervals {
@@ -244,7 +241,7 @@ fn chart_of_levels(
         title,
         caption: format!(
             "{}, from the weakest play to the strongest, with 95% intervals.",
-            words::capitalised(&context.audit.game)
+            context.entry.spec.title()
         ),
         x_label: columns.yardstick.axis().into(),
         y_label: "Level of play".into(),

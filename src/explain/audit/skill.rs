@@ -3,7 +3,7 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
-use crate::explain::{Findings, words};
+use crate::explain::{Findings, rounded, words};
 use crate::stats::Estimate;
 use crate::study::audit::FindingStatus;
 use crate::study::audit::skill::{Rung, SkillLadder};
@@ -22,7 +22,11 @@ pub fn wording(context: &AuditContext, ladder: &SkillLadder, status: FindingStat
         .unfinished_rate
         .is_some_and(|rate| rate.value > crate::measure::unfinished::MANY_UNFINISHED);
     let games = if has_many_unfinished { "finished games" } else { "games" };
-    let wins = format!("`{}` wins {} of {games}", top.variant.players[0].name, top.share.percent());
+    let wins = format!(
+        "`{}` wins {} of {games}",
+        top.variant.players[0].name,
+        rounded::rate(Some(top.share))
+    );
     let mut says = match ladder.rivalry.sides {
         _ if !ladder.rivalry.has_shares() => {
             let rivalry = ladder.rivalry;
@@ -32,13 +36,13 @@ pub fn wording(context: &AuditContext, ladder: &SkillLadder, status: FindingStat
                 top.variant.players[0].name,
                 rivalry.who(),
                 rivalry.does(Some(top.share)),
-                rivalry.written(Some(top.random_share))
+                rivalry.rounded(Some(top.random_share))
             )
         }
-        1 => format!("{wins}, and `random` {}.", top.random_share.percent()),
+        1 => format!("{wins}, and `random` {}.", rounded::rate(Some(top.random_share))),
         _ => format!(
             "{wins} against `random`, which still wins {}.",
-            top.share.negated().plus(1.0).percent()
+            rounded::rate(Some(top.share.negated().plus(1.0)))
         ),
     };
     if status != FindingStatus::Sound {
@@ -103,7 +107,7 @@ fn chart(
     Chart {
         name: "skill".into(),
         title,
-        caption: format!("{}, with 95% intervals.", words::capitalised(&context.audit.game)),
+        caption: format!("{}, with 95% intervals.", context.entry.spec.title()),
         x_label: x_label.into(),
         y_label: "Player".into(),
         plot: Plot::Intervals {

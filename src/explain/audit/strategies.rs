@@ -12,7 +12,7 @@ pub fn wording(context: &AuditContext, dominance: &Dominance) -> Wording {
     } else {
         "finished games"
     };
-    let size = rivalry.size(*share);
+    let size = rivalry.rounded_size(*share);
     let how = match share {
         None => format!("no game against `{opponent}` finished"),
         _ if rivalry.has_shares() => format!("it wins {size} of {games} against `{opponent}`"),

@@ -1,6 +1,6 @@
 //! A comparison, put into charts: differences, a curve for a range, and a heat map for two.
 
-use super::name;
+use super::shift::Shift;
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{summary, words};
 use crate::game::Value;
@@ -15,7 +15,7 @@ const MAX_ROWS: usize = 40;
 pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) -> Vec<Chart> {
     let spec = &comparison.spec;
     let play = summary::level_by_side(&compare.variant, spec.game_type.sides);
-    let setting = format!("{} {play}.", words::capitalised(&spec.name));
+    let setting = format!("{} {play}.", spec.title());
     let main = comparison.main_metric();
     let is_of_players = comparison.terms() != Terms::Table
         && matches!(main, PairedMetric::Share | PairedMetric::PlayerWinRate | PairedMetric::Payoff);
@@ -29,19 +29,12 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
             _ if metric.is_proportion() => ["%", "points"],
             _ => ["a game"; 2],
         };
-        let moved = (1..comparison.rows.len())
-            .filter(|&variant| comparison.effect(variant, metric).is_change())
-            .count();
-        let finding =
-            headline.clone().filter(|_| metric == main && !is_of_players).unwrap_or_else(|| {
-                match moved {
-                    0 => format!("No variant is shown to move {title}"),
-                    _ => format!(
-                        "{moved} of {} move {title} beyond noise",
-                        words::counted(comparison.rows.len() as u64 - 1, "other variant")
-                    ),
-                }
-            });
+        let shifts = (1..comparison.rows.len())
+            .filter_map(|variant| Shift::of(comparison, [0, variant], metric));
+        let largest = shifts.max_by(|a, b| a.size().total_cmp(&b.size()));
+        let finding = (headline.clone().filter(|_| metric == main && !is_of_players))
+            .or(largest.map(|shift| words::capitalised(&shift.named(None))))
+            .unwrap_or_else(|| format!("No variant is shown to move {title}"));
         let mut add = |name: &str, caption: String, [x_label, y_label]: [String; 2], plot| {
             charts.push(Chart {
                 name: format!("{prefix}{name}"),
@@ -81,7 +74,7 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
                     add(
                         "curve",
                         String::new(),
-                        [axis.key.clone(), label],
+                        [words::capitalised(&spec.option_title(&axis.key)), label],
                         Plot::Curves { series, zones: Vec::new(), level: even, marker: None },
                     );
                 }
@@ -101,7 +94,7 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
                 add(
                     "grid",
                     format!("{label}, with 95% intervals where they fit."),
-                    [across.key.clone(), down.key.clone()],
+                    [across, down].map(|axis| words::capitalised(&spec.option_title(&axis.key))),
                     Plot::Heat { rows, columns, cells, centre },
                 );
             }
@@ -110,7 +103,7 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
         if comparison.rows.len() <= MAX_ROWS {
             let row = |variant| {
                 Some((
-                    name(comparison, variant),
+                    words::capitalised(&super::title(comparison, variant)),
                     comparison.difference(variant, metric)?.scaled(scale),
                 ))
             };
@@ -120,7 +113,7 @@ pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) 
             };
             let from = format!(
                 "Differences from {}, where it is {}, with 95% intervals.",
-                name(comparison, 0),
+                super::title(comparison, 0),
                 metric.level_in_words(comparison.level(0, metric))
             );
             add(

@@ -2,8 +2,10 @@
 
 mod charts;
 mod figures;
+mod opening;
 mod ranking;
 mod sentences;
+mod shift;
 mod tables;
 
 use serde_json::{Value, json};
@@ -21,12 +23,11 @@ impl Explain for Compare {
     fn explain(&self, result: CompareResult, catalogue: &Catalogue) -> Result<Findings> {
         let main = &result.main.comparison;
         let mut findings = Findings::new("compare", question(self, main), &json(self, &result));
-        add_answer(&mut findings, self, &result);
+        let levels = opening::Levels::new(self, catalogue.game(&self.variant.game)?, &result);
+        findings.opening = levels.opening();
+        findings.details = details(self, &result);
         if result.is_partial {
-            findings.partial = true;
-            findings
-                .answer
-                .insert(0, "Partial result: interrupted before every game was played.".into());
+            findings.interrupted("before every game was played");
         }
 
         let usual = result.usual_level.as_ref();
@@ -47,30 +48,48 @@ impl Explain for Compare {
         let faulty = main.rows.iter().find(|row| row.sample.tally.further.score_fault.is_some());
         findings.notes.extend(scores::notes(&faulty.unwrap_or(&main.rows[0]).sample));
         if let Some(tested) = &result.readings {
-            readings::add(&mut findings, tested, |&statement| wording(main, statement));
+            let lead = levels.lead().map(|(_, shift)| shift.metric);
+            readings::add(&mut findings, &main.spec, tested, |&statement| {
+                wording(main, statement, lead)
+            });
         }
         add_assumptions(&mut findings, self, main, catalogue)?;
         Ok(findings)
     }
 }
 
-/// A variant is named by its changes.
+/// A variant as it is typed.
 fn name(comparison: &Comparison, variant: usize) -> String {
     Change::listed(&comparison.rows[variant].changes)
 }
 
+/// It follows "with".
+fn title(comparison: &Comparison, variant: usize) -> String {
+    comparison.spec.changes_title(&comparison.rows[variant].changes)
+}
+
+/// As [`title`], with only what sets it apart from the `other`.
+fn title_beside(comparison: &Comparison, variant: usize, other: usize) -> String {
+    let mut changes = comparison.rows[variant].changes.clone();
+    changes.retain(|change| !comparison.rows[other].changes.contains(change));
+    comparison.spec.changes_title(&changes)
+}
+
 fn question(compare: &Compare, main: &Comparison) -> String {
-    let keys: Vec<String> = compare.axes.iter().map(|axis| format!("`{}`", axis.key)).collect();
+    let keys: Vec<String> = compare
+        .axes
+        .iter()
+        .map(|axis| match compare.drafts.is_empty() || main.spec.option(&axis.key).is_ok() {
+            true => main.spec.option_title(&axis.key),
+            false => "the rules".into(),
+        })
+        .collect();
     let among = if main.spec.has_no_decisions {
         String::new()
     } else {
         format!(", {}", summary::level_by_side(&compare.variant, main.spec.game_type.sides))
     };
-    format!(
-        "What does changing {} do to {}{among}?",
-        words::listed(&keys),
-        words::capitalised(&compare.variant.game)
-    )
+    format!("What does changing {} do to {}{among}?", words::listed(&keys), main.spec.title())
 }
 
 fn json(compare: &Compare, result: &CompareResult) -> Value {
@@ -89,41 +108,40 @@ fn json(compare: &Compare, result: &CompareResult) -> Value {
     all
 }
 
-/// Adds the verdict, and a headline if there are several levels of play.
-fn add_answer(findings: &mut Findings, compare: &Compare, result: &CompareResult) {
+/// The ranking at each level of play, and then what each variant does at the usual one.
+fn details(compare: &Compare, result: &CompareResult) -> Vec<String> {
     let main = &result.main.comparison;
-    let answer = &mut findings.answer;
-    let setting =
-        result.usual_level.as_ref().map_or(String::new(), |usual| format!("With {usual}: "));
-    answer.extend(ranking::sentence(&result.main).map(|fairness| setting + &fairness));
-    answer.extend(sentences::tied_figures(main));
-    answer.extend(sentences::unfinished(main, &result.unfinished));
+    let others = result.by_level.iter().map(|(level, judged)| (Some(level), judged));
+    let levels = [(result.usual_level.as_ref(), &result.main)].into_iter().chain(others);
+    let under = |level: Option<&Change>, sentence: String| match level {
+        Some(level) => words::capitalised(&format!(
+            "{}, {}",
+            main.spec.among(&[level]),
+            words::uncapitalised(&sentence)
+        )),
+        None => sentence,
+    };
+    let mut details = Vec::from_iter(levels.filter_map(|(level, judged)| {
+        Some(under(level, ranking::sentence(judged, level.is_some() || result.ranges.is_some())?))
+    }));
+    details.extend(sentences::tied_figures(main));
+    details.extend(sentences::unfinished(main, &result.unfinished));
+    let usual = |sentence| under(result.usual_level.as_ref(), sentence);
     match &result.ranges {
-        Some(ranges) => answer
+        Some(ranges) => details
             .extend(ranges.iter().map(|(metric, range)| sentences::range(main, *metric, range))),
-        None => {
-            answer.extend((1..main.rows.len()).map(|variant| sentences::effects(main, variant)))
-        }
+        None => details
+            .extend((1..main.rows.len()).map(|variant| usual(sentences::effects(main, variant)))),
     }
-    answer.extend(sentences::attribution(&result.main));
+    details.extend(sentences::attribution(&result.main).map(usual));
     if !compare.variant.has_one_player() && !compare.variant.rotate {
-        answer.push("Seats are fixed, so a seat's edge mixes the strength of its player with that of the seat.".into());
+        details.push("Seats are fixed, so a seat's edge mixes the strength of its player with that of the seat.".into());
     }
-    for &axis in &result.idle_axes {
-        let key = &compare.axes[axis].key;
-        answer
-            .push(format!("`{key}` never came into play: its values gave the very same results."));
-    }
-    for (level, judged) in &result.by_level {
-        let verdicts: Vec<String> =
-            ranking::sentence(judged).into_iter().chain(sentences::attribution(judged)).collect();
-        answer.push(format!("With {level}: {}", verdicts.join(" ")));
-        let brief = ranking::headline(judged).unwrap_or("see the report".into());
-        findings
-            .headline
-            .get_or_insert(answer[0].clone())
-            .push_str(&format!(" With {level}: {brief}."));
-    }
+    details.extend(result.idle_axes.iter().map(|&axis| {
+        let option = words::capitalised(&main.spec.option_title(&compare.axes[axis].key));
+        format!("{option} never came into play: its values gave the very same results.")
+    }));
+    details
 }
 
 /// Adds the notes on the bounds, drafts and rules that were played.
@@ -163,22 +181,28 @@ fn add_assumptions(
     Ok(())
 }
 
-fn wording(comparison: &Comparison, statement: CompareStatement) -> StatementWording {
+/// `lead` is the figure that the opening leads with.
+fn wording(
+    comparison: &Comparison,
+    statement: CompareStatement,
+    lead: Option<PairedMetric>,
+) -> StatementWording {
     let [_, best, _] = ranking::adjectives(comparison);
     match statement {
         CompareStatement::Fairest(variant) => StatementWording {
             key: "lead of the fairest".into(),
             heading: format!("lead of the {best}"),
             scale: comparison.criterion().scale(),
-            says: Some(format!("{} is the {best}", sentences::quoted(comparison, variant))),
+            is_main: true,
+            says: Some(format!("the game is {best} with {}", title(comparison, variant))),
         },
         CompareStatement::Difference { variant, metric, effect } => {
-            let name = sentences::quoted(comparison, variant);
+            let name = title(comparison, variant);
             let title = metric.title(&comparison.spec);
             let [rises, falls] = ranking::changes(comparison, metric)
-                .unwrap_or_else(|| [format!("raises {title}"), format!("lowers {title}")]);
+                .unwrap_or_else(|| [format!("{title} goes up"), format!("{title} goes down")]);
             let small = sentences::bound(metric, comparison.small(metric));
-            let phrases = [rises, falls, format!("moves {title} by less than {small}")];
+            let phrases = [rises, falls, format!("{title} moves by less than {small}")];
             let changes = comparison.rows[variant].changes.iter();
             let values =
                 changes.map(|change| change.value.to_string()).collect::<Vec<_>>().join(", ");
@@ -191,8 +215,9 @@ fn wording(comparison: &Comparison, statement: CompareStatement) -> StatementWor
                 key: readings::without_remark(&format!("{key}: {values}")),
                 heading: format!("{title}: {values}"),
                 scale: metric.scale(),
+                is_main: metric == comparison.criterion() || Some(metric) == lead,
                 says: readings::phrase_for(effect, phrases)
-                    .map(|phrase| format!("{name} {phrase}")),
+                    .map(|phrase| format!("{phrase} with {name}")),
             }
         }
     }

@@ -1,11 +1,10 @@
 //! A comparison, put into sentences.
 
-use super::{name, ranking};
-use crate::explain::{summary, ties, words};
-use crate::input::numbers::grouped;
+use super::shift::{Shift, main_figures};
+use super::{title, title_beside};
+use crate::explain::{rounded, summary, ties, words};
 use crate::measure::paired::{Effect, PairedMetric};
 use crate::measure::terms::Terms;
-use crate::stats::Estimate;
 use crate::study::compare::verdict::{
     Contribution, FigureRange, JudgedComparison, UnfinishedGames,
 };
@@ -14,92 +13,64 @@ use crate::study::compare::{Compare, Comparison};
 /// A sentence names this many events or variants at most.
 const MAX_NAMED: usize = 5;
 
-pub fn quoted(comparison: &Comparison, variant: usize) -> String {
-    format!("`{}`", name(comparison, variant))
-}
-
-pub fn some_quoted(comparison: &Comparison, variants: &[usize]) -> String {
-    words::some_of(variants.iter().map(|&variant| quoted(comparison, variant)).collect(), MAX_NAMED)
-}
-
-/// `up by 1.2 points (±0.3)`.
-fn movement(metric: PairedMetric, difference: Estimate) -> String {
-    let size = if difference.value < 0.0 { difference.negated() } else { difference };
-    format!(
-        "{} by {}",
-        if difference.value < 0.0 { "down" } else { "up" },
-        if metric.is_proportion() { size.points() } else { size.number() }
-    )
+fn some_titled(comparison: &Comparison, variants: &[usize]) -> String {
+    words::any_of(variants.iter().map(|&variant| title(comparison, variant)).collect(), MAX_NAMED)
 }
 
 /// What changed and what did not, from the first variant to this one.
 pub fn effects(comparison: &Comparison, variant: usize) -> String {
     let spec = &comparison.spec;
-    let name = quoted(comparison, variant);
-    let first = quoted(comparison, 0);
+    let name = title_beside(comparison, variant, 0);
+    let first = title_beside(comparison, 0, variant);
     let Some(contrast) =
         comparison.rows[variant].against_first.as_ref().filter(|contrast| !contrast.is_identical)
     else {
         let games = words::counted(comparison.rows[variant].sample.tally.games(), "game");
         return format!(
-            "{name} never came into play: in {games}, not one differed from its twin under {first}."
+            "The change to {name} never came into play: in {games}, not one differed from its twin with {first}."
         );
     };
-    let main = comparison.metrics().into_iter().filter(|metric| {
-        !metric.is_a_gap() && !matches!(metric, PairedMetric::Event(_) | PairedMetric::Score(_))
-    });
-    let mut moved = Vec::new();
-    let mut still = Vec::new();
-    let mut open = Vec::new();
-    for metric in main {
-        match (comparison.effect(variant, metric), comparison.difference(variant, metric)) {
-            (Effect::Rises | Effect::Falls, Some(difference)) => {
-                moved.push(format!("{} {}", metric.title(spec), movement(metric, difference)))
-            }
-            (Effect::Negligible, Some(difference)) => still.push(format!(
-                "{} (within {})",
-                metric.title(spec),
-                bound(metric, difference.reach())
-            )),
-            _ => open.push(metric.title(spec)),
-        }
-    }
-    let mut sentence = format!("{name}, against {first}, ");
-    sentence.extend(ranking::against_first(comparison, variant).map(|is| format!("{is}, and ")));
+    let moved = Vec::from_iter(Shift::all(comparison, [0, variant]).iter().map(Shift::clause));
+    let mut sentence = format!("With {name} in place of {first}, ");
     sentence += &if moved.is_empty() {
         let is_tied =
             comparison.metrics().iter().any(|&one| comparison.hangs_on_a_tie(variant, one));
-        format!("moves no main figure beyond noise{}.", if is_tied { " and ties" } else { "" })
+        format!("no main figure moves beyond noise{}.", if is_tied { " and ties" } else { "" })
     } else {
-        format!("moves {}.", words::listed(&moved))
+        format!("{}.", moved.join("; "))
     };
-    if let Some((games, rate)) = contrast.changed {
-        sentence += &format!(
-            " The result changes in {} of games ({} of them).",
-            rate.percent(),
-            grouped(games)
-        );
+    if let Some((_, rate)) = contrast.changed {
+        sentence += &format!(" The result changes in {} of games.", rounded::rate(Some(rate)));
     }
-    let events = comparison.changed_events(variant).into_iter().filter_map(|event| {
-        Some(format!(
-            "{} {}",
-            event.label(spec),
-            if comparison.difference(variant, event)?.value > 0.0 { "up" } else { "down" }
-        ))
-    });
-    let scores = comparison.metrics().into_iter().filter_map(|metric| {
-        let moves = matches!(metric, PairedMetric::Score(_))
-            && comparison.effect(variant, metric).is_change();
-        let difference = comparison.difference(variant, metric).filter(|_| moves)?;
-        Some(format!("{} {}", metric.title(spec), movement(metric, difference)))
-    });
+    let events = |effect| {
+        let moved = comparison
+            .changed_events(variant)
+            .into_iter()
+            .filter(|&event| comparison.effect(variant, event) == effect);
+        moved
+            .filter_map(|metric| {
+                if let PairedMetric::Event(event) = metric {
+                    Some(spec.event_title(event))
+                } else {
+                    None
+                }
+            })
+            .collect()
+    };
+    let with = |effect| {
+        let figures = main_figures(comparison).into_iter();
+        figures
+            .filter(|&metric| comparison.effect(variant, metric) == effect)
+            .map(|metric| metric.title(spec))
+            .collect()
+    };
     for (lead, parts) in [
-        ("Scores:", scores.collect()),
-        ("Events:", events.collect::<Vec<_>>()),
-        ("No difference in", still),
-        ("Inconclusive:", open),
+        ("Counts that rise:", events(Effect::Rises)),
+        ("Counts that fall:", events(Effect::Falls)),
+        ("No difference that matters in", with(Effect::Negligible)),
+        ("Inconclusive:", with(Effect::Inconclusive)),
     ] {
-        if !parts.is_empty() {
+        if !Vec::is_empty(&parts) {
             sentence += &format!(" {lead} {}.", words::some_of(parts, MAX_NAMED));
         }
     }
@@ -116,7 +87,7 @@ pub fn tied_figures(comparison: &Comparison) -> Option<String> {
     Some(format!(
         "{}, so a difference there need not come from the rule. {}",
         words::capitalised(&ties::hang(&comparison.spec, &metrics)),
-        ties::either_way(&comparison.spec, tied, &format!(" under {}", quoted(comparison, row)))
+        ties::either_way(&comparison.spec, tied, &format!(" with {}", title(comparison, row)))
     ))
 }
 
@@ -130,19 +101,19 @@ pub fn bound(metric: PairedMetric, reach: f64) -> String {
 }
 
 pub fn range(comparison: &Comparison, metric: PairedMetric, range: &FigureRange) -> String {
-    let title = metric.title(&comparison.spec);
+    let figure = metric.title(&comparison.spec);
     match *range {
         FigureRange::Between(ends) => {
             let [least, most] = ends.map(|(variant, value)| {
-                format!("{} at {}", metric.level_in_words(Some(value)), quoted(comparison, variant))
+                format!("{} with {}", metric.rounded(value), title(comparison, variant))
             });
-            format!("{}: from {least} to {most}.", words::capitalised(&title))
+            format!("{}: from {least} to {most}.", words::capitalised(&figure))
         }
         FigureRange::Negligible(reach) => format!(
-            "No variant moves {title} from the first by more than {}.",
+            "No variant moves {figure} from the first by more than {}.",
             bound(metric, reach)
         ),
-        FigureRange::Inconclusive => format!("Whether any variant moves {title} is inconclusive."),
+        FigureRange::Inconclusive => format!("Whether any variant moves {figure} is inconclusive."),
     }
 }
 
@@ -151,24 +122,23 @@ pub fn attribution(judged: &JudgedComparison) -> Option<String> {
     let comparison = &judged.comparison;
     let attribution = judged.attribution.as_ref()?;
     let verdict = attribution.leader.map_or("it is inconclusive which does more".into(), |part| {
-        format!("{} does the most", quoted(comparison, part))
+        format!("{} does the most", title(comparison, part))
     });
     let alone = |(part, contribution): &(usize, Contribution)| {
-        let name = quoted(comparison, *part);
+        let name = title(comparison, *part);
         match *contribution {
-            Contribution::EdgeShift(shift) => format!(
-                "{name} moves the first seat's edge {}",
-                movement(PairedMetric::FirstSeatEdge, shift)
-            ),
+            Contribution::EdgeShift(shift) => {
+                format!("{name} moves the first seat's edge by {}", rounded::points(shift.value))
+            }
             Contribution::ChangedResults(rate) => {
-                format!("{name} changes {} of results", rate.percent())
+                format!("{name} changes {} of results", rounded::rate(Some(rate)))
             }
         }
     };
     let each: Vec<String> = attribution.parts.iter().map(alone).collect();
     Some(format!(
-        "Of the changes in {}, {verdict}: alone, {}.",
-        quoted(comparison, attribution.whole),
+        "Of the changes in {}, {verdict}: by itself, {}.",
+        title(comparison, attribution.whole),
         words::listed(&each)
     ))
 }
@@ -176,14 +146,13 @@ pub fn attribution(judged: &JudgedComparison) -> Option<String> {
 pub fn unfinished(comparison: &Comparison, unfinished: &UnfinishedGames) -> Vec<String> {
     let mut sentences = Vec::new();
     if !unfinished.never_finished.is_empty() {
-        let names = some_quoted(comparison, &unfinished.never_finished);
-        sentences
-            .push(format!("Under {names} no game finished, so there is no share and no rank."));
+        let names = some_titled(comparison, &unfinished.never_finished);
+        sentences.push(format!("With {names} no game finished, so there is no share and no rank."));
     }
     if let Some(most) = &unfinished.most
         && let Some(range) = summary::had_they_ended(most.first_seat_share, most.rate)
     {
-        let name = quoted(comparison, most.variant);
+        let name = title(comparison, most.variant);
         let doubt = if most.could_overturn { " That could overturn the ranking." } else { "" };
         let (figures, ending) = match comparison.terms() {
             Terms::Shares => {
@@ -193,8 +162,8 @@ pub fn unfinished(comparison: &Comparison, unfinished: &UnfinishedGames) -> Vec<
             Terms::Table | Terms::Teams => ("Win rates", "they could have ended any way".into()),
         };
         sentences.push(format!(
-            "{figures} and ranks leave out unfinished games. Under {name} those are {}, and {ending}.{doubt}",
-            most.rate.percent()
+            "{figures} and ranks leave out unfinished games. With {name} those are {}, and {ending}.{doubt}",
+            rounded::rate(Some(most.rate))
         ));
     }
     sentences

@@ -3,7 +3,6 @@
 use super::{faction_title, sentences, tables};
 use crate::catalogue::Entry;
 use crate::explain::chart::{Chart, Mark, Plot, Point, Zone};
-use crate::explain::words;
 use crate::stats::Estimate;
 use crate::study::rank::{Factions, RankedCard, Ranking, Verdict};
 
@@ -58,7 +57,7 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
         title: sentences::of_cards(ranking).swap_remove(0),
         caption: format!(
             "{}, under {} play, with 95% intervals.{key}",
-            words::capitalised(&entry.spec.name),
+            entry.spec.title(),
             ranking.level()
         ),
         x_label,
@@ -70,11 +69,8 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
 fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str) -> Vec<Chart> {
     let factor = ranking.rivalry.factor();
     let mut titles = sentences::of_factions(entry, ranking, factions).into_iter();
-    let caption = format!(
-        "{}, under {} play, over all seats.",
-        words::capitalised(&entry.spec.name),
-        ranking.level()
-    );
+    let caption =
+        format!("{}, under {} play, over all seats.", entry.spec.title(), ranking.level());
     let bars = factions.ranked.iter().filter_map(|one| {
         Some((faction_title(entry, one.faction).into(), one.figure?.scaled(factor)))
     });

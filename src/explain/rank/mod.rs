@@ -2,6 +2,7 @@
 
 mod charts;
 mod figures;
+mod opening;
 mod repair;
 pub mod sentences;
 mod tables;
@@ -173,24 +174,24 @@ impl Explain for Rank {
             (false, true) => format!("{}s and factions", ranking.noun()),
             (false, false) => format!("{}s", ranking.noun()),
         };
-        let question =
-            format!("Which {subjects} of {} are broken?", words::capitalised(&entry.spec.name));
+        let question = format!("Which {subjects} of {} are broken?", entry.spec.title());
         let mut findings = Findings::new("rank", question, &figures::json(entry, ranking));
-        findings.answer = sentences::answer(entry, ranking);
+        findings.details = sentences::answer(entry, ranking);
+        findings.opening = opening::opening(entry, ranking);
+        findings.checks = opening::checks(entry, ranking);
         findings.tables = tables::all(entry, ranking);
         findings.charts = charts::all(entry, ranking, "");
         findings.notes = notes(self, ranking);
-        findings.partial = result.partial;
         figures::add_data(&mut findings.data, entry, ranking, "today");
         if let Some(fix) = &result.fix {
             repair::add(&mut findings, (self, entry), ranking, fix);
         }
         if let Some(strength) = &ranking.strength {
-            findings.answer.extend(learning::provisional(strength));
+            findings.details.extend(learning::provisional(strength));
             learning::rest_on(&mut findings, strength);
         }
         if result.partial {
-            findings.answer.insert(0, "Partial result: the study was interrupted, and later stages may change these verdicts.".into());
+            findings.interrupted("before the last stage, which may change these verdicts");
         }
         words::rest_on(&mut findings, entry, &self.rules);
         Ok(findings)

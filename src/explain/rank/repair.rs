@@ -91,9 +91,11 @@ fn outcome(before: &[Line], after: &[Line]) -> String {
     let count = |lines: &[Line], is: fn(Verdict) -> bool| {
         lines.iter().filter(|line| is(line.verdict)).count()
     };
-    let left = after.iter().filter(|line| line.verdict.is_a_flaw());
-    let left =
-        Vec::from_iter(left.map(|line| format!("{} ({})", line.title, line.verdict.label())));
+    let mut left = Vec::from_iter(after.iter().filter(|line| line.verdict.is_a_flaw()));
+    left.sort_by_key(|line| line.verdict != Verdict::TooStrong);
+    let left = Vec::from_iter(
+        left.iter().map(|line| format!("{} ({})", line.title, line.verdict.label())),
+    );
     let (flaws, open) = (
         count(before, Verdict::is_a_flaw) as u64,
         count(after, |verdict| verdict == Verdict::Undecided),
@@ -103,7 +105,7 @@ fn outcome(before: &[Line], after: &[Line]) -> String {
         _ => format!(
             "A fresh test of the new numbers finds {}, where there were {flaws}: {}",
             counted(left.len() as u64, "flaw"),
-            some_of(left, 6)
+            some_of(left, 3)
         ),
     };
     if open > 0 {
@@ -116,19 +118,41 @@ pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ra
     let (rules, changes) = ([&rank.rules, &fix.rules], fix.rules.changes_from(&rank.rules));
     let before = lines(entry, [ranking; 2], rules);
     let after = fix.after.as_ref().map(|after| lines(entry, [ranking, after], rules));
-    let changed = before.iter().filter(|line| !line.change.is_empty());
+    let is_overdone = |&(place, old): &(usize, &Line)| {
+        let is_too_strong =
+            after.as_ref().is_some_and(|after| after[place].verdict == Verdict::TooStrong);
+        is_too_strong && old.verdict != Verdict::TooStrong
+    };
+    let changed = before.iter().enumerate().filter(|(_, line)| !line.change.is_empty());
+    let overdone =
+        Vec::from_iter(changed.clone().filter(is_overdone).map(|(_, line)| line.title.clone()));
+    let changed = changed.filter(|line| !is_overdone(line)).map(|(_, line)| line);
     let changed = Vec::from_iter(changed.map(|line| format!("{} ({})", line.title, line.change)));
     let files =
         words::listed(&Vec::from_iter(rank.copies.iter().map(|copy| format!("`{}`", copy.file))));
-    let mut sentences = vec![match changed.is_empty() {
-        true => format!("No change is proposed, so {files} has today's numbers."),
-        false => format!("Change {}. The new numbers are in {files}.", some_of(changed, 5)),
-    }];
+    let advice = match (changed.is_empty(), overdone.is_empty()) {
+        (true, true) => format!("No change is proposed, so {files} has today's numbers."),
+        (true, false) => {
+            format!("Try a smaller change to {} than {files} has.", some_of(overdone, 4))
+        }
+        (false, true) => format!("Change {}, as in {files}.", some_of(changed, 4)),
+        (false, false) => format!(
+            "Change {}, as in {files}, which goes too far with {}.",
+            some_of(changed, 4),
+            some_of(overdone, 3)
+        ),
+    };
+    findings.opening.advise(&advice);
+    let mut sentences = vec![advice];
     match &after {
         Some(after) => sentences.push(outcome(&before, after)),
-        None if fix.rules != rank.rules => sentences.push("They have not been tested.".into()),
+        None if fix.rules != rank.rules => {
+            sentences.push("The new numbers have not been tested.".into())
+        }
         None => {}
     }
+    findings.opening.outlook =
+        sentences.get(1).map(|outcome| words::first_sentence(outcome).into());
     let is_priceless =
         |&card: &usize| rank.vary.is_empty() && ranking.cards[card].prices.is_empty();
     let (priceless, others): (Vec<usize>, Vec<usize>) =
@@ -148,14 +172,13 @@ pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ra
         let them = if others.len() == 1 { "it does" } else { "they do" };
         sentences.push(format!("{means} was found to make a real choice of {}: change what {them}, or name other columns with `--vary`.", named(&others)));
     }
-    findings.headline = Some(format!("{} {}", findings.headline(), sentences[0]));
     if fix.rules != rank.rules {
-        let today = findings.answer.split_off(1).join(" ");
+        let today = findings.details.split_off(1).join(" ");
         findings
             .notes
             .splice(..0, (!today.is_empty()).then(|| format!("With today's numbers: {today}")));
     }
-    findings.answer.extend(sentences);
+    findings.details.extend(sentences);
 
     if let Some((after, ranking)) = after.zip(fix.after.as_ref()) {
         let is_news = |(old, new): &(&Line, &Line)| {

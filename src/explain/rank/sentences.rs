@@ -67,7 +67,7 @@ pub fn how_rarely(stocked: f64) -> String {
     format!("in about 1 game in {games}")
 }
 
-fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
+pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
     let card = &ranking.cards[one.card];
     let them = if one.group.len() > 1 { "it or its like" } else { "it" };
     let evidence = match one.reason {
@@ -264,11 +264,11 @@ pub(super) fn answer(entry: &Entry, ranking: &Ranking) -> Vec<String> {
         let place = if is_first { 0 } else { sentences.len() };
         sentences.splice(place..place, of_factions(entry, ranking, factions));
     }
-    if let Some(rate) = ranking.unfinished().filter(|rate| rate.value > 0.01) {
-        sentences.push(format!(
-            "{:.0}% of games did not finish, so trust this less.",
-            100.0 * rate.value
-        ));
-    }
+    sentences.extend(unfinished(ranking));
     sentences
+}
+
+pub(super) fn unfinished(ranking: &Ranking) -> Option<String> {
+    let rate = ranking.unfinished().filter(|rate| rate.value > 0.01)?;
+    Some(format!("{:.0}% of games did not finish, so trust this less.", 100.0 * rate.value))
 }

@@ -2,11 +2,10 @@
 
 use super::{player_name, sentences};
 use crate::explain::chart::{Chart, Mark, Plot};
-use crate::explain::words;
 use crate::game::even_share;
 use crate::study::tournament::PlayedTournament;
 
-pub fn of(played: &PlayedTournament) -> Vec<Chart> {
+pub fn of(played: &PlayedTournament, game: &str) -> Vec<Chart> {
     let standings = &played.standings;
     let sides = standings.rivalry.sides;
     let names: Vec<String> =
@@ -22,7 +21,6 @@ pub fn of(played: &PlayedTournament) -> Vec<Chart> {
     let ratings = names.iter().zip(&played.verdict.ranked).filter_map(|(name, &player)| {
         Some((name.clone(), standings.rating(player)?.scaled(100.0)))
     });
-    let game = words::capitalised(&played.entrants.game);
     vec![
         Chart {
             name: "matchups".into(),

@@ -18,12 +18,20 @@ const MAX_NAMES: usize = 6;
 /// Each table has a column for up to this many players.
 const MAX_COLUMNS: usize = 6;
 
-pub fn findings(played: &PlayedReplies, question: String, seed: Seed) -> Findings {
+pub fn findings(played: &PlayedReplies, game: &str, question: String, seed: Seed) -> Findings {
     let mut findings = Findings::new("tournament", question, &played.json(seed));
-    findings.answer.push(format!("{}. {}", played.headline(), played.evidence()));
-    findings.answer.extend(played.unfinished());
+    findings.say(format!("{}. {}", played.headline(), played.evidence()));
+    findings.opening.advise(match played.replies.dominant {
+        Some(best) => super::sentences::against_dominance(played.name(best)),
+        None => "Nothing here calls for a change.".into(),
+    });
+    findings
+        .opening
+        .caveats
+        .extend(played.unfinished().map(|unfinished| words::first_sentence(&unfinished).into()));
+    findings.details.extend(played.unfinished());
     findings.tables.push(played.table());
-    findings.charts.push(played.chart());
+    findings.charts.push(played.chart(game));
     findings.notes = played.notes(seed);
     for (player, table, reply) in played.replies.all() {
         let mut at = Place::default().with("player", played.name(player));
@@ -87,7 +95,7 @@ impl PlayedReplies {
         let rival =
             others.max_by(|&a, &b| value(a).total_cmp(&value(b))).expect("there are two entrants");
         let own = rivalry.does(replies.among_itself(leader));
-        let theirs = rivalry.written(replies.figure(rival, leader));
+        let theirs = rivalry.rounded(replies.figure(rival, leader));
         let [leader, rival] = [leader, rival].map(|player| self.name(player));
         let who = rivalry.who();
         let figures = match self.is_together() {
@@ -162,7 +170,7 @@ impl PlayedReplies {
     }
 
     /// How each does at the leader's table.
-    fn chart(&self) -> Chart {
+    fn chart(&self, game: &str) -> Chart {
         let Self { replies, rivalry, .. } = self;
         let leader = self.leader();
         let row = |&player: &usize| {
@@ -178,10 +186,7 @@ impl PlayedReplies {
         Chart {
             name: "ratings".into(),
             title: self.headline(),
-            caption: format!(
-                "{}: {place}. The 95% intervals hold all at once.",
-                words::capitalised(&self.entrants.game)
-            ),
+            caption: format!("{game}: {place}. The 95% intervals hold all at once."),
             x_label: rivalry.axis().into(),
             y_label: "Strategy".into(),
             plot: Plot::Intervals {

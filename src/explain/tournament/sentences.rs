@@ -2,7 +2,8 @@
 
 use super::{place_name, player_name, tables};
 use crate::engine::Seed;
-use crate::explain::words;
+use crate::explain::opening::Opening;
+use crate::explain::{rounded, words};
 use crate::input::numbers::grouped;
 use crate::measure::paired::SMALL_EDGE;
 use crate::stats::Estimate;
@@ -56,6 +57,39 @@ fn closest_in_the_table(played: &PlayedTournament, fresh: Estimate) -> Option<St
     })
 }
 
+/// What to do about a strategy that nothing here beats.
+pub fn against_dominance(name: &str) -> String {
+    format!(
+        "If you want more than one way to play, weaken what `{name}` does, or write a strategy that answers it."
+    )
+}
+
+pub fn opening(played: &PlayedTournament) -> Opening {
+    let (mut opening, verdict) = (Opening::default(), &played.verdict);
+    opening.say(best(played));
+    if !verdict.cycles.is_empty() {
+        opening.say(cycles(played));
+    }
+    let undone = verdict.unfinished.as_ref().and_then(|unfinished| unfinished.worst_case.as_ref());
+    opening.caveats.extend(
+        undone
+            .filter(|case| !case.keeps_lead)
+            .map(|_| "Many games do not end, and those could overturn its lead.".into()),
+    );
+    opening.advise(match (&verdict.best, &verdict.certainty) {
+        (
+            _,
+            Certainty::Inconclusive(_)
+            | Certainty::Unmeasured
+            | Certainty::Remeasured { is_confirmed: false, .. },
+        ) => "Change nothing until that is settled.".into(),
+        (BestStrategy::Dominant(place), _) => against_dominance(place_name(played, *place)),
+        (BestStrategy::AllAlike, _) => "Add a strategy that plays otherwise, with `-p`.".into(),
+        _ => "Nothing here calls for a change.".into(),
+    });
+    opening
+}
+
 pub fn best(played: &PlayedTournament) -> String {
     let headline = headline(played);
     match played.verdict.certainty {
@@ -70,7 +104,7 @@ pub fn best(played: &PlayedTournament) -> String {
             };
             format!(
                 "{headline}. Its closest matchup is {} against {table}`{opponent}`{fresh}.{doubt}{}",
-                share.percent(),
+                rounded::share(share, 1.0 / played.standings.rivalry.sides as f64),
                 closest_in_the_table(played, share).unwrap_or_default()
             )
         }
@@ -98,7 +132,7 @@ pub fn unfinished(played: &PlayedTournament) -> Vec<String> {
         "Shares leave out unfinished games, which are over 1% in {} of {}. The most is {}, between `{}` and `{}`.",
         unfinished.count,
         words::counted(pairings.len() as u64, "matchup"),
-        words::percent(worst.sample.unfinished_rate()),
+        rounded::rate(worst.sample.unfinished_rate()),
         player_name(played, worst.player),
         player_name(played, worst.opponent),
     )];

@@ -3,7 +3,7 @@
 use super::meetings;
 use crate::engine::Seed;
 use crate::explain::words;
-use crate::input::numbers::grouped;
+use crate::input::numbers::{grouped, round_down};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::rivalry::{Advantage, Rivalry};
@@ -15,7 +15,7 @@ const MANY_UNFINISHED: f64 = 0.05;
 /// `wins 60% of games against `hold``, in the game's own terms.
 fn fares(rivalry: Rivalry, met: &Advantage, others: &str) -> String {
     let does = rivalry.does(rivalry.figure(&met.figures));
-    let theirs = rivalry.written(met.gain.and_then(|gain| gain.without));
+    let theirs = rivalry.rounded(met.gain.and_then(|gain| gain.without));
     match (rivalry.has_shares(), rivalry.sides) {
         (true, 2) => format!("{does} against {others}"),
         (true, sides) => {
@@ -30,47 +30,45 @@ fn meets(result: &TrainResult, Meeting { rival, result: met }: &Meeting) -> Stri
     fares(result.strength.rivalry, met, &format!("`{}`", rival.name))
 }
 
-fn verdict(result: &TrainResult) -> String {
-    let after = format!("After {} of training", words::counted(result.strength.trained_on, "game"));
-    let longer = format!("Try `--games {}`.", 4 * result.strength.trained_on);
-    match result.verdict() {
+/// The verdict, and what to do.
+pub fn verdict(result: &TrainResult) -> [String; 2] {
+    let games = round_down(result.strength.trained_on);
+    let about = if games < result.strength.trained_on { "about " } else { "" };
+    let verdict = match result.verdict() {
         Verdict::Loses => {
             let is_behind = |met: &&Meeting| result.standing(met.result.size) == Standing::Behind;
             let behind = result.meetings.iter().find(is_behind).map(|met| &met.rival);
             let rival = behind.or(result.strength.loses_to().map(|contest| &contest.player));
             let rival = &rival.expect("it loses to one").name;
-            format!(
-                "{after}, it does worse than `{rival}`, so do not take its play for good play. {longer}"
-            )
+            &format!("it does worse than `{rival}`, so do not take its play for good play.")
         }
-        Verdict::NearBest => format!("{after}, it comes close to best play."),
+        Verdict::NearBest => "it comes close to best play.",
         Verdict::StillImproving => {
-            format!(
-                "{after}, it is still improving, so a verdict that rests on it may change. {longer}"
-            )
+            "it is still improving, so a verdict that rests on it may change."
         }
-        Verdict::Beatable => {
-            format!(
-                "{after}, it can be clearly beaten, so it misses something that matters. {longer}"
-            )
+        Verdict::Beatable => "it can be clearly beaten, so it misses something that matters.",
+        Verdict::LevelledOff => {
+            "it has levelled off, and no simple player is shown to do better. That does not rule out a strategy which it never found."
         }
-        Verdict::LevelledOff => format!(
-            "{after}, it has levelled off, and no simple player is shown to do better. That does not rule out a strategy which it never found."
-        ),
         Verdict::Unproven if !result.beats_random() => {
-            format!("{after}, these games do not show that it does better than `random`. {longer}")
+            "these games do not show that it does better than `random`."
         }
         Verdict::Unproven => {
-            format!(
-                "{after}, it does better than `random`, but these games cannot show how much it has left to learn. {longer}"
-            )
+            "it does better than `random`, but these games cannot show how much it has left to learn."
         }
-    }
+    };
+    let advice = match result.verdict() {
+        Verdict::NearBest | Verdict::LevelledOff => {
+            "Go on to `rank` or `audit`, which train such players themselves.".into()
+        }
+        _ => format!("Try `--games {}`.", 4 * games),
+    };
+    [format!("After {about}{} of training, {verdict}", words::counted(games, "game")), advice]
 }
 
 fn progress(result: &TrainResult) -> String {
     let rivalry = result.strength.rivalry;
-    let size = rivalry.size(result.strength.progress.size);
+    let size = rivalry.rounded_size(result.strength.progress.size);
     let shorter = "a training a quarter as long";
     let figure = match rivalry.has_shares() {
         true => format!("Its share against {shorter} is {size}"),
@@ -92,9 +90,9 @@ pub fn curve_title(result: &TrainResult) -> &'static str {
     }
 }
 
-/// The verdict, and then its evidence.
+/// The evidence for the verdict.
 pub fn strength(result: &TrainResult) -> Vec<String> {
-    let mut sentences = vec![verdict(result)];
+    let mut sentences = Vec::new();
     let size = |met: &&Meeting| met.result.size.map_or(f64::MAX, |size| size.value);
     let hardest = result.meetings.iter().min_by(|a, b| size(a).total_cmp(&size(b)));
     let which =

@@ -5,6 +5,7 @@ use crate::catalogue::Entry;
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
 use crate::explain::{summary, words};
+use crate::game::GameSpec;
 use crate::measure::bounds::RangeVerdict;
 use crate::study::tune::{RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules};
 use crate::study::worth::PlayLevel;
@@ -66,6 +67,7 @@ pub fn table(
 /// One for each goal.
 pub fn charts(
     tune: &TuneRules,
+    spec: &GameSpec,
     level: PlayLevel,
     candidates: &[(String, &RulesCandidate)],
 ) -> Vec<Chart> {
@@ -86,8 +88,8 @@ pub fn charts(
         Chart {
             name: format!("target-{}", place + 1),
             title: format!(
-                "`{}` is {}{} under {} of these {} sets of rules",
-                goal.metric,
+                "{} is {}{} under {} of these {} sets of rules",
+                words::capitalised(&goal.metric.title(spec)),
                 goal.range.in_words(&goal.metric),
                 if tune.across.is_some() { " throughout" } else { "" },
                 met.count(),
@@ -95,7 +97,7 @@ pub fn charts(
             ),
             caption: format!(
                 "{} {}. Sampled figures have 95% intervals.",
-                words::capitalised(&tune.game),
+                spec.title(),
                 match level {
                     PlayLevel::Best => summary::level(&candidates[0].1.tables[0].variant),
                     PlayLevel::Learned => "under learned play".into(),

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use super::{candidates, coverage, labelled};
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
+use crate::explain::findings::Check;
 use crate::explain::worth::level_name;
 use crate::explain::{Explain, Findings, exact, learning, words};
+use crate::game::GameSpec;
 use crate::input::names;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
@@ -24,41 +26,53 @@ impl Explain for TuneRules {
     fn explain(&self, tuned: TunedRules, catalogue: &Catalogue) -> Result<Findings> {
         let entry = catalogue.game(&self.game)?;
         let best = tuned.best();
-        let question =
-            format!("Which rules for {} meet the targets?", words::capitalised(&self.game));
+        let question = format!("Which rules for {} meet the targets?", entry.spec.title());
         let mut findings = Findings::new("tune", question, &json(self, &tuned));
-        findings.partial = tuned.partial;
-        findings.answer.extend(findings.partial.then(|| {
-            "Partial result: interrupted before the best candidates were confirmed.".into()
-        }));
-        findings.answer.push(opening(self, &tuned, entry));
-        findings.answer.push(figures(self, &tuned.today, best));
-        findings.answer.extend(stalling(&tuned));
-        findings.answer.extend(best.doubted().and_then(learning::provisional));
+        if tuned.partial {
+            findings.interrupted("before the best candidates were confirmed");
+        }
+        let [verdict, advice] = verdict(self, &tuned, entry);
+        findings.say(verdict);
+        findings.say(figures(self, &entry.spec, &tuned.today, best));
+        findings.opening.advise(advice);
+        findings.checks = checks(self, &entry.spec, best);
+        findings.details.extend(stalling(&tuned));
+        findings.details.extend(best.doubted().and_then(learning::provisional));
         let untested = best.tables.iter().flat_map(|table| &table.untested).next();
-        findings.answer.extend(untested.map(|metric| {
+        findings.details.extend(untested.map(|metric| {
             format!("`{metric}` is untested: these players are not shown to gain by the item, and may never have learned to use it.")
         }));
-        findings.headline = Some(findings.answer.join(" "));
-        findings.answer.extend((!best.changes.is_empty()).then(|| side_effects(&tuned, entry)));
+        if unasked_effects(self, &tuned).next().is_some() && !best.changes.is_empty() {
+            findings.opening.caveats.push(side_effects(self, &tuned, entry));
+        }
+        findings
+            .details
+            .extend((!best.changes.is_empty()).then(|| side_effects(self, &tuned, entry)));
         if tuned.level == PlayLevel::Simple && best.tables.iter().all(|table| table.figures.exact) {
-            findings.answer.push("No chance comes into play between these players, so this is one distinct game. It says how they fare, not whether the game is fair.".into());
+            findings.details.push("No chance comes into play between these players, so this is one distinct game. It says how they fare, not whether the game is fair.".into());
         }
         let assumed =
             best.tables.iter().map(|table| &table.assumed).find(|bounds| !bounds.is_empty());
-        findings.answer.extend(assumed.map(|bounds| {
-            format!("Best play assumes {}, which may matter.", exact::bounds_listed(bounds))
+        findings.details.extend(assumed.map(|bounds| {
+            let bounds = words::listed(&exact::bound_titles(&entry.spec, bounds));
+            format!("Best play is with {bounds}, which may matter.")
         }));
+        findings.opening.caveats.extend(assumed.and(findings.details.last().cloned()));
 
         let candidates = labelled(&tuned.today, &tuned.finalists);
         findings.data = flat_data(self, entry, &candidates);
         findings.tables.push(candidates::table(self, &tuned, entry, &columns(&candidates)));
-        findings.charts = candidates::charts(self, tuned.level, &candidates);
+        findings.charts = candidates::charts(self, &entry.spec, tuned.level, &candidates);
         findings.notes = notes(self, &tuned, entry);
         if let Some(strength) = best.doubted().or(best.worst().strength.as_ref()) {
             learning::rest_on(&mut findings, strength);
         }
         words::rest_on(&mut findings, entry, &self.rules);
+        let defaults = entry.spec.defaults();
+        let kept = best.changes.iter().fold(self.rules.clone(), |rules, change| {
+            rules.with(&change.key, defaults.get(&change.key).clone())
+        });
+        findings.opening.rules = entry.spec.rule_titles(&kept);
         findings.to_paste = (!best.changes.is_empty()).then(|| rules_block(self, entry, best));
         Ok(findings)
     }
@@ -203,7 +217,17 @@ pub(super) fn named(candidate: &RulesCandidate) -> String {
     }
 }
 
-fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
+fn checks(tune: &TuneRules, spec: &GameSpec, best: &RulesCandidate) -> Vec<Check> {
+    let check = |(place, goal): (usize, &TuneGoal)| {
+        let outcome = best.tables.iter().filter_map(|table| table.outcomes[place]).max()?;
+        let title = words::capitalised(&goal.metric.title(spec));
+        Some(Check::new(format!("{title} is {}", goal.range.in_words(&goal.metric)), outcome))
+    };
+    tune.goals.iter().enumerate().filter_map(check).collect()
+}
+
+/// The verdict, and what to do.
+fn verdict(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> [String; 2] {
     let under = if entry.spec.has_no_decisions {
         String::new()
     } else {
@@ -211,7 +235,8 @@ fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
     };
     let across = tune.across.as_ref().map(|Axis { key, values }| {
         format!(
-            " at {key}={}",
+            " with {} at {}",
+            entry.spec.option_title(key),
             words::listed(&values.iter().map(ToString::to_string).collect::<Vec<_>>())
         )
     });
@@ -219,27 +244,45 @@ fn opening(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
     let ending = if tuned.stalling.is_some() { " and lets games end" } else { "" };
     let under = format!("{ending}{under}");
     let best = tuned.best();
-    let name = named(best);
-    match best.outcome {
+    let name = match best.changes.is_empty() {
+        true => "today's rules".into(),
+        false => entry.spec.changes_title(&best.changes),
+    };
+    let widen = "Widen `--vary`, vary something else, or loosen a target.";
+    let (verdict, advice) = match best.outcome {
         RangeVerdict::Pass if best.changes.is_empty() => {
-            format!("Today's rules already meet every target{under}.")
+            (format!("Today's rules already meet every target{under}."), "Keep them.")
         }
-        RangeVerdict::Pass => {
-            format!("Set {name}. That is the smallest change found that meets every target{under}.")
-        }
-        RangeVerdict::Undecided if best.doubted().is_some() => format!(
-            "Undecided: nothing is shown to meet every target{under}. The nearest is {name}."
+        RangeVerdict::Pass => (
+            format!("The game meets every target{under} with {name}."),
+            "Play it that way, as no smaller change was found that does.",
         ),
-        RangeVerdict::Undecided => format!(
-            "Undecided: nothing is shown to meet every target{under}, but {name} may. More `--games` would tell."
+        RangeVerdict::Undecided if best.doubted().is_some() => (
+            format!(
+                "Undecided: nothing is shown to meet every target{under}, and it is nearest with {name}."
+            ),
+            "Ask again with more `--training` before you change anything.",
         ),
-        RangeVerdict::Fail if tuned.is_conclusive() => {
-            format!("Nothing in these ranges meets every target{under}. The nearest is {name}.")
-        }
-        RangeVerdict::Fail => {
-            format!("Nothing that was tried meets every target{under}. The nearest is {name}.")
-        }
-    }
+        RangeVerdict::Undecided => (
+            format!(
+                "Undecided: nothing is shown to meet every target{under}, but the game may with {name}."
+            ),
+            "More `--games` would tell.",
+        ),
+        RangeVerdict::Fail if tuned.is_conclusive() => (
+            format!(
+                "Nothing in these ranges meets every target{under}, and it is nearest with {name}."
+            ),
+            widen,
+        ),
+        RangeVerdict::Fail => (
+            format!(
+                "Nothing that was tried meets every target{under}, and it is nearest with {name}."
+            ),
+            widen,
+        ),
+    };
+    [verdict, advice.into()]
 }
 
 /// The rules that were left out as their games do not end, and a warning if many of the best's do not.
@@ -271,7 +314,12 @@ pub(super) fn at(table: &MeasuredTable) -> String {
 
 /// Each goal's figure. Among several settings, that is where the best candidate misses it most or,
 /// if it misses nowhere, where today's rules do.
-fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> String {
+fn figures(
+    tune: &TuneRules,
+    spec: &GameSpec,
+    today: &RulesCandidate,
+    best: &RulesCandidate,
+) -> String {
     let goal = |(place, goal): (usize, &TuneGoal)| {
         let trouble = |setting: usize| {
             [best, today].map(|candidate| {
@@ -282,8 +330,14 @@ fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> S
         let settings = 0..best.tables.len();
         let setting =
             settings.fold(0, |worst, one| if trouble(one) > trouble(worst) { one } else { worst });
-        let [before, after] = [today, best]
-            .map(|candidate| goal.metric.in_words(candidate.tables[setting].estimates[place]));
+        let [before, after] =
+            [today, best].map(|candidate| candidate.tables[setting].estimates[place]);
+        // A figure that may miss its target keeps the digits that show by how much.
+        let after = match goal.range.outcome(after) {
+            RangeVerdict::Pass => goal.metric.rounded(after),
+            _ => goal.metric.in_words(after),
+        };
+        let before = goal.metric.rounded(before);
         let moves = if best.changes.is_empty() {
             format!("is {after}")
         } else {
@@ -294,9 +348,11 @@ fn figures(tune: &TuneRules, today: &RulesCandidate, best: &RulesCandidate) -> S
             _ if goal.range.outcome(table.estimates[place]) == RangeVerdict::Pass => String::new(),
             _ => format!(" but must be {}", goal.range.in_words(&goal.metric)),
         };
-        format!("`{}`{} {moves}{must}", goal.metric, at(table))
+        let at = table.at.as_ref().map(|at| format!(" with {}", spec.change_title(at)));
+        format!("{}{} {moves}{must}", goal.metric.title(spec), at.unwrap_or_default())
     };
-    format!("{}.", words::listed(&tune.goals.iter().enumerate().map(goal).collect::<Vec<_>>()))
+    let goals = Vec::from_iter(tune.goals.iter().enumerate().map(goal));
+    format!("{}.", words::capitalised(&words::listed(&goals)))
 }
 
 pub(super) fn side_effect_name(effect: SideEffect, table: &MeasuredTable) -> &'static str {
@@ -308,28 +364,43 @@ pub(super) fn side_effect_name(effect: SideEffect, table: &MeasuredTable) -> &'s
     }
 }
 
-fn side_effects(tuned: &TunedRules, entry: &Entry) -> String {
+/// The large side effects on figures that no target is about.
+fn unasked_effects(
+    tune: &TuneRules,
+    tuned: &TunedRules,
+) -> impl Iterator<Item = (SideEffect, usize)> {
+    tuned
+        .large_side_effects()
+        .filter(|(effect, _)| tune.goals.iter().all(|goal| goal.metric != effect.metric()))
+}
+
+fn side_effects(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> String {
     let name = |effect: SideEffect, table| {
         let article = if matches!(effect, SideEffect::Skill) { "the " } else { "" };
         format!("{article}{}", side_effect_name(effect, table))
     };
     let phrase = |(effect, setting): (SideEffect, usize)| {
         let tables = [&tuned.today, tuned.best()].map(|candidate| &candidate.tables[setting]);
-        let [before, after] = tables.map(|table| effect.metric().in_words(effect.figure(table)));
+        let [before, after] = tables.map(|table| effect.metric().rounded(effect.figure(table)));
         format!("{}{} from {before} to {after}", name(effect, tables[0]), at(tables[0]))
     };
-    let large: Vec<String> = tuned.large_side_effects().map(phrase).collect();
+    let large: Vec<String> = unasked_effects(tune, tuned).map(phrase).collect();
     if !large.is_empty() {
         return format!("Beware the side effects: it takes {}.", words::some_of(large, MAX_NAMED));
     }
     let largest = tuned.today.tables.iter().max_by_key(|table| table.variant.players.len());
     let watched = SideEffect::watched(&entry.spec).filter_map(|effect| match effect {
+        _ if tune.goals.iter().any(|goal| goal.metric == effect.metric()) => None,
         SideEffect::Length => Some("length".into()),
         SideEffect::Unfinished => None,
         _ => Some(name(effect, largest?)),
     });
     let watched = words::listed(&watched.collect::<Vec<_>>()).replace(" and ", " or ");
-    format!("It has no large side effect on {watched}.")
+    if watched.is_empty() {
+        "It has no large side effect.".into()
+    } else {
+        format!("It has no large side effect on {watched}.")
+    }
 }
 
 /// What to know of the number of players, in a game where that varies.

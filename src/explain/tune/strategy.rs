@@ -7,7 +7,7 @@ use crate::catalogue::{Catalogue, Change, Player};
 use crate::error::{Error, Result};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
-use crate::explain::{Explain, Findings, words};
+use crate::explain::{Explain, Findings, rounded, words};
 use crate::game::Sides;
 use crate::input::names::for_shell;
 use crate::input::numbers;
@@ -23,7 +23,7 @@ impl Explain for TuneStrategy {
                 .fix("leave out `--strategy`, and tune its rules."));
         };
         let best = &tuned.finalists[0].player;
-        let game = words::capitalised(&self.game);
+        let game = entry.spec.title();
         let against = match entry.seats(&self.rules) {
             1 => String::new(),
             _ if entry.spec.game_type.sides == Sides::Cooperative => {
@@ -39,19 +39,22 @@ impl Explain for TuneStrategy {
         };
         let question = format!("Which `{}` does best at {game}{against}?", self.strategy.name);
         let mut findings = Findings::new("tune", question, &json(self, &tuned, noun));
-        findings.partial = tuned.partial;
         if tuned.partial {
-            findings
-                .answer
-                .push("Partial result: interrupted before every finalist was confirmed.".into());
+            findings.interrupted("before every finalist was confirmed");
         }
         let verdict = verdict(&tuned, &objective);
-        findings.answer.push(verdict.clone());
+        findings.say(verdict.clone());
+        let warnings = tuned.at_range_ends.iter().map(|(key, end)| range_warning(best, key, *end));
         findings
-            .answer
+            .opening
+            .caveats
+            .extend(warnings.map(|warning| words::first_sentence(&warning).into()));
+        findings.opening.advise(format!("Use `-p {}` in other studies.", for_shell(&best.name)));
+        findings
+            .details
             .extend(tuned.at_range_ends.iter().map(|(key, end)| range_warning(best, key, *end)));
         if !tuned.tied.is_empty() {
-            findings.answer.push(format!(
+            findings.details.push(format!(
                 "These games cannot tell it from {}. More `--games` might.",
                 players_listed(&tuned.tied)
             ));
@@ -128,7 +131,12 @@ fn players_listed(players: &[Player]) -> String {
 
 fn verdict(tuned: &TunedStrategy, objective: &Metric) -> String {
     let best = &tuned.finalists[0];
-    let [result, today] = [best, &tuned.today].map(|one| objective.in_words(Some(one.result)));
+    let results = [best, &tuned.today].map(|one| one.result.value);
+    let [result, today] = if objective.is_proportion() {
+        rounded::percents(results)
+    } else {
+        rounded::amounts(results)
+    };
     let (wins, games) =
         if objective.is_proportion() { ("wins", "of games") } else { ("is paid", "a game") };
     let gain = match tuned.gain {
@@ -138,7 +146,7 @@ fn verdict(tuned: &TunedStrategy, objective: &Metric) -> String {
             format!("that is not shown to beat the {today} that it {wins} as it was given")
         }
     };
-    format!("`{}` does best, and {wins} {result} {games}; {gain}.", best.player.name)
+    format!("{} does best, and {wins} {result} {games}; {gain}.", best.player.title())
 }
 
 fn range_warning(best: &Player, key: &str, end: RangeEnd) -> String {

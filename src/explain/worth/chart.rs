@@ -2,7 +2,7 @@
 
 use super::{band_starts, level_name, sentences};
 use crate::explain::chart::{Chart, Mark, Plot, Series, Zone};
-use crate::explain::{exact, words};
+use crate::explain::exact;
 use crate::game::ItemSpec;
 use crate::study::rivalry::Yardstick;
 use crate::study::worth::{Band, WorthCurve, WorthResult};
@@ -44,7 +44,7 @@ pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Char
         title: format!("The {} is {}", item.title, sentences::bands(result, item)),
         caption: format!(
             "{}, under {}: {setting}.{assumed}",
-            words::capitalised(game),
+            game,
             level_name(result.strongest().level)
         ),
         x_label: format!("Price ({})", item.currency.1),

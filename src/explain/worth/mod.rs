@@ -6,7 +6,7 @@ mod sentences;
 
 use serde::Serialize;
 
-use super::findings::TextTable;
+use super::findings::{Check, TextTable};
 use super::readings::{self, StatementWording};
 use super::{Explain, Findings, learning, summary, words};
 use crate::catalogue::Catalogue;
@@ -14,6 +14,7 @@ use crate::engine::Seed;
 use crate::error::Result;
 use crate::game::{ItemSpec, Settings};
 use crate::measure::Metric;
+use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::study::rivalry::Yardstick;
 use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
@@ -51,22 +52,32 @@ impl Explain for Worth {
         };
         let question = format!("Is the {} worth {}?", item.title, item.amount(today.price));
         let mut findings = Findings::new("worth", question, &json);
-        findings.partial = result.partial;
         if result.partial {
-            findings
-                .answer
-                .push("Partial result: interrupted before every price and level was done.".into());
+            findings.interrupted("before every price and level was done");
         }
-        findings.answer.extend(result.idle_price.map(|range| sentences::idle_price(range, item)));
-        findings.answer.push(sentences::verdict(&result));
-        findings.answer.extend(result.doubt().map(sentences::doubt));
-        findings.answer.extend(result.strength.as_ref().and_then(learning::provisional));
-        findings.answer.extend(sentences::advice(&result, item));
-        findings.headline = Some(findings.answer.join(" "));
+        if let Some(range) = result.idle_price {
+            findings.say(sentences::idle_price(range, item));
+        }
+        findings.say(sentences::verdict(&result));
+        findings.opening.caveats.extend(result.doubt().map(sentences::doubt));
+        findings.opening.caveats.extend(sentences::assumption(&result, &entry.spec));
+        findings.details.extend(findings.opening.caveats.clone());
+        findings.details.extend(result.strength.as_ref().and_then(learning::provisional));
+        if let Some([prices, further]) = sentences::prices_tried(&result, item) {
+            findings.say(prices);
+            findings.details.push(further);
+        }
+        findings.opening.advice = sentences::advice(&result, item);
+        let outcome = match today.band {
+            Band::RealChoice => RangeVerdict::Pass,
+            Band::Undecided => RangeVerdict::Undecided,
+            Band::MustBuy | Band::NotWorthIt => RangeVerdict::Fail,
+        };
+        findings.checks.push(Check::new(format!("The price of the {}", item.title), outcome));
         for weaker in weaker_levels.iter().filter(|_| result.idle_price.is_none()) {
-            findings.answer.push(sentences::agreement(weaker.level, &result.compare(weaker)));
+            findings.details.push(sentences::agreement(weaker.level, &result.compare(weaker)));
         }
-        findings.answer.extend(
+        findings.details.extend(
             result
                 .curves
                 .iter()
@@ -75,7 +86,7 @@ impl Explain for Worth {
         findings.tables.push(price_table(&result));
         findings.data = flat_data(&result);
 
-        findings.charts.push(chart::worth_by_price(&self.game, &result, item));
+        findings.charts.push(chart::worth_by_price(&entry.spec.title(), &result, item));
         let setting = format!("The {} at {}. ", item.title, item.amount(today.price));
         findings.charts.extend(summary::charts(&today.variant, &today.figures, &setting));
 
@@ -84,7 +95,9 @@ impl Explain for Worth {
             learning::rest_on(&mut findings, strength);
         }
         if let Some(tested) = &result.readings {
-            readings::add(&mut findings, tested, |&band| statement_wording(band, &result, item));
+            readings::add(&mut findings, &entry.spec, tested, |&band| {
+                statement_wording(band, &result, item)
+            });
         }
         words::rest_on(&mut findings, entry, &self.rules);
         Ok(findings)
@@ -117,6 +130,7 @@ fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> State
         key: format!("{noun} under {} play", level.key()),
         heading: format!("{noun} under {}{unit}", level_name(level)),
         scale: result.rivalry.factor(),
+        is_main: true,
         says: (band != Band::Undecided)
             .then(|| format!("it is {} at {price}", sentences::band_phrase(band))),
     }

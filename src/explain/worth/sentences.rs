@@ -2,7 +2,7 @@
 
 use super::level_name;
 use crate::explain::{exact, summary, words};
-use crate::game::ItemSpec;
+use crate::game::{GameSpec, ItemSpec};
 use crate::input::numbers::grouped;
 use crate::measure::MANY_UNFINISHED;
 use crate::measure::figures::part;
@@ -63,7 +63,7 @@ pub fn verdict(result: &WorthResult) -> String {
             let others = if rivalry.sides == 2 { "one".into() } else { (rivalry.sides - 1).to_string() };
             let finished = if part(today.unfinished_rate) > 0.0 { "finished " } else { "" };
             let (buyer, who) = (rivalry.who(), rivalry.pronoun());
-            format!("a {buyer} {who} may buy it wins {} of {finished}games against {others} {who} may not", share.percent())
+            format!("a {buyer} {who} may buy it wins {} of {finished}games against {others} {who} may not", rivalry.rounded(Some(share)))
         },
         |gain| rivalry.gain_from_buying(gain),
     );
@@ -78,13 +78,14 @@ pub fn verdict(result: &WorthResult) -> String {
         (Band::Undecided, None) => " More games, with `--games`, may tell.",
         _ => "",
     });
-    if today.settled == Some(false) {
-        verdict.push_str(&format!(
-            " That assumes {}, which may matter.",
-            exact::bounds_listed(&today.bounds)
-        ));
-    }
     verdict
+}
+
+/// The limits that best play needed, if they are not shown to be harmless.
+pub fn assumption(result: &WorthResult, spec: &GameSpec) -> Option<String> {
+    let today = result.today();
+    let bounds = words::listed(&exact::bound_titles(spec, &today.bounds));
+    (today.settled == Some(false)).then(|| format!("That is with {bounds}, which may matter."))
 }
 
 pub fn doubt(doubt: PlayerDoubt) -> String {
@@ -94,7 +95,7 @@ pub fn doubt(doubt: PlayerDoubt) -> String {
             "But no player who buys it did better than one who never does, and none may have tried"
         }
     };
-    format!("{sign}, so this measures these players, and not the item. Try others with `-p`.")
+    format!("{sign}, so this measures these players, and not the item.")
 }
 
 /// Each band with its prices: `a must-buy at 4 to 10 tokens, a real choice at 11, and …`.
@@ -111,18 +112,44 @@ pub fn bands(result: &WorthResult, item: &ItemSpec) -> String {
     words::listed(&result.bands().into_iter().enumerate().map(phrase).collect::<Vec<_>>())
 }
 
+/// The nearest price tried at which it is a real choice, or what to do for want of one.
 pub fn advice(result: &WorthResult, item: &ItemSpec) -> Option<String> {
+    let (today, points) = (result.today(), &result.strongest().points);
+    let fair =
+        points.iter().filter(|point| point.band == Band::RealChoice).map(|point| point.price);
+    let has = |band| points.iter().any(|point| point.band == band);
+    Some(match today.band {
+        _ if result.idle_price.is_some() => return None,
+        _ if result.doubt().is_some() => "Try other players with `-p` before you change it.".into(),
+        Band::RealChoice => "Keep the price.".into(),
+        Band::Undecided => return None,
+        Band::MustBuy => match fair.filter(|&price| price > today.price).min() {
+            Some(price) => format!("Raise its price to {}.", item.amount(price)),
+            None if has(Band::NotWorthIt) => {
+                "Raise its price, though no price tried is shown to make it a real choice.".into()
+            }
+            None => "Raise its price, or make it do less.".into(),
+        },
+        Band::NotWorthIt => match fair.filter(|&price| price < today.price).max() {
+            Some(price) => format!("Lower its price to {}.", item.amount(price)),
+            None => "Lower its price, or make it do more.".into(),
+        },
+    })
+}
+
+/// The verdict at each price, and then which others to try, if any.
+pub fn prices_tried(result: &WorthResult, item: &ItemSpec) -> Option<[String; 2]> {
     let curve = result.strongest();
     let further = match (curve.lowest_not_worth_it(), curve.break_even) {
         (None, _) if curve.points.iter().any(|point| point.withheld.is_some()) => "",
-        (None, _) => " Try higher `--prices` to find where it stops being worth it.",
+        (None, _) => "Try higher `--prices` to find where it stops being worth it.",
         (Some(_), None) => {
-            " Try the `--prices` just below those to find where it stops being worth it."
+            "Try the `--prices` just below those to find where it stops being worth it."
         }
         _ => "",
     };
     (curve.points.len() > 1 && result.idle_price.is_none())
-        .then(|| format!("Of the prices tried, it is {}.{further}", bands(result, item)))
+        .then(|| [format!("Of the prices tried, it is {}.", bands(result, item)), further.into()])
 }
 
 pub fn agreement(weaker: PlayLevel, comparison: &LevelComparison) -> String {

@@ -46,37 +46,50 @@ fn options() -> Vec<OptionSpec> {
     let sides = |name, about| OptionSpec::whole(name, 6, (1, 100), about);
     let cash = |name, about| OptionSpec::whole(name, 0, (0, 1_000_000), about);
     vec![
-        price("green_cost", 12, "Price of a green (accumulator) die"),
+        price("green_cost", 12, "Price of a green (accumulator) die")
+            .titled("the price of a green die"),
         price("red_cost", 6, "Price of a red (appropriator) die"),
         price("amber_cost", 6, "Price of an amber (defender) die"),
         OptionSpec::whole("greens_to_buy", 5, (1, 100), "Green dice to buy for the win"),
         sides("green_sides", "Faces of a green die"),
         sides("red_sides", "Faces of a red die"),
         sides("amber_sides", "Faces of an amber die"),
-        cash("first_start_cash", "Tokens that the first seat starts with"),
-        cash("second_start_cash", "Tokens that the second seat starts with"),
-        OptionSpec::limit("max_red", (0, 1000), "Most red dice that a player may own"),
-        OptionSpec::limit("max_amber", (0, 1000), "Most amber dice that a player may own"),
+        cash("first_start_cash", "Tokens that the first seat starts with")
+            .titled("the first seat's starting tokens"),
+        cash("second_start_cash", "Tokens that the second seat starts with")
+            .titled("the second seat's starting tokens"),
+        OptionSpec::limit("max_red", (0, 1000), "Most red dice that a player may own")
+            .titled("the limit on red dice"),
+        OptionSpec::limit("max_amber", (0, 1000), "Most amber dice that a player may own")
+            .titled("the limit on amber dice"),
         OptionSpec::limit(
             "max_spare_cash",
             (0, 1_000_000),
             "Most tokens kept beyond the price of the missing greens",
-        ),
+        )
+        .titled("the limit on spare tokens"),
         OptionSpec::choice(
             "defence",
             &["totals", "pairs"],
             "Amber meets red by total, or die by die",
         )
+        .with_titles(&["defence by totals", "defence die by die"])
         .reading(),
-        OptionSpec::flag("tie_blocks", false, "An equal amber roll blocks too").reading(),
-        OptionSpec::limit("buys_per_turn", (1, 1000), "Most dice bought in one turn").or_read_as(1),
+        OptionSpec::flag("tie_blocks", false, "An equal amber roll blocks too")
+            .titled("ties that block")
+            .reading(),
+        OptionSpec::limit("buys_per_turn", (1, 1000), "Most dice bought in one turn")
+            .titled("the limit on buys in a turn")
+            .or_read_as(1),
         OptionSpec::choice(
             "red_lasts",
             &["game", "once"],
             "A red die is kept, or spent by its raid",
         )
+        .with_titles(&["red dice that last", "red dice that raid once"])
         .reading(),
         OptionSpec::flag("raid_replaces_income", false, "A turn has income or a raid, not both")
+            .titled("raids in place of income")
             .reading(),
         OptionSpec::max_turns(1000, 100_000),
     ]

@@ -19,7 +19,9 @@ pub fn spec() -> GameSpec {
         seats: (2, 2),
         options: vec![
             OptionSpec::whole("sides", 12, (1, 100), "Faces of the die"),
-            OptionSpec::whole("target", 12, (1, 1000), "Points that win").only_at_the_end(),
+            OptionSpec::whole("target", 12, (1, 1000), "Points that win")
+                .titled("the target")
+                .only_at_the_end(),
             OptionSpec::whole(
                 "both_points",
                 2,
@@ -31,14 +33,18 @@ pub fn spec() -> GameSpec {
                 &["running", "fresh"],
                 "A split adds to your totals, or replaces them",
             )
+            .with_titles(&["running totals", "fresh totals each turn"])
             .reading(),
             OptionSpec::flag(
                 "standing_match",
                 false,
                 "An equal side scores even if nothing was added to it",
             )
+            .titled("standing matches")
             .reading(),
-            OptionSpec::flag("allow_zero", true, "A part of a roll above 1 may be 0").reading(),
+            OptionSpec::flag("allow_zero", true, "A part of a roll above 1 may be 0")
+                .with_titles(&["no zero in a split", "zeros in a split"])
+                .reading(),
             OptionSpec::max_turns(1000, 1_000_000),
         ],
         events: EventSpec::list(&EVENTS),

@@ -57,8 +57,11 @@ impl Rulebook for Pig {
             about: "Roll for a growing pot, and hold before a 1 takes it".into(),
             seats: (2, 2),
             options: vec![
-                OptionSpec::whole("goal", 100, (1, 10_000), "Score that wins").only_at_the_end(),
-                OptionSpec::whole("sides", 6, (2, 100), "Faces of the die"),
+                OptionSpec::whole("goal", 100, (1, 10_000), "Score that wins")
+                    .titled("the goal")
+                    .only_at_the_end(),
+                OptionSpec::whole("sides", 6, (2, 100), "Faces of the die")
+                    .titled("the faces of the die"),
                 OptionSpec::max_turns(1000, 100_000),
             ],
             events: EventSpec::list(&EVENTS),

@@ -134,10 +134,11 @@ pub fn count_tower(discs: u8, observer: &mut impl Observer) {
 pub fn spec() -> GameSpec {
     GameSpec {
         name: "polarity".into(),
+        seat_titles: vec!["White".into(), "Black".into()],
         about: "Lean magnetic discs on each other's fields, and capture what your opponent upsets".into(),
         seats: (2, 2),
         options: [rules(), model()].concat(),
-        traits: vec![OptionSpec::choice("hand", &["club", "novice", "expert"], "How steady the player's hand is").level()],
+        traits: vec![OptionSpec::choice("hand", &["club", "novice", "expert"], "How steady the player's hand is").with_titles(&["club players", "novices", "experts"]).titled("the hand").level()],
         events: EventSpec::list(&EVENTS),
         claims: super::claims::claims(),
         assumptions: vec![
@@ -154,20 +155,23 @@ pub fn spec() -> GameSpec {
 }
 
 fn rules() -> Vec<OptionSpec> {
-    let house = |name, about| OptionSpec::flag(name, false, about);
+    let house = |name, title, about| OptionSpec::flag(name, false, about).titled(title);
     vec![
         OptionSpec::whole("discs", 26, (6, 26), "Discs that each player has"),
         OptionSpec::whole("foundations", 5, (1, 5), "Foundations that each lays"),
         house(
             "resolve_action_piece",
+            "the action-piece rule",
             "House rule: after a fault, the action disc never stays in play",
         ),
         house(
             "dropped_action_piece",
+            "the dropped-piece rule",
             "House rule: an action disc alone on a base may be sent back",
         ),
         house(
             "well_defined_turn",
+            "the well-defined turn",
             "House rule: capture, lean, then pick up; separating a group is a fault",
         ),
         OptionSpec::choice(
@@ -175,16 +179,33 @@ fn rules() -> Vec<OptionSpec> {
             &["printed", "reply_only", "scored_only", "house"],
             "House rule: a last reply; no base is scored; or both",
         )
+        .titled("the ending")
+        .with_titles(&[
+            "the printed ending",
+            "the last reply alone",
+            "scoring a player with no base",
+            "the house ending",
+        ])
         .only_at_the_end()
         .combining("house", &["reply_only", "scored_only"]),
-        house("tower_power", "House rule: discs in the hand or out go to the opponent as a tower"),
-        house("lenient_fault", "House rule: the action disc alone cannot fault"),
-        OptionSpec::flag("faultless", false, "Every lean succeeds, and nothing is disturbed"),
+        house(
+            "tower_power",
+            "tower power",
+            "House rule: discs in the hand or out go to the opponent as a tower",
+        ),
+        house(
+            "lenient_fault",
+            "the lenient fault",
+            "House rule: the action disc alone cannot fault",
+        ),
+        OptionSpec::flag("faultless", false, "Every lean succeeds, and nothing is disturbed")
+            .with_titles(&["faults", "nobody ever faulting"]),
         OptionSpec::flag(
             "capture_before_scoring",
             true,
             "Pending captures are made before the game is scored",
         )
+        .with_titles(&["no captures before scoring", "captures before scoring"])
         .only_at_the_end()
         .reading(),
         OptionSpec::choice(
@@ -192,6 +213,11 @@ fn rules() -> Vec<OptionSpec> {
             &["shaken", "fall", "stay"],
             "What a base's leaners do when a disc snaps to it",
         )
+        .with_titles(&[
+            "leaners that a snap shakes",
+            "leaners that a snap fells",
+            "leaners that a snap leaves standing",
+        ])
         .reading(),
         OptionSpec::max_turns(400, 100_000),
     ]
@@ -231,8 +257,10 @@ fn model() -> Vec<OptionSpec> {
             "A moved disc can topple leaners within this many diameters",
         )
         .estimated(&[1.6, 2.6]),
-        scale("noise_scale", "Multiplies every hand's noise"),
-        scale("fumble_scale", "Multiplies every hand's chance to fumble"),
+        scale("noise_scale", "Multiplies every hand's noise")
+            .titled("the scale of the hands' noise"),
+        scale("fumble_scale", "Multiplies every hand's chance to fumble")
+            .titled("the scale of fumbles"),
         OptionSpec::decimal("scatter", 0.4, (0.0, 3.0), "Scatter of a falling disc, in diameters")
             .estimated(&[]),
         chance("flip_chance", 0.15, "Chance that a falling disc flips"),

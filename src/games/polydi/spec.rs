@@ -26,6 +26,7 @@ pub fn spec() -> GameSpec {
     let faces = |name, about| OptionSpec::whole(name, 1, (0, 100), about);
     GameSpec {
         name: "polydi".into(),
+        title: Some("Polydi Brawler".into()),
         about: "Polydi Brawler, level 3: roll highest to win duels, and take everyone's dice"
             .into(),
         seats: (2, 6),

@@ -14,7 +14,7 @@ pub use network::{FIRST, LEAK, NARROW, Network, Pass, SECOND, Sorter, Units, Unk
 use super::{Decision, Playbook, Reader, Strategy, StrategySpec};
 use crate::error::Error;
 use crate::failure::raise;
-use crate::game::{Chance, Features, Key, OptionSpec, PlayerConfig, Sampler, Seat};
+use crate::game::{Chance, Features, Key, OptionSpec, PlayerConfig, Sampler, Seat, Sides};
 
 /// A move with less than this part of the best one's odds is only left over from exploring.
 const LEAST_ODDS: f64 = 0.02;
@@ -177,5 +177,24 @@ impl<G: Playbook> Strategy<G> for Learned {
             }
             moves[self.draw(features, seat, rng)]
         })
+    }
+
+    /// Its values were learned only where it had a choice.
+    fn chances(&self, mut decision: Decision<G>, seats: usize) -> Option<Vec<f64>> {
+        let (game, state, seat) = (decision.game, decision.state, decision.seat);
+        let is_asked =
+            game.next(state).movers().contains(seat) && !self.network.view.rows.is_empty();
+        let moves = is_asked.then(|| decision.moves()).filter(|moves| moves.len() > 1)?;
+        let chances: Vec<f64> = FEATURES.with_borrow_mut(|features| {
+            features.start(seat, seats);
+            game.features(state, seat, moves, features);
+            self.think(features, seat, self.network.sharpness, |pass| {
+                let value = |other| f64::from(pass.values[(other + seats - seat.index()) % seats]);
+                (0..seats).map(|other| ((value(other) + 1.0) / 2.0).clamp(0.005, 0.995)).collect()
+            })
+        });
+        let has_one_winner = game.game_type().sides == Sides::Competitive && seats > 1;
+        let whole = if has_one_winner { chances.iter().sum() } else { 1.0 };
+        Some(chances.iter().map(|chance| chance / whole).collect())
     }
 }

@@ -11,7 +11,7 @@ fn a_title_stays_text_in_every_format() {
     dir.ask("check @in --out @checked").unwrap();
     for page in ["out/index.html", "out/a/report.html"] {
         assert_says(&dir.read(page), "&lt;/script&gt;&lt;b&gt;|=1+1");
-        assert!(!dir.read(page).contains("<b>") && !dir.read(page).contains("script>"));
+        assert!(!dir.read(page).contains("<b>|") && !dir.read(page).contains("</script><b>"));
     }
     for page in ["out/README.md", "out/a/report.md", "checked/summary.md"] {
         assert_says(&dir.read(page), r"\</script\>\<b\>\|=1+1");

@@ -121,6 +121,20 @@ impl<'a> Auditor<'a> {
         })
     }
 
+    /// Tells whoever waits how long it may take. The usual budget is sized to that time.
+    pub fn announce(&self) {
+        const USUAL_CORE_SECONDS: f64 = 100.0;
+        let part = self.budget as f64 / usual_budget(self.entry, self.ordinary).max(1) as f64;
+        let checks = self.audit.checks.len() as f64 / CHECKS.len() as f64;
+        let seconds = USUAL_CORE_SECONDS * part * checks / self.executor.limits.threads as f64;
+        if seconds > 20.0 {
+            let minutes = libm::ceil(seconds / 60.0);
+            self.executor
+                .progress
+                .note(&format!("This takes up to about {minutes} min, besides any training."));
+        }
+    }
+
     pub fn begin(&self, label: String) {
         self.executor.progress.stage(&label, None);
         self.label.replace(label);

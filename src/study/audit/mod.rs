@@ -26,7 +26,7 @@ pub use finding::{Finding, FindingStatus, Topic};
 pub use level::MeasuredLevel;
 pub use result::AuditResult;
 pub use skill::reward;
-pub use thresholds::threshold_options;
+pub use thresholds::{LARGE_EDGE, MANY_DRAWS, threshold_options};
 pub use weak_play::WeakPlay;
 
 use super::rivalry::{Rivalry, Yardstick};
@@ -136,6 +136,7 @@ impl Study for Audit {
 
     fn run(&self, executor: &Executor) -> Result<AuditResult> {
         let auditor = Auditor::new(self, executor)?;
+        auditor.announce();
         let mut checks = Vec::new();
         for check in self.checks.iter().map(|&index| &CHECKS[index]) {
             let number = checks.len() + 1;

@@ -163,7 +163,7 @@ fn the_option_that_matters_is_ranked_above_one_that_does_nothing() {
         json("audit planted --training off --only options --set head_start=12 --games 200k");
     assert_says(
         with_status(&audit, "noted")[0]["says"].as_str().unwrap(),
-        "`head_start` moves the first seat's edge most",
+        "Head start moves the first seat's edge most",
     );
     assert_eq!(value(figure(&audit, "difference.first_seat_edge", "idle_number")), 0.0);
     let exact = |head_start| {

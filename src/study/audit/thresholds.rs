@@ -3,13 +3,17 @@
 use crate::game::OptionSpec;
 use crate::study::worth::Thresholds;
 
+/// The defaults of `seats` and `draws`, by which other studies advise too.
+pub const LARGE_EDGE: f64 = 0.05;
+pub const MANY_DRAWS: f64 = 0.2;
+
 /// The name, default and range of each threshold.
 pub fn threshold_options() -> Vec<OptionSpec> {
     let part = |name, default, about| OptionSpec::decimal(name, default, (0.0, 1.0), about);
     let times = |name, default, about| OptionSpec::decimal(name, default, (1.0, 1000.0), about);
     vec![
-        part("seats", 0.05, "The most that a seat, team or faction may lie from even"),
-        part("draws", 0.2, "The most games that may be drawn"),
+        part("seats", LARGE_EDGE, "The most that a seat, team or faction may lie from even"),
+        part("draws", MANY_DRAWS, "The most games that may be drawn"),
         part("unfinished", 0.01, "The most games that may be unfinished"),
         times("tail", 4.0, "The longest 1% of games may start at this many times the median"),
         part("skill", 0.1, "The least of `random`'s losses that a good player must turn into wins"),

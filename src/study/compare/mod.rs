@@ -33,6 +33,8 @@ pub struct Compare {
     pub drafts: Vec<(String, Variant)>,
     pub sampling: Sampling,
     pub readings: bool,
+    /// What the question is about. It changes only the wording.
+    pub figure: Option<PairedMetric>,
 }
 
 pub struct CompareResult {
@@ -158,7 +160,9 @@ impl Compare {
             .map(|changes| self.build(executor, changes, setting))
             .collect::<Result<_>>()?;
         let sampling = self.budgeted(executor.entry(&self.variant)?, grid.len()).with_scores();
-        Comparison::play(executor, &asked, grid, sampling.shared_by(intervals * grid.len()), &doing)
+        let sampling = sampling.shared_by(intervals * grid.len());
+        Comparison::play(executor, &asked, grid, sampling, &doing)
+            .inspect(|_| executor.progress.part_done())
     }
 
     fn test_readings(
@@ -191,6 +195,8 @@ impl Study for Compare {
         let levels = if grid.len() <= FEW { self.alternatives(entry, true) } else { Vec::new() };
         // Each variant has two intervals for each metric: on its value and on its difference.
         let intervals = 2 * PairedMetric::all(&entry.spec).count() * (1 + levels.len());
+        let readings = if self.readings { self.alternatives(entry, false).len() } else { 0 };
+        executor.progress.expect_parts(1 + levels.len() + readings);
         let main = self.play(executor, &grid, None, intervals)?;
         // With drafts, the first variant may be of another game.
         let first_entry = executor.entry(&main.rows[0].variant)?;

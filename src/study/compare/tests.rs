@@ -86,7 +86,7 @@ fn an_option_that_never_comes_into_play_is_said_to() {
         &text(
             "compare accumulation -p saver --vary red_cost=6,8 --vary green_cost=11,12 --games 1000",
         ),
-        "`red_cost` never came into play",
+        "The price of the red (appropriator) die never came into play",
     );
 }
 
@@ -107,12 +107,15 @@ fn changed_results_are_counted_only_where_variants_play_alike_until_the_end() {
 }
 
 #[test]
-fn it_says_which_part_of_a_combined_rule_does_the_work_for_each_hand() {
+fn it_says_which_part_of_a_combined_rule_does_the_work_and_which_ending_suits_each_hand() {
     let said = text(
         "compare polarity --set faultless=true --vary ending=printed,reply_only,scored_only,house --games 200",
     );
-    assert_eq!(said.matches("`ending=reply_only` does the most").count(), 3, "{said}");
-    assert_says(&said, "With hand=expert: `ending=reply_only` and `ending=house` tie for fairest");
+    assert_says(&said, "the last reply alone does the most");
+    assert_says(
+        &said,
+        "Between experts, the game is fairest with the last reply alone or the house ending",
+    );
 }
 
 #[test]
@@ -159,7 +162,7 @@ fn unfinished_games_that_could_overturn_the_ranking_are_said_to() {
     );
     assert_says(
         &text("compare pig --vary max_turns=1,2,1000 --games 100"),
-        "`max_turns=1` and `max_turns=2` no game finished",
+        "the turn limit at 1 or the turn limit at 2 no game finished",
     );
 }
 
@@ -175,10 +178,10 @@ fn width(estimate: &serde_json::Value) -> f64 {
 fn a_cooperative_game_gets_harder_and_not_less_fair() {
     let found = compare_sides("together.luau --vary players=2,3");
     assert_near(&found["differences"][0]["win_rate"], 8.0 / 27.0 - 4.0 / 9.0, 0.0);
-    assert_says(&answer(&found), "`players=3` makes the game harder");
+    assert_says(&answer(&found), "The table wins 31% of games with three players, down from 45%");
     assert!(!answer(&found).contains("fair") && found["variants"][0]["fairness_rank"].is_null());
     let solo = compare_sides("together.luau --set players=1 --vary need=2,1");
-    assert_says(&answer(&solo), "`need=1` makes the game easier");
+    assert_says(&answer(&solo), "The game is easiest with need at 1");
 }
 
 #[test]
@@ -199,7 +202,7 @@ fn a_game_of_payoffs_is_judged_by_them_on_the_same_dice() {
     assert_near(&difference["payoff_gap"], -2.0 / 3.0, 0.0);
     let level = &found["variants"][0]["result"]["seats"][0]["payoff"];
     assert!(width(&difference["first_seat_payoff"]) < width(level) / 2.0);
-    assert_says(&answer(&found), "`fee=3` is the fairest");
+    assert_says(&answer(&found), "Play with fee at 3");
 }
 
 #[test]
@@ -208,7 +211,7 @@ fn factions_count_towards_fairness_and_scores_are_compared() {
     let difference = &found["differences"][0];
     assert_near(&difference["factions"]["bears"]["share"], -5.5 / 36.0, 0.0);
     assert_near(&difference["scores"]["mean"], -1.0 / 3.0, 0.0);
-    assert_says(&answer(&found), "`bonus=0` is the fairest");
+    assert_says(&answer(&found), "Play with bonus at 0");
 }
 
 #[test]

@@ -30,8 +30,8 @@ impl JudgedComparison {
 pub enum RankVerdict {
     /// Some variants rank above others. Several may tie for first.
     Ranked { first: Vec<usize>, last: usize },
-    /// No variant is shown to rank above another. `first` has the best estimate.
-    Tied { first: usize, gap: RankGap },
+    /// No variant is shown to rank above another.
+    Tied { gap: RankGap },
 }
 
 /// The largest difference that tied variants could still have.
@@ -59,7 +59,7 @@ impl RankVerdict {
             }
             reach => RankGap::Inconclusive(reach),
         };
-        Some(Self::Tied { first, gap })
+        Some(Self::Tied { gap })
     }
 }
 

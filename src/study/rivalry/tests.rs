@@ -136,7 +136,7 @@ fn an_audit_judges_a_cooperative_game_by_the_tables_win_rate() {
     assert_exact(&finding(&audit, "difficulty")["figure"]["estimate"], 0.7);
     assert_says(
         finding(&audit, "options")["says"].as_str().unwrap(),
-        "`cost` moves the win rate most",
+        "The price of the rope moves the win rate most",
     );
     assert_exact(&finding(&audit, "must_buy")["figure"]["estimate"], 0.4);
 }
@@ -178,5 +178,5 @@ fn an_audit_finds_the_strong_faction_behind_even_seats() {
     assert_eq!(finding(&audit, "seats")["status"], "sound");
     let factions = finding(&audit, "factions");
     assert_exact(&factions["figure"]["estimate"], 0.25);
-    assert_says(factions["says"].as_str().unwrap(), "the faction `c` wins 75%");
+    assert_says(factions["says"].as_str().unwrap(), "the faction C wins 75%");
 }

@@ -22,7 +22,11 @@ fn a_difference_that_hangs_on_a_tie_is_no_effect_of_the_rule() {
     let compared =
         truce().findings("compare @g.luau -p optimal --vary duel_first=false,true --games 500");
     assert_says(&answer(&compared), &format!("for draws {HANGS}"));
-    assert!(!answer(&compared).contains("draws down"), "{}", answer(&compared));
+    assert!(
+        !answer(&compared).contains("0% of games are drawn, down from 100%"),
+        "{}",
+        answer(&compared)
+    );
     for (variant, first) in [1.0, 0.0].into_iter().enumerate() {
         let tied = &compared["variants"][variant]["ties"][0];
         assert_eq!(

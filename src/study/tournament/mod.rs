@@ -187,6 +187,7 @@ impl Contest<'_> {
         executor: &Executor,
     ) -> Result<Vec<Pairing>> {
         let mut pairings = Vec::new();
+        executor.progress.expect_parts(pairs.len());
         for (done, &(player, opponent)) in pairs.iter().enumerate() {
             let variant = self.variant(player, opponent);
             let mut sampling = sampling.shared_by(pairs.len());
@@ -206,6 +207,7 @@ impl Contest<'_> {
                 Err(error) if error.kind == Kind::Interrupted && !pairings.is_empty() => break,
                 Err(error) => return Err(exact::refusal(self.entry, &variant, error)),
             }
+            executor.progress.part_done();
         }
         Ok(pairings)
     }

@@ -195,21 +195,24 @@ impl TuneRules {
         let mut players = BTreeMap::new();
         let mut tried = 0;
         let mut unsolved = 0;
+        executor.progress.expect_parts(self.space.size().min(most as u64) as usize);
         let found = search(
             &self.space,
             most,
             tuner.games,
             self.sampling,
             &mut |points, sampling, cutoff| {
-                tried += points
+                let new = points
                     .iter()
                     .filter(|&point| !players.contains_key(&(point.clone(), 0)))
                     .count();
+                tried += new;
                 executor.progress.stage(
                     &format!("Candidate {tried} of at most {}", self.space.size().min(most as u64)),
                     None,
                 );
                 let misses = tuner.misses(points, &mut players, sampling, cutoff)?;
+                (0..new).for_each(|_| executor.progress.part_done());
                 unsolved += misses.iter().filter(|miss| miss.is_none()).count();
                 Ok(misses
                     .into_iter()

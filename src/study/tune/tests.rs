@@ -118,7 +118,7 @@ fn when_nothing_meets_the_targets_the_nearest_is_shown() {
     assert_eq!(tuned.json()["met"], false);
     assert_says(
         &tuned.to_text(),
-        "Nothing in these ranges meets every target under best play. The nearest is head_start=20.",
+        "Nothing in these ranges meets every target under best play, and it is nearest with head start at 20 (with the charm at 56",
     );
     assert_says(
         &text("tune planted --vary head_start=0..9 --target draw_rate=..1%"),
@@ -131,7 +131,7 @@ fn a_coin_toss_is_fair_and_is_warned_of() {
     let tuned = text(
         "tune planted --set head_start=20 --vary flaw=none,skill --target first_seat_share=49%..51% --games 100k",
     );
-    assert_says(&tuned, "Set flaw=skill.");
+    assert_says(&tuned, "every target under best play with flaw set to “skill”");
     assert_says(&tuned, "the reward for skill from");
 }
 

@@ -127,7 +127,7 @@ fn an_event_is_no_flaw_where_its_rule_is_switched_off() {
     let audit =
         roads("storm = '', comet = ''").findings("audit @g.luau --only events --games 1000");
     assert_eq!(topics(&audit, "flaw"), ["events"]);
-    assert_says(&answer(&audit), "\n`comet` never happened");
+    assert_says(&answer(&audit), "come into play. `comet` never happened");
     let chosen = "audit planted --level simple --only events --set flaw=events --games 1000";
     assert_says(&crate::testing::text(chosen), "`bust` with flaw=none");
 }

@@ -1,0 +1,242 @@
+//! The opening and the checks of one matchup, sampled or solved.
+
+use super::contenders::Contenders;
+use super::findings::Check;
+use super::opening::Opening;
+use super::{Findings, rounded, summary, words};
+use crate::catalogue::{Entry, PlayerKind, Variant};
+use crate::measure::bounds::RangeVerdict;
+use crate::measure::figures::{Figures, part};
+use crate::measure::lead::{self, Lead};
+use crate::measure::terms::Terms;
+use crate::measure::unfinished::MANY_UNFINISHED;
+use crate::stats::Estimate;
+use crate::study::audit::{LARGE_EDGE, MANY_DRAWS};
+
+/// From this rate on, "nearly every" game has it.
+const NEARLY_ALL: f64 = 0.99;
+
+struct Table<'a> {
+    entry: &'a Entry,
+    variant: &'a Variant,
+    figures: &'a Figures,
+    /// The least even first. Among different players, only those with an edge that is not theirs.
+    contenders: Vec<Contenders>,
+}
+
+pub fn add(findings: &mut Findings, entry: &Entry, variant: &Variant, figures: &Figures) {
+    let mut contenders = Contenders::of(&entry.spec, figures);
+    let is_confounded = lead::is_confounded(variant, figures);
+    // Unequal players can hide an edge, but not make one.
+    let is_shown =
+        |some: &Contenders| variant.has_one_player() || matches!(some.lead(), Some(Lead::By(..)));
+    contenders.retain(|some| is_shown(some) && (!is_confounded || some.noun == "faction"));
+    contenders.sort_by(|a, b| b.outlier().1.low.total_cmp(&a.outlier().1.low));
+    let table = Table { entry, variant, figures, contenders };
+    findings.opening = table.opening();
+    findings.opening.caveats.extend(is_confounded.then(|| words::FIXED_SEATS.into()));
+    findings.checks = table.checks();
+}
+
+fn at_most(figure: Estimate, most: f64) -> RangeVerdict {
+    match figure {
+        _ if figure.low > most => RangeVerdict::Fail,
+        _ if figure.high <= most => RangeVerdict::Pass,
+        _ => RangeVerdict::Undecided,
+    }
+}
+
+impl Contenders {
+    /// By the threshold of an audit, which for payoffs is as many times their small edge.
+    fn fairness(&self) -> RangeVerdict {
+        let most = LARGE_EDGE * self.small / crate::measure::paired::SMALL_EDGE;
+        let edges = self.all.iter().map(|(_, figure)| figure.plus(-self.even()).size());
+        edges.map(|edge| at_most(edge, most)).max().unwrap_or(RangeVerdict::Pass)
+    }
+
+    /// `level` follows the verdict, before its figure.
+    fn sentence(&self, level: &str) -> Option<String> {
+        let noun = self.noun;
+        let size = |reach| match self.are_paid {
+            true => format!("{} a game", words::at_most(reach)),
+            false => words::points_at_most(reach),
+        };
+        let ((name, figure), _) = self.outlier();
+        Some(match self.lead()? {
+            Lead::By(..) => {
+                let is_slight = self.fairness() == RangeVerdict::Pass;
+                let verdict = match (figure.value > self.even(), is_slight) {
+                    (true, true) => "has a slight edge",
+                    (true, false) => "has an edge",
+                    (false, true) => "is slightly behind",
+                    (false, false) => "is behind",
+                };
+                format!(
+                    "{} {verdict}{level}: it {}.",
+                    words::capitalised(name),
+                    self.fares(*figure)
+                )
+            }
+            Lead::Even => format!("The {noun}s come out exactly even{level}."),
+            Lead::Within(reach) => {
+                format!("The {noun}s are even{level}, to within {}.", size(reach))
+            }
+            Lead::Inconclusive(reach) if !reach.is_finite() => return None,
+            Lead::Inconclusive(reach) => {
+                format!(
+                    "No {noun} is shown to have an edge{level}, but one of up to {} is possible.",
+                    size(reach)
+                )
+            }
+        })
+    }
+}
+
+impl Table<'_> {
+    fn draws(&self) -> Option<Estimate> {
+        self.figures.full_draw_rate.filter(|_| self.figures.terms != Terms::Payoffs)
+    }
+
+    fn opening(&self) -> Opening {
+        let (mut opening, figures) = (Opening::default(), self.figures);
+        let mut level = match self.entry.spec.has_no_decisions {
+            true => String::new(),
+            false => format!(" {}", summary::level_by_side(self.variant, figures.sides)),
+        };
+        let cap = words::counted(self.variant.rules.max_turns().into(), "turn");
+        if figures.seats[0].share.is_none() {
+            opening.say(format!("No game ends within {cap}{level}."));
+            opening
+                .advise("Add a rule that forces an end, raise `max_turns`, or try other players.");
+            return opening;
+        }
+        let is_drawn = part(self.draws()) >= NEARLY_ALL;
+        if is_drawn {
+            let every = if part(self.draws()) == 1.0 { "Every" } else { "Nearly every" };
+            opening.say(format!("{every} game is drawn{level}."));
+        } else if let Some(verdict) = self.table_wins(&level).or_else(|| self.players()) {
+            opening.say(verdict);
+            level.clear();
+        }
+        for contenders in self.contenders.iter().filter(|_| !is_drawn) {
+            if let Some(sentence) = contenders.sentence(&level) {
+                opening.say(sentence);
+                level.clear();
+            }
+        }
+        let draws = self.draws().filter(|draws| !is_drawn && draws.value > MANY_DRAWS);
+        match draws {
+            _ if part(figures.endless_rate) > 0.0 => opening.say(format!(
+                "Play goes on for ever in {} of games.",
+                rounded::rate(figures.endless_rate)
+            )),
+            Some(_) => opening.say(format!("Draws are common: {} of games.", rounded::rate(draws))),
+            None => opening.say(summary::length(figures)),
+        }
+        let unfinished = figures.unfinished_rate.filter(|rate| rate.value > MANY_UNFINISHED);
+        opening.caveats.extend(unfinished.map(|_| {
+            format!(
+                "That leaves out the {} of games that have not ended after {cap}.",
+                rounded::rate(unfinished)
+            )
+        }));
+        opening.advise(self.advice());
+        opening
+    }
+
+    fn table_wins(&self, level: &str) -> Option<String> {
+        let figures = self.figures;
+        let (who, wins) = match &figures.seats[..] {
+            [only] => ("player", only.share),
+            _ => ("table", figures.win_rate),
+        };
+        let verdict = match figures.seats[0].payoff {
+            Some(paid) => format!("is paid {} a game", rounded::mean(paid)),
+            None => format!("wins {} of games", rounded::rate(wins)),
+        };
+        (figures.terms == Terms::Table).then(|| format!("The {who} {verdict}{level}."))
+    }
+
+    /// Who is ahead, if the players differ.
+    fn players(&self) -> Option<String> {
+        let figures = self.figures;
+        let places = figures.distinct_players(self.variant);
+        let merits = places.iter().map(|&place| figures.terms.merit(&figures.players[place]));
+        let merits: Vec<Estimate> = merits.collect::<Option<_>>()?;
+        let mut titles =
+            Vec::from_iter(places.iter().map(|&place| self.variant.players[place].title()));
+        let lead =
+            Lead::of(&merits, figures.small_edge()).filter(|_| !self.variant.has_one_player())?;
+        let Lead::By(best, merit) = lead else {
+            titles.dedup();
+            let how = if matches!(lead, Lead::Inconclusive(_)) {
+                "cannot be told apart in so few games"
+            } else {
+                "do equally well"
+            };
+            return Some(format!("{} {how}.", words::listed(&titles)));
+        };
+        let leader = titles[best].clone();
+        titles.retain(|title| *title != leader);
+        titles.dedup();
+        let fares = match figures.terms {
+            Terms::Payoffs => format!("is paid {} a game", rounded::mean(merit)),
+            _ => format!("wins {} of games", rounded::share(merit, 1.0 / merits.len() as f64)),
+        };
+        Some(format!("{leader} does best: it {fares} against {}.", words::listed(&titles)))
+    }
+
+    fn advice(&self) -> String {
+        let (entry, figures) = (self.entry, self.figures);
+        let is_strong = entry.spec.has_no_decisions
+            || self.variant.players.iter().all(|player| {
+                player.kind == PlayerKind::Optimal || matches!(player.kind, PlayerKind::Learned(_))
+            });
+        let fails = |rate: Option<Estimate>, most| rate.is_some_and(|rate| rate.low > most);
+        let unfair = self.contenders.iter().find(|some| some.fairness() == RangeVerdict::Fail);
+        let remedy = match unfair.map(|contenders| contenders.noun) {
+            _ if fails(figures.endless_rate, MANY_UNFINISHED) => {
+                Some("add a rule that forces an end")
+            }
+            _ if fails(self.draws(), MANY_DRAWS) => Some("add a way to break ties"),
+            Some("faction") => Some("even out the factions with `rank --fix`"),
+            Some("team") => Some("give the weaker team some help"),
+            Some(_) => Some("give whoever is behind a head start"),
+            None if fails(figures.unfinished_rate, MANY_UNFINISHED) => {
+                Some("add a rule that forces an end")
+            }
+            None => None,
+        };
+        let is_open = self.contenders.iter().any(|some| some.fairness() == RangeVerdict::Undecided);
+        match remedy {
+            Some(remedy) if is_strong => format!("{}.", words::capitalised(remedy)),
+            Some(remedy) => format!("If `audit` finds the same under stronger play, {remedy}."),
+            None if figures.terms == Terms::Table => {
+                "If that is not the difficulty that you want, `tune` finds the numbers for another."
+                    .into()
+            }
+            None if is_open && figures.counts.is_some() && !figures.exact => {
+                "Play more games, with `--games`, before you change anything.".into()
+            }
+            None if !self.variant.has_one_player() => {
+                "Seat one kind of player everywhere to judge the game itself.".into()
+            }
+            None => "Nothing here calls for a change.".into(),
+        }
+    }
+
+    fn checks(&self) -> Vec<Check> {
+        let fair = self
+            .contenders
+            .iter()
+            .map(|some| Check::new(format!("Fair {}s", some.noun), some.fairness()));
+        let rates = [
+            ("Few draws", self.draws().filter(|_| self.figures.terms != Terms::Table), MANY_DRAWS),
+            ("Games end", self.figures.unfinished_rate, MANY_UNFINISHED),
+        ];
+        let rates = rates
+            .into_iter()
+            .filter_map(|(title, rate, most)| Some(Check::new(title, at_most(rate?, most))));
+        fair.chain(rates).collect()
+    }
+}
