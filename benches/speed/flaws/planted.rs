@@ -130,7 +130,7 @@ pub const FLAWS: &[Case] = &[
     case("seat: goofspiel, the first wins ties", GOOFSPIEL, &[("#leaders == 1", "#leaders >= 1")], SEATS),
     case("seat: market, the first starts 3 points ahead", MARKET, &[("points = table.create(seats, points)", "points = { points + 3, points }")], SEATS),
     case("stall: duel, a block stops a whole blow", DUEL, &[("math.max(state.blow - factions[faction(rival)].block, 1)", "0")], STALL),
-    case("stall: pig, a 1 also costs a leader all points", PIG, &[("count(\"bust\")", "if state.scores[seat] >= state.scores[3 - seat] then state.scores[seat] = 0 end"), ("default = 50", "default = 250")], STALL),
+    case("stall: pig, a 1 also costs a leader all points", Game { flags: "--training 2k", ..PIG }, &[("count(\"bust\")", "if state.scores[seat] >= state.scores[3 - seat] then state.scores[seat] = 0 end"), ("default = 50", "default = 250")], STALL),
     case("forced win: hex of 3 by 3", HEX, &[("default = 7", "default = 3")], SEATS),
     case("forced win: hex of 3 by 3 with the swap", HEX, &[("default = 7", "default = 3"), ("default = false", "default = true")], SEATS),
     case("forced win: hex of 4 by 4", HEX, &[("default = 7", "default = 4")], SEATS),

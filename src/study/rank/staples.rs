@@ -70,7 +70,15 @@ fn main_income<'a>(lab: &'a Lab, ranking: &CardRanking, one: &RankedCard) -> Opt
             .cards
             .iter()
             .filter(|other| (amount(other), rate(other)) != (amount(own), Some(own_rate)));
-        let best_rate = others.filter_map(rate).fold(0.0, f64::max);
+        let best = |rates: &mut dyn Iterator<Item = f64>| rates.fold(0.0, f64::max);
+        // With no other such card, those that give it among other things set the going rate.
+        let of_any = |card: &Card| {
+            Some(amount(card) / f64::from(card.price(lab.rules).filter(|&price| price > 0)?))
+        };
+        let best_rate = match best(&mut others.clone().filter_map(rate)) {
+            0.0 => best(&mut others.filter_map(of_any)),
+            best_rate => best_rate,
+        };
         let is_in_line =
             own_rate <= best_rate || (own_rate < BARGAIN * best_rate && !beats_dearer(one));
         is_in_line && brought(one) > MAIN * ranking.ranked.iter().map(brought).sum::<f64>()

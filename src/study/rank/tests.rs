@@ -354,3 +354,12 @@ fn a_learned_ranking_resumes_from_its_checkpoint() {
     assert_eq!(first, json(&dir, &kept));
     assert_eq!(first, json(&dir, command));
 }
+
+#[test]
+fn the_only_plain_source_of_points_is_priced_against_cards_that_give_them_besides() {
+    let script = SHOP.replace("cards[card].power", "cards[card].points + cards[card].power");
+    for (points, verdict) in [(8, "staple"), (10, "too-strong")] {
+        let dir = game(&script, &format!("name,cost,points,power\nHall,2,{points},0\nInn,1,3,1\n"));
+        assert_eq!(row(&json(&dir, "rank @g.luau"), "hall")["verdict"], verdict);
+    }
+}
