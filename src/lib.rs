@@ -18,6 +18,7 @@ mod host;
 mod input;
 mod interrupt;
 mod learn;
+mod logs;
 mod measure;
 mod players;
 mod report;

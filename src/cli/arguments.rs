@@ -92,7 +92,7 @@ pub enum Command {
         /// The game, or the path of its script
         game: String,
     },
-    /// Start a scenario, a game or a strategy
+    /// Start a scenario, a game, a strategy or a log of plays
     #[command(after_help = "Example:\n  playtest new boxer balance.toml")]
     New(New),
     /// Print a script that lets your shell complete commands and flags

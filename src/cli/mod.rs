@@ -32,6 +32,7 @@ use crate::input::typed::given;
 use crate::interrupt::Interrupt;
 use crate::report;
 use crate::request::flags::FlagValues;
+use crate::request::logs;
 use crate::study::games::Games;
 use crate::study::test::Test;
 use arguments::{Arguments, Command};
@@ -115,6 +116,10 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
         Command::New(new) => new.run(session),
         Command::Study(study) => {
             let FlagValues { request, outputs } = &study.asked;
+            if *request.kind == logs::KIND && request.game.text.is_empty() {
+                let study = logs::read(request, session.catalogue, None, request.sampling()?)?;
+                return session.study(&study, None, None, None);
+            }
             match given(&study.within, numbers::seconds)? {
                 Some(seconds) => within::study(request, seconds, outputs, session),
                 None => GameSource::Flags(&study.spread).study(request, outputs, session),

@@ -18,14 +18,25 @@ const DEFINITIONS: &str = "playtest.d.luau";
 
 #[derive(Args)]
 pub struct New {
-    /// A game to write a scenario for; or `game`, `strategy`, `examples` or `schema`
+    /// A game to write a scenario for; or `game`, `strategy`, `log`, `examples` or `schema`
     what: String,
-    /// The file to write [default: GAME.toml, my-game.luau, my-strategy.luau, or the folder examples]
+    /// The file to write [default: GAME.toml, my-game.luau, my-strategy.luau, or the folder examples]; after `log`, the game
     file: Option<PathBuf>,
+    /// After `log GAME`, the sheet to write [default: GAME-plays.csv]
+    sheet: Option<PathBuf>,
 }
 
 impl New {
     pub fn run(&self, session: &Session) -> Result<Reply> {
+        if self.what.eq_ignore_ascii_case("log") {
+            return self.log(session);
+        } else if let Some(extra) = &self.sheet {
+            return Err(Error::input(format!(
+                "{} is one word too many",
+                quote(&extra.to_string_lossy())
+            ))
+            .fix("give what to start, and one file."));
+        }
         let place = |usual: &str| {
             session
                 .common
@@ -47,7 +58,8 @@ impl New {
             }
             _ => {
                 let entry = session.catalogue.game(&self.what).map_err(|error| {
-                    error.fix("`new` also takes `game`, `strategy`, `examples` and `schema`.")
+                    error
+                        .fix("`new` also takes `game`, `strategy`, `log`, `examples` and `schema`.")
                 })?;
                 let path = place(&format!(
                     "{}.toml",
@@ -84,6 +96,32 @@ impl New {
     }
 
     /// No file is written if any of them already exists.
+    fn log(&self, session: &Session) -> Result<Reply> {
+        let game = self.file.as_ref().ok_or_else(|| {
+            Error::input("`new log` needs a game").fix("write `playtest new log GAME`.")
+        })?;
+        let spec = &session.catalogue.game(&game.to_string_lossy())?.spec;
+        let usual = format!("{}-plays", game.file_stem().unwrap_or_default().to_string_lossy());
+        let path = session
+            .common
+            .out
+            .clone()
+            .unwrap_or_default()
+            .join(self.sheet.clone().unwrap_or(usual.into()))
+            .with_extension("csv");
+        self.make_way(&path)?;
+        Draft::new(&path)?.holding(&crate::logs::starter::starter(spec))?.keep()?;
+        let shown = path.to_string_lossy();
+        let mut findings =
+            Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
+        findings.details.push(format!(
+            "Fill it in, and then try `playtest logs {} --game {}`.",
+            for_shell(&shown),
+            for_shell(&spec.name)
+        ));
+        Ok(Reply { findings, written: Ok(Vec::new()) })
+    }
+
     fn examples(&self, folder: &Path, session: &Session) -> Result<Reply> {
         let examples = EXAMPLES
             .iter()

@@ -21,11 +21,20 @@ pub struct Counted {
 impl Executor<'_> {
     pub fn record(
         &self,
+        counted: &Counted,
+        mut write: impl FnMut(&[GameRecords]) -> Result<()>,
+    ) -> Result<()> {
+        self.progress.stage("Recording", Some(counted.games));
+        self.each_record(counted, &mut write)
+    }
+
+    /// The same, within the stage that is going on.
+    pub fn each_record(
+        &self,
         Counted { variant, seed, games }: &Counted,
         mut write: impl FnMut(&[GameRecords]) -> Result<()>,
     ) -> Result<()> {
         let (table, piece) = (self.seat(variant)?, (games / 1000).clamp(1, 1000));
-        self.progress.stage("Recording", Some(*games));
         for start in (0..*games).step_by(PAGE as usize) {
             let end = (start + PAGE).min(*games);
             let record = |first: u64| {

@@ -9,6 +9,7 @@ pub mod exact;
 pub mod findings;
 mod games;
 mod learning;
+mod logs;
 mod metrics;
 pub mod opening;
 mod rank;

@@ -25,6 +25,18 @@ const SHOP: &str = "return { title = 'The Armoury', seat_titles = { 'Red', 'Blue
 
 fn dir() -> TestDir {
     let dir = TestDir::with_sides();
+    let play = |play: u32| {
+        format!(
+            "{},{},{}\n",
+            if play < 12 { "old" } else { "new" },
+            1 + u32::from(play.is_multiple_of(5)),
+            20 + play / 3
+        )
+    };
+    dir.write(
+        "made-up.csv",
+        format!("version,winner,minutes\n{}", String::from_iter((0..60).map(play))),
+    );
     dir.write("shop.luau", SHOP).write("shop.csv", "name,cost,power\nAxe,1,9\nBow,2,4\nCap,3,1\n");
     dir
 }
@@ -155,6 +167,21 @@ fn players_and_claims() {
             "claims polarity dropped_action_piece --games 400",
             "test @bears.luau",
             "replay @bears.luau",
+        ],
+    );
+}
+
+#[test]
+fn real_plays() {
+    openings(
+        "real_plays",
+        &[
+            "logs @made-up.csv",
+            "logs @made-up.csv --where version=old",
+            "logs @made-up.csv --by version",
+            "logs @made-up.csv --game @shop.luau --set lead=5 --training off",
+            "logs @made-up.csv --game @shop.luau --training off",
+            "logs @made-up.csv --game @shop.luau --fit lead",
         ],
     );
 }

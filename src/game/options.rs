@@ -203,7 +203,8 @@ impl OptionSpec {
         others.first().map(|_| &self.default).into_iter().chain(others)
     }
 
-    fn choices(&self) -> Vec<Value> {
+    /// Of a switch or a choice.
+    pub fn choices(&self) -> Vec<Value> {
         match &self.kind {
             Kind::Choice { choices } => choices.iter().cloned().map(Value::Word).collect(),
             Kind::Flag => vec![Value::Flag(false), Value::Flag(true)],

@@ -229,6 +229,12 @@ metrics! {
         Worth("worth", Proportion),
         /// How many flaws all the checks of an audit found.
         Flaws("flaws", Number),
+        // Logs.
+        MeanRounds("rounds.mean", Mean),
+        MeanMinutes("minutes.mean", Mean),
+        /// How many figures of real plays no level of play gives.
+        Disagreements("disagreements", Number),
+        Fitted("fitted", Number),
     }
 }
 

@@ -5,6 +5,7 @@ mod claims;
 mod compare;
 pub mod flags;
 mod kind;
+pub mod logs;
 mod metrics;
 mod players;
 mod range;
@@ -43,6 +44,7 @@ pub static KINDS: &[&StudyKind] = &[
     &audit::KIND,
     &tune::KIND,
     &train::KIND,
+    &logs::KIND,
 ];
 
 /// About what the most games allowed can reach.
@@ -66,7 +68,7 @@ pub struct Request {
     pub games: Option<Typed>,
     pub precision: Option<Typed>,
     pub seed: Option<Typed>,
-    /// The item of `worth`, or the rule of `claims`.
+    /// The item of `worth`, the rule of `claims`, or the file of `logs`.
     pub subject: Option<Typed>,
     pub prices: Option<Typed>,
     pub level: Option<Typed>,
@@ -90,6 +92,7 @@ pub struct Request {
     pub candidates: Option<Typed>,
     /// The file for a sheet with better numbers.
     pub fix: Option<Typed>,
+    pub log: logs::LogRequest,
 }
 
 /// All that is needed to repeat a study.
@@ -188,11 +191,20 @@ impl Request {
 
     /// The command line that asks the same.
     fn command(&self) -> String {
-        let mut line: Vec<&str> = vec!["playtest", self.kind.name, &self.game.text];
-        line.extend(self.subject.iter().map(AsRef::as_ref));
+        let mut line: Vec<&str> = vec!["playtest", self.kind.name];
+        let (game, subject) = (self.game.text.as_str(), self.subject.iter().map(AsRef::as_ref));
+        match *self.kind == logs::KIND {
+            true => line.extend(subject.chain(["--game", game])),
+            false => line.extend([game].into_iter().chain(subject)),
+        }
         for (flag, values) in [
             ("-p", &self.players[..]),
             ("--set", &self.set),
+            ("--sheet", self.log.sheet.as_slice()),
+            ("--column", &self.log.columns),
+            ("--where", &self.log.only),
+            ("--by", self.log.by.as_slice()),
+            ("--fit", &self.log.fit),
             ("--variant", &self.variants),
             ("--fix", self.fix.as_slice()),
             ("--vary", &self.vary),
@@ -217,10 +229,14 @@ impl Request {
             line.extend(values.iter().flat_map(|value| [flag, &value.text]));
         }
         line.extend(
-            [("--fixed-seats", self.fixed_seats), ("--readings", self.readings)]
-                .iter()
-                .filter(|flag| flag.1)
-                .map(|flag| flag.0),
+            [
+                ("--fixed-seats", self.fixed_seats),
+                ("--readings", self.readings),
+                ("--names", self.log.shows_names),
+            ]
+            .iter()
+            .filter(|flag| flag.1)
+            .map(|flag| flag.0),
         );
         line.into_iter().map(names::for_shell).collect::<Vec<_>>().join(" ")
     }

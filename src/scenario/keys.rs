@@ -64,7 +64,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 23] = [
+pub const STUDY: [Key; 29] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
@@ -79,7 +79,11 @@ pub const STUDY: [Key; 23] = [
         Shape::Text,
         "A .csv file in the report's folder, for the sheet with better numbers",
     ),
-    key("columns", Shape::List, "Those that a repair may change, as --vary gives them"),
+    key(
+        "columns",
+        Shape::List,
+        "Those that a repair may change, as --vary gives them; or those of a log, as --column does",
+    ),
     key("variant", Shape::Variants, "Named variants, each with its own rules or game"),
     key("figure", Shape::Text, "What the question is about: fairness, length or a metric"),
     key("rule", Shape::Text, "Only the claims about this rule"),
@@ -97,6 +101,12 @@ pub const STUDY: [Key; 23] = [
     ),
     key("strategy", Shape::Text, "Tune this player's parameters, and not the rules"),
     key("candidates", Shape::Number, "The most candidates to try"),
+    key("file", Shape::Text, "A log of real plays"),
+    key("sheet", Shape::Text, "Its worksheet"),
+    key("where", Shape::Pairs, "Only the plays with these values, such as { version = 3 }"),
+    key("by", Shape::Text, "The column that groups the plays"),
+    key("names", Shape::Flag, "Let the findings name a player"),
+    key("fit", Shape::List, "Options or parameters whose values are to agree with the plays"),
     key("number", Shape::Number, "Which game to replay, counted from 0"),
     key("seat", Shape::Number, "Whose view a replay is told from, counted from 1"),
     key(

@@ -14,6 +14,7 @@ use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
 use crate::measure::bounds::Range;
 use crate::measure::data::Place;
+use crate::request::logs::LogRequest;
 use crate::request::{self, KINDS, Request, StudyKind};
 
 /// The id of the plain run that a target with no study is about.
@@ -126,7 +127,7 @@ impl Reader<'_> {
             ));
         }
         if let Some((key, example)) = kind.needs
-            && fields.get("item").is_none()
+            && fields.get("item").or(fields.get("file")).is_none()
             && fields.pairs("vary")?.is_empty()
             && fields.each("variant").is_empty()
         {
@@ -186,6 +187,8 @@ impl Reader<'_> {
                 .map(|pair| Ok(assignment(pair, pair.joined()?)))
                 .collect::<Result<Vec<_>>>()
         };
+        let list = |key: &str| own.get(key).map_or(Ok(Vec::new()), Item::many);
+        let log_columns = if kind.takes("file") { list("columns")? } else { Vec::new() };
         let request = Request {
             set: rules
                 .iter()
@@ -193,7 +196,10 @@ impl Reader<'_> {
                 .map(|rule| Ok(assignment(rule, self.rule(rule)?)))
                 .collect::<Result<_>>()?,
             players: players.map_or(Ok(Vec::new()), Item::many)?,
-            vary: own.get("columns").map_or_else(|| assignments("vary"), Item::many)?,
+            vary: own
+                .get("columns")
+                .filter(|_| log_columns.is_empty())
+                .map_or_else(|| assignments("vary"), Item::many)?,
             fix: own.one("fix")?,
             figure: own.one("figure")?,
             thresholds: assignments("thresholds")?,
@@ -208,7 +214,17 @@ impl Reader<'_> {
             games: effort.one("games")?,
             precision: effort.one("precision")?.filter(|_| takes("precision")),
             seed: shared("seed").map(Item::one).transpose()?,
-            subject: own.one("item")?.or(own.one("rule")?),
+            subject: own.one("item")?.or(own.one("rule")?).or(own.one("file")?),
+            log: LogRequest {
+                sheet: own.one("sheet")?,
+                columns: log_columns,
+                only: assignments("where")?,
+                by: own.one("by")?,
+                fit: list("fit")?,
+                shows_names: given(&own.one("names")?, |typed| {
+                    OptionSpec::flag("names", false, "").parse(typed)
+                })? == Some(Value::Flag(true)),
+            },
             prices: own.get("prices").map(Item::joined).transpose()?,
             level: own.one("level")?,
             training: own.one("training")?,

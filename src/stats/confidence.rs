@@ -15,6 +15,10 @@ impl Confidence {
         Self { miss: self.miss / intervals.max(1) as f64 }
     }
 
+    pub fn miss(self) -> f64 {
+        self.miss
+    }
+
     /// The normal quantile.
     pub fn z(self) -> f64 {
         quantile(self.miss, |z| libm::erfc(z / std::f64::consts::SQRT_2))

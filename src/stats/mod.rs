@@ -7,6 +7,7 @@ mod amounts;
 mod confidence;
 pub mod differences;
 mod estimate;
+pub mod few;
 mod field;
 mod intervals;
 mod moments;

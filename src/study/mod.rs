@@ -6,6 +6,7 @@ pub mod compare;
 pub mod exact;
 pub mod games;
 pub mod learning;
+pub mod logs;
 pub mod rank;
 pub mod readings;
 pub mod replay;

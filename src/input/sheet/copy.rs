@@ -73,7 +73,7 @@ mod tests {
     use super::super::{Headings, delimited};
 
     fn copy(original: &[u8], text: &str) -> Vec<u8> {
-        let sheet = delimited::sheet(text, Headings { sure: &["name"], likely: &[] });
+        let sheet = delimited::sheet(text, Headings { sure: &["name"], likely: &[], example: "" });
         sheet.unwrap().unwrap().copy_with(original, &[(0, 2, "12".into()), (1, 2, "7".into())])
     }
 

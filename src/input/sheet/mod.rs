@@ -50,6 +50,8 @@ pub struct Headings<'a> {
     pub sure: &'a [&'a str],
     /// Otherwise it is the first row that is as full as most. That has no number, or one of these.
     pub likely: &'a [&'a str],
+    /// A header, for the error if there is none.
+    pub example: &'a str,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -91,8 +93,10 @@ impl Sheet {
             delimited::sheet(&surroundings.read(file)?.text, headings)
         };
         let none = || {
-            Error::input("it has no header with rows under it")
-                .fix("start with a row such as `name,cost`.")
+            Error::input("it has no header with rows under it").fix(format!(
+                "start with a row such as `{}`, and fill in the rows under it.",
+                headings.example
+            ))
         };
         found.and_then(|sheet| sheet.ok_or_else(none)).map_err(|error| error.within(&name))
     }

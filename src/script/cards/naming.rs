@@ -22,7 +22,7 @@ pub fn headings(subject: Subject) -> Headings<'static> {
         Subject::Cards => &["name", "card", "card name"],
         Subject::Factions => &["name", "faction", "faction name"],
     };
-    Headings { sure, likely: &["title"] }
+    Headings { sure, likely: &["title"], example: "name,cost" }
 }
 
 /// Numbers under these tell cards apart.
