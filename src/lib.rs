@@ -4,6 +4,9 @@
 //! answers a designer's question in plain words. [`ask`] takes the same arguments as the command
 //! line, and gives the [`Findings`] as text or JSON. [`custom`] adds a game written in Rust.
 
+// The C++ library that Luau needs.
+extern crate link_cplusplus;
+
 mod catalogue;
 mod cli;
 pub mod custom;

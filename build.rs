@@ -1,0 +1,22 @@
+//! Builds Luau in the place of `mlua-sys`, which would leave in the checks that Luau makes of
+//! itself at every step. A setting in `.cargo/` would not reach `cargo install --git`.
+
+fn main() {
+    println!("cargo:rerun-if-changed=build.rs");
+    // SAFETY: no other thread is running. The variable is the only way to give Luau a flag.
+    #[allow(unsafe_code)]
+    unsafe {
+        std::env::set_var("LUAU_CXXFLAGS", "-DNDEBUG");
+    }
+    // The sizes are those that `mlua-sys` declares.
+    let luau = luau0_src::Build::new()
+        .enable_codegen(true)
+        .set_max_cstack_size(1_000_000)
+        .set_vector_size(3)
+        .build();
+    println!("cargo:rustc-link-search=native={}", luau.lib_dir().display());
+    for library in luau.libs() {
+        // Whole, as a linker meets them before `mlua`, which needs them.
+        println!("cargo:rustc-link-lib=static:+whole-archive={library}");
+    }
+}
