@@ -102,22 +102,28 @@ pub enum Seated<'a, S> {
 }
 
 /// What a last position is worth to a seat: its payoff, or else from -1 for a loss to 1 for a win. An
-/// unfinished game pays nothing, and counts as a draw, or as a loss where nobody is a rival.
+/// unfinished game pays nothing.
 pub fn worth_to<G: Playable>(game: &G, last: &G::State, seat: Seat, seats: usize) -> f64 {
-    let game_type = game.game_type();
-    let share = match (game.next(last), game_type.payoffs, game_type.sides) {
-        (Next::Over(_), Some(_), _) => return game.payoff(last, seat),
-        (_, Some(_), _) => return 0.0,
-        (Next::Over(outcome), _, Sides::Competitive) => outcome.share(seat),
-        (Next::Over(outcome), ..) if outcome.is_shared() => {
+    match (game.next(last), game.game_type().payoffs) {
+        (Next::Over(_), Some(_)) => game.payoff(last, seat),
+        (_, Some(_)) => 0.0,
+        (next, None) => 2.0 * part_won(next, game.game_type().sides, seat, seats) - 1.0,
+    }
+}
+
+/// From 0 to 1. An unfinished game counts as a draw, or as a loss where nobody is a rival.
+#[inline(always)]
+fn part_won(last: Next, sides: Sides, seat: Seat, seats: usize) -> f64 {
+    match (last, sides) {
+        (Next::Over(outcome), Sides::Competitive) => outcome.share(seat),
+        (Next::Over(outcome), _) if outcome.is_shared() => {
             0.5 * f64::from(outcome.winners.contains(seat))
         }
-        (Next::Over(outcome), ..) => outcome.winners.contains(seat).into(),
-        (.., Sides::Competitive) => Outcome::stalled(seats).share(seat),
-        (.., Sides::Cooperative) => 0.0,
+        (Next::Over(outcome), _) => outcome.winners.contains(seat).into(),
+        (_, Sides::Competitive) => Outcome::stalled(seats).share(seat),
+        (_, Sides::Cooperative) => 0.0,
         _ => 0.5,
-    };
-    2.0 * share - 1.0
+    }
 }
 
 /// Puts a choice to a player, who is shown only what their seat may know.

@@ -71,9 +71,10 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str)
     let mut titles = sentences::of_factions(entry, ranking, factions).into_iter();
     let caption =
         format!("{}, under {} play, over all seats.", entry.spec.title(), ranking.level());
-    let bars = factions.ranked.iter().filter_map(|one| {
-        Some((faction_title(entry, one.faction).into(), one.figure?.scaled(factor)))
-    });
+    let bars = factions
+        .ranked
+        .iter()
+        .filter_map(|one| Some((faction_title(entry, one.faction), one.figure?.scaled(factor))));
     let even = Some(Mark { name: "even".into(), at: factor * factions.even });
     let (name, labels) = (format!("{prefix}factions"), ["Faction", ranking.rivalry.axis()]);
     let mut charts = vec![Chart::of_bars(

@@ -44,9 +44,8 @@ impl Card {
     }
 }
 
-fn faction_title(entry: &Entry, faction: usize) -> &str {
-    let row = entry.spec.faction_sheet.as_ref().map(|sheet| &sheet.rows[faction]);
-    row.map_or(&entry.spec.factions[faction], |row| &row.title)
+fn faction_title(entry: &Entry, faction: usize) -> String {
+    entry.spec.faction_title(&entry.spec.factions[faction])
 }
 
 impl Ranking {

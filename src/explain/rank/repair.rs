@@ -55,7 +55,7 @@ fn lines(entry: &Entry, [order, ranking]: [&Ranking; 2], rules: [&Settings; 2]) 
     let factions = in_order.filter_map(|first| {
         let one = ranked.clone().find(|one| one.faction == first.faction)?;
         let row = entry.spec.faction_sheet.as_ref().map(|sheet| &sheet.rows[one.faction]);
-        let title = faction_title(entry, one.faction).into();
+        let title = faction_title(entry, one.faction);
         Some(Line {
             title,
             change: changes_in(row, &[], rules),

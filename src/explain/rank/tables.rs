@@ -50,7 +50,7 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions) -> TextTable 
             format!("{} against {}", share.percent(), faction_title(entry, rival))
         });
         vec![
-            faction_title(entry, one.faction).into(),
+            faction_title(entry, one.faction),
             one.verdict.label().into(),
             ranking.of_a_faction(one.figure),
             or_dash(worst),
@@ -69,10 +69,7 @@ pub fn matchups(entry: &Entry, factions: &Factions) -> (Vec<String>, Vec<Vec<Opt
     let row = |one: usize| {
         order().map(|other| factions.figures.matchup(&names[one], &names[other])).collect()
     };
-    (
-        order().map(|faction| faction_title(entry, faction).into()).collect(),
-        order().map(row).collect(),
-    )
+    (order().map(|faction| faction_title(entry, faction)).collect(), order().map(row).collect())
 }
 
 pub fn all(entry: &Entry, ranking: &Ranking) -> Vec<TextTable> {

@@ -17,9 +17,9 @@ use rustc_hash::FxHashMap;
 
 use dice::Dice;
 
-use super::{Decision, Random, Strategy, StrategySpec};
+use super::{Decision, Random, Strategy, StrategySpec, part_won};
 use crate::game::{
-    Chance, Digest, Next, OptionSpec, Outcome, Payoffs, Playable, Sampler, Seat, Settings, Sides,
+    Chance, Digest, Next, OptionSpec, Payoffs, Playable, Sampler, Seat, Settings, Sides,
     Unobserved, take_step,
 };
 use crate::interrupt::leave_if_overdue;
@@ -309,12 +309,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                 let least = f64::from(least);
                 (self.game.payoff(last, seat) - least) / (f64::from(most) - least)
             }
-            (Next::Over(outcome), None, Sides::Competitive) => outcome.share(seat),
-            (Next::Over(outcome), None, _) if outcome.is_shared() => {
-                0.5 * f64::from(outcome.winners.contains(seat))
-            }
-            (Next::Over(outcome), None, _) => outcome.winners.contains(seat).into(),
-            (_, None, Sides::Competitive) => Outcome::stalled(self.player.seats).share(seat),
+            (next, None, sides) => part_won(next, sides, seat, self.player.seats),
             (.., Sides::Cooperative) => 0.0,
             _ => 0.5,
         }
