@@ -90,6 +90,11 @@ pub fn mark(cell: &str) -> Option<bool> {
     }
 }
 
+pub fn heads_a_summary(cell: &str) -> bool {
+    let word = cell.trim_end_matches([':', '.']).to_lowercase();
+    matches!(word.as_str(), "total" | "totals" | "sum" | "average" | "avg" | "mean" | "median")
+}
+
 pub fn is_a_draw(cell: &str) -> bool {
     matches!(cell.to_lowercase().as_str(), "d" | "draw" | "drawn" | "tie" | "tied" | "shared")
 }

@@ -12,6 +12,7 @@ mod tests;
 use std::path::Path;
 
 pub use figure::{Figure, key};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Sides};
@@ -121,6 +122,7 @@ impl Log {
         let mut log = rows::plays(table, reading).map_err(in_file)?;
         log.pick(reading).map_err(in_file)?;
         log.settle_results(is_cooperative);
+        log.name_lone_players();
         Ok(log)
     }
 
@@ -182,6 +184,16 @@ impl Log {
         }
     }
 
+    /// A slip in a play's number cuts a row off from the others.
+    fn name_lone_players(&mut self) {
+        let lone = Vec::from_iter(self.plays.iter().filter(|play| play.participants.len() == 1));
+        if !self.is_cooperative && 2 * lone.len() < self.plays.len() {
+            self.problems.extend(lone.iter().map(|play| {
+                format!("{} is a play with one player, so it gives no seat or faction.", play.place)
+            }));
+        }
+    }
+
     /// Where no winner is marked among rivals, the highest score wins.
     fn settle_results(&mut self, is_declared_cooperative: bool) {
         let winners = |play: &Play| play.participants.iter().filter(|one| one.has_won).count();
@@ -213,12 +225,15 @@ fn sheet(file: &Path, reading: &Reading, surroundings: &Surroundings) -> Result<
     let (mut rows, mut problems) = (Vec::new(), Vec::new());
     for row in &sheet.rows {
         let place = format!("row {}", row.number);
-        if row.filled().any(|(column, _)| column >= width) {
+        if row.filled().next().is_some_and(|(_, first)| cells::heads_a_summary(first)) {
+            problems.push(format!("{place} seems to sum up the others, so it is left out."));
+            continue;
+        } else if row.filled().any(|(column, _)| column >= width) {
             problems.push(format!(
                 "{place} has more cells than there are headings, so those are left out."
             ));
         }
-        rows.push((place, (0..width).map(|column| row.cell(column).into()).collect()));
+        rows.push((place, (0..width).map(|column| row.cell(column).nfkc().collect()).collect()));
     }
     let headings = (0..width).map(|column| sheet.header.cell(column).into()).collect();
     Ok(Table {

@@ -85,7 +85,9 @@ impl<'a> Reader<'a> {
     }
 
     fn cell(&self, (_, cells): &'a Row, role: Role, player: Option<usize>) -> Option<&'a str> {
-        Some(cells[self.place(role, player)?].as_str()).filter(|cell| !cells::is_blank(cell))
+        // Some programs write every number of a column as `1.0`.
+        let cell = &cells[self.place(role, player)?];
+        Some(cell.strip_suffix(".0").unwrap_or(cell)).filter(|cell| !cells::is_blank(cell))
     }
 
     fn is_wide(&self) -> bool {

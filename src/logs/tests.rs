@@ -133,6 +133,17 @@ fn shared_wins_teams_lone_winners_and_a_table_against_the_game_are_understood() 
 }
 
 #[test]
+fn a_row_of_totals_is_no_play_and_a_stray_row_is_named() {
+    let clean = read("l.csv", LONG, "");
+    let saved = LONG.replace(",1,", ",1.0,").replace(",2,", ",２,") + "Total,,,,,42,240\n";
+    let found = read("l.csv", saved, "");
+    assert_eq!(figures(&found), figures(&clean));
+    assert_eq!(found["problems"], json!(["row 8 seems to sum up the others, so it is left out."]));
+    let stray = read("l.csv", format!("{LONG}33,2026-01-04,Cy,3,Elks,4,50\n"), "");
+    assert_says(stray["problems"][0].as_str().unwrap(), "row 8 is a play with one player");
+}
+
+#[test]
 fn a_name_is_given_only_if_asked_for_where_skill_could_explain_a_seat() {
     let sheet = |first: fn(u32) -> bool| {
         let row = |play| {

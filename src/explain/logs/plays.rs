@@ -108,7 +108,8 @@ pub fn add(findings: &mut Findings, words: &Words, logs: &Logs, result: &LogsRes
             regular.plays,
             of_plays(measured)
         );
-        if lead.is_some_and(|(lead, _)| lead == place) {
+        let is_the_answer = measured.has_an_edge() || (logs.by.is_none() && logs.model.is_none());
+        if is_the_answer && lead.is_some_and(|(lead, _)| lead == place) {
             findings.opening.caveats.insert(0, warning.clone());
             is_confounded = true;
         }

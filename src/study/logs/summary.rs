@@ -124,7 +124,10 @@ impl Measured {
         let even = self.even?;
         let explains = |&(_, played, held, lead): &(String, usize, usize, f64)| {
             let others = (edge * given.len() as f64 - lead) / (given.len() - held).max(1) as f64;
-            let is_usual = 3 * held >= given.len() && held as f64 >= (even + 0.15) * played as f64;
+            // Two standard deviations more often than if the seats were drawn by lot.
+            let excess = held as f64 - even * played as f64;
+            let is_usual = 3 * held >= given.len()
+                && excess >= 2.0 * (played as f64 * even * (1.0 - even)).sqrt();
             is_usual && held >= 4 && (others / edge <= 0.5 || 5 * held >= 4 * given.len())
         };
         let (name, _, plays, _) =
