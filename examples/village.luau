@@ -6,7 +6,7 @@ local function setup(): State
 end
 
 local function turn(state: State, seat: number): ()
-	state.coins[seat] += roll(3) + state.income[seat]
+	state.coins[seat] += roll(6) + state.income[seat]
 	local moves = { "save" }
 	for _, name in card_names do
 		if cards[name].cost <= state.coins[seat] then table.insert(moves, name) end
@@ -16,7 +16,7 @@ local function turn(state: State, seat: number): ()
 	state.coins[seat] -= cards[move].cost
 	state.income[seat] += cards[move].income
 	state.points[seat] += cards[move].points
-	if state.points[seat] >= 15 then win(seat) end
+	if state.points[seat] >= 10 then win(seat) end
 end
 
 return { cards = "village.csv", setup = setup, turn = turn }

@@ -259,6 +259,16 @@ fn block<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> 
 }
 
 #[test]
+fn the_readme_shows_the_game_that_it_ranks() {
+    let page = include_str!("../../../README.md");
+    assert!(
+        include_str!("../../../examples/village.luau")
+            .ends_with(block(page, "luau").next().unwrap())
+    );
+    assert_eq!(block(page, "csv").next().unwrap(), include_str!("../../../examples/village.csv"));
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_tutorial_goes_as_it_says() {
     let (page, dir) = (include_str!("../../../docs/tutorial.md"), TestDir::new());
@@ -281,7 +291,7 @@ fn the_tutorial_goes_as_it_says() {
         (1, "Seat 1 digs"),
         (2, "first seat wins 6"),
         (3, "real choice at 1 to 2"),
-        (4, "evened` is the fairest"),
+        (4, "Play with the variant “evened”"),
     ] {
         assert_says(&said[place], verdict);
     }
