@@ -177,7 +177,8 @@ fn a_learned_opponent_also_gives_the_hints() {
 fn a_person_who_plays_as_a_strategy_does_gets_its_game() {
     let shown = play("play pig --seat 2 --set goal=30 --seed 4", "1\n".repeat(500).as_bytes());
     let replay = answer("replay pig -p hold -p hold:at=99 --set goal=30 --seed 4");
-    assert!(shown.contains(replay.lines().nth(1).unwrap()), "{shown} {replay}");
+    let steps = Vec::from_iter(replay.lines().filter(|line| line.starts_with("  ")));
+    assert!(steps.len() > 5 && steps.iter().all(|step| shown.contains(step)), "{shown} {replay}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn the_table_has_one_win_rate() {
     assert_eq!(run["draws"], 0);
     let percent = 100.0 * run["win_rate"]["value"].as_f64().unwrap();
     let answer = run["answer"][0].as_str().unwrap();
-    assert!(answer.starts_with(&format!("The table wins {percent:.1}")), "{answer}");
+    assert!(answer.starts_with(&format!("The table wins {percent:.0}%")), "{answer}");
     assert_conforms::<Rescue>("rescue");
 }
 

@@ -41,7 +41,13 @@ fn agreement(findings: &mut Findings, words: &Words, modelled: &Modelled) {
             let levels = if has_levels { " at every level of play" } else { "" };
             findings
                 .say(format!("No, they disagree beyond chance{levels}: {}.", gap(words, worst)));
-            for other in others {
+            // One seat's or faction's lead is the others' lag.
+            let is_implied = |other: &&&Beside| {
+                other.figure.is_a_part()
+                    && std::mem::discriminant(&other.figure)
+                        == std::mem::discriminant(&worst.figure)
+            };
+            for other in others.iter().filter(|other| !is_implied(other)) {
                 findings.say(format!("Likewise, {}.", gap(words, other)));
             }
             findings

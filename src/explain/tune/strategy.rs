@@ -49,7 +49,11 @@ impl Explain for TuneStrategy {
             .opening
             .caveats
             .extend(warnings.map(|warning| words::first_sentence(&warning).into()));
-        findings.opening.advise(format!("Use `-p {}` in other studies.", for_shell(&best.name)));
+        let advised = match tuned.gain {
+            StrategyGain::NotShown => &tuned.today.player,
+            _ => best,
+        };
+        findings.opening.advise(format!("Use `-p {}` in other studies.", for_shell(&advised.name)));
         findings
             .details
             .extend(tuned.at_range_ends.iter().map(|(key, end)| range_warning(best, key, *end)));
@@ -99,7 +103,7 @@ impl Explain for TuneStrategy {
             numbers::grouped(tuned.games), self.sampling.seed.0
         ));
         words::rest_on(&mut findings, entry, &self.rules);
-        findings.to_paste = Some(format!("-p {}\n", for_shell(&best.name)));
+        findings.to_paste = Some(format!("-p {}\n", for_shell(&advised.name)));
         Ok(findings)
     }
 }

@@ -39,7 +39,7 @@ fn a_difference_that_hangs_on_a_tie_is_no_effect_of_the_rule() {
 #[test]
 fn a_difference_with_no_tie_behind_it_stands() {
     let said = answer(&truce().findings("compare @g.luau -p optimal --vary odds=4,6 --games 500"));
-    assert_says(&said, "draws down");
+    assert_says(&said, "0% of games are drawn with odds at 6, down from 100%");
     assert!(!said.contains("a tie"), "{said}");
 }
 
