@@ -106,7 +106,13 @@ pub fn summary(openings: &[&Opening]) -> String {
         .iter()
         .flat_map(|other| other.lead().into_iter().chain(other.caveats.first().cloned()))
     {
-        if !sentences.contains(&sentence) {
+        // A study that finds the very same between other players adds nothing.
+        let finding = |sentence: &str| sentence.split_once(", ").map(|(_, rest)| rest.to_string());
+        let is_said = |said: &String| {
+            *said == sentence
+                || (sentence.starts_with("Between ") && finding(said) == finding(&sentence))
+        };
+        if !sentences.iter().any(is_said) {
             sentences.push(sentence);
         }
     }
@@ -158,6 +164,8 @@ mod tests {
     fn a_summary_gives_no_advice_that_one_of_its_studies_is_against() {
         let main = choosing("A. B.", "x=1");
         assert_eq!(summary(&[&main, &choosing("C. D.", "x=1")]), "A. B. C. Choose x=1.");
+        let [some, others] = ["Between x, C.", "Between y, C."].map(|said| choosing(said, "x=1"));
+        assert_eq!(summary(&[&some, &others]), "Between x, C. Choose x=1.");
         assert_eq!(line(&[&main, &choosing("C.", "y=2")]), "A. Choose x=1.");
         assert!(summary(&[&main, &choosing("C.", "x=2")]).contains("not all choose alike"));
     }

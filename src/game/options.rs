@@ -172,6 +172,12 @@ impl OptionSpec {
         Self { value_titles: self.choices().into_iter().zip(titles).collect(), ..self }
     }
 
+    /// Gives each whole number up to `most` its title.
+    pub fn with_numbered_titles(self, most: u32, title: impl Fn(u32) -> String) -> Self {
+        let titles = (0..=most).map(|number| (Value::Whole(number), title(number)));
+        Self { value_titles: titles.collect(), ..self }
+    }
+
     /// Marks a flag or choice as a reading: each of its other values is plausible too.
     pub fn reading(self) -> Self {
         Self { role: Role::Reading(self.other_choices()), ..self }

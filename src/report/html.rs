@@ -63,7 +63,7 @@ fn block(block: &Block, before: &[Block], all: &[Block]) -> Markup {
                 details open[!follows_a_table] { summary { (contents_of(rows)) } (table(rows)) }
             } @else { (table(rows)) },
             Block::Chart { finding, svg, title, .. } => section.finding {
-                p { (prose(finding.as_ref().unwrap_or(title))) }
+                p { (prose(&finding.clone().unwrap_or(format!("{}.", title.trim_end_matches('.'))))) }
                 // The drawing escapes its own text.
                 div.wide.chart role="img" tabindex="0" aria-label=(title.replace('`', "")) { (PreEscaped(svg)) }
             },
@@ -82,9 +82,9 @@ fn scorecard(checks: &[(usize, Check)]) -> Markup {
         ul.scorecard aria-label="Scorecard" {
             @for (section, Check { title, outcome }) in checks {
                 @let (class, mark) = match outcome {
-                    RangeVerdict::Pass => ("pass", "✓ Yes"),
+                    RangeVerdict::Pass => ("pass", "✓ Pass"),
                     RangeVerdict::Undecided => ("open", "? Undecided"),
-                    RangeVerdict::Fail => ("fail", "✗ No"),
+                    RangeVerdict::Fail => ("fail", "✗ Fail"),
                 };
                 li class=(class) { a href={ "#part-" (section) } { b { (mark) } (prose(title)) } }
             }

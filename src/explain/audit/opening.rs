@@ -147,7 +147,11 @@ pub fn opening(
     let things = distinct(things);
     let count = words::capitalised(&rounded::counted(things.len(), "thing"));
     opening.say(format!("{count} to fix: {}.", words::some_of(things, MOST_NAMED)));
-    opening.say(&worst.says);
+    opening.say(match flaws[0].0.topic {
+        // The rest is of events that are no flaw.
+        Topic::Events => words::first_sentence(&worst.says),
+        _ => &worst.says,
+    });
     let remedies = Vec::from_iter(distinct(remedies).into_iter().take(MOST_REMEDIES));
     opening.advise(format!("{}.", words::capitalised(&words::listed(&remedies))));
     opening

@@ -390,10 +390,19 @@ impl<'a> Levels<'a> {
             None if self.result.main.ranking.is_none() => {
                 "Raise `max_turns`, or add a rule that forces an end.".into()
             }
+            None if let Some(shift) = lead.filter(|_| self.compare.figure.is_some()) => {
+                let lowest = if shift.rises() { shift.from } else { shift.to };
+                let figure = shift.metric.title(&main.spec);
+                format!("Choose by {figure}, which is lowest with {}.", title(main, lowest))
+            }
             None if self.all.iter().any(|(_, judged)| is_open(judged))
                 && !is_still(main.criterion()) =>
             {
-                format!("Play more games, with `--games`, to learn whether any is {better}.")
+                let more = match self.compare.variant.is_learned() {
+                    true => "Train the players longer, or play more games,",
+                    false => "Play more games, with `--games`,",
+                };
+                format!("{more} to learn whether any is {better}.")
             }
             None => format!(
                 "As none is {better} by enough to matter, choose the one that you like best."

@@ -55,7 +55,7 @@ impl Explain for TuneRules {
             best.tables.iter().map(|table| &table.assumed).find(|bounds| !bounds.is_empty());
         findings.details.extend(assumed.map(|bounds| {
             let bounds = words::listed(&exact::bound_titles(&entry.spec, bounds));
-            format!("Best play is with {bounds}, which may matter.")
+            format!("Best play was solved with {bounds}, which may matter.")
         }));
         findings.opening.caveats.extend(assumed.and(findings.details.last().cloned()));
 
@@ -255,7 +255,7 @@ fn verdict(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> [String; 2] {
         }
         RangeVerdict::Pass => (
             format!("The game meets every target{under} with {name}."),
-            "Play it that way, as no smaller change was found that does.",
+            "Change the game in that way, as no smaller change was found to meet the targets.",
         ),
         RangeVerdict::Undecided if best.doubted().is_some() => (
             format!(

@@ -59,9 +59,11 @@ fn options() -> Vec<OptionSpec> {
         cash("second_start_cash", "Tokens that the second seat starts with")
             .titled("the second seat's starting tokens"),
         OptionSpec::limit("max_red", (0, 1000), "Most red dice that a player may own")
-            .titled("the limit on red dice"),
+            .titled("the limit on red dice")
+            .with_numbered_titles(20, |dice| at_most(dice, "red")),
         OptionSpec::limit("max_amber", (0, 1000), "Most amber dice that a player may own")
-            .titled("the limit on amber dice"),
+            .titled("the limit on amber dice")
+            .with_numbered_titles(20, |dice| at_most(dice, "amber")),
         OptionSpec::limit(
             "max_spare_cash",
             (0, 1_000_000),
@@ -105,4 +107,8 @@ fn die(colour: &str, role: &str, only_against: Option<usize>) -> ItemSpec {
         limit: Some(format!("max_{colour}")),
         only_against,
     }
+}
+
+fn at_most(dice: u32, colour: &str) -> String {
+    format!("at most {dice} {colour} {}", if dice == 1 { "die" } else { "dice" })
 }
