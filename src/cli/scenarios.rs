@@ -101,7 +101,8 @@ impl Scenarios {
         for (scenario, answers) in &reports {
             let summary =
                 opening::summary(&Vec::from_iter(answers.iter().map(|answer| &answer.opening)));
-            findings.details.extend([format!("\n{}", scenario.title), summary]);
+            findings.details.push(format!("\n{}", scenario.title));
+            findings.details.extend(summary);
             let unmet = scenario
                 .verdicts(answers)?
                 .into_iter()

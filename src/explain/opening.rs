@@ -93,47 +93,55 @@ impl Opening {
     }
 }
 
-/// One paragraph for several studies. The first one answers the question. Each other adds its first
-/// sentence and its caveat, which name the play and the rules that they hold for.
-pub fn summary(openings: &[&Opening]) -> String {
+/// Several studies in at most two paragraphs. The first has the first study's answer, and the advice
+/// with the finding that it rests on. In the second each other study adds its first sentence and its
+/// caveat, which name the play and the rules that they hold for.
+pub fn summary(openings: &[&Opening]) -> Vec<String> {
     let (main, others) = match openings {
-        [] => return String::new(),
-        [only] => return only.paragraph(),
+        [] => return Vec::new(),
+        [only] => return Vec::from_iter(Some(only.paragraph()).filter(|text| !text.is_empty())),
         [main, others @ ..] => (main, others),
     };
-    let mut sentences = main.findings();
-    for sentence in others
-        .iter()
-        .flat_map(|other| other.lead().into_iter().chain(other.caveats.first().cloned()))
-    {
-        // A study that finds the very same between other players adds nothing.
-        let finding = |sentence: &str| sentence.split_once(", ").map(|(_, rest)| rest.to_string());
-        let is_said = |said: &String| {
-            *said == sentence
-                || (sentence.starts_with("Between ") && finding(said) == finding(&sentence))
-        };
-        if !sentences.iter().any(is_said) {
-            sentences.push(sentence);
+    let (adviser, advice) = advice(openings);
+    let (mut answer, mut rest) = (main.findings(), Vec::new());
+    for (place, other) in (1..).zip(others) {
+        for sentence in other.lead().into_iter().chain(other.caveats.first().cloned()) {
+            if !answer.iter().chain(&rest).any(|said| repeats(&sentence, said)) {
+                if place == adviser { &mut answer } else { &mut rest }.push(sentence);
+            }
         }
     }
-    sentences.extend(advice(openings));
-    sentences.join(" ")
+    answer.extend(advice);
+    if !rest.is_empty() {
+        rest.insert(0, "The other studies add this.".into());
+    }
+    [answer, rest].iter().filter(|part| !part.is_empty()).map(|part| part.join(" ")).collect()
+}
+
+/// The very same finding between other players adds nothing.
+fn repeats(sentence: &str, said: &str) -> bool {
+    let [finding, known] = [sentence, said].map(|text| text.split_once(", ").map(|(_, rest)| rest));
+    sentence == said || (sentence.starts_with("Between ") && finding.is_some() && finding == known)
 }
 
 /// The answer and the advice of several studies, for an index.
 pub fn line(openings: &[&Opening]) -> String {
     let lead = openings.first().and_then(|main| main.lead());
-    Vec::from_iter(lead.into_iter().chain(advice(openings))).join(" ")
+    Vec::from_iter(lead.into_iter().chain(advice(openings).1)).join(" ")
 }
 
-/// That of the first study to choose a variant, unless another would choose otherwise. With none, the first's.
-fn advice(openings: &[&Opening]) -> Option<String> {
+/// That of the first study to choose a variant, unless another would choose otherwise. With none, the
+/// first's. It comes with the place of its study.
+fn advice(openings: &[&Opening]) -> (usize, Option<String>) {
     let option = |choice: &str| choice.split('=').next().map(String::from);
-    let mut choosers = openings.iter().filter_map(|one| Some((one, one.choice.as_deref()?)));
-    let Some((chooser, choice)) = choosers.next() else { return openings.first()?.advice.clone() };
+    let mut choosers =
+        (0..).zip(openings).filter_map(|(place, one)| Some((place, one.choice.as_deref()?)));
+    let Some((place, choice)) = choosers.next() else {
+        return (0, openings.first().and_then(|main| main.advice.clone()));
+    };
     match choosers.any(|(_, other)| other != choice && option(other) == option(choice)) {
-        true => Some("These studies would not all choose alike, so go by the one whose players are most like yours.".into()),
-        false => chooser.advice.clone(),
+        true => (place, Some("These studies would not all choose alike, so go by the one whose players are most like yours.".into())),
+        false => (place, openings[place].advice.clone()),
     }
 }
 
@@ -163,10 +171,16 @@ mod tests {
     #[test]
     fn a_summary_gives_no_advice_that_one_of_its_studies_is_against() {
         let main = choosing("A. B.", "x=1");
-        assert_eq!(summary(&[&main, &choosing("C. D.", "x=1")]), "A. B. C. Choose x=1.");
+        assert_eq!(
+            summary(&[&main, &choosing("C. D.", "x=1")]),
+            ["A. B. Choose x=1.", "The other studies add this. C."]
+        );
+        let mut plain = Opening::default();
+        plain.say("E.");
+        assert_eq!(summary(&[&plain, &main]), ["E. A. Choose x=1."]);
         let [some, others] = ["Between x, C.", "Between y, C."].map(|said| choosing(said, "x=1"));
-        assert_eq!(summary(&[&some, &others]), "Between x, C. Choose x=1.");
+        assert_eq!(summary(&[&some, &others]), ["Between x, C. Choose x=1."]);
         assert_eq!(line(&[&main, &choosing("C.", "y=2")]), "A. Choose x=1.");
-        assert!(summary(&[&main, &choosing("C.", "x=2")]).contains("not all choose alike"));
+        assert!(summary(&[&main, &choosing("C.", "x=2")])[0].contains("not all choose alike"));
     }
 }

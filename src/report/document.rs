@@ -165,10 +165,10 @@ pub fn report(
     let verdicts = scenario.map_or(&[][..], |(_, verdicts)| verdicts);
     let openings = Vec::from_iter(chapters.iter().map(|chapter| &chapter.findings.opening));
     let mut blocks = vec![Block::Heading(1, title.clone())];
-    blocks.extend(
-        Some(opening::summary(&openings)).filter(|summary| !summary.is_empty()).map(Block::Lead),
-    );
+    let mut summary = opening::summary(&openings).into_iter();
+    blocks.extend(summary.next().map(Block::Lead));
     blocks.extend(scenario.and_then(|(scenario, _)| scenario.about.clone()).map(Block::Plain));
+    blocks.extend(summary.map(Block::Prose));
     blocks.extend(
         Some(scorecard(chapters, verdicts))
             .filter(|checks| !checks.is_empty())

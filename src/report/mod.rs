@@ -58,7 +58,8 @@ pub fn of_scenario(
     }
     let targets: Vec<_> = verdicts.iter().map(TargetVerdict::json).collect();
     let summary =
-        opening::summary(&Vec::from_iter(findings.iter().map(|findings| &findings.opening)));
+        opening::summary(&Vec::from_iter(findings.iter().map(|findings| &findings.opening)))
+            .join(" ");
     let all = json!({ "format": 1, "version": env!("CARGO_PKG_VERSION"), "scenario": scenario.name, "title": scenario.title, "summary": summary, "studies": studies, "targets": targets });
     files(Some((scenario, verdicts)), &chapters, format!("{all:#}\n"))
 }
