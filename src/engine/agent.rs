@@ -97,6 +97,11 @@ impl<G: Playbook> Seating<G> {
         self.players.iter().filter_map(Agent::mixed_policy)
     }
 
+    /// The players, if the game can play whole games between them.
+    pub fn for_whole_games(&self) -> Option<Vec<Seated<'_, G::Strategy>>> {
+        G::PLAYS_WHOLE_GAMES.then(|| self.players.iter().map(Agent::seated).collect()).flatten()
+    }
+
     /// The players, if each is the game's own or, as `None`, `random`.
     pub fn plain_players(&self) -> Option<Vec<Option<&G::Strategy>>> {
         let own = self.players.iter().map(|player| match player {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::Seating;
 use super::ending::EndingReader;
 use super::referee::{Remarks, referee};
-use super::{Agent, Seating};
 use crate::engine::inspection::{Appraiser, Inspection, Lens, TrialTable};
 use crate::engine::{
     self, GameRecords, GameResults, GameSession, Played, Rotation, SeatRecord, Seed,
@@ -195,10 +195,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                 None => (rotations.clone(), &[][..]),
             };
             let (games, numbers) = ((seed, shift), all.chain(strays.iter().copied()));
-            let seated = seating.players.iter().map(Agent::seated);
-            if let Some(Some(players)) =
-                G::PLAYS_WHOLE_GAMES.then(|| seated.collect::<Option<Vec<_>>>())
-            {
+            if let Some(players) = seating.for_whole_games() {
                 self.play_whole(&players, games, numbers, results);
                 continue;
             }
@@ -276,14 +273,23 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         for (line, (number, shift)) in games.map(|game| self.rotation.place_of(game)).enumerate() {
             let (Seating { game, players }, mut counts) =
                 (&self.seatings[shift], &mut record.counts[line * self.events..]);
-            let (played, state) = engine::play(
-                game,
-                players,
-                self.max_turns,
-                seed.streams(number),
-                &mut move_buffer,
-                &mut counts,
-            );
+            let mut streams = seed.streams(number);
+            let (played, state) = match self.seatings[shift].for_whole_games() {
+                Some(seated) => {
+                    let chance = (streams.dice, &mut streams.rng[..]);
+                    let (outcome, turns, last) =
+                        game.play_whole(&seated, self.max_turns, chance, &mut counts);
+                    (Played { outcome, turns }, last)
+                }
+                None => engine::play(
+                    game,
+                    players,
+                    self.max_turns,
+                    streams,
+                    &mut move_buffer,
+                    &mut counts,
+                ),
+            };
             record.games.push((played, game.scores(&state)));
             if self.reader.reads_every_game || self.reader.fixed_teams().is_some() {
                 let seats = Seat::all(self.rotation.seats).filter(|_| played.outcome.is_some());

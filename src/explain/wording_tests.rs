@@ -194,10 +194,10 @@ fn a_report_of_several_studies_opens_with_all_of_them_and_an_index_gives_it_one_
         .write("b.toml", "game = 'pig'\ngames = 100");
     dir.ask("report @a.toml @b.toml --out @out").unwrap();
     let report = dir.read("out/a/report.md");
-    let summary = report.split("\n\n").nth(1).unwrap();
-    assert_says(summary, "The seats come out exactly even under best play.");
+    let paragraphs = Vec::from_iter(report.split("\n\n"));
+    assert_says(paragraphs[1], "The seats come out exactly even under best play.");
     assert_says(
-        summary,
+        paragraphs[2],
         "Red has an edge under best play: it wins 70% of games, where 50% is even (with the loaded die).",
     );
     assert_eq!(dir.read("out/README.md").lines().filter(|line| !line.is_empty()).count(), 3);

@@ -209,12 +209,23 @@ pub fn fit(
     let scales = Vec::from_iter(unknowns.iter().map(Unknown::scale));
     let sizes = Vec::from_iter(scales.iter().map(Vec::len));
     let mut search = Search { unknowns, scales, measure, tried: BTreeMap::new() };
-    let first = unknowns.iter().zip(&sizes).map(|(unknown, &size)| {
+    let first = Vec::from_iter(unknowns.iter().zip(&sizes).map(|(unknown, &size)| {
         let steps = if unknown.is_a_number() { FIRST_GRID[unknowns.len() - 1] } else { size };
         Vec::from_iter((0..steps).map(|step| step * (size - 1) / (steps - 1)))
-    });
-    let start = search.best_of(grid(first))?;
-    let start = search.descend(start, None)?;
+    }));
+    let start = search.best_of(grid(first.iter().cloned()))?;
+    let mut start = search.descend(start, None)?;
+    // A descent can stall in a narrow valley, so "no value agrees" too needs the others searched anew.
+    for (unknown, places) in first.iter().enumerate() {
+        if search.tried[&start].holds() {
+            break;
+        }
+        for &place in places {
+            search.allows(&start, unknown, place)?;
+        }
+        start = search.best()?;
+        start = search.descend(start, None)?;
+    }
     let mut ranges = vec![(Vec::new(), [false; 2]); unknowns.len()];
     let (numbers, choices): (Vec<usize>, Vec<usize>) =
         (0..unknowns.len()).partition(|&unknown| unknowns[unknown].is_a_number());
@@ -238,10 +249,11 @@ pub fn fit(
         );
         ranges[unknown] = (vec![least.0, most.0], [least.1, most.1]);
     }
-    let fitted = (search.values(&centre).into_iter().zip(ranges))
+    let best = search.best()?;
+    let fitted = (search.values(&best).into_iter().zip(ranges))
         .map(|(best, (values, is_open))| Fitted { best, values, is_open });
     let tried = search.tried.len();
-    let agreement = search.tried.remove(&centre).expect("it was tried");
+    let agreement = search.tried.remove(&best).expect("it was tried");
     Ok(Fit { fitted: fitted.collect(), agreement, tried })
 }
 
