@@ -99,7 +99,10 @@ impl<G: Playbook> Seating<G> {
 
     /// The players, if the game can play whole games between them.
     pub fn for_whole_games(&self) -> Option<Vec<Seated<'_, G::Strategy>>> {
-        G::PLAYS_WHOLE_GAMES.then(|| self.players.iter().map(Agent::seated).collect()).flatten()
+        self.game
+            .plays_whole_games()
+            .then(|| self.players.iter().map(Agent::seated).collect())
+            .flatten()
     }
 
     /// The players, if each is the game's own or, as `None`, `random`.

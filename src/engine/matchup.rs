@@ -159,8 +159,11 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
     fn prepare(&self, rotations: u64, is_wanted: &dyn Fn() -> bool) -> bool {
         // These keep the loss small when a matchup turns out too large. An edge costs about as much
         // as a compiled game, and far less than an interpreted one.
-        let most_edges =
-            if G::PLAYS_WHOLE_GAMES && rotations > 200_000 { rotations * 2 } else { rotations / 4 };
+        let most_edges = if self.seatings[0].game.plays_whole_games() && rotations > 200_000 {
+            rotations * 2
+        } else {
+            rotations / 4
+        };
         let table = |(shift, seating): (usize, &Seating<G>)| {
             let goes_by_keys =
                 !seating.watches_the_clock() && seating.mixed_policies().next().is_none();

@@ -16,7 +16,7 @@ pub fn play_with_reader<G: Playbook>(
 ) -> (Played, G::State) {
     let seated = (players.iter())
         .map(|player| player.map_or(Some(Seated::Reader(reader.clone())), Agent::seated));
-    match G::PLAYS_WHOLE_GAMES.then(|| seated.collect::<Option<Vec<_>>>()).flatten() {
+    match game.plays_whole_games().then(|| seated.collect::<Option<Vec<_>>>()).flatten() {
         Some(seated) => {
             let chance = (streams.dice, &mut streams.rng[..]);
             let (outcome, turns, last) =

@@ -169,7 +169,9 @@ pub trait Playbook: Playable {
     }
 
     /// Whether [`Self::play_whole`] is faster than the engine's loop.
-    const PLAYS_WHOLE_GAMES: bool = false;
+    fn plays_whole_games(&self) -> bool {
+        false
+    }
 
     /// The very game that the engine's loop would play between these players: its outcome, turns and
     /// last position. It is given the dice, and each seat's random numbers.

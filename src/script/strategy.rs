@@ -169,7 +169,10 @@ impl Playbook for Scripted {
         choice.read(&state.machine().words, features);
     }
 
-    const PLAYS_WHOLE_GAMES: bool = true;
+    /// Only single steps notice a table that engine 1 would have split.
+    fn plays_whole_games(&self) -> bool {
+        !self.script.code.is_engine_1
+    }
 
     /// The loop runs inside Luau, which spares several calls for each move. No history is kept until
     /// a strategy reads one, and that game then starts again.

@@ -173,6 +173,19 @@ fn a_saved_player_of_format_1_plays_the_games_that_it_played() {
     assert_keeps(&json(&printed(output)), &json(&read(&folder, "pig.json")), command);
 }
 
+/// Its players are not among the samples, and are trained again.
+#[test]
+fn a_ranking_of_format_1_resumes_with_its_verdicts() {
+    let command = "rank village.luau --level learned --training 1k --games 600 --checkpoint rank.checkpoint --json";
+    let (output, folder) = among_samples("rank", command);
+    assert_eq!(games_played(&output), 0);
+    assert_keeps(
+        &json(&printed(output))["items"],
+        &json(&read(&folder, "rank.json"))["items"],
+        command,
+    );
+}
+
 #[test]
 fn a_job_of_format_1_is_still_played() {
     let (output, folder) = among_samples("job", "work job.jsonl 1");

@@ -13,6 +13,8 @@ use crate::game::{Kind, OptionSpec, Value};
 /// The values of one number in the first grid, by how many are fitted at once.
 const FIRST_GRID: [usize; 3] = [13, 7, 4];
 pub const MOST_FITTED: usize = FIRST_GRID.len();
+/// About how many combinations a fit tries, by the same.
+pub const USUAL_TRIES: [f64; MOST_FITTED] = [35.0, 300.0, 1200.0];
 /// The most values of a fraction, and of a whole number, that a search can reach.
 const FRACTIONS: usize = 193;
 const WHOLE_NUMBERS: usize = 2000;

@@ -6,6 +6,8 @@ pub mod summary;
 #[cfg(test)]
 mod tests;
 
+use std::time::Instant;
+
 use super::compare::Axis;
 use super::{Effort, Sampling, Study, readings};
 use crate::catalogue::{Change, Entry, Player};
@@ -143,6 +145,15 @@ impl Model {
         Ok((rules, player))
     }
 
+    /// Tells whoever waits how long a fit may take, from the time of its first try.
+    fn announce(&self, seconds_a_try: f64, executor: &Executor) {
+        let seconds = seconds_a_try * fit::USUAL_TRIES[self.unknowns.len() - 1];
+        if seconds > 20.0 {
+            let minutes = libm::ceil(seconds / 60.0);
+            executor.progress.note(&format!("This takes roughly {minutes} min."));
+        }
+    }
+
     /// `random`, the game's first strategy at each of its levels, and best play or else learned play.
     fn levels(&self, tables: &Tables, executor: &Executor) -> Result<Vec<Player>> {
         let entry = tables.entry;
@@ -210,9 +221,14 @@ impl Logs {
                 .cloned()
                 .map_or_else(|| entry.player(entry.default_player()), Ok)?;
             executor.progress.stage("Fitting", None);
+            let mut started = Some(Instant::now());
             let fit = fit::fit(&model.unknowns, |values| {
                 let (rules, player) = model.with(entry, &usual, values)?;
-                beside(&rules, &player)
+                let agreement = beside(&rules, &player)?;
+                if let Some(started) = started.take() {
+                    model.announce(started.elapsed().as_secs_f64(), executor);
+                }
+                Ok(agreement)
             })?;
             let Fit { agreement, .. } = fit;
             (fitted, tried) = (fit.fitted, fit.tried);

@@ -102,7 +102,7 @@ impl Rank {
         let (games, seconds_a_game) = (learner.parameters().limit("games"), lab.seconds_a_game);
         let training = TRAININGS
             * games.map_or(usual_seconds, |games| 3.0 * seconds_a_game * f64::from(games));
-        let times = if self.copies.is_empty() { 1.0 } else { 2.0 };
+        let times = if self.copies.is_empty() { 1.0 } else { 3.0 };
         let [training, all] = [training, training + 1.5 * seconds_a_game * lab.budget as f64]
             .map(|seconds| libm::ceil(times * seconds / 60.0));
         lab.executor.progress.note(&format!(
