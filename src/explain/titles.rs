@@ -1,7 +1,7 @@
 //! The designer's words for rules, seats, factions and players. With no title, a name is spelled out.
 
 use super::{rounded, words};
-use crate::catalogue::{Change, Player};
+use crate::catalogue::{Change, Entry, Player};
 use crate::game::{GameSpec, OptionSpec, Role, Settings, Value};
 
 fn spelled_out(name: &str) -> String {
@@ -108,6 +108,16 @@ impl GameSpec {
         } else {
             words::uncapitalised(&event.about)
         }
+    }
+}
+
+impl Entry {
+    /// A sentence, if the player is one of the game's strategies and says what it does.
+    pub(super) fn how_it_plays(&self, player: &str) -> Option<String> {
+        let name = player.split(':').next()?;
+        let about = &self.strategies.iter().find(|strategy| strategy.name == name)?.about;
+        let about = words::first_sentence(about).trim_end_matches('.');
+        (!about.is_empty()).then(|| format!("How `{name}` plays: “{about}”."))
     }
 }
 

@@ -152,6 +152,11 @@ pub fn opening(
         Topic::Events => words::first_sentence(&worst.says),
         _ => &worst.says,
     });
+    for (finding, _) in flaws.iter().take(MOST_REMEDIES) {
+        if let Evidence::Dominance(dominance) = &finding.evidence {
+            opening.say(context.entry.how_it_plays(&dominance.leader).unwrap_or_default());
+        }
+    }
     let remedies = Vec::from_iter(distinct(remedies).into_iter().take(MOST_REMEDIES));
     opening.advise(format!("{}.", words::capitalised(&words::listed(&remedies))));
     opening

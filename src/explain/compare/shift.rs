@@ -170,7 +170,10 @@ impl<'a> Shift<'a> {
     /// The clause, with the new variant named, and the old one unless it is `implied`.
     pub fn named(&self, implied: Option<usize>) -> String {
         let [holds, compared] = self.parts();
-        let old = if implied == Some(self.from) {
+        let changes = &self.comparison.rows[self.from].changes;
+        // No size of table is the usual one.
+        let is_a_size = changes.iter().any(|change| change.key == "players");
+        let old = if implied == Some(self.from) && !is_a_size {
             String::new()
         } else {
             format!(" with {}", title_beside(self.comparison, self.from, self.to))

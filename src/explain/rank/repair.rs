@@ -101,7 +101,7 @@ fn outcome(before: &[Line], after: &[Line]) -> String {
         count(after, |verdict| verdict == Verdict::Undecided),
     );
     let mut sentence = match left.len() {
-        0 => format!("Under a fresh test of the new numbers, no flaw is left of {flaws}"),
+        0 => format!("A fresh test of the new numbers finds no flaw, where there were {flaws}"),
         _ => format!(
             "A fresh test of the new numbers finds {}, where there were {flaws}: {}",
             counted(left.len() as u64, "flaw"),

@@ -249,7 +249,7 @@ pub(super) fn of_factions(entry: &Entry, ranking: &Ranking, factions: &Factions)
     {
         let [faction, rival] = [faction, rival].map(|faction| faction_title(entry, faction));
         sentences.push(format!(
-            "The worst matchup is {faction} against {rival}, with {:.0}% of their wins.",
+            "The worst matchup is {faction} against {rival}, at {:.0}% of games won.",
             100.0 * share.value
         ));
     }

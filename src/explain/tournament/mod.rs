@@ -9,7 +9,7 @@ mod tables;
 use serde_json::json;
 
 use super::{Explain, Findings, exact, words};
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, Entry};
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::input::names::for_shell;
@@ -23,7 +23,7 @@ impl Explain for Tournament {
         let seed = self.sampling.seed;
         let (mut findings, is_partial, bounds) = match result {
             TournamentResult::Played(played) => {
-                (by_shares(&played, &title, question, seed), played.is_partial, played.bounds)
+                (by_shares(&played, entry, question, seed), played.is_partial, played.bounds)
             }
             TournamentResult::Replies(played) => (
                 replies::findings(&played, &title, question, seed),
@@ -53,9 +53,10 @@ impl Explain for Tournament {
     }
 }
 
-fn by_shares(played: &PlayedTournament, game: &str, question: String, seed: Seed) -> Findings {
+fn by_shares(played: &PlayedTournament, entry: &Entry, question: String, seed: Seed) -> Findings {
+    let game = &entry.spec.title();
     let mut findings = Findings::new("tournament", question, &figures::json(played, seed));
-    findings.opening = sentences::opening(played);
+    findings.opening = sentences::opening(played, entry);
     findings.details.push(sentences::best(played));
     findings.details.extend(sentences::unfinished(played));
     findings.details.extend([sentences::cycles(played), sentences::dominated(played)]);

@@ -1,6 +1,7 @@
 //! A tournament's verdict, put into sentences.
 
 use super::{place_name, player_name, tables};
+use crate::catalogue::Entry;
 use crate::engine::Seed;
 use crate::explain::opening::Opening;
 use crate::explain::{rounded, words};
@@ -64,11 +65,14 @@ pub fn against_dominance(name: &str) -> String {
     )
 }
 
-pub fn opening(played: &PlayedTournament) -> Opening {
+pub fn opening(played: &PlayedTournament, entry: &Entry) -> Opening {
     let (mut opening, verdict) = (Opening::default(), &played.verdict);
     opening.say(best(played));
     if !verdict.cycles.is_empty() {
         opening.say(cycles(played));
+    }
+    if let BestStrategy::Dominant(place) = verdict.best {
+        opening.say(entry.how_it_plays(place_name(played, place)).unwrap_or_default());
     }
     let undone = verdict.unfinished.as_ref().and_then(|unfinished| unfinished.worst_case.as_ref());
     opening.caveats.extend(

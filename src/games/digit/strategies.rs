@@ -20,7 +20,7 @@ impl Playbook for Digit {
         vec![
             StrategySpec::new(
                 "planner",
-                "Also weighs the third number that it sets up, and breaks ties at random",
+                "Weighs the margin now and the third number that it sets up, and breaks ties at random",
             ),
             StrategySpec::new(
                 "greedy",

@@ -67,7 +67,7 @@ pub struct RankedCard {
     pub uptake: Uptake,
     /// The part of the games that have it.
     pub stocked: f64,
-    /// How many of the [`Ranking::repairs`] it was judged with.
+    /// How many of the [`CardRanking::repairs`] it was judged with.
     pub repairs: usize,
     /// Its group of substitutes, or itself alone, and the trial that gave its worth.
     pub group: Vec<usize>,

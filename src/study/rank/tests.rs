@@ -328,7 +328,7 @@ fn factions_have_shares_and_matchups_and_are_made_fair() {
     assert_near(&row(&ranking, "orcs")["worst_matchup"]["share"], 0.35, 0.0);
     assert_eq!(ranking["matchups"].as_array().unwrap().len(), 3);
     assert_eq!(dir.read("new.csv"), "name,power,age\nElves,5,3\nOrcs,5,3\nMen,5,3\n");
-    assert_says(&said(&ranking), "no flaw is left");
+    assert_says(&said(&ranking), "finds no flaw");
 }
 
 #[test]
