@@ -39,6 +39,10 @@ impl Forecast {
     /// `of_stage` is the part of the current stage that is done.
     pub fn line(&mut self, doing: &str, of_stage: f64, now: Instant) -> Option<String> {
         let done = self.parts.map_or(of_stage, |(done, all)| (done as f64 + of_stage) / all as f64);
+        // Setting up says nothing of the pace, so the watch starts with the first step.
+        if done == 0.0 {
+            return None;
+        }
         let (since, done_then) = *self.since.get_or_insert((now, done));
         let watched = now - since;
         if self.is_told || watched < WATCHED || done <= done_then {
@@ -67,7 +71,7 @@ mod tests {
         let start = Instant::now();
         let at = |seconds| start + Duration::from_secs(seconds);
         let mut whole = Forecast::of_parts(12);
-        assert_eq!(whole.line("Comparing", 0.0, start), None);
+        assert_eq!(whole.line("Comparing", 0.001, start), None);
         assert_eq!(
             whole.line("Comparing", 0.2, at(2)).unwrap(),
             "This takes about 2 min, besides any training."
@@ -78,8 +82,16 @@ mod tests {
 
         for (done, line) in [(0.9, None), (0.1, Some("Playing: this takes about 20 s."))] {
             let mut stage = Forecast::default();
-            stage.line("Playing", 0.0, start);
+            stage.line("Playing", 0.001, start);
             assert_eq!(stage.line("Playing", done, at(2)).as_deref(), line);
+        }
+    }
+
+    #[test]
+    fn a_slow_start_is_not_taken_for_the_pace() {
+        let (start, mut forecast) = (Instant::now(), Forecast::of_parts(1));
+        for (seconds, done) in [(0, 0.0), (3, 0.000_01), (5, 0.8)] {
+            assert_eq!(forecast.line("Playing", done, start + Duration::from_secs(seconds)), None);
         }
     }
 }
