@@ -30,7 +30,7 @@ use crate::interrupt::Interrupt;
 use crate::solve::Limits;
 pub use cluster::{Cluster, Job, Slurm};
 pub use journal::Journal;
-pub use progress::{Progress, Silent, WithoutNotes};
+pub use progress::{Progress, Silent, WithoutNotes, minutes_to_tell};
 pub use record::Counted;
 pub use shard::{Shard, gather};
 pub use solver::Solver;

@@ -29,6 +29,11 @@ pub trait Progress: Sync {
     }
 }
 
+/// An expected wait in whole minutes, if it is long enough to tell of.
+pub fn minutes_to_tell(seconds: f64) -> Option<f64> {
+    (seconds > 20.0).then(|| libm::ceil(seconds / 60.0))
+}
+
 /// Passes on only what is being done, for work that is done several times over.
 pub struct WithoutNotes<'a>(pub &'a dyn Progress);
 

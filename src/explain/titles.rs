@@ -114,10 +114,9 @@ impl GameSpec {
 impl Entry {
     /// A sentence, if the player is one of the game's strategies and says what it does.
     pub(super) fn how_it_plays(&self, player: &str) -> Option<String> {
-        let name = player.split(':').next()?;
-        let about = &self.strategies.iter().find(|strategy| strategy.name == name)?.about;
-        let about = words::first_sentence(about).trim_end_matches('.');
-        (!about.is_empty()).then(|| format!("How `{name}` plays: “{about}”."))
+        let strategy = self.strategies.iter().find(|strategy| strategy.is_named_by(player))?;
+        let about = words::first_sentence(&strategy.about).trim_end_matches('.');
+        (!about.is_empty()).then(|| format!("How `{}` plays: “{about}”.", strategy.name))
     }
 }
 

@@ -206,6 +206,11 @@ pub struct StrategySpec {
 }
 
 impl StrategySpec {
+    /// Whether a player's name is this strategy's, with or without parameters.
+    pub fn is_named_by(&self, player: &str) -> bool {
+        player.split(':').next() == Some(self.name.as_str())
+    }
+
     pub fn new(name: &str, about: &str) -> Self {
         Self {
             name: name.into(),

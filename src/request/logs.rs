@@ -210,9 +210,7 @@ fn unknown(typed: &str, entry: &Entry, rules: &Settings, player: &Player) -> Res
     let (key, list) = typed.split_once('=').map_or((typed, None), |(key, list)| (key, Some(list)));
     let spec = &entry.spec;
     let strategies = [entry.strategies.clone(), crate::catalogue::general_players()].concat();
-    let strategy = strategies
-        .iter()
-        .find(|strategy| Some(strategy.name.as_str()) == player.name.split(':').next());
+    let strategy = strategies.iter().find(|strategy| strategy.is_named_by(&player.name));
     let parameters = strategy.iter().flat_map(|strategy| &strategy.parameters);
     let all: Vec<(&OptionSpec, &Settings)> = (spec
         .options

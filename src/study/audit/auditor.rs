@@ -13,7 +13,7 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::engine::inspection::{Inspection, Lens};
 use crate::engine::{Joint, Measure, Played, Tally};
 use crate::error::{Error, Result};
-use crate::executor::{Batch, Executor};
+use crate::executor::{Batch, Executor, minutes_to_tell};
 use crate::game::Sides;
 use crate::input::numbers::round_down;
 use crate::measure::figures::{Figures, part};
@@ -127,8 +127,7 @@ impl<'a> Auditor<'a> {
         let part = self.budget as f64 / usual_budget(self.entry, self.ordinary).max(1) as f64;
         let checks = self.audit.checks.len() as f64 / CHECKS.len() as f64;
         let seconds = USUAL_CORE_SECONDS * part * checks / self.executor.limits.threads as f64;
-        if seconds > 20.0 {
-            let minutes = libm::ceil(seconds / 60.0);
+        if let Some(minutes) = minutes_to_tell(seconds) {
             self.executor
                 .progress
                 .note(&format!("This takes up to about {minutes} min, besides any training."));

@@ -12,7 +12,7 @@ use super::compare::Axis;
 use super::{Effort, Sampling, Study, readings};
 use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Error, Result};
-use crate::executor::Executor;
+use crate::executor::{Executor, minutes_to_tell};
 use crate::game::{Role, Settings, Value};
 use crate::logs::{Figure, Log, Play};
 use crate::stats::{Estimate, few};
@@ -148,8 +148,7 @@ impl Model {
     /// Tells whoever waits how long a fit may take, from the time of its first try.
     fn announce(&self, seconds_a_try: f64, executor: &Executor) {
         let seconds = seconds_a_try * fit::USUAL_TRIES[self.unknowns.len() - 1];
-        if seconds > 20.0 {
-            let minutes = libm::ceil(seconds / 60.0);
+        if let Some(minutes) = minutes_to_tell(seconds) {
             executor.progress.note(&format!("This takes roughly {minutes} min."));
         }
     }
