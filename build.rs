@@ -6,7 +6,7 @@ fn main() {
     // SAFETY: no other thread is running. The variable is the only way to give Luau a flag.
     #[allow(unsafe_code)]
     unsafe {
-        std::env::set_var("LUAU_CXXFLAGS", "-DNDEBUG");
+        std::env::set_var("LUAU_CXXFLAGS", "-DNDEBUG -ffp-contract=off");
     }
     // The sizes are those that `mlua-sys` declares.
     let luau = luau0_src::Build::new()
