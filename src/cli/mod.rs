@@ -6,6 +6,7 @@ mod flags;
 mod forecast;
 mod merge;
 mod new;
+mod outputs;
 mod play;
 mod progress;
 mod record;
@@ -106,8 +107,8 @@ pub(crate) fn ask_of(
 
 fn answer(command: &Command, session: &Session) -> Result<Reply> {
     caught(|| match command {
-        Command::Games { game } => session.study(&Games { game: game.clone() }, None, None, None),
-        Command::Test { game } => session.study(&Test { game: game.clone() }, None, None, None),
+        Command::Games { game } => session.study("games", &Games { game: game.clone() }),
+        Command::Test { game } => session.study("test", &Test { game: game.clone() }),
         Command::Report { scenarios, spread } => {
             scenarios.report(GameSource::Flags(spread), session)
         }
@@ -118,7 +119,7 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
             let FlagValues { request, outputs } = &study.asked;
             if *request.kind == logs::KIND && request.game.text.is_empty() {
                 let study = logs::read(request, session.catalogue, None, request.sampling()?)?;
-                return session.study(&study, None, None, None);
+                return session.study(logs::KIND.name, &study);
             }
             match given(&study.within, numbers::seconds)? {
                 Some(seconds) => within::study(request, seconds, outputs, session),

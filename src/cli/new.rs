@@ -10,7 +10,7 @@ use super::session::{Reply, Session};
 use crate::error::{Error, Result};
 use crate::explain::Findings;
 use crate::input::names::{for_shell, quote};
-use crate::stored::Draft;
+use crate::stored::{Draft, Obstacle, Reason};
 use crate::{scenario, script};
 
 const SCHEMA: &str = "scenario.schema.json";
@@ -70,7 +70,7 @@ impl New {
             }
         };
         let shown = path.to_string_lossy();
-        self.make_way(&path)?;
+        make_way(&[&path], session)?;
         Draft::new(&path)?.holding(text.as_bytes())?.keep()?;
         let mut findings =
             Findings::new("new", format!("Wrote {}.", quote(&shown)), &json!({ "file": shown }));
@@ -87,15 +87,6 @@ impl New {
         Ok(Reply { findings, written: Ok(Vec::new()) })
     }
 
-    fn make_way(&self, path: &Path) -> Result<()> {
-        path.symlink_metadata().map_or(Ok(()), |_| {
-            let shown = quote(&path.to_string_lossy());
-            Err(Error::input(format!("{shown} is there already, and is left as it is"))
-                .fix(format!("give another name: `playtest new {} NAME`.", for_shell(&self.what))))
-        })
-    }
-
-    /// No file is written if any of them already exists.
     fn log(&self, session: &Session) -> Result<Reply> {
         let game = self.file.as_ref().ok_or_else(|| {
             Error::input("`new log` needs a game").fix("write `playtest new log GAME`.")
@@ -109,7 +100,7 @@ impl New {
             .unwrap_or_default()
             .join(self.sheet.clone().unwrap_or(usual.into()))
             .with_extension("csv");
-        self.make_way(&path)?;
+        make_way(&[&path], session)?;
         Draft::new(&path)?.holding(&crate::logs::starter::starter(spec))?.keep()?;
         let shown = path.to_string_lossy();
         let mut findings =
@@ -128,7 +119,7 @@ impl New {
             .map(|&(name, text)| (name, text.replace("#:schema ../docs/", "#:schema ")));
         let files: Vec<_> =
             examples.chain([(SCHEMA, scenario::schema(session.catalogue))]).collect();
-        files.iter().try_for_each(|(name, _)| self.make_way(&folder.join(name)))?;
+        make_way(&Vec::from_iter(files.iter().map(|(name, _)| folder.join(name))), session)?;
         let draft = |(name, text): &(&str, String)| {
             Draft::new(&folder.join(name))?.holding(text.as_bytes())
         };
@@ -148,6 +139,14 @@ impl New {
         ));
         Ok(Reply { findings, written: Ok(Vec::new()) })
     }
+}
+
+/// Short of `--force`, no file is written if any of them is there already.
+fn make_way(paths: &[impl AsRef<Path>], session: &Session) -> Result<()> {
+    let paths = paths.iter().map(AsRef::as_ref);
+    paths.clone().try_for_each(|path| session.catalogue.surroundings.check_output(path))?;
+    let taken = paths.filter(|path| path.symlink_metadata().is_ok());
+    session.common.overwrite().check(taken.map(|path| Obstacle::new(path, Reason::Exists)))
 }
 
 /// A scenario's paths start from its own folder.

@@ -16,7 +16,7 @@ use crate::input::typed::{Typed, given};
 use crate::measure::bounds::RangeVerdict;
 use crate::report::{self, Folder, Record};
 use crate::scenario::{self, Baseline, Checked, Scenario};
-use crate::stored::Draft;
+use crate::stored::{Draft, FileList, Obstacle, Purpose, Reason};
 
 #[derive(Args)]
 pub struct Scenarios {
@@ -70,11 +70,18 @@ impl Scenarios {
         let out = session.common.out.as_deref().ok_or_else(|| {
             Error::input("`report` needs a folder to write to").fix("add `--out reports`.")
         })?;
-        let index = if scenarios.len() > 1 { session.folder(&report::INDEX)? } else { None };
+        let index = if scenarios.len() > 1 { session.folder()? } else { None };
         let places: Vec<_> = scenarios
             .iter()
             .map(|scenario| open(scenario, &out.join(&scenario.name)))
             .collect::<Result<_>>()?;
+        let mut obstacles =
+            index.as_ref().map_or(Ok(Vec::new()), |index| index.obstacles(&report::INDEX))?;
+        for (scenario, (folder, _)) in scenarios.iter().zip(&places) {
+            obstacles.extend(obstacles_to(scenario, folder)?);
+        }
+        let overwrite = session.common.overwrite();
+        overwrite.check(obstacles)?;
         let mut reports = Vec::new();
         let mut written = Vec::new();
         for (scenario, (folder, records)) in scenarios.iter().zip(places) {
@@ -110,7 +117,8 @@ impl Scenarios {
             findings.details.extend(unmet.map(|verdict| format!("Target: {}", verdict.sentence())));
         }
         if let Some(index) = index.filter(|_| !findings.partial) {
-            written = index.write(report::of_index(&reports), Vec::new(), false)?;
+            written =
+                index.write(report::of_index(&reports), Vec::new(), Purpose::Report, overwrite)?;
         }
         Ok(Reply { findings, written: Ok(written) })
     }
@@ -119,7 +127,7 @@ impl Scenarios {
 /// The report's folder, and a record for each question that asks for one.
 fn open(scenario: &Scenario, path: &Path) -> Result<(Folder, Vec<Option<Record>>)> {
     let surroundings = &scenario.catalogue.surroundings;
-    let folder = Folder::open(path, &report::REPORT, surroundings)?;
+    let folder = Folder::open(path, surroundings)?;
     let records = scenario
         .questions
         .iter()
@@ -140,6 +148,15 @@ fn open(scenario: &Scenario, path: &Path) -> Result<(Folder, Vec<Option<Record>>
         }
     }
     Ok((folder, records))
+}
+
+/// A record with no checksum is not among them, as it is set aside.
+fn obstacles_to(scenario: &Scenario, folder: &Folder) -> Result<Vec<Obstacle>> {
+    let records = scenario.questions.iter().filter_map(|question| question.record.as_ref());
+    let mut obstacles = folder.obstacles(&Vec::from_iter(records))?;
+    obstacles.retain(|obstacle| obstacle.reason != Reason::NoChecksum);
+    obstacles.extend(folder.obstacles(&report::names_of_scenario(scenario)?)?);
+    Ok(obstacles)
 }
 
 fn write_report(
@@ -164,7 +181,15 @@ fn write_report(
         fill_record(&mut record, counted, &executor)?;
         drafts.push(record.draft);
     }
-    folder.write(files, drafts, true)?;
+    for draft in &drafts {
+        if let Some(aside) = FileList::read(&folder.path).set_aside(draft)? {
+            session.progress.note(&format!(
+                "An earlier release's record is kept as {}, in case you have edited it.",
+                quote(&aside.to_string_lossy())
+            ));
+        }
+    }
+    folder.write(files, drafts, Purpose::WholeReport, session.common.overwrite())?;
     Ok(findings)
 }
 
@@ -206,7 +231,10 @@ impl Check {
             .filter(|_| self.update_baseline)
             .map(Draft::new)
             .transpose()?;
-        let folder = session.folder(&report::CHECK)?;
+        let (folder, overwrite) = (session.folder()?, session.common.overwrite());
+        if let Some(folder) = &folder {
+            overwrite.check(folder.obstacles(&report::CHECK)?)?;
+        }
         let mut checked = Vec::new();
         for scenario in scenarios {
             let executor = session.executor(Some(scenario))?;
@@ -224,7 +252,12 @@ impl Check {
             .transpose()?;
         let findings = scenario::checked_findings(&checked, saved.is_some())?;
         let written = folder.map_or(Ok(Vec::new()), |folder| {
-            folder.write(report::of_check(&checked, &findings), Vec::new(), false)
+            folder.write(
+                report::of_check(&checked, &findings),
+                Vec::new(),
+                Purpose::Report,
+                overwrite,
+            )
         });
         Ok(Reply {
             written: written.map(|written| saved.into_iter().chain(written).collect()),
@@ -238,8 +271,10 @@ impl Check {
             Error::input(format!("there is no baseline {}", quote(&path.to_string_lossy())))
                 .fix("add `--update-baseline` to save one.")
         };
-        Baseline::read(path)?
-            .or_else(|| self.update_baseline.then(Baseline::default))
-            .ok_or_else(missing)
+        match Baseline::read(path) {
+            read if !self.update_baseline => read?.ok_or_else(missing),
+            Err(_) if session.common.force => Ok(Baseline::default()),
+            read => Ok(read?.unwrap_or_default()),
+        }
     }
 }

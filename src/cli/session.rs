@@ -1,25 +1,22 @@
 //! What every command has at hand, and how one study is answered.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::flags::Common;
-use super::record::fill_record;
+use super::outputs::{Places, Wanted};
 use crate::catalogue::{Catalogue, Variant};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::executor::{Executor, Plan, Progress};
 use crate::explain::{Answer, Findings};
 use crate::input::names::quote;
 use crate::input::numbers;
-use crate::input::surroundings::is_same_file;
 use crate::input::typed::{Typed, given};
 use crate::interrupt::Interrupt;
-use crate::learn::Trained;
-use crate::report::{self, Folder, Record};
+use crate::report::Folder;
 use crate::request::flags::Outputs;
 use crate::request::{Request, Setup, train};
 use crate::scenario::Scenario;
 use crate::solve::Limits;
-use crate::stored::Draft;
 
 const MAX_THREADS: u64 = 1024;
 
@@ -74,73 +71,59 @@ impl<'a> Session<'a> {
         )
     }
 
-    pub fn folder(&self, names: &[&str]) -> Result<Option<Folder>> {
-        let open = |path| Folder::open(path, names, &self.catalogue.surroundings);
+    pub fn folder(&self) -> Result<Option<Folder>> {
+        let open = |path| Folder::open(path, &self.catalogue.surroundings);
         self.common.out.as_deref().map(open).transpose()
     }
 
-    /// A study that was asked for by `request`, with the files that its flags name.
+    /// The places for a request's report, and for the files that its flags name.
+    pub fn places(&self, request: &Request, named: &Outputs) -> Result<Places> {
+        self.open(request.kind.name, named, request.repaired_sheets(self.catalogue)?)
+    }
+
+    fn open(&self, study: &str, named: &Outputs, sheets: Vec<String>) -> Result<Places> {
+        let wanted = Wanted { study, out: self.common.out.as_deref(), named, sheets };
+        Places::open(wanted, &self.catalogue.surroundings, self.common.overwrite())
+    }
+
+    /// A study that was asked for by `request`.
     pub fn study_of(
         &self,
         request: &Request,
         study: &dyn Answer,
         setup: &Setup,
-        Outputs { record, save }: &Outputs,
+        places: Places,
     ) -> Result<Reply> {
-        let table = save.as_ref().map(|_| train::own_table(request, self.catalogue)).transpose()?;
-        self.study(study, Some(setup), record.as_deref(), save.as_deref().zip(table.as_ref()))
+        let table = places.save.as_ref().map(|_| train::own_table(request, self.catalogue));
+        self.answer(study, Some(setup), places, table.transpose()?)
     }
 
-    /// The player at the table in `save` is written as soon as it is trained, so that an interrupt
-    /// later on does not lose it.
-    pub fn study(
+    /// A study that no request made, under the name of its command.
+    pub fn study(&self, name: &str, study: &dyn Answer) -> Result<Reply> {
+        self.answer(study, None, self.open(name, &Outputs::default(), Vec::new())?, None)
+    }
+
+    /// The player at `trained_table` is saved as soon as it is trained, so that an interrupt later on
+    /// does not lose it.
+    fn answer(
         &self,
         study: &dyn Answer,
         setup: Option<&Setup>,
-        record: Option<&Path>,
-        save: Option<(&Path, &Variant)>,
+        places: Places,
+        trained_table: Option<Variant>,
     ) -> Result<Reply> {
         let executor = self.executor(None)?;
-        if let Some((path, _)) = save {
-            self.catalogue.surroundings.claim(path)?;
-            Trained::check_place(path)?;
-        }
-        let folder = self.folder(&report::REPORT)?;
-        let record =
-            record.map(|path| Record::open(path, &self.catalogue.surroundings)).transpose()?;
-        if let Some((record, out)) = record.as_ref().zip(self.common.out.as_ref())
-            && is_same_file(&record.draft.path, &out.join(report::FIGURES))
-        {
-            return Err(Error::input(format!("the report has a `{}` of its own", report::FIGURES))
-                .fix("give `--record` another name."));
-        }
-        let saved = save.map(|(path, table)| executor.trained(table)?.write(path)).transpose()?;
+        let saved = (places.save.as_ref().zip(trained_table))
+            .map(|(path, table)| executor.trained(&table)?.write(path, self.common.overwrite()))
+            .transpose()?;
         let findings = study.answer(&executor).map_err(|error| match &saved {
             Some(path) => {
                 error.fix(format!("The player is saved in {}.", quote(&path.to_string_lossy())))
             }
             None => error,
         })?;
-        let write = || {
-            let mut written = Vec::new();
-            for (name, contents) in &findings.files {
-                written.push(Draft::new(Path::new(name))?.holding(contents)?.keep()?);
-            }
-            if let Some(folder) = folder {
-                written.extend(folder.write(
-                    report::of_study(&findings, setup)?,
-                    Vec::new(),
-                    false,
-                )?);
-            }
-            if let Some((mut record, counted)) = record.zip(findings.counted.as_ref()) {
-                fill_record(&mut record, counted, &executor)
-                    .map_err(|error| error.within("no record was written"))?;
-                written.push(record.draft.keep()?);
-            }
-            written.extend(saved);
-            Ok(written)
-        };
+        let write =
+            || Ok(places.write(&findings, setup, &executor)?.into_iter().chain(saved).collect());
         Ok(Reply { written: findings.failure.clone().map_or_else(write, Err), findings })
     }
 }

@@ -80,7 +80,9 @@ impl GameSource<'_> {
         let asked = PreparedQuestion {
             command: setup.command.clone(),
             canonical_command: request.canonical_command(&setup)?,
-            whole: &|session| session.study_of(request, study.as_ref(), &setup, outputs),
+            whole: &|session| {
+                session.study_of(request, study.as_ref(), &setup, session.places(request, outputs)?)
+            },
             part: match () {
                 () if outputs.record.is_some() => Err("a run with `--record`"),
                 () if request.precision.is_some() => Err("a study with `--precision`"),
@@ -131,7 +133,8 @@ impl Spread {
         let out = session.common.out.as_deref().ok_or_else(|| {
             Error::input("a shard needs a folder to write to").fix("add `--out shards`.")
         })?;
-        let path = shard.place(out, &stamp)?;
+        let path = shard.place(out, &stamp, session.common.overwrite())?;
+        session.catalogue.surroundings.claim(&path)?;
         let mut own = stamp.clone();
         [&mut own.command, &mut own.canonical_command]
             .into_iter()
@@ -142,7 +145,8 @@ impl Spread {
         if session.interrupt.is_raised() {
             return Err(Error::interrupted());
         }
-        shard.write(&path, stamp, plan.journal.as_ref().expect("a shard has one"))?;
+        let journal = plan.journal.as_ref().expect("a shard has one");
+        shard.write(&path, stamp, journal, session.common.overwrite())?;
         Ok(Reply { findings: of_shard(shard, &path), written: Ok(Vec::new()) })
     }
 

@@ -61,8 +61,8 @@ pub fn study(
     }
     let (began, catalogue) = (Instant::now(), &session.catalogue.with_cache(None));
     request.study(catalogue, request.sampling()?)?;
-    session.folder(&crate::report::REPORT)?;
     let session = &Session { catalogue, interrupt: session.interrupt.clone(), ..*session };
+    let places = session.places(request, outputs)?;
     let quiet = WithoutNotes(session.progress);
     let trying = Session { progress: &quiet, interrupt: session.interrupt.clone(), ..*session };
     let (mut tried, mut best, mut next) = (Vec::new(), None, Some(FIRST_BUDGET));
@@ -89,7 +89,7 @@ pub fn study(
         .notes
         .push(format!("This was sized by `--within`. `{}` repeats it.{over}", setup.command));
     findings.insert("command", setup.command.clone().into());
-    session.study_of(&sized, &Found(findings), &setup, outputs)
+    session.study_of(&sized, &Found(findings), &setup, places)
 }
 
 #[cfg(test)]

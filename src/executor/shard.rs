@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::input::names::{quote, shortened, some_of};
 use crate::input::numbers;
 use crate::input::surroundings::Surroundings;
-use crate::stored::{Draft, envelope};
+use crate::stored::{Draft, Overwrite, envelope};
 
 const KIND: &str = "shard";
 const MAX_SHARDS: u64 = 10_000;
@@ -64,10 +64,13 @@ impl Shard {
     }
 
     /// Its file in this folder. It fails now, and not after the long run, if that cannot be
-    /// written or holds anything but this very shard.
-    pub fn place(self, folder: &Path, asked: &Stamp) -> Result<PathBuf> {
+    /// written or, short of `--force`, holds anything but this very shard.
+    pub fn place(self, folder: &Path, asked: &Stamp, overwrite: Overwrite) -> Result<PathBuf> {
         let path = folder.join(format!("shard-{}-of-{}.jsonl", self.number, self.of));
-        let elsewhere = "Remove it, or give `--out` another folder.";
+        if overwrite == Overwrite::Any {
+            return Draft::new(&path).map(|_| path);
+        }
+        let elsewhere = "Give `--out` another folder, or add `--force` to replace it.";
         let earlier =
             envelope::read::<File<Work>>(&path, KIND).map_err(|error| error.fix(elsewhere))?;
         match earlier.and_then(|file| file.stamp.unlike(asked)) {
@@ -76,9 +79,16 @@ impl Shard {
         }
     }
 
-    pub fn write(self, path: &Path, stamp: Stamp, journal: &Journal) -> Result<PathBuf> {
+    pub fn write(
+        self,
+        path: &Path,
+        stamp: Stamp,
+        journal: &Journal,
+        overwrite: Overwrite,
+    ) -> Result<PathBuf> {
         let stamp = stamp.learning(journal.stamp.may_learn);
-        journal.look(|work| envelope::write(path, KIND, &File { shard: self, stamp, work }))
+        journal
+            .look(|work| envelope::save(path, KIND, &File { shard: self, stamp, work }, overwrite))
     }
 }
 

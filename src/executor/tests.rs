@@ -201,7 +201,9 @@ fn a_merge_starts_no_program_unasked() {
         Default::default(),
     );
     let journal = Journal::of(stamp.clone(), Work::default());
-    Shard { number: 1, of: 1 }.write(&dir.path("shard"), stamp, &journal).unwrap();
+    Shard { number: 1, of: 1 }
+        .write(&dir.path("shard"), stamp, &journal, crate::stored::Overwrite::Ours)
+        .unwrap();
     assert_says(&dir.refusal("merge @shard"), "--allow-programs");
 }
 

@@ -3,9 +3,27 @@
 use crate::game::even_share;
 use crate::stats::Estimate;
 
+/// The name of every chart that a study may draw, so that its place can be checked before the work.
+pub fn names(study: &str) -> Vec<String> {
+    const OF_A_TABLE: &str = "seats table teams payoffs factions length scores margins";
+    let names = match study {
+        "run" | "solve" => OF_A_TABLE,
+        "worth" => &format!("worth {OF_A_TABLE}"),
+        "compare" => "differences curve grid length-differences length-curve length-grid",
+        "rank" => "cards factions matchups repaired-cards repaired-factions repaired-matchups",
+        "tournament" => "matchups ratings",
+        "audit" => "seats teams factions skill comebacks options options-length length",
+        "tune" => &(1..=9).fold("strategies".into(), |all, place| format!("{all} target-{place}")),
+        "train" => "learning-curve",
+        "logs" => "seats teams factions",
+        _ => "",
+    };
+    names.split_whitespace().map(String::from).collect()
+}
+
 #[derive(Debug, Clone)]
 pub struct Chart {
-    /// The file's name, without its ending.
+    /// The file's name, without its ending. It is among the study's [`names`].
     pub name: String,
     /// States the finding.
     pub title: String,

@@ -50,6 +50,10 @@ fn openings(name: &str, commands: &[&str]) {
     let dir = dir();
     let opening = |command: &&str| {
         let findings = dir.ask(command).unwrap_or_else(|error| panic!("{command}: {error}"));
+        let listed = crate::report::names_of_study(findings.study);
+        for (name, _) in crate::report::of_study(&findings, None).unwrap() {
+            assert!(listed.contains(&name), "{command} writes {name}, which is not checked first");
+        }
         let paragraph = findings.opening.paragraph();
         let mut sentences = Opening::default();
         sentences.say(&paragraph);

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use super::{Trained, Training};
 use crate::game::Digest;
-use crate::stored::Draft;
+use crate::stored::{Draft, Overwrite};
 
 /// The files that were made longest ago go once there is more than this.
 const MAX_BYTES: u64 = 2_000_000_000;
@@ -58,7 +58,7 @@ impl Shelf {
     }
 
     pub fn keep_player(&self, player: &Trained) {
-        self.keep(ENDINGS[0], |path| player.write(path).is_ok());
+        self.keep(ENDINGS[0], |path| player.write(path, Overwrite::Any).is_ok());
         self.files(ENDINGS[1]).for_each(|path| drop(fs::remove_file(path)));
     }
 

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::{Key, MAX_SEATS};
 use crate::input::names::quote;
 use crate::players::learned::{FIRST, Layer, Network, Row};
-use crate::stored::envelope;
+use crate::stored::{Obstacle, Overwrite, envelope};
 
 const PLAYER: &str = "learned player";
 const TRAINING: &str = "training";
@@ -134,24 +134,16 @@ impl NetworkFile {
 }
 
 impl Trained {
-    /// Whether [`Self::write`] can be expected to work.
-    pub fn check_place(path: &Path) -> Result<()> {
-        envelope::check_place(path, PLAYER)
+    /// What is in the way of saving a player there.
+    pub fn obstacle(path: &Path) -> Option<Obstacle> {
+        envelope::obstacle(path, PLAYER)
     }
 
-    pub fn write(&self, path: &Path) -> Result<PathBuf> {
+    pub fn write(&self, path: &Path, overwrite: Overwrite) -> Result<PathBuf> {
         let Self { origin, network, scale, games } = self.clone();
-        envelope::write(
-            path,
-            PLAYER,
-            &PlayerFile {
-                network: NETWORK,
-                origin,
-                scale,
-                games,
-                weights: NetworkFile::of(&network),
-            },
-        )
+        let weights = NetworkFile::of(&network);
+        let file = PlayerFile { network: NETWORK, origin, scale, games, weights };
+        envelope::save(path, PLAYER, &file, overwrite)
     }
 
     /// `None` if there is no such file.

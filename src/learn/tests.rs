@@ -144,7 +144,12 @@ fn a_small_change_trains_on_from_the_usual_rules_and_a_large_one_does_not() {
 fn a_saved_player_plays_as_it_did_and_only_by_its_own_rules() {
     let (dir, catalogue) = (TestDir::new(), testing::catalogue());
     let (entry, variant) = table(&catalogue, "pig", &["goal=20"], &["learned:games=300"]);
-    entry.trained(&variant, 0, &on_threads(1)).unwrap().unwrap().write(&dir.path("p")).unwrap();
+    entry
+        .trained(&variant, 0, &on_threads(1))
+        .unwrap()
+        .unwrap()
+        .write(&dir.path("p"), crate::stored::Overwrite::Ours)
+        .unwrap();
     let seats = |player: &str| {
         dir.ask(&format!("run {SHORT_PIG} -p {player} -p hold --games 200")).unwrap().json()["seats"].take()
     };

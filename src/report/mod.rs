@@ -18,9 +18,9 @@ pub use tables::{Record, RecordLayout};
 pub use text::text;
 
 use crate::error::Result;
-use crate::explain::{Findings, opening};
+use crate::explain::{Findings, chart, opening};
 use crate::request::Setup;
-use crate::scenario::{Checked, Scenario, TargetVerdict};
+use crate::scenario::{Checked, Scenario, ScenarioStudy, TargetVerdict};
 use document::Chapter;
 
 /// The files that a report, an index and a check always have.
@@ -29,7 +29,39 @@ pub const INDEX: [&str; 2] = ["index.html", "README.md"];
 pub const CHECK: [&str; 3] = ["junit.xml", "summary.md", "findings.json"];
 
 /// Ends the name of each study's tidy table.
-pub const FIGURES: &str = "figures.csv";
+const FIGURES: &str = "figures.csv";
+const REPLAY: &str = "replay.html";
+
+/// Starts the name of each file of one of a scenario's studies.
+fn prefix(question: &ScenarioStudy) -> String {
+    format!("{}-", question.id.replace(' ', "-"))
+}
+
+/// The files that a study may add to a report, without their prefix.
+fn names_in_chapter(study: &str) -> Vec<String> {
+    let own = match study {
+        "games" | "test" => None,
+        "replay" => Some(REPLAY.into()),
+        _ => Some(FIGURES.into()),
+    };
+    chart::names(study).into_iter().map(|name| name + ".svg").chain(own).collect()
+}
+
+/// Every file that [`of_study`] may give for the study with this command.
+pub fn names_of_study(study: &str) -> Vec<String> {
+    [REPORT.map(String::from).into(), names_in_chapter(study)].concat()
+}
+
+/// Every file that [`of_scenario`] may give.
+pub fn names_of_scenario(scenario: &Scenario) -> Result<Vec<String>> {
+    let mut names = Vec::from(REPORT.map(String::from));
+    for question in &scenario.questions {
+        let own = names_in_chapter(question.request.kind.name);
+        names.extend(own.iter().map(|name| prefix(question) + name));
+        names.extend(question.request.repaired_sheets(&scenario.catalogue)?);
+    }
+    Ok(names)
+}
 
 fn named<const N: usize>(names: [&str; N], texts: [String; N]) -> Files {
     names.into_iter().zip(texts).map(|(name, text)| (name.into(), text.into_bytes())).collect()
@@ -49,11 +81,7 @@ pub fn of_scenario(
     let mut chapters = Vec::new();
     let mut studies = Vec::new();
     for (question, findings) in scenario.questions.iter().zip(findings) {
-        chapters.push(Chapter {
-            prefix: format!("{}-", question.id.replace(' ', "-")),
-            findings,
-            setup: Some(&question.setup),
-        });
+        chapters.push(Chapter { prefix: prefix(question), findings, setup: Some(&question.setup) });
         studies.push(json!({ "id": question.id, "command": question.setup.command, "findings": findings.json() }));
     }
     let targets: Vec<_> = verdicts.iter().map(TargetVerdict::json).collect();
@@ -85,7 +113,7 @@ fn files(
         svgs.push(drawn);
         others.extend(findings.files.iter().filter(|_| scenario.is_some()).cloned());
         if !findings.story.is_empty() {
-            others.push((format!("{prefix}replay.html"), story::page(findings).into_bytes()));
+            others.push((format!("{prefix}{REPLAY}"), story::page(findings).into_bytes()));
         }
         if !findings.data.figures.is_empty() {
             let (title, study) = scenario

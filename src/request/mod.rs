@@ -167,6 +167,12 @@ impl Request {
         })
     }
 
+    /// The files that its repair is written to.
+    pub fn repaired_sheets(&self, catalogue: &Catalogue) -> Result<Vec<String>> {
+        let spec = &self.rules(catalogue)?.0.spec;
+        Ok(given(&self.fix, |typed| rank::names_of_copies(spec, typed))?.unwrap_or_default())
+    }
+
     /// Whether its games are known before any is played, so that it can be split into shards.
     pub fn has_fixed_plan(&self) -> bool {
         self.kind.has_fixed_games && self.precision.is_none()

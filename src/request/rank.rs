@@ -1,7 +1,5 @@
 //! `rank` as it is typed: its flags, its scenario keys and the study that they make.
 
-use std::path::Path;
-
 use clap::Args;
 
 use super::Request;
@@ -15,7 +13,6 @@ use crate::input::names::{self, quote};
 use crate::input::source::bytes_in;
 use crate::input::typed::{Typed, given};
 use crate::measure::Metric;
-use crate::stored::Draft;
 use crate::study::rank::{Column, Rank, SheetCopy, taught};
 use crate::study::rivalry::Rivalry;
 use crate::study::worth::PlayLevel;
@@ -109,8 +106,9 @@ fn column(spec: &GameSpec, typed: &str) -> Result<Column> {
     Ok(if is_whole_price { Column::Price } else { Column::Named(found.into()) })
 }
 
-/// The copy of the cards' sheet, or else of the factions'. With both, the second has a name of its own.
-fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetCopy>> {
+/// The file for the copy of the cards' sheet, or else of the factions'. With both, the second has a
+/// name of its own.
+pub(super) fn names_of_copies(spec: &GameSpec, typed: &str) -> Result<Vec<String>> {
     let name = typed
         .rsplit_once('.')
         .filter(|(_, ending)| ["csv", "tsv", "txt"].iter().any(|known| names::same(ending, known)));
@@ -121,22 +119,25 @@ fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetC
         ))
         .fix("end its name in .csv."));
     };
+    let has_both = spec.card_sheet.is_some() && spec.faction_sheet.is_some();
+    let second = has_both.then(|| format!("{stem}-factions.{ending}"));
+    Ok([typed.into()].into_iter().chain(second).collect())
+}
+
+fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetCopy>> {
+    let files = names_of_copies(&entry.spec, typed)?;
     if is_in_a_report && (typed.contains(['/', '\\', ':']) || typed.starts_with('.')) {
         return Err(Error::input(format!("{} is not a plain file name", quote(typed)))
             .fix("give a name with no folder: the file goes into the report's."));
     }
     let sheets = entry.spec.card_sheet.iter().chain(&entry.spec.faction_sheet);
     let mut copies = Vec::new();
-    for (sheet, file) in sheets.zip([typed.into(), format!("{stem}-factions.{ending}")]) {
+    for (sheet, file) in sheets.zip(files) {
         let original = bytes_in(&entry.surroundings.folder.join(&sheet.file), MAX_MEGABYTES)?;
         copies.push(SheetCopy { file, original: Some((sheet.clone(), original)) });
     }
     if copies.is_empty() {
         copies.push(SheetCopy { file: typed.into(), original: None });
-    }
-    for path in copies.iter().map(|copy| Path::new(&copy.file)).filter(|_| !is_in_a_report) {
-        entry.surroundings.check_output(path)?;
-        Draft::new(path)?;
     }
     Ok(copies)
 }

@@ -65,7 +65,7 @@ impl Baseline {
             })?,
         };
         let damaged = |how: &str| {
-            Error::input(format!("{name} {how}")).fix("It is left as it is. Restore it from version control, or remove it and save a new one with `--update-baseline`.")
+            Error::input(format!("{name} {how}")).fix("It is left as it is. Restore it from version control, or replace it with `--update-baseline --force`.")
         };
         let file: Value = decode(&bytes)
             .and_then(|text| serde_json::from_str(&text).ok())

@@ -51,7 +51,7 @@ pub struct Scenario {
 /// One study of a scenario.
 pub struct ScenarioStudy {
     pub id: String,
-    request: Request,
+    pub request: Request,
     pub setup: Setup,
     /// A file's name in the report's folder.
     pub record: Option<Typed>,

@@ -19,8 +19,7 @@ pub struct Draft {
 impl Draft {
     /// Makes the folder too. It tries writing there, so that a failure comes before the long run.
     pub fn new(path: &Path) -> Result<Self> {
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         if let Some(file) = folder.ancestors().find(|place| place.is_file()) {
             return Err(cannot_write(file, &"it is a file, not a folder"));
         }
@@ -55,6 +54,10 @@ impl Draft {
         self.hidden.as_file()
     }
 
+    pub(super) fn hidden_path(&self) -> &Path {
+        self.hidden.path()
+    }
+
     pub fn holding(self, contents: &[u8]) -> Result<Self> {
         self.file()
             .write_all(contents)
@@ -69,6 +72,10 @@ impl Draft {
         self.hidden.persist(&self.path).map_err(|error| cannot_write(&self.path, &error.error))?;
         Ok(self.path)
     }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub fn cannot_write(path: &Path, why: &dyn Display) -> Error {

@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, cannot_write};
+use super::draft::{Draft, cannot_write};
+use super::overwrite::{Obstacle, Overwrite, Reason};
 use crate::error::{Error, Result};
 use crate::input::names::quote;
 use crate::input::source::decode;
@@ -24,24 +25,39 @@ struct Header {
     checksum: u32,
 }
 
-/// Refuses before a long run what [`write()`] would refuse after it.
-pub fn check_place(path: &Path, kind: &str) -> Result<()> {
-    Draft::new(path)?;
-    let header = || header_in(&json_in(path, 0).ok()?);
-    if !path.exists() || path.is_file() && header().is_some_and(|header| header.kind == kind) {
-        return Ok(());
-    }
-    let name = quote(&path.to_string_lossy());
-    Err(Error::input(format!("{name} is not a {kind}, so it is left as it is"))
-        .fix("give the output another name."))
+/// Any file at this path, unless it is of this kind and as it was written.
+pub fn obstacle(path: &Path, kind: &'static str) -> Option<Obstacle> {
+    path.symlink_metadata().ok()?;
+    let bytes = path.is_file().then(|| json_in(path, MAX_BYTES).ok()).flatten().unwrap_or_default();
+    let reason = match header_in(&bytes).filter(|header| header.kind == kind) {
+        None => Reason::NotA(kind),
+        Some(header) if header.format > FORMAT => Reason::LaterFormat,
+        Some(_) => open::<IgnoredAny>(&bytes, kind).err().map(|_| Reason::Edited)?,
+    };
+    Some(Obstacle::new(path, reason))
 }
 
-/// It replaces only a file of the same kind.
+/// Writes an output that a flag named.
+pub fn save(
+    path: &Path,
+    kind: &'static str,
+    contents: &impl Serialize,
+    overwrite: Overwrite,
+) -> Result<PathBuf> {
+    overwrite.check(obstacle(path, kind))?;
+    replace(path, kind, contents)
+}
+
+/// Writes a file that the command keeps up to date as it works. It replaces only one of the same kind.
 pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
     let is_other = |start: Vec<u8>| header_in(&start).is_none_or(|header| header.kind != kind);
     if json_in(path, 0).is_ok_and(is_other) {
         return Err(cannot_write(path, &"another file has been put there"));
     }
+    replace(path, kind, contents)
+}
+
+fn replace(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
     let contents = serde_json::to_string(contents).map_err(|error| cannot_write(path, &error))?;
     let checksum = crc32fast::hash(contents.as_bytes());
     let header = serde_json::json!(Header { format: FORMAT, kind: kind.into(), checksum });

@@ -167,6 +167,34 @@ fn a_report_of_format_1_is_known_as_ours_and_its_tables_keep_their_cells() {
 }
 
 #[test]
+fn a_report_of_format_1_loses_no_edit_though_its_record_has_no_checksum() {
+    let (_, folder) = among_samples("", "games");
+    let report = || super::run(folder.path(), "report balance.toml --out then");
+    let edit = |file: &str| std::fs::write(folder.path().join(file), "edited").unwrap();
+    edit("then/balance/games.csv");
+    let output = report();
+    assert!(said(&output).contains("games.old.csv"), "{}", said(&output));
+    printed(output);
+    assert_eq!(read(&folder, "then/balance/games.old.csv"), "edited");
+    edit("then/balance/games.csv");
+    assert_eq!(report().status.code(), Some(2));
+
+    let (_, folder) = among_samples("", "games");
+    std::fs::write(folder.path().join("then/balance/run-figures.csv"), "edited").unwrap();
+    let output = super::run(folder.path(), "report balance.toml --out then");
+    assert!(said(&output).contains("has been changed since"), "{}", said(&output));
+    assert_eq!(read(&folder, "then/balance/run-figures.csv"), "edited");
+}
+
+#[test]
+fn the_files_in_a_list_of_format_2_are_known_as_ours() {
+    let folder = tempfile::tempdir().unwrap();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-2/list"), folder.path());
+    printed(super::run(folder.path(), "run pig --games 7 --out . --record games.csv"));
+    assert_eq!(read(&folder, "games.csv").lines().count(), 8);
+}
+
+#[test]
 fn a_saved_player_of_format_1_plays_the_games_that_it_played() {
     let command = "run pig --set goal=50 -p learned:file=pig.player -p hold --games 200 --json";
     let (output, folder) = among_samples("learned", command);

@@ -1,6 +1,7 @@
 mod baselines;
 mod gate;
 mod outputs;
+mod overwriting;
 
 use serde_json::Value;
 

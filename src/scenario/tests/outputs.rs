@@ -150,6 +150,9 @@ fn no_output_replaces_an_input_however_its_path_is_spelled() {
             "run pig --games 2 -p bot:run=cat~-~--weights=@in/c.csv --record",
             "check @s.toml --update-baseline --baseline",
             "new schema",
+            "run @in/g.luau --games 10 --force --record",
+            "check @s.toml --force --update-baseline --baseline",
+            "new @in/g.luau --force",
         ] {
             let refused = dir.ask(&format!("{command} @{path}")).expect_err(command);
             assert_eq!(
