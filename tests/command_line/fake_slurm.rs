@@ -28,7 +28,7 @@ impl Fake {
         std::fs::create_dir(folder.path().join("queue")).unwrap();
         let last = r#"last=$(echo "$*" | sed 's/.*--array=0-\([0-9]*\).*/\1/')"#;
         for (program, body) in [
-            ("scontrol", "echo 'MaxArraySize = 1001'"),
+            ("scontrol", "echo 'MaxArraySize = 1001'; cat configuration 2>/dev/null || true"),
             ("sbatch", &format!("{last}\n{sbatch}\n{ENQUEUE}")),
             (
                 "squeue",
@@ -113,6 +113,21 @@ fn a_wait_that_may_pass_is_explained_once() {
     let output = Fake::new("", &format!("{blocked}\n{RUN_ONE}")).run(&format!("{STUDY} --jobs 2"));
     assert_eq!(said(&output).matches("AssocMaxJobsLimit").count(), 1);
     assert_eq!(printed(output), answer(STUDY));
+}
+
+#[test]
+fn an_invalid_account_is_waited_out_unless_the_cluster_enforces_accounts() {
+    let at_first = "if [ $(wc -l < squeue.log) -le 3 ]; then ls queue | sed 's/$/ PENDING InvalidAccount/'; exit; fi";
+    let enforcing = |what: &str| {
+        let slurm = Fake::new("", &format!("{at_first}\n{RUN_ONE}"));
+        let line = format!("AccountingStorageEnforce = {what}\n");
+        std::fs::write(slurm.0.path().join("configuration"), line).unwrap();
+        slurm.run(&format!("{STUDY} --jobs 2"))
+    };
+    assert_eq!(printed(enforcing("none")), answer(STUDY));
+    let refused = enforcing("associations,limits,qos");
+    assert_eq!(refused.status.code(), Some(4));
+    assert!(said(&refused).contains("never start our jobs: InvalidAccount"), "{}", said(&refused));
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub struct Cluster {
     shared: PathBuf,
     /// Trained and solved players, for the tasks of every batch.
     players: TempDir,
-    largest_array: usize,
+    configuration: slurm::Configuration,
 }
 
 /// It removes itself.
@@ -42,10 +42,10 @@ fn folder_in(shared: &Path) -> Result<TempDir> {
 impl Cluster {
     /// Fails now if Slurm does not answer, or the folder cannot be written.
     pub fn open(slurm: Slurm, jobs: u64, shared: &Path) -> Result<Self> {
-        let largest_array = slurm::largest_array()?;
+        let configuration = slurm::configuration()?;
         let shared = std::path::absolute(shared).map_err(|error| cannot_write(shared, &error))?;
         Draft::new(&shared.join(".playtest"))?;
-        Ok(Self { slurm, jobs, players: folder_in(&shared)?, shared, largest_array })
+        Ok(Self { slurm, jobs, players: folder_in(&shared)?, shared, configuration })
     }
 
     pub(super) fn folder_of_players(&self) -> &Path {

@@ -81,12 +81,22 @@ fn output_of(child: Child, go_on: GoOn) -> Result<std::io::Result<Output>> {
     }
 }
 
-/// The most tasks in one array.
-pub fn largest_array() -> Result<usize> {
-    let configuration = run("scontrol", &["show".into(), "config".into()], "", &unless_overdue)?;
-    Some(array_size(&configuration)).filter(|&size| size > 0).ok_or_else(|| {
+/// What we need to know of a cluster's configuration.
+pub struct Configuration {
+    /// The most tasks in one array.
+    pub largest_array: usize,
+    /// Whether a job needs a valid account.
+    pub enforces_accounts: bool,
+}
+
+pub fn configuration() -> Result<Configuration> {
+    let shown = run("scontrol", &["show".into(), "config".into()], "", &unless_overdue)?;
+    let largest_array = Some(array_size(&shown)).filter(|&size| size > 0).ok_or_else(|| {
         Error::failure("this cluster has job arrays turned off").fix("use `--shard` instead.")
-    })
+    })?;
+    let enforced = shown.lines().find(|line| line.starts_with("AccountingStorageEnforce"));
+    let enforces_accounts = enforced.is_some_and(|line| line.contains("associations"));
+    Ok(Configuration { largest_array, enforces_accounts })
 }
 
 fn array_size(configuration: &str) -> usize {

@@ -1,4 +1,6 @@
 //! What a job's state and reason mean, by Slurm's pages on job state codes and job reason codes.
+//!
+//! The reasons are in its `job_state_reason.c`. For some, `squeue` prints a sentence in their place.
 
 /// The states in which a job has ended for good.
 const ENDED: [&str; 9] = [
@@ -18,20 +20,18 @@ const HELD: [&str; 3] = ["REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"];
 
 /// Parts of the reasons that no waiting removes: the job asks for more than one job may have, or
 /// for what its owner may not.
-const HOPELESS: [&str; 14] = [
+const HOPELESS: [&str; 12] = [
     "PerJob",
     "PerNode",
     "QOSMin",
     "MaxMemPerLimit",
     "PartitionTimeLimit",
     "PartitionConfig",
-    "PartitionMinNodes",
     "BadConstraints",
-    "InvalidAccount",
     "InvalidQOS",
     "NotAllowed",
+    "permitted to use this partition",
     "DependencyNeverSatisfied",
-    "RequiresReservation",
     "JobHeldAdmin",
 ];
 /// The reasons of a queue that is working.
@@ -63,11 +63,15 @@ impl Status {
         HELD.contains(&&*self.state) || (self.is_pending() && says_so)
     }
 
-    /// A budget of minutes counts past jobs too, so it does not come back as others end.
-    pub fn can_never_start(&self) -> bool {
+    /// A budget of time counts past jobs too, so it does not come back as others end.
+    ///
+    /// With no accounting, the main scheduler of Slurm 23.11 marks valid jobs `InvalidAccount` until
+    /// the backfill scheduler starts them. So that reason counts only where accounts are enforced.
+    pub fn can_never_start(&self, enforces_accounts: bool) -> bool {
         let has = |part: &str| self.reason.contains(part);
-        let is_spent = has("Grp") && has("Minutes") && !has("RunMinutes");
-        self.is_pending() && (is_spent || HOPELESS.into_iter().any(has))
+        let is_spent = has("GrpWall") || (has("Grp") && has("Minutes") && !has("RunMinutes"));
+        let has_no_account = enforces_accounts && has("InvalidAccount");
+        self.is_pending() && (is_spent || has_no_account || HOPELESS.into_iter().any(has))
     }
 
     /// Whether it waits for something other than its turn. That may pass, or may not.
@@ -92,12 +96,16 @@ mod tests {
 
     #[test]
     fn a_limit_on_one_job_never_passes_and_one_on_running_jobs_may() {
-        let is_hopeless = |reason| status("PENDING", reason).can_never_start();
+        let is_hopeless = |reason| status("PENDING", reason).can_never_start(false);
         for reason in [
             "QOSMaxWallDurationPerJobLimit",
             "AssocMaxCpuPerNode",
             "AssocGrpCPUMinutesLimit",
+            "QOSGrpWallLimit",
+            "QOSMinCpuNotSatisfied",
             "QOSNotAllowed",
+            "Job's QOS not permitted to use this partition (long allows high not normal)",
+            "uid 1000 not in group permitted to use this partition (long). groups allowed: staff",
         ] {
             assert!(is_hopeless(reason), "{reason}");
         }
@@ -105,7 +113,11 @@ mod tests {
             "QOSMaxJobsPerUserLimit",
             "AssocGrpCpuLimit",
             "AssocGrpCPURunMinutesLimit",
+            "MaxCpuRunMinsPerUser",
             "PartitionDown",
+            "PartitionNodeLimit",
+            "ReqNodeNotAvail, Reserved for maintenance",
+            "InvalidAccount",
         ] {
             assert!(!is_hopeless(reason) && status("PENDING", reason).is_blocked(), "{reason}");
         }

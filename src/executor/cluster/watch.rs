@@ -90,7 +90,7 @@ impl<'a> Watch<'a> {
             name,
             collect,
             open,
-            throttle: Throttle::new(cluster.largest_array),
+            throttle: Throttle::new(cluster.configuration.largest_array),
             clusters: BTreeSet::new(),
             may_have_strays: false,
             said: BTreeSet::new(),
@@ -226,7 +226,9 @@ impl<'a> Watch<'a> {
 
     fn judge(&mut self, statuses: &BTreeMap<Id, Status>) -> Result<()> {
         let mut waiting = self.open.values().filter_map(|task| statuses.get(task.id.as_ref()?));
-        if let Some(Status { reason, .. }) = waiting.clone().find(|status| status.can_never_start())
+        let enforces_accounts = self.cluster.configuration.enforces_accounts;
+        if let Some(Status { reason, .. }) =
+            waiting.clone().find(|status| status.can_never_start(enforces_accounts))
         {
             return Err(Error::failure(format!("Slurm will never start our jobs: {}", shortened(reason, 200))).fix(
                 "`sinfo` and `sacctmgr show qos` show what is allowed. Change `--time`, `--partition` or `--threads`, or ask who runs the cluster.",
