@@ -21,6 +21,9 @@ jobs:
             target
           key: cargo-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
       - run: rustup update stable && bash .ci/run
+        env:
+          # The runner's own Chromium, which is not a snap.
+          CHROMIUM: /usr/bin/chromium
       - name: Show the balance check
         if: ${{ !cancelled() && hashFiles('out/ci/check/summary.md') != '' }}
         run: cat out/ci/check/summary.md >> "$GITHUB_STEP_SUMMARY"

@@ -1,11 +1,10 @@
 // The pages that `playtest` writes, in Chromium. `.ci/browser` runs this.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
@@ -20,15 +19,19 @@ let pages = 0;
 function written(file, ...command) {
   const out = join(folder, String(pages++));
   execFileSync(process.env.PLAYTEST, [...command, "--out", out], { env: { ...process.env, PLAYTEST_CACHE: "" }, stdio: "pipe" });
-  return pathToFileURL(join(out, file)).href;
+  return join(out, file);
 }
 
-// Fails on any error in the page, and on any request for another file.
-async function open(address, options = {}) {
-  const page = await (await browser.newContext({ offline: true, ...options })).newPage();
+// Fails on any error in the page, and on any request for another file. The browser is handed the page's
+// bytes, because a snap, as Ubuntu's Chromium is, has a /tmp of its own and reads little outside the home folder.
+async function open(file, options = {}) {
+  const address = "http://pages.invalid/page.html";
+  const page = await (await browser.newContext(options)).newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url() === address || faults.push(request.url()));
+  await page.route("**/*", (route) => route.abort());
+  await page.route(address, (route) => route.fulfill({ contentType: "text/html", body: readFileSync(file) }));
   await page.goto(address);
   assert.deepEqual(faults, []);
   return page;
@@ -75,9 +78,9 @@ test("print unfolds the tables, keeps within the sheet, and is never dark", asyn
 });
 
 test("on a phone no page scrolls sideways", async () => {
-  for (const address of [audit, run, replay]) {
-    const page = await open(address, { viewport: { width: 360, height: 740 } });
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), address);
+  for (const file of [audit, run, replay]) {
+    const page = await open(file, { viewport: { width: 360, height: 740 } });
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), file);
   }
 });
 
@@ -133,8 +136,8 @@ test("a designer's text stays text", async () => {
       setup = function() new_pile("${text}", "all") add("${text}", "${text}") return { note = "${text}" } end,
       turn = function() win(if roll(6) > 2 then 1 else 2) end }`,
   );
-  for (const address of [written("report.html", "run", game, "--games", "1000"), written("replay.html", "replay", game)]) {
-    const page = await open(address);
+  for (const file of [written("report.html", "run", game, "--games", "1000"), written("replay.html", "replay", game)]) {
+    const page = await open(file);
     assert.equal(await page.locator("img").count(), 0);
     assert.ok((await page.locator("h1").innerText()).includes(text));
   }
