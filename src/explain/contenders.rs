@@ -3,10 +3,21 @@
 use super::rounded;
 use super::sides::seat_numbers;
 use crate::game::{GameSpec, Seats};
+use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::lead::Lead;
+use crate::measure::paired::SMALL_EDGE;
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
+use crate::study::audit::LARGE_EDGE;
+
+pub fn at_most(figure: Estimate, most: f64) -> RangeVerdict {
+    match figure {
+        _ if figure.low > most => RangeVerdict::Fail,
+        _ if figure.high <= most => RangeVerdict::Pass,
+        _ => RangeVerdict::Undecided,
+    }
+}
 
 pub struct Contenders {
     /// `seat`, `team` or `faction`.
@@ -54,6 +65,25 @@ impl Contenders {
 
     pub fn even(&self) -> f64 {
         self.all.iter().map(|(_, figure)| figure.value).sum::<f64>() / self.all.len() as f64
+    }
+
+    /// By the threshold of an audit, which for payoffs is as many times their small edge.
+    pub fn fairness(&self) -> RangeVerdict {
+        let most = LARGE_EDGE * self.small / SMALL_EDGE;
+        let edges = self.all.iter().map(|(_, figure)| figure.plus(-self.even()).size());
+        edges.map(|edge| at_most(edge, most)).max().unwrap_or(RangeVerdict::Pass)
+    }
+
+    /// What to do if they are unfair. Of several seats that are behind, none is singled out.
+    pub fn remedy(&self) -> String {
+        let behind = Vec::from_iter(self.all.iter().filter(|(_, one)| one.value < self.even()));
+        match (self.noun, &behind[..]) {
+            ("faction", _) => "even out the factions with `rank --fix`".into(),
+            ("team", [(only, _)]) => format!("give {only} some help"),
+            ("team", _) => "give the weaker teams some help".into(),
+            (_, [(only, _)]) => format!("give {only} a head start"),
+            _ => "give the seats that are behind a head start".into(),
+        }
     }
 
     pub fn lead(&self) -> Option<Lead> {

@@ -1,5 +1,7 @@
 //! A study's result as sentences, tables, charts and JSON. Nothing here plays or solves a game.
 
+#[cfg(test)]
+mod advice_tests;
 mod audit;
 pub mod chart;
 mod claims;

@@ -1,6 +1,6 @@
 //! The opening and the checks of one matchup, sampled or solved.
 
-use super::contenders::Contenders;
+use super::contenders::{Contenders, at_most};
 use super::findings::Check;
 use super::opening::Opening;
 use super::{Findings, rounded, summary, words};
@@ -11,7 +11,7 @@ use crate::measure::lead::{self, Lead};
 use crate::measure::terms::Terms;
 use crate::measure::unfinished::MANY_UNFINISHED;
 use crate::stats::Estimate;
-use crate::study::audit::{LARGE_EDGE, MANY_DRAWS};
+use crate::study::audit::MANY_DRAWS;
 
 /// From this rate on, "nearly every" game has it.
 const NEARLY_ALL: f64 = 0.99;
@@ -38,22 +38,7 @@ pub fn add(findings: &mut Findings, entry: &Entry, variant: &Variant, figures: &
     findings.checks = table.checks();
 }
 
-fn at_most(figure: Estimate, most: f64) -> RangeVerdict {
-    match figure {
-        _ if figure.low > most => RangeVerdict::Fail,
-        _ if figure.high <= most => RangeVerdict::Pass,
-        _ => RangeVerdict::Undecided,
-    }
-}
-
 impl Contenders {
-    /// By the threshold of an audit, which for payoffs is as many times their small edge.
-    fn fairness(&self) -> RangeVerdict {
-        let most = LARGE_EDGE * self.small / crate::measure::paired::SMALL_EDGE;
-        let edges = self.all.iter().map(|(_, figure)| figure.plus(-self.even()).size());
-        edges.map(|edge| at_most(edge, most)).max().unwrap_or(RangeVerdict::Pass)
-    }
-
     /// `level` follows the verdict, before its figure.
     fn sentence(&self, level: &str) -> Option<String> {
         let noun = self.noun;
@@ -140,7 +125,7 @@ impl Table<'_> {
                 rounded::rate(unfinished)
             )
         }));
-        opening.advise(self.advice());
+        opening.advice = self.advice(is_drawn);
         opening
     }
 
@@ -157,16 +142,22 @@ impl Table<'_> {
         (figures.terms == Terms::Table).then(|| format!("The {who} {verdict}{level}."))
     }
 
-    /// Who is ahead, if the players differ.
-    fn players(&self) -> Option<String> {
+    /// The merit of each distinct player, if they differ and are rivals.
+    fn merits(&self) -> Option<Vec<Estimate>> {
         let figures = self.figures;
         let places = figures.distinct_players(self.variant);
         let merits = places.iter().map(|&place| figures.terms.merit(&figures.players[place]));
-        let merits: Vec<Estimate> = merits.collect::<Option<_>>()?;
+        let are_rivals = !self.variant.has_one_player() && figures.terms != Terms::Table;
+        merits.collect::<Option<_>>().filter(|_| are_rivals)
+    }
+
+    /// Who is ahead, if the players differ.
+    fn players(&self) -> Option<String> {
+        let (figures, merits) = (self.figures, self.merits()?);
+        let places = figures.distinct_players(self.variant);
         let mut titles =
             Vec::from_iter(places.iter().map(|&place| self.variant.players[place].title()));
-        let lead =
-            Lead::of(&merits, figures.small_edge()).filter(|_| !self.variant.has_one_player())?;
+        let lead = Lead::of(&merits, figures.small_edge())?;
         let Lead::By(best, merit) = lead else {
             titles.dedup();
             let how = if matches!(lead, Lead::Inconclusive(_)) {
@@ -186,43 +177,44 @@ impl Table<'_> {
         Some(format!("{leader} does best: it {fares} against {}.", words::listed(&titles)))
     }
 
-    fn advice(&self) -> String {
+    /// Between different players the question is which does best, and no change to the rules follows
+    /// from that. Otherwise the advice is for the flaw that the answer leads with.
+    fn advice(&self, is_drawn: bool) -> Option<String> {
         let (entry, figures) = (self.entry, self.figures);
+        let is_sampled = figures.counts.is_some() && !figures.exact;
+        if let Some(merits) = self.merits() {
+            let is_open = matches!(Lead::of(&merits, figures.small_edge())?, Lead::Inconclusive(_));
+            return (is_open && is_sampled && !is_drawn)
+                .then(|| "Play more games, with `--games`, to learn which does better.".into());
+        }
         let is_strong = entry.spec.has_no_decisions
             || self.variant.players.iter().all(|player| {
                 player.kind == PlayerKind::Optimal || matches!(player.kind, PlayerKind::Learned(_))
             });
         let fails = |rate: Option<Estimate>, most| rate.is_some_and(|rate| rate.low > most);
         let unfair = self.contenders.iter().find(|some| some.fairness() == RangeVerdict::Fail);
-        let remedy = match unfair.map(|contenders| contenders.noun) {
-            _ if fails(figures.endless_rate, MANY_UNFINISHED) => {
-                Some("add a rule that forces an end")
-            }
-            _ if fails(self.draws(), MANY_DRAWS) => Some("add a way to break ties"),
-            Some("faction") => Some("even out the factions with `rank --fix`"),
-            Some("team") => Some("give the weaker team some help"),
-            Some(_) => Some("give whoever is behind a head start"),
-            None if fails(figures.unfinished_rate, MANY_UNFINISHED) => {
-                Some("add a rule that forces an end")
-            }
-            None => None,
+        let [to_end, to_break_ties] = ["add a rule that forces an end", "add a way to break ties"];
+        let remedy = match unfair.filter(|_| !is_drawn) {
+            _ if fails(figures.endless_rate, MANY_UNFINISHED) => Some(to_end.into()),
+            Some(unfair) => Some(unfair.remedy()),
+            None if fails(self.draws(), MANY_DRAWS) => Some(to_break_ties.into()),
+            None => fails(figures.unfinished_rate, MANY_UNFINISHED).then(|| to_end.into()),
         };
-        let is_open = self.contenders.iter().any(|some| some.fairness() == RangeVerdict::Undecided);
-        match remedy {
-            Some(remedy) if is_strong => format!("{}.", words::capitalised(remedy)),
+        let is_open = part(self.draws()) > MANY_DRAWS
+            || part(figures.unfinished_rate) > MANY_UNFINISHED
+            || self.contenders.iter().any(|some| some.fairness() == RangeVerdict::Undecided);
+        Some(match remedy {
+            Some(remedy) if is_strong => format!("{}.", words::capitalised(&remedy)),
             Some(remedy) => format!("If `audit` finds the same under stronger play, {remedy}."),
             None if figures.terms == Terms::Table => {
                 "If that is not the difficulty that you want, `tune` finds the numbers for another."
                     .into()
             }
-            None if is_open && figures.counts.is_some() && !figures.exact => {
+            None if is_open && is_sampled => {
                 "Play more games, with `--games`, before you change anything.".into()
             }
-            None if !self.variant.has_one_player() => {
-                "Seat one kind of player everywhere to judge the game itself.".into()
-            }
             None => "Nothing here calls for a change.".into(),
-        }
+        })
     }
 
     fn checks(&self) -> Vec<Check> {

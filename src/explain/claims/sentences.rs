@@ -177,7 +177,19 @@ pub fn opening(tested: &[TestedClaim], entry: &Entry) -> Opening {
     let advice = Vec::from_iter(
         advice.map(|(merit, verb, place)| format!("{verb} {}{place}", words::listed(&with(merit)))),
     );
+    let has_a_catch = |(_, best, claims): &&(String, Merit, &[TestedClaim])| {
+        *best < Merit::Backfires && claims.iter().any(|claim| merit(claim) == Merit::Backfires)
+    };
+    let catches = Vec::from_iter(rules.iter().filter(has_a_catch).map(|rule| rule.0.clone()));
+    opening.caveats.extend(
+        (!catches.is_empty()).then(|| {
+            format!("But for {} the reverse of one claim holds.", words::listed(&catches))
+        }),
+    );
     opening.advise(match advice.is_empty() {
+        true if !with(Merit::Unsettled).is_empty() => {
+            "Change nothing until that is settled.".into()
+        }
         true => "These figures give no reason to change the rules.".into(),
         false => format!("{}.", words::capitalised(&advice.join("; "))),
     });

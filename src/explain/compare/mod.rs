@@ -1,11 +1,15 @@
 //! The findings of `compare`.
 
+mod advice;
 mod charts;
+mod fairness;
 mod figures;
+mod levels;
 mod opening;
 mod ranking;
 mod sentences;
 mod shift;
+mod sizes;
 mod tables;
 
 use serde_json::{Value, json};
@@ -23,7 +27,7 @@ impl Explain for Compare {
     fn explain(&self, result: CompareResult, catalogue: &Catalogue) -> Result<Findings> {
         let main = &result.main.comparison;
         let mut findings = Findings::new("compare", question(self, main), &json(self, &result));
-        let levels = opening::Levels::new(self, catalogue.game(&self.variant.game)?, &result);
+        let levels = levels::Levels::new(self, catalogue.game(&self.variant.game)?, &result);
         findings.opening = levels.opening();
         findings.details = details(self, &result);
         if result.is_partial {

@@ -1,124 +1,16 @@
-//! The opening of a comparison: what changed most, and which variant to choose at what cost.
+//! The opening of a comparison: what changed most, and how far to trust that.
 
+use super::levels::Levels;
 use super::shift::{Shift, main_figures};
-use super::{name, ranking, sentences, title};
-use crate::catalogue::{Change, Entry};
+use super::{sentences, title};
+use crate::catalogue::Change;
 use crate::explain::opening::Opening;
-use crate::explain::{rounded, summary, words};
-use crate::measure::figures::part;
-use crate::measure::paired::{Effect, PairedMetric};
-use crate::measure::terms::Terms;
-use crate::study::audit::{LARGE_EDGE, MANY_DRAWS};
-use crate::study::compare::verdict::{JudgedComparison, RankGap, RankVerdict};
-use crate::study::compare::{Compare, CompareResult, Comparison};
-
-/// A comparison at each level of play, the usual one first.
-pub struct Levels<'a> {
-    compare: &'a Compare,
-    entry: &'a Entry,
-    result: &'a CompareResult,
-    all: Vec<(Option<&'a Change>, &'a JudgedComparison)>,
-    /// The variant that has the rules in force, if one does.
-    today: Option<usize>,
-}
+use crate::explain::{rounded, words};
+use crate::measure::paired::PairedMetric;
+use crate::study::audit::LARGE_EDGE;
+use crate::study::compare::verdict::JudgedComparison;
 
 impl<'a> Levels<'a> {
-    pub fn new(compare: &'a Compare, entry: &'a Entry, result: &'a CompareResult) -> Self {
-        let others = result.by_level.iter().map(|(level, judged)| (Some(level), judged));
-        let all = [(result.usual_level.as_ref(), &result.main)].into_iter().chain(others).collect();
-        let asked = entry.playable(&compare.variant).0;
-        let today = result.main.comparison.rows.iter().position(|row| row.variant == asked);
-        Self { compare, entry, result, all, today }
-    }
-
-    fn main(&self) -> &'a Comparison {
-        &self.result.main.comparison
-    }
-
-    /// What the others are set against.
-    fn base(&self) -> usize {
-        self.today.unwrap_or(0)
-    }
-
-    /// Of variants that are equally fair: today's, or one that is a whole rule, or the fairest as measured.
-    fn preferred(&self, variants: &[usize]) -> Option<usize> {
-        let whole = self.result.main.attribution.as_ref().map(|attribution| attribution.whole);
-        let liked = self.today.into_iter().chain(whole).find(|variant| variants.contains(variant));
-        liked.or(variants.first().copied())
-    }
-
-    /// The largest change of one figure at one level.
-    fn largest(&self, judged: &'a JudgedComparison, metric: PairedMetric) -> Option<Shift<'a>> {
-        let (comparison, base) = (&judged.comparison, self.base());
-        if metric.is_a_gap() {
-            let RankVerdict::Ranked { first, last } = judged.ranking.as_ref()? else { return None };
-            let best = self.preferred(first)?;
-            let pairs = [[base, best], [base, *last], [*last, best]];
-            return pairs.into_iter().find_map(|pair| Shift::of(comparison, pair, metric));
-        }
-        // The length of games that are cut off is that of the limit.
-        let is_cut_off = |variant: usize| {
-            metric == PairedMetric::Turns
-                && part(comparison.rows[variant].figures.unfinished_rate) > 0.5
-        };
-        let variants = [base]
-            .into_iter()
-            .chain(0..comparison.rows.len())
-            .filter(|&variant| !is_cut_off(variant));
-        let levels = variants
-            .filter_map(|variant| Some((variant, comparison.level(variant, metric)?.value)));
-        let (least, _) = levels.clone().min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let (most, _) = levels.min_by(|a, b| b.1.total_cmp(&a.1))?;
-        Shift::of(comparison, if base == most { [most, least] } else { [least, most] }, metric)
-    }
-
-    /// The largest change of any of these figures, with the place of its level.
-    fn largest_of(&self, metrics: &[PairedMetric]) -> Option<(usize, Shift<'a>)> {
-        let at_a_level = |(level, &(_, judged)): (usize, &(_, &'a JudgedComparison))| {
-            Vec::from_iter(
-                metrics.iter().filter_map(|&metric| Some((level, self.largest(judged, metric)?))),
-            )
-        };
-        let shifts = self.all.iter().enumerate().flat_map(at_a_level);
-        shifts.reduce(
-            |largest, next| if next.1.size() > largest.1.size() + 1e-9 { next } else { largest },
-        )
-    }
-
-    /// The change that the answer leads with.
-    pub fn lead(&self) -> Option<(usize, Shift<'a>)> {
-        let main = self.main();
-        let mut figures =
-            self.compare.figure.map_or_else(|| main_figures(main), |figure| vec![figure]);
-        // Where fairness changes, it tells who is ahead too.
-        if figures.len() > 1
-            && main.criterion().is_a_gap()
-            && self.compare.variant.has_one_player()
-            && self.largest_of(&[main.criterion()]).is_some()
-        {
-            figures.retain(|&figure| figure == main.criterion() || figure != main.main_metric());
-        }
-        self.largest_of(&figures)
-    }
-
-    /// `Between experts, `, or nothing in a game with no decisions.
-    fn under(&self, level: Option<&Change>) -> String {
-        let (spec, variant) = (&self.entry.spec, &self.compare.variant);
-        let players = summary::level_by_side(variant, spec.game_type.sides);
-        let is_usual =
-            variant.players.iter().all(|player| player.name == self.entry.default_player());
-        match level.map(|level| spec.among(&[level])) {
-            _ if spec.has_no_decisions => String::new(),
-            None => format!("{players}, "),
-            Some(level) if is_usual => format!("{level}, "),
-            Some(level) => format!("{level} and {players}, "),
-        }
-    }
-
-    fn sentence(&self, level: Option<&Change>, clause: &str) -> String {
-        words::capitalised(&format!("{}{clause}.", self.under(level)))
-    }
-
     /// How the lead change turns out at the other levels of play.
     fn elsewhere(&self, (lead_level, lead): (usize, Shift)) -> Option<String> {
         let mut groups: Vec<(&str, Vec<&Change>)> = Vec::new();
@@ -246,8 +138,13 @@ impl<'a> Levels<'a> {
             opening.advise("Check that the rules use it, or try values further apart.");
             return opening;
         }
-        let lead = self.lead();
-        let asked = self.compare.figure.filter(|&figure| figure != main.criterion());
+        opening.caveats = self.caveats();
+        if self.leads_with_unfair_tables() {
+            opening.say(self.unfair_tables().unwrap_or_default());
+            self.advise(&mut opening, None);
+            return opening;
+        }
+        let (lead, asked) = (self.lead(), self.asked());
         match (lead, asked) {
             (Some((level, shift)), _) => {
                 opening.say(self.sentence(self.all[level].0, &shift.named(self.today)))
@@ -257,7 +154,17 @@ impl<'a> Levels<'a> {
         }
         let elsewhere = lead.and_then(|lead| self.elsewhere(lead));
         elsewhere.into_iter().for_each(|sentence| opening.say(sentence));
-        if lead.is_none_or(|(_, shift)| shift.metric != main.criterion()) {
+        if let Some(unfair) = self.varies_only_size().then(|| self.unfair_tables()).flatten() {
+            opening.say(unfair);
+        } else if let Some(other) = self.another_matter() {
+            opening.say(format!(
+                "{} is another matter: with {}{} it {}.",
+                words::capitalised(&other.name),
+                title(main, other.variant),
+                self.at_level(&other),
+                other.fares
+            ));
+        } else if lead.is_none_or(|(_, shift)| shift.metric != main.criterion()) {
             opening.say(match self.balance() {
                 (None, clause) if lead.is_some() || asked.is_some() => {
                     words::capitalised(&clause) + "."
@@ -272,7 +179,6 @@ impl<'a> Levels<'a> {
                 opening.say(words::capitalised(&shift.named(self.today)) + ".")
             });
         }
-        opening.caveats = self.caveats();
         self.advise(&mut opening, lead.map(|(_, shift)| shift));
         let besides =
             lead.and_then(|(_, lead)| self.besides(lead)).filter(|_| opening.caveats.is_empty());
@@ -298,115 +204,5 @@ impl<'a> Levels<'a> {
         let one_game = is_one_game.then(|| "With no chance in play each variant is one game over and over, which says little of fairness.".into());
         let tied = sentences::tied_figures(main).map(|tied| words::first_sentence(&tied).into());
         [one_game, never, most, tied].into_iter().flatten().collect()
-    }
-
-    /// The variants that no other is shown to be fairer than, at any level. `None` if none is fairer at all.
-    fn fairest(&self) -> Option<Vec<usize>> {
-        let firsts = self.all.iter().filter_map(|(_, judged)| match &judged.ranking {
-            Some(RankVerdict::Ranked { first, .. }) => Some(first.clone()),
-            _ => None,
-        });
-        firsts.reduce(|all, first| {
-            all.into_iter().filter(|variant| first.contains(variant)).collect()
-        })
-    }
-
-    fn advise(&self, opening: &mut Opening, lead: Option<Shift>) {
-        let main = self.main();
-        let Some(fairest) = self.fairest() else {
-            return opening.advise(self.without_a_fairest(lead));
-        };
-        let (aim, choice) = match main.terms() {
-            Terms::Table => {
-                let distance =
-                    |&variant: &usize| (part(main.level(variant, main.criterion())) - 0.5).abs();
-                let nearest =
-                    (0..main.rows.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-                ("for the game that is nearest to being won half the time, ", nearest)
-            }
-            _ => ("", self.preferred(&fairest)),
-        };
-        let Some(choice) = choice else {
-            return opening.advise("No variant is the fairest at every level of play, so choose for the players that you expect.");
-        };
-        let comparison = lead.map_or(main, |lead| lead.comparison);
-        let named = title(main, choice);
-        let shifts = Shift::all(comparison, [self.base(), choice]);
-        let costs = Vec::from_iter(shifts.iter().filter_map(Shift::cost));
-        let is_ruinous = |shift: &Shift| {
-            let most = match shift.metric {
-                PairedMetric::Draws => MANY_DRAWS,
-                PairedMetric::Unfinished => LARGE_EDGE,
-                _ => return false,
-            };
-            let [old, new] =
-                [shift.from, choice].map(|variant| part(comparison.level(variant, shift.metric)));
-            old <= most && most < new && shift.size() >= 2.0
-        };
-        let mut against_any =
-            (0..comparison.rows.len()).flat_map(|other| Shift::all(comparison, [other, choice]));
-        if let Some(ruin) = against_any.find(is_ruinous) {
-            let is_told = lead.is_some_and(|lead| lead.metric == ruin.metric);
-            opening
-                .caveats
-                .splice(..0, (!is_told).then(|| format!("But {}.", ruin.named(self.today))));
-            return opening.advise(format!(
-                "Look for another way, as playing with {named} only trades one flaw for another."
-            ));
-        }
-        let advice = match &costs[..] {
-            _ if Some(choice) == self.today => format!("{aim}keep {named}."),
-            [] => format!("{aim}play with {named}."),
-            costs => format!("{aim}play with {named}, at the cost of {}.", words::listed(costs)),
-        };
-        opening.advise(words::capitalised(&advice));
-        opening.choice = Some(name(main, choice));
-    }
-
-    fn without_a_fairest(&self, lead: Option<Shift>) -> String {
-        let main = self.main();
-        let [better, ..] = ranking::adjectives(main);
-        let is_open = |judged: &JudgedComparison| {
-            !matches!(
-                judged.ranking,
-                Some(RankVerdict::Tied { gap: RankGap::Zero | RankGap::Negligible(_) })
-            )
-        };
-        let length = lead.filter(|shift| {
-            shift.metric == PairedMetric::Turns
-                && (shift.size() >= 1.0 || self.compare.figure.is_some())
-        });
-        let is_still = |metric| {
-            (1..main.rows.len()).all(|variant| main.effect(variant, metric) == Effect::Negligible)
-        };
-        match length {
-            Some(shift) => {
-                let shortest = if shift.rises() { shift.from } else { shift.to };
-                format!(
-                    "Choose by the length that you want: the game is shortest with {}.",
-                    title(main, shortest)
-                )
-            }
-            None if self.result.main.ranking.is_none() => {
-                "Raise `max_turns`, or add a rule that forces an end.".into()
-            }
-            None if let Some(shift) = lead.filter(|_| self.compare.figure.is_some()) => {
-                let lowest = if shift.rises() { shift.from } else { shift.to };
-                let figure = shift.metric.title(&main.spec);
-                format!("Choose by {figure}, which is lowest with {}.", title(main, lowest))
-            }
-            None if self.all.iter().any(|(_, judged)| is_open(judged))
-                && !is_still(main.criterion()) =>
-            {
-                let more = match self.compare.variant.is_learned() {
-                    true => "Train the players longer, or play more games,",
-                    false => "Play more games, with `--games`,",
-                };
-                format!("{more} to learn whether any is {better}.")
-            }
-            None => format!(
-                "As none is {better} by enough to matter, choose the one that you like best."
-            ),
-        }
     }
 }

@@ -24,7 +24,10 @@ pub fn headline(judged: &JudgedComparison) -> Option<String> {
     Some(match judged.ranking.as_ref()? {
         RankVerdict::Ranked { first, .. } => {
             let titles = first.iter().map(|&variant| title(comparison, variant)).collect();
-            format!("The game is {best} with {}", words::any_of(titles, 5))
+            let has_both =
+                comparison.terms() != Terms::Table && !comparison.spec.factions.is_empty();
+            let game = if has_both { "Counting the factions too, the game" } else { "The game" };
+            format!("{game} is {best} with {}", words::any_of(titles, 5))
         }
         RankVerdict::Tied { .. } => format!("No variant is shown to be {better} than another"),
     })

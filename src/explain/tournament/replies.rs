@@ -21,10 +21,11 @@ const MAX_COLUMNS: usize = 6;
 pub fn findings(played: &PlayedReplies, game: &str, question: String, seed: Seed) -> Findings {
     let mut findings = Findings::new("tournament", question, &played.json(seed));
     findings.say(format!("{}. {}", played.headline(), played.evidence()));
-    findings.opening.advise(match played.replies.dominant {
-        Some(best) => super::sentences::against_dominance(played.name(best)),
-        None => "Nothing here calls for a change.".into(),
-    });
+    findings.opening.advice = match played.replies.dominant {
+        Some(best) => super::sentences::against_dominance(&played.entrants.players, best),
+        None if played.replies.reach() > 1e-9 => Some(super::sentences::UNSETTLED.into()),
+        None => Some("Nothing here calls for a change.".into()),
+    };
     findings
         .opening
         .caveats

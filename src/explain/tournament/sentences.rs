@@ -1,7 +1,7 @@
 //! A tournament's verdict, put into sentences.
 
 use super::{place_name, player_name, tables};
-use crate::catalogue::Entry;
+use crate::catalogue::{Entry, Player, PlayerKind};
 use crate::engine::Seed;
 use crate::explain::opening::Opening;
 use crate::explain::{rounded, words};
@@ -58,11 +58,22 @@ fn closest_in_the_table(played: &PlayedTournament, fresh: Estimate) -> Option<St
     })
 }
 
-/// What to do about a strategy that nothing here beats.
-pub fn against_dominance(name: &str) -> String {
-    format!(
-        "If you want more than one way to play, weaken what `{name}` does, or write a strategy that answers it."
-    )
+pub const UNSETTLED: &str = "Change nothing until that is settled.";
+
+/// What to do about the entrant at this index, which beats all the others. It says something of the
+/// rules only if it is a way to play, and beats another: a search or a solver is merely skilful, and any
+/// plan should beat `random`.
+pub fn against_dominance(entrants: &[Player], best: usize) -> Option<String> {
+    let is_a_plan =
+        |player: &Player| matches!(player.kind, PlayerKind::Own { .. } | PlayerKind::External(..));
+    let Player { name, .. } = &entrants[best];
+    let has_a_rival =
+        entrants.iter().any(|other| other.name != *name && other.kind != PlayerKind::Random);
+    (is_a_plan(&entrants[best]) && has_a_rival).then(|| {
+        format!(
+            "If you want more than one way to play, weaken what `{name}` does, or write a strategy that answers it."
+        )
+    })
 }
 
 pub fn opening(played: &PlayedTournament, entry: &Entry) -> Opening {
@@ -80,17 +91,22 @@ pub fn opening(played: &PlayedTournament, entry: &Entry) -> Opening {
             .filter(|case| !case.keeps_lead)
             .map(|_| "Many games do not end, and those could overturn its lead.".into()),
     );
-    opening.advise(match (&verdict.best, &verdict.certainty) {
+    opening.advice = match (&verdict.best, &verdict.certainty) {
         (
             _,
             Certainty::Inconclusive(_)
             | Certainty::Unmeasured
             | Certainty::Remeasured { is_confirmed: false, .. },
-        ) => "Change nothing until that is settled.".into(),
-        (BestStrategy::Dominant(place), _) => against_dominance(place_name(played, *place)),
-        (BestStrategy::AllAlike, _) => "Add a strategy that plays otherwise, with `-p`.".into(),
-        _ => "Nothing here calls for a change.".into(),
-    });
+        ) => Some(UNSETTLED.into()),
+        _ if undone.is_some_and(|case| !case.keeps_lead) => Some(UNSETTLED.into()),
+        (BestStrategy::Dominant(place), _) => {
+            against_dominance(&played.entrants.players, played.standings.distinct[*place])
+        }
+        (BestStrategy::AllAlike, _) => {
+            Some("Add a strategy that plays otherwise, with `-p`.".into())
+        }
+        _ => Some("Nothing here calls for a change.".into()),
+    };
     opening
 }
 

@@ -1,5 +1,6 @@
 //! `compare`: what does this rule change do?
 
+mod choice;
 mod comparison;
 mod statements;
 #[cfg(test)]
@@ -33,7 +34,7 @@ pub struct Compare {
     pub drafts: Vec<(String, Variant)>,
     pub sampling: Sampling,
     pub readings: bool,
-    /// What the question is about. It changes only the wording.
+    /// What the question is about. It decides the answer and the advice, and not which games are played.
     pub figure: Option<PairedMetric>,
 }
 
