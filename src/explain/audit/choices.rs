@@ -56,11 +56,20 @@ pub fn silent_events(context: &AuditContext, silent: &SilentEvents) -> Wording {
         silent.switched_off.iter().map(|(name, change)| format!("{} with {change}", quote(name)));
     if !silent.switched_off.is_empty() {
         says += &format!(
-            " These need another rule, and are no flaw: {}.",
+            " These need another rule: {}.",
             words::some_of(switched.collect(), MAX_NAMED)
         );
     }
-    let matters =
-        "The rule behind an event that never happens is out of reach, or never worth using.";
+    let matters = "The rule behind an event that never happens is a safeguard, is out of reach, or is never worth using.";
     Wording::new(says, matters, context.level_command(&silent.variant))
+}
+
+/// A dead rule is worth a look, though a count cannot tell it from a safeguard.
+pub fn what_never_happened(silent: &SilentEvents) -> Option<String> {
+    (!silent.names.is_empty()).then(|| {
+        format!(
+            "{} never happened. That is as it should be for a safeguard, but check any rule that is meant to come up.",
+            some_quoted(&silent.names)
+        )
+    })
 }

@@ -59,6 +59,11 @@ impl Explain for Audit {
         for (flaw, wording) in flaws {
             findings.details.push(flaw_in_full(&context, flaw, wording));
         }
+        for (finding, _) in others {
+            if let Evidence::SilentEvents(silent) = &finding.evidence {
+                findings.details.extend(choices::what_never_happened(silent));
+            }
+        }
 
         findings.details.extend(still_open(&result).into_iter().chain(weak_play::advice(&result)));
 

@@ -97,7 +97,6 @@ fn flaw(context: &AuditContext, finding: &Finding) -> (String, String) {
         (_, Topic::RareMove) => {
             ("a move that nobody needs", "strengthen or cut the move that nobody makes")
         }
-        (_, Topic::Events) => ("rules that never come into play", "cut the rules that never apply"),
         (_, Topic::Runaway) => {
             ("games that are decided early", "give whoever is behind a way back")
         }
@@ -147,11 +146,7 @@ pub fn opening(
     let things = distinct(things);
     let count = words::capitalised(&rounded::counted(things.len(), "thing"));
     opening.say(format!("{count} to fix: {}.", words::some_of(things, MOST_NAMED)));
-    opening.say(match flaws[0].0.topic {
-        // The rest is of events that are no flaw.
-        Topic::Events => words::first_sentence(&worst.says),
-        _ => &worst.says,
-    });
+    opening.say(&worst.says);
     for (finding, _) in flaws.iter().take(MOST_REMEDIES) {
         if let Evidence::Dominance(dominance) = &finding.evidence {
             opening.say(context.entry.how_it_plays(&dominance.leader).unwrap_or_default());

@@ -3,7 +3,6 @@
 use super::auditor::Auditor;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
-use super::level::MeasuredLevel;
 use super::result::CheckResult;
 use crate::catalogue::{Change, Variant};
 use crate::engine::Measure;
@@ -58,12 +57,9 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         metric: Metric::Event(declared[first].name.clone()),
         estimate: simple.figures.events[first].1,
     };
-    // It may take skill to bring an event about.
-    let informative = auditor.informative_levels()?;
-    let weakness = |level: &&MeasuredLevel| auditor.weakness(level);
-    let weakness = informative.iter().map(weakness).min().flatten();
-    let finding = Finding::new(Topic::Events, FindingStatus::Flaw, evidence).withheld(weakness);
-    result.findings.push(Finding { figure: Some(figure), severity: 0.15, ..finding });
+    // A count of none cannot tell a dead rule from a safeguard that was never needed, so it is no flaw.
+    let finding = Finding::new(Topic::Events, FindingStatus::Noted, evidence);
+    result.findings.push(Finding { figure: Some(figure), ..finding });
     Ok(())
 }
 

@@ -120,14 +120,15 @@ fn the_loser_of_a_tie_is_no_trap_but_a_worse_move_is() {
 }
 
 #[test]
-fn an_event_is_no_flaw_where_its_rule_is_switched_off() {
+fn an_event_that_never_happens_is_named_with_any_rule_that_it_needs_and_is_no_flaw() {
     let audit = roads("storm = ''").findings("audit @g.luau --only events --games 1000");
     assert_eq!(topics(&audit, "sound"), ["events"]);
     assert_says(audit["findings"][0]["says"].as_str().unwrap(), "`storm` with storms=true");
     let audit =
         roads("storm = '', comet = ''").findings("audit @g.luau --only events --games 1000");
-    assert_eq!(topics(&audit, "flaw"), ["events"]);
-    assert_says(&answer(&audit), "come into play. `comet` never happened");
+    assert_eq!((topics(&audit, "flaw"), topics(&audit, "noted")), (vec![], vec!["events"]));
+    assert_says(&answer(&audit), "Nothing here calls for a change.");
+    assert_says(&answer(&audit), "`comet` never happened");
     let chosen = "audit planted --level simple --only events --set flaw=events --games 1000";
     assert_says(&crate::testing::text(chosen), "`bust` with flaw=none");
 }
