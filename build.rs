@@ -3,10 +3,19 @@
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
+    // `NDEBUG` leaves Luau's assertions out. `-ffp-contract=off` keeps the C++ compiler from fusing a
+    // multiplication and an addition, as it does by default on ARM. A fused `a % b` or `math.lerp`
+    // is rounded once instead of twice, so a seed would give other games there, and other games in
+    // the interpreter than in native code.
+    let flags = if cfg!(feature = "luau-assertions") {
+        "-ffp-contract=off"
+    } else {
+        "-DNDEBUG -ffp-contract=off"
+    };
     // SAFETY: no other thread is running. The variable is the only way to give Luau a flag.
     #[allow(unsafe_code)]
     unsafe {
-        std::env::set_var("LUAU_CXXFLAGS", "-DNDEBUG -ffp-contract=off");
+        std::env::set_var("LUAU_CXXFLAGS", flags);
     }
     // The sizes are those that `mlua-sys` declares.
     let luau = luau0_src::Build::new()

@@ -174,7 +174,7 @@ impl Score {
     }
 
     /// `None` if the game has no winner or, for a margin, if the winners have no rival.
-    pub(super) fn of(self, scores: &[f64], outcome: Outcome) -> Option<f64> {
+    pub fn of(self, scores: &[f64], outcome: Outcome) -> Option<f64> {
         let among = |has_won: bool| {
             let seats = Seat::all(scores.len());
             let seats = seats.filter(move |&seat| outcome.winners.contains(seat) == has_won);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::names::quote;
 use crate::error::{Error, Result};
@@ -25,7 +25,11 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = decode(&bytes_in(path, 1)?).ok_or_else(|| {
+        Self::read_up_to(path, 1)
+    }
+
+    pub fn read_up_to(path: &Path, max_megabytes: u64) -> Result<Self> {
+        let text = decode(&bytes_in(path, max_megabytes)?).ok_or_else(|| {
             let name = quote(&path.to_string_lossy());
             Error::input(format!("{name} is not a text file"))
                 .fix("save it as plain text, in UTF-8.")
@@ -100,8 +104,9 @@ pub fn margined(output: &str) -> String {
 }
 
 /// A byte-order mark decides the encoding, and otherwise it is guessed.
-pub fn decode(bytes: &[u8]) -> Option<String> {
-    let encoding = match bytes {
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        _ if let Some((encoding, _)) = Encoding::for_bom(bytes) => encoding,
         // The detector does not know UTF-16 without its mark.
         [1..=255, 0, ..] => UTF_16LE,
         [0, 1..=255, ..] => UTF_16BE,
@@ -112,8 +117,12 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
             // With no hint, one accented letter in a short file is often taken for another.
             detector.guess(Some(WESTERN), Utf8Detection::Deny)
         }
-    };
-    let (text, _, is_damaged) = encoding.decode(bytes);
+    }
+}
+
+/// With `\n` at the end of each line. `None` if the bytes are not text.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_damaged) = encoding_of(bytes).decode(bytes);
     let text = text
         .trim_start_matches('\u{feff}')
         .trim_end_matches('\u{1a}')

@@ -1,6 +1,8 @@
 //! What one play can say. A real play and a simulated one are read alike.
 
 use super::{Participant, Play};
+use crate::engine::Score;
+use crate::game::Outcome;
 use crate::measure::Metric;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +31,18 @@ pub fn key(name: &str) -> String {
         lower.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()),
     );
     if words.is_empty() { lower.clone() } else { words.join("_") }
+}
+
+impl Play {
+    /// With the participants as the seats, in their order.
+    fn outcome(&self) -> Outcome {
+        let winners = self.participants.iter().enumerate().filter(|(_, one)| one.has_won);
+        let teams = Vec::from_iter(winners.clone().map(|(_, one)| one.team.as_deref().map(key)));
+        Outcome {
+            is_one_side: teams.iter().all(|team| team.is_some() && *team == teams[0]),
+            ..Outcome::of_bits(winners.map(|(place, _)| 1 << place).sum())
+        }
+    }
 }
 
 impl Figure {
@@ -76,11 +90,6 @@ impl Figure {
         let all = &play.participants;
         let winners = all.iter().filter(|one| one.has_won).count();
         let is_won = winners > 0 && all.len() > 1;
-        let best = |has_won: bool| {
-            let scores: Option<Vec<f64>> =
-                all.iter().filter(|one| one.has_won == has_won).map(|one| one.score).collect();
-            scores.filter(|_| is_won)?.into_iter().reduce(f64::max)
-        };
         let mean = |values: Vec<f64>| {
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
         };
@@ -100,9 +109,11 @@ impl Figure {
             ),
             Self::Draws => is_won.then(|| f64::from(winners == all.len())),
             Self::MeanScore => mean(all.iter().filter_map(|one| one.score).collect()),
-            Self::WinningScore => best(true),
-            Self::Margin if winners == all.len() => best(true).map(|_| 0.0),
-            Self::Margin => Some(best(true)? - best(false)?),
+            Self::WinningScore => {
+                let scores = all.iter().filter(|one| one.has_won && is_won).map(|one| one.score);
+                mean(scores.collect::<Option<_>>()?)
+            }
+            Self::Margin => Score::Margin.of(&play.scores().filter(|_| is_won)?, play.outcome()),
             _ => play.counts.iter().find(|(figure, _)| figure == self).map(|&(_, count)| count),
         }
     }

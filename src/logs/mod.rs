@@ -4,22 +4,28 @@ mod cells;
 mod columns;
 mod exports;
 mod figure;
+mod grouping;
+mod headings;
+mod picking;
+mod results;
 mod rows;
+mod sense;
 pub mod starter;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
 pub use figure::{Figure, key};
-use unicode_normalization::UnicodeNormalization;
+pub use results::{Scoring, WinnersByScore};
 
 use crate::error::{Error, Result};
-use crate::game::{GameSpec, Sides};
+use crate::game::GameSpec;
 use crate::input::names::{self, quote};
-use crate::input::sheet::{Headings, Sheet};
-use crate::input::source::{bytes_in, decode};
 use crate::input::surroundings::Surroundings;
+use columns::Columns;
+use table::Table;
 
 const MAX_PLAYS: usize = 10_000;
 const MAX_MEGABYTES: u64 = 50;
@@ -72,20 +78,28 @@ pub struct Log {
     pub problems: Vec<String>,
     /// What had to be assumed.
     pub assumptions: Vec<String>,
-    /// The plays that went to the highest score, as no winner was marked.
-    pub won_by_score: usize,
+    /// Says so if the files hold only a part of the plays that there are.
+    pub partial: Option<String>,
+    /// How many plays went to the highest score as no winner was marked, and how many to the lowest.
+    pub won_by_highest: usize,
+    pub won_by_lowest: usize,
     /// All win or lose together.
     pub is_cooperative: bool,
 }
 
-/// Any form of log, as rows of text.
-struct Table {
-    headings: Vec<String>,
-    /// Each with its place.
-    rows: Vec<(String, Vec<String>)>,
-    has_decimal_points: bool,
+/// A play as it was read, before any is picked or left out.
+#[derive(Default)]
+struct Draft {
+    play: Play,
+    /// What its export says of it.
+    scoring: Option<Scoring>,
+    is_ignored: bool,
+    is_left_out: bool,
+    /// Its winner is given as a draw.
+    is_drawn: bool,
     problems: Vec<String>,
-    assumptions: Vec<String>,
+    /// What is wrong with who took part. In many plays, it shows that a column was misread.
+    misfit: Option<sense::Misfit>,
 }
 
 /// How to read a file.
@@ -99,31 +113,60 @@ pub struct Reading<'a> {
     pub by: Option<&'a str>,
     pub worksheet: Option<&'a str>,
     pub game: Option<&'a GameSpec>,
+    /// What the user or the game says decides a play.
+    pub scoring: Option<Scoring>,
 }
 
 impl Log {
-    pub fn read(file: &Path, reading: &Reading, surroundings: &Surroundings) -> Result<Self> {
-        let path = surroundings.folder.join(file);
-        let in_file = |error: Error| error.within(&quote(&path.to_string_lossy()));
-        let is_cooperative =
-            reading.game.is_some_and(|game| game.game_type.sides == Sides::Cooperative);
-        let ending = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let table = if let "json" | "bgsplay" | "xml" = ending.as_str() {
-            let bytes = bytes_in(&path, MAX_MEGABYTES)?;
-            let text = decode(&bytes).ok_or_else(|| {
-                in_file(Error::input("it is not a text file").fix("export it again."))
-            })?;
-            surroundings.note(&path, text.as_bytes());
-            let read = if ending == "xml" { exports::boardgamegeek } else { exports::bg_stats };
-            read(&text, is_cooperative).map_err(in_file)?
-        } else {
-            sheet(file, reading, surroundings)?
+    /// Several files are exports from one source, which may overlap.
+    pub fn read(files: &[&Path], reading: &Reading, surroundings: &Surroundings) -> Result<Self> {
+        let table = match files {
+            [file] if !exports::is_an_export(file) => Table::of_sheet(file, reading, surroundings)?,
+            _ => exports::read(files, surroundings)?,
         };
-        let mut log = rows::plays(table, reading).map_err(in_file)?;
-        log.pick(reading).map_err(in_file)?;
-        log.settle_results(is_cooperative);
+        let name = |file: &&Path| quote(&surroundings.folder.join(file).to_string_lossy());
+        Self::of(table, reading)
+            .map_err(|error| error.within(&names::some_of(files.iter().map(name).collect(), 3)))
+    }
+
+    fn of(mut table: Table, reading: &Reading) -> Result<Self> {
+        let columns = Columns::of(&table, reading)?;
+        table.complete(&columns)?;
+        let groups = grouping::groups(&table, &columns)?;
+        let mut log = Self {
+            columns: columns.described(&table, reading),
+            fields: columns.fields(&table),
+            assumptions: table.assumptions.clone(),
+            partial: table.partial.clone(),
+            ..Self::default()
+        };
+        let mut drafts = rows::drafts(&table, &columns, &groups, reading, &mut log.assumptions)?;
+        log.pick(&mut drafts, reading)?;
+        if !table.is_an_export {
+            sense::check(&drafts, &table, &columns, reading)?;
+        }
+        log.settle(&mut drafts, &table, reading)?;
+        for Draft { play, problems, is_left_out, .. } in drafts {
+            log.problems.extend(problems);
+            let has_scores = play.participants.iter().any(|one| one.score.is_some());
+            match play.has_result || has_scores || !play.counts.is_empty() {
+                _ if is_left_out => {}
+                true => log.plays.push(play),
+                false => log.problems.push(format!(
+                    "{} has no winner, score or length, so it is left out.",
+                    play.place
+                )),
+            }
+        }
+        log.problems.extend(table.problems);
         log.name_lone_players();
-        Ok(log)
+        match log.plays.len() {
+            0 => Err(Error::input("it has no plays that can be used")
+                .fix(log.problems.first().cloned().unwrap_or("add some, and ask again.".into()))),
+            1..=MAX_PLAYS => Ok(log),
+            _ => Err(Error::input("it has more than 10,000 plays")
+                .fix("pick some with `--where`, or split it.")),
+        }
     }
 
     /// The heading as the file has it.
@@ -134,54 +177,7 @@ impl Log {
 
     /// Each value that a heading has, in the order of the file.
     pub fn values(&self, heading: &str) -> Vec<String> {
-        let mut seen = std::collections::BTreeSet::new();
-        let values = self.plays.iter().filter_map(|play| play.field(heading));
-        values.filter(|value| seen.insert(value.to_lowercase())).collect()
-    }
-
-    fn keep(&mut self, heading: &str, value: &str) {
-        self.plays.retain(|play| play.field(heading).is_some_and(|own| names::same(&own, value)));
-    }
-
-    /// Keeps the plays that were asked for. Those of several games are never mixed unasked.
-    fn pick(&mut self, reading: &Reading) -> Result<()> {
-        for typed in reading.only {
-            let (heading, value) = names::assignment(typed)?;
-            let heading = self.field(heading)?.to_string();
-            let values = self.values(&heading);
-            let found = names::find(
-                value,
-                values.iter().map(String::as_str),
-                &format!("no play has the {heading}"),
-            )?;
-            self.keep(&heading, &values[found]);
-        }
-        let titles = self.values("game");
-        let are_titles =
-            titles.iter().any(|title| !title.contains(|letter: char| letter.is_ascii_digit()));
-        if titles.len() > 1 && are_titles && !reading.by.is_some_and(|by| names::same(by, "game")) {
-            let own = reading
-                .game
-                .and_then(|game| titles.iter().find(|title| names::same(title, &game.title())));
-            let own = own.ok_or_else(|| {
-                let quoted = titles.iter().map(|title| quote(title)).collect();
-                Error::input(format!("it has plays of {}", names::some_of(quoted, 12))).fix(
-                    format!(
-                        "pick one, as with `--where {}`.",
-                        names::for_shell(&format!("game={}", titles[0]))
-                    ),
-                )
-            })?;
-            self.assumptions.push(format!("Only the plays of {own} are used."));
-            self.keep("game", own);
-        }
-        match self.plays.len() {
-            0 => Err(Error::input("it has no plays that can be used")
-                .fix(self.problems.first().cloned().unwrap_or("add some, and ask again.".into()))),
-            1..=MAX_PLAYS => Ok(()),
-            _ => Err(Error::input("it has more than 10,000 plays")
-                .fix("pick some with `--where`, or split it.")),
-        }
+        picking::values(self.plays.iter(), heading)
     }
 
     /// A slip in a play's number cuts a row off from the others.
@@ -193,54 +189,4 @@ impl Log {
             }));
         }
     }
-
-    /// Where no winner is marked among rivals, the highest score wins.
-    fn settle_results(&mut self, is_declared_cooperative: bool) {
-        let winners = |play: &Play| play.participants.iter().filter(|one| one.has_won).count();
-        let marked = Vec::from_iter(self.plays.iter().filter(|play| play.has_result));
-        self.is_cooperative = is_declared_cooperative
-            || (marked.iter().all(|play| [0, play.participants.len()].contains(&winners(play)))
-                && marked.iter().any(|play| winners(play) > 0)
-                && marked.iter().any(|play| winners(play) == 0 || play.participants.len() == 1));
-        for play in self.plays.iter_mut().filter(|play| !self.is_cooperative && winners(play) == 0)
-        {
-            let scores: Option<Vec<f64>> = play.participants.iter().map(|one| one.score).collect();
-            if let Some(scores) = scores.filter(|scores| scores.len() > 1) {
-                let best = scores.into_iter().fold(f64::MIN, f64::max);
-                play.participants.iter_mut().for_each(|one| one.has_won = one.score == Some(best));
-                self.won_by_score += 1;
-            }
-            play.has_result = winners(play) > 0;
-        }
-    }
-}
-
-fn sheet(file: &Path, reading: &Reading, surroundings: &Surroundings) -> Result<Table> {
-    let mapped = reading.columns.iter().filter_map(|typed| typed.split_once('='));
-    let usual = ["play", "player", "seat", "winner", "score", "p1", "p1 score", "player 1"];
-    let sure = Vec::from_iter(usual.into_iter().chain(mapped.map(|(_, heading)| heading.trim())));
-    let headings = Headings { sure: &sure, likely: &[], example: "play,player,seat,score" };
-    let sheet = Sheet::read(file, reading.worksheet, headings, surroundings)?;
-    let width = sheet.header.filled().last().map_or(0, |(column, _)| column + 1);
-    let (mut rows, mut problems) = (Vec::new(), Vec::new());
-    for row in &sheet.rows {
-        let place = format!("row {}", row.number);
-        if row.filled().next().is_some_and(|(_, first)| cells::heads_a_summary(first)) {
-            problems.push(format!("{place} seems to sum up the others, so it is left out."));
-            continue;
-        } else if row.filled().any(|(column, _)| column >= width) {
-            problems.push(format!(
-                "{place} has more cells than there are headings, so those are left out."
-            ));
-        }
-        rows.push((place, (0..width).map(|column| row.cell(column).nfkc().collect()).collect()));
-    }
-    let headings = (0..width).map(|column| sheet.header.cell(column).into()).collect();
-    Ok(Table {
-        headings,
-        rows,
-        has_decimal_points: sheet.has_decimal_points(),
-        problems,
-        assumptions: Vec::new(),
-    })
 }

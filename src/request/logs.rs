@@ -7,18 +7,18 @@ use clap::Args;
 use super::Request;
 use super::flags::{FlagReader, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
-use crate::catalogue::{Catalogue, Entry, Player};
+use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::{GameSpec, OptionSpec, Settings};
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-use crate::logs::{Figure, Log, Reading};
+use crate::logs::{Figure, Log, Reading, Scoring};
 use crate::measure::Metric;
 use crate::study::Sampling;
 use crate::study::compare::Axis;
 use crate::study::logs::fit::{MOST_FITTED, Unknown};
-use crate::study::logs::{Logs, Model};
+use crate::study::logs::{Logs, Model, model};
 
 const MOST_GROUPS: usize = 24;
 const MOST_GAMES: u64 = 1_000_000;
@@ -26,8 +26,8 @@ const MOST_GAMES: u64 = 1_000_000;
 pub static KIND: StudyKind = StudyKind {
     name: "logs",
     keys: &[
-        "file", "sheet", "columns", "where", "by", "names", "fit", "vary", "players", "games",
-        "seed", "training",
+        "file", "sheet", "columns", "scoring", "where", "by", "names", "fit", "vary", "players",
+        "games", "seed", "training",
     ],
     needs: Some(("file", "\"plays.csv\"")),
     lineup: Lineup::Listed,
@@ -41,7 +41,9 @@ pub static KIND: StudyKind = StudyKind {
 /// What only `logs` is told.
 #[derive(Debug, Clone, Default)]
 pub struct LogRequest {
+    pub files: Vec<Typed>,
     pub sheet: Option<Typed>,
+    pub scoring: Option<Typed>,
     /// Each is `ROLE=HEADING`.
     pub columns: Vec<Typed>,
     /// Each is `HEADING=VALUE`.
@@ -58,14 +60,18 @@ pub struct LogRequest {
     after_help = "Examples:\n  playtest logs plays.csv --by version\n  playtest logs plays.csv --game my-game.luau"
 )]
 struct LogsFlags {
-    /// A spreadsheet, a BG Stats export (.json), or plays from BoardGameGeek (.xml)
-    file: String,
+    /// A spreadsheet, a BG Stats export (.json), or plays from BoardGameGeek (.xml); several exports are read together
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
     /// Say what a column holds, such as score=Pts; repeatable
     #[arg(long = "column", value_name = "ROLE=HEADING")]
     columns: Vec<String>,
     /// The worksheet, if several have something in them
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// What decides a play: highest, lowest, cooperative or other [default: as the export or --game has it, or else the highest score]
+    #[arg(long, value_name = "RULE")]
+    scoring: Option<String>,
     /// Use only the plays with this value, such as version=3; repeatable
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     only: Vec<String>,
@@ -106,13 +112,14 @@ impl StudyFlags for LogsFlags {
             texts.iter().filter_map(|text| Typed::flag(flag, &Some(text.clone()))).collect()
         };
         self.seeding.of(Request {
-            subject: Some(Typed::argument(&self.file)),
             set: arguments(&self.set),
             players: arguments(&self.players),
             vary: arguments(self.vary.as_slice()),
             games: Typed::flag("--games", &self.games),
             training: Typed::flag("--training", &self.training),
             log: LogRequest {
+                files: arguments(&self.files),
+                scoring: Typed::flag("--scoring", &self.scoring),
                 sheet: Typed::flag("--sheet", &self.sheet),
                 columns: arguments(&self.columns),
                 only: arguments(&self.only),
@@ -134,7 +141,8 @@ fn study(
     request: &Request,
     StudyInput { catalogue, entry, rules, sampling }: StudyInput,
 ) -> Result<Box<dyn Answer>> {
-    let mut logs = read(request, catalogue, Some(&entry.spec), sampling)?;
+    let table = entry.variant(rules.clone(), &[] as &[&str], entry.default_player())?;
+    let mut logs = read(request, catalogue, Some(&table), sampling)?;
     given(&request.games, |typed| numbers::count(typed, 100, MOST_GAMES))?;
     let players = request.players(entry)?;
     let usual =
@@ -178,19 +186,30 @@ fn study(
     Ok(Box::new(logs))
 }
 
-/// The study of the plays alone. A `game` gives the names of its events and seats.
+/// The study of the plays alone. A `table` gives its game's events, seats and scoring.
 pub fn read(
     request: &Request,
     catalogue: &Catalogue,
-    game: Option<&GameSpec>,
+    table: Option<&Variant>,
     sampling: Sampling,
 ) -> Result<Logs> {
-    let (file, asked) = (request.subject.clone().unwrap_or_default(), &request.log);
+    let asked = &request.log;
+    let game = table.map(|table| catalogue.game(&table.game)).transpose()?.map(|entry| &entry.spec);
+    let scoring = match (given(&asked.scoring, Scoring::parse)?, table) {
+        (None, Some(table)) => model::scoring(catalogue, table.clone())?,
+        (said, _) => said,
+    };
     let [columns, only] = [&asked.columns, &asked.only]
         .map(|all| Vec::from_iter(all.iter().map(|typed| typed.text.clone())));
     let [by, worksheet] = [&asked.by, &asked.sheet].map(|typed| typed.as_ref().map(AsRef::as_ref));
-    let reading = Reading { columns: &columns, only: &only, by, worksheet, game };
-    let log = file.read(|file| Log::read(Path::new(file), &reading, &catalogue.surroundings))?;
+    let reading = Reading { columns: &columns, only: &only, by, worksheet, game, scoring };
+    let files = Vec::from_iter(asked.files.iter().map(|file| file.text.clone()));
+    let paths = Vec::from_iter(files.iter().map(Path::new));
+    let first = asked
+        .files
+        .first()
+        .ok_or_else(|| Error::input("no file is named").fix("name a log of plays."))?;
+    let log = first.read(|_| Log::read(&paths, &reading, &catalogue.surroundings))?;
     let by = given(&asked.by, |typed| {
         let heading = log.field(typed)?;
         match log.values(heading).len() {
@@ -202,7 +221,7 @@ pub fn read(
             .fix(format!("give a column with 2 to {MOST_GROUPS}."))),
         }
     })?;
-    Ok(Logs { file: file.text, log, by, shows_names: asked.shows_names, model: None, sampling })
+    Ok(Logs { files, log, by, shows_names: asked.shows_names, model: None, sampling })
 }
 
 /// From `KEY` or `KEY=LIST`. Of a list of numbers only the least and the most count.

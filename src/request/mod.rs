@@ -68,7 +68,7 @@ pub struct Request {
     pub games: Option<Typed>,
     pub precision: Option<Typed>,
     pub seed: Option<Typed>,
-    /// The item of `worth`, the rule of `claims`, or the file of `logs`.
+    /// The item of `worth`, or the rule of `claims`.
     pub subject: Option<Typed>,
     pub prices: Option<Typed>,
     pub level: Option<Typed>,
@@ -200,13 +200,14 @@ impl Request {
         let mut line: Vec<&str> = vec!["playtest", self.kind.name];
         let (game, subject) = (self.game.text.as_str(), self.subject.iter().map(AsRef::as_ref));
         match *self.kind == logs::KIND {
-            true => line.extend(subject.chain(["--game", game])),
+            true => line.extend(self.log.files.iter().map(AsRef::as_ref).chain(["--game", game])),
             false => line.extend([game].into_iter().chain(subject)),
         }
         for (flag, values) in [
             ("-p", &self.players[..]),
             ("--set", &self.set),
             ("--sheet", self.log.sheet.as_slice()),
+            ("--scoring", self.log.scoring.as_slice()),
             ("--column", &self.log.columns),
             ("--where", &self.log.only),
             ("--by", self.log.by.as_slice()),

@@ -64,7 +64,7 @@ pub const SCENARIO: [Key; 8] = [
     key("target", Shape::Targets, "What check holds the figures to"),
 ];
 
-pub const STUDY: [Key; 29] = [
+pub const STUDY: [Key; 30] = [
     key("kind", Shape::StudyKind, "The command that asks this question"),
     key("id", Shape::Text, "Its name, for targets and files. The default is its kind"),
     key("item", Shape::Text, "The item whose worth is asked"),
@@ -101,7 +101,8 @@ pub const STUDY: [Key; 29] = [
     ),
     key("strategy", Shape::Text, "Tune this player's parameters, and not the rules"),
     key("candidates", Shape::Number, "The most candidates to try"),
-    key("file", Shape::Text, "A log of real plays"),
+    key("file", Shape::List, "A log of real plays, or several exports"),
+    key("scoring", Shape::Text, "What decides a play: highest, lowest, cooperative or other"),
     key("sheet", Shape::Text, "Its worksheet"),
     key("where", Shape::Pairs, "Only the plays with these values, such as { version = 3 }"),
     key("by", Shape::Text, "The column that groups the plays"),

@@ -214,8 +214,10 @@ impl Reader<'_> {
             games: effort.one("games")?,
             precision: effort.one("precision")?.filter(|_| takes("precision")),
             seed: shared("seed").map(Item::one).transpose()?,
-            subject: own.one("item")?.or(own.one("rule")?).or(own.one("file")?),
+            subject: own.one("item")?.or(own.one("rule")?),
             log: LogRequest {
+                files: list("file")?,
+                scoring: own.one("scoring")?,
                 sheet: own.one("sheet")?,
                 columns: log_columns,
                 only: assignments("where")?,

@@ -301,8 +301,8 @@ pub fn game(
             .list("assumptions")?
             .iter()
             .map(|assumption| printable(&as_text(assumption)))
-            .chain(cards.assumption.clone())
-            .chain(factions.assumption.clone())
+            .chain(cards.assumptions.clone())
+            .chain(factions.assumptions.clone())
             .chain(seems_cooperative.then(|| sides::SEEMS_COOPERATIVE.into()))
             .collect(),
         game_type: GameType {

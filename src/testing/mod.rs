@@ -8,6 +8,7 @@ mod planted;
 mod sides;
 mod test_dir;
 mod wager;
+pub mod workbooks;
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;

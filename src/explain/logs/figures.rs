@@ -77,14 +77,16 @@ fn of_model(model: &Model, modelled: &Modelled) -> Value {
 pub fn json(logs: &Logs, words: &Words, result: &LogsResult) -> Value {
     let log = &logs.log;
     let mut all = of_plays(words, log.plays.len(), &result.measured);
-    all["file"] = json!(logs.file);
+    all["file"] = json!(logs.files[0]);
+    all["files"] = json!(logs.files);
+    all["is_partial"] = json!(log.partial.is_some());
     all["columns"] = log
         .columns
         .iter()
         .map(|(heading, role)| json!({ "heading": heading, "role": role }))
         .collect();
     all["problems"] = json!(log.problems);
-    all["won_by_score"] = json!(log.won_by_score);
+    all["won_by_score"] = json!(log.won_by_highest + log.won_by_lowest);
     all["skill_could_explain"] = result
         .regulars
         .iter()

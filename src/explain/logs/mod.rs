@@ -9,7 +9,7 @@ use super::{Explain, Findings, rounded, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::game::GameSpec;
-use crate::input::names::quote;
+use crate::input::names::{quote, some_of};
 use crate::logs::{Figure, Log, key};
 use crate::study::logs::{Logs, LogsResult};
 
@@ -96,7 +96,7 @@ impl Explain for Logs {
 }
 
 fn add_notes(findings: &mut Findings, logs: &Logs) {
-    let Log { problems, assumptions, won_by_score, .. } = &logs.log;
+    let Log { problems, assumptions, partial, won_by_highest, won_by_lowest, .. } = &logs.log;
     if !problems.is_empty() {
         let places = rounded::counted(problems.len(), "place");
         findings
@@ -104,11 +104,12 @@ fn add_notes(findings: &mut Findings, logs: &Logs) {
             .caveats
             .push(format!("The notes name {places} in the file that could not be read."));
     }
-    if *won_by_score > 0 {
-        let plays = rounded::counted(*won_by_score, "play");
-        findings
-            .details
-            .push(format!("In {plays} no winner is marked, so the highest score wins."));
+    findings.opening.caveats.splice(..0, partial.clone());
+    for (&plays, best) in [(won_by_highest, "highest"), (won_by_lowest, "lowest")] {
+        findings.details.extend((plays > 0).then(|| {
+            let plays = rounded::counted(plays, "play");
+            format!("In {plays} no winner is marked, so the {best} score wins.")
+        }));
     }
     let notes = &mut findings.notes;
     notes.extend(problems.iter().take(MOST_PROBLEMS).map(|problem| words::capitalised(problem)));
@@ -119,6 +120,6 @@ fn add_notes(findings: &mut Findings, logs: &Logs) {
     notes.extend(assumptions.iter().cloned());
     notes.push(format!(
         "From {}. Each figure uses the plays that can give it. Brackets hold the true figure with 95% confidence, those of all seats, factions and teams at once, if the plays are typical of your table.",
-        quote(&logs.file)
+        some_of(logs.files.iter().map(|file| quote(file)).collect(), 3)
     ));
 }

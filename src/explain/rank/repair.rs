@@ -9,7 +9,7 @@ use crate::explain::Findings;
 use crate::explain::findings::TextTable;
 use crate::explain::words::{self, counted, some_of};
 use crate::game::{RowSpec, Settings};
-use crate::input::sheet::Sheet;
+use crate::input::sheet::{NewCell, Sheet};
 use crate::study::rank::{Fix, Rank, Ranking, SheetCopy, Verdict};
 
 /// `cost 5 to 7, draws 2 to 1`.
@@ -82,7 +82,7 @@ fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
         .flat_map(|(place, row)| row.numbers.iter().map(move |cell| (place, cell)));
     let new = cells.filter_map(|(row, cell)| {
         let (_, value) = changes.iter().find(|(option, _)| *option == cell.option)?;
-        Some((row, cell.place, value.to_string()))
+        Some(NewCell { row, column: cell.place, number: value.number()? })
     });
     sheet.table.copy_with(original, &Vec::from_iter(new))
 }

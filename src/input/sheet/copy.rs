@@ -1,42 +1,29 @@
-//! A copy of a sheet in which a few cells differ.
+//! A copy of a sheet in which a few numbers differ.
 
 use std::ops::Range;
 
-use super::{Row, Sheet};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-/// A cell's place among [`Sheet::rows`], its column, and its new text.
-pub type NewCell = (usize, usize, String);
+use super::grid::Grid;
+use super::number::{Number, is_beside_a_number, number, shown};
+use super::{Origin, Sheet, delimited};
+use crate::input::source::encoding_of;
+
+#[derive(Debug, Clone, Copy)]
+pub struct NewCell {
+    /// A place among [`Sheet::rows`].
+    pub row: usize,
+    pub column: usize,
+    pub number: f64,
+}
 
 impl Sheet {
-    /// Every other byte of the `original` file stays, if that is delimited text with one byte for each
-    /// separator. Of any other file, the table is copied as CSV.
+    /// A file of text keeps every other byte of the `original`. A worksheet is copied as CSV, with
+    /// each cell in its place.
     pub fn copy_with(&self, original: &[u8], cells: &[NewCell]) -> Vec<u8> {
-        let span = |(row, column, _): &NewCell| {
-            let row = &self.rows[*row];
-            let span = span_of(original, self.separator?, (row.number, *column))?;
-            let old =
-                Row::new(0, [String::from_utf8_lossy(&original[span.clone()]).replace('"', "")]);
-            (old.cell(0) == row.cell(*column) && !original.contains(&0)).then_some(span)
-        };
-        let spans = cells.iter().map(|cell| Some((span(cell)?, &cell.2)));
-        match spans.collect::<Option<Vec<_>>>().filter(|_| self.separator.is_some()) {
-            Some(mut spans) => {
-                let mut copy = original.to_vec();
-                spans.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-                spans.into_iter().for_each(|(span, text)| drop(copy.splice(span, text.bytes())));
-                copy
-            }
-            None => {
-                let mut rows = Vec::from_iter(
-                    [&self.header].into_iter().chain(&self.rows).map(|row| row.cells.clone()),
-                );
-                for (row, column, text) in cells {
-                    let row = &mut rows[row + 1];
-                    row.resize(row.len().max(column + 1), String::new());
-                    row[*column].clone_from(text);
-                }
-                Self::as_csv(&rows, self.separator.unwrap_or(b','))
-            }
+        match &self.origin {
+            Origin::Text { separator } => self.copy_of_text(original, *separator, cells),
+            Origin::Workbook(grid) => self.copy_of_worksheet(grid, cells),
         }
     }
 
@@ -46,49 +33,120 @@ impl Sheet {
         rows.iter().for_each(|row| writer.write_record(row).expect("memory can be written"));
         writer.into_inner().expect("memory can be written")
     }
-}
 
-/// Where the cell with this row number and column lies. A CSV reader does not say.
-fn span_of(text: &[u8], separator: u8, wanted: (usize, usize)) -> Option<Range<usize>> {
-    let (mut at, mut start, mut is_quoted) = ((1, 0), 0, false);
-    for (place, &byte) in text.iter().chain(b"\n").enumerate() {
-        if byte == b'"' && text[start] == b'"' {
-            is_quoted = !is_quoted;
-        } else if !is_quoted && [separator, b'\r', b'\n'].contains(&byte) {
-            let is_after_return = byte == b'\n' && text[..place].ends_with(b"\r");
-            if !is_after_return {
-                if at == wanted {
-                    return Some(start..place);
-                }
-                at = if byte == separator { (at.0, at.1 + 1) } else { (at.0 + 1, 0) };
+    /// The cells to change in the row with this number, from left to right.
+    fn changes_in(&self, number: usize, cells: &[NewCell]) -> Vec<NewCell> {
+        let in_row = cells.iter().filter(|cell| self.rows[cell.row].number == number);
+        let mut in_row = Vec::from_iter(in_row.copied());
+        in_row.sort_by_key(|cell| cell.column);
+        in_row
+    }
+
+    fn copy_of_worksheet(&self, grid: &Grid, cells: &[NewCell]) -> Vec<u8> {
+        let width = grid.rows.values().map(Vec::len).max().unwrap_or(0);
+        let (mut copy, mut last) = (Vec::new(), 0);
+        for (&number, row) in &grid.rows {
+            let mut texts = Vec::from_iter(row.iter().map(|cell| cell.text.clone()));
+            texts.resize(width, String::new());
+            for cell in self.changes_in(number, cells) {
+                texts[cell.column] = shown(cell.number);
             }
-            start = place + 1;
+            copy.extend(std::iter::repeat_n(b'\n', number - last - 1));
+            copy.extend(Self::as_csv(&[texts], b','));
+            last = number;
         }
+        copy
     }
-    None
+
+    fn copy_of_text(&self, original: &[u8], separator: u8, cells: &[NewCell]) -> Vec<u8> {
+        let encoding = encoding_of(original);
+        let (whole, lengths) = decoded(original, encoding);
+        let text = whole.trim_start_matches('\u{feff}');
+        let (skipped, text) = (whole.len() - text.len(), text.trim_end_matches('\u{1a}'));
+        let in_original =
+            |place: usize| lengths.partition_point(|&length| length < skipped + place);
+
+        let (mut copy, mut copied) = (Vec::new(), 0);
+        let mut replace = |span: Range<usize>, new: &str| {
+            copy.extend(&original[copied..in_original(span.start)]);
+            copy.extend(encoded(new, encoding));
+            copied = in_original(span.end);
+        };
+        for record in delimited::records(text, separator) {
+            let changes = self.changes_in(record.number, cells);
+            let Some(last) = changes.last() else { continue };
+            let mut spans = record.cell_spans(text, separator);
+            let (end, mut width) = (record.span.end, spans.len());
+            spans.resize(width.max(last.column + 1), end..end);
+            for cell in &changes {
+                // A row may stop short of the cell.
+                let lacking = (cell.column + 1).saturating_sub(width);
+                if lacking > 0 {
+                    replace(end..end, &char::from(separator).to_string().repeat(lacking));
+                }
+                width += lacking;
+                let span = &spans[cell.column];
+                let old = &text[span.clone()];
+                let new = self.spelling(cell);
+                if new.contains(char::from(separator)) && !old.starts_with('"') {
+                    replace(span.clone(), &format!("\"{new}\""));
+                } else {
+                    let digits = number_within(old);
+                    replace(span.start + digits.start..span.start + digits.end, &new);
+                }
+            }
+        }
+        copy.extend(&original[copied..]);
+        copy
+    }
+
+    /// The new number, with the decimal mark of its column, and in hundredths if the old one was.
+    fn spelling(&self, cell: &NewCell) -> String {
+        let is_percent = self.rows[cell.row].cell(cell.column).contains('%');
+        let mut text = shown(if is_percent { cell.number * 100.0 } else { cell.number });
+        let column = self.rows.iter().map(|row| row.cell(cell.column));
+        let mut marks = column.filter_map(|old| old.chars().rfind(|mark| ".,".contains(*mark)));
+        let is_usual = matches!(self.origin, Origin::Text { separator: b';' });
+        if marks.next().map_or(is_usual, |mark| mark == ',') {
+            text = text.replace('.', ",");
+        }
+        if let Some(Number::Ambiguous { .. }) = number(&text, self.has_decimal_points()) {
+            text.push('0');
+        }
+        if is_percent { text + "%" } else { text }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::super::{Headings, delimited};
-
-    fn copy(original: &[u8], text: &str) -> Vec<u8> {
-        let sheet = delimited::sheet(text, Headings { sure: &["name"], likely: &[], example: "" });
-        sheet.unwrap().unwrap().copy_with(original, &[(0, 2, "12".into()), (1, 2, "7".into())])
+/// The part of a cell that a new number replaces. Quotes, spaces and a currency's sign stay.
+fn number_within(cell: &str) -> Range<usize> {
+    let stays = |letter: char| letter == '"' || is_beside_a_number(letter);
+    let rest = cell.trim_start_matches(stays);
+    if rest.is_empty() {
+        let inside = usize::from(cell.starts_with('"'));
+        return inside..inside;
     }
+    let start = cell.len() - rest.len();
+    start..start + rest.trim_end_matches(stays).len()
+}
 
-    #[test]
-    fn only_the_changed_cells_differ() {
-        let text =
-            "My cards\n\nname;text;cost\nAxe;\"one; \"\"two\"\"\nthree\";\"3\"\n\nBow;5\" long;";
-        let saved = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
-        assert_eq!(copy(&saved(text), text), saved(&(text.replace("\"3\"", "12") + "7")));
+/// The text, and its length after each number of bytes has been decoded.
+fn decoded(bytes: &[u8], encoding: &'static Encoding) -> (String, Vec<usize>) {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (mut text, mut lengths) = (String::new(), vec![0]);
+    for byte in bytes.chunks(1) {
+        let mut letters = [0; 16];
+        let (_, _, written, _) = decoder.decode_to_utf8(byte, &mut letters, false);
+        text += &String::from_utf8_lossy(&letters[..written]);
+        lengths.push(text.len());
     }
+    (text, lengths)
+}
 
-    #[test]
-    fn a_file_with_wide_letters_is_copied_as_plain_text() {
-        let text = "name\ttext\tcost\nAxe\té\t3\nBow\t\t4\n";
-        let wide = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-        assert_eq!(copy(&wide, text), text.replace('3', "12").replace('4', "7").into_bytes());
+/// Every encoding but UTF-16 writes the `ascii` of a number alike.
+fn encoded(ascii: &str, encoding: &'static Encoding) -> Vec<u8> {
+    match encoding {
+        _ if encoding == UTF_16LE => ascii.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == UTF_16BE => ascii.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => ascii.into(),
     }
 }

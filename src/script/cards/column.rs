@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::input::names::quote;
-use crate::input::numbers;
+use crate::input::sheet::{self, Number};
+use crate::script::instrument::FieldUse;
 
 pub const LARGEST: f64 = 1e6;
 
@@ -44,6 +45,43 @@ impl Cell {
             _ => None,
         }
     }
+}
+
+/// Luau takes 0 and an empty text as true, so `if card.flying` would hold for every card.
+#[derive(PartialEq)]
+pub enum AsCondition {
+    /// No condition can go wrong.
+    Sound,
+    /// The script is to get `true` for a mark, and `false` for none.
+    Marks,
+    /// The script needs the values, and its condition may be on a field of its own with that name.
+    Unclear,
+    /// The script needs the values, and its condition always holds.
+    AlwaysTrue,
+}
+
+impl AsCondition {
+    pub fn of(cells: &[Cell], used: FieldUse, expects: &dyn Fn(&str) -> bool) -> Self {
+        let is_plain = |cell: &Cell| cell.is_a_mark() || matches!(cell, Cell::Switch(_));
+        let is_a_letter = |cell: &Cell| matches!(cell, Cell::Text(text) if text.chars().count() <= 1 && !expects(text));
+        let mut marks = cells.iter().filter(|cell| cell.is_a_mark());
+        let first = marks.next();
+        let are_ticks =
+            !used.is_text && cells.iter().all(is_a_letter) && marks.all(|mark| Some(mark) == first);
+        match () {
+            () if used.is_only_a_condition() => Self::Marks,
+            () if !used.is_a_condition() || cells.iter().all(is_plain) => Self::Sound,
+            () if are_ticks => Self::Marks,
+            () if used.is_written || used.is_text => Self::Unclear,
+            () => Self::AlwaysTrue,
+        }
+    }
+}
+
+/// Such as `0,2,3` or `1, 2`, which no way of writing a number explains.
+pub fn is_a_list(cell: &str) -> bool {
+    let is_a_number = |text: &str| sheet::number(text, true).is_some();
+    !is_a_number(cell) && cell.split([',', ';']).all(is_a_number)
 }
 
 fn is_dash(cell: &str) -> bool {
@@ -88,20 +126,14 @@ pub fn read(
 }
 
 fn number(cell: &str, has_decimal_points: bool) -> Result<f64> {
-    let text = cell.replace('−', "-");
-    let text = text.trim_matches(|letter: char| "$€£¥ ".contains(letter));
-    let marks: &[char] = if has_decimal_points { &[','] } else { &[',', '.'] };
-    if let Some((units, rest)) = text.trim_start_matches('-').split_once(marks)
-        && (1..=3).contains(&units.len())
-        && units != "0"
-        && rest.len() == 3
-        && rest.bytes().all(|digit| digit.is_ascii_digit())
-    {
-        return Err(Error::input(format!("{} could be {units}{rest} or a decimal", quote(cell)))
-            .fix(format!("write {units}{rest}, or {units}.{rest}0.")));
-    }
-    let number =
-        if text.is_empty() { Some(0.0) } else { numbers::decimal(&text.replace(',', ".")).ok() };
+    let number = match sheet::number(cell, has_decimal_points) {
+        Some(Number::Clear(number)) => Some(number),
+        Some(Number::Ambiguous { thousands, decimal }) => {
+            return Err(Error::input(format!("{} could be {thousands} or a decimal", quote(cell)))
+                .fix(format!("write {thousands}, or {decimal:.4}.")));
+        }
+        None => cell.is_empty().then_some(0.0),
+    };
     number.filter(|number| number.abs() <= LARGEST).ok_or_else(|| {
         Error::input(format!("{} is not a number up to a million, though others in its column are", quote(cell)))
             .fix("write a plain number, or leave the cell empty for 0. A script that tests for such a text, as with `card.cost == \"X\"`, gets it as text.")

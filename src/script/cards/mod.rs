@@ -3,6 +3,7 @@
 mod column;
 mod naming;
 mod rows;
+mod sections;
 #[cfg(test)]
 mod tests;
 
@@ -17,9 +18,9 @@ use super::values::{strictness, to_luau};
 use crate::error::{Error, Result};
 use crate::game::{OptionSpec, Settings};
 use crate::input::names::{self, quote};
-use crate::input::sheet::{Headings, Row, Sheet};
+use crate::input::sheet::{Headings, Kind, Purpose, Row, Sheet};
 use crate::input::surroundings::Surroundings;
-use column::{Cell, LARGEST};
+use column::{AsCondition, Cell, LARGEST};
 pub use naming::Naming;
 use naming::key;
 
@@ -69,8 +70,10 @@ pub struct Cards {
     /// By key.
     columns: Vec<(String, Vec<Cell>)>,
     source: Option<Source>,
-    /// How the names were found, where that was a guess.
-    pub assumption: Option<String>,
+    /// The keys of the columns that the script gets as `true` and `false`, whatever they hold.
+    marks: Vec<String>,
+    /// What was taken for granted in reading the file.
+    pub assumptions: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -104,8 +107,17 @@ impl Cards {
         if let Naming::Column(heading) = &declared.naming {
             sure.push(heading);
         }
-        let headings = Headings { sure: &sure, ..usual };
-        let sheet = Sheet::read(&file, declared.sheet.as_deref(), headings, surroundings)?;
+        let purpose = Purpose {
+            headings: Headings { sure: &sure, ..usual },
+            max_megabytes: 1,
+            max_cells: 1_000_000,
+            worksheet_option: "sheet",
+            worksheet_example: &|name| {
+                let (key, file) = (declared.subject.key(), &declared.file);
+                format!("{key} = {{ file = {}, sheet = {} }}", json!(file), json!(name))
+            },
+        };
+        let sheet = Sheet::read(&file, declared.sheet.as_deref(), &purpose, surroundings)?;
         Self::of((file.clone(), sheet), declared, code).map_err(|error| {
             error.within(&quote(&surroundings.folder.join(file).to_string_lossy()))
         })
@@ -120,14 +132,29 @@ impl Cards {
         let Sheet { header, rows, .. } = &mut sheet;
         rows.retain(|row| header.filled().any(|(column, _)| !row.cell(column).is_empty()));
         let subject = declared.subject;
+        let sections = sections::remove(&mut sheet, &code.mentions);
         let name_column = naming::name_column(&sheet, &declared.naming, subject)?;
         let names = names_in(&sheet, name_column, subject)?;
         let mut cards = Self { subject, names, ..Self::default() };
+        let noun = subject.noun();
         if declared.naming == Naming::Unsaid && name_column.is_none() {
-            let noun = subject.noun();
-            cards.assumption = Some(format!(
+            cards.assumptions.push(format!(
                 "No column of the {noun} file names its {noun}s, so they are numbered by row."
             ));
+        }
+        if !sections.is_empty() {
+            let sections = names::some_of(sections, 6);
+            cards.assumptions.push(format!(
+                "In the {noun} file, these head sections and are no {noun}s: {sections}."
+            ));
+        }
+        let hidden = sheet.rows.iter().zip(&cards.names).filter(|(row, _)| row.is_hidden);
+        let hidden = Vec::from_iter(hidden.map(|(_, (_, title))| title.clone()));
+        if !hidden.is_empty() {
+            let hidden = names::some_of(hidden, 6);
+            cards
+                .assumptions
+                .push(format!("The hidden rows of the {noun} file are {noun}s too: {hidden}."));
         }
 
         let (columns, headings): (Vec<usize>, Vec<&str>) = sheet.header.filled().unzip();
@@ -149,16 +176,22 @@ impl Cards {
                 }
                 continue;
             }
-            let cells: Vec<(usize, &str)> =
-                sheet.rows.iter().map(|row| (row.number, row.cell(columns[place]))).collect();
+            let column = columns[place];
+            let cells = Vec::from_iter(sheet.rows.iter().map(|row| match row.kind(column) {
+                Kind::Date | Kind::Time if !is_read => (row.number, "a date or a time"),
+                _ => (row.number, row.cell(column)),
+            }));
             let as_text = || cells.iter().map(|&(_, cell)| Cell::Text(cell.into())).collect();
             let expects = |text: &str| code.is_engine_1 || code.mentions.expects(&heading, text);
+            if is_read || name_column == Some(column) {
+                let mut rows = sheet.rows.iter().filter(|row| !expects(row.cell(column)));
+                rows.try_for_each(|row| row.check(column))?;
+            }
+            let used = code.mentions.use_of(&heading);
+            let has_lists = !is_price && cells.iter().any(|(_, cell)| column::is_a_list(cell));
             let read = match column::read(&cells, sheet.has_decimal_points(), &expects) {
-                _ if name_column == Some(columns[place]) => as_text(),
-                Ok(cells)
-                    if matches!(cells[..], [Cell::Switch(_), ..])
-                        && code.mentions.uses_as_text(&heading) =>
-                {
+                _ if name_column == Some(column) || has_lists => as_text(),
+                Ok(cells) if matches!(cells[..], [Cell::Switch(_), ..]) && used.is_text => {
                     as_text()
                 }
                 // What a script never names may hold anything.
@@ -166,6 +199,19 @@ impl Cards {
                 read => read
                     .map_err(|error| error.within(&format!("column {}", quote(headings[place]))))?,
             };
+            let always = format!(
+                "`if {noun}.{heading}` holds for every {noun}, as 0 and an empty text count as true"
+            );
+            match AsCondition::of(&read, used, &expects) {
+                AsCondition::Sound => {}
+                AsCondition::Marks => cards.marks.push(heading.clone()),
+                AsCondition::Unclear => cards.assumptions.push(format!("A test such as {always}.")),
+                AsCondition::AlwaysTrue => {
+                    return Err(Error::input(always).fix(format!(
+                        "compare it, as in `{noun}.{heading} > 0` or `{noun}.{heading} ~= \"\"`."
+                    )));
+                }
+            }
             cards.columns.push((heading, read));
             places.push(columns[place]);
         }
@@ -261,10 +307,13 @@ impl Cards {
         for (row, (card, title)) in self.names.iter().enumerate() {
             let table = lua.create_table_with_capacity(0, keys.len())?;
             for (key, (heading, cells)) in keys.iter().zip(&self.columns) {
+                let is_a_mark = self.marks.contains(heading);
                 match &cells[row] {
-                    Cell::Number(_) => {
-                        table.raw_set(key, rules.get(&self.option(card, heading)).number())
-                    }
+                    Cell::Number(_) => match rules.get(&self.option(card, heading)).number() {
+                        number if is_a_mark => table.raw_set(key, number != Some(0.0)),
+                        number => table.raw_set(key, number),
+                    },
+                    cell if is_a_mark => table.raw_set(key, cell.is_a_mark()),
                     Cell::Switch(is_on) => table.raw_set(key, *is_on),
                     Cell::Text(text) => table.raw_set(key, text.as_str()),
                 }?;

@@ -248,7 +248,7 @@ fn a_workbook_reads_like_its_text() {
         assert_eq!(cards(worksheet("sheet = 'cards'")), cards(of_text(text)));
         assert_says(&refusal(worksheet("")), "it has the worksheets `Notes`, `Cards`");
         assert_says(&refusal(worksheet("sheet = 'Crads'")), "did you mean `Cards`?");
-        assert_says(&refusal(worksheet("sheet = 'Dated'")), "row 4: `a date or a time`");
+        assert_says(&refusal(worksheet("sheet = 'Dated'")), "row 4: `20");
         assert_says(&refusal(script(file, text, "", "")), "cannot be read as a workbook");
     }
     assert_says(
@@ -256,4 +256,66 @@ fn a_workbook_reads_like_its_text() {
         "saved with no result",
     );
     assert_says(&refusal(script("c.csv", text, "sheet = 'Cards'", "")), "has no worksheets");
+}
+
+#[test]
+fn a_column_that_is_a_condition_holds_only_for_the_marked_cards() {
+    let flying = |cells: [&str; 2], play: &str| {
+        let sheet = format!("name,cost,flying\nOwl,1,{}\nBear,2,{}", cells[0], cells[1]);
+        script("c.csv", sheet, "", play).map(|script| {
+            let found = cards(Ok(script));
+            json!([found["owl"]["flying"], found["bear"]["flying"]])
+        })
+    };
+    for play in ["if card.flying then end", "print(card.cost > 1 and not card.flying)"] {
+        for cells in [["x", ""], ["1", "0"], ["1", ""], ["✓", "-"], ["wings", "no"]] {
+            assert_eq!(flying(cells, play).unwrap(), json!([true, false]), "{cells:?}");
+        }
+        assert_eq!(flying(["", ""], play).unwrap(), json!([false, false]));
+    }
+    let copied = "local unit = { flying = card.flying } if unit.flying then end";
+    assert_eq!(flying(["x", ""], copied).unwrap(), json!([true, false]));
+    let guarded = "if card.flying and card.flying > 1 then end";
+    assert_eq!(flying(["2", "0"], guarded).unwrap(), json!([2, 0]));
+    let both = flying(["2", "0"], "if card.flying then print(1 + card.flying) end");
+    assert_says(&both.unwrap_err().to_string(), "`if card.flying` holds for every card");
+}
+
+#[test]
+fn section_headings_are_no_cards_and_a_list_is_text() {
+    let sheet = "name,cost,rate\nBirds,,\nOwl,1,\"0,2,3\"\nBeasts,,\nBear,2,\"1,2\"\nCrab,2,4\n";
+    assert_says(&of_text(sheet).unwrap().spec.assumptions[0], "`Birds` and `Beasts`");
+    let found = cards(of_text(sheet));
+    let rates =
+        Value::from_iter(found.as_object().unwrap().values().map(|card| card["rate"].clone()));
+    assert_eq!(rates, json!(["0,2,3", "1,2", "4"]));
+    assert_says(&refusal(of_text("name,cost,rate\nOwl,1,1\nCurse,,\nBear,2,2")), "row 3 has only");
+}
+
+#[test]
+fn a_workbook_gives_merged_and_hidden_cells_and_refuses_errors() {
+    let read = |rows: &str| {
+        let books = testing::workbooks::both(&[("Cards", &format!("name|cost|rate\n{rows}"))]);
+        books.map(|(file, bytes)| script(file, bytes, "", "print(card.rate)"))
+    };
+    for book in read("Birds^1x3\nOwl|3^3x1|1\nBear||2\n~Crab||3") {
+        assert_says(
+            &book.as_ref().unwrap().spec.assumptions[1],
+            "hidden rows of the card file are cards too: Crab",
+        );
+        let found = cards(book);
+        assert_eq!(["owl", "bear", "crab"].map(|card| &found[card]["cost"]), [3; 3]);
+    }
+    for book in read("Owl|1|#N/A\nBear|2|2") {
+        assert_says(&refusal(book), "cell C2");
+    }
+    for book in read("Owl|1|=B2\nBear|2|=B3") {
+        assert_says(&refusal(book), "saved with no result");
+    }
+}
+
+#[test]
+fn commas_in_the_cells_of_a_file_with_tabs_do_not_split_them() {
+    let sheet = "name\tcost\ttext, in short\nOwl\t1\tfly, hunt, sleep\nBear\t2\troar, eat, sleep\n";
+    assert_eq!(cards(script("c.tsv", sheet, "", ""))["bear"]["cost"], 2);
 }

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use full_moon::ast::luau::{ElseIfExpression, IfExpression};
 use full_moon::ast::{
-    BinOp, Call, ElseIf, Expression, Field, FunctionCall, If, Index, Suffix, UnOp, Var, While,
+    Assignment, BinOp, Call, ElseIf, Expression, Field, FunctionCall, If, Index, Suffix, UnOp, Var,
+    VarExpression, While,
 };
+use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenType};
 use full_moon::visitors::Visitor;
 
@@ -17,10 +19,35 @@ pub struct Mentions {
     comparisons: BTreeSet<(String, String)>,
     /// How often each text or key stands, in lower case, other than in those or beside `..`.
     loose_texts: BTreeMap<String, isize>,
-    /// The fields that are conditions, as in `if card.flying`.
-    conditions: BTreeSet<String>,
-    /// The fields that stand beside `..`, or whose methods are called.
-    text_fields: BTreeSet<String>,
+    fields: BTreeMap<String, FieldUse>,
+}
+
+/// What a script does with the fields of one name, whichever table they are of.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct FieldUse {
+    reads: isize,
+    /// How many of the reads are conditions, as in `if card.flying`.
+    conditions: isize,
+    /// How many of those only guard another read, as in `card.bonus and card.bonus > 0`.
+    guards: isize,
+    /// It stands beside `..`, or a method of it is called, which `true` and `false` do not allow.
+    pub is_text: bool,
+    /// The script has a field of its own with this name.
+    pub is_written: bool,
+}
+
+impl FieldUse {
+    pub fn is_read(self) -> bool {
+        self.reads > 0
+    }
+
+    pub fn is_a_condition(self) -> bool {
+        self.conditions > self.guards
+    }
+
+    pub fn is_only_a_condition(self) -> bool {
+        self.is_a_condition() && self.reads == self.conditions
+    }
 }
 
 impl Mentions {
@@ -33,13 +60,18 @@ impl Mentions {
     pub fn expects(&self, field: &str, text: &str) -> bool {
         let text = text.to_lowercase();
         let is_loose = self.loose_texts.get(&text).is_some_and(|&times| times > 0);
-        (is_loose && !text.is_empty() && !self.conditions.contains(field))
+        (is_loose && !text.is_empty() && self.use_of(field).conditions == 0)
             || self.comparisons.contains(&(text, field.into()))
     }
 
-    /// Whether it does with the field what cannot be done with `true` or `false`.
-    pub fn uses_as_text(&self, field: &str) -> bool {
-        self.text_fields.contains(field)
+    pub fn use_of(&self, field: &str) -> FieldUse {
+        self.fields.get(field).copied().unwrap_or_default()
+    }
+
+    fn note(&mut self, field: Option<String>, change: impl FnOnce(&mut FieldUse)) {
+        if let Some(field) = field {
+            change(self.fields.entry(field).or_default());
+        }
     }
 
     fn count_loose(&mut self, text: Option<String>, times: isize) {
@@ -49,13 +81,29 @@ impl Mentions {
     }
 
     fn note_condition(&mut self, condition: &Expression) {
+        self.note_guard(condition, None);
+    }
+
+    /// `guarded` is worked out only if `condition` holds. The left of an `and` is noted when that is visited.
+    fn note_guard(&mut self, condition: &Expression, guarded: Option<&Expression>) {
         match condition {
-            Expression::Parentheses { expression, .. } => self.note_condition(expression),
-            Expression::BinaryOperator { lhs, binop: BinOp::And(_) | BinOp::Or(_), rhs } => {
-                self.note_condition(lhs);
-                self.note_condition(rhs);
+            Expression::Parentheses { expression, .. } => self.note_guard(expression, guarded),
+            Expression::BinaryOperator { binop: BinOp::And(_), rhs, .. } => {
+                self.note_guard(rhs, guarded);
             }
-            other => self.conditions.extend(field_of(other)),
+            Expression::BinaryOperator { lhs, binop: BinOp::Or(_), rhs } => {
+                self.note_guard(lhs, guarded);
+                self.note_guard(rhs, guarded);
+            }
+            other => {
+                let Some(field) = field_of(other) else { return };
+                let mut later = guarded.into_iter().flat_map(Node::tokens);
+                let is_a_guard = later.any(|token| token.token().to_string() == field);
+                self.note(Some(field), |used| {
+                    used.conditions += 1;
+                    used.guards += isize::from(is_a_guard);
+                });
+            }
         }
     }
 }
@@ -76,6 +124,10 @@ fn text_of(expression: &Expression) -> Option<String> {
 
 fn field_of(expression: &Expression) -> Option<String> {
     let Expression::Var(Var::Expression(path)) = expression else { return None };
+    last_field(path)
+}
+
+fn last_field(path: &VarExpression) -> Option<String> {
     field_in(path.suffixes().last()?)
 }
 
@@ -100,13 +152,28 @@ impl Visitor for Mentions {
     fn visit_field(&mut self, field: &Field) {
         if let Field::NameKey { key, .. } = field {
             self.count_loose(Some(key.token().to_string()), 1);
+            self.note(Some(key.token().to_string()), |used| used.is_written = true);
+        }
+    }
+
+    fn visit_suffix(&mut self, suffix: &Suffix) {
+        self.note(field_in(suffix), |used| used.reads += 1);
+    }
+
+    fn visit_assignment(&mut self, assignment: &Assignment) {
+        for target in assignment.variables() {
+            let Var::Expression(path) = target else { continue };
+            self.note(last_field(path), |used| {
+                used.reads -= 1;
+                used.is_written = true;
+            });
         }
     }
 
     fn visit_function_call(&mut self, call: &FunctionCall) {
         for (owner, next) in call.suffixes().zip(call.suffixes().skip(1)) {
             if matches!(next, Suffix::Call(Call::MethodCall(_))) {
-                self.text_fields.extend(field_in(owner));
+                self.note(field_in(owner), |used| used.is_text = true);
             }
         }
     }
@@ -133,14 +200,16 @@ impl Visitor for Mentions {
 
     fn visit_expression(&mut self, expression: &Expression) {
         match expression {
-            Expression::UnaryOperator { unop: UnOp::Not(_), expression: condition }
-            | Expression::BinaryOperator { lhs: condition, binop: BinOp::And(_), .. } => {
-                self.note_condition(condition);
+            Expression::UnaryOperator { unop: UnOp::Not(_), expression } => {
+                self.note_condition(expression);
+            }
+            Expression::BinaryOperator { lhs, binop: BinOp::And(_), rhs } => {
+                self.note_guard(lhs, Some(rhs));
             }
             Expression::BinaryOperator { lhs, binop: BinOp::TwoDots(_), rhs } => {
                 for side in [lhs, rhs] {
                     self.count_loose(text_of(side), -1);
-                    self.text_fields.extend(field_of(side));
+                    self.note(field_of(side), |used| used.is_text = true);
                 }
             }
             Expression::BinaryOperator {

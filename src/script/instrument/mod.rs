@@ -24,7 +24,7 @@ use std::ops::Range;
 use full_moon::visitors::Visitor;
 
 pub use globals::{Argument, Globals, Use};
-pub use mentions::Mentions;
+pub use mentions::{FieldUse, Mentions};
 use visitor::Instrumenter;
 
 /// The parser recurses, and Luau has already refused what is nested more than 1,000 deep.

@@ -26,7 +26,7 @@ const USUAL_GAMES: u64 = 4000;
 const SOLVER_SECONDS: u64 = 10;
 
 pub struct Logs {
-    pub file: String,
+    pub files: Vec<String>,
     pub log: Log,
     /// The heading that groups the plays.
     pub by: Option<String>,

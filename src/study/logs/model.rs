@@ -2,16 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use crate::catalogue::{Entry, Player, Variant};
+use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::engine::{GameRecords, Seed};
 use crate::error::Result;
 use crate::executor::{Counted, Executor};
+use crate::executor::{Plan, Silent};
+use crate::game::Sides;
 use crate::game::{Chance, GameSpec, Sampler, Seat, Settings, Value};
 use crate::logs::{Figure, Participant, Play, key};
+use crate::logs::{Scoring, WinnersByScore};
+use crate::solve::Limits;
 use crate::stats::Confidence;
 
 /// Each real play is set against at least this many simulated ones.
 pub const GAMES_A_PLAY: u64 = 60;
+/// These show whether the highest or the lowest score wins.
+const SCORING_GAMES: u64 = 100;
 /// Logs that are drawn from the simulation, for each chance in the level of the test.
 const DRAWS_A_CHANCE: f64 = 20.0;
 /// With more plays than this, a mean is as good as normal.
@@ -68,6 +74,32 @@ impl Agreement {
                 / self.figures.len().max(1) as f64,
         )
     }
+}
+
+/// What decides the games of this table, going by a few of them. `None` if they cannot show it.
+pub fn scoring(catalogue: &Catalogue, variant: Variant) -> Result<Option<Scoring>> {
+    let spec = &catalogue.game(&variant.game)?.spec;
+    if spec.game_type.sides == Sides::Cooperative {
+        return Ok(Some(Scoring::Cooperative));
+    }
+    let (seats, mut plays) = (variant.players.len(), Vec::new());
+    let plan = Plan::HERE;
+    let executor = Executor::new(
+        catalogue,
+        &Silent,
+        &plan,
+        Some(1),
+        Limits::new(Limits::DEFAULT_MEMORY, Default::default()),
+    )?;
+    executor.each_record(
+        &Counted { variant, seed: Seed::USUAL, games: SCORING_GAMES },
+        |records| {
+            plays.extend(records.iter().flat_map(|records| as_plays(spec, seats, records)));
+            Ok(())
+        },
+    )?;
+    let winners = WinnersByScore::of(plays.iter());
+    Ok((winners.plays > 0).then(|| winners.scoring()))
 }
 
 fn as_plays(spec: &GameSpec, seats: usize, records: &GameRecords) -> Vec<Play> {

@@ -1,5 +1,8 @@
 //! Every log here is made up.
 
+mod exports;
+mod misreadings;
+
 use serde_json::{Value, json};
 
 use crate::testing::{TestDir, answer, assert_says, value};
