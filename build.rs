@@ -3,19 +3,25 @@
 
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
+    println!("cargo:rerun-if-changed=src/script/raw/luau.h");
     // `NDEBUG` leaves Luau's assertions out. `-ffp-contract=off` keeps the C++ compiler from fusing a
     // multiplication and an addition, as it does by default on ARM. A fused `a % b` or `math.lerp`
     // is rounded once instead of twice, so a seed would give other games there, and other games in
     // the interpreter than in native code.
-    let flags = if cfg!(feature = "luau-assertions") {
-        "-ffp-contract=off"
-    } else {
-        "-DNDEBUG -ffp-contract=off"
+    let checks =
+        if cfg!(feature = "luau-assertions") { "-DLUAU_ENABLE_ASSERT" } else { "-DNDEBUG" };
+    let flags = match std::env::var("CARGO_CFG_TARGET_ENV").as_deref() {
+        Ok("msvc") => format!("{checks} -fp:precise -FIluau.h"),
+        _ => format!("{checks} -ffp-contract=off -include luau.h"),
     };
-    // SAFETY: no other thread is running. The variable is the only way to give Luau a flag.
+    // SAFETY: no other thread is running. The variables are the only way to give Luau a flag.
     #[allow(unsafe_code)]
     unsafe {
         std::env::set_var("LUAU_CXXFLAGS", flags);
+        std::env::set_var(
+            "LUAU_INCLUDE_DIRS",
+            std::path::absolute("src/script/raw").expect("it has a place"),
+        );
     }
     // The sizes are those that `mlua-sys` declares.
     let luau = luau0_src::Build::new()

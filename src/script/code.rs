@@ -7,6 +7,7 @@ mod tests;
 use mlua::chunk::Compiler;
 
 use super::instrument::{Globals, Mentions, OuterWrite, Use, lines_taken};
+use super::starters::DEFINITIONS;
 use crate::error::{Error, Result};
 use crate::input::source::{Source, printable};
 use crate::input::surroundings::Surroundings;
@@ -14,8 +15,11 @@ use crate::input::surroundings::Surroundings;
 const OUTSIDE_THE_STATE: &str = "It would outlast the game, and no search could see it. Keep all that changes in the state, \
     and work out there, in `setup`, whatever depends on `rules` or `cards`.";
 
+pub const OUT_OF_MEMORY: &str = "it needs more than 256 MB of memory";
+
+/// `math.lerp` stays a plain call, as it is the one operation that native code fuses and so rounds otherwise.
 pub fn compiler() -> Compiler {
-    Compiler::new().set_optimization_level(2)
+    Compiler::new().set_optimization_level(2).set_disabled_builtins(["math.lerp"])
 }
 
 #[derive(Debug)]
@@ -45,7 +49,7 @@ impl Code {
     pub fn read(path: &str, surroundings: &Surroundings) -> Result<Self> {
         let (mut sources, instrumented) = files::read(path, surroundings)?;
         let bytecode = files::compile(&instrumented.text, &Vec::from_iter(&sources))?;
-        Ok(Self {
+        let code = Self {
             source: sources.remove(0),
             required: sources,
             bytecode,
@@ -53,7 +57,32 @@ impl Code {
             mentions: instrumented.mentions,
             globals: instrumented.globals,
             outer_writes: instrumented.outer_writes,
-        })
+        };
+        code.check_argument_counts().map(|()| code)
+    }
+
+    /// Luau drops the arguments that a function has no use for, so `lose(seat)` would make all lose.
+    fn check_argument_counts(&self) -> Result<()> {
+        let declared =
+            DEFINITIONS.lines().filter_map(|line| line.strip_prefix("declare function "));
+        for (name, rest) in declared.filter_map(|declared| declared.split_once('(')) {
+            let name = name.trim_end_matches("<T>");
+            let (parameters, _) = rest.rsplit_once("):").expect("each declares what it returns");
+            let names =
+                parameters.split(", ").filter_map(|parameter| Some(parameter.split_once(':')?.0));
+            let names = Vec::from_iter(names);
+            let has_too_many = |used: &&Use| {
+                used.arguments.as_ref().is_some_and(|given| given.len() > names.len())
+            };
+            if let Some(used) =
+                self.uses_of(name).iter().find(has_too_many).filter(|_| !names.contains(&"..."))
+            {
+                let cause = format!("`{name}` is given more arguments than it takes");
+                return Err(failure(&self.sources(), Some(used.line), &cause)
+                    .fix(format!("It is called as `{name}({})`.", names.join(", "))));
+            }
+        }
+        Ok(())
     }
 
     pub fn sources(&self) -> Vec<&Source> {
@@ -133,7 +162,7 @@ fn explain(sources: &[&Source], mut error: &mlua::Error, circumstances: &Circums
     let line = in_script.map(|(line, _)| line).or(circumstances.line);
     let failure = |cause: &str| failure(sources, line, cause);
     match circumstances.doing.as_str() {
-        _ if cause == "not enough memory" => failure("it needs more than 256 MB of memory"),
+        _ if cause == "not enough memory" => failure(OUT_OF_MEMORY),
         _ if cause.contains("Unicode character") => failure(cause).fix(
             "Names in Luau have only a to z, digits and `_`. Write other keys in brackets: `card[\"stärke\"]`.",
         ),

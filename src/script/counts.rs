@@ -6,9 +6,6 @@ use crate::game::{Event, Observer, Seat};
 
 const MAX_AT_ONCE: u32 = 1_000_000;
 
-/// Gains lie outside Luau's memory, so they have a limit of their own.
-const MAX_GAINS: usize = 16_000_000;
-
 /// Since they were last handed over.
 #[derive(Default)]
 pub struct Counts {
@@ -17,6 +14,12 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// A list may have twice the room that it uses.
+    #[inline(always)]
+    pub fn bytes(&self) -> usize {
+        2 * size_of_val(&self.gains[..])
+    }
+
     pub fn hand_over(&mut self, observer: &mut impl Observer) {
         for (event, times) in self.events.iter_mut().enumerate().filter(|(_, times)| **times > 0) {
             observer.count(Event(event), std::mem::take(times));
@@ -64,8 +67,6 @@ impl Dealer {
             return Err(format!(
                 "seat {seat} gains \"{item}\", from which it is banned; ask may_buy(seat, item) first"
             ));
-        } else if self.counts.gains.len() == MAX_GAINS {
-            return Err("not enough memory".into());
         }
         self.counts.gains.push((seat, ware.item as u32));
         Ok(())

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::history::Detail;
 use super::machine::{Machine, Slot};
 use super::per_thread::PerThread;
-use super::raw::{Data, Pinned};
+use super::raw::Data;
 use super::read::Script;
 use super::state::{Move, State};
 use super::{guess, view};
@@ -166,7 +166,7 @@ impl Game for Scripted {
 
     fn scores(&self, state: &State) -> Option<Scores> {
         let Slot { number, machine } = state.laid_out()?;
-        let scores = Pinned::new(machine.unless_failed(machine.scores.call(*number)));
+        let scores = machine.pin(machine.unless_failed(machine.scores.call(*number)));
         let scores = scores.data().table()?.list().take(self.configs.len());
         Some(scores_of(scores.filter_map(Data::number)))
     }

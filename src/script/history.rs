@@ -123,6 +123,12 @@ impl History {
         self.len
     }
 
+    /// About what it takes in memory, with the counts that each link has before it.
+    #[inline(always)]
+    pub fn bytes(&self) -> usize {
+        self.len * (size_of::<Link>() + 4 * size_of::<usize>())
+    }
+
     pub fn push(&mut self, entry: Entry, seen_by: Seats) {
         self.latest = Some(Rc::new(Link { entry, seen_by, earlier: self.latest.take() }));
         self.len += 1;

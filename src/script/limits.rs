@@ -31,16 +31,13 @@ impl Allowance {
     pub fn set(lua: &Lua) -> mlua::Result<(Rc<Self>, Table)> {
         let allowance = Rc::new(Self::default());
         allowance.add(lua, 0)?;
-        let kept = allowance.clone();
+        let look = raw::function(lua, &allowance, |allowance, call| {
+            let ends_a_slice = call.argument(0).is_true();
+            allowance.slices.set(allowance.slices.get().wrapping_add(ends_a_slice.into()));
+            allowance.look(call, 0)
+        })?;
         let host = lua.create_table_from([
-            (
-                "look",
-                raw::function(lua, move |call| {
-                    kept.slices
-                        .set(kept.slices.get().wrapping_add(call.argument(0).is_true().into()));
-                    kept.look(call)
-                })?,
-            ),
+            ("look", look),
             ("limit_patterns", lua.create_function(limit_patterns)?),
         ])?;
         Ok((allowance, host))
@@ -58,13 +55,13 @@ impl Allowance {
         self.slices.take().saturating_add(1).saturating_mul(SLICE).saturating_sub(left)
     }
 
-    /// Fails if the script holds too much, or is to stop.
+    /// Fails if the script holds too much, or is to stop. The engine holds `outside` bytes for it.
     #[inline(always)]
-    pub fn look(&self, call: &Call) -> Result<(), Refusal> {
-        let is_over = || call.kilobytes_used() > self.bytes.get() >> 10;
+    pub fn look(&self, call: &Call, outside: usize) -> Result<(), Refusal> {
+        let is_over = || call.kilobytes_used() + (outside >> 10) > self.bytes.get() >> 10;
         if interrupt::unless_overdue().is_err() {
             return Err("it was interrupted".into());
-        } else if is_over() && (call.lua.upgrade().gc_collect().is_err() || is_over()) {
+        } else if is_over() && (!call.collect_garbage() || is_over()) {
             return Err("not enough memory".into());
         }
         Ok(())

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use serde_json::{Value as Json, json};
 
+use super::code::OUT_OF_MEMORY;
 use super::digest::Constants;
 use super::features::read_sheet;
 use super::piles::{Tabletop, Ware};
@@ -14,13 +15,15 @@ use super::read::Script;
 use super::run::Words;
 use super::sandbox::Sandbox;
 use super::values::{to_luau, to_strict};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{Observer, PlayerConfig, Seat, Settings, Sides, Unobserved};
 
 /// The positions that a solver keeps are not the script's doing, so each adds to its allowance.
 const BYTES_FOR_A_POSITION: usize = 2000;
 const MAX_ALLOWANCE: usize = 2_000_000_000;
+/// Where memory runs out with more positions kept than this, the solver is the cause and not the script.
+const MANY_POSITIONS: usize = 1000;
 
 pub struct Machine {
     pub sandbox: Rc<Sandbox>,
@@ -94,7 +97,7 @@ impl Machine {
         sandbox.dealer.borrow_mut().counts.events = vec![0; spec.events.len()];
         sandbox.dealer.borrow_mut().run.seats = configs.len() as u32;
         let global = |name: &str| lua.globals().raw_get::<Value>(name);
-        sandbox.dealer.borrow_mut().sheet = read_sheet(Pinned::new(global("cards")?).data());
+        sandbox.dealer.borrow_mut().sheet = read_sheet(Pinned::new(lua, global("cards")?)?.data());
         let (entered, constants) = entry.get::<Function>("attach")?.call((
             &game,
             configs.len(),
@@ -111,7 +114,7 @@ impl Machine {
             choose: entry.get("choose")?,
             play: entry.get("play")?,
             scores: entry.get("scores")?,
-            positions: Pinned::new(engine.get("positions")?),
+            positions: Pinned::new(lua, engine.get("positions")?)?,
             words: Words::new(lua)?,
             constants: Constants::new(
                 &constants,
@@ -130,8 +133,20 @@ impl Machine {
     pub fn unless_failed<T>(&self, result: mlua::Result<T>) -> T {
         result.unwrap_or_else(|error| {
             self.report(&mut Unobserved);
-            raise(self.sandbox.explain(&error))
+            let error = self.sandbox.explain(&error);
+            let kept = self.slots_made.get() as usize - self.free_slots.borrow().len();
+            if kept > MANY_POSITIONS && error.cause.ends_with(OUT_OF_MEMORY) {
+                raise(
+                    Error::unsolvable("the game has too many positions to keep in memory")
+                        .fix("sample it, with `run`."),
+                );
+            }
+            raise(error)
         })
+    }
+
+    pub fn pin(&self, value: Value) -> Pinned {
+        self.unless_failed(Pinned::new(&self.sandbox.lua, value))
     }
 
     /// Gives the script this to work on, and takes back what it had.

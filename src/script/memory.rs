@@ -10,6 +10,8 @@ use super::piles::{Label, Piles};
 use crate::game::{Key, Seat};
 
 const ANSWERS: usize = 8;
+/// No pile holds more, so older cards than this many have left it.
+const MOST_CARDS: usize = super::piles::MAX_CARDS as usize;
 
 pub struct Memory {
     pub seat: Seat,
@@ -76,6 +78,9 @@ impl Memory {
         if let Some(to) = to.filter(|&to| !piles.is_seen_by(to, self.seat)) {
             if self.cards.len() <= to {
                 self.cards.resize(to + 1, Vec::new());
+            }
+            if self.cards[to].len() >= 2 * MOST_CARDS {
+                self.cards[to].drain(..MOST_CARDS);
             }
             self.cards[to].push(card.clone());
             self.showing.1 += usize::from(from == Some(to));

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::features::Choice;
-use super::piles::{Dealer, Done};
-use super::raw::{Call, Data, TableRef};
+use super::piles::{Dealer, Done, identity};
+use super::raw::{Call, Data, Refusal, TableRef};
 use crate::game::{Chance, Seat, scores_of};
 use crate::players::Reader;
 
@@ -59,12 +59,68 @@ fn check(moves: TableRef) -> Result<(usize, bool), usize> {
     if listed == 0 || has_gap { Err(listed + 1) } else { Ok((listed, any_has_parts)) }
 }
 
+/// A hash table of the moves of one offer. Each entry has the number of its offer, so none is ever cleared.
+#[derive(Default)]
+pub struct Repeats {
+    offers: u64,
+    /// Each has its offer, and the key of its move in the list.
+    entries: Vec<(u64, usize)>,
+}
+
+#[inline(always)]
+fn hash(each: Data) -> u64 {
+    let mix = |hash: u64, part: Data| {
+        let bits = identity(part).unwrap_or_default();
+        (hash.rotate_left(26) ^ bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    each.table().map_or_else(|| mix(0, each), |parts| parts.list().fold(1, mix))
+}
+
+#[inline(always)]
+fn are_alike(one: Data, other: Data) -> bool {
+    one.table().zip(other.table()).map_or(one == other, |(one, other)| one.list().eq(other.list()))
+}
+
+impl Repeats {
+    /// A move that comes again among the first `listed`.
+    #[inline(always)]
+    fn find<'a>(&mut self, moves: TableRef<'a>, listed: usize) -> Option<Data<'a>> {
+        if listed <= 2 {
+            return (listed == 2 && are_alike(moves.at(1), moves.at(2))).then(|| moves.at(1));
+        }
+        let size = (4 * listed).next_power_of_two().max(256);
+        self.entries.resize(self.entries.len().max(size), (0, 0));
+        self.offers += 1;
+        for key in 1..=listed {
+            let each = moves.at(key);
+            let mut place = (hash(each) >> 32) as usize & (size - 1);
+            while self.entries[place].0 == self.offers {
+                if are_alike(each, moves.at(self.entries[place].1)) {
+                    return Some(each);
+                }
+                place = (place + 1) & (size - 1);
+            }
+            self.entries[place] = (self.offers, key);
+        }
+        None
+    }
+}
+
+#[cold]
+fn listed_twice(each: Data) -> Refusal {
+    let parts = each.table().map_or(vec![each], |parts| parts.list().collect());
+    let named = Vec::from_iter(parts.iter().map(Data::to_string)).join(" ");
+    format!(
+        "the move \"{named}\" is listed twice, so `random` would favour it; list each once, as kinds_in does"
+    )
+}
+
 impl Dealer {
     /// Takes a seat, its moves and any question. Gives the place of its choice, or 0 if that is not the dealer's to
     /// make, and whether any move has parts. For a faulty list, gives nil and the key at fault.
     pub(super) fn offer(&mut self, call: &Call) -> Done {
         let seat = self.run.seat(call.argument(0))?;
-        self.allowance.look(call)?;
+        self.allowance.look(call, 0)?;
         let (moves, any_has_parts) = match call.argument(1).table().ok_or(0).and_then(check) {
             Ok(checked) => checked,
             Err(key) => {
@@ -73,6 +129,11 @@ impl Dealer {
                 return Ok(());
             }
         };
+        if let Some(repeated) =
+            call.argument(1).table().and_then(|list| self.repeats.find(list, moves))
+        {
+            return Err(listed_twice(repeated));
+        }
         let place = match &self.choosers[seat.index()] {
             Chooser::Script => 0,
             Chooser::Random => self.luck[seat.index()].below(moves as u32) + 1,

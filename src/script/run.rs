@@ -14,7 +14,7 @@ macro_rules! words {
 
         impl Words {
             pub fn new(lua: &Lua) -> mlua::Result<Self> {
-                Ok(Self { $($word: Pinned::new(Value::String(lua.create_string(stringify!($word))?))),* })
+                Ok(Self { $($word: Pinned::new(lua, Value::String(lua.create_string(stringify!($word))?))?),* })
             }
         }
     };

@@ -10,8 +10,8 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table,
 use super::code::{Circumstances, Code, compiler};
 use super::limits::Allowance;
 use super::piles::Dealer;
-use super::raw::{Loan, compile_natively};
-use super::tables;
+use super::raw::{Loan, compile_natively, resume_any_panic};
+use super::tables::Tables;
 use crate::error::{Error, Result};
 use crate::interrupt::unless_overdue;
 
@@ -50,6 +50,7 @@ pub struct Sandbox {
     pub dealer: Rc<RefCell<Dealer>>,
     pub allowance: Rc<Allowance>,
     loan: Rc<Loan>,
+    _tables: Rc<Tables>,
     /// The script, for the driver to load.
     pub chunk: Function,
     /// The runtime's files and the script, until they are native code.
@@ -77,7 +78,7 @@ impl Sandbox {
             for (name, file) in &*RUNTIME {
                 files.raw_set(*name, lua.load(&file[..]).set_name("=playtest").into_function()?)?;
             }
-            let quick = tables::functions(&lua)?;
+            let (tables, quick) = Tables::new(&lua)?;
             let arguments = (&files, &api, for_runtime, host, quick, code.is_engine_1);
             let (library, entry, engine): (Table, Table, Table) =
                 files.raw_get::<Function>("driver")?.call(arguments)?;
@@ -101,6 +102,7 @@ impl Sandbox {
                 dealer,
                 allowance,
                 loan,
+                _tables: tables,
                 chunk,
                 interpreted: RefCell::new(interpreted),
                 made: Instant::now(),
@@ -149,6 +151,7 @@ impl Sandbox {
     /// The error of the last call, with the script's file and line. The machine can then go on.
     pub fn explain(&self, error: &mlua::Error) -> Error {
         self.lua.remove_interrupt();
+        resume_any_panic();
         if let Err(interrupted) = unless_overdue() {
             return interrupted;
         }

@@ -12,7 +12,6 @@ use super::machine::{Machine, Slot};
 use super::memory::Memory;
 use super::offer::Chooser;
 use super::piles::{Dealer, Tabletop};
-use super::raw::Pinned;
 use super::state::{Move, State};
 use crate::error::Error;
 use crate::failure::{caught, raise};
@@ -156,7 +155,7 @@ impl Playbook for Scripted {
 
     fn features(&self, state: &State, seat: Seat, _: &[Move], features: &mut Features) {
         let (Tabletop { piles, history }, moves) =
-            (&state.table, Pinned::new(Value::Table(state.offer(seat))));
+            (&state.table, state.machine().pin(Value::Table(state.offer(seat))));
         let choice = Choice {
             position: state.position_as_data(),
             question: state.peek(|words| &words.question),

@@ -1,7 +1,7 @@
 //! The parts of `runtime/tables.luau` that every game needs to be quick: the order of a loop, and
 //! freezing the state for a strategy.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -14,42 +14,62 @@ use super::raw::{self, Call, Data, Pinned, TableRef};
 const REMEMBERED: usize = 64;
 const MOST_REMEMBERED_KEYS: usize = 4096;
 
-/// The functions for the runtime.
-pub fn functions(lua: &Lua) -> mlua::Result<Table> {
-    let constants = Rc::new(RefCell::new(FxHashSet::default()));
-    let sealed = constants.clone();
-    let note_constants = raw::function(lua, move |call| {
-        let keys = call.argument(0).table().into_iter().flat_map(TableRef::entries);
-        sealed.borrow_mut().extend(keys.filter_map(|(key, _)| Some(key.table()?.address())));
-        Ok(())
-    })?;
-    let freeze = raw::function(lua, move |call| {
-        freeze(call, &constants.borrow());
-        Ok(())
-    })?;
-    let thaw = raw::function(lua, |call| {
-        let frozen = call.argument(0).table().into_iter().flat_map(TableRef::list);
-        frozen.filter_map(Data::table).for_each(|table| table.set_frozen(false));
-        Ok(())
-    })?;
-    let quicken = lua.create_function(|lua, (in_order, next): (Value, Value)| {
-        let (in_order, next) = (Pinned::new(in_order), Pinned::new(next));
+/// What one machine's functions keep.
+pub struct Tables {
+    /// The addresses of those that the script made as it was loaded.
+    constants: RefCell<FxHashSet<usize>>,
+    /// The runtime's `in_order` and `next`.
+    slow: OnceCell<[Pinned; 2]>,
+    orders: RefCell<Vec<Vec<u32>>>,
+}
+
+impl Tables {
+    /// With the functions for the runtime.
+    pub fn new(lua: &Lua) -> mlua::Result<(Rc<Self>, Table)> {
         let orders = RefCell::new(vec![Vec::new(); REMEMBERED]);
-        raw::function(lua, move |call| {
+        let tables = Rc::new(Self { constants: RefCell::default(), slow: OnceCell::new(), orders });
+        let note_constants = raw::function(lua, &tables, |tables, call| {
+            let keys = call.argument(0).table().into_iter().flat_map(TableRef::entries);
+            tables
+                .constants
+                .borrow_mut()
+                .extend(keys.filter_map(|(key, _)| Some(key.table()?.address())));
+            Ok(())
+        })?;
+        let freeze = raw::function(lua, &tables, |tables, call| {
+            freeze(call, &tables.constants.borrow());
+            Ok(())
+        })?;
+        let thaw = raw::function(lua, &tables, |_, call| {
+            let frozen = call.argument(0).table().into_iter().flat_map(TableRef::list);
+            frozen.filter_map(Data::table).for_each(|table| table.set_frozen(false));
+            Ok(())
+        })?;
+        let in_order = raw::function(lua, &tables, |tables, call| {
+            let [in_order, next] = tables.slow.get().expect("`quicken` has been called");
             let is_pairs = call.argument(0) == next.data() && call.argument(2).is_nil();
             let looped = call.argument(is_pairs.into()).table();
-            if !looped.is_some_and(|looped| give_order(call, looped, &mut orders.borrow_mut())) {
-                call.forward(&in_order);
+            if !looped
+                .is_some_and(|looped| give_order(call, looped, &mut tables.orders.borrow_mut()))
+            {
+                call.forward(in_order);
             }
             Ok(())
-        })
-    })?;
-    lua.create_table_from([
-        ("note_constants", note_constants),
-        ("freeze", freeze),
-        ("thaw", thaw),
-        ("quicken", quicken),
-    ])
+        })?;
+        let owner = Rc::downgrade(&tables);
+        let quicken = lua.create_function(move |lua, (slow, next): (Value, Value)| {
+            let slow = [Pinned::new(lua, slow)?, Pinned::new(lua, next)?];
+            owner.upgrade().inspect(|tables| drop(tables.slow.set(slow)));
+            Ok(in_order.clone())
+        })?;
+        let functions = [
+            ("note_constants", note_constants),
+            ("freeze", freeze),
+            ("thaw", thaw),
+            ("quicken", quicken),
+        ];
+        Ok((tables, lua.create_table_from(functions)?))
+    }
 }
 
 fn compare(one: Data, other: Data) -> Ordering {
@@ -63,7 +83,7 @@ fn compare(one: Data, other: Data) -> Ordering {
 /// Gives a list as it is. Of a table whose keys are all numbers or all texts, gives those in order, two
 /// nils and the table. False for any other, and for a list that Luau does not keep in a row.
 #[inline(always)]
-fn give_order(call: &Call, looped: TableRef, orders: &mut [Vec<u32>]) -> bool {
+fn give_order<'a>(call: &Call<'a>, looped: TableRef<'a>, orders: &mut [Vec<u32>]) -> bool {
     if looped.len_as_row().is_some() {
         call.give(Data::Table(looped));
         return true;
@@ -97,7 +117,7 @@ fn give_order(call: &Call, looped: TableRef, orders: &mut [Vec<u32>]) -> bool {
     if ends == [Some(1.0), Some(keys.len() as f64)] {
         return false;
     }
-    call.give_list(keys.len(), order.iter().map(key));
+    call.give_list(0, order.iter().map(key));
     call.give(Data::Nil);
     call.give(Data::Nil);
     call.give(Data::Table(looped));
@@ -123,8 +143,7 @@ fn freeze(call: &Call, constants: &FxHashSet<usize>) {
             .others()
             .for_each(|(key, value)| waiting.extend(key.table().into_iter().chain(value.table())));
     }
-    // Were the list not to be made, nothing would thaw them.
+    // They stay frozen only with the list that can thaw them.
     frozen.iter().for_each(|table| table.set_frozen(false));
-    call.give_list(frozen.len(), frozen.iter().map(|&table| Data::Table(table)));
-    frozen.iter().for_each(|table| table.set_frozen(true));
+    call.give_frozen(frozen);
 }

@@ -1,7 +1,7 @@
 //! The engine's side of a script's calls: it holds the piles, the dice and the counts.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use mlua::{FromLuaMulti, Function, Lua, Table, Value};
 
@@ -14,12 +14,15 @@ use crate::script::guess::Guide;
 use crate::script::history::History;
 use crate::script::limits::Allowance;
 use crate::script::memory::Memory;
-use crate::script::offer::Chooser;
+use crate::script::offer::{Chooser, Repeats};
 use crate::script::raw::{self, Call, Data, Loan, Pinned, Refusal};
 use crate::script::run::{Doing, Run, Words};
 
 /// Piles lie outside Luau's memory, so they have a limit of their own.
 const MAX_PILES: usize = 1000;
+/// With the words that a replay has for it.
+const BYTES_FOR_A_DRAW: usize = 64;
+const NEGLIGIBLE_BYTES: usize = 1 << 20;
 
 /// The part of a position that is kept outside Luau.
 #[derive(Clone, Default)]
@@ -55,11 +58,17 @@ pub struct Dealer {
     pub features: Features,
     pub sheet: Sheet,
     pub has_secrets: bool,
+    pub repeats: Repeats,
     /// Of every pile that was ever made, by its number.
     names: Vec<Rc<Label>>,
 }
 
 pub type Done = Result<(), Refusal>;
+
+/// The machine holds its dealer weakly, as the dealer holds the machine.
+fn hired(dealer: &Weak<RefCell<Dealer>>) -> mlua::Result<Rc<RefCell<Dealer>>> {
+    dealer.upgrade().ok_or_else(|| mlua::Error::runtime("the game is no longer loaded"))
+}
 
 impl Dealer {
     /// A dealer with no piles, the calls that scripts are given, and those for the runtime.
@@ -71,20 +80,31 @@ impl Dealer {
             (lua, dealer): (&Lua, &Rc<RefCell<Dealer>>),
             act: impl Fn(&mut Dealer, &Call) -> Done + 'static,
         ) -> mlua::Result<Function> {
-            let dealer = dealer.clone();
-            raw::function(lua, move |call| act(&mut dealer.borrow_mut(), call))
+            raw::function(lua, dealer, move |dealer, call| act(&mut dealer.borrow_mut(), call))
+        }
+        /// For a call that adds to what the dealer holds.
+        fn counted(
+            to: (&Lua, &Rc<RefCell<Dealer>>),
+            act: impl Fn(&mut Dealer, &Call) -> Done + 'static,
+        ) -> mlua::Result<Function> {
+            quick(to, move |dealer, call| {
+                dealer.check_memory(call)?;
+                act(dealer, call)
+            })
         }
         fn bind<A: FromLuaMulti>(
             (lua, dealer): (&Lua, &Rc<RefCell<Dealer>>),
             act: impl Fn(&mut Dealer, A) -> mlua::Result<()> + 'static,
         ) -> mlua::Result<Function> {
-            let dealer = dealer.clone();
-            lua.create_function(move |_, arguments| act(&mut dealer.borrow_mut(), arguments))
+            let dealer = Rc::downgrade(dealer);
+            lua.create_function(move |_, arguments| {
+                act(&mut hired(&dealer)?.borrow_mut(), arguments)
+            })
         }
         let dealer = Rc::new(RefCell::new(Self {
             table: Tabletop::default(),
-            run: Run { table: Pinned::new(Value::Nil), words: Words::new(lua)?, seats: 0 },
-            labels: Labels::new(lua.weak()),
+            run: Run { table: Pinned::new(lua, Value::Nil)?, words: Words::new(lua)?, seats: 0 },
+            labels: Labels::new(lua.clone()),
             counts: Counts::default(),
             allowance,
             guide: None,
@@ -101,44 +121,47 @@ impl Dealer {
             features: Features::default(),
             sheet: Sheet::default(),
             has_secrets: false,
+            repeats: Repeats::default(),
             names: Vec::new(),
         }));
         let recall = |part| {
-            let dealer = dealer.clone();
-            lua.create_function(move |lua, seat| dealer.borrow_mut().recall(lua, seat, part))
+            let dealer = Rc::downgrade(&dealer);
+            lua.create_function(move |lua, seat| {
+                hired(&dealer)?.borrow_mut().recall(lua, seat, part)
+            })
         };
         let to = (lua, &dealer);
         let for_scripts = lua.create_table_from([
-            ("roll", quick(to, Self::roll_dice)?),
+            ("roll", counted(to, Self::roll_dice)?),
             ("count", quick(to, Self::count)?),
             ("may_buy", quick(to, Self::may_buy)?),
-            ("gain", quick(to, Self::gain)?),
+            ("gain", counted(to, Self::gain)?),
             ("new_pile", quick(to, Self::new_pile)?),
-            ("add", quick(to, Self::add)?),
-            ("deal", quick(to, Self::deal)?),
-            ("move_card", quick(to, Self::move_card)?),
-            ("put_on_top", quick(to, Self::put_on_top)?),
-            ("put_on_bottom", quick(to, Self::put_on_bottom)?),
-            ("move_all", quick(to, Self::move_all)?),
-            ("swap", quick(to, Self::swap)?),
-            ("pass_round", quick(to, Self::pass_round)?),
-            ("clear", quick(to, Self::clear)?),
+            ("add", counted(to, Self::add)?),
+            ("deal", counted(to, Self::deal)?),
+            ("move_card", counted(to, Self::move_card)?),
+            ("put_on_top", counted(to, Self::put_on_top)?),
+            ("put_on_bottom", counted(to, Self::put_on_bottom)?),
+            ("move_all", counted(to, Self::move_all)?),
+            ("swap", counted(to, Self::swap)?),
+            ("pass_round", counted(to, Self::pass_round)?),
+            ("clear", counted(to, Self::clear)?),
             ("shuffle", quick(to, Self::shuffle)?),
-            ("roll_into", quick(to, Self::roll_into)?),
+            ("roll_into", counted(to, Self::roll_into)?),
             ("size", quick(to, Self::size)?),
             ("cards_in", quick(to, Self::cards_in)?),
             ("kinds_in", quick(to, Self::kinds_in)?),
             ("for_sale", quick(to, Self::for_sale)?),
         ])?;
         let watch = |dealer: &mut Self, run| {
-            dealer.run.table = Pinned::new(run);
+            dealer.run.table = Pinned::new(&dealer.labels.lua, run)?;
             Ok(())
         };
         let for_runtime = lua.create_table_from([
             ("watch", bind(to, watch)?),
             ("offer", quick(to, Self::offer)?),
-            ("show", quick(to, Self::show)?),
-            ("look_at", quick(to, Self::look_at)?),
+            ("show", counted(to, Self::show)?),
+            ("look_at", counted(to, Self::look_at)?),
             ("names", quick(to, Self::names)?),
             ("all_cards_in", quick(to, Self::all_cards_in)?),
             ("answered", bind(to, Self::answered)?),
@@ -151,6 +174,14 @@ impl Dealer {
             ("seen", recall(History::last_seen_by)?),
         ])?;
         Ok((dealer, for_scripts, for_runtime))
+    }
+
+    /// The history, draws and gains that are kept for a script count toward its memory.
+    #[inline(always)]
+    fn check_memory(&self, call: &Call) -> Done {
+        let bytes =
+            self.table.history.bytes() + self.draws.len() * BYTES_FOR_A_DRAW + self.counts.bytes();
+        if bytes < NEGLIGIBLE_BYTES { Ok(()) } else { self.allowance.look(call, bytes) }
     }
 
     /// The number of the pile with this name.

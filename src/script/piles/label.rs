@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use mlua::{Value, WeakLua};
+use mlua::{Lua, Value};
 use rustc_hash::FxHashMap;
 
 use crate::game::{Digest, Key, Seats};
@@ -15,7 +15,7 @@ use crate::script::values::{as_text, to_json};
 
 /// Equal for equal texts or numbers, as Luau keeps each text once. A text's is among the nans.
 #[inline(always)]
-fn identity(data: Data) -> Option<u64> {
+pub fn identity(data: Data) -> Option<u64> {
     match data {
         Data::Text(text) => Some(text.address() as u64 | 0xfff8 << 48),
         Data::Number(number) if !number.is_nan() => Some((number + 0.0).to_bits()),
@@ -83,14 +83,14 @@ impl std::fmt::Display for Label {
 
 /// One machine's labels, each made once.
 pub struct Labels {
-    lua: WeakLua,
+    pub(super) lua: Lua,
     known: FxHashMap<u64, Rc<Label>>,
     /// How many there were when those that nothing holds were last let go.
     held: usize,
 }
 
 impl Labels {
-    pub fn new(lua: WeakLua) -> Self {
+    pub fn new(lua: Lua) -> Self {
         Self { lua, known: FxHashMap::default(), held: 0 }
     }
 
@@ -105,7 +105,7 @@ impl Labels {
     }
 
     pub fn of_value(&mut self, value: Value) -> mlua::Result<Rc<Label>> {
-        self.of(Pinned::new(value).data()).map_err(mlua::Error::runtime)
+        self.of(Pinned::new(&self.lua, value)?.data()).map_err(mlua::Error::runtime)
     }
 
     #[cold]
@@ -115,7 +115,7 @@ impl Labels {
                 let byte = |place: usize| text.bytes().get(place.wrapping_sub(1)).copied();
                 let start =
                     u128::from_be_bytes(std::array::from_fn(|place| byte(place).unwrap_or(0)));
-                let same = self.lua.upgrade().create_string(text.bytes());
+                let same = self.lua.create_string(text.bytes());
                 (Value::String(same.map_err(|_| "not enough memory")?), 1 << 120 | start)
             }
             Data::Number(number) if number.is_nan() => return Err("a card cannot be nan".into()),
@@ -134,7 +134,7 @@ impl Labels {
         }
         let label = Rc::new(Label {
             digest: digest::of_scalar(&value).expect("it is a text or a number"),
-            value: Pinned::new(value),
+            value: Pinned::new(&self.lua, value).map_err(|_| "not enough memory")?,
             key: key_of(data),
             stem: data.text().and_then(|text| stem(text.bytes())),
             rank,

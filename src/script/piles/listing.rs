@@ -31,26 +31,26 @@ impl Dealer {
 
     pub(super) fn cards_in(&mut self, call: &Call) -> Done {
         let cards = &self.visible(call.argument(0))?.cards;
-        call.give_list(cards.size as usize, cards.each().map(|card| card.data()));
+        call.give_list(0, cards.each().map(|card| call.own(&card.value)));
         Ok(())
     }
 
     /// Whoever is looking.
     pub(super) fn all_cards_in(&mut self, call: &Call) -> Done {
         let cards = &self.table.piles.pile(self.place(call.argument(0))?).cards;
-        call.give_list(cards.size as usize, cards.each().map(|card| card.data()));
+        call.give_list(0, cards.each().map(|card| call.own(&card.value)));
         Ok(())
     }
 
     pub(super) fn kinds_in(&mut self, call: &Call) -> Done {
         let kinds = &self.visible(call.argument(0))?.cards.kinds;
-        call.give_list(kinds.len() + ROOM, kinds.iter().map(|(card, _)| card.data()));
+        call.give_list(ROOM, kinds.iter().map(|(card, _)| call.own(&card.value)));
         Ok(())
     }
 
     pub(super) fn for_sale(&mut self, call: &Call) -> Done {
         let (buyer, money) = (self.run.seat(call.argument(1))?, call.argument(2));
-        let money = money.number().ok_or_else(|| {
+        let money = money.number().filter(|money| !money.is_nan()).ok_or_else(|| {
             format!("for_sale needs the money that the seat can spend, not {money}")
         })?;
         let kinds = self.visible(call.argument(0))?.cards.kinds.iter().map(|(card, _)| card);
@@ -61,7 +61,7 @@ impl Dealer {
         let offers = kinds.filter(|card| {
             card.ware.get().is_some_and(|ware| (ware.price <= money) & ware.buyers.contains(buyer))
         });
-        call.give_list(offers.clone().count() + ROOM, offers.map(|card| card.data()));
+        call.give_list(ROOM, offers.map(|card| call.own(&card.value)));
         Ok(())
     }
 
@@ -70,7 +70,7 @@ impl Dealer {
         let (piles, looking) = (&self.table.piles, self.run.seat(call.argument(0)).ok());
         let mut places = piles.by_name();
         places.retain(|&place| looking.is_none_or(|seat| piles.is_seen_by(place, seat)));
-        call.give_list(places.len(), places.iter().map(|&place| piles.name(place).data()));
+        call.give_list(0, places.iter().map(|&place| call.own(&piles.name(place).value)));
         Ok(())
     }
 }

@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 use cards::Cards;
 pub use dealer::{Dealer, Done, Tabletop};
-pub use label::{Label, Ware};
+pub use label::{Label, Ware, identity};
+pub use moving::MAX_CARDS;
 
 use crate::game::{Digest, Seat, Seats};
 

@@ -12,7 +12,7 @@ use crate::script::digest;
 use crate::script::raw::{Call, Data, Refusal};
 
 /// Piles lie outside Luau's memory, so they have a limit of their own.
-const MAX_CARDS: u32 = 100_000;
+pub const MAX_CARDS: u32 = 100_000;
 const MAX_AT_ONCE: u32 = 1000;
 
 impl Dealer {
@@ -56,8 +56,7 @@ impl Dealer {
 
     pub(super) fn add(&mut self, call: &Call) -> Done {
         self.run.only_in_rules("add")?;
-        let copies = Some(call.argument(2)).filter(|copies| copies.is_true()).unwrap_or(Data::Nil);
-        let copies = copies.how_many("the number of copies", MAX_AT_ONCE)?;
+        let copies = call.argument(2).how_many("the number of copies", MAX_AT_ONCE)?;
         let (place, card) = (self.place(call.argument(0))?, self.labels.of(call.argument(1))?);
         self.make_room(copies)?;
         self.note_moves(&card, copies, None, Some(place));
@@ -109,7 +108,7 @@ impl Dealer {
             let card = self.table.piles.cards(from).take(kind);
             self.note_moves(&card, 1, Some(from), Some(to));
             if left == 0 {
-                call.give(card.data());
+                call.give(call.own(&card.value));
                 self.table.piles.cards(to).put(card, 1);
                 return Ok(());
             }
@@ -254,7 +253,7 @@ impl Dealer {
             }
             self.note_card(&shown[depth], Some(place), Some(place), seen_by);
         }
-        call.give_list(shown.len(), shown.iter().map(|card| card.data()));
+        call.give_list(0, shown.iter().map(|card| call.own(&card.value)));
         Ok(())
     }
 

@@ -22,6 +22,8 @@ local function refuse_question(name: string, question: any): ()
 	local at: any = run.at
 	if run.doing ~= RULES or not run.has_turn or (at :: any).state == nil then
 		error(`only turn may call {name}; for a choice before play begins, ask it in the first turn`, 0)
+	elseif run.called_back_by then
+		error(`{name} cannot be called from the function that {run.called_back_by} is given; ask before, and keep the answers in a table`, 0)
 	elseif at.winners then
 		error(GAME_OVER, 0)
 	end
@@ -30,7 +32,7 @@ local function refuse_question(name: string, question: any): ()
 end
 
 local function may_ask(at: any, question: any): boolean
-	return run.doing == RULES and run.has_turn :: boolean and at.state ~= nil and not at.winners and type(question) == "string"
+	return run.doing == RULES and run.has_turn :: boolean and at.state ~= nil and not at.winners and not run.called_back_by and type(question) == "string"
 end
 
 local function refuse_offer(seat: number, question: string, moves: any, place: number): ()

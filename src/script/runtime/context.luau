@@ -55,6 +55,8 @@ local run = {
 	hides_writes = false,
 	turn_ended = false,
 	asks_in_turn = 0,
+	-- The function of Luau's own, such as `table.sort`, that is calling the script back. It cannot wait for a choice.
+	called_back_by = false :: string | false,
 	-- Who is told of answers, teams and turns, for what the seats remember.
 	witness = false :: any,
 	-- By seat, in a game that is played whole. The dealer chooses for a seat that has `false`.

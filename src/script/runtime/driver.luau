@@ -261,7 +261,7 @@ local are_scores_faulty = false
 local function pass_on_scores(): ()
 	local steps, is_done, scores = run.steps, pcall(scores_at, run.at)
 	guards.thaw()
-	run.doing, run.steps, are_scores_faulty = RULES, steps, not is_done
+	run.doing, run.steps, run.called_back_by, are_scores_faulty = RULES, steps, false, not is_done
 	if is_done then
 		dealer.note_scores(scores)
 	end
@@ -387,7 +387,7 @@ local function leave(is_done: boolean, ...: any): ...any
 	if is_done then
 		return ...
 	end
-	is_noted = false
+	is_noted, run.called_back_by = false, false
 	guards.thaw()
 	error((...), 0)
 end

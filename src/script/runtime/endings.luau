@@ -99,10 +99,8 @@ function api.win_highest(scores: { number }, ...: any): ()
 	local winners = highest(scores, still_in())
 	for place = 1, select("#", ...) do
 		local tie_break = select(place, ...)
-		if type(tie_break) == "table" then
-			check_numbers("tie-break", tie_break)
-			winners = highest(tie_break :: { number }, winners)
-		end
+		check_numbers("tie-break", tie_break)
+		winners = highest(tie_break :: { number }, winners)
 	end
 	finish(winners)
 end

@@ -187,6 +187,22 @@ if not is_engine_1 then
 	end
 end
 
+local function after_calling_back(outer: string | false, ...: any): ...any
+	run.called_back_by = outer
+	return ...
+end
+
+local function calling_back(name: string, work: (...any) -> ...any): (...any) -> ...any
+	return function(...: any): ...any
+		local outer = run.called_back_by
+		run.called_back_by = name
+		return after_calling_back(outer, work(...))
+	end
+end
+
+guards.library.table.sort = calling_back("table.sort", table.sort :: any)
+guards.library.table.foreachi = calling_back("table.foreachi", (table :: any).foreachi)
+
 -- A pattern can backtrack for hours without a step of the script's.
 local function after_pattern(...: any): ...any
 	limit_patterns(false)
@@ -203,7 +219,7 @@ end
 local gmatch = string.gmatch
 guards.library.string.find = limited(string.find :: any)
 guards.library.string.match = limited(string.match :: any)
-guards.library.string.gsub = limited(string.gsub :: any)
+guards.library.string.gsub = calling_back("string.gsub", limited(string.gsub :: any))
 
 function guards.library.string.gmatch(text: string, pattern: string): (...any) -> ...any
 	local matches, outlives_games = limited(gmatch(text, pattern) :: any), not is_sealed

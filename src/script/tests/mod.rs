@@ -1,3 +1,4 @@
+mod arguments;
 mod generated;
 mod meaning;
 mod native;

@@ -1,5 +1,6 @@
 //! The quick ways into Luau give what the plain ones do.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Lua, Value};
@@ -66,11 +67,11 @@ fn values_are_read_where_they_lie_as_mlua_reads_them() {
         "local t = { 1.5, 'two', false, {}, print, [-3] = true, [true] = '', [{}] = 0, gone = 1 }
         for i = 1, 200 do t['key' .. i] = i end t.gone, t[2] = nil, nil return t";
     let table: mlua::Table = lua.load(source).eval().unwrap();
-    let pinned = Pinned::new(Value::Table(table.clone()));
+    let pinned = Pinned::new(&lua, Value::Table(table.clone())).unwrap();
     let read = pinned.data().table().unwrap();
-    let plainly = Vec::from_iter(
-        table.pairs().map(|pair| <[Value; 2]>::from(pair.unwrap()).map(Pinned::new)),
-    );
+    let plainly = Vec::from_iter(table.pairs().map(|pair| {
+        <[Value; 2]>::from(pair.unwrap()).map(|value| Pinned::new(&lua, value).unwrap())
+    }));
     assert_eq!((read.entries().count(), plainly.len()), (207, 207));
     for [key, value] in &plainly {
         assert!(read.entries().any(|entry| entry == (key.data(), value.data())));
@@ -79,7 +80,7 @@ fn values_are_read_where_they_lie_as_mlua_reads_them() {
             assert!(read.field(text) == value.data());
         }
     }
-    let gone = Pinned::new(Value::String(lua.create_string("gone").unwrap()));
+    let gone = Pinned::new(&lua, Value::String(lua.create_string("gone").unwrap())).unwrap();
     assert!(pinned.data().field(gone.data()).is_nil() && read.at(2).is_nil());
     read.set_frozen(true);
     assert!(table.is_readonly() && read.is_frozen());
@@ -88,9 +89,10 @@ fn values_are_read_where_they_lie_as_mlua_reads_them() {
 #[test]
 fn a_quick_function_takes_gives_and_fails_as_any_other() {
     let lua = Lua::new();
-    let reverse = raw::function(&lua, |call| {
+    let owner = Rc::new(());
+    let reverse = raw::function(&lua, &owner, |(), call| {
         let wanted = call.argument(0).whole("it", 0, 3)? as usize;
-        call.give_list(wanted, (1..=wanted).rev().map(|place| call.argument(place)));
+        call.give_list(0, (1..=wanted).rev().map(|place| call.argument(place)));
         call.give(Data::Number(wanted as f64));
         Ok(())
     });
@@ -141,4 +143,75 @@ fn a_loop_keeps_its_order_however_many_sets_of_keys_it_has_met() {
         1.0
     );
     dir.ask("replay @g.luau").unwrap();
+}
+
+#[test]
+fn a_pinned_value_outlives_its_machine_and_an_iterator_outlasts_a_resize() {
+    let lua = Lua::new();
+    let table: mlua::Table = lua.load("return { 1, 2, 3, 4, a = 5 }").eval().unwrap();
+    let pinned = Pinned::new(&lua, Value::Table(table.clone())).unwrap();
+    drop(lua);
+    let mut row = pinned.data().table().unwrap().row();
+    assert_eq!(row.next().and_then(Data::number), Some(1.0));
+    (2..5000).for_each(|key| table.raw_set(key, -key).unwrap());
+    assert_eq!(Vec::from_iter(row.filter_map(Data::number)), [-2.0, -3.0, -4.0]);
+}
+
+#[test]
+fn a_panic_in_a_quick_function_passes_through_luau_as_an_error() {
+    let (lua, other) = (Lua::new(), Lua::new());
+    let foreign =
+        Rc::new(Pinned::new(&other, Value::Table(other.create_table().unwrap())).unwrap());
+    let give = raw::function(&lua, &foreign, |foreign, call| {
+        call.give(call.own(foreign));
+        Ok(())
+    });
+    assert!(give.unwrap().call::<()>(()).is_err());
+    assert!(std::panic::catch_unwind(raw::resume_any_panic).is_err());
+    assert_eq!(lua.load("return 1 + 1").eval::<u32>().unwrap(), 2);
+}
+
+#[test]
+fn a_machine_is_closed_with_its_sandbox() {
+    let script = Script::read("scenarios/games/duel.luau", &Default::default()).unwrap();
+    let sandbox = super::super::sandbox::Sandbox::new(&script.code, |_, _| Ok(())).unwrap();
+    let lua = sandbox.lua.weak();
+    drop(sandbox);
+    assert!(lua.try_upgrade().is_none());
+}
+
+#[test]
+fn arithmetic_has_the_same_bits_in_native_code_and_those_of_libm() {
+    let source = "return function(a, b, t) return { a ^ t, math.pow(a, b), math.exp(t), math.log(a), math.sin(b),
+        math.lerp(a, b, t), a * t + b, a % t, a // t, a ^ 2, a ^ 3, a ^ 0.5, a / 10, a / 8, math.round(b), math.fmod(b, t),
+        math.log(a, 2), math.log(a, 10), math.log(a, 3), math.atan2(b, a), math.deg(b), math.rad(b), math.tanh(t), math.ldexp(b, 3) } end";
+    let bytecode = super::super::code::compiler().compile(source).unwrap();
+    let [(_lua, native), (_other, interpreted)] = [true, false].map(|is_native| {
+        let lua = Lua::new();
+        lua.enable_jit(false);
+        lua.globals().set_safeenv(true);
+        let chunk = lua.load(&bytecode[..]).into_function().unwrap();
+        if is_native {
+            raw::compile_natively(&lua, &chunk).unwrap();
+        }
+        (lua, chunk.call::<mlua::Function>(()).unwrap())
+    });
+    for step in 1..2000 {
+        let (a, b, t) = (
+            f64::from(step) / 7.0,
+            f64::from(step % 41 - 20) / 2.0,
+            f64::from(step % 9 + 1) / 10.0,
+        );
+        let [native, interpreted] =
+            [&native, &interpreted].map(|code| code.call::<Vec<f64>>((a, b, t)).unwrap());
+        assert_eq!(native, interpreted);
+        assert_eq!(
+            native[..5],
+            [libm::pow(a, t), libm::pow(a, b), libm::exp(t), libm::log(a), libm::sin(b)]
+        );
+    }
+    for power in 0..16 {
+        let whole = 10u64.pow(power) as f64;
+        assert_eq!((libm::pow(10.0, power.into()), libm::log10(whole)), (whole, power.into()));
+    }
 }
