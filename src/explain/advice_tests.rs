@@ -37,10 +37,16 @@ const DUEL: &str = "return { options = { edge = { default = 0, min = 0, max = 3 
         win(if roll(10) <= 5 + rules.edge + state.power[1] - state.power[2] then 1 else 2)
     end }";
 
+/// Each seat rolls a die, and the higher wins.
+const DICE: &str = "return { options = { sides = 6 }, setup = function() return { 0, 0 } end,
+    scores = function(rolls) return rolls end,
+    turn = function(rolls) rolls[1], rolls[2] = roll(rules.sides), roll(rules.sides) win_highest(rolls) end }";
+
 /// The opening of the answer, and its advice.
 fn asked(command: &str) -> (String, String) {
     let dir = TestDir::with_sides();
     dir.write("wolves.luau", WOLVES).write("tables.luau", TABLES).write("duel.luau", DUEL);
+    dir.write("dice.luau", DICE);
     let opening = dir.ask(&format!("{command} --games 8000")).unwrap().opening;
     (opening.paragraph(), opening.advice.unwrap_or_default())
 }
@@ -63,7 +69,7 @@ fn a_comparison_chooses_by_the_figure_that_was_asked_for() {
     let (_, advice) = asked(&format!("{by_seats} --set gift=0"));
     assert_percent(&advice, "Play with gift at 1, though the faction Wolves then wins", 80.0);
 
-    let (_, advice) = asked("compare @highest.luau --vary sides=2,9,6 --figure draw_rate");
+    let (_, advice) = asked("compare @dice.luau --vary sides=2,9,6 --figure draw_rate");
     assert_says(&advice, "Play with sides at 9");
     let (_, advice) = asked("compare @spy.luau --vary odds=3,5,9 --figure teams.spies.win_rate");
     assert_eq!(advice, "Play with odds at 5.");
@@ -90,7 +96,7 @@ fn a_faction_that_is_as_unfair_in_every_variant_does_not_hide_the_seats() {
 #[test]
 fn a_figure_that_has_no_best_value_gives_no_choice() {
     for command in [
-        "compare @highest.luau --vary sides=2,6 --figure scores.mean",
+        "compare @dice.luau --vary sides=2,6 --figure scores.mean",
         "compare @duel.luau -p bold -p shy --vary edge=0,3 --figure share",
         "compare @tables.luau --vary players=2..4 --figure length",
     ] {

@@ -65,8 +65,8 @@ fn a_slow_game_is_given_up_with_all_that_come_after_it() {
     let folder = tempfile::tempdir().unwrap();
     let script =
         "return { max_turns = 1e6, setup = function() return { slow = roll(1000) == 1 } end,
-        moves = function(state) return table.create(if state.slow then 1e6 else 1, 'go') end,
-        play = function(state) if state.slow then end_turn() else win(roll(2)) end end }";
+        moves = function() return { 'go' } end,
+        play = function(state) if state.slow then for _ = 1, 1e6 do end end_turn() else win(roll(2)) end end }";
     std::fs::write(folder.path().join("g.luau"), script).unwrap();
     let child = start(folder.path(), "run g.luau --games 200k --threads 2 --json");
     std::thread::sleep(std::time::Duration::from_secs(2));

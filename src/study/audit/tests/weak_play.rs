@@ -130,5 +130,5 @@ fn an_event_that_never_happens_is_named_with_any_rule_that_it_needs_and_is_no_fl
     assert_says(&answer(&audit), "Nothing here calls for a change.");
     assert_says(&answer(&audit), "`comet` never happened");
     let chosen = "audit planted --level simple --only events --set flaw=events --games 1000";
-    assert_says(&crate::testing::text(chosen), "`bust` with flaw=none");
+    assert_says(&crate::testing::json(chosen)["findings"].to_string(), "`bust` with flaw=none");
 }
