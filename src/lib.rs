@@ -20,6 +20,7 @@ mod games;
 mod host;
 mod input;
 mod interrupt;
+mod lab;
 mod learn;
 mod logs;
 mod measure;

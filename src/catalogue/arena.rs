@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::game::{PlayerConfig, Seat, Settings};
 use crate::learn::{Bout, Bouts, Training, teaching};
 use crate::players::Playbook;
+use crate::players::filter::Takes;
 use crate::players::learned::Context;
-use crate::players::steered::Takes;
 
 /// Sets the task's tables up, and hands them to `work`.
 pub fn in_arena<G: Playbook>(

@@ -16,6 +16,26 @@ pub struct Change {
     pub value: Value,
 }
 
+/// An option or trait, and the values to try.
+pub struct Axis {
+    pub key: String,
+    pub values: Vec<Value>,
+}
+
+impl Axis {
+    pub fn refuse_repeats(axes: &[Self]) -> Result<()> {
+        match axes
+            .iter()
+            .enumerate()
+            .find(|(index, axis)| axes[..*index].iter().any(|earlier| earlier.key == axis.key))
+        {
+            Some((_, Self { key, .. })) => Err(Error::input(format!("`{key}` is varied twice"))
+                .fix("give all its values in one list, with commas.")),
+            None => Ok(()),
+        }
+    }
+}
+
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}={}", self.key, self.value)

@@ -15,7 +15,7 @@ mod teams;
 pub mod tests;
 mod variant;
 
-pub use change::Change;
+pub use change::{Axis, Change};
 pub use entry::{Bounds, Entry};
 pub use learners::{Needed, Role};
 pub use player::{Player, PlayerKind, general_players};

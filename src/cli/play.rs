@@ -12,10 +12,10 @@ use crate::explain::words;
 use crate::game::Seat;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
+use crate::lab::exact;
 use crate::request::flags::{RuleFlags, SeedFlags};
 use crate::request::replay;
 use crate::script::is_script;
-use crate::study::exact;
 
 /// No valid answer is this long.
 const MAX_LINE: u64 = 4096;

@@ -13,8 +13,8 @@ use crate::engine::{
 };
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{Card, MAX_SEATS, Seat};
-use crate::players::steered::Takes;
+use crate::game::{MAX_SEATS, Seat, Subject};
+use crate::players::filter::Takes;
 use crate::players::{Playbook, Random, Seated, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
 
@@ -37,7 +37,7 @@ pub trait Matchup: Send + Sync {
     );
 
     /// Which moves take these cards.
-    fn takes(&self, cards: &[Card]) -> Takes;
+    fn takes(&self, cards: &[Subject]) -> Takes;
 
     /// A line for each of the games with these numbers in a run.
     fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords;
@@ -265,7 +265,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         }
     }
 
-    fn takes(&self, cards: &[Card]) -> Takes {
+    fn takes(&self, cards: &[Subject]) -> Takes {
         Takes::find(&self.seatings[0].game, cards, self.rotation.seats, self.max_turns)
     }
 

@@ -7,15 +7,17 @@ use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind};
 use crate::error::Result;
 use crate::input::numbers::{grouped, round_down};
+use crate::lab::strength::{Contest, Doubt, LearnerStrength};
 use crate::study::learning::{TRAININGS, WithLearners};
-use crate::study::strength::{Contest, Doubt, LearnerStrength};
 
 /// `wins 60% of games against`, or the gain over.
 fn outdoes(strength: &LearnerStrength, contest: &Contest) -> String {
-    let rivalry = strength.rivalry;
-    match rivalry.has_shares() {
-        true => format!("wins {} of games against", rivalry.rounded_size(contest.size)),
-        false => format!("has a {} of {} over", rivalry.noun(), rivalry.rounded_size(contest.size)),
+    let objective = strength.objective;
+    match objective.has_shares() {
+        true => format!("wins {} of games against", objective.rounded_size(contest.size)),
+        false => {
+            format!("has a {} of {} over", objective.noun(), objective.rounded_size(contest.size))
+        }
     }
 }
 
@@ -82,7 +84,7 @@ pub fn note(strength: &LearnerStrength) -> String {
 }
 
 pub fn json(strength: &LearnerStrength) -> Value {
-    let key = if strength.rivalry.has_shares() { "share" } else { "gain" };
+    let key = if strength.objective.has_shares() { "share" } else { "gain" };
     let rival = |contest: &Contest| json!({ "name": contest.player.name, key: contest.size });
     json!({
         "player": strength.progress.player.name,

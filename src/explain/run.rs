@@ -8,10 +8,10 @@ use crate::error::Result;
 use crate::executor::Counted;
 use crate::game::GameSpec;
 use crate::input::numbers::grouped;
+use crate::lab::Effort;
 use crate::measure::figures::{Figures, NotableGames, Numbered};
 use crate::measure::sample::Sample;
 use crate::measure::terms::Terms;
-use crate::study::Effort;
 use crate::study::run::{Edge, Holder, Run, RunResult, SampledVariant};
 
 impl Explain for Run {

@@ -6,13 +6,13 @@ use super::findings::TextTable;
 use super::{Explain, Findings, exact, summary, ties, words};
 use crate::catalogue::{Catalogue, Entry, PlayerKind, Variant};
 use crate::error::Result;
+use crate::lab::exact::MixedPlay;
+use crate::lab::objective::wins_of_all_games;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::{Figures, part};
 use crate::measure::terms::Terms;
 use crate::solve::{Mix, NEGLIGIBLE};
 use crate::stats::Estimate;
-use crate::study::exact::MixedPlay;
-use crate::study::rivalry::wins_of_all_games;
 use crate::study::solve::Solve;
 
 impl Explain for Solve {

@@ -4,7 +4,6 @@
 //! plays them, an [`Enumerator`] lists every way that they can go, and an observer that listens
 //! tells the game in words.
 
-mod cards;
 mod chance;
 mod claim;
 mod determinize;
@@ -26,10 +25,10 @@ mod rules;
 mod sampler;
 mod seat;
 mod spec;
+mod subject;
 mod tracer;
 mod view;
 
-pub use cards::{Card, NumberCell, RowSpec, SheetSpec};
 pub use chance::Chance;
 pub use claim::{Claim, Expected};
 pub use determinize::Determinize;
@@ -51,6 +50,7 @@ pub use rules::{Game, Next, Rulebook, Turn, take_step};
 pub use sampler::Sampler;
 pub use seat::{MAX_SEATS, Seat, Seats};
 pub use spec::{EventSpec, GameSpec, ItemSpec, PlayerConfig};
+pub use subject::{NumberCell, RowSpec, SheetSpec, Subject};
 pub use tracer::{Tracer, Wanted};
 pub use view::{Digest, Observation, Viewer};
 

@@ -9,8 +9,8 @@ use crate::engine::{Agent, Played, Seed, play_with_reader};
 use crate::error::Kind;
 use crate::failure::{caught, raise};
 use crate::game::{GameType, Scores, Seat, scores_of};
+use crate::players::filter::{Steered, Takes};
 use crate::players::learned::Context;
-use crate::players::steered::{Steered, Takes};
 use crate::players::{Playbook, Reader, worth_to};
 
 /// A game under fixed rules, with its type hidden.
@@ -55,8 +55,8 @@ impl<G: Playbook> Bouts<'_, G> {
         let seats = bout.players.len();
         let taught = self.takes.as_ref().map(|takes| {
             let mut steered = Steered::new(learner.clone(), takes.clone());
-            steered.intervention =
-                teaching::intervention((seed, number), (takes.keys.len(), seats), &bout.dearer);
+            steered.restrictions =
+                teaching::restrictions((seed, number), (takes.keys.len(), seats), &bout.dearer);
             steered.dearer.clone_from(&bout.dearer);
             Rc::new(RefCell::new(steered)) as Rc<RefCell<dyn Reader>>
         });

@@ -4,8 +4,8 @@
 //! So half of its games make a seat take some card, others ban one, and half have a few other prices.
 
 use crate::engine::Seed;
-use crate::game::{Card, Chance, Key, Sampler, Seat, Settings};
-use crate::players::steered::Intervention;
+use crate::game::{Chance, Key, Sampler, Seat, Settings, Subject};
+use crate::players::filter::Restrictions;
 
 /// Rules with other prices, each of which needs its own copy of the game.
 const PRICE_LISTS: usize = 96;
@@ -17,8 +17,8 @@ pub const FORCED: f64 = 0.5;
 const BANNED: f64 = 0.2;
 
 /// The cards whose price under `changed` differs from that under `rules`, and by how much.
-pub fn dearer(cards: &[Card], rules: &Settings, changed: &Settings) -> Vec<(usize, i32)> {
-    let by = |card: &Card| Some(card.price(changed)? as i32 - card.price(rules)? as i32);
+pub fn dearer(cards: &[Subject], rules: &Settings, changed: &Settings) -> Vec<(usize, i32)> {
+    let by = |card: &Subject| Some(card.price(changed)? as i32 - card.price(rules)? as i32);
     (0..)
         .zip(cards)
         .filter_map(|(place, card)| Some((place, by(card).filter(|&by| by != 0)?)))
@@ -26,7 +26,7 @@ pub fn dearer(cards: &[Card], rules: &Settings, changed: &Settings) -> Vec<(usiz
 }
 
 /// There are none if no card has a price.
-pub fn price_lists(cards: &[Card], rules: &Settings, seed: u32) -> Vec<Settings> {
+pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settings> {
     let priced = Vec::from_iter(cards.iter().filter_map(|card| Some((card, card.price(rules)?))));
     let (mut rng, odds) = (Sampler::new(seed.into()), (CHANGES / priced.len() as f64).min(0.5));
     let mut list = |_| {
@@ -49,11 +49,11 @@ pub fn price_lists(cards: &[Card], rules: &Settings, seed: u32) -> Vec<Settings>
 }
 
 /// For the game with this number. Cards that have another price in it are tried more often.
-pub fn intervention(
+pub fn restrictions(
     (seed, number): (Seed, u64),
     (cards, seats): (usize, usize),
     dearer: &[(usize, i32)],
-) -> Intervention {
+) -> Restrictions {
     let mut rng = Sampler::new(Key(seed.0).with(Key(number)).0);
     let (kind, seat) = (rng.uniform(), Seat(rng.below(seats as u32) as u8));
     let count = 1 + usize::from(rng.below(3) == 0);
@@ -62,13 +62,13 @@ pub fn intervention(
         false => rng.pick(dearer).0,
     };
     let cards = (0..count).map(&mut card).collect();
-    let mut intervention = Intervention { cards, ..Intervention::default() };
+    let mut restrictions = Restrictions { cards, ..Restrictions::default() };
     if kind < FORCED {
-        intervention.forced = [seat].into_iter().collect();
-        (intervention.copies, intervention.patience) = (rng.pick(&[1, 1, 2]), rng.pick(&[1, 1, 3]));
+        restrictions.forced = [seat].into_iter().collect();
+        (restrictions.copies, restrictions.patience) = (rng.pick(&[1, 1, 2]), rng.pick(&[1, 1, 3]));
     } else if kind < FORCED + BANNED {
         let are_all = seats == 1 || rng.below(4) == 0;
-        intervention.banned = Seat::all(seats).filter(|&other| are_all || other != seat).collect();
+        restrictions.banned = Seat::all(seats).filter(|&other| are_all || other != seat).collect();
     }
-    intervention
+    restrictions
 }

@@ -1,11 +1,11 @@
 //! What a strategy is, and the strategies that suit any game.
 
 mod bot;
+pub mod filter;
 pub mod learned;
 mod match_info;
 pub mod mcts;
 mod random;
-pub mod steered;
 
 pub use bot::{Program, stop_all_bots};
 pub use match_info::MatchInfo;

@@ -5,6 +5,7 @@ use clap::Args;
 use super::Request;
 use super::flags::{FlagReader, MatchupFlags, ReadingFlags, SampleFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use crate::catalogue::Axis;
 use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
@@ -14,7 +15,7 @@ use crate::input::{names, numbers};
 use crate::measure::Metric;
 use crate::measure::paired::PairedMetric;
 use crate::measure::terms::Terms;
-use crate::study::compare::{Axis, Compare};
+use crate::study::compare::Compare;
 
 pub const VARY_EXAMPLE: &str = "{ red_cost = \"4..14\" }";
 

@@ -6,8 +6,8 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::{GameSpec, Settings};
+use crate::lab::Sampling;
 use crate::measure::Metric;
-use crate::study::Sampling;
 
 /// Each study describes itself with one of these, and [`super::KINDS`] lists them.
 #[derive(Debug)]

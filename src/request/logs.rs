@@ -7,16 +7,20 @@ use clap::Args;
 use super::Request;
 use super::flags::{FlagReader, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
-use crate::catalogue::{Catalogue, Entry, Player, Variant};
+use crate::catalogue::Axis;
+use crate::catalogue::{Catalogue, Entry, Player};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::{GameSpec, OptionSpec, Settings};
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
+<<<<<<< HEAD
 use crate::logs::{Figure, Log, Reading, Scoring};
+=======
+use crate::lab::Sampling;
+use crate::logs::{Figure, Log, Reading};
+>>>>>>> 2f40ba6 (Gather what the studies share in a module of its own)
 use crate::measure::Metric;
-use crate::study::Sampling;
-use crate::study::compare::Axis;
 use crate::study::logs::fit::{MOST_FITTED, Unknown};
 use crate::study::logs::{Logs, Model, model};
 

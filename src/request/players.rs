@@ -8,9 +8,9 @@ use crate::explain::{Answer, Explain};
 use crate::game::Settings;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-use crate::study::Sampling;
+use crate::lab::Level;
+use crate::lab::Sampling;
 use crate::study::learning::WithLearners;
-use crate::study::worth::PlayLevel;
 
 const MOST_TRAINING: u64 = 1_000_000_000;
 
@@ -61,10 +61,9 @@ impl Request {
     }
 
     /// `None` for the strongest that there is.
-    pub(super) fn level(&self) -> Result<Option<PlayLevel>> {
-        let levels =
-            [None, Some(PlayLevel::Best), Some(PlayLevel::Learned), Some(PlayLevel::Simple)];
-        let keys = levels.map(|level| level.map_or("strongest", PlayLevel::key));
+    pub(super) fn level(&self) -> Result<Option<Level>> {
+        let levels = [None, Some(Level::Best), Some(Level::Learned), Some(Level::Simple)];
+        let keys = levels.map(|level| level.map_or("strongest", Level::key));
         let find = |typed: &str| Ok(levels[names::find(typed, keys, "there is no level")?]);
         Ok(given(&self.level, find)?.flatten())
     }
@@ -77,19 +76,19 @@ impl Request {
             numbers::count(typed, 1, MOST_TRAINING).map_err(|error| error.fix("Or give `off`."))
         })?;
         let refusal = match level {
-            Some(PlayLevel::Learned) if is_off => {
+            Some(Level::Learned) if is_off => {
                 Error::input("learned play is asked for, and training is off")
                     .fix("leave out one of the two.")
             }
-            Some(PlayLevel::Learned) if entry.spec.has_no_decisions => {
+            Some(Level::Learned) if entry.spec.has_no_decisions => {
                 Error::input(format!("{} has no decisions to learn", entry.spec.name))
                     .fix("leave out the level.")
             }
-            Some(level @ (PlayLevel::Best | PlayLevel::Simple)) if games.is_some() => {
+            Some(level @ (Level::Best | Level::Simple)) if games.is_some() => {
                 Error::input(format!("{} play takes no training", level.key()))
                     .fix("leave out one of the two.")
             }
-            Some(PlayLevel::Best | PlayLevel::Simple) => return Ok(None),
+            Some(Level::Best | Level::Simple) => return Ok(None),
             _ => {
                 let is_asked =
                     !self.learns_only_if_asked || self.level.is_some() || games.is_some();

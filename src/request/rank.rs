@@ -12,10 +12,10 @@ use crate::game::GameSpec;
 use crate::input::names::{self, quote};
 use crate::input::source::bytes_in;
 use crate::input::typed::{Typed, given};
+use crate::lab::Level;
+use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::rank::{Column, Rank, SheetCopy, taught};
-use crate::study::rivalry::Rivalry;
-use crate::study::worth::PlayLevel;
 
 pub static KIND: StudyKind = StudyKind {
     name: "rank",
@@ -152,9 +152,9 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
             ));
     }
     let thresholds = request.price_thresholds()?;
-    thresholds.check(Rivalry::of(spec, entry.seats(&rules)).with_no_lone_share())?;
+    thresholds.check(Objective::of(spec, entry.seats(&rules)).with_no_lone_share())?;
     let level = request.level()?;
-    if let (Some(PlayLevel::Simple), Some(typed)) = (level, &request.level) {
+    if let (Some(Level::Simple), Some(typed)) = (level, &request.level) {
         let refusal =
             Error::input("a fixed strategy cannot be taught a card, so it cannot rank one");
         return typed.read(|_| Err(refusal.fix("use `best` or `learned`.")));

@@ -10,7 +10,7 @@ use crate::explain::Answer;
 use crate::game::Seat;
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
-use crate::study::MAX_GAMES;
+use crate::lab::MAX_GAMES;
 use crate::study::replay::Replay;
 
 pub static KIND: StudyKind = StudyKind {

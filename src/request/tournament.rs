@@ -9,8 +9,8 @@ use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::GameSpec;
+use crate::lab::objective::Objective;
 use crate::measure::Metric;
-use crate::study::rivalry::Rivalry;
 use crate::study::tournament::Tournament;
 
 pub static KIND: StudyKind = StudyKind {
@@ -45,7 +45,7 @@ impl StudyFlags for TournamentFlags {
 }
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
-    Rivalry::metrics(spec, |rivalry| match rivalry.has_shares() {
+    Objective::metrics(spec, |objective| match objective.has_shares() {
         true => vec![
             Metric::PlayerShare(0),
             Metric::DrawRate,
@@ -53,7 +53,7 @@ fn metrics(spec: &GameSpec) -> Vec<Metric> {
             Metric::Rating,
             Metric::AgainstTheRest,
         ],
-        false => vec![rivalry.metric(), Metric::UnfinishedRate],
+        false => vec![objective.metric(), Metric::UnfinishedRate],
     })
 }
 

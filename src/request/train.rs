@@ -14,8 +14,8 @@ use crate::game::GameSpec;
 use crate::input::names::for_shell;
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
+use crate::lab::objective::Objective;
 use crate::measure::Metric;
-use crate::study::rivalry::Rivalry;
 use crate::study::train::Train;
 
 /// As the parameter `games` of `learned` has it.
@@ -65,8 +65,8 @@ impl StudyFlags for TrainFlags {
 }
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
-    Rivalry::metrics(spec, |rivalry| {
-        let own = rivalry.with_no_lone_share().metric();
+    Objective::metrics(spec, |objective| {
+        let own = objective.with_no_lone_share().metric();
         vec![own, Metric::LateGain, Metric::ReplyGain]
     })
 }

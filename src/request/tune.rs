@@ -8,18 +8,18 @@ use super::flags::{FlagReader, LevelFlags, RuleFlags, SeedFlags, StudyFlags, arg
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::metrics::find_metrics;
 use super::players::field_of;
+use crate::catalogue::Axis;
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::{GameSpec, Kind, MAX_SEATS};
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
+use crate::lab::Level;
+use crate::lab::Sampling;
 use crate::measure::bounds::Range;
 use crate::measure::terms;
-use crate::study::Sampling;
-use crate::study::compare::Axis;
 use crate::study::tune::{self, Space, TuneGoal, TuneRules, TuneStrategy};
-use crate::study::worth::PlayLevel;
 
 /// Targets are held at no more values than this, which allows any number of players.
 const MOST_SETTINGS: usize = MAX_SEATS;
@@ -162,7 +162,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let across = given(&request.across, |typed| parse_across(entry, &space, typed))?;
     let level = request.level()?;
     let players = request.simple_players(entry, "use `--level best`.")?;
-    if level == Some(PlayLevel::Best) && !players.is_empty() {
+    if level == Some(Level::Best) && !players.is_empty() {
         return Err(Error::input(
             "`-p` names the players of simple play, and best play is asked for",
         )

@@ -13,9 +13,10 @@ use crate::explain::Answer;
 use crate::game::{GameSpec, Settings, Value};
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
+use crate::lab::Thresholds;
+use crate::lab::objective::Objective;
 use crate::measure::Metric;
-use crate::study::rivalry::Rivalry;
-use crate::study::worth::{Thresholds, Worth, usual_prices};
+use crate::study::worth::{Worth, usual_prices};
 
 pub static KIND: StudyKind = StudyKind {
     name: "worth",
@@ -84,11 +85,11 @@ impl StudyFlags for WorthFlags {
 }
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
-    Rivalry::metrics(spec, |rivalry| {
-        let mut metrics = match rivalry.has_shares() {
-            true => vec![rivalry.metric()],
+    Objective::metrics(spec, |objective| {
+        let mut metrics = match objective.has_shares() {
+            true => vec![objective.metric()],
             false => [Metric::Difference, Metric::With, Metric::Without]
-                .map(|of| of(rivalry.metric().into()))
+                .map(|of| of(objective.metric().into()))
                 .into(),
         };
         metrics.extend([Metric::BuyRate, Metric::UnfinishedRate]);

@@ -9,10 +9,10 @@ use super::{Scenario, ScenarioStudy};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::input::typed::Typed;
+use crate::lab::{Effort, Sampling};
 use crate::measure::bounds::RangeVerdict;
 use crate::request::{self, Request};
 use crate::study::audit;
-use crate::study::{Effort, Sampling};
 
 const FIRST_LOOK: u64 = 1000;
 const GROWTH: u64 = 4;

@@ -28,8 +28,8 @@ use crate::explain::Findings;
 use crate::input::names::quote;
 use crate::input::source::printable;
 use crate::input::typed::{Origin, Typed};
+use crate::lab::Sampling;
 use crate::request::{Request, Setup};
-use crate::study::Sampling;
 use target::{Look, Target};
 
 pub struct Scenario {

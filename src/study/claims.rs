@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::compare::Comparison;
-use super::{Effort, Sampling, Study, readings};
+use super::{Study, readings};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Claim, Expected, Settings, even_share};
+use crate::lab::{Effort, Sampling};
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 

@@ -1,14 +1,12 @@
 //! What the studies share where they rest on learned play.
 
-#[cfg(test)]
-mod tests;
-
-use super::strength::{LearnerStrength, usual_rivals};
-use super::{Effort, Sampling, Study};
+use super::Study;
 use crate::catalogue::{Entry, Player, PlayerKind};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
+use crate::lab::strength::{LearnerStrength, usual_rivals};
+use crate::lab::{Effort, Sampling};
 
 /// The separate trainings that a verdict rests on.
 pub const TRAININGS: usize = 2;

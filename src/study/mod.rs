@@ -3,18 +3,14 @@
 pub mod audit;
 pub mod claims;
 pub mod compare;
-pub mod exact;
 pub mod games;
 pub mod learning;
 pub mod logs;
 pub mod rank;
 pub mod readings;
 pub mod replay;
-pub mod rivalry;
 pub mod run;
-pub mod sampling;
 pub mod solve;
-pub mod strength;
 pub mod test;
 #[cfg(test)]
 mod tests;
@@ -23,8 +19,6 @@ pub mod tournament;
 pub mod train;
 pub mod tune;
 pub mod worth;
-
-pub use sampling::{Effort, MAX_GAMES, Sampling};
 
 use crate::error::Result;
 use crate::executor::Executor;

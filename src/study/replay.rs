@@ -1,12 +1,13 @@
 //! `replay`: one game of a run, recorded turn by turn.
 
-use super::{Study, exact};
+use super::Study;
 use crate::catalogue::{Bounds, PlayerKind, Variant};
 use crate::engine::{GameSession, Played, Seed};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::failure::caught;
 use crate::game::{Layout, Picture, Seat, SeatResult};
+use crate::lab::exact;
 use crate::script::is_script;
 
 /// A page shows this many steps at most.

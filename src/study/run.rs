@@ -1,12 +1,13 @@
 //! `run`: who wins, how often, and after how long?
 
+use super::Study;
 use super::readings::{self, Readings, Statement};
 use super::ties::{self, TiedFigure};
-use super::{Sampling, Study, exact};
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::game::even_share;
+use crate::lab::{Sampling, exact};
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::lead;
 use crate::measure::paired::Effect;

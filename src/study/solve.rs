@@ -1,11 +1,11 @@
 //! `solve`: what `run` estimates, worked out exactly.
 
 use super::Study;
-use super::exact::{self, Solved};
 use super::ties::{self, TiedFigure};
 use crate::catalogue::{Entry, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
+use crate::lab::exact::{self, Solved};
 
 pub struct Solve {
     pub variant: Variant,

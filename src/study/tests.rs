@@ -1,3 +1,6 @@
+mod learned_play;
+mod objectives;
+
 use crate::testing::{assert_exact, assert_near, assert_says, json, refusal, text, value};
 
 /// Over many seeds, each figure's interval holds the solver's value, and is no wider than the

@@ -6,10 +6,10 @@
 #[cfg(test)]
 mod tests;
 
-use super::exact;
 use crate::catalogue::{Entry, Player, PlayerKind, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
+use crate::lab::exact;
 use crate::measure::figures::part;
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::players::steered::Takes;
+use crate::players::filter::Takes;
 use crate::stats::Signed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum TrialKind {
+pub enum InterventionKind {
     /// Each side in turn may take the cards, and the others may not. Of cards with no price, only
     /// one copy is banned: whoever alone may take them all gains much, however ordinary they are.
     Ban,
@@ -21,8 +21,8 @@ pub enum TrialKind {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Trial {
-    pub kind: TrialKind,
+pub struct Intervention {
+    pub kind: InterventionKind,
     pub cards: Vec<usize>,
 }
 
@@ -42,7 +42,7 @@ pub struct Trials {
     pub sides: usize,
     /// The sides' results add up to a whole, so the usual game shows what is even.
     pub has_shares: bool,
-    pub trials: Vec<Trial>,
+    pub trials: Vec<Intervention>,
 }
 
 /// One card in the usual games.
@@ -64,7 +64,7 @@ pub struct Uptake {
 
 /// One trial, in the games whose usual course offered all its cards.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Effect {
+pub struct Replays {
     /// In share, win rate or payoff, as a mean of the sides.
     pub gain: Signed,
     /// The copies that banned seats took: in the usual game, and in spite of the ban.
@@ -79,7 +79,7 @@ pub struct Effect {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CardGames {
     pub cards: Vec<Uptake>,
-    pub effects: Vec<Effect>,
+    pub effects: Vec<Replays>,
     pub games: u64,
     /// The mean score and result of the seats, in each.
     pub scores: Signed,
@@ -101,7 +101,7 @@ impl Uptake {
     }
 }
 
-impl Effect {
+impl Replays {
     pub fn merge(&mut self, more: &Self) {
         self.gain.merge(more.gain);
         for (&card, times) in &more.instead {
@@ -126,7 +126,7 @@ impl CardGames {
         self.results.merge(more.results);
         self.played += more.played;
         self.cards.resize_with(self.cards.len().max(more.cards.len()), Uptake::default);
-        self.effects.resize_with(self.effects.len().max(more.effects.len()), Effect::default);
+        self.effects.resize_with(self.effects.len().max(more.effects.len()), Replays::default);
         self.cards.iter_mut().zip(&more.cards).for_each(|(uptake, more)| uptake.merge(more));
         self.effects.iter_mut().zip(&more.effects).for_each(|(effect, more)| effect.merge(more));
     }

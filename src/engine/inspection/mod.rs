@@ -8,7 +8,7 @@ mod trials;
 
 use serde::{Deserialize, Serialize};
 
-pub use cards::{CardGames, Effect, Trial, TrialKind, Trials, Uptake};
+pub use cards::{CardGames, Intervention, InterventionKind, Replays, Trials, Uptake};
 pub use choices::{Choices, Usage};
 pub use course::{Appraiser, CLEAR_LEAD, Course, Courses, SURE};
 pub use habits::{Habit, Habits};

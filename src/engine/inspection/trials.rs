@@ -7,13 +7,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::cards::{CardGames, Effect, Trial, TrialKind, Trials, Uptake};
+use super::cards::{CardGames, Intervention, InterventionKind, Replays, Trials, Uptake};
 use crate::engine::{Agent, Played, Seed, Streams, ask, play_with_reader};
 use crate::failure::caught;
 use crate::game::{
     Features, MAX_SEATS, Scores, Seat, Seats, Turn, Unobserved, scores_of, take_step,
 };
-use crate::players::steered::{Fate, Intervention, Record, Steered};
+use crate::players::filter::{Fate, Record, Restrictions, Steered};
 use crate::players::{Playbook, Reader, worth_to};
 
 /// One game that has been played.
@@ -115,11 +115,11 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         }
     }
 
-    fn play(&self, (seed, number): (Seed, u64), intervention: Intervention) -> Game {
+    fn play(&self, (seed, number): (Seed, u64), restrictions: Restrictions) -> Game {
         let Some(steered) = &self.steered else { return self.look_on(seed.streams(number)) };
         let removed = self.trials.removed.clone();
-        steered.borrow_mut().intervention =
-            Intervention { removed, is_a_surprise: true, copies: 1, ..intervention };
+        steered.borrow_mut().restrictions =
+            Restrictions { removed, is_a_surprise: true, copies: 1, ..restrictions };
         let reader: Rc<RefCell<dyn Reader>> = steered.clone();
         let table = (self.game, &[None; MAX_SEATS][..self.players.len()], self.max_turns);
         let ending = play_with_reader(table, seed.streams(number), &reader);
@@ -155,13 +155,13 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
 
     /// Plays the game with this number, and gives its usual course.
     pub fn watch(&self, number: (Seed, u64), seen: &mut CardGames) -> Played {
-        let usual = self.play(number, Intervention::default());
+        let usual = self.play(number, Restrictions::default());
         seen.games += 1;
         seen.results.add(usual.result(Seat::all(self.players.len()).collect()));
         usual.score.iter().for_each(|&score| seen.scores.add(score));
         seen.played += 1;
         seen.cards.resize_with(usual.record.fates.len(), Uptake::default);
-        seen.effects.resize_with(self.trials.trials.len(), Effect::default);
+        seen.effects.resize_with(self.trials.trials.len(), Replays::default);
         for (uptake, fate) in seen.cards.iter_mut().zip(&usual.record.fates) {
             usual.add_to(uptake, fate);
         }
@@ -181,38 +181,38 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
     fn try_out(
         &self,
         number: (Seed, u64),
-        trial: &Trial,
+        trial: &Intervention,
         usual: &Game,
-        effect: &mut Effect,
+        effect: &mut Replays,
     ) -> u64 {
         let (cards, sides, mut replays) = (&trial.cards, self.trials.sides, 0);
-        let is_of_one_copy = matches!(trial.kind, TrialKind::Ban | TrialKind::Force)
+        let is_of_one_copy = matches!(trial.kind, InterventionKind::Ban | InterventionKind::Force)
             && cards.iter().all(|&card| self.trials.prices[card].is_none());
         let mut under = |banned: Seats, forced: Seats| {
             let is_felt = usual.has(banned, cards, |fate| fate.chosen_by)
                 || usual.has(forced, cards, |fate| fate.offered_to);
             replays += u64::from(is_felt);
-            let intervention = Intervention {
+            let restrictions = Restrictions {
                 cards: cards.clone(),
                 banned,
                 forced,
                 is_of_one_copy,
-                ..Intervention::default()
+                ..Restrictions::default()
             };
-            let game = if is_felt { self.play(number, intervention) } else { usual.clone() };
+            let game = if is_felt { self.play(number, restrictions) } else { usual.clone() };
             effect.copies[0] += usual.copies(banned, cards);
             effect.copies[1] += game.copies(banned, cards);
             game.instead.iter().for_each(|&card| *effect.instead.entry(card).or_default() += 1);
             game
         };
         let all = Seat::all(self.players.len());
-        let is_removed = trial.kind == TrialKind::Remove;
+        let is_removed = trial.kind == InterventionKind::Remove;
         let without = (is_removed || !self.trials.has_shares)
             .then(|| under(all.clone().collect(), Seats::default()));
         let gain_of = |side: usize| {
             let is_own = |seat: &Seat| seat.index() % sides == side;
             let own: Seats = all.clone().filter(is_own).collect();
-            let forced = if trial.kind == TrialKind::Force { own } else { Seats::default() };
+            let forced = if trial.kind == InterventionKind::Force { own } else { Seats::default() };
             let with = under(all.clone().filter(|seat| !is_own(seat)).collect(), forced);
             with.result(own) - without.as_ref().unwrap_or(usual).result(own)
         };

@@ -6,10 +6,10 @@ use crate::explain::findings::TextTable;
 use crate::explain::rank::sentences as rank;
 use crate::explain::words;
 use crate::input::names::for_shell;
+use crate::lab::objective::Objective;
 use crate::study::audit::items::{ItemPlay, ItemVerdict, ItemWorth};
 use crate::study::audit::{Evidence, Finding, Topic};
 use crate::study::rank::{Group, Reason};
-use crate::study::rivalry::Rivalry;
 
 pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wording {
     let cards = context.entry.spec.cards();
@@ -30,27 +30,27 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         ItemPlay::Learned => "Under learned play".into(),
         ItemPlay::Ordinary => format!("Between `{ordinary}` players"),
     };
-    let rivalry = worth.rivalry;
+    let objective = worth.objective;
     let evidence = worth.gain.map_or_else(
         || {
-            if let Some(gain) = worth.share.filter(|_| !rivalry.has_shares()) {
-                return rank::advantage(rivalry, "it", gain);
+            if let Some(gain) = worth.share.filter(|_| !objective.has_shares()) {
+                return rank::advantage(objective, "it", gain);
             } else if worth.reason == Some(Reason::Dealt) {
                 return format!(
                     "whoever is dealt it wins {} of games",
-                    rivalry.rounded(worth.share)
+                    objective.rounded(worth.share)
                 );
             }
             let (buyer, who, share) =
-                (rivalry.who(), rivalry.pronoun(), rivalry.rounded(worth.share));
+                (objective.who(), objective.pronoun(), objective.rounded(worth.share));
             format!("a {buyer} {who} may buy it wins {share} of games against those {who} may not")
         },
-        |gain| rivalry.gain_from_buying(gain),
+        |gain| objective.gain_from_buying(gain),
     );
     let at_its_price = |verdict: &str| format!("{subject} {verdict}. {under}, {evidence}.");
     let says = match worth.verdict {
         verdict if let Some(group) = &worth.substitutes => {
-            rank::substitutes(&cards, rivalry, group, verdict == ItemVerdict::MustBuy)
+            rank::substitutes(&cards, objective, group, verdict == ItemVerdict::MustBuy)
         }
         ItemVerdict::MustBuy if worth.stocked < rank::RARE => at_its_price(&format!(
             "is rarely on sale, {}, and decisive then",
@@ -93,8 +93,8 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
     Wording::new(says, matters, command)
 }
 
-pub fn combo(context: &AuditContext, group: &Group, rivalry: Rivalry) -> Wording {
-    let says = rank::combo(&context.entry.spec.cards(), rivalry, group);
+pub fn combo(context: &AuditContext, group: &Group, objective: Objective) -> Wording {
+    let says = rank::combo(&context.entry.spec.cards(), objective, group);
     Wording::new(
         says,
         "Whoever gets both wins, and each looks harmless alone.",
@@ -113,7 +113,7 @@ pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<TextTable> 
         Some(vec![
             card.name.clone(),
             card.price(&context.audit.rules).map_or("–".into(), |price| price.to_string()),
-            worth.rivalry.size(worth.share),
+            worth.objective.size(worth.share),
             words::percent(worth.buy_rate),
             match worth.verdict {
                 ItemVerdict::Untested => "untested".into(),
@@ -124,7 +124,7 @@ pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<TextTable> 
     };
     let rows: Vec<_> = findings.iter().filter_map(row).collect();
     let has_gains = findings.iter().any(
-        |finding| matches!(&finding.evidence, Evidence::Item(worth) if !worth.rivalry.has_shares()),
+        |finding| matches!(&finding.evidence, Evidence::Item(worth) if !worth.objective.has_shares()),
     );
     let headings = [
         "item",

@@ -8,13 +8,13 @@ use crate::explain::sides::seat_numbers;
 use crate::explain::{Findings, rounded, summary, words};
 use crate::game::Sides;
 use crate::input::numbers::grouped;
+use crate::lab::objective::{Yardstick, wins_of_all_games};
 use crate::measure::figures::{Figures, part};
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
 use crate::study::audit::balance::{Among, Balance, Edge};
 use crate::study::audit::seats::SeatBalance;
 use crate::study::audit::{MeasuredLevel, SkipReason};
-use crate::study::rivalry::{Yardstick, wins_of_all_games};
 
 pub fn wording(context: &AuditContext, seats: &SeatBalance) -> Wording {
     match (&seats.balance, context.entry.spec.game_type.sides) {

@@ -4,10 +4,10 @@ use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
 use crate::explain::{Findings, rounded, words};
+use crate::lab::objective::Objective;
 use crate::stats::Estimate;
 use crate::study::audit::FindingStatus;
 use crate::study::audit::skill::{Rung, SkillLadder};
-use crate::study::rivalry::Rivalry;
 
 pub fn pure_luck(context: &AuditContext) -> Wording {
     let says = words::no_decisions(context.entry);
@@ -27,16 +27,16 @@ pub fn wording(context: &AuditContext, ladder: &SkillLadder, status: FindingStat
         top.variant.players[0].name,
         rounded::rate(Some(top.share))
     );
-    let mut says = match ladder.rivalry.sides {
-        _ if !ladder.rivalry.has_shares() => {
-            let rivalry = ladder.rivalry;
-            let among = if rivalry.sides == 1 { "" } else { " among `random` players" };
+    let mut says = match ladder.objective.sides {
+        _ if !ladder.objective.has_shares() => {
+            let objective = ladder.objective;
+            let among = if objective.sides == 1 { "" } else { " among `random` players" };
             format!(
                 "With `{}`, a {}{among} {}, and with `random` {}.",
                 top.variant.players[0].name,
-                rivalry.who(),
-                rivalry.does(Some(top.share)),
-                rivalry.rounded(Some(top.random_share))
+                objective.who(),
+                objective.does(Some(top.share)),
+                objective.rounded(Some(top.random_share))
             )
         }
         1 => format!("{wins}, and `random` {}.", rounded::rate(Some(top.random_share))),
@@ -68,19 +68,19 @@ pub fn add_details(
     if let Some(top) = &ladder.strongest {
         let title = wording(context, ladder, status).says;
         findings.charts.push(chart(context, ladder, title, top.random_share));
-        findings.tables.push(table(ladder.rivalry, &ladder.rungs));
+        findings.tables.push(table(ladder.objective, &ladder.rungs));
     }
 }
 
-fn table(rivalry: Rivalry, rungs: &[Rung]) -> TextTable {
-    let figure = format!(">{}", rivalry.noun());
-    let headings: &[&str] = match rivalry.sides {
-        _ if !rivalry.has_shares() => &["ladder", &figure],
+fn table(objective: Objective, rungs: &[Rung]) -> TextTable {
+    let figure = format!(">{}", objective.noun());
+    let headings: &[&str] = match objective.sides {
+        _ if !objective.has_shares() => &["ladder", &figure],
         1 => &["ladder", ">wins"],
         _ => &["ladder", ">against random", "rung below", ">still wins"],
     };
     let row = |rung: &Rung| {
-        let mut row = vec![rung.player.name.clone(), rivalry.written(rung.against_random)];
+        let mut row = vec![rung.player.name.clone(), objective.written(rung.against_random)];
         if let Some(upset) = &rung.upset {
             row.extend([upset.by.clone(), words::percent(upset.share)]);
         }
@@ -96,13 +96,13 @@ fn chart(
     title: String,
     random_share: Estimate,
 ) -> Chart {
-    let SkillLadder { rivalry, rungs, .. } = ladder;
+    let SkillLadder { objective, rungs, .. } = ladder;
     let row = |rung: &Rung| {
-        Some((rung.player.name.clone(), rung.against_random?.scaled(rivalry.factor())))
+        Some((rung.player.name.clone(), rung.against_random?.scaled(objective.factor())))
     };
-    let x_label = match rivalry.has_shares() && rivalry.sides > 1 {
+    let x_label = match objective.has_shares() && objective.sides > 1 {
         true => "Share of finished games against random (%)",
-        false => rivalry.axis(),
+        false => objective.axis(),
     };
     Chart {
         name: "skill".into(),
@@ -114,7 +114,7 @@ fn chart(
             rows: rungs.iter().filter_map(row).collect(),
             markers: vec![Mark {
                 name: "random".into(),
-                at: rivalry.factor() * random_share.value,
+                at: objective.factor() * random_share.value,
             }],
         },
     }

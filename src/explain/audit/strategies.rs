@@ -5,21 +5,21 @@ use crate::input::names::for_shell;
 use crate::study::audit::strategies::Dominance;
 
 pub fn wording(context: &AuditContext, dominance: &Dominance) -> Wording {
-    let Dominance { leader, opponent, rivalry, share } = dominance;
+    let Dominance { leader, opponent, objective, share } = dominance;
     let players = &context.audit.players;
     let games = if share.is_some_and(|share| share.is_exact()) {
         "the distinct games"
     } else {
         "finished games"
     };
-    let size = rivalry.rounded_size(*share);
+    let size = objective.rounded_size(*share);
     let how = match share {
         None => format!("no game against `{opponent}` finished"),
-        _ if rivalry.has_shares() => format!("it wins {size} of {games} against `{opponent}`"),
+        _ if objective.has_shares() => format!("it wins {size} of {games} against `{opponent}`"),
         _ => format!(
             "at a table of `{opponent}`, changing to it moves a {}'s {} by {size}",
-            rivalry.who(),
-            rivalry.noun()
+            objective.who(),
+            objective.noun()
         ),
     };
     let says = format!(

@@ -86,7 +86,7 @@ impl Wording {
             Evidence::AllEventsHappen => Self::plain("Every declared event happens."),
             Evidence::SilentEvents(silent) => choices::silent_events(context, silent),
             Evidence::Comebacks(comebacks) => comebacks::wording(context, comebacks),
-            Evidence::Combo(group, rivalry) => items::combo(context, group, *rivalry),
+            Evidence::Combo(group, objective) => items::combo(context, group, *objective),
             Evidence::Item(worth) => items::wording(context, worth, finding.topic),
             Evidence::Options(sensitivity) => options::wording(context, sensitivity),
         }

@@ -1,12 +1,13 @@
 //! A comparison, put into charts: differences, a curve for a range, and a heat map for two.
 
 use super::shift::Shift;
+use crate::catalogue::Axis;
 use crate::explain::chart::{Chart, Mark, Plot, Series};
 use crate::explain::{summary, words};
 use crate::game::Value;
 use crate::measure::paired::PairedMetric;
 use crate::measure::terms::Terms;
-use crate::study::compare::{Axis, Compare, Comparison};
+use crate::study::compare::{Compare, Comparison};
 
 /// A chart of differences has a row for each variant, up to this many.
 const MAX_ROWS: usize = 40;

@@ -7,7 +7,7 @@ use crate::stats::Estimate;
 use crate::study::rank::{Factions, RankedCard, Ranking, Verdict};
 
 fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
-    let (rivalry, factor) = (ranking.rivalry, ranking.rivalry.factor());
+    let (objective, factor) = (ranking.objective, ranking.objective.factor());
     let [real_choice, must_buy] = [ranking.thresholds.real_choice, ranking.thresholds.must_buy]
         .map(|times| factor * ranking.scale.at(times));
     let even = Mark { name: "even".into(), at: factor * ranking.scale.even() };
@@ -21,9 +21,9 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
         let x = ranking.cards[one.card].price(&ranking.rules)?.into();
         Some(Point { name: name(one), x, y, stands_out: one.verdict.is_a_flaw() })
     };
-    let worth = match rivalry.has_shares() {
-        true => format!("Share of the {} {} may take it (%)", rivalry.who(), rivalry.pronoun()),
-        false => format!("Gain in {}", rivalry.noun()),
+    let worth = match objective.has_shares() {
+        true => format!("Share of the {} {} may take it (%)", objective.who(), objective.pronoun()),
+        false => format!("Gain in {}", objective.noun()),
     };
     let (x_label, y_label, plot) = match measured.clone().map(point).collect::<Option<Vec<_>>>() {
         Some(points) => {
@@ -67,7 +67,7 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
 }
 
 fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str) -> Vec<Chart> {
-    let factor = ranking.rivalry.factor();
+    let factor = ranking.objective.factor();
     let mut titles = sentences::of_factions(entry, ranking, factions).into_iter();
     let caption =
         format!("{}, under {} play, over all seats.", entry.spec.title(), ranking.level());
@@ -76,7 +76,7 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str)
         .iter()
         .filter_map(|one| Some((faction_title(entry, one.faction), one.figure?.scaled(factor))));
     let even = Some(Mark { name: "even".into(), at: factor * factions.even });
-    let (name, labels) = (format!("{prefix}factions"), ["Faction", ranking.rivalry.axis()]);
+    let (name, labels) = (format!("{prefix}factions"), ["Faction", ranking.objective.axis()]);
     let mut charts = vec![Chart::of_bars(
         &name,
         titles.next().unwrap_or_default(),

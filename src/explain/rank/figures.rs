@@ -28,7 +28,7 @@ pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
             "in_games": one.stocked,
             "taken": one.take_rate(),
             "when": one.uptake.when.mean(0.5, Confidence::USUAL).map(|when| when.clamped(0.0, 1.0)),
-            "takers": one.takers(ranking.rivalry, ranking.scale),
+            "takers": one.takers(ranking.objective, ranking.scale),
             "repaired": Vec::from_iter(found.repairs[..one.repairs].iter().map(|repair| name(repair.card))),
         })
     };

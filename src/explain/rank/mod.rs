@@ -10,7 +10,7 @@ mod tables;
 use super::{Explain, Findings, exact, learning, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
-use crate::game::Card;
+use crate::game::Subject;
 use crate::input::numbers::{grouped, round_down};
 use crate::stats::Estimate;
 use crate::study::rank::{Play, Rank, RankResult, Ranking, Reason, Verdict};
@@ -29,7 +29,7 @@ impl Verdict {
     }
 }
 
-impl Card {
+impl Subject {
     /// As it stands in a sentence.
     pub(super) fn mention(&self) -> String {
         if self.row.is_some() { self.title.clone() } else { format!("the {}", self.title) }
@@ -62,19 +62,19 @@ impl Ranking {
 
     /// A faction's share, win rate or payoff.
     fn of_a_faction(&self, figure: Option<Estimate>) -> String {
-        self.rivalry.written(figure)
+        self.objective.written(figure)
     }
 }
 
 fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
-    let (rivalry, noun, cards) = (ranking.rivalry, ranking.noun(), &ranking.of_cards.ranked);
+    let (objective, noun, cards) = (ranking.objective, ranking.noun(), &ranking.of_cards.ranked);
     let mut notes = Vec::new();
     if !cards.is_empty() {
         let [real_choice, must_buy] =
             [rank.thresholds.real_choice, rank.thresholds.must_buy].map(|times| {
-                match rivalry.has_shares() {
+                match objective.has_shares() {
                     true => words::plain_percent(libm::round(1e3 * ranking.scale.at(times)) / 1e3),
-                    false => rivalry.threshold(ranking.scale, times),
+                    false => objective.threshold(ranking.scale, times),
                 }
             });
         let has_prices = ranking.cards.iter().any(|card| !card.prices.is_empty());
@@ -83,13 +83,13 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
         } else {
             ""
         };
-        let (who, pronoun) = (rivalry.who(), rivalry.pronoun());
-        let worth = match rivalry.has_shares() {
+        let (who, pronoun) = (objective.who(), objective.pronoun());
+        let worth = match objective.has_shares() {
             true => format!(
                 "the share of the wins of a {who} {pronoun} may take the {noun}, against those {pronoun} may not"
             ),
             false => {
-                format!("what a {who} gains in {} by being allowed the {noun}", rivalry.noun())
+                format!("what a {who} gains in {} by being allowed the {noun}", objective.noun())
             }
         };
         notes.push(format!(

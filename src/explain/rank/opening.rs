@@ -81,7 +81,7 @@ pub fn opening(entry: &Entry, ranking: &Ranking) -> Opening {
         .of_cards
         .combos
         .first()
-        .map(|group| sentences::combo(&ranking.cards, ranking.rivalry, group));
+        .map(|group| sentences::combo(&ranking.cards, ranking.objective, group));
     let strongest =
         with(ranking, &[Verdict::TooStrong]).first().map(|&place| &ranking.of_cards.ranked[place]);
     let worst = strongest

@@ -46,7 +46,7 @@ fn lines(entry: &Entry, [order, ranking]: [&Ranking; 2], rules: [&Settings; 2]) 
         Line {
             title: card.title.clone(),
             change,
-            figure: ranking.rivalry.size(one.worth),
+            figure: ranking.objective.size(one.worth),
             verdict: one.verdict,
         }
     });

@@ -3,32 +3,32 @@
 use super::faction_title;
 use crate::catalogue::Entry;
 use crate::explain::words::{self, capitalised, listed, some_of};
-use crate::game::Card;
+use crate::game::Subject;
 use crate::input::numbers::round_down;
+use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::rank::{Factions, Group, RankedCard, Ranking, Reason, Verdict};
-use crate::study::rivalry::{Rivalry, Yardstick};
 
 const MOST_NAMED: usize = 6;
 /// A card that is in fewer of the games is said to be rare.
 pub const RARE: f64 = 0.2;
 
 /// A share or win rate in whole percent, or a payoff.
-pub(super) fn rounded(rivalry: Rivalry, figure: f64) -> String {
-    match rivalry.yardstick {
+pub(super) fn rounded(objective: Objective, figure: f64) -> String {
+    match objective.yardstick {
         Yardstick::Payoff => format!("{figure:.2}"),
         _ => format!("{:.0}%", 100.0 * figure),
     }
 }
 
 /// What being allowed `them` does for a side.
-pub fn advantage(rivalry: Rivalry, them: &str, worth: Estimate) -> String {
-    let (who, pronoun) = (rivalry.who(), rivalry.pronoun());
-    let gain = match rivalry.yardstick {
+pub fn advantage(objective: Objective, them: &str, worth: Estimate) -> String {
+    let (who, pronoun) = (objective.who(), objective.pronoun());
+    let gain = match objective.yardstick {
         Yardstick::Share => format!(
             "wins {} of games against those {pronoun} may not",
-            rounded(rivalry, worth.value)
+            rounded(objective, worth.value)
         ),
         Yardstick::WinRate => format!("gains {:.0} points of win rate", 100.0 * worth.value),
         Yardstick::Payoff => format!("gains {:.2} a game", worth.value),
@@ -40,24 +40,29 @@ pub(super) fn is_or_are(count: usize) -> &'static str {
     if count == 1 { "is" } else { "are" }
 }
 
-fn names(cards: &[Card], group: &[usize]) -> String {
+fn names(cards: &[Subject], group: &[usize]) -> String {
     capitalised(&listed(&Vec::from_iter(group.iter().map(|&card| cards[card].mention()))))
 }
 
-pub fn substitutes(cards: &[Card], rivalry: Rivalry, group: &Group, is_a_must: bool) -> String {
+pub fn substitutes(
+    cards: &[Subject],
+    objective: Objective,
+    group: &Group,
+    is_a_must: bool,
+) -> String {
     let must = if is_a_must { ", and one of them is a must" } else { "" };
     format!(
         "{} stand in for each other{must}: {}.",
         names(cards, &group.cards),
-        advantage(rivalry, "them", group.worth)
+        advantage(objective, "them", group.worth)
     )
 }
 
-pub fn combo(cards: &[Card], rivalry: Rivalry, group: &Group) -> String {
+pub fn combo(cards: &[Subject], objective: Objective, group: &Group) -> String {
     format!(
         "{} are too strong as a pair, and worth far less apart: {}.",
         names(cards, &group.cards),
-        advantage(rivalry, "both", group.worth)
+        advantage(objective, "both", group.worth)
     )
 }
 
@@ -73,9 +78,9 @@ pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
     let evidence = match one.reason {
         Some(Reason::Dealt) => format!(
             "whoever is dealt it wins {} of games",
-            rounded(ranking.rivalry, one.worth?.value)
+            rounded(ranking.objective, one.worth?.value)
         ),
-        _ => advantage(ranking.rivalry, them, one.worth?),
+        _ => advantage(ranking.objective, them, one.worth?),
     };
     let name = capitalised(&card.mention());
     let evidence = match one.stocked < RARE {
@@ -129,10 +134,10 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     }];
     sentences.extend(strong.first().and_then(|one| worst(ranking, one)));
     sentences
-        .extend(found.combos.iter().map(|group| combo(&ranking.cards, ranking.rivalry, group)));
+        .extend(found.combos.iter().map(|group| combo(&ranking.cards, ranking.objective, group)));
     for group in &found.substitutes {
         let is_a_must = found.card(group.cards[0]).verdict == Verdict::TooStrong;
-        sentences.push(substitutes(&ranking.cards, ranking.rivalry, group, is_a_must));
+        sentences.push(substitutes(&ranking.cards, ranking.objective, group, is_a_must));
     }
     sentences.extend(
         (!dead.is_empty()).then(|| format!("{} dead: hardly ever worth taking.", named(&dead))),
@@ -174,10 +179,10 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
         format!("One broken {noun} hides the rest, so those were judged with {}.", listed(&repairs))
     }));
     if let [today, repaired] = found.results[..]
-        && ranking.rivalry.sides == 1
-        && ranking.rivalry.yardstick == Yardstick::WinRate
+        && ranking.objective.sides == 1
+        && ranking.objective.yardstick == Yardstick::WinRate
     {
-        let [today, repaired] = [today, repaired].map(|wins| rounded(ranking.rivalry, wins));
+        let [today, repaired] = [today, repaired].map(|wins| rounded(ranking.objective, wins));
         sentences.push(format!("That takes the win rate from {today} to {repaired}, so the game may need to be made easier in some other way."));
     }
     if ranking.strength.as_ref().is_some_and(|strength| !strength.beats_random()) {
@@ -211,7 +216,7 @@ pub(super) fn worst_matchup(
 }
 
 pub(super) fn of_factions(entry: &Entry, ranking: &Ranking, factions: &Factions) -> Vec<String> {
-    let rounded = |figure| rounded(ranking.rivalry, figure);
+    let rounded = |figure| rounded(ranking.objective, figure);
     let with = |verdict| {
         let those = factions.ranked.iter().filter(|one| one.verdict == verdict);
         some_of(

@@ -28,14 +28,14 @@ fn cards(ranking: &Ranking) -> TextTable {
             one.fair_price.map(fair_price),
         ];
         let takers = one.uptake.takers.value().filter(|_| one.uptake.takers.count >= 30);
-        [card.title.clone(), one.verdict.label().into(), ranking.rivalry.size(one.worth)]
+        [card.title.clone(), one.verdict.label().into(), ranking.objective.size(one.worth)]
             .into_iter()
             .chain(prices.map(or_dash).into_iter().filter(|_| has_prices))
             .chain([
                 percent(one.take_rate().map(|rate| rate.value)),
                 percent(one.uptake.when.value()),
             ])
-            .chain([or_dash(takers.map(|takers| rounded(ranking.rivalry, takers)))])
+            .chain([or_dash(takers.map(|takers| rounded(ranking.objective, takers)))])
             .collect()
     };
     let prices = if has_prices { &[">price", ">fair price"][..] } else { &[] };
@@ -57,7 +57,7 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions) -> TextTable 
         ]
     });
     TextTable::new(
-        &["faction", "verdict", &format!(">{}", ranking.rivalry.noun()), "worst matchup"],
+        &["faction", "verdict", &format!(">{}", ranking.objective.noun()), "worst matchup"],
         rows,
     )
 }

@@ -7,7 +7,7 @@ use crate::study::tournament::PlayedTournament;
 
 pub fn of(played: &PlayedTournament, game: &str) -> Vec<Chart> {
     let standings = &played.standings;
-    let sides = standings.rivalry.sides;
+    let sides = standings.objective.sides;
     let names: Vec<String> =
         played.verdict.ranked.iter().map(|&player| player_name(played, player).into()).collect();
     let cells = |&player: &usize| {

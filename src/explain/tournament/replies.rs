@@ -6,10 +6,10 @@ use crate::engine::Seed;
 use crate::explain::chart::{Chart, Plot};
 use crate::explain::findings::TextTable;
 use crate::explain::{Findings, words};
+use crate::lab::objective::Yardstick;
 use crate::measure::data::Place;
 use crate::measure::figures::{bounds_json, part};
 use crate::measure::{MANY_UNFINISHED, Metric};
-use crate::study::rivalry::Yardstick;
 use crate::study::tournament::{PlayedReplies, Reply};
 
 /// A sentence names this many players at most.
@@ -39,7 +39,7 @@ pub fn findings(played: &PlayedReplies, game: &str, question: String, seed: Seed
         if !played.is_together() {
             at = at.with("opponent", played.name(table));
         }
-        findings.data.add(&at, played.rivalry.metric(), reply.figure);
+        findings.data.add(&at, played.objective.metric(), reply.figure);
         findings.data.add(&at, Metric::UnfinishedRate, reply.unfinished_rate);
     }
     findings
@@ -51,7 +51,7 @@ impl PlayedReplies {
     }
 
     fn is_together(&self) -> bool {
-        self.rivalry.sides == 1
+        self.objective.sides == 1
     }
 
     fn leader(&self) -> usize {
@@ -88,24 +88,24 @@ impl PlayedReplies {
 
     /// The leader's figure beside that of its nearest rival, and what is still open.
     fn evidence(&self) -> String {
-        let Self { replies, rivalry, .. } = self;
+        let Self { replies, objective, .. } = self;
         let leader = self.leader();
         let value =
             |other: usize| replies.figure(other, leader).map_or(f64::MIN, |figure| figure.value);
         let others = replies.ranked.iter().rev().copied().filter(|&other| other != leader);
         let rival =
             others.max_by(|&a, &b| value(a).total_cmp(&value(b))).expect("there are two entrants");
-        let own = rivalry.does(replies.among_itself(leader));
-        let theirs = rivalry.rounded(replies.figure(rival, leader));
+        let own = objective.does(replies.among_itself(leader));
+        let theirs = objective.rounded(replies.figure(rival, leader));
         let [leader, rival] = [leader, rival].map(|player| self.name(player));
-        let who = rivalry.who();
+        let who = objective.who();
         let figures = match self.is_together() {
             true => format!("With `{leader}` the {who} {own}, and with `{rival}` {theirs}."),
             false => format!(
                 "At a table of `{leader}`, a {who} {own}; by changing to `{rival}`, {theirs}."
             ),
         };
-        let reach = match (replies.reach(), rivalry.yardstick) {
+        let reach = match (replies.reach(), objective.yardstick) {
             (..1e-9, _) => return figures,
             (reach, Yardstick::Payoff) => format!("{} a game", words::at_most(reach)),
             (reach, _) => words::points_at_most(reach),
@@ -119,7 +119,7 @@ impl PlayedReplies {
         let rate = |reply: &Reply| part(reply.unfinished_rate);
         let (player, table, worst) =
             self.replies.all().max_by(|a, b| rate(a.2).total_cmp(&rate(b.2)))?;
-        let counted = match self.rivalry.yardstick {
+        let counted = match self.objective.yardstick {
             Yardstick::WinRate if self.is_together() => "Unfinished games count as lost",
             _ => "Unfinished games are left out, and could change this",
         };
@@ -138,7 +138,7 @@ impl PlayedReplies {
     }
 
     fn table(&self) -> TextTable {
-        let Self { replies, rivalry, .. } = self;
+        let Self { replies, objective, .. } = self;
         let has_columns = !self.is_together() && replies.ranked.len() <= MAX_COLUMNS;
         let mut headings = vec![">".to_string(), "strategy".into()];
         match has_columns {
@@ -146,9 +146,9 @@ impl PlayedReplies {
                 replies
                     .ranked
                     .iter()
-                    .map(|&table| format!(">{} among {}", rivalry.noun(), self.name(table))),
+                    .map(|&table| format!(">{} among {}", objective.noun(), self.name(table))),
             ),
-            false => headings.push(format!(">{} at its own table", rivalry.noun())),
+            false => headings.push(format!(">{} at its own table", objective.noun())),
         }
         headings.push(String::new());
         let row = |(rank, &player): (usize, &usize)| {
@@ -160,7 +160,7 @@ impl PlayedReplies {
                 None => String::new(),
             };
             let figures =
-                tables.into_iter().map(|table| rivalry.written(replies.figure(player, table)));
+                tables.into_iter().map(|table| objective.written(replies.figure(player, table)));
             [(rank + 1).to_string(), self.name(player).into()]
                 .into_iter()
                 .chain(figures)
@@ -172,12 +172,12 @@ impl PlayedReplies {
 
     /// How each does at the leader's table.
     fn chart(&self, game: &str) -> Chart {
-        let Self { replies, rivalry, .. } = self;
+        let Self { replies, objective, .. } = self;
         let leader = self.leader();
         let row = |&player: &usize| {
             Some((
                 self.name(player).to_string(),
-                replies.figure(player, leader)?.scaled(rivalry.factor()),
+                replies.figure(player, leader)?.scaled(objective.factor()),
             ))
         };
         let place = match self.is_together() {
@@ -188,7 +188,7 @@ impl PlayedReplies {
             name: "ratings".into(),
             title: self.headline(),
             caption: format!("{game}: {place}. The 95% intervals hold all at once."),
-            x_label: rivalry.axis().into(),
+            x_label: objective.axis().into(),
             y_label: "Strategy".into(),
             plot: Plot::Intervals {
                 rows: replies.ranked.iter().filter_map(row).collect(),
@@ -198,7 +198,7 @@ impl PlayedReplies {
     }
 
     fn notes(&self, seed: Seed) -> Vec<String> {
-        let seating = match (self.is_together(), self.rivalry.members()) {
+        let seating = match (self.is_together(), self.objective.members()) {
             (true, _) => "Each strategy takes every seat.",
             (false, 1) => "Each strategy takes one seat, in turn, at a table of each strategy.",
             (false, _) => "Each strategy takes one team, in turn, at a table of each strategy.",
@@ -219,7 +219,7 @@ impl PlayedReplies {
     }
 
     fn json(&self, seed: Seed) -> Value {
-        let Self { replies, rivalry, entrants, .. } = self;
+        let Self { replies, objective, entrants, .. } = self;
         let players = 0..entrants.players.len();
         let names = |players: &mut dyn Iterator<Item = usize>| -> Value {
             players.map(|player| self.name(player)).collect()
@@ -227,7 +227,7 @@ impl PlayedReplies {
         let player = |player: usize| {
             json!({
                 "name": self.name(player),
-                rivalry.key(): replies.among_itself(player),
+                objective.key(): replies.among_itself(player),
                 "dominated_by": names(&mut players.clone().filter(|&other| replies.dominates(other, player))),
             })
         };
@@ -237,7 +237,7 @@ impl PlayedReplies {
                 "opponent": self.name(table),
                 "games": reply.games,
                 "exact": reply.is_exact,
-                rivalry.key(): reply.figure,
+                objective.key(): reply.figure,
                 "unfinished_rate": reply.unfinished_rate,
             })
         };

@@ -115,7 +115,7 @@ pub fn best(played: &PlayedTournament) -> String {
     match played.verdict.certainty {
         Certainty::Remeasured { opponent, share, is_confirmed } => {
             let opponent = player_name(played, opponent);
-            let table = if played.standings.rivalry.sides > 2 { "a table of " } else { "" };
+            let table = if played.standings.objective.sides > 2 { "a table of " } else { "" };
             let fresh = if share.is_exact() { "" } else { ", measured again on fresh games" };
             let doubt = if is_confirmed {
                 ""
@@ -124,7 +124,7 @@ pub fn best(played: &PlayedTournament) -> String {
             };
             format!(
                 "{headline}. Its closest matchup is {} against {table}`{opponent}`{fresh}.{doubt}{}",
-                rounded::share(share, 1.0 / played.standings.rivalry.sides as f64),
+                rounded::share(share, 1.0 / played.standings.objective.sides as f64),
                 closest_in_the_table(played, share).unwrap_or_default()
             )
         }
@@ -246,11 +246,11 @@ pub fn notes(played: &PlayedTournament, seed: Seed) -> Vec<String> {
     let pairings = &played.standings.pairings;
     let sampled: Vec<&Pairing> = pairings.iter().filter(|pairing| !pairing.sample.exact).collect();
     let mut notes = vec!["A rating is the share against the equilibrium mix, so the best strategies rate even. The verdict holds among these strategies only.".to_string()];
-    let rivalry = played.standings.rivalry;
-    if rivalry.members() > 1 {
+    let objective = played.standings.objective;
+    if objective.members() > 1 {
         notes.push("A strategy takes every seat of one team, and has that team's share.".into());
     }
-    if rivalry.sides > 2 {
+    if objective.sides > 2 {
         notes.push("Each strategy plays against a table of each other one. Ratings and the mix set those two matchups against each other, and say nothing of mixed tables.".into());
     }
     let games = sampled.iter().map(|pairing| pairing.sample.tally.games());

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::meetings;
+use crate::lab::objective::Advantage;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
-use crate::study::rivalry::Advantage;
 use crate::study::train::{BestPlay, CurvePoint, Meeting, Train, TrainResult};
 
 /// A share or a gain, as its distance from even.
@@ -16,10 +16,10 @@ fn gain(result: &TrainResult, size: Option<Estimate>) -> Option<Estimate> {
 }
 
 pub fn json(train: &Train, result: &TrainResult, replay: &str) -> Value {
-    let rivalry = result.strength.rivalry;
+    let objective = result.strength.objective;
     let advantage = |met: &Advantage| {
         json!({
-            rivalry.key(): rivalry.figure(&met.figures),
+            objective.key(): objective.figure(&met.figures),
             "without": met.gain.map_or(Some(Estimate::exact(result.strength.scale.even())), |gain| gain.without),
             "gain": gain(result, met.size),
             "standing": result.standing(met.size),
@@ -44,7 +44,7 @@ pub fn json(train: &Train, result: &TrainResult, replay: &str) -> Value {
     json!({
         "game": train.game, "rules": train.rules, "seed": train.sampling.seed,
         "player": train.learner.name, "trained_on": result.strength.trained_on, "games": result.games,
-        "verdict": result.verdict(), "judged_by": rivalry.key(),
+        "verdict": result.verdict(), "judged_by": objective.key(),
         "still_improving": result.strength.is_still_improving(),
         "late_gain": gain(result, result.strength.progress.size),
         "players": Vec::from_iter(result.meetings.iter().map(meeting)),
@@ -56,14 +56,14 @@ pub fn json(train: &Train, result: &TrainResult, replay: &str) -> Value {
 }
 
 pub fn data(result: &TrainResult) -> Data {
-    let (rivalry, mut data) = (result.strength.rivalry, Data::default());
+    let (objective, mut data) = (result.strength.objective, Data::default());
     let mut add = |at: Place, metric, estimate, figures: Option<&Figures>| {
         data.add(&at, metric, estimate);
         data.unfinished.extend(figures.and_then(|figures| Some((at, figures.unfinished_rate?))));
     };
     for Meeting { rival, result: Advantage { figures, .. } } in meetings(result) {
         let at = Place::default().with("against", &rival.name);
-        add(at, rivalry.metric(), rivalry.figure(figures), Some(figures));
+        add(at, objective.metric(), objective.figure(figures), Some(figures));
     }
     add(Place::default(), Metric::LateGain, gain(result, result.strength.progress.size), None);
     if let Some(reply) = &result.reply {

@@ -9,8 +9,8 @@ use super::{Explain, Findings, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::input::numbers::grouped;
+use crate::lab::objective::Yardstick;
 use crate::stats::Estimate;
-use crate::study::rivalry::Yardstick;
 use crate::study::train::{BestPlay, CurvePoint, Meeting, Standing, Train, TrainResult};
 
 impl Explain for Train {
@@ -45,18 +45,18 @@ fn meetings(result: &TrainResult) -> impl Iterator<Item = &Meeting> {
 
 /// Where all win together, players are compared and never meet.
 fn against(result: &TrainResult) -> &'static str {
-    if result.strength.rivalry.sides == 1 { "compared with" } else { "against" }
+    if result.strength.objective.sides == 1 { "compared with" } else { "against" }
 }
 
 fn meetings_table(result: &TrainResult) -> TextTable {
-    let rivalry = result.strength.rivalry;
+    let objective = result.strength.objective;
     let row = |Meeting { rival, result: met }: &Meeting| {
         let mut row = vec![rival.name.clone()];
         row.extend(
             met.gain
                 .iter()
                 .flat_map(|gain| [gain.with, gain.without])
-                .map(|figure| rivalry.written(figure)),
+                .map(|figure| objective.written(figure)),
         );
         let standing = match result.standing(met.size) {
             Standing::Ahead => "ahead",
@@ -64,11 +64,11 @@ fn meetings_table(result: &TrainResult) -> TextTable {
             Standing::Close => "close",
             Standing::Undecided => "undecided",
         };
-        row.extend([rivalry.size(met.size), standing.into()]);
+        row.extend([objective.size(met.size), standing.into()]);
         row
     };
-    let mut headings = vec![against(result).into(), format!(">its {}", rivalry.noun())];
-    if !rivalry.has_shares() {
+    let mut headings = vec![against(result).into(), format!(">its {}", objective.noun())];
+    if !objective.has_shares() {
         headings.extend([">theirs in its place".into(), ">gain".into()]);
     }
     headings.push("it is".into());
@@ -82,11 +82,11 @@ fn curve_names(result: &TrainResult) -> [String; 2] {
 }
 
 fn curve_table(result: &TrainResult) -> TextTable {
-    let rivalry = result.strength.rivalry;
+    let objective = result.strength.objective;
     let row = |point: &CurvePoint| {
         let is_final = point.games == result.strength.trained_on;
-        let against_final = rivalry.size(point.against_final.filter(|_| !is_final));
-        vec![grouped(point.games), rivalry.size(point.against_yardstick), against_final]
+        let against_final = objective.size(point.against_final.filter(|_| !is_final));
+        vec![grouped(point.games), objective.size(point.against_yardstick), against_final]
     };
     let [first, second] = curve_names(result).map(|name| format!(">{name}"));
     TextTable::new(&[">games of training", &first, &second], result.curve.iter().map(row))
@@ -101,7 +101,7 @@ fn moves_table(result: &TrainResult) -> Option<TextTable> {
 }
 
 fn curve_chart(result: &TrainResult, game: &str) -> Chart {
-    let rivalry = result.strength.rivalry;
+    let objective = result.strength.objective;
     let (unit, x_label) = match result.strength.trained_on {
         ..10_000 => (1.0, "Games of training"),
         _ => (1e3, "Games of training (thousands)"),
@@ -110,13 +110,13 @@ fn curve_chart(result: &TrainResult, game: &str) -> Chart {
         [|point| point.against_yardstick, |point| point.against_final];
     let series = curve_names(result).into_iter().zip(lines).map(|(name, size)| {
         let at = |point: &CurvePoint| {
-            Some((point.games as f64 / unit, size(point)?.scaled(rivalry.factor())))
+            Some((point.games as f64 / unit, size(point)?.scaled(objective.factor())))
         };
         Series { name, points: result.curve.iter().filter_map(at).collect() }
     });
-    let even = Mark { name: "even".into(), at: rivalry.factor() * result.strength.scale.even() };
-    let y_label = match rivalry.yardstick {
-        Yardstick::Share => rivalry.axis(),
+    let even = Mark { name: "even".into(), at: objective.factor() * result.strength.scale.even() };
+    let y_label = match objective.yardstick {
+        Yardstick::Share => objective.axis(),
         Yardstick::WinRate => "Gain in win rate (points)",
         Yardstick::Payoff => "Gain in mean payoff",
     };

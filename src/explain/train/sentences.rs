@@ -4,19 +4,19 @@ use super::meetings;
 use crate::engine::Seed;
 use crate::explain::words;
 use crate::input::numbers::{grouped, round_down};
+use crate::lab::objective::{Advantage, Objective};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Advantage, Rivalry};
 use crate::study::train::{BestPlay, Meeting, MoveHabit, Standing, Style, TrainResult, Verdict};
 
 /// More unfinished games than this are worth a word.
 const MANY_UNFINISHED: f64 = 0.05;
 
 /// `wins 60% of games against `hold``, in the game's own terms.
-fn fares(rivalry: Rivalry, met: &Advantage, others: &str) -> String {
-    let does = rivalry.does(rivalry.figure(&met.figures));
-    let theirs = rivalry.rounded(met.gain.and_then(|gain| gain.without));
-    match (rivalry.has_shares(), rivalry.sides) {
+fn fares(objective: Objective, met: &Advantage, others: &str) -> String {
+    let does = objective.does(objective.figure(&met.figures));
+    let theirs = objective.rounded(met.gain.and_then(|gain| gain.without));
+    match (objective.has_shares(), objective.sides) {
         (true, 2) => format!("{does} against {others}"),
         (true, sides) => {
             format!("{does} at a table of {others}, where {} is even", words::even_percent(sides))
@@ -27,7 +27,7 @@ fn fares(rivalry: Rivalry, met: &Advantage, others: &str) -> String {
 }
 
 fn meets(result: &TrainResult, Meeting { rival, result: met }: &Meeting) -> String {
-    fares(result.strength.rivalry, met, &format!("`{}`", rival.name))
+    fares(result.strength.objective, met, &format!("`{}`", rival.name))
 }
 
 /// The verdict, and what to do.
@@ -67,12 +67,12 @@ pub fn verdict(result: &TrainResult) -> [String; 2] {
 }
 
 fn progress(result: &TrainResult) -> String {
-    let rivalry = result.strength.rivalry;
-    let size = rivalry.rounded_size(result.strength.progress.size);
+    let objective = result.strength.objective;
+    let size = objective.rounded_size(result.strength.progress.size);
     let shorter = "a training a quarter as long";
-    let figure = match rivalry.has_shares() {
+    let figure = match objective.has_shares() {
         true => format!("Its share against {shorter} is {size}"),
-        false => format!("Its gain in {} over {shorter} is {size}", rivalry.noun()),
+        false => format!("Its gain in {} over {shorter} is {size}", objective.noun()),
     };
     let meaning = match () {
         () if result.strength.is_still_improving() => "so more training should help",
@@ -101,17 +101,17 @@ pub fn strength(result: &TrainResult) -> Vec<String> {
     if let BestPlay::Met(met) = &result.best_play {
         sentences.push(format!("It {}.", meets(result, met)));
     }
-    let rivalry = result.strength.rivalry;
-    if let Some(contest) = result.strength.loses_to().filter(|_| rivalry.sides > 2) {
-        let (name, size) = (&contest.player.name, rivalry.size(contest.size));
-        let figure = if rivalry.has_shares() { "share" } else { "gain" };
+    let objective = result.strength.objective;
+    if let Some(contest) = result.strength.loses_to().filter(|_| objective.sides > 2) {
+        let (name, size) = (&contest.player.name, objective.size(contest.size));
+        let figure = if objective.has_shares() { "share" } else { "gain" };
         sentences.push(format!(
             "At a table of learned players, the {figure} of one `{name}` is {size}."
         ));
     }
     sentences.push(progress(result));
     sentences.extend(result.reply.iter().map(|reply| {
-        let fares = fares(rivalry, &reply.result, "the learned player");
+        let fares = fares(objective, &reply.result, "the learned player");
         let meaning = match result.standing(reply.result.size) {
             Standing::Ahead => "so it has a weakness at least that large",
             _ => "so it found no weakness, though one may exist",

@@ -6,9 +6,9 @@ use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
 use crate::explain::{summary, words};
 use crate::game::GameSpec;
+use crate::lab::Level;
 use crate::measure::bounds::RangeVerdict;
 use crate::study::tune::{RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules};
-use crate::study::worth::PlayLevel;
 
 /// The table has a column for each candidate.
 pub fn table(
@@ -68,7 +68,7 @@ pub fn table(
 pub fn charts(
     tune: &TuneRules,
     spec: &GameSpec,
-    level: PlayLevel,
+    level: Level,
     candidates: &[(String, &RulesCandidate)],
 ) -> Vec<Chart> {
     let chart = |(place, goal): (usize, &TuneGoal)| {
@@ -99,9 +99,9 @@ pub fn charts(
                 "{} {}. Sampled figures have 95% intervals.",
                 spec.title(),
                 match level {
-                    PlayLevel::Best => summary::level(&candidates[0].1.tables[0].variant),
-                    PlayLevel::Learned => "under learned play".into(),
-                    PlayLevel::Simple => "under simple play".into(),
+                    Level::Best => summary::level(&candidates[0].1.tables[0].variant),
+                    Level::Learned => "under learned play".into(),
+                    Level::Simple => "under simple play".into(),
                 }
             ),
             x_label: format!("{}{unit}", goal.metric),

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{candidates, coverage, labelled};
+use crate::catalogue::Axis;
 use crate::catalogue::{Catalogue, Change, Entry};
 use crate::error::Result;
 use crate::explain::findings::Check;
@@ -10,14 +11,13 @@ use crate::explain::worth::level_name;
 use crate::explain::{Explain, Findings, exact, learning, words};
 use crate::game::GameSpec;
 use crate::input::names;
+use crate::lab::Level;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::measure::{MANY_UNFINISHED, Metric, Unit};
-use crate::study::compare::Axis;
 use crate::study::tune::{
     MeasuredTable, NoBestPlay, RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules,
 };
-use crate::study::worth::PlayLevel;
 
 /// A sentence names this many side effects at most.
 const MAX_NAMED: usize = 4;
@@ -48,7 +48,7 @@ impl Explain for TuneRules {
         findings
             .details
             .extend((!best.changes.is_empty()).then(|| side_effects(self, &tuned, entry)));
-        if tuned.level == PlayLevel::Simple && best.tables.iter().all(|table| table.figures.exact) {
+        if tuned.level == Level::Simple && best.tables.iter().all(|table| table.figures.exact) {
             findings.details.push("No chance comes into play between these players, so this is one distinct game. It says how they fare, not whether the game is fair.".into());
         }
         let assumed =
@@ -155,8 +155,8 @@ fn notes(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Vec<String> {
     let mut notes =
         Vec::from_iter(tuned.search.as_ref().map(|search| coverage(&tune.space, search)));
     notes.push(match (tuned.level, tuned.players.len()) {
-        (PlayLevel::Best, _) => "Best play is solved anew for each candidate.".into(),
-        (PlayLevel::Learned, _) => "The search tries each candidate with players who adapt to it briefly, so it can miss one. Today's rules and each finalist get players trained for them.".into(),
+        (Level::Best, _) => "Best play is solved anew for each candidate.".into(),
+        (Level::Learned, _) => "The search tries each candidate with players who adapt to it briefly, so it can miss one. Today's rules and each finalist get players trained for them.".into(),
         _ if entry.spec.has_no_decisions => words::no_decisions(entry),
         (_, 1) => format!("`{}` plays every candidate, with no other strategy or parameters to turn to. Give more with `-p`.", tuned.players[0].name),
         (_, players) if tuned.is_unadapted => format!("`{}` plays every candidate, as there are too few `--games` to find which of {players} players suits each.", tuned.players[0].name),

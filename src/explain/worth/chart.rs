@@ -4,12 +4,12 @@ use super::{band_starts, level_name, sentences};
 use crate::explain::chart::{Chart, Mark, Plot, Series, Zone};
 use crate::explain::exact;
 use crate::game::ItemSpec;
-use crate::study::rivalry::Yardstick;
+use crate::lab::objective::Yardstick;
 use crate::study::worth::{Band, WorthCurve, WorthResult};
 
 pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Chart {
     let today = result.today();
-    let rivalry = result.rivalry;
+    let objective = result.objective;
     let series = |curve: &WorthCurve| Series {
         name: format!(
             "{} ({})",
@@ -18,19 +18,19 @@ pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Char
         ),
         points: (curve.points.iter())
             .filter_map(|point| {
-                Some((f64::from(point.price), point.size?.scaled(rivalry.factor())))
+                Some((f64::from(point.price), point.size?.scaled(objective.factor())))
             })
             .collect(),
     };
-    let [real_choice, must_buy] = band_starts(result).map(|size| rivalry.factor() * size);
-    let (least, most) = if rivalry.has_shares() { (0.0, 100.0) } else { (f64::MIN, f64::MAX) };
-    let buyer = rivalry.who();
-    let y_label = match rivalry.yardstick {
-        Yardstick::Share => format!("Share of the {buyer} {} may buy (%)", rivalry.pronoun()),
+    let [real_choice, must_buy] = band_starts(result).map(|size| objective.factor() * size);
+    let (least, most) = if objective.has_shares() { (0.0, 100.0) } else { (f64::MIN, f64::MAX) };
+    let buyer = objective.who();
+    let y_label = match objective.yardstick {
+        Yardstick::Share => format!("Share of the {buyer} {} may buy (%)", objective.pronoun()),
         Yardstick::WinRate => "Gain in win rate (points)".into(),
         Yardstick::Payoff => "Gain in payoff, for each game".into(),
     };
-    let setting = match rivalry.sides {
+    let setting = match objective.sides {
         1 => format!("the {buyer} with it on sale, less the same without"),
         _ => format!("one {buyer} may buy it, and the rest may not"),
     };
@@ -56,8 +56,8 @@ pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Char
                 zone(Band::RealChoice, real_choice, must_buy),
                 zone(Band::MustBuy, must_buy, most),
             ],
-            level: match rivalry.has_shares() {
-                true => Mark::even_share(rivalry.sides),
+            level: match objective.has_shares() {
+                true => Mark::even_share(objective.sides),
                 false => Some(Mark { name: "no gain".into(), at: 0.0 }),
             },
             marker: Some(Mark { name: "today".into(), at: f64::from(today.price) }),

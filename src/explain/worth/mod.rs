@@ -13,11 +13,12 @@ use crate::catalogue::Catalogue;
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::game::{ItemSpec, Settings};
+use crate::lab::objective::Yardstick;
+use crate::lab::{Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
-use crate::study::rivalry::Yardstick;
-use crate::study::worth::{Band, PlayLevel, Thresholds, Worth, WorthCurve, WorthResult};
+use crate::study::worth::{Band, Worth, WorthCurve, WorthResult};
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -81,7 +82,7 @@ impl Explain for Worth {
             result
                 .curves
                 .iter()
-                .flat_map(|curve| sentences::odd_endings(curve, item, result.rivalry)),
+                .flat_map(|curve| sentences::odd_endings(curve, item, result.objective)),
         );
         findings.tables.push(price_table(&result));
         findings.data = flat_data(&result);
@@ -104,11 +105,11 @@ impl Explain for Worth {
     }
 }
 
-pub fn level_name(level: PlayLevel) -> &'static str {
+pub fn level_name(level: Level) -> &'static str {
     match level {
-        PlayLevel::Best => "best play",
-        PlayLevel::Learned => "learned play",
-        PlayLevel::Simple => "simple play",
+        Level::Best => "best play",
+        Level::Learned => "learned play",
+        Level::Simple => "simple play",
     }
 }
 
@@ -121,7 +122,7 @@ fn band_starts(result: &WorthResult) -> [f64; 2] {
 fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> StatementWording {
     let level = result.strongest().level;
     let price = item.amount(result.today().price);
-    let (noun, unit) = match result.rivalry.yardstick {
+    let (noun, unit) = match result.objective.yardstick {
         Yardstick::Share => ("share", " (%)"),
         Yardstick::WinRate => ("gain", " (points)"),
         Yardstick::Payoff => ("gain", ""),
@@ -129,7 +130,7 @@ fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> State
     StatementWording {
         key: format!("{noun} under {} play", level.key()),
         heading: format!("{noun} under {}{unit}", level_name(level)),
-        scale: result.rivalry.factor(),
+        scale: result.objective.factor(),
         is_main: true,
         says: (band != Band::Undecided)
             .then(|| format!("it is {} at {price}", sentences::band_phrase(band))),
@@ -137,15 +138,14 @@ fn statement_wording(band: Band, result: &WorthResult, item: &ItemSpec) -> State
 }
 
 fn flat_data(result: &WorthResult) -> Data {
-    let place = |price: u32, level: PlayLevel| {
-        Place::default().with("price", price).with("level", level.key())
-    };
+    let place =
+        |price: u32, level: Level| Place::default().with("price", price).with("level", level.key());
     let usual = place(result.today().price, result.strongest().level);
     let mut data = Data { usual, ..Data::default() };
     for curve in &result.curves {
         for point in &curve.points {
             let at = place(point.price, curve.level);
-            let metric = result.rivalry.metric();
+            let metric = result.objective.metric();
             if let Some(gain) = point.gain {
                 data.add(&at, Metric::Difference(metric.clone().into()), gain.gain);
                 data.add(&at, Metric::With(metric.clone().into()), gain.with);
@@ -155,7 +155,7 @@ fn flat_data(result: &WorthResult) -> Data {
             }
             data.add(&at, Metric::BuyRate, point.buy_rate);
             data.add(&at, Metric::UnfinishedRate, point.unfinished_rate);
-            let is_weak = curve.level == PlayLevel::Learned
+            let is_weak = curve.level == Level::Learned
                 && result.strength.as_ref().is_some_and(|strength| !strength.is_sound());
             data.doubt(|figure| figure.at == at && (is_weak || point.withheld.is_some()));
         }
@@ -173,7 +173,7 @@ fn price_table(result: &WorthResult) -> TextTable {
     let row = |price: u32| {
         let mut row = vec![price.to_string()];
         for point in curves.iter().map(|curve| curve.at(price)) {
-            row.push(result.rivalry.size(point.and_then(|point| point.size)));
+            row.push(result.objective.size(point.and_then(|point| point.size)));
             row.push(
                 point
                     .and_then(|point| point.buy_rate)

@@ -4,7 +4,7 @@ use super::band_starts;
 use crate::engine::Seed;
 use crate::explain::{exact, words};
 use crate::input::numbers::grouped;
-use crate::study::rivalry::Yardstick;
+use crate::lab::objective::Yardstick;
 use crate::study::worth::{CurveMethod, PricePoint, TOLERANCE, Worth, WorthCurve, WorthResult};
 
 pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
@@ -33,21 +33,21 @@ pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
 }
 
 fn what_is_measured(result: &WorthResult) -> String {
-    let WorthResult { rivalry, scale, thresholds, .. } = *result;
-    let (buyer, who) = (rivalry.who(), rivalry.pronoun());
-    let buys = if rivalry.members() == 1 { "they buy" } else { "its first player buys" };
+    let WorthResult { objective, scale, thresholds, .. } = *result;
+    let (buyer, who) = (objective.who(), objective.pronoun());
+    let buys = if objective.members() == 1 { "they buy" } else { "its first player buys" };
     let bought = format!("\"Bought\" is the part of games in which {buys} one.");
-    if rivalry.has_shares() {
+    if objective.has_shares() {
         let [real_choice, must_buy] = band_starts(result).map(words::plain_percent);
         let turns =
-            if rivalry.members() == 1 { "who takes each seat" } else { "which takes each side" };
+            if objective.members() == 1 { "who takes each seat" } else { "which takes each side" };
         return format!(
             "Shares are those of the {buyer} {who} may buy it, {turns} in turn. It is a must-buy from {must_buy}, and a real choice from {real_choice}. {bought}"
         );
     }
-    let [real_choice, must_buy] =
-        [thresholds.real_choice, thresholds.must_buy].map(|times| rivalry.threshold(scale, times));
-    let spread = match rivalry.yardstick {
+    let [real_choice, must_buy] = [thresholds.real_choice, thresholds.must_buy]
+        .map(|times| objective.threshold(scale, times));
+    let spread = match objective.yardstick {
         Yardstick::Payoff => {
             format!(", as payoffs have a standard deviation of about {}", scale.top())
         }
@@ -55,7 +55,7 @@ fn what_is_measured(result: &WorthResult) -> String {
     };
     format!(
         "The figures are what a {buyer} gains in {} by being allowed to buy it. It is a must-buy from {must_buy}, and a real choice from {real_choice}{spread}. {bought}",
-        rivalry.noun()
+        objective.noun()
     )
 }
 

@@ -4,11 +4,12 @@ use super::level_name;
 use crate::explain::{exact, summary, words};
 use crate::game::{GameSpec, ItemSpec};
 use crate::input::numbers::grouped;
+use crate::lab::Level;
+use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::MANY_UNFINISHED;
 use crate::measure::figures::part;
-use crate::study::rivalry::{Rivalry, Yardstick};
 use crate::study::worth::{
-    Agreement, Band, LevelComparison, PlayLevel, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
+    Agreement, Band, LevelComparison, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
 };
 
 fn prices(PriceSpan { first, last }: PriceSpan) -> String {
@@ -57,15 +58,15 @@ pub fn verdict(result: &WorthResult) -> String {
         }
         Band::Undecided => "Undecided",
     };
-    let rivalry = result.rivalry;
+    let objective = result.objective;
     let evidence = today.gain.map_or_else(
         || {
-            let others = if rivalry.sides == 2 { "one".into() } else { (rivalry.sides - 1).to_string() };
+            let others = if objective.sides == 2 { "one".into() } else { (objective.sides - 1).to_string() };
             let finished = if part(today.unfinished_rate) > 0.0 { "finished " } else { "" };
-            let (buyer, who) = (rivalry.who(), rivalry.pronoun());
-            format!("a {buyer} {who} may buy it wins {} of {finished}games against {others} {who} may not", rivalry.rounded(Some(share)))
+            let (buyer, who) = (objective.who(), objective.pronoun());
+            format!("a {buyer} {who} may buy it wins {} of {finished}games against {others} {who} may not", objective.rounded(Some(share)))
         },
-        |gain| rivalry.gain_from_buying(gain),
+        |gain| objective.gain_from_buying(gain),
     );
     let mut verdict = format!("{opening}: under {level}, {evidence}.");
     verdict.push_str(match (today.band, today.withheld) {
@@ -152,7 +153,7 @@ pub fn prices_tried(result: &WorthResult, item: &ItemSpec) -> Option<[String; 2]
         .then(|| [format!("Of the prices tried, it is {}.", bands(result, item)), further.into()])
 }
 
-pub fn agreement(weaker: PlayLevel, comparison: &LevelComparison) -> String {
+pub fn agreement(weaker: Level, comparison: &LevelComparison) -> String {
     let level = words::capitalised(level_name(weaker));
     let open: Vec<String> = comparison.undecided.iter().copied().map(prices).collect();
     let undecided = if open.is_empty() {
@@ -180,7 +181,7 @@ pub fn agreement(weaker: PlayLevel, comparison: &LevelComparison) -> String {
 }
 
 /// Unfinished or endless games, at the price where they matter most.
-pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec, rivalry: Rivalry) -> Vec<String> {
+pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec, objective: Objective) -> Vec<String> {
     let level = level_name(curve.level);
     let mut sentences = Vec::new();
     if let Some(point) = curve.most_unfinished()
@@ -193,7 +194,7 @@ pub fn odd_endings(curve: &WorthCurve, item: &ItemSpec, rivalry: Rivalry) -> Vec
                 rate.percent()
             ));
     }
-    let are_lost = rivalry.sides == 1 && rivalry.yardstick == Yardstick::WinRate;
+    let are_lost = objective.sides == 1 && objective.yardstick == Yardstick::WinRate;
     if let Some(point) = curve.most_unfinished()
         && let Some(rate) = point.gain.and(point.unfinished_rate)
         && rate.value > MANY_UNFINISHED

@@ -16,16 +16,16 @@ use crate::error::{Error, Result};
 use crate::executor::{Batch, Executor, minutes_to_tell};
 use crate::game::Sides;
 use crate::input::numbers::round_down;
+use crate::lab::Level;
+use crate::lab::objective::{Advantage, Objective, Scale, Yardstick};
+use crate::lab::sampling::Trainings;
+use crate::lab::strength::LearnerStrength;
+use crate::lab::{Effort, Sampling, exact};
 use crate::measure::figures::{Figures, part};
 use crate::measure::sample::Sample;
 use crate::script::is_script;
 use crate::solve::Limits;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Advantage, Rivalry, Scale, Yardstick};
-use crate::study::sampling::Trainings;
-use crate::study::strength::LearnerStrength;
-use crate::study::worth::PlayLevel;
-use crate::study::{Effort, Sampling, exact};
 
 /// A matchup with a search may cost this many budgets.
 const BUDGETS_FOR_A_SEARCH: f64 = 2.0;
@@ -148,11 +148,11 @@ impl<'a> Auditor<'a> {
     }
 
     /// How players are judged. Seats that only ever win together are taken for teams.
-    pub fn rivalry(&self) -> Result<Rivalry> {
-        let declared = Rivalry::of(&self.entry.spec, self.seats);
+    pub fn objective(&self) -> Result<Objective> {
+        let declared = Objective::of(&self.entry.spec, self.seats);
         let may_hide_teams = self.seats > 2 && self.entry.spec.game_type.beyond_shares().is_none();
         if may_hide_teams && !self.simple_level()?.figures.partners.is_empty() {
-            return Ok(Rivalry { yardstick: Yardstick::WinRate, ..declared });
+            return Ok(Objective { yardstick: Yardstick::WinRate, ..declared });
         }
         Ok(declared)
     }
@@ -160,7 +160,7 @@ impl<'a> Auditor<'a> {
     pub fn scale(&self) -> Result<Scale> {
         let usual_games =
             || self.sample(&self.varied_matchup()?, self.sampling(self.part_of_budget(10), 1));
-        once(&self.scale, || self.rivalry()?.scale(usual_games)).copied()
+        once(&self.scale, || self.objective()?.scale(usual_games)).copied()
     }
 
     /// Why nobody has a rival here, if that is so.
@@ -174,7 +174,7 @@ impl<'a> Auditor<'a> {
 
     /// The advantage at the first table, where the second is the one without the player.
     pub fn advantage(&self, tables: [&Variant; 2], sampling: Sampling) -> Result<Advantage> {
-        self.rivalry()?.sample(&self.entry.spec, tables, sampling, |variant, sampling| {
+        self.objective()?.sample(&self.entry.spec, tables, sampling, |variant, sampling| {
             self.sample(variant, sampling)
         })
     }
@@ -186,7 +186,7 @@ impl<'a> Auditor<'a> {
 
     /// One side against copies of another, under the audited rules.
     pub fn matchup(&self, player: &Player, others: &Player) -> Variant {
-        Rivalry::of(&self.entry.spec, self.seats).variant(
+        Objective::of(&self.entry.spec, self.seats).variant(
             &self.audit.game,
             &self.audit.rules,
             [player, others],
@@ -248,7 +248,7 @@ impl<'a> Auditor<'a> {
     pub fn best(&self) -> Result<Result<&Player, &Error>> {
         let solve = || {
             let is_asked = match self.audit.level {
-                Some(PlayLevel::Learned | PlayLevel::Simple) => {
+                Some(Level::Learned | Level::Simple) => {
                     return Ok(Err(Error::unsolvable("another level was asked for")));
                 }
                 level => level.is_some(),

@@ -7,12 +7,12 @@ use super::level::MeasuredLevel;
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::game::{Seats, even_share};
+use crate::lab::objective::Yardstick;
 use crate::measure::Metric;
 use crate::measure::data::Datum;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
-use crate::study::rivalry::Yardstick;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Among {

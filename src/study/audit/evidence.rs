@@ -13,8 +13,8 @@ use super::seats::SeatBalance;
 use super::skill::SkillLadder;
 use super::strategies::Dominance;
 use crate::catalogue::Variant;
+use crate::lab::objective::Objective;
 use crate::study::rank::Group;
-use crate::study::rivalry::Rivalry;
 
 pub enum Evidence {
     Skipped(SkipReason),
@@ -36,7 +36,7 @@ pub enum Evidence {
     SilentEvents(SilentEvents),
     Comebacks(Box<Comebacks>),
     Item(Box<ItemWorth>),
-    Combo(Group, Rivalry),
+    Combo(Group, Objective),
     Options(Box<Sensitivity>),
 }
 

@@ -7,16 +7,17 @@ use super::result::CheckResult;
 use super::weak_play::WeakPlay;
 use crate::catalogue::Bounds;
 use crate::error::Result;
-use crate::game::Card;
+use crate::game::Subject;
+use crate::lab::Thresholds;
+use crate::lab::objective::{Gain, Objective};
+use crate::lab::{Effort, Sampling};
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::rank::cards::{self, Scope};
 use crate::study::rank::{CardRanking, Group, Lab, Play, RankedCard, Reason, Verdict};
-use crate::study::rivalry::{Gain, Rivalry};
-use crate::study::worth::{self, Band, Thresholds};
-use crate::study::{Effort, Sampling};
+use crate::study::worth::{self, Band};
 
 /// All items together get this many budgets of games.
 const BUDGETS: u64 = 4;
@@ -25,7 +26,7 @@ pub struct ItemWorth {
     /// A place in the game's cards.
     pub card: usize,
     pub play: ItemPlay,
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     /// The share of a player who may buy it, against players who may not; or else the gain.
     pub share: Option<Estimate>,
     pub gain: Option<Gain>,
@@ -73,12 +74,12 @@ fn thresholds(auditor: &Auditor) -> Thresholds {
 }
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
-    let (spec, rivalry) = (&auditor.entry.spec, auditor.rivalry()?);
+    let (spec, objective) = (&auditor.entry.spec, auditor.objective()?);
     let cards = spec.cards();
     let for_sale = Vec::from_iter(
         (0..cards.len()).filter(|&card| cards[card].is_for_sale(spec, &auditor.audit.rules)),
     );
-    if !for_sale.is_empty() && rivalry.has_shares() && rivalry.sides == 1 {
+    if !for_sale.is_empty() && objective.has_shares() && objective.sides == 1 {
         result.skip(Topic::Items, SkipReason::OneSeat);
         return Ok(());
     }
@@ -93,7 +94,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         }
         for group in ranking.combos {
             let finding =
-                Finding::new(Topic::Combo, FindingStatus::Flaw, Evidence::Combo(group, rivalry));
+                Finding::new(Topic::Combo, FindingStatus::Flaw, Evidence::Combo(group, objective));
             result.findings.push(Finding {
                 severity: 1.0,
                 is_learned: lab.is_learned(),
@@ -114,7 +115,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 }
 
 /// Under best play, or else learned play, if either can be had.
-fn rank<'a>(auditor: &'a Auditor, cards: &[Card]) -> Result<Option<(Lab<'a>, CardRanking)>> {
+fn rank<'a>(auditor: &'a Auditor, cards: &[Subject]) -> Result<Option<(Lab<'a>, CardRanking)>> {
     let can_solve =
         cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
     if !can_solve && auditor.learner()?.is_none() {
@@ -180,7 +181,7 @@ fn ranked(auditor: &Auditor, lab: &Lab, ranking: &CardRanking, one: &RankedCard)
         } else {
             ItemPlay::Best(one.measured.bounds.clone())
         },
-        rivalry: lab.rivalry,
+        objective: lab.objective,
         share: one.worth,
         gain: one.measured.gain.filter(|gain| gain.gain == one.worth),
         buy_rate: one.measured.buy_rate.or(one.take_rate()),
@@ -214,7 +215,7 @@ fn sampled(auditor: &Auditor, (card, item): (usize, usize), items: usize) -> Res
     Ok(ItemWorth {
         card,
         play: ItemPlay::Ordinary,
-        rivalry: auditor.rivalry()?,
+        objective: auditor.objective()?,
         share,
         gain: advantage.gain,
         buy_rate,
@@ -226,13 +227,18 @@ fn sampled(auditor: &Auditor, (card, item): (usize, usize), items: usize) -> Res
     })
 }
 
-fn add(auditor: &Auditor, result: &mut CheckResult, card: &Card, worth: ItemWorth) -> Result<()> {
+fn add(
+    auditor: &Auditor,
+    result: &mut CheckResult,
+    card: &Subject,
+    worth: ItemWorth,
+) -> Result<()> {
     let (scale, bands) = (auditor.scale()?, thresholds(auditor));
     let (even, must_buy) = (scale.even(), scale.at(bands.must_buy));
     let at = Place::default().with("item", &card.name);
-    let metric = match worth.rivalry.has_shares() {
+    let metric = match worth.objective.has_shares() {
         true => Metric::Worth,
-        false => Metric::Difference(worth.rivalry.metric().into()),
+        false => Metric::Difference(worth.objective.metric().into()),
     };
     let figure = result.record(&at, metric, worth.share);
     result.record(&at, Metric::BuyRate, worth.buy_rate);

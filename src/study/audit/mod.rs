@@ -29,13 +29,14 @@ pub use skill::reward;
 pub use thresholds::{LARGE_EDGE, MANY_DRAWS, threshold_options};
 pub use weak_play::WeakPlay;
 
-use super::rivalry::{Rivalry, Yardstick};
-use super::worth::PlayLevel;
-use super::{Sampling, Study};
+use super::Study;
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::{GameSpec, Settings};
+use crate::lab::Level;
+use crate::lab::Sampling;
+use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::Metric;
 use auditor::Auditor;
 use result::CheckResult;
@@ -47,7 +48,7 @@ pub struct Audit {
     /// The strategies to set against each other. The first stands for ordinary play.
     pub players: Vec<Player>,
     /// The strongest play to try. With none, best play or else learned play.
-    pub level: Option<PlayLevel>,
+    pub level: Option<Level>,
     /// With none, there is no learned play.
     pub learner: Option<Player>,
     /// A value for each of [`threshold_options`].
@@ -105,14 +106,14 @@ pub const CHECKS: [AuditCheck; 10] = [
 
 /// All that an audit of this game can give.
 pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
-    Rivalry::metrics(spec, |rivalry| {
+    Objective::metrics(spec, |objective| {
         let of_checks = CHECKS.iter().flat_map(|check| (check.metrics)());
         let in_its_terms = of_checks.filter_map(|metric| match metric {
-            Metric::Worth | Metric::Dominance if !rivalry.has_shares() => {
-                Some(Metric::Difference(rivalry.metric().into()))
+            Metric::Worth | Metric::Dominance if !objective.has_shares() => {
+                Some(Metric::Difference(objective.metric().into()))
             }
-            Metric::UpsetRate if !rivalry.has_shares() => None,
-            Metric::AgainstRandom if rivalry.yardstick == Yardstick::Payoff => None,
+            Metric::UpsetRate if !objective.has_shares() => None,
+            Metric::AgainstRandom if objective.yardstick == Yardstick::Payoff => None,
             Metric::Difference(of) if *of == Metric::FirstSeatEdge => {
                 Some(options::balance(spec).difference_metric(spec))
             }

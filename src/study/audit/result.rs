@@ -4,10 +4,10 @@ use super::CHECKS;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
 use super::weak_play::WeakPlay;
+use crate::lab::strength::LearnerStrength;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::stats::Estimate;
-use crate::study::strength::LearnerStrength;
 
 #[derive(Default)]
 pub struct CheckResult {

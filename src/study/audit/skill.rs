@@ -8,20 +8,20 @@ use super::weak_play::WeakPlay;
 use crate::catalogue::{Player, PlayerKind, Variant};
 use crate::engine::Measure;
 use crate::error::Result;
+use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::measure::figures::Figures;
 use crate::measure::sample::Sample;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Rivalry, Yardstick};
 
 const ITERATIONS: [u32; 3] = [10, 100, 1000];
 const MATCHUPS: usize = 2 * (ITERATIONS.len() + 2);
 const WEIGHT: f64 = 0.8;
 
-/// Its shares are win rates or payoffs, where the rivalry goes by those.
+/// Its shares are win rates or payoffs, where the objective goes by those.
 pub struct SkillLadder {
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     /// The ordinary player, then each search, then best or learned play.
     pub rungs: Vec<Rung>,
     /// The iterations of the searches that did not fit the budget.
@@ -75,16 +75,16 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         return Ok(());
     }
 
-    let (rivalry, scale) = (auditor.rivalry()?, auditor.scale()?);
-    let mut ladder = Box::new(climb(auditor, rivalry)?);
-    let random_share = match rivalry.has_shares() && rivalry.sides > 1 {
+    let (objective, scale) = (auditor.objective()?, auditor.scale()?);
+    let mut ladder = Box::new(climb(auditor, objective)?);
+    let random_share = match objective.has_shares() && objective.sides > 1 {
         true => Some(Estimate::exact(scale.even())),
         false => play(auditor, [&auditor.random; 2], auditor.part_of_budget(4))?.0,
     };
     for rung in &ladder.rungs {
         let at = Place::default().with("player", &rung.player.name);
-        let metric = if rivalry.yardstick == Yardstick::Payoff {
-            rivalry.metric()
+        let metric = if objective.yardstick == Yardstick::Payoff {
+            objective.metric()
         } else {
             Metric::AgainstRandom
         };
@@ -108,7 +108,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 
     // Skill is missing only if no rung has it. A rung whose interval is as wide as the threshold
     // is ignored, as it would always leave the finding undecided.
-    let has_payoffs = rivalry.yardstick == Yardstick::Payoff;
+    let has_payoffs = objective.yardstick == Yardstick::Payoff;
     let least_gain =
         threshold.at * if has_payoffs { scale.top() } else { 1.0 - random_share.value };
     let best_share = measured
@@ -159,18 +159,18 @@ fn play(
     [player, others]: [&Player; 2],
     games: u64,
 ) -> Result<(Option<Estimate>, Sample)> {
-    let (rivalry, variant) = (auditor.rivalry()?, auditor.matchup(player, others));
-    let sampling = rivalry.sampling(auditor.sampling(games, MATCHUPS))?;
+    let (objective, variant) = (auditor.objective()?, auditor.matchup(player, others));
+    let sampling = objective.sampling(auditor.sampling(games, MATCHUPS))?;
     let sample = auditor.sample(&variant, sampling)?;
     let figures =
         Figures::sampled(&auditor.entry.spec, &variant, Vec::new(), sampling.seed, &sample);
-    Ok((rivalry.figure(&figures), sample))
+    Ok((objective.figure(&figures), sample))
 }
 
 /// Plays each rung against the one below it and against `random`.
-fn climb(auditor: &Auditor, rivalry: Rivalry) -> Result<SkillLadder> {
+fn climb(auditor: &Auditor, objective: Objective) -> Result<SkillLadder> {
     let mut ladder =
-        SkillLadder { rivalry, rungs: Vec::new(), left_out: Vec::new(), strongest: None };
+        SkillLadder { objective, rungs: Vec::new(), left_out: Vec::new(), strongest: None };
     // Adds a rung, and returns the mean turns of its games against `random`.
     let mut add = |player: &Player, games, upset| -> Result<f64> {
         let (against_random, sample) = play(auditor, [player, &auditor.random], games)?;
@@ -190,13 +190,13 @@ fn climb(auditor: &Auditor, rivalry: Rivalry) -> Result<SkillLadder> {
     }
     let mut below: Option<(Player, u64)> = None;
     for iterations in ITERATIONS {
-        let Some((player, games)) = auditor.search(iterations, rivalry.members(), turns)? else {
+        let Some((player, games)) = auditor.search(iterations, objective.members(), turns)? else {
             ladder.left_out.push(iterations);
             continue;
         };
         let longest_turns = usual_turns.max(auditor.random_level()?.turns());
         let upset =
-            match auditor.search(iterations, auditor.seats - rivalry.members(), longest_turns)? {
+            match auditor.search(iterations, auditor.seats - objective.members(), longest_turns)? {
                 Some((_, games)) => play_upset(auditor, below.as_ref(), &player, games)?,
                 None => None,
             };
@@ -216,8 +216,9 @@ fn play_upset(
     player: &Player,
     games: u64,
 ) -> Result<Option<Upset>> {
-    let rivalry = auditor.rivalry()?;
-    let Some((weaker, most_games)) = below.filter(|_| rivalry.has_shares() && rivalry.sides > 1)
+    let objective = auditor.objective()?;
+    let Some((weaker, most_games)) =
+        below.filter(|_| objective.has_shares() && objective.sides > 1)
     else {
         return Ok(None);
     };

@@ -6,17 +6,17 @@ use super::finding::{Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Player;
 use crate::error::Result;
+use crate::lab::Sampling;
+use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::stats::Estimate;
-use crate::study::Sampling;
-use crate::study::rivalry::Rivalry;
 
 /// The strategy that does best against its hardest opponent.
 pub struct Dominance {
     pub leader: String,
     pub opponent: String,
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     /// The leader's share or gain, measured again on fresh seeds.
     pub share: Option<Estimate>,
 }
@@ -34,7 +34,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         return Ok(());
     }
 
-    let (rivalry, scale) = (auditor.rivalry()?, auditor.scale()?);
+    let (objective, scale) = (auditor.objective()?, auditor.scale()?);
     let games = auditor.part_of_budget((players.len() * players.len()) as u64 / 2);
     let sampling = auditor.sampling(games, players.len());
     let mut leader = &players[0];
@@ -52,14 +52,14 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let evidence = Evidence::Dominance(Dominance {
         leader: leader.name.clone(),
         opponent: opponent.name.clone(),
-        rivalry,
+        objective,
         share,
     });
-    let figure = match rivalry.has_shares() {
+    let figure = match objective.has_shares() {
         true => result.record(&Place::default(), Metric::Dominance, share),
         false => result.record(
             &Place::default().with("player", &leader.name),
-            Metric::Difference(rivalry.metric().into()),
+            Metric::Difference(objective.metric().into()),
             share,
         ),
     };

@@ -1,7 +1,7 @@
 //! Where a figure starts to be a flaw.
 
 use crate::game::OptionSpec;
-use crate::study::worth::Thresholds;
+use crate::lab::Thresholds;
 
 /// The defaults of `seats` and `draws`, by which other studies advise too.
 pub const LARGE_EDGE: f64 = 0.05;

@@ -6,14 +6,14 @@ use crate::engine::{Measure, Pair, Score};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::GameSpec;
+use crate::lab::exact;
+use crate::lab::sampling::Sampling;
 use crate::measure::figures::Figures;
 use crate::measure::paired::{Effect, PairedMetric};
 use crate::measure::sample::Sample;
 use crate::measure::terms::{self, Terms};
 use crate::solve::Cap;
 use crate::stats::Estimate;
-use crate::study::exact;
-use crate::study::sampling::Sampling;
 use crate::study::ties::{self, TiedFigure};
 
 pub struct Comparison {

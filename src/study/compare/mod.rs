@@ -10,13 +10,14 @@ pub mod verdict;
 pub use comparison::{ComparedVariant, Comparison, Contrast};
 pub use statements::CompareStatement;
 
+use super::Study;
 use super::readings::{self, Readings};
-use super::{Effort, Sampling, Study};
-use crate::catalogue::{Change, Entry, Variant};
+use crate::catalogue::{Axis, Change, Entry, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Role, Value};
 use crate::input::numbers;
+use crate::lab::{Effort, Sampling};
 use crate::measure::paired::PairedMetric;
 use verdict::{FigureRange, JudgedComparison, UnfinishedGames};
 
@@ -55,29 +56,11 @@ pub struct CompareResult {
     pub readings: Option<Readings<CompareStatement>>,
 }
 
-/// An option or trait, and the values to try.
-pub struct Axis {
-    pub key: String,
-    pub values: Vec<Value>,
-}
-
 impl Axis {
     pub fn of_drafts(drafts: &[(String, Variant)]) -> Self {
         Self {
             key: DRAFT.into(),
             values: drafts.iter().map(|(name, _)| Value::Word(name.clone())).collect(),
-        }
-    }
-
-    pub fn refuse_repeats(axes: &[Self]) -> Result<()> {
-        match axes
-            .iter()
-            .enumerate()
-            .find(|(index, axis)| axes[..*index].iter().any(|earlier| earlier.key == axis.key))
-        {
-            Some((_, Self { key, .. })) => Err(Error::input(format!("`{key}` is varied twice"))
-                .fix("give all its values in one list, with commas.")),
-            None => Ok(()),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a comparison allows one to conclude. Variants are given by their index.
 
-use super::{Axis, Comparison, FEW};
+use super::{Comparison, FEW};
+use crate::catalogue::Axis;
 use crate::catalogue::Entry;
 use crate::game::Value;
 use crate::measure::paired::PairedMetric;

@@ -8,12 +8,13 @@ mod tests;
 
 use std::time::Instant;
 
-use super::compare::Axis;
-use super::{Effort, Sampling, Study, readings};
+use super::{Study, readings};
+use crate::catalogue::Axis;
 use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Error, Result};
 use crate::executor::{Executor, minutes_to_tell};
 use crate::game::{Role, Settings, Value};
+use crate::lab::{Effort, Sampling};
 use crate::logs::{Figure, Log, Play};
 use crate::stats::{Estimate, few};
 use fit::{Fit, Unknown};

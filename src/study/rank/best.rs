@@ -4,12 +4,13 @@ use super::lab::{Conditions, Lab, Measured, Survey};
 use super::learned::is_broken;
 use super::staples::EVERY_GAME;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
-use crate::engine::inspection::{CardGames, Trial, TrialKind};
+use crate::engine::inspection::{CardGames, Intervention, InterventionKind};
 use crate::error::Result;
 use crate::executor::Solver;
+use crate::lab::exact;
 use crate::measure::figures::{Figures, part};
 use crate::stats::{self, Estimate};
-use crate::study::{exact, worth};
+use crate::study::worth;
 
 fn banned(lab: &Lab, player: &Player, cards: &[usize]) -> Player {
     let items = cards.iter().filter_map(|&card| lab.cards[card].item);
@@ -44,7 +45,7 @@ fn where_stocked(lab: &Lab, cards: &[usize], size: Estimate) -> Estimate {
         return size;
     };
     let even = lab.scale.even();
-    let most = if lab.rivalry.has_shares() { 1.0 } else { f64::MAX };
+    let most = if lab.objective.has_shares() { 1.0 } else { f64::MAX };
     let [value, one, other] = [stock.value, stock.high, stock.low]
         .map(|stock| (even + (size.value - even) / stock).min(most));
     Estimate { value, low: one.min(other), high: one.max(other) }
@@ -54,22 +55,22 @@ pub fn measure(
     lab: &Lab,
     (optimal, outcomes): (&Player, u64),
     conditions: &Conditions,
-    trials: &[Trial],
+    trials: &[Intervention],
 ) -> Result<Survey> {
-    let (entry, rivalry) = (lab.entry, lab.rivalry);
+    let (entry, objective) = (lab.entry, lab.objective);
     let free = banned(lab, optimal, &conditions.removed);
-    let tables = Vec::from_iter(trials.iter().map(|Trial { kind, cards }| {
+    let tables = Vec::from_iter(trials.iter().map(|Intervention { kind, cards }| {
         let others = banned(lab, &free, cards);
         let table = |players| Variant {
             watch: lab.cards[cards[0]].item,
-            ..rivalry.variant(&entry.spec.name, &conditions.rules, players)
+            ..objective.variant(&entry.spec.name, &conditions.rules, players)
         };
-        let rivals = if *kind == TrialKind::Remove { &free } else { &others };
+        let rivals = if *kind == InterventionKind::Remove { &free } else { &others };
         (*kind, table([&free, rivals]), table([&others; 2]))
     }));
     let solved = lab.executor.solve_each(&tables, |(kind, with, without), solver| {
         let within = solver.weighing_at_most(outcomes);
-        if *kind == TrialKind::Remove {
+        if *kind == InterventionKind::Remove {
             let figures = |table| {
                 exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))
                     .map(|solved| solved.figures)
@@ -77,11 +78,11 @@ pub fn measure(
             return Ok((Measured::default(), Some([figures(with)?, figures(without)?])));
         }
         let (figures, bounds) = solve(entry, with, solver, outcomes)?;
-        let advantage = worth::solved_advantage(entry, rivalry, figures, without, &within)?;
+        let advantage = worth::solved_advantage(entry, objective, figures, without, &within)?;
         let (size, buy_rate, gain) = (advantage.size, advantage.figures.buy_rate, advantage.gain);
         Ok((Measured { size, bounds, buy_rate, gain, ..Measured::default() }, None))
     });
-    let complete = |(solved, trial): (Result<_>, &Trial)| {
+    let complete = |(solved, trial): (Result<_>, &Intervention)| {
         let (measured, removal): (Measured, Option<[Figures; 2]>) = solved?;
         let breaks_the_game = removal.is_some_and(|tables| {
             let open = |of: &Figures| {

@@ -3,12 +3,12 @@
 use super::lab::{Conditions, Lab, Measured, Play, ban};
 use super::result::{CardRanking, RankedCard, Reason, Repair, Verdict};
 use super::{best, pairs, prices, rows, staples};
-use crate::engine::inspection::{Trial, TrialKind};
+use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::Result;
+use crate::lab::objective::{Objective, Scale, Yardstick};
 use crate::learn::teaching;
 use crate::measure::figures::part;
 use crate::stats::{self, Confidence, Estimate};
-use crate::study::rivalry::{Rivalry, Scale, Yardstick};
 use crate::study::worth::Band;
 
 /// A card hides the others if it is worth this many times an even share.
@@ -83,7 +83,7 @@ impl CardRanking {
                 stocked: lab.stock(card).map_or(offered, |stocked| stocked.max(offered)),
                 repairs: self.repairs.len(),
                 group: vec![card],
-                kind: TrialKind::Ban,
+                kind: InterventionKind::Ban,
                 fair_price: None,
                 prices: Vec::new(),
             };
@@ -101,7 +101,10 @@ impl CardRanking {
             one.reason.is_none() && one.worth.is_some_and(|worth| worth.low < lab.real_choice())
         };
         let doubtful = Vec::from_iter(self.ranked.iter_mut().filter(is_doubtful));
-        let trial = |one: &&mut RankedCard| Trial { kind: TrialKind::Force, cards: vec![one.card] };
+        let trial = |one: &&mut RankedCard| Intervention {
+            kind: InterventionKind::Force,
+            cards: vec![one.card],
+        };
         let trials = Vec::from_iter(doubtful.iter().map(trial));
         let is_open = |place: usize, measured: &Measured| match measured.size {
             Some(size) if lab.cards[trials[place].cards[0]].prices.is_empty() => {
@@ -114,7 +117,7 @@ impl CardRanking {
             one.forced = measured.size;
             if one.forced.zip(one.worth).is_some_and(|(forced, free)| forced.low > free.high) {
                 (one.worth, one.kind, one.reason) =
-                    (one.forced, TrialKind::Force, Some(Reason::Overlooked));
+                    (one.forced, InterventionKind::Force, Some(Reason::Overlooked));
             }
             one.judge(lab);
         }
@@ -135,15 +138,15 @@ impl RankedCard {
         let (seats, games) = (self.uptake.seats as f64, self.uptake.games as f64);
         self.measured.leak >= 0.95
             && self.uptake.takers.count as f64 >= 0.95 * seats
-            && seats <= 0.9 * games * lab.rivalry.seats as f64
-            && lab.rivalry.has_shares()
+            && seats <= 0.9 * games * lab.objective.seats as f64
+            && lab.objective.has_shares()
             && lab.cards[self.card].prices.is_empty()
     }
 
     /// The share, win rate or payoff of the seats that took it.
-    pub fn takers(&self, rivalry: Rivalry, scale: Scale) -> Option<Estimate> {
+    pub fn takers(&self, objective: Objective, scale: Scale) -> Option<Estimate> {
         let mean = self.uptake.takers.mean(scale.top() / 2.0, Confidence::USUAL)?;
-        Some(if rivalry.yardstick == Yardstick::Payoff { mean } else { mean.clamped(0.0, 1.0) })
+        Some(if objective.yardstick == Yardstick::Payoff { mean } else { mean.clamped(0.0, 1.0) })
     }
 
     /// Of the seats that were offered it.
@@ -170,7 +173,7 @@ impl RankedCard {
             _ if card.is_staple() => (Verdict::Staple, Some(Reason::Marked)),
             _ if lab.is_learned() && self.stocked == 0.0 => untested(Reason::NeverOffered),
             _ if self.is_dealt(lab) => {
-                self.worth = self.takers(lab.rivalry, lab.scale);
+                self.worth = self.takers(lab.objective, lab.scale);
                 (
                     Verdict::within(self.worth, lab.fairly_dealt(), lab.must_buy()),
                     Some(Reason::Dealt),

@@ -1,7 +1,7 @@
 //! What learned players are too weak to show.
 
 use super::result::{CardRanking, Ranking, Reason, Verdict};
-use crate::study::rivalry::Yardstick;
+use crate::lab::objective::Yardstick;
 
 const HARDLY_WON: f64 = 0.05;
 
@@ -11,7 +11,7 @@ impl Ranking {
         let Some(strength) = &self.strength else { return };
         let (is_beaten, has_learned) = (!strength.can_show_a_flaw(), strength.beats_random());
         // Nothing is learned in a game that is hardly ever won.
-        let is_hopeless = self.rivalry.yardstick == Yardstick::WinRate
+        let is_hopeless = self.objective.yardstick == Yardstick::WinRate
             && self.of_cards.results.last().is_some_and(|&wins| wins < HARDLY_WON);
         for card in &mut self.of_cards.ranked {
             card.verdict = match card.verdict {

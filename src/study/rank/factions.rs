@@ -6,9 +6,9 @@ use super::result::{Factions, RankedFaction, Verdict};
 use crate::catalogue::Entry;
 use crate::error::{Kind, Result};
 use crate::game::{Settings, even_share};
+use crate::lab::objective::{Scale, Yardstick};
+use crate::lab::{Effort, Sampling, exact};
 use crate::measure::figures::{Figures, WinShare, part};
-use crate::study::rivalry::{Scale, Yardstick};
-use crate::study::{Effort, Sampling, exact};
 
 /// The furthest from even that a sound faction's share lies, as in an audit.
 const LEEWAY: f64 = 0.05;
@@ -39,8 +39,8 @@ pub fn measure(lab: &Lab, rules: &Settings, sampling: Sampling) -> Result<Factio
             Figures::sampled(spec, &table, Vec::new(), sampling.seed, &sample)
         }
     };
-    let has_shares = lab.rivalry.has_shares() && lab.rivalry.members() == 1;
-    let figure = |of: &WinShare| match lab.rivalry.yardstick {
+    let has_shares = lab.objective.has_shares() && lab.objective.members() == 1;
+    let figure = |of: &WinShare| match lab.objective.yardstick {
         _ if has_shares => of.share,
         Yardstick::Payoff => of.payoff,
         _ => of.win_rate,
@@ -48,7 +48,7 @@ pub fn measure(lab: &Lab, rules: &Settings, sampling: Sampling) -> Result<Factio
     let values =
         Vec::from_iter(figures.factions.iter().filter_map(figure).map(|figure| figure.value));
     let even = match has_shares {
-        true => even_share(lab.rivalry.seats),
+        true => even_share(lab.objective.seats),
         false => values.iter().sum::<f64>() / values.len().max(1) as f64,
     };
     let leeway =

@@ -3,7 +3,7 @@
 use super::lab::{Conditions, Lab};
 use super::prices::{Column, Curve, reach};
 use super::result::{CardRanking, RankedCard, Reason, Verdict};
-use crate::engine::inspection::TrialKind;
+use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
 use crate::game::Settings;
 use crate::stats::Estimate;
@@ -28,7 +28,7 @@ fn mend(
     let (floor, kind) = match card.reason {
         Some(Reason::Dealt) => (lab.fairly_dealt(), card.kind),
         _ if own.prices.is_empty() => {
-            (lab.harmless(), if is_too_strong { card.kind } else { TrialKind::Force })
+            (lab.harmless(), if is_too_strong { card.kind } else { InterventionKind::Force })
         }
         _ => (lab.real_choice(), card.kind),
     };

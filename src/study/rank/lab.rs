@@ -5,17 +5,18 @@ use std::time::Instant;
 
 use super::{best, learned};
 use crate::catalogue::{Bounds, Entry, Player, Variant};
-use crate::engine::inspection::{CardGames, Lens, Trial, TrialKind, Trials, Uptake};
+use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Lens, Trials, Uptake};
 use crate::error::{Kind, Result};
 use crate::executor::{Batch, Executor};
 use crate::failure::caught;
-use crate::game::{Card, Settings};
+use crate::game::{Settings, Subject};
+use crate::lab::Thresholds;
+use crate::lab::objective::{Gain, Objective, Scale};
+use crate::lab::{Effort, Sampling};
 use crate::learn::teaching;
-use crate::players::steered::Takes;
+use crate::players::filter::Takes;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Gain, Rivalry, Scale};
-use crate::study::worth::{Band, Thresholds};
-use crate::study::{Effort, Sampling};
+use crate::study::worth::Band;
 
 /// The usual budget, in the games that take a second or two between a game's own strategies.
 const USUAL_GAMES: u64 = 60;
@@ -75,8 +76,8 @@ pub struct Lab<'a> {
     pub executor: &'a Executor<'a>,
     pub entry: &'a Entry,
     pub rules: &'a Settings,
-    pub cards: Vec<Card>,
-    pub rivalry: Rivalry,
+    pub cards: Vec<Subject>,
+    pub objective: Objective,
     pub scale: Scale,
     pub thresholds: Thresholds,
     pub sampling: Sampling,
@@ -92,8 +93,8 @@ pub struct Lab<'a> {
     stage: Cell<u64>,
 }
 
-pub fn ban(cards: &[usize]) -> Trial {
-    Trial { kind: TrialKind::Ban, cards: cards.into() }
+pub fn ban(cards: &[usize]) -> Intervention {
+    Intervention { kind: InterventionKind::Ban, cards: cards.into() }
 }
 
 impl<'a> Lab<'a> {
@@ -104,8 +105,10 @@ impl<'a> Lab<'a> {
         (thresholds, sampling): (Thresholds, Sampling),
         outcomes: u64,
     ) -> Result<Self> {
-        let (cards, rivalry) =
-            (entry.spec.cards(), Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share());
+        let (cards, objective) = (
+            entry.spec.cards(),
+            Objective::of(&entry.spec, entry.seats(rules)).with_no_lone_share(),
+        );
         let budget = match sampling.effort {
             Effort::Games(games) => games,
             _ => {
@@ -113,7 +116,7 @@ impl<'a> Lab<'a> {
                 usual * (cards.len() as u64).clamp(USUAL_CARDS, 3 * USUAL_CARDS) / USUAL_CARDS
             }
         };
-        let scale = rivalry.scale(|| {
+        let scale = objective.scale(|| {
             let table = entry.variant(rules.clone(), &[""; 0], entry.default_player())?;
             sampling.for_search(0, budget.clamp(100, 10_000)).sample(executor, &table, &[])
         })?;
@@ -122,7 +125,7 @@ impl<'a> Lab<'a> {
             entry,
             rules,
             cards,
-            rivalry,
+            objective,
             scale,
             thresholds,
             sampling,
@@ -144,7 +147,7 @@ impl<'a> Lab<'a> {
         let random = self.table(&self.entry.learned_player(Some(0))?, self.rules);
         let table = self.executor.seat(&random)?;
         self.takes = caught(|| table.takes(&self.cards))?;
-        let free = |rules: Settings, card: &Card| match card.price(&rules) {
+        let free = |rules: Settings, card: &Subject| match card.price(&rules) {
             Some(_) => card.priced_at(card.price_limits.0, &rules),
             None => rules,
         };
@@ -168,7 +171,7 @@ impl<'a> Lab<'a> {
     }
 
     pub fn table(&self, player: &Player, rules: &Settings) -> Variant {
-        self.rivalry.variant(&self.entry.spec.name, rules, [player; 2])
+        self.objective.variant(&self.entry.spec.name, rules, [player; 2])
     }
 
     /// With a seed that no earlier measurement has had.
@@ -177,7 +180,7 @@ impl<'a> Lab<'a> {
         Sampling { seed: self.sampling.seed.for_search(FIRST_STAGE + stage), ..self.sampling }
     }
 
-    pub(super) fn lens(&self, conditions: &Conditions, trials: Vec<Trial>) -> Option<Lens> {
+    pub(super) fn lens(&self, conditions: &Conditions, trials: Vec<Intervention>) -> Option<Lens> {
         let Conditions { rules, trained_for: home, removed } = conditions;
         Some(Lens::Cards(Box::new(Trials {
             takes: self.takes.clone(),
@@ -185,8 +188,8 @@ impl<'a> Lab<'a> {
             prices: self.cards.iter().map(|card| card.price(rules)).collect(),
             dearer: teaching::dearer(&self.cards, home, rules),
             removed: removed.clone(),
-            sides: self.rivalry.sides,
-            has_shares: self.rivalry.has_shares(),
+            sides: self.objective.sides,
+            has_shares: self.objective.has_shares(),
             trials,
         })))
     }
@@ -196,7 +199,7 @@ impl<'a> Lab<'a> {
         &self,
         table: &Variant,
         conditions: &Conditions,
-        (trials, games): (Vec<Trial>, u64),
+        (trials, games): (Vec<Intervention>, u64),
     ) -> Result<CardGames> {
         let batch = Batch::new(vec![table.clone()], self.fresh_sampling().seed, 0..games);
         let lens = self.lens(conditions, trials);
@@ -208,7 +211,7 @@ impl<'a> Lab<'a> {
     pub fn measure(
         &self,
         conditions: &Conditions,
-        trials: &[Trial],
+        trials: &[Intervention],
         part: f64,
         is_open: &dyn Fn(usize, &Measured) -> bool,
     ) -> Result<Survey> {

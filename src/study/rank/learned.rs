@@ -3,19 +3,19 @@
 use super::lab::{Conditions, Lab, Measured, Survey};
 use crate::catalogue::Player;
 use crate::engine::Measure;
-use crate::engine::inspection::{CardGames, Effect, Trial};
+use crate::engine::inspection::{CardGames, Intervention, Replays};
 use crate::error::Result;
 use crate::executor::Batch;
+use crate::lab::objective::Scale;
 use crate::stats::{self, Estimate, Signed};
 use crate::study::learning::TRAININGS;
-use crate::study::rivalry::Scale;
 
 const LEAST_GAMES: u64 = 40;
 
 /// One trial so far: its games with each training, and all the usual games beside them.
 #[derive(Clone, Default)]
 struct Progress {
-    trainings: [Effect; TRAININGS],
+    trainings: [Replays; TRAININGS],
     games: u64,
 }
 
@@ -25,16 +25,16 @@ pub fn is_broken(
     [turns, turns_without]: [f64; 2],
     [open, open_without]: [f64; 2],
 ) -> bool {
-    turns_without >= 3.0 * turns || (lab.rivalry.sides > 1 && open_without >= open + 0.25)
+    turns_without >= 3.0 * turns || (lab.objective.sides > 1 && open_without >= open + 0.25)
 }
 
 impl Progress {
-    fn measured(&self, lab: &Lab, trial: &Trial) -> Measured {
-        let mut all = Effect::default();
+    fn measured(&self, lab: &Lab, trial: &Intervention) -> Measured {
+        let mut all = Replays::default();
         self.trainings.iter().for_each(|effect| all.merge(effect));
         let large = match lab.scale {
             Scale::Share { sides } => 1.0 / sides as f64,
-            Scale::Gain { deviation } => 2.0 * deviation / lab.rivalry.sides as f64,
+            Scale::Gain { deviation } => 2.0 * deviation / lab.objective.sides as f64,
         };
         // A game in which a card is for sale, and too dear for anybody, counts as one that has it.
         let offered = all.gain.count as f64 / self.games as f64;
@@ -81,7 +81,7 @@ pub fn measure(
     lab: &Lab,
     learner: &Player,
     conditions: &Conditions,
-    (trials, budget): (&[Trial], u64),
+    (trials, budget): (&[Intervention], u64),
     is_open: &dyn Fn(usize, &Measured) -> bool,
 ) -> Result<Survey> {
     let learner = match conditions.trained_for == *lab.rules {

@@ -27,13 +27,14 @@ pub use result::{
 
 use std::time::Instant;
 
-use super::strength::LearnerStrength;
-use super::worth::{PlayLevel, Thresholds};
-use super::{Sampling, Study, exact, learning};
+use super::{Study, learning};
 use crate::catalogue::{Entry, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Settings, SheetSpec};
+use crate::lab::strength::LearnerStrength;
+use crate::lab::{Level, Thresholds};
+use crate::lab::{Sampling, exact};
 use cards::Scope;
 
 /// For each table, unless best play is asked for.
@@ -45,7 +46,7 @@ pub struct Rank {
     pub rules: Settings,
     pub thresholds: Thresholds,
     /// With none: best play, or else learned play.
-    pub level: Option<PlayLevel>,
+    pub level: Option<Level>,
     /// With none, there is no learned play.
     pub learner: Option<Player>,
     pub sampling: Sampling,
@@ -80,7 +81,7 @@ impl Lab<'_> {
         Ranking {
             rules: self.rules.clone(),
             cards: self.cards.clone(),
-            rivalry: self.rivalry,
+            objective: self.objective,
             scale: self.scale,
             thresholds: self.thresholds,
             play: self.play.clone(),
@@ -156,7 +157,7 @@ impl Rank {
             Ok::<_, Error>((ranking, is_partial))
         };
         let best = match self.level {
-            Some(PlayLevel::Learned) => Err(Error::unsolvable("another level was asked for")),
+            Some(Level::Learned) => Err(Error::unsolvable("another level was asked for")),
             _ if lab.cards.iter().any(|card| card.item.is_none()) => {
                 Err(Error::unsolvable("the script does not ask `may_buy` for every card"))
             }

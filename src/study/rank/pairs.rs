@@ -2,7 +2,7 @@
 
 use super::lab::{Conditions, Lab, Measured, ban};
 use super::result::{CardRanking, Group, RankedCard, Reason, Verdict};
-use crate::engine::inspection::{Trial, TrialKind};
+use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::Result;
 use crate::measure::figures::part;
 use crate::stats::Estimate;
@@ -16,7 +16,7 @@ const CONTENDERS: usize = 5;
 fn together(
     lab: &Lab,
     conditions: &Conditions,
-    trial: Trial,
+    trial: Intervention,
     is_open: &dyn Fn(Estimate) -> bool,
 ) -> Result<Measured> {
     let is_open = |_, measured: &Measured| measured.size.is_none_or(is_open);
@@ -131,7 +131,10 @@ pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             pairs.filter(|pair| pair.iter().any(is_suspect)).map(|pair| pair.map(|one| one.card)),
         )
     };
-    let every_copy = |cards: &[usize]| Trial { kind: TrialKind::BanEveryCopy, cards: cards.into() };
+    let every_copy = |cards: &[usize]| Intervention {
+        kind: InterventionKind::BanEveryCopy,
+        cards: cards.into(),
+    };
     for pair in [pairs_of(None), pairs_of(Some(Reason::MainSource))].concat() {
         let conditions = ranking.conditions(
             lab,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lab::{Conditions, Lab, Measured};
 use super::result::{CardRanking, RankedCard, Reason, Verdict};
-use crate::engine::inspection::Trial;
+use crate::engine::inspection::Intervention;
 use crate::error::{Kind, Result};
 use crate::game::{self, GameSpec, Settings, Value};
 use crate::stats::Estimate;
@@ -84,7 +84,7 @@ impl<'a> Curve<'a> {
         let Some(rules) = self.rules_at(steps) else { return Ok(None) };
         let (lab, conditions) =
             (self.lab, prepare(Conditions { rules, ..self.conditions.clone() }));
-        let trial = Trial { kind: self.card.kind, cards: self.card.group.clone() };
+        let trial = Intervention { kind: self.card.kind, cards: self.card.group.clone() };
         let is_dealt = self.card.reason == Some(Reason::Dealt);
         let is_open = |_, measured: &Measured| {
             is_dealt
@@ -95,7 +95,7 @@ impl<'a> Curve<'a> {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
             survey if is_dealt => {
                 let uptake = survey?.usual.cards.swap_remove(self.card.card);
-                RankedCard { uptake, ..self.card.clone() }.takers(lab.rivalry, lab.scale)
+                RankedCard { uptake, ..self.card.clone() }.takers(lab.objective, lab.scale)
             }
             // Cards that were never on offer together are too dear to matter.
             survey => survey?.trials[0].size.or(Some(Estimate::exact(lab.scale.even()))),

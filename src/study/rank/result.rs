@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::lab::{Measured, Play};
-use crate::engine::inspection::{TrialKind, Uptake};
-use crate::game::{Card, Settings};
+use crate::engine::inspection::{InterventionKind, Uptake};
+use crate::game::{Settings, Subject};
+use crate::lab::Thresholds;
+use crate::lab::objective::{Objective, Scale};
+use crate::lab::strength::LearnerStrength;
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Rivalry, Scale};
-use crate::study::strength::LearnerStrength;
-use crate::study::worth::Thresholds;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -71,7 +71,7 @@ pub struct RankedCard {
     pub repairs: usize,
     /// Its group of substitutes, or itself alone, and the trial that gave its worth.
     pub group: Vec<usize>,
-    pub kind: TrialKind,
+    pub kind: InterventionKind,
     /// The lowest price at which it is no must-buy.
     pub fair_price: Option<Estimate>,
     /// Its worth at each price that was tried, in rising order.
@@ -150,8 +150,8 @@ pub struct CardRanking {
 
 pub struct Ranking {
     pub rules: Settings,
-    pub cards: Vec<Card>,
-    pub rivalry: Rivalry,
+    pub cards: Vec<Subject>,
+    pub objective: Objective,
     pub scale: Scale,
     pub thresholds: Thresholds,
     pub play: Play,

@@ -3,8 +3,8 @@
 use super::cards::Scope;
 use super::{Column, Fix, Lab, Rank, Ranking, Verdict, factions, fix};
 use crate::error::{Kind, Result};
-use crate::study::Sampling;
-use crate::study::worth::PlayLevel;
+use crate::lab::Level;
+use crate::lab::Sampling;
 
 /// Factions are repaired and tested at most this often.
 const ROUNDS: u64 = 3;
@@ -26,7 +26,7 @@ impl Rank {
             }
             let repaired = Self {
                 rules: rules.clone(),
-                level: if lab.is_learned() { Some(PlayLevel::Learned) } else { self.level },
+                level: if lab.is_learned() { Some(Level::Learned) } else { self.level },
                 sampling: Sampling {
                     seed: self.sampling.seed.for_search(CONFIRMING + round),
                     ..self.sampling

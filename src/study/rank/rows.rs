@@ -6,25 +6,25 @@ use std::collections::BTreeMap;
 use super::lab::{Conditions, Lab, Measured, ban};
 use super::result::{CardRanking, Dominance, RankedCard, Verdict};
 use crate::error::{Kind, Result};
-use crate::game::{Card, Value};
+use crate::game::{Subject, Value};
 use crate::measure::figures::part;
 
 /// Play is asked about no more columns than this.
 const MOST_COLUMNS: usize = 8;
 
-pub fn number(lab: &Lab, card: &Card, column: &str) -> Option<f64> {
+pub fn number(lab: &Lab, card: &Subject, column: &str) -> Option<f64> {
     lab.rules.get(card.row.as_ref()?.option(column)?).number()
 }
 
 /// The columns of its numbers, but for its price.
-pub fn columns(card: &Card) -> impl Iterator<Item = &str> {
+pub fn columns(card: &Subject) -> impl Iterator<Item = &str> {
     let cells = card.row.iter().flat_map(|row| &row.numbers);
     cells.filter(|cell| !card.prices.contains(&cell.option)).map(|cell| cell.column.as_str())
 }
 
 /// Whether two rows differ only in numbers, be they in their texts too.
-fn are_alike(one: &Card, other: &Card) -> bool {
-    let words = |card: &Card| {
+fn are_alike(one: &Subject, other: &Subject) -> bool {
+    let words = |card: &Subject| {
         let without_digits =
             |text: &String| text.replace(|letter: char| letter.is_ascii_digit(), "");
         card.row.as_ref().map(|row| Vec::from_iter(row.words.iter().map(without_digits)))

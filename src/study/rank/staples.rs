@@ -4,9 +4,9 @@ use super::best;
 use super::lab::{Conditions, Lab, Measured, Play, ban};
 use super::result::{CardRanking, RankedCard, Reason, Verdict};
 use super::rows::{columns, number};
-use crate::engine::inspection::{Trial, TrialKind};
+use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::{Kind, Result};
-use crate::game::{Card, Value};
+use crate::game::{Subject, Value};
 use crate::measure::figures::part;
 
 /// Words in the headings of points and of money, and in those that count copies.
@@ -49,12 +49,12 @@ fn main_income<'a>(lab: &'a Lab, ranking: &CardRanking, one: &RankedCard) -> Opt
     let is_income =
         |column: &&str| words(column).any(|word| INCOME.contains(&word) || is_the_currency(word));
     let is_main = |&column: &&str| {
-        let amount = |card: &Card| number(lab, card, column).unwrap_or(0.0).max(0.0);
+        let amount = |card: &Subject| number(lab, card, column).unwrap_or(0.0).max(0.0);
         let brought = |one: &RankedCard| {
             amount(&lab.cards[one.card]) * one.uptake.copies as f64 * one.stocked
                 / one.uptake.games.max(1) as f64
         };
-        let rate = |card: &Card| {
+        let rate = |card: &Subject| {
             let is_idle = |other| {
                 other == column
                     || number(lab, card, other) == Some(0.0)
@@ -72,7 +72,7 @@ fn main_income<'a>(lab: &'a Lab, ranking: &CardRanking, one: &RankedCard) -> Opt
             .filter(|other| (amount(other), rate(other)) != (amount(own), Some(own_rate)));
         let best = |rates: &mut dyn Iterator<Item = f64>| rates.fold(0.0, f64::max);
         // With no other such card, those that give it among other things set the going rate.
-        let of_any = |card: &Card| {
+        let of_any = |card: &Subject| {
             Some(amount(card) / f64::from(card.price(lab.rules).filter(|&price| price > 0)?))
         };
         let best_rate = match best(&mut others.clone().filter_map(rate)) {
@@ -114,7 +114,7 @@ fn owes_its_worth_to(
 
 /// Whether games drag on without it, have no winner, or have no points.
 fn is_the_game(lab: &Lab, one: &RankedCard, conditions: &Conditions) -> Result<bool> {
-    let removal = Trial { kind: TrialKind::Remove, cards: one.group.clone() };
+    let removal = Intervention { kind: InterventionKind::Remove, cards: one.group.clone() };
     if lab.measure(conditions, &[removal], PART, &|_, _| false)?.trials[0].breaks_the_game {
         return Ok(true);
     }

@@ -9,14 +9,15 @@ pub mod verdict;
 pub use replies::{Replies, Reply};
 pub use standings::Standings;
 
-use super::rivalry::Rivalry;
-use super::{Effort, Sampling, Study, exact};
+use super::Study;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
+use crate::lab::objective::Objective;
+use crate::lab::{Effort, Sampling, exact};
 use crate::measure::sample::Sample;
 use verdict::TournamentVerdict;
 
@@ -45,7 +46,7 @@ pub struct PlayedReplies {
     /// As in [`PlayedTournament`].
     pub entrants: Variant,
     pub bounds: Bounds,
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     pub replies: Replies,
     pub is_partial: bool,
 }
@@ -72,7 +73,7 @@ struct Contest<'a> {
     entry: &'a Entry,
     /// The game and rules, with every entrant as one of its players.
     entrants: Variant,
-    rivalry: Rivalry,
+    objective: Objective,
     sampling: Sampling,
     /// Each player and opponent. With two sides, one order gives both shares.
     pairs: Vec<(usize, usize)>,
@@ -94,15 +95,16 @@ impl Study for Tournament {
             watch: None,
         };
         let (entrants, bounds) = entry.playable(&entrants);
-        let rivalry = Rivalry::of(&entry.spec, entry.seats(&self.rules));
-        let sampling = rivalry.sampling(self.sampling)?;
-        let contest = Contest { entry, entrants, rivalry, sampling, pairs: self.pairs(rivalry)? };
-        if !rivalry.has_shares() {
+        let objective = Objective::of(&entry.spec, entry.seats(&self.rules));
+        let sampling = objective.sampling(self.sampling)?;
+        let contest =
+            Contest { entry, entrants, objective, sampling, pairs: self.pairs(objective)? };
+        if !objective.has_shares() {
             let replies = Replies::play(&contest, executor)?;
             return Ok(TournamentResult::Replies(Box::new(PlayedReplies {
                 entrants: contest.entrants,
                 bounds,
-                rivalry,
+                objective,
                 replies,
                 is_partial: executor.interrupt().is_raised(),
             })));
@@ -134,9 +136,9 @@ impl Study for Tournament {
 }
 
 impl Tournament {
-    fn pairs(&self, rivalry: Rivalry) -> Result<Vec<(usize, usize)>> {
+    fn pairs(&self, objective: Objective) -> Result<Vec<(usize, usize)>> {
         let players = self.players.len();
-        if rivalry.has_shares() && rivalry.sides < 2 {
+        if objective.has_shares() && objective.sides < 2 {
             return Err(Error::input(
                 "a tournament sets players against each other, and this game has one seat",
             )
@@ -146,7 +148,7 @@ impl Tournament {
             return Err(Error::input("a tournament needs two different players")
                 .fix("give `-p` for each, or a range such as `-p NAME:KEY=1..5`, or none for all the game's strategies. `-p learned -p random` needs no strategy."));
         }
-        let matchups = match (rivalry.has_shares(), rivalry.sides) {
+        let matchups = match (objective.has_shares(), objective.sides) {
             (true, 2) => players * (players - 1) / 2,
             (true, _) => players * (players - 1),
             (false, 1) => players,
@@ -162,7 +164,7 @@ impl Tournament {
         let pairs =
             (0..players).flat_map(|player| (0..players).map(move |opponent| (player, opponent)));
         let is_played =
-            |(player, opponent): &(usize, usize)| match (rivalry.has_shares(), rivalry.sides) {
+            |(player, opponent): &(usize, usize)| match (objective.has_shares(), objective.sides) {
                 (true, 2) => player < opponent,
                 (true, _) => player != opponent,
                 (false, 1) => player == opponent,
@@ -175,7 +177,7 @@ impl Tournament {
 impl Contest<'_> {
     fn variant(&self, player: usize, opponent: usize) -> Variant {
         let players = [player, opponent].map(|entrant| &self.entrants.players[entrant]);
-        self.rivalry.variant(&self.entrants.game, &self.entrants.rules, players)
+        self.objective.variant(&self.entrants.game, &self.entrants.rules, players)
     }
 
     /// Every matchup gets the same dice. After an interrupt, gives those that were played.

@@ -29,7 +29,7 @@ pub struct Reply {
 impl Replies {
     pub(super) fn play(contest: &Contest, executor: &Executor) -> Result<Self> {
         let players = contest.entrants.players.len();
-        let tables = if contest.rivalry.sides == 1 { 1 } else { players };
+        let tables = if contest.objective.sides == 1 { 1 } else { players };
         let mut rows = vec![vec![None; tables]; players];
         let pairings = contest.play(&contest.pairs, contest.sampling, "Matchup", executor)?;
         for pairing in pairings {
@@ -38,7 +38,7 @@ impl Replies {
             let figures =
                 Figures::sampled(&contest.entry.spec, &variant, Vec::new(), seed, &pairing.sample);
             rows[pairing.player][pairing.opponent % tables] = Some(Reply {
-                figure: contest.rivalry.figure(&figures),
+                figure: contest.objective.figure(&figures),
                 games: pairing.sample.tally.games(),
                 is_exact: figures.exact,
                 unfinished_rate: figures.unfinished_rate,

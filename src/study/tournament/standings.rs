@@ -3,12 +3,12 @@
 use super::{Contest, Pairing};
 use crate::engine::{Measure, Sums};
 use crate::game::even_share;
+use crate::lab::objective::Objective;
 use crate::stats::{Estimate, Field};
-use crate::study::rivalry::Rivalry;
 
 /// A player is an index among the entrants, and a place is an index in the field.
 pub struct Standings {
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     pub pairings: Vec<Pairing>,
     /// For each player against each other: their pairing, and their place in its list of players.
     places: Vec<Vec<Option<(usize, usize)>>>,
@@ -26,17 +26,17 @@ pub struct Standings {
 impl Standings {
     pub(super) fn of(contest: &Contest, pairings: Vec<Pairing>) -> Self {
         let players = contest.entrants.players.len();
-        let even = even_share(contest.rivalry.sides);
+        let even = even_share(contest.objective.sides);
         let mut places = vec![vec![None; players]; players];
         for (index, pairing) in pairings.iter().enumerate() {
             places[pairing.player][pairing.opponent] = Some((index, 0));
-            if contest.rivalry.sides == 2 {
+            if contest.objective.sides == 2 {
                 places[pairing.opponent][pairing.player] = Some((index, 1));
             }
         }
         let field = Field { duels: Vec::new(), even };
         let mut standings = Self {
-            rivalry: contest.rivalry,
+            objective: contest.objective,
             pairings,
             places,
             original: Vec::new(),
@@ -93,7 +93,7 @@ impl Standings {
     /// `side` is 0 for the pairing's player, and with two sides 1 for the opponent.
     pub fn share_in(&self, pairing: &Pairing, side: usize) -> Option<Estimate> {
         let sample = &pairing.sample;
-        self.rivalry.share(side, sample.count(Measure::Draws) > 0, |player| {
+        self.objective.share(side, sample.count(Measure::Draws) > 0, |player| {
             [sample.share(Measure::PlayerPoints(player)), sample.player_win_rate(player)]
         })
     }

@@ -8,14 +8,15 @@ mod verdict;
 pub use style::{MoveHabit, Style};
 pub use verdict::{Standing, Verdict};
 
-use super::rivalry::{Advantage, Rivalry};
-use super::strength::{LearnerStrength, usual_rivals};
-use super::{Effort, Sampling, Study};
+use super::Study;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::game::Settings;
+use crate::lab::objective::{Advantage, Objective};
+use crate::lab::strength::{LearnerStrength, usual_rivals};
+use crate::lab::{Effort, Sampling};
 use crate::stats::Estimate;
 
 /// Each point of the learning curve has this many times the games of the one before.
@@ -84,13 +85,13 @@ struct Referee<'a> {
     executor: &'a Executor<'a>,
     entry: &'a Entry,
     rules: &'a Settings,
-    rivalry: Rivalry,
+    objective: Objective,
     sampling: Sampling,
 }
 
 impl Referee<'_> {
     fn table(&self, players: [&Player; 2]) -> Variant {
-        self.rivalry.variant(&self.entry.spec.name, self.rules, players)
+        self.objective.variant(&self.entry.spec.name, self.rules, players)
     }
 
     fn advantage(&self, player: &Player, others: &Player) -> Result<Advantage> {
@@ -101,7 +102,7 @@ impl Referee<'_> {
             self.executor.go_on().map(|()| sample)
         };
         let tables = [player, others].map(|first| self.table([first, others]));
-        self.rivalry.sample(&self.entry.spec, tables.each_ref(), self.sampling, play)
+        self.objective.sample(&self.entry.spec, tables.each_ref(), self.sampling, play)
     }
 
     fn meeting(&self, learner: &Player, rival: &Player) -> Result<Meeting> {
@@ -142,9 +143,9 @@ impl Study for Train {
         let entry = executor.catalogue.game(&self.game)?;
         let own_table = self.own_table(entry);
         let trained_on = executor.trained(&own_table)?.games;
-        let rivalry = Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
+        let objective = Objective::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
         // A gain takes a second table, without the player.
-        let tables = if rivalry.has_shares() { 1 } else { 2 };
+        let tables = if objective.has_shares() { 1 } else { 2 };
         let games = (trained_on / MATCHUP_PART / tables).clamp(MATCHUP_GAMES.0, MATCHUP_GAMES.1);
         let sampling = Sampling { effort: Effort::Games(games), ..self.sampling };
 
@@ -154,7 +155,7 @@ impl Study for Train {
             LearnerStrength::measure(executor, entry, rules, (learner, &rivals), sampling)?;
         // The verdict also rests on best play, and on the reply.
         let sampling = sampling.shared_by(rivals.len() + 2);
-        let referee = Referee { executor, entry, rules, rivalry, sampling };
+        let referee = Referee { executor, entry, rules, objective, sampling };
 
         // A training's steps shrink to nothing by its end, so each point is a training of its own.
         let quarter = &strength.progress.others;
@@ -166,7 +167,7 @@ impl Study for Train {
             .collect::<Result<_>>()?;
         let reply_games = trained_on.div_ceil(REPLY_PART);
         let replier = learner.retyped([format!("games={reply_games}"), "reply=true".into()]);
-        let replier = (rivalry.sides > 1).then(|| entry.player(&replier)).transpose()?;
+        let replier = (objective.sides > 1).then(|| entry.player(&replier)).transpose()?;
         let tables = shorter.iter().chain(&replier).map(|player| referee.table([player, learner]));
         executor.train_on_cluster(&Vec::from_iter(tables))?;
 

@@ -7,9 +7,9 @@ use crate::engine::Sums;
 use crate::engine::inspection::{Habit, Habits, Lens};
 use crate::error::Result;
 use crate::executor::{Batch, Executor};
+use crate::lab::Sampling;
 use crate::measure::sample::rate_over_games;
 use crate::stats::{Confidence, Estimate};
-use crate::study::Sampling;
 
 const GAMES: u64 = 300;
 const MAX_MOVES: usize = 16;

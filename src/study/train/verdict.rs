@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{BestPlay, TrainResult};
+use crate::lab::objective::Scale;
 use crate::stats::Estimate;
-use crate::study::rivalry::Scale;
 
 /// Multiples of an even share. With two seats, they are 51% and 56%; 60%; and 48% and 45%.
 const AHEAD: f64 = 1.02;

@@ -4,9 +4,9 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::game::{Settings, Sides};
+use crate::lab::Sampling;
 use crate::script::is_script;
 use crate::stats::Estimate;
-use crate::study::Sampling;
 
 /// A player takes over the table at most this often.
 const TAKEOVERS: u64 = 2;

@@ -2,11 +2,11 @@
 
 use crate::catalogue::{Bounds, Change, Variant};
 use crate::game::{GameSpec, GameType, Sides};
+use crate::lab::strength::LearnerStrength;
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
-use crate::study::strength::LearnerStrength;
 
 /// A rate that rises by more than this is a large side effect.
 const LARGE_RISE: f64 = 0.05;

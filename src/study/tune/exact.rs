@@ -6,9 +6,10 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::Solver;
 use crate::game::Settings;
+use crate::lab::exact;
 use crate::measure::Metric;
 use crate::stats::Estimate;
-use crate::study::{exact, worth};
+use crate::study::worth;
 
 /// Solves each goal that the solver can give, under the tightest bounds, until the total miss
 /// passes `cutoff`.

@@ -1,10 +1,10 @@
 //! A range that tuned rules must bring a figure into.
 
 use crate::game::{GameSpec, Sides};
+use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::measure::bounds::Range;
 use crate::stats::Estimate;
-use crate::study::rivalry::Rivalry;
 
 /// The miss of a figure that cannot be measured at all.
 pub const HOPELESS: f64 = 1e6;
@@ -19,7 +19,7 @@ pub struct TuneGoal {
 /// each item's worth where that is a share, and the reward for skill.
 pub fn metrics(spec: &GameSpec) -> Vec<Metric> {
     let has_shares =
-        (spec.seats.0..=spec.seats.1).all(|seats| Rivalry::of(spec, seats).has_shares());
+        (spec.seats.0..=spec.seats.1).all(|seats| Objective::of(spec, seats).has_shares());
     Metric::of_a_game(spec)
         .filter(|metric| {
             !matches!(

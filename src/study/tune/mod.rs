@@ -5,19 +5,17 @@ mod candidate;
 mod exact;
 mod goal;
 mod rules;
-mod search;
-mod space;
 mod stalling;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod tuner;
 
+pub use crate::lab::search::grid::SearchResult;
+pub use crate::lab::search::space::Space;
 pub use candidate::{MeasuredTable, RulesCandidate, SideEffect};
 pub use goal::{TuneGoal, metrics};
 pub use rules::{NoBestPlay, TuneRules, TunedRules};
-pub use search::SearchResult;
-pub use space::Space;
 pub use strategy::{RangeEnd, StrategyCandidate, StrategyGain, TuneStrategy, TunedStrategy};
 
 /// A result keeps this many of the best candidates.

@@ -5,21 +5,22 @@ use std::collections::BTreeMap;
 use super::KEPT;
 use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::goal::{HOPELESS, TuneGoal};
-use super::search::{FINALISTS, SearchResult, search};
-use super::space::Space;
 use super::stalling::StallLimit;
 use super::tuner::Tuner;
+use crate::catalogue::Axis;
 use crate::catalogue::{Change, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Settings, Value};
+use crate::lab::Level;
+use crate::lab::Sampling;
+use crate::lab::search::grid::{FINALISTS, SearchResult, search};
+use crate::lab::search::space::Space;
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
-use crate::study::compare::Axis;
-use crate::study::worth::PlayLevel;
-use crate::study::{Sampling, Study, learning};
+use crate::study::{Study, learning};
 
 /// The most candidates tried by default, under best, learned and simple play.
 const CANDIDATES: [usize; 3] = [80, 40, 200];
@@ -32,7 +33,7 @@ pub struct TuneRules {
     /// The goals must hold at each of these values, such as at every number of players.
     pub across: Option<Axis>,
     /// With none, best play if it can be solved quickly, or else learned play.
-    pub level: Option<PlayLevel>,
+    pub level: Option<Level>,
     /// With none, there is no learned play.
     pub learner: Option<Player>,
     /// Simple play chooses among these. With none, among the game's own.
@@ -43,7 +44,7 @@ pub struct TuneRules {
 }
 
 pub struct TunedRules {
-    pub level: PlayLevel,
+    pub level: Level,
     pub no_best_play: Option<NoBestPlay>,
     /// The players among whom each candidate's player was chosen.
     pub players: Vec<Player>,
@@ -86,7 +87,7 @@ impl TunedRules {
     /// briefly rule out none.
     pub fn is_conclusive(&self) -> bool {
         !self.partial
-            && self.level != PlayLevel::Learned
+            && self.level != Level::Learned
             && self.search.as_ref().is_some_and(|search| search.is_exhaustive)
     }
 }
@@ -96,7 +97,7 @@ impl Study for TuneRules {
 
     fn run(&self, executor: &Executor) -> Result<TunedRules> {
         let mut tuner = Tuner::new(self, executor)?;
-        if tuner.level == PlayLevel::Learned {
+        if tuner.level == Level::Learned {
             self.announce(&tuner, executor)?;
         }
         executor.progress.stage("Measuring today's rules", None);

@@ -1,15 +1,16 @@
 //! Tunes a strategy's parameters for its best result against a field.
 
 use super::KEPT;
-use super::search::{FINALISTS, SearchResult, search};
-use super::space::Space;
+use crate::catalogue::Axis;
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::Settings;
+use crate::lab::search::grid::{FINALISTS, SearchResult, search};
+use crate::lab::search::space::Space;
+use crate::lab::{Effort, Sampling, exact};
 use crate::stats::Estimate;
-use crate::study::compare::Axis;
-use crate::study::{Effort, Sampling, Study, exact};
+use crate::study::Study;
 
 /// The most candidates tried by default.
 const CANDIDATES: usize = 200;

@@ -1,12 +1,12 @@
 use proptest::prelude::*;
 
-use super::search::search;
-use super::space::{GridPoint, Space};
+use crate::catalogue::Axis;
 use crate::engine::Seed;
 use crate::game::Value;
+use crate::lab::search::grid::search;
+use crate::lab::search::space::{GridPoint, Space};
+use crate::lab::{Effort, Sampling};
 use crate::stats::{Confidence, Estimate};
-use crate::study::compare::Axis;
-use crate::study::{Effort, Sampling};
 use crate::testing::{
     TestDir, answer, assert_exact, assert_near, assert_says, json, refusal, seeded, text, try_ask,
     value,

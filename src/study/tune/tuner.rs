@@ -7,23 +7,25 @@ use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::exact::solve_briefly;
 use super::goal::TuneGoal;
 use super::rules::{NoBestPlay, TuneRules};
-use super::search::{FINALISTS, spare_games};
-use super::space::GridPoint;
 use super::stalling::StallLimit;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{Settings, even_share};
+use crate::lab::objective::Objective;
+use crate::lab::search::grid::{FINALISTS, spare_games};
+use crate::lab::search::space::GridPoint;
+use crate::lab::{Effort, Sampling, exact};
+use crate::lab::{Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
-use crate::study::rivalry::Rivalry;
-use crate::study::worth::{self, PlayLevel, Thresholds, Worth};
-use crate::study::{Effort, Sampling, Study, audit, exact, learning};
+use crate::study::worth::{self, Worth};
+use crate::study::{Study, audit, learning};
 
 /// Best play is the default if today's rules are solved in about this long.
 const SOLVER_SECONDS: u64 = 8;
@@ -34,7 +36,7 @@ pub struct Tuner<'a> {
     tune: &'a TuneRules,
     entry: &'a Entry,
     executor: &'a Executor<'a>,
-    pub level: PlayLevel,
+    pub level: Level,
     /// The players to choose among. Under best or learned play there is one.
     pub players: Vec<Player>,
     pub games: u64,
@@ -66,7 +68,7 @@ impl<'a> Tuner<'a> {
             tune,
             entry,
             executor,
-            level: PlayLevel::Simple,
+            level: Level::Simple,
             rounds: adapt::rounds(entry, &players, spare),
             players,
             games,
@@ -74,11 +76,11 @@ impl<'a> Tuner<'a> {
             stall_limit: None,
         };
         let has_players = !tune.players.is_empty() && tune.learner.is_none();
-        if tune.level == Some(PlayLevel::Simple)
+        if tune.level == Some(Level::Simple)
             || (tune.level.is_none() && (has_players || entry.spec.has_no_decisions))
         {
             return Ok(tuner);
-        } else if tune.level == Some(PlayLevel::Learned) {
+        } else if tune.level == Some(Level::Learned) {
             return Ok(tuner.or_learned());
         }
         executor.progress.stage("Solving today's rules", None);
@@ -92,7 +94,7 @@ impl<'a> Tuner<'a> {
         // The last setting is mostly the largest, and so the first to be refused.
         match tune.settings_with(&[]).iter().rev().try_for_each(solve) {
             Ok(_) => {
-                tuner.level = PlayLevel::Best;
+                tuner.level = Level::Best;
                 tuner.players = vec![optimal];
             }
             Err(error) if !error.is_inexact() => return Err(error),
@@ -113,9 +115,9 @@ impl<'a> Tuner<'a> {
 
     /// With learned play in the place of simple play, if that is allowed.
     fn or_learned(mut self) -> Self {
-        let may_learn = self.level == PlayLevel::Simple && self.executor.may_learn();
+        let may_learn = self.level == Level::Simple && self.executor.may_learn();
         if let Some(learner) = self.tune.learner.as_ref().filter(|_| may_learn) {
-            self.level = PlayLevel::Learned;
+            self.level = Level::Learned;
             self.players = vec![learner.clone()];
             if self.tune.sampling.effort == Effort::Usual {
                 self.games = self.entry.usual_games(&self.players);
@@ -128,8 +130,8 @@ impl<'a> Tuner<'a> {
     fn for_search(&self, rules: &Settings) -> Result<Player> {
         let player = self.adapted(rules)?;
         match self.level {
-            PlayLevel::Learned => self.entry.player(&player.retyped(["adapt=briefly".into()])),
-            PlayLevel::Best | PlayLevel::Simple => Ok(player.clone()),
+            Level::Learned => self.entry.player(&player.retyped(["adapt=briefly".into()])),
+            Level::Best | Level::Simple => Ok(player.clone()),
         }
     }
 
@@ -172,7 +174,7 @@ impl<'a> Tuner<'a> {
             points.iter().flat_map(settings).map(|(_, rules)| rules).collect();
         let ending = self.stall_limit.map(StallLimit::goal);
         let solved = match self.level {
-            PlayLevel::Best => {
+            Level::Best => {
                 let entry = self.entry;
                 let goals = &[&self.tune.goals, ending.as_slice()].concat();
                 let optimal = &self.players[0];
@@ -180,9 +182,7 @@ impl<'a> Tuner<'a> {
                     solve_briefly(entry, rules, optimal, goals, cutoff, solver)
                 })
             }
-            PlayLevel::Learned | PlayLevel::Simple => {
-                rules.iter().map(|_| Ok(Measured::new())).collect()
-            }
+            Level::Learned | Level::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
         };
         let each = rules.len() / points.len();
         let mut misses = vec![Some(Estimate::exact(0.0)); points.len()];
@@ -244,12 +244,12 @@ impl<'a> Tuner<'a> {
     ) -> Result<Measured> {
         let mut measured = Measured::from([(goal.metric.clone(), None)]);
         let item = goal.item(&self.entry.spec);
-        if let Some(item) = item.filter(|_| self.level == PlayLevel::Learned) {
+        if let Some(item) = item.filter(|_| self.level == Level::Learned) {
             let seats = self.entry.seats(rules);
             if seats > 1 && self.entry.spec.items[item].is_for_sale(rules) {
                 let table = worth::table(self.entry, rules, item, [player; 2]);
                 let figures = self.figures(&table, Sampling { scores: false, ..sampling })?;
-                let share = Rivalry::of(&self.entry.spec, seats).figure(&figures);
+                let share = Objective::of(&self.entry.spec, seats).figure(&figures);
                 measured.insert(goal.metric.clone(), share);
             }
         } else if let Some(item) = item {
@@ -259,7 +259,7 @@ impl<'a> Tuner<'a> {
                 item,
                 prices: Vec::new(),
                 thresholds: Thresholds::USUAL,
-                only: Some(PlayLevel::Simple),
+                only: Some(Level::Simple),
                 learner: None,
                 players: self.tune.players.clone(),
                 sampling,
@@ -334,15 +334,13 @@ impl<'a> Tuner<'a> {
         let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
         let player = self.adapted(&rules)?;
         let rivals = (player, &self.tune.players[..]);
-        let strength = (self.level == PlayLevel::Learned)
+        let strength = (self.level == Level::Learned)
             .then(|| learning::judge(self.executor, self.entry, &rules, rivals, sampling))
             .transpose()?;
         let variant = self.table(&rules, [player; 2]);
         let figures = match self.level {
-            PlayLevel::Best => {
-                exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures
-            }
-            PlayLevel::Learned | PlayLevel::Simple => self.figures(&variant, with(self.games))?,
+            Level::Best => exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures,
+            Level::Learned | Level::Simple => self.figures(&variant, with(self.games))?,
         };
         let is_a_goal = goals.iter().any(|goal| goal.metric == Metric::Skill);
         let skill =
@@ -352,19 +350,19 @@ impl<'a> Tuner<'a> {
         measured.insert(Metric::Skill, skill);
         for goal in self.goals_under(&rules) {
             match goal.item(&self.entry.spec) {
-                Some(item) if self.level == PlayLevel::Best => {
+                Some(item) if self.level == Level::Best => {
                     let (solved, settled) = worth::settle(
                         self.entry,
                         &worth::table(self.entry, &rules, item, [player; 2]),
                         solver,
                     )?;
-                    let rivalry = Rivalry::of(&self.entry.spec, self.entry.seats(&rules));
-                    measured.insert(goal.metric.clone(), rivalry.figure(&solved.figures));
+                    let objective = Objective::of(&self.entry.spec, self.entry.seats(&rules));
+                    measured.insert(goal.metric.clone(), objective.figure(&solved.figures));
                     if !settled && assumed.is_empty() {
                         assumed = solved.figures.bounds;
                     }
                 }
-                None if self.level != PlayLevel::Best => {}
+                None if self.level != Level::Best => {}
                 // The solver does not give every figure, but its players can be sampled.
                 _ => self.complete(&mut measured, goal, (&rules, player), with(self.games))?,
             }
@@ -374,7 +372,7 @@ impl<'a> Tuner<'a> {
         }
         let estimates: Vec<_> =
             goals.iter().map(|goal| *measured.entry(goal.metric.clone()).or_default()).collect();
-        let sides = Rivalry::of(&self.entry.spec, variant.players.len()).sides;
+        let sides = Objective::of(&self.entry.spec, variant.players.len()).sides;
         let real_choice = Thresholds::USUAL.real_choice * even_share(sides);
         let is_untested = |goal: &&TuneGoal| {
             strength.is_some()

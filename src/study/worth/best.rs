@@ -1,14 +1,15 @@
 //! Worth under best play, solved anew at each price.
 
 use super::Pricing;
-use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
+use super::curve::{CurveMethod, PricePoint, WorthCurve};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Kind, Result};
 use crate::executor::{Executor, Solver};
+use crate::lab::Level;
+use crate::lab::exact::{self, Solved};
+use crate::lab::objective::{Advantage, Objective};
 use crate::measure::figures::Figures;
 use crate::solve::{Cap, Detail};
-use crate::study::exact::{self, Solved};
-use crate::study::rivalry::{Advantage, Rivalry};
 
 /// The answer is settled when looser bounds cannot be expected to move it by this much.
 pub const TOLERANCE: f64 = 0.001;
@@ -32,7 +33,7 @@ pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
         let (solved, settled) = solve(pricing.entry, &tables[0], settles, detail, solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
         let advantage =
-            solved_advantage(pricing.entry, pricing.rivalry, solved.figures, &tables[1], solver)?;
+            solved_advantage(pricing.entry, pricing.objective, solved.figures, &tables[1], solver)?;
         Ok((
             PricePoint { settled, ..PricePoint::new(pricing, price, tables, advantage) },
             solved.cap,
@@ -51,20 +52,20 @@ pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
             Err(error) => return Err(error),
         }
     }
-    Ok(WorthCurve::new(pricing, PlayLevel::Best, points, CurveMethod::Solved { cap }))
+    Ok(WorthCurve::new(pricing, Level::Best, points, CurveMethod::Solved { cap }))
 }
 
 /// From the figures of a solved table. Any `baseline` that it needs is solved within the same bounds.
 pub fn solved_advantage(
     entry: &Entry,
-    rivalry: Rivalry,
+    objective: Objective,
     figures: Figures,
     baseline: &Variant,
     solver: &Solver,
 ) -> Result<Advantage> {
     let baseline = Variant { rules: figures.rules.clone(), ..baseline.clone() };
     let detail = (Entry::LEAST_LEVEL, Detail::WithoutLengths);
-    rivalry.advantage(figures, || {
+    objective.advantage(figures, || {
         Ok(exact::solve_in_detail(entry, &baseline, detail, solver)?.figures)
     })
 }

@@ -3,35 +3,17 @@
 use serde::Serialize;
 
 use super::Pricing;
-use super::band::Band;
 use crate::catalogue::{Bounds, Variant};
 use crate::game::Kind;
+use crate::lab::Level;
+use crate::lab::objective::{Advantage, Gain};
+use crate::lab::verdict::Band;
 use crate::measure::figures::{Figures, as_map, part};
 use crate::solve::Cap;
 use crate::stats::Estimate;
-use crate::study::rivalry::{Advantage, Gain};
 
 /// Today's price is the one to report on if more than this part of its games end oddly.
 const NOTABLE_RATE: f64 = 0.01;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PlayLevel {
-    Best,
-    Learned,
-    Simple,
-}
-
-impl PlayLevel {
-    /// The level as data and scenario files spell it.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Best => "best",
-            Self::Learned => "learned",
-            Self::Simple => "simple",
-        }
-    }
-}
 
 #[derive(Debug, Clone, Serialize)]
 pub struct PricePoint {
@@ -107,7 +89,7 @@ pub enum CurveMethod {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct WorthCurve {
-    pub level: PlayLevel,
+    pub level: Level,
     pub exact: bool,
     /// The band at today's price.
     pub verdict: Band,
@@ -126,7 +108,7 @@ impl WorthCurve {
     /// `points` are not empty, and start with today's price.
     pub(super) fn new(
         pricing: &Pricing,
-        level: PlayLevel,
+        level: Level,
         mut points: Vec<PricePoint>,
         method: CurveMethod,
     ) -> Self {

@@ -3,12 +3,13 @@
 //! A flat curve does not show that it never does, as every price tried may be too low to feel. So the
 //! same games are also played at the ends of the price's range.
 
-use super::curve::{PlayLevel, PricePoint, WorthCurve};
+use super::curve::{PricePoint, WorthCurve};
 use super::{Pricing, simple};
 use crate::engine::Measure;
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game;
+use crate::lab::Level;
 
 const GAMES: u64 = 1000;
 /// The stage of a search whose seed the games take.
@@ -56,7 +57,7 @@ pub(super) fn range(
 fn may_ignore_the_price(curve: &WorthCurve) -> bool {
     let figures = |point: &PricePoint| (point.size, point.buy_rate);
     let is_flat = curve.points.iter().all(|point| figures(point) == figures(curve.today()));
-    curve.points.len() > 1 && (is_flat || curve.level == PlayLevel::Learned)
+    curve.points.len() > 1 && (is_flat || curve.level == Level::Learned)
 }
 
 #[cfg(test)]

@@ -1,12 +1,13 @@
 //! Worth under learned play: both sides train on for each price, and for the ban.
 
-use super::band::Band;
-use super::curve::{CurveMethod, PlayLevel, WorthCurve};
+use super::curve::{CurveMethod, WorthCurve};
 use super::{Pricing, simple};
 use crate::error::{Kind, Result};
 use crate::executor::Executor;
 use crate::game::Value;
-use crate::study::strength::LearnerStrength;
+use crate::lab::Level;
+use crate::lab::strength::LearnerStrength;
+use crate::lab::verdict::Band;
 
 pub fn curve(
     pricing: &Pricing,
@@ -47,5 +48,5 @@ pub fn curve(
             point.withheld = Some(std::mem::replace(&mut point.band, Band::Undecided));
         }
     }
-    Ok(WorthCurve::new(pricing, PlayLevel::Learned, points, CurveMethod::Learned))
+    Ok(WorthCurve::new(pricing, Level::Learned, points, CurveMethod::Learned))
 }

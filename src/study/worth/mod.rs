@@ -1,9 +1,8 @@
 //! `worth`: is this item worth its price, and what should it cost?
 //!
 //! One player may buy the item and the others may not. What the first gains is its worth. A
-//! [`Rivalry`] says which seats that player takes, and what the gain is counted in.
+//! [`Objective`] says which seats that player takes, and what the gain is counted in.
 
-mod band;
 mod best;
 mod curve;
 mod idle_price;
@@ -11,21 +10,23 @@ mod learned;
 mod result;
 mod simple;
 
-pub use band::{Band, Thresholds};
+pub use crate::lab::verdict::Band;
 pub use best::{TOLERANCE, settle, solved_advantage};
-pub use curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
+pub use curve::{CurveMethod, PricePoint, WorthCurve};
 pub use result::{Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthResult};
 
+use crate::lab::{Level, Thresholds};
 use std::sync::OnceLock;
 
 use super::readings::{self, Readings, Statement};
-use super::rivalry::{Rivalry, Scale};
-use super::strength::LearnerStrength;
-use super::{Effort, Sampling, Study, learning};
+use super::{Study, learning};
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
 use crate::game::{self, ItemSpec, Settings, Value};
+use crate::lab::objective::{Objective, Scale};
+use crate::lab::strength::LearnerStrength;
+use crate::lab::{Effort, Sampling};
 
 /// The games from which the spread of payoffs is taken, at most.
 const GAMES_FOR_A_SCALE: u64 = 10_000;
@@ -39,7 +40,7 @@ pub struct Worth {
     pub prices: Vec<u32>,
     pub thresholds: Thresholds,
     /// The one level to measure. With none: best play or else learned play, and simple play.
-    pub only: Option<PlayLevel>,
+    pub only: Option<Level>,
     /// With none, there is no learned play.
     pub learner: Option<Player>,
     /// The players among whom simple play is sought. With none, the game's own.
@@ -70,8 +71,8 @@ pub fn table(
     [buyer, opponent]: [&Player; 2],
 ) -> Variant {
     let players = [buyer, &opponent.banned(item, &entry.spec)];
-    let rivalry = Rivalry::of(&entry.spec, entry.seats(rules));
-    Variant { watch: Some(item), ..rivalry.variant(&entry.spec.name, rules, players) }
+    let objective = Objective::of(&entry.spec, entry.seats(rules));
+    Variant { watch: Some(item), ..objective.variant(&entry.spec.name, rules, players) }
 }
 
 /// The [`table`], and the one where the opponents have every seat.
@@ -90,7 +91,7 @@ struct Pricing<'a> {
     worth: &'a Worth,
     entry: &'a Entry,
     item: &'a ItemSpec,
-    rivalry: Rivalry,
+    objective: Objective,
     scale: Scale,
     today: u32,
     /// Today's comes first, so that an interrupted study has the most important one.
@@ -111,11 +112,11 @@ impl Pricing<'_> {
         Ok([with?, without?])
     }
 
-    fn curve(&self, level: PlayLevel, executor: &Executor) -> Result<WorthCurve> {
+    fn curve(&self, level: Level, executor: &Executor) -> Result<WorthCurve> {
         match level {
-            PlayLevel::Best => best::curve(self, executor),
-            PlayLevel::Learned => learned::curve(self, self.strength(executor)?, executor),
-            PlayLevel::Simple => {
+            Level::Best => best::curve(self, executor),
+            Level::Learned => learned::curve(self, self.strength(executor)?, executor),
+            Level::Simple => {
                 simple::curve(self, &simple::players(self.worth, self.entry)?, executor)
             }
         }
@@ -127,7 +128,7 @@ impl Pricing<'_> {
         }
         let Worth { learner, players, rules, sampling, .. } = self.worth;
         let learner = learner.as_ref().expect("learned play has its player");
-        let tables = if self.rivalry.has_shares() { 1 } else { 2 };
+        let tables = if self.objective.has_shares() { 1 } else { 2 };
         learning::announce(executor, learner, tables * self.prices.len());
         let strength = learning::judge(executor, self.entry, rules, (learner, players), *sampling)?;
         Ok(self.strength.get_or_init(|| strength))
@@ -180,14 +181,14 @@ impl Study for Worth {
     fn run(&self, executor: &Executor) -> Result<WorthResult> {
         let entry = executor.catalogue.game(&self.game)?;
         let item = &entry.spec.items[self.item];
-        let rivalry = Rivalry::of(&entry.spec, entry.seats(&self.rules));
-        self.thresholds.check(rivalry)?;
-        rivalry.sampling(self.sampling)?;
+        let objective = Objective::of(&entry.spec, entry.seats(&self.rules));
+        self.thresholds.check(objective)?;
+        objective.sampling(self.sampling)?;
         if let Some(limit) = item.limit.as_ref().filter(|_| !item.is_for_sale(&self.rules)) {
             return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
                 .fix(format!("raise `{limit}`, or leave it out.")));
         }
-        if self.only == Some(PlayLevel::Best) && !self.players.is_empty() {
+        if self.only == Some(Level::Best) && !self.players.is_empty() {
             return Err(Error::input(
                 "`-p` names the players of simple play, and only best play is asked for",
             )
@@ -198,7 +199,7 @@ impl Study for Worth {
             .chain(self.prices.iter().copied().filter(|&price| price != today));
         // Unsuitable players are refused before anything is solved.
         let first = &simple::players(self, entry)?[0];
-        let scale = rivalry.scale(|| {
+        let scale = objective.scale(|| {
             let [_, without] = tables(entry, &self.rules, self.item, [first; 2]);
             let games = match self.sampling.effort {
                 Effort::Games(games) => games,
@@ -212,7 +213,7 @@ impl Study for Worth {
             worth: self,
             entry,
             item,
-            rivalry,
+            objective,
             scale,
             today,
             prices: prices.collect(),
@@ -224,11 +225,11 @@ impl Study for Worth {
         let mut unsolvable = Vec::new();
         // A shard that leaves one level to another shard must still do its part of the next.
         let mut elsewhere = None;
-        for level in [PlayLevel::Best, PlayLevel::Learned, PlayLevel::Simple]
+        for level in [Level::Best, Level::Learned, Level::Simple]
             .into_iter()
             .filter(|&level| self.only.is_none_or(|only| only == level))
         {
-            if level == PlayLevel::Learned && self.only.is_none() {
+            if level == Level::Learned && self.only.is_none() {
                 let is_needed = self.learner.is_some()
                     && executor.may_learn()
                     && (!unsolvable.is_empty()
@@ -264,7 +265,7 @@ impl Study for Worth {
             .then(|| pricing.test_readings(&curves[0], partial, executor))
             .transpose()?;
         Ok(WorthResult {
-            rivalry,
+            objective,
             scale,
             thresholds: self.thresholds,
             curves,

@@ -1,15 +1,16 @@
 //! What a study of worth found, and the judgements that follow from its curves.
 
-use super::band::{Band, Thresholds};
-use super::curve::{PlayLevel, PricePoint, WorthCurve};
+use super::curve::{PricePoint, WorthCurve};
 use crate::error::Error;
+use crate::lab::Level;
+use crate::lab::objective::{Objective, Scale};
+use crate::lab::strength::LearnerStrength;
+use crate::lab::verdict::{Band, Thresholds};
 use crate::measure::paired::SMALL_EDGE;
 use crate::study::readings::Readings;
-use crate::study::rivalry::{Rivalry, Scale};
-use crate::study::strength::LearnerStrength;
 
 pub struct WorthResult {
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     pub scale: Scale,
     pub thresholds: Thresholds,
     /// There is at least one curve, and that of the strongest play comes first.
@@ -77,7 +78,7 @@ impl WorthResult {
     }
 
     pub fn doubt(&self) -> Option<PlayerDoubt> {
-        if self.strongest().level != PlayLevel::Simple {
+        if self.strongest().level != Level::Simple {
             return None;
         }
         let size = self.today().size?;
@@ -86,7 +87,7 @@ impl WorthResult {
             return Some(PlayerDoubt::BuyerLoses);
         }
         // Only the first of a side's players is watched, and another may be the one who buys.
-        let is_unused = self.rivalry.members() == 1 || !self.is_worth_it();
+        let is_unused = self.objective.members() == 1 || !self.is_worth_it();
         (bought.value == 0.0 && is_unused).then_some(PlayerDoubt::NeverBought)
     }
 

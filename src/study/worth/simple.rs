@@ -3,15 +3,16 @@
 //! The buyer is the player whose worst matchup is best, and the opponent is that matchup. Both
 //! are found on seeds of their own, and then measured on the study's.
 
-use super::curve::{CurveMethod, PlayLevel, PricePoint, WorthCurve};
+use super::curve::{CurveMethod, PricePoint, WorthCurve};
 use super::{Pricing, Worth};
 use crate::catalogue::{Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
+use crate::lab::Level;
+use crate::lab::Sampling;
+use crate::lab::objective::Advantage;
 use crate::stats::{Confidence, Estimate};
-use crate::study::Sampling;
-use crate::study::rivalry::Advantage;
 
 /// Each round of the search gives the pairings still in it this part of the game's usual games.
 const ROUNDS: [u64; 3] = [1000, 100, 20];
@@ -44,7 +45,7 @@ pub fn curve(pricing: &Pricing, players: &[Player], executor: &Executor) -> Resu
     }
     Ok(WorthCurve::new(
         pricing,
-        PlayLevel::Simple,
+        Level::Simple,
         points,
         CurveMethod::Sampled { players: players.len() },
     ))
@@ -72,7 +73,7 @@ pub(super) fn measure(
 ) -> Result<PricePoint> {
     let tables = pricing.tables(price, buyer, opponent)?;
     let sampling = pricing.worth.sampling;
-    let played = if pricing.rivalry.has_shares() { 1 } else { 2 };
+    let played = if pricing.objective.has_shares() { 1 } else { 2 };
     executor.progress.stage(stage, Some(played * sampling.games(executor, &tables[0])?));
     let advantage = sample(pricing, &tables, sampling.shared_by(pricing.prices.len()), executor)?;
     Ok(PricePoint::new(pricing, price, tables, advantage))
@@ -84,9 +85,12 @@ fn sample(
     sampling: Sampling,
     executor: &Executor,
 ) -> Result<Advantage> {
-    pricing.rivalry.sample(&pricing.entry.spec, tables.each_ref(), sampling, |variant, sampling| {
-        sampling.sample(executor, variant, &[Measure::PlayerPoints(0)])
-    })
+    pricing.objective.sample(
+        &pricing.entry.spec,
+        tables.each_ref(),
+        sampling,
+        |variant, sampling| sampling.sample(executor, variant, &[Measure::PlayerPoints(0)]),
+    )
 }
 
 /// A buyer, and their share or gain against each opponent who may still be their worst.
@@ -126,7 +130,7 @@ fn search<'a>(
         for contender in &mut field {
             for (opponent, share) in &mut contender.matchups {
                 let tables = pricing.tables(price, contender.buyer, opponent)?;
-                *share = match pricing.rivalry.has_shares() {
+                *share = match pricing.objective.has_shares() {
                     true => sampling.trial(executor, &tables[0])?,
                     false => sample(pricing, &tables, sampling, executor)?.size.unwrap_or(even),
                 };

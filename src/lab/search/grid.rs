@@ -11,8 +11,8 @@ use super::space::{GridPoint, Space};
 use crate::error::{Kind, Result};
 use crate::game::Sampler;
 use crate::input::numbers::round_down;
+use crate::lab::Sampling;
 use crate::stats::Estimate;
-use crate::study::Sampling;
 
 /// This many of the best candidates are measured again on fresh games.
 pub const FINALISTS: usize = 5;

@@ -45,7 +45,7 @@ impl RowSpec {
 
 /// A row of the card sheet, or an item, or both.
 #[derive(Debug, Clone)]
-pub struct Card {
+pub struct Subject {
     pub name: String,
     pub title: String,
     pub item: Option<usize>,
@@ -56,7 +56,7 @@ pub struct Card {
     pub currency: Option<(String, String)>,
 }
 
-impl Card {
+impl Subject {
     pub fn price(&self, rules: &Settings) -> Option<u32> {
         self.prices.iter().map(|option| rules.whole(option)).reduce(u32::saturating_add)
     }
@@ -97,7 +97,7 @@ impl GameSpec {
     }
 
     /// The rows of its card sheet, and then the items that are not among them.
-    pub fn cards(&self) -> Vec<Card> {
+    pub fn cards(&self) -> Vec<Subject> {
         let limits = |option: &str| match self.options.iter().find(|one| one.name == option)?.kind {
             Kind::Whole { min, max } => Some((min, max)),
             _ => None,
@@ -105,7 +105,7 @@ impl GameSpec {
         let of_row = |(sheet, row): (&SheetSpec, &RowSpec)| {
             let prices = sheet.prices.iter().filter_map(|column| row.option(column));
             let prices = Vec::from_iter(prices.filter(|option| limits(option).is_some()));
-            Card {
+            Subject {
                 name: row.name.clone(),
                 title: row.title.clone(),
                 item: self.items.iter().position(|item| item.name == row.name),
@@ -119,7 +119,7 @@ impl GameSpec {
             self.card_sheet.iter().flat_map(|sheet| sheet.rows.iter().map(move |row| (sheet, row)));
         let mut cards = Vec::from_iter(rows.map(of_row));
         for (place, item) in self.items.iter().enumerate() {
-            let card = Card {
+            let card = Subject {
                 name: item.name.clone(),
                 title: item.title.clone(),
                 item: Some(place),
@@ -130,7 +130,7 @@ impl GameSpec {
             };
             match cards.iter_mut().find(|known| known.item == Some(place)) {
                 Some(known) => {
-                    *known = Card { title: known.title.clone(), row: known.row.take(), ..card }
+                    *known = Subject { title: known.title.clone(), row: known.row.take(), ..card }
                 }
                 None => cards.push(card),
             }
@@ -156,7 +156,7 @@ mod tests {
             let names = Vec::from_iter((0..today.len()).map(|place| format!("cost{place}")));
             let option = |(name, &part): (&String, _)| OptionSpec::whole(name, part, (0, 99), "");
             let rules = Settings::defaults(&Vec::from_iter(names.iter().zip(&today).map(option)));
-            let card = Card {
+            let card = Subject {
                 name: String::new(),
                 title: String::new(),
                 item: None,

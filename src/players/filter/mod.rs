@@ -20,7 +20,7 @@ const DEARER: Key = Key::text(b"dearer");
 
 /// What is done to the players of one game.
 #[derive(Debug, Clone, Default)]
-pub struct Intervention {
+pub struct Restrictions {
     /// Nobody may take these.
     pub removed: Vec<usize>,
     pub cards: Vec<usize>,
@@ -43,7 +43,7 @@ pub struct Steered {
     takes: Arc<Takes>,
     /// The cards that cost more or less than under the rules that the learner was trained for.
     pub dearer: Vec<(usize, i32)>,
-    pub intervention: Intervention,
+    pub restrictions: Restrictions,
     /// Of the game in progress, if one is kept.
     pub record: Option<Record>,
     /// What was taken in the place of a card, the first time that a seat was surprised by its ban.
@@ -64,7 +64,7 @@ impl Steered {
             learner,
             takes,
             dearer: Vec::new(),
-            intervention: Intervention::default(),
+            restrictions: Restrictions::default(),
             record: None,
             instead: None,
             known_bans: Vec::new(),
@@ -80,9 +80,9 @@ impl Steered {
     }
 
     /// The seat comes to know the bans on those of these cards that are on offer.
-    fn meet_bans(&mut self, seat: Seat, cards: fn(&Intervention) -> &[usize]) {
+    fn meet_bans(&mut self, seat: Seat, cards: fn(&Restrictions) -> &[usize]) {
         for &(_, card) in &self.taken {
-            if cards(&self.intervention).contains(&card) && !self.known_bans.contains(&(seat, card))
+            if cards(&self.restrictions).contains(&card) && !self.known_bans.contains(&(seat, card))
             {
                 self.known_bans.push((seat, card));
             }
@@ -91,7 +91,7 @@ impl Steered {
 
     /// The same cards are on offer if at most one of them has gone.
     fn release_if_gone(&mut self, seat: Seat) {
-        let cards = &self.intervention.cards;
+        let cards = &self.restrictions.cards;
         let is_offered = |card: &usize| self.taken.iter().any(|taken| taken.1 == *card);
         let is_the_ban = |ban: &(Seat, usize)| ban.0 == seat && cards.contains(&ban.1);
         let gone = self.beside.iter().filter(|(own, card)| *own == seat && !is_offered(card));
@@ -122,7 +122,7 @@ impl Steered {
             Vec::from_iter(moves.clone().filter(|place| !takes_any(place, &self.known_bans)));
         // A trial must not hand a seat the very card that was removed.
         if allowed.is_empty() {
-            let is_removed = |card| self.intervention.removed.contains(&card);
+            let is_removed = |card| self.restrictions.removed.contains(&card);
             allowed.extend(moves.clone().filter(|&place| !self.cards_of(place).any(is_removed)));
         }
         if allowed.is_empty() {
@@ -130,7 +130,7 @@ impl Steered {
         }
         let owed =
             Vec::from_iter(allowed.iter().filter(|place| takes_any(place, &self.owed)).copied());
-        let is_forced = !owed.is_empty() && luck.below(self.intervention.patience.max(1)) == 0;
+        let is_forced = !owed.is_empty() && luck.below(self.restrictions.patience.max(1)) == 0;
 
         let (seen, keys) = (features.view.len(), &self.takes.keys);
         for &(_, card) in self.known_bans.iter().filter(|(banned, _)| *banned == seat) {
@@ -159,7 +159,7 @@ impl Steered {
 
 impl Reader for Steered {
     fn start_game(&mut self) {
-        let Intervention { cards, forced, copies, .. } = &self.intervention;
+        let Restrictions { cards, forced, copies, .. } = &self.restrictions;
         let each = forced.iter().flat_map(|seat| cards.iter().map(move |&card| (seat, card)));
         self.owed = Vec::from_iter(each).repeat(*copies);
         self.known_bans.clear();
@@ -185,24 +185,24 @@ impl Reader for Steered {
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
         self.taken.clear();
         self.takes.list(features, &mut self.taken);
-        self.meet_bans(seat, |intervention| &intervention.removed);
-        let Intervention { banned, is_a_surprise, is_of_one_copy, .. } = self.intervention;
+        self.meet_bans(seat, |restrictions| &restrictions.removed);
+        let Restrictions { banned, is_a_surprise, is_of_one_copy, .. } = self.restrictions;
         let may_end = is_of_one_copy && banned.contains(seat) && !self.taken.is_empty();
         if may_end {
             self.release_if_gone(seat);
         }
         let is_banned = banned.contains(seat) && !self.released.contains(&seat);
         if is_banned && !is_a_surprise {
-            self.meet_bans(seat, |intervention| &intervention.cards);
+            self.meet_bans(seat, |restrictions| &restrictions.cards);
         }
         let mut chosen = self.ask(seat, features, luck);
         let is_news = |card| {
-            self.intervention.cards.contains(&card) && !self.known_bans.contains(&(seat, card))
+            self.restrictions.cards.contains(&card) && !self.known_bans.contains(&(seat, card))
         };
         if is_banned && self.cards_of(chosen).any(is_news) {
-            self.known_bans.extend(self.intervention.cards.iter().map(|&card| (seat, card)));
+            self.known_bans.extend(self.restrictions.cards.iter().map(|&card| (seat, card)));
             chosen = self.ask(seat, features, luck);
-            let other = self.cards_of(chosen).find(|card| !self.intervention.cards.contains(card));
+            let other = self.cards_of(chosen).find(|card| !self.restrictions.cards.contains(card));
             self.instead = self.instead.or(other);
         }
         if may_end {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Takes, whole};
 use crate::game::{
-    Card, Chance, Features, Key, Next, Observation, Observer, Sampler, Seat, Turn, take_step,
+    Chance, Features, Key, Next, Observation, Observer, Sampler, Seat, Subject, Turn, take_step,
 };
 use crate::input::source::printable;
 use crate::players::Playbook;
@@ -40,8 +40,8 @@ fn gives_up(wording: &str) -> bool {
 }
 
 /// The card that a move such as `buy axe` takes. Purchases show that of an item.
-fn worded(text: &str, cards: &[Card]) -> Option<usize> {
-    let verb = |card: &Card| {
+fn worded(text: &str, cards: &[Subject]) -> Option<usize> {
+    let verb = |card: &Subject| {
         text.strip_suffix(&card.name).filter(|verb| verb.ends_with([' ', ':', '_', '-']))
     };
     let named = cards.iter().zip(0..).filter_map(|(card, place)| Some((verb(card)?, place)));
@@ -106,7 +106,7 @@ impl Evidence {
     fn gather<G: Playbook>(
         &mut self,
         (game, seats, max_turns): (&G, usize, u32),
-        (takes, cards): (&Takes, &[Card]),
+        (takes, cards): (&Takes, &[Subject]),
         mut dice: Sampler,
     ) {
         let (mut state, mut turns) = (game.start(), 0);
@@ -177,9 +177,9 @@ impl Evidence {
 
 impl Takes {
     /// The same rules always give the same answer.
-    pub fn find<G: Playbook>(game: &G, cards: &[Card], seats: usize, max_turns: u32) -> Self {
+    pub fn find<G: Playbook>(game: &G, cards: &[Subject], seats: usize, max_turns: u32) -> Self {
         let key = |word: &String| Key::text(word.as_bytes());
-        let words_for = |(card, place): (&Card, usize)| {
+        let words_for = |(card, place): (&Subject, usize)| {
             [&card.name, &card.title].map(|word| (key(word), place))
         };
         let mut words = Vec::from_iter(cards.iter().zip(0..).flat_map(words_for));

@@ -4,9 +4,6 @@
 //! even share. Elsewhere nothing says what is even, so the player's win rate or payoff is set against
 //! that of a table without them.
 
-#[cfg(test)]
-mod tests;
-
 use serde::Serialize;
 
 use super::{Effort, Sampling};
@@ -33,7 +30,7 @@ pub enum Yardstick {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Rivalry {
+pub struct Objective {
     pub yardstick: Yardstick,
     pub seats: usize,
     /// The player takes one seat in every so many: all of a co-operative table, all of one team where
@@ -101,7 +98,7 @@ impl Scale {
     }
 }
 
-impl Rivalry {
+impl Objective {
     pub fn of(spec: &GameSpec, seats: usize) -> Self {
         let game_type = spec.game_type;
         let team = |seat: usize| game_type.sides.side_of(Seat(seat as u8));

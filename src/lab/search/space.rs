@@ -1,9 +1,9 @@
 //! The candidates: every combination of the values to try.
 
+use crate::catalogue::Axis;
 use crate::catalogue::Change;
 use crate::error::{Error, Result};
 use crate::game::{Chance, Sampler, Value};
-use crate::study::compare::Axis;
 
 /// For each axis, the index of one of its values.
 pub type GridPoint = Vec<usize>;

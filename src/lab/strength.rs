@@ -3,7 +3,7 @@
 //! A training slows down as its budget runs out, so its last games always look level. It is set against
 //! a separate training with a quarter of its games instead, and against other players.
 
-use super::rivalry::{Advantage, Rivalry, Scale};
+use super::objective::{Advantage, Objective, Scale};
 use super::{Effort, Sampling};
 use crate::catalogue::{Entry, Player, PlayerKind, Variant};
 use crate::engine::Measure;
@@ -35,7 +35,7 @@ pub struct Contest {
 
 #[derive(Debug, Clone)]
 pub struct LearnerStrength {
-    pub rivalry: Rivalry,
+    pub objective: Objective,
     pub scale: Scale,
     /// The games that it was trained on.
     pub trained_on: u64,
@@ -68,11 +68,11 @@ impl LearnerStrength {
         (learner, rivals): (&Player, &[Player]),
         sampling: Sampling,
     ) -> Result<Self> {
-        let rivalry = Rivalry::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
+        let objective = Objective::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
         let games = if let Effort::Games(games) = sampling.effort { games } else { GAMES };
         let confidence = Confidence::USUAL.shared_by(1 + rivals.len());
         let sampling = Sampling { confidence, ..sampling.for_search(STAGE, games) };
-        let table = |players| rivalry.variant(&entry.spec.name, rules, players);
+        let table = |players| objective.variant(&entry.spec.name, rules, players);
         let play = |variant: &Variant, sampling: Sampling| {
             let variant = entry.playable(variant).0;
             let sample = sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)])?;
@@ -85,14 +85,14 @@ impl LearnerStrength {
         let shorter = entry.retrained(learner, budget / SHORTER, trained.origin.seed ^ APART)?;
         let contest = |player: &Player, others: &Player| {
             let tables = [player, others]
-                .map(|first| rivalry.variant(&entry.spec.name, rules, [first, others]));
+                .map(|first| objective.variant(&entry.spec.name, rules, [first, others]));
             let Advantage { size, .. } =
-                rivalry.sample(&entry.spec, tables.each_ref(), sampling, play)?;
+                objective.sample(&entry.spec, tables.each_ref(), sampling, play)?;
             Ok(Contest { player: player.clone(), others: others.clone(), size })
         };
         Ok(Self {
-            rivalry,
-            scale: rivalry.scale(|| play(&own_table, sampling))?,
+            objective,
+            scale: objective.scale(|| play(&own_table, sampling))?,
             trained_on: trained.games,
             progress: contest(learner, &shorter)?,
             challenges: (rivals.iter().filter(|&rival| rival != learner))

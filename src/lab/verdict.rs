@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::lab::objective::{Objective, Scale};
 use crate::stats::Estimate;
-use crate::study::rivalry::{Rivalry, Scale};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,8 +37,8 @@ pub struct Thresholds {
 impl Thresholds {
     pub const USUAL: Self = Self { must_buy: 1.2, real_choice: 1.02 };
 
-    pub fn check(&self, rivalry: Rivalry) -> Result<()> {
-        let seats = if rivalry.has_shares() { rivalry.sides } else { 2 };
+    pub fn check(&self, objective: Objective) -> Result<()> {
+        let seats = if objective.has_shares() { objective.sides } else { 2 };
         if seats < 2 {
             return Err(Error::input(
                 "`worth` sets one player against others, and this game has one seat",
@@ -58,7 +58,7 @@ impl Thresholds {
     }
 
     /// The least and the greatest share or gain of a band. The undecided band has none.
-    pub(super) fn range(&self, band: Band, scale: Scale) -> Option<(f64, f64)> {
+    pub fn range(&self, band: Band, scale: Scale) -> Option<(f64, f64)> {
         let [real_choice, must_buy] =
             [self.real_choice, self.must_buy].map(|times| scale.at(times));
         let (least, most) = match scale {

@@ -1,8 +1,8 @@
 //! The words for what a player is judged by.
 
 use super::{rounded, words};
+use crate::lab::objective::{Gain, Objective, Scale, Yardstick};
 use crate::stats::Estimate;
-use crate::study::rivalry::{Gain, Rivalry, Scale, Yardstick};
 
 impl Yardstick {
     pub(super) fn noun(self) -> &'static str {
@@ -32,7 +32,7 @@ impl Yardstick {
     }
 }
 
-impl Rivalry {
+impl Objective {
     /// Whoever takes the player's seats.
     pub(super) fn who(self) -> &'static str {
         match (self.members(), self.sides) {

@@ -1,0 +1,4 @@
+//! Searches among candidates.
+
+pub mod grid;
+pub mod space;
