@@ -3,11 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Hears how much of a training is done, from 0 to 1. It is dropped when the training ends.
-pub type Gauge = Box<dyn Fn(f64) + Sync>;
+/// Hears how much of a training is done, from 0 to 1, and in how many games. It is dropped when the
+/// training ends.
+pub type Gauge = Box<dyn Fn(f64, u64) + Sync>;
 
-/// Gives a gauge for a training that starts. It is told whether the player will be kept.
-pub type Gauges = Arc<dyn Fn(bool) -> Gauge + Send + Sync>;
+/// Gives a gauge for a training that starts.
+pub type Gauges = Arc<dyn Fn(TrainingNotice) -> Gauge + Send + Sync>;
+
+#[derive(Clone, Copy)]
+pub struct TrainingNotice {
+    /// Its length, as a part of a full training.
+    pub part: f64,
+    /// Whether the player will outlast the command.
+    pub is_kept: bool,
+}
 
 #[derive(Clone, Default)]
 pub struct Host {
@@ -21,8 +30,8 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn gauge(&self, is_kept: bool) -> Gauge {
-        self.gauges.as_ref().map_or(Box::new(|_| ()), |gauges| gauges(is_kept))
+    pub fn gauge(&self, notice: TrainingNotice) -> Gauge {
+        self.gauges.as_ref().map_or(Box::new(|_, _| ()), |gauges| gauges(notice))
     }
 }
 

@@ -119,6 +119,11 @@ impl Entry {
 
     /// How many games between these players take seconds.
     pub fn usual_games(&self, players: &[Player]) -> u64 {
+        numbers::round_down(self.spec.default_games / Self::cost_of_a_game(players)).max(10)
+    }
+
+    /// About how many games between the game's own strategies take as long as one between these players.
+    pub fn cost_of_a_game(players: &[Player]) -> u64 {
         /// About how many games a searching player tries for each iteration, over a whole game.
         const GAMES_PER_ITERATION: u64 = 5;
         let cost = |player: &Player| match &player.kind {
@@ -132,8 +137,7 @@ impl Entry {
             PlayerKind::External(External::Bot(_), _) => 200,
             _ => 0,
         };
-        numbers::round_down(self.spec.default_games / players.iter().map(cost).sum::<u64>().max(1))
-            .max(10)
+        players.iter().map(cost).sum::<u64>().max(1)
     }
 
     /// The game's own strategies, each at its defaults and in each of its trials.

@@ -10,6 +10,7 @@ use crate::engine::Seed;
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
 use crate::game::{Settings, Value};
+use crate::host::TrainingNotice;
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::Surroundings;
 use crate::learn::{self, Arena, Budget, Means, Origin, Shelf, Trained, Training};
@@ -22,10 +23,10 @@ const USUAL_EFFORT: u64 = 180_000_000_000;
 const TAUGHT_EFFORT: u64 = 130_000_000_000;
 
 /// Training on from another player takes one part in this many.
-const ADAPTING: u64 = 5;
+pub const ADAPTING: u64 = 5;
 
 /// And with `adapt=briefly`, in this many.
-const ADAPTING_BRIEFLY: u64 = 40;
+pub const ADAPTING_BRIEFLY: u64 = 40;
 
 /// Only a quarter of a taught player's games are plain ones, so it needs more.
 const ADAPTING_WHEN_TAUGHT: u64 = 8;
@@ -413,7 +414,7 @@ impl Entry {
                     threads: limits.threads,
                     interrupt: &limits.interrupt,
                     host: &limits.host,
-                    is_kept: self.lasting_shelf(task, limits).can_keep(),
+                    notice: TrainingNotice { part: 1.0 / part as f64, is_kept: self.lasting_shelf(task, limits).can_keep() },
                 };
                 let work = |arena: &dyn Arena| {
                     learn::train(arena, fresh.clone(), &shelf, means)

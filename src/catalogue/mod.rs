@@ -3,7 +3,6 @@
 mod arena;
 mod change;
 pub mod conformance;
-mod engine_1;
 mod entry;
 mod learners;
 mod player;
@@ -17,7 +16,7 @@ mod variant;
 
 pub use change::{Axis, Change};
 pub use entry::{Bounds, Entry};
-pub use learners::{Needed, Role};
+pub use learners::{ADAPTING, ADAPTING_BRIEFLY, Needed, Role};
 pub use player::{Player, PlayerKind, general_players};
 pub use teams::FixedTeams;
 pub use variant::Variant;

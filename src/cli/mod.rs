@@ -33,6 +33,7 @@ use crate::input::typed::given;
 use crate::interrupt::Interrupt;
 use crate::report;
 use crate::request::flags::FlagValues;
+use crate::request::setting::GAME;
 use crate::request::logs;
 use crate::study::games::Games;
 use crate::study::test::Test;
@@ -117,7 +118,7 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
         Command::New(new) => new.run(session),
         Command::Study(study) => {
             let FlagValues { request, outputs } = &study.asked;
-            if *request.kind == logs::KIND && request.game.text.is_empty() {
+            if !request.has(&GAME) {
                 let study = logs::read(request, session.catalogue, None, request.sampling()?)?;
                 return session.study(logs::KIND.name, &study);
             }

@@ -13,8 +13,8 @@ use crate::game::Seat;
 use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::lab::exact;
-use crate::request::flags::{RuleFlags, SeedFlags};
-use crate::request::replay;
+use crate::request::setting::{GAME, RULES, SEED};
+use crate::request::{Request, replay};
 use crate::script::is_script;
 
 /// No valid answer is this long.
@@ -22,8 +22,10 @@ const MAX_LINE: u64 = 4096;
 
 #[derive(Args)]
 pub struct Play {
-    #[command(flatten)]
-    rules: RuleFlags,
+    #[arg(help = GAME.help)]
+    game: String,
+    #[arg(long, value_name = RULES.value, help = RULES.help)]
+    set: Vec<String>,
     /// An opponent; repeat it for each other seat. Given once, it fills them all
     #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
     players: Vec<String>,
@@ -33,14 +35,20 @@ pub struct Play {
     /// The player who gives hints [default: `learned` if it is at the table, or else mcts]
     #[arg(long, value_name = "NAME[:KEY=VALUE,…]")]
     adviser: Option<String>,
-    #[command(flatten)]
-    seeding: SeedFlags,
+    #[arg(long, value_name = SEED.value, help = SEED.help, allow_negative_numbers = true)]
+    seed: Option<String>,
 }
 
 impl Play {
+    fn request(&self) -> Request {
+        Request::new(&replay::KIND, Typed::argument(&self.game))
+            .with(&RULES, self.set.iter().map(|rule| Typed::argument(rule)))
+            .with(&SEED, Typed::flag(SEED.flag, &self.seed))
+    }
+
     /// The adviser holds the person's seat, and is asked only for hints.
     fn table(&self, catalogue: &Catalogue) -> Result<(Variant, Seat)> {
-        let (entry, rules) = self.rules.request(&replay::KIND).rules(catalogue)?;
+        let (entry, rules) = self.request().rules(catalogue)?;
         let others = entry.seats(&rules) - 1;
         let seat = given(&Typed::flag("--seat", &self.seat), |typed| {
             numbers::count(typed, 1, others as u64 + 1)
@@ -95,7 +103,7 @@ impl Play {
     pub fn run(&self, executor: &Executor) -> Result<()> {
         let (asked, you) = self.table(executor.catalogue)?;
         let entry = executor.entry(&asked)?;
-        let seed = self.seeding.of(self.rules.request(&replay::KIND)).sampling()?.seed;
+        let seed = self.request().sampling()?.seed;
         let (variant, bounds) = entry.playable(&asked);
         let table =
             executor.seat(&variant).map_err(|error| exact::refusal(entry, &asked, error))?;

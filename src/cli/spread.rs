@@ -14,6 +14,7 @@ use crate::input::numbers;
 use crate::input::typed::{Typed, given};
 use crate::request::Request;
 use crate::request::flags::Outputs;
+use crate::request::setting::PRECISION;
 
 const USUAL_JOBS: u64 = 16;
 const MAX_JOBS: u64 = 100_000;
@@ -85,7 +86,7 @@ impl GameSource<'_> {
             },
             part: match () {
                 () if outputs.record.is_some() => Err("a run with `--record`"),
-                () if request.precision.is_some() => Err("a study with `--precision`"),
+                () if request.has(&PRECISION) => Err("a study with `--precision`"),
                 () if !request.has_fixed_plan() => Err(&kind),
                 () => Ok(&part),
             },
@@ -108,10 +109,8 @@ impl GameSource<'_> {
                 Some(why) => Err(Error::input(format!("each shard {why}"))
                     .fix("merge them with the files and the release that played them.")),
                 None => {
-                    let journal = journal
-                        .adopted(session.catalogue, "a shard")
-                        .map_err(|error| error.fix("Play the shards again with this release."))?;
-                    (asked.whole)(&session.with(&Plan { journal: Some(journal), ..Plan::HERE }))
+                    journal.tell_what_is_outdated(session.catalogue, "the shards", session.progress)?;
+                    (asked.whole)(&session.with(&Plan { journal: Some(*journal), ..Plan::HERE }))
                 }
             },
         }
@@ -153,7 +152,9 @@ impl Spread {
     fn journal(&self, stamp: Stamp, session: &Session) -> Result<Journal> {
         let Some(path) = &self.checkpoint else { return Ok(Journal::of(stamp, Work::default())) };
         session.catalogue.surroundings.claim(path)?;
-        let journal = Journal::open(path, stamp, session.catalogue)?;
+        let journal = Journal::open(path, stamp)?;
+        let subject = format!("the checkpoint {}", quote(&path.to_string_lossy()));
+        journal.tell_what_is_outdated(session.catalogue, &subject, session.progress)?;
         if !journal.look(Work::is_empty) {
             session.progress.note(&format!("Going on from {}.", quote(&path.to_string_lossy())));
         }

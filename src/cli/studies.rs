@@ -6,6 +6,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use super::spread::Spread;
 use crate::input::typed::Typed;
 use crate::request::flags::FlagValues;
+use crate::request::setting::Setting;
 use crate::request::{KINDS, StudyKind, replay};
 
 pub struct StudyCommand {
@@ -30,7 +31,11 @@ impl Subcommand for StudyCommand {
         let mut kinds = KINDS.to_vec();
         kinds.sort_by_key(|&kind| *kind == replay::KIND);
         program.subcommands(kinds.into_iter().map(|kind| {
-            let command = (kind.flags.declare)(Command::new(kind.name));
+            let heading = if kind.examples.len() == 1 { "Example:" } else { "Examples:" };
+            let command = Command::new(kind.name)
+                .about(kind.about)
+                .after_help([&[heading], kind.examples].concat().join("\n  "))
+                .args(kind.settings.iter().map(Setting::argument));
             if kind.has_long_runs { Spread::augment_args(command.arg(within())) } else { command }
         }))
     }
@@ -55,7 +60,7 @@ impl FromArgMatches for StudyCommand {
         let within =
             kind.has_long_runs.then(|| matches.get_one::<String>(WITHIN).cloned()).flatten();
         Ok(Self {
-            asked: (kind.flags.read)(matches)?,
+            asked: FlagValues::read(kind, matches),
             spread,
             within: Typed::flag("--within", &within),
         })

@@ -1,14 +1,19 @@
-//! `--within`: a study is asked with ever larger budgets, each sized by the time that the last took.
+//! `--within`: a study is asked with ever larger budgets. Each is sized by the time that the last one's
+//! whole plan would have taken, as a larger budget may need all of its plan.
 
+use std::sync::Arc;
 use std::time::Instant;
 
+use super::forecast::SharedForecast;
 use super::session::{Reply, Session};
 use crate::error::{Error, Kind, Result};
-use crate::executor::{Executor, WithoutNotes};
+use crate::executor::{Cost, Executor, Progress};
 use crate::explain::{Answer, Findings};
+use crate::host::Gauges;
 use crate::input::numbers::round_down;
 use crate::request::Request;
 use crate::request::flags::Outputs;
+use crate::request::setting::{GAMES, PRECISION};
 
 const FIRST_BUDGET: u64 = 50;
 const MOST_BUDGET: u64 = 1_000_000_000;
@@ -23,6 +28,39 @@ struct Found(Findings);
 impl Answer for Found {
     fn answer(&self, _: &Executor) -> Result<Findings> {
         Ok(self.0.clone())
+    }
+}
+
+/// Prices the plan of one try, and shows only what that try is doing.
+struct Try<'a> {
+    forecast: SharedForecast,
+    shown: &'a dyn Progress,
+}
+
+impl Progress for Try<'_> {
+    fn plan(&self, later: Cost) {
+        self.forecast.with(|forecast| forecast.plan(later));
+    }
+
+    fn stage(&self, cost: Cost, later: Cost) {
+        self.forecast.with(|forecast| forecast.stage(cost, later, Instant::now()));
+    }
+
+    fn advance(&self, done: Cost) {
+        self.forecast.with(|forecast| forecast.advance(done, Instant::now()));
+    }
+
+    fn doing(&self, label: &str) {
+        self.shown.doing(label);
+    }
+
+    fn played(&self, games: u64) {
+        self.shown.played(games);
+    }
+
+    fn gauges(&self) -> Option<Gauges> {
+        let forecast = self.forecast.clone();
+        Some(Arc::new(move |notice| forecast.gauge(notice)))
     }
 }
 
@@ -55,7 +93,7 @@ pub fn study(
     outputs: &Outputs,
     session: &Session,
 ) -> Result<Reply> {
-    if request.games.is_some() || request.precision.is_some() {
+    if request.has(&GAMES) || request.has(&PRECISION) {
         return Err(Error::input("`--within` chooses the number of games itself")
             .fix("leave out `--games` and `--precision`, or `--within`."));
     }
@@ -63,18 +101,19 @@ pub fn study(
     request.study(catalogue, request.sampling()?)?;
     let session = &Session { catalogue, interrupt: session.interrupt.clone(), ..*session };
     let places = session.places(request, outputs)?;
-    let quiet = WithoutNotes(session.progress);
-    let trying = Session { progress: &quiet, interrupt: session.interrupt.clone(), ..*session };
     let (mut tried, mut best, mut next) = (Vec::new(), None, Some(FIRST_BUDGET));
     while let Some(budget) = next {
         let (start, sized) = (Instant::now(), request.with_budget(catalogue, budget)?);
+        let watched = Try { forecast: SharedForecast::default(), shown: session.progress };
+        let trying = Session { progress: &watched, interrupt: session.interrupt.clone(), ..*session };
         let found = sized.study(catalogue, sized.sampling()?)?.answer(&trying.executor(None)?);
         match found {
             Err(error) if error.kind == Kind::Interrupted && best.is_some() => break,
             Ok(findings) if findings.partial && best.is_some() => break,
             found => best = Some((sized, found?)),
         }
-        tried.push((budget, start.elapsed().as_secs_f64()));
+        let spared = watched.forecast.with(|forecast| forecast.seconds_spared());
+        tried.push((budget, start.elapsed().as_secs_f64() + spared));
         next = next_budget(&tried, seconds - began.elapsed().as_secs_f64())
             .filter(|_| !session.interrupt.is_raised());
     }

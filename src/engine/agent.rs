@@ -51,6 +51,19 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
         }
     }
 
+    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+        match self {
+            Self::Own(strategy) => strategy.choose_among(decision, allowed, rng),
+            Self::Random => Random.choose_among(decision, allowed, rng),
+            Self::Search(search) => search.choose_among(decision, allowed, rng),
+            Self::Learned(learned) => learned.choose_among(decision, allowed, rng),
+            Self::External(outsider) => outsider.choose_among(decision, allowed, rng),
+            Self::Solved(policy) => policy.choose_among(decision, allowed, rng),
+            Self::AnyBest(best) => best.choose_among(decision, allowed, rng),
+            Self::Mixed(policy) => policy.choose_among(decision, allowed, rng),
+        }
+    }
+
     fn reads_guesses(&self) -> bool {
         !matches!(self, Self::Random | Self::Learned(_) | Self::Mixed(_))
     }

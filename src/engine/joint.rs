@@ -98,6 +98,11 @@ impl Joint {
         self.tallies[0].rotations
     }
 
+    /// Counts too the games that were played again under an intervention.
+    pub fn games_played(&self) -> u64 {
+        self.games().max(self.inspection.cards.played)
+    }
+
     /// Over all the variants.
     pub fn games(&self) -> u64 {
         self.tallies.iter().map(Tally::games).sum()

@@ -236,8 +236,8 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         for number in games {
             results.write(number, 0, None, |counter| match *lens {
                 Lens::Cards(ref trials) => {
-                    let table = trial_table.get_or_insert_with(|| TrialTable::new(matchup, trials));
-                    (table.watch((seed, number), &mut seen.cards), ())
+                    let table = trial_table.get_or_insert_with(|| TrialTable::new(game, players, self.max_turns, trials));
+                    (table.watch(seed, number, &mut seen.cards), ())
                 }
                 Lens::Choices => {
                     (seen.choices.watch(matchup, (number, seed.streams(number)), counter), ())

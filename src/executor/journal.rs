@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::Progress;
-use super::engines::Review;
+use super::engines::outdated;
 use super::stamp::Stamp;
 use super::work::Work;
 use crate::catalogue::Catalogue;
@@ -52,10 +52,8 @@ impl Journal {
     }
 
     /// Goes on from the checkpoint, if there is one. The file is not written until there is work in it.
-    pub fn open(path: &Path, stamp: Stamp, catalogue: &Catalogue) -> Result<Self> {
-        let subject = format!("the checkpoint {}", quote(&path.to_string_lossy()));
-        let read = Self::read_with_stamp(path, &stamp)
-            .and_then(|(stamp, work)| Self::of(stamp, work).adopted(catalogue, &subject));
+    pub fn open(path: &Path, stamp: Stamp) -> Result<Self> {
+        let read = Self::read(path, &stamp).map(|work| Self::of(stamp, work));
         let journal = read.map_err(|error| match error.kind {
             Kind::Interrupted => error,
             _ => error.fix("To start afresh, remove it or give `--checkpoint` another name."),
@@ -64,24 +62,20 @@ impl Journal {
         Ok(Self { path: Some(path.into()), ..journal })
     }
 
-    /// With today's engine numbers on work that another release may have done. `subject` names it.
-    pub fn adopted(self, catalogue: &Catalogue, subject: &str) -> Result<Self> {
-        let mut review = Review::new(catalogue, subject);
-        let work = std::mem::take(&mut self.state().work);
-        Ok(Self::of(self.stamp, work.rewritten(|variant_spec| review.renumber(variant_spec))?))
+    /// Says which of its games this release does not play alike, and so plays again. `subject` names the work.
+    pub fn tell_what_is_outdated(&self, catalogue: &Catalogue, subject: &str, progress: &dyn Progress) -> Result<()> {
+        let changes = self.look(|work| outdated(work, catalogue)).map_err(|error| error.within(subject))?;
+        changes.inspect(|changes| {
+            progress.note(&format!("Some games in {subject} are played again, as {changes}. Its tallies are kept."));
+        });
+        Ok(())
     }
 
     pub(super) fn read(path: &Path, asked: &Stamp) -> Result<Work> {
-        Ok(Self::read_with_stamp(path, asked)?.1)
-    }
-
-    /// With the stamp to go on under.
-    fn read_with_stamp(path: &Path, asked: &Stamp) -> Result<(Stamp, Work)> {
         let Some(Checkpoint { stamp, work }) = envelope::read(path, KIND)? else {
-            return Ok((asked.clone(), Work::default()));
+            return Ok(Work::default());
         };
-        let going_on = asked.clone().learning(stamp.may_learn);
-        stamp.unlike(asked).map_or(Ok((going_on, work)), |why| {
+        stamp.unlike(asked).map_or(Ok(work), |why| {
             Err(Error::input(format!("the checkpoint {} {why}", quote(&path.to_string_lossy())))
                 .fix("It is left as it is."))
         })

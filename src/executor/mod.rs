@@ -1,5 +1,6 @@
 //! Where batches run. A study hands over plain data, and gets tallies back.
 
+mod budget;
 mod cluster;
 mod engines;
 mod journal;
@@ -28,9 +29,10 @@ use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
+pub use budget::Budget;
 pub use cluster::{Cluster, Job, Slurm};
 pub use journal::Journal;
-pub use progress::{Progress, Silent, WithoutNotes, minutes_to_tell};
+pub use progress::{Cost, Progress, Silent};
 pub use record::Counted;
 pub use shard::{Shard, gather};
 pub use solver::Solver;
@@ -56,11 +58,17 @@ pub struct Batch {
     pub steers: bool,
     /// Its first games have their scores counted. Not with a lens.
     pub scores: bool,
+    /// How many usual games of its table one of its games costs, with any playouts that its lens makes.
+    pub game_cost: f64,
 }
 
 impl Batch {
     pub fn new(variants: Vec<Variant>, seed: Seed, rotations: Range<u64>) -> Self {
-        Self { variants, seed, rotations, lens: None, steers: false, scores: false }
+        Self { variants, seed, rotations, lens: None, steers: false, scores: false, game_cost: 1.0 }
+    }
+
+    fn cost_of(&self, games: u64) -> Cost {
+        Cost::of_a_game(&self.variants[0]) * (self.game_cost * games as f64)
     }
 }
 
@@ -78,6 +86,7 @@ impl Plan {
 pub struct Executor<'a> {
     pub catalogue: &'a Catalogue,
     pub progress: &'a dyn Progress,
+    pub budget: Budget<'a>,
     /// What a solve may use when it runs alone.
     pub limits: Limits,
     plan: &'a Plan,
@@ -106,7 +115,7 @@ impl<'a> Executor<'a> {
             shares_policies: false,
         };
         let limits = limits.on_threads(pool.current_num_threads()).with_host(host);
-        Ok(Self { catalogue, progress, limits, plan, pool })
+        Ok(Self { catalogue, progress, budget: Budget::new(progress), limits, plan, pool })
     }
 
     pub fn interrupt(&self) -> &Interrupt {
@@ -116,11 +125,6 @@ impl<'a> Executor<'a> {
     /// An error once the interrupt is raised, for work that is of no use unless it is whole.
     pub fn go_on(&self) -> Result<()> {
         if self.interrupt().is_raised() { Err(Error::interrupted()) } else { Ok(()) }
-    }
-
-    /// False while going on with work from before there was learned play.
-    pub fn may_learn(&self) -> bool {
-        self.plan.journal.as_ref().is_none_or(|journal| journal.stamp.may_learn)
     }
 
     pub fn entry(&self, variant: &Variant) -> Result<&'a Entry> {
@@ -134,6 +138,12 @@ impl<'a> Executor<'a> {
     /// After an interrupt the tally holds the batch's first rotations, with none missing. In a
     /// shard it holds that shard's part, unless the batch steers.
     pub fn play(&self, batch: &Batch) -> Result<Joint> {
+        let joint = self.recall_or_play(batch)?;
+        self.budget.spend(batch.cost_of(joint.games_played()));
+        Ok(joint)
+    }
+
+    fn recall_or_play(&self, batch: &Batch) -> Result<Joint> {
         let tally = |variant: &Variant| {
             let spec = &self.entry(variant)?.spec;
             let tally = Tally::new(variant.rotation(), spec.events.len()).with_wins(spec.game_type);
@@ -157,8 +167,8 @@ impl<'a> Executor<'a> {
         let recall = || journal.look(|work| work.recall(&spec, &wanted, &empty));
         let each = empty.tallies.iter().map(|tally| tally.rotation.games as u64).sum::<u64>();
         let Recalled { start, gaps } = recall();
-        self.progress
-            .advance(each * (length(&batch.rotations) - gaps.iter().map(length).sum::<u64>()));
+        let recalled = length(&batch.rotations) - gaps.iter().map(length).sum::<u64>();
+        self.progress.recalled(batch.cost_of(each * recalled));
         if gaps.is_empty() {
             return Ok(start);
         }

@@ -1,49 +1,106 @@
 //! How a long study says where it is. Nothing here reaches the findings.
 
+use std::ops::{Add, Mul};
+
+use crate::catalogue::{Entry, Variant};
 use crate::host::Gauges;
 
-/// Hears of progress, from any thread.
+/// An amount of work. Each kind has a pace of its own.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Cost {
+    /// Games between the game's own strategies. A game with a search or a bot counts as many.
+    pub games: f64,
+    pub learned_games: f64,
+    /// Full trainings. Training on from another player counts as a part of one.
+    pub trainings: f64,
+    /// Tables that are solved.
+    pub solves: f64,
+}
+
+impl Cost {
+    pub const NOTHING: Self = Self { games: 0.0, learned_games: 0.0, trainings: 0.0, solves: 0.0 };
+
+    pub fn games(games: u64) -> Self {
+        Self { games: games as f64, ..Self::NOTHING }
+    }
+
+    pub fn of_a_game(table: &Variant) -> Self {
+        match table.is_learned() {
+            true => Self { learned_games: 1.0, ..Self::NOTHING },
+            false => Self::games(Entry::cost_of_a_game(&table.players)),
+        }
+    }
+
+    pub fn trainings(trainings: f64) -> Self {
+        Self { trainings, ..Self::NOTHING }
+    }
+
+    pub fn solves(solves: usize) -> Self {
+        Self { solves: solves as f64, ..Self::NOTHING }
+    }
+
+    /// Combines each kind of work with the same kind of `other`.
+    pub fn zip_with(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+        Self {
+            games: combine(self.games, other.games),
+            learned_games: combine(self.learned_games, other.learned_games),
+            trainings: combine(self.trainings, other.trainings),
+            solves: combine(self.solves, other.solves),
+        }
+    }
+
+    pub fn any_games(self) -> f64 {
+        self.games + self.learned_games
+    }
+
+    /// What is left after `spent`. No kind of work falls below nothing.
+    pub fn less(self, spent: Self) -> Self {
+        self.zip_with(spent, |own, spent| (own - spent).max(0.0))
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        self.zip_with(more, f64::add)
+    }
+}
+
+impl Mul<f64> for Cost {
+    type Output = Self;
+
+    fn mul(self, times: f64) -> Self {
+        self.zip_with(self, |own, _| own * times)
+    }
+}
+
+/// Hears of progress, from any thread. Only a [`super::Budget`] calls `plan` and `stage`.
 pub trait Progress: Sync {
-    /// A new stage of `steps` steps, games unless it is solving. Its length may be unknown.
-    fn stage(&self, _doing: &str, _steps: Option<u64>) {}
+    /// The stages after the present one are now planned to cost this much.
+    fn plan(&self, _later: Cost) {}
 
-    /// The study has this many parts, each about as long as the others.
-    fn expect_parts(&self, _parts: usize) {}
+    /// A stage begins, and whatever the last one left undone will not be done.
+    fn stage(&self, _cost: Cost, _later: Cost) {}
 
-    fn part_done(&self) {}
+    /// Says what the study is doing now.
+    fn doing(&self, _label: &str) {}
 
-    /// This stage turns out to have more steps.
-    fn extend(&self, _steps: u64) {}
+    /// This work has just been done.
+    fn advance(&self, _done: Cost) {}
 
-    fn advance(&self, _steps: u64) {}
+    /// This work was found in a checkpoint, and says nothing of the pace.
+    fn recalled(&self, _found: Cost) {}
 
-    /// A line for whoever is watching.
-    fn note(&self, _line: &str) {}
-
-    /// These games have been played, and each is a step.
+    /// Counts games that have been played, whatever each cost.
     fn played(&self, _games: u64) {}
 
-    /// For trainings, which may come up in any stage and leave it as it was.
+    /// Shows a line to whoever is watching.
+    fn note(&self, _line: &str) {}
+
+    /// Trainings report to these, as they may come up in any stage.
     fn gauges(&self) -> Option<Gauges> {
         None
-    }
-}
-
-/// An expected wait in whole minutes, if it is long enough to tell of.
-pub fn minutes_to_tell(seconds: f64) -> Option<f64> {
-    (seconds > 20.0).then(|| libm::ceil(seconds / 60.0))
-}
-
-/// Passes on only what is being done, for work that is done several times over.
-pub struct WithoutNotes<'a>(pub &'a dyn Progress);
-
-impl Progress for WithoutNotes<'_> {
-    fn stage(&self, doing: &str, _steps: Option<u64>) {
-        self.0.stage(doing, None);
-    }
-
-    fn played(&self, games: u64) {
-        self.0.played(games);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Executor;
+use super::{Cost, Executor};
 use crate::catalogue::Variant;
 use crate::engine::{GameRecords, Seed};
 use crate::error::Result;
@@ -24,7 +24,8 @@ impl Executor<'_> {
         counted: &Counted,
         mut write: impl FnMut(&[GameRecords]) -> Result<()>,
     ) -> Result<()> {
-        self.progress.stage("Recording", Some(counted.games));
+        self.budget.extend(Cost::of_a_game(&counted.variant) * counted.games as f64);
+        self.progress.doing("Recording");
         self.each_record(counted, &mut write)
     }
 
@@ -40,7 +41,7 @@ impl Executor<'_> {
             let record = |first: u64| {
                 self.go_on()?;
                 let record = table.records(*seed, first..end.min(first + piece));
-                self.progress.advance(record.games.len() as u64);
+                self.progress.advance(Cost::of_a_game(variant) * record.games.len() as f64);
                 Ok(record)
             };
             let firsts: Vec<u64> = (start..end).step_by(piece as usize).collect();

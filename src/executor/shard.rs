@@ -86,7 +86,6 @@ impl Shard {
         journal: &Journal,
         overwrite: Overwrite,
     ) -> Result<PathBuf> {
-        let stamp = stamp.learning(journal.stamp.may_learn);
         journal
             .look(|work| envelope::save(path, KIND, &File { shard: self, stamp, work }, overwrite))
     }
@@ -115,8 +114,7 @@ pub fn gather(places: &[PathBuf], surroundings: &Surroundings) -> Result<Journal
             found.push((path, file.shard, file.stamp));
         }
     }
-    let may_learn = found.iter().all(|(.., stamp)| stamp.may_learn);
-    whole_set(&found).map(|stamp| Journal::of(stamp.clone().learning(may_learn), work))
+    whole_set(&found).map(|stamp| Journal::of(stamp.clone(), work))
 }
 
 fn files_in(folder: &Path, depth: u32) -> Vec<PathBuf> {

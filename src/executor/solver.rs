@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::journal::Journal;
 use super::spec::VariantSpec;
 use super::work::Work;
-use super::{Executor, Progress};
+use super::{Cost, Executor, Progress};
 use crate::catalogue::{Entry, Variant};
 use crate::error::{Error, Result};
 use crate::failure::caught;
@@ -111,7 +111,7 @@ impl<'a> Executor<'a> {
             let solver = Solver { limits, ..whole };
             let result = solve(&problems[place], &solver);
             let stands = sharers == 1 || !solver.limits.were_reached();
-            whole.progress.advance(u64::from(stands));
+            whole.progress.advance(Cost::solves(stands.into()));
             (place, stands.then_some(result))
         };
         let mut attempts: BTreeMap<usize, Option<Result<T>>> =
@@ -121,7 +121,7 @@ impl<'a> Executor<'a> {
             Some(Some(result)) => result,
             Some(None) => {
                 let result = solve(problem, &self.solver());
-                self.progress.advance(1);
+                self.progress.advance(Cost::solves(1));
                 result
             }
         };

@@ -20,9 +20,6 @@ pub struct Stamp {
     pub canonical_command: String,
     /// The scripts, cards, bots and scenarios that it read.
     pub files: Checksums,
-    /// False in work from before there was learned play. Its question keeps the level that it had.
-    #[serde(default)]
-    pub may_learn: bool,
 }
 
 impl Stamp {
@@ -33,12 +30,7 @@ impl Stamp {
             command,
             canonical_command,
             files,
-            may_learn: true,
         }
-    }
-
-    pub fn learning(self, may_learn: bool) -> Self {
-        Self { may_learn, ..self }
     }
 
     /// Why work with this stamp is of no use to the question `asked`. It completes "the file …".

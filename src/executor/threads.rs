@@ -89,7 +89,8 @@ impl<'a> Matchups<'a> {
                 let tally = self.play_claim(first..end, empty, &mut scratch).inspect_err(|_| {
                     unclaimed.store(wanted.end, Ordering::Relaxed);
                 })?;
-                executor.progress.played(tally.games().max(tally.inspection.cards.played));
+                executor.progress.played(tally.games_played());
+                executor.progress.advance(batch.cost_of(tally.games_played()));
                 gathered.lock().expect("nothing panics while it is held").add(first, tally);
                 let ended = Instant::now();
                 if pause.is_some_and(|pause| ended >= pause) {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::spec::{BatchSpec, VariantSpec};
 use crate::engine::Joint;
-use crate::error::Result;
 use crate::solve::{Cap, Forecast};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -83,21 +82,9 @@ impl Work {
         self.forecasts.extend(other.forecasts);
     }
 
-    /// The same work, with each variant that it is kept under changed.
-    pub fn rewritten(self, mut change: impl FnMut(&mut VariantSpec) -> Result<()>) -> Result<Self> {
-        let mut work = Self::default();
-        for (mut spec, Pieces(pieces)) in self.games {
-            spec.tables.iter_mut().try_for_each(&mut change)?;
-            work.games.entry(spec).or_default().0.extend(pieces);
-        }
-        let mut changed = |mut problem: VariantSpec| change(&mut problem).map(|()| problem);
-        for (problem, value) in self.values {
-            work.values.insert(changed(problem)?, value);
-        }
-        for (problem, forecasts) in self.forecasts {
-            work.forecasts.insert(changed(problem)?, forecasts);
-        }
-        Ok(work)
+    /// Each variant that work is kept under.
+    pub fn variants(&self) -> impl Iterator<Item = &VariantSpec> {
+        self.games.keys().flat_map(|batch| &batch.tables).chain(self.values.keys()).chain(self.forecasts.keys())
     }
 
     /// A tally cannot be cut, so only pieces that lie within `wanted` are of use.

@@ -7,8 +7,9 @@ use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind};
 use crate::error::Result;
 use crate::input::numbers::{grouped, round_down};
-use crate::lab::strength::{Contest, Doubt, LearnerStrength};
-use crate::study::learning::{TRAININGS, WithLearners};
+use crate::lab::strength::{Contest, LearnerStrength};
+use crate::lab::panel::TRAININGS;
+use crate::study::learning::WithLearners;
 
 /// `wins 60% of games against`, or the gain over.
 fn outdoes(strength: &LearnerStrength, contest: &Contest) -> String {
@@ -21,24 +22,19 @@ fn outdoes(strength: &LearnerStrength, contest: &Contest) -> String {
     }
 }
 
-/// Why the learner is too weak, if it is. `raise` is what to type before a number of games to train on.
+/// What is wrong with the learner, if anything is. `raise` is what to type before a number of games to train on.
 fn doubts(strength: &LearnerStrength, raise: &str) -> Option<String> {
-    let reason = |doubt: Doubt| match doubt {
-        Doubt::Loses(contest) => {
-            format!("loses to `{}`, which {} it", contest.player.name, outdoes(strength, contest))
-        }
-        Doubt::StillImproving(contest) => format!(
-            "is still improving, as it {} a training a quarter as long",
-            outdoes(strength, contest)
-        ),
+    let longer = format!("`{raise}{}`", longer_training(strength));
+    let Some(contest) = strength.loses_to() else {
+        return strength.doubt().map(|_| format!(
+            "This is provisional: the learned player is not shown to beat `random`. Either no choice matters, or it has not learned the game. Train it longer, with {longer}."
+        ));
     };
-    let reasons = Vec::from_iter(strength.doubts().into_iter().map(reason));
-    (!reasons.is_empty()).then(|| {
-        format!(
-            "This is provisional: the learned player {}. Train it longer, with `{raise}{}`.",
-            reasons.join(", and it "),
-            longer_training(strength)
-        )
+    let winner = &contest.player.name;
+    let loses = format!("learned player loses to `{winner}`, which {} it", outdoes(strength, contest));
+    Some(match strength.is_dropped {
+        true => format!("The {loses}, so no finding rests on it. A longer training, with {longer}, may give a stronger player."),
+        false => format!("This is provisional: the {loses}. Train it longer, with {longer}."),
     })
 }
 
@@ -47,20 +43,21 @@ pub fn provisional(strength: &LearnerStrength) -> Option<String> {
     doubts(strength, "--training ")
 }
 
-/// Says in the opening why the learner may be too weak. One that loses is no ground for any advice.
+/// Says in the opening what is wrong with the learner. One that loses is no ground for any advice.
 fn qualify(opening: &mut Opening, strength: &LearnerStrength, raise: &str) {
-    let reason = match strength.loses_to() {
-        Some(contest) => {
-            let longer = longer_training(strength);
-            opening.advise(format!(
-                "Train them longer, with `{raise}{longer}`, before you change anything."
-            ));
-            format!("lose to {}", contest.player.title())
+    let caveat = match (strength.loses_to(), strength.doubt()) {
+        (Some(contest), _) if strength.is_dropped => {
+            format!("The learned players lose to {}, so this does not rest on them.", contest.player.title())
         }
-        None if strength.is_still_improving() => "are still improving".into(),
-        None => return,
+        (Some(contest), _) => {
+            let longer = longer_training(strength);
+            opening.advise(format!("Train them longer, with `{raise}{longer}`, before you change anything."));
+            format!("This is provisional, as the learned players lose to {}.", contest.player.title())
+        }
+        (None, Some(_)) => "This is provisional, as the learned players are not shown to beat random play.".into(),
+        (None, None) => return,
     };
-    opening.caveats.insert(0, format!("This is provisional, as the learned players {reason}."));
+    opening.caveats.insert(0, caveat);
 }
 
 fn longer_training(strength: &LearnerStrength) -> u64 {
@@ -68,19 +65,23 @@ fn longer_training(strength: &LearnerStrength) -> u64 {
 }
 
 pub fn note(strength: &LearnerStrength) -> String {
-    let rivals = strength.challenges.iter().map(|contest| format!("`{}`", contest.player.name));
-    let tested = match strength.is_sound() {
-        true => format!(
-            " It is not shown to lose to {}, nor to be still improving.",
-            words::listed(&Vec::from_iter(rivals)).replace("` and `", "` or `")
-        ),
-        false => String::new(),
-    };
-    format!(
-        "`{}` taught itself the game twice, in about {} games each time. Each training plays half of the games, and brackets hold the figures of both.{tested}",
-        strength.progress.player.name,
-        grouped(round_down(strength.trained_on))
-    )
+    let (name, games) = (&strength.progress.player.name, grouped(round_down(strength.trained_on)));
+    if strength.is_dropped {
+        return format!("`{name}` taught itself the game in about {games} games, and was dropped.");
+    }
+    let mut note = format!(
+        "`{name}` taught itself the game twice, in about {games} games each time. Each training plays half of the games, and brackets hold the figures of both."
+    );
+    if strength.loses_to().is_none() {
+        let rivals = strength.challenges.iter().map(|contest| format!("`{}`", contest.player.name));
+        let rivals = words::listed(&Vec::from_iter(rivals)).replace("` and `", "` or `");
+        note += &format!(" It is not shown to lose to {rivals}.");
+    }
+    if strength.is_still_improving() {
+        let outdoes = outdoes(strength, &strength.progress);
+        note += &format!(" It is still improving, as it {outdoes} a training a quarter as long.");
+    }
+    note
 }
 
 pub fn json(strength: &LearnerStrength) -> Value {
@@ -90,7 +91,8 @@ pub fn json(strength: &LearnerStrength) -> Value {
         "player": strength.progress.player.name,
         "trainings": TRAININGS,
         "games": strength.trained_on,
-        "sound": strength.is_sound(),
+        "sound": strength.doubt().is_none(),
+        "dropped": strength.is_dropped,
         "still_improving": strength.is_still_improving(),
         "loses_to": strength.loses_to().map(|contest| &contest.player.name),
         "against_shorter": { "name": strength.progress.others.name, key: strength.progress.size },

@@ -42,7 +42,7 @@ pub use findings::Findings;
 
 use crate::catalogue::Catalogue;
 use crate::error::Result;
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::study::Study;
 
 /// A study whose result can be put into words.
@@ -57,6 +57,7 @@ pub trait Answer {
 
 impl<S: Explain> Answer for S {
     fn answer(&self, executor: &Executor) -> Result<Findings> {
+        executor.budget.plan_anew(Cost::NOTHING);
         self.explain(self.run(executor)?, executor.catalogue)
     }
 }

@@ -1,10 +1,40 @@
 //! The few sentences that a study's findings open with: the answer, and what to do about it.
 
-use super::words::first_sentence;
+use super::words::{capitalised, first_sentence};
 use crate::input::names::some_of;
 
 const MOST_SENTENCES: usize = 4;
 const MOST_RULES: usize = 8;
+
+/// One sentence of an answer: what was found, and apart from that the play that it was found under.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Statement {
+    /// Such as `between experts, `. It is empty if the finding names the play itself, or needs none.
+    pub play: String,
+    /// It has no full stop.
+    pub finding: String,
+}
+
+impl Statement {
+    pub fn new(play: String, clause: &str) -> Self {
+        Self { finding: if play.is_empty() { capitalised(clause) } else { clause.into() }, play }
+    }
+
+    fn plain(sentence: &str) -> Self {
+        Self { play: String::new(), finding: sentence.strip_suffix('.').unwrap_or(sentence).into() }
+    }
+
+    /// The very same finding between other players adds nothing.
+    fn repeats(&self, said: &Self) -> bool {
+        self.finding == said.finding
+    }
+}
+
+impl std::fmt::Display for Statement {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}{}.", capitalised(&self.play), self.finding)
+    }
+}
 
 /// Each part is one sentence. What does not fit is left out, so the details must hold it too.
 #[derive(Debug, Clone, Default)]
@@ -12,7 +42,7 @@ pub struct Opening {
     /// That the study was interrupted.
     pub partial: Option<String>,
     /// The most important first.
-    answer: Vec<String>,
+    answer: Vec<Statement>,
     /// How far the answer can be trusted, the most important first.
     pub caveats: Vec<String>,
     pub advice: Option<String>,
@@ -25,12 +55,16 @@ pub struct Opening {
 }
 
 impl Opening {
+    pub fn state(&mut self, statement: Statement) {
+        self.answer.push(statement);
+    }
+
     /// Adds one sentence or more to the answer.
     pub fn say(&mut self, text: impl AsRef<str>) {
         let mut rest = text.as_ref().trim();
         while !rest.is_empty() {
             let sentence = first_sentence(rest);
-            self.answer.push(sentence.into());
+            self.state(Statement::plain(sentence));
             rest = rest[sentence.len()..].trim_start();
         }
     }
@@ -51,9 +85,9 @@ impl Opening {
     }
 
     /// The answer's first sentence, with the rules that it holds for.
-    pub fn lead(&self) -> Option<String> {
-        let first = self.answer.first()?;
-        Some(format!("{}{}.", first.strip_suffix('.').unwrap_or(first), self.setting()))
+    fn lead(&self) -> Option<Statement> {
+        let first = self.answer.first()?.clone();
+        Some(Statement { finding: first.finding + &self.setting(), ..first })
     }
 
     fn outlook(&self) -> Option<&String> {
@@ -61,7 +95,7 @@ impl Opening {
     }
 
     /// The parts of the answer and the caveats that fit. Only the first sentence comes before a caveat.
-    fn shown(&self) -> (&[String], &[String]) {
+    fn shown(&self) -> (&[Statement], &[String]) {
         let room =
             MOST_SENTENCES - self.partial.iter().chain(&self.advice).chain(self.outlook()).count();
         let caveats = self.caveats.len().min(room - 1);
@@ -69,18 +103,16 @@ impl Opening {
     }
 
     /// All but the advice.
-    pub fn findings(&self) -> Vec<String> {
+    fn findings(&self) -> Vec<Statement> {
         let (answer, caveats) = self.shown();
-        let rest = answer.iter().skip(1).chain(caveats).cloned();
-        self.partial.iter().cloned().chain(self.lead()).chain(rest).collect()
+        let plain = |sentence: &String| Statement::plain(sentence);
+        let rest = answer.iter().skip(1).cloned().chain(caveats.iter().map(plain));
+        self.partial.iter().map(plain).chain(self.lead()).chain(rest).collect()
     }
 
     /// It is empty if there is no answer.
     pub fn paragraph(&self) -> String {
-        Vec::from_iter(
-            self.findings().into_iter().chain(self.advice.iter().chain(self.outlook()).cloned()),
-        )
-        .join(" ")
+        paragraph(&self.findings(), self.advice.iter().chain(self.outlook()).cloned())
     }
 
     /// Whether every sentence of this text is in the paragraph.
@@ -88,9 +120,14 @@ impl Opening {
         let (answer, caveats) = self.shown();
         let mut asked = Self::default();
         asked.say(text);
-        let shown = answer.iter().chain(caveats).chain(&self.advice).chain(self.outlook());
-        asked.answer.iter().all(|sentence| shown.clone().any(|said| said == sentence))
+        let others = caveats.iter().chain(&self.advice).chain(self.outlook()).cloned();
+        let shown = Vec::from_iter(answer.iter().map(Statement::to_string).chain(others));
+        asked.answer.iter().all(|sentence| shown.contains(&sentence.to_string()))
     }
+}
+
+fn paragraph(findings: &[Statement], advice: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(findings.iter().map(Statement::to_string).chain(advice)).join(" ")
 }
 
 /// Several studies in at most two paragraphs. The first has the first study's answer, and the advice
@@ -105,29 +142,22 @@ pub fn summary(openings: &[&Opening]) -> Vec<String> {
     let (adviser, advice) = advice(openings);
     let (mut answer, mut rest) = (main.findings(), Vec::new());
     for (place, other) in (1..).zip(others) {
-        for sentence in other.lead().into_iter().chain(other.caveats.first().cloned()) {
-            if !answer.iter().chain(&rest).any(|said| repeats(&sentence, said)) {
+        for sentence in other.lead().into_iter().chain(other.caveats.first().map(|caveat| Statement::plain(caveat))) {
+            if !answer.iter().chain(&rest).any(|said| sentence.repeats(said)) {
                 if place == adviser { &mut answer } else { &mut rest }.push(sentence);
             }
         }
     }
-    answer.extend(advice);
     if !rest.is_empty() {
-        rest.insert(0, "The other studies add this.".into());
+        rest.insert(0, Statement::plain("The other studies add this"));
     }
-    [answer, rest].iter().filter(|part| !part.is_empty()).map(|part| part.join(" ")).collect()
-}
-
-/// The very same finding between other players adds nothing.
-fn repeats(sentence: &str, said: &str) -> bool {
-    let [finding, known] = [sentence, said].map(|text| text.split_once(", ").map(|(_, rest)| rest));
-    sentence == said || (sentence.starts_with("Between ") && finding.is_some() && finding == known)
+    [paragraph(&answer, advice), paragraph(&rest, None)].into_iter().filter(|part| !part.is_empty()).collect()
 }
 
 /// The answer and the advice of several studies, for an index.
 pub fn line(openings: &[&Opening]) -> String {
     let lead = openings.first().and_then(|main| main.lead());
-    Vec::from_iter(lead.into_iter().chain(advice(openings).1)).join(" ")
+    paragraph(lead.as_slice(), advice(openings).1)
 }
 
 /// That of the first study to choose a variant, unless another would choose otherwise. With none, the
@@ -178,7 +208,11 @@ mod tests {
         let mut plain = Opening::default();
         plain.say("E.");
         assert_eq!(summary(&[&plain, &main]), ["E. A. Choose x=1."]);
-        let [some, others] = ["Between x, C.", "Between y, C."].map(|said| choosing(said, "x=1"));
+        let [some, others] = ["between x, ", "between y, "].map(|play| {
+            let mut opening = choosing("", "x=1");
+            opening.state(Statement { play: play.into(), finding: "C".into() });
+            opening
+        });
         assert_eq!(summary(&[&some, &others]), ["Between x, C. Choose x=1."]);
         assert_eq!(line(&[&main, &choosing("C.", "y=2")]), "A. Choose x=1.");
         assert!(summary(&[&main, &choosing("C.", "x=2")])[0].contains("not all choose alike"));

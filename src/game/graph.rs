@@ -44,13 +44,6 @@ impl Atom {
 }
 
 impl Graph {
-    /// Whether two places hold the same table.
-    pub fn shares_tables(&self) -> bool {
-        let atoms = self.tables.iter().flatten().flat_map(|(key, value)| [key, value]);
-        let references = atoms.chain(&self.root).filter(|atom| matches!(atom, Atom::Table(_)));
-        references.count() > self.tables.len()
-    }
-
     /// A table with the keys 1, 2, 3… is a list. The keys of any other are sorted, as text.
     ///
     /// If a table leads back to itself, each is written once, where it is nearest the top, and is

@@ -15,8 +15,6 @@ pub type Checksums = BTreeMap<String, u32>;
 pub struct Surroundings {
     pub folder: PathBuf,
     pub allows_programs: bool,
-    /// Whether scripts are to run as they did in engine 1, to compare with.
-    pub is_engine_1: bool,
     /// Where trained players are kept from one command to the next, if anywhere.
     pub cache: Option<PathBuf>,
     /// Shared with all that are made from these.
@@ -36,7 +34,6 @@ impl Default for Surroundings {
         Self {
             folder: PathBuf::new(),
             allows_programs: true,
-            is_engine_1: false,
             cache: None,
             files: Arc::default(),
         }

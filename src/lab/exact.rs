@@ -89,13 +89,14 @@ fn proven_value(replies: &[Replies], seat: impl Fn(usize) -> usize) -> Estimate 
 
 /// Solves the variant with its unlimited options bounded at `level`.
 pub fn solve(entry: &Entry, variant: &Variant, level: u32, solver: &Solver) -> Result<Solved> {
-    solve_in_detail(entry, variant, (level, Detail::Whole), solver)
+    solve_in_detail(entry, variant, level, Detail::Whole, solver)
 }
 
 pub fn solve_in_detail(
     entry: &Entry,
     variant: &Variant,
-    (level, detail): (u32, Detail),
+    level: u32,
+    detail: Detail,
     solver: &Solver,
 ) -> Result<Solved> {
     let (bounded, bounds) = entry.bounded(variant, level);

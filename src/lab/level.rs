@@ -5,18 +5,24 @@ use serde::Serialize;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
-    Best,
-    Learned,
+    Random,
+    /// The game's own strategies.
     Simple,
+    /// `mcts`.
+    Search,
+    Learned,
+    Best,
 }
 
 impl Level {
     /// The level as data and scenario files spell it.
     pub fn key(self) -> &'static str {
         match self {
-            Self::Best => "best",
-            Self::Learned => "learned",
+            Self::Random => "random",
             Self::Simple => "simple",
+            Self::Search => "search",
+            Self::Learned => "learned",
+            Self::Best => "best",
         }
     }
 }

@@ -6,7 +6,8 @@
 
 use serde::Serialize;
 
-use super::{Effort, Sampling};
+use super::sampling::{Effort, Sampling};
+use super::streams::Stream;
 use crate::catalogue::{Player, Variant};
 use crate::engine::{LEAST_PAYOFF, Measure, PARTS};
 use crate::error::{Error, Result};
@@ -16,9 +17,6 @@ use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::sample::Sample;
 use crate::measure::terms;
 use crate::stats::Estimate;
-
-/// The stage of a search whose seed the games of a baseline take. No search has so many.
-const BASELINE: u64 = 1 << 20;
 
 /// What a player is judged by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -253,7 +251,7 @@ impl Objective {
             let sample = play(variant, sampling)?;
             Ok(Figures::sampled(spec, variant, Vec::new(), sampling.seed, &sample))
         };
-        let apart = Sampling { seed: sampling.seed.for_search(BASELINE), ..sampling };
+        let apart = Sampling { seed: Stream::BASELINE.of(sampling.seed), ..sampling };
         self.advantage(figures(variant, sampling)?, || figures(baseline, apart))
     }
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::streams::Stream;
 use crate::catalogue::Variant;
 use crate::engine::{Joint, LEAST_PAYOFF, Measure, Pair, Seed, Tally};
 use crate::error::{Error, Result};
-use crate::executor::{Batch, Executor};
+use crate::executor::{Batch, Cost, Executor};
 use crate::game::even_share;
 use crate::measure::sample::Sample;
 use crate::measure::{Metric, terms};
@@ -18,9 +19,6 @@ const FIRST_LOOK: u64 = 1000;
 
 /// With no finished game after this many, a precision is out of reach.
 const HOPELESS: u64 = 100_000;
-
-/// The stage of a search whose seed the games of a second training take. No search has so many.
-const SECOND_TRAINING: u64 = 1 << 22;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Effort {
@@ -45,6 +43,7 @@ pub struct Sampling {
 }
 
 /// The games of each training. Without learned players there is one.
+#[derive(Clone)]
 pub struct Trainings(pub Vec<Joint>);
 
 impl Trainings {
@@ -85,6 +84,11 @@ impl Sampling {
         Ok(rotations * rotation.games as u64)
     }
 
+    /// What those games count as in a budget.
+    pub fn cost(&self, executor: &Executor, variant: &Variant) -> Result<Cost> {
+        Ok(Cost::of_a_game(variant) * self.games(executor, variant)? as f64)
+    }
+
     /// For this many times as many intervals that must all hold at once.
     pub fn shared_by(self, intervals: usize) -> Self {
         Self { confidence: self.confidence.shared_by(intervals), ..self }
@@ -109,7 +113,7 @@ impl Sampling {
         }
         executor.train_on_cluster(&[&batch.variants[..], &second.variants].concat())?;
         let Range { start, end } = batch.rotations;
-        second.seed = batch.seed.for_search(SECOND_TRAINING);
+        second.seed = Stream::SECOND_TRAINING.of(batch.seed);
         second.rotations = start / 2..end / 2;
         let first = Batch { rotations: start.div_ceil(2)..end.div_ceil(2), ..batch };
         Ok(Trainings(vec![executor.play(&first)?, executor.play(&second)?]))
@@ -120,10 +124,10 @@ impl Sampling {
     }
 
     /// This many games of a stage of a search, on a seed that no finding uses.
-    pub fn for_search(self, stage: u64, games: u64) -> Self {
+    pub fn for_search(self, stream: Stream, games: u64) -> Self {
         Self {
             effort: Effort::Games(games),
-            seed: self.seed.for_search(stage),
+            seed: stream.of(self.seed),
             steers: true,
             ..self
         }
@@ -266,9 +270,8 @@ impl Sampling {
             }
             let needed = (planned as f64 * shortfall * shortfall * 1.02) as u64;
             let needed = needed.min(rotation.covering(MAX_GAMES));
-            executor
-                .progress
-                .extend(games(needed).saturating_sub(games(expected)) * variants.len() as u64);
+            let more = games(needed).saturating_sub(games(expected)) * variants.len() as u64;
+            executor.budget.extend(Cost::of_a_game(&variants[0]) * more as f64);
             expected = expected.max(needed);
             let next = needed.min(16 * planned);
             for (games, more) in joint.0.iter_mut().zip(&play(planned..next)?.0) {

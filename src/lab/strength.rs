@@ -1,28 +1,64 @@
-//! Whether a learned player is strong enough for a verdict to rest on it.
+//! The one test of trust: whether a learner has learned, and whether a finding moves with its strength.
 //!
-//! A training slows down as its budget runs out, so its last games always look level. It is set against
-//! a separate training with a quarter of its games instead, and against other players.
+//! A learner is tried against the game's own strategies, `random` and `mcts`. A finding that rests on it
+//! is then measured again with a separate training of a quarter of its games.
 
-use super::objective::{Advantage, Objective, Scale};
-use super::{Effort, Sampling};
-use crate::catalogue::{Entry, Player, PlayerKind, Variant};
+use super::objective::{Objective, Scale};
+use super::sampling::Sampling;
+use super::streams::Stream;
+use super::tables::Lab;
+use crate::catalogue::{Entry, Player, PlayerKind};
 use crate::engine::Measure;
-use crate::error::Result;
-use crate::executor::Executor;
-use crate::game::Settings;
+use crate::engine::inspection::Lens;
+use crate::error::{Kind, Result};
+use crate::executor::Batch;
+use crate::script::is_script;
 use crate::stats::{Confidence, Estimate};
 
-/// The shorter training has one part in this many of the games.
-const SHORTER: u64 = 4;
-/// The seed of the shorter training differs from the learner's by this bit.
+/// The seed of the weaker training differs from the learner's by this bit.
 const APART: u32 = 1 << 16;
 /// Multiples of an even share. With two seats, they are 53% and 51%.
 const IMPROVING: f64 = 1.06;
 const BEATEN: f64 = 1.02;
-/// The games of each contest, unless a number is asked for.
-const GAMES: u64 = 4000;
-/// The stage of a search whose seed the contests take.
-const STAGE: u64 = 1 << 21;
+/// The games of a contest at each look. A learner that is beaten at one look plays no more.
+const LOOKS: [u64; 2] = [200, 4000];
+
+const SEARCH_ITERATIONS: u32 = 100;
+/// The contest with `mcts` may take about as long as a training, whose games each cost this many plain ones.
+const COST_OF_A_TRAINING_GAME: f64 = 16.0;
+/// It is played only if the fewest games fit that time, as fewer could not show that `mcts` wins.
+const SEARCH_GAMES: (u64, u64) = (24, 1000);
+/// A search runs a script a step at a time, which takes about this many times as long.
+const STEPPING: f64 = 4.0;
+/// The learner's games that are watched for their length.
+const WATCHED_GAMES: u64 = 30;
+
+/// Why a finding is undecided, whatever its figure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    /// The players move at random.
+    Random,
+    /// Another of our players beats the learner.
+    Beaten,
+    /// The learner has learned nothing, or no choice matters.
+    NoBetterThanRandom,
+    /// A weaker learner gives another verdict, so a stronger one might too.
+    Moves,
+    /// No player is known to be good, so skill may have gone unseen.
+    NoGoodPlayer,
+    /// With no chance and no secrets, best play always ends the same way. Other play does not show how.
+    Unsolved,
+    /// Best play takes the first of equally good moves, and another would give another verdict.
+    Tied,
+}
+
+/// Whether the `weaker` player's figure differs beyond chance, and by enough that `judge` tells the two apart.
+pub fn moves<T: PartialEq>(figure: Option<Estimate>, weaker: Option<Estimate>, judge: impl Fn(Estimate) -> T) -> bool {
+    figure.zip(weaker).is_some_and(|(figure, weaker)| {
+        (figure.high < weaker.low || weaker.high < figure.low)
+            && judge(Estimate::exact(figure.value)) != judge(Estimate::exact(weaker.value))
+    })
+}
 
 /// One player against a table of another or, where all win together, a table of each.
 #[derive(Debug, Clone)]
@@ -39,18 +75,16 @@ pub struct LearnerStrength {
     pub scale: Scale,
     /// The games that it was trained on.
     pub trained_on: u64,
-    /// The learner against the shorter training.
+    /// The choices that all seats make in one of its games.
+    pub decisions: f64,
+    /// The learner against the weaker training. It has no size until it is measured.
     pub progress: Contest,
     /// Each rival against the learner.
     pub challenges: Vec<Contest>,
-}
-
-/// Why a verdict that rests on the learner is not sound.
-#[derive(Debug, Clone, Copy)]
-pub enum Doubt<'a> {
-    StillImproving(&'a Contest),
-    /// To the rival that does best.
-    Loses(&'a Contest),
+    /// How many games with `mcts` on one side take as long as its training.
+    pub search_games: u64,
+    /// A player who beats it has taken its place.
+    pub is_dropped: bool,
 }
 
 /// The game's own strategies, and `random`.
@@ -59,52 +93,87 @@ pub fn usual_rivals(entry: &Entry) -> Result<Vec<Player>> {
     own.filter(|&name| name != "random").chain(["random"]).map(|name| entry.player(name)).collect()
 }
 
-impl LearnerStrength {
-    /// `learner` is a `learned` player. This takes its training, and one of a quarter the length.
-    pub fn measure(
-        executor: &Executor,
-        entry: &Entry,
-        rules: &Settings,
-        (learner, rivals): (&Player, &[Player]),
-        sampling: Sampling,
-    ) -> Result<Self> {
-        let objective = Objective::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
-        let games = if let Effort::Games(games) = sampling.effort { games } else { GAMES };
-        let confidence = Confidence::USUAL.shared_by(1 + rivals.len());
-        let sampling = Sampling { confidence, ..sampling.for_search(STAGE, games) };
-        let table = |players| objective.variant(&entry.spec.name, rules, players);
-        let play = |variant: &Variant, sampling: Sampling| {
-            let variant = entry.playable(variant).0;
-            let sample = sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)])?;
-            executor.go_on().map(|()| sample)
-        };
+impl Contest {
+    /// `contests` share one confidence.
+    fn play(lab: &Lab, player: &Player, others: &Player, games: u64, contests: usize) -> Result<Self> {
+        let confidence = Confidence::USUAL.shared_by(contests);
+        let lab = lab.with(Sampling { confidence, ..lab.sampling.for_search(Stream::CONTESTS, games) });
+        Ok(Self { player: player.clone(), others: others.clone(), size: lab.advantage(player, others)?.size })
+    }
+}
 
-        let own_table = table([learner; 2]);
-        let trained = executor.trained(&own_table)?;
+impl LearnerStrength {
+    /// The weaker training has this part of the learner's games.
+    pub const WEAKER: f64 = 0.25;
+    /// A finding is measured again on one part in this many of its games.
+    pub const RECHECK: u64 = 3;
+
+    /// Trains the learner, and sets the [`usual_rivals`], these `others` and `mcts` against it. With no
+    /// number of `games`, the contests have their own, so that a study with few cannot hide a weak player.
+    pub fn test(lab: &Lab, learner: &Player, others: &[Player], games: Option<u64>) -> Result<Self> {
+        let mut rivals = usual_rivals(lab.entry)?;
+        for other in others.iter().filter(|&other| other != learner) {
+            rivals.extend((!rivals.contains(other)).then(|| other.clone()));
+        }
+        let own_table = lab.table(learner, learner);
+        let trained = lab.executor.trained(&own_table)?;
         let budget = learner.parameters().limit("games").map_or(trained.games, u64::from);
-        let shorter = entry.retrained(learner, budget / SHORTER, trained.origin.seed ^ APART)?;
-        let contest = |player: &Player, others: &Player| {
-            let tables = [player, others]
-                .map(|first| objective.variant(&entry.spec.name, rules, [first, others]));
-            let Advantage { size, .. } =
-                objective.sample(&entry.spec, tables.each_ref(), sampling, play)?;
-            Ok(Contest { player: player.clone(), others: others.clone(), size })
-        };
-        Ok(Self {
-            objective,
-            scale: objective.scale(|| play(&own_table, sampling))?,
+        let weaker = lab.entry.retrained(learner, (budget as f64 * Self::WEAKER) as u64, trained.origin.seed ^ APART)?;
+        let watching = Batch::new(vec![own_table.clone()], Stream::CONTESTS.of(lab.sampling.seed), 0..WATCHED_GAMES);
+        let watched = lab.executor.play(&Batch { lens: Some(Lens::Choices), steers: true, ..watching })?;
+        let looks = games.map_or(LOOKS.to_vec(), |games| vec![games]);
+        let mut strength = Self {
+            objective: lab.objective,
+            scale: lab.scale(&own_table, looks[looks.len() - 1])?,
             trained_on: trained.games,
-            progress: contest(learner, &shorter)?,
-            challenges: (rivals.iter().filter(|&rival| rival != learner))
-                .map(|rival| contest(rival, learner))
-                .collect::<Result<_>>()?,
-        })
+            decisions: watched.inspection.choices.decisions as f64 / WATCHED_GAMES as f64,
+            progress: Contest { player: learner.clone(), others: weaker, size: None },
+            challenges: Vec::new(),
+            search_games: 0,
+            is_dropped: false,
+        };
+        let contests = looks.len() * (2 + rivals.len());
+        for games in looks {
+            let challenge = |rival| Contest::play(lab, rival, learner, games, contests);
+            strength.challenges = rivals.iter().map(challenge).collect::<Result<_>>()?;
+            if strength.loses_to().is_some() {
+                return Ok(strength);
+            }
+        }
+        let turns = watched.tallies[0].sums(Measure::Turns).sum as f64 / WATCHED_GAMES as f64;
+        let stepping = if is_script(&lab.entry.spec.name) { STEPPING } else { 1.0 };
+        let decisions = strength.decisions / lab.objective.sides as f64;
+        let cost = stepping * search_cost(SEARCH_ITERATIONS, decisions, turns) / turns.max(1.0);
+        strength.search_games = (COST_OF_A_TRAINING_GAME * trained.games as f64 / cost) as u64;
+        strength.challenges.extend(strength.against_a_search(lab, contests)?);
+        Ok(strength)
+    }
+
+    /// `None` if it would take too long, or if `mcts` cannot play this game.
+    fn against_a_search(&self, lab: &Lab, contests: usize) -> Result<Option<Contest>> {
+        let games = self.search_games;
+        if games < SEARCH_GAMES.0 || lab.entry.strategies.iter().any(|own| own.name == "mcts") {
+            return Ok(None);
+        }
+        let search = lab.entry.player(&format!("mcts:iterations={SEARCH_ITERATIONS}"))?;
+        match Contest::play(lab, &search, &self.progress.player, games.min(SEARCH_GAMES.1), contests) {
+            Err(error) if matches!(error.kind, Kind::Interrupted | Kind::Elsewhere) => Err(error),
+            contest => Ok(contest.ok()),
+        }
+    }
+
+    /// Trains the weaker player, and sets the learner against it.
+    pub fn measure_progress(&mut self, lab: &Lab, games: Option<u64>) -> Result<()> {
+        let (Contest { player, others, .. }, contests) = (&self.progress, 1 + self.challenges.len());
+        self.progress = Contest::play(lab, player, others, games.unwrap_or(LOOKS[1]), contests)?;
+        Ok(())
     }
 
     fn is_won_by(&self, contest: &Contest, times: f64) -> bool {
         contest.size.is_some_and(|size| size.low > self.scale.at(times))
     }
 
+    /// It is no [`Doubt`], as most findings are the same for a stronger player.
     pub fn is_still_improving(&self) -> bool {
         self.is_won_by(&self.progress, IMPROVING)
     }
@@ -116,27 +185,38 @@ impl LearnerStrength {
         won.max_by(|a, b| size(a).total_cmp(&size(b)))
     }
 
-    /// A training that learns nothing neither improves nor loses, so only this shows it up. It is false too
-    /// where no player could do better than `random`.
-    pub fn beats_random(&self) -> bool {
+    fn beats_random(&self) -> bool {
         self.challenges.iter().any(|contest| {
             contest.player.kind == PlayerKind::Random
                 && contest.size.is_some_and(|size| size.high < self.scale.even())
         })
     }
 
-    pub fn doubts(&self) -> Vec<Doubt<'_>> {
-        let improving = self.is_still_improving().then_some(Doubt::StillImproving(&self.progress));
-        self.loses_to().map(Doubt::Loses).into_iter().chain(improving).collect()
+    pub fn doubt(&self) -> Option<Doubt> {
+        match self.loses_to() {
+            Some(_) => Some(Doubt::Beaten),
+            None => (!self.beats_random()).then_some(Doubt::NoBetterThanRandom),
+        }
     }
+}
 
-    /// A flaw that shows between players who are still improving is there at their level of play. One
-    /// between players whom a fixed strategy beats may be their own.
-    pub fn can_show_a_flaw(&self) -> bool {
-        self.loses_to().is_none()
-    }
+/// The turns that a search plays out in a game of `turns`, in which it makes this many `decisions`. An
+/// iteration plays out half a game on average, and its tree costs about four turns more.
+pub fn search_cost(iterations: u32, decisions: f64, turns: f64) -> f64 {
+    decisions.max(1.0) * f64::from(iterations) * (turns / 2.0 + 4.0)
+}
 
-    pub fn is_sound(&self) -> bool {
-        self.doubts().is_empty()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_finding_moves_only_if_the_weaker_figure_differs_and_is_judged_otherwise() {
+        let about = |value: f64| Some(Estimate { value, low: value - 0.02, high: value + 0.02 });
+        let is_over_60 = |figure: Estimate| figure.value > 0.6;
+        for (figure, weaker, expected) in [(0.86, 0.7, false), (0.86, 0.5, true), (0.5, 0.7, true), (0.61, 0.59, false)] {
+            assert_eq!(moves(about(figure), about(weaker), is_over_60), expected, "{figure} {weaker}");
+        }
+        assert!(!moves(about(0.86), None, is_over_60));
     }
 }

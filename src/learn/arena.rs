@@ -9,7 +9,7 @@ use crate::engine::{Agent, Played, Seed, play_with_reader};
 use crate::error::Kind;
 use crate::failure::{caught, raise};
 use crate::game::{GameType, Scores, Seat, scores_of};
-use crate::players::filter::{Steered, Takes};
+use crate::players::filter::{Filter, Steered, Takes};
 use crate::players::learned::Context;
 use crate::players::{Playbook, Reader, worth_to};
 
@@ -29,7 +29,7 @@ pub struct Bout<'a, G: Playbook> {
     pub game: &'a G,
     pub context: Context,
     pub players: Vec<Option<&'a Agent<G>>>,
-    /// See [`Steered::dearer`].
+    /// See [`Filter::dearer`].
     pub dearer: Vec<(usize, i32)>,
 }
 
@@ -49,16 +49,16 @@ impl<G: Playbook> Bouts<'_, G> {
     fn play_at(
         &self,
         bout: &Bout<G>,
-        (seed, number): (Seed, u64),
+        seed: Seed,
+        number: u64,
         learner: &Rc<RefCell<dyn Reader>>,
     ) -> (Scores, u32) {
         let seats = bout.players.len();
         let taught = self.takes.as_ref().map(|takes| {
-            let mut steered = Steered::new(learner.clone(), takes.clone());
-            steered.restrictions =
-                teaching::restrictions((seed, number), (takes.keys.len(), seats), &bout.dearer);
-            steered.dearer.clone_from(&bout.dearer);
-            Rc::new(RefCell::new(steered)) as Rc<RefCell<dyn Reader>>
+            let mut filter = Filter::new(takes.clone());
+            filter.restrictions = teaching::restrictions(seed, number, takes.keys.len(), seats, &bout.dearer);
+            filter.dearer.clone_from(&bout.dearer);
+            Rc::new(RefCell::new(Steered { filter, learner: learner.clone() })) as Rc<RefCell<dyn Reader>>
         });
         let table = (bout.game, &bout.players[..], self.max_turns);
         let (Played { turns, .. }, last) =
@@ -73,13 +73,13 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
     }
 
     fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32) {
-        let (bout, game) = (self.bout(number), (seed, number));
+        let bout = self.bout(number);
         if bout.dearer.is_empty() {
-            return self.play_at(bout, game, learner);
+            return self.play_at(bout, seed, number, learner);
         }
         // A script need not allow for every price.
-        caught(|| self.play_at(bout, game, learner)).unwrap_or_else(|error| match error.kind {
-            Kind::Failure => self.play_at(self.bout(number - 1), game, learner),
+        caught(|| self.play_at(bout, seed, number, learner)).unwrap_or_else(|error| match error.kind {
+            Kind::Failure => self.play_at(self.bout(number - 1), seed, number, learner),
             _ => raise(error),
         })
     }

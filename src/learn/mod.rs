@@ -21,7 +21,7 @@ pub use stored::{Origin, Trained};
 pub use training::{Budget, Training};
 
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Host, TrainingNotice};
 use crate::interrupt::Interrupt;
 
 /// Rises with any release in which a seed trains another player.
@@ -36,8 +36,7 @@ pub struct Means<'a> {
     pub threads: usize,
     pub interrupt: &'a Interrupt,
     pub host: &'a Host,
-    /// Whether the player will outlast the command.
-    pub is_kept: bool,
+    pub notice: TrainingNotice,
 }
 
 /// Goes on from where the shelf says that the same training was stopped, if it was.
@@ -53,11 +52,11 @@ pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) ->
     })?;
     let mut lessons = Vec::from_iter((0..means.threads).map(|_| Lesson::default()));
     let mut kept = Instant::now();
-    let gauge = means.host.gauge(means.is_kept);
+    let gauge = means.host.gauge(means.notice);
     let gauge = &*gauge;
     pool.install(|| {
         while training.done() < 1.0 {
-            gauge(training.done());
+            gauge(training.done(), training.course.games);
             let round = match means.interrupt.is_raised() {
                 true => Err(Error::interrupted()),
                 false => training.round(arena, &mut lessons),
@@ -68,7 +67,7 @@ pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) ->
             }
             round?;
         }
-        gauge(1.0);
+        gauge(1.0, training.course.games);
         Ok(training)
     })
 }

@@ -50,8 +50,10 @@ pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settin
 
 /// For the game with this number. Cards that have another price in it are tried more often.
 pub fn restrictions(
-    (seed, number): (Seed, u64),
-    (cards, seats): (usize, usize),
+    seed: Seed,
+    number: u64,
+    cards: usize,
+    seats: usize,
     dearer: &[(usize, i32)],
 ) -> Restrictions {
     let mut rng = Sampler::new(Key(seed.0).with(Key(number)).0);

@@ -73,7 +73,7 @@ fn a_training_gives_the_same_player_on_any_threads_and_after_any_stop() {
             table(catalogue, "scenarios/games/market.luau", &["rounds=4"], &["learned:games=500"]);
         let gauges = move |_| {
             let gauge = gauge.clone();
-            Box::new(move |done| gauge(done)) as Gauge
+            Box::new(move |done, _| gauge(done)) as Gauge
         };
         let host = Host { gauges: Some(Arc::new(gauges)), ..Host::default() };
         entry.trained(&variant, 0, &limits.with_host(host)).map(Option::unwrap)

@@ -63,6 +63,9 @@ pub struct Data {
     /// The figures from play that is too weak to decide a target.
     #[serde(skip)]
     pub doubted: Vec<Datum>,
+    /// Some of the figures again, as a weaker learner gives them.
+    #[serde(skip)]
+    pub weaker: Vec<Datum>,
     /// The figures that hang on a tie between equally good moves, with intervals that allow for it.
     #[serde(skip)]
     pub tied: Vec<Datum>,

@@ -47,6 +47,13 @@ pub trait Strategy<G: Playable>: Send + Sync {
     /// The solver passes an enumerator, and so learns the probability of each move.
     fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move;
 
+    /// Picks one of the `allowed` moves, of which there is at least one. A player that cannot be shown
+    /// fewer moves takes a random one where its own choice is forbidden.
+    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+        let own = self.choose(decision, rng);
+        if allowed.contains(&own) { own } else { allowed[rng.below(allowed.len() as u32) as usize] }
+    }
+
     /// False if it looks only at what its seat observes. The solver then need not list every guess
     /// at the rest.
     fn reads_guesses(&self) -> bool {

@@ -1,77 +1,44 @@
-//! `audit` as it is typed: its flags, its scenario keys and the study that they make.
-
-use clap::Args;
+//! `audit` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::flags::{FlagReader, LevelFlags, RuleFlags, SeedFlags, StudyFlags, arguments};
+use super::setting::{SEED, GAME, PLAYERS, RULES, LEVEL, TRAINING, GAMES, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::Settings;
 use crate::input::names;
-use crate::input::typed::{Typed, given};
 use crate::study::audit::{Audit, CHECKS, metrics, threshold_options};
 use crate::study::rank::taught;
 
+const THRESHOLDS: Setting = Setting::new("thresholds", Shape::Pairs, "Move a threshold, as in seats=3%; repeatable. The findings list them all").typed("--threshold", "KEY=VALUE");
+
+pub const ONLY: Setting = Setting::new("only", Shape::Commas, "Only these checks: seats, endings, skill, strategies, choices, moves, events, comebacks, items, options").typed("--only", "LIST");
+
 pub static KIND: StudyKind = StudyKind {
     name: "audit",
-    keys: &["players", "games", "seed", "only", "thresholds", "level", "training"],
+    about: "What is wrong with my game?",
+    examples: &["playtest audit accumulation --out out"],
+    settings: &[GAME, PLAYERS.about("A strategy to compare; repeatable. The first stands for ordinary play [default: the game's own]"), RULES, THRESHOLDS, ONLY, LEVEL, TRAINING, GAMES.about("The budget, in games of ordinary play. Every check scales with it [default: set by the game]"), SEED],
     needs: None,
     lineup: Lineup::Field,
     has_fixed_games: false,
     has_long_runs: true,
-    flags: FlagReader::of::<AuditFlags>(),
     metrics,
     study,
 };
-
-/// What is wrong with my game?
-#[derive(Args)]
-#[command(after_help = "Example:\n  playtest audit accumulation --out out")]
-struct AuditFlags {
-    #[command(flatten)]
-    rules: RuleFlags,
-    /// A strategy to compare; repeatable. The first stands for ordinary play [default: the game's own]
-    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
-    players: Vec<String>,
-    /// Only these checks: seats, endings, skill, strategies, choices, moves, events, comebacks, items, options
-    #[arg(long, value_name = "LIST")]
-    only: Option<String>,
-    /// Move a threshold, as in seats=3%; repeatable. The findings list them all
-    #[arg(long = "threshold", value_name = "KEY=VALUE")]
-    thresholds: Vec<String>,
-    /// The budget, in games of ordinary play. Every check scales with it [default: set by the game]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<String>,
-    #[command(flatten)]
-    level: LevelFlags,
-    #[command(flatten)]
-    seeding: SeedFlags,
-}
-
-impl StudyFlags for AuditFlags {
-    fn request(&self) -> Request {
-        self.seeding.of(Request {
-            players: arguments(&self.players),
-            only: Typed::flag("--only", &self.only),
-            thresholds: arguments(&self.thresholds),
-            games: Typed::flag("--games", &self.games),
-            ..self.level.of(self.rules.request(&KIND))
-        })
-    }
-}
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let mut players =
         request.simple_players(entry, "leave it out: `audit` solves best play by itself.")?;
-    if request.players.is_empty() && players.len() > 1 {
+    if !request.has(&PLAYERS) && players.len() > 1 {
         players.retain(|player| player.name != "random");
     }
-    for (done, threshold) in request.thresholds.iter().enumerate() {
-        threshold.read(|_| thresholds(&request.thresholds[..=done]))?;
+    let moved = request.all(&THRESHOLDS);
+    for (done, threshold) in moved.iter().enumerate() {
+        threshold.read(|_| thresholds(&moved[..=done]))?;
     }
-    let only = given(&request.only, |list| {
+    let only = request.read(&ONLY, |list| {
         let check =
             |typed: &str| names::find(typed, CHECKS.map(|check| check.name), "there is no check");
         list.split(',').map(check).collect::<Result<Vec<usize>>>()
@@ -86,7 +53,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
             learner => learner,
         },
         sampling: sampling.training_twice(),
-        thresholds: thresholds(&request.thresholds)?,
+        thresholds: thresholds(moved)?,
         checks: (0..CHECKS.len())
             .filter(|check| only.as_ref().is_none_or(|only| only.contains(check)))
             .collect(),

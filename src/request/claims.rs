@@ -1,50 +1,31 @@
-//! `claims` as it is typed: its flags, its scenario keys and the study that they make.
-
-use clap::Args;
+//! `claims` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::flags::{FlagReader, RuleFlags, SampleFlags, StudyFlags};
+use super::setting::{SEED, GAME, RULES, GAMES, PRECISION, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::{Claim, GameSpec};
 use crate::input::names;
-use crate::input::typed::Typed;
 use crate::measure::Metric;
 use crate::measure::paired::PairedMetric;
 use crate::study::claims::Claims;
 
+const RULE: Setting = Setting::new("rule", Shape::Text, "Only the claims about this rule").typed("", "RULE");
+
 pub static KIND: StudyKind = StudyKind {
     name: "claims",
-    keys: &["games", "precision", "seed", "rule"],
+    about: "Do the house rules do what they claim?",
+    examples: &["playtest claims polarity tower_power"],
+    settings: &[GAME, RULE, RULES, GAMES, PRECISION, SEED],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: true,
     has_long_runs: true,
-    flags: FlagReader::of::<ClaimsFlags>(),
     metrics,
     study,
 };
-
-/// Do the house rules do what they claim?
-#[derive(Args)]
-#[command(after_help = "Example:\n  playtest claims polarity tower_power")]
-struct ClaimsFlags {
-    #[command(flatten)]
-    rules: RuleFlags,
-    /// Only the claims about this rule
-    rule: Option<String>,
-    #[command(flatten)]
-    sample: SampleFlags,
-}
-
-impl StudyFlags for ClaimsFlags {
-    fn request(&self) -> Request {
-        let subject = self.rule.as_deref().map(Typed::argument);
-        Request { subject, ..self.sample.of(self.rules.request(&KIND)) }
-    }
-}
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
     [Metric::Without, Metric::With, Metric::Difference]
@@ -55,9 +36,9 @@ fn metrics(spec: &GameSpec) -> Vec<Metric> {
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
-    let claims = match &request.subject {
+    let claims = match request.one(&RULE) {
         Some(rule) => rule.read(|rule| about(entry, Some(rule)))?,
-        None => request.game.read(|_| about(entry, None))?,
+        None => request.game().read(|_| about(entry, None))?,
     };
     Ok(Box::new(Claims { game: entry.spec.name.clone(), rules, claims, sampling }))
 }

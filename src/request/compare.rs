@@ -1,16 +1,14 @@
-//! `compare` as it is typed: its flags, its scenario keys and the study that they make.
-
-use clap::Args;
+//! `compare` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::flags::{FlagReader, MatchupFlags, ReadingFlags, SampleFlags, StudyFlags, arguments};
+use super::setting::{READINGS, GAME, PLAYER, PLAYERS, RULES, VARY, GAMES, PRECISION, SEED, FIXED_SEATS, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Axis;
 use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::GameSpec;
-use crate::input::typed::{Typed, given};
+use crate::input::typed::Typed;
 use crate::input::{names, numbers};
 use crate::measure::Metric;
 use crate::measure::paired::PairedMetric;
@@ -19,62 +17,22 @@ use crate::study::compare::Compare;
 
 pub const VARY_EXAMPLE: &str = "{ red_cost = \"4..14\" }";
 
+pub const VARIANTS: Setting = Setting::new("variant", Shape::Variants, "A named variant with its own rules, or with game=FILE its own script; repeatable").typed("--variant", PLAYER);
+
+const FIGURE: Setting = Setting::new("figure", Shape::Text, "What the question is about: fairness, length, or a metric such as scores.mean [default: what changes most]").typed("--figure", "NAME");
+
 pub static KIND: StudyKind = StudyKind {
     name: "compare",
-    keys: &[
-        "players",
-        "games",
-        "precision",
-        "seed",
-        "fixed_seats",
-        "readings",
-        "vary",
-        "variant",
-        "figure",
-    ],
+    about: "What does this rule change do?",
+    examples: &["playtest compare polarity --vary ending=printed,reply_only,scored_only,house", "playtest compare pig -p learned --vary goal=80,100"],
+    settings: &[GAME, PLAYERS, RULES, VARIANTS, VARY.constrained(|arg| arg.required_unless_present(VARIANTS.key)), FIGURE, GAMES, PRECISION, SEED, FIXED_SEATS, READINGS],
     needs: Some(("vary", VARY_EXAMPLE)),
     lineup: Lineup::Table { default: None },
     has_fixed_games: true,
     has_long_runs: true,
-    flags: FlagReader::of::<CompareFlags>(),
     metrics,
     study,
 };
-
-/// What does this rule change do?
-#[derive(Args)]
-#[command(
-    after_help = "Examples:\n  playtest compare polarity --vary ending=printed,reply_only,scored_only,house\n  playtest compare pig -p learned --vary goal=80,100"
-)]
-struct CompareFlags {
-    #[command(flatten)]
-    matchup: MatchupFlags,
-    /// An option and its values, such as red_cost=6,8 or red_cost=4..14; repeat it for a grid
-    #[arg(long, value_name = "KEY=LIST", required_unless_present = "variants")]
-    vary: Vec<String>,
-    /// A named variant with its own rules, or with game=FILE its own script; repeatable
-    #[arg(long = "variant", value_name = "NAME[:KEY=VALUE,…]")]
-    variants: Vec<String>,
-    /// What the question is about: fairness, length, or a metric such as scores.mean [default: what changes most]
-    #[arg(long, value_name = "NAME")]
-    figure: Option<String>,
-    #[command(flatten)]
-    sample: SampleFlags,
-    #[command(flatten)]
-    readings: ReadingFlags,
-}
-
-impl StudyFlags for CompareFlags {
-    fn request(&self) -> Request {
-        Request {
-            vary: arguments(&self.vary),
-            variants: arguments(&self.variants),
-            readings: self.readings.readings,
-            figure: Typed::flag("--figure", &self.figure),
-            ..self.sample.of(self.matchup.request(&KIND))
-        }
-    }
-}
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
     let differences = PairedMetric::compared(spec).map(|metric| metric.difference_metric(spec));
@@ -87,14 +45,14 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let drafts = drafts(request, catalogue, &variant)?;
     let named = (!drafts.is_empty()).then(|| Ok(Axis::of_drafts(&drafts)));
     let axes =
-        request.vary.iter().map(|axis| axis.read(|typed| Axis::parse(entry, &variant, typed)));
+        request.all(&VARY).iter().map(|axis| axis.read(|typed| Axis::parse(entry, &variant, typed)));
     let axes: Vec<Axis> = named.into_iter().chain(axes).collect::<Result<_>>()?;
     let tables = axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len()));
     let sampling = sampling.training_twice();
-    let figure = given(&request.figure, |typed| figure(typed, &entry.spec))?;
-    let readings = request.readings;
+    let figure = request.read(&FIGURE, |typed| figure(typed, &entry.spec))?;
+    let readings = request.has(&READINGS);
     let compare = Compare { axes, drafts, variant: variant.clone(), sampling, readings, figure };
-    Ok(Request::with_learners(compare, variant, (tables.min(numbers::MAX_VARIANTS), sampling)))
+    Ok(Request::with_learners(compare, variant, tables.min(numbers::MAX_VARIANTS), sampling))
 }
 
 fn figure(typed: &str, spec: &GameSpec) -> Result<PairedMetric> {
@@ -119,8 +77,8 @@ fn drafts(
     today: &Variant,
 ) -> Result<Vec<(String, Variant)>> {
     let mut drafts =
-        Vec::from_iter((request.variants.len() == 1).then(|| ("today".to_string(), today.clone())));
-    for typed in &request.variants {
+        Vec::from_iter((request.all(&VARIANTS).len() == 1).then(|| ("today".to_string(), today.clone())));
+    for typed in request.all(&VARIANTS) {
         let draft = typed.read(|text| {
             let (name, changes) = text.split_once(':').unwrap_or((text, ""));
             let is_plain =
@@ -136,19 +94,19 @@ fn drafts(
                      `cheap:red_cost=4`, or `new:game=new.luau`.",
                 ));
             }
-            let mut own = request.clone();
+            let (mut game, mut set) = (request.game().text.clone(), request.all(&RULES).to_vec());
             for change in changes.split(',').filter(|change| !change.trim().is_empty()) {
                 let (key, value) = names::assignment(change)?;
                 if names::same(key, "game") {
-                    own.game.text = value.into();
+                    game = value.into();
                     continue;
                 }
-                own.set.retain(|shared| {
+                set.retain(|shared| {
                     !names::assignment(&shared.text).is_ok_and(|(other, _)| names::same(key, other))
                 });
-                own.set.push(Typed { text: change.into(), ..typed.clone() });
+                set.push(Typed { text: change.into(), ..typed.clone() });
             }
-            own.game.origin = typed.origin.clone();
+            let own = request.clone().with(&GAME, [Typed { text: game, ..typed.clone() }]).with(&RULES, set);
             let (entry, rules) = own.rules(catalogue)?;
             Ok((name.to_string(), own.variant(entry, rules)?))
         })?;

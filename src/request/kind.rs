@@ -1,7 +1,7 @@
 //! What the command line and scenarios need to know of a kind of study.
 
 use super::Request;
-use super::flags::FlagReader;
+use super::setting::Setting;
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::explain::Answer;
@@ -14,8 +14,13 @@ use crate::measure::Metric;
 pub struct StudyKind {
     /// Its command, and its `kind` in a scenario.
     pub name: &'static str,
-    /// The scenario keys that it takes, besides those that every study takes.
-    pub keys: &'static [&'static str],
+    /// Its line in `--help`.
+    pub about: &'static str,
+    /// Commands that end its help.
+    pub examples: &'static [&'static str],
+    /// In the order in which a command is written out. Checkpoints store that command, so a new
+    /// setting may go anywhere, and the others keep their order.
+    pub settings: &'static [Setting],
     /// The scenario key that says what to study, if it needs one, with an example of its value.
     pub needs: Option<(&'static str, &'static str)>,
     pub(super) lineup: Lineup,
@@ -23,7 +28,6 @@ pub struct StudyKind {
     pub has_fixed_games: bool,
     /// Whether its command takes the flags for checkpoints, shards and a cluster.
     pub has_long_runs: bool,
-    pub flags: FlagReader,
     /// Every metric that it can give, and so that a target can name.
     pub metrics: fn(&GameSpec) -> Vec<Metric>,
     pub(super) study: fn(&Request, StudyInput) -> Result<Box<dyn Answer>>,
@@ -51,9 +55,12 @@ pub(super) struct StudyInput<'a> {
 }
 
 impl StudyKind {
-    /// Whether this is one of its [`Self::keys`].
-    pub fn takes(&self, key: &str) -> bool {
-        self.keys.contains(&key)
+    pub fn takes(&self, setting: &Setting) -> bool {
+        self.setting(setting.key).is_some()
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&'static Setting> {
+        self.settings.iter().find(|setting| setting.key == key)
     }
 
     /// Whether its players are those who sit at one table, and not a field to choose from.
@@ -65,11 +72,5 @@ impl StudyKind {
 impl PartialEq for StudyKind {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
-    }
-}
-
-impl Default for &StudyKind {
-    fn default() -> Self {
-        &super::run::KIND
     }
 }

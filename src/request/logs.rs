@@ -1,25 +1,18 @@
-//! `logs` as it is typed: its flags, its scenario keys and the study that they make.
+//! `logs` as it is typed: its settings, and the study that they make.
 
 use std::path::Path;
 
-use clap::Args;
-
 use super::Request;
-use super::flags::{FlagReader, SeedFlags, StudyFlags, arguments};
+use super::setting::{GAME, PLAYERS, RULES, VARY, TRAINING, GAMES, SEED, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Axis;
-use crate::catalogue::{Catalogue, Entry, Player};
+use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::{GameSpec, OptionSpec, Settings};
-use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
-<<<<<<< HEAD
-use crate::logs::{Figure, Log, Reading, Scoring};
-=======
 use crate::lab::Sampling;
-use crate::logs::{Figure, Log, Reading};
->>>>>>> 2f40ba6 (Gather what the studies share in a module of its own)
+use crate::logs::{Figure, Log, Reading, Scoring};
 use crate::measure::Metric;
 use crate::study::logs::fit::{MOST_FITTED, Unknown};
 use crate::study::logs::{Logs, Model, model};
@@ -27,114 +20,39 @@ use crate::study::logs::{Logs, Model, model};
 const MOST_GROUPS: usize = 24;
 const MOST_GAMES: u64 = 1_000_000;
 
+const FILES: Setting = Setting::new("file", Shape::List, "A spreadsheet, a BG Stats export (.json), or plays from BoardGameGeek (.xml); several exports are read together").typed("", "FILE").constrained(|arg| arg.required(true).num_args(1..));
+
+const SHEET: Setting = Setting::new("sheet", Shape::Text, "The worksheet, if several have something in them").typed("--sheet", "NAME");
+
+const SCORING: Setting = Setting::new("scoring", Shape::Text, "What decides a play: highest, lowest, cooperative or other [default: as the export or --game has it, or else the highest score]").typed("--scoring", "RULE");
+
+const COLUMNS: Setting = Setting::new("columns", Shape::List, "Say what a column holds, such as score=Pts; repeatable").typed("--column", "ROLE=HEADING");
+
+const WHERE: Setting = Setting::new("where", Shape::Pairs, "Use only the plays with this value, such as version=3; repeatable").typed("--where", "COLUMN=VALUE");
+
+const BY: Setting = Setting::new("by", Shape::Text, "Compare groups of plays, such as versions of the rules").typed("--by", "COLUMN");
+
+const FIT: Setting = Setting::new("fit", Shape::List, "Find the values of an option, or of the player's parameter, that agree with the plays; up to three").typed("--fit", "KEY[=LOW..HIGH]");
+
+const NAMES: Setting = Setting::new("names", Shape::Flag, "Let the findings name a player").typed("--names", "");
+
+/// A setting that means nothing without `--game`.
+const fn of_the_game(setting: Setting) -> Setting {
+    setting.constrained(|arg| arg.requires(GAME.key))
+}
+
 pub static KIND: StudyKind = StudyKind {
     name: "logs",
-    keys: &[
-        "file", "sheet", "columns", "scoring", "where", "by", "names", "fit", "vary", "players",
-        "games", "seed", "training",
-    ],
+    about: "What do my real plays show, and does the model agree?",
+    examples: &["playtest logs plays.csv --by version", "playtest logs plays.csv --game my-game.luau"],
+    settings: &[FILES, GAME.typed("--game", "GAME").about("Set the plays beside this game's simulation").constrained(|arg| arg), of_the_game(PLAYERS.about("A player to fill its tables, in place of the levels of play; repeatable")), of_the_game(RULES.about("Change a rule of that game; repeatable")), SHEET, SCORING, COLUMNS, WHERE, BY, of_the_game(FIT), of_the_game(VARY.about("Give a length in minutes for these variants, as `compare` takes them")), of_the_game(TRAINING), of_the_game(GAMES.about("Games to simulate for each level of play or value [default: 4000]")), SEED, NAMES],
     needs: Some(("file", "\"plays.csv\"")),
     lineup: Lineup::Listed,
     has_fixed_games: false,
     has_long_runs: false,
-    flags: FlagReader::of::<LogsFlags>(),
     metrics,
     study,
 };
-
-/// What only `logs` is told.
-#[derive(Debug, Clone, Default)]
-pub struct LogRequest {
-    pub files: Vec<Typed>,
-    pub sheet: Option<Typed>,
-    pub scoring: Option<Typed>,
-    /// Each is `ROLE=HEADING`.
-    pub columns: Vec<Typed>,
-    /// Each is `HEADING=VALUE`.
-    pub only: Vec<Typed>,
-    pub by: Option<Typed>,
-    /// Each is `KEY` or `KEY=LIST`.
-    pub fit: Vec<Typed>,
-    pub shows_names: bool,
-}
-
-/// What do my real plays show, and does the model agree?
-#[derive(Args)]
-#[command(
-    after_help = "Examples:\n  playtest logs plays.csv --by version\n  playtest logs plays.csv --game my-game.luau"
-)]
-struct LogsFlags {
-    /// A spreadsheet, a BG Stats export (.json), or plays from BoardGameGeek (.xml); several exports are read together
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<String>,
-    /// Say what a column holds, such as score=Pts; repeatable
-    #[arg(long = "column", value_name = "ROLE=HEADING")]
-    columns: Vec<String>,
-    /// The worksheet, if several have something in them
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-    /// What decides a play: highest, lowest, cooperative or other [default: as the export or --game has it, or else the highest score]
-    #[arg(long, value_name = "RULE")]
-    scoring: Option<String>,
-    /// Use only the plays with this value, such as version=3; repeatable
-    #[arg(long = "where", value_name = "COLUMN=VALUE")]
-    only: Vec<String>,
-    /// Compare groups of plays, such as versions of the rules
-    #[arg(long, value_name = "COLUMN")]
-    by: Option<String>,
-    /// Let the findings name a player
-    #[arg(long)]
-    names: bool,
-    /// Set the plays beside this game's simulation
-    #[arg(long, value_name = "GAME")]
-    game: Option<String>,
-    /// Change a rule of that game; repeatable
-    #[arg(long, value_name = "KEY=VALUE", requires = "game")]
-    set: Vec<String>,
-    /// A player to fill its tables, in place of the levels of play; repeatable
-    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]", requires = "game")]
-    players: Vec<String>,
-    /// Find the values of an option, or of the player's parameter, that agree with the plays; up to three
-    #[arg(long, value_name = "KEY[=LOW..HIGH]", requires = "game")]
-    fit: Vec<String>,
-    /// Give a length in minutes for these variants, as `compare` takes them
-    #[arg(long, value_name = "KEY=LIST", requires = "game")]
-    vary: Option<String>,
-    /// Games to simulate for each level of play or value [default: 4000]
-    #[arg(long, value_name = "N", requires = "game", allow_negative_numbers = true)]
-    games: Option<String>,
-    /// Games that a learned player trains on, or `off` for no learned play [default: up to three minutes' worth]
-    #[arg(long, value_name = "N", requires = "game", allow_negative_numbers = true)]
-    training: Option<String>,
-    #[command(flatten)]
-    seeding: SeedFlags,
-}
-
-impl StudyFlags for LogsFlags {
-    fn request(&self) -> Request {
-        let flagged = |flag, texts: &[String]| {
-            texts.iter().filter_map(|text| Typed::flag(flag, &Some(text.clone()))).collect()
-        };
-        self.seeding.of(Request {
-            set: arguments(&self.set),
-            players: arguments(&self.players),
-            vary: arguments(self.vary.as_slice()),
-            games: Typed::flag("--games", &self.games),
-            training: Typed::flag("--training", &self.training),
-            log: LogRequest {
-                files: arguments(&self.files),
-                scoring: Typed::flag("--scoring", &self.scoring),
-                sheet: Typed::flag("--sheet", &self.sheet),
-                columns: arguments(&self.columns),
-                only: arguments(&self.only),
-                by: Typed::flag("--by", &self.by),
-                fit: flagged("--fit", &self.fit),
-                shows_names: self.names,
-            },
-            ..Request::new(&KIND, Typed::argument(self.game.as_deref().unwrap_or_default()))
-        })
-    }
-}
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
     let own = [Metric::MeanRounds, Metric::MeanMinutes, Metric::Disagreements, Metric::Fitted];
@@ -147,13 +65,11 @@ fn study(
 ) -> Result<Box<dyn Answer>> {
     let table = entry.variant(rules.clone(), &[] as &[&str], entry.default_player())?;
     let mut logs = read(request, catalogue, Some(&table), sampling)?;
-    given(&request.games, |typed| numbers::count(typed, 100, MOST_GAMES))?;
+    request.read(&GAMES, |typed| numbers::count(typed, 100, MOST_GAMES))?;
     let players = request.players(entry)?;
     let usual =
         players.first().cloned().map_or_else(|| entry.player(entry.default_player()), Ok)?;
-    let unknowns: Vec<Unknown> = (request.log.fit.iter())
-        .map(|typed| typed.read(|typed| unknown(typed, entry, &rules, &usual)))
-        .collect::<Result<_>>()?;
+    let unknowns = request.read_all(&FIT, |typed| unknown(typed, entry, &rules, &usual))?;
     let is_twice = |(place, one): (usize, &Unknown)| {
         unknowns[..place].iter().any(|earlier| earlier.option.name == one.option.name)
     };
@@ -162,17 +78,13 @@ fn study(
             .fix("set the others with `--set`."));
     } else if !unknowns.is_empty() && players.len() > 1 {
         return Err(Error::input("a fit is for one kind of player").fix("give `-p` once."));
-    } else if request.vary.len() > 1 {
+    } else if request.all(&VARY).len() > 1 {
         return Err(
             Error::input("minutes are given for the values of one option").fix("vary only one.")
         );
     }
     let table = entry.variant(rules.clone(), &[&usual.name], &usual.name)?;
-    let axis = request
-        .vary
-        .first()
-        .map(|axis| axis.read(|typed| Axis::parse(entry, &table, typed)))
-        .transpose()?;
+    let axis = request.read(&VARY, |typed| Axis::parse(entry, &table, typed))?;
     if axis.is_some()
         && logs.log.plays.iter().filter(|play| Figure::Minutes.of(play).is_some()).count() < 2
     {
@@ -197,24 +109,19 @@ pub fn read(
     table: Option<&Variant>,
     sampling: Sampling,
 ) -> Result<Logs> {
-    let asked = &request.log;
     let game = table.map(|table| catalogue.game(&table.game)).transpose()?.map(|entry| &entry.spec);
-    let scoring = match (given(&asked.scoring, Scoring::parse)?, table) {
+    let scoring = match (request.read(&SCORING, Scoring::parse)?, table) {
         (None, Some(table)) => model::scoring(catalogue, table.clone())?,
         (said, _) => said,
     };
-    let [columns, only] = [&asked.columns, &asked.only]
-        .map(|all| Vec::from_iter(all.iter().map(|typed| typed.text.clone())));
-    let [by, worksheet] = [&asked.by, &asked.sheet].map(|typed| typed.as_ref().map(AsRef::as_ref));
+    let [columns, only, files] = [COLUMNS, WHERE, FILES].map(|setting| Vec::from_iter(request.all(&setting).iter().map(|typed| typed.text.clone())));
+    let [by, worksheet] = [BY, SHEET].map(|setting| request.one(&setting).map(AsRef::as_ref));
     let reading = Reading { columns: &columns, only: &only, by, worksheet, game, scoring };
-    let files = Vec::from_iter(asked.files.iter().map(|file| file.text.clone()));
     let paths = Vec::from_iter(files.iter().map(Path::new));
-    let first = asked
-        .files
-        .first()
+    let first = request.one(&FILES)
         .ok_or_else(|| Error::input("no file is named").fix("name a log of plays."))?;
     let log = first.read(|_| Log::read(&paths, &reading, &catalogue.surroundings))?;
-    let by = given(&asked.by, |typed| {
+    let by = request.read(&BY, |typed| {
         let heading = log.field(typed)?;
         match log.values(heading).len() {
             2..=MOST_GROUPS => Ok(heading.to_string()),
@@ -225,7 +132,7 @@ pub fn read(
             .fix(format!("give a column with 2 to {MOST_GROUPS}."))),
         }
     })?;
-    Ok(Logs { files, log, by, shows_names: asked.shows_names, model: None, sampling })
+    Ok(Logs { files, log, by, shows_names: request.has(&NAMES), model: None, sampling })
 }
 
 /// From `KEY` or `KEY=LIST`. Of a list of numbers only the least and the most count.

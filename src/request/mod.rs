@@ -12,24 +12,28 @@ mod range;
 mod rank;
 pub mod replay;
 pub mod run;
+pub mod setting;
 mod solve;
 mod tournament;
 pub mod train;
 pub mod tune;
 pub mod worth;
 
+use std::collections::BTreeMap;
+
 use crate::catalogue::{Catalogue, Entry};
 use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::Settings;
-use crate::input::typed::{Typed, given};
+use crate::input::typed::Typed;
 use crate::input::{names, numbers};
 use crate::lab::{Effort, MAX_GAMES, Sampling};
 use crate::stats::Confidence;
 pub use kind::StudyKind;
 use kind::{Lineup, StudyInput};
 pub use metrics::find_metrics;
+use setting::{GAME, GAMES, PLAYERS, PRECISION, RULES, SEED, Setting, Shape};
 
 /// Every kind of study, in the order in which they are listed to the user.
 pub static KINDS: &[&StudyKind] = &[
@@ -50,49 +54,13 @@ pub static KINDS: &[&StudyKind] = &[
 /// About what the most games allowed can reach.
 const FINEST_PRECISION: f64 = 1e-6;
 
-/// What does not apply to the kind is left empty.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Request {
     pub kind: &'static StudyKind,
-    pub game: Typed,
-    /// Each is `KEY=VALUE`.
-    pub set: Vec<Typed>,
-    pub players: Vec<Typed>,
-    pub vary: Vec<Typed>,
-    /// Each is `NAME[:KEY=VALUE,…]`, where the key `game` names a game of its own.
-    pub variants: Vec<Typed>,
-    /// What a comparison is about.
-    pub figure: Option<Typed>,
-    pub fixed_seats: bool,
-    pub readings: bool,
-    pub games: Option<Typed>,
-    pub precision: Option<Typed>,
-    pub seed: Option<Typed>,
-    /// The item of `worth`, or the rule of `claims`.
-    pub subject: Option<Typed>,
-    pub prices: Option<Typed>,
-    pub level: Option<Typed>,
-    /// The games that a learned player trains on, or `off`.
-    pub training: Option<Typed>,
-    /// So it is in a scenario, whose findings must stay as they were before there was learned play.
-    pub learns_only_if_asked: bool,
-    pub must_buy: Option<Typed>,
-    pub real_choice: Option<Typed>,
-    pub number: Option<Typed>,
-    pub seat: Option<Typed>,
-    /// Each is `KEY=VALUE`.
-    pub thresholds: Vec<Typed>,
-    /// The checks of an audit, with commas.
-    pub only: Option<Typed>,
-    /// Each is `METRIC=LOW..HIGH`.
-    pub targets: Vec<Typed>,
-    /// `KEY` or `KEY=LIST`: where the targets must hold.
-    pub across: Option<Typed>,
-    pub strategy: Option<Typed>,
-    pub candidates: Option<Typed>,
-    /// The file for a sheet with better numbers.
-    pub fix: Option<Typed>,
-    pub log: logs::LogRequest,
+    /// What was typed for each setting, by its key.
+    values: BTreeMap<&'static str, Vec<Typed>>,
+    /// Its files go into the folder of a scenario's report.
+    pub is_in_a_report: bool,
 }
 
 /// All that is needed to repeat a study.
@@ -112,15 +80,46 @@ pub struct Setup {
 
 impl Request {
     pub fn new(kind: &'static StudyKind, game: Typed) -> Self {
-        Self { kind, game, ..Self::default() }
+        Self { kind, values: BTreeMap::new(), is_in_a_report: false }.with(&GAME, [game])
+    }
+
+    /// The same, with these values in the place of any that the setting had.
+    pub fn with(mut self, setting: &Setting, values: impl IntoIterator<Item = Typed>) -> Self {
+        self.values.insert(setting.key, Vec::from_iter(values));
+        self
+    }
+
+    pub fn all(&self, setting: &Setting) -> &[Typed] {
+        self.values.get(setting.key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn one(&self, setting: &Setting) -> Option<&Typed> {
+        self.all(setting).first()
+    }
+
+    /// Whether the setting was given, or for a flag whether it is on.
+    pub fn has(&self, setting: &Setting) -> bool {
+        self.one(setting).is_some()
+    }
+
+    /// Reads the setting's value, if it was given.
+    pub fn read<T>(&self, setting: &Setting, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        self.one(setting).map(|typed| typed.read(read)).transpose()
+    }
+
+    pub fn read_all<T>(&self, setting: &Setting, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+        self.all(setting).iter().map(|typed| typed.read(&read)).collect()
+    }
+
+    /// Only `logs` can do without a game, and is then never asked for one.
+    pub fn game(&self) -> &Typed {
+        self.one(&GAME).expect("the request names a game")
     }
 
     pub fn sampling(&self) -> Result<Sampling> {
-        let games =
-            given(&self.games, |typed| numbers::count(typed, 1, MAX_GAMES))?.map(Effort::Games);
-        let effort = games.or(given(&self.precision, precision)?.map(Effort::Precision));
-        let seed = given(&self.seed, |typed| numbers::count(typed, 0, u64::MAX))?
-            .map_or(Seed::USUAL, Seed);
+        let games = self.read(&GAMES, |typed| numbers::count(typed, 1, MAX_GAMES))?.map(Effort::Games);
+        let effort = games.or(self.read(&PRECISION, precision)?.map(Effort::Precision));
+        let seed = self.read(&SEED, |typed| numbers::count(typed, 0, u64::MAX))?.map_or(Seed::USUAL, Seed);
         Ok(Sampling {
             effort: effort.unwrap_or(Effort::Usual),
             seed,
@@ -132,11 +131,11 @@ impl Request {
     }
 
     pub fn rules<'a>(&self, catalogue: &'a Catalogue) -> Result<(&'a Entry, Settings)> {
-        let entry = self.game.read(|game| catalogue.game(game))?;
-        for (done, assignment) in self.set.iter().enumerate() {
-            assignment.read(|_| entry.spec.rules(&self.set[..=done]))?;
+        let (entry, set) = (self.game().read(|game| catalogue.game(game))?, self.all(&RULES));
+        for (done, assignment) in set.iter().enumerate() {
+            assignment.read(|_| entry.spec.rules(&set[..=done]))?;
         }
-        Ok((entry, entry.spec.rules(&self.set)?))
+        Ok((entry, entry.spec.rules(set)?))
     }
 
     /// The study that answers it.
@@ -150,8 +149,8 @@ impl Request {
         let players = match self.kind.lineup {
             Lineup::Table { .. } => self.variant(entry, rules.clone())?.players,
             Lineup::Opponents => {
-                let field = players::field_of(entry, &self.players)?;
-                if self.players.is_empty() { Vec::new() } else { field }
+                let field = players::field_of(entry, self.all(&PLAYERS))?;
+                if self.has(&PLAYERS) { field } else { Vec::new() }
             }
             Lineup::Listed | Lineup::Field => self.players(entry)?,
         };
@@ -162,7 +161,7 @@ impl Request {
             assumptions: entry.spec.assumptions.iter().chain(&entry.spec.caveat).cloned().collect(),
             usual_games: entry.usual_games(&players),
             players: players.into_iter().map(|player| player.name).collect(),
-            seed: self.kind.takes("seed").then_some(self.sampling()?.seed),
+            seed: self.kind.takes(&SEED).then_some(self.sampling()?.seed),
             command: self.command(),
         })
     }
@@ -170,17 +169,17 @@ impl Request {
     /// The files that its repair is written to.
     pub fn repaired_sheets(&self, catalogue: &Catalogue) -> Result<Vec<String>> {
         let spec = &self.rules(catalogue)?.0.spec;
-        Ok(given(&self.fix, |typed| rank::names_of_copies(spec, typed))?.unwrap_or_default())
+        Ok(self.read(&rank::FIX, |typed| rank::names_of_copies(spec, typed))?.unwrap_or_default())
     }
 
     /// Whether its games are known before any is played, so that it can be split into shards.
     pub fn has_fixed_plan(&self) -> bool {
-        self.kind.has_fixed_games && self.precision.is_none()
+        self.kind.has_fixed_games && !self.has(&PRECISION)
     }
 
     /// The command, with its game, rules, players and numbers in standard spelling.
     pub fn canonical_command(&self, setup: &Setup) -> Result<String> {
-        let all = |texts: &[String]| texts.iter().map(|text| Typed::argument(text)).collect();
+        let all = |texts: &[String]| Vec::from_iter(texts.iter().map(|text| Typed::argument(text)));
         let one = |number: &dyn ToString| Some(Typed::argument(&number.to_string()));
         let Sampling { effort, seed, .. } = self.sampling()?;
         let (games, precision) = match effort {
@@ -188,63 +187,25 @@ impl Request {
             Effort::Games(games) => (one(&games), None),
             Effort::Precision(precision) => (None, one(&precision)),
         };
-        let game = Typed::argument(&setup.game);
-        let set = all(&setup.changes);
-        let players = all(&setup.players);
-        Ok(Self { game, set, players, games, precision, seed: one(&seed.0), ..self.clone() }
-            .command())
+        let canonical = (self.clone())
+            .with(&GAME, one(&setup.game))
+            .with(&RULES, all(&setup.changes))
+            .with(&PLAYERS, all(&setup.players))
+            .with(&GAMES, games)
+            .with(&PRECISION, precision)
+            .with(&SEED, one(&seed.0));
+        Ok(canonical.command())
     }
 
     /// The command line that asks the same.
     fn command(&self) -> String {
-        let mut line: Vec<&str> = vec!["playtest", self.kind.name];
-        let (game, subject) = (self.game.text.as_str(), self.subject.iter().map(AsRef::as_ref));
-        match *self.kind == logs::KIND {
-            true => line.extend(self.log.files.iter().map(AsRef::as_ref).chain(["--game", game])),
-            false => line.extend([game].into_iter().chain(subject)),
+        let mut line = vec!["playtest", self.kind.name];
+        for setting in self.kind.settings.iter().filter(|setting| setting.shape != Shape::Output) {
+            let flag = Some(setting.short.unwrap_or(setting.flag)).filter(|flag| !flag.is_empty());
+            for value in self.all(setting) {
+                line.extend(flag.into_iter().chain((setting.shape != Shape::Flag).then_some(&*value.text)));
+            }
         }
-        for (flag, values) in [
-            ("-p", &self.players[..]),
-            ("--set", &self.set),
-            ("--sheet", self.log.sheet.as_slice()),
-            ("--scoring", self.log.scoring.as_slice()),
-            ("--column", &self.log.columns),
-            ("--where", &self.log.only),
-            ("--by", self.log.by.as_slice()),
-            ("--fit", &self.log.fit),
-            ("--variant", &self.variants),
-            ("--fix", self.fix.as_slice()),
-            ("--vary", &self.vary),
-            ("--figure", self.figure.as_slice()),
-            ("--target", &self.targets),
-            ("--across", self.across.as_slice()),
-            ("--threshold", &self.thresholds),
-            ("--strategy", self.strategy.as_slice()),
-            ("--only", self.only.as_slice()),
-            ("--candidates", self.candidates.as_slice()),
-            ("--prices", self.prices.as_slice()),
-            ("--level", self.level.as_slice()),
-            ("--training", self.training.as_slice()),
-            ("--must-buy", self.must_buy.as_slice()),
-            ("--real-choice", self.real_choice.as_slice()),
-            ("--games", self.games.as_slice()),
-            ("--precision", self.precision.as_slice()),
-            ("--seed", self.seed.as_slice()),
-            ("--game", self.number.as_slice()),
-            ("--seat", self.seat.as_slice()),
-        ] {
-            line.extend(values.iter().flat_map(|value| [flag, &value.text]));
-        }
-        line.extend(
-            [
-                ("--fixed-seats", self.fixed_seats),
-                ("--readings", self.readings),
-                ("--names", self.log.shows_names),
-            ]
-            .iter()
-            .filter(|flag| flag.1)
-            .map(|flag| flag.0),
-        );
         line.into_iter().map(names::for_shell).collect::<Vec<_>>().join(" ")
     }
 }

@@ -2,11 +2,13 @@
 
 use super::Request;
 use super::kind::Lineup;
+use super::setting::{FIXED_SEATS, GAMES, LEVEL, PLAYERS, TRAINING};
+use super::tune::STRATEGY;
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind, Variant};
 use crate::error::{Error, Result};
 use crate::explain::{Answer, Explain};
 use crate::game::Settings;
-use crate::input::typed::{Typed, given};
+use crate::input::typed::Typed;
 use crate::input::{names, numbers};
 use crate::lab::Level;
 use crate::lab::Sampling;
@@ -17,9 +19,9 @@ const MOST_TRAINING: u64 = 1_000_000_000;
 impl Request {
     pub(super) fn players(&self, entry: &Entry) -> Result<Vec<Player>> {
         if self.kind.lineup == Lineup::Field {
-            return field_of(entry, &self.players);
+            return field_of(entry, self.all(&PLAYERS));
         }
-        self.players.iter().map(|player| player.read(|typed| entry.player(typed))).collect()
+        self.read_all(&PLAYERS, |typed| entry.player(typed))
     }
 
     pub(super) fn variant(&self, entry: &Entry, rules: Settings) -> Result<Variant> {
@@ -28,27 +30,21 @@ impl Request {
             Lineup::Table { default: Some(player) } => player,
             _ => entry.default_player(),
         };
-        let variant = self
-            .players
-            .last()
-            .unwrap_or(&self.game)
-            .read(|_| entry.variant(rules, &self.players, default))?;
-        Ok(Variant { rotate: variant.rotate && !self.fixed_seats, ..variant })
+        let players = self.all(&PLAYERS);
+        let variant = players.last().unwrap_or(self.game()).read(|_| entry.variant(rules, players, default))?;
+        Ok(Variant { rotate: variant.rotate && !self.has(&FIXED_SEATS), ..variant })
     }
 
     /// The same with this many games, and as many for each training that has no number of its own.
     pub fn with_budget(&self, catalogue: &Catalogue, games: u64) -> Result<Self> {
         let (entry, _) = self.rules(catalogue)?;
         let budget = Some(Typed::argument(&games.to_string()));
-        let mut sized = Self { games: budget.clone(), ..self.clone() };
-        if self.kind.takes("training")
-            && self.training.is_none()
-            && self.strategy.is_none()
-            && self.learner(entry)?.is_some()
-        {
-            sized.training = budget;
+        let mut sized = self.clone().with(&GAMES, budget.clone());
+        if self.kind.takes(&TRAINING) && !self.has(&TRAINING) && !self.has(&STRATEGY) && self.learner(entry)?.is_some() {
+            sized = sized.with(&TRAINING, budget);
         }
-        for typed in &mut sized.players {
+        let mut players = self.all(&PLAYERS).to_vec();
+        for typed in &mut players {
             if let Ok(player) = entry.player(&typed.text)
                 && matches!(player.kind, PlayerKind::Learned(_))
                 && !player.names("games")
@@ -57,7 +53,7 @@ impl Request {
                 typed.text = player.retyped([format!("games={games}")]);
             }
         }
-        Ok(sized)
+        Ok(sized.with(&PLAYERS, players))
     }
 
     /// `None` for the strongest that there is.
@@ -65,16 +61,17 @@ impl Request {
         let levels = [None, Some(Level::Best), Some(Level::Learned), Some(Level::Simple)];
         let keys = levels.map(|level| level.map_or("strongest", Level::key));
         let find = |typed: &str| Ok(levels[names::find(typed, keys, "there is no level")?]);
-        Ok(given(&self.level, find)?.flatten())
+        Ok(self.read(&LEVEL, find)?.flatten())
     }
 
     /// The player of learned play, if the study may turn to that.
     pub(super) fn learner(&self, entry: &Entry) -> Result<Option<Player>> {
         let level = self.level()?;
-        let is_off = self.training.as_ref().is_some_and(|typed| names::same(&typed.text, "off"));
-        let games = given(&self.training.clone().filter(|_| !is_off), |typed| {
-            numbers::count(typed, 1, MOST_TRAINING).map_err(|error| error.fix("Or give `off`."))
-        })?;
+        let is_off = self.one(&TRAINING).is_some_and(|typed| names::same(&typed.text, "off"));
+        let games = match is_off {
+ true => None,
+ false => self.read(&TRAINING, |typed| numbers::count(typed, 1, MOST_TRAINING).map_err(|error| error.fix("Or give `off`.")))?,
+};
         let refusal = match level {
             Some(Level::Learned) if is_off => {
                 Error::input("learned play is asked for, and training is off")
@@ -90,20 +87,19 @@ impl Request {
             }
             Some(Level::Best | Level::Simple) => return Ok(None),
             _ => {
-                let is_asked =
-                    !self.learns_only_if_asked || self.level.is_some() || games.is_some();
-                let learns = is_asked && !is_off && !entry.spec.has_no_decisions;
+                let learns = !is_off && !entry.spec.has_no_decisions;
                 return learns.then(|| entry.learned_player(games)).transpose();
             }
         };
-        self.level.as_ref().expect("a level is named").read(|_| Err(refusal))
+        self.one(&LEVEL).expect("a level is named").read(|_| Err(refusal))
     }
 
     /// The study, with a judgement of any learned player among those at `variant`.
     pub(super) fn with_learners<S: Explain + 'static>(
         study: S,
         variant: Variant,
-        (tables, sampling): (usize, Sampling),
+        tables: usize,
+ sampling: Sampling,
     ) -> Box<dyn Answer> {
         let Variant { game, rules, players, .. } = variant;
         Box::new(WithLearners { study, game, rules, players, tables, sampling })

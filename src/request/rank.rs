@@ -1,9 +1,7 @@
-//! `rank` as it is typed: its flags, its scenario keys and the study that they make.
-
-use clap::Args;
+//! `rank` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::flags::{FlagReader, RuleFlags, SeedFlags, StudyFlags, arguments};
+use super::setting::{SEED, GAME, RULES, LEVEL, TRAINING, MUST_BUY, REAL_CHOICE, GAMES, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
@@ -11,74 +9,29 @@ use crate::explain::Answer;
 use crate::game::GameSpec;
 use crate::input::names::{self, quote};
 use crate::input::source::bytes_in;
-use crate::input::typed::{Typed, given};
-use crate::lab::Level;
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::rank::{Column, Rank, SheetCopy, taught};
 
+pub const FIX: Setting = Setting::new("fix", Shape::Text, "Write a copy of the sheet with better numbers, and test it with new players").typed("--fix", "FILE");
+
+const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fix may change, with commas; repeatable [default: a card's price, and any of a faction]").typed("--vary", "COLUMN");
+
 pub static KIND: StudyKind = StudyKind {
     name: "rank",
-    keys: &["games", "seed", "level", "training", "must_buy", "real_choice", "fix", "columns"],
+    about: "Which cards and factions are broken, and what should their numbers be?",
+    examples: &["playtest rank my-game.luau --out out", "playtest rank my-game.luau --fix better.csv --vary cost"],
+    settings: &[GAME, RULES, FIX, COLUMNS, LEVEL, TRAINING.about("Games that a learned player trains on [default: about two minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: false,
     has_long_runs: true,
-    flags: FlagReader::of::<RankFlags>(),
     metrics,
     study,
 };
 
 /// The sheet has been read already, so this only has to be no less than that limit.
 const MAX_MEGABYTES: u64 = 100;
-
-/// Which cards and factions are broken, and what should their numbers be?
-#[derive(Args)]
-#[command(
-    after_help = "Examples:\n  playtest rank my-game.luau --out out\n  playtest rank my-game.luau --fix better.csv --vary cost"
-)]
-struct RankFlags {
-    #[command(flatten)]
-    rules: RuleFlags,
-    /// Write a copy of the sheet with better numbers, and test it with new players
-    #[arg(long, value_name = "FILE")]
-    fix: Option<String>,
-    /// Columns that --fix may change, with commas; repeatable [default: a card's price, and any of a faction]
-    #[arg(long, value_name = "COLUMN")]
-    vary: Vec<String>,
-    /// The level of play: best or learned [default: strongest, which is best or else learned]
-    #[arg(long)]
-    level: Option<String>,
-    /// Games that a learned player trains on [default: about two minutes' worth]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    training: Option<String>,
-    /// Too strong starts at this multiple of an even share [default: 1.2]
-    #[arg(long, value_name = "TIMES")]
-    must_buy: Option<String>,
-    /// Sound starts at this multiple of an even share [default: 1.02]
-    #[arg(long, value_name = "TIMES")]
-    real_choice: Option<String>,
-    /// About the most games for all the trials, such as 500k or 1M [default: set by the game]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<String>,
-    #[command(flatten)]
-    seeding: SeedFlags,
-}
-
-impl StudyFlags for RankFlags {
-    fn request(&self) -> Request {
-        self.seeding.of(Request {
-            fix: Typed::flag("--fix", &self.fix),
-            vary: arguments(&self.vary),
-            level: Typed::flag("--level", &self.level),
-            training: Typed::flag("--training", &self.training),
-            must_buy: Typed::flag("--must-buy", &self.must_buy),
-            real_choice: Typed::flag("--real-choice", &self.real_choice),
-            games: Typed::flag("--games", &self.games),
-            ..self.rules.request(&KIND)
-        })
-    }
-}
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
     let of_cards = [Metric::Worth, Metric::BuyRate, Metric::FairPrice]
@@ -154,15 +107,10 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let thresholds = request.price_thresholds()?;
     thresholds.check(Objective::of(spec, entry.seats(&rules)).with_no_lone_share())?;
     let level = request.level()?;
-    if let (Some(Level::Simple), Some(typed)) = (level, &request.level) {
-        let refusal =
-            Error::input("a fixed strategy cannot be taught a card, so it cannot rank one");
-        return typed.read(|_| Err(refusal.fix("use `best` or `learned`.")));
-    }
     let mut vary = Vec::new();
-    for typed in &request.vary {
+    for typed in request.all(&COLUMNS) {
         vary.extend(typed.read(|list| {
-            match request.fix {
+            match request.one(&FIX) {
                 None => Err(Error::input("columns are named to vary, and no repair is asked for")
                     .fix("add `--fix FILE`.")),
                 Some(_) => {
@@ -171,7 +119,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
             }
         })?);
     }
-    let learner = Request { learns_only_if_asked: false, ..request.clone() }.learner(entry)?;
+    let learner = request.learner(entry)?;
     Ok(Box::new(Rank {
         game: spec.name.clone(),
         rules,
@@ -179,7 +127,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         level,
         learner: learner.map(|learner| taught(entry, &learner)).transpose()?,
         sampling: sampling.training_twice(),
-        copies: given(&request.fix, |typed| copies(entry, typed, request.learns_only_if_asked))?
+        copies: request.read(&FIX, |typed| copies(entry, typed, request.is_in_a_report))?
             .unwrap_or_default(),
         vary,
     }))

@@ -1,9 +1,7 @@
-//! `tournament` as it is typed: its flags, its scenario keys and the study that they make.
-
-use clap::Args;
+//! `tournament` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::flags::{FlagReader, RuleFlags, SampleFlags, StudyFlags, arguments};
+use super::setting::{GAME, PLAYERS, RULES, GAMES, PRECISION, SEED};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::Variant;
 use crate::error::Result;
@@ -13,36 +11,19 @@ use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::tournament::Tournament;
 
+
 pub static KIND: StudyKind = StudyKind {
     name: "tournament",
-    keys: &["players", "games", "precision", "seed"],
+    about: "Which strategy is best, and does one dominate?",
+    examples: &["playtest tournament pig -p hold:at=15..30:5 --out out"],
+    settings: &[GAME, PLAYERS.about("An entrant, such as `learned`, or a range of them; repeatable [default: all the game's strategies]"), RULES, GAMES, PRECISION, SEED],
     needs: None,
     lineup: Lineup::Field,
     has_fixed_games: true,
     has_long_runs: true,
-    flags: FlagReader::of::<TournamentFlags>(),
     metrics,
     study,
 };
-
-/// Which strategy is best, and does one dominate?
-#[derive(Args)]
-#[command(after_help = "Example:\n  playtest tournament pig -p hold:at=15..30:5 --out out")]
-struct TournamentFlags {
-    #[command(flatten)]
-    rules: RuleFlags,
-    /// An entrant, such as `learned`, or a range of them; repeatable [default: all the game's strategies]
-    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
-    players: Vec<String>,
-    #[command(flatten)]
-    sample: SampleFlags,
-}
-
-impl StudyFlags for TournamentFlags {
-    fn request(&self) -> Request {
-        Request { players: arguments(&self.players), ..self.sample.of(self.rules.request(&KIND)) }
-    }
-}
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
     Objective::metrics(spec, |objective| match objective.has_shares() {
@@ -66,6 +47,6 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     Ok(Request::with_learners(
         Tournament { game, rules, players, sampling },
         entrants,
-        (0, sampling),
+        0, sampling,
     ))
 }

@@ -1,11 +1,7 @@
-//! `train` as it is typed: its flags, its scenario keys and the study that they make.
-
-use std::path::PathBuf;
-
-use clap::Args;
+//! `train` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::flags::{FlagReader, RuleFlags, StudyFlags};
+use super::setting::{GAME, RULES, GAMES, SEED, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use crate::catalogue::{Catalogue, Variant};
 use crate::error::{Error, Result};
@@ -13,7 +9,6 @@ use crate::explain::{Answer, words};
 use crate::game::GameSpec;
 use crate::input::names::for_shell;
 use crate::input::numbers;
-use crate::input::typed::{Typed, given};
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::train::Train;
@@ -21,48 +16,20 @@ use crate::study::train::Train;
 /// As the parameter `games` of `learned` has it.
 const MAX_GAMES: u64 = 1_000_000_000;
 
+pub const SAVE: Setting = Setting::new("save", Shape::Output, "Also write the player to this file, for `-p learned:file=FILE`").typed("--save", "FILE").only_on_the_command_line();
+
 pub static KIND: StudyKind = StudyKind {
     name: "train",
-    keys: &["games", "seed"],
+    about: "How strong does `learned` become, and how does it play?",
+    examples: &["playtest train pig --save pig.player --out out"],
+    settings: &[GAME, RULES, GAMES.about("How many games to train on [default: those of `-p learned`]"), SEED.about("Another seed gives a separate training [default: 1]"), SAVE],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: false,
     has_long_runs: true,
-    flags: FlagReader::of::<TrainFlags>(),
     metrics,
     study: |request, input| Ok(Box::new(train(request, input)?) as Box<dyn Answer>),
 };
-
-/// How strong does `learned` become, and how does it play?
-#[derive(Args)]
-#[command(after_help = "Example:\n  playtest train pig --save pig.player --out out")]
-struct TrainFlags {
-    #[command(flatten)]
-    rules: RuleFlags,
-    /// How many games to train on [default: those of `-p learned`]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<String>,
-    /// Another seed gives a separate training [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<String>,
-    /// Also write the player to this file, for `-p learned:file=FILE`
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
-}
-
-impl StudyFlags for TrainFlags {
-    fn request(&self) -> Request {
-        Request {
-            games: Typed::flag("--games", &self.games),
-            seed: Typed::flag("--seed", &self.seed),
-            ..self.rules.request(&KIND)
-        }
-    }
-
-    fn save(&self) -> Option<PathBuf> {
-        self.save.clone()
-    }
-}
 
 fn metrics(spec: &GameSpec) -> Vec<Metric> {
     Objective::metrics(spec, |objective| {
@@ -81,8 +48,8 @@ fn train(request: &Request, input: StudyInput) -> Result<Train> {
         ))
         .fix(format!("`playtest run {}` compares its seats.", for_shell(&game))));
     }
-    let games = given(&request.games, |typed| numbers::count(typed, 1, MAX_GAMES))?;
-    let seed = given(&request.seed, |typed| numbers::count(typed, 0, u32::MAX.into()))?;
+    let games = request.read(&GAMES, |typed| numbers::count(typed, 1, MAX_GAMES))?;
+    let seed = request.read(&SEED, |typed| numbers::count(typed, 0, u32::MAX.into()))?;
     let mut learner = entry.learned_player(games)?;
     if let Some(seed) = seed.filter(|&seed| seed != u64::from(learner.parameters().whole("seed"))) {
         learner = entry.player(&learner.retyped([format!("seed={seed}")]))?;

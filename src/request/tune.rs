@@ -1,10 +1,8 @@
-//! `tune` as it is typed: its flags, its scenario keys and the study that they make.
-
-use clap::Args;
+//! `tune` as it is typed: its settings, and the study that they make.
 
 use super::Request;
+use super::setting::{SEED, GAME, PLAYER, PLAYERS, RULES, VARY, LEVEL, TRAINING, GAMES, Setting, Shape};
 use super::compare::VARY_EXAMPLE;
-use super::flags::{FlagReader, LevelFlags, RuleFlags, SeedFlags, StudyFlags, arguments};
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::metrics::find_metrics;
 use super::players::field_of;
@@ -13,7 +11,6 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::{GameSpec, Kind, MAX_SEATS};
-use crate::input::typed::{Typed, given};
 use crate::input::{names, numbers};
 use crate::lab::Level;
 use crate::lab::Sampling;
@@ -24,93 +21,37 @@ use crate::study::tune::{self, Space, TuneGoal, TuneRules, TuneStrategy};
 /// Targets are held at no more values than this, which allows any number of players.
 const MOST_SETTINGS: usize = MAX_SEATS;
 
+const TARGETS: Setting = Setting::new("targets", Shape::Pairs, "A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60%, factions.share=45%..55% or draw_rate=..5%; repeatable").typed("--target", "METRIC=LOW..HIGH");
+
+const ACROSS: Setting = Setting::new("across", Shape::Text, "Hold the targets at every value of an option, such as players or players=2..4").typed("--across", "KEY[=LIST]");
+
+pub const STRATEGY: Setting = Setting::new("strategy", Shape::Text, "Tune this player's parameters for its best result, and not the rules").typed("--strategy", PLAYER);
+
+const CANDIDATES: Setting = Setting::new("candidates", Shape::Number, "The most candidates to try [default: 80 under best play, 40 under learned, 200 under simple]").typed("--candidates", "N");
+
 pub static KIND: StudyKind = StudyKind {
     name: "tune",
-    keys: &[
-        "players",
-        "games",
-        "seed",
-        "level",
-        "training",
-        "vary",
-        "targets",
-        "across",
-        "strategy",
-        "candidates",
-    ],
+    about: "Which numbers should I change?",
+    examples: &["playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%", "playtest tune polydi --vary duel_points=5..21 --target turns.mean=..2000 --across players", "playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"],
+    settings: &[GAME, PLAYERS.about("A player for simple play to choose from or, with --strategy, an opponent; repeatable"), RULES, VARY.about("An option that may change, and its values, such as red_cost=4..14; repeatable").constrained(|arg| arg.required(true)), TARGETS, ACROSS, STRATEGY, CANDIDATES, LEVEL, TRAINING, GAMES.about("Fresh games for each finalist [default: set by the game]"), SEED],
     needs: Some(("vary", VARY_EXAMPLE)),
     lineup: Lineup::Opponents,
     has_fixed_games: false,
     has_long_runs: true,
-    flags: FlagReader::of::<TuneFlags>(),
     metrics: |spec| [tune::metrics(spec), vec![terms::objective(spec.game_type)]].concat(),
     study,
 };
-
-/// Which numbers should I change?
-#[derive(Args)]
-#[command(
-    after_help = "Examples:\n  playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%\n  playtest tune polydi --vary duel_points=5..21 --target turns.mean=..2000 --across players\n  playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"
-)]
-struct TuneFlags {
-    #[command(flatten)]
-    rules: RuleFlags,
-    /// An option that may change, and its values, such as red_cost=4..14; repeatable
-    #[arg(long, value_name = "KEY=LIST", required = true)]
-    vary: Vec<String>,
-    /// A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60%, factions.share=45%..55% or draw_rate=..5%; repeatable
-    #[arg(long = "target", value_name = "METRIC=LOW..HIGH")]
-    targets: Vec<String>,
-    /// Hold the targets at every value of an option, such as players or players=2..4
-    #[arg(long, value_name = "KEY[=LIST]")]
-    across: Option<String>,
-    #[command(flatten)]
-    level: LevelFlags,
-    /// Tune this player's parameters for its best result, and not the rules
-    #[arg(long, value_name = "NAME[:KEY=VALUE,…]")]
-    strategy: Option<String>,
-    /// A player for simple play to choose from or, with --strategy, an opponent; repeatable
-    #[arg(short, long = "player", value_name = "NAME[:KEY=VALUE,…]")]
-    players: Vec<String>,
-    /// The most candidates to try [default: 80 under best play, 40 under learned, 200 under simple]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    candidates: Option<String>,
-    /// Fresh games for each finalist [default: set by the game]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    games: Option<String>,
-    #[command(flatten)]
-    seeding: SeedFlags,
-}
-
-impl StudyFlags for TuneFlags {
-    fn request(&self) -> Request {
-        self.seeding.of(Request {
-            vary: arguments(&self.vary),
-            targets: arguments(&self.targets),
-            across: Typed::flag("--across", &self.across),
-            strategy: Typed::flag("--strategy", &self.strategy),
-            players: arguments(&self.players),
-            candidates: Typed::flag("--candidates", &self.candidates),
-            games: Typed::flag("--games", &self.games),
-            ..self.level.of(self.rules.request(&KIND))
-        })
-    }
-}
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let sampling = sampling.training_twice();
     let game = entry.spec.name.clone();
     let usual = entry.player(entry.default_player())?;
-    let candidates = given(&request.candidates, |typed| {
+    let candidates = request.read(&CANDIDATES, |typed| {
         Ok(numbers::count(typed, 1, numbers::MAX_VARIANTS as u64)? as usize)
     })?;
-    let axes = |axis: &dyn Fn(&str) -> Result<Axis>| {
-        request.vary.iter().map(|typed| typed.read(axis)).collect::<Result<Vec<_>>>()
-    };
-    if let Some(strategy) = given(&request.strategy, |typed| entry.player(typed))? {
-        let of_rules = [&request.level, &request.training, &request.across].into_iter().flatten();
-        if let Some(idle) = request.targets.iter().chain(of_rules).next() {
+    if let Some(strategy) = request.read(&STRATEGY, |typed| entry.player(typed))? {
+        if let Some(idle) = [TARGETS, LEVEL, TRAINING, ACROSS].iter().find_map(|setting| request.one(setting)) {
             return idle.read(|_| {
                 Err(Error::input(
                     "a strategy is tuned for the best result under one set of rules, with no target, level, training or `across`",
@@ -119,14 +60,10 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
             });
         }
         let space =
-            Space::new(axes(&|typed| parse_parameter_axis(entry, &strategy, typed))?, |key| {
+            Space::new(request.read_all(&VARY, |typed| parse_parameter_axis(entry, &strategy, typed))?, |key| {
                 strategy.parameters().get(key).clone()
             })?;
-        let field = if request.players.is_empty() {
-            vec![usual]
-        } else {
-            field_of(entry, &request.players)?
-        };
+        let field = if request.has(&PLAYERS) { field_of(entry, request.all(&PLAYERS))? } else { vec![usual] };
         return Ok(Box::new(TuneStrategy {
             game,
             rules,
@@ -146,12 +83,8 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
             .map_err(|error| error.fix("For a strategy's parameter, add `--strategy NAME`."))?;
         Axis::parse(entry, &today, typed)
     };
-    let space = Space::new(axes(&axis)?, |key| rules.get(key).clone())?;
-    let of_each_target: Vec<_> = request
-        .targets
-        .iter()
-        .map(|target| target.read(|typed| parse_goals(&entry.spec, typed)))
-        .collect::<Result<_>>()?;
+    let space = Space::new(request.read_all(&VARY, axis)?, |key| rules.get(key).clone())?;
+    let of_each_target = request.read_all(&TARGETS, |typed| parse_goals(&entry.spec, typed))?;
     let goals = of_each_target.concat();
     if goals.is_empty() {
         return Err(Error::input("`tune` needs a target").fix(
@@ -159,7 +92,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
              or name a `--strategy` to tune.",
         ));
     }
-    let across = given(&request.across, |typed| parse_across(entry, &space, typed))?;
+    let across = request.read(&ACROSS, |typed| parse_across(entry, &space, typed))?;
     let level = request.level()?;
     let players = request.simple_players(entry, "use `--level best`.")?;
     if level == Some(Level::Best) && !players.is_empty() {
@@ -169,7 +102,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         .fix("leave out one of the two."));
     }
     // Named players stand for simple play, unless learned play is asked for too. They are then its rivals.
-    let is_asked = request.level.is_some() || request.training.is_some();
+    let is_asked = request.has(&LEVEL) || request.has(&TRAINING);
     let learner = request.learner(entry)?.filter(|_| players.is_empty() || is_asked);
     let scores = goals.iter().any(|goal| goal.metric.is_of_scores());
     let sampling = Sampling { scores, ..sampling };
@@ -185,7 +118,7 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         candidates,
         sampling,
     };
-    for (goals, typed) in of_each_target.iter().zip(&request.targets) {
+    for (goals, typed) in of_each_target.iter().zip(request.all(&TARGETS)) {
         typed.read(|_| require_a_seat(entry, &tune, &goals[0]))?;
     }
     Ok(Box::new(tune))

@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use super::ScenarioStudy;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
+use crate::input::typed::Typed;
 use crate::input::names::quote;
 use crate::input::source::decode;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
-use crate::request::Request;
+use crate::request::setting;
 use crate::stats::Estimate;
 use crate::stored::envelope;
 
@@ -26,6 +27,8 @@ const FIGURES: usize = 100;
 /// Settings that are saved only where a study names them.
 const LEVEL: &str = "the level";
 const TRAINING: &str = "the training";
+/// A study that is saved without this setting turned to learned play only if it named that, or was a ranking.
+const DEFAULTS: &str = "the defaults";
 
 /// A count that moves by less than this in a game has not moved.
 const LEAST_COUNT: f64 = 0.01;
@@ -101,24 +104,29 @@ fn checksum(scenarios: &Value) -> u32 {
 }
 
 impl Saved {
-    /// Plays the study in full. Its confidence is shared among this many `studies`.
+    /// Plays the study in full. Its confidence is shared among this many `studies`. It is played at
+    /// the level of the `old` one that it is to be set against, unless it names its own.
     pub(super) fn measure(
         question: &ScenarioStudy,
         studies: usize,
+        old: Option<&Saved>,
         executor: &Executor,
     ) -> Result<Self> {
-        let request = Request { readings: false, ..question.request.clone() };
+        let request = question.request.clone().with(&setting::READINGS, None);
         let setup = &question.setup;
+        let keeps_its_level = !request.has(&setting::LEVEL) && !request.has(&setting::TRAINING) && request.kind.name != "rank" && old.is_some_and(|old| old.settings.get(DEFAULTS).is_none());
+        let training = if keeps_its_level { Some(Typed::argument("off")) } else { request.one(&setting::TRAINING).cloned() };
         let data = question
-            .ask(&request, request.sampling()?.shared_by(FIGURES * studies), executor)?
+            .ask(&request.clone().with(&setting::TRAINING, training), request.sampling()?.shared_by(FIGURES * studies), executor)?
             .data;
         let settings = Place::default()
             .with("the game", &setup.game)
             .with("the players", setup.players.join(" "));
         let settings = settings
             .with("the seed", setup.seed.map_or(0, |seed| seed.0))
-            .with("fixed seats", request.fixed_seats);
-        let named = [(LEVEL, &request.level), (TRAINING, &request.training)];
+            .with("fixed seats", request.has(&setting::FIXED_SEATS));
+        let settings = if keeps_its_level { settings } else { settings.with(DEFAULTS, "those of the command line") };
+        let named = [(LEVEL, request.one(&setting::LEVEL)), (TRAINING, request.one(&setting::TRAINING))];
         let settings = named.into_iter().fold(settings, |settings, (key, typed)| match typed {
             Some(typed) => settings.with(key, &typed.text),
             None => settings,

@@ -64,16 +64,16 @@ impl<'a> Checked<'a> {
         })
     }
 
-    fn measure(&self, executor: &Executor) -> Result<Vec<Saved>> {
+    fn measure(&self, old: &[Saved], executor: &Executor) -> Result<Vec<Saved>> {
         let questions = &self.scenario.questions;
         questions
             .iter()
-            .map(|question| Saved::measure(question, questions.len(), executor))
+            .map(|question| Saved::measure(question, questions.len(), old.iter().find(|old| old.id == question.id), executor))
             .collect()
     }
 
     pub fn save(&self, baseline: &mut Baseline, executor: &Executor) -> Result<()> {
-        baseline.0.insert(self.scenario.name.clone(), self.measure(executor)?);
+        baseline.0.insert(self.scenario.name.clone(), self.measure(&[], executor)?);
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl<'a> Checked<'a> {
             ));
             return Ok(());
         };
-        let new = self.measure(executor)?;
+        let new = self.measure(old, executor)?;
         for saved in &new {
             let Some((then, (compared @ 1.., moved))) = old
                 .iter()

@@ -11,6 +11,9 @@ use crate::executor::Executor;
 use crate::input::typed::Typed;
 use crate::lab::{Effort, Sampling};
 use crate::measure::bounds::RangeVerdict;
+use crate::request::audit::ONLY;
+use crate::request::setting::READINGS;
+use crate::request::worth::PRICES;
 use crate::request::{self, Request};
 use crate::study::audit;
 
@@ -64,13 +67,13 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerd
 
 /// The study, limited to the checks and prices that the targets ask about.
 fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
-    let mut request = Request { readings: false, ..question.request.clone() };
+    let mut request = question.request.clone().with(&READINGS, None);
     let checks: Option<Vec<&str>> =
         targets.iter().map(|target| audit::check_for(&target.metric)).collect();
     if let Some(checks) =
-        checks.filter(|_| *request.kind == request::audit::KIND && request.only.is_none())
+        checks.filter(|_| *request.kind == request::audit::KIND && !request.has(&ONLY))
     {
-        request.only = Some(Typed { text: checks.join(","), origin: question.origin.clone() });
+        request = request.with(&ONLY, [Typed { text: checks.join(","), origin: question.origin.clone() }]);
     }
     if *request.kind == request::worth::KIND {
         let prices: Vec<&str> =
@@ -79,10 +82,8 @@ fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
             .iter()
             .find(|target| target.at.get("price").is_some())
             .map_or(question.origin.clone(), |target| target.origin.clone());
-        request.prices = Some(Typed {
-            text: if prices.is_empty() { "today".into() } else { prices.join(",") },
-            origin,
-        });
+        let text = if prices.is_empty() { "today".into() } else { prices.join(",") };
+        request = request.with(&PRICES, [Typed { text, origin }]);
     }
     request
 }

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::keys::{self, Key};
+use super::keys;
 use super::target::Target;
 use super::toml_values::{self, Fields, Item};
 use super::{Scenario, ScenarioStudy, check};
 use crate::catalogue::Catalogue;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{OptionSpec, Value};
 use crate::input::names;
 use crate::input::source::Source;
 use crate::input::typed::{Typed, given};
 use crate::measure::bounds::Range;
 use crate::measure::data::Place;
-use crate::request::logs::LogRequest;
+use crate::request::setting::{GAMES, PLAYERS, PRECISION, Setting, Shape};
 use crate::request::{self, KINDS, Request, StudyKind};
 
 /// The id of the plain run that a target with no study is about.
@@ -25,7 +25,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     let value = toml_values::parse(&source)?;
     let document = Item::document(&value, &source);
     let top = document
-        .fields(&keys::SCENARIO.iter().chain(&keys::SHARED).collect::<Vec<_>>(), "a scenario")?;
+        .fields(&keys::of_a_scenario(), "a scenario")?;
     let game = top.one("game")?.ok_or_else(|| {
         document.refuse(
             "the scenario names no game",
@@ -50,7 +50,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     }
     let targets: Vec<(Fields, Item)> = (top.each("target").into_iter())
         .map(|target| {
-            Ok((target.fields(&keys::TARGET.iter().collect::<Vec<_>>(), "a target")?, target))
+            Ok((target.fields(&keys::TARGET, "a target")?, target))
         })
         .collect::<Result<_>>()?;
     if questions.is_empty() || targets.iter().any(|(fields, _)| fields.get("study").is_none()) {
@@ -83,7 +83,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
 
 /// A variant, written as `--variant` takes it.
 fn variant(item: &Item) -> Result<Typed> {
-    let fields = item.fields(&keys::VARIANT.iter().collect::<Vec<_>>(), "a variant")?;
+    let fields = item.fields(&keys::VARIANT, "a variant")?;
     let name = fields.one("name")?.ok_or_else(|| {
         item.refuse("this variant has no `name`", "add a line such as `name = \"cheap\"`.")
     })?;
@@ -108,7 +108,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn study(&self, study: &Item) -> Result<ScenarioStudy> {
         let fields = study
-            .fields(&keys::STUDY.iter().chain(&keys::SHARED).collect::<Vec<_>>(), "a study")?;
+            .fields(&keys::of_a_study(), "a study")?;
         let kinds: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
         let kind = given(&fields.one("kind")?, |typed| {
             names::find(typed, kinds.iter().copied(), "there is no kind of study")
@@ -119,12 +119,14 @@ impl Reader<'_> {
                 format!("add `kind = \"run\"`, or one of {}.", kinds[1..].join(", ")),
             )
         })?];
-        if let Some((key, item)) = fields.0.iter().find(|(key, _)| !key.applies_to(kind)) {
-            let takers: Vec<&str> = key.kinds().map(|kind| kind.name).collect();
-            return Err(item.refuse(
-                format!("`{}` does not apply to a `{}` study", key.name, kind.name),
-                format!("remove it: it is for {}.", takers.join(", ")),
-            ));
+        for (key, item) in &fields.0 {
+            let takers = Vec::from_iter(keys::takers(key).iter().map(|kind| kind.name));
+            if !takers.is_empty() && !kind.takes(key) {
+                return Err(item.refuse(
+                    format!("`{}` does not apply to a `{}` study", key.key, kind.name),
+                    format!("remove it: it is for {}.", takers.join(", ")),
+                ));
+            }
         }
         if let Some((key, example)) = kind.needs
             && fields.get("item").or(fields.get("file")).is_none()
@@ -155,88 +157,15 @@ impl Reader<'_> {
         own: &Fields,
         study: &Item,
     ) -> Result<ScenarioStudy> {
-        let takes = |name: &str| {
-            keys::SHARED.iter().any(|key: &Key| key.name == name && key.applies_to(kind))
-        };
-        let shared = |name: &str| own.get(name).or(self.top.get(name).filter(|_| takes(name)));
-        let flag = |name: &str| -> Result<bool> {
-            Ok(given(&shared(name).map(Item::one).transpose()?, |typed| {
-                OptionSpec::flag(name, false, "").parse(typed)
-            })? == Some(Value::Flag(true)))
-        };
-        let effort = if own.get("games").or(own.get("precision")).is_some() || !takes("games") {
-            own
-        } else {
-            self.top
-        };
-        if let Some((_, precision)) = effort.get("games").zip(effort.get("precision")) {
-            return Err(precision
-                .refuse("`games` and `precision` both say how long to play", "keep one of them."));
+        let mut request = Request::new(kind, self.game.clone());
+        request.is_in_a_report = true;
+        for setting in kind.settings.iter().filter(|setting| setting.is_in_scenarios) {
+            request = request.with(setting, self.values(kind, setting, own)?);
         }
-        let players = if kind.has_one_table() { shared("players") } else { own.get("players") };
-        let own_rules = own.pairs("rules")?;
-        let mut rules = self.top.pairs("rules")?;
-        rules.retain(|rule| own_rules.iter().all(|own| !names::same(&own.name, &rule.name)));
-        let assignment = |item: &Item, value: Typed| Typed {
-            text: format!("{}={}", item.name, value.text),
-            ..value
-        };
-        let assignments = |key: &str| {
-            own.pairs(key)?
-                .iter()
-                .map(|pair| Ok(assignment(pair, pair.joined()?)))
-                .collect::<Result<Vec<_>>>()
-        };
-        let list = |key: &str| own.get(key).map_or(Ok(Vec::new()), Item::many);
-        let log_columns = if kind.takes("file") { list("columns")? } else { Vec::new() };
-        let request = Request {
-            set: rules
-                .iter()
-                .chain(&own_rules)
-                .map(|rule| Ok(assignment(rule, self.rule(rule)?)))
-                .collect::<Result<_>>()?,
-            players: players.map_or(Ok(Vec::new()), Item::many)?,
-            vary: own
-                .get("columns")
-                .filter(|_| log_columns.is_empty())
-                .map_or_else(|| assignments("vary"), Item::many)?,
-            fix: own.one("fix")?,
-            figure: own.one("figure")?,
-            thresholds: assignments("thresholds")?,
-            targets: assignments("targets")?,
-            only: own.get("only").map(Item::joined).transpose()?,
-            across: own.one("across")?,
-            strategy: own.one("strategy")?,
-            candidates: own.one("candidates")?,
-            variants: own.each("variant").iter().map(variant).collect::<Result<_>>()?,
-            fixed_seats: flag("fixed_seats")?,
-            readings: flag("readings")?,
-            games: effort.one("games")?,
-            precision: effort.one("precision")?.filter(|_| takes("precision")),
-            seed: shared("seed").map(Item::one).transpose()?,
-            subject: own.one("item")?.or(own.one("rule")?),
-            log: LogRequest {
-                files: list("file")?,
-                scoring: own.one("scoring")?,
-                sheet: own.one("sheet")?,
-                columns: log_columns,
-                only: assignments("where")?,
-                by: own.one("by")?,
-                fit: list("fit")?,
-                shows_names: given(&own.one("names")?, |typed| {
-                    OptionSpec::flag("names", false, "").parse(typed)
-                })? == Some(Value::Flag(true)),
-            },
-            prices: own.get("prices").map(Item::joined).transpose()?,
-            level: own.one("level")?,
-            training: own.one("training")?,
-            learns_only_if_asked: true,
-            must_buy: own.one("must_buy")?,
-            real_choice: own.one("real_choice")?,
-            number: own.one("number")?,
-            seat: own.one("seat")?,
-            ..Request::new(kind, self.game.clone())
-        };
+        if let Some(precision) = request.one(&PRECISION).filter(|_| request.has(&GAMES)) {
+            let both = Error::input("`games` and `precision` both say how long to play").fix("keep one of them.");
+            return Err(precision.origin.blame(both));
+        }
         request
             .study(self.catalogue, request.sampling()?)
             .map_err(|error| study.origin().blame(error))?;
@@ -249,15 +178,46 @@ impl Reader<'_> {
         })
     }
 
+    /// The study's own value for the setting, or else the one that it takes from the top of the file.
+    fn item<'a>(&'a self, kind: &StudyKind, setting: &Setting, own: &'a Fields<'a>) -> Option<&'a Item<'a>> {
+        let efforts = [GAMES.key, PRECISION.key];
+        let is_inherited = match setting.key {
+            key if key == PLAYERS.key => kind.has_one_table(),
+            key if efforts.contains(&key) => efforts.iter().all(|key| own.get(key).is_none()),
+            key => keys::SHARED.iter().any(|shared| shared.key == key),
+        };
+        own.get(setting.key).or(self.top.get(setting.key).filter(|_| is_inherited))
+    }
+
+    /// The setting's values, as the command line has them.
+    fn values(&self, kind: &StudyKind, setting: &Setting, own: &Fields) -> Result<Vec<Typed>> {
+        let assignment = |item: &Item, value: Typed| Typed { text: format!("{}={}", item.name, value.text), ..value };
+        let Some(item) = self.item(kind, setting, own) else { return Ok(Vec::new()) };
+        match setting.shape {
+            Shape::List => item.many(),
+            Shape::Commas => Ok(vec![item.joined()?]),
+            Shape::Pairs => item.pairs()?.iter().map(|pair| Ok(assignment(pair, pair.joined()?))).collect(),
+            Shape::Rules => {
+                let (mut rules, own) = (self.top.pairs(setting.key)?, own.pairs(setting.key)?);
+                rules.retain(|rule| own.iter().all(|own| !names::same(&own.name, &rule.name)));
+                rules.iter().chain(&own).map(|rule| Ok(assignment(rule, self.rule(rule)?))).collect()
+            }
+            Shape::Variants => item.each().iter().map(variant).collect(),
+            Shape::Flag => {
+                let typed = item.one()?;
+                let value = typed.read(|text| OptionSpec::flag(setting.key, false, "").parse(text))?;
+                Ok(Vec::from_iter((value == Value::Flag(true)).then_some(typed)))
+            }
+            _ => Ok(vec![item.one()?]),
+        }
+    }
+
     /// In TOML, a line below `[rules]` belongs to it, which is easy to miss.
     fn rule(&self, rule: &Item) -> Result<Typed> {
         let is_option =
             self.game.read(|game| self.catalogue.game(game))?.spec.option(&rule.name).is_ok();
         if !is_option
-            && keys::SCENARIO
-                .iter()
-                .chain(&keys::SHARED)
-                .any(|key| names::same(&rule.name, key.name))
+            && keys::of_a_scenario().iter().any(|key| names::same(&rule.name, key.key))
         {
             return Err(rule.refuse(
                 format!("{} is not a rule of the game", names::quote(&rule.name)),

@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::keys::{self, Key, Shape};
+use super::keys;
 use crate::catalogue::{Catalogue, Entry};
 use crate::game::{Kind, OptionSpec};
 use crate::request;
+use crate::request::setting::{Setting, Shape};
 
 pub fn schema(catalogue: &Catalogue) -> String {
     let games: Vec<&str> =
@@ -30,7 +31,7 @@ pub fn schema(catalogue: &Catalogue) -> String {
         )
     };
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "playtest scenario" });
-    for (name, value) in table(keys::SCENARIO.iter().chain(&keys::SHARED), "game", &games)
+    for (name, value) in table(&keys::of_a_scenario(), "game", &games)
         .as_object()
         .into_iter()
         .flatten()
@@ -42,20 +43,20 @@ pub fn schema(catalogue: &Catalogue) -> String {
     format!("{schema:#}\n")
 }
 
-fn table<'a>(keys: impl Iterator<Item = &'a Key>, required: &str, games: &[&str]) -> Value {
-    let property = |key: &Key| {
+fn table(keys: &[Setting], required: &str, games: &[&str]) -> Value {
+    let property = |key: &Setting| {
         let one = json!({ "type": ["string", "number", "boolean"] });
         let list = json!({ "type": ["string", "number", "boolean", "array"], "items": one });
         let mut schema = match key.shape {
-            Shape::Text => json!({ "type": "string" }),
+            Shape::Text | Shape::Output => json!({ "type": "string" }),
             Shape::Number => json!({ "type": ["number", "string"] }),
             Shape::Flag => json!({ "type": ["boolean", "string"] }),
-            Shape::List => list,
+            Shape::List | Shape::Commas => list,
             Shape::Game => {
                 json!({ "anyOf": [{ "enum": games }, { "type": "string", "pattern": "\\.luau$" }] })
             }
             Shape::Variants => {
-                json!({ "type": "array", "items": table(keys::VARIANT.iter(), "name", games) })
+                json!({ "type": "array", "items": table(&keys::VARIANT, "name", games) })
             }
             Shape::StudyKind => {
                 json!({ "enum": request::KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>() })
@@ -63,16 +64,19 @@ fn table<'a>(keys: impl Iterator<Item = &'a Key>, required: &str, games: &[&str]
             Shape::Rules => json!({ "type": "object" }),
             Shape::Pairs => json!({ "type": "object", "additionalProperties": list }),
             Shape::Studies => {
-                json!({ "type": "array", "items": table(keys::STUDY.iter().chain(&keys::SHARED), "kind", games) })
+                json!({ "type": "array", "items": table(&keys::of_a_study(), "kind", games) })
             }
             Shape::Targets => {
-                json!({ "type": "array", "items": table(keys::TARGET.iter(), "metric", games) })
+                json!({ "type": "array", "items": table(&keys::TARGET, "metric", games) })
             }
         };
-        schema["description"] = key.about.into();
-        (key.name.to_string(), schema)
+        schema["description"] = match key.flag {
+            "" => key.help.into(),
+            flag => format!("As {flag}: {}", key.help).into(),
+        };
+        (key.key.to_string(), schema)
     };
-    json!({ "type": "object", "required": [required], "additionalProperties": false, "properties": keys.map(property).collect::<Map<_, _>>() })
+    json!({ "type": "object", "required": [required], "additionalProperties": false, "properties": keys.iter().map(property).collect::<Map<_, _>>() })
 }
 
 /// Text is allowed beside a number or flag, for forms such as `"none"`, `"15%"` and `"yes"`.

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::explain::words;
 use crate::input::numbers::{grouped, round_down};
 use crate::input::typed::Origin;
+use crate::lab::strength;
 use crate::measure::bounds::{Range, RangeVerdict};
 use crate::measure::data::{Data, Datum, Place};
 use crate::measure::{MANY_UNFINISHED, Metric, Unit};
@@ -98,7 +99,11 @@ impl Target {
         let had_they_ended = behind
             .filter(|&(at, rate)| is_many(rate) && !has_own_target(at))
             .and_then(|(_, rate)| Some(unfinished::had_they_ended(&figure.metric, trusted?, rate)));
-        let is_doubted = data.doubted.contains(figure);
+        let moves_with_strength = data.weaker.iter().any(|weaker| {
+            (&weaker.at, &weaker.metric) == (&figure.at, &figure.metric)
+                && strength::moves(figure.estimate, weaker.estimate, |one| self.range.outcome(Some(one)))
+        });
+        let is_doubted = moves_with_strength || data.doubted.contains(figure);
         let is_tied = data.tied.iter().any(|tied| {
             (&tied.at, &tied.metric) == (&figure.at, &figure.metric)
                 && self.range.outcome(tied.estimate) != self.range.outcome(figure.estimate)

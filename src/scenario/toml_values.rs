@@ -6,10 +6,10 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::keys::Key;
 use crate::error::{Error, Result};
 use crate::input::names::{self, quote};
 use crate::input::source::{Source, printable};
+use crate::request::setting::Setting;
 use crate::input::typed::{Origin, Typed};
 
 /// The most that tables and lists may lie within each other.
@@ -25,7 +25,7 @@ pub struct Item<'a> {
 }
 
 /// The items of a table, under the names of the known keys.
-pub struct Fields<'a>(pub Vec<(&'static Key, Item<'a>)>);
+pub struct Fields<'a>(pub Vec<(Setting, Item<'a>)>);
 
 pub fn parse(source: &Arc<Source>) -> Result<Spanned<DeValue<'_>>> {
     let table = DeTable::parse(&source.text).map_err(|error| {
@@ -173,18 +173,18 @@ impl<'a> Item<'a> {
     }
 
     /// The items of a table, each of which must be one of these keys. `whose` is "a study".
-    pub fn fields(&self, keys: &[&'static Key], whose: &str) -> Result<Fields<'a>> {
+    pub fn fields(&self, keys: &[Setting], whose: &str) -> Result<Fields<'a>> {
         let mut fields = Fields(Vec::new());
         for item in self.items()? {
             let found = names::find(
                 &item.name,
-                keys.iter().map(|key| key.name),
+                keys.iter().map(|key| key.key),
                 &format!("{whose} has no key"),
             );
             let key = keys[found.map_err(|error| item.origin().blame(error))?];
-            if fields.get(key.name).is_some() {
+            if fields.get(key.key).is_some() {
                 return Err(
-                    item.refuse(format!("`{}` is given twice", key.name), "keep one of them.")
+                    item.refuse(format!("`{}` is given twice", key.key), "keep one of them.")
                 );
             }
             fields.0.push((key, item));
@@ -195,7 +195,7 @@ impl<'a> Item<'a> {
 
 impl<'a> Fields<'a> {
     pub fn get(&self, name: &str) -> Option<&Item<'a>> {
-        self.0.iter().find(|(key, _)| key.name == name).map(|(_, item)| item)
+        self.0.iter().find(|(key, _)| key.key == name).map(|(_, item)| item)
     }
 
     pub fn one(&self, name: &str) -> Result<Option<Typed>> {

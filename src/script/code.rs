@@ -29,8 +29,6 @@ pub struct Code {
     required: Vec<Source>,
     /// Of the instrumented script.
     pub bytecode: Vec<u8>,
-    /// Whether loops and views are as in [engine 1](super::ENGINE), to compare with.
-    pub is_engine_1: bool,
     pub mentions: Mentions,
     globals: Globals,
     outer_writes: Vec<OuterWrite>,
@@ -53,7 +51,6 @@ impl Code {
             source: sources.remove(0),
             required: sources,
             bytecode,
-            is_engine_1: surroundings.is_engine_1,
             mentions: instrumented.mentions,
             globals: instrumented.globals,
             outer_writes: instrumented.outer_writes,

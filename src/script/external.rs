@@ -120,4 +120,8 @@ impl<G: Playable> Strategy<G> for ExternalAgent {
             moves => moves[self.place(game, state.clone(), seat, moves, rng)],
         }
     }
+
+    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+        allowed[self.place(decision.game, decision.state.clone(), decision.seat, allowed, rng)]
+    }
 }

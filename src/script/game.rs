@@ -172,7 +172,7 @@ impl Game for Scripted {
     }
 
     fn view(&self, state: &State, seat: Seat, viewer: &mut impl Viewer) {
-        view::show(state, seat, self.script.code.is_engine_1, viewer);
+        view::show(state, seat, viewer);
     }
 }
 

@@ -79,7 +79,7 @@ impl Sandbox {
                 files.raw_set(*name, lua.load(&file[..]).set_name("=playtest").into_function()?)?;
             }
             let (tables, quick) = Tables::new(&lua)?;
-            let arguments = (&files, &api, for_runtime, host, quick, code.is_engine_1);
+            let arguments = (&files, &api, for_runtime, host, quick);
             let (library, entry, engine): (Table, Table, Table) =
                 files.raw_get::<Function>("driver")?.call(arguments)?;
 

@@ -13,7 +13,7 @@ use super::machine::{Machine, Slot};
 use super::piles::Tabletop;
 use super::raw::{Data, Pinned};
 use super::run::Words;
-use super::values::{to_graph, to_json};
+use super::values::to_json;
 use crate::game::{Digest, Next, Seat};
 use crate::interrupt::leave_if_overdue;
 
@@ -143,9 +143,5 @@ impl State {
         digest
             .then(digest::of_move(&self.field("factions")))
             .then(self.table.piles.digest_of_sizes())
-    }
-
-    pub(super) fn shares_tables(&self) -> bool {
-        self.machine().unless_failed(to_graph(&self.field("state"))).shares_tables()
     }
 }

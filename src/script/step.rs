@@ -11,8 +11,6 @@ use super::history::{Detail, Entry, Look};
 use super::piles::Tabletop;
 use super::state::{Move, State, TurnSoFar};
 use super::values::to_json;
-use crate::error::Error;
-use crate::failure::raise;
 use crate::game::{Digest, Narration, Next, Observer, Seat, Seats, Turn, Unobserved};
 use crate::input::source::printable;
 
@@ -59,9 +57,6 @@ impl Scripted {
         };
         let Stepped { told, ends_turn, draws, trace } =
             self.run_script(state, answers, &mut draw, observer);
-        if self.script.code.is_engine_1 && state.shares_tables() {
-            raise(Error::failure("engine 1 copied a shared table once for each of its places"));
-        }
         if let Some(told) = told {
             self.narrate(state, &told, (choices, rolls), observer);
         }

@@ -34,9 +34,24 @@ pub fn remembers() -> Error {
 }
 
 impl Strategy<Scripted> for Own {
-    fn choose(
+    fn choose(&self, decision: Decision<Scripted>, rng: &mut impl Chance) -> Move {
+        self.ask(decision, None, rng)
+    }
+
+    /// A strategy that insists on a move that it was not offered gets a random one in its place.
+    fn choose_among(&self, decision: Decision<Scripted>, allowed: &[Move], rng: &mut impl Chance) -> Move {
+        let places = allowed.iter().map(|each| each.place + 1).collect();
+        let chosen = self.ask(decision, Some(places), rng);
+        if allowed.contains(&chosen) { chosen } else { allowed[rng.below(allowed.len() as u32) as usize] }
+    }
+}
+
+impl Own {
+    /// With `places`, counted from 1, it is offered only those moves.
+    fn ask(
         &self,
         Decision { state, seat, .. }: Decision<Scripted>,
+        places: Option<Vec<u32>>,
         rng: &mut impl Chance,
     ) -> Move {
         let Slot { number, machine } = state.laid_out().expect("the game has been set up");
@@ -45,7 +60,7 @@ impl Strategy<Scripted> for Own {
         let had_been_read = std::mem::take(&mut dealer.borrow_mut().was_history_read);
         let chosen = machine.sandbox.call(
             &machine.choose,
-            (*number, seat.0 + 1, player),
+            (*number, seat.0 + 1, player, places),
             Some(&mut |options| rng.below(options)),
         );
         if rng.is_listed_by_key()
@@ -168,9 +183,8 @@ impl Playbook for Scripted {
         choice.read(&state.machine().words, features);
     }
 
-    /// Only single steps notice a table that engine 1 would have split.
     fn plays_whole_games(&self) -> bool {
-        !self.script.code.is_engine_1
+        true
     }
 
     /// The loop runs inside Luau, which spares several calls for each move. No history is kept until

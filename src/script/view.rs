@@ -15,7 +15,7 @@ use crate::input::source::printable;
 /// Only a game that can have secrets has these in its view.
 pub const MEMORY: [&str; 2] = ["seen", "history"];
 
-pub fn show(state: &State, seat: Seat, is_engine_1: bool, viewer: &mut impl Viewer) {
+pub fn show(state: &State, seat: Seat, viewer: &mut impl Viewer) {
     let Some(Slot { number, machine }) = state.laid_out() else { return };
     let (shared, piles, question, teams, factions, out): (
         Value,
@@ -28,11 +28,7 @@ pub fn show(state: &State, seat: Seat, is_engine_1: bool, viewer: &mut impl View
     for (name, data) in [("state", shared), ("piles", piles)] {
         let graph = machine.unless_failed(to_graph(&data));
         let json = || machine.unless_failed(graph_to_json(&graph));
-        if is_engine_1 {
-            viewer.data(name, json);
-        } else {
-            viewer.graph(name, &graph, json);
-        }
+        viewer.graph(name, &graph, json);
     }
     for (name, data) in
         [("question", question), ("teams", teams), ("factions", factions), ("out", out)]

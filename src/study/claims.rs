@@ -6,7 +6,7 @@ use super::compare::Comparison;
 use super::{Study, readings};
 use crate::catalogue::{Change, Entry, Variant};
 use crate::error::{Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::{Claim, Expected, Settings, even_share};
 use crate::lab::{Effort, Sampling};
 use crate::measure::paired::PairedMetric;
@@ -89,7 +89,13 @@ impl Study for Claims {
     fn run(&self, executor: &Executor) -> Result<ClaimsResult> {
         let entry = executor.catalogue.game(&self.game)?;
         let readings = readings::alternatives(entry, &self.rules, &[], |_| true).len();
-        executor.progress.expect_parts(self.claims.len() * (1 + readings));
+        let (games, of_a_reading) = match self.sampling.effort {
+            Effort::Games(games) => (games, games),
+            _ => (entry.spec.default_games, entry.spec.default_games / READING_PART),
+        };
+        // Each claim is played with its rule and without.
+        let each = Cost::games(2 * (games + readings as u64 * of_a_reading));
+        executor.budget.plan(each * self.claims.len() as f64);
         let mut tested = Vec::new();
         for (done, claim) in self.claims.iter().enumerate() {
             let doing = format!("Claim {} of {}", done + 1, self.claims.len());
@@ -145,7 +151,6 @@ impl Claims {
                 .collect::<Result<Vec<_>>>()?;
             let comparison = Comparison::play(executor, &asked, &grid, sampling, &doing)?;
             executor.go_on()?;
-            executor.progress.part_done();
             let without = comparison.level(0, metric);
             let with = comparison.level(1, metric);
             let difference = comparison.difference(1, metric);

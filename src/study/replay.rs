@@ -84,7 +84,7 @@ impl Study for Replay {
     fn run(&self, executor: &Executor) -> Result<ReplayedGame> {
         let entry = executor.entry(&self.variant)?;
         let (variant, bounds) = entry.playable(&self.variant);
-        executor.progress.stage("Playing", None);
+        executor.progress.doing("Playing");
         let is_best_play =
             variant.has_one_player() && variant.players[0].kind == PlayerKind::Optimal;
         let limits =

@@ -65,7 +65,7 @@ impl Study for Run {
             readings::alternatives(entry, &self.variant.rules, &self.variant.players, |_| {
                 self.readings
             });
-        executor.progress.expect_parts(1 + readings.len());
+        executor.budget.plan(self.sampling.cost(executor, &self.variant)? * (1 + readings.len()) as f64);
         let sampled = play(executor, &self.variant, self.sampling, "Playing")?;
         let readings = self.readings.then(|| self.test_readings(&sampled, executor)).transpose()?;
         let ties = ties::figures(executor, &self.variant, ties::OUTCOMES)?;
@@ -109,7 +109,7 @@ fn play(
 ) -> Result<SampledVariant> {
     let entry = executor.entry(asked)?;
     let (variant, bounds) = entry.playable(asked);
-    executor.progress.stage("Solving", None);
+    executor.progress.doing("Solving");
     // Learned players are trained once a game is to be played, which in a merge none is.
     let cap = match variant.is_learned() && !variant.is_solved() {
         true => Cap::Irrelevant,
@@ -123,10 +123,9 @@ fn play(
     let terms = Terms::of(spec.game_type, seats);
     let rates = terms::main_rates(spec, seats);
     let intervals = if terms == Terms::Table { 1 } else { free(seats).max(free(spec.teams.len())) };
-    executor.progress.stage(doing, Some(sampling.games(executor, &variant)?));
+    executor.budget.stage(doing, sampling.cost(executor, &variant)?);
     let shared = sampling.shared_by(intervals.max(spec.factions.len()));
     let sample = shared.with_scores().sample(executor, &variant, &rates)?;
-    executor.progress.part_done();
     let figures = Figures::sampled(&entry.spec, &variant, bounds, sampling.seed, &sample);
     Ok(SampledVariant { variant, sample, figures, cap })
 }

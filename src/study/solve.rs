@@ -16,7 +16,7 @@ impl Study for Solve {
 
     fn run(&self, executor: &Executor) -> Result<Self::Result> {
         let entry = executor.entry(&self.variant)?;
-        executor.progress.stage("Solving", None);
+        executor.progress.doing("Solving");
         let solver = executor.solver().listing_histories();
         let solved = exact::solve(entry, &self.variant, Entry::LEAST_LEVEL, &solver)
             .map_err(|error| exact::refusal(entry, &self.variant, error))?;

@@ -6,7 +6,7 @@ use super::Study;
 use crate::catalogue::{Variant, conformance};
 use crate::engine::{GameResults, Measure, Remarks, Seed, Tally};
 use crate::error::{Error, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::failure::caught;
 use crate::game::Value;
 
@@ -56,7 +56,7 @@ impl Study for Test {
         let mut tallies = Vec::new();
         let mut checked_games = 0;
         let mut remarks = Remarks::default();
-        executor.progress.stage("Testing", Some(rule_sets.len() as u64));
+        executor.budget.stage("Testing", Cost::games(OTHER_RULES_GAMES * rule_sets.len() as u64));
         for (index, rules) in rule_sets.iter().enumerate() {
             let is_default = index == 0;
             let games = if is_default { DEFAULT_RULES_GAMES } else { OTHER_RULES_GAMES };
@@ -100,7 +100,7 @@ impl Study for Test {
                 }
             }
             executor.go_on()?;
-            executor.progress.advance(1);
+            executor.progress.advance(Cost::games(OTHER_RULES_GAMES));
             // What is wrong under the defaults would only show again under every other set.
             if is_default && !problems.is_empty() {
                 break;

@@ -11,9 +11,9 @@ use super::cards::{CardGames, Intervention, InterventionKind, Replays, Trials, U
 use crate::engine::{Agent, Played, Seed, Streams, ask, play_with_reader};
 use crate::failure::caught;
 use crate::game::{
-    Features, MAX_SEATS, Scores, Seat, Seats, Turn, Unobserved, scores_of, take_step,
+    Features, MAX_SEATS, Sampler, Scores, Seat, Seats, Turn, Unobserved, scores_of, take_step,
 };
-use crate::players::filter::{Fate, Record, Restrictions, Steered};
+use crate::players::filter::{Allowed, Among, Fate, Filter, Record, Restrictions, Steered};
 use crate::players::{Playbook, Reader, worth_to};
 
 /// One game that has been played.
@@ -70,32 +70,35 @@ pub struct TrialTable<'a, G: Playbook> {
     players: &'a [Agent<G>],
     max_turns: u32,
     trials: &'a Trials,
-    /// If the players are learned.
-    steered: Option<Rc<RefCell<Steered>>>,
+    player: Filtered,
+}
+
+/// A learner is asked from within a game that plays itself. Other players are asked a step at a time.
+enum Filtered {
+    Learner(Rc<RefCell<Steered>>),
+    Other(Box<RefCell<Filter>>),
 }
 
 impl<'a, G: Playbook> TrialTable<'a, G> {
-    pub fn new(
-        (game, players, max_turns): (&'a G, &'a [Agent<G>], u32),
-        trials: &'a Trials,
-    ) -> Self {
-        let steered = if let Agent::Learned(learned) = &players[0] {
-            let learner = Rc::new(RefCell::new(*learned.clone()));
-            let mut steered = Steered::new(learner, Arc::new(trials.takes.clone()));
-            steered.record = Some(Record::new(&trials.prices));
-            steered.dearer.clone_from(&trials.dearer);
-            Some(Rc::new(RefCell::new(steered)))
-        } else {
-            None
+    pub fn new(game: &'a G, players: &'a [Agent<G>], max_turns: u32, trials: &'a Trials) -> Self {
+        let mut filter = Filter::new(Arc::new(trials.takes.clone()));
+        filter.record = Some(Record::new(&trials.prices));
+        filter.dearer.clone_from(&trials.dearer);
+        let player = match &players[0] {
+            Agent::Learned(learned) => {
+                let learner = Rc::new(RefCell::new(*learned.clone()));
+                Filtered::Learner(Rc::new(RefCell::new(Steered { filter, learner })))
+            }
+            _ => Filtered::Other(Box::new(RefCell::new(filter))),
         };
-        Self { game, players, max_turns, trials, steered }
+        Self { game, players, max_turns, trials, player }
     }
 
     fn ended(
         &self,
-        (played, last): (Played, G::State),
-        record: Record,
-        instead: Option<usize>,
+        played: Played,
+        last: G::State,
+        filter: &Filter,
     ) -> Game {
         let seats = self.players.len();
         let result = |seat| match worth_to(self.game, &last, seat, seats) {
@@ -110,52 +113,59 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
             score: scores
                 .map(|scores| scores[..seats].iter().sum::<f64>() / seats as f64)
                 .filter(|score| score.abs() < 1e6),
-            record: record.into(),
-            instead,
+            record: filter.record.clone().expect("one is kept").into(),
+            instead: filter.instead,
         }
     }
 
-    fn play(&self, (seed, number): (Seed, u64), restrictions: Restrictions) -> Game {
-        let Some(steered) = &self.steered else { return self.look_on(seed.streams(number)) };
+    fn play(&self, streams: Streams, restrictions: Restrictions) -> Game {
         let removed = self.trials.removed.clone();
-        steered.borrow_mut().restrictions =
-            Restrictions { removed, is_a_surprise: true, copies: 1, ..restrictions };
-        let reader: Rc<RefCell<dyn Reader>> = steered.clone();
-        let table = (self.game, &[None; MAX_SEATS][..self.players.len()], self.max_turns);
-        let ending = play_with_reader(table, seed.streams(number), &reader);
-        let Steered { record, instead, .. } = &*steered.borrow();
-        self.ended(ending, record.clone().expect("one is kept"), *instead)
+        let restrictions = Restrictions { removed, is_a_surprise: true, copies: 1, ..restrictions };
+        match &self.player {
+            Filtered::Learner(steered) => {
+                steered.borrow_mut().filter.restrictions = restrictions;
+                let reader: Rc<RefCell<dyn Reader>> = steered.clone();
+                let table = (self.game, &[None; MAX_SEATS][..self.players.len()], self.max_turns);
+                let (played, last) = play_with_reader(table, streams, &reader);
+                self.ended(played, last, &steered.borrow().filter)
+            }
+            Filtered::Other(filter) => {
+                filter.borrow_mut().restrictions = restrictions;
+                self.play_in_steps(streams, &mut filter.borrow_mut())
+            }
+        }
     }
 
-    /// A game between players who cannot be steered.
-    fn look_on(&self, Streams { mut dice, mut rng }: Streams) -> Game {
-        let (game, mut record) = (self.game, Record::new(&self.trials.prices));
-        let (mut features, mut moves, mut taken) = (Features::default(), Vec::new(), Vec::new());
-        let (mut state, mut turns) = (game.start(), 0);
+    fn play_in_steps(&self, Streams { mut dice, mut rng }: Streams, filter: &mut Filter) -> Game {
+        let (game, mut features) = (self.game, Features::default());
+        let (mut state, mut turns, mut moves, mut buffer) = (game.start(), 0, Vec::new(), Vec::new());
+        filter.start_game();
         loop {
             if let Some(played) = Played::at(game.next(&state), turns, self.max_turns) {
-                return self.ended((played, state), record, None);
+                return self.ended(played, state, filter);
             }
             let turn = take_step(game, &mut state, &mut dice, &mut Unobserved, |state, seat, _| {
-                let (player, luck) = (&self.players[seat.index()], &mut rng[seat.index()]);
-                let chosen = ask(game, player, state, (seat, turns), &mut moves, luck);
                 moves.clear();
                 game.moves(state, seat, &mut moves);
                 features.start(seat, self.players.len());
                 game.features(state, seat, &moves, &mut features);
-                taken.clear();
-                self.trials.takes.list(&features, &mut taken);
-                let place = moves.iter().position(|&each| each == chosen).expect("it is legal");
-                record.note(seat, (place, moves.len()), &taken);
-                chosen
+                let mut choose = |allowed: Allowed, _: &mut Features, luck: &mut Sampler| match allowed {
+                    Allowed::Forced { made, .. } => made,
+                    Allowed::Any(places) => {
+                        let player = Among { player: &self.players[seat.index()], places };
+                        let chosen = ask(game, &player, state, (seat, turns), &mut buffer, luck);
+                        moves.iter().position(|&each| each == chosen).expect("it is legal")
+                    }
+                };
+                moves[filter.choose(seat, &mut features, &mut rng[seat.index()], &mut choose)]
             });
             turns += u32::from(turn == Turn::Ends);
         }
     }
 
     /// Plays the game with this number, and gives its usual course.
-    pub fn watch(&self, number: (Seed, u64), seen: &mut CardGames) -> Played {
-        let usual = self.play(number, Restrictions::default());
+    pub fn watch(&self, seed: Seed, number: u64, seen: &mut CardGames) -> Played {
+        let usual = self.play(seed.streams(number), Restrictions::default());
         seen.games += 1;
         seen.results.add(usual.result(Seat::all(self.players.len()).collect()));
         usual.score.iter().for_each(|&score| seen.scores.add(score));
@@ -171,7 +181,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
                 .iter()
                 .all(|&card| usual.has(Seats::ANY, &[card], |fate| fate.offered_to))
             {
-                seen.played += self.try_out(number, trial, &usual, effect);
+                seen.played += self.try_out(seed, number, trial, &usual, effect);
             }
         }
         usual.played
@@ -180,7 +190,8 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
     /// Gives the number of games that it took.
     fn try_out(
         &self,
-        number: (Seed, u64),
+        seed: Seed,
+        number: u64,
         trial: &Intervention,
         usual: &Game,
         effect: &mut Replays,
@@ -199,7 +210,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
                 is_of_one_copy,
                 ..Restrictions::default()
             };
-            let game = if is_felt { self.play(number, restrictions) } else { usual.clone() };
+            let game = if is_felt { self.play(seed.streams(number), restrictions) } else { usual.clone() };
             effect.copies[0] += usual.copies(banned, cards);
             effect.copies[1] += game.copies(banned, cards);
             game.instead.iter().for_each(|&card| *effect.instead.entry(card).or_default() += 1);

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::executor::spec::BatchSpec;
 use crate::executor::work::{Piece, length};
 use crate::executor::{Executor, Journal, Plan, Progress, Stamp};
+use crate::executor::Cost;
 use crate::host::Host;
 use crate::input::names::quote;
 use crate::interrupt::Interrupt;
@@ -87,7 +88,9 @@ impl Job {
         let (played, up_to) =
             (tally.rotations(), |played| rotations.start..rotations.start + played);
         if played > before {
-            progress.played(tally.games() / played * (played - before));
+            let games = tally.games() / played * (played - before);
+            progress.played(games);
+            progress.advance(Cost::games(games));
             let piece = Piece { rotations: up_to(played), tally };
             journal.add(progress, |work| work.put(&self.spec, piece, &up_to(before)));
         }
@@ -109,7 +112,7 @@ impl Job {
         let catalogue = catalogue.within(job.spec.folder(), true);
         let batch = job.spec.batch(&catalogue, job.tasks.get(task).ok_or_else(missing)?.clone())?;
         let stamp = stamp_on_this_node(&job.stamp, &catalogue)?;
-        let journal = Journal::open(&file_of(path, task, "jsonl"), stamp, &catalogue)?;
+        let journal = Journal::open(&file_of(path, task, "jsonl"), stamp)?;
         let plan = Plan { journal: Some(journal), ..Plan::HERE };
         let limits = Limits::new(job.memory, interrupt);
         let mut executor = Executor::new(&catalogue, progress, &plan, Some(job.threads), limits)?;

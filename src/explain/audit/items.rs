@@ -7,9 +7,12 @@ use crate::explain::rank::sentences as rank;
 use crate::explain::words;
 use crate::input::names::for_shell;
 use crate::lab::objective::Objective;
-use crate::study::audit::items::{ItemPlay, ItemVerdict, ItemWorth};
+use crate::study::audit::items::ItemWorth;
 use crate::study::audit::{Evidence, Finding, Topic};
-use crate::study::rank::{Group, Reason};
+use crate::lab::Level;
+use crate::lab::verdict::{Band, Reason, Verdict};
+use crate::measure::figures::part;
+use crate::study::rank::Group;
 
 pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wording {
     let cards = context.entry.spec.cards();
@@ -21,71 +24,68 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         None => format!("The {title}"),
     };
     let ordinary = &context.audit.players[0].name;
-    let under = match &worth.play {
-        ItemPlay::Best(bounds) if bounds.is_empty() => "Under best play".into(),
-        ItemPlay::Best(bounds) => format!(
-            "Under best play with {}",
-            words::listed(&exact::bound_titles(&context.entry.spec, bounds))
-        ),
-        ItemPlay::Learned => "Under learned play".into(),
-        ItemPlay::Ordinary => format!("Between `{ordinary}` players"),
+    let under = match worth.level {
+        Level::Best if !worth.bounds.is_empty() => {
+            format!("Under best play with {}", words::listed(&exact::bound_titles(&context.entry.spec, &worth.bounds)))
+        }
+        Level::Best | Level::Learned => format!("Under {} play", worth.level.key()),
+        Level::Search => "Between searches".into(),
+        Level::Simple | Level::Random => format!("Between `{ordinary}` players"),
     };
     let objective = worth.objective;
     let evidence = worth.gain.map_or_else(
         || {
-            if let Some(gain) = worth.share.filter(|_| !objective.has_shares()) {
+            if let Some(gain) = worth.judged.worth.filter(|_| !objective.has_shares()) {
                 return rank::advantage(objective, "it", gain);
-            } else if worth.reason == Some(Reason::Dealt) {
+            } else if worth.judged.reason == Some(Reason::Dealt) {
                 return format!(
                     "whoever is dealt it wins {} of games",
-                    objective.rounded(worth.share)
+                    objective.rounded(worth.judged.worth)
                 );
             }
             let (buyer, who, share) =
-                (objective.who(), objective.pronoun(), objective.rounded(worth.share));
+                (objective.who(), objective.pronoun(), objective.rounded(worth.judged.worth));
             format!("a {buyer} {who} may buy it wins {share} of games against those {who} may not")
         },
         |gain| objective.gain_from_buying(gain),
     );
     let at_its_price = |verdict: &str| format!("{subject} {verdict}. {under}, {evidence}.");
-    let says = match worth.verdict {
+    let is_simple = worth.level == Level::Simple;
+    let says = match worth.judged.verdict {
         verdict if let Some(group) = &worth.substitutes => {
-            rank::substitutes(&cards, objective, group, verdict == ItemVerdict::MustBuy)
+            rank::substitutes(&cards, objective, group, verdict == Verdict::TooStrong)
         }
-        ItemVerdict::MustBuy if worth.stocked < rank::RARE => at_its_price(&format!(
-            "is rarely on sale, {}, and decisive then",
-            rank::how_rarely(worth.stocked)
-        )),
-        ItemVerdict::MustBuy if card.prices.is_empty() => at_its_price("is too strong"),
-        ItemVerdict::Untested if worth.reason == Some(Reason::NeverOffered) => {
+        Verdict::TooStrong if worth.stocked < rank::RARE => {
+            at_its_price(&format!("is rarely on sale, {}, and decisive then", rank::how_rarely(worth.stocked)))
+        }
+        Verdict::TooStrong if card.prices.is_empty() => at_its_price("is too strong"),
+        Verdict::TooStrong => at_its_price("is underpriced, and a must-buy"),
+        Verdict::Sound => at_its_price("is a real choice"),
+        Verdict::Staple => at_its_price("is a staple, which is needed rather than too cheap"),
+        Verdict::Untested if worth.judged.reason == Some(Reason::NeverOffered) => {
             format!("The {title} is untested, as no move names it.")
         }
-        ItemVerdict::Staple => at_its_price("is a staple, which is needed rather than too cheap"),
-        ItemVerdict::Weak => {
-            at_its_price("is weak: it is taken at times, and not missed when forbidden")
-        }
-        ItemVerdict::MustBuy => at_its_price("is underpriced, and a must-buy"),
-        ItemVerdict::MayBeMustBuy => at_its_price("may be a must-buy"),
-        ItemVerdict::RealChoice => at_its_price("is a real choice"),
-        ItemVerdict::MayBeRealChoice => at_its_price("may be a real choice"),
-        ItemVerdict::Untested => {
-            at_its_price("is untested, as these players may never have learned to use it")
-        }
-        ItemVerdict::MayBeDead => at_its_price("may be dead"),
-        ItemVerdict::Dead => at_its_price("is dead"),
-        ItemVerdict::Unhelpful => {
-            at_its_price("does not help these players, who may just not know how to use it")
-        }
-        ItemVerdict::NeverBought => {
+        Verdict::Untested if is_simple && part(worth.buy_rate) == 0.0 => {
             format!("`{ordinary}` never buys the {title}, so its worth is not known.")
         }
+        Verdict::Untested | Verdict::Weak | Verdict::Dead if is_simple => {
+            at_its_price("does not help these players, who may just not know how to use it")
+        }
+        Verdict::Untested => at_its_price("is untested, as these players may never have learned to use it"),
+        Verdict::Weak if worth.level != Level::Best => {
+            at_its_price("is weak: it is taken at times, and not missed when forbidden")
+        }
+        Verdict::Weak | Verdict::Dead => at_its_price("is dead"),
+        Verdict::Undecided if worth.band == Band::RealChoice => at_its_price("may be a real choice"),
+        Verdict::Undecided if topic == Topic::DeadItem => at_its_price("may be dead"),
+        Verdict::Undecided => at_its_price("may be a must-buy"),
     };
     let matters = match topic {
         Topic::DeadItem => "Nobody gains by buying it.",
         _ => "Buying it is no decision, and whoever misses that loses.",
     };
     let command = match item
-        .filter(|_| !matches!(worth.play, ItemPlay::Learned) && worth.substitutes.is_none())
+        .filter(|_| worth.level != Level::Learned && worth.substitutes.is_none())
     {
         Some(item) => format!("{} {}", context.command("worth"), for_shell(&item.name)),
         None => context.command("rank"),
@@ -113,12 +113,12 @@ pub fn table(context: &AuditContext, findings: &[Finding]) -> Option<TextTable> 
         Some(vec![
             card.name.clone(),
             card.price(&context.audit.rules).map_or("–".into(), |price| price.to_string()),
-            worth.objective.size(worth.share),
+            worth.objective.size(worth.judged.worth),
             words::percent(worth.buy_rate),
-            match worth.verdict {
-                ItemVerdict::Untested => "untested".into(),
-                ItemVerdict::Staple => "staple".into(),
-                _ => worth.band.name().into(),
+            match worth.judged.verdict {
+                Verdict::Untested if worth.level == Level::Simple => worth.band.name().into(),
+                verdict @ (Verdict::Untested | Verdict::Staple) => verdict.label().into(),
+                verdict => verdict.band().name().into(),
             },
         ])
     };

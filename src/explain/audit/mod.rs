@@ -86,7 +86,7 @@ impl Explain for Audit {
 /// With what to know of the players that it rests on.
 fn wording(context: &AuditContext, finding: &Finding, result: &AuditResult) -> Wording {
     let mut wording = Wording::of(context, finding);
-    wording.says.extend(finding.weak_play.map(|reason| weak_play::remark(reason, result)));
+    wording.says.extend(finding.weak_play.map(weak_play::remark));
     let Some(strength) = result.strength.as_ref().filter(|_| finding.is_learned) else {
         return wording;
     };
@@ -95,13 +95,7 @@ fn wording(context: &AuditContext, finding: &Finding, result: &AuditResult) -> W
     {
         wording.says += " A learner can overlook a good move.";
     }
-    match strength.loses_to() {
-        Some(contest) => {
-            wording.says += &format!(" The learner loses to `{}`.", contest.player.name)
-        }
-        None if strength.is_still_improving() => wording.says += " The learner is still improving.",
-        None => {}
-    }
+    wording.says.extend(strength.loses_to().map(|contest| format!(" The learner loses to `{}`.", contest.player.name)));
     wording
 }
 
@@ -114,6 +108,7 @@ fn data(result: &AuditResult) -> Data {
         figures: figures.collect(),
         doubted: doubted.collect(),
         tied: tied.collect(),
+        weaker: result.checks.iter().flat_map(|check| check.data.weaker.iter().cloned()).collect(),
         on_request: on_request.collect(),
         ..Data::default()
     };

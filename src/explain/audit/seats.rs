@@ -198,7 +198,7 @@ fn table(context: &AuditContext, columns: &Columns, levels: &[MeasuredLevel]) ->
     let rates = [(">draws", has_draws), (">shared wins", has_ties), (">unfinished", true)];
     headings.extend(rates.iter().filter(|rate| rate.1).map(|rate| rate.0.to_string()));
     headings.push(">mean turns".into());
-    let row = |MeasuredLevel { strength, variant, figures, is_one_game }: &MeasuredLevel| {
+    let row = |MeasuredLevel { level, variant, figures, is_one_game }: &MeasuredLevel| {
         let games = match &figures.counts {
             _ if *is_one_game => "one distinct".into(),
             Some(counts) => grouped(counts.games),
@@ -207,7 +207,7 @@ fn table(context: &AuditContext, columns: &Columns, levels: &[MeasuredLevel]) ->
         let draws = if has_ties { figures.full_draw_rate } else { figures.draw_rate };
         let endings =
             [draws, figures.shared_win_rate, figures.unfinished_rate].into_iter().zip(rates);
-        [strength.key().to_string(), variant.players[0].name.clone(), games]
+        [level.key().to_string(), variant.players[0].name.clone(), games]
             .into_iter()
             .chain(columns.figures(figures).map(|figure| columns.yardstick.written(figure)))
             .chain(

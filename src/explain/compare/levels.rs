@@ -2,7 +2,8 @@
 
 use super::shift::{Shift, main_figures};
 use crate::catalogue::{Change, Entry};
-use crate::explain::{summary, words};
+use crate::explain::opening::Statement;
+use crate::explain::{summary};
 use crate::measure::figures::part;
 use crate::measure::paired::PairedMetric;
 use crate::study::compare::verdict::{JudgedComparison, RankVerdict};
@@ -147,8 +148,8 @@ impl<'a> Levels<'a> {
         }
     }
 
-    pub fn sentence(&self, level: Option<&Change>, clause: &str) -> String {
-        words::capitalised(&format!("{}{clause}.", self.under(level)))
+    pub fn sentence(&self, level: Option<&Change>, clause: &str) -> Statement {
+        Statement::new(self.under(level), clause)
     }
 
     /// Starts the advice to gather more evidence.

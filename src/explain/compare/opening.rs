@@ -4,7 +4,7 @@ use super::levels::Levels;
 use super::shift::{Shift, main_figures};
 use super::{sentences, title};
 use crate::catalogue::Change;
-use crate::explain::opening::Opening;
+use crate::explain::opening::{Opening, Statement};
 use crate::explain::{rounded, words};
 use crate::measure::paired::PairedMetric;
 use crate::study::audit::LARGE_EDGE;
@@ -129,7 +129,7 @@ impl<'a> Levels<'a> {
             contrasts.all(|contrast| contrast.is_identical)
         };
         if self.all.iter().all(|(_, judged)| is_idle(judged)) {
-            opening.say(
+            opening.state(
                 self.sentence(
                     None,
                     "the change never comes into play: every game is the very same",
@@ -147,9 +147,9 @@ impl<'a> Levels<'a> {
         let (lead, asked) = (self.lead(), self.asked());
         match (lead, asked) {
             (Some((level, shift)), _) => {
-                opening.say(self.sentence(self.all[level].0, &shift.named(self.today)))
+                opening.state(self.sentence(self.all[level].0, &shift.named(self.today)))
             }
-            (None, Some(figure)) => opening.say(self.sentence(None, &self.unchanged(figure))),
+            (None, Some(figure)) => opening.state(self.sentence(None, &self.unchanged(figure))),
             (None, None) => {}
         }
         let elsewhere = lead.and_then(|lead| self.elsewhere(lead));
@@ -165,9 +165,9 @@ impl<'a> Levels<'a> {
                 other.fares
             ));
         } else if lead.is_none_or(|(_, shift)| shift.metric != main.criterion()) {
-            opening.say(match self.balance() {
+            opening.state(match self.balance() {
                 (None, clause) if lead.is_some() || asked.is_some() => {
-                    words::capitalised(&clause) + "."
+                    Statement::new(String::new(), &clause)
                 }
                 (level, clause) => self.sentence(level, &clause),
             });

@@ -4,7 +4,8 @@ use super::{faction_title, sentences, tables};
 use crate::catalogue::Entry;
 use crate::explain::chart::{Chart, Mark, Plot, Point, Zone};
 use crate::stats::Estimate;
-use crate::study::rank::{Factions, RankedCard, Ranking, Verdict};
+use crate::study::rank::{Factions, RankedCard, Ranking};
+use crate::lab::verdict::{Verdict};
 
 fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
     let (objective, factor) = (ranking.objective, ranking.objective.factor());
@@ -13,13 +14,13 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
     let even = Mark { name: "even".into(), at: factor * ranking.scale.even() };
     let name = |one: &RankedCard| {
         let title = &ranking.cards[one.card].title;
-        if one.verdict == Verdict::Staple { format!("{title} (staple)") } else { title.clone() }
+        if one.judged.verdict == Verdict::Staple { format!("{title} (staple)") } else { title.clone() }
     };
     let measured =
-        ranking.of_cards.ranked.iter().filter_map(|one| Some((one, one.worth?.scaled(factor))));
+        ranking.of_cards.ranked.iter().filter_map(|one| Some((one, one.judged.worth?.scaled(factor))));
     let point = |(one, y): (&RankedCard, _)| {
         let x = ranking.cards[one.card].price(&ranking.rules)?.into();
-        Some(Point { name: name(one), x, y, stands_out: one.verdict.is_a_flaw() })
+        Some(Point { name: name(one), x, y, stands_out: one.judged.verdict.is_a_flaw() })
     };
     let worth = match objective.has_shares() {
         true => format!("Share of the {} {} may take it (%)", objective.who(), objective.pronoun()),
@@ -58,7 +59,7 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
         caption: format!(
             "{}, under {} play, with 95% intervals.{key}",
             entry.spec.title(),
-            ranking.level()
+            ranking.level.key()
         ),
         x_label,
         y_label,
@@ -70,7 +71,7 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str)
     let factor = ranking.objective.factor();
     let mut titles = sentences::of_factions(entry, ranking, factions).into_iter();
     let caption =
-        format!("{}, under {} play, over all seats.", entry.spec.title(), ranking.level());
+        format!("{}, under {} play, over all seats.", entry.spec.title(), ranking.level.key());
     let bars = factions
         .ranked
         .iter()
@@ -115,7 +116,7 @@ pub fn all(entry: &Entry, ranking: &Ranking, prefix: &str) -> Vec<Chart> {
         .of_cards
         .ranked
         .iter()
-        .any(|one| one.worth.is_some())
+        .any(|one| one.judged.worth.is_some())
         .then(|| cards(entry, ranking, prefix));
     let of_factions =
         ranking.factions.iter().flat_map(|ranked| factions(entry, ranking, ranked, prefix));

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::sentences::worst_matchup;
 use crate::catalogue::Entry;
 use crate::measure::Metric;
-use crate::measure::data::{Data, Place};
+use crate::measure::data::{Data, Datum, Place};
 use crate::stats::{Confidence, Estimate};
-use crate::study::rank::{Group, RankedCard, Ranking, Verdict};
+use crate::study::rank::{Group, RankedCard, Ranking};
+use crate::lab::verdict::{Verdict};
 
 pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
     let found = &ranking.of_cards;
@@ -17,14 +18,14 @@ pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
         json!({
             "name": card.name,
             "title": card.title,
-            "verdict": one.verdict,
-            "reason": one.reason,
-            "worth": one.worth,
+            "verdict": one.judged.verdict,
+            "reason": one.judged.reason,
+            "worth": one.judged.worth,
             "price": card.price(&ranking.rules),
             "fair_price": one.fair_price,
             "prices": Value::from_iter(one.prices.iter().map(|(price, worth)| json!({ "price": price, "worth": worth }))),
             "pays_at": one.pays_at(ranking),
-            "forced": one.forced,
+            "forced": one.evidence.forced,
             "in_games": one.stocked,
             "taken": one.take_rate(),
             "when": one.uptake.when.mean(0.5, Confidence::USUAL).map(|when| when.clamped(0.0, 1.0)),
@@ -47,7 +48,7 @@ pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
     json!({
         "game": entry.spec.name,
         "rules": ranking.rules,
-        "level": ranking.level(),
+        "level": ranking.level,
         "thresholds": ranking.thresholds,
         "games": ranking.games,
         "items": Value::from_iter(found.ranked.iter().map(item)),
@@ -71,18 +72,21 @@ pub fn add_data(data: &mut Data, entry: &Entry, ranking: &Ranking, sheet: &str) 
     for one in &ranking.of_cards.ranked {
         let at = whole.clone().with("item", &ranking.cards[one.card].name);
         // No target on every card is meant for its staples.
-        data.on_request.extend((one.verdict == Verdict::Staple).then(|| at.clone()));
-        data.add(&at, Metric::Worth, one.worth);
+        data.on_request.extend((one.judged.verdict == Verdict::Staple).then(|| at.clone()));
+        data.add(&at, Metric::Worth, one.judged.worth);
+        data.weaker.push(Datum { at: at.clone(), metric: Metric::Worth, estimate: one.evidence.weaker });
         data.add(&at, Metric::BuyRate, one.take_rate());
         if one.fair_price.is_some() {
             data.add(&at, Metric::FairPrice, one.fair_price);
         }
-        data.doubt(|figure| figure.at == at && one.verdict == Verdict::Untested);
+        data.doubt(|figure| figure.at == at && one.judged.verdict == Verdict::Untested);
         places.push(at);
     }
     if let Some(factions) = &ranking.factions {
         for metric in Metric::of_a_game(&entry.spec).filter(Metric::is_of_factions) {
             data.add(&whole, metric.clone(), metric.estimate(&factions.figures));
+            let estimate = factions.weaker.as_ref().and_then(|weaker| metric.estimate(weaker));
+            data.weaker.push(Datum { at: whole.clone(), metric: metric.clone(), estimate });
         }
     }
     let flaws = ranking.flaws() as f64;
@@ -96,7 +100,7 @@ pub fn add_data(data: &mut Data, entry: &Entry, ranking: &Ranking, sheet: &str) 
         Some(Estimate { value: flaws, low: flaws, high: flaws + open as f64 }),
     );
     data.unfinished.extend(places.into_iter().filter_map(|at| Some((at, ranking.unfinished()?))));
-    if ranking.strength.as_ref().is_some_and(|strength| !strength.is_sound()) {
+    if ranking.strength.as_ref().is_some_and(|strength| !strength.is_dropped && strength.doubt().is_some()) {
         data.doubt(|figure| figure.at.has(&whole));
     }
 }

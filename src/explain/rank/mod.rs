@@ -13,7 +13,9 @@ use crate::error::Result;
 use crate::game::Subject;
 use crate::input::numbers::{grouped, round_down};
 use crate::stats::Estimate;
-use crate::study::rank::{Play, Rank, RankResult, Ranking, Reason, Verdict};
+use crate::study::rank::{Rank, RankResult, Ranking};
+use crate::lab::Level;
+use crate::lab::verdict::{Reason, Verdict};
 
 impl Verdict {
     pub(super) fn label(self) -> &'static str {
@@ -53,13 +55,6 @@ impl Ranking {
         if self.cards.iter().any(|card| card.row.is_some()) { "card" } else { "item" }
     }
 
-    fn level(&self) -> &'static str {
-        match self.play {
-            Play::Best(..) => "best",
-            Play::Learned(..) => "learned",
-        }
-    }
-
     /// A faction's share, win rate or payoff.
     fn of_a_faction(&self, figure: Option<Estimate>) -> String {
         self.objective.written(figure)
@@ -79,7 +74,7 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             });
         let has_prices = ranking.cards.iter().any(|card| !card.prices.is_empty());
         let price = if has_prices {
-            " The fair price is the lowest at which it is not too strong."
+            " The fair price is the lowest at which it is not too strong. For a weak or dead card, the table gives the highest at which it is shown to pay, if there is one."
         } else {
             ""
         };
@@ -129,10 +124,11 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             Reason::NeverOffered,
             "untested, as no move offered it. A move must be the name of the card, or have that as one of its parts",
         ),
-        (
-            Reason::NotTaught,
-            "untested, as it came up too seldom in training. `--training` with more games would teach it",
-        ),
+        (Reason::NotTaught, match ranking.level {
+            Level::Learned => "untested, as it came up too seldom in training. `--training` with more games would teach it",
+            _ => "untested, as a fixed strategy may not know how to use it",
+        }),
+        (Reason::MovesWithStrength, "undecided, as a weaker learner gives another verdict. More `--training` may settle that"),
         (
             Reason::BanDoesNotHold,
             "untested, as players who were forbidden it were often left with no other move",
@@ -147,10 +143,10 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
         ),
         (
             Reason::WeakPlayers,
-            "no verdict, as the learned players are not shown to play well enough",
+            "no verdict, as these players are not shown to play well enough",
         ),
     ] {
-        let named = cards.iter().filter(|card| card.reason == Some(reason));
+        let named = cards.iter().filter(|card| card.judged.reason == Some(reason));
         let named = Vec::from_iter(named.map(|card| ranking.cards[card.card].mention()));
         if !named.is_empty() {
             notes.push(format!("{}: {why}.", words::capitalised(&words::some_of(named, 8))));

@@ -4,16 +4,16 @@ use super::{faction_title, sentences};
 use crate::catalogue::Entry;
 use crate::explain::findings::Check;
 use crate::explain::opening::Opening;
-use crate::explain::rounded;
 use crate::explain::words::{self, capitalised, listed, some_of};
 use crate::measure::bounds::RangeVerdict;
-use crate::study::rank::{RankedCard, Ranking, Verdict};
+use crate::study::rank::{RankedCard, Ranking};
+use crate::lab::verdict::{Verdict};
 
 const MOST_NAMED: usize = 4;
 
 fn with(ranking: &Ranking, verdicts: &[Verdict]) -> Vec<usize> {
     let ranked = ranking.of_cards.ranked.iter().enumerate();
-    ranked.filter(|(_, one)| verdicts.contains(&one.verdict)).map(|(place, _)| place).collect()
+    ranked.filter(|(_, one)| verdicts.contains(&one.judged.verdict)).map(|(place, _)| place).collect()
 }
 
 /// The cards that nobody would miss, the weakest first.
@@ -27,7 +27,7 @@ fn idle(ranking: &Ranking) -> Option<String> {
 fn advice(ranking: &Ranking) -> String {
     let price = |one: &RankedCard| {
         let card = &ranking.cards[one.card];
-        let price = match one.verdict {
+        let price = match one.judged.verdict {
             Verdict::TooStrong => one.fair_price?.value as u32,
             Verdict::Weak | Verdict::Dead => one.pays_at(ranking)?,
             _ => return None,
@@ -40,7 +40,7 @@ fn advice(ranking: &Ranking) -> String {
         .of_cards
         .ranked
         .iter()
-        .any(|one| one.verdict.is_a_flaw() && ranking.cards[one.card].prices.is_empty());
+        .any(|one| one.judged.verdict.is_a_flaw() && ranking.cards[one.card].prices.is_empty());
     match ranking.verdicts().any(Verdict::is_a_flaw) {
         true if !prices.is_empty() => {
             format!("Try {}; `--fix FILE` writes and tests such numbers.", listed(&prices))
@@ -103,20 +103,17 @@ pub fn checks(entry: &Entry, ranking: &Ranking) -> Vec<Check> {
     };
     let factions = ranking.factions.iter().flat_map(|factions| &factions.ranked).map(|one| {
         Check::new(
-            format!("{}: {}", faction_title(entry, one.faction), one.verdict.label()),
+            format!("{}: {}", capitalised(one.verdict.label()), faction_title(entry, one.faction)),
             outcome(one.verdict),
         )
     });
     use Verdict::{Dead, Sound, Staple, TooStrong, Undecided, Untested, Weak};
     let cards = [TooStrong, Weak, Dead, Undecided, Untested, Sound, Staple].into_iter().filter_map(
         |verdict| {
-            let count = with(ranking, &[verdict]).len();
-            let title = format!(
-                "{}: {}",
-                capitalised(&rounded::counted(count, ranking.noun())),
-                verdict.label()
-            );
-            (count > 0).then(|| Check::new(title, outcome(verdict)))
+            let name = |&place: &usize| ranking.cards[ranking.of_cards.ranked[place].card].mention();
+            let names = Vec::from_iter(with(ranking, &[verdict]).iter().map(name));
+            let title = format!("{}: {}", capitalised(verdict.label()), some_of(names.clone(), MOST_NAMED));
+            (!names.is_empty()).then(|| Check::new(title, outcome(verdict)))
         },
     );
     factions.chain(cards).collect()

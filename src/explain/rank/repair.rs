@@ -10,7 +10,8 @@ use crate::explain::findings::TextTable;
 use crate::explain::words::{self, counted, some_of};
 use crate::game::{RowSpec, Settings};
 use crate::input::sheet::{NewCell, Sheet};
-use crate::study::rank::{Fix, Rank, Ranking, SheetCopy, Verdict};
+use crate::study::rank::{Fix, Rank, Ranking, SheetCopy};
+use crate::lab::verdict::{Verdict};
 
 /// `cost 5 to 7, draws 2 to 1`.
 fn changes_in(row: Option<&RowSpec>, prices: &[String], [old, new]: [&Settings; 2]) -> String {
@@ -46,8 +47,8 @@ fn lines(entry: &Entry, [order, ranking]: [&Ranking; 2], rules: [&Settings; 2]) 
         Line {
             title: card.title.clone(),
             change,
-            figure: ranking.objective.size(one.worth),
-            verdict: one.verdict,
+            figure: ranking.objective.size(one.judged.worth),
+            verdict: one.judged.verdict,
         }
     });
     let [in_order, ranked] =

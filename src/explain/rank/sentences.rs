@@ -5,10 +5,12 @@ use crate::catalogue::Entry;
 use crate::explain::words::{self, capitalised, listed, some_of};
 use crate::game::Subject;
 use crate::input::numbers::round_down;
+use crate::lab::Doubt;
 use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
-use crate::study::rank::{Factions, Group, RankedCard, Ranking, Reason, Verdict};
+use crate::study::rank::{Factions, Group, RankedCard, Ranking};
+use crate::lab::verdict::{Reason, Verdict};
 
 const MOST_NAMED: usize = 6;
 /// A card that is in fewer of the games is said to be rare.
@@ -75,12 +77,12 @@ pub fn how_rarely(stocked: f64) -> String {
 pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
     let card = &ranking.cards[one.card];
     let them = if one.group.len() > 1 { "it or its like" } else { "it" };
-    let evidence = match one.reason {
+    let evidence = match one.judged.reason {
         Some(Reason::Dealt) => format!(
             "whoever is dealt it wins {} of games",
-            rounded(ranking.objective, one.worth?.value)
+            rounded(ranking.objective, one.judged.worth?.value)
         ),
-        _ => advantage(ranking.objective, them, one.worth?),
+        _ => advantage(ranking.objective, them, one.judged.worth?),
     };
     let name = capitalised(&card.mention());
     let evidence = match one.stocked < RARE {
@@ -117,7 +119,7 @@ pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
 
 pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     let (found, noun) = (&ranking.of_cards, ranking.noun());
-    let with = |verdict| Vec::from_iter(found.ranked.iter().filter(|one| one.verdict == verdict));
+    let with = |verdict| Vec::from_iter(found.ranked.iter().filter(|one| one.judged.verdict == verdict));
     let named = |cards: &[&RankedCard]| {
         let names = cards.iter().map(|one| ranking.cards[one.card].mention()).collect();
         format!("{} {}", capitalised(&some_of(names, MOST_NAMED)), is_or_are(cards.len()))
@@ -126,7 +128,7 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     let is_unjudged = found
         .ranked
         .iter()
-        .all(|one| matches!(one.verdict, Verdict::Untested | Verdict::Undecided | Verdict::Staple));
+        .all(|one| matches!(one.judged.verdict, Verdict::Untested | Verdict::Undecided | Verdict::Staple));
     let mut sentences = vec![match strong.is_empty() {
         true if is_unjudged => format!("Undecided: no {noun} could be judged."),
         true => format!("No {noun} is shown to be too strong."),
@@ -136,7 +138,7 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     sentences
         .extend(found.combos.iter().map(|group| combo(&ranking.cards, ranking.objective, group)));
     for group in &found.substitutes {
-        let is_a_must = found.card(group.cards[0]).verdict == Verdict::TooStrong;
+        let is_a_must = found.card(group.cards[0]).judged.verdict == Verdict::TooStrong;
         sentences.push(substitutes(&ranking.cards, ranking.objective, group, is_a_must));
     }
     sentences.extend(
@@ -165,7 +167,7 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
             format!("{}, with no column against it.", capitalised(&some_of(outclassed, 3)))
         }),
     );
-    if ranking.strength.as_ref().is_some_and(|strength| !strength.can_show_a_flaw()) {
+    if ranking.strength.as_ref().is_some_and(|strength| !strength.is_dropped && strength.doubt() == Some(Doubt::Beaten)) {
         return sentences;
     }
     let repairs = Vec::from_iter(found.repairs.iter().map(|repair| {
@@ -185,8 +187,7 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
         let [today, repaired] = [today, repaired].map(|wins| rounded(ranking.objective, wins));
         sentences.push(format!("That takes the win rate from {today} to {repaired}, so the game may need to be made easier in some other way."));
     }
-    if ranking.strength.as_ref().is_some_and(|strength| !strength.beats_random()) {
-        sentences.push("The learned players are not shown to beat `random`. Either no choice matters, as when all cards are equal, or they need more `--training`.".into());
+    if ranking.strength.as_ref().is_some_and(|strength| strength.doubt() == Some(Doubt::NoBetterThanRandom)) {
         return sentences;
     }
     let open = with(Verdict::Undecided).len();

@@ -25,10 +25,10 @@ fn cards(ranking: &Ranking) -> TextTable {
         let card = &ranking.cards[one.card];
         let prices = [
             card.price(&ranking.rules).map(|price| price.to_string()),
-            one.fair_price.map(fair_price),
+            one.pays_at(ranking).map(|price| price.to_string()).or(one.fair_price.map(fair_price)),
         ];
         let takers = one.uptake.takers.value().filter(|_| one.uptake.takers.count >= 30);
-        [card.title.clone(), one.verdict.label().into(), ranking.objective.size(one.worth)]
+        [card.title.clone(), one.judged.verdict.label().into(), ranking.objective.size(one.judged.worth)]
             .into_iter()
             .chain(prices.map(or_dash).into_iter().filter(|_| has_prices))
             .chain([

@@ -100,8 +100,8 @@ pub fn charts(
                 spec.title(),
                 match level {
                     Level::Best => summary::level(&candidates[0].1.tables[0].variant),
-                    Level::Learned => "under learned play".into(),
-                    Level::Simple => "under simple play".into(),
+                    Level::Search => "under search".into(),
+                    level => format!("under {} play", level.key()),
                 }
             ),
             x_label: format!("{}{unit}", goal.metric),

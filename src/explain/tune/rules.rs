@@ -1,5 +1,7 @@
 //! Tuned rules, put into sentences, a table, a chart and a block to paste.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::{candidates, coverage, labelled};
@@ -64,7 +66,7 @@ impl Explain for TuneRules {
         findings.tables.push(candidates::table(self, &tuned, entry, &columns(&candidates)));
         findings.charts = candidates::charts(self, &entry.spec, tuned.level, &candidates);
         findings.notes = notes(self, &tuned, entry);
-        if let Some(strength) = best.doubted().or(best.worst().strength.as_ref()) {
+        if let Some(strength) = best.doubted().or(best.worst().strength.as_ref()).or(tuned.dropped.as_ref()) {
             learning::rest_on(&mut findings, strength);
         }
         words::rest_on(&mut findings, entry, &self.rules);
@@ -142,9 +144,9 @@ fn flat_data(tune: &TuneRules, entry: &Entry, candidates: &[(String, &RulesCandi
                     data.add(&at, goal.metric.clone(), estimate);
                 }
             }
-            let is_weak = table.strength.as_ref().is_some_and(|strength| !strength.is_sound());
+            let is_weak = table.strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
             data.doubt(|figure| {
-                figure.at == at && (is_weak || table.untested.contains(&figure.metric))
+                figure.at == at && (is_weak || table.untested.contains(&figure.metric) || table.moving.contains(&figure.metric))
             });
         }
     }
@@ -162,6 +164,8 @@ fn notes(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Vec<String> {
         (_, players) if tuned.is_unadapted => format!("`{}` plays every candidate, as there are too few `--games` to find which of {players} players suits each.", tuned.players[0].name),
         (_, players) => format!("Each candidate is played by whichever of {players} players suits it, found by simulation."),
     });
+    let moving = BTreeSet::from_iter(tuned.best().tables.iter().flat_map(|table| &table.moving));
+    notes.extend(moving.into_iter().map(|metric| format!("`{metric}` is undecided, as a weaker learner gives it another outcome.")));
     notes.extend(tuned.no_best_play.as_ref().map(|reason| match reason {
         NoBestPlay::TooSlow => {
             "Best play is slow to solve here. `--level best` does it all the same.".into()

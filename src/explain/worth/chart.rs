@@ -5,7 +5,8 @@ use crate::explain::chart::{Chart, Mark, Plot, Series, Zone};
 use crate::explain::exact;
 use crate::game::ItemSpec;
 use crate::lab::objective::Yardstick;
-use crate::study::worth::{Band, WorthCurve, WorthResult};
+use crate::lab::verdict::Band;
+use crate::study::worth::{WorthCurve, WorthResult};
 
 pub fn worth_by_price(game: &str, result: &WorthResult, item: &ItemSpec) -> Chart {
     let today = result.today();

@@ -17,8 +17,9 @@ use crate::lab::objective::Yardstick;
 use crate::lab::{Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
-use crate::measure::data::{Data, Place};
-use crate::study::worth::{Band, Worth, WorthCurve, WorthResult};
+use crate::measure::data::{Data, Datum, Place};
+use crate::lab::verdict::{Band, Reason};
+use crate::study::worth::{Worth, WorthCurve, WorthResult};
 
 #[derive(Serialize)]
 struct Json<'a> {
@@ -109,7 +110,9 @@ pub fn level_name(level: Level) -> &'static str {
     match level {
         Level::Best => "best play",
         Level::Learned => "learned play",
+        Level::Search => "search",
         Level::Simple => "simple play",
+        Level::Random => "random play",
     }
 }
 
@@ -149,15 +152,17 @@ fn flat_data(result: &WorthResult) -> Data {
             if let Some(gain) = point.gain {
                 data.add(&at, Metric::Difference(metric.clone().into()), gain.gain);
                 data.add(&at, Metric::With(metric.clone().into()), gain.with);
-                data.add(&at, Metric::Without(metric.into()), gain.without);
+                data.add(&at, Metric::Without(metric.clone().into()), gain.without);
             } else {
-                data.add(&at, metric, point.share);
+                data.add(&at, metric.clone(), point.share);
             }
+            let metric = if point.gain.is_some() { Metric::Difference(metric.into()) } else { metric };
+            data.weaker.push(Datum { at: at.clone(), metric, estimate: point.weaker });
             data.add(&at, Metric::BuyRate, point.buy_rate);
             data.add(&at, Metric::UnfinishedRate, point.unfinished_rate);
             let is_weak = curve.level == Level::Learned
-                && result.strength.as_ref().is_some_and(|strength| !strength.is_sound());
-            data.doubt(|figure| figure.at == at && (is_weak || point.withheld.is_some()));
+                && result.strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
+            data.doubt(|figure| figure.at == at && (is_weak || point.withheld == Some(Reason::NotTaught)));
         }
     }
     data

@@ -5,7 +5,8 @@ use crate::engine::Seed;
 use crate::explain::{exact, words};
 use crate::input::numbers::grouped;
 use crate::lab::objective::Yardstick;
-use crate::study::worth::{CurveMethod, PricePoint, TOLERANCE, Worth, WorthCurve, WorthResult};
+use crate::lab::settling::TOLERANCE;
+use crate::study::worth::{CurveMethod, PricePoint, Worth, WorthCurve, WorthResult};
 
 pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
     let mut notes = vec![what_is_measured(result)];
@@ -21,6 +22,12 @@ pub fn all(worth: &Worth, result: &WorthResult) -> Vec<String> {
             }
             CurveMethod::Learned => notes.push(format!(
                 "Under learned play both sides train on for each price, and are measured on {} fresh games with seed {}. A learner can overlook a good item, so a price is called not worth it only above the game's own, and only if the item is shown to pay at that.",
+                grouped(curve.today().games.unwrap_or(0)),
+                worth.sampling.seed.0
+            )),
+            CurveMethod::Searched => notes.push(format!(
+                "Under search both sides are `{}`, measured on {} games with seed {}.",
+                curve.today().buyer,
                 grouped(curve.today().games.unwrap_or(0)),
                 worth.sampling.seed.0
             )),

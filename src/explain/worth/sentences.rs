@@ -8,8 +8,9 @@ use crate::lab::Level;
 use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::MANY_UNFINISHED;
 use crate::measure::figures::part;
+use crate::lab::verdict::{Band, Reason};
 use crate::study::worth::{
-    Agreement, Band, LevelComparison, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
+    Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
 };
 
 fn prices(PriceSpan { first, last }: PriceSpan) -> String {
@@ -27,7 +28,7 @@ pub fn band_phrase(band: Band) -> &'static str {
 }
 
 fn is_sound(result: &WorthResult) -> bool {
-    result.strength.as_ref().is_none_or(|strength| strength.is_sound())
+    result.strength.as_ref().is_none_or(|strength| strength.is_dropped || strength.doubt().is_none())
 }
 
 pub fn idle_price([lowest, highest]: [u32; 2], item: &ItemSpec) -> String {
@@ -70,7 +71,8 @@ pub fn verdict(result: &WorthResult) -> String {
     );
     let mut verdict = format!("{opening}: under {level}, {evidence}.");
     verdict.push_str(match (today.band, today.withheld) {
-        (_, Some(Band::NotWorthIt)) => {
+        (_, Some(Reason::MovesWithStrength)) => " A weaker learner gives another verdict, so a stronger one might too.",
+        (_, Some(Reason::NotTaught)) => {
             " These players gain nothing by it, but may never have learned to use it, so it is untested."
         }
         (Band::Undecided, None) if result.strength.is_some() => {

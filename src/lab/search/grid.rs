@@ -11,13 +11,15 @@ use super::space::{GridPoint, Space};
 use crate::error::{Kind, Result};
 use crate::game::Sampler;
 use crate::input::numbers::round_down;
-use crate::lab::Sampling;
+use crate::lab::{Sampling, Stream};
 use crate::stats::Estimate;
 
 /// This many of the best candidates are measured again on fresh games.
 pub const FINALISTS: usize = 5;
 /// Each stage plays one part in this many of a finalist's games.
 const STAGES: [u64; 3] = [64, 16, 4];
+/// On average, a candidate gets about this part of a finalist's games from all the stages.
+pub const SEARCHED_GAMES: f64 = 0.08;
 const FEWEST_GAMES: u64 = 100;
 /// This many candidates are tried together. It is fixed, so that the result is the same on any
 /// number of threads.
@@ -119,7 +121,7 @@ impl Searcher<'_, '_> {
     }
 
     fn measure(&mut self, points: &[GridPoint], stage: usize) -> Result<Vec<Estimate>> {
-        let sampling = self.sampling.for_search(stage as u64, stage_games(self.games, stage));
+        let sampling = self.sampling.for_search(Stream::ROUNDS.nth(stage), stage_games(self.games, stage));
         let (cutoff, _) = self.cutoff();
         (self.measure)(points, sampling, cutoff)
     }
@@ -179,7 +181,7 @@ impl Searcher<'_, '_> {
 
     fn explore(&mut self, most: usize) -> Result<()> {
         let space = self.space;
-        let mut chance = Sampler::new(self.sampling.seed.for_search(u64::MAX).0);
+        let mut chance = Sampler::new(Stream::SCATTER.of(self.sampling.seed).0);
         self.try_all(vec![space.nearest_to_today()], most)?;
         loop {
             let found_new = self.try_all(space.scattered(most.div_ceil(6), &mut chance), most)?;

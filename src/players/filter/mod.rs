@@ -1,7 +1,8 @@
-//! A learner who is forbidden some cards, or made to take them.
+//! Forbids a player some cards, or makes it take them.
 //!
-//! It works on the moves that the learner is offered, so a card needs no price and a script no call.
+//! It works on the moves that any player is offered, so a card needs no price and a script no call.
 
+mod among;
 mod record;
 mod takes;
 
@@ -9,6 +10,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use among::Among;
 pub use record::{Fate, Record};
 pub use takes::Takes;
 
@@ -38,8 +40,23 @@ pub struct Restrictions {
     pub patience: u32,
 }
 
+/// What the filter leaves a player of one choice, as places among its moves.
+pub enum Allowed<'a> {
+    Any(&'a [usize]),
+    /// It must make the move at `made`, though it could have made any of `among`.
+    Forced { among: &'a [usize], made: usize },
+}
+
+/// Gives the place of a player's move, among all the moves.
+pub type Choose<'a> = dyn FnMut(Allowed, &mut Features, &mut Sampler) -> usize + 'a;
+
+/// A learner behind a filter.
 pub struct Steered {
-    learner: Rc<RefCell<dyn Reader>>,
+    pub filter: Filter,
+    pub learner: Rc<RefCell<dyn Reader>>,
+}
+
+pub struct Filter {
     takes: Arc<Takes>,
     /// The cards that cost more or less than under the rules that the learner was trained for.
     pub dearer: Vec<(usize, i32)>,
@@ -58,10 +75,9 @@ pub struct Steered {
     taken: Vec<(usize, usize)>,
 }
 
-impl Steered {
-    pub fn new(learner: Rc<RefCell<dyn Reader>>, takes: Arc<Takes>) -> Self {
+impl Filter {
+    pub fn new(takes: Arc<Takes>) -> Self {
         Self {
-            learner,
             takes,
             dearer: Vec::new(),
             restrictions: Restrictions::default(),
@@ -112,8 +128,8 @@ impl Steered {
         }
     }
 
-    /// The learner's choice, among the moves that no known ban forbids.
-    fn ask(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+    /// The player's choice, among the moves that no known ban forbids.
+    fn ask(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler, choose: &mut Choose) -> usize {
         let moves = 0..features.ends.len();
         let takes_any = |place: &usize, of: &[(Seat, usize)]| {
             self.cards_of(*place).any(|card| of.contains(&(seat, card)))
@@ -139,26 +155,16 @@ impl Steered {
         for &(card, by) in &self.dearer {
             features.amount(DEARER, keys[card], by.into());
         }
-        let mut learner = self.learner.borrow_mut();
         let chosen = match (&allowed[..], &owed[..]) {
             ([only], _) => *only,
-            (_, [only]) if is_forced => {
-                let place = allowed.partition_point(|place| place < only);
-                features.among(&allowed, |features| learner.is_made_to(seat, features, place));
-                *only
-            }
-            _ => {
-                let places = if is_forced { &owed } else { &allowed };
-                places[features.among(places, |features| learner.choose(seat, features, luck))]
-            }
+            (_, &[made]) if is_forced => choose(Allowed::Forced { among: &allowed, made }, features, luck),
+            _ => choose(Allowed::Any(if is_forced { &owed } else { &allowed }), features, luck),
         };
         features.view.truncate(seen);
         chosen
     }
-}
 
-impl Reader for Steered {
-    fn start_game(&mut self) {
+    pub fn start_game(&mut self) {
         let Restrictions { cards, forced, copies, .. } = &self.restrictions;
         let each = forced.iter().flat_map(|seat| cards.iter().map(move |&card| (seat, card)));
         self.owed = Vec::from_iter(each).repeat(*copies);
@@ -167,22 +173,10 @@ impl Reader for Steered {
         self.released.clear();
         self.record.iter_mut().for_each(Record::clear);
         self.instead = None;
-        self.learner.borrow_mut().start_game();
     }
 
-    fn wants_scores(&self) -> bool {
-        self.learner.borrow().wants_scores()
-    }
-
-    fn note_scores(&mut self, scores: &Scores) {
-        self.learner.borrow_mut().note_scores(scores);
-    }
-
-    fn hears_lone_moves(&self) -> bool {
-        self.record.is_some()
-    }
-
-    fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+    /// `features` are those of the choice, which say what each move takes.
+    pub fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler, choose: &mut Choose) -> usize {
         self.taken.clear();
         self.takes.list(features, &mut self.taken);
         self.meet_bans(seat, |restrictions| &restrictions.removed);
@@ -195,13 +189,13 @@ impl Reader for Steered {
         if is_banned && !is_a_surprise {
             self.meet_bans(seat, |restrictions| &restrictions.cards);
         }
-        let mut chosen = self.ask(seat, features, luck);
+        let mut chosen = self.ask(seat, features, luck, choose);
         let is_news = |card| {
             self.restrictions.cards.contains(&card) && !self.known_bans.contains(&(seat, card))
         };
         if is_banned && self.cards_of(chosen).any(is_news) {
             self.known_bans.extend(self.restrictions.cards.iter().map(|&card| (seat, card)));
-            chosen = self.ask(seat, features, luck);
+            chosen = self.ask(seat, features, luck, choose);
             let other = self.cards_of(chosen).find(|card| !self.restrictions.cards.contains(card));
             self.instead = self.instead.or(other);
         }
@@ -214,8 +208,39 @@ impl Reader for Steered {
             }
         }
         if let Some(record) = &mut self.record {
-            record.note(seat, (chosen, features.ends.len()), &self.taken);
+            record.note(seat, chosen, features.ends.len(), &self.taken);
         }
         chosen
+    }
+}
+
+impl Reader for Steered {
+    fn start_game(&mut self) {
+        self.filter.start_game();
+        self.learner.borrow_mut().start_game();
+    }
+
+    fn wants_scores(&self) -> bool {
+        self.learner.borrow().wants_scores()
+    }
+
+    fn note_scores(&mut self, scores: &Scores) {
+        self.learner.borrow_mut().note_scores(scores);
+    }
+
+    fn hears_lone_moves(&self) -> bool {
+        self.filter.record.is_some()
+    }
+
+    fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+        let mut learner = self.learner.borrow_mut();
+        self.filter.choose(seat, features, luck, &mut |allowed, features, luck| match allowed {
+            Allowed::Any(places) => places[features.among(places, |features| learner.choose(seat, features, luck))],
+            Allowed::Forced { among, made } => {
+                let place = among.partition_point(|&place| place < made);
+                features.among(among, |features| learner.is_made_to(seat, features, place));
+                made
+            }
+        })
     }
 }

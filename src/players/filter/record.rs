@@ -37,7 +37,7 @@ impl Record {
     }
 
     /// The seat has made one of so many moves. `taken` is from [`super::Takes::list`].
-    pub fn note(&mut self, seat: Seat, (chosen, moves): (usize, usize), taken: &[(usize, usize)]) {
+    pub fn note(&mut self, seat: Seat, chosen: usize, moves: usize, taken: &[(usize, usize)]) {
         let dearest = taken.iter().filter_map(|&(_, card)| self.prices[card]).max();
         let this_seat = Seats::from_iter([seat]);
         for (place, &(_, card)) in taken.iter().enumerate() {

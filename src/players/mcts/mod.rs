@@ -91,10 +91,17 @@ impl<G: Playable, S: Strategy<G>> Strategy<G> for Mcts<S> {
         if let [only] = decision.moves() {
             return *only;
         }
-        let seed = (rng.uniform() * (1u64 << 32) as f64) as u64;
-        let root = Position { state: decision.state.clone(), turn: decision.turn };
-        Search::best_move(self, decision.game, root, decision.seat, seed)
+        Search::best_move(self, &decision, &|_| true, seed_from(rng))
     }
+
+    /// Only its first move is restricted, so it plans as if it were free afterwards.
+    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+        Search::best_move(self, &decision, &|first| allowed.contains(first), seed_from(rng))
+    }
+}
+
+fn seed_from(rng: &mut impl Chance) -> u64 {
+    (rng.uniform() * (1u64 << 32) as f64) as u64
 }
 
 #[derive(Clone)]
@@ -139,11 +146,12 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     #[inline(never)]
     fn best_move(
         player: &'a Mcts<S>,
-        game: &'a G,
-        root: Position<G::State>,
-        seat: Seat,
+        decision: &Decision<'a, G>,
+        is_allowed: &dyn Fn(&G::Move) -> bool,
         seed: u64,
     ) -> G::Move {
+        let (game, seat) = (decision.game, decision.seat);
+        let root = Position { state: decision.state.clone(), turn: decision.turn };
         let (edges, children, information_sets, worths, path, move_buffer) = Default::default();
         let mut for_guesses = Sampler::new(seed.rotate_left(32));
         let guesses = game.guesses(&root.state, seat, player.iterations, &mut for_guesses);
@@ -160,9 +168,10 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         };
         let mut hopefuls: Vec<u32> =
             (0..search.add_node(&root, seat, &mut Sampler::new(seed)).end).collect();
+        hopefuls.retain(|&edge| is_allowed(&search.edges[edge as usize].chosen));
         if search.guesses.as_ref().is_some_and(Vec::is_empty) {
             UNSEARCHED.fetch_add(1, Ordering::Relaxed);
-            return search.edges[0].chosen;
+            return search.edges[hopefuls[0] as usize].chosen;
         }
         let mut order = Sampler::new(!seed);
         (1..hopefuls.len())

@@ -182,7 +182,7 @@ impl Cards {
                 _ => (row.number, row.cell(column)),
             }));
             let as_text = || cells.iter().map(|&(_, cell)| Cell::Text(cell.into())).collect();
-            let expects = |text: &str| code.is_engine_1 || code.mentions.expects(&heading, text);
+            let expects = |text: &str| code.mentions.expects(&heading, text);
             if is_read || name_column == Some(column) {
                 let mut rows = sheet.rows.iter().filter(|row| !expects(row.cell(column)));
                 rows.try_for_each(|row| row.check(column))?;

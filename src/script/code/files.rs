@@ -34,7 +34,7 @@ pub fn read(script: &str, surroundings: &Surroundings) -> Result<(Vec<Source>, I
     let mut reader = Reader {
         surroundings,
         folder: script.parent().unwrap_or(Path::new("")),
-        linker: Linker::new(!surroundings.is_engine_1),
+        linker: Linker::default(),
         sources: Vec::new(),
         real_paths: Vec::new(),
         chain: Vec::new(),

@@ -66,8 +66,6 @@ pub fn lines_taken(text: &str) -> usize {
 /// Makes one chunk of a script and the files that it requires.
 #[derive(Default)]
 pub struct Linker {
-    /// Whether a list that is seen to grow starts with room to. That can change the `#` of one with gaps.
-    makes_room: bool,
     /// For each file, in the order of their bytes.
     edits: Vec<Vec<Edit>>,
     lines: usize,
@@ -79,10 +77,6 @@ pub struct Linker {
 }
 
 impl Linker {
-    pub fn new(makes_room: bool) -> Self {
-        Self { makes_room, ..Self::default() }
-    }
-
     /// Adds a file that Luau compiles, the script first. Gives its calls of `require`, by its own lines.
     pub fn add(&mut self, text: &str) -> Result<Vec<Use>, Unreadable> {
         std::thread::scope(|scope| {
@@ -99,7 +93,7 @@ impl Linker {
             (Some(errors[0].range().0.line()), errors[0].error_message().into_owned())
         })?;
         self.mentions.visit_ast(&tree);
-        let mut instrumenter = Instrumenter::after(self.functions, self.makes_room);
+        let mut instrumenter = Instrumenter::after(self.functions);
         instrumenter.visit_ast(&tree);
         self.hides_writes |= instrumenter.hides_writes();
         self.functions = instrumenter.functions_met;

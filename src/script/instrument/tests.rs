@@ -2,7 +2,7 @@ use super::{Instrumented, Linker, Unreadable};
 use crate::script::code::compiler;
 
 fn instrument(script: &str) -> Result<Instrumented, Unreadable> {
-    let mut linker = Linker::new(true);
+    let mut linker = Linker::default();
     linker.add(script)?;
     Ok(linker.link(&[script]))
 }

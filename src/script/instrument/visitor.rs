@@ -59,7 +59,6 @@ pub struct Instrumenter {
     /// Those that enclose the node being visited, the outermost first.
     functions: Vec<Function>,
     pub functions_met: usize,
-    makes_room: bool,
     /// The variable for the function that is visited next.
     named_function: Option<usize>,
     /// The parameters or loop variables of blocks that are yet to be visited.
@@ -109,8 +108,8 @@ fn root_of(target: &Var) -> Option<&TokenReference> {
 
 impl Instrumenter {
     /// For a file whose functions are numbered on from those of earlier ones.
-    pub fn after(functions_met: usize, makes_room: bool) -> Self {
-        Self { functions_met, makes_room, ..Self::default() }
+    pub fn after(functions_met: usize) -> Self {
+        Self { functions_met, ..Self::default() }
     }
 
     /// Whether a function such as `table.insert` is kept or passed on, so that any call could be to it.
@@ -169,7 +168,7 @@ impl Instrumenter {
 
     /// Luau makes a list anew each time that it doubles.
     fn make_room(&mut self, list: &TokenReference) {
-        let variable = self.scopes.find(&name_of(list)).filter(|_| self.makes_room);
+        let variable = self.scopes.find(&name_of(list));
         let end = variable.and_then(|variable| self.scopes.variables[variable].list_end.take());
         if let Some((byte, entries)) = end.filter(|&(_, entries)| entries < ROOM) {
             let spare = vec!["nil"; ROOM - entries].join(", ");

@@ -7,12 +7,12 @@ local MAX_STEPS_IN_A_TURN = 100_000
 local pcall, xpcall, whereabouts, create, resume = pcall, xpcall, debug.info, coroutine.create, coroutine.resume
 
 -- The other files of this folder, each still to be run; the calls for scripts so far; and the engine's own.
-local files: { [string]: (...any) -> ...any }, api: { [string]: any }, dealer: any, host: any, quick: any, is_engine_1: boolean = ...
+local files: { [string]: (...any) -> ...any }, api: { [string]: any }, dealer: any, host: any, quick: any = ...
 
 local tables: any = files.tables()
 local sentence: (...any) -> string = files.sentences()
 local run: any, checks: any = files.context(sentence)
-local guards: any = files.guards(run, tables, host, quick, is_engine_1)
+local guards: any = files.guards(run, tables, host, quick)
 local seats: any = files.seats(run, checks, api, dealer, sentence)
 local piles_seen_by: (number) -> any = files.piles(run, checks, api, dealer, sentence)
 local strategies: any = files.strategies(run, checks, dealer, sentence, seats, piles_seen_by, guards)
@@ -23,7 +23,7 @@ dealer.watch(run)
 
 local SLICE: number, look: () -> () = run.SLICE, host.look
 local offer: (number, any) -> (number?, any) = dealer.offer
-local choose: (any, number, { any }, string?) -> number, blame: (any, string) -> () = strategies.choose, checks.blame
+local choose: (any, number, { any }, string?, { any }?) -> number, blame: (any, string) -> () = strategies.choose, checks.blame
 local constants: { [any]: number }, engine: any = tables.constants, run.engine
 local positions: { any } = engine.positions
 -- The turn in progress at each position.
@@ -332,10 +332,19 @@ function entry.step(from: number, to: number, answer: any, listening: boolean, k
 	return sentences or nil, run.turn_ended, status(at)
 end
 
-function entry.choose(position: number, seat: number, player: any): number
+-- Gives the place of the strategy's move. With `places`, it is offered only the moves at those.
+function entry.choose(position: number, seat: number, player: any, places: { number }?): number
 	local at = positions[position]
+	local moves: { any }, offered: { any }? = at.moves or at.offers[seat], nil
+	if places then
+		local some = {}
+		for _, place in places do
+			table.insert(some, moves[place])
+		end
+		offered = table.freeze(some)
+	end
 	run.at = at
-	return choose(player, seat, at.moves or at.offers[seat], at.question)
+	return choose(player, seat, moves, at.question, offered)
 end
 
 function entry.seat(players: { any }): ()

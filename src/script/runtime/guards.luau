@@ -5,7 +5,7 @@ type Getter = () -> ...any
 
 local MAX_STEPS = 20_000_000
 
-local run: any, tables: any, host: any, quick: any, is_engine_1: boolean = ...
+local run: any, tables: any, host: any, quick: any = ...
 
 local tostring, format = tostring, string.format
 local look: (ends_a_slice: boolean) -> (), limit_patterns: (boolean) -> () = host.look, host.limit_patterns
@@ -95,10 +95,6 @@ local function assign_global(name: string): ()
 	error(`\`{name}\` is not declared; write \`local\` before its first use, or check its spelling`, 0)
 end
 
-local function as_they_are(looped: any, subject: any, start: any): (any, any, any)
-	return looped, subject, start
-end
-
 -- A required file, which is run when it is first asked for.
 local function once(file: () -> any): { require: () -> any }
 	local returned = nil
@@ -115,7 +111,7 @@ local function once(file: () -> any): { require: () -> any }
 	}
 end
 
-local in_order = if is_engine_1 then as_they_are else quick.quicken(tables.in_order, tables.next)
+local in_order = quick.quicken(tables.in_order, tables.next)
 
 -- Runs the script's top level, and gives what it returns.
 function guards.load(chunk: (...any) -> ...any): any
@@ -169,22 +165,20 @@ function guards.library.string.format(pattern: any, ...: any): string
 	return format(pattern, ...)
 end
 
-if not is_engine_1 then
-	guards.library.next = tables.next
+guards.library.next = tables.next
 
-	function guards.library.pairs(owner: any): (any, any, any)
-		return tables.next, owner, nil
-	end
+function guards.library.pairs(owner: any): (any, any, any)
+	return tables.next, owner, nil
+end
 
-	function guards.library.table.foreach(owner: any, visit: (any, any) -> any): any
-		for key, value in tables.in_order(owner) do
-			local result = visit(key, value)
-			if result ~= nil then
-				return result
-			end
+function guards.library.table.foreach(owner: any, visit: (any, any) -> any): any
+	for key, value in tables.in_order(owner) do
+		local result = visit(key, value)
+		if result ~= nil then
+			return result
 		end
-		return nil
 	end
+	return nil
 end
 
 local function after_calling_back(outer: string | false, ...: any): ...any

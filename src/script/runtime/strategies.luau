@@ -67,8 +67,8 @@ local function refuse(player: Player, chosen: any, question: string?, moves: { a
 	checks.blame(player.choose, `this strategy chose {sentence(chosen)}{asked}, but the legal moves are {sentence(moves)}`)
 end
 
--- Gives the place of its move.
-function strategies.choose(player: Player, seat: number, moves: { any }, question: string?): number
+-- Gives the place of its move among the legal `moves`, of which it may be `offered` only some.
+function strategies.choose(player: Player, seat: number, moves: { any }, question: string?, offered: { any }?): number
 	view.seat, view.state = seat, run.at.state
 	if question then
 		view.question = question
@@ -77,7 +77,7 @@ function strategies.choose(player: Player, seat: number, moves: { any }, questio
 	if run.hides_writes then
 		guards.protect()
 	end
-	local chosen = player.choose(view, moves, player.parameters)
+	local chosen = player.choose(view, offered or moves, player.parameters)
 	if run.frozen then
 		guards.thaw()
 	end

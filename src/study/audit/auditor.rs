@@ -3,28 +3,26 @@
 //! The budget is counted in games between ordinary players, and never in seconds, so an audit
 //! gives the same findings on any machine.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
 use super::SkipReason;
 use super::finding::ExampleGame;
-use super::level::{MeasuredLevel, Strength};
+use super::level::MeasuredLevel;
 use super::{Audit, CHECKS};
 use crate::catalogue::{Entry, Player, Variant};
-use crate::engine::inspection::{Inspection, Lens};
+use crate::engine::inspection::{Appraiser, Inspection, Lens};
 use crate::engine::{Joint, Measure, Played, Tally};
 use crate::error::{Error, Result};
-use crate::executor::{Batch, Executor, minutes_to_tell};
+use crate::executor::{Batch, Executor};
 use crate::game::Sides;
 use crate::input::numbers::round_down;
-use crate::lab::Level;
 use crate::lab::objective::{Advantage, Objective, Scale, Yardstick};
 use crate::lab::sampling::Trainings;
-use crate::lab::strength::LearnerStrength;
-use crate::lab::{Effort, Sampling, exact};
+use crate::lab::strength::{LearnerStrength, search_cost};
+use crate::lab::{Effort, Lab, Level, Panel, Sampling, exact};
 use crate::measure::figures::{Figures, part};
 use crate::measure::sample::Sample;
 use crate::script::is_script;
-use crate::solve::Limits;
 use crate::stats::Estimate;
 
 /// A matchup with a search may cost this many budgets.
@@ -32,13 +30,17 @@ const BUDGETS_FOR_A_SEARCH: f64 = 2.0;
 /// Fewer games than this are not worth playing.
 pub const FEWEST_GAMES: u64 = 30;
 const MOST_SEARCH_GAMES: u64 = 10_000;
-/// Under the usual budget, the solver gets about this long for the game itself.
-pub const SOLVER_SECONDS: u64 = 20;
+/// One sample of learned play may take as long as this many budgets.
+const BUDGETS_FOR_A_LEARNER: f64 = 10.0;
+/// A learner makes about this many choices in the time that a game's usual number of games takes.
+const LEARNED_CHOICES: f64 = 200_000.0;
 /// An example of a flaw is sought among this many games.
 const EXAMPLES: u64 = 200;
 
+#[derive(Clone)]
 pub struct Auditor<'a> {
     pub audit: &'a Audit,
+    pub lab: Lab<'a>,
     pub executor: &'a Executor<'a>,
     pub entry: &'a Entry,
     pub seats: usize,
@@ -46,18 +48,18 @@ pub struct Auditor<'a> {
     pub budget: u64,
     pub ordinary: &'a Player,
     pub random: Player,
-    /// The progress label of the check that is running.
-    label: RefCell<String>,
     random_level: OnceCell<MeasuredLevel>,
     simple_level: OnceCell<MeasuredLevel>,
     first_look: OnceCell<Inspected>,
     scale: OnceCell<Scale>,
     best: OnceCell<Result<Player>>,
     levels: OnceCell<Vec<MeasuredLevel>>,
-    pub strength: OnceCell<LearnerStrength>,
+    /// That of learned play, once a check has needed one.
+    pub panel: OnceCell<Panel>,
 }
 
 /// Games that were watched through a lens.
+#[derive(Clone)]
 pub struct Inspected {
     pub all: Joint,
     /// Those of each training. A command can replay the first's.
@@ -96,7 +98,8 @@ fn usual_budget(entry: &Entry, ordinary: &Player) -> u64 {
 
 impl<'a> Auditor<'a> {
     pub fn new(audit: &'a Audit, executor: &'a Executor<'a>) -> Result<Self> {
-        let entry = executor.catalogue.game(&audit.game)?;
+        let lab = Lab::new(executor, &audit.game, &audit.rules, audit.sampling)?;
+        let entry = lab.entry;
         let ordinary = &audit.players[0];
         let budget = match audit.sampling.effort {
             Effort::Games(games) => games,
@@ -104,43 +107,50 @@ impl<'a> Auditor<'a> {
         };
         Ok(Self {
             audit,
+            lab,
             executor,
             entry,
             seats: entry.seats(&audit.rules),
             budget,
             ordinary,
             random: entry.player("random")?,
-            label: RefCell::default(),
             random_level: OnceCell::new(),
             simple_level: OnceCell::new(),
             first_look: OnceCell::new(),
             scale: OnceCell::new(),
             best: OnceCell::new(),
             levels: OnceCell::new(),
-            strength: OnceCell::new(),
+            panel: OnceCell::new(),
         })
     }
 
-    /// Tells whoever waits how long it may take. The usual budget is sized to that time.
-    pub fn announce(&self) {
-        const USUAL_CORE_SECONDS: f64 = 100.0;
-        let part = self.budget as f64 / usual_budget(self.entry, self.ordinary).max(1) as f64;
-        let checks = self.audit.checks.len() as f64 / CHECKS.len() as f64;
-        let seconds = USUAL_CORE_SECONDS * part * checks / self.executor.limits.threads as f64;
-        if let Some(minutes) = minutes_to_tell(seconds) {
-            self.executor
-                .progress
-                .note(&format!("This takes up to about {minutes} min, besides any training."));
+    /// The same audit with the panel's weaker learner, and a part of the budget.
+    pub fn with_weaker_learner(&self) -> Result<Option<Self>> {
+        let Some((panel, weaker)) = self.panel.get().and_then(|panel| Some((panel, panel.weaker()?))) else {
+            return Ok(None);
+        };
+        let mut auditor = Self {
+            budget: self.budget / LearnerStrength::RECHECK,
+            panel: Panel { player: weaker.clone(), ..panel.clone() }.into(),
+            ..self.clone()
+        };
+        if let Some(mut levels) = auditor.levels.take() {
+            for level in levels.iter_mut().filter(|level| level.is_learned()) {
+                *level = auditor.sample_level(Level::Learned, weaker, auditor.budget.max(FEWEST_GAMES))?;
+            }
+            auditor.levels = levels.into();
         }
+        Ok(Some(auditor))
     }
 
-    pub fn begin(&self, label: String) {
-        self.executor.progress.stage(&label, None);
-        self.label.replace(label);
-    }
-
-    pub fn label(&self) -> String {
-        self.label.borrow().clone()
+    /// No more games than fit the time for one sample, where a learner plays and each game costs `game_cost`.
+    fn affordable(&self, variant: &Variant, games: u64, game_cost: f64) -> u64 {
+        let Some(strength) = self.panel.get().and_then(Panel::learner).filter(|_| variant.is_learned()) else {
+            return games;
+        };
+        let cost = 1.0 + strength.decisions * self.entry.spec.default_games as f64 / LEARNED_CHOICES;
+        let most = BUDGETS_FOR_A_LEARNER * self.budget.max(usual_budget(self.entry, self.ordinary)) as f64 / (cost * game_cost);
+        games.min(round_down(most as u64).max(FEWEST_GAMES))
     }
 
     pub fn threshold(&self, name: &str) -> f64 {
@@ -207,20 +217,28 @@ impl<'a> Auditor<'a> {
     }
 
     pub fn sample(&self, variant: &Variant, sampling: Sampling) -> Result<Sample> {
-        let variant = self.entry.playable(variant).0;
-        self.executor.progress.stage(&self.label(), Some(sampling.games(self.executor, &variant)?));
-        let sample = sampling.sample(self.executor, &variant, &[Measure::PlayerPoints(0)])?;
-        self.executor.go_on().map(|()| sample)
+        let games = self.affordable(variant, sampling.games(self.executor, variant)?, 1.0);
+        self.lab.with(sampling).playing(games).sample(variant)
     }
 
     /// Plays games and watches them through the lens. Every seat must have the same player.
     pub fn inspect(&self, variant: &Variant, games: u64, lens: Lens) -> Result<Inspected> {
-        self.executor.progress.stage(&self.label(), Some(games));
+        let game_cost = match lens {
+            // A playout plays half a game, on average.
+            Lens::Course { playouts } => 1.0 + (self.moments()? * u64::from(playouts) / 2) as f64,
+            _ => 1.0,
+        };
+        let games = self.affordable(variant, games, game_cost);
         let batch =
             Batch::new(vec![self.entry.playable(variant).0], self.audit.sampling.seed, 0..games);
         let trainings =
-            self.audit.sampling.play(self.executor, Batch { lens: Some(lens), ..batch })?;
+            self.audit.sampling.play(self.executor, Batch { lens: Some(lens), game_cost, ..batch })?;
         self.executor.go_on().map(|()| Inspected { all: trainings.joined(), trainings })
+    }
+
+    /// The moments of a game at which each side's chance is judged.
+    pub fn moments(&self) -> Result<u64> {
+        Ok(self.simple_level()?.turns().min(Appraiser::<()>::Playouts(0).moments().into()) as u64)
     }
 
     /// The first game for which `shows` holds, given its number and how it ended.
@@ -236,41 +254,15 @@ impl<'a> Auditor<'a> {
             .map(|game| ExampleGame::new(variant, game)))
     }
 
-    /// What a solve may use, given this many seconds under the usual budget.
-    pub fn limits(&self, seconds: u64) -> Limits {
-        let usual = usual_budget(self.entry, self.ordinary);
-        let outcomes_weighed =
-            (seconds * self.entry.solver_pace) as f64 * self.budget as f64 / usual as f64;
-        self.executor.limits.weighing_at_most(outcomes_weighed as u64)
+    /// The solver's usual `allowance`, in proportion to the budget.
+    pub fn outcomes(&self, allowance: u64) -> u64 {
+        (allowance as f64 * self.budget as f64 / usual_budget(self.entry, self.ordinary) as f64) as u64
     }
 
     /// The player `optimal`, or why there is none.
     pub fn best(&self) -> Result<Result<&Player, &Error>> {
-        let solve = || {
-            let is_asked = match self.audit.level {
-                Some(Level::Learned | Level::Simple) => {
-                    return Ok(Err(Error::unsolvable("another level was asked for")));
-                }
-                level => level.is_some(),
-            };
-            self.executor.progress.stage(&format!("{}, solving", self.label()), None);
-            let optimal = self.entry.player("optimal")?;
-            let variant = self.entry.playable(&self.matchup(&optimal, &optimal)).0;
-            let limits = if is_asked {
-                self.executor.limits.weighing_at_most(u64::MAX)
-            } else {
-                self.limits(SOLVER_SECONDS)
-            };
-            match self.entry.seat(&variant, &limits.keeping_values(true)) {
-                Err(error) if !error.is_inexact() => Err(error),
-                Err(error) if is_asked => Err(Error {
-                    cause: format!("best play cannot be solved here, as {}", error.cause),
-                    ..error
-                }
-                .fix("`--level learned` or `--level simple` gives an estimate.")),
-                seated => Ok(seated.map(|_| optimal)),
-            }
-        };
+        let limits = |allowance| self.lab.limits()(self.outcomes(allowance)).keeping_values(true);
+        let solve = || self.lab.best_play(self.audit.level, limits, |optimal| vec![self.matchup(optimal, optimal)]);
         Ok(once(&self.best, solve)?.as_ref())
     }
 
@@ -281,7 +273,7 @@ impl<'a> Auditor<'a> {
 
     fn sample_level(
         &self,
-        strength: Strength,
+        level: Level,
         player: &Player,
         games: u64,
     ) -> Result<MeasuredLevel> {
@@ -293,30 +285,30 @@ impl<'a> Auditor<'a> {
         let sample = self.sample(&variant, sampling)?;
         let figures =
             Figures::sampled(&self.entry.spec, &variant, Vec::new(), sampling.seed, &sample);
-        Ok(MeasuredLevel { strength, variant, figures, is_one_game: sample.exact })
+        Ok(MeasuredLevel { level, variant, figures, is_one_game: sample.exact })
     }
 
     /// The exact figures of best play, or a sample if the solver cannot give them.
     fn best_level(&self, best: &Player) -> Result<MeasuredLevel> {
-        let strength = Strength::Best;
+        let level = Level::Best;
         let variant = self.matchup(best, best);
         let is_one_game = !self.uses_chance(&variant)?;
         match exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, &self.executor.solver()) {
             Ok(solved) => {
-                Ok(MeasuredLevel { strength, variant, figures: solved.figures, is_one_game })
+                Ok(MeasuredLevel { level, variant, figures: solved.figures, is_one_game })
             }
-            Err(error) if error.is_inexact() => self.sample_level(strength, best, self.budget),
+            Err(error) if error.is_inexact() => self.sample_level(level, best, self.budget),
             Err(error) => Err(error),
         }
     }
 
     pub fn simple_level(&self) -> Result<&MeasuredLevel> {
-        once(&self.simple_level, || self.sample_level(Strength::Simple, self.ordinary, self.budget))
+        once(&self.simple_level, || self.sample_level(Level::Simple, self.ordinary, self.budget))
     }
 
     pub fn random_level(&self) -> Result<&MeasuredLevel> {
         let games = self.part_of_budget(20);
-        once(&self.random_level, || self.sample_level(Strength::Random, &self.random, games))
+        once(&self.random_level, || self.sample_level(Level::Random, &self.random, games))
     }
 
     /// The ordinary players or, if they only ever play one game, `random`.
@@ -341,10 +333,8 @@ impl<'a> Auditor<'a> {
         turns: f64,
     ) -> Result<Option<(Player, u64)>> {
         let per_turn = self.first_look()?.decisions_per_turn();
-        // An iteration plays out half a game on average, and its tree costs about four turns more.
-        let decisions = (per_turn * turns * searchers as f64 / self.seats as f64).max(1.0);
-        let cost =
-            decisions * f64::from(iterations) * (turns / 2.0 + 4.0) / self.simple_level()?.turns();
+        let decisions = per_turn * turns * searchers as f64 / self.seats as f64;
+        let cost = search_cost(iterations, decisions, turns) / self.simple_level()?.turns();
         let games = round_down((BUDGETS_FOR_A_SEARCH * self.budget as f64 / cost) as u64);
         let player = self.entry.player(&format!("mcts:iterations={iterations}"))?;
         Ok((games >= FEWEST_GAMES).then_some((player, games.min(MOST_SEARCH_GAMES))))
@@ -362,7 +352,8 @@ impl<'a> Auditor<'a> {
                 _ => {}
             }
         }
-        Ok(None)
+        let panel = self.panel.get().filter(|panel| panel.level == Level::Search);
+        Ok(panel.map(|panel| (panel.player.clone(), round_down(panel.most_games / 4).min(MOST_SEARCH_GAMES))))
     }
 
     /// Every level that fits the budget, from the weakest play to the strongest.
@@ -372,19 +363,20 @@ impl<'a> Auditor<'a> {
             if self.entry.spec.has_no_decisions {
                 return Ok(vec![simple]);
             }
-            let mut levels = Vec::new();
+            // The learner is tested first, as a search may take its place.
+            let (learner, mut levels) = (self.learner_for_best()?, Vec::new());
             if *self.ordinary != self.random {
                 levels.push(self.random_level()?.clone());
             }
             levels.push(simple);
             if let Some((search, games)) = self.search_at_every_seat()? {
-                levels.push(self.sample_level(Strength::Search, &search, games)?);
+                levels.push(self.sample_level(Level::Search, &search, games)?);
             }
             if let Some(best) = self.best_player()? {
                 levels.push(self.best_level(best)?);
             }
-            if let Some(learner) = self.learner_for_best()? {
-                levels.push(self.sample_level(Strength::Learned, learner, self.budget)?);
+            if let Some(learner) = learner {
+                levels.push(self.sample_level(Level::Learned, learner, self.budget)?);
             }
             Ok(levels)
         };
@@ -407,7 +399,7 @@ impl<'a> Auditor<'a> {
         };
         let mut informative: Vec<&MeasuredLevel> =
             levels.iter().rev().filter(is_informative).collect();
-        informative.sort_by_key(|level| level.strength == Strength::Search);
+        informative.sort_by_key(|level| level.level == Level::Search);
         Ok(if informative.is_empty() { vec![&levels[0]] } else { informative })
     }
 }

@@ -5,7 +5,7 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
-use crate::engine::inspection::{Appraiser, Course, Courses, Lens};
+use crate::engine::inspection::{Course, Courses, Lens};
 use crate::error::Result;
 use crate::game::Sides;
 use crate::input::numbers::round_down;
@@ -102,8 +102,7 @@ fn plan(auditor: &Auditor, result: &mut CheckResult) -> Result<(Variant, u32, u6
             return Ok((variant, 0, auditor.part_of_budget(20).min(MOST_GAMES)));
         }
     }
-    let most_moments = Appraiser::<()>::Playouts(0).moments();
-    let moments = auditor.simple_level()?.turns().min(most_moments.into()) as u64;
+    let moments = auditor.moments()?;
     // A playout plays half a game, on average.
     let games = |playouts: u32| {
         round_down(BUDGETS * auditor.budget / (moments * u64::from(playouts) / 2)).min(MOST_GAMES)

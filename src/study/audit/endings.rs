@@ -5,7 +5,7 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use super::result::CheckResult;
-use super::weak_play::WeakPlay;
+use crate::lab::Doubt;
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::measure::Metric;
@@ -57,7 +57,7 @@ fn decisive_level<'a>(
     auditor: &'a Auditor,
     threshold: FlawThreshold,
     measure: impl Fn(&MeasuredLevel) -> (Metric, Option<Estimate>),
-) -> Result<(&'a MeasuredLevel, Datum, Option<WeakPlay>)> {
+) -> Result<(&'a MeasuredLevel, Datum, Option<Doubt>)> {
     let levels = auditor.informative_levels()?;
     let mut statuses = Vec::new();
     for level in &levels {
@@ -100,7 +100,7 @@ fn draws(auditor: &Auditor) -> Result<Finding> {
             .filter(|rate| counts_shared_wins && rate.value > 0.0),
     };
     let mut finding = Finding::judged(Topic::Draws, Evidence::Draws(draws), figure, threshold, 0.9)
-        .withheld(weakness.or(tie.map(|_| WeakPlay::Tied)));
+        .withheld(weakness.or(tie.map(|_| Doubt::Tied)));
     if finding.is_flaw() {
         finding.example = auditor.find_example(&level.variant, |_, played| {
             played.outcome.is_none_or(|outcome| {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::evidence::Evidence;
-use super::weak_play::WeakPlay;
+use crate::lab::Doubt;
 use crate::catalogue::Variant;
 use crate::measure::data::Datum;
 use crate::stats::Estimate;
@@ -109,7 +109,7 @@ pub struct Finding {
     pub example: Option<ExampleGame>,
     /// It rests on learned play.
     pub is_learned: bool,
-    pub weak_play: Option<WeakPlay>,
+    pub weak_play: Option<Doubt>,
 }
 
 impl Finding {
@@ -144,6 +144,21 @@ impl Finding {
             threshold: Some(threshold.at),
             figure: Some(figure),
             ..Self::new(topic, status, evidence)
+        }
+    }
+
+    /// With a reason, a finding that has a threshold is undecided.
+    pub fn withheld(self, reason: Option<Doubt>) -> Self {
+        match (self.status, reason) {
+            (FindingStatus::Flaw | FindingStatus::Sound | FindingStatus::Undecided, Some(_)) => {
+                Self {
+                    status: FindingStatus::Undecided,
+                    weak_play: self.weak_play.or(reason),
+                    example: None,
+                    ..self
+                }
+            }
+            _ => self,
         }
     }
 

@@ -1,69 +1,45 @@
 //! Must-buy and dead items, as `rank` finds them at today's prices.
 
-use super::auditor::{Auditor, SOLVER_SECONDS};
+use super::auditor::Auditor;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
-use super::weak_play::WeakPlay;
 use crate::catalogue::Bounds;
 use crate::error::Result;
 use crate::game::Subject;
-use crate::lab::Thresholds;
 use crate::lab::objective::{Gain, Objective};
-use crate::lab::{Effort, Sampling};
+use crate::lab::verdict::{self, Band, Judgement, Reason, Verdict};
+use crate::lab::{Doubt, Effort, Level, Thresholds};
 use crate::measure::Metric;
-use crate::measure::data::Place;
+use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::rank::cards::{self, Scope};
-use crate::study::rank::{CardRanking, Group, Lab, Play, RankedCard, Reason, Verdict};
-use crate::study::worth::{self, Band};
+use crate::study::rank::{CardRanking, Experiment, Group, RankedCard};
+use crate::study::worth;
 
 /// All items together get this many budgets of games.
 const BUDGETS: u64 = 4;
+/// Or the solver's allowance for this many tables.
+const SOLVES: u64 = 6;
 
 pub struct ItemWorth {
     /// A place in the game's cards.
     pub card: usize,
-    pub play: ItemPlay,
+    pub level: Level,
+    /// The solver's bounds, unless they were shown not to matter.
+    pub bounds: Bounds,
     pub objective: Objective,
-    /// The share of a player who may buy it, against players who may not; or else the gain.
-    pub share: Option<Estimate>,
+    pub judged: Judgement,
+    /// The band that holds its worth, whatever the players can vouch for.
+    pub band: Band,
+    weaker: Option<Estimate>,
     pub gain: Option<Gain>,
     pub buy_rate: Option<Estimate>,
-    pub band: Band,
-    pub verdict: ItemVerdict,
-    pub reason: Option<Reason>,
     /// The part of the games that have it.
     pub stocked: f64,
-    /// If `share` is theirs together.
+    /// The cards that stand in for it, if its worth is theirs together.
     pub substitutes: Option<Group>,
-}
-
-/// The play that an item was measured under.
-pub enum ItemPlay {
-    /// Holds the solver's bounds, unless they were shown not to matter.
-    Best(Bounds),
-    Learned,
-    Ordinary,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ItemVerdict {
-    MustBuy,
-    MayBeMustBuy,
-    RealChoice,
-    MayBeRealChoice,
-    MayBeDead,
-    Weak,
-    Dead,
-    Staple,
-    /// The ordinary player never buys it, so its worth is not known.
-    NeverBought,
-    /// The ordinary player gains nothing by it, but may not know how to use it.
-    Unhelpful,
-    /// Learned players may never have learned to use it.
-    Untested,
 }
 
 fn thresholds(auditor: &Auditor) -> Thresholds {
@@ -89,7 +65,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
                 auditor,
                 result,
                 &cards[card],
-                ranked(auditor, &lab, &ranking, ranking.card(card)),
+                ranked(&lab, &ranking, ranking.card(card)),
             )?;
         }
         for group in ranking.combos {
@@ -97,55 +73,49 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
                 Finding::new(Topic::Combo, FindingStatus::Flaw, Evidence::Combo(group, objective));
             result.findings.push(Finding {
                 severity: 1.0,
-                is_learned: lab.is_learned(),
+                is_learned: lab.panel.level == Level::Learned,
                 ..finding
             });
         }
         return Ok(());
     }
-    // A fixed strategy can be kept from a card only by the script.
     let items =
         Vec::from_iter(for_sale.into_iter().filter_map(|card| Some((card, cards[card].item?))));
     if items.is_empty() {
         result.skip(Topic::Items, SkipReason::NothingForSale);
     }
-    items.iter().try_for_each(|&item| {
-        add(auditor, result, &cards[item.0], sampled(auditor, item, items.len())?)
+    items.iter().try_for_each(|&(card, item)| {
+        add(auditor, result, &cards[card], sampled(auditor, card, item, items.len())?)
     })
 }
 
-/// Under best play, or else learned play, if either can be had.
-fn rank<'a>(auditor: &'a Auditor, cards: &[Subject]) -> Result<Option<(Lab<'a>, CardRanking)>> {
-    let can_solve =
-        cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
-    if !can_solve && auditor.learner()?.is_none() {
+/// Under best play, or else learned play or the search that beat it, if any of those can be had.
+fn rank<'a>(auditor: &'a Auditor, cards: &[Subject]) -> Result<Option<(Experiment<'a>, CardRanking)>> {
+    let can_solve = cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
+    let panel = || Ok::<_, crate::error::Error>(auditor.panel()?.filter(|panel| matches!(panel.level, Level::Learned | Level::Search)));
+    if !can_solve && panel()?.is_none() {
         return Ok(None);
     }
-    let sampling = match auditor.audit.sampling.effort {
-        Effort::Games(games) => {
-            Sampling { effort: Effort::Games(2 * BUDGETS * games), ..auditor.audit.sampling }
-        }
-        _ => auditor.audit.sampling,
+    let lab = match auditor.audit.sampling.effort {
+        Effort::Games(games) => auditor.lab.playing(2 * BUDGETS * games),
+        _ => auditor.lab,
     };
-    let outcomes = auditor.limits(3 * SOLVER_SECONDS).outcomes_left() / cards.len() as u64;
-    let game = (auditor.entry, &auditor.audit.rules);
-    let mut lab = Lab::new(auditor.executor, game, (thresholds(auditor), sampling), outcomes)?;
-    // A solver is not misled by one broken item, so its figures stay those of today's rules.
-    let attempt = |lab: &Lab| {
-        let (scope, mut ranking) =
-            (Scope { repairs: lab.is_learned(), prices: false }, CardRanking::default());
-        cards::rank(lab, scope, &mut ranking).map(|()| ranking)
+    let outcomes = auditor.outcomes(SOLVES * lab.solver_allowance(None)) / cards.len() as u64;
+    let mut experiment = Experiment::new(lab, thresholds(auditor), outcomes)?;
+    let attempt = |experiment: &Experiment| {
+        // A solver is not misled by one broken item, so its figures stay those of today's rules.
+        let (scope, mut ranking) = (Scope { repairs: experiment.is_sampled(), prices: false }, CardRanking::default());
+        auditor.executor.budget.plan(experiment.cost_of_a_ranking(experiment.panel.level, scope));
+        cards::rank(experiment, scope, &mut ranking).map(|()| ranking)
     };
-    match can_solve.then(|| attempt(&lab)) {
+    match can_solve.then(|| attempt(&experiment)) {
         Some(Err(error)) if error.is_inexact() => {}
-        Some(ranking) => return Ok(Some((lab, ranking?))),
+        Some(ranking) => return Ok(Some((experiment, ranking?))),
         None => {}
     }
-    let Some((learner, strength)) = auditor.learner()?.zip(auditor.strength.get()) else {
-        return Ok(None);
-    };
-    lab.play = Play::Learned(learner.clone(), strength.trained_on);
-    attempt(&lab).map(|ranking| Some((lab, ranking)))
+    let Some(panel) = panel()?.filter(|panel| panel.most_games >= experiment.least_games()) else { return Ok(None) };
+    experiment.seat(panel.clone());
+    attempt(&experiment).map(|ranking| Some((experiment, ranking)))
 }
 
 fn is_nearer_dead(auditor: &Auditor, share: Option<Estimate>) -> Result<bool> {
@@ -153,75 +123,47 @@ fn is_nearer_dead(auditor: &Auditor, share: Option<Estimate>) -> Result<bool> {
     Ok(part(share) < auditor.scale()?.at((must_buy + real_choice) / 2.0))
 }
 
-fn ranked(auditor: &Auditor, lab: &Lab, ranking: &CardRanking, one: &RankedCard) -> ItemWorth {
-    let is_doubted = lab.is_learned()
-        && one.reason != Some(Reason::Dealt)
-        && !auditor.trusts_the_learner()
-        && !(one.verdict == Verdict::TooStrong && auditor.can_show_a_must_buy());
-    let verdict = match one.verdict {
-        Verdict::Staple => ItemVerdict::Staple,
-        Verdict::TooStrong if is_doubted => ItemVerdict::MayBeMustBuy,
-        Verdict::TooStrong => ItemVerdict::MustBuy,
-        Verdict::Sound if is_doubted => ItemVerdict::MayBeRealChoice,
-        Verdict::Sound => ItemVerdict::RealChoice,
-        Verdict::Weak | Verdict::Dead if is_doubted => ItemVerdict::Untested,
-        Verdict::Weak if lab.is_learned() => ItemVerdict::Weak,
-        Verdict::Weak | Verdict::Dead => ItemVerdict::Dead,
-        Verdict::Untested => ItemVerdict::Untested,
-        Verdict::Undecided if one.worth.is_some_and(|worth| worth.high >= lab.must_buy()) => {
-            ItemVerdict::MayBeMustBuy
-        }
-        Verdict::Undecided => ItemVerdict::MayBeDead,
-    };
-    let is_open = is_doubted || matches!(one.verdict, Verdict::Untested | Verdict::Undecided);
+fn ranked(lab: &Experiment, ranking: &CardRanking, one: &RankedCard) -> ItemWorth {
     ItemWorth {
         card: one.card,
-        play: if lab.is_learned() {
-            ItemPlay::Learned
-        } else {
-            ItemPlay::Best(one.measured.bounds.clone())
-        },
+        level: lab.panel.level,
+        bounds: one.measured.bounds.clone(),
         objective: lab.objective,
-        share: one.worth,
-        gain: one.measured.gain.filter(|gain| gain.gain == one.worth),
+        judged: one.judged,
+        band: lab.band(one.judged.worth),
+        weaker: one.evidence.weaker,
+        gain: one.measured.gain.filter(|gain| gain.gain == one.judged.worth),
         buy_rate: one.measured.buy_rate.or(one.take_rate()),
-        band: if is_open { Band::Undecided } else { lab.band(one.worth) },
-        verdict,
-        reason: one.reason,
         stocked: one.stocked,
-        substitutes: ranking
-            .substitutes
-            .iter()
-            .find(|group| group.cards.contains(&one.card))
-            .cloned(),
+        substitutes: ranking.substitutes.iter().find(|group| group.cards.contains(&one.card)).cloned(),
     }
 }
 
 /// Measures one of this many items between ordinary players.
-fn sampled(auditor: &Auditor, (card, item): (usize, usize), items: usize) -> Result<ItemWorth> {
+fn sampled(auditor: &Auditor, card: usize, item: usize, items: usize) -> Result<ItemWorth> {
     let tables = worth::tables(auditor.entry, &auditor.audit.rules, item, [auditor.ordinary; 2]);
     let games = auditor.part_of_budget((items as u64).div_ceil(BUDGETS));
     let advantage = auditor.advantage(tables.each_ref(), auditor.sampling(games, items))?;
-    let (share, buy_rate) = (advantage.size, advantage.figures.buy_rate);
-    let band = thresholds(auditor).band(share, auditor.scale()?);
-    let verdict = match band {
-        Band::MustBuy => ItemVerdict::MustBuy,
-        Band::RealChoice => ItemVerdict::RealChoice,
-        Band::Undecided if is_nearer_dead(auditor, share)? => ItemVerdict::MayBeDead,
-        Band::Undecided => ItemVerdict::MayBeMustBuy,
-        Band::NotWorthIt if part(buy_rate) == 0.0 => ItemVerdict::NeverBought,
-        Band::NotWorthIt => ItemVerdict::Unhelpful,
+    let (bands, scale) = (thresholds(auditor), auditor.scale()?);
+    // A fixed strategy may not know how to use an item, or may never try. Passing it over shows a flaw
+    // only if it costs its buyer as much as a must-buy would gain.
+    let does_harm = advantage.size.is_some_and(|size| size.high < bands.harmful(scale));
+    let evidence = verdict::Evidence {
+        worth: advantage.size,
+        taken: part(advantage.figures.buy_rate),
+        unpractised: (!does_harm).then_some(Reason::NotTaught),
+        ..verdict::Evidence::default()
     };
     Ok(ItemWorth {
         card,
-        play: ItemPlay::Ordinary,
+        level: Level::Simple,
+        bounds: Bounds::new(),
         objective: auditor.objective()?,
-        share,
+        judged: evidence.judge(&bands, scale),
+        band: bands.band(advantage.size, scale),
+        weaker: None,
         gain: advantage.gain,
-        buy_rate,
-        band,
-        verdict,
-        reason: None,
+        buy_rate: advantage.figures.buy_rate,
         stocked: 1.0,
         substitutes: None,
     })
@@ -240,41 +182,38 @@ fn add(
         true => Metric::Worth,
         false => Metric::Difference(worth.objective.metric().into()),
     };
-    let figure = result.record(&at, metric, worth.share);
+    let figure = result.record(&at, metric, worth.judged.worth);
     result.record(&at, Metric::BuyRate, worth.buy_rate);
-    let status = match worth.verdict {
-        ItemVerdict::MustBuy | ItemVerdict::Weak | ItemVerdict::Dead => FindingStatus::Flaw,
-        ItemVerdict::RealChoice | ItemVerdict::Staple => FindingStatus::Sound,
-        // A fixed strategy may not know how to use an item, or may never try. The item is a flaw
-        // only if it costs its buyer as much as a must-buy would gain.
-        ItemVerdict::Unhelpful
-            if worth.share.is_some_and(|share| share.high < 2.0 * even - must_buy) =>
-        {
-            FindingStatus::Flaw
-        }
-        _ => FindingStatus::Undecided,
+    result.data.weaker.push(Datum { estimate: worth.weaker, ..figure.clone() });
+    let Judgement { verdict, reason, .. } = worth.judged;
+    let status = match verdict {
+        _ if verdict.is_a_flaw() => FindingStatus::Flaw,
+        _ if verdict.is_open() => FindingStatus::Undecided,
+        _ => FindingStatus::Sound,
     };
-    let is_random = matches!(worth.play, ItemPlay::Ordinary)
-        && auditor.is_random(&auditor.matchup(auditor.ordinary, auditor.ordinary));
+    let doubt = match reason {
+        _ if worth.level == Level::Simple && auditor.is_random(&auditor.matchup(auditor.ordinary, auditor.ordinary)) => Some(Doubt::Random),
+        Some(Reason::WeakPlayers) => auditor.doubt_of_the_learner(),
+        Some(Reason::MovesWithStrength) => Some(Doubt::Moves),
+        _ => None,
+    };
     // Nobody chooses what they are dealt, so that figure does not rest on good play.
-    let is_learned = matches!(worth.play, ItemPlay::Learned) && worth.reason != Some(Reason::Dealt);
-    let is_weak = is_random || (is_learned && !auditor.trusts_the_learner());
-    result
-        .data
-        .doubt(|figure| figure.at == at && (is_weak || worth.verdict == ItemVerdict::Untested));
+    let is_learned = worth.level == Level::Learned && reason != Some(Reason::Dealt);
+    let is_untested = verdict == Verdict::Untested && worth.level != Level::Simple;
+    result.data.doubt(|figure| figure.at == at && (is_untested || doubt.is_some_and(|doubt| doubt != Doubt::Moves)));
     // One finding speaks for all the items that stand in for each other.
     let is_said = worth
         .substitutes
         .as_ref()
         .is_some_and(|group| group.cards.iter().any(|&other| other < worth.card));
-    let (topic, threshold, weight) = match is_nearer_dead(auditor, worth.share)? {
+    let (topic, threshold, weight) = match is_nearer_dead(auditor, worth.judged.worth)? {
         true => (Topic::DeadItem, FlawThreshold::at_least(scale.at(bands.real_choice), even), 0.4),
         false => (Topic::MustBuy, FlawThreshold::at_most(must_buy, scale.top()), 1.0),
     };
     let finding = Finding::judged(topic, Evidence::Item(worth.into()), figure, threshold, weight);
     let status = if is_said { FindingStatus::Noted } else { status };
     result.findings.push(
-        Finding { status, is_learned, ..finding }.withheld(is_random.then_some(WeakPlay::Random)),
+        Finding { status, is_learned, ..finding }.withheld(doubt),
     );
     Ok(())
 }

@@ -1,42 +1,38 @@
 //! Learned play in an audit: when it is used, and what its findings may claim.
 
-use super::auditor::{Auditor, once};
+use super::auditor::{Auditor, FEWEST_GAMES, once};
 use super::finding::{Finding, FindingStatus, Topic};
-use super::level::Strength;
 use super::result::CheckResult;
-use super::weak_play::WeakPlay;
 use crate::catalogue::{Player, Variant};
 use crate::error::Result;
+use crate::lab::strength::moves;
+use crate::lab::{Doubt, Level, Panel};
 use crate::measure::data::Place;
-use crate::study::learning;
+use crate::stats::Estimate;
+
+/// A search takes the learner's place only if the audit can afford this many of its games.
+const LEAST_GAMES: u64 = 20 * FEWEST_GAMES;
 
 impl Auditor<'_> {
-    /// The learned player, if there may be one. It is trained and judged when it is first asked for.
-    pub fn learner(&self) -> Result<Option<&Player>> {
-        let Some(learner) = self.audit.learner.as_ref().filter(|_| self.executor.may_learn())
-        else {
-            return Ok(None);
+    /// The panel of learned play, if there may be one. It is trained and tested when it is first asked for.
+    pub fn panel(&self) -> Result<Option<&Panel>> {
+        let Some(learner) = &self.audit.learner else { return Ok(None) };
+        let train = || {
+            let (budget, of_the_check) = (&self.executor.budget, self.executor.budget.left());
+            budget.plan(Panel::cost_of_a_learner() + of_the_check);
+            let panel = self.lab.learned_play(learner, &self.audit.players, self.audit.level, LEAST_GAMES)?;
+            budget.stage("Checking", of_the_check);
+            Ok(panel)
         };
-        once(&self.strength, || {
-            learning::announce(self.executor, learner, 0);
-            let players = (learner, &self.audit.players[..]);
-            learning::judge(
-                self.executor,
-                self.entry,
-                &self.audit.rules,
-                players,
-                self.audit.sampling,
-            )
-        })?;
-        Ok(Some(learner))
+        once(&self.panel, train).map(Some)
     }
 
-    /// The learned player, where there is no best play.
+    /// The learned player, where there is no best play and it has not been dropped.
     pub fn learner_for_best(&self) -> Result<Option<&Player>> {
         if self.audit.learner.is_none() || self.best_player()?.is_some() {
             return Ok(None);
         }
-        self.learner()
+        Ok(self.panel()?.filter(|panel| panel.level == Level::Learned).map(|panel| &panel.player))
     }
 
     /// A table of them, for a check that then rests on it throughout.
@@ -46,48 +42,49 @@ impl Auditor<'_> {
         Ok(learner.map(|learner| self.matchup(learner, learner)))
     }
 
-    /// Whether a finding may rest on the learner, who has been judged.
-    pub fn trusts_the_learner(&self) -> bool {
-        self.strength.get().is_some_and(|strength| strength.is_sound() && strength.beats_random())
+    pub fn doubt_of_the_learner(&self) -> Option<Doubt> {
+        self.panel.get()?.learner()?.doubt()
     }
 
-    /// A card that wins games between players who beat all others does so at their level, even if
-    /// they could still improve.
-    pub fn can_show_a_must_buy(&self) -> bool {
-        self.strength
-            .get()
-            .is_some_and(|strength| strength.can_show_a_flaw() && strength.beats_random())
-    }
-
-    /// Takes back what the learned players are too weak to show.
+    /// Marks the findings that rest on the learner, and withholds those that it cannot vouch for.
     pub fn weigh_learned_play(&self, result: &mut CheckResult) {
-        let Some(strength) = self.strength.get() else { return };
+        let Some(panel) = self.panel.get().filter(|panel| panel.learner().is_some()) else { return };
         // Whether anybody beats `random` is the very question of skill.
         let is_of_skill = result.findings.iter().any(|finding| finding.topic == Topic::Skill);
-        let is_weak = if is_of_skill { !strength.is_sound() } else { !self.trusts_the_learner() };
-        let is_at_its_level = |at: &Place| at.get("level") == Some(Strength::Learned.key());
+        let doubt = panel.doubt().filter(|&doubt| !is_of_skill || doubt == Doubt::Beaten);
+        let is_at_its_level = |at: &Place| at.get("level") == Some(Level::Learned.key());
         let weigh = |mut finding: Finding| {
-            finding.is_learned |= result.is_learned
-                || finding.figure.as_ref().is_some_and(|figure| is_at_its_level(&figure.at));
-            if !finding.is_learned {
+            if !result.is_learned && !finding.figure.as_ref().is_some_and(|figure| is_at_its_level(&figure.at)) {
                 return finding;
             }
             // A learner settles on its favourite moves, and may overlook a good one.
             if finding.is_flaw() && finding.topic == Topic::RareMove {
-                finding.status = FindingStatus::Undecided;
-                finding.example = None;
+                (finding.status, finding.example) = (FindingStatus::Undecided, None);
             }
-            let stands = finding.is_flaw()
-                && matches!(finding.topic, Topic::MustBuy | Topic::Combo)
-                && self.can_show_a_must_buy();
-            finding.withheld((is_weak && !stands).then_some(WeakPlay::Learner))
+            Finding { is_learned: true, ..finding }.withheld(doubt)
         };
         result.findings = std::mem::take(&mut result.findings).into_iter().map(weigh).collect();
-        if is_weak {
-            let name = Some(strength.progress.player.name.as_str());
-            result.data.doubt(|figure| {
-                result.is_learned || is_at_its_level(&figure.at) || figure.at.get("player") == name
-            });
+        if doubt.is_some() {
+            let name = Some(panel.player.name.as_str());
+            result.data.doubt(|figure| result.is_learned || is_at_its_level(&figure.at) || figure.at.get("player") == name);
         }
+    }
+}
+
+impl CheckResult {
+    /// Withholds each finding that the same check, made with a `weaker` learner, puts on the other side of its threshold.
+    pub fn weigh_against(&mut self, weaker: Self) {
+        let weigh = |finding: Finding| {
+            let again = weaker.findings.iter().find(|again| again.topic == finding.topic);
+            let figures = finding.figure.as_ref().zip(again.and_then(|again| again.figure.as_ref()));
+            let has_moved = figures.zip(finding.threshold).is_some_and(|((own, again), threshold)| {
+                (&own.at, &own.metric) == (&again.at, &again.metric)
+                    && moves(own.estimate, again.estimate, |figure: Estimate| figure.value > threshold)
+            });
+            let has_moved = has_moved && finding.is_learned;
+            finding.withheld(has_moved.then_some(Doubt::Moves))
+        };
+        self.findings = std::mem::take(&mut self.findings).into_iter().map(weigh).collect();
+        self.data.weaker = weaker.data.figures;
     }
 }

@@ -1,34 +1,13 @@
 //! A level of play: the same kind of player at every seat, and the figures of their games.
 
 use crate::catalogue::Variant;
+use crate::lab::Level;
 use crate::measure::data::Place;
 use crate::measure::figures::Figures;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Strength {
-    Random,
-    Simple,
-    Search,
-    Learned,
-    Best,
-}
-
-impl Strength {
-    /// The name that targets and JSON use.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Random => "random",
-            Self::Simple => "simple",
-            Self::Search => "search",
-            Self::Learned => "learned",
-            Self::Best => "best",
-        }
-    }
-}
-
 #[derive(Clone)]
 pub struct MeasuredLevel {
-    pub strength: Strength,
+    pub level: Level,
     pub variant: Variant,
     pub figures: Figures,
     /// These players play the same game every time.
@@ -37,7 +16,7 @@ pub struct MeasuredLevel {
 
 impl MeasuredLevel {
     pub fn place(&self) -> Place {
-        Place::default().with("level", self.strength.key())
+        Place::default().with("level", self.level.key())
     }
 
     pub fn is_best(&self) -> bool {
@@ -45,7 +24,7 @@ impl MeasuredLevel {
     }
 
     pub fn is_learned(&self) -> bool {
-        self.strength == Strength::Learned
+        self.level == Level::Learned
     }
 
     /// The mean length of a game, or `max_turns` if none finished.

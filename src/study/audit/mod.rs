@@ -27,12 +27,11 @@ pub use level::MeasuredLevel;
 pub use result::AuditResult;
 pub use skill::reward;
 pub use thresholds::{LARGE_EDGE, MANY_DRAWS, threshold_options};
-pub use weak_play::WeakPlay;
 
 use super::Study;
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::{GameSpec, Settings};
 use crate::lab::Level;
 use crate::lab::Sampling;
@@ -64,33 +63,37 @@ pub struct AuditCheck {
     /// The metrics that it gives, besides those that every matchup has.
     pub metrics: fn() -> Vec<Metric>,
     run: fn(&Auditor, &mut CheckResult) -> Result<()>,
+    /// About how many budgets of games it plays.
+    budgets: f64,
+    /// Whether it is made again with a weaker learner. The others have their own answer to that, or use no learner.
+    is_rechecked: bool,
 }
 
 pub const CHECKS: [AuditCheck; 10] = [
-    AuditCheck { name: "seats", metrics: Vec::new, run: seats::check },
-    AuditCheck { name: "endings", metrics: || vec![Metric::TurnsTail], run: endings::check },
+    AuditCheck { name: "seats", metrics: Vec::new, run: seats::check, budgets: 3.2, is_rechecked: true },
+    AuditCheck { name: "endings", metrics: || vec![Metric::TurnsTail], run: endings::check, budgets: 0.1, is_rechecked: true },
     AuditCheck {
         name: "skill",
         metrics: || vec![Metric::AgainstRandom, Metric::UpsetRate, Metric::Skill],
-        run: skill::check,
+        run: skill::check, budgets: 10.0, is_rechecked: false,
     },
-    AuditCheck { name: "strategies", metrics: || vec![Metric::Dominance], run: strategies::check },
+    AuditCheck { name: "strategies", metrics: || vec![Metric::Dominance], run: strategies::check, budgets: 2.0, is_rechecked: false },
     AuditCheck {
         name: "choices",
         metrics: || vec![Metric::NoChoiceRate],
-        run: choices::forced_turns,
+        run: choices::forced_turns, budgets: 0.1, is_rechecked: true,
     },
-    AuditCheck { name: "moves", metrics: || vec![Metric::MoveRate], run: choices::moves },
-    AuditCheck { name: "events", metrics: Vec::new, run: events::check },
+    AuditCheck { name: "moves", metrics: || vec![Metric::MoveRate], run: choices::moves, budgets: 1.0, is_rechecked: true },
+    AuditCheck { name: "events", metrics: Vec::new, run: events::check, budgets: 0.5, is_rechecked: false },
     AuditCheck {
         name: "comebacks",
         metrics: || vec![Metric::DecidedAt, Metric::ComebackRate, Metric::LeadChanges],
-        run: comebacks::check,
+        run: comebacks::check, budgets: 5.0, is_rechecked: true,
     },
     AuditCheck {
         name: "items",
         metrics: || vec![Metric::Worth, Metric::BuyRate],
-        run: items::check,
+        run: items::check, budgets: 4.0, is_rechecked: false,
     },
     AuditCheck {
         name: "options",
@@ -100,7 +103,7 @@ pub const CHECKS: [AuditCheck; 10] = [
                 Metric::Difference(Metric::MeanTurns.into()),
             ]
         },
-        run: options::check,
+        run: options::check, budgets: 4.0, is_rechecked: false,
     },
 ];
 
@@ -137,23 +140,41 @@ impl Study for Audit {
 
     fn run(&self, executor: &Executor) -> Result<AuditResult> {
         let auditor = Auditor::new(self, executor)?;
-        auditor.announce();
-        let mut checks = Vec::new();
-        for check in self.checks.iter().map(|&index| &CHECKS[index]) {
-            let number = checks.len() + 1;
-            auditor.begin(format!("Check {number} of {}, {}", self.checks.len(), check.name));
-            let mut result = CheckResult::default();
-            match (check.run)(&auditor, &mut result)
-                .and_then(|()| auditor.weigh_levels(&mut result))
-            {
+        let wanted = self.checks.iter().map(|&index| &CHECKS[index]);
+        let budget = Cost::of_a_game(&auditor.matchup(auditor.ordinary, auditor.ordinary)) * auditor.budget as f64;
+        executor.budget.plan(budget * wanted.clone().map(|check| check.budgets).sum::<f64>());
+        let (mut checks, mut weaker) = (Vec::new(), None);
+        for check in wanted {
+            let doing = format!("Check {} of {}, {}", checks.len() + 1, self.checks.len(), check.name);
+            executor.budget.stage(&doing, budget * check.budgets);
+            match check.make(&auditor, &mut weaker) {
                 Err(error) if error.kind == Kind::Interrupted && !checks.is_empty() => break,
-                checked => checked?,
+                result => checks.push(result?),
             }
-            auditor.weigh_learned_play(&mut result);
-            checks.push(result);
         }
         let is_partial = checks.len() < self.checks.len();
-        let Auditor { seats, budget, strength, .. } = auditor;
-        Ok(AuditResult { seats, budget, checks, is_partial, strength: strength.into_inner() })
+        let Auditor { seats, budget, panel, .. } = auditor;
+        let strength = panel.into_inner().and_then(|panel| panel.strength);
+        Ok(AuditResult { seats, budget, checks, is_partial, strength })
+    }
+}
+
+impl AuditCheck {
+    /// `weaker` is the audit with a weaker learner, once a check has needed that.
+    fn make<'a>(&self, auditor: &Auditor<'a>, weaker: &mut Option<Auditor<'a>>) -> Result<CheckResult> {
+        let mut result = CheckResult::default();
+        (self.run)(auditor, &mut result)?;
+        auditor.weigh_levels(&mut result)?;
+        auditor.weigh_learned_play(&mut result);
+        let rests_on_the_learner = result.is_learned || result.data.is_learned();
+        if self.is_rechecked && rests_on_the_learner && auditor.doubt_of_the_learner().is_none() {
+            if weaker.is_none() {
+                *weaker = auditor.with_weaker_learner()?;
+            }
+            let mut again = CheckResult::default();
+            weaker.iter().try_for_each(|weaker| (self.run)(weaker, &mut again))?;
+            result.weigh_against(again);
+        }
+        Ok(result)
     }
 }

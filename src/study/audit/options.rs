@@ -136,7 +136,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let games = auditor.part_of_budget((grid.len() as u64).div_ceil(BUDGETS));
     let sampling = auditor.sampling(games, 2 * grid.len());
     let comparison =
-        Comparison::play(auditor.executor, &variants, &grid, sampling, &auditor.label())?;
+        Comparison::play(auditor.executor, &variants, &grid, sampling, "Nudging the options")?;
     auditor.executor.go_on()?;
 
     let metrics = [PairedMetric::Turns, balance(&entry.spec)];

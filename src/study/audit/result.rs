@@ -3,7 +3,7 @@
 use super::CHECKS;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
-use super::weak_play::WeakPlay;
+use crate::lab::Doubt;
 use crate::lab::strength::LearnerStrength;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
@@ -58,7 +58,7 @@ impl AuditResult {
     }
 
     /// The reason for each finding that is undecided whatever its figure.
-    pub fn weak_play(&self) -> Vec<WeakPlay> {
+    pub fn weak_play(&self) -> Vec<Doubt> {
         let mut reasons = Vec::from_iter(self.findings().filter_map(|finding| finding.weak_play));
         reasons.sort_unstable();
         reasons

@@ -5,7 +5,8 @@ use super::auditor::Auditor;
 use super::balance::{self, Among, Balance};
 use super::evidence::Evidence;
 use super::finding::{Finding, FindingStatus, Topic};
-use super::level::{MeasuredLevel, Strength};
+use super::level::MeasuredLevel;
+use crate::lab::Level;
 use super::result::CheckResult;
 use crate::error::{Error, Result};
 use crate::game::Sides;
@@ -34,7 +35,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     }
     let spec = &auditor.entry.spec;
     let has_decisions = !spec.has_no_decisions;
-    let has_search = levels.iter().any(|level| level.strength == Strength::Search);
+    let has_search = levels.iter().any(|level| level.level == Level::Search);
     let solver_refusal = if has_decisions { auditor.best()?.err().cloned() } else { None };
     let evidence = |balance| {
         Evidence::Seats(Box::new(SeatBalance {
@@ -71,7 +72,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 fn difficulty(auditor: &Auditor) -> Result<Finding> {
     let level = auditor.informative_levels()?[0];
     let weakest =
-        auditor.levels()?.iter().take(1).filter(|weakest| weakest.strength != level.strength);
+        auditor.levels()?.iter().take(1).filter(|weakest| weakest.level != level.level);
     let evidence = Evidence::Difficulty([level].into_iter().chain(weakest).cloned().collect());
     let figure =
         Datum { at: level.place(), metric: Metric::WinRate, estimate: level.figures.win_rate };

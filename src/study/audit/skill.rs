@@ -4,7 +4,7 @@ use super::auditor::Auditor;
 use super::evidence::Evidence;
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
-use super::weak_play::WeakPlay;
+use crate::lab::Doubt;
 use crate::catalogue::{Player, PlayerKind, Variant};
 use crate::engine::Measure;
 use crate::error::Result;
@@ -133,14 +133,14 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     });
     let is_good = |rung: &Rung| match &rung.player.kind {
         PlayerKind::Search(parameters) => parameters.whole("iterations") >= ITERATIONS[1],
-        PlayerKind::Learned(_) => auditor.trusts_the_learner(),
+        PlayerKind::Learned(_) => auditor.doubt_of_the_learner().is_none(),
         kind => kind.is_solved(),
     };
     let is_untested = !is_shown && !ladder.rungs.iter().any(is_good);
     result.data.doubt(|figure| is_untested && figure.metric == Metric::Skill);
     let mut finding =
         Finding::judged(Topic::Skill, Evidence::Skill(ladder), figure, threshold, WEIGHT)
-            .withheld(is_untested.then_some(WeakPlay::NoGoodPlayer));
+            .withheld(is_untested.then_some(Doubt::NoGoodPlayer));
     if finding.is_flaw() {
         let rotation = variant.rotation();
         finding.example = auditor.find_example(&variant, |game, played| {

@@ -6,7 +6,7 @@ use super::finding::{Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Player;
 use crate::error::Result;
-use crate::lab::Sampling;
+use crate::lab::{Sampling, Stream};
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::measure::data::Place;
@@ -40,7 +40,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let mut leader = &players[0];
     let mut leading_share = f64::MIN;
     for player in players {
-        let (_, share) = hardest_opponent(auditor, player, sampling.for_search(0, games))?;
+        let (_, share) = hardest_opponent(auditor, player, sampling.for_search(Stream::ROUNDS, games))?;
         let share = share.map_or(scale.even(), |share| share.value);
         if share > leading_share {
             leader = player;

@@ -2,43 +2,13 @@
 
 use super::auditor::Auditor;
 use super::finding::{ExampleGame, Finding, FindingStatus};
-use super::level::{MeasuredLevel, Strength};
+use super::level::MeasuredLevel;
+use crate::lab::{Doubt, Level};
 use super::result::CheckResult;
 use crate::catalogue::{PlayerKind, Variant};
 use crate::error::Result;
 use crate::measure::data::Place;
 use crate::measure::{Metric, Unit};
-
-/// Why a finding is undecided, whatever its figure.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum WeakPlay {
-    Random,
-    /// The learner loses to another player, is still improving, or is not shown to beat `random`.
-    Learner,
-    /// There is no player who is known to be good, so skill may have gone unseen.
-    NoGoodPlayer,
-    /// With no chance and no secrets, best play always ends the same way. Other play does not show how.
-    Unsolved,
-    /// Best play takes the first of equally good moves, and another would give another verdict.
-    Tied,
-}
-
-impl Finding {
-    /// With a reason, a finding that has a threshold is undecided.
-    pub fn withheld(self, reason: Option<WeakPlay>) -> Self {
-        match (self.status, reason) {
-            (FindingStatus::Flaw | FindingStatus::Sound | FindingStatus::Undecided, Some(_)) => {
-                Self {
-                    status: FindingStatus::Undecided,
-                    weak_play: self.weak_play.or(reason),
-                    example: None,
-                    ..self
-                }
-            }
-            _ => self,
-        }
-    }
-}
 
 impl Auditor<'_> {
     /// Whether these players move at random, where they could do better.
@@ -46,11 +16,11 @@ impl Auditor<'_> {
         !self.entry.spec.has_no_decisions && variant.players[0].kind == PlayerKind::Random
     }
 
-    pub fn weakness(&self, level: &MeasuredLevel) -> Option<WeakPlay> {
+    pub fn weakness(&self, level: &MeasuredLevel) -> Option<Doubt> {
         if self.is_random(&level.variant) {
-            return Some(WeakPlay::Random);
+            return Some(Doubt::Random);
         }
-        (level.is_learned() && !self.trusts_the_learner()).then_some(WeakPlay::Learner)
+        self.doubt_of_the_learner().filter(|_| level.is_learned())
     }
 
     /// As [`Self::weakness`], for a status that is about who wins or how often nobody does.
@@ -58,11 +28,11 @@ impl Auditor<'_> {
         &self,
         level: &MeasuredLevel,
         status: FindingStatus,
-    ) -> Result<Option<WeakPlay>> {
+    ) -> Result<Option<Doubt>> {
         // A short search sees only the end of such a game, so any edge that it shows may be its own.
-        let needs_a_solver = status == FindingStatus::Sound || level.strength == Strength::Search;
+        let needs_a_solver = status == FindingStatus::Sound || level.level == Level::Search;
         let is_unsolved = needs_a_solver && self.is_unsolved_and_deterministic()?;
-        Ok(is_unsolved.then_some(WeakPlay::Unsolved).or(self.weakness(level)))
+        Ok(is_unsolved.then_some(Doubt::Unsolved).or(self.weakness(level)))
     }
 
     fn is_unsolved_and_deterministic(&self) -> Result<bool> {
@@ -79,7 +49,7 @@ impl Auditor<'_> {
     /// vouch for learned play.
     pub fn most_decisive(
         levels: &[&MeasuredLevel],
-        statuses: &[(FindingStatus, Option<WeakPlay>)],
+        statuses: &[(FindingStatus, Option<Doubt>)],
     ) -> usize {
         let first = |wanted| statuses.iter().position(|&status| status == (wanted, None));
         let sound = first(FindingStatus::Sound).filter(|_| !levels[0].is_learned());
@@ -89,7 +59,7 @@ impl Auditor<'_> {
     /// Adds a finding on the games of one matchup, which are all that its check rests on.
     pub fn add_watched(&self, result: &mut CheckResult, finding: Finding, game: ExampleGame) {
         let is_random = self.is_random(&game.variant);
-        let finding = finding.withheld(is_random.then_some(WeakPlay::Random));
+        let finding = finding.withheld(is_random.then_some(Doubt::Random));
         result.data.doubt(|_| is_random);
         result.findings.push(Finding { example: finding.is_flaw().then_some(game), ..finding });
     }
@@ -99,7 +69,7 @@ impl Auditor<'_> {
         let Some(levels) = self.measured_levels() else { return Ok(()) };
         let is_all_random = self.is_random(&self.informative_levels()?[0].variant);
         for level in levels.iter().filter(|level| self.is_random(&level.variant)) {
-            if level.strength == Strength::Random || !is_all_random {
+            if level.level == Level::Random || !is_all_random {
                 result.data.on_request.push(level.place());
             }
         }

@@ -4,7 +4,7 @@ use super::FEW;
 use crate::catalogue::{Change, Entry, PlayerKind, Variant};
 use crate::engine::{Measure, Pair, Score};
 use crate::error::{Error, Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::GameSpec;
 use crate::lab::exact;
 use crate::lab::sampling::Sampling;
@@ -47,6 +47,12 @@ pub struct Contrast {
 }
 
 impl Comparison {
+    /// The first variant is played again with each group of the others.
+    pub fn cost(of_one: Cost, variants: usize) -> Cost {
+        let groups = (variants - 1).div_ceil(FEW - 1);
+        of_one * (variants - 1 + groups) as f64
+    }
+
     /// Plays the variants in groups, each beside the first. After an interrupt, the comparison has
     /// the groups that were played.
     pub fn play(
@@ -88,10 +94,7 @@ impl Comparison {
         }
         let mut comparison =
             Self { spec, rows: Vec::new(), pairs: Vec::new(), cap: Cap::Irrelevant };
-        let groups = (grid.len() - 1).div_ceil(FEW - 1);
-        executor
-            .progress
-            .stage(doing, Some(sampling.games(executor, base)? * (grid.len() - 1 + groups) as u64));
+        executor.budget.stage(doing, Self::cost(sampling.cost(executor, base)?, grid.len()));
         for others in (1..grid.len()).collect::<Vec<_>>().chunks(FEW - 1) {
             let places = [&[0], others].concat();
             match comparison.add(

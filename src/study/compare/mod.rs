@@ -146,7 +146,6 @@ impl Compare {
         let sampling = self.budgeted(executor.entry(&self.variant)?, grid.len()).with_scores();
         let sampling = sampling.shared_by(intervals * grid.len());
         Comparison::play(executor, &asked, grid, sampling, &doing)
-            .inspect(|_| executor.progress.part_done())
     }
 
     fn test_readings(
@@ -180,7 +179,8 @@ impl Study for Compare {
         // Each variant has two intervals for each metric: on its value and on its difference.
         let intervals = 2 * PairedMetric::all(&entry.spec).count() * (1 + levels.len());
         let readings = if self.readings { self.alternatives(entry, false).len() } else { 0 };
-        executor.progress.expect_parts(1 + levels.len() + readings);
+        let of_one = self.budgeted(entry, grid.len()).cost(executor, &self.variant)?;
+        executor.budget.plan(Comparison::cost(of_one, grid.len()) * (1 + levels.len() + readings) as f64);
         let main = self.play(executor, &grid, None, intervals)?;
         // With drafts, the first variant may be of another game.
         let first_entry = executor.entry(&main.rows[0].variant)?;

@@ -6,15 +6,13 @@ pub mod summary;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 use super::{Study, readings};
 use crate::catalogue::Axis;
 use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Error, Result};
-use crate::executor::{Executor, minutes_to_tell};
+use crate::executor::{Cost, Executor};
 use crate::game::{Role, Settings, Value};
-use crate::lab::{Effort, Sampling};
+use crate::lab::{Lab, Effort, Sampling};
 use crate::logs::{Figure, Log, Play};
 use crate::stats::{Estimate, few};
 use fit::{Fit, Unknown};
@@ -23,8 +21,6 @@ use summary::{GroupDifference, Measured, Regular};
 
 /// For each level of play or value that is tried.
 const USUAL_GAMES: u64 = 4000;
-/// Best play is a level only if it is solved in about this long.
-const SOLVER_SECONDS: u64 = 10;
 
 pub struct Logs {
     pub files: Vec<String>,
@@ -146,16 +142,8 @@ impl Model {
         Ok((rules, player))
     }
 
-    /// Tells whoever waits how long a fit may take, from the time of its first try.
-    fn announce(&self, seconds_a_try: f64, executor: &Executor) {
-        let seconds = seconds_a_try * fit::USUAL_TRIES[self.unknowns.len() - 1];
-        if let Some(minutes) = minutes_to_tell(seconds) {
-            executor.progress.note(&format!("This takes roughly {minutes} min."));
-        }
-    }
-
     /// `random`, the game's first strategy at each of its levels, and best play or else learned play.
-    fn levels(&self, tables: &Tables, executor: &Executor) -> Result<Vec<Player>> {
+    fn levels(&self, tables: &Tables, lab: &Lab) -> Result<Vec<Player>> {
         let entry = tables.entry;
         let usual = entry.player(entry.default_player())?;
         if !self.players.is_empty() {
@@ -170,18 +158,8 @@ impl Model {
             levels.push(entry.player(&usual.retyped([level.to_string()]))?);
         }
         levels.extend(Some(entry.player("random")?).filter(|random| *random != usual));
-        let optimal = entry.player("optimal")?;
-        executor.progress.stage("Solving", None);
-        let limits = executor.limits.weighing_at_most(SOLVER_SECONDS * entry.solver_pace);
-        match tables
-            .variants(&self.rules, &optimal)
-            .iter()
-            .try_for_each(|variant| entry.seat(variant, &limits).map(drop))
-        {
-            Ok(()) => levels.push(optimal),
-            Err(error) if error.is_inexact() => levels.extend(self.learner.clone()),
-            Err(error) => return Err(error),
-        }
+        let best = lab.best_play(None, lab.limits(), |optimal| tables.variants(&self.rules, optimal))?;
+        levels.extend(best.ok().or(self.learner.clone()));
         Ok(levels)
     }
 }
@@ -199,16 +177,23 @@ impl Logs {
         let beside = |rules: &Settings, player: &Player| {
             tables.beside(
                 executor,
-                (rules, player),
+                rules,
+player,
                 games,
-                (self.sampling.seed, self.sampling.confidence),
+                self.sampling,
             )
+        };
+        let cost = |player: &Player| {
+            let table = &tables.variants(&model.rules, player)[0];
+            Cost::of_a_game(table) * games as f64 + Cost::trainings(table.is_learned().into())
         };
         let (mut levels, mut fitted, mut tried, mut rules) =
             (Vec::new(), Vec::new(), 0, model.rules.clone());
         if model.unknowns.is_empty() {
-            for player in model.levels(&tables, executor)? {
-                executor.progress.stage(&format!("Playing `{}`", player.name), None);
+            let players = model.levels(&tables, &Lab::new(executor, &model.game, &model.rules, self.sampling)?)?;
+            players.iter().for_each(|player| executor.budget.plan(cost(player)));
+            for player in players {
+                executor.budget.stage(&format!("Playing `{}`", player.name), cost(&player));
                 levels.push((player.clone(), beside(&rules, &player)?));
             }
             levels.sort_by(|a, b| {
@@ -220,15 +205,12 @@ impl Logs {
                 .first()
                 .cloned()
                 .map_or_else(|| entry.player(entry.default_player()), Ok)?;
-            executor.progress.stage("Fitting", None);
-            let mut started = Some(Instant::now());
+            let fitting = cost(&usual) * fit::USUAL_TRIES[model.unknowns.len() - 1];
+            executor.budget.plan(fitting);
+            executor.budget.stage("Fitting", fitting);
             let fit = fit::fit(&model.unknowns, |values| {
                 let (rules, player) = model.with(entry, &usual, values)?;
-                let agreement = beside(&rules, &player)?;
-                if let Some(started) = started.take() {
-                    model.announce(started.elapsed().as_secs_f64(), executor);
-                }
-                Ok(agreement)
+                beside(&rules, &player)
             })?;
             let Fit { agreement, .. } = fit;
             (fitted, tried) = (fit.fitted, fit.tried);
@@ -253,9 +235,10 @@ impl Logs {
                     Tables::usual(entry, &rules.clone().with("players", change.value.clone()))
                         .beside(
                             executor,
-                            (&rules, player),
+                            &rules,
+player,
                             games,
-                            (self.sampling.seed, self.sampling.confidence),
+                            self.sampling,
                         )?
                         .turns
                 }

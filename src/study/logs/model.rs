@@ -12,6 +12,7 @@ use crate::game::{Chance, GameSpec, Sampler, Seat, Settings, Value};
 use crate::logs::{Figure, Participant, Play, key};
 use crate::logs::{Scoring, WinnersByScore};
 use crate::solve::Limits;
+use crate::lab::{Sampling, Stream};
 use crate::stats::Confidence;
 
 /// Each real play is set against at least this many simulated ones.
@@ -281,9 +282,10 @@ impl<'a> Tables<'a> {
     pub fn beside(
         &self,
         executor: &Executor,
-        (rules, player): (&Settings, &Player),
+        rules: &Settings,
+        player: &Player,
         games: u64,
-        (seed, confidence): (Seed, Confidence),
+        Sampling { seed, confidence, .. }: Sampling,
     ) -> Result<Agreement> {
         let mut values = Vec::from_iter(self.figures.iter().map(|_| Vec::new()));
         let has_minutes = |play: &&&Play| Figure::Minutes.of(play).is_some();
@@ -298,7 +300,7 @@ impl<'a> Tables<'a> {
             let mut simulated = vec![Vec::new(); self.figures.len()];
             let (mut all_turns, mut finished) = (0.0, 0);
             executor.each_record(
-                &Counted { variant, seed: seed.for_search(stage), games },
+                &Counted { variant, seed: Stream::ROUNDS.nth(stage).of(seed), games },
                 |records| {
                     for play in records
                         .iter()

@@ -1,18 +1,18 @@
 //! Trials under best play, each solved as `worth` does. Every card must be an item.
 
-use super::lab::{Conditions, Lab, Measured, Survey};
-use super::learned::is_broken;
-use super::staples::EVERY_GAME;
+use super::experiment::Experiment;
+use super::trial::{Conditions, Measured, Survey};
+use super::sampled::is_broken;
+use super::trial::EVERY_GAME;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::inspection::{CardGames, Intervention, InterventionKind};
 use crate::error::Result;
 use crate::executor::Solver;
-use crate::lab::exact;
+use crate::lab::{exact, settling};
 use crate::measure::figures::{Figures, part};
 use crate::stats::{self, Estimate};
-use crate::study::worth;
 
-fn banned(lab: &Lab, player: &Player, cards: &[usize]) -> Player {
+fn banned(lab: &Experiment, player: &Player, cards: &[usize]) -> Player {
     let items = cards.iter().filter_map(|&card| lab.cards[card].item);
     items.fold(player.clone(), |player, item| player.banned(item, &lab.entry.spec))
 }
@@ -24,7 +24,7 @@ fn solve(
     solver: &Solver,
     outcomes: u64,
 ) -> Result<(Figures, Bounds)> {
-    let (solved, is_settled) = match worth::settle(entry, table, &solver.weighing_at_most(outcomes))
+    let (solved, is_settled) = match settling::settle(entry, table, &solver.weighing_at_most(outcomes))
     {
         Err(error) if error.is_inexact() => (
             exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))?,
@@ -37,10 +37,9 @@ fn solve(
 }
 
 /// From a figure over all games to one over those that have the cards.
-fn where_stocked(lab: &Lab, cards: &[usize], size: Estimate) -> Estimate {
-    let (offers, games) = &lab.stocked;
-    let offers = cards.iter().map(|&card| offers[card]).min().unwrap_or(0);
-    let stock = stats::rate(offers, *games, lab.sampling.confidence);
+fn where_stocked(lab: &Experiment, cards: &[usize], size: Estimate) -> Estimate {
+    let (offers, games) = lab.offers(cards);
+    let stock = stats::rate(offers, games, lab.sampling.confidence);
     let Some(stock) = stock.filter(|stock| stock.low > 0.0 && stock.high < EVERY_GAME) else {
         return size;
     };
@@ -52,12 +51,12 @@ fn where_stocked(lab: &Lab, cards: &[usize], size: Estimate) -> Estimate {
 }
 
 pub fn measure(
-    lab: &Lab,
-    (optimal, outcomes): (&Player, u64),
+    lab: &Experiment,
     conditions: &Conditions,
     trials: &[Intervention],
 ) -> Result<Survey> {
     let (entry, objective) = (lab.entry, lab.objective);
+    let (optimal, outcomes) = (&lab.panel.player, lab.outcomes);
     let free = banned(lab, optimal, &conditions.removed);
     let tables = Vec::from_iter(trials.iter().map(|Intervention { kind, cards }| {
         let others = banned(lab, &free, cards);
@@ -78,7 +77,7 @@ pub fn measure(
             return Ok((Measured::default(), Some([figures(with)?, figures(without)?])));
         }
         let (figures, bounds) = solve(entry, with, solver, outcomes)?;
-        let advantage = worth::solved_advantage(entry, objective, figures, without, &within)?;
+        let advantage = settling::solved_advantage(entry, objective, figures, without, &within)?;
         let (size, buy_rate, gain) = (advantage.size, advantage.figures.buy_rate, advantage.gain);
         Ok((Measured { size, bounds, buy_rate, gain, ..Measured::default() }, None))
     });
@@ -102,9 +101,10 @@ pub fn measure(
 }
 
 /// How best play takes the cards, from a sample of its games.
-pub fn uptake(lab: &Lab, optimal: &Player, conditions: &Conditions) -> Result<CardGames> {
-    let table = lab.table(&banned(lab, optimal, &conditions.removed), &conditions.rules);
+pub fn uptake(lab: &Experiment, conditions: &Conditions) -> Result<CardGames> {
+    let player = banned(lab, &lab.panel.player, &conditions.removed);
+    let table = lab.under(&conditions.rules).table(&player, &player);
     let table = lab.entry.playable(&table).0;
     let conditions = Conditions::of(&table.rules);
-    lab.look(&table, &conditions, (Vec::new(), (lab.budget / 100).clamp(100, 10_000)))
+    lab.watch(&table, &conditions, (lab.budget / 100).clamp(100, 10_000))
 }

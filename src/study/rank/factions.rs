@@ -1,44 +1,49 @@
 //! A verdict for each faction, and the numbers that make them fair.
 
-use super::lab::{Lab, Play};
+use super::experiment::Experiment;
 use super::prices::{Column, stepped};
-use super::result::{Factions, RankedFaction, Verdict};
-use crate::catalogue::Entry;
+use super::result::{Factions, RankedFaction};
+use crate::lab::verdict::{Verdict};
+use crate::catalogue::{Entry, Player};
+use crate::executor::Cost;
+use crate::lab::strength::LearnerStrength;
 use crate::error::{Kind, Result};
 use crate::game::{Settings, even_share};
 use crate::lab::objective::{Scale, Yardstick};
-use crate::lab::{Effort, Sampling, exact};
+use crate::lab::{Effort, Level, Sampling, exact};
 use crate::measure::figures::{Figures, WinShare, part};
 
 /// The furthest from even that a sound faction's share lies, as in an audit.
 const LEEWAY: f64 = 0.05;
 /// A repair aims this much closer, as players who have trained for it will differ.
 const AIM: f64 = 0.5;
+/// A repair takes at most this many steps for each faction.
+const STEPS_OF_A_FACTION: usize = 8;
+/// The part of a ranking's budget for the factions, and that where there are no cards.
+const PART: f64 = 0.1;
+const PART_ALONE: f64 = 0.25;
 
-/// Learned players do not train on for `rules`.
-pub fn measure(lab: &Lab, rules: &Settings, sampling: Sampling) -> Result<Factions> {
-    let spec = &lab.entry.spec;
-    let figures = match &lab.play {
-        Play::Best(optimal, outcomes) => {
-            let solver = lab.executor.solver().weighing_at_most(*outcomes);
-            exact::solve(lab.entry, &lab.table(optimal, rules), Entry::LEAST_LEVEL, &solver)?
-                .figures
-        }
-        Play::Learned(learner, _) => {
-            let is_as_trained = rules == lab.rules || spec.has_no_decisions;
-            let player = if is_as_trained {
-                learner.clone()
-            } else {
-                lab.entry.player(&learner.retyped(["adapt=never".into()]))?
-            };
-            let (table, sampling) =
-                (lab.table(&player, rules), sampling.shared_by(spec.factions.len()));
-            let sample = sampling.sample(lab.executor, &table, &[])?;
-            lab.executor.go_on()?;
-            lab.played.set(lab.played.get() + sample.tally.games());
-            Figures::sampled(spec, &table, Vec::new(), sampling.seed, &sample)
-        }
+/// A learned `player` does not train on for `rules`.
+fn figures(lab: &Experiment, player: &Player, rules: &Settings, sampling: Sampling) -> Result<Figures> {
+    let under = lab.under(rules).with(sampling.shared_by(lab.entry.spec.factions.len()));
+    if !lab.is_sampled() {
+        let solver = lab.executor.solver().weighing_at_most(lab.outcomes);
+        return Ok(exact::solve(lab.entry, &under.table(player, player), Entry::LEAST_LEVEL, &solver)?.figures);
+    }
+    let player = match lab.panel.learner().is_some() && rules != lab.rules {
+        true => lab.entry.player(&player.retyped(["adapt=never".into()]))?,
+        false => player.clone(),
     };
+    let figures = under.figures(&under.table(&player, &player))?;
+    lab.played.set(lab.played.get() + figures.counts.as_ref().map_or(0, |counts| counts.games));
+    Ok(figures)
+}
+
+fn measure(lab: &Experiment, rules: &Settings, sampling: Sampling) -> Result<Factions> {
+    Ok(judge(lab, figures(lab, &lab.panel.player, rules, sampling)?, None))
+}
+
+fn judge(lab: &Experiment, figures: Figures, weaker: Option<Figures>) -> Factions {
     let has_shares = lab.objective.has_shares() && lab.objective.members() == 1;
     let figure = |of: &WinShare| match lab.objective.yardstick {
         _ if has_shares => of.share,
@@ -54,22 +59,47 @@ pub fn measure(lab: &Lab, rules: &Settings, sampling: Sampling) -> Result<Factio
     let leeway =
         if let Scale::Gain { deviation } = lab.scale { 2.0 * deviation * LEEWAY } else { LEEWAY };
     let rank = |(faction, of)| {
-        let figure = figure(of);
-        RankedFaction {
-            faction,
-            verdict: Verdict::within(figure, even - leeway, even + leeway),
-            figure,
-        }
+        let (figure, weaker) = (figure(of), weaker.as_ref().and_then(|weaker: &Figures| figure(weaker.factions.get(faction)?)));
+        let verdict = Verdict::of_a_faction(figure, weaker, lab.panel.doubt(), even - leeway, even + leeway);
+        RankedFaction { faction, verdict, figure }
     };
     let mut ranked = Vec::from_iter(figures.factions.iter().enumerate().map(rank));
     ranked.sort_by(|one, other| part(other.figure).total_cmp(&part(one.figure)));
-    Ok(Factions { ranked, figures, even, leeway })
+    Factions { ranked, figures, weaker, even, leeway }
 }
 
-pub fn rank(lab: &Lab) -> Result<Factions> {
-    lab.executor.progress.stage("Playing the factions", None);
-    let games = lab.budget / if lab.cards.is_empty() { 4 } else { 10 };
-    measure(lab, lab.rules, Sampling { effort: Effort::Games(games.max(100)), ..lab.sampling })
+pub fn rank(lab: &Experiment) -> Result<Factions> {
+    lab.stage("Playing the factions", part_of_a_ranking(lab));
+    let games = (lab.budget as f64 * if lab.cards.is_empty() { PART_ALONE } else { PART }) as u64;
+    let play = |player, games: u64| figures(lab, player, lab.rules, lab.playing(games.max(100)).sampling);
+    let own = play(&lab.panel.player, games)?;
+    let weaker = lab.panel.weaker().map(|weaker| play(weaker, games / LearnerStrength::RECHECK));
+    Ok(judge(lab, own, weaker.transpose()?))
+}
+
+/// With the games of the weaker player.
+pub fn part_of_a_ranking(lab: &Experiment) -> f64 {
+    match (lab.entry.spec.factions.is_empty(), lab.cards.is_empty()) {
+        (true, _) => 0.0,
+        (false, true) => PART_ALONE * (1.0 + 1.0 / LearnerStrength::RECHECK as f64),
+        (false, false) => PART,
+    }
+}
+
+fn games_of_a_step(lab: &Experiment) -> u64 {
+    (lab.budget / 100).max(500 * lab.entry.spec.factions.len() as u64)
+}
+
+/// What one [`repair`] may spend at this `level`: at each step, both ways for each number of one faction.
+pub fn cost_of_a_repair(lab: &Experiment, level: Level) -> Cost {
+    let rows = lab.entry.spec.faction_sheet.iter().flat_map(|sheet| &sheet.rows);
+    let tables = STEPS_OF_A_FACTION * rows.map(|row| 1 + 2 * row.numbers.len()).sum::<usize>();
+    let games = (tables as u64 * games_of_a_step(lab)) as f64;
+    match level {
+        Level::Best => Cost::solves(tables),
+        Level::Learned => Cost { learned_games: games, ..Cost::NOTHING },
+        _ => Cost::of_a_game(&lab.table(&lab.panel.player, &lab.panel.player)) * games,
+    }
 }
 
 impl Factions {
@@ -84,12 +114,13 @@ impl Factions {
 
 /// Moves one number at a time by a little: of the faction furthest from even for which that helps, the
 /// number that helps most for the size of its change. With no `columns`, any may move.
-pub fn repair(lab: &Lab, columns: &[Column], rules: &Settings) -> Result<Settings> {
+pub fn repair(lab: &Experiment, columns: &[Column], rules: &Settings) -> Result<Settings> {
     let (spec, mut rules) = (&lab.entry.spec, rules.clone());
     let Some(sheet) = &spec.faction_sheet else { return Ok(rules) };
-    let games = (lab.budget / 100).max(500 * spec.factions.len() as u64);
-    for step in 0..8 * spec.factions.len() {
-        lab.executor.progress.stage(&format!("Repairing the factions, step {}", step + 1), None);
+    let (games, budget) = (games_of_a_step(lab), &lab.executor.budget);
+    budget.stage("Repairing the factions", cost_of_a_repair(lab, lab.panel.level));
+    for step in (0..STEPS_OF_A_FACTION * spec.factions.len()).take_while(|_| budget.left() != Cost::NOTHING) {
+        lab.executor.progress.doing(&format!("Repairing the factions, step {}", step + 1));
         let sampling = Sampling { effort: Effort::Games(games), ..lab.fresh_sampling() };
         let now = measure(lab, &rules, sampling)?;
         let mut edges =

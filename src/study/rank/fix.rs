@@ -1,8 +1,10 @@
 //! The smallest changes that make each flawed card a real choice.
 
-use super::lab::{Conditions, Lab};
+use super::experiment::Experiment;
+use super::trial::{Conditions};
 use super::prices::{Column, Curve, reach};
-use super::result::{CardRanking, RankedCard, Reason, Verdict};
+use super::result::{CardRanking, RankedCard};
+use crate::lab::verdict::{Reason, Verdict};
 use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
 use crate::game::Settings;
@@ -18,21 +20,21 @@ struct Mending {
 }
 
 fn mend(
-    lab: &Lab,
+    lab: &Experiment,
     card: &RankedCard,
     columns: &[Column],
     conditions: &Conditions,
+    cards_left: usize,
 ) -> Result<Option<Mending>> {
     let (own, must_buy) = (&lab.cards[card.card], lab.must_buy());
-    let is_too_strong = card.verdict == Verdict::TooStrong;
-    let (floor, kind) = match card.reason {
-        Some(Reason::Dealt) => (lab.fairly_dealt(), card.kind),
+    let is_too_strong = card.judged.verdict == Verdict::TooStrong;
+    let (floor, kind) = match card.judged.reason {
+        Some(Reason::Dealt) => (lab.thresholds.harmful(lab.scale), card.kind()),
         _ if own.prices.is_empty() => {
-            (lab.harmless(), if is_too_strong { card.kind } else { InterventionKind::Force })
+            (lab.thresholds.harmless(lab.scale), if is_too_strong { card.kind() } else { InterventionKind::Force })
         }
-        _ => (lab.real_choice(), card.kind),
+        _ => (lab.real_choice(), card.kind()),
     };
-    let card = &RankedCard { kind, ..card.clone() };
     // A sampled worth must be clear of the edge, or fresh players would undo half of the changes.
     let is_mended = |size: Estimate| match is_too_strong {
         true => (size.value + size.high) / 2.0 < must_buy,
@@ -51,9 +53,12 @@ fn mend(
         let mut curve = Curve::new(
             lab,
             card,
-            (column, conditions),
+            column,
+            conditions,
             if is_too_strong { must_buy } else { floor },
+            cards_left * columns.len(),
         );
+        curve.kind = kind;
         // Earlier changes may have mended it.
         if curve.at(0)?.is_some_and(|size| is_mended(size) && is_a_choice(size)) {
             return Ok(Some(Mending {
@@ -65,8 +70,8 @@ fn mend(
         let dearer = if is_too_strong { 1 } else { -1 };
         for way in if *column == Column::Price { vec![dearer] } else { vec![-dearer, dearer] } {
             let far = match is_too_strong {
-                true => curve.first_for_trained_players((way, reach(today)), is_mended)?,
-                false => curve.first((way, reach(today)), is_mended)?,
+                true => curve.first_for_trained_players(way, reach(today), is_mended)?,
+                false => curve.first(way, reach(today), is_mended)?,
             };
             // The step before may do, where this one overshoots.
             for steps in
@@ -92,24 +97,25 @@ fn mend(
 /// Mends the strongest first, each under the changes so far. Also gives the cards that no change was
 /// found to make a real choice.
 pub fn repair(
-    lab: &Lab,
+    lab: &Experiment,
     ranking: &CardRanking,
     columns: &[Column],
 ) -> Result<(Settings, Vec<usize>)> {
     let (mut conditions, mut beyond_repair) = (lab.today(), Vec::new());
     let mut done: Vec<usize> = Vec::new();
-    for card in ranking.ranked.iter().filter(|card| card.verdict.is_a_flaw()) {
+    let flawed = Vec::from_iter(ranking.ranked.iter().filter(|card| card.judged.verdict.is_a_flaw()));
+    for (place, card) in flawed.iter().enumerate() {
         if done.contains(&card.card) {
             continue;
         }
         done.extend(&card.group);
-        lab.executor.progress.stage(&format!("Mending {}", lab.cards[card.card].title), None);
-        let mending = mend(lab, card, columns, &conditions)?;
+        lab.executor.progress.doing(&format!("Mending {}", lab.cards[card.card].title));
+        let mending = mend(lab, card, columns, &conditions, flawed.len() - place)?;
         if !mending.as_ref().is_some_and(|mending| mending.is_a_choice) {
             beyond_repair.extend(&card.group);
         }
         match mending {
-            Some(Mending { rules, .. }) if card.verdict == Verdict::TooStrong => {
+            Some(Mending { rules, .. }) if card.judged.verdict == Verdict::TooStrong => {
                 conditions = Conditions { rules, ..conditions }.trained()
             }
             Some(Mending { rules, .. }) => conditions.rules = rules,

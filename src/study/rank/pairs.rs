@@ -1,12 +1,14 @@
 //! Cards that stand in for each other, and pairs that are far stronger together.
 
-use super::lab::{Conditions, Lab, Measured, ban};
-use super::result::{CardRanking, Group, RankedCard, Reason, Verdict};
+use super::experiment::Experiment;
+use super::trial::{Conditions, Measured, ban};
+use super::result::{CardRanking, Group, RankedCard};
+use crate::lab::verdict::{Reason, Verdict};
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::Result;
 use crate::measure::figures::part;
 use crate::stats::Estimate;
-use crate::study::worth::Band;
+use crate::lab::verdict::Band;
 
 const MOST_IN_A_GROUP: usize = 5;
 /// Combos are sought among this many of the strongest cards. Whoever has one needs both of its cards.
@@ -14,7 +16,7 @@ const CONTENDERS: usize = 5;
 
 /// It has no size if best play cannot solve it.
 fn together(
-    lab: &Lab,
+    lab: &Experiment,
     conditions: &Conditions,
     trial: Intervention,
     is_open: &dyn Fn(Estimate) -> bool,
@@ -27,19 +29,19 @@ fn together(
 }
 
 /// The least worth at which a whole is far more than these parts: twice their gains, and a real choice.
-fn far_more_than(lab: &Lab, parts: &[Estimate], of: fn(&Estimate) -> f64) -> f64 {
+fn far_more_than(lab: &Experiment, parts: &[Estimate], of: fn(&Estimate) -> f64) -> f64 {
     let gains: f64 = parts.iter().map(|one| (of(one) - lab.scale.even()).max(0.0)).sum();
     lab.real_choice().max(lab.scale.even() + 2.0 * gains)
 }
 
 /// Each of such cards is worth little, as another can be had. So they are judged as one.
-pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
+pub fn find_substitutes(lab: &Experiment, ranking: &mut CardRanking) -> Result<()> {
     let conditions = ranking.repaired(lab);
     let is_free = |one: &&RankedCard| {
-        matches!(one.verdict, Verdict::Sound | Verdict::Weak | Verdict::Dead | Verdict::Undecided)
-            && one.reason.is_none()
+        matches!(one.judged.verdict, Verdict::Sound | Verdict::Weak | Verdict::Dead | Verdict::Undecided)
+            && one.judged.reason.is_none()
             && one
-                .worth
+                .judged.worth
                 .is_some_and(|worth| worth.value < (lab.scale.even() + lab.must_buy()) / 2.0)
     };
     let mut free = Vec::from_iter(ranking.ranked.iter().filter(is_free).map(|one| one.card));
@@ -51,7 +53,7 @@ pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             continue;
         }
         let alone = |cards: &[usize]| {
-            Vec::from_iter(cards.iter().filter_map(|&card| ranking.card(card).worth))
+            Vec::from_iter(cards.iter().filter_map(|&card| ranking.card(card).judged.worth))
         };
         let mut judge = |cards: &[usize]| -> Result<Option<(Measured, bool)>> {
             let mut sorted = cards.to_vec();
@@ -69,7 +71,7 @@ pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             Ok(Some((measured, is_more)))
         };
         let mut found = None;
-        if lab.is_learned() {
+        if lab.is_sampled() {
             // What a banned player takes in their place joins the group.
             let (mut cards, mut next) = (vec![card], ranked.measured.instead);
             while let Some(other) = next.filter(|other| {
@@ -101,9 +103,8 @@ pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
         free.retain(|card| !cards.contains(card));
         let group = Group { alone: alone(&cards), cards, worth };
         for one in ranking.ranked.iter_mut().filter(|one| group.cards.contains(&one.card)) {
-            (one.worth, one.reason, one.group) =
-                (Some(worth), Some(Reason::Substitute), group.cards.clone());
-            one.judge(lab);
+            one.group.clone_from(&group.cards);
+            one.add(lab, |evidence| evidence.together = Some(worth));
         }
         ranking.substitutes.push(group);
     }
@@ -111,12 +112,12 @@ pub fn find_substitutes(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
 }
 
 /// A pair is a combo if it is a must-buy, and worth far more than each is with the other out of the game.
-pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
+pub fn find_combos(lab: &Experiment, ranking: &mut CardRanking) -> Result<()> {
     let pairs_of = |reason: Option<Reason>| {
         let is_contender = |one: &&RankedCard| {
-            one.reason == reason
-                && one.verdict != Verdict::Untested
-                && part(one.worth) >= lab.real_choice()
+            one.judged.reason == reason
+                && one.judged.verdict != Verdict::Untested
+                && part(one.judged.worth) >= lab.real_choice()
         };
         let contenders =
             Vec::from_iter(ranking.ranked.iter().filter(is_contender).take(CONTENDERS));
@@ -125,7 +126,7 @@ pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
         });
         // All the copies of any two free cards are worth much, so one copy must be too.
         let is_suspect = |one: &&RankedCard| {
-            !lab.cards[one.card].prices.is_empty() || part(one.worth) >= lab.must_buy()
+            !lab.cards[one.card].prices.is_empty() || part(one.judged.worth) >= lab.must_buy()
         };
         Vec::from_iter(
             pairs.filter(|pair| pair.iter().any(is_suspect)).map(|pair| pair.map(|one| one.card)),
@@ -166,14 +167,8 @@ pub fn find_combos(lab: &Lab, ranking: &mut CardRanking) -> Result<()> {
             && worth.low > far_more_than(lab, &alone, |one| (one.value + one.high) / 2.0)
         {
             ranking.combos.push(Group { cards: pair.into(), worth, alone });
-            // They only seemed to be staples.
-            for one in ranking
-                .ranked
-                .iter_mut()
-                .filter(|one| pair.contains(&one.card) && one.reason.is_some())
-            {
-                one.reason = None;
-                one.judge(lab);
+            for one in ranking.ranked.iter_mut().filter(|one| pair.contains(&one.card)) {
+                one.add(lab, |evidence| evidence.is_in_a_combo = true);
             }
         }
     }

@@ -2,15 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::lab::{Conditions, Lab, Measured};
-use super::result::{CardRanking, RankedCard, Reason, Verdict};
-use crate::engine::inspection::Intervention;
+use super::card::takers;
+use crate::lab::search::crossing;
+use super::experiment::Experiment;
+use super::trial::{Conditions, Measured};
+use super::result::{CardRanking, RankedCard};
+use crate::lab::verdict::{Reason, Verdict};
+use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::{Kind, Result};
 use crate::game::{self, GameSpec, Settings, Value};
 use crate::stats::Estimate;
 
-/// For one card and one way.
+/// Learners train on at most this often to confirm one card's new number.
 const MOST_TRAININGS: usize = 3;
+/// About how many points of a curve are measured in one search.
+const POINTS: f64 = 4.0;
 
 /// What may change on a card or a faction.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,23 +43,30 @@ pub fn stepped(spec: &GameSpec, rules: &Settings, option: &str, steps: i64) -> O
 
 /// One card's worth at each step of a column. Its substitutes move with it.
 pub struct Curve<'a> {
-    lab: &'a Lab<'a>,
+    lab: &'a Experiment<'a>,
     card: &'a RankedCard,
     column: &'a Column,
     conditions: &'a Conditions,
+    pub kind: InterventionKind,
     /// Games are spent until the worth is known to lie on one side of this.
     threshold: f64,
+    /// The part of the budget for each point.
+    part: f64,
     pub points: BTreeMap<i64, Option<Estimate>>,
 }
 
 impl<'a> Curve<'a> {
+    /// What the stage has left is shared among this many `curves`.
     pub fn new(
-        lab: &'a Lab,
+        lab: &'a Experiment,
         card: &'a RankedCard,
-        (column, conditions): (&'a Column, &'a Conditions),
+        column: &'a Column,
+        conditions: &'a Conditions,
         threshold: f64,
+        curves: usize,
     ) -> Self {
-        Self { lab, card, column, conditions, threshold, points: BTreeMap::new() }
+        let part = (lab.part_left() / (POINTS * curves as f64)).min(0.3 / lab.cards.len().max(10) as f64);
+        Self { lab, card, column, conditions, kind: card.kind(), threshold, part, points: BTreeMap::new() }
     }
 
     pub fn rules_at(&self, steps: i64) -> Option<Settings> {
@@ -84,18 +97,16 @@ impl<'a> Curve<'a> {
         let Some(rules) = self.rules_at(steps) else { return Ok(None) };
         let (lab, conditions) =
             (self.lab, prepare(Conditions { rules, ..self.conditions.clone() }));
-        let trial = Intervention { kind: self.card.kind, cards: self.card.group.clone() };
-        let is_dealt = self.card.reason == Some(Reason::Dealt);
+        let trial = Intervention { kind: self.kind, cards: self.card.group.clone() };
+        let is_dealt = self.card.judged.reason == Some(Reason::Dealt);
         let is_open = |_, measured: &Measured| {
             is_dealt
                 || measured.size.is_none_or(|size| (size.low..=size.high).contains(&self.threshold))
         };
-        let part = 0.3 / lab.cards.len().max(10) as f64;
-        let size = match lab.measure(&conditions, &[trial], part, &is_open) {
+        let size = match lab.measure(&conditions, &[trial], self.part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
             survey if is_dealt => {
-                let uptake = survey?.usual.cards.swap_remove(self.card.card);
-                RankedCard { uptake, ..self.card.clone() }.takers(lab.objective, lab.scale)
+                takers(&survey?.usual.cards[self.card.card], lab.objective, lab.scale)
             }
             // Cards that were never on offer together are too dear to matter.
             survey => survey?.trials[0].size.or(Some(Estimate::exact(lab.scale.even()))),
@@ -108,11 +119,13 @@ impl<'a> Curve<'a> {
     /// make too little of it, so they train on there, and then at a step or two more if need be.
     pub fn first_for_trained_players(
         &mut self,
-        (way, most): (i64, i64),
+        way: i64,
+        most: i64,
         is_wanted: impl Fn(Estimate) -> bool,
     ) -> Result<Option<i64>> {
-        let Some(mut steps) = self.first((way, most), &is_wanted)? else { return Ok(None) };
-        for _ in 0..if self.lab.is_learned() { MOST_TRAININGS } else { 0 } {
+        let Some(mut steps) = self.first(way, most, &is_wanted)? else { return Ok(None) };
+        let lab = self.lab;
+        for _ in (0..MOST_TRAININGS).take_while(|_| lab.may_adapt()) {
             let further = steps + way * (1 + steps.abs() / 5);
             if self.measure(steps, Conditions::trained)?.is_none_or(&is_wanted)
                 || self.rules_at(further).is_none()
@@ -128,26 +141,13 @@ impl<'a> Curve<'a> {
     /// to stay so beyond them.
     pub fn first(
         &mut self,
-        (way, most): (i64, i64),
+        way: i64,
+        most: i64,
         is_wanted: impl Fn(Estimate) -> bool,
     ) -> Result<Option<i64>> {
-        let (mut short, mut far) = (0, 1);
-        loop {
-            while far > short && (far > most || self.rules_at(way * far).is_none()) {
-                far = short + (far - short) * 3 / 4;
-            }
-            match self.at(way * far)?.filter(|_| far > short) {
-                None => return Ok(None),
-                Some(size) if is_wanted(size) => break,
-                Some(_) => (short, far) = (far, 2 * far),
-            }
-        }
-        while far - short > 1 {
-            let middle = (short + far) / 2;
-            *if self.at(way * middle)?.is_some_and(&is_wanted) { &mut far } else { &mut short } =
-                middle;
-        }
-        Ok(Some(way * far))
+        let furthest = (1..=most).take_while(|&steps| self.rules_at(way * steps).is_some()).last().unwrap_or(0);
+        let steps = crossing(|steps| steps <= furthest, |steps| Ok(self.at(way * steps)?.map(&is_wanted)))?;
+        Ok(steps.map(|steps| way * steps))
     }
 }
 
@@ -156,28 +156,29 @@ pub fn reach(today: f64) -> i64 {
     4 * today.abs() as i64 + 16
 }
 
-pub fn find_fair_price(lab: &Lab, ranking: &mut CardRanking, card: usize) -> Result<()> {
+/// What the stage has left is shared with the other `cards_left`.
+pub fn find_fair_price(lab: &Experiment, ranking: &mut CardRanking, card: usize, cards_left: usize) -> Result<()> {
     let ranked = ranking.card(card);
-    let is_priced = !matches!(ranked.verdict, Verdict::Staple | Verdict::Untested)
-        && ranked.reason != Some(Reason::Dealt);
+    let is_priced = !matches!(ranked.judged.verdict, Verdict::Staple | Verdict::Untested)
+        && !matches!(ranked.judged.reason, Some(Reason::Dealt | Reason::WeakPlayers));
     let (Some(today), Some(worth), true) =
-        (lab.cards[card].price(lab.rules), ranked.worth, is_priced)
+        (lab.cards[card].price(lab.rules), ranked.judged.worth, is_priced)
     else {
         return Ok(());
     };
     let (conditions, must_buy) = (ranking.conditions(lab, ranked.repairs), lab.must_buy() - 1e-12);
-    let mut curve = Curve::new(lab, ranked, (&Column::Price, &conditions), must_buy);
+    let mut curve = Curve::new(lab, ranked, &Column::Price, &conditions, must_buy, cards_left);
     curve.points.insert(0, Some(worth));
     let (today, reach) = (i64::from(today), reach(today.into()));
     let lowest = i64::from(lab.cards[card].price_limits.0) - today;
     let fair = match worth.value >= must_buy {
-        true if ranked.verdict == Verdict::TooStrong => {
-            curve.first_for_trained_players((1, reach), |size| size.value < must_buy)?
+        true if ranked.judged.verdict == Verdict::TooStrong => {
+            curve.first_for_trained_players(1, reach, |size| size.value < must_buy)?
         }
-        true => curve.first((1, reach), |size| size.value < must_buy)?,
+        true => curve.first(1, reach, |size| size.value < must_buy)?,
         false => Some(
             curve
-                .first((-1, -lowest), |size| size.value >= must_buy)?
+                .first(-1, -lowest, |size| size.value >= must_buy)?
                 .map_or(lowest, |steps| steps + 1),
         ),
     };

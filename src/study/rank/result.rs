@@ -1,77 +1,31 @@
 //! What a ranking found.
 
-use serde::Serialize;
-
-use super::lab::{Measured, Play};
+use super::trial::{Measured};
 use crate::engine::inspection::{InterventionKind, Uptake};
 use crate::game::{Settings, Subject};
-use crate::lab::Thresholds;
+use crate::lab::verdict::{Evidence, Judgement, Verdict};
+use crate::lab::{Level, Thresholds};
 use crate::lab::objective::{Objective, Scale};
 use crate::lab::strength::LearnerStrength;
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    TooStrong,
-    Sound,
-    /// It is taken, and gains too little.
-    Weak,
-    /// It is hardly ever taken, even by players who were taught it.
-    Dead,
-    Staple,
-    Untested,
-    Undecided,
-}
-
-impl Verdict {
-    pub fn is_a_flaw(self) -> bool {
-        matches!(self, Self::TooStrong | Self::Weak | Self::Dead)
-    }
-}
-
-/// Why a card's verdict is not simply the band of its worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    /// These three are of staples.
-    Marked,
-    MainSource,
-    NoGameWithoutIt,
-    /// These three are of untested cards.
-    NeverOffered,
-    NotTaught,
-    BanDoesNotHold,
-    /// Whoever is dealt it must play it, so its worth is that of being dealt it.
-    Dealt,
-    /// Its worth is that of the cards that stand in for each other.
-    Substitute,
-    /// The players gain by it when they are made to take it, and would not by themselves.
-    Overlooked,
-    WeakPlayers,
-}
-
 #[derive(Debug, Clone)]
 pub struct RankedCard {
     /// A place in [`Ranking::cards`].
     pub card: usize,
-    pub verdict: Verdict,
-    pub reason: Option<Reason>,
-    /// The share or gain that the verdict rests on.
-    pub worth: Option<Estimate>,
-    /// Its own ban.
+    pub evidence: Evidence,
+    /// It follows from the evidence alone.
+    pub judged: Judgement,
+    /// What its own ban showed.
     pub measured: Measured,
-    /// The share or gain of a side that takes it at the first chance, where the others may not.
-    pub forced: Option<Estimate>,
     pub uptake: Uptake,
     /// The part of the games that have it.
     pub stocked: f64,
     /// How many of the [`CardRanking::repairs`] it was judged with.
     pub repairs: usize,
-    /// Its group of substitutes, or itself alone, and the trial that gave its worth.
+    /// Its group of substitutes, or itself alone.
     pub group: Vec<usize>,
-    pub kind: InterventionKind,
     /// The lowest price at which it is no must-buy.
     pub fair_price: Option<Estimate>,
     /// Its worth at each price that was tried, in rising order.
@@ -79,13 +33,19 @@ pub struct RankedCard {
 }
 
 impl RankedCard {
+    /// The kind of trial that gave its worth.
+    pub fn kind(&self) -> InterventionKind {
+        let is_forced = self.evidence.forced.is_some() && self.judged.worth == self.evidence.forced;
+        if is_forced && self.judged.worth != self.evidence.worth { InterventionKind::Force } else { InterventionKind::Ban }
+    }
+
     /// Of a weak or dead card: the highest price tried at which it is shown to gain.
     pub fn pays_at(&self, ranking: &Ranking) -> Option<u32> {
         let real_choice = ranking.scale.at(ranking.thresholds.real_choice);
         let pays = |(_, worth): &&(u32, Estimate)| {
             worth.value >= real_choice && worth.low > ranking.scale.even()
         };
-        let is_flawed = matches!(self.verdict, Verdict::Weak | Verdict::Dead);
+        let is_flawed = matches!(self.judged.verdict, Verdict::Weak | Verdict::Dead);
         self.prices.iter().rfind(pays).filter(|_| is_flawed).map(|&(price, _)| price)
     }
 }
@@ -130,6 +90,8 @@ pub struct Factions {
     /// Strongest first.
     pub ranked: Vec<RankedFaction>,
     pub figures: Figures,
+    /// The same games between weaker learners.
+    pub weaker: Option<Figures>,
     /// The figure of a fair faction, and the furthest from it that a sound one lies.
     pub even: f64,
     pub leeway: f64,
@@ -154,7 +116,7 @@ pub struct Ranking {
     pub objective: Objective,
     pub scale: Scale,
     pub thresholds: Thresholds,
-    pub play: Play,
+    pub level: Level,
     pub strength: Option<LearnerStrength>,
     pub of_cards: CardRanking,
     pub factions: Option<Factions>,
@@ -166,7 +128,7 @@ pub struct Ranking {
 impl Ranking {
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
         let factions = self.factions.iter().flat_map(|factions| &factions.ranked);
-        self.of_cards.ranked.iter().map(|card| card.verdict).chain(factions.map(|one| one.verdict))
+        self.of_cards.ranked.iter().map(|card| card.judged.verdict).chain(factions.map(|one| one.verdict))
     }
 
     pub fn unfinished(&self) -> Option<Estimate> {

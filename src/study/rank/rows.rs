@@ -3,8 +3,10 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::lab::{Conditions, Lab, Measured, ban};
-use super::result::{CardRanking, Dominance, RankedCard, Verdict};
+use super::experiment::Experiment;
+use super::trial::{Conditions, Measured, ban};
+use super::result::{CardRanking, Dominance, RankedCard};
+use crate::lab::verdict::{Verdict};
 use crate::error::{Kind, Result};
 use crate::game::{Subject, Value};
 use crate::measure::figures::part;
@@ -12,7 +14,7 @@ use crate::measure::figures::part;
 /// Play is asked about no more columns than this.
 const MOST_COLUMNS: usize = 8;
 
-pub fn number(lab: &Lab, card: &Subject, column: &str) -> Option<f64> {
+pub fn number(lab: &Experiment, card: &Subject, column: &str) -> Option<f64> {
     lab.rules.get(card.row.as_ref()?.option(column)?).number()
 }
 
@@ -33,7 +35,7 @@ fn are_alike(one: &Subject, other: &Subject) -> bool {
 }
 
 /// Whether a card is worth more, or less, with more of this column. Equal if play does not show which.
-fn effect(lab: &Lab, ranking: &CardRanking, column: &str) -> Result<Ordering> {
+fn effect(lab: &Experiment, ranking: &CardRanking, column: &str) -> Result<Ordering> {
     let values = Vec::from_iter(
         lab.cards.iter().filter_map(|card| Some(lab.rules.get(card.row.as_ref()?.option(column)?))),
     );
@@ -41,7 +43,7 @@ fn effect(lab: &Lab, ranking: &CardRanking, column: &str) -> Result<Ordering> {
         one.number().partial_cmp(&other.number()).unwrap_or(Ordering::Equal)
     };
     let is_fit = |one: &&RankedCard| {
-        one.verdict != Verdict::Staple && number(lab, &lab.cards[one.card], column).is_some()
+        one.judged.verdict != Verdict::Staple && number(lab, &lab.cards[one.card], column).is_some()
     };
     let most_taken = ranking
         .ranked
@@ -76,14 +78,14 @@ fn effect(lab: &Lab, ranking: &CardRanking, column: &str) -> Result<Ordering> {
 
 /// Rows that are alike in words, of which one is no dearer, and no worse in any column that play shows
 /// to count. Play must also prefer it, as a script may know a card by its name.
-pub fn dominated(lab: &Lab, ranking: &CardRanking) -> Result<Vec<Dominance>> {
+pub fn dominated(lab: &Experiment, ranking: &CardRanking) -> Result<Vec<Dominance>> {
     let mut effects: BTreeMap<&str, Ordering> = BTreeMap::new();
     let mut found = Vec::new();
     let taken = |one: &RankedCard| one.uptake.choosers as f64 / one.uptake.seats.max(1) as f64;
     for (place, better) in ranking.ranked.iter().enumerate() {
         for worse in ranking.ranked[place + 1..]
             .iter()
-            .filter(|worse| taken(worse) < taken(better) && part(worse.worth) < part(better.worth))
+            .filter(|worse| taken(worse) < taken(better) && part(worse.judged.worth) < part(better.judged.worth))
         {
             let (one, other) = (&lab.cards[better.card], &lab.cards[worse.card]);
             let prices = one
@@ -95,7 +97,7 @@ pub fn dominated(lab: &Lab, ranking: &CardRanking) -> Result<Vec<Dominance>> {
                 prices.map(|(option, edge)| (option.rsplit('.').next().unwrap_or(option), edge)),
             );
             if !are_alike(one, other)
-                || worse.verdict == Verdict::Untested
+                || worse.judged.verdict == Verdict::Untested
                 || edges.iter().any(|edge| edge.1.is_lt())
             {
                 continue;
@@ -112,7 +114,7 @@ pub fn dominated(lab: &Lab, ranking: &CardRanking) -> Result<Vec<Dominance>> {
                     Some(Ordering::Greater) => edges.push((column, more)),
                     Some(Ordering::Less) => edges.push((column, more.reverse())),
                     // The other row's larger number may yet count, though play has not shown it.
-                    _ => is_known &= more.is_ge() || !lab.is_learned(),
+                    _ => is_known &= more.is_ge() || !lab.is_sampled(),
                 }
             }
             let columns = Vec::from_iter(

@@ -1,8 +1,9 @@
 //! Cards that win because they are needed, and not because they are too cheap.
 
-use super::best;
-use super::lab::{Conditions, Lab, Measured, Play, ban};
-use super::result::{CardRanking, RankedCard, Reason, Verdict};
+use super::experiment::Experiment;
+use super::trial::{Conditions, EVERY_GAME, Measured, ban};
+use super::result::{CardRanking, RankedCard};
+use crate::lab::verdict::{Reason, Verdict};
 use super::rows::{columns, number};
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::{Kind, Result};
@@ -23,9 +24,7 @@ const BARGAIN: f64 = 1.5;
 /// Without the only source of points, scores fall to this part or less.
 const NO_SCORE: f64 = 0.1;
 
-/// A card in this part of the games counts as in all.
-pub const EVERY_GAME: f64 = 0.9;
-/// Of the budget, for each of these trials.
+/// The part of the budget for each of these trials.
 const PART: f64 = 0.003;
 
 fn words(column: &str) -> impl Iterator<Item = &str> {
@@ -39,7 +38,7 @@ fn beats_dearer(one: &RankedCard) -> bool {
 
 /// The column of points or money of which it is a main source. It must be in every game, do nothing
 /// else, and have a price in line with those of other such cards.
-fn main_income<'a>(lab: &'a Lab, ranking: &CardRanking, one: &RankedCard) -> Option<&'a str> {
+fn main_income<'a>(lab: &'a Experiment, ranking: &CardRanking, one: &RankedCard) -> Option<&'a str> {
     let own = &lab.cards[one.card];
     let is_the_currency = |word: &str| {
         own.currency
@@ -88,7 +87,7 @@ fn main_income<'a>(lab: &'a Lab, ranking: &CardRanking, one: &RankedCard) -> Opt
 
 /// Whether it is no must-buy with none of that income. A script may give it more than its row shows.
 fn owes_its_worth_to(
-    lab: &Lab,
+    lab: &Experiment,
     one: &RankedCard,
     column: &str,
     conditions: &Conditions,
@@ -113,17 +112,14 @@ fn owes_its_worth_to(
 }
 
 /// Whether games drag on without it, have no winner, or have no points.
-fn is_the_game(lab: &Lab, one: &RankedCard, conditions: &Conditions) -> Result<bool> {
+fn is_the_game(lab: &Experiment, one: &RankedCard, conditions: &Conditions) -> Result<bool> {
     let removal = Intervention { kind: InterventionKind::Remove, cards: one.group.clone() };
     if lab.measure(conditions, &[removal], PART, &|_, _| false)?.trials[0].breaks_the_game {
         return Ok(true);
     }
     let score = |conditions: &Conditions| -> Result<f64> {
-        let games = match &lab.play {
-            Play::Best(optimal, _) => best::uptake(lab, optimal, conditions)?,
-            Play::Learned(..) => lab.measure(conditions, &[], PART, &|_, _| false)?.usual,
-        };
-        Ok(games.scores.value().unwrap_or(0.0))
+        let mut survey = lab.measure(conditions, &[], PART, &|_, _| false)?;
+        Ok(lab.usual_games(conditions, &mut survey)?.scores.value().unwrap_or(0.0))
     };
     let usual = if lab.entry.spec.has_no_scores { 0.0 } else { score(conditions)? };
     let removed = [&conditions.removed[..], &one.group].concat();
@@ -132,19 +128,19 @@ fn is_the_game(lab: &Lab, one: &RankedCard, conditions: &Conditions) -> Result<b
 }
 
 /// Those of these cards that may be must-buys.
-pub fn excuse(lab: &Lab, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
+pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
     let conditions = ranking.repaired(lab);
     for place in 0..ranking.ranked.len() {
         let one = &ranking.ranked[place];
-        let is_needed = one.worth.is_some_and(|worth| worth.high >= lab.must_buy());
+        let is_needed = one.judged.worth.is_some_and(|worth| worth.high >= lab.must_buy());
         if !cards.contains(&one.card)
             || !is_needed
-            || !matches!(one.reason, None | Some(Reason::Substitute))
+            || !matches!(one.judged.reason, None | Some(Reason::Substitute))
         {
             continue;
         }
         let may_be_the_game =
-            one.verdict == Verdict::TooStrong && one.stocked >= EVERY_GAME && !beats_dearer(one);
+            one.judged.verdict == Verdict::TooStrong && one.stocked >= EVERY_GAME && !beats_dearer(one);
         let reason = match main_income(lab, ranking, one) {
             Some(column) if owes_its_worth_to(lab, one, column, &conditions)? => Reason::MainSource,
             _ => match may_be_the_game.then(|| is_the_game(lab, one, &conditions)) {
@@ -155,7 +151,7 @@ pub fn excuse(lab: &Lab, ranking: &mut CardRanking, cards: &[usize]) -> Result<(
         };
         let group = one.group.clone();
         for one in ranking.ranked.iter_mut().filter(|one| group.contains(&one.card)) {
-            (one.verdict, one.reason) = (Verdict::Staple, Some(reason));
+            one.add(lab, |evidence| evidence.staple = Some(reason));
         }
     }
     Ok(())

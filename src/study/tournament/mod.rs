@@ -13,11 +13,11 @@ use super::Study;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::Measure;
 use crate::error::{Error, Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
 use crate::lab::objective::Objective;
-use crate::lab::{Effort, Sampling, exact};
+use crate::lab::{Stream, Effort, Sampling, exact};
 use crate::measure::sample::Sample;
 use verdict::TournamentVerdict;
 
@@ -119,7 +119,7 @@ impl Study for Tournament {
                 .others(best)
                 .map(|other| (standings.distinct[best], standings.distinct[other]))
                 .collect();
-            let fresh = Sampling { seed: self.sampling.seed.for_search(0), ..sampling };
+            let fresh = Sampling { seed: Stream::ROUNDS.of(self.sampling.seed), ..sampling };
             match contest.play(&pairs, fresh, "Confirming, matchup", executor) {
                 Err(error) if error.kind == Kind::Interrupted => {}
                 confirmations => standings.confirm(confirmations?),
@@ -189,27 +189,28 @@ impl Contest<'_> {
         executor: &Executor,
     ) -> Result<Vec<Pairing>> {
         let mut pairings = Vec::new();
-        executor.progress.expect_parts(pairs.len());
-        for (done, &(player, opponent)) in pairs.iter().enumerate() {
+        let matchup = |&(player, opponent): &(usize, usize)| {
             let variant = self.variant(player, opponent);
             let mut sampling = sampling.shared_by(pairs.len());
+            let usual = self.entry.usual_games(&variant.players);
             if sampling.effort == Effort::Usual {
-                let usual = self.entry.usual_games(&variant.players);
                 sampling.effort = Effort::Games(
                     round_down(usual * USUAL_RUNS / USUAL_MATCHUPS.max(self.pairs.len() as u64))
                         .max(10),
                 );
             }
-            executor.progress.stage(
-                &format!("{doing} {} of {}", done + 1, pairs.len()),
-                Some(sampling.games(executor, &variant)?),
-            );
+            let cost = sampling.cost(executor, &variant)?;
+            Ok((variant, sampling, cost))
+        };
+        let matchups: Vec<_> = pairs.iter().map(matchup).collect::<Result<_>>()?;
+        executor.budget.plan(matchups.iter().fold(Cost::NOTHING, |all, matchup| all + matchup.2));
+        for (&(player, opponent), (variant, sampling, cost)) in pairs.iter().zip(matchups) {
+            executor.budget.stage(&format!("{doing} {} of {}", pairings.len() + 1, pairs.len()), cost);
             match sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)]) {
                 Ok(sample) => pairings.push(Pairing { player, opponent, sample }),
                 Err(error) if error.kind == Kind::Interrupted && !pairings.is_empty() => break,
                 Err(error) => return Err(exact::refusal(self.entry, &variant, error)),
             }
-            executor.progress.part_done();
         }
         Ok(pairings)
     }

@@ -10,13 +10,12 @@ pub use verdict::{Standing, Verdict};
 
 use super::Study;
 use crate::catalogue::{Bounds, Entry, Player, Variant};
-use crate::engine::Measure;
 use crate::error::Result;
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::Settings;
-use crate::lab::objective::{Advantage, Objective};
+use crate::lab::objective::Advantage;
 use crate::lab::strength::{LearnerStrength, usual_rivals};
-use crate::lab::{Effort, Sampling};
+use crate::lab::{Lab, Sampling};
 use crate::stats::Estimate;
 
 /// Each point of the learning curve has this many times the games of the one before.
@@ -29,8 +28,8 @@ const REPLY_PART: u64 = 3;
 /// trainings and the reply, that comes to about the work of the training itself.
 const MATCHUP_PART: u64 = 40;
 const MATCHUP_GAMES: (u64, u64) = (500, 40_000);
-/// About how long `optimal` may take to solve.
-const SOLVER_SECONDS: u64 = 10;
+/// The shorter trainings and the reply take this part of a full training.
+const TESTING: f64 = 0.66;
 
 pub struct Train {
     pub game: String,
@@ -80,52 +79,28 @@ pub struct TrainResult {
     pub style: Style,
 }
 
-/// Plays the matchups of one study.
-struct Referee<'a> {
-    executor: &'a Executor<'a>,
-    entry: &'a Entry,
-    rules: &'a Settings,
-    objective: Objective,
-    sampling: Sampling,
+fn meeting(lab: &Lab, learner: &Player, rival: &Player) -> Result<Meeting> {
+    Ok(Meeting { rival: rival.clone(), result: advantage(lab, learner, rival)? })
 }
 
-impl Referee<'_> {
-    fn table(&self, players: [&Player; 2]) -> Variant {
-        self.objective.variant(&self.entry.spec.name, self.rules, players)
-    }
+fn advantage(lab: &Lab, player: &Player, others: &Player) -> Result<Advantage> {
+    lab.executor.progress.doing(&format!("`{}` against `{}`", player.name, others.name));
+    lab.advantage(player, others)
+}
 
-    fn advantage(&self, player: &Player, others: &Player) -> Result<Advantage> {
-        let play = |variant: &Variant, sampling: Sampling| {
-            let doing = format!("`{}` against `{}`", player.name, others.name);
-            self.executor.progress.stage(&doing, Some(sampling.games(self.executor, variant)?));
-            let sample = sampling.sample(self.executor, variant, &[Measure::PlayerPoints(0)])?;
-            self.executor.go_on().map(|()| sample)
-        };
-        let tables = [player, others].map(|first| self.table([first, others]));
-        self.objective.sample(&self.entry.spec, tables.each_ref(), self.sampling, play)
+fn best_play(lab: &Lab, learner: &Player) -> Result<BestPlay> {
+    if lab.entry.strategies.iter().any(|own| own.name == "optimal") {
+        return Ok(BestPlay::OutOfReach);
     }
-
-    fn meeting(&self, learner: &Player, rival: &Player) -> Result<Meeting> {
-        Ok(Meeting { rival: rival.clone(), result: self.advantage(learner, rival)? })
+    let optimal = lab.entry.player("optimal")?;
+    let bounds = lab.entry.playable(&lab.table(&optimal, &optimal)).1;
+    if !bounds.is_empty() {
+        return Ok(BestPlay::NeedsBounds(bounds));
     }
-
-    fn best_play(&self, learner: &Player) -> Result<BestPlay> {
-        if self.entry.strategies.iter().any(|own| own.name == "optimal") {
-            return Ok(BestPlay::OutOfReach);
-        }
-        let optimal = self.entry.player("optimal")?;
-        let bounds = self.entry.playable(&self.table([&optimal; 2])).1;
-        if !bounds.is_empty() {
-            return Ok(BestPlay::NeedsBounds(bounds));
-        }
-        self.executor.progress.stage("Solving", None);
-        let limits = self.executor.limits.weighing_at_most(SOLVER_SECONDS * self.entry.solver_pace);
-        match self.entry.seat(&self.table([&optimal; 2]), &limits) {
-            Ok(_) => Ok(BestPlay::Met(self.meeting(learner, &optimal)?.into())),
-            Err(error) if error.is_inexact() => Ok(BestPlay::OutOfReach),
-            Err(error) => Err(error),
-        }
-    }
+    Ok(match lab.best_play(None, lab.limits(), |optimal| vec![lab.table(optimal, optimal)])? {
+        Ok(optimal) => BestPlay::Met(meeting(lab, learner, &optimal)?.into()),
+        Err(_) => BestPlay::OutOfReach,
+    })
 }
 
 impl Train {
@@ -140,22 +115,23 @@ impl Study for Train {
 
     fn run(&self, executor: &Executor) -> Result<TrainResult> {
         let Self { rules, learner, .. } = self;
-        let entry = executor.catalogue.game(&self.game)?;
-        let own_table = self.own_table(entry);
+        let lab = Lab::new(executor, &self.game, rules, self.sampling)?;
+        let (Lab { entry, objective, .. }, own_table) = (lab, self.own_table(lab.entry));
+        executor.budget.plan(Cost::trainings(1.0 + TESTING));
+        executor.budget.stage("Training", Cost::trainings(1.0));
         let trained_on = executor.trained(&own_table)?.games;
-        let objective = Objective::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
         // A gain takes a second table, without the player.
         let tables = if objective.has_shares() { 1 } else { 2 };
         let games = (trained_on / MATCHUP_PART / tables).clamp(MATCHUP_GAMES.0, MATCHUP_GAMES.1);
-        let sampling = Sampling { effort: Effort::Games(games), ..self.sampling };
-
-        executor.progress.stage("Judging its strength", None);
         let rivals = usual_rivals(entry)?;
-        let strength =
-            LearnerStrength::measure(executor, entry, rules, (learner, &rivals), sampling)?;
+        let matchups = 2 * rivals.len() + 2 * (1 + EARLY_POINTS as usize) + 3;
+        let playing = lab.playing(games).cost_of_advantage(&own_table)? * matchups as f64;
+        executor.budget.plan(playing);
+        executor.budget.stage("Judging its strength", Cost::trainings(TESTING) + playing);
+        let mut strength = LearnerStrength::test(&lab, learner, &[], Some(games))?;
+        strength.measure_progress(&lab, Some(games))?;
         // The verdict also rests on best play, and on the reply.
-        let sampling = sampling.shared_by(rivals.len() + 2);
-        let referee = Referee { executor, entry, rules, objective, sampling };
+        let lab = lab.with(self.sampling.shared_by(rivals.len() + 2)).playing(games);
 
         // A training's steps shrink to nothing by its end, so each point is a training of its own.
         let quarter = &strength.progress.others;
@@ -168,16 +144,16 @@ impl Study for Train {
         let reply_games = trained_on.div_ceil(REPLY_PART);
         let replier = learner.retyped([format!("games={reply_games}"), "reply=true".into()]);
         let replier = (objective.sides > 1).then(|| entry.player(&replier)).transpose()?;
-        let tables = shorter.iter().chain(&replier).map(|player| referee.table([player, learner]));
+        let tables = shorter.iter().chain(&replier).map(|player| lab.table(player, learner));
         executor.train_on_cluster(&Vec::from_iter(tables))?;
 
         let meetings: Vec<Meeting> =
-            rivals.iter().map(|rival| referee.meeting(learner, rival)).collect::<Result<_>>()?;
+            rivals.iter().map(|rival| meeting(&lab, learner, rival)).collect::<Result<_>>()?;
         let point = |player: &Player| {
             Ok(CurvePoint {
-                games: executor.trained(&referee.table([player; 2]))?.games,
-                against_yardstick: referee.advantage(player, &rivals[0])?.size,
-                against_final: referee.advantage(player, learner)?.size,
+                games: executor.trained(&lab.table(player, player))?.games,
+                against_yardstick: advantage(&lab, player, &rivals[0])?.size,
+                against_final: advantage(&lab, player, learner)?.size,
             })
         };
         let mut curve: Vec<CurvePoint> = shorter.iter().map(point).collect::<Result<_>>()?;
@@ -187,11 +163,11 @@ impl Study for Train {
             against_final: Some(Estimate::exact(strength.scale.even())),
         });
         let reply = |replier: Player| -> Result<Reply> {
-            Ok(Reply { games: reply_games, result: referee.advantage(&replier, learner)? })
+            Ok(Reply { games: reply_games, result: advantage(&lab, &replier, learner)? })
         };
         Ok(TrainResult {
             reply: replier.map(reply).transpose()?,
-            best_play: referee.best_play(learner)?,
+            best_play: best_play(&lab, learner)?,
             style: Style::watch(executor, own_table, self.sampling)?,
             strength,
             games,

@@ -33,7 +33,7 @@ pub struct MoveHabit {
 
 impl Style {
     pub fn watch(executor: &Executor, variant: Variant, sampling: Sampling) -> Result<Self> {
-        executor.progress.stage("Watching it play", Some(GAMES));
+        executor.progress.doing("Watching it play");
         let batch = Batch::new(vec![variant], sampling.seed, 0..GAMES);
         let seen = executor.play(&Batch { lens: Some(Lens::Habits), ..batch })?.inspection;
         executor.go_on().map(|()| Self::of(seen.habits, sampling.confidence))

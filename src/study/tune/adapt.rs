@@ -4,7 +4,7 @@ use crate::catalogue::{Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::Executor;
 use crate::game::{Settings, Sides};
-use crate::lab::Sampling;
+use crate::lab::{Sampling, Stream};
 use crate::script::is_script;
 use crate::stats::Estimate;
 
@@ -70,8 +70,8 @@ pub fn adapted<'a>(
             let others = if is_cooperative { player } else { holder };
             let variant =
                 Variant::one_against(&entry.spec.name, rules, entry.seats(rules), [player, others]);
-            let stage = 100 + takeover * ROUNDS.len() as u64 + round as u64;
-            sampling.for_search(stage, rounds[round]).trial(executor, &variant)
+            let stream = Stream::TAKEOVERS.nth(takeover as usize * ROUNDS.len() + round);
+            sampling.for_search(stream, rounds[round]).trial(executor, &variant)
         };
         let mut field: Vec<(&Player, Estimate)> = players
             .iter()

@@ -43,6 +43,8 @@ pub struct MeasuredTable {
     pub strength: Option<LearnerStrength>,
     /// The goals on items that the learned players gain nothing by, and may not know how to use.
     pub untested: Vec<Metric>,
+    /// The goals that a weaker learner meets and this one misses, or the other way round.
+    pub moving: Vec<Metric>,
 }
 
 impl RulesCandidate {
@@ -53,7 +55,7 @@ impl RulesCandidate {
 
     /// A learned player who is too weak, at any setting.
     pub fn doubted(&self) -> Option<&LearnerStrength> {
-        self.tables.iter().flat_map(|table| &table.strength).find(|strength| !strength.is_sound())
+        self.tables.iter().flat_map(|table| &table.strength).find(|strength| strength.doubt().is_some())
     }
 
     /// The setting that is furthest from meeting the goals, or the first of several.

@@ -10,20 +10,20 @@ use super::tuner::Tuner;
 use crate::catalogue::Axis;
 use crate::catalogue::{Change, Player};
 use crate::error::{Error, Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::{Settings, Value};
 use crate::lab::Level;
 use crate::lab::Sampling;
-use crate::lab::search::grid::{FINALISTS, SearchResult, search};
+use crate::lab::search::grid::{FINALISTS, SEARCHED_GAMES, SearchResult, search};
 use crate::lab::search::space::Space;
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
-use crate::study::{Study, learning};
+use crate::lab::panel::{ADAPTING, ADAPTING_BRIEFLY, TRAININGS};
+use crate::lab::strength::LearnerStrength;
+use crate::study::Study;
 
-/// The most candidates tried by default, under best, learned and simple play.
-const CANDIDATES: [usize; 3] = [80, 40, 200];
 
 pub struct TuneRules {
     pub game: String,
@@ -59,6 +59,8 @@ pub struct TunedRules {
     pub unsolved: usize,
     /// The best of the candidates that were left out because too many of their games do not end.
     pub stalling: Option<RulesCandidate>,
+    /// Of a learner that another player beat under today's rules.
+    pub dropped: Option<LearnerStrength>,
     pub partial: bool,
 }
 
@@ -92,15 +94,18 @@ impl TunedRules {
     }
 }
 
+/// What measuring today's rules or a finalist costs.
+fn cost_in_full(tuner: &Tuner) -> Cost {
+    tuner.cost(1.0, ADAPTING * (TRAININGS as f64 + LearnerStrength::WEAKER))
+}
+
 impl Study for TuneRules {
     type Result = TunedRules;
 
     fn run(&self, executor: &Executor) -> Result<TunedRules> {
         let mut tuner = Tuner::new(self, executor)?;
-        if tuner.level == Level::Learned {
-            self.announce(&tuner, executor)?;
-        }
-        executor.progress.stage("Measuring today's rules", None);
+        executor.budget.plan(cost_in_full(&tuner) + self.cost_of_a_search(&tuner));
+        executor.budget.stage("Measuring today's rules", cost_in_full(&tuner));
         let today = tuner.measure_in_full(Vec::new(), 0.0)?;
         self.require_scores(&today)?;
         // No change can do better where only the players' weakness keeps today's rules from passing.
@@ -117,12 +122,14 @@ impl Study for TuneRules {
         let stalling = finalists.iter().position(stalls).map(|place| finalists.remove(place));
         if stalling.is_some() && executor.go_on().is_ok() {
             tuner.stall_limit = limit;
+            executor.budget.plan(self.cost_of_a_search(&tuner));
             (finalists, search, unsolved) = find(&tuner)?;
         }
         finalists.retain(|finalist| !stalls(finalist));
         Ok(TunedRules {
             level: tuner.level,
             no_best_play: tuner.no_best_play,
+            dropped: tuner.dropped,
             is_unadapted: tuner.rounds.is_none(),
             players: tuner.players,
             today,
@@ -156,18 +163,25 @@ impl TuneRules {
         values.iter().map(setting).collect()
     }
 
-    fn announce(&self, tuner: &Tuner, executor: &Executor) -> Result<()> {
-        let spec = &executor.catalogue.game(&self.game)?.spec;
-        let items = self.goals.iter().filter(|goal| goal.item(spec).is_some()).count();
-        let tables = self.settings_with(&[]).len() * (1 + items);
-        let most = self.candidates.unwrap_or(CANDIDATES[tuner.level as usize]) as u64;
-        let candidates = self.space.size().min(most) as usize;
-        learning::announce(executor, &tuner.players[0], tables * (1 + FINALISTS.min(candidates)));
-        executor.progress.note(&format!(
-            "The search adds up to {} brief ones, each a fortieth as long.",
-            tables * candidates
-        ));
-        Ok(())
+    /// The most candidates to try, with today's rules if they are among them.
+    fn most_candidates(&self, level: Level) -> usize {
+        let has_today = self.space.changes(&self.space.nearest_to_today()).is_empty();
+        let usual = match level {
+            Level::Best => 80,
+            Level::Learned | Level::Search => 40,
+            Level::Simple | Level::Random => 200,
+        };
+        self.candidates.map_or(usual, |changes| changes + usize::from(has_today))
+    }
+
+    fn candidates_to_try(&self, level: Level) -> usize {
+        self.space.size().min(self.most_candidates(level) as u64) as usize
+    }
+
+    /// With the confirming of its finalists.
+    fn cost_of_a_search(&self, tuner: &Tuner) -> Cost {
+        let candidates = self.candidates_to_try(tuner.level);
+        tuner.cost(SEARCHED_GAMES, ADAPTING_BRIEFLY) * candidates as f64 + cost_in_full(tuner) * FINALISTS.min(candidates) as f64
     }
 
     /// Only play shows whether a game has scores.
@@ -190,13 +204,11 @@ impl TuneRules {
 
     /// Also returns the number of candidates that had no exact answer.
     fn search(&self, tuner: &Tuner, executor: &Executor) -> Result<(SearchResult, usize)> {
-        let has_today = self.space.changes(&self.space.nearest_to_today()).is_empty();
-        let asked = self.candidates.map(|changes| changes + usize::from(has_today));
-        let most = asked.unwrap_or(CANDIDATES[tuner.level as usize]);
+        let (most, candidates) = (self.most_candidates(tuner.level), self.candidates_to_try(tuner.level));
         let mut players = BTreeMap::new();
         let mut tried = 0;
         let mut unsolved = 0;
-        executor.progress.expect_parts(self.space.size().min(most as u64) as usize);
+        executor.budget.stage("Searching", tuner.cost(SEARCHED_GAMES, ADAPTING_BRIEFLY) * candidates as f64);
         let found = search(
             &self.space,
             most,
@@ -208,12 +220,8 @@ impl TuneRules {
                     .filter(|&point| !players.contains_key(&(point.clone(), 0)))
                     .count();
                 tried += new;
-                executor.progress.stage(
-                    &format!("Candidate {tried} of at most {}", self.space.size().min(most as u64)),
-                    None,
-                );
+                executor.progress.doing(&format!("Candidate {tried} of at most {candidates}"));
                 let misses = tuner.misses(points, &mut players, sampling, cutoff)?;
-                (0..new).for_each(|_| executor.progress.part_done());
                 unsolved += misses.iter().filter(|miss| miss.is_none()).count();
                 Ok(misses
                     .into_iter()
@@ -238,7 +246,7 @@ impl TuneRules {
             if finalists.iter().filter(is_met).count() == KEPT {
                 break;
             }
-            executor.progress.stage(&format!("Confirming finalist {}", done + 1), None);
+            executor.budget.stage(&format!("Confirming finalist {}", done + 1), cost_in_full(tuner));
             match executor.go_on().and_then(|()| {
                 tuner.measure_in_full(self.space.changes(point), self.space.distance(point))
             }) {

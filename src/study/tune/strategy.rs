@@ -4,9 +4,9 @@ use super::KEPT;
 use crate::catalogue::Axis;
 use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Kind, Result};
-use crate::executor::Executor;
+use crate::executor::{Cost, Executor};
 use crate::game::Settings;
-use crate::lab::search::grid::{FINALISTS, SearchResult, search};
+use crate::lab::search::grid::{FINALISTS, SEARCHED_GAMES, SearchResult, search};
 use crate::lab::search::space::Space;
 use crate::lab::{Effort, Sampling, exact};
 use crate::stats::Estimate;
@@ -83,11 +83,16 @@ impl Study for TuneStrategy {
         };
         let most = self.candidates.unwrap_or(CANDIDATES);
         let most_to_win = entry.spec.game_type.payoffs.map_or(1.0, |paid| paid.range().1.into());
+        let table = Variant::one_against(&self.game, &self.rules, entry.seats(&self.rules), [&self.strategy, &self.field[0]]);
+        let each = Cost::of_a_game(&table) * (games as f64 * self.field.len() as f64);
+        let searching = each * (SEARCHED_GAMES * self.space.size().min(most as u64) as f64);
+        executor.budget.plan(searching + each * (1 + FINALISTS) as f64);
+        executor.budget.stage("Searching", searching);
         let mut trials = 0;
         let found = search(&self.space, most, games, self.sampling, &mut |points, sampling, _| {
             let miss = |point| {
                 trials += 1;
-                executor.progress.stage(&format!("Trial {trials}"), None);
+                executor.progress.doing(&format!("Trial {trials}"));
                 let candidate =
                     self.measure(executor, entry, self.space.changes(point), sampling)?;
                 Ok(candidate.result.negated().plus(most_to_win))
@@ -95,10 +100,7 @@ impl Study for TuneStrategy {
             points.iter().map(miss).collect()
         })?;
 
-        executor.progress.stage(
-            "Confirming",
-            Some(games * (self.field.len() * (1 + found.finalists.len())) as u64),
-        );
+        executor.budget.stage("Confirming", each * (1 + found.finalists.len()) as f64);
         let sampling = Sampling {
             effort: Effort::Games(games),
             ..self.sampling.shared_by((1 + FINALISTS) * self.field.len())

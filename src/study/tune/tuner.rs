@@ -9,14 +9,14 @@ use super::goal::TuneGoal;
 use super::rules::{NoBestPlay, TuneRules};
 use super::stalling::StallLimit;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
-use crate::engine::Measure;
-use crate::error::{Error, Kind, Result};
-use crate::executor::Executor;
+use crate::error::{Kind, Result};
+use crate::executor::{Cost, Executor};
 use crate::game::{Settings, even_share};
 use crate::lab::objective::Objective;
 use crate::lab::search::grid::{FINALISTS, spare_games};
 use crate::lab::search::space::GridPoint;
-use crate::lab::{Effort, Sampling, exact};
+use crate::lab::strength::{self, LearnerStrength};
+use crate::lab::{Effort, Lab, Panel, Sampling, exact, settling};
 use crate::lab::{Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
@@ -25,10 +25,10 @@ use crate::measure::figures::Figures;
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
 use crate::study::worth::{self, Worth};
-use crate::study::{Study, audit, learning};
+use crate::study::{Study, audit};
 
-/// Best play is the default if today's rules are solved in about this long.
-const SOLVER_SECONDS: u64 = 8;
+/// A search among candidates needs at least this many games.
+const LEAST_GAMES: u64 = 10_000;
 /// A finalist's games against `random` are one part in this many of its others.
 const SKILL_PART: u64 = 10;
 
@@ -43,6 +43,8 @@ pub struct Tuner<'a> {
     /// `None` if the games are too few to choose among the players, so that the first always plays.
     pub rounds: Option<adapt::Rounds>,
     pub no_best_play: Option<NoBestPlay>,
+    /// Of a learner that another player beat under today's rules.
+    pub dropped: Option<LearnerStrength>,
     /// With none, the search does not look at whether games end.
     pub stall_limit: Option<StallLimit>,
 }
@@ -73,6 +75,7 @@ impl<'a> Tuner<'a> {
             players,
             games,
             no_best_play: None,
+            dropped: None,
             stall_limit: None,
         };
         let has_players = !tune.players.is_empty() && tune.learner.is_none();
@@ -80,50 +83,47 @@ impl<'a> Tuner<'a> {
             || (tune.level.is_none() && (has_players || entry.spec.has_no_decisions))
         {
             return Ok(tuner);
-        } else if tune.level == Some(Level::Learned) {
-            return Ok(tuner.or_learned());
         }
-        executor.progress.stage("Solving today's rules", None);
-        let optimal = entry.player("optimal")?;
-        let budget =
-            if tune.level.is_some() { u64::MAX } else { SOLVER_SECONDS * entry.solver_pace };
-        let solve = |(_, rules): &(_, Settings)| {
-            let variant = entry.playable(&tuner.table(rules, [&optimal; 2])).0;
-            entry.seat(&variant, &executor.limits.weighing_at_most(budget)).map(drop)
-        };
+        let lab = tuner.lab(&tune.rules, tune.sampling)?;
         // The last setting is mostly the largest, and so the first to be refused.
-        match tune.settings_with(&[]).iter().rev().try_for_each(solve) {
-            Ok(_) => {
-                tuner.level = Level::Best;
-                tuner.players = vec![optimal];
-            }
-            Err(error) if !error.is_inexact() => return Err(error),
-            Err(error) if tune.level.is_some() => {
-                return Err(Error {
-                    cause: format!("best play cannot be solved here, as {}", error.cause),
-                    ..error
-                }
-                .fix("`--level learned` or `--level simple` gives an estimate."));
-            }
-            Err(error) if error.kind == Kind::TooLong => {
-                tuner.no_best_play = Some(NoBestPlay::TooSlow)
-            }
+        let settings = tune.settings_with(&[]);
+        let tables = |optimal: &Player| settings.iter().rev().map(|(_, rules)| tuner.table(rules, [optimal; 2])).collect();
+        match lab.best_play(tune.level, lab.limits(), tables)? {
+            Ok(optimal) => (tuner.level, tuner.players) = (Level::Best, vec![optimal]),
+            Err(_) if tune.level.is_some() => {}
+            Err(error) if error.kind == Kind::TooLong => tuner.no_best_play = Some(NoBestPlay::TooSlow),
             Err(error) => tuner.no_best_play = Some(NoBestPlay::Unsolvable(error)),
         }
-        Ok(tuner.or_learned())
+        if let Some(learner) = tune.learner.as_ref().filter(|_| tuner.level != Level::Best) {
+            executor.budget.plan(Panel::cost_of_a_learner());
+            let panel = tuner.lab(&settings[0].1, tune.sampling)?.learned_play(learner, &tune.players, tune.level, LEAST_GAMES)?;
+            if matches!(panel.level, Level::Learned | Level::Search) {
+                (tuner.level, tuner.players) = (panel.level, vec![panel.player]);
+                if tune.sampling.effort == Effort::Usual {
+                    tuner.games = entry.usual_games(&tuner.players);
+                }
+            }
+            tuner.dropped = panel.strength.filter(|strength| strength.is_dropped);
+        }
+        Ok(tuner)
     }
 
-    /// With learned play in the place of simple play, if that is allowed.
-    fn or_learned(mut self) -> Self {
-        let may_learn = self.level == Level::Simple && self.executor.may_learn();
-        if let Some(learner) = self.tune.learner.as_ref().filter(|_| may_learn) {
-            self.level = Level::Learned;
-            self.players = vec![learner.clone()];
-            if self.tune.sampling.effort == Effort::Usual {
-                self.games = self.entry.usual_games(&self.players);
-            }
-        }
-        self
+    fn lab<'b>(&'b self, rules: &'b Settings, sampling: Sampling) -> Result<Lab<'b>> {
+        Lab::new(self.executor, &self.tune.game, rules, sampling)
+    }
+
+    /// What one candidate costs over all settings, with this part of a finalist's games and this part of
+    /// a training for each table.
+    pub fn cost(&self, games: f64, training: f64) -> Cost {
+        let items = self.tune.goals.iter().filter(|goal| goal.item(&self.entry.spec).is_some()).count();
+        let table = self.table(&self.tune.rules, [&self.players[0]; 2]);
+        let playing = Cost::of_a_game(&table) * (games * self.games as f64);
+        let each = match self.level {
+            Level::Best => Cost::solves(1),
+            Level::Learned => playing + Cost::trainings(training),
+            _ => playing,
+        };
+        each * (self.tune.settings_with(&[]).len() * (1 + items)) as f64
     }
 
     /// The player of a candidate in the search, which cannot afford a whole training for each.
@@ -131,7 +131,7 @@ impl<'a> Tuner<'a> {
         let player = self.adapted(rules)?;
         match self.level {
             Level::Learned => self.entry.player(&player.retyped(["adapt=briefly".into()])),
-            Level::Best | Level::Simple => Ok(player.clone()),
+            _ => Ok(player.clone()),
         }
     }
 
@@ -182,7 +182,7 @@ impl<'a> Tuner<'a> {
                     solve_briefly(entry, rules, optimal, goals, cutoff, solver)
                 })
             }
-            Level::Learned | Level::Simple => rules.iter().map(|_| Ok(Measured::new())).collect(),
+            _ => rules.iter().map(|_| Ok(Measured::new())).collect(),
         };
         let each = rules.len() / points.len();
         let mut misses = vec![Some(Estimate::exact(0.0)); points.len()];
@@ -203,7 +203,7 @@ impl<'a> Tuner<'a> {
             };
             for goal in self.goals_under(rules).chain(&ending) {
                 if so_far.low + self.miss(rules, &measured).low <= cutoff {
-                    self.complete(&mut measured, goal, (rules, player), sampling)?;
+                    self.complete(&mut measured, goal, rules, player, sampling)?;
                 }
             }
             misses[place / each] = Some(total([so_far, self.miss(rules, &measured)]));
@@ -216,7 +216,8 @@ impl<'a> Tuner<'a> {
         &self,
         measured: &mut Measured,
         goal: &TuneGoal,
-        (rules, player): (&Settings, &Player),
+        rules: &Settings,
+        player: &Player,
         sampling: Sampling,
     ) -> Result<()> {
         if !measured.contains_key(&goal.metric) {
@@ -228,10 +229,7 @@ impl<'a> Tuner<'a> {
     }
 
     fn figures(&self, variant: &Variant, sampling: Sampling) -> Result<Figures> {
-        let (variant, bounds) = self.entry.playable(variant);
-        let sample = sampling.sample(self.executor, &variant, &[Measure::PlayerPoints(0)])?;
-        self.executor.go_on()?;
-        Ok(Figures::sampled(&self.entry.spec, &variant, bounds, sampling.seed, &sample))
+        self.lab(&variant.rules, sampling)?.figures(variant)
     }
 
     /// The goal's figure by simulation, and any others that the same games give.
@@ -244,7 +242,7 @@ impl<'a> Tuner<'a> {
     ) -> Result<Measured> {
         let mut measured = Measured::from([(goal.metric.clone(), None)]);
         let item = goal.item(&self.entry.spec);
-        if let Some(item) = item.filter(|_| self.level == Level::Learned) {
+        if let Some(item) = item.filter(|_| matches!(self.level, Level::Learned | Level::Search)) {
             let seats = self.entry.seats(rules);
             if seats > 1 && self.entry.spec.items[item].is_for_sale(rules) {
                 let table = worth::table(self.entry, rules, item, [player; 2]);
@@ -333,14 +331,15 @@ impl<'a> Tuner<'a> {
         let solver = &self.executor.solver();
         let with = |games: u64| Sampling { effort: Effort::Games(games.max(1)), ..sampling };
         let player = self.adapted(&rules)?;
-        let rivals = (player, &self.tune.players[..]);
-        let strength = (self.level == Level::Learned)
-            .then(|| learning::judge(self.executor, self.entry, &rules, rivals, sampling))
-            .transpose()?;
+        let mut strength = None;
+        if self.level == Level::Learned {
+            let learner = LearnerStrength::test(&self.lab(&rules, sampling)?, player, &self.tune.players, None)?;
+            strength.insert(learner).measure_progress(&self.lab(&rules, sampling)?, None)?;
+        }
         let variant = self.table(&rules, [player; 2]);
         let figures = match self.level {
             Level::Best => exact::solve(self.entry, &variant, Entry::LEAST_LEVEL, solver)?.figures,
-            Level::Learned | Level::Simple => self.figures(&variant, with(self.games))?,
+            _ => self.figures(&variant, with(self.games))?,
         };
         let is_a_goal = goals.iter().any(|goal| goal.metric == Metric::Skill);
         let skill =
@@ -351,7 +350,7 @@ impl<'a> Tuner<'a> {
         for goal in self.goals_under(&rules) {
             match goal.item(&self.entry.spec) {
                 Some(item) if self.level == Level::Best => {
-                    let (solved, settled) = worth::settle(
+                    let (solved, settled) = settling::settle(
                         self.entry,
                         &worth::table(self.entry, &rules, item, [player; 2]),
                         solver,
@@ -364,7 +363,7 @@ impl<'a> Tuner<'a> {
                 }
                 None if self.level != Level::Best => {}
                 // The solver does not give every figure, but its players can be sampled.
-                _ => self.complete(&mut measured, goal, (&rules, player), with(self.games))?,
+                _ => self.complete(&mut measured, goal, &rules, player, with(self.games))?,
             }
         }
         if goals.iter().any(|goal| self.is_of_the_table(goal)) && !figures.bounds.is_empty() {
@@ -381,18 +380,23 @@ impl<'a> Tuner<'a> {
         };
         let untested =
             Vec::from_iter(goals.iter().filter(is_untested).map(|goal| goal.metric.clone()));
+        let mut weaker = Measured::new();
+        if let Some(strength) = &strength {
+            let recheck = with(self.games / LearnerStrength::RECHECK);
+            for goal in self.goals_under(&rules).filter(|goal| goal.metric != Metric::Skill) {
+                self.complete(&mut weaker, goal, &rules, &strength.progress.others, recheck)?;
+            }
+        }
+        let is_doubted = strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
+        let moves = |goal: &&TuneGoal| {
+            let weaker = weaker.get(&goal.metric).copied().flatten();
+            strength::moves(measured[&goal.metric], weaker, |figure| goal.range.outcome(Some(figure)))
+        };
+        let moving = Vec::from_iter(goals.iter().filter(moves).map(|goal| goal.metric.clone()));
         let outcome = |(goal, &estimate): (&TuneGoal, _)| {
-            let outcome = goal.range.outcome(estimate);
-            let stands = strength.as_ref().is_none_or(|strength| match outcome {
-                _ if untested.contains(&goal.metric) => false,
-                RangeVerdict::Fail => strength.can_show_a_flaw(),
-                _ => strength.is_sound(),
-            });
-            goal.applies(&self.entry.spec, variant.players.len()).then_some(if stands {
-                outcome
-            } else {
-                RangeVerdict::Undecided
-            })
+            let is_open = is_doubted || untested.contains(&goal.metric) || moving.contains(&goal.metric);
+            let outcome = if is_open { RangeVerdict::Undecided } else { goal.range.outcome(estimate) };
+            goal.applies(&self.entry.spec, variant.players.len()).then_some(outcome)
         };
         let outcomes = goals.iter().zip(&estimates).map(outcome).collect();
         let miss = self.miss(&rules, &measured);
@@ -407,6 +411,7 @@ impl<'a> Tuner<'a> {
             assumed,
             strength,
             untested,
+            moving,
         })
     }
 }

@@ -1,39 +1,27 @@
 //! Worth under best play, solved anew at each price.
 
-use super::Pricing;
 use super::curve::{CurveMethod, PricePoint, WorthCurve};
-use crate::catalogue::{Entry, Variant};
+use super::pricing::Pricing;
 use crate::error::{Kind, Result};
-use crate::executor::{Executor, Solver};
+use crate::executor::Cost;
 use crate::lab::Level;
-use crate::lab::exact::{self, Solved};
-use crate::lab::objective::{Advantage, Objective};
-use crate::measure::figures::Figures;
+use crate::lab::settling::{can_settle, solve, solved_advantage};
 use crate::solve::{Cap, Detail};
 
-/// The answer is settled when looser bounds cannot be expected to move it by this much.
-pub const TOLERANCE: f64 = 0.001;
-
-/// Bounds rise by two at a time, as one more of an item often helps only together with another.
-const STEP: u32 = 2;
-
-/// Settling is tried only if the game at this level has few enough positions.
-const TRIAL_LEVEL: u32 = 8;
-const MAX_KEYS: u64 = 120_000_000;
-
-pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
-    let optimal = pricing.entry.player("optimal")?;
+pub fn curve(pricing: &Pricing) -> Result<WorthCurve> {
+    let executor = pricing.lab.executor;
+    let optimal = pricing.lab.entry.player("optimal")?;
     let tables = |price| pricing.tables(price, &optimal, &optimal);
-    let settles = can_settle(pricing.entry, &tables(pricing.today)?[0]);
-    executor.progress.stage("Solving each price", Some(pricing.prices.len() as u64));
+    let settles = can_settle(pricing.lab.entry, &tables(pricing.today)?[0]);
+    executor.budget.stage("Solving each price", Cost::solves(pricing.prices.len()));
     let results = executor.solve_each(&pricing.prices, |&price, solver| {
         let tables = tables(price)?;
         // Only today's lengths are charted.
         let detail = if price == pricing.today { Detail::Whole } else { Detail::WithoutLengths };
-        let (solved, settled) = solve(pricing.entry, &tables[0], settles, detail, solver)?;
+        let (solved, settled) = solve(pricing.lab.entry, &tables[0], settles, detail, solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
         let advantage =
-            solved_advantage(pricing.entry, pricing.objective, solved.figures, &tables[1], solver)?;
+            solved_advantage(pricing.lab.entry, pricing.lab.objective, solved.figures, &tables[1], solver)?;
         Ok((
             PricePoint { settled, ..PricePoint::new(pricing, price, tables, advantage) },
             solved.cap,
@@ -55,70 +43,3 @@ pub fn curve(pricing: &Pricing, executor: &Executor) -> Result<WorthCurve> {
     Ok(WorthCurve::new(pricing, Level::Best, points, CurveMethod::Solved { cap }))
 }
 
-/// From the figures of a solved table. Any `baseline` that it needs is solved within the same bounds.
-pub fn solved_advantage(
-    entry: &Entry,
-    objective: Objective,
-    figures: Figures,
-    baseline: &Variant,
-    solver: &Solver,
-) -> Result<Advantage> {
-    let baseline = Variant { rules: figures.rules.clone(), ..baseline.clone() };
-    let detail = (Entry::LEAST_LEVEL, Detail::WithoutLengths);
-    objective.advantage(figures, || {
-        Ok(exact::solve_in_detail(entry, &baseline, detail, solver)?.figures)
-    })
-}
-
-fn can_settle(entry: &Entry, variant: &Variant) -> bool {
-    is_affordable(entry, variant, TRIAL_LEVEL)
-}
-
-/// Solves one table of best players as `worth` does. Also returns whether looser bounds were found
-/// not to matter.
-pub fn settle(entry: &Entry, variant: &Variant, solver: &Solver) -> Result<(Solved, bool)> {
-    solve(entry, variant, can_settle(entry, variant), Detail::Whole, solver)
-}
-
-fn is_affordable(entry: &Entry, variant: &Variant, level: u32) -> bool {
-    entry.keys(&entry.bounded(variant, level).0).is_ok_and(|keys| keys <= MAX_KEYS)
-}
-
-/// The answer under the loosest bounds tried, and whether it had settled by then.
-fn solve(
-    entry: &Entry,
-    variant: &Variant,
-    settles: bool,
-    detail: Detail,
-    solver: &Solver,
-) -> Result<(Solved, bool)> {
-    let mut level = Entry::LEAST_LEVEL;
-    let value_at = |level| solver.value(entry, &entry.bounded(variant, level).0);
-    let mut value = value_at(level)?;
-    let mut moves = Vec::new();
-    let is_bounded = !entry.bounded(variant, level).1.is_empty();
-    while settles
-        && is_bounded
-        && !has_settled(&moves)
-        && is_affordable(entry, variant, level + STEP)
-    {
-        let looser = match value_at(level + STEP) {
-            Err(error) if error.kind == Kind::Unsolvable => break,
-            looser => looser?,
-        };
-        moves.push((looser - value).abs());
-        level += STEP;
-        value = looser;
-    }
-    Ok((exact::solve_in_detail(entry, variant, (level, detail), solver)?, has_settled(&moves)))
-}
-
-/// `moves` are the changes in the answer each time that the bounds rose. It has settled when the
-/// last is within the tolerance, and so is the sum of all that would follow at that rate of decay.
-fn has_settled(moves: &[f64]) -> bool {
-    match *moves {
-        [.., last] if last < TOLERANCE / 20.0 => true,
-        [.., before, last] => last < TOLERANCE && last <= before / 2.0,
-        _ => false,
-    }
-}

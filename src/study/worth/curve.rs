@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::Pricing;
+use super::pricing::Pricing;
 use crate::catalogue::{Bounds, Variant};
 use crate::game::Kind;
 use crate::lab::Level;
 use crate::lab::objective::{Advantage, Gain};
-use crate::lab::verdict::Band;
+use crate::lab::verdict::{Band, Reason};
 use crate::measure::figures::{Figures, as_map, part};
 use crate::solve::Cap;
 use crate::stats::Estimate;
@@ -28,9 +28,12 @@ pub struct PricePoint {
     pub size: Option<Estimate>,
     pub buy_rate: Option<Estimate>,
     pub band: Band,
-    /// The band that holds the figure, where the learned players cannot vouch for it.
+    /// Why the band is undecided, where that is the players' doing.
     #[serde(skip)]
-    pub withheld: Option<Band>,
+    pub withheld: Option<Reason>,
+    /// The share or gain between weaker learners.
+    #[serde(skip)]
+    pub weaker: Option<Estimate>,
     pub unfinished_rate: Option<Estimate>,
     pub buyer: String,
     pub opponent: String,
@@ -64,6 +67,7 @@ impl PricePoint {
             buy_rate: figures.buy_rate,
             band: pricing.worth.thresholds.band(size, pricing.scale),
             withheld: None,
+            weaker: None,
             unfinished_rate: figures.unfinished_rate,
             buyer: variant.players[0].name.clone(),
             opponent: baseline.players[0].name.clone(),
@@ -85,6 +89,8 @@ pub enum CurveMethod {
     Sampled { players: usize },
     /// Each price was sampled, between players who trained on for it.
     Learned,
+    /// Each price was sampled between searches, as those beat the learner.
+    Searched,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -163,7 +169,7 @@ impl WorthCurve {
 
     /// Whether the step below this price, among those asked for, was tried too.
     fn has_price_below(&self, pricing: &Pricing, price: u32) -> bool {
-        let option = pricing.entry.spec.option(&pricing.item.price);
+        let option = pricing.lab.entry.spec.option(&pricing.item.price);
         let is_least = matches!(option.map(|option| &option.kind), Ok(&Kind::Whole { min, .. }) if min == price);
         let below = pricing.worth.prices.iter().rev().find(|&&asked| asked < price);
         is_least

@@ -4,40 +4,36 @@
 //! same games are also played at the ends of the price's range.
 
 use super::curve::{PricePoint, WorthCurve};
-use super::{Pricing, simple};
+use super::pricing::Pricing;
+use super::sampled::simple_players;
 use crate::engine::Measure;
 use crate::error::{Kind, Result};
-use crate::executor::Executor;
 use crate::game;
-use crate::lab::Level;
+use crate::lab::{Level, Stream};
 
 const GAMES: u64 = 1000;
-/// The stage of a search whose seed the games take.
-const STAGE: u64 = 1 << 20;
 
 /// The lowest and the highest price, if the item is bought and the games at those and at today's are
 /// all the same.
 pub(super) fn range(
     pricing: &Pricing,
     curves: &[WorthCurve],
-    executor: &Executor,
 ) -> Result<Option<[u32; 2]>> {
-    let option = pricing.entry.spec.option(&pricing.item.price)?;
+    let option = pricing.lab.entry.spec.option(&pricing.item.price)?;
     let game::Kind::Whole { min, max } = option.kind else { return Ok(None) };
     if !curves.iter().all(may_ignore_the_price) {
         return Ok(None);
     }
     let mut is_bought = false;
-    let ordinary = simple::players(pricing.worth, pricing.entry)?.swap_remove(0);
-    let mut players = vec![ordinary, pricing.entry.player("random")?];
+    let ordinary = simple_players(pricing.worth, pricing.lab.entry)?.swap_remove(0);
+    let mut players = vec![ordinary, pricing.lab.entry.player("random")?];
     players.dedup();
     for player in &players {
-        let games = GAMES.min(pricing.entry.usual_games(std::slice::from_ref(player)));
-        let sampling = pricing.worth.sampling.for_search(STAGE, games).with_scores();
+        let games = GAMES.min(pricing.lab.entry.usual_games(std::slice::from_ref(player)));
+        let sampling = pricing.worth.sampling.for_search(Stream::BASELINE, games).with_scores();
         let play = |price| {
             let [table, _] = pricing.tables(price, player, player)?;
-            let sample = sampling.sample(executor, &table, &[])?;
-            executor.go_on().map(|()| sample)
+            pricing.lab.with(sampling).sample(&table)
         };
         let today = match play(pricing.today) {
             Err(error) if error.kind == Kind::Interrupted => return Ok(None),

@@ -1,177 +1,115 @@
 //! `worth`: is this item worth its price, and what should it cost?
 //!
-//! One player may buy the item and the others may not. What the first gains is its worth. A
+//! One player may buy the item and the others may not. What the first gains is its worth. An
 //! [`Objective`] says which seats that player takes, and what the gain is counted in.
 
 mod best;
 mod curve;
 mod idle_price;
-mod learned;
+mod pricing;
 mod result;
-mod simple;
+mod sampled;
 
-pub use crate::lab::verdict::Band;
-pub use best::{TOLERANCE, settle, solved_advantage};
 pub use curve::{CurveMethod, PricePoint, WorthCurve};
+use pricing::Pricing;
+pub use pricing::{Worth, table, tables, usual_prices};
 pub use result::{Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthResult};
 
-use crate::lab::{Level, Thresholds};
-use std::sync::OnceLock;
-
+use super::Study;
 use super::readings::{self, Readings, Statement};
-use super::{Study, learning};
-use crate::catalogue::{Change, Entry, Player, Variant};
 use crate::error::{Error, Kind, Result};
-use crate::executor::Executor;
-use crate::game::{self, ItemSpec, Settings, Value};
-use crate::lab::objective::{Objective, Scale};
-use crate::lab::strength::LearnerStrength;
-use crate::lab::{Effort, Sampling};
+use crate::executor::{Cost, Executor};
+use crate::lab::objective::Objective;
+use crate::lab::verdict::Band;
+use crate::lab::{Effort, Lab, Level, Panel};
 
-/// The games from which the spread of payoffs is taken, at most.
-const GAMES_FOR_A_SCALE: u64 = 10_000;
+/// Fewer games for each price would decide nothing.
+const LEAST_GAMES: u64 = 100;
 
-#[derive(Clone)]
-pub struct Worth {
-    pub game: String,
-    pub rules: Settings,
-    pub item: usize,
-    /// The prices that were asked for, in rising order. Today's is tried even if it is not here.
-    pub prices: Vec<u32>,
-    pub thresholds: Thresholds,
-    /// The one level to measure. With none: best play or else learned play, and simple play.
-    pub only: Option<Level>,
-    /// With none, there is no learned play.
-    pub learner: Option<Player>,
-    /// The players among whom simple play is sought. With none, the game's own.
-    pub players: Vec<Player>,
-    pub sampling: Sampling,
-    pub readings: bool,
-}
-
-/// About a dozen prices, from two thirds of today's to 2⅓ times it.
-pub fn usual_prices(entry: &Entry, rules: &Settings, item: usize) -> Result<Vec<u32>> {
-    let option = entry.spec.option(&entry.spec.items[item].price)?;
-    let today = rules.whole(&option.name);
-    let game::Kind::Whole { min, max } = option.kind else {
-        unreachable!("a price is a whole number");
-    };
-    let lowest = (2 * today / 3).min(today.saturating_sub(2));
-    let highest = (7 * today / 3).max(today + 8);
-    let step = (highest - lowest).div_ceil(12);
-    let around = lowest.max(min)..=highest.min(max);
-    Ok(around.filter(|price| price.abs_diff(today).is_multiple_of(step)).collect())
-}
-
-/// A player who may buy the item, against opponents who may not.
-pub fn table(
-    entry: &Entry,
-    rules: &Settings,
-    item: usize,
-    [buyer, opponent]: [&Player; 2],
-) -> Variant {
-    let players = [buyer, &opponent.banned(item, &entry.spec)];
-    let objective = Objective::of(&entry.spec, entry.seats(rules));
-    Variant { watch: Some(item), ..objective.variant(&entry.spec.name, rules, players) }
-}
-
-/// The [`table`], and the one where the opponents have every seat.
-pub fn tables(
-    entry: &Entry,
-    rules: &Settings,
-    item: usize,
-    [buyer, opponent]: [&Player; 2],
-) -> [Variant; 2] {
-    [buyer, &opponent.banned(item, &entry.spec)]
-        .map(|first| table(entry, rules, item, [first, opponent]))
-}
-
-/// A study of worth, with its game looked up.
-struct Pricing<'a> {
-    worth: &'a Worth,
-    entry: &'a Entry,
-    item: &'a ItemSpec,
-    objective: Objective,
-    scale: Scale,
-    today: u32,
-    /// Today's comes first, so that an interrupted study has the most important one.
-    prices: Vec<u32>,
-    /// Another reading to play under.
-    reading: Option<Change>,
-    /// Of the learned player, once that has been needed.
-    strength: &'a OnceLock<LearnerStrength>,
-}
-
-impl Pricing<'_> {
-    /// The [`tables`] at one price.
-    fn tables(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<[Variant; 2]> {
-        let rules = self.worth.rules.clone().with(&self.item.price, Value::Whole(price));
-        let tables = tables(self.entry, &rules, self.worth.item, [buyer, opponent]);
-        let [with, without] =
-            tables.map(|table| self.entry.changed(&table, self.reading.as_slice()));
-        Ok([with?, without?])
+impl<'a> Pricing<'a> {
+    /// Refuses a question that cannot be answered, before anything is played.
+    fn new(worth: &'a Worth, executor: &'a Executor) -> Result<Self> {
+        let lab = Lab::new(executor, &worth.game, &worth.rules, worth.sampling)?;
+        let (entry, item) = (lab.entry, &lab.entry.spec.items[worth.item]);
+        worth.thresholds.check(Objective::of(&entry.spec, lab.objective.seats))?;
+        lab.objective.sampling(worth.sampling)?;
+        if let Some(limit) = item.limit.as_ref().filter(|_| !item.is_for_sale(&worth.rules)) {
+            return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
+                .fix(format!("raise `{limit}`, or leave it out.")));
+        } else if worth.only == Some(Level::Best) && !worth.players.is_empty() {
+            return Err(Error::input("`-p` names the players of simple play, and only best play is asked for")
+                .fix("leave out one of the two."));
+        }
+        let first = &sampled::simple_players(worth, entry)?[0];
+        let [_, without] = tables(entry, &worth.rules, worth.item, [first; 2]);
+        let games = match worth.sampling.effort {
+            Effort::Games(games) => games,
+            _ => entry.usual_games(&without.players),
+        };
+        let today = worth.rules.whole(&item.price);
+        let others = worth.prices.iter().copied().filter(|&price| price != today);
+        let prices = std::iter::once(today).chain(others).collect();
+        Ok(Self { worth, lab, item, scale: lab.scale(&without, games)?, today, prices, reading: None })
     }
 
-    fn curve(&self, level: Level, executor: &Executor) -> Result<WorthCurve> {
-        match level {
-            Level::Best => best::curve(self, executor),
-            Level::Learned => learned::curve(self, self.strength(executor)?, executor),
-            Level::Simple => {
-                simple::curve(self, &simple::players(self.worth, self.entry)?, executor)
-            }
+    /// `panel` is there for learned play, and for the search that may have taken its place.
+    fn curve(&self, level: Level, panel: Option<&Panel>) -> Result<WorthCurve> {
+        match (level, panel) {
+            (Level::Best, _) => best::curve(self),
+            (Level::Learned | Level::Search, Some(panel)) => sampled::of_panel(self, panel),
+            _ => sampled::simple(self),
         }
-    }
-
-    fn strength(&self, executor: &Executor) -> Result<&LearnerStrength> {
-        if let Some(strength) = self.strength.get() {
-            return Ok(strength);
-        }
-        let Worth { learner, players, rules, sampling, .. } = self.worth;
-        let learner = learner.as_ref().expect("learned play has its player");
-        let tables = if self.objective.has_shares() { 1 } else { 2 };
-        learning::announce(executor, learner, tables * self.prices.len());
-        let strength = learning::judge(executor, self.entry, rules, (learner, players), *sampling)?;
-        Ok(self.strength.get_or_init(|| strength))
     }
 
     /// Whether the solver refuses at once. A shard that leaves today's price to another must know too.
-    fn is_plainly_unsolvable(&self, executor: &Executor) -> Result<bool> {
-        let optimal = self.entry.player("optimal")?;
-        let table = self.entry.playable(&self.tables(self.today, &optimal, &optimal)?[0]).0;
-        let seated =
-            self.entry.seat(&table, &executor.limits.weighing_at_most(self.entry.solver_pace));
+    fn is_plainly_unsolvable(&self) -> Result<bool> {
+        let (entry, optimal) = (self.lab.entry, self.lab.entry.player("optimal")?);
+        let table = entry.playable(&self.tables(self.today, &optimal, &optimal)?[0]).0;
+        let seated = entry.seat(&table, &self.lab.limits()(entry.solver_pace));
         Ok(seated.is_err_and(|error| error.kind == Kind::Unsolvable))
     }
 
     /// Asks again at today's price and at the verdict's level of play, under each other reading.
-    fn test_readings(
-        &self,
-        main: &WorthCurve,
-        partial: bool,
-        executor: &Executor,
-    ) -> Result<Readings<Band>> {
-        let changes =
-            readings::alternatives(self.entry, &self.worth.rules, &self.worth.players, |option| {
-                option.name != self.item.price
-            });
-        let worth =
-            Worth { sampling: self.worth.sampling.shared_by(changes.len()), ..self.worth.clone() };
+    fn test_readings(&self, main: &WorthCurve, panel: Option<&Panel>, partial: bool) -> Result<Readings<Band>> {
+        let Worth { rules, players, thresholds, sampling, .. } = self.worth;
+        let changes = readings::alternatives(self.lab.entry, rules, players, |option| option.name != self.item.price);
         let statement = Statement {
             subject: main.verdict,
             figure: main.today().size,
-            range: self.worth.thresholds.range(main.verdict, self.scale),
+            range: thresholds.range(main.verdict, self.scale),
         };
         Readings::test(vec![statement], &changes, partial, |change| {
-            let pricing = Pricing {
-                worth: &worth,
-                prices: vec![self.today],
-                reading: Some(change.clone()),
-                ..*self
-            };
-            let curve = pricing.curve(main.level, executor)?;
-            executor.go_on()?;
+            let lab = self.lab.with(sampling.shared_by(changes.len()));
+            let pricing = Pricing { lab, prices: vec![self.today], reading: Some(change.clone()), ..*self };
+            let curve = pricing.curve(main.level, panel)?;
+            lab.executor.go_on()?;
             Ok(vec![curve.today().size])
         })
+    }
+}
+
+/// The curves so far, with that of the strongest play first.
+#[derive(Default)]
+struct Curves {
+    all: Vec<WorthCurve>,
+    unsolvable: Option<Error>,
+    /// A shard that leaves one level to another shard must still do its part of the next.
+    elsewhere: Option<Error>,
+}
+
+impl Curves {
+    fn add(&mut self, curve: Result<WorthCurve>) -> Result<()> {
+        match curve {
+            Ok(curve) => self.all.push(curve),
+            Err(error) if error.kind == Kind::Interrupted && !self.all.is_empty() => {}
+            Err(error) if error.kind == Kind::Elsewhere => self.elsewhere = Some(error),
+            Err(error) if error.kind == Kind::Unsolvable => {
+                let cause = format!("Best play cannot be solved here, as {}", error.cause);
+                self.unsolvable = Some(Error { cause, ..error });
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 }
 
@@ -179,101 +117,49 @@ impl Study for Worth {
     type Result = WorthResult;
 
     fn run(&self, executor: &Executor) -> Result<WorthResult> {
-        let entry = executor.catalogue.game(&self.game)?;
-        let item = &entry.spec.items[self.item];
-        let objective = Objective::of(&entry.spec, entry.seats(&self.rules));
-        self.thresholds.check(objective)?;
-        objective.sampling(self.sampling)?;
-        if let Some(limit) = item.limit.as_ref().filter(|_| !item.is_for_sale(&self.rules)) {
-            return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
-                .fix(format!("raise `{limit}`, or leave it out.")));
+        let pricing = Pricing::new(self, executor)?;
+        let is_wanted = |level| self.only.is_none_or(|only| only == level);
+        let (mut curves, mut panel) = (Curves::default(), None);
+        if is_wanted(Level::Simple) {
+            executor.budget.plan(sampled::cost_of_simple_play(&pricing)?);
         }
-        if self.only == Some(Level::Best) && !self.players.is_empty() {
-            return Err(Error::input(
-                "`-p` names the players of simple play, and only best play is asked for",
-            )
-            .fix("leave out one of the two."));
+        if is_wanted(Level::Best) {
+            executor.budget.plan(Cost::solves(pricing.prices.len()));
+            curves.add(best::curve(&pricing))?;
+            if let Some(error) = curves.unsolvable.take_if(|_| self.only.is_some()) {
+                return Err(error.fix("`--level learned` or `--level simple` gives an estimate."));
+            }
         }
-        let today = self.rules.whole(&item.price);
-        let prices = std::iter::once(today)
-            .chain(self.prices.iter().copied().filter(|&price| price != today));
-        // Unsuitable players are refused before anything is solved.
-        let first = &simple::players(self, entry)?[0];
-        let scale = objective.scale(|| {
-            let [_, without] = tables(entry, &self.rules, self.item, [first; 2]);
-            let games = match self.sampling.effort {
-                Effort::Games(games) => games,
-                _ => entry.usual_games(&without.players),
-            };
-            let sampling = self.sampling.for_search(0, games.min(GAMES_FOR_A_SCALE));
-            sampling.sample(executor, &without, &[])
-        })?;
-        let strength = OnceLock::new();
-        let pricing = Pricing {
-            worth: self,
-            entry,
-            item,
-            objective,
-            scale,
-            today,
-            prices: prices.collect(),
-            reading: None,
-            strength: &strength,
-        };
-
-        let mut curves = Vec::new();
-        let mut unsolvable = Vec::new();
-        // A shard that leaves one level to another shard must still do its part of the next.
-        let mut elsewhere = None;
-        for level in [Level::Best, Level::Learned, Level::Simple]
-            .into_iter()
-            .filter(|&level| self.only.is_none_or(|only| only == level))
+        if let Some(learner) = self.learner.as_ref().filter(|_| is_wanted(Level::Learned))
+            && (self.only.is_some()
+                || curves.unsolvable.is_some()
+                || (curves.elsewhere.is_some() && pricing.is_plainly_unsolvable()?))
         {
-            if level == Level::Learned && self.only.is_none() {
-                let is_needed = self.learner.is_some()
-                    && executor.may_learn()
-                    && (!unsolvable.is_empty()
-                        || (elsewhere.is_some() && pricing.is_plainly_unsolvable(executor)?));
-                if !is_needed {
-                    continue;
-                }
-            }
-            match pricing.curve(level, executor) {
-                Ok(curve) => curves.push(curve),
-                Err(error) if error.kind == Kind::Interrupted && !curves.is_empty() => {}
-                Err(error) if error.kind == Kind::Elsewhere => elsewhere = Some(error),
-                Err(error) if error.kind == Kind::Unsolvable => {
-                    let cause = format!("Best play cannot be solved here, as {}", error.cause);
-                    let error = Error { cause, ..error };
-                    if self.only.is_some() {
-                        return Err(
-                            error.fix("`--level learned` or `--level simple` gives an estimate.")
-                        );
-                    }
-                    unsolvable.push(error);
-                }
-                Err(error) => return Err(error),
+            executor.budget.plan(Panel::cost_of_a_learner() + sampled::cost_of_learned_play(&pricing, learner)?);
+            let least_games = LEAST_GAMES * pricing.prices.len() as u64;
+            let panel = panel.insert(pricing.lab.learned_play(learner, &self.players, self.only, least_games)?);
+            if matches!(panel.level, Level::Learned | Level::Search) {
+                curves.add(sampled::of_panel(&pricing, panel))?;
             }
         }
-        if let Some(error) = elsewhere {
-            return Err(error);
+        if is_wanted(Level::Simple) {
+            curves.add(sampled::simple(&pricing))?;
         }
-        let idle_price = idle_price::range(&pricing, &curves, executor)?;
+        let Curves { all: curves, unsolvable, elsewhere } = curves;
+        elsewhere.map_or(Ok(()), Err)?;
+        let idle_price = idle_price::range(&pricing, &curves)?;
         let partial = executor.interrupt().is_raised();
-        let readings = self
-            .readings
-            .then(|| pricing.test_readings(&curves[0], partial, executor))
-            .transpose()?;
+        let readings = self.readings.then(|| pricing.test_readings(&curves[0], panel.as_ref(), partial));
         Ok(WorthResult {
-            objective,
-            scale,
+            objective: pricing.lab.objective,
+            scale: pricing.scale,
             thresholds: self.thresholds,
+            readings: readings.transpose()?,
             curves,
-            unsolvable,
+            unsolvable: Vec::from_iter(unsolvable),
             idle_price,
             partial,
-            readings,
-            strength: strength.into_inner(),
+            strength: panel.and_then(|panel| panel.strength),
         })
     }
 }

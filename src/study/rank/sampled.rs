@@ -1,6 +1,7 @@
-//! Trials under learned play. Games are doubled for as long as a trial is open.
+//! Trials by simulation. Games are doubled for as long as a trial is open.
 
-use super::lab::{Conditions, Lab, Measured, Survey};
+use super::experiment::{Experiment, LEAST_GAMES};
+use super::trial::{Conditions, Measured, Survey};
 use crate::catalogue::Player;
 use crate::engine::Measure;
 use crate::engine::inspection::{CardGames, Intervention, Replays};
@@ -8,9 +9,8 @@ use crate::error::Result;
 use crate::executor::Batch;
 use crate::lab::objective::Scale;
 use crate::stats::{self, Estimate, Signed};
-use crate::study::learning::TRAININGS;
-
-const LEAST_GAMES: u64 = 40;
+use crate::lab::Level;
+use crate::lab::panel::TRAININGS;
 
 /// One trial so far: its games with each training, and all the usual games beside them.
 #[derive(Clone, Default)]
@@ -21,7 +21,7 @@ struct Progress {
 
 /// Whether games that took so many turns, and had no winner in this part, are no game without a card.
 pub fn is_broken(
-    lab: &Lab,
+    lab: &Experiment,
     [turns, turns_without]: [f64; 2],
     [open, open_without]: [f64; 2],
 ) -> bool {
@@ -29,7 +29,7 @@ pub fn is_broken(
 }
 
 impl Progress {
-    fn measured(&self, lab: &Lab, trial: &Intervention) -> Measured {
+    fn measured(&self, lab: &Experiment, trial: &Intervention) -> Measured {
         let mut all = Replays::default();
         self.trainings.iter().for_each(|effect| all.merge(effect));
         let large = match lab.scale {
@@ -78,17 +78,19 @@ impl Progress {
 }
 
 pub fn measure(
-    lab: &Lab,
-    learner: &Player,
+    lab: &Experiment,
+    player: &Player,
     conditions: &Conditions,
-    (trials, budget): (&[Intervention], u64),
+    trials: &[Intervention],
+    part: f64,
     is_open: &dyn Fn(usize, &Measured) -> bool,
 ) -> Result<Survey> {
-    let learner = match conditions.trained_for == *lab.rules {
-        true => learner.clone(),
-        false => lab.entry.player(&learner.retyped(["adapt=briefly".into()]))?,
+    let player = match lab.panel.level == Level::Learned && conditions.trained_for != *lab.rules {
+        true => lab.entry.player(&player.retyped(["adapt=briefly".into()]))?,
+        false => player.clone(),
     };
-    let (table, sampling) = (lab.table(&learner, &conditions.trained_for), lab.fresh_sampling());
+    let (table, sampling) = (lab.under(&conditions.trained_for).table(&player, &player), lab.fresh_sampling());
+    let budget = (part.min(lab.part_left()) * lab.budget as f64) as u64;
     let mut progress = vec![Progress::default(); trials.len()];
     let mut open = Vec::from_iter(0..trials.len());
     let (mut usual, mut finished) = (CardGames::default(), 0);

@@ -57,6 +57,24 @@ impl Thresholds {
             )))
     }
 
+    pub fn must_buy(&self, scale: Scale) -> f64 {
+        scale.at(self.must_buy)
+    }
+
+    pub fn real_choice(&self, scale: Scale) -> f64 {
+        scale.at(self.real_choice)
+    }
+
+    /// A card with no price is weak only if a side that is made to take it falls below this.
+    pub fn harmless(&self, scale: Scale) -> f64 {
+        scale.even() - (self.must_buy(scale) - scale.even()) / 4.0
+    }
+
+    /// As far below even as a must-buy is above it.
+    pub fn harmful(&self, scale: Scale) -> f64 {
+        2.0 * scale.even() - self.must_buy(scale)
+    }
+
     /// The least and the greatest share or gain of a band. The undecided band has none.
     pub fn range(&self, band: Band, scale: Scale) -> Option<(f64, f64)> {
         let [real_choice, must_buy] =

@@ -1,0 +1,97 @@
+//! The evidence on one card, from which its verdict follows.
+
+use super::experiment::Experiment;
+use super::result::RankedCard;
+use super::trial::Measured;
+use crate::engine::inspection::{CardGames, Uptake};
+use crate::lab::Level;
+use crate::lab::objective::{Objective, Scale, Yardstick};
+use crate::lab::verdict::{Evidence, Reason};
+use crate::learn::teaching;
+use crate::stats::{self, Confidence, Estimate};
+
+/// A learner has been taught a card if about this many of its games made a seat take it.
+const LEAST_LESSONS: f64 = 30.0;
+/// Nothing is learned in a game that is won less often than this.
+const HARDLY_WON: f64 = 0.05;
+
+/// The share, win rate or payoff of the seats that took a card.
+pub fn takers(uptake: &Uptake, objective: Objective, scale: Scale) -> Option<Estimate> {
+    let mean = uptake.takers.mean(scale.top() / 2.0, Confidence::USUAL)?;
+    Some(if objective.yardstick == Yardstick::Payoff { mean } else { mean.clamped(0.0, 1.0) })
+}
+
+/// Whether those who see a free card always end up with it, and others never see it.
+fn is_dealt(lab: &Experiment, measured: &Measured, uptake: &Uptake) -> bool {
+    let (seats, games) = (uptake.seats as f64, uptake.games as f64);
+    measured.leak >= 0.95
+        && uptake.takers.count as f64 >= 0.95 * seats
+        && seats <= 0.9 * games * lab.objective.seats as f64
+        && lab.objective.has_shares()
+}
+
+/// Why the players may not know how to use a card that is in the `stocked` part of the games.
+fn unpractised(lab: &Experiment, stocked: f64, usual: &CardGames) -> Option<Reason> {
+    let trained_on = lab.panel.learner().map_or(0, |strength| strength.trained_on);
+    let lessons = trained_on as f64 * teaching::FORCED * stocked / lab.cards.len() as f64;
+    let is_hopeless = lab.objective.yardstick == Yardstick::WinRate
+        && usual.results.value().is_some_and(|wins| wins < HARDLY_WON);
+    match lab.panel.level {
+        Level::Best => None,
+        Level::Learned if lessons < LEAST_LESSONS => Some(Reason::NotTaught),
+        Level::Learned | Level::Search => is_hopeless.then_some(Reason::WeakPlayers),
+        Level::Simple | Level::Random => Some(Reason::NotTaught),
+    }
+}
+
+impl RankedCard {
+    /// From its ban, and the `usual` games beside that.
+    pub(super) fn new(lab: &Experiment, card: usize, measured: Measured, usual: &CardGames, repairs: usize) -> Self {
+        let (subject, uptake) = (&lab.cards[card], usual.cards[card].clone());
+        let offered = uptake.games as f64 / usual.games as f64;
+        let stocked = lab.stock(card).map_or(offered, |stocked| stocked.max(offered));
+        let is_free = subject.prices.is_empty();
+        let evidence = Evidence {
+            worth: measured.size,
+            dealt: takers(&uptake, lab.objective, lab.scale).filter(|_| is_free && is_dealt(lab, &measured, &uptake)),
+            staple: subject.is_staple().then_some(Reason::Marked),
+            is_free,
+            was_never_offered: lab.is_sampled() && stocked == 0.0,
+            taken: measured.buy_rate.map_or_else(
+                || uptake.choosers as f64 / uptake.seats.max(1) as f64,
+                |rate| rate.value / stocked.max(rate.value).max(f64::MIN_POSITIVE),
+            ),
+            leak: measured.leak,
+            unpractised: unpractised(lab, stocked, usual),
+            doubt: lab.panel.doubt(),
+            ..Evidence::default()
+        };
+        Self {
+            card,
+            judged: evidence.judge(&lab.thresholds, lab.scale),
+            evidence,
+            measured,
+            uptake,
+            stocked,
+            repairs,
+            group: vec![card],
+            fair_price: None,
+            prices: Vec::new(),
+        }
+    }
+
+    /// Adds to the evidence, which is the only way in which a verdict changes.
+    pub(super) fn add(&mut self, lab: &Experiment, add: impl FnOnce(&mut Evidence)) {
+        add(&mut self.evidence);
+        self.judged = self.evidence.judge(&lab.thresholds, lab.scale);
+    }
+
+    pub fn takers(&self, objective: Objective, scale: Scale) -> Option<Estimate> {
+        takers(&self.uptake, objective, scale)
+    }
+
+    /// Of the seats that were offered it.
+    pub fn take_rate(&self) -> Option<Estimate> {
+        stats::rate(self.uptake.takers.count, self.uptake.seats, Confidence::USUAL)
+    }
+}

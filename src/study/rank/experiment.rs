@@ -1,0 +1,207 @@
+//! What a ranking measures with: a lab, its cards, a panel and a budget.
+
+use std::cell::Cell;
+use std::ops::Deref;
+
+use super::trial::Conditions;
+use crate::catalogue::Variant;
+use crate::engine::inspection::{CardGames, Intervention, Lens, Trials, Uptake};
+use crate::error::{Kind, Result};
+use crate::executor::{Batch, Cost};
+use crate::failure::caught;
+use crate::game::Subject;
+use crate::lab::objective::Scale;
+use crate::lab::panel::{ADAPTING_BRIEFLY, TRAININGS};
+use crate::lab::verdict::Band;
+use crate::lab::{Effort, Lab, Level, Panel, Sampling, Stream, Thresholds};
+use crate::learn::teaching;
+use crate::players::filter::Takes;
+use crate::stats::Estimate;
+
+/// The usual budget, in the games that take a second or two between a game's own strategies.
+const USUAL_GAMES: u64 = 60;
+const MOST_USUAL_GAMES: u64 = 1_000_000;
+/// The budget grows with the cards beyond this many, to at most three times.
+const USUAL_CARDS: u64 = 30;
+/// A trial starts with at least this many games.
+pub const LEAST_GAMES: u64 = 40;
+/// About how many trials a card has over a whole ranking.
+const TRIALS_OF_A_CARD: u64 = 10;
+/// Learners train on briefly for at most this many changed rules in a whole ranking.
+const ADAPTATIONS: f64 = 20.0;
+
+pub struct Experiment<'a> {
+    lab: Lab<'a>,
+    pub cards: Vec<Subject>,
+    pub scale: Scale,
+    pub thresholds: Thresholds,
+    /// About how many games all the trials may take.
+    pub budget: u64,
+    pub panel: Panel,
+    /// The outcomes that the solver may weigh for one table.
+    pub outcomes: u64,
+    pub takes: Takes,
+    /// By card, the games of `surveyed` that offer it to anybody where all is free.
+    offers: Vec<u64>,
+    surveyed: u64,
+    pub played: Cell<u64>,
+    measurements: Cell<usize>,
+}
+
+impl<'a> Deref for Experiment<'a> {
+    type Target = Lab<'a>;
+
+    fn deref(&self) -> &Lab<'a> {
+        &self.lab
+    }
+}
+
+impl<'a> Experiment<'a> {
+    /// For best play, which may weigh so many `outcomes` for a table. Another panel can take its place.
+    pub fn new(lab: Lab<'a>, thresholds: Thresholds, outcomes: u64) -> Result<Self> {
+        let (entry, cards) = (lab.entry, lab.entry.spec.cards());
+        let budget = match lab.sampling.effort {
+            Effort::Games(games) => games,
+            _ => {
+                let usual = (USUAL_GAMES * entry.spec.default_games).min(MOST_USUAL_GAMES);
+                usual * (cards.len() as u64).clamp(USUAL_CARDS, 3 * USUAL_CARDS) / USUAL_CARDS
+            }
+        };
+        let usual_table = entry.variant(lab.rules.clone(), &[""; 0], entry.default_player())?;
+        let mut experiment = Self {
+            lab,
+            cards,
+            scale: lab.scale(&usual_table, budget.max(100))?,
+            thresholds,
+            budget,
+            panel: Panel::of(Level::Best, entry.player("optimal")?),
+            outcomes,
+            takes: Takes::default(),
+            offers: Vec::new(),
+            surveyed: 0,
+            played: Cell::new(0),
+            measurements: Cell::new(0),
+        };
+        experiment.take_stock().map(|()| experiment)
+    }
+
+    pub fn seat(&mut self, panel: Panel) {
+        self.budget = self.budget.min(panel.most_games);
+        self.panel = panel;
+    }
+
+    /// The fewest games in which every card can have its trials.
+    pub fn least_games(&self) -> u64 {
+        LEAST_GAMES * TRIALS_OF_A_CARD * (1 + self.cards.len() as u64)
+    }
+
+    /// What this `part` of a ranking at this `level` costs.
+    pub fn cost_at(&self, level: Level, part: f64) -> Cost {
+        let games = self.budget.max(self.least_games()) as f64;
+        let whole = match level {
+            Level::Best => Cost::solves(1 + TRIALS_OF_A_CARD as usize * self.cards.len()),
+            Level::Learned => {
+                Cost { learned_games: games, ..Cost::trainings(ADAPTATIONS * ADAPTING_BRIEFLY * TRAININGS as f64) }
+            }
+            _ => Cost::of_a_game(&self.table(&self.panel.player, &self.panel.player)) * games,
+        };
+        whole * part
+    }
+
+    /// Begins a stage with this part of the budget, and all that earlier stages have left.
+    pub fn stage(&self, doing: &str, part: f64) {
+        self.executor.budget.stage_with_the_rest(doing, self.cost_at(self.panel.level, part));
+    }
+
+    /// The part of the budget that the present stage has left.
+    pub fn part_left(&self) -> f64 {
+        self.executor.budget.left().any_games() / self.cost_at(self.panel.level, 1.0).any_games().max(1.0)
+    }
+
+    /// Whether the learners may still train on for other rules. If so, that is charged.
+    pub fn may_adapt(&self) -> bool {
+        let may_adapt = self.panel.level == Level::Learned && self.executor.budget.left().trainings > 0.0;
+        self.executor.budget.spend(Cost::trainings(ADAPTING_BRIEFLY * TRAININGS as f64));
+        may_adapt
+    }
+
+    /// Finds out which moves take the cards, and which cards are only in some games. It needs no training.
+    fn take_stock(&mut self) -> Result<()> {
+        /// Enough to find a card that is in one game of a hundred.
+        const MOST_GAMES: u64 = 4000;
+        let untrained = self.entry.learned_player(Some(0))?;
+        let random = self.table(&untrained, &untrained);
+        let table = self.executor.seat(&random)?;
+        self.takes = caught(|| table.takes(&self.cards))?;
+        let free = |rules, card: &Subject| match card.price(&rules) {
+            Some(_) => card.priced_at(card.price_limits.0, &rules),
+            None => rules,
+        };
+        let free = Conditions { rules: self.cards.iter().fold(self.rules.clone(), free), ..self.today() };
+        // A script need not allow for such prices.
+        let seen = match self.watch(&random, &free, (self.budget / 200).clamp(20, MOST_GAMES)) {
+            Err(error) if error.kind == Kind::Failure => CardGames::default(),
+            seen => seen?,
+        };
+        let offers = |card| seen.cards.get(card).map_or(0, |uptake: &Uptake| uptake.games);
+        (self.offers, self.surveyed) = ((0..self.cards.len()).map(offers).collect(), seen.games);
+        Ok(())
+    }
+
+    pub fn today(&self) -> Conditions {
+        Conditions::of(self.rules)
+    }
+
+    /// With a seed that no earlier measurement has had.
+    pub fn fresh_sampling(&self) -> Sampling {
+        let earlier = self.measurements.replace(self.measurements.get() + 1);
+        Sampling { seed: Stream::TRIALS.nth(earlier).of(self.sampling.seed), ..self.sampling }
+    }
+
+    pub(super) fn lens(&self, conditions: &Conditions, trials: Vec<Intervention>) -> Option<Lens> {
+        let Conditions { rules, trained_for: home, removed } = conditions;
+        Some(Lens::Cards(Box::new(Trials {
+            takes: self.takes.clone(),
+            changes: rules.changes_from(home).assignments(),
+            prices: self.cards.iter().map(|card| card.price(rules)).collect(),
+            dearer: teaching::dearer(&self.cards, home, rules),
+            removed: removed.clone(),
+            sides: self.objective.sides,
+            has_shares: self.objective.has_shares(),
+            trials,
+        })))
+    }
+
+    /// How the cards are taken in so many games at one table, with one training.
+    pub(super) fn watch(&self, table: &Variant, conditions: &Conditions, games: u64) -> Result<CardGames> {
+        let batch = Batch::new(vec![table.clone()], self.fresh_sampling().seed, 0..games);
+        let seen = self.executor.play(&Batch { lens: self.lens(conditions, Vec::new()), ..batch })?;
+        self.executor.go_on().map(|()| seen.inspection.cards)
+    }
+
+    pub fn is_sampled(&self) -> bool {
+        self.panel.level != Level::Best
+    }
+
+    pub fn band(&self, size: Option<Estimate>) -> Band {
+        self.thresholds.band(size, self.scale)
+    }
+
+    pub fn must_buy(&self) -> f64 {
+        self.thresholds.must_buy(self.scale)
+    }
+
+    pub fn real_choice(&self) -> f64 {
+        self.thresholds.real_choice(self.scale)
+    }
+
+    /// The games that offer all of these cards at least, whatever their prices, and all the games surveyed.
+    pub fn offers(&self, cards: &[usize]) -> (u64, u64) {
+        (cards.iter().map(|&card| self.offers[card]).min().unwrap_or(0), self.surveyed)
+    }
+
+    /// The part of the games that have this card, if any was seen to.
+    pub fn stock(&self, card: usize) -> Option<f64> {
+        (self.offers[card] > 0).then(|| self.offers[card] as f64 / self.surveyed as f64)
+    }
+}
