@@ -1,9 +1,10 @@
 //! From a training to the tables at which it is done.
 
+use crate::learn::Arena;
+use crate::solve::Limits;
 use std::sync::Arc;
 
 use super::Entry;
-use super::entry::Work;
 use super::learners::Task;
 use super::seating::seatings;
 use crate::error::Result;
@@ -55,3 +56,5 @@ pub fn in_arena<G: Playbook>(
     };
     work(&Bouts { bouts, max_turns, takes })
 }
+
+pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);

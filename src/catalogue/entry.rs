@@ -1,5 +1,6 @@
 //! One game in the catalogue, with its type erased.
 
+use super::arena::Work;
 use super::arena::in_arena;
 use super::learners::{Learners, Task};
 use super::player::learned_name;
@@ -14,7 +15,7 @@ use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
-use crate::learn::{Arena, Training};
+use crate::learn::Training;
 use crate::players::{Appetite, Playbook, StrategySpec};
 use crate::script::{External, is_script};
 use crate::solve::Limits;
@@ -24,7 +25,6 @@ pub type Bounds = Vec<(&'static str, u32)>;
 
 type Seater =
     dyn Fn(&Entry, &Variant, &[(&str, Value)], &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
-pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
 type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Training> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 

@@ -414,7 +414,10 @@ impl Entry {
                     threads: limits.threads,
                     interrupt: &limits.interrupt,
                     host: &limits.host,
-                    notice: TrainingNotice { part: 1.0 / part as f64, is_kept: self.lasting_shelf(task, limits).can_keep() },
+                    notice: TrainingNotice {
+                        part: 1.0 / part as f64,
+                        is_kept: self.lasting_shelf(task, limits).can_keep(),
+                    },
                 };
                 let work = |arena: &dyn Arena| {
                     learn::train(arena, fresh.clone(), &shelf, means)

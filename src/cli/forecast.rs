@@ -52,8 +52,9 @@ impl Forecast {
         if let Some(since) = since {
             let seconds = now.saturating_duration_since(since).as_secs_f64();
             self.watched = self.watched + done;
-            self.seconds =
-                self.seconds.zip_with(done, |so_far, done| so_far + seconds * f64::from(done > 0.0));
+            self.seconds = self
+                .seconds
+                .zip_with(done, |so_far, done| so_far + seconds * f64::from(done > 0.0));
         }
         self.last_step = Some(now);
     }
@@ -146,7 +147,11 @@ mod tests {
     fn games_that_are_yet_to_be_played_are_priced_by_the_training() {
         let start = Instant::now();
         let mut forecast = Forecast { games_of_a_training: 10_000.0, ..Forecast::default() };
-        forecast.stage(Cost::trainings(2.0), Cost { learned_games: 20_000.0, ..Cost::NOTHING }, start);
+        forecast.stage(
+            Cost::trainings(2.0),
+            Cost { learned_games: 20_000.0, ..Cost::NOTHING },
+            start,
+        );
         assert!(forecast.leaves_out_training());
         forecast.advance(Cost::trainings(0.0), start);
         forecast.advance(Cost::trainings(0.1), after(start, 10));

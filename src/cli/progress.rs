@@ -91,8 +91,9 @@ impl Display {
 
     fn tick(&self, lines: &mut Lines) {
         let elapsed = self.began.elapsed().as_secs_f64();
-        let (left, forecast) =
-            self.forecast.with(|forecast| (forecast.seconds_left(), lines.forecast(forecast, elapsed)));
+        let (left, forecast) = self
+            .forecast
+            .with(|forecast| (forecast.seconds_left(), lines.forecast(forecast, elapsed)));
         forecast.iter().for_each(|line| self.note(line));
         let is_training = Arc::strong_count(&self.trainings) > 1;
         let doing = if is_training { "Training".into() } else { self.doing().clone() };
@@ -106,7 +107,8 @@ impl Display {
             Some(_) => MEASURED,
             None => UNMEASURED,
         };
-        self.bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        self.bar
+            .set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
         self.bar.update(|bar| {
             bar.set_len((1e3 * (elapsed + left.unwrap_or(0.0))) as u64);
             bar.set_pos((1e3 * elapsed) as u64);
@@ -232,9 +234,10 @@ mod tests {
     #[test]
     fn a_line_of_progress_comes_each_minute() {
         let mut lines = Lines::default();
-        let said = (0..200).filter_map(|second| lines.progress("Pricing", Some(20.0), second.into()));
-        let expected =
-            [1, 2, 3].map(|minutes| format!("Pricing: {minutes} min so far, and up to about 20 s to go."));
+        let said =
+            (0..200).filter_map(|second| lines.progress("Pricing", Some(20.0), second.into()));
+        let expected = [1, 2, 3]
+            .map(|minutes| format!("Pricing: {minutes} min so far, and up to about 20 s to go."));
         assert_eq!(Vec::from_iter(said), expected);
     }
 }

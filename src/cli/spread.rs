@@ -109,7 +109,11 @@ impl GameSource<'_> {
                 Some(why) => Err(Error::input(format!("each shard {why}"))
                     .fix("merge them with the files and the release that played them.")),
                 None => {
-                    journal.tell_what_is_outdated(session.catalogue, "the shards", session.progress)?;
+                    journal.tell_what_is_outdated(
+                        session.catalogue,
+                        "the shards",
+                        session.progress,
+                    )?;
                     (asked.whole)(&session.with(&Plan { journal: Some(*journal), ..Plan::HERE }))
                 }
             },

@@ -105,7 +105,8 @@ pub fn study(
     while let Some(budget) = next {
         let (start, sized) = (Instant::now(), request.with_budget(catalogue, budget)?);
         let watched = Try { forecast: SharedForecast::default(), shown: session.progress };
-        let trying = Session { progress: &watched, interrupt: session.interrupt.clone(), ..*session };
+        let trying =
+            Session { progress: &watched, interrupt: session.interrupt.clone(), ..*session };
         let found = sized.study(catalogue, sized.sampling()?)?.answer(&trying.executor(None)?);
         match found {
             Err(error) if error.kind == Kind::Interrupted && best.is_some() => break,

@@ -51,7 +51,12 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
         }
     }
 
-    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+    fn choose_among(
+        &self,
+        decision: Decision<G>,
+        allowed: &[G::Move],
+        rng: &mut impl Chance,
+    ) -> G::Move {
         match self {
             Self::Own(strategy) => strategy.choose_among(decision, allowed, rng),
             Self::Random => Random.choose_among(decision, allowed, rng),

@@ -236,7 +236,9 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         for number in games {
             results.write(number, 0, None, |counter| match *lens {
                 Lens::Cards(ref trials) => {
-                    let table = trial_table.get_or_insert_with(|| TrialTable::new(game, players, self.max_turns, trials));
+                    let table = trial_table.get_or_insert_with(|| {
+                        TrialTable::new(game, players, self.max_turns, trials)
+                    });
                     (table.watch(seed, number, &mut seen.cards), ())
                 }
                 Lens::Choices => {

@@ -20,8 +20,12 @@ pub fn outdated(work: &Work, catalogue: &Catalogue) -> Result<Option<String>> {
         let variant = stored.variant(today)?;
         let engines = VariantSpec::engines_of(today.game(&variant.game)?, &variant);
         for (place, name) in [&stored.game].into_iter().chain(&stored.players).enumerate() {
-            let [then, now] = [&stored.engines, &engines].map(|engines| engines.get(place).copied().unwrap_or(1));
-            changes.extend((then != now).then(|| format!("{} was engine {then} and is now engine {now}", quote(name))));
+            let [then, now] =
+                [&stored.engines, &engines].map(|engines| engines.get(place).copied().unwrap_or(1));
+            changes.extend(
+                (then != now)
+                    .then(|| format!("{} was engine {then} and is now engine {now}", quote(name))),
+            );
         }
     }
     Ok((!changes.is_empty()).then(|| some_of(Vec::from_iter(changes), 4)))

@@ -63,10 +63,18 @@ impl Journal {
     }
 
     /// Says which of its games this release does not play alike, and so plays again. `subject` names the work.
-    pub fn tell_what_is_outdated(&self, catalogue: &Catalogue, subject: &str, progress: &dyn Progress) -> Result<()> {
-        let changes = self.look(|work| outdated(work, catalogue)).map_err(|error| error.within(subject))?;
+    pub fn tell_what_is_outdated(
+        &self,
+        catalogue: &Catalogue,
+        subject: &str,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let changes =
+            self.look(|work| outdated(work, catalogue)).map_err(|error| error.within(subject))?;
         changes.inspect(|changes| {
-            progress.note(&format!("Some games in {subject} are played again, as {changes}. Its tallies are kept."));
+            progress.note(&format!(
+                "Some games in {subject} are played again, as {changes}. Its tallies are kept."
+            ));
         });
         Ok(())
     }

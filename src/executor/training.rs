@@ -14,12 +14,6 @@ impl Executor<'_> {
         Ok(trained.expect("the player is a learned one"))
     }
 
-    /// Whether the variant's learned players can be seated with no further training.
-    pub fn is_trained(&self, variant: &Variant) -> Result<bool> {
-        let trainings = self.entry(variant)?.trainings(variant, &self.limits)?;
-        Ok(trainings.iter().all(|training| training.is_done))
-    }
-
     /// False if every rotation is the same. A learned player draws its moves by their odds, which is
     /// known without training it.
     pub fn uses_chance(&self, variant: &Variant) -> Result<bool> {

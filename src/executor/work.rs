@@ -84,7 +84,11 @@ impl Work {
 
     /// Each variant that work is kept under.
     pub fn variants(&self) -> impl Iterator<Item = &VariantSpec> {
-        self.games.keys().flat_map(|batch| &batch.tables).chain(self.values.keys()).chain(self.forecasts.keys())
+        self.games
+            .keys()
+            .flat_map(|batch| &batch.tables)
+            .chain(self.values.keys())
+            .chain(self.forecasts.keys())
     }
 
     /// A tally cannot be cut, so only pieces that lie within `wanted` are of use.

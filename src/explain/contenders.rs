@@ -6,7 +6,7 @@ use crate::game::{GameSpec, Seats};
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::lead::Lead;
-use crate::measure::paired::SMALL_EDGE;
+use crate::measure::sample::SMALL_EDGE;
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
 use crate::study::audit::LARGE_EDGE;

@@ -7,8 +7,8 @@ use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind};
 use crate::error::Result;
 use crate::input::numbers::{grouped, round_down};
-use crate::lab::strength::{Contest, LearnerStrength};
 use crate::lab::panel::TRAININGS;
+use crate::lab::strength::{Contest, LearnerStrength};
 use crate::study::learning::WithLearners;
 
 /// `wins 60% of games against`, or the gain over.
@@ -31,9 +31,12 @@ fn doubts(strength: &LearnerStrength, raise: &str) -> Option<String> {
         ));
     };
     let winner = &contest.player.name;
-    let loses = format!("learned player loses to `{winner}`, which {} it", outdoes(strength, contest));
+    let loses =
+        format!("learned player loses to `{winner}`, which {} it", outdoes(strength, contest));
     Some(match strength.is_dropped {
-        true => format!("The {loses}, so no finding rests on it. A longer training, with {longer}, may give a stronger player."),
+        true => format!(
+            "The {loses}, so no finding rests on it. A longer training, with {longer}, may give a stronger player."
+        ),
         false => format!("This is provisional: the {loses}. Train it longer, with {longer}."),
     })
 }
@@ -47,14 +50,24 @@ pub fn provisional(strength: &LearnerStrength) -> Option<String> {
 fn qualify(opening: &mut Opening, strength: &LearnerStrength, raise: &str) {
     let caveat = match (strength.loses_to(), strength.doubt()) {
         (Some(contest), _) if strength.is_dropped => {
-            format!("The learned players lose to {}, so this does not rest on them.", contest.player.title())
+            format!(
+                "The learned players lose to {}, so this does not rest on them.",
+                contest.player.title()
+            )
         }
         (Some(contest), _) => {
             let longer = longer_training(strength);
-            opening.advise(format!("Train them longer, with `{raise}{longer}`, before you change anything."));
-            format!("This is provisional, as the learned players lose to {}.", contest.player.title())
+            opening.advise(format!(
+                "Train them longer, with `{raise}{longer}`, before you change anything."
+            ));
+            format!(
+                "This is provisional, as the learned players lose to {}.",
+                contest.player.title()
+            )
         }
-        (None, Some(_)) => "This is provisional, as the learned players are not shown to beat random play.".into(),
+        (None, Some(_)) => {
+            "This is provisional, as the learned players are not shown to beat random play.".into()
+        }
         (None, None) => return,
     };
     opening.caveats.insert(0, caveat);

@@ -15,6 +15,7 @@ mod logs;
 mod metrics;
 mod objective;
 pub mod opening;
+pub mod phrases;
 mod rank;
 pub mod readings;
 mod replay;

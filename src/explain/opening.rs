@@ -142,7 +142,11 @@ pub fn summary(openings: &[&Opening]) -> Vec<String> {
     let (adviser, advice) = advice(openings);
     let (mut answer, mut rest) = (main.findings(), Vec::new());
     for (place, other) in (1..).zip(others) {
-        for sentence in other.lead().into_iter().chain(other.caveats.first().map(|caveat| Statement::plain(caveat))) {
+        for sentence in other
+            .lead()
+            .into_iter()
+            .chain(other.caveats.first().map(|caveat| Statement::plain(caveat)))
+        {
             if !answer.iter().chain(&rest).any(|said| sentence.repeats(said)) {
                 if place == adviser { &mut answer } else { &mut rest }.push(sentence);
             }
@@ -151,7 +155,10 @@ pub fn summary(openings: &[&Opening]) -> Vec<String> {
     if !rest.is_empty() {
         rest.insert(0, Statement::plain("The other studies add this"));
     }
-    [paragraph(&answer, advice), paragraph(&rest, None)].into_iter().filter(|part| !part.is_empty()).collect()
+    [paragraph(&answer, advice), paragraph(&rest, None)]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect()
 }
 
 /// The answer and the advice of several studies, for an index.

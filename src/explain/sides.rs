@@ -8,7 +8,7 @@ use crate::game::Seats;
 use crate::input::numbers::grouped;
 use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::lead::{self, Lead};
-use crate::measure::paired::SMALL_EDGE;
+use crate::measure::sample::SMALL_EDGE;
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
 

@@ -1,12 +1,13 @@
 //! The figures of one matchup, put into sentences, tables and charts.
 
-use crate::catalogue::{Entry, PlayerKind, Variant};
+use super::phrases::length;
+use super::phrases::level_by_side;
+use crate::catalogue::{Entry, Variant};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::{Findings, TextTable};
 use crate::explain::sides::SidesSummary;
 use crate::explain::{rounded, scores, who_wins, words};
-use crate::game::Sides;
 use crate::measure::data::Place;
 use crate::measure::figures::{Figures, WinShare, part};
 use crate::measure::lead::{self, Lead};
@@ -85,50 +86,10 @@ pub fn charts(variant: &Variant, figures: &Figures, setting: &str) -> Vec<Chart>
     seats.into_iter().chain(sides).chain(summary.length_chart(&caption)).chain(scores).collect()
 }
 
-/// The level of play that the figures hold for.
-pub fn level(variant: &Variant) -> String {
-    level_by_side(variant, Sides::Competitive)
-}
-
-/// As [`level`], with partners who are the same player named once.
-pub fn level_by_side(variant: &Variant, sides: Sides) -> String {
-    let name = |place: usize| variant.players[place].title();
-    let names: Vec<String> = variant.named_players(sides).into_iter().map(name).collect();
-    let first = &variant.players[0];
-    let is_plain = first.name.split([':', ',']).skip(1).all(|part| part.starts_with("games="));
-    match (variant.has_one_player(), variant.players.len()) {
-        (true, _) if first.kind == PlayerKind::Optimal && !first.name.contains(':') => {
-            "under best play".into()
-        }
-        // The notes give the length of the training.
-        (true, _) if matches!(first.kind, PlayerKind::Learned(_)) && is_plain => {
-            "under learned play".into()
-        }
-        (true, 1) => format!("when played by {}", names[0]),
-        (true, _) => match names[0].split_once("` (") {
-            Some((name, parameters)) => format!("between {name}` players ({parameters}"),
-            None => format!("between {} players", names[0]),
-        },
-        _ => format!("between {}", words::listed(&names)),
-    }
-}
-
 /// What a share could be had the unfinished games ended, if those are many.
 pub fn had_they_ended(share: Estimate, unfinished: Estimate) -> Option<String> {
     let (least, most) = range_had_they_ended(share, unfinished);
     (unfinished.value > MANY_UNFINISHED).then(|| format!("anywhere from {least}% to {most}%"))
-}
-
-pub fn length(figures: &Figures) -> String {
-    let Some(mean) = figures.turns.mean else {
-        return "There is no mean length.".into();
-    };
-    if mean.says_nothing(0.0) {
-        return words::too_few_games("a mean length");
-    }
-    let capped = part(figures.unfinished_rate) > MANY_UNFINISHED;
-    let caveat = if capped { ", a figure that depends on `max_turns`" } else { "" };
-    format!("A game lasts {}{caveat}.", rounded::with_noun(&rounded::mean(mean), "turn"))
 }
 
 struct Summary<'a> {

@@ -3,8 +3,9 @@
 use super::contenders::{Contenders, at_most};
 use super::findings::Check;
 use super::opening::Opening;
-use super::{Findings, rounded, summary, words};
+use super::{Findings, rounded, words};
 use crate::catalogue::{Entry, PlayerKind, Variant};
+use crate::explain::phrases;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::figures::{Figures, part};
 use crate::measure::lead::{self, Lead};
@@ -86,7 +87,7 @@ impl Table<'_> {
         let (mut opening, figures) = (Opening::default(), self.figures);
         let mut level = match self.entry.spec.has_no_decisions {
             true => String::new(),
-            false => format!(" {}", summary::level_by_side(self.variant, figures.sides)),
+            false => format!(" {}", phrases::level_by_side(self.variant, figures.sides)),
         };
         let cap = words::counted(self.variant.rules.max_turns().into(), "turn");
         if figures.seats[0].share.is_none() {
@@ -116,7 +117,7 @@ impl Table<'_> {
                 rounded::rate(figures.endless_rate)
             )),
             Some(_) => opening.say(format!("Draws are common: {} of games.", rounded::rate(draws))),
-            None => opening.say(summary::length(figures)),
+            None => opening.say(phrases::length(figures)),
         }
         let unfinished = figures.unfinished_rate.filter(|rate| rate.value > MANY_UNFINISHED);
         opening.caveats.extend(unfinished.map(|_| {

@@ -31,12 +31,7 @@ struct Files {
 impl Default for Surroundings {
     /// Those of the command line.
     fn default() -> Self {
-        Self {
-            folder: PathBuf::new(),
-            allows_programs: true,
-            cache: None,
-            files: Arc::default(),
-        }
+        Self { folder: PathBuf::new(), allows_programs: true, cache: None, files: Arc::default() }
     }
 }
 

@@ -77,7 +77,9 @@ impl Lab<'_> {
         self.executor.progress.doing("Solving");
         let optimal = self.entry.player("optimal")?;
         let solve = |table: &Variant| {
-            self.entry.seat(&self.entry.playable(table).0, &limits(self.solver_allowance(asked))).map(drop)
+            self.entry
+                .seat(&self.entry.playable(table).0, &limits(self.solver_allowance(asked)))
+                .map(drop)
         };
         match tables(&optimal).iter().try_for_each(solve) {
             Ok(()) => Ok(Ok(optimal)),
@@ -95,32 +97,48 @@ impl Lab<'_> {
     /// The game's first strategy, or `random` if it has none.
     pub fn simple_play(&self) -> Result<Panel> {
         let player = self.entry.player(self.entry.default_player())?;
-        Ok(Panel::of(if player.kind == PlayerKind::Random { Level::Random } else { Level::Simple }, player))
+        Ok(Panel::of(
+            if player.kind == PlayerKind::Random { Level::Random } else { Level::Simple },
+            player,
+        ))
     }
 
     /// Trains the learner, and tests it against our other players and these `rivals`. If one of them beats
     /// it, that one takes its place: unless learned play was `asked` for, or it is a search that is too slow
     /// for the `least_games` that the study needs.
-    pub fn learned_play(&self, learner: &Player, rivals: &[Player], asked: Option<Level>, least_games: u64) -> Result<Panel> {
-        self.executor.budget.stage("Training, and testing the learned player", Panel::cost_of_a_learner());
+    pub fn learned_play(
+        &self,
+        learner: &Player,
+        rivals: &[Player],
+        asked: Option<Level>,
+        least_games: u64,
+    ) -> Result<Panel> {
+        self.executor
+            .budget
+            .stage("Training, and testing the learned player", Panel::cost_of_a_learner());
         let mut strength = LearnerStrength::test(self, learner, rivals, None)?;
         let winner = strength.loses_to().map(|contest| {
             let of = |level| Panel::of(level, contest.player.clone());
             match contest.player.kind {
                 PlayerKind::Random => of(Level::Random),
                 PlayerKind::Search(_) => {
-                    let most_games = TRAININGS_FOR_A_SEARCH * strength.search_games / self.objective.sides as u64;
+                    let most_games = TRAININGS_FOR_A_SEARCH * strength.search_games
+                        / self.objective.sides as u64;
                     Panel { most_games, ..of(Level::Search) }
                 }
                 _ => of(Level::Simple),
             }
         });
-        let winner = winner.filter(|winner| asked != Some(Level::Learned) && winner.most_games >= least_games);
+        let winner = winner
+            .filter(|winner| asked != Some(Level::Learned) && winner.most_games >= least_games);
         strength.is_dropped = winner.is_some();
         if !strength.is_dropped {
             strength.measure_progress(self, None)?;
         }
-        Ok(Panel { strength: Some(strength), ..winner.unwrap_or(Panel::of(Level::Learned, learner.clone())) })
+        Ok(Panel {
+            strength: Some(strength),
+            ..winner.unwrap_or(Panel::of(Level::Learned, learner.clone()))
+        })
     }
 }
 

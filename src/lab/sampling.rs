@@ -125,12 +125,7 @@ impl Sampling {
 
     /// This many games of a stage of a search, on a seed that no finding uses.
     pub fn for_search(self, stream: Stream, games: u64) -> Self {
-        Self {
-            effort: Effort::Games(games),
-            seed: stream.of(self.seed),
-            steers: true,
-            ..self
-        }
+        Self { effort: Effort::Games(games), seed: stream.of(self.seed), steers: true, ..self }
     }
 
     /// The first player's [`terms::objective`], for ranking players. Unfinished games count as a

@@ -28,7 +28,14 @@ pub fn solved_advantage(
 ) -> Result<Advantage> {
     let baseline = Variant { rules: figures.rules.clone(), ..baseline.clone() };
     objective.advantage(figures, || {
-        Ok(exact::solve_in_detail(entry, &baseline, Entry::LEAST_LEVEL, Detail::WithoutLengths, solver)?.figures)
+        Ok(exact::solve_in_detail(
+            entry,
+            &baseline,
+            Entry::LEAST_LEVEL,
+            Detail::WithoutLengths,
+            solver,
+        )?
+        .figures)
     })
 }
 

@@ -53,7 +53,11 @@ pub enum Doubt {
 }
 
 /// Whether the `weaker` player's figure differs beyond chance, and by enough that `judge` tells the two apart.
-pub fn moves<T: PartialEq>(figure: Option<Estimate>, weaker: Option<Estimate>, judge: impl Fn(Estimate) -> T) -> bool {
+pub fn moves<T: PartialEq>(
+    figure: Option<Estimate>,
+    weaker: Option<Estimate>,
+    judge: impl Fn(Estimate) -> T,
+) -> bool {
     figure.zip(weaker).is_some_and(|(figure, weaker)| {
         (figure.high < weaker.low || weaker.high < figure.low)
             && judge(Estimate::exact(figure.value)) != judge(Estimate::exact(weaker.value))
@@ -95,10 +99,21 @@ pub fn usual_rivals(entry: &Entry) -> Result<Vec<Player>> {
 
 impl Contest {
     /// `contests` share one confidence.
-    fn play(lab: &Lab, player: &Player, others: &Player, games: u64, contests: usize) -> Result<Self> {
+    fn play(
+        lab: &Lab,
+        player: &Player,
+        others: &Player,
+        games: u64,
+        contests: usize,
+    ) -> Result<Self> {
         let confidence = Confidence::USUAL.shared_by(contests);
-        let lab = lab.with(Sampling { confidence, ..lab.sampling.for_search(Stream::CONTESTS, games) });
-        Ok(Self { player: player.clone(), others: others.clone(), size: lab.advantage(player, others)?.size })
+        let lab =
+            lab.with(Sampling { confidence, ..lab.sampling.for_search(Stream::CONTESTS, games) });
+        Ok(Self {
+            player: player.clone(),
+            others: others.clone(),
+            size: lab.advantage(player, others)?.size,
+        })
     }
 }
 
@@ -110,7 +125,12 @@ impl LearnerStrength {
 
     /// Trains the learner, and sets the [`usual_rivals`], these `others` and `mcts` against it. With no
     /// number of `games`, the contests have their own, so that a study with few cannot hide a weak player.
-    pub fn test(lab: &Lab, learner: &Player, others: &[Player], games: Option<u64>) -> Result<Self> {
+    pub fn test(
+        lab: &Lab,
+        learner: &Player,
+        others: &[Player],
+        games: Option<u64>,
+    ) -> Result<Self> {
         let mut rivals = usual_rivals(lab.entry)?;
         for other in others.iter().filter(|&other| other != learner) {
             rivals.extend((!rivals.contains(other)).then(|| other.clone()));
@@ -118,9 +138,18 @@ impl LearnerStrength {
         let own_table = lab.table(learner, learner);
         let trained = lab.executor.trained(&own_table)?;
         let budget = learner.parameters().limit("games").map_or(trained.games, u64::from);
-        let weaker = lab.entry.retrained(learner, (budget as f64 * Self::WEAKER) as u64, trained.origin.seed ^ APART)?;
-        let watching = Batch::new(vec![own_table.clone()], Stream::CONTESTS.of(lab.sampling.seed), 0..WATCHED_GAMES);
-        let watched = lab.executor.play(&Batch { lens: Some(Lens::Choices), steers: true, ..watching })?;
+        let weaker = lab.entry.retrained(
+            learner,
+            (budget as f64 * Self::WEAKER) as u64,
+            trained.origin.seed ^ APART,
+        )?;
+        let watching = Batch::new(
+            vec![own_table.clone()],
+            Stream::CONTESTS.of(lab.sampling.seed),
+            0..WATCHED_GAMES,
+        );
+        let watched =
+            lab.executor.play(&Batch { lens: Some(Lens::Choices), steers: true, ..watching })?;
         let looks = games.map_or(LOOKS.to_vec(), |games| vec![games]);
         let mut strength = Self {
             objective: lab.objective,
@@ -156,7 +185,13 @@ impl LearnerStrength {
             return Ok(None);
         }
         let search = lab.entry.player(&format!("mcts:iterations={SEARCH_ITERATIONS}"))?;
-        match Contest::play(lab, &search, &self.progress.player, games.min(SEARCH_GAMES.1), contests) {
+        match Contest::play(
+            lab,
+            &search,
+            &self.progress.player,
+            games.min(SEARCH_GAMES.1),
+            contests,
+        ) {
             Err(error) if matches!(error.kind, Kind::Interrupted | Kind::Elsewhere) => Err(error),
             contest => Ok(contest.ok()),
         }
@@ -164,7 +199,8 @@ impl LearnerStrength {
 
     /// Trains the weaker player, and sets the learner against it.
     pub fn measure_progress(&mut self, lab: &Lab, games: Option<u64>) -> Result<()> {
-        let (Contest { player, others, .. }, contests) = (&self.progress, 1 + self.challenges.len());
+        let (Contest { player, others, .. }, contests) =
+            (&self.progress, 1 + self.challenges.len());
         self.progress = Contest::play(lab, player, others, games.unwrap_or(LOOKS[1]), contests)?;
         Ok(())
     }
@@ -214,8 +250,14 @@ mod tests {
     fn a_finding_moves_only_if_the_weaker_figure_differs_and_is_judged_otherwise() {
         let about = |value: f64| Some(Estimate { value, low: value - 0.02, high: value + 0.02 });
         let is_over_60 = |figure: Estimate| figure.value > 0.6;
-        for (figure, weaker, expected) in [(0.86, 0.7, false), (0.86, 0.5, true), (0.5, 0.7, true), (0.61, 0.59, false)] {
-            assert_eq!(moves(about(figure), about(weaker), is_over_60), expected, "{figure} {weaker}");
+        for (figure, weaker, expected) in
+            [(0.86, 0.7, false), (0.86, 0.5, true), (0.5, 0.7, true), (0.61, 0.59, false)]
+        {
+            assert_eq!(
+                moves(about(figure), about(weaker), is_over_60),
+                expected,
+                "{figure} {weaker}"
+            );
         }
         assert!(!moves(about(0.86), None, is_over_60));
     }

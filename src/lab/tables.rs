@@ -24,7 +24,12 @@ pub struct Lab<'a> {
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(executor: &'a Executor, game: &str, rules: &'a Settings, sampling: Sampling) -> Result<Self> {
+    pub fn new(
+        executor: &'a Executor,
+        game: &str,
+        rules: &'a Settings,
+        sampling: Sampling,
+    ) -> Result<Self> {
         let entry = executor.catalogue.game(game)?;
         let objective = Objective::of(&entry.spec, entry.seats(rules)).with_no_lone_share();
         Ok(Self { executor, entry, rules, objective, sampling })
@@ -70,7 +75,13 @@ impl<'a> Lab<'a> {
 
     pub fn figures(&self, table: &Variant) -> Result<Figures> {
         let (playable, bounds) = self.entry.playable(table);
-        Ok(Figures::sampled(&self.entry.spec, &playable, bounds, self.sampling.seed, &self.sample(table)?))
+        Ok(Figures::sampled(
+            &self.entry.spec,
+            &playable,
+            bounds,
+            self.sampling.seed,
+            &self.sample(table)?,
+        ))
     }
 
     /// The first side's advantage at the first table. The second is the same table without that side's player.

@@ -56,9 +56,11 @@ impl<G: Playbook> Bouts<'_, G> {
         let seats = bout.players.len();
         let taught = self.takes.as_ref().map(|takes| {
             let mut filter = Filter::new(takes.clone());
-            filter.restrictions = teaching::restrictions(seed, number, takes.keys.len(), seats, &bout.dearer);
+            filter.restrictions =
+                teaching::restrictions(seed, number, takes.keys.len(), seats, &bout.dearer);
             filter.dearer.clone_from(&bout.dearer);
-            Rc::new(RefCell::new(Steered { filter, learner: learner.clone() })) as Rc<RefCell<dyn Reader>>
+            Rc::new(RefCell::new(Steered { filter, learner: learner.clone() }))
+                as Rc<RefCell<dyn Reader>>
         });
         let table = (bout.game, &bout.players[..], self.max_turns);
         let (Played { turns, .. }, last) =
@@ -78,9 +80,11 @@ impl<G: Playbook> Arena for Bouts<'_, G> {
             return self.play_at(bout, seed, number, learner);
         }
         // A script need not allow for every price.
-        caught(|| self.play_at(bout, seed, number, learner)).unwrap_or_else(|error| match error.kind {
-            Kind::Failure => self.play_at(self.bout(number - 1), seed, number, learner),
-            _ => raise(error),
+        caught(|| self.play_at(bout, seed, number, learner)).unwrap_or_else(|error| {
+            match error.kind {
+                Kind::Failure => self.play_at(self.bout(number - 1), seed, number, learner),
+                _ => raise(error),
+            }
         })
     }
 

@@ -131,7 +131,7 @@ impl Log {
 
     fn of(mut table: Table, reading: &Reading) -> Result<Self> {
         let columns = Columns::of(&table, reading)?;
-        table.complete(&columns)?;
+        table.complete(|column| columns.all[column].role)?;
         let groups = grouping::groups(&table, &columns)?;
         let mut log = Self {
             columns: columns.described(&table, reading),

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::columns::Columns;
 use super::headings::Role;
 use super::{MAX_MEGABYTES, Reading, Scoring, cells};
 use crate::error::{Error, Result};
@@ -114,9 +113,9 @@ impl Table {
 
     /// Names the faults in the columns that are read, and fills in the cells that people leave blank
     /// where they would repeat the one above.
-    pub fn complete(&mut self, columns: &Columns) -> Result<()> {
+    pub fn complete(&mut self, role_of: impl Fn(usize) -> Role) -> Result<()> {
         for Fault { row, column, kind, error } in std::mem::take(&mut self.faults) {
-            match columns.all[column].role {
+            match role_of(column) {
                 Role::Other => {}
                 _ if kind == Kind::Unsaved => return Err(error),
                 _ => {
@@ -129,7 +128,7 @@ impl Table {
             }
         }
         for (column, heading) in self.headings.iter().enumerate().filter(|_| !self.is_an_export) {
-            let role = columns.all[column].role;
+            let role = role_of(column);
             if !matches!(role, Role::Play | Role::Date | Role::Version)
                 && !names::same(heading, "game")
             {

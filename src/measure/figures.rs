@@ -407,3 +407,14 @@ impl Figures {
 pub fn part(rate: Option<Estimate>) -> f64 {
     rate.map_or(0.0, |rate| rate.value)
 }
+
+impl Terms {
+    /// The figure that says how well a seat, a player or a faction does.
+    pub fn merit(self, result: &WinShare) -> Option<Estimate> {
+        match self {
+            Self::Shares => result.share,
+            Self::Table | Self::Teams => result.win_rate,
+            Self::Payoffs => result.payoff,
+        }
+    }
+}

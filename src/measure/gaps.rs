@@ -1,7 +1,9 @@
 //! How far from even the figures of one matchup are.
 
 use super::figures::{Figures, WinShare};
-use super::paired::{PairedMetric, SMALL_EDGE};
+use super::matchups::FactionMatchup;
+use super::paired::PairedMetric;
+use super::sample::SMALL_EDGE;
 use super::terms::{self, Terms};
 use crate::catalogue::{FixedTeams, Variant};
 use crate::game::even_share;
@@ -70,5 +72,34 @@ impl Figures {
             terms::edges(&rivals.iter().filter_map(|one| one.payoff).collect::<Vec<_>>())
         };
         terms::largest([&self.seats, &self.factions].into_iter().flat_map(edges))
+    }
+}
+
+pub fn rest(share: Estimate) -> Estimate {
+    share.negated().plus(1.0)
+}
+
+impl Figures {
+    pub fn matchup(&self, faction: &str, against: &str) -> Option<Estimate> {
+        let share = |faction: &str, against: &str| {
+            let mut all = self.matchups.iter();
+            all.find(|one| one.faction == faction && one.against == against)?.share
+        };
+        share(faction, against).or_else(|| share(against, faction).map(rest))
+    }
+
+    /// The lowest share of any faction against another.
+    pub fn worst_matchup(&self) -> Option<Estimate> {
+        let edges =
+            self.matchups.iter().filter_map(|matchup| Some(matchup.share?.plus(-0.5).size()));
+        let worst = edges.reduce(Estimate::larger)?.negated().plus(0.5);
+        // Two factions that played, and happened never to meet, could have any matchup.
+        let has_played =
+            |name: &str| self.faction(name).is_some_and(|faction| faction.share.is_some());
+        let is_unseen = |matchup: &FactionMatchup| {
+            matchup.share.is_none() && has_played(&matchup.faction) && has_played(&matchup.against)
+        };
+        let is_open = !self.exact && self.matchups.iter().any(is_unseen);
+        Some(if is_open { Estimate { low: 0.0, ..worst } } else { worst })
     }
 }

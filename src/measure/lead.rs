@@ -2,7 +2,7 @@
 
 use crate::catalogue::Variant;
 use crate::measure::figures::{Figures, WinShare};
-use crate::measure::paired::SMALL_EDGE;
+use crate::measure::sample::SMALL_EDGE;
 use crate::measure::terms;
 use crate::stats::Estimate;
 

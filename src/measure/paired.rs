@@ -1,5 +1,6 @@
 //! The figures by which variants are compared.
 
+use super::sample::SMALL_EDGE;
 use crate::engine::{Measure, Pair, Score};
 use crate::game::{GameSpec, even_share};
 use crate::measure::Metric;
@@ -7,9 +8,6 @@ use crate::measure::differences::{Paired, Rivals};
 use crate::measure::sample::Sample;
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
-
-/// A share or rate that moves by less than this has not changed in a way that matters.
-pub const SMALL_EDGE: f64 = 0.01;
 
 /// A change in a mean does not matter if it is below this part of the mean, or below this count.
 const SMALL_PART: f64 = 0.05;

@@ -1,6 +1,5 @@
 //! The estimates that a tally supports.
 
-use super::paired::SMALL_EDGE;
 use crate::engine::{LEAST_PAYOFF, Measure, PARTS, Sums, Tally};
 use crate::game::{Outcome, Payoffs};
 use crate::stats::{self, Amounts, Confidence, Estimate, Moments, Ratio};
@@ -276,3 +275,6 @@ impl Sample {
         .map(|length| self.finish(length))
     }
 }
+
+/// A share or rate that moves by less than this has not changed in a way that matters.
+pub const SMALL_EDGE: f64 = 0.01;

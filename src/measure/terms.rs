@@ -1,7 +1,6 @@
 //! What a game is judged by, and how far from even its sides are.
 
 use super::Metric;
-use super::figures::WinShare;
 use crate::engine::Measure;
 use crate::game::{GameSpec, GameType, Seats, Sides};
 use crate::stats::Estimate;
@@ -32,15 +31,6 @@ impl Terms {
     /// Whether a table of this size is judged by how far its shares or its teams are from even.
     pub fn has_unfairness(self, seats: usize) -> bool {
         seats == 1 || matches!(self, Self::Shares | Self::Teams)
-    }
-
-    /// The figure that says how well a seat, a player or a faction does.
-    pub fn merit(self, result: &WinShare) -> Option<Estimate> {
-        match self {
-            Self::Shares => result.share,
-            Self::Table | Self::Teams => result.win_rate,
-            Self::Payoffs => result.payoff,
-        }
     }
 }
 

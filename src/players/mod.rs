@@ -49,7 +49,12 @@ pub trait Strategy<G: Playable>: Send + Sync {
 
     /// Picks one of the `allowed` moves, of which there is at least one. A player that cannot be shown
     /// fewer moves takes a random one where its own choice is forbidden.
-    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+    fn choose_among(
+        &self,
+        decision: Decision<G>,
+        allowed: &[G::Move],
+        rng: &mut impl Chance,
+    ) -> G::Move {
         let own = self.choose(decision, rng);
         if allowed.contains(&own) { own } else { allowed[rng.below(allowed.len() as u32) as usize] }
     }

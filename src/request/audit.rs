@@ -1,8 +1,8 @@
 //! `audit` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{SEED, GAME, PLAYERS, RULES, LEVEL, TRAINING, GAMES, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{GAME, GAMES, LEVEL, PLAYERS, RULES, SEED, Setting, Shape, TRAINING};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::Settings;
@@ -10,7 +10,12 @@ use crate::input::names;
 use crate::study::audit::{Audit, CHECKS, metrics, threshold_options};
 use crate::study::rank::taught;
 
-const THRESHOLDS: Setting = Setting::new("thresholds", Shape::Pairs, "Move a threshold, as in seats=3%; repeatable. The findings list them all").typed("--threshold", "KEY=VALUE");
+const THRESHOLDS: Setting = Setting::new(
+    "thresholds",
+    Shape::Pairs,
+    "Move a threshold, as in seats=3%; repeatable. The findings list them all",
+)
+.typed("--threshold", "KEY=VALUE");
 
 pub const ONLY: Setting = Setting::new("only", Shape::Commas, "Only these checks: seats, endings, skill, strategies, choices, moves, events, comebacks, items, options").typed("--only", "LIST");
 

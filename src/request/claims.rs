@@ -1,8 +1,8 @@
 //! `claims` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{SEED, GAME, RULES, GAMES, PRECISION, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{GAME, GAMES, PRECISION, RULES, SEED, Setting, Shape};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
@@ -12,7 +12,8 @@ use crate::measure::Metric;
 use crate::measure::paired::PairedMetric;
 use crate::study::claims::Claims;
 
-const RULE: Setting = Setting::new("rule", Shape::Text, "Only the claims about this rule").typed("", "RULE");
+const RULE: Setting =
+    Setting::new("rule", Shape::Text, "Only the claims about this rule").typed("", "RULE");
 
 pub static KIND: StudyKind = StudyKind {
     name: "claims",

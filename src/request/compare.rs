@@ -1,8 +1,11 @@
 //! `compare` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{READINGS, GAME, PLAYER, PLAYERS, RULES, VARY, GAMES, PRECISION, SEED, FIXED_SEATS, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{
+    FIXED_SEATS, GAME, GAMES, PLAYER, PLAYERS, PRECISION, READINGS, RULES, SEED, Setting, Shape,
+    VARY,
+};
 use crate::catalogue::Axis;
 use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::{Error, Result};
@@ -17,15 +20,35 @@ use crate::study::compare::Compare;
 
 pub const VARY_EXAMPLE: &str = "{ red_cost = \"4..14\" }";
 
-pub const VARIANTS: Setting = Setting::new("variant", Shape::Variants, "A named variant with its own rules, or with game=FILE its own script; repeatable").typed("--variant", PLAYER);
+pub const VARIANTS: Setting = Setting::new(
+    "variant",
+    Shape::Variants,
+    "A named variant with its own rules, or with game=FILE its own script; repeatable",
+)
+.typed("--variant", PLAYER);
 
 const FIGURE: Setting = Setting::new("figure", Shape::Text, "What the question is about: fairness, length, or a metric such as scores.mean [default: what changes most]").typed("--figure", "NAME");
 
 pub static KIND: StudyKind = StudyKind {
     name: "compare",
     about: "What does this rule change do?",
-    examples: &["playtest compare polarity --vary ending=printed,reply_only,scored_only,house", "playtest compare pig -p learned --vary goal=80,100"],
-    settings: &[GAME, PLAYERS, RULES, VARIANTS, VARY.constrained(|arg| arg.required_unless_present(VARIANTS.key)), FIGURE, GAMES, PRECISION, SEED, FIXED_SEATS, READINGS],
+    examples: &[
+        "playtest compare polarity --vary ending=printed,reply_only,scored_only,house",
+        "playtest compare pig -p learned --vary goal=80,100",
+    ],
+    settings: &[
+        GAME,
+        PLAYERS,
+        RULES,
+        VARIANTS,
+        VARY.constrained(|arg| arg.required_unless_present(VARIANTS.key)),
+        FIGURE,
+        GAMES,
+        PRECISION,
+        SEED,
+        FIXED_SEATS,
+        READINGS,
+    ],
     needs: Some(("vary", VARY_EXAMPLE)),
     lineup: Lineup::Table { default: None },
     has_fixed_games: true,
@@ -44,8 +67,10 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let variant = request.variant(entry, rules)?;
     let drafts = drafts(request, catalogue, &variant)?;
     let named = (!drafts.is_empty()).then(|| Ok(Axis::of_drafts(&drafts)));
-    let axes =
-        request.all(&VARY).iter().map(|axis| axis.read(|typed| Axis::parse(entry, &variant, typed)));
+    let axes = request
+        .all(&VARY)
+        .iter()
+        .map(|axis| axis.read(|typed| Axis::parse(entry, &variant, typed)));
     let axes: Vec<Axis> = named.into_iter().chain(axes).collect::<Result<_>>()?;
     let tables = axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len()));
     let sampling = sampling.training_twice();
@@ -76,8 +101,9 @@ fn drafts(
     catalogue: &Catalogue,
     today: &Variant,
 ) -> Result<Vec<(String, Variant)>> {
-    let mut drafts =
-        Vec::from_iter((request.all(&VARIANTS).len() == 1).then(|| ("today".to_string(), today.clone())));
+    let mut drafts = Vec::from_iter(
+        (request.all(&VARIANTS).len() == 1).then(|| ("today".to_string(), today.clone())),
+    );
     for typed in request.all(&VARIANTS) {
         let draft = typed.read(|text| {
             let (name, changes) = text.split_once(':').unwrap_or((text, ""));
@@ -106,7 +132,10 @@ fn drafts(
                 });
                 set.push(Typed { text: change.into(), ..typed.clone() });
             }
-            let own = request.clone().with(&GAME, [Typed { text: game, ..typed.clone() }]).with(&RULES, set);
+            let own = request
+                .clone()
+                .with(&GAME, [Typed { text: game, ..typed.clone() }])
+                .with(&RULES, set);
             let (entry, rules) = own.rules(catalogue)?;
             Ok((name.to_string(), own.variant(entry, rules)?))
         })?;

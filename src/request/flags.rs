@@ -55,10 +55,13 @@ impl Setting {
 
 impl FlagValues {
     pub fn read(kind: &'static StudyKind, matches: &ArgMatches) -> Self {
-        let request = kind.settings.iter().fold(Request::new(kind, Typed::default()), |request, setting| {
-            request.with(setting, setting.values(matches))
-        });
-        let file = |setting: Setting| kind.takes(&setting).then(|| matches.get_one(setting.key).cloned()).flatten();
+        let request =
+            kind.settings.iter().fold(Request::new(kind, Typed::default()), |request, setting| {
+                request.with(setting, setting.values(matches))
+            });
+        let file = |setting: Setting| {
+            kind.takes(&setting).then(|| matches.get_one(setting.key).cloned()).flatten()
+        };
         Self { request, outputs: Outputs { record: file(run::RECORD), save: file(train::SAVE) } }
     }
 }

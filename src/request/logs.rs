@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Request;
-use super::setting::{GAME, PLAYERS, RULES, VARY, TRAINING, GAMES, SEED, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{GAME, GAMES, PLAYERS, RULES, SEED, Setting, Shape, TRAINING, VARY};
 use crate::catalogue::Axis;
 use crate::catalogue::{Catalogue, Entry, Player, Variant};
 use crate::error::{Error, Result};
@@ -22,19 +22,31 @@ const MOST_GAMES: u64 = 1_000_000;
 
 const FILES: Setting = Setting::new("file", Shape::List, "A spreadsheet, a BG Stats export (.json), or plays from BoardGameGeek (.xml); several exports are read together").typed("", "FILE").constrained(|arg| arg.required(true).num_args(1..));
 
-const SHEET: Setting = Setting::new("sheet", Shape::Text, "The worksheet, if several have something in them").typed("--sheet", "NAME");
+const SHEET: Setting =
+    Setting::new("sheet", Shape::Text, "The worksheet, if several have something in them")
+        .typed("--sheet", "NAME");
 
 const SCORING: Setting = Setting::new("scoring", Shape::Text, "What decides a play: highest, lowest, cooperative or other [default: as the export or --game has it, or else the highest score]").typed("--scoring", "RULE");
 
-const COLUMNS: Setting = Setting::new("columns", Shape::List, "Say what a column holds, such as score=Pts; repeatable").typed("--column", "ROLE=HEADING");
+const COLUMNS: Setting =
+    Setting::new("columns", Shape::List, "Say what a column holds, such as score=Pts; repeatable")
+        .typed("--column", "ROLE=HEADING");
 
-const WHERE: Setting = Setting::new("where", Shape::Pairs, "Use only the plays with this value, such as version=3; repeatable").typed("--where", "COLUMN=VALUE");
+const WHERE: Setting = Setting::new(
+    "where",
+    Shape::Pairs,
+    "Use only the plays with this value, such as version=3; repeatable",
+)
+.typed("--where", "COLUMN=VALUE");
 
-const BY: Setting = Setting::new("by", Shape::Text, "Compare groups of plays, such as versions of the rules").typed("--by", "COLUMN");
+const BY: Setting =
+    Setting::new("by", Shape::Text, "Compare groups of plays, such as versions of the rules")
+        .typed("--by", "COLUMN");
 
 const FIT: Setting = Setting::new("fit", Shape::List, "Find the values of an option, or of the player's parameter, that agree with the plays; up to three").typed("--fit", "KEY[=LOW..HIGH]");
 
-const NAMES: Setting = Setting::new("names", Shape::Flag, "Let the findings name a player").typed("--names", "");
+const NAMES: Setting =
+    Setting::new("names", Shape::Flag, "Let the findings name a player").typed("--names", "");
 
 /// A setting that means nothing without `--game`.
 const fn of_the_game(setting: Setting) -> Setting {
@@ -44,8 +56,36 @@ const fn of_the_game(setting: Setting) -> Setting {
 pub static KIND: StudyKind = StudyKind {
     name: "logs",
     about: "What do my real plays show, and does the model agree?",
-    examples: &["playtest logs plays.csv --by version", "playtest logs plays.csv --game my-game.luau"],
-    settings: &[FILES, GAME.typed("--game", "GAME").about("Set the plays beside this game's simulation").constrained(|arg| arg), of_the_game(PLAYERS.about("A player to fill its tables, in place of the levels of play; repeatable")), of_the_game(RULES.about("Change a rule of that game; repeatable")), SHEET, SCORING, COLUMNS, WHERE, BY, of_the_game(FIT), of_the_game(VARY.about("Give a length in minutes for these variants, as `compare` takes them")), of_the_game(TRAINING), of_the_game(GAMES.about("Games to simulate for each level of play or value [default: 4000]")), SEED, NAMES],
+    examples: &[
+        "playtest logs plays.csv --by version",
+        "playtest logs plays.csv --game my-game.luau",
+    ],
+    settings: &[
+        FILES,
+        GAME.typed("--game", "GAME")
+            .about("Set the plays beside this game's simulation")
+            .constrained(|arg| arg),
+        of_the_game(
+            PLAYERS
+                .about("A player to fill its tables, in place of the levels of play; repeatable"),
+        ),
+        of_the_game(RULES.about("Change a rule of that game; repeatable")),
+        SHEET,
+        SCORING,
+        COLUMNS,
+        WHERE,
+        BY,
+        of_the_game(FIT),
+        of_the_game(
+            VARY.about("Give a length in minutes for these variants, as `compare` takes them"),
+        ),
+        of_the_game(TRAINING),
+        of_the_game(
+            GAMES.about("Games to simulate for each level of play or value [default: 4000]"),
+        ),
+        SEED,
+        NAMES,
+    ],
     needs: Some(("file", "\"plays.csv\"")),
     lineup: Lineup::Listed,
     has_fixed_games: false,
@@ -114,11 +154,14 @@ pub fn read(
         (None, Some(table)) => model::scoring(catalogue, table.clone())?,
         (said, _) => said,
     };
-    let [columns, only, files] = [COLUMNS, WHERE, FILES].map(|setting| Vec::from_iter(request.all(&setting).iter().map(|typed| typed.text.clone())));
+    let [columns, only, files] = [COLUMNS, WHERE, FILES].map(|setting| {
+        Vec::from_iter(request.all(&setting).iter().map(|typed| typed.text.clone()))
+    });
     let [by, worksheet] = [BY, SHEET].map(|setting| request.one(&setting).map(AsRef::as_ref));
     let reading = Reading { columns: &columns, only: &only, by, worksheet, game, scoring };
     let paths = Vec::from_iter(files.iter().map(Path::new));
-    let first = request.one(&FILES)
+    let first = request
+        .one(&FILES)
         .ok_or_else(|| Error::input("no file is named").fix("name a log of plays."))?;
     let log = first.read(|_| Log::read(&paths, &reading, &catalogue.surroundings))?;
     let by = request.read(&BY, |typed| {

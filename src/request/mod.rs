@@ -103,11 +103,19 @@ impl Request {
     }
 
     /// Reads the setting's value, if it was given.
-    pub fn read<T>(&self, setting: &Setting, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(
+        &self,
+        setting: &Setting,
+        read: impl FnOnce(&str) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.one(setting).map(|typed| typed.read(read)).transpose()
     }
 
-    pub fn read_all<T>(&self, setting: &Setting, read: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    pub fn read_all<T>(
+        &self,
+        setting: &Setting,
+        read: impl Fn(&str) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.all(setting).iter().map(|typed| typed.read(&read)).collect()
     }
 
@@ -117,9 +125,11 @@ impl Request {
     }
 
     pub fn sampling(&self) -> Result<Sampling> {
-        let games = self.read(&GAMES, |typed| numbers::count(typed, 1, MAX_GAMES))?.map(Effort::Games);
+        let games =
+            self.read(&GAMES, |typed| numbers::count(typed, 1, MAX_GAMES))?.map(Effort::Games);
         let effort = games.or(self.read(&PRECISION, precision)?.map(Effort::Precision));
-        let seed = self.read(&SEED, |typed| numbers::count(typed, 0, u64::MAX))?.map_or(Seed::USUAL, Seed);
+        let seed =
+            self.read(&SEED, |typed| numbers::count(typed, 0, u64::MAX))?.map_or(Seed::USUAL, Seed);
         Ok(Sampling {
             effort: effort.unwrap_or(Effort::Usual),
             seed,
@@ -203,7 +213,9 @@ impl Request {
         for setting in self.kind.settings.iter().filter(|setting| setting.shape != Shape::Output) {
             let flag = Some(setting.short.unwrap_or(setting.flag)).filter(|flag| !flag.is_empty());
             for value in self.all(setting) {
-                line.extend(flag.into_iter().chain((setting.shape != Shape::Flag).then_some(&*value.text)));
+                line.extend(
+                    flag.into_iter().chain((setting.shape != Shape::Flag).then_some(&*value.text)),
+                );
             }
         }
         line.into_iter().map(names::for_shell).collect::<Vec<_>>().join(" ")

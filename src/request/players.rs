@@ -2,8 +2,8 @@
 
 use super::Request;
 use super::kind::Lineup;
+use super::setting::STRATEGY;
 use super::setting::{FIXED_SEATS, GAMES, LEVEL, PLAYERS, TRAINING};
-use super::tune::STRATEGY;
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind, Variant};
 use crate::error::{Error, Result};
 use crate::explain::{Answer, Explain};
@@ -31,7 +31,10 @@ impl Request {
             _ => entry.default_player(),
         };
         let players = self.all(&PLAYERS);
-        let variant = players.last().unwrap_or(self.game()).read(|_| entry.variant(rules, players, default))?;
+        let variant = players
+            .last()
+            .unwrap_or(self.game())
+            .read(|_| entry.variant(rules, players, default))?;
         Ok(Variant { rotate: variant.rotate && !self.has(&FIXED_SEATS), ..variant })
     }
 
@@ -40,7 +43,11 @@ impl Request {
         let (entry, _) = self.rules(catalogue)?;
         let budget = Some(Typed::argument(&games.to_string()));
         let mut sized = self.clone().with(&GAMES, budget.clone());
-        if self.kind.takes(&TRAINING) && !self.has(&TRAINING) && !self.has(&STRATEGY) && self.learner(entry)?.is_some() {
+        if self.kind.takes(&TRAINING)
+            && !self.has(&TRAINING)
+            && !self.has(&STRATEGY)
+            && self.learner(entry)?.is_some()
+        {
             sized = sized.with(&TRAINING, budget);
         }
         let mut players = self.all(&PLAYERS).to_vec();
@@ -69,9 +76,11 @@ impl Request {
         let level = self.level()?;
         let is_off = self.one(&TRAINING).is_some_and(|typed| names::same(&typed.text, "off"));
         let games = match is_off {
- true => None,
- false => self.read(&TRAINING, |typed| numbers::count(typed, 1, MOST_TRAINING).map_err(|error| error.fix("Or give `off`.")))?,
-};
+            true => None,
+            false => self.read(&TRAINING, |typed| {
+                numbers::count(typed, 1, MOST_TRAINING).map_err(|error| error.fix("Or give `off`."))
+            })?,
+        };
         let refusal = match level {
             Some(Level::Learned) if is_off => {
                 Error::input("learned play is asked for, and training is off")
@@ -99,7 +108,7 @@ impl Request {
         study: S,
         variant: Variant,
         tables: usize,
- sampling: Sampling,
+        sampling: Sampling,
     ) -> Box<dyn Answer> {
         let Variant { game, rules, players, .. } = variant;
         Box::new(WithLearners { study, game, rules, players, tables, sampling })

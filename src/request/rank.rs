@@ -1,8 +1,10 @@
 //! `rank` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{SEED, GAME, RULES, LEVEL, TRAINING, MUST_BUY, REAL_CHOICE, GAMES, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{
+    GAME, GAMES, LEVEL, MUST_BUY, REAL_CHOICE, RULES, SEED, Setting, Shape, TRAINING,
+};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
@@ -13,7 +15,12 @@ use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::rank::{Column, Rank, SheetCopy, taught};
 
-pub const FIX: Setting = Setting::new("fix", Shape::Text, "Write a copy of the sheet with better numbers, and test it with new players").typed("--fix", "FILE");
+pub const FIX: Setting = Setting::new(
+    "fix",
+    Shape::Text,
+    "Write a copy of the sheet with better numbers, and test it with new players",
+)
+.typed("--fix", "FILE");
 
 const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fix may change, with commas; repeatable [default: a card's price, and any of a faction]").typed("--vary", "COLUMN");
 
@@ -127,7 +134,8 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         level,
         learner: learner.map(|learner| taught(entry, &learner)).transpose()?,
         sampling: sampling.training_twice(),
-        copies: request.read(&FIX, |typed| copies(entry, typed, request.is_in_a_report))?
+        copies: request
+            .read(&FIX, |typed| copies(entry, typed, request.is_in_a_report))?
             .unwrap_or_default(),
         vary,
     }))

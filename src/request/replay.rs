@@ -1,8 +1,8 @@
 //! `replay` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{FIXED_SEATS, GAME, PLAYERS, RULES, SEED, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{FIXED_SEATS, GAME, PLAYERS, RULES, SEED, Setting, Shape};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::Seat;
@@ -10,9 +10,16 @@ use crate::input::numbers;
 use crate::lab::MAX_GAMES;
 use crate::study::replay::Replay;
 
-const NUMBER: Setting = Setting::new("number", Shape::Number, "Which game, counted from 0 [default: 0]").typed("--game", "K");
+const NUMBER: Setting =
+    Setting::new("number", Shape::Number, "Which game, counted from 0 [default: 0]")
+        .typed("--game", "K");
 
-const SEAT: Setting = Setting::new("seat", Shape::Number, "Tell only what this seat sees, counted from 1 [default: everything]").typed("--seat", "N");
+const SEAT: Setting = Setting::new(
+    "seat",
+    Shape::Number,
+    "Tell only what this seat sees, counted from 1 [default: everything]",
+)
+.typed("--seat", "N");
 
 pub static KIND: StudyKind = StudyKind {
     name: "replay",

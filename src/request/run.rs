@@ -1,14 +1,21 @@
 //! `run` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{GAME, PLAYERS, RULES, GAMES, PRECISION, SEED, FIXED_SEATS, READINGS, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{
+    FIXED_SEATS, GAME, GAMES, PLAYERS, PRECISION, READINGS, RULES, SEED, Setting, Shape,
+};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::measure::Metric;
 use crate::study::run::Run;
 
-pub const RECORD: Setting = Setting::new("record", Shape::Output, "Also write a row for each game to this .parquet or .csv file").typed("--record", "FILE");
+pub const RECORD: Setting = Setting::new(
+    "record",
+    Shape::Output,
+    "Also write a row for each game to this .parquet or .csv file",
+)
+.typed("--record", "FILE");
 
 pub static KIND: StudyKind = StudyKind {
     name: "run",

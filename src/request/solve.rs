@@ -1,13 +1,12 @@
 //! `solve` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{GAME, PLAYERS, RULES, FIXED_SEATS};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{FIXED_SEATS, GAME, PLAYERS, RULES};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::measure::Metric;
 use crate::study::solve::Solve;
-
 
 pub static KIND: StudyKind = StudyKind {
     name: "solve",

@@ -1,8 +1,8 @@
 //! `tournament` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{GAME, PLAYERS, RULES, GAMES, PRECISION, SEED};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{GAME, GAMES, PLAYERS, PRECISION, RULES, SEED};
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::explain::Answer;
@@ -10,7 +10,6 @@ use crate::game::GameSpec;
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::tournament::Tournament;
-
 
 pub static KIND: StudyKind = StudyKind {
     name: "tournament",
@@ -44,9 +43,5 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let (game, sampling) = (entry.spec.name.clone(), sampling.training_twice());
     let entrants = Variant { game, rules, players, rotate: true, watch: None };
     let Variant { game, rules, players, .. } = entrants.clone();
-    Ok(Request::with_learners(
-        Tournament { game, rules, players, sampling },
-        entrants,
-        0, sampling,
-    ))
+    Ok(Request::with_learners(Tournament { game, rules, players, sampling }, entrants, 0, sampling))
 }

@@ -1,8 +1,8 @@
 //! `train` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{GAME, RULES, GAMES, SEED, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{GAME, GAMES, RULES, SEED, Setting, Shape};
 use crate::catalogue::{Catalogue, Variant};
 use crate::error::{Error, Result};
 use crate::explain::{Answer, words};
@@ -16,13 +16,25 @@ use crate::study::train::Train;
 /// As the parameter `games` of `learned` has it.
 const MAX_GAMES: u64 = 1_000_000_000;
 
-pub const SAVE: Setting = Setting::new("save", Shape::Output, "Also write the player to this file, for `-p learned:file=FILE`").typed("--save", "FILE").only_on_the_command_line();
+pub const SAVE: Setting = Setting::new(
+    "save",
+    Shape::Output,
+    "Also write the player to this file, for `-p learned:file=FILE`",
+)
+.typed("--save", "FILE")
+.only_on_the_command_line();
 
 pub static KIND: StudyKind = StudyKind {
     name: "train",
     about: "How strong does `learned` become, and how does it play?",
     examples: &["playtest train pig --save pig.player --out out"],
-    settings: &[GAME, RULES, GAMES.about("How many games to train on [default: those of `-p learned`]"), SEED.about("Another seed gives a separate training [default: 1]"), SAVE],
+    settings: &[
+        GAME,
+        RULES,
+        GAMES.about("How many games to train on [default: those of `-p learned`]"),
+        SEED.about("Another seed gives a separate training [default: 1]"),
+        SAVE,
+    ],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: false,

@@ -1,11 +1,12 @@
 //! `tune` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{SEED, GAME, PLAYER, PLAYERS, RULES, VARY, LEVEL, TRAINING, GAMES, Setting, Shape};
 use super::compare::VARY_EXAMPLE;
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::metrics::find_metrics;
 use super::players::field_of;
+use super::setting::STRATEGY;
+use super::setting::{GAME, GAMES, LEVEL, PLAYERS, RULES, SEED, Setting, Shape, TRAINING, VARY};
 use crate::catalogue::Axis;
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
@@ -23,17 +24,45 @@ const MOST_SETTINGS: usize = MAX_SEATS;
 
 const TARGETS: Setting = Setting::new("targets", Shape::Pairs, "A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60%, factions.share=45%..55% or draw_rate=..5%; repeatable").typed("--target", "METRIC=LOW..HIGH");
 
-const ACROSS: Setting = Setting::new("across", Shape::Text, "Hold the targets at every value of an option, such as players or players=2..4").typed("--across", "KEY[=LIST]");
+const ACROSS: Setting = Setting::new(
+    "across",
+    Shape::Text,
+    "Hold the targets at every value of an option, such as players or players=2..4",
+)
+.typed("--across", "KEY[=LIST]");
 
-pub const STRATEGY: Setting = Setting::new("strategy", Shape::Text, "Tune this player's parameters for its best result, and not the rules").typed("--strategy", PLAYER);
-
-const CANDIDATES: Setting = Setting::new("candidates", Shape::Number, "The most candidates to try [default: 80 under best play, 40 under learned, 200 under simple]").typed("--candidates", "N");
+const CANDIDATES: Setting = Setting::new(
+    "candidates",
+    Shape::Number,
+    "The most candidates to try [default: 80 under best play, 40 under learned, 200 under simple]",
+)
+.typed("--candidates", "N");
 
 pub static KIND: StudyKind = StudyKind {
     name: "tune",
     about: "Which numbers should I change?",
-    examples: &["playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%", "playtest tune polydi --vary duel_points=5..21 --target turns.mean=..2000 --across players", "playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20"],
-    settings: &[GAME, PLAYERS.about("A player for simple play to choose from or, with --strategy, an opponent; repeatable"), RULES, VARY.about("An option that may change, and its values, such as red_cost=4..14; repeatable").constrained(|arg| arg.required(true)), TARGETS, ACROSS, STRATEGY, CANDIDATES, LEVEL, TRAINING, GAMES.about("Fresh games for each finalist [default: set by the game]"), SEED],
+    examples: &[
+        "playtest tune accumulation --vary second_start_cash=0..6 --target first_seat_share=48%..52%",
+        "playtest tune polydi --vary duel_points=5..21 --target turns.mean=..2000 --across players",
+        "playtest tune pig --strategy hold --vary at=10..40 -p hold:at=20",
+    ],
+    settings: &[
+        GAME,
+        PLAYERS.about(
+            "A player for simple play to choose from or, with --strategy, an opponent; repeatable",
+        ),
+        RULES,
+        VARY.about("An option that may change, and its values, such as red_cost=4..14; repeatable")
+            .constrained(|arg| arg.required(true)),
+        TARGETS,
+        ACROSS,
+        STRATEGY,
+        CANDIDATES,
+        LEVEL,
+        TRAINING,
+        GAMES.about("Fresh games for each finalist [default: set by the game]"),
+        SEED,
+    ],
     needs: Some(("vary", VARY_EXAMPLE)),
     lineup: Lineup::Opponents,
     has_fixed_games: false,
@@ -51,7 +80,9 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
         Ok(numbers::count(typed, 1, numbers::MAX_VARIANTS as u64)? as usize)
     })?;
     if let Some(strategy) = request.read(&STRATEGY, |typed| entry.player(typed))? {
-        if let Some(idle) = [TARGETS, LEVEL, TRAINING, ACROSS].iter().find_map(|setting| request.one(setting)) {
+        if let Some(idle) =
+            [TARGETS, LEVEL, TRAINING, ACROSS].iter().find_map(|setting| request.one(setting))
+        {
             return idle.read(|_| {
                 Err(Error::input(
                     "a strategy is tuned for the best result under one set of rules, with no target, level, training or `across`",
@@ -59,11 +90,15 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
                 .fix("leave those out, or leave out `--strategy` to tune the rules."))
             });
         }
-        let space =
-            Space::new(request.read_all(&VARY, |typed| parse_parameter_axis(entry, &strategy, typed))?, |key| {
-                strategy.parameters().get(key).clone()
-            })?;
-        let field = if request.has(&PLAYERS) { field_of(entry, request.all(&PLAYERS))? } else { vec![usual] };
+        let space = Space::new(
+            request.read_all(&VARY, |typed| parse_parameter_axis(entry, &strategy, typed))?,
+            |key| strategy.parameters().get(key).clone(),
+        )?;
+        let field = if request.has(&PLAYERS) {
+            field_of(entry, request.all(&PLAYERS))?
+        } else {
+            vec![usual]
+        };
         return Ok(Box::new(TuneStrategy {
             game,
             rules,

@@ -1,8 +1,11 @@
 //! `worth` as it is typed: its settings, and the study that they make.
 
 use super::Request;
-use super::setting::{READINGS, GAME, PLAYERS, RULES, LEVEL, TRAINING, MUST_BUY, REAL_CHOICE, GAMES, PRECISION, SEED, Setting, Shape};
 use super::kind::{Lineup, StudyInput, StudyKind};
+use super::setting::{
+    GAME, GAMES, LEVEL, MUST_BUY, PLAYERS, PRECISION, READINGS, REAL_CHOICE, RULES, SEED, Setting,
+    Shape, TRAINING,
+};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
@@ -13,15 +16,39 @@ use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::worth::{Worth, usual_prices};
 
-const ITEM: Setting = Setting::new("item", Shape::Text, "The item, as `playtest games GAME` names it").typed("", "ITEM").constrained(|arg| arg.required(true));
+const ITEM: Setting =
+    Setting::new("item", Shape::Text, "The item, as `playtest games GAME` names it")
+        .typed("", "ITEM")
+        .constrained(|arg| arg.required(true));
 
-pub const PRICES: Setting = Setting::new("prices", Shape::Commas, "Prices to try, such as 4..14, 10..50:5 or 6,8,12 [default: around today's]").typed("--prices", "LIST").constrained(|arg| arg.allow_hyphen_values(true));
+pub const PRICES: Setting = Setting::new(
+    "prices",
+    Shape::Commas,
+    "Prices to try, such as 4..14, 10..50:5 or 6,8,12 [default: around today's]",
+)
+.typed("--prices", "LIST")
+.constrained(|arg| arg.allow_hyphen_values(true));
 
 pub static KIND: StudyKind = StudyKind {
     name: "worth",
     about: "Is this item worth its price, and what should it cost?",
     examples: &["playtest worth accumulation red --prices 4..14 --out out"],
-    settings: &[GAME, ITEM, PLAYERS.about("A player for simple play to choose from; repeatable [default: the game's own]"), RULES, PRICES, LEVEL, TRAINING, MUST_BUY, REAL_CHOICE, GAMES, PRECISION, SEED, READINGS],
+    settings: &[
+        GAME,
+        ITEM,
+        PLAYERS
+            .about("A player for simple play to choose from; repeatable [default: the game's own]"),
+        RULES,
+        PRICES,
+        LEVEL,
+        TRAINING,
+        MUST_BUY,
+        REAL_CHOICE,
+        GAMES,
+        PRECISION,
+        SEED,
+        READINGS,
+    ],
     needs: Some(("item", "\"red\"")),
     lineup: Lineup::Listed,
     has_fixed_games: true,

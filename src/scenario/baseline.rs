@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use super::ScenarioStudy;
 use crate::error::{Error, Result};
 use crate::executor::Executor;
-use crate::input::typed::Typed;
 use crate::input::names::quote;
 use crate::input::source::decode;
+use crate::input::typed::Typed;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::request::setting;
@@ -114,10 +114,21 @@ impl Saved {
     ) -> Result<Self> {
         let request = question.request.clone().with(&setting::READINGS, None);
         let setup = &question.setup;
-        let keeps_its_level = !request.has(&setting::LEVEL) && !request.has(&setting::TRAINING) && request.kind.name != "rank" && old.is_some_and(|old| old.settings.get(DEFAULTS).is_none());
-        let training = if keeps_its_level { Some(Typed::argument("off")) } else { request.one(&setting::TRAINING).cloned() };
+        let keeps_its_level = !request.has(&setting::LEVEL)
+            && !request.has(&setting::TRAINING)
+            && request.kind.name != "rank"
+            && old.is_some_and(|old| old.settings.get(DEFAULTS).is_none());
+        let training = if keeps_its_level {
+            Some(Typed::argument("off"))
+        } else {
+            request.one(&setting::TRAINING).cloned()
+        };
         let data = question
-            .ask(&request.clone().with(&setting::TRAINING, training), request.sampling()?.shared_by(FIGURES * studies), executor)?
+            .ask(
+                &request.clone().with(&setting::TRAINING, training),
+                request.sampling()?.shared_by(FIGURES * studies),
+                executor,
+            )?
             .data;
         let settings = Place::default()
             .with("the game", &setup.game)
@@ -125,8 +136,13 @@ impl Saved {
         let settings = settings
             .with("the seed", setup.seed.map_or(0, |seed| seed.0))
             .with("fixed seats", request.has(&setting::FIXED_SEATS));
-        let settings = if keeps_its_level { settings } else { settings.with(DEFAULTS, "those of the command line") };
-        let named = [(LEVEL, request.one(&setting::LEVEL)), (TRAINING, request.one(&setting::TRAINING))];
+        let settings = if keeps_its_level {
+            settings
+        } else {
+            settings.with(DEFAULTS, "those of the command line")
+        };
+        let named =
+            [(LEVEL, request.one(&setting::LEVEL)), (TRAINING, request.one(&setting::TRAINING))];
         let settings = named.into_iter().fold(settings, |settings, (key, typed)| match typed {
             Some(typed) => settings.with(key, &typed.text),
             None => settings,

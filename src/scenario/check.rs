@@ -68,7 +68,14 @@ impl<'a> Checked<'a> {
         let questions = &self.scenario.questions;
         questions
             .iter()
-            .map(|question| Saved::measure(question, questions.len(), old.iter().find(|old| old.id == question.id), executor))
+            .map(|question| {
+                Saved::measure(
+                    question,
+                    questions.len(),
+                    old.iter().find(|old| old.id == question.id),
+                    executor,
+                )
+            })
             .collect()
     }
 

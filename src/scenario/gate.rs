@@ -73,7 +73,8 @@ fn narrowed(question: &ScenarioStudy, targets: &[&Target]) -> Request {
     if let Some(checks) =
         checks.filter(|_| *request.kind == request::audit::KIND && !request.has(&ONLY))
     {
-        request = request.with(&ONLY, [Typed { text: checks.join(","), origin: question.origin.clone() }]);
+        request = request
+            .with(&ONLY, [Typed { text: checks.join(","), origin: question.origin.clone() }]);
     }
     if *request.kind == request::worth::KIND {
         let prices: Vec<&str> =

@@ -1,10 +1,20 @@
 //! The keys of a scenario file: its own, and the settings of every kind of study.
 
-use crate::request::setting::{FIXED_SEATS, GAME, GAMES, PLAYERS, PRECISION, READINGS, RULES, SEED, Setting, Shape};
+use crate::request::setting::{
+    FIXED_SEATS, GAME, GAMES, PLAYERS, PRECISION, READINGS, RULES, SEED, Setting, Shape,
+};
 use crate::request::{KINDS, StudyKind};
 
 /// At the top of the file these hold for every study that takes them. A study can give its own.
-pub const SHARED: [Setting; 7] = [PLAYERS, RULES, GAMES.about("Games for each variant or matchup, and the most that check may play"), PRECISION, SEED, FIXED_SEATS, READINGS];
+pub const SHARED: [Setting; 7] = [
+    PLAYERS,
+    RULES,
+    GAMES.about("Games for each variant or matchup, and the most that check may play"),
+    PRECISION,
+    SEED,
+    FIXED_SEATS,
+    READINGS,
+];
 
 const OF_THE_FILE: [Setting; 8] = [
     GAME,
@@ -12,7 +22,11 @@ const OF_THE_FILE: [Setting; 8] = [
     Setting::new("about", Shape::Text, "A paragraph under the heading"),
     Setting::new("tolerance", Shape::Number, "How far a figure may move from the baseline"),
     Setting::new("threads", Shape::Number, "Threads to use, unless the command line says"),
-    Setting::new("memory", Shape::Text, "What the solver may use, such as 8GB, unless the command line says"),
+    Setting::new(
+        "memory",
+        Shape::Text,
+        "What the solver may use, such as 8GB, unless the command line says",
+    ),
     Setting::new("study", Shape::Studies, "The questions. With none, the scenario is one run"),
     Setting::new("target", Shape::Targets, "What check holds the figures to"),
 ];
@@ -30,7 +44,11 @@ pub const VARIANT: [Setting; 3] = [
 
 pub const TARGET: [Setting; 6] = [
     Setting::new("metric", Shape::Text, "The figure, such as first_seat_share or turns.mean"),
-    Setting::new("study", Shape::Text, "The id of its study. With none, a plain run of the scenario"),
+    Setting::new(
+        "study",
+        Shape::Text,
+        "The id of its study. With none, a plain run of the scenario",
+    ),
     Setting::new("where", Shape::Pairs, "Which price, variant or matchup, such as { price = 6 }"),
     Setting::new("min", Shape::Number, "The least that it may be"),
     Setting::new("max", Shape::Number, "The most that it may be"),
@@ -45,7 +63,9 @@ pub fn of_a_scenario() -> Vec<Setting> {
 /// The keys that a study of any kind may have, each once.
 pub fn of_a_study() -> Vec<Setting> {
     let mut keys = [&OF_EVERY_STUDY[..], &SHARED].concat();
-    for setting in KINDS.iter().flat_map(|kind| kind.settings).filter(|setting| setting.is_in_scenarios) {
+    for setting in
+        KINDS.iter().flat_map(|kind| kind.settings).filter(|setting| setting.is_in_scenarios)
+    {
         if keys.iter().all(|known| known.key != setting.key) {
             keys.push(*setting);
         }

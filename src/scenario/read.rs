@@ -24,8 +24,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
     let source = Arc::new(source);
     let value = toml_values::parse(&source)?;
     let document = Item::document(&value, &source);
-    let top = document
-        .fields(&keys::of_a_scenario(), "a scenario")?;
+    let top = document.fields(&keys::of_a_scenario(), "a scenario")?;
     let game = top.one("game")?.ok_or_else(|| {
         document.refuse(
             "the scenario names no game",
@@ -49,9 +48,7 @@ pub fn scenario(source: Source, catalogue: Catalogue) -> Result<Scenario> {
         questions.push(question);
     }
     let targets: Vec<(Fields, Item)> = (top.each("target").into_iter())
-        .map(|target| {
-            Ok((target.fields(&keys::TARGET, "a target")?, target))
-        })
+        .map(|target| Ok((target.fields(&keys::TARGET, "a target")?, target)))
         .collect::<Result<_>>()?;
     if questions.is_empty() || targets.iter().any(|(fields, _)| fields.get("study").is_none()) {
         match questions.iter().find(|question| names::same(&question.id, PLAIN_RUN)) {
@@ -107,8 +104,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn study(&self, study: &Item) -> Result<ScenarioStudy> {
-        let fields = study
-            .fields(&keys::of_a_study(), "a study")?;
+        let fields = study.fields(&keys::of_a_study(), "a study")?;
         let kinds: Vec<&str> = KINDS.iter().map(|kind| kind.name).collect();
         let kind = given(&fields.one("kind")?, |typed| {
             names::find(typed, kinds.iter().copied(), "there is no kind of study")
@@ -163,7 +159,8 @@ impl Reader<'_> {
             request = request.with(setting, self.values(kind, setting, own)?);
         }
         if let Some(precision) = request.one(&PRECISION).filter(|_| request.has(&GAMES)) {
-            let both = Error::input("`games` and `precision` both say how long to play").fix("keep one of them.");
+            let both = Error::input("`games` and `precision` both say how long to play")
+                .fix("keep one of them.");
             return Err(precision.origin.blame(both));
         }
         request
@@ -179,7 +176,12 @@ impl Reader<'_> {
     }
 
     /// The study's own value for the setting, or else the one that it takes from the top of the file.
-    fn item<'a>(&'a self, kind: &StudyKind, setting: &Setting, own: &'a Fields<'a>) -> Option<&'a Item<'a>> {
+    fn item<'a>(
+        &'a self,
+        kind: &StudyKind,
+        setting: &Setting,
+        own: &'a Fields<'a>,
+    ) -> Option<&'a Item<'a>> {
         let efforts = [GAMES.key, PRECISION.key];
         let is_inherited = match setting.key {
             key if key == PLAYERS.key => kind.has_one_table(),
@@ -191,21 +193,31 @@ impl Reader<'_> {
 
     /// The setting's values, as the command line has them.
     fn values(&self, kind: &StudyKind, setting: &Setting, own: &Fields) -> Result<Vec<Typed>> {
-        let assignment = |item: &Item, value: Typed| Typed { text: format!("{}={}", item.name, value.text), ..value };
+        let assignment = |item: &Item, value: Typed| Typed {
+            text: format!("{}={}", item.name, value.text),
+            ..value
+        };
         let Some(item) = self.item(kind, setting, own) else { return Ok(Vec::new()) };
         match setting.shape {
             Shape::List => item.many(),
             Shape::Commas => Ok(vec![item.joined()?]),
-            Shape::Pairs => item.pairs()?.iter().map(|pair| Ok(assignment(pair, pair.joined()?))).collect(),
+            Shape::Pairs => {
+                item.pairs()?.iter().map(|pair| Ok(assignment(pair, pair.joined()?))).collect()
+            }
             Shape::Rules => {
                 let (mut rules, own) = (self.top.pairs(setting.key)?, own.pairs(setting.key)?);
                 rules.retain(|rule| own.iter().all(|own| !names::same(&own.name, &rule.name)));
-                rules.iter().chain(&own).map(|rule| Ok(assignment(rule, self.rule(rule)?))).collect()
+                rules
+                    .iter()
+                    .chain(&own)
+                    .map(|rule| Ok(assignment(rule, self.rule(rule)?)))
+                    .collect()
             }
             Shape::Variants => item.each().iter().map(variant).collect(),
             Shape::Flag => {
                 let typed = item.one()?;
-                let value = typed.read(|text| OptionSpec::flag(setting.key, false, "").parse(text))?;
+                let value =
+                    typed.read(|text| OptionSpec::flag(setting.key, false, "").parse(text))?;
                 Ok(Vec::from_iter((value == Value::Flag(true)).then_some(typed)))
             }
             _ => Ok(vec![item.one()?]),
@@ -216,9 +228,7 @@ impl Reader<'_> {
     fn rule(&self, rule: &Item) -> Result<Typed> {
         let is_option =
             self.game.read(|game| self.catalogue.game(game))?.spec.option(&rule.name).is_ok();
-        if !is_option
-            && keys::of_a_scenario().iter().any(|key| names::same(&rule.name, key.key))
-        {
+        if !is_option && keys::of_a_scenario().iter().any(|key| names::same(&rule.name, key.key)) {
             return Err(rule.refuse(
                 format!("{} is not a rule of the game", names::quote(&rule.name)),
                 "move the line above the `[rules]` heading.",

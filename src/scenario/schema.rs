@@ -31,10 +31,8 @@ pub fn schema(catalogue: &Catalogue) -> String {
         )
     };
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "playtest scenario" });
-    for (name, value) in table(&keys::of_a_scenario(), "game", &games)
-        .as_object()
-        .into_iter()
-        .flatten()
+    for (name, value) in
+        table(&keys::of_a_scenario(), "game", &games).as_object().into_iter().flatten()
     {
         schema[name] = value.clone();
     }

@@ -101,7 +101,9 @@ impl Target {
             .and_then(|(_, rate)| Some(unfinished::had_they_ended(&figure.metric, trusted?, rate)));
         let moves_with_strength = data.weaker.iter().any(|weaker| {
             (&weaker.at, &weaker.metric) == (&figure.at, &figure.metric)
-                && strength::moves(figure.estimate, weaker.estimate, |one| self.range.outcome(Some(one)))
+                && strength::moves(figure.estimate, weaker.estimate, |one| {
+                    self.range.outcome(Some(one))
+                })
         });
         let is_doubted = moves_with_strength || data.doubted.contains(figure);
         let is_tied = data.tied.iter().any(|tied| {

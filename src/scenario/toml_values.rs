@@ -9,8 +9,8 @@ use toml::de::{DeTable, DeValue};
 use crate::error::{Error, Result};
 use crate::input::names::{self, quote};
 use crate::input::source::{Source, printable};
-use crate::request::setting::Setting;
 use crate::input::typed::{Origin, Typed};
+use crate::request::setting::Setting;
 
 /// The most that tables and lists may lie within each other.
 const MAX_NESTING: usize = 64;

@@ -121,7 +121,12 @@ impl<G: Playable> Strategy<G> for ExternalAgent {
         }
     }
 
-    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+    fn choose_among(
+        &self,
+        decision: Decision<G>,
+        allowed: &[G::Move],
+        rng: &mut impl Chance,
+    ) -> G::Move {
         allowed[self.place(decision.game, decision.state.clone(), decision.seat, allowed, rng)]
     }
 }

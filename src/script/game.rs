@@ -199,7 +199,7 @@ impl Determinize for Scripted {
     /// The history ends with the choice that the seat has. With none, all see the whole position.
     fn information_set(&self, state: &State, seat: Seat) -> Digest {
         let history = &state.table.history;
-        if history.is_kept() { history.memory_of(seat) } else { super::keys::whole(state) }
+        if history.is_kept() { history.memory_of(seat) } else { super::state::whole(state) }
     }
 
     fn start_playout(&self, state: &mut State) {

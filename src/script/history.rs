@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::guess::Spot;
-use super::memory::Memory;
 use super::piles::{Label, Piles};
 use crate::game::{Digest, Seat, Seats};
 
@@ -159,7 +158,7 @@ impl History {
         })
     }
 
-    fn seen_by(&self, seat: Seat) -> impl Iterator<Item = &Entry> {
+    pub fn seen_by(&self, seat: Seat) -> impl Iterator<Item = &Entry> {
         let links = self.since(0).into_iter();
         links.filter(move |link| link.seen_by.contains(seat)).map(|link| &link.entry)
     }
@@ -186,24 +185,5 @@ impl History {
             Some(told)
         });
         told.collect()
-    }
-
-    pub fn memory(&self, seat: Seat, piles: &Piles) -> Memory {
-        let mut memory = Memory::new(seat);
-        self.seen_by(seat).for_each(|entry| memory.note(entry, piles));
-        memory
-    }
-
-    /// The `seen` of a view: for each pile that the seat cannot see, the cards that it last saw
-    /// there and has not seen leave. They are the latest, and no more than the pile holds.
-    pub fn last_seen_by(&self, seat: Seat, piles: &Piles) -> Json {
-        let memory = self.memory(seat, piles);
-        let hidden = piles.by_name().into_iter().filter(|&place| !piles.is_seen_by(place, seat));
-        let lists = hidden.filter_map(|place| {
-            let cards = memory.cards_in(place, piles);
-            let listed = cards.iter().map(|card| card.to_json()).collect();
-            (!cards.is_empty()).then(|| (piles.name(place).to_string(), listed))
-        });
-        lists.collect::<Map<_, _>>().into()
     }
 }

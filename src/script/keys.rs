@@ -3,10 +3,9 @@
 //! A key stands for the whole position, so a solver that used it would know what a seat does not, if
 //! two positions that look alike had different keys. That is checked for each that it meets.
 
-use std::cell::{Cell, RefCell};
+use super::state::Anchor;
+use super::state::whole;
 use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use super::game::Scripted;
 use super::history::Link;
@@ -22,21 +21,6 @@ const MAX_POSITIONS_IN_A_TURN: u32 = 100_000;
 const PLAYOUTS: (u64, u64) = (64, 2);
 const FIRST_PAIRS: u32 = 3;
 
-/// A key, and within a turn, the way to it.
-type Met = (Digest, Steps);
-
-/// A position that all seats know, and those that the solver has met since.
-#[derive(Default)]
-pub struct Anchor {
-    key: Digest,
-    /// The length of its history.
-    start: usize,
-    /// By what is seen on the way there.
-    met: RefCell<FxHashMap<Digest, Met>>,
-    positions: Cell<u32>,
-    pairs: Cell<u32>,
-}
-
 impl SolverHints for Scripted {
     fn keys(&self) -> Result<u64, String> {
         Ok(StateInterner::KEYS)
@@ -50,14 +34,6 @@ impl SolverHints for Scripted {
         };
         self.script.register.key(key)
     }
-}
-
-pub(super) fn whole(state: &State) -> Digest {
-    let position = state
-        .slot
-        .as_ref()
-        .map(|slot| slot.machine.unless_failed(slot.machine.constants.digest(state.position())));
-    position.unwrap_or_default().then(state.table.piles.digest())
 }
 
 fn unseen(fix: &str) -> ! {

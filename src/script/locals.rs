@@ -2,7 +2,7 @@
 
 use super::game::Scripted;
 use super::history::{Detail, Entry, Link};
-use super::keys::whole;
+use super::state::whole;
 use super::state::{Move, State, TurnSoFar};
 use crate::game::{Chance, Digest, Game, Sampler, Seat, Turn, Unobserved, take_step};
 

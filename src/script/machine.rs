@@ -34,7 +34,7 @@ pub struct Machine {
     pub positions: Pinned,
     pub words: Words,
     pub constants: Constants,
-    /// Who sat where in the last game that was played whole: see [`super::strategy::Own`].
+    /// Who sat where in the last game that was played whole, by the serial numbers of their strategies.
     pub seated: RefCell<Vec<Option<u64>>>,
     strategies: Option<Table>,
     /// A table for each strategy with its parameters, made when it is first needed.

@@ -18,6 +18,7 @@ mod limits;
 mod locals;
 mod machine;
 mod memory;
+mod narration;
 mod offer;
 mod per_thread;
 mod piles;

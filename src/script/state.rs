@@ -1,5 +1,7 @@
 //! A position of a scripted game.
 
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -8,7 +10,6 @@ use mlua::{FromLua, Table, Value};
 
 use super::digest;
 use super::history::{Detail, History};
-use super::keys::Anchor;
 use super::machine::{Machine, Slot};
 use super::piles::Tabletop;
 use super::raw::{Data, Pinned};
@@ -144,4 +145,27 @@ impl State {
             .then(digest::of_move(&self.field("factions")))
             .then(self.table.piles.digest_of_sizes())
     }
+}
+
+/// A key, and within a turn, the way to it.
+pub type Met = (Digest, Steps);
+
+/// A position that all seats know, and those that the solver has met since.
+#[derive(Default)]
+pub struct Anchor {
+    pub key: Digest,
+    /// The length of its history.
+    pub start: usize,
+    /// By what is seen on the way there.
+    pub met: RefCell<FxHashMap<Digest, Met>>,
+    pub positions: Cell<u32>,
+    pub pairs: Cell<u32>,
+}
+
+pub(super) fn whole(state: &State) -> Digest {
+    let position = state
+        .slot
+        .as_ref()
+        .map(|slot| slot.machine.unless_failed(slot.machine.constants.digest(state.position())));
+    position.unwrap_or_default().then(state.table.piles.digest())
 }

@@ -39,10 +39,19 @@ impl Strategy<Scripted> for Own {
     }
 
     /// A strategy that insists on a move that it was not offered gets a random one in its place.
-    fn choose_among(&self, decision: Decision<Scripted>, allowed: &[Move], rng: &mut impl Chance) -> Move {
+    fn choose_among(
+        &self,
+        decision: Decision<Scripted>,
+        allowed: &[Move],
+        rng: &mut impl Chance,
+    ) -> Move {
         let places = allowed.iter().map(|each| each.place + 1).collect();
         let chosen = self.ask(decision, Some(places), rng);
-        if allowed.contains(&chosen) { chosen } else { allowed[rng.below(allowed.len() as u32) as usize] }
+        if allowed.contains(&chosen) {
+            chosen
+        } else {
+            allowed[rng.below(allowed.len() as u32) as usize]
+        }
     }
 }
 

@@ -65,7 +65,9 @@ impl Study for Run {
             readings::alternatives(entry, &self.variant.rules, &self.variant.players, |_| {
                 self.readings
             });
-        executor.budget.plan(self.sampling.cost(executor, &self.variant)? * (1 + readings.len()) as f64);
+        executor
+            .budget
+            .plan(self.sampling.cost(executor, &self.variant)? * (1 + readings.len()) as f64);
         let sampled = play(executor, &self.variant, self.sampling, "Playing")?;
         let readings = self.readings.then(|| self.test_readings(&sampled, executor)).transpose()?;
         let ties = ties::figures(executor, &self.variant, ties::OUTCOMES)?;

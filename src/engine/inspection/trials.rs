@@ -94,12 +94,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         Self { game, players, max_turns, trials, player }
     }
 
-    fn ended(
-        &self,
-        played: Played,
-        last: G::State,
-        filter: &Filter,
-    ) -> Game {
+    fn ended(&self, played: Played, last: G::State, filter: &Filter) -> Game {
         let seats = self.players.len();
         let result = |seat| match worth_to(self.game, &last, seat, seats) {
             payoff if self.game.game_type().payoffs.is_some() => payoff,
@@ -138,7 +133,8 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
 
     fn play_in_steps(&self, Streams { mut dice, mut rng }: Streams, filter: &mut Filter) -> Game {
         let (game, mut features) = (self.game, Features::default());
-        let (mut state, mut turns, mut moves, mut buffer) = (game.start(), 0, Vec::new(), Vec::new());
+        let (mut state, mut turns, mut moves, mut buffer) =
+            (game.start(), 0, Vec::new(), Vec::new());
         filter.start_game();
         loop {
             if let Some(played) = Played::at(game.next(&state), turns, self.max_turns) {
@@ -149,14 +145,16 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
                 game.moves(state, seat, &mut moves);
                 features.start(seat, self.players.len());
                 game.features(state, seat, &moves, &mut features);
-                let mut choose = |allowed: Allowed, _: &mut Features, luck: &mut Sampler| match allowed {
-                    Allowed::Forced { made, .. } => made,
-                    Allowed::Any(places) => {
-                        let player = Among { player: &self.players[seat.index()], places };
-                        let chosen = ask(game, &player, state, (seat, turns), &mut buffer, luck);
-                        moves.iter().position(|&each| each == chosen).expect("it is legal")
-                    }
-                };
+                let mut choose =
+                    |allowed: Allowed, _: &mut Features, luck: &mut Sampler| match allowed {
+                        Allowed::Forced { made, .. } => made,
+                        Allowed::Any(places) => {
+                            let player = Among { player: &self.players[seat.index()], places };
+                            let chosen =
+                                ask(game, &player, state, (seat, turns), &mut buffer, luck);
+                            moves.iter().position(|&each| each == chosen).expect("it is legal")
+                        }
+                    };
                 moves[filter.choose(seat, &mut features, &mut rng[seat.index()], &mut choose)]
             });
             turns += u32::from(turn == Turn::Ends);
@@ -210,7 +208,8 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
                 is_of_one_copy,
                 ..Restrictions::default()
             };
-            let game = if is_felt { self.play(seed.streams(number), restrictions) } else { usual.clone() };
+            let game =
+                if is_felt { self.play(seed.streams(number), restrictions) } else { usual.clone() };
             effect.copies[0] += usual.copies(banned, cards);
             effect.copies[1] += game.copies(banned, cards);
             game.instead.iter().for_each(|&card| *effect.instead.entry(card).or_default() += 1);

@@ -1,21 +1,23 @@
 //! A batch cut into tasks, in a file that each task reads.
 
+use super::task::file_of;
+use super::task::no_task;
+use super::task::stamp_on_this_node;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::task::Collected;
 use super::training_job::TrainingJob;
-use super::watch::Collected;
 use crate::catalogue::Catalogue;
 use crate::engine::Joint;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::executor::Cost;
 use crate::executor::spec::BatchSpec;
 use crate::executor::work::{Piece, length};
 use crate::executor::{Executor, Journal, Plan, Progress, Stamp};
-use crate::executor::Cost;
 use crate::host::Host;
-use crate::input::names::quote;
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
 use crate::stored::envelope;
@@ -45,27 +47,6 @@ pub(super) fn cut(gaps: &[Range<u64>], tasks: u64) -> Vec<Range<u64>> {
         (0..parts).map(move |part| start + size * part / parts..start + size * (part + 1) / parts)
     };
     gaps.iter().flat_map(cut).collect()
-}
-
-/// A task's `jsonl` file is its checkpoint and in the end its result. Its `log` is what it printed.
-pub(super) fn file_of(job: &Path, task: usize, ending: &str) -> PathBuf {
-    job.with_file_name(format!("task-{task}.{ending}"))
-}
-
-pub(super) fn no_task(job: &Path, task: usize) -> Error {
-    Error::input(format!("there is no task {task} in {}", quote(&job.to_string_lossy())))
-        .fix("give `--shared` a folder that every node can see.")
-}
-
-/// An error if the files that the catalogue has read are not those that the job was sent with.
-pub(super) fn stamp_on_this_node(sent: &Stamp, catalogue: &Catalogue) -> Result<Stamp> {
-    let mut files = sent.files.clone();
-    files.extend(catalogue.surroundings.checksums());
-    let stamp = Stamp::new(sent.command.clone(), sent.canonical_command.clone(), files);
-    sent.unlike(&stamp).map_or(Ok(stamp), |why| {
-        Err(Error::input(format!("the job {why}"))
-            .fix("change no file of the game while its jobs run."))
-    })
 }
 
 impl Job {

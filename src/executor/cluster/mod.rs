@@ -3,6 +3,7 @@
 mod job;
 mod slurm;
 mod status;
+mod task;
 mod throttle;
 mod training_job;
 mod watch;

@@ -5,8 +5,8 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::job::{no_task, stamp_on_this_node};
-use super::watch::Collected;
+use super::task::Collected;
+use super::task::{no_task, stamp_on_this_node};
 use crate::catalogue::{Catalogue, Role};
 use crate::error::Result;
 use crate::executor::Stamp;

@@ -1,13 +1,14 @@
 //! Sends a job's tasks, collects what they play, and sends again those that fail.
 
+use super::task::Collected;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Cluster;
-use super::job::file_of;
 use super::slurm::{self, GoOn, Id};
 use super::status::Status;
+use super::task::file_of;
 use super::throttle::Throttle;
 use crate::error::{Error, Kind, Result};
 use crate::executor::Executor;
@@ -29,13 +30,6 @@ const LAST_WRITES: Duration = Duration::from_secs(1);
 /// How long `scancel` gets. Past it, our jobs may be left running.
 const CANCELLING: Duration = Duration::from_secs(20);
 const LOG_LINES: usize = 15;
-
-/// How far a task has come.
-pub struct Collected {
-    /// It rises as the task advances.
-    pub mark: u64,
-    pub is_done: bool,
-}
 
 /// Takes in the work of the task with this number, which had come to this mark.
 type Collect<'a> = &'a dyn Fn(usize, u64) -> Collected;

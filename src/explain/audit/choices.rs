@@ -3,8 +3,8 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::{rounded, words};
 use crate::input::names::{for_shell, quote};
-use crate::study::audit::choices::{ForcedTurns, RarestMove};
-use crate::study::audit::events::SilentEvents;
+use crate::study::audit::evidence::SilentEvents;
+use crate::study::audit::evidence::{ForcedTurns, RarestMove};
 
 const MAX_NAMED: usize = 6;
 /// A turn with this many decisions is a whole round or deal, and so is hardly ever without one.

@@ -9,7 +9,7 @@ use crate::explain::{Findings, rounded, words};
 use crate::game::Seat;
 use crate::measure::figures::part;
 use crate::stats::Estimate;
-use crate::study::audit::comebacks::Comebacks;
+use crate::study::audit::evidence::Comebacks;
 
 pub fn wording(context: &AuditContext, comebacks: &Comebacks) -> Wording {
     let favourite = match comebacks.comeback_rate {

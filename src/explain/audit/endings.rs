@@ -3,7 +3,7 @@
 use super::wording::{AuditContext, Wording};
 use crate::explain::chart::Chart;
 use crate::explain::{rounded, summary, ties, words};
-use crate::study::audit::endings::{Draws, EndingRate, LengthTail};
+use crate::study::audit::evidence::{Draws, EndingRate, LengthTail};
 
 pub fn draws(context: &AuditContext, Draws { all, shared_wins, tie }: &Draws) -> Wording {
     let EndingRate { variant, rate } = all;

@@ -6,12 +6,12 @@ use crate::explain::findings::TextTable;
 use crate::explain::rank::sentences as rank;
 use crate::explain::words;
 use crate::input::names::for_shell;
-use crate::lab::objective::Objective;
-use crate::study::audit::items::ItemWorth;
-use crate::study::audit::{Evidence, Finding, Topic};
 use crate::lab::Level;
+use crate::lab::objective::Objective;
 use crate::lab::verdict::{Band, Reason, Verdict};
 use crate::measure::figures::part;
+use crate::study::audit::evidence::ItemWorth;
+use crate::study::audit::{Evidence, Finding, Topic};
 use crate::study::rank::Group;
 
 pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wording {
@@ -26,7 +26,10 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
     let ordinary = &context.audit.players[0].name;
     let under = match worth.level {
         Level::Best if !worth.bounds.is_empty() => {
-            format!("Under best play with {}", words::listed(&exact::bound_titles(&context.entry.spec, &worth.bounds)))
+            format!(
+                "Under best play with {}",
+                words::listed(&exact::bound_titles(&context.entry.spec, &worth.bounds))
+            )
         }
         Level::Best | Level::Learned => format!("Under {} play", worth.level.key()),
         Level::Search => "Between searches".into(),
@@ -55,9 +58,10 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         verdict if let Some(group) = &worth.substitutes => {
             rank::substitutes(&cards, objective, group, verdict == Verdict::TooStrong)
         }
-        Verdict::TooStrong if worth.stocked < rank::RARE => {
-            at_its_price(&format!("is rarely on sale, {}, and decisive then", rank::how_rarely(worth.stocked)))
-        }
+        Verdict::TooStrong if worth.stocked < rank::RARE => at_its_price(&format!(
+            "is rarely on sale, {}, and decisive then",
+            rank::how_rarely(worth.stocked)
+        )),
         Verdict::TooStrong if card.prices.is_empty() => at_its_price("is too strong"),
         Verdict::TooStrong => at_its_price("is underpriced, and a must-buy"),
         Verdict::Sound => at_its_price("is a real choice"),
@@ -71,12 +75,16 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         Verdict::Untested | Verdict::Weak | Verdict::Dead if is_simple => {
             at_its_price("does not help these players, who may just not know how to use it")
         }
-        Verdict::Untested => at_its_price("is untested, as these players may never have learned to use it"),
+        Verdict::Untested => {
+            at_its_price("is untested, as these players may never have learned to use it")
+        }
         Verdict::Weak if worth.level != Level::Best => {
             at_its_price("is weak: it is taken at times, and not missed when forbidden")
         }
         Verdict::Weak | Verdict::Dead => at_its_price("is dead"),
-        Verdict::Undecided if worth.band == Band::RealChoice => at_its_price("may be a real choice"),
+        Verdict::Undecided if worth.band == Band::RealChoice => {
+            at_its_price("may be a real choice")
+        }
         Verdict::Undecided if topic == Topic::DeadItem => at_its_price("may be dead"),
         Verdict::Undecided => at_its_price("may be a must-buy"),
     };
@@ -84,12 +92,11 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         Topic::DeadItem => "Nobody gains by buying it.",
         _ => "Buying it is no decision, and whoever misses that loses.",
     };
-    let command = match item
-        .filter(|_| worth.level != Level::Learned && worth.substitutes.is_none())
-    {
-        Some(item) => format!("{} {}", context.command("worth"), for_shell(&item.name)),
-        None => context.command("rank"),
-    };
+    let command =
+        match item.filter(|_| worth.level != Level::Learned && worth.substitutes.is_none()) {
+            Some(item) => format!("{} {}", context.command("worth"), for_shell(&item.name)),
+            None => context.command("rank"),
+        };
     Wording::new(says, matters, command)
 }
 

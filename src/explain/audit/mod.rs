@@ -9,6 +9,7 @@ mod options;
 mod seats;
 mod skill;
 mod strategies;
+mod topics;
 mod weak_play;
 mod wording;
 
@@ -95,7 +96,11 @@ fn wording(context: &AuditContext, finding: &Finding, result: &AuditResult) -> W
     {
         wording.says += " A learner can overlook a good move.";
     }
-    wording.says.extend(strength.loses_to().map(|contest| format!(" The learner loses to `{}`.", contest.player.name)));
+    wording.says.extend(
+        strength
+            .loses_to()
+            .map(|contest| format!(" The learner loses to `{}`.", contest.player.name)),
+    );
     wording
 }
 

@@ -4,10 +4,11 @@ use super::wording::{AuditContext, Wording};
 use crate::catalogue::Variant;
 use crate::explain::chart::{Chart, Plot};
 use crate::explain::findings::TextTable;
-use crate::explain::{Findings, rounded, summary, words};
+use crate::explain::phrases;
+use crate::explain::{Findings, rounded, words};
 use crate::input::names::for_shell;
 use crate::measure::paired::PairedMetric;
-use crate::study::audit::options::{NudgedOption, OptionRanking, Sensitivity};
+use crate::study::audit::evidence::{NudgedOption, OptionRanking, Sensitivity};
 
 const OPTIONS_IN_CHART: usize = 15;
 const OPTIONS_IN_TABLE: usize = 5;
@@ -84,7 +85,7 @@ fn chart(context: &AuditContext, name: &str, base: &Variant, ranking: &OptionRan
         caption: format!(
             "{} {}. Each number is lowered and raised by about a quarter, with 95% intervals.",
             context.entry.spec.title(),
-            summary::level(base)
+            phrases::level(base)
         ),
         x_label: format!("Change in {} ({unit})", metric_title(context, metric)),
         y_label: "Option".into(),

@@ -4,8 +4,9 @@ use super::wording::{AuditContext, Wording};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
 use crate::explain::findings::TextTable;
+use crate::explain::phrases;
 use crate::explain::sides::seat_numbers;
-use crate::explain::{Findings, rounded, summary, words};
+use crate::explain::{Findings, rounded, words};
 use crate::game::Sides;
 use crate::input::numbers::grouped;
 use crate::lab::objective::{Yardstick, wins_of_all_games};
@@ -13,7 +14,7 @@ use crate::measure::figures::{Figures, part};
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
 use crate::study::audit::balance::{Among, Balance, Edge};
-use crate::study::audit::seats::SeatBalance;
+use crate::study::audit::evidence::SeatBalance;
 use crate::study::audit::{MeasuredLevel, SkipReason};
 
 pub fn wording(context: &AuditContext, seats: &SeatBalance) -> Wording {
@@ -121,7 +122,7 @@ pub fn add_sides(context: &AuditContext, Balance { edge, .. }: &Balance, finding
         .collect();
     rows.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     let yardstick = edge.yardstick;
-    let level = summary::level(&edge.variant);
+    let level = phrases::level(&edge.variant);
     if edge.among == Among::Factions {
         let row = |(name, figure): &(String, Estimate)| {
             vec![name.clone(), yardstick.written(Some(*figure))]
@@ -231,7 +232,7 @@ fn chart_of_levels(
     let mut rows = Vec::new();
     for level in levels {
         for (name, figure) in columns.names.iter().zip(columns.figures(&level.figures)) {
-            let name = format!("{name}, {}", summary::level(&level.variant));
+            let name = format!("{name}, {}", phrases::level(&level.variant));
             rows.extend(figure.map(|figure| (name, figure.scaled(factor))));
         }
     }

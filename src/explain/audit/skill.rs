@@ -7,7 +7,7 @@ use crate::explain::{Findings, rounded, words};
 use crate::lab::objective::Objective;
 use crate::stats::Estimate;
 use crate::study::audit::FindingStatus;
-use crate::study::audit::skill::{Rung, SkillLadder};
+use crate::study::audit::evidence::{Rung, SkillLadder};
 
 pub fn pure_luck(context: &AuditContext) -> Wording {
     let says = words::no_decisions(context.entry);

@@ -2,7 +2,7 @@
 
 use super::wording::{AuditContext, Wording};
 use crate::input::names::for_shell;
-use crate::study::audit::strategies::Dominance;
+use crate::study::audit::evidence::Dominance;
 
 pub fn wording(context: &AuditContext, dominance: &Dominance) -> Wording {
     let Dominance { leader, opponent, objective, share } = dominance;

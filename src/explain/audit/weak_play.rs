@@ -36,7 +36,9 @@ pub fn advice(result: &AuditResult) -> Vec<String> {
         Doubt::Random | Doubt::NoGoodPlayer if strength.is_none() => Some(
             "Some checks had no good player. Use `--level learned`, without `--training off`, for players who teach themselves the game.",
         ),
-        Doubt::Moves => Some("More `--training` may settle the findings that move with the learner's strength."),
+        Doubt::Moves => {
+            Some("More `--training` may settle the findings that move with the learner's strength.")
+        }
         Doubt::Unsolved => Some(
             "This game has no chance and no secrets, so best play ends the same way every time: one side may have a forced win, however even other play looks. Only solving it can tell: try `--level best`, on a smaller version or with less in the state if need be.",
         ),

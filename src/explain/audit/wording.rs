@@ -1,10 +1,10 @@
 //! The words for one finding, and the phrases and commands that all topics share.
 
-use super::{choices, comebacks, endings, items, options, seats, skill, strategies};
 use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::Result;
-use crate::explain::{summary, words};
-use crate::study::audit::{Audit, Evidence, Finding, FindingStatus, SkipReason, Topic};
+use crate::explain::phrases;
+use crate::explain::words;
+use crate::study::audit::{Audit, Finding, FindingStatus, SkipReason, Topic};
 
 /// The audit that is being explained, and its game.
 pub struct AuditContext<'a> {
@@ -27,7 +27,7 @@ impl<'a> AuditContext<'a> {
     pub fn under(&self, variant: &Variant) -> String {
         match self.entry.spec.has_no_decisions {
             true => "Whoever plays".into(),
-            false => words::capitalised(&summary::level_by_side(
+            false => words::capitalised(&phrases::level_by_side(
                 variant,
                 self.entry.spec.game_type.sides,
             )),
@@ -67,29 +67,6 @@ impl Wording {
     /// For a finding that is never a flaw.
     pub fn plain(says: impl Into<String>) -> Self {
         Self { says: says.into(), why_it_matters: "", command: None }
-    }
-
-    pub fn of(context: &AuditContext, finding: &Finding) -> Self {
-        match &finding.evidence {
-            Evidence::Skipped(reason) => Self::skipped(context, reason),
-            Evidence::Seats(balance) => seats::wording(context, balance),
-            Evidence::Sides(balance) => seats::of_balance(context, balance),
-            Evidence::Difficulty(levels) => seats::difficulty(context, levels),
-            Evidence::Draws(draws) => endings::draws(context, draws),
-            Evidence::Unfinished(unfinished) => endings::unfinished(context, unfinished),
-            Evidence::Tail(tail) => endings::tail(context, tail),
-            Evidence::PureLuck => skill::pure_luck(context),
-            Evidence::Skill(ladder) => skill::wording(context, ladder, finding.status),
-            Evidence::Dominance(dominance) => strategies::wording(context, dominance),
-            Evidence::ForcedTurns(forced) => choices::forced_turns(context, forced),
-            Evidence::RarestMove(rarest) => choices::rarest_move(context, rarest),
-            Evidence::AllEventsHappen => Self::plain("Every declared event happens."),
-            Evidence::SilentEvents(silent) => choices::silent_events(context, silent),
-            Evidence::Comebacks(comebacks) => comebacks::wording(context, comebacks),
-            Evidence::Combo(group, objective) => items::combo(context, group, *objective),
-            Evidence::Item(worth) => items::wording(context, worth, finding.topic),
-            Evidence::Options(sensitivity) => options::wording(context, sensitivity),
-        }
     }
 
     pub fn skipped(context: &AuditContext, reason: &SkipReason) -> Self {

@@ -3,7 +3,8 @@
 use super::shift::Shift;
 use crate::catalogue::Axis;
 use crate::explain::chart::{Chart, Mark, Plot, Series};
-use crate::explain::{summary, words};
+use crate::explain::phrases;
+use crate::explain::words;
 use crate::game::Value;
 use crate::measure::paired::PairedMetric;
 use crate::measure::terms::Terms;
@@ -15,7 +16,7 @@ const MAX_ROWS: usize = 40;
 /// `headline` says which variant ranks first, if the verdict does.
 pub fn of(compare: &Compare, comparison: &Comparison, headline: Option<String>) -> Vec<Chart> {
     let spec = &comparison.spec;
-    let play = summary::level_by_side(&compare.variant, spec.game_type.sides);
+    let play = phrases::level_by_side(&compare.variant, spec.game_type.sides);
     let setting = format!("{} {play}.", spec.title());
     let main = comparison.main_metric();
     let is_of_players = comparison.terms() != Terms::Table

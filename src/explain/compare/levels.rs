@@ -3,7 +3,7 @@
 use super::shift::{Shift, main_figures};
 use crate::catalogue::{Change, Entry};
 use crate::explain::opening::Statement;
-use crate::explain::{summary};
+use crate::explain::phrases;
 use crate::measure::figures::part;
 use crate::measure::paired::PairedMetric;
 use crate::study::compare::verdict::{JudgedComparison, RankVerdict};
@@ -137,7 +137,7 @@ impl<'a> Levels<'a> {
     /// `Between experts, `, or nothing in a game with no decisions.
     fn under(&self, level: Option<&Change>) -> String {
         let (spec, variant) = (&self.entry.spec, &self.compare.variant);
-        let players = summary::level_by_side(variant, spec.game_type.sides);
+        let players = phrases::level_by_side(variant, spec.game_type.sides);
         let is_usual =
             variant.players.iter().all(|player| player.name == self.entry.default_player());
         match level.map(|level| spec.among(&[level])) {

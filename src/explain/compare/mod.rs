@@ -12,10 +12,11 @@ mod shift;
 mod sizes;
 mod tables;
 
+use crate::explain::phrases;
 use serde_json::{Value, json};
 
 use super::readings::{self, StatementWording};
-use super::{Explain, Findings, exact, scores, summary, words};
+use super::{Explain, Findings, exact, scores, words};
 use crate::catalogue::{Catalogue, Change};
 use crate::error::Result;
 use crate::measure::data::Place;
@@ -91,7 +92,7 @@ fn question(compare: &Compare, main: &Comparison) -> String {
     let among = if main.spec.has_no_decisions {
         String::new()
     } else {
-        format!(", {}", summary::level_by_side(&compare.variant, main.spec.game_type.sides))
+        format!(", {}", phrases::level_by_side(&compare.variant, main.spec.game_type.sides))
     };
     format!("What does changing {} do to {}{among}?", words::listed(&keys), main.spec.title())
 }

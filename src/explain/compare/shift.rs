@@ -117,7 +117,7 @@ impl<'a> Shift<'a> {
             metric if metric.is_a_gap() => {
                 let how = match self.size() {
                     ..1.0 => "a little ",
-                    size if size * crate::measure::paired::SMALL_EDGE > 2.0 * LARGE_EDGE => "much ",
+                    size if size * crate::measure::sample::SMALL_EDGE > 2.0 * LARGE_EDGE => "much ",
                     _ => "",
                 };
                 let figures = self

@@ -3,9 +3,9 @@
 use super::{faction_title, sentences, tables};
 use crate::catalogue::Entry;
 use crate::explain::chart::{Chart, Mark, Plot, Point, Zone};
+use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
 use crate::study::rank::{Factions, RankedCard, Ranking};
-use crate::lab::verdict::{Verdict};
 
 fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
     let (objective, factor) = (ranking.objective, ranking.objective.factor());
@@ -14,10 +14,17 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
     let even = Mark { name: "even".into(), at: factor * ranking.scale.even() };
     let name = |one: &RankedCard| {
         let title = &ranking.cards[one.card].title;
-        if one.judged.verdict == Verdict::Staple { format!("{title} (staple)") } else { title.clone() }
+        if one.judged.verdict == Verdict::Staple {
+            format!("{title} (staple)")
+        } else {
+            title.clone()
+        }
     };
-    let measured =
-        ranking.of_cards.ranked.iter().filter_map(|one| Some((one, one.judged.worth?.scaled(factor))));
+    let measured = ranking
+        .of_cards
+        .ranked
+        .iter()
+        .filter_map(|one| Some((one, one.judged.worth?.scaled(factor))));
     let point = |(one, y): (&RankedCard, _)| {
         let x = ranking.cards[one.card].price(&ranking.rules)?.into();
         Some(Point { name: name(one), x, y, stands_out: one.judged.verdict.is_a_flaw() })

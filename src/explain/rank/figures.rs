@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::sentences::worst_matchup;
 use crate::catalogue::Entry;
+use crate::lab::verdict::Verdict;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::stats::{Confidence, Estimate};
 use crate::study::rank::{Group, RankedCard, Ranking};
-use crate::lab::verdict::{Verdict};
 
 pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
     let found = &ranking.of_cards;
@@ -74,7 +74,11 @@ pub fn add_data(data: &mut Data, entry: &Entry, ranking: &Ranking, sheet: &str) 
         // No target on every card is meant for its staples.
         data.on_request.extend((one.judged.verdict == Verdict::Staple).then(|| at.clone()));
         data.add(&at, Metric::Worth, one.judged.worth);
-        data.weaker.push(Datum { at: at.clone(), metric: Metric::Worth, estimate: one.evidence.weaker });
+        data.weaker.push(Datum {
+            at: at.clone(),
+            metric: Metric::Worth,
+            estimate: one.evidence.weaker,
+        });
         data.add(&at, Metric::BuyRate, one.take_rate());
         if one.fair_price.is_some() {
             data.add(&at, Metric::FairPrice, one.fair_price);
@@ -100,7 +104,11 @@ pub fn add_data(data: &mut Data, entry: &Entry, ranking: &Ranking, sheet: &str) 
         Some(Estimate { value: flaws, low: flaws, high: flaws + open as f64 }),
     );
     data.unfinished.extend(places.into_iter().filter_map(|at| Some((at, ranking.unfinished()?))));
-    if ranking.strength.as_ref().is_some_and(|strength| !strength.is_dropped && strength.doubt().is_some()) {
+    if ranking
+        .strength
+        .as_ref()
+        .is_some_and(|strength| !strength.is_dropped && strength.doubt().is_some())
+    {
         data.doubt(|figure| figure.at.has(&whole));
     }
 }

@@ -12,10 +12,10 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::game::Subject;
 use crate::input::numbers::{grouped, round_down};
-use crate::stats::Estimate;
-use crate::study::rank::{Rank, RankResult, Ranking};
 use crate::lab::Level;
 use crate::lab::verdict::{Reason, Verdict};
+use crate::stats::Estimate;
+use crate::study::rank::{Rank, RankResult, Ranking};
 
 impl Verdict {
     pub(super) fn label(self) -> &'static str {
@@ -124,11 +124,19 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             Reason::NeverOffered,
             "untested, as no move offered it. A move must be the name of the card, or have that as one of its parts",
         ),
-        (Reason::NotTaught, match ranking.level {
-            Level::Learned => "untested, as it came up too seldom in training. `--training` with more games would teach it",
-            _ => "untested, as a fixed strategy may not know how to use it",
-        }),
-        (Reason::MovesWithStrength, "undecided, as a weaker learner gives another verdict. More `--training` may settle that"),
+        (
+            Reason::NotTaught,
+            match ranking.level {
+                Level::Learned => {
+                    "untested, as it came up too seldom in training. `--training` with more games would teach it"
+                }
+                _ => "untested, as a fixed strategy may not know how to use it",
+            },
+        ),
+        (
+            Reason::MovesWithStrength,
+            "undecided, as a weaker learner gives another verdict. More `--training` may settle that",
+        ),
         (
             Reason::BanDoesNotHold,
             "untested, as players who were forbidden it were often left with no other move",
@@ -141,10 +149,7 @@ fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
             Reason::Overlooked,
             "worth is that of a player who is made to take it, as these players overlook it",
         ),
-        (
-            Reason::WeakPlayers,
-            "no verdict, as these players are not shown to play well enough",
-        ),
+        (Reason::WeakPlayers, "no verdict, as these players are not shown to play well enough"),
     ] {
         let named = cards.iter().filter(|card| card.judged.reason == Some(reason));
         let named = Vec::from_iter(named.map(|card| ranking.cards[card.card].mention()));

@@ -5,15 +5,18 @@ use crate::catalogue::Entry;
 use crate::explain::findings::Check;
 use crate::explain::opening::Opening;
 use crate::explain::words::{self, capitalised, listed, some_of};
+use crate::lab::verdict::Verdict;
 use crate::measure::bounds::RangeVerdict;
 use crate::study::rank::{RankedCard, Ranking};
-use crate::lab::verdict::{Verdict};
 
 const MOST_NAMED: usize = 4;
 
 fn with(ranking: &Ranking, verdicts: &[Verdict]) -> Vec<usize> {
     let ranked = ranking.of_cards.ranked.iter().enumerate();
-    ranked.filter(|(_, one)| verdicts.contains(&one.judged.verdict)).map(|(place, _)| place).collect()
+    ranked
+        .filter(|(_, one)| verdicts.contains(&one.judged.verdict))
+        .map(|(place, _)| place)
+        .collect()
 }
 
 /// The cards that nobody would miss, the weakest first.
@@ -110,9 +113,11 @@ pub fn checks(entry: &Entry, ranking: &Ranking) -> Vec<Check> {
     use Verdict::{Dead, Sound, Staple, TooStrong, Undecided, Untested, Weak};
     let cards = [TooStrong, Weak, Dead, Undecided, Untested, Sound, Staple].into_iter().filter_map(
         |verdict| {
-            let name = |&place: &usize| ranking.cards[ranking.of_cards.ranked[place].card].mention();
+            let name =
+                |&place: &usize| ranking.cards[ranking.of_cards.ranked[place].card].mention();
             let names = Vec::from_iter(with(ranking, &[verdict]).iter().map(name));
-            let title = format!("{}: {}", capitalised(verdict.label()), some_of(names.clone(), MOST_NAMED));
+            let title =
+                format!("{}: {}", capitalised(verdict.label()), some_of(names.clone(), MOST_NAMED));
             (!names.is_empty()).then(|| Check::new(title, outcome(verdict)))
         },
     );

@@ -10,8 +10,8 @@ use crate::explain::findings::TextTable;
 use crate::explain::words::{self, counted, some_of};
 use crate::game::{RowSpec, Settings};
 use crate::input::sheet::{NewCell, Sheet};
+use crate::lab::verdict::Verdict;
 use crate::study::rank::{Fix, Rank, Ranking, SheetCopy};
-use crate::lab::verdict::{Verdict};
 
 /// `cost 5 to 7, draws 2 to 1`.
 fn changes_in(row: Option<&RowSpec>, prices: &[String], [old, new]: [&Settings; 2]) -> String {

@@ -7,10 +7,10 @@ use crate::game::Subject;
 use crate::input::numbers::round_down;
 use crate::lab::Doubt;
 use crate::lab::objective::{Objective, Yardstick};
+use crate::lab::verdict::{Reason, Verdict};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::rank::{Factions, Group, RankedCard, Ranking};
-use crate::lab::verdict::{Reason, Verdict};
 
 const MOST_NAMED: usize = 6;
 /// A card that is in fewer of the games is said to be rare.
@@ -119,16 +119,16 @@ pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
 
 pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     let (found, noun) = (&ranking.of_cards, ranking.noun());
-    let with = |verdict| Vec::from_iter(found.ranked.iter().filter(|one| one.judged.verdict == verdict));
+    let with =
+        |verdict| Vec::from_iter(found.ranked.iter().filter(|one| one.judged.verdict == verdict));
     let named = |cards: &[&RankedCard]| {
         let names = cards.iter().map(|one| ranking.cards[one.card].mention()).collect();
         format!("{} {}", capitalised(&some_of(names, MOST_NAMED)), is_or_are(cards.len()))
     };
     let (strong, weak, dead) = (with(Verdict::TooStrong), with(Verdict::Weak), with(Verdict::Dead));
-    let is_unjudged = found
-        .ranked
-        .iter()
-        .all(|one| matches!(one.judged.verdict, Verdict::Untested | Verdict::Undecided | Verdict::Staple));
+    let is_unjudged = found.ranked.iter().all(|one| {
+        matches!(one.judged.verdict, Verdict::Untested | Verdict::Undecided | Verdict::Staple)
+    });
     let mut sentences = vec![match strong.is_empty() {
         true if is_unjudged => format!("Undecided: no {noun} could be judged."),
         true => format!("No {noun} is shown to be too strong."),
@@ -167,7 +167,11 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
             format!("{}, with no column against it.", capitalised(&some_of(outclassed, 3)))
         }),
     );
-    if ranking.strength.as_ref().is_some_and(|strength| !strength.is_dropped && strength.doubt() == Some(Doubt::Beaten)) {
+    if ranking
+        .strength
+        .as_ref()
+        .is_some_and(|strength| !strength.is_dropped && strength.doubt() == Some(Doubt::Beaten))
+    {
         return sentences;
     }
     let repairs = Vec::from_iter(found.repairs.iter().map(|repair| {
@@ -187,7 +191,11 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
         let [today, repaired] = [today, repaired].map(|wins| rounded(ranking.objective, wins));
         sentences.push(format!("That takes the win rate from {today} to {repaired}, so the game may need to be made easier in some other way."));
     }
-    if ranking.strength.as_ref().is_some_and(|strength| strength.doubt() == Some(Doubt::NoBetterThanRandom)) {
+    if ranking
+        .strength
+        .as_ref()
+        .is_some_and(|strength| strength.doubt() == Some(Doubt::NoBetterThanRandom))
+    {
         return sentences;
     }
     let open = with(Verdict::Undecided).len();

@@ -28,15 +28,16 @@ fn cards(ranking: &Ranking) -> TextTable {
             one.pays_at(ranking).map(|price| price.to_string()).or(one.fair_price.map(fair_price)),
         ];
         let takers = one.uptake.takers.value().filter(|_| one.uptake.takers.count >= 30);
-        [card.title.clone(), one.judged.verdict.label().into(), ranking.objective.size(one.judged.worth)]
-            .into_iter()
-            .chain(prices.map(or_dash).into_iter().filter(|_| has_prices))
-            .chain([
-                percent(one.take_rate().map(|rate| rate.value)),
-                percent(one.uptake.when.value()),
-            ])
-            .chain([or_dash(takers.map(|takers| rounded(ranking.objective, takers)))])
-            .collect()
+        [
+            card.title.clone(),
+            one.judged.verdict.label().into(),
+            ranking.objective.size(one.judged.worth),
+        ]
+        .into_iter()
+        .chain(prices.map(or_dash).into_iter().filter(|_| has_prices))
+        .chain([percent(one.take_rate().map(|rate| rate.value)), percent(one.uptake.when.value())])
+        .chain([or_dash(takers.map(|takers| rounded(ranking.objective, takers)))])
+        .collect()
     };
     let prices = if has_prices { &[">price", ">fair price"][..] } else { &[] };
     let headings =

@@ -6,7 +6,7 @@ use crate::engine::Seed;
 use crate::explain::opening::Opening;
 use crate::explain::{rounded, words};
 use crate::input::numbers::grouped;
-use crate::measure::paired::SMALL_EDGE;
+use crate::measure::sample::SMALL_EDGE;
 use crate::stats::Estimate;
 use crate::study::tournament::verdict::{BestStrategy, Certainty};
 use crate::study::tournament::{Pairing, PlayedTournament};

@@ -1,13 +1,16 @@
 //! Today's rules and the finalists side by side, in a table and in charts.
 
-use super::rules::{at, named, side_effect_name};
+use crate::catalogue::Change;
 use crate::catalogue::Entry;
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::findings::TextTable;
-use crate::explain::{summary, words};
+use crate::explain::phrases;
+use crate::explain::words;
 use crate::game::GameSpec;
 use crate::lab::Level;
 use crate::measure::bounds::RangeVerdict;
+use crate::measure::data::Place;
+use crate::study::tune::MeasuredTable;
 use crate::study::tune::{RulesCandidate, SideEffect, TuneGoal, TuneRules, TunedRules};
 
 /// The table has a column for each candidate.
@@ -99,7 +102,7 @@ pub fn charts(
                 "{} {}. Sampled figures have 95% intervals.",
                 spec.title(),
                 match level {
-                    Level::Best => summary::level(&candidates[0].1.tables[0].variant),
+                    Level::Best => phrases::level(&candidates[0].1.tables[0].variant),
                     Level::Search => "under search".into(),
                     level => format!("under {} play", level.key()),
                 }
@@ -110,4 +113,26 @@ pub fn charts(
         }
     };
     tune.goals.iter().enumerate().map(chart).collect()
+}
+
+pub(super) fn named(candidate: &RulesCandidate) -> String {
+    if candidate.changes.is_empty() {
+        "today's rules".into()
+    } else {
+        Change::listed(&candidate.changes)
+    }
+}
+
+/// ` at players=3`, or nothing.
+pub(super) fn at(table: &MeasuredTable) -> String {
+    Place::of(table.at.as_slice()).in_words()
+}
+
+pub(super) fn side_effect_name(effect: SideEffect, table: &MeasuredTable) -> &'static str {
+    match effect {
+        SideEffect::Length => "mean turns",
+        SideEffect::Draws => words::shared_wins(table.variant.players.len()),
+        SideEffect::Unfinished => "unfinished games",
+        SideEffect::Skill => "reward for skill",
+    }
 }

@@ -1,5 +1,8 @@
 //! Tuned rules, put into sentences, a table, a chart and a block to paste.
 
+use super::candidates::at;
+use super::candidates::named;
+use super::candidates::side_effect_name;
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
@@ -66,7 +69,9 @@ impl Explain for TuneRules {
         findings.tables.push(candidates::table(self, &tuned, entry, &columns(&candidates)));
         findings.charts = candidates::charts(self, &entry.spec, tuned.level, &candidates);
         findings.notes = notes(self, &tuned, entry);
-        if let Some(strength) = best.doubted().or(best.worst().strength.as_ref()).or(tuned.dropped.as_ref()) {
+        if let Some(strength) =
+            best.doubted().or(best.worst().strength.as_ref()).or(tuned.dropped.as_ref())
+        {
             learning::rest_on(&mut findings, strength);
         }
         words::rest_on(&mut findings, entry, &self.rules);
@@ -144,9 +149,13 @@ fn flat_data(tune: &TuneRules, entry: &Entry, candidates: &[(String, &RulesCandi
                     data.add(&at, goal.metric.clone(), estimate);
                 }
             }
-            let is_weak = table.strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
+            let is_weak =
+                table.strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
             data.doubt(|figure| {
-                figure.at == at && (is_weak || table.untested.contains(&figure.metric) || table.moving.contains(&figure.metric))
+                figure.at == at
+                    && (is_weak
+                        || table.untested.contains(&figure.metric)
+                        || table.moving.contains(&figure.metric))
             });
         }
     }
@@ -165,7 +174,9 @@ fn notes(tune: &TuneRules, tuned: &TunedRules, entry: &Entry) -> Vec<String> {
         (_, players) => format!("Each candidate is played by whichever of {players} players suits it, found by simulation."),
     });
     let moving = BTreeSet::from_iter(tuned.best().tables.iter().flat_map(|table| &table.moving));
-    notes.extend(moving.into_iter().map(|metric| format!("`{metric}` is undecided, as a weaker learner gives it another outcome.")));
+    notes.extend(moving.into_iter().map(|metric| {
+        format!("`{metric}` is undecided, as a weaker learner gives it another outcome.")
+    }));
     notes.extend(tuned.no_best_play.as_ref().map(|reason| match reason {
         NoBestPlay::TooSlow => {
             "Best play is slow to solve here. `--level best` does it all the same.".into()
@@ -211,14 +222,6 @@ fn rules_block(tune: &TuneRules, entry: &Entry, best: &RulesCandidate) -> String
         "# The nearest found. It is not shown to meet every target.\n"
     };
     format!("{warning}[rules]\n{}", lines.collect::<String>())
-}
-
-pub(super) fn named(candidate: &RulesCandidate) -> String {
-    if candidate.changes.is_empty() {
-        "today's rules".into()
-    } else {
-        Change::listed(&candidate.changes)
-    }
 }
 
 fn checks(tune: &TuneRules, spec: &GameSpec, best: &RulesCandidate) -> Vec<Check> {
@@ -311,11 +314,6 @@ fn stalling(tuned: &TunedRules) -> impl Iterator<Item = String> {
     left_out.into_iter().chain(warning)
 }
 
-/// ` at players=3`, or nothing.
-pub(super) fn at(table: &MeasuredTable) -> String {
-    Place::of(table.at.as_slice()).in_words()
-}
-
 /// Each goal's figure. Among several settings, that is where the best candidate misses it most or,
 /// if it misses nowhere, where today's rules do.
 fn figures(
@@ -357,15 +355,6 @@ fn figures(
     };
     let goals = Vec::from_iter(tune.goals.iter().enumerate().map(goal));
     format!("{}.", words::capitalised(&words::listed(&goals)))
-}
-
-pub(super) fn side_effect_name(effect: SideEffect, table: &MeasuredTable) -> &'static str {
-    match effect {
-        SideEffect::Length => "mean turns",
-        SideEffect::Draws => words::shared_wins(table.variant.players.len()),
-        SideEffect::Unfinished => "unfinished games",
-        SideEffect::Skill => "reward for skill",
-    }
 }
 
 /// The large side effects on figures that no target is about.

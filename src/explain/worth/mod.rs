@@ -14,11 +14,11 @@ use crate::engine::Seed;
 use crate::error::Result;
 use crate::game::{ItemSpec, Settings};
 use crate::lab::objective::Yardstick;
+use crate::lab::verdict::{Band, Reason};
 use crate::lab::{Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::data::{Data, Datum, Place};
-use crate::lab::verdict::{Band, Reason};
 use crate::study::worth::{Worth, WorthCurve, WorthResult};
 
 #[derive(Serialize)]
@@ -156,13 +156,16 @@ fn flat_data(result: &WorthResult) -> Data {
             } else {
                 data.add(&at, metric.clone(), point.share);
             }
-            let metric = if point.gain.is_some() { Metric::Difference(metric.into()) } else { metric };
+            let metric =
+                if point.gain.is_some() { Metric::Difference(metric.into()) } else { metric };
             data.weaker.push(Datum { at: at.clone(), metric, estimate: point.weaker });
             data.add(&at, Metric::BuyRate, point.buy_rate);
             data.add(&at, Metric::UnfinishedRate, point.unfinished_rate);
             let is_weak = curve.level == Level::Learned
                 && result.strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
-            data.doubt(|figure| figure.at == at && (is_weak || point.withheld == Some(Reason::NotTaught)));
+            data.doubt(|figure| {
+                figure.at == at && (is_weak || point.withheld == Some(Reason::NotTaught))
+            });
         }
     }
     data

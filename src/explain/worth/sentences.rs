@@ -6,9 +6,9 @@ use crate::game::{GameSpec, ItemSpec};
 use crate::input::numbers::grouped;
 use crate::lab::Level;
 use crate::lab::objective::{Objective, Yardstick};
+use crate::lab::verdict::{Band, Reason};
 use crate::measure::MANY_UNFINISHED;
 use crate::measure::figures::part;
-use crate::lab::verdict::{Band, Reason};
 use crate::study::worth::{
     Agreement, LevelComparison, PlayerDoubt, PriceSpan, WorthCurve, WorthResult,
 };
@@ -28,7 +28,10 @@ pub fn band_phrase(band: Band) -> &'static str {
 }
 
 fn is_sound(result: &WorthResult) -> bool {
-    result.strength.as_ref().is_none_or(|strength| strength.is_dropped || strength.doubt().is_none())
+    result
+        .strength
+        .as_ref()
+        .is_none_or(|strength| strength.is_dropped || strength.doubt().is_none())
 }
 
 pub fn idle_price([lowest, highest]: [u32; 2], item: &ItemSpec) -> String {

@@ -121,7 +121,8 @@ impl Searcher<'_, '_> {
     }
 
     fn measure(&mut self, points: &[GridPoint], stage: usize) -> Result<Vec<Estimate>> {
-        let sampling = self.sampling.for_search(Stream::ROUNDS.nth(stage), stage_games(self.games, stage));
+        let sampling =
+            self.sampling.for_search(Stream::ROUNDS.nth(stage), stage_games(self.games, stage));
         let (cutoff, _) = self.cutoff();
         (self.measure)(points, sampling, cutoff)
     }

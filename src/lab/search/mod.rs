@@ -8,7 +8,12 @@ use crate::stats::Estimate;
 
 /// Ends a round of a race. It puts the best first, and keeps at most `most` of those that are not shown
 /// to fall short of the leader. Candidates that did the very same on the same dice count once.
-pub fn cull<T>(field: &mut Vec<T>, most: usize, result: impl Fn(&T) -> Estimate, are_alike: impl Fn(&T, &T) -> bool) {
+pub fn cull<T>(
+    field: &mut Vec<T>,
+    most: usize,
+    result: impl Fn(&T) -> Estimate,
+    are_alike: impl Fn(&T, &T) -> bool,
+) {
     field.sort_by(|a, b| result(b).value.total_cmp(&result(a).value));
     field.dedup_by(|a, b| are_alike(a, b));
     let Some(leader) = field.first().map(&result) else { return };
@@ -19,7 +24,10 @@ pub fn cull<T>(field: &mut Vec<T>, most: usize, result: impl Fn(&T) -> Estimate,
 /// The fewest steps, from 1 up, after which `is_past` holds. It is taken to hold from there on. Steps
 /// double until it does, and the last gap is then halved. `None` if it holds at no step that `exists`,
 /// or if it has no answer at one.
-pub fn crossing(exists: impl Fn(i64) -> bool, mut is_past: impl FnMut(i64) -> Result<Option<bool>>) -> Result<Option<i64>> {
+pub fn crossing(
+    exists: impl Fn(i64) -> bool,
+    mut is_past: impl FnMut(i64) -> Result<Option<bool>>,
+) -> Result<Option<i64>> {
     let (mut short, mut far) = (0, 1);
     loop {
         while far > short && !exists(far) {

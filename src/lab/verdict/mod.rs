@@ -114,7 +114,13 @@ impl Verdict {
 
     /// Of a faction, which is sound between `low` and `high`. Nobody chooses it, so only players who are
     /// beaten leave it in doubt.
-    pub fn of_a_faction(figure: Option<Estimate>, weaker: Option<Estimate>, doubt: Option<Doubt>, low: f64, high: f64) -> Self {
+    pub fn of_a_faction(
+        figure: Option<Estimate>,
+        weaker: Option<Estimate>,
+        doubt: Option<Doubt>,
+        low: f64,
+        high: f64,
+    ) -> Self {
         let within = |figure| Self::within(Some(figure), low, high);
         match doubt == Some(Doubt::Beaten) || moves(figure, weaker, within) {
             true => Self::Undecided,
@@ -135,7 +141,8 @@ impl Verdict {
 
 impl Evidence {
     pub fn judge(&self, thresholds: &Thresholds, scale: Scale) -> Judgement {
-        let is_overlooked = self.forced.zip(self.worth).is_some_and(|(forced, free)| forced.low > free.high);
+        let is_overlooked =
+            self.forced.zip(self.worth).is_some_and(|(forced, free)| forced.low > free.high);
         let (worth, basis) = match (self.dealt, self.together) {
             (Some(_), _) => (self.dealt, Some(Reason::Dealt)),
             (_, Some(_)) => (self.together, Some(Reason::Substitute)),
@@ -155,7 +162,9 @@ impl Evidence {
         let doubt = self.doubt.filter(|&doubt| self.dealt.is_none() || doubt == Doubt::Beaten);
         match (verdict, doubt) {
             (Verdict::Untested | Verdict::Undecided, _) => judged(verdict, reason),
-            (Verdict::Weak | Verdict::Dead, Some(_)) => judged(Verdict::Untested, Some(Reason::WeakPlayers)),
+            (Verdict::Weak | Verdict::Dead, Some(_)) => {
+                judged(Verdict::Untested, Some(Reason::WeakPlayers))
+            }
             // A card that decides the games of players who have learned nothing else is too strong for them.
             (Verdict::TooStrong, Some(Doubt::NoBetterThanRandom)) => judged(verdict, reason),
             (_, Some(_)) => judged(Verdict::Undecided, Some(Reason::WeakPlayers)),
@@ -177,17 +186,32 @@ impl Evidence {
         let must_buy = thresholds.must_buy(scale);
         let idle = if self.taken < HARDLY_EVER { Verdict::Dead } else { Verdict::Weak };
         let verdict = match thresholds.band(worth, scale) {
-            _ if basis == Some(Reason::Dealt) => Verdict::within(worth, thresholds.harmful(scale), must_buy),
+            _ if basis == Some(Reason::Dealt) => {
+                Verdict::within(worth, thresholds.harmful(scale), must_buy)
+            }
             Band::MustBuy => Verdict::TooStrong,
-            _ if self.leak > MOST_LEAK && !self.is_free => return (Verdict::Untested, Some(Reason::BanDoesNotHold)),
+            _ if self.leak > MOST_LEAK && !self.is_free => {
+                return (Verdict::Untested, Some(Reason::BanDoesNotHold));
+            }
             Band::RealChoice => Verdict::Sound,
-            Band::NotWorthIt if self.unpractised.is_some() => return (Verdict::Untested, self.unpractised),
+            Band::NotWorthIt if self.unpractised.is_some() => {
+                return (Verdict::Untested, self.unpractised);
+            }
             // A free card that is as good as the next best pick is not missed, and yet is sound.
             _ if self.is_free && basis.is_none() => {
                 let is_below = |limit: f64| worth.is_some_and(|worth| worth.high < limit);
                 match self.forced {
-                    Some(forced) if forced.low >= thresholds.harmless(scale) && is_below(must_buy) => Verdict::Sound,
-                    Some(forced) if forced.high < thresholds.harmless(scale) && is_below(thresholds.real_choice(scale)) => idle,
+                    Some(forced)
+                        if forced.low >= thresholds.harmless(scale) && is_below(must_buy) =>
+                    {
+                        Verdict::Sound
+                    }
+                    Some(forced)
+                        if forced.high < thresholds.harmless(scale)
+                            && is_below(thresholds.real_choice(scale)) =>
+                    {
+                        idle
+                    }
                     _ => Verdict::Undecided,
                 }
             }

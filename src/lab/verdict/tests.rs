@@ -42,7 +42,11 @@ fn each_kind_of_evidence_gives_its_verdict() {
         (doubted(70, Doubt::NoBetterThanRandom), TooStrong, None),
         (doubted(55, Doubt::NoBetterThanRandom), Undecided, Some(WeakPlayers)),
         (doubted(49, Doubt::NoBetterThanRandom), Untested, Some(WeakPlayers)),
-        (Evidence { dealt: share(30), ..doubted(49, Doubt::NoBetterThanRandom) }, Weak, Some(Dealt)),
+        (
+            Evidence { dealt: share(30), ..doubted(49, Doubt::NoBetterThanRandom) },
+            Weak,
+            Some(Dealt),
+        ),
         (Evidence { weaker: share(70), ..worth(86) }, TooStrong, None),
         (Evidence { weaker: share(55), ..worth(86) }, Undecided, Some(MovesWithStrength)),
         (Evidence { weaker: share(55), ..worth(49) }, Undecided, Some(MovesWithStrength)),
@@ -55,7 +59,9 @@ fn each_kind_of_evidence_gives_its_verdict() {
 
 #[test]
 fn a_wider_interval_never_gives_another_confident_verdict() {
-    for (percent, forced, is_free) in (30..80).flat_map(|worth| (30..80).flat_map(move |forced| [(worth, forced, true), (worth, forced, false)])) {
+    for (percent, forced, is_free) in (30..80).flat_map(|worth| {
+        (30..80).flat_map(move |forced| [(worth, forced, true), (worth, forced, false)])
+    }) {
         let evidence = Evidence { forced: share(forced), is_free, ..worth(percent) };
         let widened = evidence.worth.map(|worth| Estimate { low: worth.low - 0.03, ..worth });
         let [narrow, wide] = [evidence.clone(), Evidence { worth: widened, ..evidence }]

@@ -44,7 +44,10 @@ pub struct Restrictions {
 pub enum Allowed<'a> {
     Any(&'a [usize]),
     /// It must make the move at `made`, though it could have made any of `among`.
-    Forced { among: &'a [usize], made: usize },
+    Forced {
+        among: &'a [usize],
+        made: usize,
+    },
 }
 
 /// Gives the place of a player's move, among all the moves.
@@ -129,7 +132,13 @@ impl Filter {
     }
 
     /// The player's choice, among the moves that no known ban forbids.
-    fn ask(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler, choose: &mut Choose) -> usize {
+    fn ask(
+        &mut self,
+        seat: Seat,
+        features: &mut Features,
+        luck: &mut Sampler,
+        choose: &mut Choose,
+    ) -> usize {
         let moves = 0..features.ends.len();
         let takes_any = |place: &usize, of: &[(Seat, usize)]| {
             self.cards_of(*place).any(|card| of.contains(&(seat, card)))
@@ -157,7 +166,9 @@ impl Filter {
         }
         let chosen = match (&allowed[..], &owed[..]) {
             ([only], _) => *only,
-            (_, &[made]) if is_forced => choose(Allowed::Forced { among: &allowed, made }, features, luck),
+            (_, &[made]) if is_forced => {
+                choose(Allowed::Forced { among: &allowed, made }, features, luck)
+            }
             _ => choose(Allowed::Any(if is_forced { &owed } else { &allowed }), features, luck),
         };
         features.view.truncate(seen);
@@ -176,7 +187,13 @@ impl Filter {
     }
 
     /// `features` are those of the choice, which say what each move takes.
-    pub fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler, choose: &mut Choose) -> usize {
+    pub fn choose(
+        &mut self,
+        seat: Seat,
+        features: &mut Features,
+        luck: &mut Sampler,
+        choose: &mut Choose,
+    ) -> usize {
         self.taken.clear();
         self.takes.list(features, &mut self.taken);
         self.meet_bans(seat, |restrictions| &restrictions.removed);
@@ -235,7 +252,9 @@ impl Reader for Steered {
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
         let mut learner = self.learner.borrow_mut();
         self.filter.choose(seat, features, luck, &mut |allowed, features, luck| match allowed {
-            Allowed::Any(places) => places[features.among(places, |features| learner.choose(seat, features, luck))],
+            Allowed::Any(places) => {
+                places[features.among(places, |features| learner.choose(seat, features, luck))]
+            }
             Allowed::Forced { among, made } => {
                 let place = among.partition_point(|&place| place < made);
                 features.among(among, |features| learner.is_made_to(seat, features, place));

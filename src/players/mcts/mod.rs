@@ -95,7 +95,12 @@ impl<G: Playable, S: Strategy<G>> Strategy<G> for Mcts<S> {
     }
 
     /// Only its first move is restricted, so it plans as if it were free afterwards.
-    fn choose_among(&self, decision: Decision<G>, allowed: &[G::Move], rng: &mut impl Chance) -> G::Move {
+    fn choose_among(
+        &self,
+        decision: Decision<G>,
+        allowed: &[G::Move],
+        rng: &mut impl Chance,
+    ) -> G::Move {
         Search::best_move(self, &decision, &|first| allowed.contains(first), seed_from(rng))
     }
 }

@@ -1,24 +1,18 @@
 //! Refuses a game tree that is too large, without walking it.
 
+use super::step::MAX_STEPS;
+use super::step::too_large;
 use super::step::{Listing, Node, Stepper};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Chance, Playable, Sampler};
 use crate::players::Strategy;
 use crate::solve::Limits;
-
-/// A script takes this many in some ten seconds.
-pub const MAX_STEPS: u64 = 1_500_000;
 
 /// The nodes of each depth that stand for all of them.
 const SAMPLE: usize = 200;
 
 /// Once a part of the sample has this many children, it stands for the rest.
 const ENOUGH_CHILDREN: f64 = 2000.0;
-
-pub fn too_large() -> Error {
-    Error::unsolvable("listing every way that it can go takes more than 1.5 million steps")
-        .fix("Make it smaller with `--set`.")
-}
 
 /// Estimates the steps of the whole tree as Knuth does, but from a sample of each depth in place of
 /// one path. The sample is the same every time.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::sequences::{InformationSet, Sequences};
-use super::size::{MAX_STEPS, too_large};
 use crate::error::{Error, Result};
 use crate::failure::raise;
 use crate::game::{Digest, Enumerator, Next, Playable, Seat, Turn, Unlistable, take_step};
@@ -312,4 +311,12 @@ impl<'a, G: Playable, S: Strategy<G>> Stepper<'a, G, S> {
         self.odds.insert((seat, key, turns), odds.clone());
         Ok(odds)
     }
+}
+
+/// A script takes this many in some ten seconds.
+pub const MAX_STEPS: u64 = 1_500_000;
+
+pub fn too_large() -> Error {
+    Error::unsolvable("listing every way that it can go takes more than 1.5 million steps")
+        .fix("Make it smaller with `--set`.")
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::size::{self, MAX_STEPS};
+use super::size::{self};
+use super::step::MAX_STEPS;
 use super::step::{Choices, Listing, Node, Stepper};
 use crate::error::{Error, Result};
 use crate::game::{GameType, Next, Playable, Seat};
@@ -107,7 +108,7 @@ impl<G: Playable> Tree<G> {
             limits.allow(steps as usize * BYTES_PER_STEP)?;
             // The estimate can be too low, where few of the early nodes lead to most of the tree.
             if steps > 1.5 * MAX_STEPS as f64 {
-                return Err(size::too_large());
+                return Err(super::step::too_large());
             }
             let first = waiting.len();
             steps += stepper.step(&node, |child, counter| arrive(child, counter, &mut waiting))?;

@@ -126,7 +126,9 @@ impl<'a> Auditor<'a> {
 
     /// The same audit with the panel's weaker learner, and a part of the budget.
     pub fn with_weaker_learner(&self) -> Result<Option<Self>> {
-        let Some((panel, weaker)) = self.panel.get().and_then(|panel| Some((panel, panel.weaker()?))) else {
+        let Some((panel, weaker)) =
+            self.panel.get().and_then(|panel| Some((panel, panel.weaker()?)))
+        else {
             return Ok(None);
         };
         let mut auditor = Self {
@@ -136,7 +138,11 @@ impl<'a> Auditor<'a> {
         };
         if let Some(mut levels) = auditor.levels.take() {
             for level in levels.iter_mut().filter(|level| level.is_learned()) {
-                *level = auditor.sample_level(Level::Learned, weaker, auditor.budget.max(FEWEST_GAMES))?;
+                *level = auditor.sample_level(
+                    Level::Learned,
+                    weaker,
+                    auditor.budget.max(FEWEST_GAMES),
+                )?;
             }
             auditor.levels = levels.into();
         }
@@ -145,11 +151,16 @@ impl<'a> Auditor<'a> {
 
     /// No more games than fit the time for one sample, where a learner plays and each game costs `game_cost`.
     fn affordable(&self, variant: &Variant, games: u64, game_cost: f64) -> u64 {
-        let Some(strength) = self.panel.get().and_then(Panel::learner).filter(|_| variant.is_learned()) else {
+        let Some(strength) =
+            self.panel.get().and_then(Panel::learner).filter(|_| variant.is_learned())
+        else {
             return games;
         };
-        let cost = 1.0 + strength.decisions * self.entry.spec.default_games as f64 / LEARNED_CHOICES;
-        let most = BUDGETS_FOR_A_LEARNER * self.budget.max(usual_budget(self.entry, self.ordinary)) as f64 / (cost * game_cost);
+        let cost =
+            1.0 + strength.decisions * self.entry.spec.default_games as f64 / LEARNED_CHOICES;
+        let most = BUDGETS_FOR_A_LEARNER
+            * self.budget.max(usual_budget(self.entry, self.ordinary)) as f64
+            / (cost * game_cost);
         games.min(round_down(most as u64).max(FEWEST_GAMES))
     }
 
@@ -231,8 +242,10 @@ impl<'a> Auditor<'a> {
         let games = self.affordable(variant, games, game_cost);
         let batch =
             Batch::new(vec![self.entry.playable(variant).0], self.audit.sampling.seed, 0..games);
-        let trainings =
-            self.audit.sampling.play(self.executor, Batch { lens: Some(lens), game_cost, ..batch })?;
+        let trainings = self
+            .audit
+            .sampling
+            .play(self.executor, Batch { lens: Some(lens), game_cost, ..batch })?;
         self.executor.go_on().map(|()| Inspected { all: trainings.joined(), trainings })
     }
 
@@ -256,13 +269,17 @@ impl<'a> Auditor<'a> {
 
     /// The solver's usual `allowance`, in proportion to the budget.
     pub fn outcomes(&self, allowance: u64) -> u64 {
-        (allowance as f64 * self.budget as f64 / usual_budget(self.entry, self.ordinary) as f64) as u64
+        (allowance as f64 * self.budget as f64 / usual_budget(self.entry, self.ordinary) as f64)
+            as u64
     }
 
     /// The player `optimal`, or why there is none.
     pub fn best(&self) -> Result<Result<&Player, &Error>> {
         let limits = |allowance| self.lab.limits()(self.outcomes(allowance)).keeping_values(true);
-        let solve = || self.lab.best_play(self.audit.level, limits, |optimal| vec![self.matchup(optimal, optimal)]);
+        let solve = || {
+            self.lab
+                .best_play(self.audit.level, limits, |optimal| vec![self.matchup(optimal, optimal)])
+        };
         Ok(once(&self.best, solve)?.as_ref())
     }
 
@@ -271,12 +288,7 @@ impl<'a> Auditor<'a> {
         Ok(if self.entry.spec.has_no_decisions { None } else { self.best()?.ok() })
     }
 
-    fn sample_level(
-        &self,
-        level: Level,
-        player: &Player,
-        games: u64,
-    ) -> Result<MeasuredLevel> {
+    fn sample_level(&self, level: Level, player: &Player, games: u64) -> Result<MeasuredLevel> {
         /// Four levels, with the seats, draws, unfinished games and two lengths of each.
         const FIGURES: usize = 24;
         let variant = self.matchup(player, player);
@@ -353,7 +365,9 @@ impl<'a> Auditor<'a> {
             }
         }
         let panel = self.panel.get().filter(|panel| panel.level == Level::Search);
-        Ok(panel.map(|panel| (panel.player.clone(), round_down(panel.most_games / 4).min(MOST_SEARCH_GAMES))))
+        Ok(panel.map(|panel| {
+            (panel.player.clone(), round_down(panel.most_games / 4).min(MOST_SEARCH_GAMES))
+        }))
     }
 
     /// Every level that fits the budget, from the weakest play to the strongest.

@@ -1,15 +1,11 @@
 //! How far from even the seats, the teams or the factions are.
 
-use super::auditor::Auditor;
-use super::evidence::Evidence;
-use super::finding::{Finding, FindingStatus, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use crate::catalogue::Variant;
 use crate::error::Result;
 use crate::game::{Seats, even_share};
 use crate::lab::objective::Yardstick;
 use crate::measure::Metric;
-use crate::measure::data::Datum;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
@@ -42,7 +38,7 @@ pub struct Edge {
     /// The sets of seats that win together, though the game declares no teams.
     pub partners: Vec<Seats>,
     /// The largest distance from even.
-    size: Option<Estimate>,
+    pub(super) size: Option<Estimate>,
 }
 
 impl Among {
@@ -73,7 +69,7 @@ impl Among {
 }
 
 impl Edge {
-    fn of(level: &MeasuredLevel, among: Among) -> Self {
+    pub(super) fn of(level: &MeasuredLevel, among: Among) -> Self {
         let yardstick = among.yardstick(&level.figures);
         let all = among.figures(&level.figures, yardstick);
         let (places, known): (Vec<usize>, Vec<Estimate>) =
@@ -105,66 +101,4 @@ impl Edge {
     pub fn figure(&self) -> Option<Estimate> {
         self.all[self.place]
     }
-
-    /// The metric that holds its size, or else that of its own figure.
-    fn metric(&self, auditor: &Auditor) -> Result<Metric, Metric> {
-        let factions = &auditor.entry.spec.factions;
-        match (self.among, self.yardstick) {
-            (Among::Teams, _) => Ok(Metric::Unfairness),
-            (Among::Seats, Yardstick::Share) if factions.is_empty() => Ok(Metric::Unfairness),
-            (Among::Seats, Yardstick::Share) => Err(Metric::SeatShare(self.place)),
-            (Among::Seats, Yardstick::WinRate) => Err(Metric::SeatWinRate(self.place)),
-            (Among::Seats, Yardstick::Payoff) => Ok(Metric::PayoffGap),
-            (Among::Factions, Yardstick::Share) => Ok(Metric::FactionUnfairness),
-            (Among::Factions, Yardstick::WinRate) => {
-                Err(Metric::FactionWinRate(factions[self.place].clone()))
-            }
-            (Among::Factions, Yardstick::Payoff) => {
-                Err(Metric::FactionPayoff(factions[self.place].clone()))
-            }
-        }
-    }
-}
-
-pub fn judge(
-    auditor: &Auditor,
-    among: Among,
-    evidence: impl FnOnce(Balance) -> Evidence,
-) -> Result<Finding> {
-    let levels = auditor.informative_levels()?;
-    let edges: Vec<Edge> = levels.iter().map(|level| Edge::of(level, among)).collect();
-    // A win or a loss has a standard deviation of a half.
-    let has_payoffs = edges.iter().any(|edge| edge.yardstick == Yardstick::Payoff);
-    let unit = if has_payoffs { 2.0 * auditor.scale()?.top() } else { 1.0 };
-    let threshold = FlawThreshold::at_most(auditor.threshold("seats") * unit, 0.25 * unit);
-    let mut statuses = Vec::new();
-    for (level, edge) in levels.iter().zip(&edges) {
-        let status = threshold.judge(edge.size);
-        statuses.push((status, auditor.weakness_on_results(level, status)?));
-    }
-    let chosen = Auditor::most_decisive(&levels, &statuses);
-    let is_evened_out = statuses[chosen] == (FindingStatus::Flaw, None)
-        && (levels[0].is_best() || levels[0].is_learned())
-        && statuses[0] == (FindingStatus::Sound, None);
-    let edge = &edges[chosen];
-    let evidence = evidence(Balance {
-        edge: edge.clone(),
-        evened_out: is_evened_out.then(|| edges[0].clone()),
-    });
-    let topic = match among {
-        Among::Seats => Topic::Seats,
-        Among::Teams => Topic::Teams,
-        Among::Factions => Topic::Factions,
-    };
-    let weight = if is_evened_out { 0.45 } else { 0.9 };
-    let datum = |metric, estimate| Datum { at: levels[chosen].place(), metric, estimate };
-    let metric = edge.metric(auditor);
-    let size = datum(metric.clone().unwrap_or(Metric::Unfairness), edge.size);
-    let mut finding = Finding::judged(topic, evidence, size, threshold, weight);
-    if let Err(own) = metric {
-        let is_behind = edge.figure().is_some_and(|figure| figure.value < edge.even);
-        finding.threshold = Some(edge.even + if is_behind { -threshold.at } else { threshold.at });
-        finding.figure = Some(datum(own, edge.figure()));
-    }
-    Ok(finding.withheld(statuses[chosen].1))
 }

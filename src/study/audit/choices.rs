@@ -1,6 +1,8 @@
 //! What goes unused: turns with no choice, and moves that are never made.
 
 use super::auditor::Auditor;
+use super::evidence::ForcedTurns;
+use super::evidence::RarestMove;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
@@ -19,24 +21,6 @@ use crate::study::ties;
 const MOST_GAMES: u64 = 10_000;
 /// A move is common, and so is judged, once `random` would have made it this often.
 const COMMON: u64 = 100;
-
-pub struct ForcedTurns {
-    pub variant: Variant,
-    /// The part of all turns that offer no choice.
-    pub rate: Option<Estimate>,
-    pub decisions_per_turn: f64,
-}
-
-/// The common move that good players make least, compared with `random`.
-pub struct RarestMove {
-    pub variant: Variant,
-    pub name: String,
-    /// How often it is made when it is on offer.
-    pub rate: Option<Estimate>,
-    pub common_moves: usize,
-    /// The other moves that are rare enough to be flaws.
-    pub also_rare: Vec<String>,
-}
 
 struct CommonMove<'a> {
     name: &'a str,

@@ -1,11 +1,12 @@
 //! Runaway leaders and comebacks, from each side's chance to win as the game goes on.
 
 use super::auditor::{Auditor, FEWEST_GAMES};
+use super::evidence::Comebacks;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Variant;
-use crate::engine::inspection::{Course, Courses, Lens};
+use crate::engine::inspection::{Courses, Lens};
 use crate::error::Result;
 use crate::game::Sides;
 use crate::input::numbers::round_down;
@@ -22,21 +23,6 @@ const BUDGETS: u64 = 5;
 const MOST_GAMES: u64 = 5000;
 /// Playouts are cut until this many games fit the budget.
 const ENOUGH_GAMES: u64 = 300;
-
-pub struct Comebacks {
-    pub variant: Variant,
-    /// The playouts behind each chance, or 0 if the chances are exact.
-    pub playouts: u32,
-    /// The games that one side won, which are the only ones counted.
-    pub games: u64,
-    /// The part of a game that is played before it is decided.
-    pub decided_at: Option<Estimate>,
-    /// How often the favourite at half time loses.
-    pub comeback_rate: Option<Estimate>,
-    pub lead_changes: Option<Estimate>,
-    /// Games by their number, from one decided early to one decided late.
-    pub typical: Vec<(u64, Course)>,
-}
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let game_type = auditor.entry.spec.game_type;

@@ -1,41 +1,20 @@
 //! Draws, unfinished games, and the long tail of game length.
 
 use super::auditor::Auditor;
+use super::evidence::Draws;
+use super::evidence::EndingRate;
+use super::evidence::LengthTail;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use super::result::CheckResult;
-use crate::lab::Doubt;
-use crate::catalogue::Variant;
 use crate::error::Result;
+use crate::lab::Doubt;
 use crate::measure::Metric;
 use crate::measure::data::Datum;
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
-use crate::study::ties::{self, TiedFigure};
-
-/// How often a matchup's games end in some way.
-pub struct EndingRate {
-    pub variant: Variant,
-    pub rate: Option<Estimate>,
-}
-
-/// The games that no side wins alone.
-pub struct Draws {
-    pub all: EndingRate,
-    /// Those of them whose win only part of the table shares, if there are any.
-    pub shared_wins: Option<Estimate>,
-    /// If the verdict of best play hangs on a tie between equally good moves.
-    pub tie: Option<TiedFigure>,
-}
-
-pub struct LengthTail {
-    pub level: MeasuredLevel,
-    /// The 99th percentile of length, as a multiple of the median.
-    pub ratio: Option<Estimate>,
-    /// The level whose spread of lengths to show. It is the weakest if `level` has only one game.
-    pub spread: MeasuredLevel,
-}
+use crate::study::ties::{self};
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     for level in auditor.levels()? {

@@ -1,28 +1,17 @@
 //! Events that never happen, and those that only another rule brings about.
 
 use super::auditor::Auditor;
+use super::evidence::SilentEvents;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
 use super::result::CheckResult;
-use crate::catalogue::{Change, Variant};
+use crate::catalogue::Change;
 use crate::engine::Measure;
 use crate::error::{Kind, Result};
 use crate::game::{self, OptionSpec, Value};
 use crate::measure::Metric;
 use crate::measure::data::Datum;
 use crate::measure::figures::part;
-
-/// The declared events that happened at no level of play.
-pub struct SilentEvents {
-    /// Those that no other rule was seen to bring about.
-    pub names: Vec<String>,
-    /// Each of the others, with the change under which it happens.
-    pub switched_off: Vec<(String, Change)>,
-    /// The games sampled at all levels together.
-    pub games: u64,
-    /// The ordinary players' matchup.
-    pub variant: Variant,
-}
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let declared = &auditor.entry.spec.events;

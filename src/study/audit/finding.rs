@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::evidence::Evidence;
-use crate::lab::Doubt;
+use super::evidence::{Evidence, SkipReason};
 use crate::catalogue::Variant;
+use crate::lab::Doubt;
 use crate::measure::data::Datum;
 use crate::stats::Estimate;
 
@@ -164,5 +164,26 @@ impl Finding {
 
     pub fn is_flaw(&self) -> bool {
         self.status == FindingStatus::Flaw
+    }
+}
+
+impl SkipReason {
+    pub fn status(&self) -> FindingStatus {
+        match self {
+            Self::NoDecisions
+            | Self::OneSeat
+            | Self::Cooperative
+            | Self::Payoffs
+            | Self::DealtTeams
+            | Self::OneStrategy
+            | Self::NothingForSale
+            | Self::NoEvents
+            | Self::NoNumericRule
+            | Self::NoSingleWinner(_) => FindingStatus::NotApplicable,
+            Self::NoCommonMove(_) => FindingStatus::Undecided,
+            Self::GoodPlayOverBudget | Self::PlayoutsOverBudget | Self::OptionsOverBudget => {
+                FindingStatus::OverBudget
+            }
+        }
     }
 }

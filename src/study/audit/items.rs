@@ -1,46 +1,27 @@
 //! Must-buy and dead items, as `rank` finds them at today's prices.
 
 use super::auditor::Auditor;
+use super::evidence::ItemWorth;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Bounds;
 use crate::error::Result;
 use crate::game::Subject;
-use crate::lab::objective::{Gain, Objective};
-use crate::lab::verdict::{self, Band, Judgement, Reason, Verdict};
+use crate::lab::verdict::{self, Judgement, Reason, Verdict};
 use crate::lab::{Doubt, Effort, Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
 use crate::study::rank::cards::{self, Scope};
-use crate::study::rank::{CardRanking, Experiment, Group, RankedCard};
+use crate::study::rank::{CardRanking, Experiment, RankedCard};
 use crate::study::worth;
 
 /// All items together get this many budgets of games.
 const BUDGETS: u64 = 4;
 /// Or the solver's allowance for this many tables.
 const SOLVES: u64 = 6;
-
-pub struct ItemWorth {
-    /// A place in the game's cards.
-    pub card: usize,
-    pub level: Level,
-    /// The solver's bounds, unless they were shown not to matter.
-    pub bounds: Bounds,
-    pub objective: Objective,
-    pub judged: Judgement,
-    /// The band that holds its worth, whatever the players can vouch for.
-    pub band: Band,
-    weaker: Option<Estimate>,
-    pub gain: Option<Gain>,
-    pub buy_rate: Option<Estimate>,
-    /// The part of the games that have it.
-    pub stocked: f64,
-    /// The cards that stand in for it, if its worth is theirs together.
-    pub substitutes: Option<Group>,
-}
 
 fn thresholds(auditor: &Auditor) -> Thresholds {
     Thresholds {
@@ -61,12 +42,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     }
     if let Some((lab, ranking)) = if for_sale.is_empty() { None } else { rank(auditor, &cards)? } {
         for &card in &for_sale {
-            add(
-                auditor,
-                result,
-                &cards[card],
-                ranked(&lab, &ranking, ranking.card(card)),
-            )?;
+            add(auditor, result, &cards[card], ranked(&lab, &ranking, ranking.card(card)))?;
         }
         for group in ranking.combos {
             let finding =
@@ -90,9 +66,17 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
 }
 
 /// Under best play, or else learned play or the search that beat it, if any of those can be had.
-fn rank<'a>(auditor: &'a Auditor, cards: &[Subject]) -> Result<Option<(Experiment<'a>, CardRanking)>> {
-    let can_solve = cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
-    let panel = || Ok::<_, crate::error::Error>(auditor.panel()?.filter(|panel| matches!(panel.level, Level::Learned | Level::Search)));
+fn rank<'a>(
+    auditor: &'a Auditor,
+    cards: &[Subject],
+) -> Result<Option<(Experiment<'a>, CardRanking)>> {
+    let can_solve =
+        cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
+    let panel = || {
+        Ok::<_, crate::error::Error>(
+            auditor.panel()?.filter(|panel| matches!(panel.level, Level::Learned | Level::Search)),
+        )
+    };
     if !can_solve && panel()?.is_none() {
         return Ok(None);
     }
@@ -104,7 +88,8 @@ fn rank<'a>(auditor: &'a Auditor, cards: &[Subject]) -> Result<Option<(Experimen
     let mut experiment = Experiment::new(lab, thresholds(auditor), outcomes)?;
     let attempt = |experiment: &Experiment| {
         // A solver is not misled by one broken item, so its figures stay those of today's rules.
-        let (scope, mut ranking) = (Scope { repairs: experiment.is_sampled(), prices: false }, CardRanking::default());
+        let (scope, mut ranking) =
+            (Scope { repairs: experiment.is_sampled(), prices: false }, CardRanking::default());
         auditor.executor.budget.plan(experiment.cost_of_a_ranking(experiment.panel.level, scope));
         cards::rank(experiment, scope, &mut ranking).map(|()| ranking)
     };
@@ -113,7 +98,9 @@ fn rank<'a>(auditor: &'a Auditor, cards: &[Subject]) -> Result<Option<(Experimen
         Some(ranking) => return Ok(Some((experiment, ranking?))),
         None => {}
     }
-    let Some(panel) = panel()?.filter(|panel| panel.most_games >= experiment.least_games()) else { return Ok(None) };
+    let Some(panel) = panel()?.filter(|panel| panel.most_games >= experiment.least_games()) else {
+        return Ok(None);
+    };
     experiment.seat(panel.clone());
     attempt(&experiment).map(|ranking| Some((experiment, ranking)))
 }
@@ -135,7 +122,11 @@ fn ranked(lab: &Experiment, ranking: &CardRanking, one: &RankedCard) -> ItemWort
         gain: one.measured.gain.filter(|gain| gain.gain == one.judged.worth),
         buy_rate: one.measured.buy_rate.or(one.take_rate()),
         stocked: one.stocked,
-        substitutes: ranking.substitutes.iter().find(|group| group.cards.contains(&one.card)).cloned(),
+        substitutes: ranking
+            .substitutes
+            .iter()
+            .find(|group| group.cards.contains(&one.card))
+            .cloned(),
     }
 }
 
@@ -192,7 +183,11 @@ fn add(
         _ => FindingStatus::Sound,
     };
     let doubt = match reason {
-        _ if worth.level == Level::Simple && auditor.is_random(&auditor.matchup(auditor.ordinary, auditor.ordinary)) => Some(Doubt::Random),
+        _ if worth.level == Level::Simple
+            && auditor.is_random(&auditor.matchup(auditor.ordinary, auditor.ordinary)) =>
+        {
+            Some(Doubt::Random)
+        }
         Some(Reason::WeakPlayers) => auditor.doubt_of_the_learner(),
         Some(Reason::MovesWithStrength) => Some(Doubt::Moves),
         _ => None,
@@ -200,7 +195,9 @@ fn add(
     // Nobody chooses what they are dealt, so that figure does not rest on good play.
     let is_learned = worth.level == Level::Learned && reason != Some(Reason::Dealt);
     let is_untested = verdict == Verdict::Untested && worth.level != Level::Simple;
-    result.data.doubt(|figure| figure.at == at && (is_untested || doubt.is_some_and(|doubt| doubt != Doubt::Moves)));
+    result.data.doubt(|figure| {
+        figure.at == at && (is_untested || doubt.is_some_and(|doubt| doubt != Doubt::Moves))
+    });
     // One finding speaks for all the items that stand in for each other.
     let is_said = worth
         .substitutes
@@ -212,8 +209,6 @@ fn add(
     };
     let finding = Finding::judged(topic, Evidence::Item(worth.into()), figure, threshold, weight);
     let status = if is_said { FindingStatus::Noted } else { status };
-    result.findings.push(
-        Finding { status, is_learned, ..finding }.withheld(doubt),
-    );
+    result.findings.push(Finding { status, is_learned, ..finding }.withheld(doubt));
     Ok(())
 }

@@ -20,7 +20,12 @@ impl Auditor<'_> {
         let train = || {
             let (budget, of_the_check) = (&self.executor.budget, self.executor.budget.left());
             budget.plan(Panel::cost_of_a_learner() + of_the_check);
-            let panel = self.lab.learned_play(learner, &self.audit.players, self.audit.level, LEAST_GAMES)?;
+            let panel = self.lab.learned_play(
+                learner,
+                &self.audit.players,
+                self.audit.level,
+                LEAST_GAMES,
+            )?;
             budget.stage("Checking", of_the_check);
             Ok(panel)
         };
@@ -48,13 +53,17 @@ impl Auditor<'_> {
 
     /// Marks the findings that rest on the learner, and withholds those that it cannot vouch for.
     pub fn weigh_learned_play(&self, result: &mut CheckResult) {
-        let Some(panel) = self.panel.get().filter(|panel| panel.learner().is_some()) else { return };
+        let Some(panel) = self.panel.get().filter(|panel| panel.learner().is_some()) else {
+            return;
+        };
         // Whether anybody beats `random` is the very question of skill.
         let is_of_skill = result.findings.iter().any(|finding| finding.topic == Topic::Skill);
         let doubt = panel.doubt().filter(|&doubt| !is_of_skill || doubt == Doubt::Beaten);
         let is_at_its_level = |at: &Place| at.get("level") == Some(Level::Learned.key());
         let weigh = |mut finding: Finding| {
-            if !result.is_learned && !finding.figure.as_ref().is_some_and(|figure| is_at_its_level(&figure.at)) {
+            if !result.is_learned
+                && !finding.figure.as_ref().is_some_and(|figure| is_at_its_level(&figure.at))
+            {
                 return finding;
             }
             // A learner settles on its favourite moves, and may overlook a good one.
@@ -66,7 +75,9 @@ impl Auditor<'_> {
         result.findings = std::mem::take(&mut result.findings).into_iter().map(weigh).collect();
         if doubt.is_some() {
             let name = Some(panel.player.name.as_str());
-            result.data.doubt(|figure| result.is_learned || is_at_its_level(&figure.at) || figure.at.get("player") == name);
+            result.data.doubt(|figure| {
+                result.is_learned || is_at_its_level(&figure.at) || figure.at.get("player") == name
+            });
         }
     }
 }
@@ -76,11 +87,15 @@ impl CheckResult {
     pub fn weigh_against(&mut self, weaker: Self) {
         let weigh = |finding: Finding| {
             let again = weaker.findings.iter().find(|again| again.topic == finding.topic);
-            let figures = finding.figure.as_ref().zip(again.and_then(|again| again.figure.as_ref()));
-            let has_moved = figures.zip(finding.threshold).is_some_and(|((own, again), threshold)| {
-                (&own.at, &own.metric) == (&again.at, &again.metric)
-                    && moves(own.estimate, again.estimate, |figure: Estimate| figure.value > threshold)
-            });
+            let figures =
+                finding.figure.as_ref().zip(again.and_then(|again| again.figure.as_ref()));
+            let has_moved =
+                figures.zip(finding.threshold).is_some_and(|((own, again), threshold)| {
+                    (&own.at, &own.metric) == (&again.at, &again.metric)
+                        && moves(own.estimate, again.estimate, |figure: Estimate| {
+                            figure.value > threshold
+                        })
+                });
             let has_moved = has_moved && finding.is_learned;
             finding.withheld(has_moved.then_some(Doubt::Moves))
         };

@@ -6,7 +6,7 @@ pub mod choices;
 pub mod comebacks;
 pub mod endings;
 pub mod events;
-mod evidence;
+pub mod evidence;
 mod finding;
 pub mod items;
 mod learned;
@@ -70,30 +70,68 @@ pub struct AuditCheck {
 }
 
 pub const CHECKS: [AuditCheck; 10] = [
-    AuditCheck { name: "seats", metrics: Vec::new, run: seats::check, budgets: 3.2, is_rechecked: true },
-    AuditCheck { name: "endings", metrics: || vec![Metric::TurnsTail], run: endings::check, budgets: 0.1, is_rechecked: true },
+    AuditCheck {
+        name: "seats",
+        metrics: Vec::new,
+        run: seats::check,
+        budgets: 3.2,
+        is_rechecked: true,
+    },
+    AuditCheck {
+        name: "endings",
+        metrics: || vec![Metric::TurnsTail],
+        run: endings::check,
+        budgets: 0.1,
+        is_rechecked: true,
+    },
     AuditCheck {
         name: "skill",
         metrics: || vec![Metric::AgainstRandom, Metric::UpsetRate, Metric::Skill],
-        run: skill::check, budgets: 10.0, is_rechecked: false,
+        run: skill::check,
+        budgets: 10.0,
+        is_rechecked: false,
     },
-    AuditCheck { name: "strategies", metrics: || vec![Metric::Dominance], run: strategies::check, budgets: 2.0, is_rechecked: false },
+    AuditCheck {
+        name: "strategies",
+        metrics: || vec![Metric::Dominance],
+        run: strategies::check,
+        budgets: 2.0,
+        is_rechecked: false,
+    },
     AuditCheck {
         name: "choices",
         metrics: || vec![Metric::NoChoiceRate],
-        run: choices::forced_turns, budgets: 0.1, is_rechecked: true,
+        run: choices::forced_turns,
+        budgets: 0.1,
+        is_rechecked: true,
     },
-    AuditCheck { name: "moves", metrics: || vec![Metric::MoveRate], run: choices::moves, budgets: 1.0, is_rechecked: true },
-    AuditCheck { name: "events", metrics: Vec::new, run: events::check, budgets: 0.5, is_rechecked: false },
+    AuditCheck {
+        name: "moves",
+        metrics: || vec![Metric::MoveRate],
+        run: choices::moves,
+        budgets: 1.0,
+        is_rechecked: true,
+    },
+    AuditCheck {
+        name: "events",
+        metrics: Vec::new,
+        run: events::check,
+        budgets: 0.5,
+        is_rechecked: false,
+    },
     AuditCheck {
         name: "comebacks",
         metrics: || vec![Metric::DecidedAt, Metric::ComebackRate, Metric::LeadChanges],
-        run: comebacks::check, budgets: 5.0, is_rechecked: true,
+        run: comebacks::check,
+        budgets: 5.0,
+        is_rechecked: true,
     },
     AuditCheck {
         name: "items",
         metrics: || vec![Metric::Worth, Metric::BuyRate],
-        run: items::check, budgets: 4.0, is_rechecked: false,
+        run: items::check,
+        budgets: 4.0,
+        is_rechecked: false,
     },
     AuditCheck {
         name: "options",
@@ -103,7 +141,9 @@ pub const CHECKS: [AuditCheck; 10] = [
                 Metric::Difference(Metric::MeanTurns.into()),
             ]
         },
-        run: options::check, budgets: 4.0, is_rechecked: false,
+        run: options::check,
+        budgets: 4.0,
+        is_rechecked: false,
     },
 ];
 
@@ -141,11 +181,13 @@ impl Study for Audit {
     fn run(&self, executor: &Executor) -> Result<AuditResult> {
         let auditor = Auditor::new(self, executor)?;
         let wanted = self.checks.iter().map(|&index| &CHECKS[index]);
-        let budget = Cost::of_a_game(&auditor.matchup(auditor.ordinary, auditor.ordinary)) * auditor.budget as f64;
+        let budget = Cost::of_a_game(&auditor.matchup(auditor.ordinary, auditor.ordinary))
+            * auditor.budget as f64;
         executor.budget.plan(budget * wanted.clone().map(|check| check.budgets).sum::<f64>());
         let (mut checks, mut weaker) = (Vec::new(), None);
         for check in wanted {
-            let doing = format!("Check {} of {}, {}", checks.len() + 1, self.checks.len(), check.name);
+            let doing =
+                format!("Check {} of {}, {}", checks.len() + 1, self.checks.len(), check.name);
             executor.budget.stage(&doing, budget * check.budgets);
             match check.make(&auditor, &mut weaker) {
                 Err(error) if error.kind == Kind::Interrupted && !checks.is_empty() => break,
@@ -161,7 +203,11 @@ impl Study for Audit {
 
 impl AuditCheck {
     /// `weaker` is the audit with a weaker learner, once a check has needed that.
-    fn make<'a>(&self, auditor: &Auditor<'a>, weaker: &mut Option<Auditor<'a>>) -> Result<CheckResult> {
+    fn make<'a>(
+        &self,
+        auditor: &Auditor<'a>,
+        weaker: &mut Option<Auditor<'a>>,
+    ) -> Result<CheckResult> {
         let mut result = CheckResult::default();
         (self.run)(auditor, &mut result)?;
         auditor.weigh_levels(&mut result)?;

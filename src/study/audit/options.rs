@@ -1,12 +1,16 @@
 //! Which numbers in the rules matter most: each is lowered and raised, on the same dice.
 
 use super::auditor::Auditor;
+use super::evidence::Nudge;
+use super::evidence::NudgedOption;
+use super::evidence::OptionRanking;
+use super::evidence::Sensitivity;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, Topic};
 use super::result::CheckResult;
 use crate::catalogue::{Change, Variant};
 use crate::error::Result;
-use crate::game::{GameSpec, Role, Sides, Value};
+use crate::game::{GameSpec, Role, Sides};
 use crate::measure::data::Place;
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
@@ -18,35 +22,6 @@ const NUDGE: f64 = 0.25;
 const BUDGETS: u64 = 4;
 /// With fewer games for each value, no difference would show.
 const FEWEST_GAMES: u64 = 200;
-
-pub struct Sensitivity {
-    /// The matchup under today's rules.
-    pub base: Variant,
-    /// The options that did not fit the budget.
-    pub left_out: Vec<String>,
-    pub by_balance: OptionRanking,
-    pub by_turns: OptionRanking,
-}
-
-pub struct OptionRanking {
-    pub metric: PairedMetric,
-    /// The option that moves the metric most is first. There is at least one.
-    pub options: Vec<NudgedOption>,
-}
-
-#[derive(Clone)]
-pub struct NudgedOption {
-    pub name: String,
-    /// Lowered, then raised. Either is `None` if the option cannot move that way.
-    pub nudges: [Option<Nudge>; 2],
-}
-
-/// Another value of an option, and the differences that it makes.
-#[derive(Clone)]
-pub struct Nudge {
-    pub value: Value,
-    differences: [(PairedMetric, Option<Estimate>); 2],
-}
 
 impl Nudge {
     /// Only the [`balance`] and the mean turns are measured.

@@ -2,12 +2,16 @@
 
 use super::auditor::Auditor;
 use super::evidence::Evidence;
+use super::evidence::Rung;
+use super::evidence::SkillLadder;
+use super::evidence::StrongestRung;
+use super::evidence::Upset;
 use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
-use crate::lab::Doubt;
-use crate::catalogue::{Player, PlayerKind, Variant};
+use crate::catalogue::{Player, PlayerKind};
 use crate::engine::Measure;
 use crate::error::Result;
+use crate::lab::Doubt;
 use crate::lab::objective::{Objective, Yardstick};
 use crate::measure::Metric;
 use crate::measure::data::Place;
@@ -18,40 +22,6 @@ use crate::stats::Estimate;
 const ITERATIONS: [u32; 3] = [10, 100, 1000];
 const MATCHUPS: usize = 2 * (ITERATIONS.len() + 2);
 const WEIGHT: f64 = 0.8;
-
-/// Its shares are win rates or payoffs, where the objective goes by those.
-pub struct SkillLadder {
-    pub objective: Objective,
-    /// The ordinary player, then each search, then best or learned play.
-    pub rungs: Vec<Rung>,
-    /// The iterations of the searches that did not fit the budget.
-    pub left_out: Vec<u32>,
-    /// `None` if no game against `random` finished.
-    pub strongest: Option<StrongestRung>,
-}
-
-pub struct Rung {
-    pub player: Player,
-    pub against_random: Option<Estimate>,
-    unfinished_rate: Option<Estimate>,
-    pub upset: Option<Upset>,
-}
-
-/// The share that the rung below still wins against a rung.
-pub struct Upset {
-    pub by: String,
-    pub share: Option<Estimate>,
-}
-
-/// The rung whose share against `random` has the highest lower bound.
-pub struct StrongestRung {
-    /// Its player is first, and `random` has the other seats.
-    pub variant: Variant,
-    pub share: Estimate,
-    pub unfinished_rate: Option<Estimate>,
-    /// What `random` would win in its place.
-    pub random_share: Estimate,
-}
 
 /// The part of what `random` loses that a player with this share wins.
 pub fn reward(share: Estimate, random: Estimate) -> Estimate {

@@ -1,25 +1,16 @@
 //! Whether one strategy beats all the others.
 
 use super::auditor::Auditor;
+use super::evidence::Dominance;
 use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Player;
 use crate::error::Result;
 use crate::lab::{Sampling, Stream};
-use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::measure::data::Place;
 use crate::stats::Estimate;
-
-/// The strategy that does best against its hardest opponent.
-pub struct Dominance {
-    pub leader: String,
-    pub opponent: String,
-    pub objective: Objective,
-    /// The leader's share or gain, measured again on fresh seeds.
-    pub share: Option<Estimate>,
-}
 
 pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let players = &auditor.audit.players;
@@ -40,7 +31,8 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let mut leader = &players[0];
     let mut leading_share = f64::MIN;
     for player in players {
-        let (_, share) = hardest_opponent(auditor, player, sampling.for_search(Stream::ROUNDS, games))?;
+        let (_, share) =
+            hardest_opponent(auditor, player, sampling.for_search(Stream::ROUNDS, games))?;
         let share = share.map_or(scale.even(), |share| share.value);
         if share > leading_share {
             leader = player;

@@ -3,10 +3,10 @@
 use super::auditor::Auditor;
 use super::finding::{ExampleGame, Finding, FindingStatus};
 use super::level::MeasuredLevel;
-use crate::lab::{Doubt, Level};
 use super::result::CheckResult;
 use crate::catalogue::{PlayerKind, Variant};
 use crate::error::Result;
+use crate::lab::{Doubt, Level};
 use crate::measure::data::Place;
 use crate::measure::{Metric, Unit};
 

@@ -180,7 +180,9 @@ impl Study for Compare {
         let intervals = 2 * PairedMetric::all(&entry.spec).count() * (1 + levels.len());
         let readings = if self.readings { self.alternatives(entry, false).len() } else { 0 };
         let of_one = self.budgeted(entry, grid.len()).cost(executor, &self.variant)?;
-        executor.budget.plan(Comparison::cost(of_one, grid.len()) * (1 + levels.len() + readings) as f64);
+        executor
+            .budget
+            .plan(Comparison::cost(of_one, grid.len()) * (1 + levels.len() + readings) as f64);
         let main = self.play(executor, &grid, None, intervals)?;
         // With drafts, the first variant may be of another game.
         let first_entry = executor.entry(&main.rows[0].variant)?;

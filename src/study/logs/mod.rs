@@ -12,7 +12,7 @@ use crate::catalogue::{Change, Entry, Player};
 use crate::error::{Error, Result};
 use crate::executor::{Cost, Executor};
 use crate::game::{Role, Settings, Value};
-use crate::lab::{Lab, Effort, Sampling};
+use crate::lab::{Effort, Lab, Sampling};
 use crate::logs::{Figure, Log, Play};
 use crate::stats::{Estimate, few};
 use fit::{Fit, Unknown};
@@ -158,7 +158,8 @@ impl Model {
             levels.push(entry.player(&usual.retyped([level.to_string()]))?);
         }
         levels.extend(Some(entry.player("random")?).filter(|random| *random != usual));
-        let best = lab.best_play(None, lab.limits(), |optimal| tables.variants(&self.rules, optimal))?;
+        let best =
+            lab.best_play(None, lab.limits(), |optimal| tables.variants(&self.rules, optimal))?;
         levels.extend(best.ok().or(self.learner.clone()));
         Ok(levels)
     }
@@ -175,13 +176,7 @@ impl Logs {
         let games =
             if let Effort::Games(games) = self.sampling.effort { games } else { USUAL_GAMES };
         let beside = |rules: &Settings, player: &Player| {
-            tables.beside(
-                executor,
-                rules,
-player,
-                games,
-                self.sampling,
-            )
+            tables.beside(executor, rules, player, games, self.sampling)
         };
         let cost = |player: &Player| {
             let table = &tables.variants(&model.rules, player)[0];
@@ -190,7 +185,8 @@ player,
         let (mut levels, mut fitted, mut tried, mut rules) =
             (Vec::new(), Vec::new(), 0, model.rules.clone());
         if model.unknowns.is_empty() {
-            let players = model.levels(&tables, &Lab::new(executor, &model.game, &model.rules, self.sampling)?)?;
+            let players = model
+                .levels(&tables, &Lab::new(executor, &model.game, &model.rules, self.sampling)?)?;
             players.iter().for_each(|player| executor.budget.plan(cost(player)));
             for player in players {
                 executor.budget.stage(&format!("Playing `{}`", player.name), cost(&player));
@@ -233,13 +229,7 @@ player,
             let turns = match change.key.as_str() {
                 "players" => {
                     Tables::usual(entry, &rules.clone().with("players", change.value.clone()))
-                        .beside(
-                            executor,
-                            &rules,
-player,
-                            games,
-                            self.sampling,
-                        )?
+                        .beside(executor, &rules, player, games, self.sampling)?
                         .turns
                 }
                 _ if entry.is_trait(&change.key) => {

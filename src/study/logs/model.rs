@@ -9,10 +9,10 @@ use crate::executor::{Counted, Executor};
 use crate::executor::{Plan, Silent};
 use crate::game::Sides;
 use crate::game::{Chance, GameSpec, Sampler, Seat, Settings, Value};
+use crate::lab::{Sampling, Stream};
 use crate::logs::{Figure, Participant, Play, key};
 use crate::logs::{Scoring, WinnersByScore};
 use crate::solve::Limits;
-use crate::lab::{Sampling, Stream};
 use crate::stats::Confidence;
 
 /// Each real play is set against at least this many simulated ones.

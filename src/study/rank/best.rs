@@ -1,9 +1,9 @@
 //! Trials under best play, each solved as `worth` does. Every card must be an item.
 
 use super::experiment::Experiment;
-use super::trial::{Conditions, Measured, Survey};
 use super::sampled::is_broken;
 use super::trial::EVERY_GAME;
+use super::trial::{Conditions, Measured, Survey};
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::engine::inspection::{CardGames, Intervention, InterventionKind};
 use crate::error::Result;
@@ -24,14 +24,14 @@ fn solve(
     solver: &Solver,
     outcomes: u64,
 ) -> Result<(Figures, Bounds)> {
-    let (solved, is_settled) = match settling::settle(entry, table, &solver.weighing_at_most(outcomes))
-    {
-        Err(error) if error.is_inexact() => (
-            exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))?,
-            false,
-        ),
-        settled => settled?,
-    };
+    let (solved, is_settled) =
+        match settling::settle(entry, table, &solver.weighing_at_most(outcomes)) {
+            Err(error) if error.is_inexact() => (
+                exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))?,
+                false,
+            ),
+            settled => settled?,
+        };
     let bounds = if is_settled { Bounds::new() } else { solved.figures.bounds.clone() };
     Ok((solved.figures, bounds))
 }

@@ -46,14 +46,21 @@ fn unpractised(lab: &Experiment, stocked: f64, usual: &CardGames) -> Option<Reas
 
 impl RankedCard {
     /// From its ban, and the `usual` games beside that.
-    pub(super) fn new(lab: &Experiment, card: usize, measured: Measured, usual: &CardGames, repairs: usize) -> Self {
+    pub(super) fn new(
+        lab: &Experiment,
+        card: usize,
+        measured: Measured,
+        usual: &CardGames,
+        repairs: usize,
+    ) -> Self {
         let (subject, uptake) = (&lab.cards[card], usual.cards[card].clone());
         let offered = uptake.games as f64 / usual.games as f64;
         let stocked = lab.stock(card).map_or(offered, |stocked| stocked.max(offered));
         let is_free = subject.prices.is_empty();
         let evidence = Evidence {
             worth: measured.size,
-            dealt: takers(&uptake, lab.objective, lab.scale).filter(|_| is_free && is_dealt(lab, &measured, &uptake)),
+            dealt: takers(&uptake, lab.objective, lab.scale)
+                .filter(|_| is_free && is_dealt(lab, &measured, &uptake)),
             staple: subject.is_staple().then_some(Reason::Marked),
             is_free,
             was_never_offered: lab.is_sampled() && stocked == 0.0,

@@ -1,23 +1,22 @@
 //! A verdict for each card.
 
 use super::experiment::Experiment;
-use super::trial::{Conditions, Measured, ban};
 use super::result::{CardRanking, RankedCard, Repair};
-use crate::lab::verdict::{Reason, Verdict};
+use super::trial::{Conditions, Measured, ban};
 use super::{pairs, prices, rows, sampled, staples};
+use crate::catalogue::Player;
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::Result;
-use crate::catalogue::Player;
 use crate::lab::Doubt;
-use crate::measure::figures::part;
 use crate::lab::verdict::Band;
+use crate::lab::verdict::{Reason, Verdict};
+use crate::measure::figures::part;
 
 /// A card hides the others if it is worth this many times an even share.
 const GROSS: f64 = 1.4;
 const MOST_REPAIRS: usize = 4;
 /// Games go on until a worth is known this closely, as a part of the largest share.
 const PRECISION: f64 = 0.04;
-
 
 /// The parts of the budget for each stage. They come to 1 with that of the factions.
 const SCREENING: f64 = 0.12;
@@ -87,7 +86,10 @@ impl CardRanking {
                 && one.judged.worth.is_some_and(|worth| worth.low < lab.real_choice())
         };
         let doubtful = Vec::from_iter(self.ranked.iter_mut().filter(is_doubtful));
-        let trial = |one: &&mut RankedCard| Intervention { kind: InterventionKind::Force, cards: vec![one.card] };
+        let trial = |one: &&mut RankedCard| Intervention {
+            kind: InterventionKind::Force,
+            cards: vec![one.card],
+        };
         let trials = Vec::from_iter(doubtful.iter().map(trial));
         let is_open = |place: usize, measured: &Measured| match measured.size {
             Some(size) if lab.cards[trials[place].cards[0]].prices.is_empty() => {
@@ -108,13 +110,19 @@ impl CardRanking {
             let conditions = self.conditions(lab, repairs);
             let is_confident = |one: &&mut RankedCard| {
                 let verdict = one.judged.verdict;
-                one.repairs == repairs && one.evidence.dealt.is_none() && (verdict.is_a_flaw() || verdict == Verdict::Sound)
+                one.repairs == repairs
+                    && one.evidence.dealt.is_none()
+                    && (verdict.is_a_flaw() || verdict == Verdict::Sound)
             };
             let confident = Vec::from_iter(self.ranked.iter_mut().filter(is_confident));
             if confident.is_empty() {
                 continue;
             }
-            let trials = Vec::from_iter(confident.iter().map(|one| Intervention { kind: one.kind(), cards: one.group.clone() }));
+            let trials = Vec::from_iter(
+                confident
+                    .iter()
+                    .map(|one| Intervention { kind: one.kind(), cards: one.group.clone() }),
+            );
             let is_open = |place: usize, measured: &Measured| {
                 let band = lab.band(measured.size);
                 band == Band::Undecided && band != lab.band(confident[place].judged.worth)

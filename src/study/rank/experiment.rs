@@ -100,9 +100,10 @@ impl<'a> Experiment<'a> {
         let games = self.budget.max(self.least_games()) as f64;
         let whole = match level {
             Level::Best => Cost::solves(1 + TRIALS_OF_A_CARD as usize * self.cards.len()),
-            Level::Learned => {
-                Cost { learned_games: games, ..Cost::trainings(ADAPTATIONS * ADAPTING_BRIEFLY * TRAININGS as f64) }
-            }
+            Level::Learned => Cost {
+                learned_games: games,
+                ..Cost::trainings(ADAPTATIONS * ADAPTING_BRIEFLY * TRAININGS as f64)
+            },
             _ => Cost::of_a_game(&self.table(&self.panel.player, &self.panel.player)) * games,
         };
         whole * part
@@ -115,12 +116,14 @@ impl<'a> Experiment<'a> {
 
     /// The part of the budget that the present stage has left.
     pub fn part_left(&self) -> f64 {
-        self.executor.budget.left().any_games() / self.cost_at(self.panel.level, 1.0).any_games().max(1.0)
+        self.executor.budget.left().any_games()
+            / self.cost_at(self.panel.level, 1.0).any_games().max(1.0)
     }
 
     /// Whether the learners may still train on for other rules. If so, that is charged.
     pub fn may_adapt(&self) -> bool {
-        let may_adapt = self.panel.level == Level::Learned && self.executor.budget.left().trainings > 0.0;
+        let may_adapt =
+            self.panel.level == Level::Learned && self.executor.budget.left().trainings > 0.0;
         self.executor.budget.spend(Cost::trainings(ADAPTING_BRIEFLY * TRAININGS as f64));
         may_adapt
     }
@@ -137,7 +140,8 @@ impl<'a> Experiment<'a> {
             Some(_) => card.priced_at(card.price_limits.0, &rules),
             None => rules,
         };
-        let free = Conditions { rules: self.cards.iter().fold(self.rules.clone(), free), ..self.today() };
+        let free =
+            Conditions { rules: self.cards.iter().fold(self.rules.clone(), free), ..self.today() };
         // A script need not allow for such prices.
         let seen = match self.watch(&random, &free, (self.budget / 200).clamp(20, MOST_GAMES)) {
             Err(error) if error.kind == Kind::Failure => CardGames::default(),
@@ -173,9 +177,15 @@ impl<'a> Experiment<'a> {
     }
 
     /// How the cards are taken in so many games at one table, with one training.
-    pub(super) fn watch(&self, table: &Variant, conditions: &Conditions, games: u64) -> Result<CardGames> {
+    pub(super) fn watch(
+        &self,
+        table: &Variant,
+        conditions: &Conditions,
+        games: u64,
+    ) -> Result<CardGames> {
         let batch = Batch::new(vec![table.clone()], self.fresh_sampling().seed, 0..games);
-        let seen = self.executor.play(&Batch { lens: self.lens(conditions, Vec::new()), ..batch })?;
+        let seen =
+            self.executor.play(&Batch { lens: self.lens(conditions, Vec::new()), ..batch })?;
         self.executor.go_on().map(|()| seen.inspection.cards)
     }
 

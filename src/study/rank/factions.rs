@@ -3,13 +3,13 @@
 use super::experiment::Experiment;
 use super::prices::{Column, stepped};
 use super::result::{Factions, RankedFaction};
-use crate::lab::verdict::{Verdict};
 use crate::catalogue::{Entry, Player};
-use crate::executor::Cost;
-use crate::lab::strength::LearnerStrength;
 use crate::error::{Kind, Result};
+use crate::executor::Cost;
 use crate::game::{Settings, even_share};
 use crate::lab::objective::{Scale, Yardstick};
+use crate::lab::strength::LearnerStrength;
+use crate::lab::verdict::Verdict;
 use crate::lab::{Effort, Level, Sampling, exact};
 use crate::measure::figures::{Figures, WinShare, part};
 
@@ -24,11 +24,22 @@ const PART: f64 = 0.1;
 const PART_ALONE: f64 = 0.25;
 
 /// A learned `player` does not train on for `rules`.
-fn figures(lab: &Experiment, player: &Player, rules: &Settings, sampling: Sampling) -> Result<Figures> {
+fn figures(
+    lab: &Experiment,
+    player: &Player,
+    rules: &Settings,
+    sampling: Sampling,
+) -> Result<Figures> {
     let under = lab.under(rules).with(sampling.shared_by(lab.entry.spec.factions.len()));
     if !lab.is_sampled() {
         let solver = lab.executor.solver().weighing_at_most(lab.outcomes);
-        return Ok(exact::solve(lab.entry, &under.table(player, player), Entry::LEAST_LEVEL, &solver)?.figures);
+        return Ok(exact::solve(
+            lab.entry,
+            &under.table(player, player),
+            Entry::LEAST_LEVEL,
+            &solver,
+        )?
+        .figures);
     }
     let player = match lab.panel.learner().is_some() && rules != lab.rules {
         true => lab.entry.player(&player.retyped(["adapt=never".into()]))?,
@@ -59,8 +70,12 @@ fn judge(lab: &Experiment, figures: Figures, weaker: Option<Figures>) -> Faction
     let leeway =
         if let Scale::Gain { deviation } = lab.scale { 2.0 * deviation * LEEWAY } else { LEEWAY };
     let rank = |(faction, of)| {
-        let (figure, weaker) = (figure(of), weaker.as_ref().and_then(|weaker: &Figures| figure(weaker.factions.get(faction)?)));
-        let verdict = Verdict::of_a_faction(figure, weaker, lab.panel.doubt(), even - leeway, even + leeway);
+        let (figure, weaker) = (
+            figure(of),
+            weaker.as_ref().and_then(|weaker: &Figures| figure(weaker.factions.get(faction)?)),
+        );
+        let verdict =
+            Verdict::of_a_faction(figure, weaker, lab.panel.doubt(), even - leeway, even + leeway);
         RankedFaction { faction, verdict, figure }
     };
     let mut ranked = Vec::from_iter(figures.factions.iter().enumerate().map(rank));
@@ -71,7 +86,8 @@ fn judge(lab: &Experiment, figures: Figures, weaker: Option<Figures>) -> Faction
 pub fn rank(lab: &Experiment) -> Result<Factions> {
     lab.stage("Playing the factions", part_of_a_ranking(lab));
     let games = (lab.budget as f64 * if lab.cards.is_empty() { PART_ALONE } else { PART }) as u64;
-    let play = |player, games: u64| figures(lab, player, lab.rules, lab.playing(games.max(100)).sampling);
+    let play =
+        |player, games: u64| figures(lab, player, lab.rules, lab.playing(games.max(100)).sampling);
     let own = play(&lab.panel.player, games)?;
     let weaker = lab.panel.weaker().map(|weaker| play(weaker, games / LearnerStrength::RECHECK));
     Ok(judge(lab, own, weaker.transpose()?))
@@ -119,7 +135,9 @@ pub fn repair(lab: &Experiment, columns: &[Column], rules: &Settings) -> Result<
     let Some(sheet) = &spec.faction_sheet else { return Ok(rules) };
     let (games, budget) = (games_of_a_step(lab), &lab.executor.budget);
     budget.stage("Repairing the factions", cost_of_a_repair(lab, lab.panel.level));
-    for step in (0..STEPS_OF_A_FACTION * spec.factions.len()).take_while(|_| budget.left() != Cost::NOTHING) {
+    for step in
+        (0..STEPS_OF_A_FACTION * spec.factions.len()).take_while(|_| budget.left() != Cost::NOTHING)
+    {
         lab.executor.progress.doing(&format!("Repairing the factions, step {}", step + 1));
         let sampling = Sampling { effort: Effort::Games(games), ..lab.fresh_sampling() };
         let now = measure(lab, &rules, sampling)?;

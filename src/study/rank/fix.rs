@@ -1,13 +1,13 @@
 //! The smallest changes that make each flawed card a real choice.
 
 use super::experiment::Experiment;
-use super::trial::{Conditions};
 use super::prices::{Column, Curve, reach};
 use super::result::{CardRanking, RankedCard};
-use crate::lab::verdict::{Reason, Verdict};
+use super::trial::Conditions;
 use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
 use crate::game::Settings;
+use crate::lab::verdict::{Reason, Verdict};
 use crate::stats::Estimate;
 
 /// New rules for one card.
@@ -30,9 +30,10 @@ fn mend(
     let is_too_strong = card.judged.verdict == Verdict::TooStrong;
     let (floor, kind) = match card.judged.reason {
         Some(Reason::Dealt) => (lab.thresholds.harmful(lab.scale), card.kind()),
-        _ if own.prices.is_empty() => {
-            (lab.thresholds.harmless(lab.scale), if is_too_strong { card.kind() } else { InterventionKind::Force })
-        }
+        _ if own.prices.is_empty() => (
+            lab.thresholds.harmless(lab.scale),
+            if is_too_strong { card.kind() } else { InterventionKind::Force },
+        ),
         _ => (lab.real_choice(), card.kind()),
     };
     // A sampled worth must be clear of the edge, or fresh players would undo half of the changes.
@@ -103,7 +104,8 @@ pub fn repair(
 ) -> Result<(Settings, Vec<usize>)> {
     let (mut conditions, mut beyond_repair) = (lab.today(), Vec::new());
     let mut done: Vec<usize> = Vec::new();
-    let flawed = Vec::from_iter(ranking.ranked.iter().filter(|card| card.judged.verdict.is_a_flaw()));
+    let flawed =
+        Vec::from_iter(ranking.ranked.iter().filter(|card| card.judged.verdict.is_a_flaw()));
     for (place, card) in flawed.iter().enumerate() {
         if done.contains(&card.card) {
             continue;

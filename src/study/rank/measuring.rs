@@ -22,7 +22,15 @@ impl Experiment<'_> {
     }
 
     /// How the cards are taken under the `conditions` of a `survey`. Best play's trials play no games.
-    pub(super) fn usual_games(&self, conditions: &Conditions, survey: &mut Survey) -> Result<CardGames> {
-        if self.is_sampled() { Ok(std::mem::take(&mut survey.usual)) } else { best::uptake(self, conditions) }
+    pub(super) fn usual_games(
+        &self,
+        conditions: &Conditions,
+        survey: &mut Survey,
+    ) -> Result<CardGames> {
+        if self.is_sampled() {
+            Ok(std::mem::take(&mut survey.usual))
+        } else {
+            best::uptake(self, conditions)
+        }
     }
 }

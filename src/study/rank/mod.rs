@@ -38,7 +38,8 @@ impl Study for Rank {
     fn run(&self, executor: &Executor) -> Result<RankResult> {
         let scope = Scope { repairs: true, prices: true };
         let (experiment, ranking) = self.rank(executor, scope, |experiment, level| {
-            let own = rounds::cost_of_a_panel(experiment, level) + experiment.cost_of_a_ranking(level, scope);
+            let own = rounds::cost_of_a_panel(experiment, level)
+                + experiment.cost_of_a_ranking(level, scope);
             executor.budget.plan_anew(own + self.cost_of_a_fix(experiment, level));
         })?;
         let is_to_be_fixed = !self.copies.is_empty() && executor.go_on().is_ok();

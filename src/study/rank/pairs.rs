@@ -1,14 +1,14 @@
 //! Cards that stand in for each other, and pairs that are far stronger together.
 
 use super::experiment::Experiment;
-use super::trial::{Conditions, Measured, ban};
 use super::result::{CardRanking, Group, RankedCard};
-use crate::lab::verdict::{Reason, Verdict};
+use super::trial::{Conditions, Measured, ban};
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::Result;
+use crate::lab::verdict::Band;
+use crate::lab::verdict::{Reason, Verdict};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
-use crate::lab::verdict::Band;
 
 const MOST_IN_A_GROUP: usize = 5;
 /// Combos are sought among this many of the strongest cards. Whoever has one needs both of its cards.
@@ -38,10 +38,13 @@ fn far_more_than(lab: &Experiment, parts: &[Estimate], of: fn(&Estimate) -> f64)
 pub fn find_substitutes(lab: &Experiment, ranking: &mut CardRanking) -> Result<()> {
     let conditions = ranking.repaired(lab);
     let is_free = |one: &&RankedCard| {
-        matches!(one.judged.verdict, Verdict::Sound | Verdict::Weak | Verdict::Dead | Verdict::Undecided)
-            && one.judged.reason.is_none()
+        matches!(
+            one.judged.verdict,
+            Verdict::Sound | Verdict::Weak | Verdict::Dead | Verdict::Undecided
+        ) && one.judged.reason.is_none()
             && one
-                .judged.worth
+                .judged
+                .worth
                 .is_some_and(|worth| worth.value < (lab.scale.even() + lab.must_buy()) / 2.0)
     };
     let mut free = Vec::from_iter(ranking.ranked.iter().filter(is_free).map(|one| one.card));

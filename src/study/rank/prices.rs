@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::card::takers;
-use crate::lab::search::crossing;
 use super::experiment::Experiment;
-use super::trial::{Conditions, Measured};
 use super::result::{CardRanking, RankedCard};
-use crate::lab::verdict::{Reason, Verdict};
+use super::trial::{Conditions, Measured};
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::{Kind, Result};
 use crate::game::{self, GameSpec, Settings, Value};
+use crate::lab::search::crossing;
+use crate::lab::verdict::{Reason, Verdict};
 use crate::stats::Estimate;
 
 /// Learners train on at most this often to confirm one card's new number.
@@ -65,8 +65,18 @@ impl<'a> Curve<'a> {
         threshold: f64,
         curves: usize,
     ) -> Self {
-        let part = (lab.part_left() / (POINTS * curves as f64)).min(0.3 / lab.cards.len().max(10) as f64);
-        Self { lab, card, column, conditions, kind: card.kind(), threshold, part, points: BTreeMap::new() }
+        let part =
+            (lab.part_left() / (POINTS * curves as f64)).min(0.3 / lab.cards.len().max(10) as f64);
+        Self {
+            lab,
+            card,
+            column,
+            conditions,
+            kind: card.kind(),
+            threshold,
+            part,
+            points: BTreeMap::new(),
+        }
     }
 
     pub fn rules_at(&self, steps: i64) -> Option<Settings> {
@@ -145,8 +155,12 @@ impl<'a> Curve<'a> {
         most: i64,
         is_wanted: impl Fn(Estimate) -> bool,
     ) -> Result<Option<i64>> {
-        let furthest = (1..=most).take_while(|&steps| self.rules_at(way * steps).is_some()).last().unwrap_or(0);
-        let steps = crossing(|steps| steps <= furthest, |steps| Ok(self.at(way * steps)?.map(&is_wanted)))?;
+        let furthest = (1..=most)
+            .take_while(|&steps| self.rules_at(way * steps).is_some())
+            .last()
+            .unwrap_or(0);
+        let steps =
+            crossing(|steps| steps <= furthest, |steps| Ok(self.at(way * steps)?.map(&is_wanted)))?;
         Ok(steps.map(|steps| way * steps))
     }
 }
@@ -157,7 +171,12 @@ pub fn reach(today: f64) -> i64 {
 }
 
 /// What the stage has left is shared with the other `cards_left`.
-pub fn find_fair_price(lab: &Experiment, ranking: &mut CardRanking, card: usize, cards_left: usize) -> Result<()> {
+pub fn find_fair_price(
+    lab: &Experiment,
+    ranking: &mut CardRanking,
+    card: usize,
+    cards_left: usize,
+) -> Result<()> {
     let ranked = ranking.card(card);
     let is_priced = !matches!(ranked.judged.verdict, Verdict::Staple | Verdict::Untested)
         && !matches!(ranked.judged.reason, Some(Reason::Dealt | Reason::WeakPlayers));

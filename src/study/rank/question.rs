@@ -44,7 +44,10 @@ impl Experiment<'_> {
     /// What one ranking of this `scope` costs at this `level`, apart from training a learner.
     pub fn cost_of_a_ranking(&self, level: Level, scope: Scope) -> Cost {
         let of_cards = if scope.prices { 0.9 } else { 0.9 - PRICING };
-        self.cost_at(level, factions::part_of_a_ranking(self) + if self.cards.is_empty() { 0.0 } else { of_cards })
+        self.cost_at(
+            level,
+            factions::part_of_a_ranking(self) + if self.cards.is_empty() { 0.0 } else { of_cards },
+        )
     }
 
     /// After an interrupt, it has the verdicts so far.
@@ -66,7 +69,11 @@ impl Experiment<'_> {
             ranking.factions = Some(factions::rank(self)?);
         }
         match (!self.cards.is_empty()).then(|| cards::rank(self, scope, &mut ranking.of_cards)) {
-            Some(Err(error)) if error.kind != Kind::Interrupted || ranking.verdicts().next().is_none() => Err(error),
+            Some(Err(error))
+                if error.kind != Kind::Interrupted || ranking.verdicts().next().is_none() =>
+            {
+                Err(error)
+            }
             _ => Ok(Ranking { games: self.played.get(), ..ranking }),
         }
     }
@@ -82,9 +89,11 @@ impl Rank {
     ) -> Result<(Experiment<'a>, Ranking)> {
         let lab = Lab::new(executor, &self.game, &self.rules, self.sampling)?;
         executor.progress.doing("Looking at the game");
-        let mut experiment = Experiment::new(lab, self.thresholds, lab.solver_allowance(self.level))?;
+        let mut experiment =
+            Experiment::new(lab, self.thresholds, lab.solver_allowance(self.level))?;
         let best = match experiment.cards.iter().all(|card| card.item.is_some()) {
-            true => lab.best_play(self.level, lab.limits(), |optimal| vec![lab.table(optimal, optimal)])?,
+            true => lab
+                .best_play(self.level, lab.limits(), |optimal| vec![lab.table(optimal, optimal)])?,
             false => Err(Error::unsolvable("the script does not ask `may_buy` for every card")),
         };
         let solved = best.and_then(|_| {
@@ -96,7 +105,9 @@ impl Rank {
             solved => return Ok((experiment, solved?)),
         };
         let panel = match &self.learner {
-            _ if lab.entry.spec.has_no_decisions => Panel::of(Level::Learned, lab.entry.learned_player(Some(0))?),
+            _ if lab.entry.spec.has_no_decisions => {
+                Panel::of(Level::Learned, lab.entry.learned_player(Some(0))?)
+            }
             Some(learner) => {
                 plan(&experiment, Level::Learned);
                 lab.learned_play(learner, &[], self.level, experiment.least_games())?

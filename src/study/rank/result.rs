@@ -1,12 +1,12 @@
 //! What a ranking found.
 
-use super::trial::{Measured};
+use super::trial::Measured;
 use crate::engine::inspection::{InterventionKind, Uptake};
 use crate::game::{Settings, Subject};
-use crate::lab::verdict::{Evidence, Judgement, Verdict};
-use crate::lab::{Level, Thresholds};
 use crate::lab::objective::{Objective, Scale};
 use crate::lab::strength::LearnerStrength;
+use crate::lab::verdict::{Evidence, Judgement, Verdict};
+use crate::lab::{Level, Thresholds};
 use crate::measure::figures::Figures;
 use crate::stats::Estimate;
 
@@ -36,7 +36,11 @@ impl RankedCard {
     /// The kind of trial that gave its worth.
     pub fn kind(&self) -> InterventionKind {
         let is_forced = self.evidence.forced.is_some() && self.judged.worth == self.evidence.forced;
-        if is_forced && self.judged.worth != self.evidence.worth { InterventionKind::Force } else { InterventionKind::Ban }
+        if is_forced && self.judged.worth != self.evidence.worth {
+            InterventionKind::Force
+        } else {
+            InterventionKind::Ban
+        }
     }
 
     /// Of a weak or dead card: the highest price tried at which it is shown to gain.
@@ -128,7 +132,11 @@ pub struct Ranking {
 impl Ranking {
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
         let factions = self.factions.iter().flat_map(|factions| &factions.ranked);
-        self.of_cards.ranked.iter().map(|card| card.judged.verdict).chain(factions.map(|one| one.verdict))
+        self.of_cards
+            .ranked
+            .iter()
+            .map(|card| card.judged.verdict)
+            .chain(factions.map(|one| one.verdict))
     }
 
     pub fn unfinished(&self) -> Option<Estimate> {

@@ -28,13 +28,18 @@ impl Rank {
             return Cost::NOTHING;
         }
         let rounds = if lab.entry.spec.faction_sheet.is_some() { ROUNDS } else { 1 };
-        let round = factions::cost_of_a_repair(lab, level) + cost_of_a_panel(lab, level) + lab.cost_of_a_ranking(level, TESTING);
+        let round = factions::cost_of_a_repair(lab, level)
+            + cost_of_a_panel(lab, level)
+            + lab.cost_of_a_ranking(level, TESTING);
         lab.cost_at(level, if lab.cards.is_empty() { 0.0 } else { MENDING }) + round * rounds as f64
     }
 
     pub(super) fn fix(&self, lab: &Experiment, ranking: &Ranking) -> Result<Fix> {
         let for_cards = if self.vary.is_empty() { &[Column::Price][..] } else { &self.vary };
-        lab.executor.budget.stage("Mending", lab.cost_at(lab.panel.level, if lab.cards.is_empty() { 0.0 } else { MENDING }));
+        lab.executor.budget.stage(
+            "Mending",
+            lab.cost_at(lab.panel.level, if lab.cards.is_empty() { 0.0 } else { MENDING }),
+        );
         let (mut rules, beyond_repair) = fix::repair(lab, &ranking.of_cards, for_cards)?;
         if ranking.has_unfair_factions() {
             rules = factions::repair(lab, &self.vary, &rules)?;
@@ -47,7 +52,11 @@ impl Rank {
             }
             let repaired = Self {
                 rules: rules.clone(),
-                level: if lab.panel.level == Level::Learned { Some(Level::Learned) } else { self.level },
+                level: if lab.panel.level == Level::Learned {
+                    Some(Level::Learned)
+                } else {
+                    self.level
+                },
                 sampling: Sampling {
                     seed: Stream::CONFIRMING.nth(round).of(self.sampling.seed),
                     ..self.sampling
@@ -71,7 +80,10 @@ impl Rank {
         }
         if let Some(after) = &fix.after {
             fix.beyond_repair.retain(|&card| {
-                !matches!(after.of_cards.card(card).judged.verdict, Verdict::Sound | Verdict::Staple)
+                !matches!(
+                    after.of_cards.card(card).judged.verdict,
+                    Verdict::Sound | Verdict::Staple
+                )
             });
         }
         Ok(fix)

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::experiment::Experiment;
-use super::trial::{Conditions, Measured, ban};
 use super::result::{CardRanking, Dominance, RankedCard};
-use crate::lab::verdict::{Verdict};
+use super::trial::{Conditions, Measured, ban};
 use crate::error::{Kind, Result};
 use crate::game::{Subject, Value};
+use crate::lab::verdict::Verdict;
 use crate::measure::figures::part;
 
 /// Play is asked about no more columns than this.
@@ -83,10 +83,9 @@ pub fn dominated(lab: &Experiment, ranking: &CardRanking) -> Result<Vec<Dominanc
     let mut found = Vec::new();
     let taken = |one: &RankedCard| one.uptake.choosers as f64 / one.uptake.seats.max(1) as f64;
     for (place, better) in ranking.ranked.iter().enumerate() {
-        for worse in ranking.ranked[place + 1..]
-            .iter()
-            .filter(|worse| taken(worse) < taken(better) && part(worse.judged.worth) < part(better.judged.worth))
-        {
+        for worse in ranking.ranked[place + 1..].iter().filter(|worse| {
+            taken(worse) < taken(better) && part(worse.judged.worth) < part(better.judged.worth)
+        }) {
             let (one, other) = (&lab.cards[better.card], &lab.cards[worse.card]);
             let prices = one
                 .prices

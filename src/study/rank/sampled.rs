@@ -7,10 +7,10 @@ use crate::engine::Measure;
 use crate::engine::inspection::{CardGames, Intervention, Replays};
 use crate::error::Result;
 use crate::executor::Batch;
-use crate::lab::objective::Scale;
-use crate::stats::{self, Estimate, Signed};
 use crate::lab::Level;
+use crate::lab::objective::Scale;
 use crate::lab::panel::TRAININGS;
+use crate::stats::{self, Estimate, Signed};
 
 /// One trial so far: its games with each training, and all the usual games beside them.
 #[derive(Clone, Default)]
@@ -89,7 +89,8 @@ pub fn measure(
         true => lab.entry.player(&player.retyped(["adapt=briefly".into()]))?,
         false => player.clone(),
     };
-    let (table, sampling) = (lab.under(&conditions.trained_for).table(&player, &player), lab.fresh_sampling());
+    let (table, sampling) =
+        (lab.under(&conditions.trained_for).table(&player, &player), lab.fresh_sampling());
     let budget = (part.min(lab.part_left()) * lab.budget as f64) as u64;
     let mut progress = vec![Progress::default(); trials.len()];
     let mut open = Vec::from_iter(0..trials.len());

@@ -1,13 +1,13 @@
 //! Cards that win because they are needed, and not because they are too cheap.
 
 use super::experiment::Experiment;
-use super::trial::{Conditions, EVERY_GAME, Measured, ban};
 use super::result::{CardRanking, RankedCard};
-use crate::lab::verdict::{Reason, Verdict};
 use super::rows::{columns, number};
+use super::trial::{Conditions, EVERY_GAME, Measured, ban};
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::{Kind, Result};
 use crate::game::{Subject, Value};
+use crate::lab::verdict::{Reason, Verdict};
 use crate::measure::figures::part;
 
 /// Words in the headings of points and of money, and in those that count copies.
@@ -38,7 +38,11 @@ fn beats_dearer(one: &RankedCard) -> bool {
 
 /// The column of points or money of which it is a main source. It must be in every game, do nothing
 /// else, and have a price in line with those of other such cards.
-fn main_income<'a>(lab: &'a Experiment, ranking: &CardRanking, one: &RankedCard) -> Option<&'a str> {
+fn main_income<'a>(
+    lab: &'a Experiment,
+    ranking: &CardRanking,
+    one: &RankedCard,
+) -> Option<&'a str> {
     let own = &lab.cards[one.card];
     let is_the_currency = |word: &str| {
         own.currency
@@ -139,8 +143,9 @@ pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> R
         {
             continue;
         }
-        let may_be_the_game =
-            one.judged.verdict == Verdict::TooStrong && one.stocked >= EVERY_GAME && !beats_dearer(one);
+        let may_be_the_game = one.judged.verdict == Verdict::TooStrong
+            && one.stocked >= EVERY_GAME
+            && !beats_dearer(one);
         let reason = match main_income(lab, ranking, one) {
             Some(column) if owes_its_worth_to(lab, one, column, &conditions)? => Reason::MainSource,
             _ => match may_be_the_game.then(|| is_the_game(lab, one, &conditions)) {

@@ -17,7 +17,7 @@ use crate::executor::{Cost, Executor};
 use crate::game::Settings;
 use crate::input::numbers::{MAX_VARIANTS, grouped, round_down};
 use crate::lab::objective::Objective;
-use crate::lab::{Stream, Effort, Sampling, exact};
+use crate::lab::{Effort, Sampling, Stream, exact};
 use crate::measure::sample::Sample;
 use verdict::TournamentVerdict;
 
@@ -205,7 +205,9 @@ impl Contest<'_> {
         let matchups: Vec<_> = pairs.iter().map(matchup).collect::<Result<_>>()?;
         executor.budget.plan(matchups.iter().fold(Cost::NOTHING, |all, matchup| all + matchup.2));
         for (&(player, opponent), (variant, sampling, cost)) in pairs.iter().zip(matchups) {
-            executor.budget.stage(&format!("{doing} {} of {}", pairings.len() + 1, pairs.len()), cost);
+            executor
+                .budget
+                .stage(&format!("{doing} {} of {}", pairings.len() + 1, pairs.len()), cost);
             match sampling.sample(executor, &variant, &[Measure::PlayerPoints(0)]) {
                 Ok(sample) => pairings.push(Pairing { player, opponent, sample }),
                 Err(error) if error.kind == Kind::Interrupted && !pairings.is_empty() => break,

@@ -2,7 +2,7 @@
 
 use super::{Pairing, Standings};
 use crate::measure::figures::part;
-use crate::measure::paired::SMALL_EDGE;
+use crate::measure::sample::SMALL_EDGE;
 use crate::measure::unfinished::{MANY_UNFINISHED, range_had_they_ended};
 use crate::stats::Estimate;
 

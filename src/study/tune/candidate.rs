@@ -55,7 +55,10 @@ impl RulesCandidate {
 
     /// A learned player who is too weak, at any setting.
     pub fn doubted(&self) -> Option<&LearnerStrength> {
-        self.tables.iter().flat_map(|table| &table.strength).find(|strength| strength.doubt().is_some())
+        self.tables
+            .iter()
+            .flat_map(|table| &table.strength)
+            .find(|strength| strength.doubt().is_some())
     }
 
     /// The setting that is furthest from meeting the goals, or the first of several.

@@ -1,7 +1,7 @@
 //! The goals that the solver can give quickly, for a search under best play.
 
 use super::goal::TuneGoal;
-use super::tuner::{Measured, of_table};
+use super::goal::{Measured, of_table};
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::Solver;

@@ -4,7 +4,11 @@ use crate::game::{GameSpec, Sides};
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::measure::bounds::Range;
+use crate::measure::data::Data;
+use crate::measure::data::Place;
+use crate::measure::figures::Figures;
 use crate::stats::Estimate;
+use std::collections::BTreeMap;
 
 /// The miss of a figure that cannot be measured at all.
 pub const HOPELESS: f64 = 1e6;
@@ -65,4 +69,16 @@ impl TuneGoal {
             [figure.value, figure.low, figure.high].map(|value| outside(value, value));
         Estimate { value, low: outside(figure.low, figure.high), high: low.max(high) }
     }
+}
+
+pub type Measured = BTreeMap<Metric, Option<Estimate>>;
+
+pub fn of_table(figures: &Figures) -> Measured {
+    let mut data = Data::default();
+    data.add_table(&Place::default(), figures);
+    data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
+}
+
+pub fn total(misses: impl IntoIterator<Item = Estimate>) -> Estimate {
+    misses.into_iter().fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
 }

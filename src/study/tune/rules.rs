@@ -1,47 +1,26 @@
 //! Searches for rules that meet the goals, and confirms the finalists.
 
+use super::question::NoBestPlay;
+use super::question::TuneRules;
 use std::collections::BTreeMap;
 
 use super::KEPT;
 use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
-use super::goal::{HOPELESS, TuneGoal};
+use super::goal::HOPELESS;
 use super::stalling::StallLimit;
 use super::tuner::Tuner;
-use crate::catalogue::Axis;
-use crate::catalogue::{Change, Player};
+use crate::catalogue::Player;
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Cost, Executor};
-use crate::game::{Settings, Value};
 use crate::lab::Level;
-use crate::lab::Sampling;
+use crate::lab::panel::{ADAPTING, ADAPTING_BRIEFLY, TRAININGS};
 use crate::lab::search::grid::{FINALISTS, SEARCHED_GAMES, SearchResult, search};
-use crate::lab::search::space::Space;
+use crate::lab::strength::LearnerStrength;
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
 use crate::measure::terms::Terms;
 use crate::stats::Estimate;
-use crate::lab::panel::{ADAPTING, ADAPTING_BRIEFLY, TRAININGS};
-use crate::lab::strength::LearnerStrength;
 use crate::study::Study;
-
-
-pub struct TuneRules {
-    pub game: String,
-    pub rules: Settings,
-    pub space: Space,
-    pub goals: Vec<TuneGoal>,
-    /// The goals must hold at each of these values, such as at every number of players.
-    pub across: Option<Axis>,
-    /// With none, best play if it can be solved quickly, or else learned play.
-    pub level: Option<Level>,
-    /// With none, there is no learned play.
-    pub learner: Option<Player>,
-    /// Simple play chooses among these. With none, among the game's own.
-    pub players: Vec<Player>,
-    /// The most candidates to try, besides today's rules.
-    pub candidates: Option<usize>,
-    pub sampling: Sampling,
-}
 
 pub struct TunedRules {
     pub level: Level,
@@ -62,12 +41,6 @@ pub struct TunedRules {
     /// Of a learner that another player beat under today's rules.
     pub dropped: Option<LearnerStrength>,
     pub partial: bool,
-}
-
-/// Why other play was used although no level was asked for.
-pub enum NoBestPlay {
-    TooSlow,
-    Unsolvable(Error),
 }
 
 impl TunedRules {
@@ -143,26 +116,6 @@ impl Study for TuneRules {
 }
 
 impl TuneRules {
-    /// Today's rules with these changes.
-    pub fn rules_with(&self, changes: &[Change]) -> Settings {
-        changes
-            .iter()
-            .fold(self.rules.clone(), |rules, change| rules.with(&change.key, change.value.clone()))
-    }
-
-    /// Each setting at which the goals must hold, with today's rules under it and these changes.
-    pub fn settings_with(&self, changes: &[Change]) -> Vec<(Option<Change>, Settings)> {
-        let rules = self.rules_with(changes);
-        let Some(Axis { key, values }) = &self.across else { return vec![(None, rules)] };
-        let setting = |value: &Value| {
-            (
-                Some(Change { key: key.clone(), value: value.clone() }),
-                rules.clone().with(key, value.clone()),
-            )
-        };
-        values.iter().map(setting).collect()
-    }
-
     /// The most candidates to try, with today's rules if they are among them.
     fn most_candidates(&self, level: Level) -> usize {
         let has_today = self.space.changes(&self.space.nearest_to_today()).is_empty();
@@ -181,7 +134,8 @@ impl TuneRules {
     /// With the confirming of its finalists.
     fn cost_of_a_search(&self, tuner: &Tuner) -> Cost {
         let candidates = self.candidates_to_try(tuner.level);
-        tuner.cost(SEARCHED_GAMES, ADAPTING_BRIEFLY) * candidates as f64 + cost_in_full(tuner) * FINALISTS.min(candidates) as f64
+        tuner.cost(SEARCHED_GAMES, ADAPTING_BRIEFLY) * candidates as f64
+            + cost_in_full(tuner) * FINALISTS.min(candidates) as f64
     }
 
     /// Only play shows whether a game has scores.
@@ -204,11 +158,14 @@ impl TuneRules {
 
     /// Also returns the number of candidates that had no exact answer.
     fn search(&self, tuner: &Tuner, executor: &Executor) -> Result<(SearchResult, usize)> {
-        let (most, candidates) = (self.most_candidates(tuner.level), self.candidates_to_try(tuner.level));
+        let (most, candidates) =
+            (self.most_candidates(tuner.level), self.candidates_to_try(tuner.level));
         let mut players = BTreeMap::new();
         let mut tried = 0;
         let mut unsolved = 0;
-        executor.budget.stage("Searching", tuner.cost(SEARCHED_GAMES, ADAPTING_BRIEFLY) * candidates as f64);
+        executor
+            .budget
+            .stage("Searching", tuner.cost(SEARCHED_GAMES, ADAPTING_BRIEFLY) * candidates as f64);
         let found = search(
             &self.space,
             most,
@@ -246,7 +203,9 @@ impl TuneRules {
             if finalists.iter().filter(is_met).count() == KEPT {
                 break;
             }
-            executor.budget.stage(&format!("Confirming finalist {}", done + 1), cost_in_full(tuner));
+            executor
+                .budget
+                .stage(&format!("Confirming finalist {}", done + 1), cost_in_full(tuner));
             match executor.go_on().and_then(|()| {
                 tuner.measure_in_full(self.space.changes(point), self.space.distance(point))
             }) {

@@ -4,7 +4,7 @@
 
 use super::candidate::RulesCandidate;
 use super::goal::{HOPELESS, TuneGoal};
-use super::tuner::{Measured, of_table, total};
+use super::goal::{Measured, of_table, total};
 use crate::measure::bounds::Range;
 use crate::measure::{MANY_UNFINISHED, Metric};
 use crate::stats::Estimate;

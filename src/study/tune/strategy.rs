@@ -83,7 +83,12 @@ impl Study for TuneStrategy {
         };
         let most = self.candidates.unwrap_or(CANDIDATES);
         let most_to_win = entry.spec.game_type.payoffs.map_or(1.0, |paid| paid.range().1.into());
-        let table = Variant::one_against(&self.game, &self.rules, entry.seats(&self.rules), [&self.strategy, &self.field[0]]);
+        let table = Variant::one_against(
+            &self.game,
+            &self.rules,
+            entry.seats(&self.rules),
+            [&self.strategy, &self.field[0]],
+        );
         let each = Cost::of_a_game(&table) * (games as f64 * self.field.len() as f64);
         let searching = each * (SEARCHED_GAMES * self.space.size().min(most as u64) as f64);
         executor.budget.plan(searching + each * (1 + FINALISTS) as f64);

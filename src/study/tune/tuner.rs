@@ -1,12 +1,15 @@
 //! Measures a candidate set of rules, with players who adapt to it.
 
+use super::goal::Measured;
+use super::goal::of_table;
+use super::goal::total;
 use std::collections::{BTreeMap, btree_map};
 
 use super::adapt;
 use super::candidate::{MeasuredTable, RulesCandidate, SideEffect};
 use super::exact::solve_briefly;
 use super::goal::TuneGoal;
-use super::rules::{NoBestPlay, TuneRules};
+use super::question::{NoBestPlay, TuneRules};
 use super::stalling::StallLimit;
 use crate::catalogue::{Bounds, Change, Entry, Player, Variant};
 use crate::error::{Kind, Result};
@@ -20,7 +23,6 @@ use crate::lab::{Effort, Lab, Panel, Sampling, exact, settling};
 use crate::lab::{Level, Thresholds};
 use crate::measure::Metric;
 use crate::measure::bounds::RangeVerdict;
-use crate::measure::data::{Data, Place};
 use crate::measure::figures::Figures;
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;
@@ -47,14 +49,6 @@ pub struct Tuner<'a> {
     pub dropped: Option<LearnerStrength>,
     /// With none, the search does not look at whether games end.
     pub stall_limit: Option<StallLimit>,
-}
-
-pub type Measured = BTreeMap<Metric, Option<Estimate>>;
-
-pub fn of_table(figures: &Figures) -> Measured {
-    let mut data = Data::default();
-    data.add_table(&Place::default(), figures);
-    data.figures.into_iter().map(|figure| (figure.metric, figure.estimate)).collect()
 }
 
 impl<'a> Tuner<'a> {
@@ -87,16 +81,25 @@ impl<'a> Tuner<'a> {
         let lab = tuner.lab(&tune.rules, tune.sampling)?;
         // The last setting is mostly the largest, and so the first to be refused.
         let settings = tune.settings_with(&[]);
-        let tables = |optimal: &Player| settings.iter().rev().map(|(_, rules)| tuner.table(rules, [optimal; 2])).collect();
+        let tables = |optimal: &Player| {
+            settings.iter().rev().map(|(_, rules)| tuner.table(rules, [optimal; 2])).collect()
+        };
         match lab.best_play(tune.level, lab.limits(), tables)? {
             Ok(optimal) => (tuner.level, tuner.players) = (Level::Best, vec![optimal]),
             Err(_) if tune.level.is_some() => {}
-            Err(error) if error.kind == Kind::TooLong => tuner.no_best_play = Some(NoBestPlay::TooSlow),
+            Err(error) if error.kind == Kind::TooLong => {
+                tuner.no_best_play = Some(NoBestPlay::TooSlow)
+            }
             Err(error) => tuner.no_best_play = Some(NoBestPlay::Unsolvable(error)),
         }
         if let Some(learner) = tune.learner.as_ref().filter(|_| tuner.level != Level::Best) {
             executor.budget.plan(Panel::cost_of_a_learner());
-            let panel = tuner.lab(&settings[0].1, tune.sampling)?.learned_play(learner, &tune.players, tune.level, LEAST_GAMES)?;
+            let panel = tuner.lab(&settings[0].1, tune.sampling)?.learned_play(
+                learner,
+                &tune.players,
+                tune.level,
+                LEAST_GAMES,
+            )?;
             if matches!(panel.level, Level::Learned | Level::Search) {
                 (tuner.level, tuner.players) = (panel.level, vec![panel.player]);
                 if tune.sampling.effort == Effort::Usual {
@@ -115,7 +118,8 @@ impl<'a> Tuner<'a> {
     /// What one candidate costs over all settings, with this part of a finalist's games and this part of
     /// a training for each table.
     pub fn cost(&self, games: f64, training: f64) -> Cost {
-        let items = self.tune.goals.iter().filter(|goal| goal.item(&self.entry.spec).is_some()).count();
+        let items =
+            self.tune.goals.iter().filter(|goal| goal.item(&self.entry.spec).is_some()).count();
         let table = self.table(&self.tune.rules, [&self.players[0]; 2]);
         let playing = Cost::of_a_game(&table) * (games * self.games as f64);
         let each = match self.level {
@@ -333,7 +337,12 @@ impl<'a> Tuner<'a> {
         let player = self.adapted(&rules)?;
         let mut strength = None;
         if self.level == Level::Learned {
-            let learner = LearnerStrength::test(&self.lab(&rules, sampling)?, player, &self.tune.players, None)?;
+            let learner = LearnerStrength::test(
+                &self.lab(&rules, sampling)?,
+                player,
+                &self.tune.players,
+                None,
+            )?;
             strength.insert(learner).measure_progress(&self.lab(&rules, sampling)?, None)?;
         }
         let variant = self.table(&rules, [player; 2]);
@@ -390,12 +399,16 @@ impl<'a> Tuner<'a> {
         let is_doubted = strength.as_ref().is_some_and(|strength| strength.doubt().is_some());
         let moves = |goal: &&TuneGoal| {
             let weaker = weaker.get(&goal.metric).copied().flatten();
-            strength::moves(measured[&goal.metric], weaker, |figure| goal.range.outcome(Some(figure)))
+            strength::moves(measured[&goal.metric], weaker, |figure| {
+                goal.range.outcome(Some(figure))
+            })
         };
         let moving = Vec::from_iter(goals.iter().filter(moves).map(|goal| goal.metric.clone()));
         let outcome = |(goal, &estimate): (&TuneGoal, _)| {
-            let is_open = is_doubted || untested.contains(&goal.metric) || moving.contains(&goal.metric);
-            let outcome = if is_open { RangeVerdict::Undecided } else { goal.range.outcome(estimate) };
+            let is_open =
+                is_doubted || untested.contains(&goal.metric) || moving.contains(&goal.metric);
+            let outcome =
+                if is_open { RangeVerdict::Undecided } else { goal.range.outcome(estimate) };
             goal.applies(&self.entry.spec, variant.players.len()).then_some(outcome)
         };
         let outcomes = goals.iter().zip(&estimates).map(outcome).collect();
@@ -414,8 +427,4 @@ impl<'a> Tuner<'a> {
             moving,
         })
     }
-}
-
-pub fn total(misses: impl IntoIterator<Item = Estimate>) -> Estimate {
-    misses.into_iter().fold(Estimate::exact(0.0), |sum, miss| sum.minus(miss.negated()))
 }

@@ -20,8 +20,13 @@ pub fn curve(pricing: &Pricing) -> Result<WorthCurve> {
         let detail = if price == pricing.today { Detail::Whole } else { Detail::WithoutLengths };
         let (solved, settled) = solve(pricing.lab.entry, &tables[0], settles, detail, solver)?;
         let settled = (!solved.figures.bounds.is_empty()).then_some(settled);
-        let advantage =
-            solved_advantage(pricing.lab.entry, pricing.lab.objective, solved.figures, &tables[1], solver)?;
+        let advantage = solved_advantage(
+            pricing.lab.entry,
+            pricing.lab.objective,
+            solved.figures,
+            &tables[1],
+            solver,
+        )?;
         Ok((
             PricePoint { settled, ..PricePoint::new(pricing, price, tables, advantage) },
             solved.cap,
@@ -42,4 +47,3 @@ pub fn curve(pricing: &Pricing) -> Result<WorthCurve> {
     }
     Ok(WorthCurve::new(pricing, Level::Best, points, CurveMethod::Solved { cap }))
 }
-

@@ -15,10 +15,7 @@ const GAMES: u64 = 1000;
 
 /// The lowest and the highest price, if the item is bought and the games at those and at today's are
 /// all the same.
-pub(super) fn range(
-    pricing: &Pricing,
-    curves: &[WorthCurve],
-) -> Result<Option<[u32; 2]>> {
+pub(super) fn range(pricing: &Pricing, curves: &[WorthCurve]) -> Result<Option<[u32; 2]>> {
     let option = pricing.lab.entry.spec.option(&pricing.item.price)?;
     let game::Kind::Whole { min, max } = option.kind else { return Ok(None) };
     if !curves.iter().all(may_ignore_the_price) {

@@ -37,8 +37,10 @@ impl<'a> Pricing<'a> {
             return Err(Error::input(format!("with {limit}=0 nobody may buy the {}", item.title))
                 .fix(format!("raise `{limit}`, or leave it out.")));
         } else if worth.only == Some(Level::Best) && !worth.players.is_empty() {
-            return Err(Error::input("`-p` names the players of simple play, and only best play is asked for")
-                .fix("leave out one of the two."));
+            return Err(Error::input(
+                "`-p` names the players of simple play, and only best play is asked for",
+            )
+            .fix("leave out one of the two."));
         }
         let first = &sampled::simple_players(worth, entry)?[0];
         let [_, without] = tables(entry, &worth.rules, worth.item, [first; 2]);
@@ -49,7 +51,15 @@ impl<'a> Pricing<'a> {
         let today = worth.rules.whole(&item.price);
         let others = worth.prices.iter().copied().filter(|&price| price != today);
         let prices = std::iter::once(today).chain(others).collect();
-        Ok(Self { worth, lab, item, scale: lab.scale(&without, games)?, today, prices, reading: None })
+        Ok(Self {
+            worth,
+            lab,
+            item,
+            scale: lab.scale(&without, games)?,
+            today,
+            prices,
+            reading: None,
+        })
     }
 
     /// `panel` is there for learned play, and for the search that may have taken its place.
@@ -70,9 +80,16 @@ impl<'a> Pricing<'a> {
     }
 
     /// Asks again at today's price and at the verdict's level of play, under each other reading.
-    fn test_readings(&self, main: &WorthCurve, panel: Option<&Panel>, partial: bool) -> Result<Readings<Band>> {
+    fn test_readings(
+        &self,
+        main: &WorthCurve,
+        panel: Option<&Panel>,
+        partial: bool,
+    ) -> Result<Readings<Band>> {
         let Worth { rules, players, thresholds, sampling, .. } = self.worth;
-        let changes = readings::alternatives(self.lab.entry, rules, players, |option| option.name != self.item.price);
+        let changes = readings::alternatives(self.lab.entry, rules, players, |option| {
+            option.name != self.item.price
+        });
         let statement = Statement {
             subject: main.verdict,
             figure: main.today().size,
@@ -80,7 +97,8 @@ impl<'a> Pricing<'a> {
         };
         Readings::test(vec![statement], &changes, partial, |change| {
             let lab = self.lab.with(sampling.shared_by(changes.len()));
-            let pricing = Pricing { lab, prices: vec![self.today], reading: Some(change.clone()), ..*self };
+            let pricing =
+                Pricing { lab, prices: vec![self.today], reading: Some(change.clone()), ..*self };
             let curve = pricing.curve(main.level, panel)?;
             lab.executor.go_on()?;
             Ok(vec![curve.today().size])
@@ -135,9 +153,16 @@ impl Study for Worth {
                 || curves.unsolvable.is_some()
                 || (curves.elsewhere.is_some() && pricing.is_plainly_unsolvable()?))
         {
-            executor.budget.plan(Panel::cost_of_a_learner() + sampled::cost_of_learned_play(&pricing, learner)?);
+            executor.budget.plan(
+                Panel::cost_of_a_learner() + sampled::cost_of_learned_play(&pricing, learner)?,
+            );
             let least_games = LEAST_GAMES * pricing.prices.len() as u64;
-            let panel = panel.insert(pricing.lab.learned_play(learner, &self.players, self.only, least_games)?);
+            let panel = panel.insert(pricing.lab.learned_play(
+                learner,
+                &self.players,
+                self.only,
+                least_games,
+            )?);
             if matches!(panel.level, Level::Learned | Level::Search) {
                 curves.add(sampled::of_panel(&pricing, panel))?;
             }
@@ -149,7 +174,8 @@ impl Study for Worth {
         elsewhere.map_or(Ok(()), Err)?;
         let idle_price = idle_price::range(&pricing, &curves)?;
         let partial = executor.interrupt().is_raised();
-        let readings = self.readings.then(|| pricing.test_readings(&curves[0], panel.as_ref(), partial));
+        let readings =
+            self.readings.then(|| pricing.test_readings(&curves[0], panel.as_ref(), partial));
         Ok(WorthResult {
             objective: pricing.lab.objective,
             scale: pricing.scale,

@@ -77,7 +77,8 @@ pub(super) struct Pricing<'a> {
 impl Pricing<'_> {
     /// The [`tables`] at one price.
     pub fn tables(&self, price: u32, buyer: &Player, opponent: &Player) -> Result<[Variant; 2]> {
-        let (entry, rules) = (self.lab.entry, self.worth.rules.clone().with(&self.item.price, Value::Whole(price)));
+        let (entry, rules) =
+            (self.lab.entry, self.worth.rules.clone().with(&self.item.price, Value::Whole(price)));
         let tables = tables(entry, &rules, self.worth.item, [buyer, opponent]);
         let [with, without] = tables.map(|table| entry.changed(&table, self.reading.as_slice()));
         Ok([with?, without?])

@@ -6,7 +6,7 @@ use crate::lab::Level;
 use crate::lab::objective::{Objective, Scale};
 use crate::lab::strength::LearnerStrength;
 use crate::lab::verdict::{Band, Thresholds};
-use crate::measure::paired::SMALL_EDGE;
+use crate::measure::sample::SMALL_EDGE;
 use crate::study::readings::Readings;
 
 pub struct WorthResult {
