@@ -9,7 +9,7 @@ use super::learners::Task;
 use super::seating::seatings;
 use crate::error::Result;
 use crate::game::{PlayerConfig, Seat, Settings};
-use crate::learn::{Bout, Bouts, Training, teaching};
+use crate::learn::{Environment, Environments, Training, teaching};
 use crate::players::Playbook;
 use crate::players::filter::Takes;
 use crate::players::learned::Context;
@@ -27,7 +27,7 @@ pub fn in_arena<G: Playbook>(
     let order = |shift| Seat::all(rotation.seats).map(move |seat| rotation.player_at(seat, shift));
     let seated = |shift| Vec::from_iter(order(shift).map(|player| configs[player].clone()));
     let is_rival = |player: usize| task.rivals.as_ref().is_some_and(|rivals| rivals[player]);
-    let bout = |shift: usize| Bout {
+    let environment = |shift: usize| Environment {
         game: &seatings[shift].game,
         context: Context::new(&seated(shift)),
         players: (order(shift).zip(&seatings[shift].players))
@@ -46,15 +46,18 @@ pub fn in_arena<G: Playbook>(
         Vec::from_iter((lists.iter().zip((0..rotation.games).cycle())).map(|(list, shift)| {
             (build(list, &seated(shift)), teaching::dearer(&cards, rules, list), shift)
         }));
-    let bouts = match repriced.is_empty() {
-        true => (0..rotation.games).map(bout).collect(),
+    let environments = match repriced.is_empty() {
+        true => (0..rotation.games).map(environment).collect(),
         false => (repriced.iter())
             .flat_map(|(game, dearer, shift)| {
-                [bout(*shift), Bout { game, dearer: dearer.clone(), ..bout(*shift) }]
+                [
+                    environment(*shift),
+                    Environment { game, dearer: dearer.clone(), ..environment(*shift) },
+                ]
             })
             .collect(),
     };
-    work(&Bouts { bouts, max_turns, takes })
+    work(&Environments { environments, max_turns, takes })
 }
 
 pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);

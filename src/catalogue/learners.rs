@@ -13,7 +13,7 @@ use crate::game::{Settings, Value};
 use crate::host::TrainingNotice;
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::Surroundings;
-use crate::learn::{self, Arena, Budget, Means, Origin, Shelf, Trained, Training};
+use crate::learn::{self, Arena, Budget, Origin, PlayerCache, Resources, Trained, Training};
 use crate::solve::Limits;
 
 /// At most about three minutes on two cores.
@@ -35,7 +35,7 @@ const KEPT_IN_MEMORY: usize = 24;
 
 /// The parameters of a `learned` player.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Learner {
+pub struct LearnedPlayer {
     pub parameters: Settings,
     pub file: Option<PlayerFile>,
 }
@@ -150,7 +150,7 @@ pub struct Task {
 
 impl Task {
     /// What the player at this place in a variant needs.
-    fn of(entry: &Entry, variant: &Variant, place: usize, learner: &Learner) -> Result<Self> {
+    fn of(entry: &Entry, variant: &Variant, place: usize, learner: &LearnedPlayer) -> Result<Self> {
         let (random, own) = (PlayerKind::Random, &variant.players[place].kind);
         let stand_in = |player: &Player| Player {
             name: String::new(),
@@ -292,7 +292,7 @@ impl Entry {
             let problem = task.problem(self);
             let is_done = task.games == Some(0)
                 || self.learners.recall(&problem).is_some()
-                || self.shelf(task, limits).has_player();
+                || self.player_cache(task, limits).has_player();
             let stage = if task.rivals.is_some() { 2 } else { task.base(self).is_some().into() };
             Needed { role, problem, stage, is_done }
         };
@@ -316,10 +316,10 @@ impl Entry {
     /// cluster's for a task to go on with, or from there so that it outlasts the command.
     pub fn copy_training(&self, variant: &Variant, role: Role, limits: &Limits) -> Result<()> {
         let Some(task) = self.task_in(variant, role)? else { return Ok(()) };
-        let shelf = self.shelf(&task, limits);
-        match shelf.player() {
-            Some(player) => shelf.fill_gaps(&player),
-            None => shelf.training().iter().for_each(|training| shelf.keep_training(training)),
+        let cache = self.player_cache(&task, limits);
+        match cache.player() {
+            Some(player) => cache.fill_gaps(&player),
+            None => cache.training().iter().for_each(|training| cache.keep_training(training)),
         }
         Ok(())
     }
@@ -332,7 +332,7 @@ impl Entry {
     /// `None` if the player at this place needs no training.
     fn task(&self, variant: &Variant, place: usize) -> Result<Option<Task>> {
         match variant.players.get(place).map(|player| &player.kind) {
-            Some(PlayerKind::Learned(learner @ Learner { file: None, .. })) => {
+            Some(PlayerKind::Learned(learner @ LearnedPlayer { file: None, .. })) => {
                 Task::of(self, variant, place, learner).map(Some)
             }
             _ => Ok(None),
@@ -340,23 +340,23 @@ impl Entry {
     }
 
     /// A cluster's folder lasts for one command, within which no file may change, so it takes any task.
-    fn shelf(&self, task: &Task, limits: &Limits) -> Shelf {
+    fn player_cache(&self, task: &Task, limits: &Limits) -> PlayerCache {
         let lasting = [&self.surroundings.cache, &limits.host.checkpoint];
         let lasting = lasting.into_iter().filter(|_| task.can_be_kept());
         let folders = lasting.chain([&limits.host.shared]).filter(|_| task.games != Some(0));
-        Shelf::new(folders.filter_map(Option::as_deref), &task.problem(self))
+        PlayerCache::new(folders.filter_map(Option::as_deref), &task.problem(self))
     }
 
-    fn lasting_shelf(&self, task: &Task, limits: &Limits) -> Shelf {
+    fn lasting_cache(&self, task: &Task, limits: &Limits) -> PlayerCache {
         let mut limits = limits.fresh();
         limits.host.shared = None;
-        self.shelf(task, &limits)
+        self.player_cache(task, &limits)
     }
 
     /// Says how to go on from a training that ended early.
     fn advised(&self, error: Error, task: &Task, limits: &Limits) -> Error {
         match error.kind {
-            Kind::Interrupted if self.lasting_shelf(task, limits).training_kept_at().is_some() => {
+            Kind::Interrupted if self.lasting_cache(task, limits).training_kept_at().is_some() => {
                 error.fix("The training so far is kept, and the same command goes on with it.")
             }
             Kind::Failure => error.fix(format!(
@@ -380,7 +380,7 @@ impl Entry {
                 trained
             }
         };
-        let shared = Shelf::new(limits.host.shared.as_deref(), &problem);
+        let shared = PlayerCache::new(limits.host.shared.as_deref(), &problem);
         if !shared.has_player() {
             shared.keep_player(&trained);
         }
@@ -388,8 +388,8 @@ impl Entry {
     }
 
     fn load_or_train(&self, task: &Task, limits: &Limits) -> Result<Trained> {
-        let (shelf, origin) = (self.shelf(task, limits), task.origin(self));
-        Ok(match shelf.player() {
+        let (cache, origin) = (self.player_cache(task, limits), task.origin(self));
+        Ok(match cache.player() {
             Some(trained) => Trained { origin, ..trained },
             None => {
                 let base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
@@ -410,24 +410,24 @@ impl Entry {
                     budget,
                     base.as_ref().map(|base| (base.network.clone(), base.scale)),
                 );
-                let means = Means {
+                let resources = Resources {
                     threads: limits.threads,
                     interrupt: &limits.interrupt,
                     host: &limits.host,
                     notice: TrainingNotice {
                         part: 1.0 / part as f64,
-                        is_kept: self.lasting_shelf(task, limits).can_keep(),
+                        is_kept: self.lasting_cache(task, limits).can_keep(),
                     },
                 };
                 let work = |arena: &dyn Arena| {
-                    learn::train(arena, fresh.clone(), &shelf, means)
+                    learn::train(arena, fresh.clone(), &cache, resources)
                         .map_err(|error| self.advised(error, task, limits))
                 };
                 let Training { network, course, .. } =
                     caught(|| (self.arena)(self, task, (limits, &work)))??;
                 let games = course.games + base.map_or(0, |base| base.games);
                 let trained = Trained { origin, network, scale: course.scale, games };
-                shelf.keep_player(&trained);
+                cache.keep_player(&trained);
                 trained
             }
         })

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Entry;
-use super::learners::{Learner, PlayerFile};
+use super::learners::{LearnedPlayer, PlayerFile};
 use crate::engine::Agent;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
@@ -36,7 +36,7 @@ pub enum PlayerKind {
     Random,
     /// `mcts`, with its parameters.
     Search(Settings),
-    Learned(Learner),
+    Learned(LearnedPlayer),
     /// A script or a bot, with its parameters.
     External(External, Settings),
     Optimal,
@@ -270,7 +270,7 @@ impl Player {
                     ))
                     .fix("leave out that, or `file=`."));
                 }
-                PlayerKind::Learned(Learner { parameters, file: player_file })
+                PlayerKind::Learned(LearnedPlayer { parameters, file: player_file })
             }
             "random" => PlayerKind::Random,
             "mcts" => PlayerKind::Search(parameters),
@@ -317,7 +317,7 @@ impl Player {
         match &self.kind {
             PlayerKind::Own { parameters, .. }
             | PlayerKind::Search(parameters)
-            | PlayerKind::Learned(Learner { parameters, .. })
+            | PlayerKind::Learned(LearnedPlayer { parameters, .. })
             | PlayerKind::External(_, parameters) => parameters,
             PlayerKind::Random
             | PlayerKind::Optimal
@@ -346,7 +346,8 @@ impl Player {
 
     /// Whether it is `learned`, and names no one training by its seed or file.
     pub fn is_any_training(&self) -> bool {
-        matches!(&self.kind, PlayerKind::Learned(Learner { file: None, .. })) && !self.names("seed")
+        matches!(&self.kind, PlayerKind::Learned(LearnedPlayer { file: None, .. }))
+            && !self.names("seed")
     }
 
     /// Its name where paths start from the current folder, and not from `folder`.
@@ -362,7 +363,7 @@ impl Player {
                     if is_plain { folder } else { format!("'{}'", folder.replace('\'', r"'\''")) };
                 self.retyped([format!("folder={folder}")])
             }
-            PlayerKind::Learned(Learner { file: Some(file), .. }) => {
+            PlayerKind::Learned(LearnedPlayer { file: Some(file), .. }) => {
                 self.retyped([format!("{FILE}={}", portable(&folder.join(&file.path)))])
             }
             _ => self.name.clone(),

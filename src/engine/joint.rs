@@ -77,7 +77,7 @@ impl Joint {
                 && !matches!(measure, Measure::MatchupGames(..) | Measure::MatchupPoints(..))
                 && tallies.iter().all(|tally| tally.kept(measure).is_some())
         };
-        let measures = measures.chain(tallies[0].further_measures().filter(is_paired));
+        let measures = measures.chain(tallies[0].extra_measures().filter(is_paired));
         let products: Vec<_> = measures.map(|measure| (measure, Products::default())).collect();
         let pairs = (0..tallies.len()).flat_map(|a| (a + 1..tallies.len()).map(move |b| (a, b)));
         Self {

@@ -2,7 +2,7 @@
 
 mod agent;
 mod ending;
-mod further;
+mod extra_counts;
 pub mod inspection;
 mod joint;
 mod matchup;

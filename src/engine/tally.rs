@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::further::Further;
+use super::extra_counts::ExtraCounts;
 use super::{GameResults, Notable, Played, Rotation, Score};
 use crate::game::{GameSpec, GameType, Outcome, Seat};
 use serde::{Deserialize, Serialize};
@@ -96,7 +96,8 @@ pub struct Tally {
     /// In the order of [`Self::measures`].
     sums: Vec<Sums>,
     #[serde(default)]
-    pub further: Further,
+    #[serde(rename = "further")]
+    pub extra: ExtraCounts,
     /// Games won alone.
     pub seat_wins: Vec<u64>,
     pub player_wins: Vec<u64>,
@@ -116,7 +117,7 @@ impl Tally {
             rotation,
             rotations: 0,
             sums: vec![Sums::default(); FIXED_MEASURES.len() + 2 * rotation.seats + events],
-            further: Further::unasked(),
+            extra: ExtraCounts::unasked(),
             seat_wins: vec![0; rotation.seats],
             player_wins: vec![0; rotation.seats],
             notable: Notable::default(),
@@ -130,28 +131,28 @@ impl Tally {
         let seats = 0..self.rotation.seats;
         if seats.len() > 2 || game_type.beyond_shares().is_some() {
             let wins = seats.flat_map(|at| [Measure::SeatWins(at), Measure::PlayerWins(at)]);
-            self.further.keep(wins.chain([Measure::FullDraws]));
+            self.extra.keep(wins.chain([Measure::FullDraws]));
         }
         self
     }
 
     /// Of a new tally: with the game's teams, factions and payoffs.
     pub fn with_sides(mut self, spec: &GameSpec) -> Self {
-        self.further.keep(Further::measures_of(spec, self.rotation.seats));
+        self.extra.keep(ExtraCounts::measures_of(spec, self.rotation.seats));
         self
     }
 
     /// Of a new tally, for results that want scores.
     pub fn with_scores(mut self) -> Self {
-        self.further.skips_scores = false;
-        self.further.keep(Score::ALL.map(Measure::Scored));
-        self.further.keep(Score::ALL.map(Measure::Score));
+        self.extra.skips_scores = false;
+        self.extra.keep(Score::ALL.map(Measure::Scored));
+        self.extra.keep(Score::ALL.map(Measure::Score));
         self
     }
 
     /// The measures that not every tally has.
-    pub(super) fn further_measures(&self) -> impl Iterator<Item = Measure> {
-        self.further.sums.iter().map(|&(measure, _)| measure)
+    pub(super) fn extra_measures(&self) -> impl Iterator<Item = Measure> {
+        self.extra.sums.iter().map(|&(measure, _)| measure)
     }
 
     pub fn games(&self) -> u64 {
@@ -167,7 +168,7 @@ impl Tally {
         let shape = |tally: &Self| {
             (tally.rotation, tally.sums.len(), tally.seat_wins.len(), tally.player_wins.len())
         };
-        shape(self) == shape(wanted) && (wanted.further.skips_scores || !self.further.skips_scores)
+        shape(self) == shape(wanted) && (wanted.extra.skips_scores || !self.extra.skips_scores)
     }
 
     fn measures(&self) -> impl Iterator<Item = Measure> + use<> {
@@ -187,14 +188,14 @@ impl Tally {
     pub fn kept(&self, measure: Measure) -> Option<Sums> {
         let place = self.place(measure)?;
         Some(match place.checked_sub(self.sums.len()) {
-            Some(further) => self.further.sums[further].1,
+            Some(extra) => self.extra.sums[extra].1,
             None => self.sums[place],
         })
     }
 
     fn place(&self, measure: Measure) -> Option<usize> {
-        let further = self.further.place(measure).map(|place| self.sums.len() + place);
-        further.or_else(|| self.measures().position(|kept| kept == measure))
+        let extra = self.extra.place(measure).map(|place| self.sums.len() + place);
+        extra.or_else(|| self.measures().position(|kept| kept == measure))
     }
 
     /// One measure in each of these `rotations`, from the `columns` that [`Self::add`] left. It is
@@ -232,10 +233,10 @@ impl Tally {
         for (sums, column) in self.sums.iter_mut().zip(columns.chunks_exact(rotations)) {
             sums.add(column, finished);
         }
-        if self.further.is_touched_by(results) {
+        if self.extra.is_touched_by(results) {
             self.add_further(results, columns, rotations);
         }
-        self.further.note_fault(results.score_fault.as_ref());
+        self.extra.note_fault(results.score_fault.as_ref());
         self.rotations += rotations as u64;
         self.notable.merge(Notable::among(&results.games, results.first_game()));
         for game in &results.games {
@@ -256,16 +257,16 @@ impl Tally {
 
     fn add_further(&mut self, results: &GameResults, columns: &mut Vec<u64>, rotations: usize) {
         let first = columns.len();
-        columns.resize(first + self.further.sums.len() * rotations, 0);
-        let further = &mut columns[first..];
-        for (measure, column) in self.further_measures().zip(further.chunks_exact_mut(rotations)) {
+        columns.resize(first + self.extra.sums.len() * rotations, 0);
+        let extra = &mut columns[first..];
+        for (measure, column) in self.extra_measures().zip(extra.chunks_exact_mut(rotations)) {
             self.measure(measure, results, column);
         }
-        self.further.count(results, self.rotation, further);
+        self.extra.count(results, self.rotation, extra);
         for (place, column) in columns[first..].chunks_exact(rotations).enumerate() {
-            let whole = self.further.sums[place].0.whole().unwrap_or(Measure::Finished);
+            let whole = self.extra.sums[place].0.whole().unwrap_or(Measure::Finished);
             let whole = self.column(whole, columns, rotations);
-            self.further.sums[place].1.add(column, Err(whole));
+            self.extra.sums[place].1.add(column, Err(whole));
         }
     }
 
@@ -332,7 +333,7 @@ impl Tally {
     pub fn merge(&mut self, other: &Tally) {
         self.rotations += other.rotations;
         self.notable.merge(other.notable);
-        self.further.merge(&other.further);
+        self.extra.merge(&other.extra);
         self.sums.iter_mut().zip(&other.sums).for_each(|(sums, more)| sums.merge(*more));
         add_to(&mut self.seat_wins, other.seat_wins.iter().copied());
         add_to(&mut self.player_wins, other.player_wins.iter().copied());

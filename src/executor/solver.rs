@@ -63,24 +63,24 @@ impl Solver<'_> {
     fn recall_or_solve<T: Clone>(
         &self,
         problem: VariantSpec,
-        (shelf, shelf_mut): Shelf<T>,
+        (answers, answers_mut): Answers<T>,
         solve: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let Some(journal) = self.journal else { return solve() };
-        if let Some(answer) = journal.look(|work| shelf(work).get(&problem).cloned()) {
+        if let Some(answer) = journal.look(|work| answers(work).get(&problem).cloned()) {
             return Ok(answer);
         }
         let answer = solve()?;
         if !self.limits.were_reached() {
             journal
-                .add(self.progress, |work| drop(shelf_mut(work).insert(problem, answer.clone())));
+                .add(self.progress, |work| drop(answers_mut(work).insert(problem, answer.clone())));
         }
         Ok(answer)
     }
 }
 
 /// Where one kind of answer is kept: to look, and to add.
-type Shelf<T> =
+type Answers<T> =
     (fn(&Work) -> &BTreeMap<VariantSpec, T>, fn(&mut Work) -> &mut BTreeMap<VariantSpec, T>);
 
 impl<'a> Executor<'a> {

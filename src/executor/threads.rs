@@ -131,7 +131,7 @@ impl<'a> Matchups<'a> {
         let Batch { variants, seed, lens, .. } = self.batch;
         let mut tally = empty.clone();
         for (Scratch { results, .. }, empty) in scratch.iter_mut().zip(&empty.tallies) {
-            results.wants_scores = !empty.further.skips_scores;
+            results.wants_scores = !empty.extra.skips_scores;
         }
         for first in claim.clone().step_by(MAX_AT_ONCE as usize) {
             for ((table, variant), Scratch { results, .. }) in

@@ -47,7 +47,7 @@ pub struct Opening {
     pub caveats: Vec<String>,
     pub advice: Option<String>,
     /// What comes of the advice.
-    pub outlook: Option<String>,
+    pub consequence: Option<String>,
     /// The rules that differ from the game's defaults, by their titles.
     pub rules: Vec<String>,
     /// The variant that the advice is to play, as it is typed.
@@ -72,7 +72,7 @@ impl Opening {
     /// Takes the place of any advice so far.
     pub fn advise(&mut self, sentence: impl Into<String>) {
         self.advice = Some(sentence.into());
-        self.outlook = None;
+        self.consequence = None;
         self.choice = None;
     }
 
@@ -90,14 +90,14 @@ impl Opening {
         Some(Statement { finding: first.finding + &self.setting(), ..first })
     }
 
-    fn outlook(&self) -> Option<&String> {
-        self.outlook.as_ref().filter(|_| self.partial.is_none())
+    fn consequence(&self) -> Option<&String> {
+        self.consequence.as_ref().filter(|_| self.partial.is_none())
     }
 
     /// The parts of the answer and the caveats that fit. Only the first sentence comes before a caveat.
     fn shown(&self) -> (&[Statement], &[String]) {
-        let room =
-            MOST_SENTENCES - self.partial.iter().chain(&self.advice).chain(self.outlook()).count();
+        let room = MOST_SENTENCES
+            - self.partial.iter().chain(&self.advice).chain(self.consequence()).count();
         let caveats = self.caveats.len().min(room - 1);
         (&self.answer[..self.answer.len().min(room - caveats)], &self.caveats[..caveats])
     }
@@ -112,7 +112,7 @@ impl Opening {
 
     /// It is empty if there is no answer.
     pub fn paragraph(&self) -> String {
-        paragraph(&self.findings(), self.advice.iter().chain(self.outlook()).cloned())
+        paragraph(&self.findings(), self.advice.iter().chain(self.consequence()).cloned())
     }
 
     /// Whether every sentence of this text is in the paragraph.
@@ -120,7 +120,7 @@ impl Opening {
         let (answer, caveats) = self.shown();
         let mut asked = Self::default();
         asked.say(text);
-        let others = caveats.iter().chain(&self.advice).chain(self.outlook()).cloned();
+        let others = caveats.iter().chain(&self.advice).chain(self.consequence()).cloned();
         let shown = Vec::from_iter(answer.iter().map(Statement::to_string).chain(others));
         asked.answer.iter().all(|sentence| shown.contains(&sentence.to_string()))
     }

@@ -116,7 +116,7 @@ pub fn charts(scores: &ScoreFigures, has_rivals: bool, setting: &str) -> Vec<Cha
 pub fn notes(sample: &Sample) -> Vec<String> {
     let mut notes = Vec::new();
     let scored = sample.tally.kept(Measure::Scored(Score::Mean)).map(|games| games.sum as u64);
-    if let Some(fault) = &sample.tally.further.score_fault {
+    if let Some(fault) = &sample.tally.extra.score_fault {
         notes.push(format!(
             "Scores are left out, as those of game {} could not be read: {}. No other figure rests on them.",
             fault.game,

@@ -25,7 +25,7 @@ pub trait Arena: Sync {
 }
 
 /// One order of the seats. The learner has those with no player.
-pub struct Bout<'a, G: Playbook> {
+pub struct Environment<'a, G: Playbook> {
     pub game: &'a G,
     pub context: Context,
     pub players: Vec<Option<&'a Agent<G>>>,
@@ -33,62 +33,65 @@ pub struct Bout<'a, G: Playbook> {
     pub dearer: Vec<(usize, i32)>,
 }
 
-pub struct Bouts<'a, G: Playbook> {
+pub struct Environments<'a, G: Playbook> {
     /// One with other prices follows the same with the usual ones.
-    pub bouts: Vec<Bout<'a, G>>,
+    pub environments: Vec<Environment<'a, G>>,
     pub max_turns: u32,
     /// If the learner is taught the cards.
     pub takes: Option<Arc<Takes>>,
 }
 
-impl<G: Playbook> Bouts<'_, G> {
-    fn bout(&self, game: u64) -> &Bout<'_, G> {
-        &self.bouts[(game % self.bouts.len() as u64) as usize]
+impl<G: Playbook> Environments<'_, G> {
+    fn environment(&self, game: u64) -> &Environment<'_, G> {
+        &self.environments[(game % self.environments.len() as u64) as usize]
     }
 
     fn play_at(
         &self,
-        bout: &Bout<G>,
+        environment: &Environment<G>,
         seed: Seed,
         number: u64,
         learner: &Rc<RefCell<dyn Reader>>,
     ) -> (Scores, u32) {
-        let seats = bout.players.len();
+        let seats = environment.players.len();
         let taught = self.takes.as_ref().map(|takes| {
             let mut filter = Filter::new(takes.clone());
             filter.restrictions =
-                teaching::restrictions(seed, number, takes.keys.len(), seats, &bout.dearer);
-            filter.dearer.clone_from(&bout.dearer);
+                teaching::restrictions(seed, number, takes.keys.len(), seats, &environment.dearer);
+            filter.dearer.clone_from(&environment.dearer);
             Rc::new(RefCell::new(Steered { filter, learner: learner.clone() }))
                 as Rc<RefCell<dyn Reader>>
         });
-        let table = (bout.game, &bout.players[..], self.max_turns);
+        let table = (environment.game, &environment.players[..], self.max_turns);
         let (Played { turns, .. }, last) =
             play_with_reader(table, seed.streams(number), taught.as_ref().unwrap_or(learner));
-        (scores_of(Seat::all(seats).map(|seat| worth_to(bout.game, &last, seat, seats))), turns)
+        (
+            scores_of(Seat::all(seats).map(|seat| worth_to(environment.game, &last, seat, seats))),
+            turns,
+        )
     }
 }
 
-impl<G: Playbook> Arena for Bouts<'_, G> {
+impl<G: Playbook> Arena for Environments<'_, G> {
     fn context(&self, game: u64) -> &Context {
-        &self.bout(game).context
+        &self.environment(game).context
     }
 
     fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32) {
-        let bout = self.bout(number);
-        if bout.dearer.is_empty() {
-            return self.play_at(bout, seed, number, learner);
+        let environment = self.environment(number);
+        if environment.dearer.is_empty() {
+            return self.play_at(environment, seed, number, learner);
         }
         // A script need not allow for every price.
-        caught(|| self.play_at(bout, seed, number, learner)).unwrap_or_else(|error| {
+        caught(|| self.play_at(environment, seed, number, learner)).unwrap_or_else(|error| {
             match error.kind {
-                Kind::Failure => self.play_at(self.bout(number - 1), seed, number, learner),
+                Kind::Failure => self.play_at(self.environment(number - 1), seed, number, learner),
                 _ => raise(error),
             }
         })
     }
 
     fn game_type(&self) -> GameType {
-        self.bouts[0].game.game_type()
+        self.environments[0].game.game_type()
     }
 }

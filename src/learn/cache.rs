@@ -16,9 +16,9 @@ const MAX_BYTES: u64 = 2_000_000_000;
 const ENDINGS: [&str; 2] = ["player", "training"];
 
 /// The place of one player, in each of some folders.
-pub struct Shelf(Vec<PathBuf>);
+pub struct PlayerCache(Vec<PathBuf>);
 
-impl Shelf {
+impl PlayerCache {
     /// `problem` must spell out all that the player depends on. With no folder, nothing is kept.
     pub fn new<'a>(folders: impl IntoIterator<Item = &'a Path>, problem: &str) -> Self {
         let name = Digest::default().with_bytes(problem.as_bytes()).to_string();

@@ -2,9 +2,10 @@
 
 mod adam;
 mod arena;
+mod backward;
 mod cache;
-mod method;
-mod pupil;
+mod hyperparameters;
+mod learner;
 mod rewards;
 mod stored;
 pub mod teaching;
@@ -14,9 +15,9 @@ mod training;
 
 use std::time::{Duration, Instant};
 
-pub use arena::{Arena, Bout, Bouts};
-pub use cache::Shelf;
-pub use pupil::Lesson;
+pub use arena::{Arena, Environment, Environments};
+pub use cache::PlayerCache;
+pub use learner::Gradients;
 pub use stored::{Origin, Trained};
 pub use training::{Budget, Training};
 
@@ -32,37 +33,42 @@ const KEPT_EVERY: Duration = Duration::from_secs(20);
 
 /// What a training may use. None of it changes the player.
 #[derive(Clone, Copy)]
-pub struct Means<'a> {
+pub struct Resources<'a> {
     pub threads: usize,
     pub interrupt: &'a Interrupt,
     pub host: &'a Host,
     pub notice: TrainingNotice,
 }
 
-/// Goes on from where the shelf says that the same training was stopped, if it was.
-pub fn train(arena: &dyn Arena, fresh: Training, shelf: &Shelf, means: Means) -> Result<Training> {
-    let mut training = shelf.training().unwrap_or(fresh);
+/// Goes on from where the cache says that the same training was stopped, if it was.
+pub fn train(
+    arena: &dyn Arena,
+    fresh: Training,
+    cache: &PlayerCache,
+    resources: Resources,
+) -> Result<Training> {
+    let mut training = cache.training().unwrap_or(fresh);
     if training.done() >= 1.0 {
         return Ok(training);
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(means.threads).build();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(resources.threads).build();
     let pool = pool.map_err(|error| {
         Error::input(format!("could not start the threads: {error}"))
             .fix("ask for fewer with `--threads`.")
     })?;
-    let mut lessons = Vec::from_iter((0..means.threads).map(|_| Lesson::default()));
+    let mut shares = Vec::from_iter((0..resources.threads).map(|_| Gradients::default()));
     let mut kept = Instant::now();
-    let gauge = means.host.gauge(means.notice);
+    let gauge = resources.host.gauge(resources.notice);
     let gauge = &*gauge;
     pool.install(|| {
         while training.done() < 1.0 {
             gauge(training.done(), training.course.games);
-            let round = match means.interrupt.is_raised() {
+            let round = match resources.interrupt.is_raised() {
                 true => Err(Error::interrupted()),
-                false => training.round(arena, &mut lessons),
+                false => training.round(arena, &mut shares),
             };
-            if kept.elapsed() > KEPT_EVERY || means.interrupt.is_raised() {
-                shelf.keep_training(&training);
+            if kept.elapsed() > KEPT_EVERY || resources.interrupt.is_raised() {
+                cache.keep_training(&training);
                 kept = Instant::now();
             }
             round?;

@@ -59,7 +59,8 @@ struct PlayerFile {
 
 #[derive(Serialize, Deserialize)]
 struct NetworkFile {
-    sharpness: f32,
+    #[serde(rename = "sharpness")]
+    inverse_temperature: f32,
     layers: [LayerFile; 4],
 }
 
@@ -109,27 +110,27 @@ impl LayerFile {
 }
 
 impl NetworkFile {
-    fn of(Network { view, hidden, heads, links, sharpness }: &Network) -> Self {
+    fn of(Network { view, hidden, heads, links, inverse_temperature }: &Network) -> Self {
         let layers = [
             LayerFile::of(view),
             LayerFile::of(hidden),
             LayerFile::of(heads),
             LayerFile::of(links),
         ];
-        Self { sharpness: *sharpness, layers }
+        Self { inverse_temperature: *inverse_temperature, layers }
     }
 
     fn network(&self) -> Option<Arc<Network>> {
-        let Self { sharpness, layers: [view, hidden, heads, links] } = self;
+        let Self { inverse_temperature, layers: [view, hidden, heads, links] } = self;
         let network = Network {
             view: view.layer()?,
             hidden: hidden.layer()?,
             heads: heads.layer()?,
             links: links.layer()?,
-            sharpness: *sharpness,
+            inverse_temperature: *inverse_temperature,
         };
         let is_whole = network.hidden.rows.len() == FIRST && network.heads.rows.len() >= MAX_SEATS;
-        (is_whole && (0.0..=100.0).contains(sharpness)).then(|| network.into())
+        (is_whole && (0.0..=100.0).contains(inverse_temperature)).then(|| network.into())
     }
 }
 

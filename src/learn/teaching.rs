@@ -28,7 +28,8 @@ pub fn dearer(cards: &[Subject], rules: &Settings, changed: &Settings) -> Vec<(u
 /// There are none if no card has a price.
 pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settings> {
     let priced = Vec::from_iter(cards.iter().filter_map(|card| Some((card, card.price(rules)?))));
-    let (mut rng, odds) = (Sampler::new(seed.into()), (CHANGES / priced.len() as f64).min(0.5));
+    let (mut rng, probabilities) =
+        (Sampler::new(seed.into()), (CHANGES / priced.len() as f64).min(0.5));
     let mut list = |_| {
         let mut changed = rules.clone();
         for &(card, today) in &priced {
@@ -38,7 +39,7 @@ pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settin
                 _ => (0, today.saturating_mul(2).saturating_add(6).min(u32::MAX - 1)),
             };
             let price = least + rng.below(most - least + 1);
-            if rng.uniform() < odds {
+            if rng.uniform() < probabilities {
                 changed =
                     card.priced_at(price.clamp(card.price_limits.0, card.price_limits.1), &changed);
             }

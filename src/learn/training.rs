@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::{self, Moments};
 use super::arena::Arena;
-use super::method::{Method, Shape};
-use super::pupil::{Lesson, Pupil};
+use super::hyperparameters::{Hyperparameters, Shape};
+use super::learner::{Gradients, Learner};
 use super::rewards::{Ending, Line};
 use crate::engine::Seed;
 use crate::error::Result;
@@ -38,7 +38,7 @@ const FIRST_NOISE: f32 = 0.1;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Budget {
     Games(u64),
-    /// See [`Lesson::effort`].
+    /// See [`Gradients::effort`].
     Effort(u64),
 }
 
@@ -53,7 +53,7 @@ pub struct Course {
     pub effort: u64,
     next_games: u64,
     shape: Shape,
-    /// These two are as in [`Pupil`].
+    /// These two are as in [`Learner`].
     spread: f32,
     pub scale: f64,
     line: Line,
@@ -139,45 +139,49 @@ impl Training {
         }
     }
 
-    /// On the threads of the present pool, each of which fills one of the `lessons`. After a script's
+    /// On the threads of the present pool, each of which fills one of the `shares`. After a script's
     /// failure, nothing has changed.
-    pub fn round(&mut self, arena: &dyn Arena, lessons: &mut [Lesson]) -> Result<()> {
+    pub fn round(&mut self, arena: &dyn Arena, shares: &mut [Gradients]) -> Result<()> {
         let Course { games: first, budget, next_games, is_adapting, shape, .. } = self.course;
         let (games, most) = match budget {
             Budget::Games(all) => (next_games.min(all - first), all / LEAST_ROUNDS),
             Budget::Effort(_) => (next_games, u64::MAX),
         };
         let done = self.done() as f32;
-        let method = shape.method(if is_adapting { 0.5 + 0.5 * done } else { done });
-        let endings = self.play(arena, first..first + games, method, lessons)?;
-        let total = |part: fn(&Lesson) -> u64| lessons.iter().map(part).sum::<u64>();
-        let (choices, seats) = (total(|lesson| lesson.choices).max(1), arena.context(0).seats());
+        let hyperparameters =
+            shape.hyperparameters(if is_adapting { 0.5 + 0.5 * done } else { done });
+        let endings = self.play(arena, first..first + games, hyperparameters, shares)?;
+        let total = |part: fn(&Gradients) -> u64| shares.iter().map(part).sum::<u64>();
+        let (choices, seats) =
+            (total(|gradients| gradients.choices).max(1), arena.context(0).seats());
 
         if first == 0 {
             let game_type = arena.game_type();
             let learners = endings.iter().map(|ending| ending.learners).sum::<u32>().max(1);
             self.course.shape = Shape {
                 choices: choices as f32 / learners as f32,
-                moves: total(|lesson| lesson.moves) as f32 / choices as f32,
+                moves: total(|gradients| gradients.moves) as f32 / choices as f32,
                 has_secrets: game_type.hides_information || game_type.has_simultaneous_moves,
             };
-            Arc::make_mut(&mut self.network).sharpness = self.course.shape.sharpness_in_play();
+            Arc::make_mut(&mut self.network).inverse_temperature =
+                self.course.shape.inverse_temperature_in_play();
             let largest =
                 endings.iter().flat_map(|ending| ending.worths).map(f64::abs).fold(0.0, f64::max);
             if game_type.payoffs.is_some() && largest > 0.0 && !is_adapting {
                 self.course.scale = largest / 2.0;
             }
         } else {
-            self.step(lessons, method.rate);
-            let (spread, squares) = (self.course.spread, total(|lesson| lesson.squared_advantages));
+            self.step(shares, hyperparameters.rate);
+            let (spread, squares) =
+                (self.course.spread, total(|gradients| gradients.squared_advantages));
             let mean_square = (squares as f64 / 1e6 / choices as f64) as f32;
             self.course.spread =
                 (0.9 * spread * spread + 0.1 * mean_square).sqrt().max(LEAST_SPREAD);
         }
-        self.add_features(lessons, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 });
+        self.add_features(shares, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 });
         self.course.line.note(&endings, seats);
         self.course.games += games;
-        self.course.effort += total(|lesson| lesson.effort).max(LEAST_EFFORT);
+        self.course.effort += total(|gradients| gradients.effort).max(LEAST_EFFORT);
         self.course.next_games =
             (CHOICES_IN_A_ROUND * games / choices).min(most).clamp(LEAST_GAMES, CHOICES_IN_A_ROUND);
         Ok(())
@@ -188,61 +192,68 @@ impl Training {
         &self,
         arena: &dyn Arena,
         games: Range<u64>,
-        method: Method,
-        lessons: &mut [Lesson],
+        hyperparameters: Hyperparameters,
+        shares: &mut [Gradients],
     ) -> Result<Vec<Ending>> {
         let Course { seed, spread, scale, ref line, .. } = self.course;
-        let parts = lessons.len() as u64;
+        let parts = shares.len() as u64;
         let start_of = |part: usize| games.start + (games.end - games.start) * part as u64 / parts;
-        let play = |(part, lesson): (usize, &mut Lesson)| {
-            lesson.clear(&self.network);
-            let pupil = Rc::new(RefCell::new(Pupil {
+        let play = |(part, gradients): (usize, &mut Gradients)| {
+            gradients.clear(&self.network);
+            let learner = Rc::new(RefCell::new(Learner {
                 network: self.network.clone(),
-                method,
+                hyperparameters,
                 spread,
                 scale,
                 worth_of_a_point: line.slope(),
                 context: arena.context(0).clone(),
                 sides: arena.game_type().sides,
                 leads: Default::default(),
-                lesson: std::mem::take(lesson),
+                gradients: std::mem::take(gradients),
             }));
-            let reader: Rc<RefCell<dyn Reader>> = pupil.clone();
+            let reader: Rc<RefCell<dyn Reader>> = learner.clone();
             let endings = (start_of(part)..start_of(part + 1)).map(|game| {
-                pupil.borrow_mut().context.clone_from(arena.context(game));
+                learner.borrow_mut().context.clone_from(arena.context(game));
                 let played = caught(|| arena.play(seed, game, &reader))?;
-                Ok(pupil.borrow_mut().learn(played))
+                Ok(learner.borrow_mut().learn(played))
             });
             let endings: Result<Vec<Ending>> = endings.collect();
-            *lesson = std::mem::take(&mut pupil.borrow_mut().lesson);
+            *gradients = std::mem::take(&mut learner.borrow_mut().gradients);
             endings
         };
-        let played: Vec<_> = lessons.par_iter_mut().enumerate().map(play).collect();
+        let played: Vec<_> = shares.par_iter_mut().enumerate().map(play).collect();
         Ok(played.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
-    fn step(&mut self, lessons: &[Lesson], rate: f32) {
+    fn step(&mut self, shares: &[Gradients], rate: f32) {
         let Network { view, hidden, heads, links, .. } = Arc::make_mut(&mut self.network);
         rayon::join(
-            || adam::step(view, &mut self.of_view, lessons.iter().map(|lesson| &lesson.view), rate),
+            || {
+                adam::step(
+                    view,
+                    &mut self.of_view,
+                    shares.iter().map(|gradients| &gradients.layers.view),
+                    rate,
+                )
+            },
             || {
                 adam::step(
                     hidden,
                     &mut self.of_hidden,
-                    lessons.iter().map(|lesson| &lesson.hidden),
+                    shares.iter().map(|gradients| &gradients.layers.hidden),
                     rate,
                 );
                 adam::step(
                     heads,
                     &mut self.of_heads,
-                    lessons.iter().map(|lesson| &lesson.heads),
+                    shares.iter().map(|gradients| &gradients.layers.heads),
                     rate,
                 );
                 // These meet fewer units, so each must move further.
                 adam::step(
                     links,
                     &mut self.of_links,
-                    lessons.iter().map(|lesson| &lesson.links),
+                    shares.iter().map(|gradients| &gradients.layers.links),
                     3.0 * rate,
                 );
             },
@@ -250,10 +261,10 @@ impl Training {
     }
 
     /// Those that the round's games met for the first time.
-    fn add_features(&mut self, lessons: &[Lesson], noise: f32) {
+    fn add_features(&mut self, shares: &[Gradients], noise: f32) {
         let unknown = |layer: usize| {
             let mut unknown = Vec::from_iter(
-                lessons.iter().flat_map(|lesson| &lesson.sorter.unknown[layer]).copied(),
+                shares.iter().flat_map(|gradients| &gradients.sorter.unknown[layer]).copied(),
             );
             unknown.sort_unstable_by_key(|&(key, levels)| (key, !levels));
             unknown.dedup_by_key(|&mut (key, _)| key);

@@ -211,7 +211,7 @@ impl Figures {
         };
         let alone = Seat::all(tally.rotation.seats)
             .map(|seat| (Outcome::win(seat).winners, tally.seat_wins[seat.index()]));
-        let wins = alone.chain(tally.further.shared_wins());
+        let wins = alone.chain(tally.extra.shared_wins());
         let pairs = spec.faction_pairs().count();
         let [full_draw_rate, shared_win_rate] = sample.draws_and_shared_wins();
         let lengths: Vec<(u32, f64)> =

@@ -172,11 +172,11 @@ impl Sample {
         self.tally.kept(measure)?;
         let (origin, span) = match (measure, self.payoffs) {
             (Measure::Score(score), _) => {
-                let seen = self.tally.further.scores(score);
+                let seen = self.tally.extra.scores(score);
                 (score.least(), (seen.first()?.0, seen.last()?.0))
             }
             (_, Some(Payoffs::Within(least, most))) => (LEAST_PAYOFF, (least.into(), most.into())),
-            _ => (LEAST_PAYOFF, self.tally.further.paid()?),
+            _ => (LEAST_PAYOFF, self.tally.extra.paid()?),
         };
         let games = self.games_per_rotation();
         Some(Amounts { ratio: self.ratio(measure), origin: origin as i64, span, games })

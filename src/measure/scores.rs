@@ -68,7 +68,7 @@ impl ScoreFigures {
 impl Spread {
     /// A rotation counts as one sample, as its values may all be alike.
     fn of(sample: &Sample, score: Score) -> Option<Self> {
-        let seen = sample.tally.further.scores(score);
+        let seen = sample.tally.extra.scores(score);
         let (min, max) = (seen.first()?.0, seen.last()?.0);
         let samples =
             sample.count(Measure::Scored(score)).div_ceil(sample.tally.rotation.games as u64);

@@ -13,7 +13,7 @@ use crate::executor::Stamp;
 use crate::executor::spec::VariantSpec;
 use crate::host::Host;
 use crate::interrupt::Interrupt;
-use crate::learn::Shelf;
+use crate::learn::PlayerCache;
 use crate::solve::Limits;
 use crate::stored::envelope;
 
@@ -55,8 +55,8 @@ impl TrainingJob {
 
     /// A training has advanced if it has been kept again.
     pub fn collect(&self, problem: &str) -> Collected {
-        let shelf = Shelf::new([&*self.shared], problem);
-        let kept = shelf.training_kept_at().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
-        Collected { mark: kept.map_or(0, |at| at.as_millis() as u64), is_done: shelf.has_player() }
+        let cache = PlayerCache::new([&*self.shared], problem);
+        let kept = cache.training_kept_at().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
+        Collected { mark: kept.map_or(0, |at| at.as_millis() as u64), is_done: cache.has_player() }
     }
 }

@@ -50,7 +50,7 @@ impl Explain for Compare {
         }
         findings.charts = charts::of(self, main, ranking::headline(&result.main));
         findings.notes.push(sentences::method(self, main));
-        let faulty = main.rows.iter().find(|row| row.sample.tally.further.score_fault.is_some());
+        let faulty = main.rows.iter().find(|row| row.sample.tally.extra.score_fault.is_some());
         findings.notes.extend(scores::notes(&faulty.unwrap_or(&main.rows[0]).sample));
         if let Some(tested) = &result.readings {
             let lead = levels.lead().map(|(_, shift)| shift.metric);

@@ -212,7 +212,7 @@ pub fn add(findings: &mut Findings, words: &Words, model: &Model, modelled: &Mod
         fit(findings, words, model, modelled)
     }
     if let Some(minutes) = minutes(words, modelled) {
-        findings.opening.outlook = Some(minutes.clone());
+        findings.opening.consequence = Some(minutes.clone());
         findings.details.push(minutes);
         findings.notes.push(
             "Minutes are taken to grow in step with the model's turns, with none for setting up."

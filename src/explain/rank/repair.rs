@@ -152,7 +152,7 @@ pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ra
         }
         None => {}
     }
-    findings.opening.outlook =
+    findings.opening.consequence =
         sentences.get(1).map(|outcome| words::first_sentence(outcome).into());
     let is_priceless =
         |&card: &usize| rank.vary.is_empty() && ranking.cards[card].prices.is_empty();

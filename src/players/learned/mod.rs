@@ -16,8 +16,8 @@ use crate::error::Error;
 use crate::failure::raise;
 use crate::game::{Chance, Features, Key, OptionSpec, PlayerConfig, Sampler, Seat, Sides};
 
-/// A move with less than this part of the best one's odds is only left over from exploring.
-const LEAST_ODDS: f64 = 0.02;
+/// A move with less than this part of the best one's probability is only left over from exploring.
+const LEAST_PROBABILITY: f64 = 0.02;
 
 pub fn spec() -> StrategySpec {
     StrategySpec::new(
@@ -123,12 +123,12 @@ impl Learned {
         &self,
         features: &mut Features,
         seat: Seat,
-        sharpness: f32,
+        inverse_temperature: f32,
         read: impl FnOnce(&mut Pass) -> T,
     ) -> T {
         self.context.add_to(features, seat);
         SCRATCH.with_borrow_mut(|(sorter, pass)| {
-            self.network.run(features, sharpness, sorter, pass);
+            self.network.run(features, inverse_temperature, sorter, pass);
             sorter.unknown.iter_mut().for_each(Vec::clear);
             read(pass)
         })
@@ -138,13 +138,18 @@ impl Learned {
         if self.network.view.rows.is_empty() {
             return luck.below(features.ends.len() as u32) as usize;
         }
-        self.think(features, seat, self.network.sharpness, |Pass { odds, .. }| {
-            let least = LEAST_ODDS * odds.iter().copied().fold(0.0, f64::max);
-            odds.iter_mut().filter(|odds| **odds < least).for_each(|odds| *odds = 0.0);
-            let part = 1.0 / odds.iter().sum::<f64>();
-            odds.iter_mut().for_each(|odds| *odds *= part);
-            luck.weighted(odds)
-        })
+        self.think(
+            features,
+            seat,
+            self.network.inverse_temperature,
+            |Pass { probabilities, .. }| {
+                let least = LEAST_PROBABILITY * probabilities.iter().copied().fold(0.0, f64::max);
+                probabilities.iter_mut().filter(|each| **each < least).for_each(|each| *each = 0.0);
+                let part = 1.0 / probabilities.iter().sum::<f64>();
+                probabilities.iter_mut().for_each(|each| *each *= part);
+                luck.weighted(probabilities)
+            },
+        )
     }
 }
 
@@ -188,7 +193,7 @@ impl<G: Playbook> Strategy<G> for Learned {
         let chances: Vec<f64> = FEATURES.with_borrow_mut(|features| {
             features.start(seat, seats);
             game.features(state, seat, moves, features);
-            self.think(features, seat, self.network.sharpness, |pass| {
+            self.think(features, seat, self.network.inverse_temperature, |pass| {
                 let value = |other| f64::from(pass.values[(other + seats - seat.index()) % seats]);
                 (0..seats).map(|other| ((value(other) + 1.0) / 2.0).clamp(0.005, 0.995)).collect()
             })

@@ -1,4 +1,4 @@
-//! From a seat's features to the odds of its moves, and what each seat can expect.
+//! From a seat's features to the probabilities of its moves, and what each seat can expect.
 //!
 //! The features add up to a first hidden layer, which is normalised. Its rectified units add up to a
 //! second. A move's score, and a seat's value, is the product of that with their own rows.
@@ -23,7 +23,7 @@ pub struct Network {
     pub heads: Layer<SECOND>,
     pub links: Layer<NARROW>,
     /// That of its play, once it is trained: see [`Self::run`].
-    pub sharpness: f32,
+    pub inverse_temperature: f32,
 }
 
 /// A feature that a layer lacks, or lacks so many levels of.
@@ -42,9 +42,9 @@ pub struct Pass {
     /// A number for each of the links.
     pub by_link: Vec<f32>,
     pub units: Option<Box<Units>>,
-    /// Of each move: the logarithm of its odds, and those.
+    /// Of each move: the logarithm of its probability.
     pub scores: Vec<f32>,
-    pub odds: Vec<f64>,
+    pub probabilities: Vec<f64>,
     /// Counted on from the seat that chooses.
     pub values: [f32; MAX_SEATS],
 }
@@ -127,17 +127,23 @@ impl Network {
         encode_lists(&self.links, &moves.links, &mut pass.links, in_links);
     }
 
-    /// A `sharpness` above 1 favours the best moves more.
-    pub fn run(&self, features: &Features, sharpness: f32, sorter: &mut Sorter, pass: &mut Pass) {
+    /// A `inverse_temperature` above 1 favours the best moves more.
+    pub fn run(
+        &self,
+        features: &Features,
+        inverse_temperature: f32,
+        sorter: &mut Sorter,
+        pass: &mut Pass,
+    ) {
         self.encode(features, sorter, pass);
         forward(self, features.seats, pass);
         let best = pass.scores.iter().copied().fold(f32::MIN, f32::max);
-        pass.scores.iter_mut().for_each(|score| *score = sharpness * (*score - best));
-        pass.odds.clear();
-        pass.odds.extend(pass.scores.iter().map(|&score| f64::from(libm::expf(score))));
-        let total: f64 = pass.odds.iter().sum();
+        pass.scores.iter_mut().for_each(|score| *score = inverse_temperature * (*score - best));
+        pass.probabilities.clear();
+        pass.probabilities.extend(pass.scores.iter().map(|&score| f64::from(libm::expf(score))));
+        let total: f64 = pass.probabilities.iter().sum();
         let (part, logarithm) = (1.0 / total, libm::logf(total as f32));
-        pass.odds.iter_mut().for_each(|odds| *odds *= part);
+        pass.probabilities.iter_mut().for_each(|each| *each *= part);
         pass.scores.iter_mut().for_each(|score| *score -= logarithm);
     }
 }

@@ -1,8 +1,8 @@
-//! A tree search that the network guides (PUCT): its odds say which moves to try, and its values stand
+//! A tree search that the network guides (PUCT): its probabilities say which moves to try, and its values stand
 //! in for playing a game out.
 //!
 //! A node is what the seat to choose observes after a move. Where anything is hidden, each try starts
-//! from a guess, and the other seats play by the network's odds, so that none learns what the searcher holds.
+//! from a guess, and the other seats play by the network's probabilities, so that none learns what the searcher holds.
 
 use rustc_hash::FxHashMap;
 
@@ -16,11 +16,11 @@ use crate::players::{Playbook, worth_to};
 /// How far it strays from the best move so far, where a win is worth 2 more than a loss.
 const EXPLORATION: f64 = 1.5;
 
-/// This part of the odds is spread evenly, so that a move which the network overlooks can be found.
+/// This part of the probabilities is spread evenly, so that a move which the network overlooks can be found.
 const DOUBT: f64 = 0.05;
 
 struct Edge {
-    odds: f64,
+    prior: f64,
     visits: f64,
     /// The sum of the chooser's values.
     won: f64,
@@ -39,7 +39,7 @@ impl Node {
             .iter()
             .fold((1.0, self.value), |sums, edge| (sums.0 + edge.visits, sums.1 + edge.won));
         let (mean, reach) = (won / visits, EXPLORATION * visits.sqrt());
-        let score = |edge: &Edge| (edge.won + mean + reach * edge.odds) / (edge.visits + 1.0);
+        let score = |edge: &Edge| (edge.won + mean + reach * edge.prior) / (edge.visits + 1.0);
         best(self.edges.iter().map(score))
     }
 }
@@ -112,19 +112,29 @@ impl<G: Playbook> Search<'_, G> {
     /// For what was observed last. Gives the values by seat.
     fn add_node(&mut self, seat: Seat) -> Scores {
         let seats = self.player.context.seats();
-        self.player.think(&mut self.features, seat, self.player.network.sharpness.sqrt(), |pass| {
-            let even = DOUBT / pass.odds.len() as f64;
-            let edge =
-                |odds: &f64| Edge { odds: (1.0 - DOUBT) * odds + even, visits: 0.0, won: 0.0 };
-            self.nodes.push(Node {
-                edges: pass.odds.iter().map(edge).collect(),
-                value: pass.values[0].into(),
-            });
-            std::array::from_fn(|other| pass.values[(other + seats - seat.index()) % seats].into())
-        })
+        self.player.think(
+            &mut self.features,
+            seat,
+            self.player.network.inverse_temperature.sqrt(),
+            |pass| {
+                let even = DOUBT / pass.probabilities.len() as f64;
+                let edge = |probability: &f64| Edge {
+                    prior: (1.0 - DOUBT) * probability + even,
+                    visits: 0.0,
+                    won: 0.0,
+                };
+                self.nodes.push(Node {
+                    edges: pass.probabilities.iter().map(edge).collect(),
+                    value: pass.values[0].into(),
+                });
+                std::array::from_fn(|other| {
+                    pass.values[(other + seats - seat.index()) % seats].into()
+                })
+            },
+        )
     }
 
-    fn by_the_odds(&mut self, state: &G::State, seat: Seat, rng: &mut Sampler) -> G::Move {
+    fn by_the_policy(&mut self, state: &G::State, seat: Seat, rng: &mut Sampler) -> G::Move {
         self.observe(state, seat);
         self.moves
             [if self.moves.len() > 1 { self.player.draw(&mut self.features, seat, rng) } else { 0 }]
@@ -138,7 +148,7 @@ impl<G: Playbook> Search<'_, G> {
             let (node, edge, chooser) = path[path.len() - 1];
             let turn = take_step(game, &mut state, rng, &mut Unobserved, |state, seat, rng| {
                 if !is_chosen || seat != chooser {
-                    return self.by_the_odds(state, seat, rng);
+                    return self.by_the_policy(state, seat, rng);
                 }
                 self.moves.clear();
                 game.moves(state, seat, &mut self.moves);

@@ -2,10 +2,8 @@
 
 use super::level::MeasuredLevel;
 use crate::catalogue::Variant;
-use crate::error::Result;
 use crate::game::{Seats, even_share};
 use crate::lab::objective::Yardstick;
-use crate::measure::Metric;
 use crate::measure::figures::{Figures, WinShare};
 use crate::measure::terms::{self, Terms};
 use crate::stats::Estimate;

@@ -145,8 +145,7 @@ impl Comparison {
         let contrast = |pair: &Pair| {
             let first = &samples[0];
             let other = &samples[pair.between.1];
-            let has_fault =
-                [first, other].iter().any(|one| one.tally.further.score_fault.is_some());
+            let has_fault = [first, other].iter().any(|one| one.tally.extra.score_fault.is_some());
             let differs = |measure: Measure| {
                 !(has_fault && measure.is_of_scores())
                     && first.moments(measure).squares + other.moments(measure).squares

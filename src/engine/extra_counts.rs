@@ -11,7 +11,7 @@ use crate::game::{GameSpec, MAX_SEATS, Outcome, Seat, Seats};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Further {
+pub struct ExtraCounts {
     /// In rising order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) sums: Vec<(Measure, Sums)>,
@@ -45,7 +45,7 @@ struct Columns<'a> {
     rotations: usize,
 }
 
-impl Further {
+impl ExtraCounts {
     pub(super) fn unasked() -> Self {
         Self { skips_scores: true, ..Self::default() }
     }

@@ -19,21 +19,22 @@ const LAST_ENTROPY_IN_THE_OPEN: f32 = 0.025;
 /// What random play shows of a game.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
-    /// Means: of each seat in a game, and of each choice.
+    /// The mean number of choices of a seat in a game.
     pub choices: f32,
+    /// The mean number of moves on offer in a choice.
     pub moves: f32,
     /// Whether anything is hidden, or chosen at the same time.
     pub has_secrets: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Method {
+pub struct Hyperparameters {
     /// How much of a choice's result is taken from the rest of the game, and not from the next value.
     pub lambda: f32,
     /// The bonus for mixing its moves, where an advantage is usually 1.
     pub entropy: f32,
-    /// Its scores are multiplied by this, so that its odds keep up as that bonus falls.
-    pub sharpness: f32,
+    /// Its scores are multiplied by this, so that its probabilities keep up as that bonus falls.
+    pub inverse_temperature: f32,
     /// The size of Adam's steps.
     pub rate: f32,
     /// The part of the reward that is paid for points, and not for the result.
@@ -42,7 +43,7 @@ pub struct Method {
 
 impl Shape {
     /// `stage` goes from 0 to 1.
-    pub fn method(self, stage: f32) -> Method {
+    pub fn hyperparameters(self, stage: f32) -> Hyperparameters {
         let first = 0.4 * libm::powf(FEW_MOVES / self.moves.max(FEW_MOVES), 0.8);
         let cooling =
             if self.has_secrets { COOLING } else { COOLING.max(first / LAST_ENTROPY_IN_THE_OPEN) };
@@ -51,12 +52,18 @@ impl Shape {
         let by_points = 0.9 * f64::from(left);
         if self.has_secrets && self.choices < FEW_CHOICES {
             // Large steps would circle round the right mix.
-            Method { lambda: 1.0, entropy, sharpness: 1.0, rate: 0.001 * left, by_points }
+            Hyperparameters {
+                lambda: 1.0,
+                entropy,
+                inverse_temperature: 1.0,
+                rate: 0.001 * left,
+                by_points,
+            }
         } else {
-            Method {
+            Hyperparameters {
                 lambda: 0.9,
                 entropy,
-                sharpness: cooled,
+                inverse_temperature: cooled,
                 rate: 0.003 * left / cooled.sqrt(),
                 by_points,
             }
@@ -64,7 +71,7 @@ impl Shape {
     }
 
     /// Where there are no secrets, mixing gains nothing, so it keeps closer to its best moves than in training.
-    pub fn sharpness_in_play(self) -> f32 {
-        self.method(1.0).sharpness * if self.has_secrets { 1.0 } else { 2.0 }
+    pub fn inverse_temperature_in_play(self) -> f32 {
+        self.hyperparameters(1.0).inverse_temperature * if self.has_secrets { 1.0 } else { 2.0 }
     }
 }
