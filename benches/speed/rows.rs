@@ -61,7 +61,7 @@ pub fn row(name: &str, times: usize, measure: impl FnMut() -> Result<f64>) {
 }
 
 /// Prints the geometric mean of the parts beside its floor and aim, and then each part.
-pub fn target(name: &str, (floor, aim): (f64, f64), measure: impl FnOnce() -> Result<Parts>) {
+pub fn target(name: &str, floor: f64, aim: f64, measure: impl FnOnce() -> Result<Parts>) {
     let Some(parts) = measured(name, measure) else { return };
     let logarithms: f64 = parts.iter().map(|(_, figure)| figure.median.ln()).sum();
     let mean = (logarithms / parts.len() as f64).exp();

@@ -31,17 +31,17 @@ const SMITHY: &str = "-p money_with:card=chart_room,copies=10 -p money --set inc
 pub fn print() {
     heading_of_targets("Scripts, on one thread; a geometric mean where there are several games");
     let released = format!("Released scripts, not tabled, over release {}", release::COMMIT);
-    target(&released, (2.5, 4.0), over_the_release);
-    target("Random play, over OpenSpiel's C++", (0.4, 1.0), over_openspiel);
-    target("The deck-builder, over pyminion", (15.0, 40.0), over_pyminion);
-    target("A game with `turn`, over the same with `moves` and `play`", (0.9, 1.2), with_turn);
-    target("A move with a 500-card sheet, over one with 20", (0.7, 1.0), || {
+    target(&released, 2.5, 4.0, over_the_release);
+    target("Random play, over OpenSpiel's C++", 0.4, 1.0, over_openspiel);
+    target("The deck-builder, over pyminion", 15.0, 40.0, over_pyminion);
+    target("A game with `turn`, over the same with `moves` and `play`", 0.9, 1.2, with_turn);
+    target("A move with a 500-card sheet, over one with 20", 0.7, 1.0, || {
         Ok(vec![("bazaar", with_a_large_sheet(Run::rate)?)])
     });
-    target("Random play that reads a learner's numbers, over random play", (0.6, 0.8), learning);
+    target("Random play that reads a learner's numbers, over random play", 0.6, 0.8, learning);
     let threads = "Two threads over one, as a part of what two bare loops gain";
-    target(&format!("{threads}: built in"), (0.9, 0.98), || each(["accumulation"], on_two_threads));
-    target(&format!("{threads}: scripts"), (0.9, 0.98), || {
+    target(&format!("{threads}: built in"), 0.9, 0.98, || each(["accumulation"], on_two_threads));
+    target(&format!("{threads}: scripts"), 0.9, 0.98, || {
         each(["deck-builder", "draft", "hex"], |game| on_two_threads(&script(game, "")))
     });
 

@@ -116,7 +116,7 @@ pub fn general_players() -> Vec<StrategySpec> {
             )),
         StrategySpec::new("exploit", "The best reply to the other player, solved exactly"),
         StrategySpec::new(BOT, "A program of your own, as in 'bot:run=python3 bot.py'")
-            .parameter(OptionSpec::decimal("seconds", 5.0, (0.01, 3600.0), "Its time for a move")),
+            .parameter(OptionSpec::decimal("seconds", 5.0, 0.01, 3600.0, "Its time for a move")),
     ]
 }
 

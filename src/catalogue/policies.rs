@@ -68,7 +68,7 @@ impl Policies {
             let policy = Arc::new(
                 match file.as_ref().and_then(|file| MixedPolicy::read(file, &problem, why)) {
                     Some(policy) => policy,
-                    None => MixedPolicy::solve(game, given, max_turns, (why, limits))?,
+                    None => MixedPolicy::solve(game, given, max_turns, why, limits)?,
                 },
             );
             let mut kept = mixed();

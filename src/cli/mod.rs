@@ -70,7 +70,7 @@ pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
             print(&String::from_utf8_lossy(&script)).map(|_| 0)
         }
         Command::Work { job, task } => {
-            caught(|| Job::work(job, *task, catalogue, (&Silent, signals::catch())))
+            caught(|| Job::work(job, *task, catalogue, &Silent, signals::catch()))
                 .and_then(|done| done)
                 .map(|()| 0)
         }

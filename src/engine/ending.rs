@@ -109,7 +109,7 @@ impl EndingReader {
     ) {
         let is_scored = rotation < self.scored_rotations(results);
         if let Some(outcome) = played.outcome.filter(|_| is_scored || self.reads_every_game) {
-            self.add_ending(game, (outcome, last.clone()), is_scored, results);
+            self.add_ending(game, outcome, last.clone(), is_scored, results);
         }
     }
 
@@ -118,7 +118,8 @@ impl EndingReader {
     fn add_ending<G: Game>(
         &self,
         game: &G,
-        (outcome, last): (Outcome, G::State),
+        outcome: Outcome,
+        last: G::State,
         is_scored: bool,
         results: &mut GameResults,
     ) {

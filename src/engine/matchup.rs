@@ -260,7 +260,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                     } else {
                         Appraiser::Playouts(playouts)
                     };
-                    seen.courses.follow(matchup, (seed, number), played, &appraiser);
+                    seen.courses.follow(matchup, seed, number, played, &appraiser);
                     (played, ())
                 }
             });
@@ -328,7 +328,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                 let players =
                     Vec::from_iter(players.iter().map(|each| (each, each.mixed_policy())));
                 let counted = (self.events, watch);
-                solve::forecast_histories(game, &players, counted, self.max_turns, (why, limits))
+                solve::forecast_histories(game, &players, counted, self.max_turns, why, limits)
             })
         };
         self.seatings.iter().enumerate().map(forecast).collect()

@@ -44,7 +44,7 @@ pub fn play<G: Playable, S: Strategy<G>>(
             return (played, state);
         }
         let turn =
-            step(game, players, (&mut state, turns), (&mut dice, &mut rng), move_buffer, observer);
+            step(game, players, &mut state, turns, (&mut dice, &mut rng), move_buffer, observer);
         turns += u32::from(turn == Turn::Ends);
     }
 }
@@ -54,7 +54,8 @@ pub fn play<G: Playable, S: Strategy<G>>(
 pub(super) fn step<G: Playable, S: Strategy<G>>(
     game: &G,
     players: &[S],
-    (state, turns): (&mut G::State, u32),
+    state: &mut G::State,
+    turns: u32,
     (dice, rng): (&mut Sampler, &mut [Sampler; MAX_SEATS]),
     move_buffer: &mut Vec<G::Move>,
     observer: &mut impl Observer,
@@ -70,7 +71,8 @@ pub(super) fn step<G: Playable, S: Strategy<G>>(
                 game,
                 &players[seat.index()],
                 state,
-                (seat, turns),
+                seat,
+                turns,
                 move_buffer,
                 &mut rng[seat.index()],
             )
@@ -87,14 +89,7 @@ pub fn uses_chance<G: Playable, S: Strategy<G>>(game: &G, players: &[S], max_tur
         let one_way = chance.each(|chance| {
             let turn =
                 take_step(game, &mut state, chance, &mut Unobserved, |state, seat, chance| {
-                    ask(
-                        game,
-                        &players[seat.index()],
-                        state,
-                        (seat, turns),
-                        &mut move_buffer,
-                        chance,
-                    )
+                    ask(game, &players[seat.index()], state, seat, turns, &mut move_buffer, chance)
                 });
             turns += u32::from(turn == Turn::Ends);
         });

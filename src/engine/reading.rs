@@ -23,12 +23,14 @@ pub fn play_with_reader<G: Playbook>(
                 game.play_whole(&seated, max_turns, chance, &mut Unobserved);
             (Played { outcome, turns }, last)
         }
-        None => step_through((game, players, max_turns), streams, &mut *reader.borrow_mut()),
+        None => step_through(game, players, max_turns, streams, &mut *reader.borrow_mut()),
     }
 }
 
 fn step_through<G: Playbook>(
-    (game, players, max_turns): (&G, &[Option<&Agent<G>>], u32),
+    game: &G,
+    players: &[Option<&Agent<G>>],
+    max_turns: u32,
     Streams { mut dice, mut rng }: Streams,
     reader: &mut dyn Reader,
 ) -> (Played, G::State) {
@@ -44,7 +46,7 @@ fn step_through<G: Playbook>(
         let turn = take_step(game, &mut state, &mut dice, &mut Unobserved, |state, seat, _| {
             let luck = &mut rng[seat.index()];
             if let Some(player) = players[seat.index()] {
-                return ask(game, player, state, (seat, turns), &mut moves, luck);
+                return ask(game, player, state, seat, turns, &mut moves, luck);
             }
             moves.clear();
             game.moves(state, seat, &mut moves);

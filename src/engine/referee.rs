@@ -92,7 +92,8 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             let turn = play::step(
                 game,
                 players,
-                (&mut state, turns),
+                &mut state,
+                turns,
                 chance,
                 &mut Vec::new(),
                 &mut Unobserved,
@@ -105,7 +106,7 @@ pub fn referee<G: Playable, S: Strategy<G>>(
         for (seat, (legal, names)) in next.movers().iter().zip(offered) {
             let (before, rng) = (views(&state), &mut streams.rng[seat.index()]);
             let choose = |state: &G::State, rng: &mut Sampler| {
-                ask(game, &players[seat.index()], state, (seat, turns), &mut Vec::new(), rng)
+                ask(game, &players[seat.index()], state, seat, turns, &mut Vec::new(), rng)
             };
             let first = choose(&state, &mut rng.clone());
             check(legal.contains(&first), "a strategy chose a move that is not legal")?;
@@ -113,7 +114,7 @@ pub fn referee<G: Playable, S: Strategy<G>>(
             let mut for_guess = Sampler::new(number << 20 | u64::from(steps + turns));
             if let Some(remarks) =
                 remarks.as_mut().filter(|_| number < GUESSED_GAMES || !game.guards_its_views())
-                && let Some(other) = guess(game, (&state, seat), choices, &mut for_guess, remarks)
+                && let Some(other) = guess(game, &state, seat, choices, &mut for_guess, remarks)
             {
                 let is_blind = view(&other, seat) == before[seat.index()]
                     && offers(game, &other, seat).1 == names;
@@ -151,7 +152,8 @@ pub fn referee<G: Playable, S: Strategy<G>>(
 /// A game that guards its views guesses by playing its whole past again, so it is asked ever more rarely.
 fn guess<G: Playable>(
     game: &G,
-    (state, seat): (&G::State, Seat),
+    state: &G::State,
+    seat: Seat,
     nth: u32,
     rng: &mut Sampler,
     remarks: &mut Remarks,

@@ -150,7 +150,7 @@ impl<G: Playable, S: Strategy<G>> GameSession for TypedSession<'_, G, S> {
         let (player, mut rng) =
             (&self.players[seat.index()], self.streams.rng[seat.index()].clone());
         let chosen =
-            ask(self.game, player, &self.state, (seat, self.turns), &mut Vec::new(), &mut rng);
+            ask(self.game, player, &self.state, seat, self.turns, &mut Vec::new(), &mut rng);
         self.moves(seat)
             .iter()
             .position(|&legal| legal == chosen)
@@ -170,7 +170,8 @@ impl<G: Playable, S: Strategy<G>> GameSession for TypedSession<'_, G, S> {
                         self.game,
                         player,
                         state,
-                        (seat, self.turns),
+                        seat,
+                        self.turns,
                         &mut Vec::new(),
                         &mut rng[seat.index()],
                     )

@@ -34,7 +34,7 @@ impl Explain for Solve {
             "These figures are exact{scope}{seatings}: every roll is weighed, and none is sampled."
         ));
         if let Some(mixed) = &solved.mixed {
-            add_mixed_play(&mut findings, (entry, variant), figures, mixed);
+            add_mixed_play(&mut findings, entry, variant, figures, mixed);
         }
         ties::add(&mut findings, &entry.spec, &tied);
         findings.notes.extend(exact::bounds_note(&solved.figures.bounds));
@@ -64,7 +64,8 @@ fn as_shown(figures: &Figures) -> Figures {
 
 fn add_mixed_play(
     findings: &mut Findings,
-    (entry, variant): (&Entry, &Variant),
+    entry: &Entry,
+    variant: &Variant,
     figures: &Figures,
     mixed: &MixedPlay,
 ) {

@@ -135,11 +135,11 @@ impl OptionSpec {
     }
 
     /// A limit that is off by default.
-    pub fn limit(name: &str, (min, max): (u32, u32), about: &str) -> Self {
+    pub fn limit(name: &str, min: u32, max: u32, about: &str) -> Self {
         Self::new(name, Kind::Limit { min, max }, Value::Unlimited, about)
     }
 
-    pub fn decimal(name: &str, default: f64, (min, max): (f64, f64), about: &str) -> Self {
+    pub fn decimal(name: &str, default: f64, min: f64, max: f64, about: &str) -> Self {
         Self::new(name, Kind::Decimal { min, max }, Value::Decimal(default), about)
     }
 

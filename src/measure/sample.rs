@@ -251,12 +251,7 @@ impl Sample {
         if self.exact {
             return Some(Estimate::exact(count.sum as f64 / self.tally.games() as f64));
         }
-        stats::mean(
-            &count,
-            (self.tally.rotations, self.games_per_rotation()),
-            most,
-            self.confidence,
-        )
+        stats::mean(&count, self.tally.rotations, self.games_per_rotation(), most, self.confidence)
     }
 
     /// The length that `part` of the games do not exceed.

@@ -144,7 +144,8 @@ pub fn ask<G: Playable, S: Strategy<G>>(
     game: &G,
     player: &S,
     state: &G::State,
-    (seat, turn): (Seat, u32),
+    seat: Seat,
+    turn: u32,
     move_buffer: &mut Vec<G::Move>,
     rng: &mut impl Chance,
 ) -> G::Move {

@@ -176,7 +176,7 @@ fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
                     .all(|number| number.fract() == 0.0 && (0.0..=1e9).contains(number))
             {
                 true => OptionSpec::whole(name, default as u32, (min as u32, max as u32), &about),
-                false => OptionSpec::decimal(name, default, (min, max), &about),
+                false => OptionSpec::decimal(name, default, min, max, &about),
             }
         }
         _ => return Err(part.wrong("default", "a number, true or false, or one of its `choices`")),

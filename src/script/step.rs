@@ -58,7 +58,7 @@ impl Scripted {
         let Stepped { told, ends_turn, draws, trace } =
             self.run_script(state, answers, &mut draw, observer);
         if let Some(told) = told {
-            self.narrate(state, &told, (choices, rolls), observer);
+            self.narrate(state, &told, choices, rolls, observer);
         }
 
         state.turn = state.turn.take().filter(|_| !ends_turn);
@@ -218,7 +218,8 @@ impl Scripted {
         &self,
         state: &State,
         told: &[Table],
-        (choices, rolls): (Vec<Choice>, Vec<String>),
+        choices: Vec<Choice>,
+        rolls: Vec<String>,
         observer: &mut impl Observer,
     ) {
         let read = |told: &Table| {

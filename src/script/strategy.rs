@@ -133,7 +133,8 @@ impl Scripted {
     fn play_in_luau(
         &self,
         machine: &Rc<Machine>,
-        (players, max_turns): (&[Seated<Own>], u32),
+        players: &[Seated<Own>],
+        max_turns: u32,
         chance: (&Sampler, &[Sampler]),
         detail: Detail,
     ) -> (State, u32) {
@@ -208,7 +209,7 @@ impl Playbook for Scripted {
         let machine = self.machine();
         let dealer = &machine.sandbox.dealer;
         machine.seat(players);
-        let play = |detail| self.play_in_luau(&machine, (players, max_turns), (&dice, rng), detail);
+        let play = |detail| self.play_in_luau(&machine, players, max_turns, (&dice, rng), detail);
         let (last, turns) = if !self.secrets().has_history {
             play(Detail::Nothing)
         } else if dealer.borrow().was_history_read {

@@ -27,7 +27,7 @@ impl AnyBest {
         Ok(Self { policy, contest, side: contest.side_of(valued_seat) })
     }
 
-    fn value<G: Playable>(&self, game: &G, (from, turn): (&G::State, u32), chosen: G::Move) -> f64 {
+    fn value<G: Playable>(&self, game: &G, from: &G::State, turn: u32, chosen: G::Move) -> f64 {
         let mut sum = 0.0;
         let listed = Enumerator::default().each(|chance| {
             let mut state = from.clone();
@@ -49,7 +49,7 @@ impl<G: Playable> Strategy<G> for AnyBest {
     fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         let Decision { game, state, seat, turn, move_buffer } = decision;
         let first = self.policy.choose(Decision { game, state, seat, turn, move_buffer }, rng);
-        let value = |chosen| self.value(game, (state, turn), chosen);
+        let value = |chosen| self.value(game, state, turn, chosen);
         let best = value(first);
         // Once the game is lost every move is as good as another, which says nothing for any of them.
         let own = if self.contest.side_of(seat.index()) == self.side { best } else { 1.0 - best };

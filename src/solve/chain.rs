@@ -131,7 +131,7 @@ impl Chain {
                         met
                     };
                     let to = if let Next::Over(outcome) = game.next(&state) {
-                        Ending::each(game, (&state, outcome), players.len(), |ending, number| {
+                        Ending::each(game, &state, outcome, players.len(), |ending, number| {
                             chain.add_ending(first_ending, (node as u32, ending, odds * number));
                         });
                         chain.node_of(outcome, || add(None) - 1)

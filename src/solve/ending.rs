@@ -27,7 +27,8 @@ impl Ending {
     /// Notes each that the game has, with its number.
     pub(super) fn each<G: Game>(
         game: &G,
-        (last, outcome): (&G::State, Outcome),
+        last: &G::State,
+        outcome: Outcome,
         seats: usize,
         mut note: impl FnMut(Self, f64),
     ) {

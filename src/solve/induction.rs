@@ -85,7 +85,8 @@ pub fn induce<G: Playable>(
     game: &G,
     aims: &[Aim],
     payoff: &dyn Fn(Outcome) -> f64,
-    (numbering, values): (Numbering, &mut Values),
+    numbering: Numbering,
+    values: &mut Values,
     layers: &[u32],
     limits: &Limits,
 ) -> Result<Solution> {
@@ -170,7 +171,8 @@ impl Known<'_> {
     fn sum_of_draw<G: Playable, const MIRRORED: bool>(
         &self,
         game: &G,
-        (from, is_image): (&G::State, bool),
+        from: &G::State,
+        is_image: bool,
         results: &[(u32, f64)],
     ) -> Option<Sum> {
         let (known, is_image) = (Self { is_mirrored: MIRRORED, ..*self }, MIRRORED && is_image);
@@ -296,7 +298,7 @@ impl<G: Playable> Induction<'_, G> {
             Known::sum_of_draw::<G, false>
         };
         if let Some(results) = results
-            && let Some(sum) = sum_of_draw(&self.known, game, from, results)
+            && let Some(sum) = sum_of_draw(&self.known, game, from.0, from.1, results)
         {
             self.has_chance |= results.len() > 1;
             return Ok(sum);

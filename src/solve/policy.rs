@@ -46,7 +46,8 @@ pub struct Policy {
 fn solve_seatings<G: Playable, S: Strategy<G>>(
     seatings: &[&G],
     given: &[Option<&S>],
-    (numbering, slots): (Numbering, Slots),
+    numbering: Numbering,
+    slots: Slots,
     limits: &Limits,
 ) -> Result<(Policy, Vec<Solution>)> {
     let seats = given.len();
@@ -73,14 +74,7 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
             let aims: Vec<Aim> = (0..seats).map(aim).collect();
             // The first seating leaves next to nothing for the second.
             let layers = if their_seat == 0 { game.layers(limits.threads) } else { Vec::new() };
-            solutions.push(induce(
-                *game,
-                &aims,
-                &payoff,
-                (numbering, &mut values),
-                &layers,
-                limits,
-            )?);
+            solutions.push(induce(*game, &aims, &payoff, numbering, &mut values, &layers, limits)?);
             continue;
         }
         let goal = Goal { payoff: &payoff, endless: contest.endless(), growth: 1.0, numbering };
@@ -119,7 +113,7 @@ impl Policy {
             );
         }
         let (timeless, solutions) =
-            solve_seatings(seatings, given, (Numbering::timeless(keys), slots), limits)?;
+            solve_seatings(seatings, given, Numbering::timeless(keys), slots, limits)?;
         let mut is_safe = true;
         for (seating, (game, solution)) in seatings.iter().zip(&solutions).enumerate() {
             let first = if seating == 0 { solution.value } else { 1.0 - solution.value };
@@ -137,7 +131,7 @@ impl Policy {
             let at_worst = (solutions[0].positions * Slots::SPARSE_BYTES as u64)
                 .saturating_mul(max_turns.into());
             if matches!(slots, Slots::Dense) || at_worst <= limits.memory {
-                match solve_seatings(seatings, given, (numbering, slots), limits) {
+                match solve_seatings(seatings, given, numbering, slots, limits) {
                     Ok((clocked, _)) => return Ok(Self { cap: Cap::Played, ..clocked }),
                     Err(error) if error.kind != Kind::Unsolvable => return Err(error),
                     Err(_) => {}

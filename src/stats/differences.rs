@@ -43,7 +43,7 @@ pub fn of_proportions(
     let value = rate_b - rate_a;
     let unseen = z * games as f64 / whole_a.min(whole_b);
     let arm = z * (variance.max(0.0) + unseen * unseen).sqrt();
-    Some(Estimate::within(value, (value - arm, value + arm), (-1.0, 1.0)))
+    Some(Estimate::within(value, value - arm, value + arm, (-1.0, 1.0)))
 }
 
 /// The difference of two means per game. `product` is the sum of one count times the other.

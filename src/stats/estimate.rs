@@ -18,7 +18,7 @@ impl Estimate {
     }
 
     /// `value` with an interval that is widened to hold it, and cut to what is `possible`.
-    pub(super) fn within(value: f64, (low, high): (f64, f64), possible: (f64, f64)) -> Self {
+    pub(super) fn within(value: f64, low: f64, high: f64, possible: (f64, f64)) -> Self {
         Self { value, low: low.min(value).max(possible.0), high: high.max(value).min(possible.1) }
     }
 

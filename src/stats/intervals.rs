@@ -25,7 +25,7 @@ pub fn proportion(ratio: &Ratio, games: u64, confidence: Confidence) -> Option<E
     let centre = (ratio.total() + imagined * games) / padded;
     let extremes = centre * centre + (1.0 - centre) * (1.0 - centre);
     let arm = z * (ratio.spread(centre) + imagined * games * games * extremes).sqrt() / padded;
-    Some(Estimate::within(ratio.total() / whole, (centre - arm, centre + arm), (0.0, 1.0)))
+    Some(Estimate::within(ratio.total() / whole, centre - arm, centre + arm, (0.0, 1.0)))
 }
 
 /// The mean per game of a count, from its sums over `rotations` of `games` games each. It cannot
@@ -35,7 +35,8 @@ pub fn proportion(ratio: &Ratio, games: u64, confidence: Confidence) -> Option<E
 /// from the spread. It is Student's interval for a common event, and leans upward for a rare one.
 pub fn mean(
     count: &Moments,
-    (rotations, games): (u64, u64),
+    rotations: u64,
+    games: u64,
     most: Option<f64>,
     confidence: Confidence,
 ) -> Option<Estimate> {
@@ -52,8 +53,8 @@ pub fn mean(
     // A count that never varied might still be off by one in rotations that were not seen.
     let unseen = if variance == 0.0 && count.sum > 0 { 2.0 } else { 1.0 } * clump.max(1.0);
     let arm = t * (variance + t * t * unseen * unseen / 4.0).sqrt();
-    let interval = ((centre - arm) / all_games, (centre + arm) / all_games);
-    Some(Estimate::within(total / all_games, interval, (0.0, most.unwrap_or(f64::INFINITY))))
+    let (low, high) = ((centre - arm) / all_games, (centre + arm) / all_games);
+    Some(Estimate::within(total / all_games, low, high, (0.0, most.unwrap_or(f64::INFINITY))))
 }
 
 /// The least value that `part` of the games do not exceed, from each value's count in rising

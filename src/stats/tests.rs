@@ -77,7 +77,7 @@ proptest! {
         let share = of_wins(wins, games);
         prop_assert!(0.0 <= share.low && share.low < share.high && share.high <= 1.0);
         let count = Moments { sum: wins.into(), squares: wins.into() };
-        let mean = mean(&count, (games, 1), None, Confidence::USUAL).unwrap();
+        let mean = mean(&count, games, 1, None, Confidence::USUAL).unwrap();
         prop_assert!(mean.low <= mean.value && mean.value <= mean.high && mean.low < mean.high);
     }
 }

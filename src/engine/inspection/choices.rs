@@ -75,7 +75,8 @@ impl Choices {
                         game,
                         &players[seat.index()],
                         state,
-                        (seat, turns),
+                        seat,
+                        turns,
                         &mut move_buffer,
                         rng,
                     );

@@ -67,7 +67,7 @@ fn play_on<G: Playable, S: Strategy<G>>(
             return played.outcome;
         }
         let turn =
-            step(game, players, (state, *turns), (dice, rng), &mut move_buffer, &mut Unobserved);
+            step(game, players, state, *turns, (dice, rng), &mut move_buffer, &mut Unobserved);
         *turns += u32::from(turn == Turn::Ends);
     }
 }
@@ -85,7 +85,8 @@ impl Courses {
     pub fn follow<G: Playable, S: Strategy<G>>(
         &mut self,
         matchup: GameSetup<G, S>,
-        (seed, number): (Seed, u64),
+        seed: Seed,
+        number: u64,
         played: Played,
         appraiser: &Appraiser<G::State>,
     ) {

@@ -39,8 +39,10 @@ struct Decision {
 
 /// `None` if all the seat's moves are of one kind.
 fn decision<G: Playable>(
-    (game, state): (&G, &G::State),
-    (seat, turn): (Seat, u32),
+    game: &G,
+    state: &G::State,
+    seat: Seat,
+    turn: u32,
     chosen: G::Move,
 ) -> Option<Decision> {
     let mut moves = Vec::new();
@@ -79,8 +81,8 @@ impl Habits {
             }
             let turn = take_step(game, &mut state, &mut dice, observer, |state, seat, _| {
                 let (player, rng) = (&players[seat.index()], &mut rng[seat.index()]);
-                let chosen = ask(game, player, state, (seat, turns), &mut move_buffer, rng);
-                decisions.extend(decision((game, state), (seat, turns), chosen));
+                let chosen = ask(game, player, state, seat, turns, &mut move_buffer, rng);
+                decisions.extend(decision(game, state, seat, turns, chosen));
                 chosen
             });
             turns += u32::from(turn == Turn::Ends);

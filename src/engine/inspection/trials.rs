@@ -150,8 +150,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
                         Allowed::Forced { made, .. } => made,
                         Allowed::Any(places) => {
                             let player = Among { player: &self.players[seat.index()], places };
-                            let chosen =
-                                ask(game, &player, state, (seat, turns), &mut buffer, luck);
+                            let chosen = ask(game, &player, state, seat, turns, &mut buffer, luck);
                             moves.iter().position(|&each| each == chosen).expect("it is legal")
                         }
                     };

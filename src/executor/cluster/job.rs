@@ -58,9 +58,11 @@ impl Job {
     /// cannot be read yet is read at a later look.
     pub(super) fn collect(
         &self,
-        (path, task): (&Path, usize),
+        path: &Path,
+        task: usize,
         before: u64,
-        (journal, empty): (&Journal, &Joint),
+        journal: &Journal,
+        empty: &Joint,
         progress: &dyn Progress,
     ) -> Collected {
         let rotations = &self.tasks[task];
@@ -83,10 +85,11 @@ impl Job {
         path: &Path,
         task: usize,
         catalogue: &Catalogue,
-        (progress, interrupt): (&dyn Progress, Interrupt),
+        progress: &dyn Progress,
+        interrupt: Interrupt,
     ) -> Result<()> {
         if let Some(job) = TrainingJob::read(path) {
-            return job.work((path, task), catalogue, interrupt);
+            return job.work(path, task, catalogue, interrupt);
         }
         let missing = || no_task(path, task);
         let job: Self = envelope::read(path, KIND)?.ok_or_else(missing)?;

@@ -112,9 +112,8 @@ impl Cluster {
             shared: Some(self.players.path().into()),
         };
         let path = job.write(folder.path())?;
-        let collect = |number, played| {
-            job.collect((&path, number), played, (journal, empty), executor.progress)
-        };
+        let collect =
+            |number, played| job.collect(&path, number, played, journal, empty, executor.progress);
         Watch::new(self, executor, (&path, job.tasks.len()), &collect).see_through()
     }
 }

@@ -40,7 +40,8 @@ impl TrainingJob {
     /// Goes on from where any earlier try left off. `path` is the job's own.
     pub fn work(
         &self,
-        (path, task): (&Path, usize),
+        path: &Path,
+        task: usize,
         catalogue: &Catalogue,
         interrupt: Interrupt,
     ) -> Result<()> {

@@ -58,15 +58,16 @@ fn options() -> Vec<OptionSpec> {
             .titled("the first seat's starting tokens"),
         cash("second_start_cash", "Tokens that the second seat starts with")
             .titled("the second seat's starting tokens"),
-        OptionSpec::limit("max_red", (0, 1000), "Most red dice that a player may own")
+        OptionSpec::limit("max_red", 0, 1000, "Most red dice that a player may own")
             .titled("the limit on red dice")
             .with_numbered_titles(20, |dice| at_most(dice, "red")),
-        OptionSpec::limit("max_amber", (0, 1000), "Most amber dice that a player may own")
+        OptionSpec::limit("max_amber", 0, 1000, "Most amber dice that a player may own")
             .titled("the limit on amber dice")
             .with_numbered_titles(20, |dice| at_most(dice, "amber")),
         OptionSpec::limit(
             "max_spare_cash",
-            (0, 1_000_000),
+            0,
+            1_000_000,
             "Most tokens kept beyond the price of the missing greens",
         )
         .titled("the limit on spare tokens"),
@@ -80,7 +81,7 @@ fn options() -> Vec<OptionSpec> {
         OptionSpec::flag("tie_blocks", false, "An equal amber roll blocks too")
             .titled("ties that block")
             .reading(),
-        OptionSpec::limit("buys_per_turn", (1, 1000), "Most dice bought in one turn")
+        OptionSpec::limit("buys_per_turn", 1, 1000, "Most dice bought in one turn")
             .titled("the limit on buys in a turn")
             .or_read_as(1),
         OptionSpec::choice(

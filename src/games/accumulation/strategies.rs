@@ -21,7 +21,7 @@ impl Playbook for Accumulation {
 
     fn strategies() -> Vec<StrategySpec> {
         let dice = |name, about| OptionSpec::whole(name, 1, (0, 1000), about);
-        let weight = |name, about| OptionSpec::decimal(name, 1.0, (0.0, 100.0), about);
+        let weight = |name, about| OptionSpec::decimal(name, 1.0, 0.0, 100.0, about);
         vec![
             StrategySpec::new(
                 "investor",

@@ -225,35 +225,39 @@ fn rules() -> Vec<OptionSpec> {
 
 fn model() -> Vec<OptionSpec> {
     let chance =
-        |name, default, about| OptionSpec::decimal(name, default, (0.0, 1.0), about).estimated(&[]);
+        |name, default, about| OptionSpec::decimal(name, default, 0.0, 1.0, about).estimated(&[]);
     let scale =
-        |name, about| OptionSpec::decimal(name, 1.0, (0.0, 10.0), about).estimated(&[0.5, 2.0]);
+        |name, about| OptionSpec::decimal(name, 1.0, 0.0, 10.0, about).estimated(&[0.5, 2.0]);
     vec![
         OptionSpec::decimal(
             "snap_distance",
             1.5,
-            (1.05, 2.5),
+            1.05,
+            2.5,
             "Discs snap together within this many diameters",
         )
         .estimated(&[1.3, 1.8]),
         OptionSpec::decimal(
             "lean_distance",
             1.3,
-            (1.05, 2.5),
+            1.05,
+            2.5,
             "A disc leans this many diameters from its base",
         )
         .estimated(&[]),
         OptionSpec::decimal(
             "tolerance",
             3.5,
-            (0.5, 20.0),
+            0.5,
+            20.0,
             "Error within which a leaner stays up, in mm",
         )
         .estimated(&[2.5, 5.0]),
         OptionSpec::decimal(
             "reach",
             2.0,
-            (1.1, 5.0),
+            1.1,
+            5.0,
             "A moved disc can topple leaners within this many diameters",
         )
         .estimated(&[1.6, 2.6]),
@@ -261,14 +265,15 @@ fn model() -> Vec<OptionSpec> {
             .titled("the scale of the hands' noise"),
         scale("fumble_scale", "Multiplies every hand's chance to fumble")
             .titled("the scale of fumbles"),
-        OptionSpec::decimal("scatter", 0.4, (0.0, 3.0), "Scatter of a falling disc, in diameters")
+        OptionSpec::decimal("scatter", 0.4, 0.0, 3.0, "Scatter of a falling disc, in diameters")
             .estimated(&[]),
         chance("flip_chance", 0.15, "Chance that a falling disc flips"),
         chance("hold_chance", 0.6, "Chance to keep hold of discs that jump to the hand"),
         OptionSpec::decimal(
             "separation_chance",
             0.02,
-            (0.0, 0.1),
+            0.0,
+            0.1,
             "Chance that a lifted group separates, for each of up to five discs",
         )
         .estimated(&[]),

@@ -39,7 +39,8 @@ impl Playbook for Polarity {
                 OptionSpec::decimal(
                     "boldness",
                     0.5,
-                    (0.0, 10.0),
+                    0.0,
+                    10.0,
                     "The risk of a fault that crowding is worth",
                 ),
             ),

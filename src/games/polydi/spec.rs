@@ -43,7 +43,8 @@ pub fn spec() -> GameSpec {
             faces("symbol_faces", "Faces that show the Polydi symbol"),
             OptionSpec::limit(
                 "dice_to_win",
-                (1, 600),
+                1,
+                600,
                 "A duel's winner with this many dice wins the match; none means all",
             )
             .or_read_as(8),

@@ -26,7 +26,8 @@ pub fn spec() -> StrategySpec {
     )
     .parameter(OptionSpec::limit(
         "games",
-        (0, 1_000_000_000),
+        0,
+        1_000_000_000,
         "Games to train on; with no limit, as many as the usual effort allows",
     ))
     .parameter(OptionSpec::whole(
@@ -170,7 +171,7 @@ impl<G: Playbook> Strategy<G> for Learned {
         };
         if self.search > 0 && !self.network.view.rows.is_empty() {
             let seed = (rng.uniform() * (1u64 << 32) as f64) as u64;
-            if let Some(place) = search::best_move(self, game, (state, turn), seat, seed) {
+            if let Some(place) = search::best_move(self, game, state, turn, seat, seed) {
                 return moves[place];
             }
         }

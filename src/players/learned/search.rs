@@ -68,7 +68,8 @@ struct Search<'a, G: Playbook> {
 pub fn best_move<G: Playbook>(
     player: &Learned,
     game: &G,
-    (root, turn): (&G::State, u32),
+    root: &G::State,
+    turn: u32,
     searcher: Seat,
     seed: u64,
 ) -> Option<usize> {

@@ -66,7 +66,8 @@ pub fn spec() -> StrategySpec {
         .parameter(OptionSpec::decimal(
             "exploration",
             1.0,
-            (0.0, 10.0),
+            0.0,
+            10.0,
             "How much it tries moves that look worse",
         ))
 }
@@ -201,7 +202,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
 
     /// The playout strategy's move comes first.
     fn add_node(&mut self, at: &Position<G::State>, seat: Seat, rng: &mut Sampler) -> Node {
-        let usual = self.usual_move((&at.state, at.turn), seat, rng);
+        let usual = self.usual_move(&at.state, at.turn, seat, rng);
         self.move_buffer.clear();
         self.game.moves(&at.state, seat, &mut self.move_buffer);
         let place = self.move_buffer.iter().position(|&legal| legal == usual);
@@ -238,7 +239,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                     if mover == seat {
                         chosen
                     } else {
-                        self.usual_move((state, at.turn), mover, &mut rng)
+                        self.usual_move(state, at.turn, mover, &mut rng)
                     }
                 });
             dice.after(turn, &mut at.turn);
@@ -306,7 +307,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                 }
                 None => return None,
             }
-            let chosen = self.usual_move((&at.state, at.turn), chooser, rng);
+            let chosen = self.usual_move(&at.state, at.turn, chooser, rng);
             let turn = self.game.play(&mut at.state, chosen, dice, &mut Unobserved);
             dice.after(turn, &mut at.turn);
         }
@@ -345,7 +346,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
                 Next::Automatic | Next::Simultaneous(_) => {
                     let turn =
                         take_step(game, &mut at.state, dice, &mut Unobserved, |state, seat, _| {
-                            self.usual_move((state, at.turn), seat, rng)
+                            self.usual_move(state, at.turn, seat, rng)
                         });
                     dice.after(turn, &mut at.turn);
                 }
@@ -394,7 +395,8 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     #[inline(always)]
     fn usual_move(
         &mut self,
-        (state, turn): (&G::State, u32),
+        state: &G::State,
+        turn: u32,
         seat: Seat,
         rng: &mut Sampler,
     ) -> G::Move {
@@ -415,7 +417,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
     ) -> G::State {
         self.game.start_playout(&mut at.state);
         while let Some(seat) = self.next_choice(&mut at, &mut dice, &mut rng) {
-            let chosen = self.usual_move((&at.state, at.turn), seat, &mut rng);
+            let chosen = self.usual_move(&at.state, at.turn, seat, &mut rng);
             let turn = self.game.play(&mut at.state, chosen, &mut dice, &mut Unobserved);
             dice.after(turn, &mut at.turn);
         }

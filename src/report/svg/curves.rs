@@ -31,7 +31,8 @@ pub fn draw(
     chart: &Chart,
     series: &[Series],
     zones: &[Zone],
-    (level, marker): (&Option<Mark>, &Option<Mark>),
+    level: &Option<Mark>,
+    marker: &Option<Mark>,
 ) -> Drawn {
     let points = series.iter().flat_map(|series| &series.points);
     let x =

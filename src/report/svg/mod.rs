@@ -51,7 +51,7 @@ fn draw_into(svg: &mut String, chart: &Chart, warning: &str) -> Drawn {
     let area = page.split_vertically(heading).1;
     match &chart.plot {
         Plot::Curves { series, zones, level, marker } => {
-            curves::draw(&area, chart, series, zones, (level, marker))?
+            curves::draw(&area, chart, series, zones, level, marker)?
         }
         Plot::Scatter { points, zones, level } => {
             scatter::draw(&area, chart, points, zones, level)?

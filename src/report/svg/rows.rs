@@ -20,7 +20,8 @@ fn frame<'a, 'b>(
     area: &'a Area<'b>,
     chart: &Chart,
     rows: &[(&String, String)],
-    (ends, markers): (impl Iterator<Item = f64> + Clone, &[Mark]),
+    ends: impl Iterator<Item = f64> + Clone,
+    markers: &[Mark],
 ) -> Drawn<Frame<'a, 'b>> {
     let x = extent(ends.chain(markers.iter().map(|marker| marker.at)), 0.08);
     let y = 0.5 - rows.len().max(1) as f64..0.5;
@@ -59,12 +60,8 @@ pub fn intervals(
     markers: &[Mark],
 ) -> Drawn {
     let names: Vec<_> = rows.iter().map(|(name, row)| (name, row.number())).collect();
-    let frame = frame(
-        area,
-        chart,
-        &names,
-        (rows.iter().flat_map(|(_, row)| [row.low, row.high]), markers),
-    )?;
+    let frame =
+        frame(area, chart, &names, rows.iter().flat_map(|(_, row)| [row.low, row.high]), markers)?;
     let area = frame.plot.plotting_area();
     for (index, (_, row)) in rows.iter().enumerate() {
         let y = -(index as f64);
@@ -79,7 +76,7 @@ pub fn tornado(area: &Area, chart: &Chart, rows: &[(String, [Option<Estimate>; 2
     let names: Vec<_> = rows.iter().map(|(name, _)| (name, String::new())).collect();
     let ends =
         rows.iter().flat_map(|(_, bars)| bars.iter().flatten()).flat_map(|bar| [bar.low, bar.high]);
-    let frame = frame(area, chart, &names, (ends, &[Mark { name: String::new(), at: 0.0 }]))?;
+    let frame = frame(area, chart, &names, ends, &[Mark { name: String::new(), at: 0.0 }])?;
     let area = frame.plot.plotting_area();
     for (side, name) in ["lowered", "raised"].into_iter().enumerate() {
         let colour = COLOURS[1 - side].mix(0.75);

@@ -232,7 +232,7 @@ impl Cards {
                 let about = format!("{title}: {heading}");
                 options.push(match is_whole {
                     true => OptionSpec::whole(&name, number as u32, (0, LARGEST as u32), &about),
-                    false => OptionSpec::decimal(&name, number, (-LARGEST, LARGEST), &about),
+                    false => OptionSpec::decimal(&name, number, -LARGEST, LARGEST, &about),
                 });
             }
         }

@@ -144,7 +144,7 @@ fn by_every_game(path: &str) -> [f64; 2] {
                 Next::Simultaneous(_) => unreachable!("scripts take turns"),
                 Next::Automatic => game.advance(&mut state, &mut dice, &mut points),
                 Next::Choice(seat) => {
-                    let chosen = ask(&game, &player, &state, (seat, 0), &mut Vec::new(), &mut dice);
+                    let chosen = ask(&game, &player, &state, seat, 0, &mut Vec::new(), &mut dice);
                     game.play(&mut state, chosen, &mut dice, &mut points)
                 }
             };

@@ -32,7 +32,8 @@ pub fn forecast_histories<G: Playable, S: Strategy<G>>(
     players: &[(&S, Option<&MixedPolicy>)],
     (events, watch): (usize, Option<(Seat, usize)>),
     max_turns: u32,
-    (why, limits): (&Error, &Limits),
+    why: &Error,
+    limits: &Limits,
 ) -> Result<Forecast> {
     let solved = || (0..).map(Seat).zip(players).filter_map(|(seat, each)| Some((seat, each.1?)));
     let mut strategies = Strategies {
@@ -92,7 +93,7 @@ fn sum_up<G: Playable, S: Strategy<G>>(
             Some((_, so_far)) => *so_far += odds,
             None => forecast.outcomes.push((outcome, odds)),
         }
-        Ending::each(game, (&node.state, outcome), players.len(), |ending, number| {
+        Ending::each(game, &node.state, outcome, players.len(), |ending, number| {
             *endings.entry(ending).or_default() += odds * number;
         });
     })?;

@@ -102,7 +102,8 @@ impl MixedPolicy {
         game: &G,
         given: &[Option<&S>],
         max_turns: u32,
-        (why, limits): (&Error, &Limits),
+        why: &Error,
+        limits: &Limits,
     ) -> Result<Self> {
         let is_free = [0, 1].map(|seat| given.get(seat).is_none_or(Option::is_none));
         let listing = Listing { game, players: given, is_free, max_turns, events: 0, watch: None };

@@ -196,7 +196,7 @@ impl<'a, G: Playable, S: Strategy<G>> Stepper<'a, G, S> {
                 set = Some(self.meet(from, seat, key, &moves)?);
             }
             if let Some(player) = players[index] {
-                odds = Some(self.odds_of(player, from, (seat, key), &moves)?);
+                odds = Some(self.odds_of(player, from, seat, key, &moves)?);
             }
         }
         let is_described = is_free.contains(&true) && self.sets_met() <= MAX_DESCRIBED;
@@ -285,7 +285,8 @@ impl<'a, G: Playable, S: Strategy<G>> Stepper<'a, G, S> {
         &mut self,
         player: &S,
         from: &Node<G>,
-        (seat, key): (Seat, Digest),
+        seat: Seat,
+        key: Digest,
         moves: &[G::Move],
     ) -> Result<Rc<[f64]>> {
         let turns = from.way.turns;
@@ -298,7 +299,7 @@ impl<'a, G: Playable, S: Strategy<G>> Stepper<'a, G, S> {
         self.luck.each(|luck| {
             let (game, state, move_buffer) = (self.listing.game, &from.state, &mut move_buffer);
             let chosen = if player.reads_guesses() {
-                ask(game, player, state, (seat, turns), move_buffer, luck)
+                ask(game, player, state, seat, turns, move_buffer, luck)
             } else {
                 player.choose(Decision { game, state, seat, turn: turns, move_buffer }, luck)
             };

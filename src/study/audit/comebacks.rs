@@ -43,7 +43,7 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     let decided_at = inspected.figure(|_, seen| decided_at(&seen.courses, confidence));
     let comeback_rate = inspected.figure(|_, seen| comeback_rate(&seen.courses, confidence));
     let lead_changes = inspected.figure(|_, seen| {
-        stats::mean(&moments(seen.courses.lead_changes), (seen.courses.games, 1), None, confidence)
+        stats::mean(&moments(seen.courses.lead_changes), seen.courses.games, 1, None, confidence)
     });
     let mut kept = Vec::from_iter(inspected.trainings.0[0].inspection.courses.kept.clone());
     let judged = [

@@ -9,8 +9,8 @@ pub const MANY_DRAWS: f64 = 0.2;
 
 /// The name, default and range of each threshold.
 pub fn threshold_options() -> Vec<OptionSpec> {
-    let part = |name, default, about| OptionSpec::decimal(name, default, (0.0, 1.0), about);
-    let times = |name, default, about| OptionSpec::decimal(name, default, (1.0, 1000.0), about);
+    let part = |name, default, about| OptionSpec::decimal(name, default, 0.0, 1.0, about);
+    let times = |name, default, about| OptionSpec::decimal(name, default, 1.0, 1000.0, about);
     vec![
         part("seats", LARGE_EDGE, "The most that a seat, team or faction may lie from even"),
         part("draws", MANY_DRAWS, "The most games that may be drawn"),

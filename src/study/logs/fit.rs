@@ -269,7 +269,7 @@ mod tests {
     #[test]
     fn a_value_that_another_can_make_up_for_has_its_whole_range() {
         let unknown = |name| Unknown {
-            option: OptionSpec::decimal(name, 1.0, (0.0, 10.0), ""),
+            option: OptionSpec::decimal(name, 1.0, 0.0, 10.0, ""),
             is_a_rule: true,
             today: Value::Decimal(1.0),
             values: [0.25, 4.0].map(Value::Decimal).into(),

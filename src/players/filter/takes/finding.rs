@@ -105,8 +105,11 @@ impl Evidence {
     /// Of one more game. `takes` knows only the words for the cards.
     fn gather<G: Playbook>(
         &mut self,
-        (game, seats, max_turns): (&G, usize, u32),
-        (takes, cards): (&Takes, &[Subject]),
+        game: &G,
+        seats: usize,
+        max_turns: u32,
+        takes: &Takes,
+        cards: &[Subject],
         mut dice: Sampler,
     ) {
         let (mut state, mut turns) = (game.start(), 0);
@@ -190,7 +193,7 @@ impl Takes {
 
         let mut evidence = Evidence::default();
         for number in 0..GAMES {
-            evidence.gather((game, seats, max_turns), (&takes, cards), Sampler::new(number));
+            evidence.gather(game, seats, max_turns, &takes, cards, Sampler::new(number));
         }
         for (key, form) in evidence.forms {
             let (takes_cards, forms) = (form.takes_cards(), takes.forms.get_or_insert_default());
