@@ -1,10 +1,13 @@
 //! The shelf's games and the recipes, against figures that were worked out without `playtest`.
 //! `docs/shelf.md` gives the source of each.
 
+mod simulators;
+
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
+use simulators::{climbing, deck_builder, deduction, draft, engine_builder, means};
 
 /// The findings of a command that is run in a folder.
 fn findings_in(folder: &Path, command: &str) -> Value {
@@ -25,11 +28,22 @@ fn findings(command: &str) -> Value {
 }
 
 /// Allows twice the 95% interval, and the `error` of a reference that is rounded or sampled.
+/// The interval may reach at most 0.06, or 8% of the reference, to each side.
 #[track_caller]
 fn assert_near(estimate: &Value, reference: f64, error: f64) {
     let [low, high] = ["low", "high"].map(|end| estimate[end].as_f64().unwrap());
+    let widest = 0.06_f64.max(0.08 * reference.abs());
+    assert!(high - low <= 2.0 * widest, "{estimate} is too wide to be a test of {reference}");
     let slack = (high - low) / 2.0 + error + 1e-9;
     assert!((low - slack..=high + slack).contains(&reference), "{estimate} misses {reference}");
+}
+
+/// Holds the figures at these places in a run's findings to the [`means`] of a simulator.
+#[track_caller]
+fn assert_agrees<const N: usize>(run: &Value, figures: [&str; N], means: [(f64, f64); N]) {
+    for (figure, (mean, error)) in figures.into_iter().zip(means) {
+        assert_near(run.pointer(figure).unwrap(), mean, error);
+    }
 }
 
 fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
@@ -73,10 +87,8 @@ fn the_card_that_draws_three_beats_money_alone() {
 #[test]
 fn the_deck_builder_under_random_play_agrees_with_a_separate_simulator() {
     let run = findings("run deck-builder.luau -p random --games 1000");
-    assert_near(&run["turns"]["mean"], 86.00, 0.17);
-    assert_near(&run["events"]["action"], 44.25, 0.14);
-    assert_near(&run["events"]["scrapped"], 11.50, 0.13);
-    assert_near(&run["events"]["blocked"], 0.221, 0.006);
+    let figures = ["/turns/mean", "/events/action", "/events/scrapped", "/events/blocked"];
+    assert_agrees(&run, figures, means(5000, deck_builder::play));
 }
 
 #[test]
@@ -103,25 +115,31 @@ fn every_action_card_in_the_sheet_is_played_by_its_strategy() {
 #[test]
 fn a_round_of_deduction_under_random_play_agrees_with_a_separate_simulator() {
     let run = findings("run deduction.luau -p random --set rounds=1 --games 10k");
-    assert_near(&run["seats"][0]["share"], 0.3298, 0.002);
-    assert_near(&run["turns"]["mean"], 7.685, 0.01);
-    assert_near(&run["events"]["knockout"], 1.7364, 0.002);
+    assert_agrees(
+        &run,
+        ["/seats/0/share", "/turns/mean", "/events/knockout"],
+        means(100_000, deduction::play),
+    );
 }
 
 #[test]
 fn the_draft_under_random_play_agrees_with_a_separate_simulator() {
     let run = findings("run draft.luau -p random --games 1000");
-    assert_near(&run["scores"]["mean"], 34.20, 0.04);
-    assert_near(&run["scores"]["winner"], 40.42, 0.06);
-    assert_near(&run["events"]["trowel"], 3.167, 0.02);
+    assert_agrees(
+        &run,
+        ["/scores/mean", "/scores/winner", "/events/trowel"],
+        means(5000, draft::play),
+    );
 }
 
 #[test]
 fn the_engine_builder_under_random_play_agrees_with_a_separate_simulator() {
     let run = findings("run engine-builder.luau -p random --games 400");
-    assert_near(&run["turns"]["mean"], 69.17, 0.12);
-    assert_near(&run["events"]["bought"], 31.71, 0.09);
-    assert_near(&run["events"]["patron"], 1.234, 0.02);
+    assert_agrees(
+        &run,
+        ["/turns/mean", "/events/bought", "/events/patron"],
+        means(4000, engine_builder::play),
+    );
 }
 
 #[test]
@@ -137,10 +155,14 @@ fn the_duel_gives_each_faction_its_exact_share() {
 
 #[test]
 fn the_climbers_take_as_long_alone_as_in_a_separate_simulator() {
-    for (player, turns) in [("climber", 9.886), ("rule_of_28", 10.885)] {
+    for player in ["climber", "rule_of_28"] {
         let run =
             findings(&format!("run press-your-luck.luau -p {player} --set players=1 --games 1500"));
-        assert_near(&run["turns"]["mean"], turns, 0.02);
+        assert_agrees(
+            &run,
+            ["/turns/mean"],
+            means(10_000, |dice| climbing::play(dice, player == "climber")),
+        );
     }
 }
 

@@ -29,7 +29,7 @@ impl Executor<'_> {
         self.each_record(counted, &mut write)
     }
 
-    /// The same, within the stage that is going on.
+    /// As [`Self::record`], within the stage that is going on.
     pub fn each_record(
         &self,
         Counted { variant, seed, games }: &Counted,

@@ -13,7 +13,7 @@ pub const ENGINE: u32 = 1;
 pub struct Stamp {
     engine: u32,
     release: String,
-    /// As it was typed.
+    /// The command as it was typed.
     pub command: String,
     /// The command in standard spelling.
     #[serde(rename = "gist")]
@@ -33,6 +33,18 @@ impl Stamp {
         }
     }
 
+    /// The command's words, but for the level of play. That only picks among games, and each tally
+    /// records its own players.
+    fn question(&self) -> Vec<String> {
+        let mut words = shell_words::split(&self.canonical_command).unwrap_or_default();
+        while let Some(flag) =
+            words.iter().position(|word| word == "--level" || word == "--training")
+        {
+            words.drain(flag..words.len().min(flag + 2));
+        }
+        words
+    }
+
     /// Why work with this stamp is of no use to the question `asked`. It completes "the file …".
     pub fn unlike(&self, asked: &Self) -> Option<String> {
         let mut names = self.files.keys().chain(asked.files.keys());
@@ -41,7 +53,7 @@ impl Stamp {
                 format!("engine {} (playtest {})", stamp.engine, shortened(&stamp.release, 20))
             });
             Some(format!("was played by {its}, whose games are not those of {ours}"))
-        } else if self.canonical_command != asked.canonical_command {
+        } else if self.question() != asked.question() {
             Some(format!("belongs to another question, `{}`", shortened(&self.command, 400)))
         } else {
             let changed = names.find(|&name| self.files.get(name) != asked.files.get(name))?;

@@ -243,14 +243,12 @@ fn a_checkpoint_of_anything_else_is_refused_and_left_as_it_is() {
 }
 
 #[test]
-fn a_checkpoint_is_refused_if_one_of_its_games_or_players_has_another_engine_number() {
+fn the_tally_of_a_game_or_player_with_another_engine_number_is_kept_and_not_used() {
     let dir = TestDir::new();
     let study = "run pig -p hold -p random --games 10 --checkpoint @saved";
     dir.ask(study).unwrap();
     let saved = dir.read("saved");
-    for (engines, changed) in
-        [("[2,1,1]", "`pig` from engine 2"), ("[1,1,3]", "`random` from engine 3")]
-    {
+    for engines in ["[2,1,1]", "[1,1,3]"] {
         let contents = saved
             .lines()
             .nth(1)
@@ -261,7 +259,10 @@ fn a_checkpoint_is_refused_if_one_of_its_games_or_players_has_another_engine_num
             "saved",
             format!("{{\"format\":1,\"kind\":\"checkpoint\",\"checksum\":{checksum}}}\n{contents}"),
         );
-        assert_says(&dir.refusal(study), changed);
+        dir.ask(study).unwrap();
+        let kept = dir.read("saved");
+        assert_says(&kept, engines);
+        assert_eq!(kept.matches("\"tally\"").count(), 2 * saved.matches("\"tally\"").count());
     }
 }
 
@@ -305,4 +306,11 @@ proptest! {
         let end = parts.fold(start, |reached, part| if part.start == reached && !part.is_empty() { part.end } else { 0 });
         prop_assert_eq!(end, start + rotations);
     }
+}
+
+#[test]
+fn the_shards_of_a_study_from_before_learned_play_open() {
+    let folder = std::path::Path::new("tests/stored/format-1/levels/worth-shards");
+    let journal = super::shard::gather(&[folder.into()], &catalogue().surroundings).unwrap();
+    assert!(journal.look(|work| work.variants().any(|variant| variant.game == "accumulation")));
 }

@@ -52,7 +52,7 @@ impl<'a> Deserialize<'a> for Pieces {
 
 /// What is known of a batch.
 pub struct Recalled {
-    /// Of its first rotations, up to the first gap.
+    /// The tallies of the batch's first rotations, up to the first gap.
     pub start: Joint,
     /// In order.
     pub gaps: Vec<Range<u64>>,

@@ -7,7 +7,6 @@ use super::{Explain, Findings, words};
 use crate::catalogue::{Catalogue, Entry, Player, PlayerKind};
 use crate::error::Result;
 use crate::input::numbers::{grouped, round_down};
-use crate::lab::panel::TRAININGS;
 use crate::lab::strength::{Contest, LearnerStrength};
 use crate::study::learning::WithLearners;
 
@@ -102,13 +101,13 @@ pub fn json(strength: &LearnerStrength) -> Value {
     let rival = |contest: &Contest| json!({ "name": contest.player.name, key: contest.size });
     json!({
         "player": strength.progress.player.name,
-        "trainings": TRAININGS,
+        "trainings": strength.trainings,
         "games": strength.trained_on,
         "sound": strength.doubt().is_none(),
         "dropped": strength.is_dropped,
         "still_improving": strength.is_still_improving(),
         "loses_to": strength.loses_to().map(|contest| &contest.player.name),
-        "against_shorter": { "name": strength.progress.others.name, key: strength.progress.size },
+        "against_shorter": (strength.trainings > 1).then(|| json!({ "name": strength.progress.others.name, key: strength.progress.size })),
         "rivals": strength.challenges.iter().map(rival).collect::<Value>(),
     })
 }
@@ -161,9 +160,12 @@ impl<S: Explain> Explain for WithLearners<S> {
                     named(true) > 0 || named(false) < 2
                 });
             }
-            findings.notes.push(note(strength));
+            findings.notes.extend(self.sampling.trains_twice.then(|| note(strength)));
         }
-        let single = self.learners().into_iter().filter(|player| !player.is_any_training());
+        let single = self
+            .learners()
+            .into_iter()
+            .filter(|player| self.sampling.trains_twice && !player.is_any_training());
         findings.notes.extend(single.map(|player| {
             format!(
                 "`{}` is one training, and another may differ by more than the brackets. Without `seed` or `file`, two are played.",

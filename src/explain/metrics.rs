@@ -11,7 +11,7 @@ use crate::script::is_script;
 use crate::stats::Estimate;
 
 impl Metric {
-    /// As it reads in a sentence. One with no better words goes by its key.
+    /// The metric's name in a sentence. One with no better words goes by its key.
     pub fn title(&self, spec: &GameSpec) -> String {
         let paired = PairedMetric::compared(spec).find(|paired| paired.metric(spec) == *self);
         match (self, paired) {
@@ -46,7 +46,7 @@ impl Metric {
 }
 
 impl PairedMetric {
-    /// As it reads in a sentence.
+    /// The metric's name in a sentence.
     pub fn title(self, spec: &GameSpec) -> String {
         match self {
             Self::Unfairness => "unfairness",

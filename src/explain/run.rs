@@ -1,7 +1,7 @@
 //! The findings of `run`.
 
 use super::readings::{self, StatementWording};
-use super::{Explain, Findings, exact, learning, scores, summary, ties, words};
+use super::{Explain, Findings, exact, scores, summary, ties, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::engine::Measure;
 use crate::error::Result;
@@ -40,7 +40,6 @@ impl Explain for Run {
             findings.notes.push(method(self, &sample));
         }
         ties::add(&mut findings, &entry.spec, &result.ties);
-        learning::beyond_random(&mut findings, entry, &variant.players)?;
         findings.notes.extend(scores::notes(&sample));
         findings.notes.extend(worth_a_look(self, entry, &figures));
         findings.notes.extend(exact::bounds_note(&figures.bounds));

@@ -28,7 +28,7 @@ fn name(index: usize, result: &WinShare) -> String {
     result.name.clone().unwrap_or_else(|| words::seat(index))
 }
 
-/// Of those that have the figure.
+/// The name and figure of each side that has one.
 fn named(results: &[WinShare], figure: impl Fn(&WinShare) -> Option<Estimate>) -> Named {
     let each = |(index, result)| Some((name(index, result), figure(result)?));
     results.iter().enumerate().filter_map(each).collect()

@@ -95,14 +95,14 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// As one word of a command line, whatever is in it.
+/// The text as one word of a command line, whatever is in it.
 pub fn for_shell(text: &str) -> String {
     let is_safe = !text.is_empty()
         && text.chars().all(|letter| letter.is_alphanumeric() || "-_.,:=/%+".contains(letter));
     if is_safe { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
-/// As a key in TOML, where a bare one is ASCII.
+/// The name as a key in TOML, where a bare one is ASCII.
 pub fn for_toml(name: &str) -> String {
     let is_bare =
         name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter));

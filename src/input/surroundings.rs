@@ -29,7 +29,7 @@ struct Files {
 }
 
 impl Default for Surroundings {
-    /// Those of the command line.
+    /// The surroundings of the command line.
     fn default() -> Self {
         Self { folder: PathBuf::new(), allows_programs: true, cache: None, files: Arc::default() }
     }
@@ -100,7 +100,7 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     place(one).is_some_and(|place_of_one| Some(place_of_one) == place(other))
 }
 
-/// As it is written on any system.
+/// The path in a spelling that is the same on every system.
 pub fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -22,7 +22,7 @@ pub struct MixedPlay {
     pub why_no_replies: Option<String>,
     /// The first seat's under best play, with proven bounds. An unfinished game counts as a draw.
     pub value: Option<Estimate>,
-    /// Of the solved players, where the game is small and the seats do not rotate.
+    /// How the solved players mix their moves, where the game is small and the seats do not rotate.
     pub mixes: Vec<Mix>,
     /// What to change, if a secret turned up that the designer may not have meant.
     pub advice: Option<String>,

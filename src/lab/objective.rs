@@ -278,7 +278,7 @@ pub fn wins_of_all_games(figures: &Figures) -> Option<Estimate> {
     })
 }
 
-/// Of figures from different games, by Newcombe's method of squaring and adding.
+/// The difference of figures from different games, by Newcombe's method of squaring and adding.
 fn difference(one: Estimate, other: Estimate) -> Estimate {
     let value = one.value - other.value;
     if one.is_exact() && other.is_exact() {

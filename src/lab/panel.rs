@@ -1,6 +1,7 @@
 //! The players whom a study's verdicts rest on: best play, or else the strongest player that can be had.
 
 use super::level::Level;
+use super::sampling::TRAININGS;
 use super::strength::{Doubt, LearnerStrength};
 use super::tables::Lab;
 use crate::catalogue::{self, Player, PlayerKind, Variant};
@@ -10,8 +11,6 @@ use crate::solve::Limits;
 
 /// Unless best play is asked for, it is used only if a table is solved in about this long.
 const SOLVER_SECONDS: u64 = 10;
-/// The separate trainings that a verdict rests on.
-pub const TRAININGS: usize = 2;
 /// Training on from a player for other rules takes these parts of a full training.
 pub const ADAPTING: f64 = 1.0 / catalogue::ADAPTING as f64;
 pub const ADAPTING_BRIEFLY: f64 = 1.0 / catalogue::ADAPTING_BRIEFLY as f64;
@@ -22,7 +21,7 @@ const TRAININGS_FOR_A_SEARCH: u64 = 4;
 pub struct Panel {
     pub level: Level,
     pub player: Player,
-    /// Of the learner, if one was trained. It is not the panel's player if it was dropped.
+    /// The tests of the learner, if one was trained. A dropped learner is not the panel's player.
     pub strength: Option<LearnerStrength>,
     /// The most games that a study can afford with this player.
     pub most_games: u64,

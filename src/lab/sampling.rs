@@ -288,3 +288,6 @@ impl Sampling {
         Ok((joined, all.pairs))
     }
 }
+
+/// The separate trainings that a verdict rests on.
+pub const TRAININGS: usize = 2;

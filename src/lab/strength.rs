@@ -5,6 +5,7 @@
 
 use super::objective::{Objective, Scale};
 use super::sampling::Sampling;
+use super::sampling::TRAININGS;
 use super::streams::Stream;
 use super::tables::Lab;
 use crate::catalogue::{Entry, Player, PlayerKind};
@@ -20,7 +21,7 @@ const APART: u32 = 1 << 16;
 /// Multiples of an even share. With two seats, they are 53% and 51%.
 const IMPROVING: f64 = 1.06;
 const BEATEN: f64 = 1.02;
-/// The games of a contest at each look. A learner that is beaten at one look plays no more.
+/// The games of a contest at each look. A learner that is beaten at one look, or beats all, plays no more.
 const LOOKS: [u64; 2] = [200, 4000];
 
 const SEARCH_ITERATIONS: u32 = 100;
@@ -77,6 +78,8 @@ pub struct Contest {
 pub struct LearnerStrength {
     pub objective: Objective,
     pub scale: Scale,
+    /// The separate trainings that share its games.
+    pub trainings: usize,
     /// The games that it was trained on.
     pub trained_on: u64,
     /// The choices that all seats make in one of its games.
@@ -123,9 +126,24 @@ impl LearnerStrength {
     /// A finding is measured again on one part in this many of its games.
     pub const RECHECK: u64 = 3;
 
-    /// Trains the learner, and sets the [`usual_rivals`], these `others` and `mcts` against it. With no
-    /// number of `games`, the contests have their own, so that a study with few cannot hide a weak player.
+    /// Trains the learner, and sets the [`usual_rivals`], these `others` and `mcts` against it.
     pub fn test(
+        lab: &Lab,
+        learner: &Player,
+        others: &[Player],
+        games: Option<u64>,
+    ) -> Result<Self> {
+        let mut strength = Self::against_strategies(lab, learner, others, games)?;
+        strength.watch(lab)?;
+        if strength.loses_to().is_none() {
+            strength.challenges.extend(strength.against_a_search(lab)?);
+        }
+        Ok(strength)
+    }
+
+    /// The contests of [`Self::test`] but that with `mcts`, which are enough for [`Self::doubt`]. With no
+    /// number of `games` they have their own, so that a study with few cannot hide a weak player.
+    pub fn against_strategies(
         lab: &Lab,
         learner: &Player,
         others: &[Player],
@@ -136,27 +154,14 @@ impl LearnerStrength {
             rivals.extend((!rivals.contains(other)).then(|| other.clone()));
         }
         let own_table = lab.table(learner, learner);
-        let trained = lab.executor.trained(&own_table)?;
-        let budget = learner.parameters().limit("games").map_or(trained.games, u64::from);
-        let weaker = lab.entry.retrained(
-            learner,
-            (budget as f64 * Self::WEAKER) as u64,
-            trained.origin.seed ^ APART,
-        )?;
-        let watching = Batch::new(
-            vec![own_table.clone()],
-            Stream::CONTESTS.of(lab.sampling.seed),
-            0..WATCHED_GAMES,
-        );
-        let watched =
-            lab.executor.play(&Batch { lens: Some(Lens::Choices), steers: true, ..watching })?;
         let looks = games.map_or(LOOKS.to_vec(), |games| vec![games]);
         let mut strength = Self {
             objective: lab.objective,
             scale: lab.scale(&own_table, looks[looks.len() - 1])?,
-            trained_on: trained.games,
-            decisions: watched.inspection.choices.decisions as f64 / WATCHED_GAMES as f64,
-            progress: Contest { player: learner.clone(), others: weaker, size: None },
+            trainings: if lab.sampling.trains_twice { TRAININGS } else { 1 },
+            trained_on: learner.parameters().limit("games").map_or(0, u64::from),
+            decisions: 0.0,
+            progress: Contest { player: learner.clone(), others: learner.clone(), size: None },
             challenges: Vec::new(),
             search_games: 0,
             is_dropped: false,
@@ -165,22 +170,41 @@ impl LearnerStrength {
         for games in looks {
             let challenge = |rival| Contest::play(lab, rival, learner, games, contests);
             strength.challenges = rivals.iter().map(challenge).collect::<Result<_>>()?;
-            if strength.loses_to().is_some() {
-                return Ok(strength);
+            if strength.loses_to().is_some() || strength.beats_all() {
+                break;
             }
         }
-        let turns = watched.tallies[0].sums(Measure::Turns).sum as f64 / WATCHED_GAMES as f64;
-        let stepping = if is_script(&lab.entry.spec.name) { STEPPING } else { 1.0 };
-        let decisions = strength.decisions / lab.objective.sides as f64;
-        let cost = stepping * search_cost(SEARCH_ITERATIONS, decisions, turns) / turns.max(1.0);
-        strength.search_games = (COST_OF_A_TRAINING_GAME * trained.games as f64 / cost) as u64;
-        strength.challenges.extend(strength.against_a_search(lab, contests)?);
         Ok(strength)
     }
 
+    /// Fills in what needs the training itself, and not only the tallies of its games.
+    pub fn watch(&mut self, lab: &Lab) -> Result<()> {
+        let learner = &self.progress.player;
+        let own_table = lab.table(learner, learner);
+        let trained = lab.executor.trained(&own_table)?;
+        let budget = learner.parameters().limit("games").map_or(trained.games, u64::from);
+        let weaker = lab.entry.retrained(
+            learner,
+            (budget as f64 * Self::WEAKER) as u64,
+            trained.origin.seed ^ APART,
+        )?;
+        let watching =
+            Batch::new(vec![own_table], Stream::CONTESTS.of(lab.sampling.seed), 0..WATCHED_GAMES);
+        let watched =
+            lab.executor.play(&Batch { lens: Some(Lens::Choices), steers: true, ..watching })?;
+        (self.trained_on, self.progress.others) = (trained.games, weaker);
+        self.decisions = watched.inspection.choices.decisions as f64 / WATCHED_GAMES as f64;
+        let turns = watched.tallies[0].sums(Measure::Turns).sum as f64 / WATCHED_GAMES as f64;
+        let stepping = if is_script(&lab.entry.spec.name) { STEPPING } else { 1.0 };
+        let decisions = self.decisions / lab.objective.sides as f64;
+        let cost = stepping * search_cost(SEARCH_ITERATIONS, decisions, turns) / turns.max(1.0);
+        self.search_games = (COST_OF_A_TRAINING_GAME * trained.games as f64 / cost) as u64;
+        Ok(())
+    }
+
     /// `None` if it would take too long, or if `mcts` cannot play this game.
-    fn against_a_search(&self, lab: &Lab, contests: usize) -> Result<Option<Contest>> {
-        let games = self.search_games;
+    fn against_a_search(&self, lab: &Lab) -> Result<Option<Contest>> {
+        let (games, contests) = (self.search_games, LOOKS.len() * (2 + self.challenges.len()));
         if games < SEARCH_GAMES.0 || lab.entry.strategies.iter().any(|own| own.name == "mcts") {
             return Ok(None);
         }
@@ -221,11 +245,18 @@ impl LearnerStrength {
         won.max_by(|a, b| size(a).total_cmp(&size(b)))
     }
 
+    fn is_lost_by(&self, contest: &Contest) -> bool {
+        contest.size.is_some_and(|size| size.high < self.scale.even())
+    }
+
+    fn beats_all(&self) -> bool {
+        self.challenges.iter().all(|contest| self.is_lost_by(contest))
+    }
+
     fn beats_random(&self) -> bool {
-        self.challenges.iter().any(|contest| {
-            contest.player.kind == PlayerKind::Random
-                && contest.size.is_some_and(|size| size.high < self.scale.even())
-        })
+        self.challenges
+            .iter()
+            .any(|contest| contest.player.kind == PlayerKind::Random && self.is_lost_by(contest))
     }
 
     pub fn doubt(&self) -> Option<Doubt> {

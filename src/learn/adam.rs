@@ -14,7 +14,7 @@ const MEMORY: f32 = 0.99;
 /// The gradient of one layer, from some games in their order.
 #[derive(Default)]
 pub struct Gradient<const WIDTH: usize> {
-    /// Of the layer's sum, in each choice.
+    /// The gradient of the layer's sum, in each choice.
     deltas: Vec<Row<WIDTH>>,
     /// By feature: a place among those, a level, and a weight.
     uses: Vec<Vec<(u32, u32, f32)>>,
@@ -30,6 +30,16 @@ impl<const WIDTH: usize> Gradient<WIDTH> {
     #[inline(always)]
     pub fn start(&mut self, delta: &Row<WIDTH>) {
         self.deltas.push(*delta);
+    }
+
+    #[cfg(test)]
+    pub fn of(&self, feature: usize, level: usize) -> Row<WIDTH> {
+        let mut sum = Row::ZERO;
+        for &(delta, _, weight) in self.uses[feature].iter().filter(|used| used.1 as usize == level)
+        {
+            sum.add(&self.deltas[delta as usize], weight);
+        }
+        sum
     }
 
     /// These rows are to move along the latest delta, so many times.

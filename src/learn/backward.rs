@@ -108,3 +108,101 @@ pub fn backward(
     view.start(&to_first.map(|unit| (unit - mean) * part));
     view.add(&pass.view, 1.0);
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::game::{Chance, Features, Key, Sampler, Seat};
+    use crate::players::learned::{Layer, Sorter};
+
+    const OBJECTIVE: Objective =
+        Objective { chosen: 1, advantage: 0.8, errors: &[0.8, -0.5], entropy: 0.3 };
+
+    fn shop() -> Features {
+        let mut features = Features::default();
+        features.start(Seat(0), 2);
+        for (card, copies) in [("mill", 2.0), ("farm", 1.0), ("inn", 2.5)] {
+            features.amount(Key::text(b"owned"), Key::text(card.as_bytes()), copies);
+            features.add_move_as_json(&json!(["buy", card]));
+        }
+        features.add_move_as_json(&json!("pass"));
+        features
+    }
+
+    fn fill<const WIDTH: usize>(
+        layer: &mut Layer<WIDTH>,
+        features: impl IntoIterator<Item = (Key, u32)>,
+        rng: &mut Sampler,
+    ) {
+        for (key, levels) in features {
+            let row = || Row(std::array::from_fn(|_| 0.3 * (rng.uniform() as f32 - 0.5)));
+            layer.feature(key).resize_with(levels.max(1) as usize, row);
+        }
+    }
+
+    /// It has random weights for all the features.
+    fn network(features: &Features) -> Network {
+        let (mut network, mut sorter, rng) =
+            (Network::default(), Sorter::default(), &mut Sampler::new(7));
+        fill(&mut network.hidden, (0..FIRST as u64).map(|unit| (Key(unit), 1)), rng);
+        fill(&mut network.heads, (0..2).map(|seat| (Key(seat), 1)), rng);
+        network.run(features, 1.0, &mut sorter, &mut Pass::default());
+        let [view, heads, links] = sorter.unknown;
+        fill(&mut network.view, view, rng);
+        fill(&mut network.heads, heads, rng);
+        fill(&mut network.links, links, rng);
+        network
+    }
+
+    fn objective(network: &Network, features: &Features) -> f64 {
+        let mut pass = Pass::default();
+        network.run(features, 1.0, &mut Sorter::default(), &mut pass);
+        let entropy: f64 = pass.probabilities.iter().map(|each| -each * each.ln()).sum();
+        let values = CRITIC * (0.8 * pass.values[0] - 0.5 * 0.25 / 2.0 * pass.values[1]);
+        0.8 * pass.probabilities[1].ln() + 0.3 * entropy + f64::from(values)
+    }
+
+    fn assert_matches<const WIDTH: usize>(
+        layer: fn(&mut Network) -> &mut Layer<WIDTH>,
+        gradient: fn(&LayerGradients) -> &Gradient<WIDTH>,
+    ) {
+        const STEP: f32 = 0.0005;
+        let features = shop();
+        let (mut network, mut pass, mut gradients) =
+            (network(&features), Pass::default(), LayerGradients::default());
+        network.run(&features, 1.0, &mut Sorter::default(), &mut pass);
+        gradients.clear(&network);
+        backward(&network, &mut pass, &OBJECTIVE, &mut gradients);
+        let mut largest = 0.0_f64;
+        for (feature, rows) in layer(&mut network).rows.clone().iter().enumerate() {
+            for (level, unit) in
+                (0..rows.len()).flat_map(|level| (0..WIDTH).map(move |unit| (level, unit)))
+            {
+                let [above, below, here] = [STEP, -STEP, 0.0].map(|step| {
+                    layer(&mut network).rows[feature][level].0[unit] = rows[level].0[unit] + step;
+                    objective(&network, &features)
+                });
+                let slopes = [above - here, here - below].map(|rise| rise / f64::from(STEP));
+                let slope = f64::from(gradient(&gradients).of(feature, level).0[unit]);
+                // A step may cross the kink of a rectified unit, but hardly ever on both sides.
+                let is_near = |measured: &f64| (measured - slope).abs() < 1e-3 + 0.02 * slope.abs();
+                assert!(
+                    slopes.iter().any(is_near),
+                    "{feature} {level} {unit}: {slope}, {slopes:?}"
+                );
+                largest = largest.max(slope.abs());
+            }
+        }
+        assert!(largest > 0.02, "the layer plays no part");
+    }
+
+    #[test]
+    fn every_gradient_agrees_with_finite_differences() {
+        assert_matches(|network| &mut network.view, |gradients| &gradients.view);
+        assert_matches(|network| &mut network.hidden, |gradients| &gradients.hidden);
+        assert_matches(|network| &mut network.heads, |gradients| &gradients.heads);
+        assert_matches(|network| &mut network.links, |gradients| &gradients.links);
+    }
+}

@@ -27,7 +27,7 @@ const LARGEST_WEIGHT: f32 = 1e6;
 /// What a player was trained for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
-    /// As it was typed.
+    /// The game's name or path, as it was typed.
     pub game: String,
     /// Equal where the rules are written alike.
     pub fingerprint: String,

@@ -53,7 +53,7 @@ pub struct Course {
     pub effort: u64,
     next_games: u64,
     shape: Shape,
-    /// These two are as in [`Learner`].
+    /// See [`Learner::spread`].
     spread: f32,
     pub scale: f64,
     line: Line,

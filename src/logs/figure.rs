@@ -7,9 +7,9 @@ use crate::measure::Metric;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Figure {
-    /// Of a co-operative table, or of a solo player.
+    /// How often a co-operative table or a solo player wins.
     WinRate,
-    /// Of the seat at this place. The next two go by a name in small letters.
+    /// The share of the seat at this place. A team or a faction goes by its name in small letters.
     SeatShare(usize),
     FactionShare(String),
     TeamWinRate(String),

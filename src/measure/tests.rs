@@ -278,3 +278,22 @@ fn a_record_has_each_seats_team_faction_and_payoff() {
     let number = |cell: &Value| cell.as_str().unwrap().parse::<f64>().unwrap();
     assert!(rows("stake").iter().all(|row| number(&row["payoff_1"]) == -number(&row["payoff_2"])));
 }
+
+/// An interval that was too wide would cover the truth all the more often, and so pass every other test.
+#[test]
+fn intervals_are_as_wide_as_the_spread_between_seeds() {
+    let run =
+        |seed| crate::testing::json(&format!("run pig --set goal=20 --games 400 --seed {seed}"));
+    let runs = Vec::from_iter((1..=200).map(run));
+    for figure in ["/seats/0/share", "/turns/mean"] {
+        let each = |end: &'static str| {
+            runs.iter().map(move |run| run.pointer(figure).unwrap()[end].as_f64().unwrap())
+        };
+        let mean = |end| each(end).sum::<f64>() / 200.0;
+        let centre = mean("value");
+        let deviation =
+            (each("value").map(|value| (value - centre).powi(2)).sum::<f64>() / 199.0).sqrt();
+        let ratio = (mean("high") - mean("low")) / (2.0 * 1.96 * deviation);
+        assert!((0.85..1.15).contains(&ratio), "{figure}: {ratio}");
+    }
+}

@@ -83,7 +83,7 @@ impl Request {
         Self { kind, values: BTreeMap::new(), is_in_a_report: false }.with(&GAME, [game])
     }
 
-    /// The same, with these values in the place of any that the setting had.
+    /// The same request, with these values in the place of any that the setting had.
     pub fn with(mut self, setting: &Setting, values: impl IntoIterator<Item = Typed>) -> Self {
         self.values.insert(setting.key, Vec::from_iter(values));
         self

@@ -38,7 +38,7 @@ impl Request {
         Ok(Variant { rotate: variant.rotate && !self.has(&FIXED_SEATS), ..variant })
     }
 
-    /// The same with this many games, and as many for each training that has no number of its own.
+    /// The same request with this many games, and as many for each training that has no number of its own.
     pub fn with_budget(&self, catalogue: &Catalogue, games: u64) -> Result<Self> {
         let (entry, _) = self.rules(catalogue)?;
         let budget = Some(Typed::argument(&games.to_string()));

@@ -33,5 +33,6 @@ pub static KIND: StudyKind = StudyKind {
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let StudyInput { entry, rules, sampling, .. } = input;
     let variant = request.variant(entry, rules)?;
-    Ok(Box::new(Run { variant, sampling, readings: request.has(&READINGS) }))
+    let run = Run { variant: variant.clone(), sampling, readings: request.has(&READINGS) };
+    Ok(Request::with_learners(run, variant, 0, sampling))
 }

@@ -66,7 +66,7 @@ impl Setting {
         Self { flag, value, ..self }
     }
 
-    /// The same, with the help that one study gives it.
+    /// The same setting, with the help that one study gives it.
     pub const fn about(self, help: &'static str) -> Self {
         Self { help, ..self }
     }

@@ -13,7 +13,7 @@ use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::train::Train;
 
-/// As the parameter `games` of `learned` has it.
+/// The same limit as on the parameter `games` of `learned`.
 const MAX_GAMES: u64 = 1_000_000_000;
 
 pub const SAVE: Setting = Setting::new(

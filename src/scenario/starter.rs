@@ -7,7 +7,8 @@ use crate::explain::words;
 use crate::game::{Kind, OptionSpec, Role, Value};
 use crate::input::names;
 
-const STRONGEST: &str = "# level = \"strongest\"  ## Best play, or else learned play\n";
+const TRAINING: &str =
+    "# training = \"off\"  ## Simple play in the place of learned play, which takes minutes\n";
 
 /// It works as it is, and so does each line that is commented out.
 /// `game` names the game as seen from the file.
@@ -58,12 +59,12 @@ seed = 1
     if let Some(item) = spec.items.first() {
         let _ = write!(
             text,
-            "\n# [[study]]\n# kind = \"worth\"\n# item = \"{}\"\n{STRONGEST}",
+            "\n# [[study]]\n# kind = \"worth\"\n# item = \"{}\"\n{TRAINING}",
             item.name
         );
     }
     text += "\n# [[study]]\n# kind = \"audit\"\n";
-    text += STRONGEST;
+    text += TRAINING;
     if !spec.has_no_decisions && spec.seats.1 > 1 {
         text += "\n# [[study]]\n# kind = \"tournament\"\n";
     }

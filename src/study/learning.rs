@@ -5,7 +5,8 @@ use crate::catalogue::{Player, PlayerKind};
 use crate::error::{Kind, Result};
 use crate::executor::{Cost, Executor};
 use crate::game::Settings;
-use crate::lab::panel::{ADAPTING, TRAININGS};
+use crate::lab::panel::ADAPTING;
+use crate::lab::sampling::TRAININGS;
 use crate::lab::strength::LearnerStrength;
 use crate::lab::{Lab, Level, Panel, Sampling};
 
@@ -45,16 +46,40 @@ impl<S: Study> Study for WithLearners<S> {
                 && !player.parameters().flag("reply")
         });
         let adapting = Cost::trainings((TRAININGS * self.tables) as f64 * ADAPTING);
-        executor.budget.plan((Panel::cost_of_a_learner() + adapting) * learners.len() as f64);
+        let each = if self.sampling.trains_twice {
+            Panel::cost_of_a_learner() + adapting
+        } else {
+            Cost::trainings(1.0)
+        };
+        executor.budget.plan(each * learners.len() as f64);
         let result = self.study.run(executor)?;
         let mut strengths = Vec::new();
         for learner in learners {
             let learner = entry.player(&learner.without("faction"))?;
-            match lab.learned_play(&learner, &[], Some(Level::Learned), 0) {
+            let tested = match self.sampling.trains_twice {
+                true => lab
+                    .learned_play(&learner, &[], Some(Level::Learned), 0)
+                    .map(|panel| panel.strength),
+                false => if_in_doubt(&lab, &learner),
+            };
+            match tested {
                 Err(error) if error.kind == Kind::Interrupted => break,
-                panel => strengths.extend(panel?.strength),
+                strength => strengths.extend(strength?),
             }
         }
         Ok((result, strengths))
     }
+}
+
+/// The tests of a learner that has not learned. It is loaded only to count the games of its training,
+/// so that a merge seldom needs to train it.
+fn if_in_doubt(lab: &Lab, learner: &Player) -> Result<Option<LearnerStrength>> {
+    let mut strength = LearnerStrength::against_strategies(lab, learner, &[], None)?;
+    if strength.doubt().is_none() {
+        return Ok(None);
+    }
+    if !learner.names("games") {
+        strength.watch(lab)?;
+    }
+    Ok(Some(strength))
 }

@@ -132,7 +132,7 @@ fn play(
     Ok(SampledVariant { variant, sample, figures, cap })
 }
 
-/// Of two rivals, one's edge decides the other's.
+/// How many edges can vary freely. With two rivals, one's edge decides the other's.
 fn free(rivals: usize) -> usize {
     if rivals > 2 { rivals } else { rivals.min(1) }
 }

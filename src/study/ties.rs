@@ -26,7 +26,7 @@ pub struct TiedFigure {
     pub metric: PairedMetric,
     /// With the first of equally good moves.
     pub first: f64,
-    /// With any of them.
+    /// The figure when best play picks evenly among equally good moves.
     pub random: f64,
 }
 

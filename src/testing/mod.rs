@@ -65,9 +65,12 @@ pub fn assert_exact(estimate: &Value, truth: f64) {
 }
 
 /// Within twice the 95% interval, about four standard errors, plus the reference's own `error`.
+/// The interval may reach at most 0.06, or 8% of the truth, to each side.
 #[track_caller]
 pub fn assert_near(estimate: &Value, truth: f64, error: f64) {
     let [low, high] = ["low", "high"].map(|end| estimate[end].as_f64().unwrap());
+    let widest = 0.06_f64.max(0.08 * truth.abs());
+    assert!(high - low <= 2.0 * widest, "{estimate} is too wide to be a test of {truth}");
     let slack = (high - low) / 2.0 + error + 1e-9;
     assert!((low - slack..=high + slack).contains(&truth), "{estimate} misses {truth}");
 }

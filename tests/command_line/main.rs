@@ -45,7 +45,8 @@ fn said(output: &Output) -> String {
 /// From the line on the time taken.
 fn games_played(output: &Output) -> u64 {
     let said = said(output);
-    let games = said.split_once("played ").map_or("0", |(_, rest)| rest.split(' ').next().unwrap());
+    let games =
+        said.rsplit_once("played ").map_or("0", |(_, rest)| rest.split(' ').next().unwrap());
     games.replace(',', "").parse().unwrap()
 }
 

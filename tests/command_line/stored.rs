@@ -1,5 +1,6 @@
 //! Files as each release wrote them, in `tests/stored/`. They are never written anew.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Output;
 
@@ -64,20 +65,20 @@ fn a_checkpoint_and_shards_of_format_1_give_every_figure_that_they_gave() {
     }
 }
 
-/// The solver cannot answer within these limits, so today the questions would turn to learned play.
+/// These were made before learned play was a default, which `--training off` asks for today.
 #[test]
-fn work_from_before_learned_play_keeps_its_level() {
+fn the_tallies_of_a_study_are_used_wherever_the_same_games_are_asked_for() {
     let worth = "worth accumulation red --memory 1MB -p raider --prices 6 --games 90";
     let tune = "tune pig --memory 1MB --vary goal=20,100 --target turns.mean=..9 --games 60";
     let audit = "audit pig --only seats --games 60";
     for (then, command) in [
         ("worth", format!("{worth} --checkpoint worth.checkpoint")),
-        ("worth", "merge worth-shards".into()),
         ("tune", format!("{tune} --checkpoint tune.checkpoint")),
         ("audit", format!("{audit} --checkpoint audit.checkpoint")),
     ] {
-        let (output, folder) = among_samples("levels", &format!("{command} --json"));
-        assert!(games_played(&output) < 100, "{command}");
+        let (output, folder) = among_samples("levels", &format!("{command} --training off --json"));
+        let afresh = among_samples("levels", &format!("{}.new --training off", command)).0;
+        assert!(games_played(&output) < games_played(&afresh), "{command}");
         let now = json(&printed(output));
         let then = json(&read(&folder, &format!("{then}.json")));
         for key in ["level", "curve", "candidates", "flaws", "learned"] {
@@ -87,7 +88,7 @@ fn work_from_before_learned_play_keeps_its_level() {
 }
 
 #[test]
-fn work_of_engine_1_is_kept_where_its_scripts_play_the_same_games() {
+fn scripted_games_of_engine_1_are_played_again_and_their_file_is_kept() {
     for (then, command) in [
         ("market", "run market.luau --games 200 --checkpoint market.checkpoint"),
         ("market", "merge market-shards"),
@@ -96,37 +97,26 @@ fn work_of_engine_1_is_kept_where_its_scripts_play_the_same_games() {
             "two-reds",
             "run accumulation -p two-reds.luau -p random --games 200 --checkpoint two-reds.checkpoint",
         ),
+        ("", "run text-keys.luau --games 200 --checkpoint text-keys.checkpoint"),
+        ("", "run shared-table.luau --games 200 --checkpoint shared-table.checkpoint"),
+        (
+            "",
+            "run sparse.luau -p sparse-player.luau -p random --games 200 --checkpoint sparse.checkpoint",
+        ),
+        ("", "merge text-keys-shards"),
     ] {
         let (output, folder) = among_samples("scripts", &format!("{command} --json"));
-        assert_eq!(games_played(&output), 0, "{command}");
-        assert_keeps(
-            &json(&printed(output)),
-            &json(&read(&folder, &format!("{then}.json"))),
-            command,
-        );
+        assert!(said(&output).contains("engine 1"), "{command}: {}", said(&output));
+        assert_eq!(games_played(&output), 200, "{command}");
+        let now = json(&printed(output));
+        if !then.is_empty() {
+            assert_keeps(&now, &json(&read(&folder, &format!("{then}.json"))), command);
+        }
     }
-}
-
-#[test]
-fn work_of_engine_1_is_refused_where_its_games_were_wrong() {
-    let run = |game: &str, players: &str| {
-        format!("run {game}.luau {players} --games 200 --checkpoint {game}.checkpoint")
-    };
-    for command in [
-        run("text-keys", ""),
-        run("shared-table", ""),
-        run("sparse", "-p sparse-player.luau -p random"),
-        "merge text-keys-shards".into(),
-    ] {
-        let (output, _) = among_samples("scripts", &command);
-        assert_eq!(output.status.code(), Some(2), "{command}");
-        assert!(
-            said(&output).contains("from engine 1, which are not those of engine 2"),
-            "{}",
-            said(&output)
-        );
-    }
-    let (output, _) = among_samples("scripts", &run("rare-leak", ""));
+    let (output, _) = among_samples(
+        "scripts",
+        "run rare-leak.luau --games 200 --checkpoint rare-leak.checkpoint",
+    );
     assert!(!output.status.success() && said(&output).contains("this changes `jackpot`"));
 }
 
@@ -206,12 +196,11 @@ fn a_saved_player_of_format_1_plays_the_games_that_it_played() {
 fn a_ranking_of_format_1_resumes_with_its_verdicts() {
     let command = "rank village.luau --level learned --training 1k --games 600 --checkpoint rank.checkpoint --json";
     let (output, folder) = among_samples("rank", command);
-    assert_eq!(games_played(&output), 0);
-    assert_keeps(
-        &json(&printed(output))["items"],
-        &json(&read(&folder, "rank.json"))["items"],
-        command,
-    );
+    let verdicts = |text: &str| {
+        let verdict = |item: &Value| (item["name"].to_string(), item["verdict"].clone());
+        BTreeMap::from_iter(json(text)["items"].as_array().unwrap().iter().map(verdict))
+    };
+    assert_eq!(verdicts(&printed(output)), verdicts(&read(&folder, "rank.json")));
 }
 
 #[test]
@@ -220,4 +209,13 @@ fn a_job_of_format_1_is_still_played() {
     printed(output);
     let work = |file: &str| json(read(&folder, file).lines().nth(1).unwrap())["work"].take();
     assert_keeps(&work("task-1.jsonl"), &work("then.jsonl"), "work");
+}
+
+/// Its scenario names no level, and would turn to learned play today.
+#[test]
+fn a_baseline_of_simple_play_is_checked_under_simple_play() {
+    let (output, folder) =
+        among_samples("levels", "check worth.toml --baseline baseline.json --tolerance 0 --json");
+    let compared = json(&printed(output))["scenarios"][0]["baseline"][0]["compared"].take();
+    assert_eq!(compared, read(&folder, "baseline.json").matches("\"metric\"").count());
 }

@@ -14,7 +14,7 @@ const ENDED: [&str; 9] = [
     "PREEMPTED",
     "TIMEOUT",
 ];
-/// Those of them that say nothing against the job itself.
+/// The states of a failed job that say nothing against the job itself.
 const CUT_SHORT: [&str; 3] = ["NODE_FAIL", "PREEMPTED", "TIMEOUT"];
 const HELD: [&str; 3] = ["REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"];
 

@@ -52,7 +52,7 @@ pub struct Watch<'a> {
     executor: &'a Executor<'a>,
     tasks: usize,
     path: &'a Path,
-    /// Of our Slurm jobs, and of no others.
+    /// The name that our Slurm jobs have, and no others.
     name: String,
     collect: Collect<'a>,
     /// Those that are not done, by number.

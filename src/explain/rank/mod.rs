@@ -32,7 +32,7 @@ impl Verdict {
 }
 
 impl Subject {
-    /// As it stands in a sentence.
+    /// Its name as it stands in a sentence.
     pub(super) fn mention(&self) -> String {
         if self.row.is_some() { self.title.clone() } else { format!("the {}", self.title) }
     }

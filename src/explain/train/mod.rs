@@ -37,7 +37,7 @@ impl Explain for Train {
     }
 }
 
-/// With any against best play last.
+/// The learner's meetings with other players. Any with best play comes last.
 fn meetings(result: &TrainResult) -> impl Iterator<Item = &Meeting> {
     let best = if let BestPlay::Met(meeting) = &result.best_play { Some(&**meeting) } else { None };
     result.meetings.iter().chain(best)
@@ -75,7 +75,7 @@ fn meetings_table(result: &TrainResult) -> TextTable {
     TextTable::new(&headings, meetings(result).map(row))
 }
 
-/// Those of the curve's two lines.
+/// The names of the curve's two lines.
 fn curve_names(result: &TrainResult) -> [String; 2] {
     let yardstick = &result.meetings[0].rival.name;
     [yardstick, "the final player"].map(|name| format!("{} {name}", against(result)))

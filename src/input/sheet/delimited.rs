@@ -63,7 +63,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 }
 
 pub struct Record {
-    /// As a spreadsheet numbers its rows.
+    /// The row's number in a spreadsheet.
     pub number: usize,
     /// Where it lies in the text, without the end of its line.
     pub span: Range<usize>,

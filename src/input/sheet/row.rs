@@ -47,7 +47,7 @@ impl Cell {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Row {
-    /// As a spreadsheet numbers it.
+    /// The row's number in a spreadsheet.
     pub number: usize,
     /// Whether a workbook hides it, or has filtered it out.
     pub is_hidden: bool,

@@ -70,7 +70,7 @@ impl Thresholds {
         scale.even() - (self.must_buy(scale) - scale.even()) / 4.0
     }
 
-    /// As far below even as a must-buy is above it.
+    /// The figure that is as far below even as a must-buy is above it.
     pub fn harmful(&self, scale: Scale) -> f64 {
         2.0 * scale.even() - self.must_buy(scale)
     }

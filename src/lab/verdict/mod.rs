@@ -102,7 +102,7 @@ impl Verdict {
         matches!(self, Self::Untested | Self::Undecided)
     }
 
-    /// Of a figure that is sound between these two.
+    /// The verdict on a figure that is sound between `low` and `high`.
     pub fn within(figure: Option<Estimate>, low: f64, high: f64) -> Self {
         match figure {
             Some(figure) if figure.low > high + 1e-12 => Self::TooStrong,
@@ -112,7 +112,7 @@ impl Verdict {
         }
     }
 
-    /// Of a faction, which is sound between `low` and `high`. Nobody chooses it, so only players who are
+    /// The verdict on a faction, which is sound between `low` and `high`. Nobody chooses it, so only players who are
     /// beaten leave it in doubt.
     pub fn of_a_faction(
         figure: Option<Estimate>,

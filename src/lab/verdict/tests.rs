@@ -8,7 +8,7 @@ fn share(percent: u32) -> Option<Estimate> {
     Some(Estimate { value, low: value - 0.01, high: value + 0.01 })
 }
 
-/// Of a card with a price, which half of the players take.
+/// The evidence on a card with a price, which half of the players take.
 fn worth(percent: u32) -> Evidence {
     Evidence { worth: share(percent), taken: 0.5, ..Evidence::default() }
 }

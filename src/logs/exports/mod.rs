@@ -35,7 +35,7 @@ struct ExportedPlayer {
 
 #[derive(Default)]
 struct ExportedPlay {
-    /// The same in every export that has this play. It is empty if the file gives none.
+    /// The play's identifier, which is the same in every export. It is empty if the file gives none.
     id: String,
     game: String,
     date: String,

@@ -64,7 +64,7 @@ pub struct Filter {
     /// The cards that cost more or less than under the rules that the learner was trained for.
     pub dearer: Vec<(usize, i32)>,
     pub restrictions: Restrictions,
-    /// Of the game in progress, if one is kept.
+    /// The record of the game in progress, if one is kept.
     pub record: Option<Record>,
     /// What was taken in the place of a card, the first time that a seat was surprised by its ban.
     pub instead: Option<usize>,
@@ -74,7 +74,7 @@ pub struct Filter {
     /// For a ban of one copy: the cards that lay beside it, and the seats whose ban has ended.
     beside: Vec<(Seat, usize)>,
     released: Vec<Seat>,
-    /// Of the choice at hand: moves' places, with the cards that they take.
+    /// The place of each move of the present choice that takes a card, with that card.
     taken: Vec<(usize, usize)>,
 }
 

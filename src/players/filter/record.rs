@@ -7,7 +7,7 @@ use crate::game::{MAX_SEATS, Seat, Seats};
 pub struct Fate {
     pub offered_to: Seats,
     pub taken_by: Seats,
-    /// Those of them who had a move that did not take it.
+    /// The seats that were offered the card, and had a move that did not take it.
     pub chosen_by: Seats,
     /// By seat.
     pub copies: [u16; MAX_SEATS],

@@ -66,7 +66,7 @@ fn guessing_games() -> Vec<String> {
 fn a_secret_is_kept_from_the_search_and_the_solver_however_it_was_made() {
     for script in guessing_games() {
         let dir = written(&script);
-        let search = "run @g.luau -p random -p mcts:iterations=12 --fixed-seats --games 300";
+        let search = "run @g.luau -p random -p mcts:iterations=12 --fixed-seats --games 500";
         assert_near(&share(&dir, 1, search), 1.0 / 3.0, 0.0);
         match dir.ask("solve @g.luau") {
             Ok(solved) => assert_near(&solved.json()["seats"][1]["share"], 1.0 / 3.0, 0.0),
@@ -160,7 +160,7 @@ fn no_later_seat_replies_to_a_sealed_move() {
                if first == 1 then draw() else win(if second == 3 then 2 else 1) end
              end }}"
         ));
-        let search = "run @g.luau -p mcts:iterations=300 -p random --fixed-seats --games 200";
+        let search = "run @g.luau -p mcts:iterations=300 -p random --fixed-seats --games 300";
         assert_near(&share(&dir, 0, search), 2.0 / 3.0, 0.0);
     }
 }

@@ -62,7 +62,7 @@ pub struct Auditor<'a> {
 #[derive(Clone)]
 pub struct Inspected {
     pub all: Joint,
-    /// Those of each training. A command can replay the first's.
+    /// The games of each training. A command can replay those of the first.
     pub trainings: Trainings,
 }
 

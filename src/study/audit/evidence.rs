@@ -22,7 +22,7 @@ use crate::study::ties::TiedFigure;
 pub enum Evidence {
     Skipped(SkipReason),
     Seats(Box<SeatBalance>),
-    /// Of teams or of factions.
+    /// The balance between teams or between factions.
     Sides(Box<Balance>),
     /// The level that says most of the game, and any weaker one to set beside it.
     Difficulty(Vec<MeasuredLevel>),
@@ -107,7 +107,7 @@ pub struct EndingRate {
 /// The games that no side wins alone.
 pub struct Draws {
     pub all: EndingRate,
-    /// Those of them whose win only part of the table shares, if there are any.
+    /// The rate of wins that only part of the table shares, if there are any.
     pub shared_wins: Option<Estimate>,
     /// If the verdict of best play hangs on a tie between equally good moves.
     pub tie: Option<TiedFigure>,

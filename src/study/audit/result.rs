@@ -38,7 +38,7 @@ pub struct AuditResult {
     pub checks: Vec<CheckResult>,
     /// An interrupt came before the last check was finished.
     pub is_partial: bool,
-    /// Of the learned player, if a check needed one.
+    /// The tests of the learned player, if a check needed one.
     pub strength: Option<LearnerStrength>,
 }
 

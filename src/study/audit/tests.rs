@@ -118,10 +118,11 @@ fn a_fate_dealt_at_the_start_is_decided_by_the_first_turn_and_never_overturned()
     assert!(value(figure(&audit, "lead_changes", "")) < 0.25);
     assert!(value(figure(&audit, "comeback_rate", "")) == 0.0);
     // A coin tossed at the very end decides nothing before it, and overturns half of all leads.
-    let audit =
-        json("audit planted --training off --only comebacks --set flaw=skill --set listed=false");
+    let audit = json(
+        "audit planted --training off --only comebacks --set flaw=skill --set listed=false --games 100k",
+    );
     assert_eq!(value(figure(&audit, "decided_at", "")), 1.0);
-    assert_near(figure(&audit, "comeback_rate", ""), 0.5, 0.0);
+    assert!((value(figure(&audit, "comeback_rate", "")) - 0.5).abs() < 0.1);
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct Unknown {
 
 pub struct Fitted {
     pub best: Value,
-    /// As [`Unknown::values`], for those that agree. It is empty if none does.
+    /// The values that agree with the plays, in the form of [`Unknown::values`]. It is empty if none does.
     pub values: Vec<Value>,
     /// Whether they reach the least, and the most, of what was to be tried.
     pub is_open: [bool; 2],

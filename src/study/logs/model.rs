@@ -58,7 +58,7 @@ pub struct Beside {
 
 pub struct Agreement {
     pub figures: Vec<Beside>,
-    /// Of the simulated games, as a mean over the plays that have minutes or else over all.
+    /// The length of the simulated games, as a mean over the plays that have minutes or else over all.
     pub turns: Option<f64>,
 }
 

@@ -97,7 +97,7 @@ impl RankedCard {
         takers(&self.uptake, objective, scale)
     }
 
-    /// Of the seats that were offered it.
+    /// The part of the seats that were offered the card which took it.
     pub fn take_rate(&self) -> Option<Estimate> {
         stats::rate(self.uptake.takers.count, self.uptake.seats, Confidence::USUAL)
     }

@@ -14,7 +14,7 @@ use crate::stats::Estimate;
 struct Mending {
     /// False if it only stops the card from being too strong, as nobody gains by it then.
     is_a_choice: bool,
-    /// Of the change, as a part of the number.
+    /// The size of the change, as a part of the number.
     size: f64,
     rules: Settings,
 }

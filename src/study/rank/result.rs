@@ -43,7 +43,7 @@ impl RankedCard {
         }
     }
 
-    /// Of a weak or dead card: the highest price tried at which it is shown to gain.
+    /// The highest price tried at which a weak or dead card is shown to gain.
     pub fn pays_at(&self, ranking: &Ranking) -> Option<u32> {
         let real_choice = ranking.scale.at(ranking.thresholds.real_choice);
         let pays = |(_, worth): &&(u32, Estimate)| {
@@ -65,9 +65,9 @@ pub struct Repair {
 #[derive(Debug, Clone)]
 pub struct Group {
     pub cards: Vec<usize>,
-    /// Of all of them together.
+    /// The worth of all its cards together.
     pub worth: Estimate,
-    /// Of each: for a combo without the other in the game, and for substitutes with it.
+    /// The worth of each card alone: for a combo without the other in the game, and for substitutes with it.
     pub alone: Vec<Estimate>,
 }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::executor::Batch;
 use crate::lab::Level;
 use crate::lab::objective::Scale;
-use crate::lab::panel::TRAININGS;
+use crate::lab::sampling::TRAININGS;
 use crate::stats::{self, Estimate, Signed};
 
 /// One trial so far: its games with each training, and all the usual games beside them.

@@ -131,7 +131,7 @@ fn is_the_game(lab: &Experiment, one: &RankedCard, conditions: &Conditions) -> R
         && score(&Conditions { removed, ..conditions.clone() })?.abs() <= NO_SCORE * usual)
 }
 
-/// Those of these cards that may be must-buys.
+/// Tests each of these cards that may be a must-buy for whether it is a staple.
 pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
     let conditions = ranking.repaired(lab);
     for place in 0..ranking.ranked.len() {

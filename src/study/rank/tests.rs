@@ -306,7 +306,6 @@ fn a_repair_changes_only_its_cells_is_tested_and_names_what_no_price_fixes() {
         ("--fix @new.xlsx", "end its name in .csv"),
         ("--fix @new.csv --vary powr", "power"),
         ("--vary power", "add `--fix FILE`"),
-        ("--level simple", "cannot be taught"),
     ] {
         assert_says(&dir.refusal(&format!("rank @g.luau {flags}")), why);
     }

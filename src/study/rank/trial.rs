@@ -39,7 +39,7 @@ pub struct Measured {
     pub leak: f64,
     /// The card that banned seats mostly took in their place.
     pub instead: Option<usize>,
-    /// Of a removal: whether games then drag on, or have no winner.
+    /// Whether games drag on, or have no winner, once the cards are removed.
     pub breaks_the_game: bool,
     /// The bounds that best play was solved within, unless they were shown not to matter.
     pub bounds: Bounds,

@@ -95,11 +95,44 @@ fn tune_finds_the_rule_that_only_good_players_feel() {
 }
 
 #[test]
-fn a_learner_that_loses_shows_nothing_and_says_so() {
+fn a_learner_that_loses_gives_way_to_the_winner() {
+    let audit = ask(
+        &coins(&strategy("sharp")),
+        "audit @g.luau --only seats,items --training 1 --games 1500",
+    );
+    assert_eq!(
+        (&audit["learned"][0]["loses_to"], &audit["learned"][0]["dropped"]),
+        (&"sharp".into(), &true.into())
+    );
+    assert_says(&audit["answer"][0].to_string(), "so this does not rest on them");
+    assert_near(&finding(&audit, "lens")["figure"]["estimate"], WITH_A_LENS, 0.0);
+    assert_says(&finding(&audit, "lens")["says"].to_string(), "Between `sharp` players");
+}
+
+#[test]
+fn a_strategy_can_be_forbidden_a_card_as_a_learner_can() {
+    let ranking = ask(&coins(&strategy("sharp")), "rank @g.luau --level simple --games 20k");
+    let lens = &ranking["items"][0];
+    assert_eq!((&lens["name"], &lens["verdict"]), (&"lens".into(), &"too-strong".into()));
+    assert_near(&lens["worth"], WITH_A_LENS, 0.0);
+}
+
+#[test]
+fn a_run_says_so_if_its_learner_has_not_learned() {
+    let says = |games| {
+        ask(&coins(""), &format!("run @g.luau -p learned:games={games} --games 90"))["answer"][0]
+            .to_string()
+    };
+    assert_says(&says(1), "not shown to beat random play");
+    assert!(!says(6000).contains("provisional"));
+}
+
+#[test]
+fn a_learner_that_loses_and_was_asked_for_shows_nothing_and_says_so() {
     let dir = coins(&strategy("sharp"));
     let audit = ask(
         &dir,
-        "audit @g.luau --only seats,endings,choices,moves,items --training 1 --games 1500",
+        "audit @g.luau --only seats,endings,choices,moves,items --level learned --training 1 --games 1500",
     );
     assert_eq!(audit["learned"][0]["loses_to"], "sharp");
     assert_says(&audit["answer"].to_string(), "the learned player loses to `sharp`");
@@ -111,7 +144,7 @@ fn a_learner_that_loses_shows_nothing_and_says_so() {
 
     let study = "game = 'g.luau'\ngames = 1000\n[[study]]\nkind = 'worth'\nitem = 'lens'\n";
     let target = "[[target]]\nstudy = 'worth'\nmetric = 'share'\nmax = '45%'\n";
-    dir.write("weak.toml", format!("{study}training = 1\n{target}"));
+    dir.write("weak.toml", format!("{study}level = 'learned'\ntraining = 1\n{target}"));
     assert_eq!(ask(&dir, "check @weak.toml")["outcome"], "undecided");
 }
 
@@ -121,7 +154,8 @@ fn a_short_training_is_still_improving() {
     let compared =
         ask(&dir, "compare @g.luau -p learned:games=400 --vary hat_cost=1,2 --games 300");
     assert_eq!(compared["learned"][0]["still_improving"], true, "{:#}", compared["learned"]);
-    assert_says(&compared["answer"].to_string(), "is still improving");
+    assert_says(&compared["notes"].to_string(), "is still improving");
+    assert!(!compared["answer"].to_string().contains("provisional"));
 }
 
 #[test]
@@ -144,7 +178,7 @@ fn an_interval_holds_the_figure_of_each_training() {
 }
 
 #[test]
-fn a_scenario_that_names_no_level_keeps_simple_play() {
+fn a_scenario_turns_to_learned_play_as_the_command_line_does() {
     let dir = coins("");
     let level = |lines: &str| {
         let study =
@@ -153,17 +187,17 @@ fn a_scenario_that_names_no_level_keeps_simple_play() {
         let report: Value = serde_json::from_str(&dir.read("out/s/findings.json")).unwrap();
         report["studies"][0]["findings"]["level"].clone()
     };
-    assert_eq!(level(""), "simple");
-    assert_eq!(level("level = 'strongest'\ntraining = 10"), "learned");
+    assert_eq!(level("training = 'off'"), "simple");
+    assert_eq!(level("training = 3000"), "learned");
 }
 
 #[test]
 fn a_strategy_called_learned_is_the_scripts() {
     let dir = coins(&strategy("learned"));
-    let worth = ask(&dir, "worth @g.luau lens --prices today --training 1 --games 600");
+    let worth =
+        ask(&dir, "worth @g.luau lens --prices today --level learned --training 1 --games 600");
     assert_eq!(worth["curve"][0]["buyer"], "playtest.learned:games=1");
     assert_eq!(worth["learned"][0]["loses_to"], "learned");
-    assert_near(&worth["weaker_levels"][0]["curve"][0]["share"], WITH_A_LENS, 0.0);
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn tune_takes_an_items_worth_only_where_it_is_a_share() {
 fn an_item_is_worth_what_it_adds_to_one_players_payoff_or_win_rate() {
     for (game, gain, without) in [(paying(), 1.0, 4.5), (dealt(), 0.2, 0.5)] {
         let worth =
-            ask(&game, "worth @g.luau rope --prices today --games 4000 -p buyer --level simple");
+            ask(&game, "worth @g.luau rope --prices today --games 8000 -p buyer --level simple");
         assert_near(&worth["curve"][0]["gain"], gain, 0.0);
         assert_near(&worth["curve"][0]["without"], without, 0.0);
         assert_eq!(worth["verdict"], "must-buy");
@@ -149,7 +149,7 @@ fn an_audit_judges_teams_and_payoffs() {
     assert_exact(&finding(&audit, "draws")["figure"]["estimate"], 0.0);
     assert!(finding(&audit, "runaway")["figure"].is_object());
 
-    let audit = ask(&paying(), "audit @g.luau --training off --games 2000 --only seats");
+    let audit = ask(&paying(), "audit @g.luau --training off --games 10k --only seats");
     let seats = finding(&audit, "seats");
     assert_near(&seats["figure"]["estimate"], 1.0, 0.0);
     assert_eq!(seats["status"], "flaw");

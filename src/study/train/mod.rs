@@ -67,7 +67,7 @@ pub enum BestPlay {
 
 pub struct TrainResult {
     pub strength: LearnerStrength,
-    /// Of each matchup.
+    /// The games of each matchup.
     pub games: u64,
     /// The game's own strategies, and `random`. The first is the curve's yardstick.
     pub meetings: Vec<Meeting>,

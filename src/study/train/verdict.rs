@@ -29,7 +29,7 @@ pub enum Verdict {
     Unproven,
 }
 
-/// Of one player against another.
+/// How one player stands against another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {

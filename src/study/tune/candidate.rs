@@ -39,7 +39,7 @@ pub struct MeasuredTable {
     pub skill: Option<Estimate>,
     /// Bounds that an exact figure assumes, and that may matter.
     pub assumed: Bounds,
-    /// Of the player, under learned play.
+    /// The tests of the candidate's learner, under learned play.
     pub strength: Option<LearnerStrength>,
     /// The goals on items that the learned players gain nothing by, and may not know how to use.
     pub untested: Vec<Metric>,

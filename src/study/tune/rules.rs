@@ -13,7 +13,8 @@ use crate::catalogue::Player;
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Cost, Executor};
 use crate::lab::Level;
-use crate::lab::panel::{ADAPTING, ADAPTING_BRIEFLY, TRAININGS};
+use crate::lab::panel::{ADAPTING, ADAPTING_BRIEFLY};
+use crate::lab::sampling::TRAININGS;
 use crate::lab::search::grid::{FINALISTS, SEARCHED_GAMES, SearchResult, search};
 use crate::lab::strength::LearnerStrength;
 use crate::measure::Metric;
@@ -38,7 +39,7 @@ pub struct TunedRules {
     pub unsolved: usize,
     /// The best of the candidates that were left out because too many of their games do not end.
     pub stalling: Option<RulesCandidate>,
-    /// Of a learner that another player beat under today's rules.
+    /// The tests of a learner that another player beat under today's rules.
     pub dropped: Option<LearnerStrength>,
     pub partial: bool,
 }

@@ -243,7 +243,7 @@ fn a_scenario_can_hold_a_target_across_player_counts_where_its_seat_exists() {
         "kind = 'tune'\nvary = { sides = '1..9' }\ntargets = { third_seat_win_rate = '..5%' }";
     dir.write(
         "s.toml",
-        format!("game = 'highest.luau'\ngames = 2000\n[[study]]\n{study}\nacross = 'players'"),
+        format!("game = 'highest.luau'\ngames = 2000\n[[study]]\n{study}\nacross = 'players'\ntraining = 'off'"),
     );
     dir.ask("report @s.toml --out @out").unwrap();
     let report: serde_json::Value = serde_json::from_str(&dir.read("out/s/findings.json")).unwrap();

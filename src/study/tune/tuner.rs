@@ -45,7 +45,7 @@ pub struct Tuner<'a> {
     /// `None` if the games are too few to choose among the players, so that the first always plays.
     pub rounds: Option<adapt::Rounds>,
     pub no_best_play: Option<NoBestPlay>,
-    /// Of a learner that another player beat under today's rules.
+    /// The tests of a learner that another player beat under today's rules.
     pub dropped: Option<LearnerStrength>,
     /// With none, the search does not look at whether games end.
     pub stall_limit: Option<StallLimit>,

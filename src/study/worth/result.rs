@@ -23,7 +23,7 @@ pub struct WorthResult {
     pub partial: bool,
     /// The band at today's price under each other reading, if that was asked for.
     pub readings: Option<Readings<Band>>,
-    /// Of the learned player, if there was one.
+    /// The tests of the learned player, if there was one.
     pub strength: Option<LearnerStrength>,
 }
 

@@ -102,7 +102,7 @@ impl Observer for Gains {
 }
 
 impl Evidence {
-    /// Of one more game. `takes` knows only the words for the cards.
+    /// Adds what one more game shows. `takes` knows only the words for the cards.
     fn gather<G: Playbook>(
         &mut self,
         game: &G,
