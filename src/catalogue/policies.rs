@@ -8,7 +8,7 @@ use crate::engine::Agent;
 use crate::error::Result;
 use crate::game::Digest;
 use crate::players::Playbook;
-use crate::solve::{Cap, Limits, MixedPolicy, Policy, by_keys_or_histories};
+use crate::solve::{Cap, Contest, Limits, MixedPolicy, Policy, by_keys_or_histories};
 
 #[derive(Default)]
 pub struct Policies {
@@ -58,6 +58,10 @@ impl Policies {
             return Ok(share(policy));
         }
         let by_keys = || {
+            // A study that lists no histories takes a policy's values for shares of a win.
+            if seatings[0].game_type().payoffs.is_some() && !limits.lists_histories {
+                return Err(Contest::needs_histories());
+            }
             let solve = |limits: &Limits| Policy::solve(seatings, given, max_turns, limits);
             self.get_or_solve(&problem, limits, solve).map(Agent::Solved)
         };

@@ -92,7 +92,9 @@ fn add_mixed_play(
     if let Some(value) = mixed.value {
         findings.insert("value", json!(value));
         findings.notes.push(bounds_note(value, has_payoffs));
-    } else if variant.players.iter().any(|player| player.kind == PlayerKind::Optimal) {
+    } else if variant.players.len() > 1
+        && variant.players.iter().any(|player| player.kind == PlayerKind::Optimal)
+    {
         findings.notes.push(
             "`optimal` plays one equilibrium, of which there may be many. Another could do better or worse against this opponent.".into(),
         );

@@ -18,6 +18,11 @@ pub trait SolverHints: Game {
         unreachable!("a game that counts its keys implements `key`")
     }
 
+    /// [`Game::start`], for play in which no seat will guess at what it has not seen.
+    fn start_for_solving(&self) -> Self::State {
+        self.start()
+    }
+
     /// Whether no play can ever come back to a key. The solver is then several times faster.
     fn never_repeats(&self) -> bool {
         false

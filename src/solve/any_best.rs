@@ -23,7 +23,7 @@ impl AnyBest {
         seats: usize,
         valued_seat: usize,
     ) -> Result<Self> {
-        let contest = Contest::of(game_type, seats)?;
+        let contest = policy.contest(game_type, seats)?;
         Ok(Self { policy, contest, side: contest.side_of(valued_seat) })
     }
 
@@ -34,7 +34,7 @@ impl AnyBest {
             let ended = game.play(&mut state, chosen, chance, &mut Unobserved) == Turn::Ends;
             let turn = turn + u32::from(ended);
             let value = match game.next(&state) {
-                Next::Over(outcome) => self.contest.payoff(self.side, outcome),
+                Next::Over(outcome) => self.contest.value(self.side, game, &state, outcome),
                 _ if turn >= self.policy.numbering.cap => self.contest.endless(),
                 _ => self.policy.appraise(game, &state, turn),
             };

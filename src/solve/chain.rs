@@ -85,8 +85,10 @@ impl Chain {
         let mut slots = Slots::for_keys(keys, 4, limits.memory / 8);
         // One more than each slot's node, or 0. The start is met again as a node of its own.
         let mut nodes = slots.column::<u32>(keys, true);
-        let mut queue =
-            VecDeque::from([Some((Position::<G> { state: game.start(), turn: 0 }, false))]);
+        let mut queue = VecDeque::from([Some((
+            Position::<G> { state: game.start_for_solving(), turn: 0 },
+            false,
+        ))]);
         let mut counter = Counter::new(events, watch);
         let (mut chance, mut moves, mut means) =
             (Enumerator::default(), Vec::new(), vec![0.0; events + 1]);

@@ -2,14 +2,19 @@
 //! each other.
 
 use crate::error::{Error, Result};
-use crate::game::{GameType, Outcome, Seat, Seats, Sides};
+use crate::game::{Game, GameType, Outcome, Seat, Seats, Sides};
+
+/// A game that pays more than this is solved again, with room for what it pays.
+const USUAL_PAYOFF: f64 = 100.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Contest {
     /// The first seat and its partners.
-    first_side: Seats,
+    pub first_side: Seats,
     /// 1 or 2.
     pub sides: usize,
+    /// Where one side plays for a payoff: the largest either way that values have room for.
+    pub largest_payoff: Option<f64>,
 }
 
 impl Contest {
@@ -19,18 +24,27 @@ impl Contest {
         sides.sort_unstable();
         sides.dedup();
         let why_not = match game_type.sides {
-            _ if game_type.payoffs.is_some() => {
-                return Err(Error::needs_histories("it is played for payoffs"));
+            _ if game_type.payoffs.is_some() && sides.len() > 1 => {
+                return Err(Self::needs_histories());
             }
             Sides::DealtTeams => "its teams are dealt in play",
             Sides::Teams(_) if sides.len() > 2 => "best play is defined only for one or two teams",
             _ if sides.len() > 2 => "best play is defined only for one or two seats",
             _ => {
                 let first_side = Seat::all(seats).filter(|&seat| side(seat) == side(Seat::FIRST));
-                return Ok(Self { first_side: first_side.collect(), sides: sides.len() });
+                let largest_payoff = game_type.payoffs.map(|_| USUAL_PAYOFF);
+                return Ok(Self {
+                    first_side: first_side.collect(),
+                    sides: sides.len(),
+                    largest_payoff,
+                });
             }
         };
         Err(Error::unsolvable(why_not))
+    }
+
+    pub fn needs_histories() -> Error {
+        Error::needs_histories("it is played for payoffs")
     }
 
     /// 0 for the first seat's side, and 1 for the other.
@@ -47,8 +61,16 @@ impl Contest {
         }
     }
 
-    /// What endless or unfinished play is worth: a loss to one side, and a draw to two.
+    /// What a last position is worth to a side, from 0 to 1. A payoff of 0 is worth a half.
+    pub fn value<G: Game>(self, side: usize, game: &G, last: &G::State, outcome: Outcome) -> f64 {
+        match self.largest_payoff {
+            Some(largest) => (0.5 + 0.5 * game.payoff(last, Seat::FIRST) / largest).clamp(0.0, 1.0),
+            None => self.payoff(side, outcome),
+        }
+    }
+
+    /// What endless or unfinished play is worth: a loss to one side, a draw to two, and no payoff.
     pub fn endless(self) -> f64 {
-        if self.sides == 1 { 0.0 } else { 0.5 }
+        if self.sides == 1 && self.largest_payoff.is_none() { 0.0 } else { 0.5 }
     }
 }

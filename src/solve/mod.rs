@@ -21,6 +21,7 @@ mod tests;
 mod values;
 
 pub use any_best::AnyBest;
+pub use contest::Contest;
 pub use ending::Ending;
 pub use equilibrium::{
     Mix, MixedPolicy, Replies, Strategies, by_keys_or_histories, forecast_histories,

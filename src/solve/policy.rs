@@ -1,5 +1,7 @@
 //! Best play and best replies: the players `optimal` and `exploit`.
 
+use std::cell::Cell;
+
 use serde::{Deserialize, Serialize};
 
 use super::contest::Contest;
@@ -10,7 +12,7 @@ use super::table::{Column, Slots};
 use super::values::{Entry, Values};
 use super::{Limits, NEGLIGIBLE, Numbering, TIE, keys_of};
 use crate::error::{Kind, Result};
-use crate::game::{Chance, Playable, Seat, Sides};
+use crate::game::{Chance, GameType, Playable, Seat};
 use crate::players::{Decision, Strategy};
 
 /// The weight of a game that lasts `max_turns`, in the bound on late results.
@@ -40,6 +42,8 @@ pub struct Policy {
     /// draw between two sides, and a loss for one.
     pub value: f64,
     pub cap: Cap,
+    /// See [`Contest::largest_payoff`].
+    pub(super) largest_payoff: Option<f64>,
 }
 
 /// Values each seating in turn, always for the player who starts at the first seat.
@@ -47,14 +51,14 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
     seatings: &[&G],
     given: &[Option<&S>],
     numbering: Numbering,
-    slots: Slots,
+    contest: Contest,
     limits: &Limits,
 ) -> Result<(Policy, Vec<Solution>)> {
     let seats = given.len();
     let game_type = seatings[0].game_type();
-    let contest = Contest::of(game_type, seats)?;
+    let (slots, largest_met) = (slots_for(numbering.count, limits), Cell::new(0.0));
     let crowded = numbering.per_turn == 0 && given.iter().all(Option::is_none);
-    let descends = crowded && game_type.sides == Sides::Competitive && seatings[0].never_repeats();
+    let descends = crowded && game_type.beyond_shares().is_none() && seatings[0].never_repeats();
     let images = if descends && seatings[0].is_mirrored() { 2 } else { 1 };
     let numbering = Numbering { count: numbering.count / images, ..numbering };
     let mut values = Values::new(slots, numbering.count, crowded);
@@ -77,8 +81,19 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
             solutions.push(induce(*game, &aims, &payoff, numbering, &mut values, &layers, limits)?);
             continue;
         }
+        let payoff = |last: &G::State, outcome| {
+            if contest.largest_payoff.is_some() {
+                largest_met.update(|largest| game.payoff(last, Seat::FIRST).abs().max(largest));
+            }
+            contest.value(their_side, *game, last, outcome)
+        };
         let goal = Goal { payoff: &payoff, endless: contest.endless(), growth: 1.0, numbering };
         solutions.push(search(*game, &roles, &goal, &mut values, limits)?);
+    }
+    if contest.largest_payoff.is_some_and(|largest| largest_met.get() > largest) {
+        drop(values);
+        let contest = Contest { largest_payoff: Some(largest_met.get()), ..contest };
+        return solve_seatings(seatings, given, numbering, contest, limits);
     }
     let value =
         solutions.iter().map(|solution| solution.value).sum::<f64>() / solutions.len() as f64;
@@ -89,6 +104,7 @@ fn solve_seatings<G: Playable, S: Strategy<G>>(
         numbering,
         value,
         cap: Cap::Irrelevant,
+        largest_payoff: contest.largest_payoff,
     };
     Ok((policy, solutions))
 }
@@ -104,7 +120,7 @@ impl Policy {
         limits: &Limits,
     ) -> Result<Self> {
         let keys = keys_of(seatings[0])?;
-        Contest::of(seatings[0].game_type(), given.len())?;
+        let contest = Contest::of(seatings[0].game_type(), given.len())?;
         let slots = slots_for(keys, limits);
         // Best play reaches most positions, so there is no use in starting.
         if !matches!(slots, Slots::Dense) && given.iter().all(Option::is_none) {
@@ -113,7 +129,7 @@ impl Policy {
             );
         }
         let (timeless, solutions) =
-            solve_seatings(seatings, given, Numbering::timeless(keys), slots, limits)?;
+            solve_seatings(seatings, given, Numbering::timeless(keys), contest, limits)?;
         let mut is_safe = true;
         for (seating, (game, solution)) in seatings.iter().zip(&solutions).enumerate() {
             let first = if seating == 0 { solution.value } else { 1.0 - solution.value };
@@ -131,7 +147,7 @@ impl Policy {
             let at_worst = (solutions[0].positions * Slots::SPARSE_BYTES as u64)
                 .saturating_mul(max_turns.into());
             if matches!(slots, Slots::Dense) || at_worst <= limits.memory {
-                match solve_seatings(seatings, given, numbering, slots, limits) {
+                match solve_seatings(seatings, given, numbering, contest, limits) {
                     Ok((clocked, _)) => return Ok(Self { cap: Cap::Played, ..clocked }),
                     Err(error) if error.kind != Kind::Unsolvable => return Err(error),
                     Err(_) => {}
@@ -156,10 +172,10 @@ impl Policy {
         limits: &Limits,
     ) -> Result<bool> {
         let keys = keys_of(game)?;
-        let contest = Contest::of(game.game_type(), given.len())?;
+        let contest = self.contest(game.game_type(), given.len())?;
         for winner in 0..contest.sides {
             let lead = |first: f64| match (contest.sides, winner) {
-                (1, _) => first,
+                (1, _) => (first - contest.endless()).abs(),
                 (_, 0) => first - 0.5,
                 _ => 0.5 - first,
             };
@@ -174,7 +190,7 @@ impl Policy {
             };
             let roles: Vec<Role<S>> = given.iter().enumerate().map(role).collect();
             let goal = Goal {
-                payoff: &|outcome| lead(contest.payoff(0, outcome)).max(0.0),
+                payoff: &|last, outcome| lead(contest.value(0, game, last, outcome)).max(0.0),
                 endless: 0.0,
                 growth: libm::pow(WEIGHT_AT_CAP, 1.0 / f64::from(max_turns)),
                 numbering: Numbering::timeless(keys),
@@ -192,6 +208,10 @@ impl Policy {
             }
         }
         Ok(false)
+    }
+
+    pub(super) fn contest(&self, game_type: GameType, seats: usize) -> Result<Contest> {
+        Ok(Contest { largest_payoff: self.largest_payoff, ..Contest::of(game_type, seats)? })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -235,6 +255,7 @@ impl<G: Playable> Strategy<G> for Policy {
         Decision { game, state, seat, turn, .. }: Decision<G>,
         seats: usize,
     ) -> Option<Vec<f64>> {
+        self.largest_payoff.is_none().then_some(())?;
         let first = game
             .next(state)
             .movers()

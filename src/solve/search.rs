@@ -19,8 +19,9 @@ pub enum Role<'a, S> {
 }
 
 /// What is being valued.
-pub struct Goal<'a> {
-    pub payoff: &'a dyn Fn(Outcome) -> f64,
+pub struct Goal<'a, G: Playable> {
+    /// Of a last position.
+    pub payoff: &'a dyn Fn(&G::State, Outcome) -> f64,
     /// The value of play that never ends, or that the clock stops.
     pub endless: f64,
     /// Multiplies the value for each turn played. Above 1, the value may be infinite.
@@ -58,7 +59,7 @@ struct Visit {
 struct Search<'a, G: Playable, S> {
     game: &'a G,
     roles: &'a [Role<'a, S>],
-    goal: &'a Goal<'a>,
+    goal: &'a Goal<'a, G>,
     values: &'a mut Values,
     open: Vec<Open>,
     /// The moves of the open positions, and their links to slots that had no value yet.
@@ -78,11 +79,11 @@ struct Search<'a, G: Playable, S> {
 pub fn search<G: Playable, S: Strategy<G>>(
     game: &G,
     roles: &[Role<S>],
-    goal: &Goal,
+    goal: &Goal<G>,
     values: &mut Values,
     limits: &Limits,
 ) -> Result<Solution> {
-    let start = Position::<G> { state: game.start(), turn: 0 };
+    let start = Position::<G> { state: game.start_for_solving(), turn: 0 };
     let start_slot = values.claim(goal.numbering.key(game, &start.state, 0));
     let mut search = Search {
         game,
@@ -203,7 +204,7 @@ impl<G: Playable, S: Strategy<G>> Search<'_, G, S> {
                 }
                 outcomes_weighed += 1;
                 if let Next::Over(outcome) = game.next(&state) {
-                    return settled += weight * (goal.payoff)(outcome);
+                    return settled += weight * (goal.payoff)(&state, outcome);
                 }
                 if turn >= goal.numbering.cap {
                     return settled += weight * goal.endless;

@@ -27,6 +27,7 @@ struct PolicyFile {
     numbering: Numbering,
     value: f64,
     cap: Cap,
+    largest_payoff: Option<f64>,
     /// The key of each slot, where they are sparse.
     keys: Option<Layout>,
     choices: Layout,
@@ -86,6 +87,7 @@ impl Policy {
                 numbering: self.numbering,
                 value: self.value,
                 cap: self.cap,
+                largest_payoff: self.largest_payoff,
                 keys: keys.map(|keys| Layout::write(&keys, to, &mut sum)).transpose()?,
                 choices: Layout::write(&self.choices, to, &mut sum)?,
                 values: (self.values.as_ref())
@@ -114,8 +116,8 @@ impl Policy {
             Some(values) => Some(Column::Listed(values.read(from, &mut sum)?)),
             None => None,
         };
-        let PolicyFile { numbering, value, cap, .. } = file;
-        let policy = Self { slots, choices, values, numbering, value, cap };
+        let PolicyFile { numbering, value, cap, largest_payoff, .. } = file;
+        let policy = Self { slots, choices, values, numbering, value, cap, largest_payoff };
         (file.problem == problem && file.checksum == sum.finalize())
             .then_some((policy, file.outcomes_weighed))
     }
@@ -137,6 +139,7 @@ mod tests {
             numbering: Numbering::timeless(1 << 41),
             value: 0.1 + 0.2,
             cap: Cap::Played,
+            largest_payoff: None,
         };
         let dir = TestDir::new();
         let (path, columns) = (dir.path("p.policy"), dir.path("p.columns"));

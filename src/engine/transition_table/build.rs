@@ -106,7 +106,7 @@ impl TransitionTable {
             move_buffer: Vec::new(),
         };
         let mut edges: Vec<u32> = (0..OUTCOMES).map(|outcome| outcome << LABEL_BITS).collect();
-        builder.table.start = builder.edge(game.start(), &[])?;
+        builder.table.start = builder.edge(game.start_for_solving(), &[])?;
         while let Some((state, mut script, highest)) = builder.unbuilt.pop_front() {
             let promised = u64::from(builder.edges_promised);
             if promised > MAX_EDGES || !is_worth_it(promised) {

@@ -105,7 +105,7 @@ impl MixedPolicy {
         why: &Error,
         limits: &Limits,
     ) -> Result<Self> {
-        let is_free = [0, 1].map(|seat| given.get(seat).is_none_or(Option::is_none));
+        let is_free = [0, 1].map(|seat| given.get(seat).is_some_and(Option::is_none));
         let listing = Listing { game, players: given, is_free, max_turns, events: 0, watch: None };
         let tree = Tree::walk(&listing, limits, |_, _| {})?;
         let (strategies, replies) = if is_free == [true; 2] {

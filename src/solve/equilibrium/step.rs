@@ -67,7 +67,7 @@ impl<G: Playable> Node<G> {
             bought: false,
             moves: Vec::new(),
         };
-        Self { state: game.start(), way }
+        Self { state: game.start_for_solving(), way }
     }
 
     pub fn is_last(&self, game: &G, max_turns: u32) -> bool {

@@ -269,9 +269,9 @@ fn more_seats_or_partners_have_exact_figures_and_no_best_play() {
         win(if shown[1] ~= shown[2] and shown[2] == shown[3] then 1 else 2)";
     let dir = game("seats = 3,", odd_one_out);
     assert_exact(&solved(&dir, "-p random")["seats"][0]["share"], 0.25);
-    assert_says(&dir.refusal("solve @g.luau"), "two seats");
+    assert_says(&dir.refusal("solve @g.luau"), "one seat, or two");
     let dir = game("seats = 3, teams = { a = { 1 }, b = { 2, 3 } },", odd_one_out);
-    assert_says(&dir.refusal("solve @g.luau"), "two seats");
+    assert_says(&dir.refusal("solve @g.luau"), "one seat, or two");
     let dir = game("cooperative = true,", "ask_all('show', { { 1, 2 }, { 1, 2 } }) win()");
     assert_says(&dir.refusal("solve @g.luau"), "rivals");
 }

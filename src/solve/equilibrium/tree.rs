@@ -60,7 +60,9 @@ pub struct Tree<G: Playable> {
 pub fn rivals(game_type: GameType, seats: usize) -> Result<Contest> {
     let contest = Contest::of(GameType { payoffs: None, ..game_type }, seats).ok();
     contest.filter(|contest| seats == 2 && contest.sides == 2).ok_or_else(|| {
-        Error::unsolvable("best play is then solved only for two seats that are rivals throughout")
+        Error::unsolvable(
+            "best play is then solved only for one seat, or two that are rivals throughout",
+        )
     })
 }
 
@@ -73,8 +75,11 @@ impl<G: Playable> Tree<G> {
     ) -> Result<Self> {
         let Listing { game, max_turns, players, is_free, .. } = *listing;
         let game_type = game.game_type();
-        let contest =
-            is_free.contains(&true).then(|| rivals(game_type, players.len())).transpose()?;
+        let contest = || match players.len() {
+            1 => Contest::of(game_type, 1),
+            seats => rivals(game_type, seats),
+        };
+        let contest = is_free.contains(&true).then(contest).transpose()?;
         size::check(listing, limits)?;
 
         let mut leaves = Vec::new();
@@ -85,6 +90,12 @@ impl<G: Playable> Tree<G> {
             }
             let (Node { state, way }, Some(contest)) = (node, contest) else { return };
             let payoffs = match (game.next(&state), game_type.payoffs) {
+                // The game itself takes the other side, and pays what the seat gets.
+                (Next::Over(outcome), payoffs) if contest.sides == 1 => {
+                    let won = payoffs
+                        .map_or(contest.payoff(0, outcome), |_| game.payoff(&state, Seat::FIRST));
+                    Some([won, -won])
+                }
                 (Next::Over(_), Some(_)) => {
                     Some([0, 1].map(|seat| game.payoff(&state, Seat(seat))))
                 }
