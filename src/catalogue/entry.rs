@@ -15,7 +15,7 @@ use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
-use crate::learn::Training;
+use crate::learn::{Fingerprint, Training};
 use crate::players::{Appetite, Playbook, StrategySpec};
 use crate::script::{External, is_script};
 use crate::solve::Limits;
@@ -40,8 +40,7 @@ pub struct Entry {
     pub search_engine: u32,
     pub(super) policies: Policies,
     pub(super) learners: Learners,
-    /// Equal where the rules are written alike, so that a saved player fits them.
-    pub(super) fingerprint: String,
+    pub(super) fingerprint: Fingerprint,
     /// For rules in Rust, which can change unseen: it differs between two builds of the program.
     pub(super) build: String,
     pub(super) arena: Box<InArena>,
@@ -59,13 +58,10 @@ impl Entry {
     pub fn of<G: Playbook + Rulebook>() -> Self {
         let spec = G::spec();
         let program = std::env::current_exe().and_then(std::fs::metadata).ok();
+        let defaults = spec.defaults().assignments().join(" ");
+        let rules = format!("{} {} {defaults}", spec.name, G::ENGINE);
         Self {
-            fingerprint: format!(
-                "{} {} {}",
-                spec.name,
-                G::ENGINE,
-                spec.defaults().assignments().join(" ")
-            ),
+            fingerprint: Fingerprint { of_text: rules.clone(), of_code: rules },
             build: format!("{:?}", program.map(|program| (program.len(), program.modified().ok()))),
             bounds: G::bounds,
             solver_pace: 50_000_000,
@@ -84,7 +80,7 @@ impl Entry {
         let (for_keys, for_arena) = (build.clone(), build.clone());
         Self {
             learners: Learners::default(),
-            fingerprint: String::new(),
+            fingerprint: Fingerprint::default(),
             build: String::new(),
             arena: Box::new(move |entry, task, work| in_arena(entry, task, &for_arena, work)),
             spec,

@@ -78,9 +78,10 @@ impl PlayerFile {
         let under = |rules: &[String]| {
             if rules.is_empty() { "the default rules".into() } else { quote(&rules.join(" ")) }
         };
-        let flaw = if has.fingerprint == wanted.fingerprint && has.rules == wanted.rules {
+        let fits = has.fingerprint.fits(&wanted.fingerprint);
+        let flaw = if fits && has.rules == wanted.rules {
             return Ok(self.trained.clone());
-        } else if has.fingerprint == wanted.fingerprint {
+        } else if fits {
             format!("under {}, and this game has {}", under(&has.rules), under(&wanted.rules))
         } else if has.game == wanted.game {
             format!("for other rules: {} or its files have changed since", quote(&has.game))
@@ -254,8 +255,9 @@ impl Task {
         let brief = if self.is_brief { " briefly" } else { "" };
         let taught = if self.is_taught { " taught" } else { "" };
         format!(
-            "{} {fingerprint} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}{taught}",
-            learn::ENGINE
+            "{} {} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}{taught}",
+            learn::ENGINE,
+            fingerprint.of_code
         )
     }
 }
@@ -400,7 +402,10 @@ impl Entry {
                     None => 1,
                 };
                 let effort = if task.is_taught { TAUGHT_EFFORT } else { USUAL_EFFORT };
-                let budget = task.games.map_or(Budget::Effort(effort / part), |games| {
+                // The shortest trial was nearly enough to learn such a game from nothing.
+                let is_small = base.as_ref().is_some_and(|base| base.has_levelled_off);
+                let effort = effort / if is_small { learn::TRIALS[0] } else { part };
+                let budget = task.games.map_or(Budget::Effort(effort), |games| {
                     Budget::Games(u64::from(games).div_ceil(part))
                 });
                 let seed =
@@ -426,7 +431,8 @@ impl Entry {
                 let Training { network, course, .. } =
                     caught(|| (self.arena)(self, task, (limits, &work)))??;
                 let games = course.games + base.map_or(0, |base| base.games);
-                let trained = Trained { origin, network, scale: course.scale, games };
+                let (scale, has_levelled_off) = (course.scale, course.has_levelled_off);
+                let trained = Trained { origin, network, scale, games, has_levelled_off };
                 cache.keep_player(&trained);
                 trained
             }

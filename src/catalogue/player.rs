@@ -78,6 +78,7 @@ impl PlayerKind {
     pub fn engine(&self, entry: &Entry) -> u32 {
         match self {
             Self::Search(_) => entry.search_engine,
+            Self::Learned(LearnedPlayer { file: Some(_), .. }) => learn::NETWORK,
             Self::Learned(_) => learn::ENGINE,
             Self::External(External::Luau(..), _) => script::ENGINE,
             Self::Own { .. } | Self::External(External::Bot(_), _) => 1,

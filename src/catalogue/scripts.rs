@@ -13,6 +13,7 @@ use crate::input::names::{for_shell, quote};
 use crate::input::numbers::round_down;
 use crate::input::surroundings::Surroundings;
 use crate::interrupt::{Interrupt, unless_overdue};
+use crate::learn::Fingerprint;
 use crate::script::{self, Script, Scripted};
 use crate::solve::Limits;
 
@@ -35,7 +36,10 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         move |rules, configs| Scripted::new(&built, rules, configs),
     );
     entry.surroundings = surroundings.clone();
-    entry.fingerprint = script.fingerprint().to_string();
+    entry.fingerprint = Fingerprint {
+        of_text: script.digest_of_text().to_string(),
+        of_code: script.digest_of_code().to_string(),
+    };
     entry.solver_pace = 50_000;
     entry.engine = script::ENGINE;
     let rules = entry.spec.defaults();

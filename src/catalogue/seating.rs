@@ -76,7 +76,8 @@ pub fn seatings<G: Playbook>(
             (by_player.then_some(player), bans, traits, faction)
         };
         let seats: Vec<_> = shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
-        let problem = format!("{} {rules:?} {seats:?} against {against}", entry.fingerprint);
+        let problem =
+            format!("{} {rules:?} {seats:?} against {against}", entry.fingerprint.of_code);
         let games: Vec<&G> = shifts.iter().map(|&shift| &games[shift]).collect();
         entry.policies.agent(problem, &games, given, rules.max_turns(), limits)
     };

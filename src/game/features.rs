@@ -1,6 +1,7 @@
 //! A seat's observation and its moves, as named numbers for a learner.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -88,6 +89,26 @@ impl Feature {
     pub fn key(&self) -> Key {
         self.whole.with(self.item)
     }
+
+    /// Those of several features can be added up, in any order.
+    #[inline(always)]
+    pub fn digest(&self) -> u64 {
+        self.whole.with(Key(self.value.to_bits().into())).with(self.item).0
+    }
+}
+
+/// What holds of a card in every game: its row of the sheet.
+pub struct Facts {
+    pub item: Key,
+    pub features: Vec<Feature>,
+    pub digest: Key,
+}
+
+impl Facts {
+    pub fn new(item: Key, features: Vec<Feature>) -> Self {
+        let digest = features.iter().fold(item, |digest, each| digest.with(Key(each.digest())));
+        Self { item, features, digest }
+    }
 }
 
 /// A board, row after row.
@@ -102,8 +123,8 @@ pub struct Grid {
 #[derive(Default)]
 pub struct Features {
     pub view: Vec<Feature>,
-    /// What holds in every game of the cards that moves name: their rows of the sheet.
-    pub facts: Vec<Feature>,
+    /// Of the cards that moves name. A card may come more than once.
+    pub facts: Vec<Rc<Facts>>,
     pub grids: Vec<Grid>,
     pub cells: Vec<Key>,
     pub question: Key,
@@ -182,6 +203,22 @@ impl Features {
     pub fn moves(&self) -> impl Iterator<Item = &[(Key, Part)]> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, &end)| &self.parts[start as usize..end as usize])
+    }
+
+    /// Equal where a seat observes the same, and has the same moves.
+    pub fn digest(&self) -> Key {
+        let mut sum = self.view.iter().fold(0, |sum, feature| feature.digest().wrapping_add(sum));
+        for grid in &self.grids {
+            let start = grid.key.with(Key(grid.columns as u64));
+            let cells = self.cells[grid.cells.clone()].iter().zip(0..);
+            let each = cells.map(|(&cell, place)| Key(place).with(cell).with(start).0);
+            sum = each.fold(sum, u64::wrapping_add);
+        }
+        let table = self.seats << 8 | self.seat.map_or(0, Seat::index);
+        let mut digest = Key(sum).with(self.question).with(Key(table as u64));
+        digest = self.facts.iter().fold(digest, |digest, facts| digest.with(facts.digest));
+        digest = self.parts.iter().fold(digest, |all, &(at, part)| all.with(at.with(part.key())));
+        self.ends.iter().fold(digest, |digest, &end| digest.with(Key(end.into())))
     }
 
     /// Does `work` with only the moves at these places.

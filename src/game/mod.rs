@@ -34,7 +34,9 @@ pub use claim::{Claim, Expected};
 pub use determinize::Determinize;
 pub use dice::{Die, Faces, Roll};
 pub use enumerator::{Enumerator, Unlistable};
-pub use features::{ANY_PLACE, Feature, Features, Grid, Key, LEAST_SIDE, MAX_FEATURE_DEPTH, Part};
+pub use features::{
+    ANY_PLACE, Facts, Feature, Features, Grid, Key, LEAST_SIDE, MAX_FEATURE_DEPTH, Part,
+};
 pub use game_type::{GameType, Payoffs, Sides};
 pub use given::Given;
 pub use graph::{Atom, Graph};

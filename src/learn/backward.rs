@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::adam::Gradient;
 use crate::players::learned::{
-    FIRST, Input, LEAK, NARROW, Network, Pass, Row, SECOND, Units, narrowed,
+    FIRST, Input, LEAK, Moves, NARROW, Network, Pass, Row, SECOND, Units, narrowed,
 };
 
 /// A move that is hardly ever made is not worth the time of a smaller change.
@@ -44,21 +44,21 @@ impl LayerGradients {
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn backward(
     network: &Network,
+    moves: &Moves,
     pass: &mut Pass,
     objective: &Objective,
     gradients: &mut LayerGradients,
 ) {
     let Objective { chosen, advantage, errors: advantages, entropy: bonus } = *objective;
     let LayerGradients { view, hidden, heads, links } = gradients;
-    let Units { first, spread, second } = pass.units.as_deref().expect("it has been run");
+    let Units { first, spread, second } = &*pass.units;
     let mut to_second = Row::<SECOND>::ZERO;
     heads.start(second);
     for (seat, advantage) in (0..).zip(advantages) {
         let share = if seat == 0 { 1.0 } else { 0.25 / advantages.len() as f32 };
-        let (input, gradient) =
-            (Input { feature: seat, level: 0, weight: 1.0 }, share * CRITIC * advantage);
+        let (input, gradient) = (Input { row: seat, weight: 1.0 }, share * CRITIC * advantage);
         heads.add(&[input], gradient);
-        to_second.add(network.heads.row(&input), gradient);
+        to_second.add(&network.heads.rows[seat as usize], gradient);
     }
 
     let entropy: f32 = pass
@@ -75,16 +75,19 @@ pub fn backward(
         if gradient.abs() < LEAST_GRADIENT {
             continue;
         }
-        heads.add(pass.of_moves.get(place), gradient);
-        to_second.add(&network.heads.sum(pass.of_moves.get(place)), gradient);
-        pass.uses.get(place).iter().for_each(|&link| pass.by_link[link as usize] += gradient);
+        let sum = pass.moves.own[place] as usize;
+        heads.add(moves.own.inputs.get(sum), gradient);
+        to_second.add(&moves.own.rows[sum], gradient);
+        for &link in pass.moves.uses.get(place) {
+            pass.by_link[link as usize] += gradient;
+        }
     }
     let mut to_narrow = Row::<NARROW>::ZERO;
     links.start(&narrowed(second));
-    for (link, &gradient) in pass.by_link.iter().enumerate() {
+    for (&sum, &gradient) in pass.moves.links.iter().zip(&pass.by_link) {
         if gradient.abs() >= LEAST_GRADIENT {
-            links.add(pass.links.get(link), gradient);
-            to_narrow.add(&network.links.sum(pass.links.get(link)), gradient);
+            links.add(moves.links.inputs.get(sum as usize), gradient);
+            to_narrow.add(&moves.links.rows[sum as usize], gradient);
         }
     }
     for unit in 0..NARROW {
@@ -99,7 +102,8 @@ pub fn backward(
     hidden.add(&pass.active, 1.0);
     let mut to_first = Row::<FIRST>::ZERO;
     for input in &pass.active {
-        to_first.0[input.feature as usize] = network.hidden.row(input).dot(&to_second);
+        let unit = input.row as usize;
+        to_first.0[unit] = network.hidden.rows[unit].dot(&to_second);
     }
 
     let mean = to_first.dot(&Row([1.0; FIRST])) / FIRST as f32;
@@ -115,7 +119,7 @@ mod tests {
 
     use super::*;
     use crate::game::{Chance, Features, Key, Sampler, Seat};
-    use crate::players::learned::{Layer, Sorter};
+    use crate::players::learned::{BLOCK, Encoder, Layer};
 
     const OBJECTIVE: Objective =
         Objective { chosen: 1, advantage: 0.8, errors: &[0.8, -0.5], entropy: 0.3 };
@@ -133,23 +137,24 @@ mod tests {
 
     fn fill<const WIDTH: usize>(
         layer: &mut Layer<WIDTH>,
-        features: impl IntoIterator<Item = (Key, u32)>,
+        features: impl IntoIterator<Item = (Key, u8)>,
         rng: &mut Sampler,
     ) {
         for (key, levels) in features {
-            let row = || Row(std::array::from_fn(|_| 0.3 * (rng.uniform() as f32 - 0.5)));
-            layer.feature(key).resize_with(levels.max(1) as usize, row);
+            for row in layer.grow(key, levels.max(1)) {
+                layer.rows[row] = Row(std::array::from_fn(|_| 0.3 * (rng.uniform() as f32 - 0.5)));
+            }
         }
     }
 
     /// It has random weights for all the features.
     fn network(features: &Features) -> Network {
-        let (mut network, mut sorter, rng) =
-            (Network::default(), Sorter::default(), &mut Sampler::new(7));
+        let (mut network, mut encoder, rng) =
+            (Network::default(), Encoder::default(), &mut Sampler::new(7));
         fill(&mut network.hidden, (0..FIRST as u64).map(|unit| (Key(unit), 1)), rng);
         fill(&mut network.heads, (0..2).map(|seat| (Key(seat), 1)), rng);
-        network.run(features, 1.0, &mut sorter, &mut Pass::default());
-        let [view, heads, links] = sorter.unknown;
+        network.run(features, 1.0, &mut encoder, &mut Pass::default());
+        let [view, heads, links] = encoder.unknown().map(std::mem::take);
         fill(&mut network.view, view, rng);
         fill(&mut network.heads, heads, rng);
         fill(&mut network.links, links, rng);
@@ -158,7 +163,7 @@ mod tests {
 
     fn objective(network: &Network, features: &Features) -> f64 {
         let mut pass = Pass::default();
-        network.run(features, 1.0, &mut Sorter::default(), &mut pass);
+        network.run(features, 1.0, &mut Encoder::default(), &mut pass);
         let entropy: f64 = pass.probabilities.iter().map(|each| -each * each.ln()).sum();
         let values = CRITIC * (0.8 * pass.values[0] - 0.5 * 0.25 / 2.0 * pass.values[1]);
         0.8 * pass.probabilities[1].ln() + 0.3 * entropy + f64::from(values)
@@ -172,26 +177,24 @@ mod tests {
         let features = shop();
         let (mut network, mut pass, mut gradients) =
             (network(&features), Pass::default(), LayerGradients::default());
-        network.run(&features, 1.0, &mut Sorter::default(), &mut pass);
+        let mut encoder = Encoder::default();
+        network.run(&features, 1.0, &mut encoder, &mut pass);
         gradients.clear(&network);
-        backward(&network, &mut pass, &OBJECTIVE, &mut gradients);
+        backward(&network, &encoder.moves, &mut pass, &OBJECTIVE, &mut gradients);
         let mut largest = 0.0_f64;
-        for (feature, rows) in layer(&mut network).rows.clone().iter().enumerate() {
-            for (level, unit) in
-                (0..rows.len()).flat_map(|level| (0..WIDTH).map(move |unit| (level, unit)))
-            {
+        let mut sums = [Row::ZERO; BLOCK];
+        gradient(&gradients).add_up(0, &mut sums, &mut [false; BLOCK]);
+        for (place, row) in layer(&mut network).rows.clone().iter().enumerate() {
+            for unit in 0..WIDTH {
                 let [above, below, here] = [STEP, -STEP, 0.0].map(|step| {
-                    layer(&mut network).rows[feature][level].0[unit] = rows[level].0[unit] + step;
+                    layer(&mut network).rows[place].0[unit] = row.0[unit] + step;
                     objective(&network, &features)
                 });
                 let slopes = [above - here, here - below].map(|rise| rise / f64::from(STEP));
-                let slope = f64::from(gradient(&gradients).of(feature, level).0[unit]);
+                let slope = f64::from(sums[place].0[unit]);
                 // A step may cross the kink of a rectified unit, but hardly ever on both sides.
                 let is_near = |measured: &f64| (measured - slope).abs() < 1e-3 + 0.02 * slope.abs();
-                assert!(
-                    slopes.iter().any(is_near),
-                    "{feature} {level} {unit}: {slope}, {slopes:?}"
-                );
+                assert!(slopes.iter().any(is_near), "{place} {unit}: {slope}, {slopes:?}");
                 largest = largest.max(slope.abs());
             }
         }

@@ -46,7 +46,7 @@ impl PlayerCache {
     /// The one that has come furthest.
     pub fn training(&self) -> Option<Training> {
         let all = self.files(ENDINGS[1]).filter_map(|path| Training::read(&path));
-        all.max_by_key(|training| training.course.games)
+        all.max_by_key(Training::games)
     }
 
     pub fn training_kept_at(&self) -> Option<SystemTime> {

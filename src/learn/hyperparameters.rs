@@ -42,6 +42,10 @@ pub struct Hyperparameters {
 }
 
 impl Shape {
+    pub fn turns_on_mixing(self) -> bool {
+        self.has_secrets && self.choices < FEW_CHOICES
+    }
+
     /// `stage` goes from 0 to 1.
     pub fn hyperparameters(self, stage: f32) -> Hyperparameters {
         let first = 0.4 * libm::powf(FEW_MOVES / self.moves.max(FEW_MOVES), 0.8);
@@ -50,7 +54,7 @@ impl Shape {
         let (cooled, left) = (libm::powf(cooling, stage), 1.0 - stage);
         let entropy = first / cooled;
         let by_points = 0.9 * f64::from(left);
-        if self.has_secrets && self.choices < FEW_CHOICES {
+        if self.turns_on_mixing() {
             // Large steps would circle round the right mix.
             Hyperparameters {
                 lambda: 1.0,

@@ -8,7 +8,7 @@ use super::hyperparameters::Hyperparameters;
 use super::rewards::{Ending, leads};
 use crate::game::{Chance, Features, MAX_SEATS, Sampler, Scores, Seat, Sides};
 use crate::players::Reader;
-use crate::players::learned::{Context, Network, Pass, Sorter};
+use crate::players::learned::{Context, Encoder, Network, Pass};
 
 /// Choices beyond this many in one game are made, but not learned from.
 const MAX_CHOICES: usize = 5000;
@@ -20,13 +20,18 @@ const LEAST_FORCED_PROBABILITY: f64 = 0.0001;
 #[derive(Default)]
 pub struct Gradients {
     pub layers: LayerGradients,
-    pub sorter: Sorter,
     pub choices: u64,
     pub moves: u64,
     /// The sum of the squared advantages, in millionths.
     pub squared_advantages: u64,
-    /// About the nanoseconds that the games took, but the same on every machine.
+    /// A count that rises in step with the time that the games took, but is the same on every machine.
     pub effort: u64,
+}
+
+/// What one thread keeps from game to game.
+#[derive(Default)]
+pub struct Scratch {
+    pub encoder: Encoder,
     /// The first `in_game` choices are those of the game in progress. The rest are kept to reuse their memory.
     made: Vec<Choice>,
     in_game: usize,
@@ -57,19 +62,20 @@ pub struct Learner {
     /// How far ahead each seat is in the game in progress.
     pub leads: Scores,
     pub gradients: Gradients,
+    pub scratch: Scratch,
 }
 
 impl Gradients {
     pub fn clear(&mut self, network: &Network) {
         self.layers.clear(network);
-        self.sorter.unknown.iter_mut().for_each(Vec::clear);
         (self.choices, self.moves, self.squared_advantages, self.effort) = (0, 0, 0, 0);
     }
 }
 
 impl Reader for Learner {
     fn start_game(&mut self) {
-        (self.gradients.in_game, self.leads) = (0, Scores::default());
+        (self.scratch.in_game, self.leads) = (0, Scores::default());
+        self.scratch.encoder.make_room();
     }
 
     fn wants_scores(&self) -> bool {
@@ -97,7 +103,7 @@ impl Learner {
         is_forced: bool,
         pick: impl FnOnce(&[f64]) -> usize,
     ) -> usize {
-        let Gradients { made, in_game, sorter, .. } = &mut self.gradients;
+        let Scratch { encoder, made, in_game } = &mut self.scratch;
         if *in_game == made.len() {
             made.push(Choice {
                 pass: Pass::default(),
@@ -113,11 +119,14 @@ impl Learner {
         self.network.run(
             features,
             self.hyperparameters.inverse_temperature,
-            sorter,
+            encoder,
             &mut choice.pass,
         );
-        let Pass { of_moves, links, probabilities, .. } = &choice.pass;
-        let inputs = features.view.len() + of_moves.entries.len() + links.entries.len() / 2;
+        let Pass { moves, probabilities, .. } = &choice.pass;
+        let own = moves.own.iter().map(|&sum| encoder.moves.own.inputs.get(sum as usize).len());
+        let links =
+            moves.links.iter().map(|&sum| encoder.moves.links.inputs.get(sum as usize).len());
+        let inputs = features.view.len() + own.sum::<usize>() + links.sum::<usize>() / 2;
         choice.effort = 7500 + 60 * u64::from(features.steps) + 125 * inputs as u64;
         (choice.seat, choice.chosen, choice.leads) = (seat, pick(probabilities), self.leads);
         choice.is_forced = is_forced;
@@ -139,8 +148,9 @@ impl Learner {
         // For each seat, what it expects of every seat after its choice, with what has been paid so far.
         let mut returns = [std::array::from_fn::<_, MAX_SEATS, _>(in_the_end); MAX_SEATS];
         let mut learners: u16 = 0;
+        let Scratch { encoder, made, in_game } = &mut self.scratch;
         for Choice { pass, seat, chosen, is_forced, leads, effort } in
-            gradients.made[..gradients.in_game].iter_mut().rev()
+            made[..*in_game].iter_mut().rev()
         {
             let (own_returns, mut errors) = (&mut returns[seat.index()], [0.0; MAX_SEATS]);
             for (place, other) in (seat.index()..seats).chain(0..seat.index()).enumerate() {
@@ -164,7 +174,7 @@ impl Learner {
                 errors: &advantages[..seats],
                 entropy: hyperparameters.entropy,
             };
-            backward(&self.network, pass, &objective, &mut gradients.layers);
+            backward(&self.network, &encoder.moves, pass, &objective, &mut gradients.layers);
         }
         gradients.effort += 10_000 + 1000 * u64::from(turns);
         Ending { worths, leads: self.leads, learners: learners.count_ones() }

@@ -6,6 +6,7 @@ mod backward;
 mod cache;
 mod hyperparameters;
 mod learner;
+mod plateau;
 mod rewards;
 mod stored;
 pub mod teaching;
@@ -17,16 +18,16 @@ use std::time::{Duration, Instant};
 
 pub use arena::{Arena, Environment, Environments};
 pub use cache::PlayerCache;
-pub use learner::Gradients;
-pub use stored::{Origin, Trained};
-pub use training::{Budget, Training};
+pub use stored::{Fingerprint, NETWORK, Origin, Trained};
+use training::Workspace;
+pub use training::{Budget, TRIALS, Training};
 
 use crate::error::{Error, Result};
 use crate::host::{Host, TrainingNotice};
 use crate::interrupt::Interrupt;
 
 /// Rises with any release in which a seed trains another player.
-pub const ENGINE: u32 = 1;
+pub const ENGINE: u32 = 2;
 
 /// A training is kept this often, so that little is lost if it is killed.
 const KEPT_EVERY: Duration = Duration::from_secs(20);
@@ -56,16 +57,16 @@ pub fn train(
         Error::input(format!("could not start the threads: {error}"))
             .fix("ask for fewer with `--threads`.")
     })?;
-    let mut shares = Vec::from_iter((0..resources.threads).map(|_| Gradients::default()));
     let mut kept = Instant::now();
     let gauge = resources.host.gauge(resources.notice);
     let gauge = &*gauge;
     pool.install(|| {
+        let mut workspace = Workspace::new();
         while training.done() < 1.0 {
-            gauge(training.done(), training.course.games);
+            gauge(training.done(), training.games());
             let round = match resources.interrupt.is_raised() {
                 true => Err(Error::interrupted()),
-                false => training.round(arena, &mut shares),
+                false => training.round(arena, &mut workspace),
             };
             if kept.elapsed() > KEPT_EVERY || resources.interrupt.is_raised() {
                 cache.keep_training(&training);
@@ -73,7 +74,7 @@ pub fn train(
             }
             round?;
         }
-        gauge(1.0, training.course.games);
+        gauge(1.0, training.games());
         Ok(training)
     })
 }

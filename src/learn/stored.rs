@@ -10,27 +10,44 @@ use serde_json::Value as Json;
 use super::adam::Moments;
 use super::training::{Course, Training};
 use crate::error::{Error, Result};
-use crate::game::{Key, MAX_SEATS};
+use crate::game::Key;
 use crate::input::names::quote;
-use crate::players::learned::{FIRST, Layer, Network, Row};
+use crate::players::learned::{Layer, Network, Row};
 use crate::stored::{Obstacle, Overwrite, envelope};
 
 const PLAYER: &str = "learned player";
 const TRAINING: &str = "training";
 
 /// Rises with any release in which the same weights would choose otherwise.
-const NETWORK: u32 = 1;
+pub const NETWORK: u32 = 1;
 
 /// Far beyond any that is learned, and small enough that no sum overflows.
 const LARGEST_WEIGHT: f32 = 1e6;
+
+/// What tells one game's rules from another's.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// Equal where they are written alike.
+    #[serde(rename = "fingerprint")]
+    pub of_text: String,
+    /// Equal where they differ only in comments and spacing. A saved player need not have it.
+    #[serde(default, rename = "fingerprint_of_code")]
+    pub of_code: String,
+}
+
+impl Fingerprint {
+    pub fn fits(&self, other: &Self) -> bool {
+        self.of_text == other.of_text || self.of_code == other.of_code
+    }
+}
 
 /// What a player was trained for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     /// The game's name or path, as it was typed.
     pub game: String,
-    /// Equal where the rules are written alike.
-    pub fingerprint: String,
+    #[serde(flatten)]
+    pub fingerprint: Fingerprint,
     /// Those that are not the defaults, as `KEY=VALUE`.
     pub rules: Vec<String>,
     pub seed: u32,
@@ -44,6 +61,8 @@ pub struct Trained {
     pub scale: f64,
     /// Those that it was trained on, with those of any player that it went on from.
     pub games: u64,
+    /// Whether its training ended early, as a longer one would have gained nothing.
+    pub has_levelled_off: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +72,8 @@ struct PlayerFile {
     origin: Origin,
     scale: f64,
     games: u64,
+    #[serde(default)]
+    has_levelled_off: bool,
     #[serde(flatten)]
     weights: NetworkFile,
 }
@@ -76,6 +97,7 @@ struct LayerFile {
 struct TrainingFile {
     course: Course,
     weights: NetworkFile,
+    earlier: Option<NetworkFile>,
     /// For each layer, each feature's `filled` and rows.
     moments: [Vec<(f32, String)>; 4],
 }
@@ -95,17 +117,18 @@ fn to_rows<const WIDTH: usize>(text: &str, largest: f32) -> Option<Vec<Row<WIDTH
 
 impl LayerFile {
     fn of<const WIDTH: usize>(layer: &Layer<WIDTH>) -> Self {
-        let features = layer.keys.iter().copied().zip(layer.rows.iter().map(Vec::len)).collect();
-        Self { features, weights: to_text(&layer.rows.concat()) }
+        let features = layer.each_feature().map(|(key, rows)| (key, rows.len())).collect();
+        let rows = Vec::from_iter(layer.each_feature().flat_map(|(_, rows)| rows).copied());
+        Self { features, weights: to_text(&rows) }
     }
 
     fn layer<const WIDTH: usize>(&self) -> Option<Layer<WIDTH>> {
         let (rows, mut layer) = (to_rows(&self.weights, LARGEST_WEIGHT)?, Layer::default());
         let mut left = &rows[..];
         for &(key, levels) in &self.features {
-            layer.feature(key).extend(left.split_off(..levels).filter(|rows| !rows.is_empty())?);
+            layer.insert(key, left.split_off(..levels)?)?;
         }
-        (left.is_empty() && layer.rows.len() == self.features.len()).then_some(layer)
+        left.is_empty().then_some(layer)
     }
 }
 
@@ -129,8 +152,7 @@ impl NetworkFile {
             links: links.layer()?,
             inverse_temperature: *inverse_temperature,
         };
-        let is_whole = network.hidden.rows.len() == FIRST && network.heads.rows.len() >= MAX_SEATS;
-        (is_whole && (0.0..=100.0).contains(inverse_temperature)).then(|| network.into())
+        (network.is_whole() && (0.0..=100.0).contains(inverse_temperature)).then(|| network.into())
     }
 }
 
@@ -141,9 +163,9 @@ impl Trained {
     }
 
     pub fn write(&self, path: &Path, overwrite: Overwrite) -> Result<PathBuf> {
-        let Self { origin, network, scale, games } = self.clone();
+        let Self { origin, network, scale, games, has_levelled_off } = self.clone();
         let weights = NetworkFile::of(&network);
-        let file = PlayerFile { network: NETWORK, origin, scale, games, weights };
+        let file = PlayerFile { network: NETWORK, origin, scale, games, has_levelled_off, weights };
         envelope::save(path, PLAYER, &file, overwrite)
     }
 
@@ -163,7 +185,8 @@ impl Trained {
             .network()
             .filter(|_| file.scale > 0.0)
             .ok_or_else(|| refusal("is damaged"))?;
-        Ok(Some(Self { origin: file.origin, network, scale: file.scale, games: file.games }))
+        let PlayerFile { origin, scale, games, has_levelled_off, .. } = file;
+        Ok(Some(Self { origin, network, scale, games, has_levelled_off }))
     }
 
     /// Equal for equal weights.
@@ -174,24 +197,37 @@ impl Trained {
     }
 }
 
-fn moments_to_text<const WIDTH: usize>(all: &[Moments<WIDTH>]) -> Vec<(f32, String)> {
-    all.iter().map(|moments| (moments.filled, to_text(moments.rows.as_flattened()))).collect()
+fn moments_to_text<const WIDTH: usize>(
+    moments: &Moments<WIDTH>,
+    layer: &Layer<WIDTH>,
+) -> Vec<(f32, String)> {
+    let rows = layer.features.iter().map(|levels| levels.rows());
+    let rows = rows.filter(|rows| rows.end <= moments.rows.len());
+    rows.map(|rows| (moments.filled[rows.start], to_text(moments.rows[rows].as_flattened())))
+        .collect()
 }
 
-fn to_moments<const WIDTH: usize>(all: &[(f32, String)]) -> Option<Vec<Moments<WIDTH>>> {
-    let each = |(filled, text): &(f32, String)| {
-        Some(Moments { filled: *filled, rows: to_rows(text, f32::MAX)?.as_chunks().0.to_vec() })
-    };
-    all.iter().map(each).collect()
+fn to_moments<const WIDTH: usize>(
+    stored: &[(f32, String)],
+    layer: &Layer<WIDTH>,
+) -> Option<Moments<WIDTH>> {
+    let mut moments = Moments::default();
+    moments.fit(layer);
+    for (levels, (filled, text)) in layer.features.iter().zip(stored) {
+        let rows = to_rows(text, f32::MAX).filter(|rows| rows.len() == 2 * levels.rows().len())?;
+        moments.rows[levels.rows()].as_flattened_mut().copy_from_slice(&rows);
+        moments.filled[levels.rows().start] = *filled;
+    }
+    Some(moments)
 }
 
 impl Training {
     pub fn write(&self, path: &Path) -> Result<PathBuf> {
         let moments = [
-            moments_to_text(&self.of_view),
-            moments_to_text(&self.of_hidden),
-            moments_to_text(&self.of_heads),
-            moments_to_text(&self.of_links),
+            moments_to_text(&self.of_view, &self.network.view),
+            moments_to_text(&self.of_hidden, &self.network.hidden),
+            moments_to_text(&self.of_heads, &self.network.heads),
+            moments_to_text(&self.of_links, &self.network.links),
         ];
         envelope::write(
             path,
@@ -199,6 +235,7 @@ impl Training {
             &TrainingFile {
                 course: self.course.clone(),
                 weights: NetworkFile::of(&self.network),
+                earlier: self.earlier.as_deref().map(NetworkFile::of),
                 moments,
             },
         )
@@ -206,14 +243,17 @@ impl Training {
 
     /// `None` unless the file is there and whole.
     pub fn read(path: &Path) -> Option<Self> {
-        let TrainingFile { course, weights, moments } = envelope::read(path, TRAINING).ok()??;
+        let TrainingFile { course, weights, earlier, moments } =
+            envelope::read(path, TRAINING).ok()??;
+        let network = weights.network()?;
         Some(Self {
             course,
-            network: weights.network()?,
-            of_view: to_moments(&moments[0])?,
-            of_hidden: to_moments(&moments[1])?,
-            of_heads: to_moments(&moments[2])?,
-            of_links: to_moments(&moments[3])?,
+            earlier: earlier.map_or(Some(None), |earlier| earlier.network().map(Some))?,
+            of_view: to_moments(&moments[0], &network.view)?,
+            of_hidden: to_moments(&moments[1], &network.hidden)?,
+            of_heads: to_moments(&moments[2], &network.heads)?,
+            of_links: to_moments(&moments[3], &network.links)?,
+            network,
         })
     }
 }

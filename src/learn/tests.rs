@@ -193,3 +193,67 @@ fn a_search_finds_a_forced_win_that_the_network_does_not_know() {
     let run = json("run nim -p learned:games=64,search=3000 -p optimal --fixed-seats --games 10");
     assert_eq!(value(&run["players"][0]["share"]), 1.0);
 }
+
+#[test]
+fn an_edit_of_comments_or_spacing_keeps_the_player_and_any_other_does_not() {
+    let dir = TestDir::new();
+    let script = "return { setup = function() return {} end,
+        turn = function(_, seat) win(if ask(seat, 'a b', { 1, 2 }) == roll(3) then 1 else 2) end }";
+    let is_trained_anew = |script: &str| {
+        dir.write("g.luau", script);
+        let (catalogue, path) =
+            (testing::catalogue().with_cache(Some(dir.path("cache"))), dir.path("g.luau"));
+        let (entry, variant) =
+            table(&catalogue, path.to_str().unwrap(), &[], &["learned:games=100"]);
+        let is_kept = entry.trainings(&variant, &on_threads(1)).unwrap()[0].is_done;
+        let trained = entry.trained(&variant, 0, &on_threads(1)).unwrap().unwrap();
+        if !dir.path("p").exists() {
+            trained.write(&dir.path("p"), crate::stored::Overwrite::Ours).unwrap();
+        }
+        assert_eq!(
+            dir.ask("run @g.luau -p learned:file=@p --games 2").is_ok(),
+            is_kept || script.starts_with("return {")
+        );
+        !is_kept
+    };
+    assert!(is_trained_anew(script));
+    assert!(!is_trained_anew(&format!(
+        "-- A note.\r\n{} --[[ end ]]",
+        script.replace(", ", " ,\n\t")
+    )));
+    for (before, after) in [("roll(3)", "roll(4)"), ("'a b'", "'a  b'")] {
+        assert!(is_trained_anew(&format!(" {}", script.replace(before, after))), "{after}");
+    }
+}
+
+/// Best play takes the highest number. The second game is never won, so a longer training may yet find a way.
+#[test]
+fn a_training_ends_early_only_once_more_of_it_gains_nothing() {
+    let dir = TestDir::new();
+    let has_levelled_off = |ending: &str| {
+        dir.write(
+            "g.luau",
+            format!(
+                "return {{ seats = 1, setup = function() return {{}} end,
+                   turn = function() if ask(1, 'n', {{ 1, 2, 3 }}) {ending} then win(1) else lose() end end }}"
+            ),
+        );
+        let (catalogue, path) = (testing::catalogue(), dir.path("g.luau"));
+        let (entry, variant) = table(&catalogue, path.to_str().unwrap(), &[], &["learned"]);
+        // It is stopped once it is past both trials.
+        let limits = on_threads(2);
+        let interrupt = limits.interrupt.clone();
+        let gauges = move |_| {
+            let interrupt = interrupt.clone();
+            Box::new(move |done: f64, _| {
+                if (0.09..1.0).contains(&done) {
+                    interrupt.raise();
+                }
+            }) as Gauge
+        };
+        let limits = limits.with_host(Host { gauges: Some(Arc::new(gauges)), ..Host::default() });
+        entry.trained(&variant, 0, &limits).map(|trained| trained.unwrap().has_levelled_off)
+    };
+    assert_eq!(has_levelled_off(">= roll(4)"), Ok(true));
+    assert!(has_levelled_off("> 3").is_err_and(|error| error.kind == Kind::Interrupted));
+}

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,14 +11,15 @@ use serde::{Deserialize, Serialize};
 use super::adam::{self, Moments};
 use super::arena::Arena;
 use super::hyperparameters::{Hyperparameters, Shape};
-use super::learner::{Gradients, Learner};
+use super::learner::{Gradients, Learner, Scratch};
+use super::plateau;
 use super::rewards::{Ending, Line};
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::failure::caught;
-use crate::game::{Chance, Key, MAX_SEATS, Sampler};
+use crate::game::{Chance, Key, Sampler};
 use crate::players::Reader;
-use crate::players::learned::{FIRST, Layer, NARROW, Network, Row, SECOND, Unknown};
+use crate::players::learned::{Encoder, FIRST, Layer, NARROW, Network, Row, SECOND, Unknown};
 
 /// No layer grows beyond this many weights. Features that come later are not seen.
 const MAX_WEIGHTS: usize = 2_000_000;
@@ -31,6 +32,17 @@ const LEAST_GAMES: u64 = 16;
 const LEAST_ROUNDS: u64 = 500;
 /// A round counts as no less, as a small game has learned what it can after some thousands.
 const LEAST_EFFORT: u64 = 22_000_000;
+
+/// With several threads, a round is cut into this many parts for each, so that none waits long for the last.
+const PARTS_FOR_A_THREAD: usize = 8;
+
+/// A training with the usual effort starts with two whole ones of one part in so many. If the second gains
+/// nothing over the first, it is the player. Unfinished networks would not tell, as their large steps hide what is still to gain.
+pub const TRIALS: [u64; 2] = [64, 16];
+
+/// The second trial needs this many choices for each row of the network. In a large game each rare card
+/// adds little to a win, and still has to be learned.
+const CHOICES_FOR_A_ROW: u64 = 100;
 
 const LEAST_SPREAD: f32 = 0.02;
 const FIRST_NOISE: f32 = 0.1;
@@ -57,16 +69,60 @@ pub struct Course {
     spread: f32,
     pub scale: f64,
     line: Line,
+    choices: u64,
+    /// While this is one of the [`TRIALS`], the effort of the full training.
+    full_effort: Option<u64>,
+    /// The effort and the games of the trials before it.
+    spent: (u64, u64),
+    /// Whether it is a trial that has made the full training needless.
+    pub has_levelled_off: bool,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Training {
     pub course: Course,
     pub network: Arc<Network>,
-    pub of_view: Vec<Moments<FIRST>>,
-    pub of_hidden: Vec<Moments<SECOND>>,
-    pub of_heads: Vec<Moments<SECOND>>,
-    pub of_links: Vec<Moments<NARROW>>,
+    /// In the second of the [`TRIALS`], the network of the first.
+    pub earlier: Option<Arc<Network>>,
+    pub of_view: Moments<FIRST>,
+    pub of_hidden: Moments<SECOND>,
+    pub of_heads: Moments<SECOND>,
+    pub of_links: Moments<NARROW>,
+}
+
+/// Memory that each round uses again.
+pub struct Workspace {
+    /// One for each part of a round, in the order of their games.
+    parts: Vec<Gradients>,
+    /// One for each thread.
+    scratches: Vec<Mutex<Scratch>>,
+}
+
+const UNPOISONED: &str = "nothing panics while it is held";
+
+impl Workspace {
+    /// For the threads of the present pool.
+    pub fn new() -> Self {
+        let threads = rayon::current_num_threads();
+        let parts = if threads > 1 { PARTS_FOR_A_THREAD * threads } else { 1 };
+        Self {
+            parts: (0..parts).map(|_| Gradients::default()).collect(),
+            scratches: (0..threads).map(|_| Mutex::default()).collect(),
+        }
+    }
+
+    fn encoders(&mut self) -> impl Iterator<Item = &mut Encoder> {
+        self.scratches.iter_mut().map(|scratch| &mut scratch.get_mut().expect(UNPOISONED).encoder)
+    }
+
+    /// What the round's games found lacking in one of the layers: each feature once, with its most levels.
+    fn unknown(&mut self, layer: usize) -> Vec<Unknown> {
+        let mut unknown = Vec::new();
+        self.encoders().for_each(|encoder| unknown.append(encoder.unknown()[layer]));
+        unknown.sort_unstable_by_key(|&(key, levels)| (key, !levels));
+        unknown.dedup_by_key(|&mut (key, _)| key);
+        unknown
+    }
 }
 
 /// Evenly from minus to plus `size`.
@@ -76,22 +132,28 @@ fn random_row<const WIDTH: usize>(seed: Key, size: f32) -> Row<WIDTH> {
 }
 
 /// A new level plays as the one below it did, but for `noise`.
-fn grow<const WIDTH: usize>(layer: &mut Layer<WIDTH>, wanted: &[Unknown], seed: Key, noise: f32) {
-    let mut size = layer.size();
+fn grow<const WIDTH: usize>(
+    layer: &mut Layer<WIDTH>,
+    moments: &mut Moments<WIDTH>,
+    wanted: &[Unknown],
+    seed: Key,
+    noise: f32,
+) {
     for &(key, levels) in wanted {
-        if levels == 0 || size + levels as usize > MAX_WEIGHTS / WIDTH {
+        if levels == 0 || layer.size() + usize::from(levels) > MAX_WEIGHTS / WIDTH {
             continue;
         }
-        let rows = layer.feature(key);
-        while rows.len() < levels as usize {
-            let mut row = rows.last().copied().unwrap_or(Row::ZERO);
-            row.add(
-                &random_row(seed.with(key).with(Key(rows.len() as u64)), noise),
-                1.0 / (levels as f32).sqrt(),
-            );
-            rows.push(row);
-            size += 1;
+        let before = layer.find(key).map_or(0..0, |levels| levels.rows());
+        let rows = layer.grow(key, levels);
+        for (level, place) in rows.clone().enumerate().skip(before.len()) {
+            let mut row = if level > 0 { layer.rows[place - 1] } else { Row::ZERO };
+            if noise > 0.0 {
+                let change = random_row(seed.with(key).with(Key(level as u64)), noise);
+                row.add(&change, 1.0 / f32::from(levels).sqrt());
+            }
+            layer.rows[place] = row;
         }
+        moments.follow(layer, before, rows.start);
     }
 }
 
@@ -100,14 +162,13 @@ impl Training {
     pub fn new(seed: Seed, budget: Budget, from: Option<(Arc<Network>, f64)>) -> Self {
         let is_adapting = from.is_some();
         let (network, scale) = from.unwrap_or_else(|| {
-            let mut network = Network::default();
-            for unit in 0..FIRST as u64 {
-                let row = random_row(Key(seed.0).with(Key(unit)), (6.0 / FIRST as f32).sqrt());
-                network.hidden.feature(Key(unit)).push(row);
-            }
-            (0..MAX_SEATS as u64).for_each(|seat| network.heads.feature(Key(seat)).push(Row::ZERO));
-            (network.into(), 1.0)
+            let hidden = |unit| random_row(Key(seed.0).with(unit), (6.0 / FIRST as f32).sqrt());
+            (Network::new(hidden).into(), 1.0)
         });
+        let (budget, full_effort) = match budget {
+            Budget::Effort(full) if !is_adapting => (Budget::Effort(full / TRIALS[0]), Some(full)),
+            budget => (budget, None),
+        };
         let course = Course {
             seed,
             budget,
@@ -119,19 +180,33 @@ impl Training {
             spread: 1.0,
             scale,
             line: Line::default(),
+            choices: 0,
+            full_effort,
+            spent: (0, 0),
+            has_levelled_off: false,
         };
-        Self {
-            course,
-            network,
-            of_view: Vec::new(),
-            of_hidden: Vec::new(),
-            of_heads: Vec::new(),
-            of_links: Vec::new(),
+        let (of_view, of_hidden, of_heads, of_links) = Default::default();
+        Self { course, network, earlier: None, of_view, of_hidden, of_heads, of_links }
+    }
+
+    /// From 0 to 1, with any trials.
+    pub fn done(&self) -> f64 {
+        let Course { effort, full_effort, spent: (spent, _), .. } = self.course;
+        match self.course.budget {
+            Budget::Effort(own) => {
+                ((spent + effort) as f64 / (spent + full_effort.unwrap_or(own)) as f64).min(1.0)
+            }
+            Budget::Games(_) => self.stage(),
         }
     }
 
-    /// From 0 to 1.
-    pub fn done(&self) -> f64 {
+    /// With those of any trials.
+    pub fn games(&self) -> u64 {
+        self.course.spent.1 + self.course.games
+    }
+
+    /// From 0 to 1, within its own budget.
+    fn stage(&self) -> f64 {
         match self.course.budget {
             Budget::Games(0) => 1.0,
             Budget::Games(games) => self.course.games as f64 / games as f64,
@@ -139,19 +214,22 @@ impl Training {
         }
     }
 
-    /// On the threads of the present pool, each of which fills one of the `shares`. After a script's
-    /// failure, nothing has changed.
-    pub fn round(&mut self, arena: &dyn Arena, shares: &mut [Gradients]) -> Result<()> {
+    /// On the threads of the present pool. After a script's failure, it can go on from where it is.
+    pub fn round(&mut self, arena: &dyn Arena, workspace: &mut Workspace) -> Result<()> {
+        if let Some(full_effort) = self.course.full_effort.filter(|_| self.stage() >= 1.0) {
+            return self.end_trial(arena, full_effort);
+        }
         let Course { games: first, budget, next_games, is_adapting, shape, .. } = self.course;
         let (games, most) = match budget {
             Budget::Games(all) => (next_games.min(all - first), all / LEAST_ROUNDS),
             Budget::Effort(_) => (next_games, u64::MAX),
         };
-        let done = self.done() as f32;
+        let stage = self.stage() as f32;
         let hyperparameters =
-            shape.hyperparameters(if is_adapting { 0.5 + 0.5 * done } else { done });
-        let endings = self.play(arena, first..first + games, hyperparameters, shares)?;
-        let total = |part: fn(&Gradients) -> u64| shares.iter().map(part).sum::<u64>();
+            shape.hyperparameters(if is_adapting { 0.5 + 0.5 * stage } else { stage });
+        let endings = self.play(arena, first..first + games, hyperparameters, workspace)?;
+        let parts = &workspace.parts;
+        let total = |part: fn(&Gradients) -> u64| parts.iter().map(part).sum::<u64>();
         let (choices, seats) =
             (total(|gradients| gradients.choices).max(1), arena.context(0).seats());
 
@@ -171,19 +249,43 @@ impl Training {
                 self.course.scale = largest / 2.0;
             }
         } else {
-            self.step(shares, hyperparameters.rate);
+            self.step(parts, hyperparameters.rate);
             let (spread, squares) =
                 (self.course.spread, total(|gradients| gradients.squared_advantages));
             let mean_square = (squares as f64 / 1e6 / choices as f64) as f32;
             self.course.spread =
                 (0.9 * spread * spread + 0.1 * mean_square).sqrt().max(LEAST_SPREAD);
         }
-        self.add_features(shares, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 });
+        self.course.choices += choices;
         self.course.line.note(&endings, seats);
         self.course.games += games;
         self.course.effort += total(|gradients| gradients.effort).max(LEAST_EFFORT);
         self.course.next_games =
             (CHOICES_IN_A_ROUND * games / choices).min(most).clamp(LEAST_GAMES, CHOICES_IN_A_ROUND);
+        self.add_features(workspace, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 });
+        Ok(())
+    }
+
+    /// Ends the training, or starts the next afresh. In a game that turns on how its moves are mixed, a
+    /// better mix need not beat a worse one, so no trial can stand for the full training.
+    fn end_trial(&mut self, arena: &dyn Arena, full_effort: u64) -> Result<()> {
+        let Course { seed, games, effort, choices, shape, scale, spent, .. } = self.course;
+        let is_level =
+            |earlier| plateau::is_level(arena, seed.for_search(0), &self.network, earlier, scale);
+        if self.earlier.as_ref().map_or(Ok(false), is_level)? {
+            (self.course.full_effort, self.course.has_levelled_off) = (None, true);
+            return Ok(());
+        }
+        let Network { view, heads, links, .. } = &*self.network;
+        let rows = (view.size() + heads.size() + links.size()) as u64;
+        let tries_again = self.earlier.is_none()
+            && !shape.turns_on_mixing()
+            && choices * (TRIALS[0] / TRIALS[1]) >= CHOICES_FOR_A_ROW * rows;
+        let mut next = Self::new(seed, Budget::Effort(full_effort), None);
+        next.course.budget = Budget::Effort(full_effort / if tries_again { TRIALS[1] } else { 1 });
+        next.course.full_effort = tries_again.then_some(full_effort);
+        next.course.spent = (spent.0 + effort, spent.1 + games);
+        *self = Self { earlier: tries_again.then(|| self.network.clone()), ..next };
         Ok(())
     }
 
@@ -193,13 +295,17 @@ impl Training {
         arena: &dyn Arena,
         games: Range<u64>,
         hyperparameters: Hyperparameters,
-        shares: &mut [Gradients],
+        workspace: &mut Workspace,
     ) -> Result<Vec<Ending>> {
+        workspace.encoders().for_each(Encoder::clear);
+        let Workspace { parts, scratches } = workspace;
         let Course { seed, spread, scale, ref line, .. } = self.course;
-        let parts = shares.len() as u64;
-        let start_of = |part: usize| games.start + (games.end - games.start) * part as u64 / parts;
+        let count = parts.len() as u64;
+        let start_of = |part: usize| games.start + (games.end - games.start) * part as u64 / count;
         let play = |(part, gradients): (usize, &mut Gradients)| {
             gradients.clear(&self.network);
+            let thread = rayon::current_thread_index().unwrap_or(0);
+            let scratch = &mut *scratches[thread].lock().expect(UNPOISONED);
             let learner = Rc::new(RefCell::new(Learner {
                 network: self.network.clone(),
                 hyperparameters,
@@ -210,6 +316,7 @@ impl Training {
                 sides: arena.game_type().sides,
                 leads: Default::default(),
                 gradients: std::mem::take(gradients),
+                scratch: std::mem::take(scratch),
             }));
             let reader: Rc<RefCell<dyn Reader>> = learner.clone();
             let endings = (start_of(part)..start_of(part + 1)).map(|game| {
@@ -219,60 +326,31 @@ impl Training {
             });
             let endings: Result<Vec<Ending>> = endings.collect();
             *gradients = std::mem::take(&mut learner.borrow_mut().gradients);
+            *scratch = std::mem::take(&mut learner.borrow_mut().scratch);
             endings
         };
-        let played: Vec<_> = shares.par_iter_mut().enumerate().map(play).collect();
+        let played: Vec<_> = parts.par_iter_mut().enumerate().with_max_len(1).map(play).collect();
         Ok(played.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 
-    fn step(&mut self, shares: &[Gradients], rate: f32) {
+    fn step(&mut self, parts: &[Gradients], rate: f32) {
         let Network { view, hidden, heads, links, .. } = Arc::make_mut(&mut self.network);
-        rayon::join(
-            || {
-                adam::step(
-                    view,
-                    &mut self.of_view,
-                    shares.iter().map(|gradients| &gradients.layers.view),
-                    rate,
-                )
-            },
-            || {
-                adam::step(
-                    hidden,
-                    &mut self.of_hidden,
-                    shares.iter().map(|gradients| &gradients.layers.hidden),
-                    rate,
-                );
-                adam::step(
-                    heads,
-                    &mut self.of_heads,
-                    shares.iter().map(|gradients| &gradients.layers.heads),
-                    rate,
-                );
-                // These meet fewer units, so each must move further.
-                adam::step(
-                    links,
-                    &mut self.of_links,
-                    shares.iter().map(|gradients| &gradients.layers.links),
-                    3.0 * rate,
-                );
-            },
-        );
+        let layers = || parts.iter().map(|gradients| &gradients.layers);
+        let Self { of_view, of_hidden, of_heads, of_links, .. } = self;
+        rayon::scope(|scope| {
+            scope.spawn(|_| adam::step(hidden, of_hidden, layers().map(|of| &of.hidden), rate));
+            scope.spawn(|_| adam::step(heads, of_heads, layers().map(|of| &of.heads), rate));
+            // These meet fewer units, so each must move further.
+            scope.spawn(|_| adam::step(links, of_links, layers().map(|of| &of.links), 3.0 * rate));
+            adam::step(view, of_view, layers().map(|of| &of.view), rate);
+        });
     }
 
     /// Those that the round's games met for the first time.
-    fn add_features(&mut self, shares: &[Gradients], noise: f32) {
-        let unknown = |layer: usize| {
-            let mut unknown = Vec::from_iter(
-                shares.iter().flat_map(|gradients| &gradients.sorter.unknown[layer]).copied(),
-            );
-            unknown.sort_unstable_by_key(|&(key, levels)| (key, !levels));
-            unknown.dedup_by_key(|&mut (key, _)| key);
-            unknown
-        };
+    fn add_features(&mut self, workspace: &mut Workspace, noise: f32) {
         let (network, seed) = (Arc::make_mut(&mut self.network), Key(self.course.seed.0));
-        grow(&mut network.view, &unknown(0), seed, noise);
-        grow(&mut network.heads, &unknown(1), seed, 0.0);
-        grow(&mut network.links, &unknown(2), seed, 0.0);
+        grow(&mut network.view, &mut self.of_view, &workspace.unknown(0), seed, noise);
+        grow(&mut network.heads, &mut self.of_heads, &workspace.unknown(1), seed, 0.0);
+        grow(&mut network.links, &mut self.of_links, &workspace.unknown(2), seed, 0.0);
     }
 }

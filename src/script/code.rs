@@ -9,6 +9,7 @@ use mlua::chunk::Compiler;
 use super::instrument::{Globals, Mentions, OuterWrite, Use, lines_taken};
 use super::starters::DEFINITIONS;
 use crate::error::{Error, Result};
+use crate::game::Digest;
 use crate::input::source::{Source, printable};
 use crate::input::surroundings::Surroundings;
 
@@ -30,6 +31,8 @@ pub struct Code {
     /// Of the instrumented script.
     pub bytecode: Vec<u8>,
     pub mentions: Mentions,
+    /// Of all in its files but comments and spacing.
+    pub tokens: Digest,
     globals: Globals,
     outer_writes: Vec<OuterWrite>,
 }
@@ -52,6 +55,7 @@ impl Code {
             required: sources,
             bytecode,
             mentions: instrumented.mentions,
+            tokens: instrumented.tokens,
             globals: instrumented.globals,
             outer_writes: instrumented.outer_writes,
         };

@@ -3,19 +3,21 @@
 //! A list with an entry for each seat, and piles whose names differ in a seat's number, are counted on
 //! from the seat that looks, so that what is learned in one seat serves in all.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::memory::Memory;
 use super::piles::{Label, Piles};
 use super::raw::{Data, Pinned, TableRef};
 use super::run::Words;
-use crate::game::{ANY_PLACE, Feature, Features, Key, LEAST_SIDE, MAX_FEATURE_DEPTH, Part};
+use crate::game::{ANY_PLACE, Facts, Feature, Features, Key, LEAST_SIDE, MAX_FEATURE_DEPTH, Part};
 
 /// A state is read no further once it has given this many.
 const MAX_FEATURES: usize = 5000;
 
 /// What the sheet says of each card.
-pub type Sheet = FxHashMap<Key, Vec<Feature>>;
+pub type Sheet = FxHashMap<Key, Rc<Facts>>;
 
 /// A choice that is put to a seat.
 pub struct Choice<'a> {
@@ -82,9 +84,8 @@ impl Choice<'_> {
         features.parts.push((Key(place), part));
         if let Part::Word(card) = part
             && let Some(facts) = self.sheet.get(&card)
-            && !features.facts.iter().any(|fact| fact.item == card)
         {
-            features.facts.extend(facts);
+            features.facts.push(facts.clone());
         }
     }
 
@@ -262,12 +263,13 @@ pub fn read_sheet(cards: Data) -> Sheet {
             Vec::from_iter(row.table().into_iter().flat_map(TableRef::others).filter_map(fact)),
         )
     };
-    let mut sheet = Sheet::from_iter(rows.map(facts));
+    let mut sheet = FxHashMap::from_iter(rows.map(facts));
     let mut cards_with: FxHashMap<Key, u32> = FxHashMap::default();
     sheet.values().flatten().for_each(|fact| *cards_with.entry(fact.whole).or_default() += 1);
     for facts in sheet.values_mut() {
         facts.retain(|fact| cards_with[&fact.whole] > 1);
         facts.sort_unstable_by_key(|fact| fact.whole);
     }
-    sheet
+    sheet.retain(|_, facts| !facts.is_empty());
+    sheet.into_iter().map(|(card, facts)| (card, Facts::new(card, facts).into())).collect()
 }

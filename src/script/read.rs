@@ -73,13 +73,21 @@ impl Script {
     }
 
     /// Of its files and sheets, wherever they are and however their lines end.
-    pub fn fingerprint(&self) -> Digest {
+    pub fn digest_of_text(&self) -> Digest {
+        self.digest(self.code.sources().into_iter().flat_map(|source| source.text.lines()))
+    }
+
+    /// The same, whatever the comments and spacing.
+    pub fn digest_of_code(&self) -> Digest {
+        self.digest([self.code.tokens.to_string().as_str()].into_iter())
+    }
+
+    fn digest<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Digest {
         let sheets = [&self.cards, &self.factions].map(Cards::contents).concat();
-        let sources = self.code.sources().into_iter().flat_map(|source| source.text.lines());
         let start = Digest::default().with(super::ENGINE.into());
-        sources
-            .chain([sheets.as_str()])
+        texts
             .fold(start, |digest, text| digest.with_bytes(text.as_bytes()))
+            .with_bytes(sheets.as_bytes())
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {

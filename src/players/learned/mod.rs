@@ -1,23 +1,25 @@
 //! `learned`: a player that has taught itself the game. `learn/` trains it.
 
+mod answers;
 mod layer;
 mod moves;
 mod network;
 mod search;
+mod sums;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-pub use layer::{Input, Layer, Row};
-pub use network::{FIRST, LEAK, NARROW, Network, Pass, SECOND, Sorter, Units, Unknown, narrowed};
+use answers::Answers;
+pub use layer::{BLOCK, Input, Layer, Row};
+pub use moves::{Moves, NARROW, SECOND};
+pub use network::{Encoder, FIRST, LEAK, Network, Pass, Units, narrowed};
+pub use sums::Unknown;
 
 use super::{Decision, Playbook, Reader, Strategy, StrategySpec};
 use crate::error::Error;
 use crate::failure::raise;
 use crate::game::{Chance, Features, Key, OptionSpec, PlayerConfig, Sampler, Seat, Sides};
-
-/// A move with less than this part of the best one's probability is only left over from exploring.
-const LEAST_PROBABILITY: f64 = 0.02;
 
 pub fn spec() -> StrategySpec {
     StrategySpec::new(
@@ -106,7 +108,6 @@ pub struct Learned {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<(Sorter, Pass)> = RefCell::default();
     static FEATURES: RefCell<Features> = RefCell::default();
 }
 
@@ -125,32 +126,20 @@ impl Learned {
         features: &mut Features,
         seat: Seat,
         inverse_temperature: f32,
-        read: impl FnOnce(&mut Pass) -> T,
+        read: impl FnOnce(&Pass) -> T,
     ) -> T {
         self.context.add_to(features, seat);
-        SCRATCH.with_borrow_mut(|(sorter, pass)| {
-            self.network.run(features, inverse_temperature, sorter, pass);
-            sorter.unknown.iter_mut().for_each(Vec::clear);
-            read(pass)
+        Answers::with(&self.network, |answers| {
+            read(answers.run(&self.network, features, inverse_temperature))
         })
     }
 
     fn draw(&self, features: &mut Features, seat: Seat, luck: &mut impl Chance) -> usize {
-        if self.network.view.rows.is_empty() {
+        if self.network.is_untrained() {
             return luck.below(features.ends.len() as u32) as usize;
         }
-        self.think(
-            features,
-            seat,
-            self.network.inverse_temperature,
-            |Pass { probabilities, .. }| {
-                let least = LEAST_PROBABILITY * probabilities.iter().copied().fold(0.0, f64::max);
-                probabilities.iter_mut().filter(|each| **each < least).for_each(|each| *each = 0.0);
-                let part = 1.0 / probabilities.iter().sum::<f64>();
-                probabilities.iter_mut().for_each(|each| *each *= part);
-                luck.weighted(probabilities)
-            },
-        )
+        self.context.add_to(features, seat);
+        Answers::with(&self.network, |answers| luck.weighted(answers.odds(&self.network, features)))
     }
 }
 
@@ -169,7 +158,7 @@ impl<G: Playbook> Strategy<G> for Learned {
             [only] => return *only,
             moves => moves,
         };
-        if self.search > 0 && !self.network.view.rows.is_empty() {
+        if self.search > 0 && !self.network.is_untrained() {
             let seed = (rng.uniform() * (1u64 << 32) as f64) as u64;
             if let Some(place) = search::best_move(self, game, state, turn, seat, seed) {
                 return moves[place];
@@ -188,8 +177,7 @@ impl<G: Playbook> Strategy<G> for Learned {
     /// Its values were learned only where it had a choice.
     fn chances(&self, mut decision: Decision<G>, seats: usize) -> Option<Vec<f64>> {
         let (game, state, seat) = (decision.game, decision.state, decision.seat);
-        let is_asked =
-            game.next(state).movers().contains(seat) && !self.network.view.rows.is_empty();
+        let is_asked = game.next(state).movers().contains(seat) && !self.network.is_untrained();
         let moves = is_asked.then(|| decision.moves()).filter(|moves| moves.len() > 1)?;
         let chances: Vec<f64> = FEATURES.with_borrow_mut(|features| {
             features.start(seat, seats);

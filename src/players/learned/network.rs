@@ -5,29 +5,24 @@
 
 use multiversion::multiversion;
 
-use super::layer::{Input, Layer, Row, level_of, unsigned};
-use super::moves::{Lists, Moves};
+use super::layer::{Input, Layer, Row, unsigned};
+use super::moves::{Described, Moves, NARROW, SECOND};
+use super::sums::{Unknown, unknown};
 use crate::game::{Features, Key, MAX_SEATS};
 
 pub const FIRST: usize = 64;
-pub const SECOND: usize = 32;
-/// Links are many, so they meet only this many units of the second layer.
-pub const NARROW: usize = 16;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Network {
     pub view: Layer<FIRST>,
-    /// A feature for each unit of the first layer.
+    /// A row for each unit of the first layer.
     pub hidden: Layer<SECOND>,
-    /// The value of each seat, counted on from the one that chooses, and then the features of moves.
+    /// A row for the value of each seat, counted on from the one that chooses, and then the features of moves.
     pub heads: Layer<SECOND>,
     pub links: Layer<NARROW>,
     /// That of its play, once it is trained: see [`Self::run`].
     pub inverse_temperature: f32,
 }
-
-/// A feature that a layer lacks, or lacks so many levels of.
-pub type Unknown = (Key, u32);
 
 /// One pass through the network. All that it holds is needed to learn from it.
 #[derive(Default)]
@@ -35,13 +30,10 @@ pub struct Pass {
     pub view: Vec<Input>,
     /// The units of the first layer that are above 0.
     pub active: Vec<Input>,
-    pub of_moves: Lists<Input>,
-    pub links: Lists<Input>,
-    /// For each move, places among those.
-    pub uses: Lists<u32>,
+    pub moves: Described,
     /// A number for each of the links.
     pub by_link: Vec<f32>,
-    pub units: Option<Box<Units>>,
+    pub units: Box<Units>,
     /// Of each move: the logarithm of its probability.
     pub scores: Vec<f32>,
     pub probabilities: Vec<f64>,
@@ -49,6 +41,7 @@ pub struct Pass {
     pub values: [f32; MAX_SEATS],
 }
 
+#[derive(Default)]
 pub struct Units {
     /// With a mean of 0, and divided by its `spread`.
     pub first: Row<FIRST>,
@@ -56,37 +49,62 @@ pub struct Units {
     pub second: Row<SECOND>,
 }
 
-/// Puts features into the network's own order, so that theirs leaves no trace in a sum.
+/// What one thread keeps from pass to pass, for one network. A [`Pass`] refers to its sums.
 #[derive(Default)]
-pub struct Sorter {
+pub struct Encoder {
+    /// Both by the number of a feature. They put the view in that order, so that its own leaves no trace in a sum.
     present: Vec<u64>,
     totals: Vec<f32>,
-    moves: Moves,
-    /// In the view, the heads and the links, since they were last emptied.
-    pub unknown: [Vec<Unknown>; 3],
+    pub moves: Moves,
+    unknown_in_view: Vec<Unknown>,
 }
 
-fn unknown(key: Key, value: f32) -> Unknown {
-    (key, level_of(value).ceil() as u32)
-}
+impl Encoder {
+    /// What the view, the heads and the links have lacked, since these lists were last emptied.
+    pub fn unknown(&mut self) -> [&mut Vec<Unknown>; 3] {
+        [&mut self.unknown_in_view, &mut self.moves.own.unknown, &mut self.moves.links.unknown]
+    }
 
-fn encode_lists<const WIDTH: usize>(
-    layer: &Layer<WIDTH>,
-    lists: &Lists<(Key, f32)>,
-    inputs: &mut Lists<Input>,
-    lacking: &mut Vec<Unknown>,
-) {
-    inputs.clear();
-    for list in lists.iter() {
-        for (key, value) in list.iter().copied().map(unsigned).filter(|&(_, value)| value > 0.0) {
-            if !layer
-                .find(key)
-                .is_some_and(|feature| layer.encode(feature, value, &mut inputs.entries))
-            {
-                lacking.push(unknown(key, value));
+    /// Earlier passes are then of no more use.
+    pub fn make_room(&mut self) {
+        self.moves.own.clear_if_full();
+        self.moves.links.clear_if_full();
+    }
+
+    /// For a network that has changed.
+    pub fn clear(&mut self) {
+        self.moves.own.clear();
+        self.moves.links.clear();
+        self.unknown().into_iter().for_each(Vec::clear);
+    }
+
+    #[inline(always)]
+    fn encode_view(&mut self, layer: &Layer<FIRST>, features: &Features, inputs: &mut Vec<Input>) {
+        self.present.resize(layer.features.len().div_ceil(64), 0);
+        self.totals.resize(layer.features.len(), 0.0);
+        let (present, totals) = (&mut self.present[..], &mut self.totals[..]);
+        for feature in &features.view {
+            let (key, value) = unsigned((feature.key(), feature.value));
+            match layer.find(key).map(|levels| levels.number as usize) {
+                Some(number) => {
+                    present[number / 64] |= 1 << (number % 64);
+                    totals[number] += value;
+                }
+                None => self.unknown_in_view.push(unknown(key, value)),
             }
         }
-        inputs.end();
+        inputs.clear();
+        for (word, bits) in present.iter_mut().enumerate() {
+            let mut bits = std::mem::take(bits);
+            while bits != 0 {
+                let number = word * 64 + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                let total = std::mem::take(&mut totals[number]);
+                if !layer.features[number].encode(total, inputs) {
+                    self.unknown_in_view.push(unknown(layer.keys[number], total));
+                }
+            }
+        }
     }
 }
 
@@ -96,47 +114,37 @@ pub fn narrowed(second: &Row<SECOND>) -> Row<NARROW> {
 }
 
 impl Network {
-    fn encode(&self, features: &Features, sorter: &mut Sorter, pass: &mut Pass) {
-        let Sorter { present, totals, moves, unknown: [in_view, in_heads, in_links] } = sorter;
-        present.resize(self.view.rows.len().div_ceil(64), 0);
-        totals.resize(self.view.rows.len(), 0.0);
-        for (key, value) in
-            features.view.iter().map(|feature| unsigned((feature.key(), feature.value)))
-        {
-            match self.view.find(key) {
-                Some(feature) => {
-                    present[feature as usize / 64] |= 1 << (feature % 64);
-                    totals[feature as usize] += value;
-                }
-                None => in_view.push(unknown(key, value)),
-            }
+    /// It knows no feature yet. `hidden` gives the row of each unit of the first layer.
+    pub fn new(hidden: impl Fn(Key) -> Row<SECOND>) -> Self {
+        let mut network = Self::default();
+        for unit in (0..FIRST as u64).map(Key) {
+            network.hidden.insert(unit, &[hidden(unit)]);
         }
-        pass.view.clear();
-        for (word, bits) in present.iter_mut().enumerate() {
-            while *bits != 0 {
-                let feature = word * 64 + bits.trailing_zeros() as usize;
-                *bits &= *bits - 1;
-                let total = std::mem::take(&mut totals[feature]);
-                if !self.view.encode(feature as u32, total, &mut pass.view) {
-                    in_view.push(unknown(self.view.keys[feature], total));
-                }
-            }
+        for seat in (0..MAX_SEATS as u64).map(Key) {
+            network.heads.insert(seat, &[Row::ZERO]);
         }
-        moves.describe(features, &mut pass.uses);
-        encode_lists(&self.heads, &moves.own, &mut pass.of_moves, in_heads);
-        encode_lists(&self.links, &moves.links, &mut pass.links, in_links);
+        network
     }
 
-    /// A `inverse_temperature` above 1 favours the best moves more.
+    /// Whether each unit and each seat has the one row that [`Self::new`] gives it.
+    pub fn is_whole(&self) -> bool {
+        let starts_with = |levels: &[u8], rows: usize| levels.starts_with(&vec![1; rows]);
+        starts_with(&self.hidden.levels, FIRST) && starts_with(&self.heads.levels, MAX_SEATS)
+    }
+
+    pub fn is_untrained(&self) -> bool {
+        self.view.rows.is_empty()
+    }
+
+    /// An `inverse_temperature` above 1 favours the best moves more.
     pub fn run(
         &self,
         features: &Features,
         inverse_temperature: f32,
-        sorter: &mut Sorter,
+        encoder: &mut Encoder,
         pass: &mut Pass,
     ) {
-        self.encode(features, sorter, pass);
-        forward(self, features.seats, pass);
+        forward(self, features, encoder, pass);
         let best = pass.scores.iter().copied().fold(f32::MIN, f32::max);
         pass.scores.iter_mut().for_each(|score| *score = inverse_temperature * (*score - best));
         pass.probabilities.clear();
@@ -149,7 +157,9 @@ impl Network {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn forward(network: &Network, seats: usize, pass: &mut Pass) {
+fn forward(network: &Network, features: &Features, encoder: &mut Encoder, pass: &mut Pass) {
+    encoder.encode_view(&network.view, features, &mut pass.view);
+    encoder.moves.describe(features, &network.heads, &network.links, &mut pass.moves);
     let sum = network.view.sum(&pass.view);
     let mean = sum.dot(&Row([1.0; FIRST])) / FIRST as f32;
     let centred = sum.map(|unit| unit - mean);
@@ -158,35 +168,32 @@ fn forward(network: &Network, seats: usize, pass: &mut Pass) {
     let first = centred.map(|unit| unit * part);
 
     // With no branch, as each would go either way.
-    pass.active.resize(FIRST + 1, Input { feature: 0, level: 0, weight: 0.0 });
-    let mut active = 0;
-    for (unit, &weight) in (0..).zip(&first.0) {
-        pass.active[active] = Input { feature: unit, level: 0, weight };
-        active += usize::from(weight > 0.0);
+    let (mut active, mut count) = ([Input::default(); FIRST], 0);
+    for (row, &weight) in (0..).zip(&first.0) {
+        active[count % FIRST] = Input { row, weight };
+        count += usize::from(weight > 0.0);
     }
-    pass.active.truncate(active);
+    pass.active.clear();
+    pass.active.extend_from_slice(&active[..count]);
     let mut second =
         network.hidden.sum(&pass.active).map(|unit| if unit > 0.0 { unit } else { LEAK * unit });
     second.0[0] = 1.0;
 
-    for seat in 0..seats {
-        pass.values[seat] = network.heads.rows[seat][0].dot(&second);
+    for seat in 0..features.seats {
+        pass.values[seat] = network.heads.rows[seat].dot(&second);
     }
-    let narrow = narrowed(&second);
+    let (narrow, Moves { own, links, .. }) = (narrowed(&second), &encoder.moves);
     pass.by_link.clear();
-    for link in 0..pass.links.ends.len() {
-        pass.by_link.push(network.links.sum(pass.links.get(link)).dot(&narrow));
+    for &link in &pass.moves.links {
+        pass.by_link.push(links.rows[link as usize].dot(&narrow));
     }
     pass.scores.clear();
-    for place in 0..pass.of_moves.ends.len() {
+    for (place, &sum) in pass.moves.own.iter().enumerate() {
         let linked: f32 =
-            pass.uses.get(place).iter().map(|&link| pass.by_link[link as usize]).sum();
-        pass.scores.push(network.heads.sum(pass.of_moves.get(place)).dot(&second) + linked);
+            pass.moves.uses.get(place).iter().map(|&link| pass.by_link[link as usize]).sum();
+        pass.scores.push(own.rows[sum as usize].dot(&second) + linked);
     }
-    match &mut pass.units {
-        Some(units) => **units = Units { first, spread, second },
-        none => *none = Some(Box::new(Units { first, spread, second })),
-    }
+    *pass.units = Units { first, spread, second };
 }
 
 /// What is left of a unit of the second layer below 0, so that none stops learning for good.

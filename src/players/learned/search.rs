@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Learned;
 use crate::game::{
-    Feature, Features, Key, MAX_SEATS, Next, Sampler, Scores, Seat, Turn, Unobserved, take_step,
+    Features, Key, MAX_SEATS, Next, Sampler, Scores, Seat, Turn, Unobserved, take_step,
 };
 use crate::interrupt::leave_if_overdue;
 use crate::players::{Playbook, worth_to};
@@ -104,10 +104,7 @@ impl<G: Playbook> Search<'_, G> {
         self.game.moves(state, seat, &mut self.moves);
         self.features.start(seat, self.player.context.seats());
         self.game.features(state, seat, &self.moves, &mut self.features);
-        let each = |feature: &Feature| feature.key().with(Key::number(feature.value.into())).0;
-        let view = Key(self.features.view.iter().map(each).fold(seat.0.into(), u64::wrapping_add));
-        let parts = self.features.parts.iter().map(|(_, part)| part.key());
-        parts.fold(view, Key::with).with(Key(self.moves.len() as u64))
+        self.features.digest()
     }
 
     /// For what was observed last. Gives the values by seat.

@@ -21,11 +21,15 @@ mod visitor;
 
 use std::ops::Range;
 
+use full_moon::LuaVersion;
+use full_moon::tokenizer::Lexer;
 use full_moon::visitors::Visitor;
 
 pub use globals::{Argument, Globals, Use};
 pub use mentions::{FieldUse, Mentions};
 use visitor::Instrumenter;
+
+use crate::game::Digest;
 
 /// The parser recurses, and Luau has already refused what is nested more than 1,000 deep.
 const STACK_BYTES: usize = 256 << 20;
@@ -36,6 +40,7 @@ pub struct Instrumented {
     pub text: String,
     pub globals: Globals,
     pub mentions: Mentions,
+    pub tokens: Digest,
     pub outer_writes: Vec<OuterWrite>,
 }
 
@@ -73,6 +78,7 @@ pub struct Linker {
     hides_writes: bool,
     globals: Globals,
     mentions: Mentions,
+    tokens: Digest,
     outer_writes: Vec<OuterWrite>,
 }
 
@@ -93,6 +99,11 @@ impl Linker {
             (Some(errors[0].range().0.line()), errors[0].error_message().into_owned())
         })?;
         self.mentions.visit_ast(&tree);
+        let tokens = Lexer::new(text, LuaVersion::new()).collect().unwrap();
+        for token in tokens.iter().filter(|token| !token.token_type().is_trivia()) {
+            self.tokens =
+                self.tokens.with_bytes(token.to_string().replace("\r\n", "\n").as_bytes());
+        }
         let mut instrumenter = Instrumenter::after(self.functions);
         instrumenter.visit_ast(&tree);
         self.hides_writes |= instrumenter.hides_writes();
@@ -151,7 +162,7 @@ impl Linker {
             "$run.hides_writes = {} return function() $loading = false end, $script",
             self.hides_writes
         ));
-        let Self { globals, mentions, outer_writes, .. } = self;
-        Instrumented { text: chunk, globals, mentions, outer_writes }
+        let Self { globals, mentions, tokens, outer_writes, .. } = self;
+        Instrumented { text: chunk, globals, mentions, tokens, outer_writes }
     }
 }
