@@ -4,6 +4,7 @@
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     println!("cargo:rerun-if-changed=src/script/raw/luau.h");
+    println!("cargo:rerun-if-changed=src/script/raw/native.h");
     // `NDEBUG` leaves Luau's assertions out. `-ffp-contract=off` keeps the C++ compiler from fusing a
     // multiplication and an addition, as it does by default on ARM. A fused `a % b` or `math.lerp`
     // is rounded once instead of twice, so a seed would give other games there, and other games in

@@ -14,7 +14,7 @@ use crate::learn;
 use crate::players::learned;
 use crate::players::mcts::{self, Mcts};
 use crate::players::{Playbook, Program, StrategySpec};
-use crate::script::{self, External, ExternalAgent, PolicyFile, is_script};
+use crate::script::{self, External, ExternalAgent, Outsider, PolicyFile, is_script};
 
 const BOT: &str = "bot";
 const LEARNED: &str = "learned";
@@ -67,7 +67,9 @@ impl PlayerKind {
                 Agent::Search(Box::new(Mcts::new(parameters, usual, seats, rules.max_turns())))
             }
             Self::External(external, parameters) => {
-                Agent::External(Box::new(ExternalAgent::new(external, parameters, table)))
+                let outsider = Outsider::new(external, parameters, table);
+                let adopted = game.adopt(&outsider).map(Agent::Own);
+                adopted.unwrap_or_else(|| Agent::External(ExternalAgent::new(outsider).into()))
             }
             Self::Learned(_) | Self::Optimal | Self::AnyBest | Self::Exploit => return None,
         })

@@ -12,7 +12,6 @@ mod enumerator;
 mod features;
 mod game_type;
 mod given;
-mod graph;
 mod hints;
 mod interner;
 mod layout;
@@ -39,7 +38,6 @@ pub use features::{
 };
 pub use game_type::{GameType, Payoffs, Sides};
 pub use given::Given;
-pub use graph::{Atom, Graph};
 pub use hints::SolverHints;
 pub use interner::StateInterner;
 pub use layout::{Layout, ShownPile};

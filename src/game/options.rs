@@ -408,7 +408,11 @@ impl Settings {
 
 impl PartialEq for Settings {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        let names = self.names.as_ref().zip(other.names.as_ref());
+        match names.is_some_and(|(own, others)| Arc::ptr_eq(own, others)) {
+            true => self.values == other.values,
+            false => self.iter().eq(other.iter()),
+        }
     }
 }
 

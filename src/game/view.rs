@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use serde_json::{Map, Value};
 
-use super::{Game, Graph, Seat};
+use super::{Game, Seat};
 
 /// What one seat knows of a position, in each form that is asked of it.
 pub struct Observation<'a, G: Game> {
@@ -44,9 +44,9 @@ pub trait Viewer {
     /// Anything but a whole number. A view with such a field is too rich to be cached.
     fn data(&mut self, name: &'static str, data: impl FnOnce() -> Value);
 
-    /// A script's own data, for a viewer that can keep more of it than its `json`.
-    fn graph(&mut self, name: &'static str, _graph: &Graph, json: impl FnOnce() -> Value) {
-        self.data(name, json);
+    /// False if it would leave this field out, so that a game need not make it.
+    fn wants(&self, _name: &str) -> bool {
+        true
     }
 
     /// Something that the seat remembers. It is long, so a viewer may make do with its `digest`, or
@@ -112,6 +112,10 @@ impl Digest {
     /// The same in either order.
     pub fn and(self, other: Self) -> Self {
         Self([0, 1].map(|half| self.0[half].wrapping_add(other.0[half])))
+    }
+
+    pub fn to_bytes(self) -> [u8; 16] {
+        (u128::from(self.0[0]) << 64 | u128::from(self.0[1])).to_le_bytes()
     }
 
     pub fn short(self) -> u32 {

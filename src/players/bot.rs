@@ -7,10 +7,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::MatchInfo;
 use crate::error::{Error, Result};
+use crate::game::Viewer;
 use crate::input::names::quote;
 use crate::input::quoting;
 use crate::input::source::margined;
@@ -28,6 +30,9 @@ const LAST_WORDS: Duration = Duration::from_millis(300);
 
 /// How often a wait for an answer looks for an interrupt.
 const PATIENCE: Duration = Duration::from_millis(50);
+
+/// The names of some fields of a view.
+type Fields = Arc<[String]>;
 
 /// The processes that are running, for a program that must end at once.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -84,38 +89,92 @@ impl Program {
         Ok(Self { command, folder, idle: Mutex::default() })
     }
 
-    pub fn choose(
-        &self,
-        match_info: &Arc<MatchInfo>,
-        view: Json,
-        moves: Json,
-        seed: u32,
-    ) -> Result<usize> {
+    /// The start of a choice for one of its processes.
+    pub fn question<'a>(&'a self, match_info: &'a Arc<MatchInfo>) -> Result<Question<'a>> {
         let idle = lock(&self.idle).pop();
-        let mut process = idle.map_or_else(|| Process::start(&self.command, &self.folder), Ok)?;
-        match process.choose(match_info, view, &moves, seed) {
+        let process = idle.map_or_else(|| Process::start(&self.command, &self.folder), Ok)?;
+        let view = Message { wanted: process.reads.clone(), fields: Vec::new() };
+        Ok(Question { program: self, match_info, process, view })
+    }
+}
+
+/// It is asked once its `view` has been filled in.
+pub struct Question<'a> {
+    program: &'a Program,
+    match_info: &'a Arc<MatchInfo>,
+    process: Process,
+    pub view: Message,
+}
+
+impl Question<'_> {
+    /// The place of the bot's move.
+    pub fn ask(mut self, moves: &Json, seed: u32) -> Result<usize> {
+        match self.process.choose(self.match_info, &self.view, moves, seed) {
             Ok(place) => {
-                lock(&self.idle).push(process);
+                self.withdraw();
                 Ok(place)
             }
             Err(what) => Err(Error::failure(format!(
                 "the bot {} {what}{}",
-                quote(&self.command.join(" ")),
-                process.last_words()
+                quote(&self.program.command.join(" ")),
+                self.process.last_words()
             ))),
         }
+    }
+
+    /// Leaves the process running, for the next question.
+    pub fn withdraw(self) {
+        lock(&self.program.idle).push(self.process);
+    }
+}
+
+/// A view as the text of its JSON fields.
+pub struct Message {
+    /// `None` if the bot has not said which fields it reads.
+    wanted: Option<Fields>,
+    /// Each has a comma before it.
+    fields: Vec<u8>,
+}
+
+impl Message {
+    /// Adds a list, from the JSON text of its entries.
+    pub fn list<'a>(&mut self, name: &str, entries: impl FnOnce() -> &'a [u8]) {
+        if self.wants(name) {
+            self.fields
+                .extend([format!(",{}:[", json!(name)).as_bytes(), entries(), b"]"].concat());
+        }
+    }
+}
+
+impl Viewer for Message {
+    fn number(&mut self, name: &'static str, number: impl Into<i64>) {
+        self.data(name, || number.into().into());
+    }
+
+    fn data(&mut self, name: &'static str, data: impl FnOnce() -> Json) {
+        if self.wants(name) {
+            self.fields.extend(format!(",{}:", json!(name)).as_bytes());
+            serde_json::to_writer(&mut self.fields, &data()).expect("memory takes any JSON");
+        }
+    }
+
+    fn wants(&self, name: &str) -> bool {
+        let is_listed = |wanted: &Fields| wanted.iter().any(|each| each == name);
+        name == "seat" || self.wanted.as_ref().is_none_or(is_listed)
     }
 }
 
 struct Process {
     child: Child,
-    requests: Sender<String>,
+    requests: Sender<Vec<u8>>,
     replies: Receiver<Vec<u8>>,
     errors: Arc<Mutex<Vec<u8>>>,
     /// Closes when its standard error does.
     errors_end: Receiver<()>,
     match_info_sent: Option<Arc<MatchInfo>>,
     asked: u64,
+    /// The fields of a view that it last said it reads.
+    reads: Option<Fields>,
 }
 
 impl Process {
@@ -146,10 +205,10 @@ impl Process {
             child.stderr.take().expect("piped"),
         );
         let ((requests, to_write), (read, replies), (errors_open, errors_end)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(1), mpsc::channel());
+            (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(1), mpsc::channel());
         let errors = Arc::new(Mutex::new(Vec::new()));
         std::thread::spawn(move || {
-            to_write.iter().try_for_each(|request| input.write_all(request.as_bytes()))
+            to_write.iter().try_for_each(|request| input.write_all(&request))
         });
         std::thread::spawn(move || {
             let (mut output, mut line) = (BufReader::new(output), Vec::new());
@@ -171,14 +230,23 @@ impl Process {
                 tail.drain(..excess);
             }
         });
-        Ok(Self { child, requests, replies, errors, errors_end, match_info_sent: None, asked: 0 })
+        Ok(Self {
+            child,
+            requests,
+            replies,
+            errors,
+            errors_end,
+            match_info_sent: None,
+            asked: 0,
+            reads: None,
+        })
     }
 
     /// An error says what the bot did.
     fn choose(
         &mut self,
         match_info: &Arc<MatchInfo>,
-        view: Json,
+        view: &Message,
         moves: &Json,
         seed: u32,
     ) -> Result<usize, String> {
@@ -194,10 +262,17 @@ impl Process {
             );
         }
         self.asked += 1;
-        let _ = self.requests.send(format!("{request}{}\n", json!({ "type": "choose", "id": self.asked, "view": view, "moves": moves, "seed": seed })));
+        request += &format!(r#"{{"type":"choose","id":{},"view":{{"#, self.asked);
+        let end = format!("}},\"moves\":{moves},\"seed\":{seed}}}\n");
+        let _ =
+            self.requests.send([request.as_bytes(), &view.fields[1..], end.as_bytes()].concat());
         let seconds = match_info.parameters["seconds"].as_f64().expect("a bot has its time");
         match self.reply_by(Instant::now() + Duration::from_secs_f64(seconds)) {
-            Ok(line) => read_reply(&line, self.asked, moves),
+            Ok(line) => {
+                let (place, reads) = read_reply(&line, self.asked, moves)?;
+                self.reads = reads.or(self.reads.take());
+                Ok(place)
+            }
             Err(RecvTimeoutError::Timeout) => Err(format!(
                 "gave no answer within {seconds} s. It must flush each line; `seconds=` gives it longer"
             )),
@@ -231,8 +306,8 @@ impl Drop for Process {
     }
 }
 
-/// The place of the move that a reply names.
-fn read_reply(line: &[u8], id: u64, moves: &Json) -> Result<usize, String> {
+/// The place of the move that a reply names, and any fields that it says the bot reads.
+fn read_reply(line: &[u8], id: u64, moves: &Json) -> Result<(usize, Option<Fields>), String> {
     if line.len() as u64 == MAX_LINE && !line.ends_with(b"\n") {
         return Err("wrote a line of more than 64 KB".into());
     }
@@ -246,7 +321,12 @@ fn read_reply(line: &[u8], id: u64, moves: &Json) -> Result<usize, String> {
         ));
     }
     let mut offered = moves.as_array().into_iter().flatten();
-    offered.position(|offered| same(offered, &reply["move"])).ok_or_else(|| {
+    let reads = Option::<Vec<String>>::deserialize(&reply["reads"]).map_err(|_| {
+        let reads = quote(&reply["reads"].to_string());
+        format!("gave {reads} as `reads`, where a list such as `[\"state\"]` was due")
+    })?;
+    let place = offered.position(|offered| same(offered, &reply["move"]));
+    place.map(|place| (place, reads.map(Arc::from))).ok_or_else(|| {
         format!(
             "chose {}, but the legal moves are {}",
             quote(&reply["move"].to_string()),
@@ -284,7 +364,7 @@ mod tests {
             damage in prop::collection::vec(any::<u8>(), 0..2),
         ) {
             let line = [format!(r#"{{"id": {id}, "move": {chosen}}}"#).as_bytes(), &damage].concat();
-            if let Ok(place) = read_reply(&line, 7, &json!(["roll", 3, { "a": 1 }])) {
+            if let Ok((place, _)) = read_reply(&line, 7, &json!(["roll", 3, { "a": 1 }])) {
                 prop_assert!(id.starts_with('7') && chosen.contains(["roll", "3", "1"][place]));
             }
         }

@@ -7,10 +7,11 @@ mod match_info;
 pub mod mcts;
 mod random;
 
-pub use bot::{Program, stop_all_bots};
+pub use bot::{Message, Program, stop_all_bots};
 pub use match_info::MatchInfo;
 pub use random::Random;
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -168,6 +169,11 @@ pub trait Playbook: Playable {
 
     /// Builds one of [`Self::strategies`] from checked parameters.
     fn strategy(&self, name: &str, parameters: &Settings) -> Self::Strategy;
+
+    /// A strategy file or a bot as one of its own strategies, if it can ask those itself.
+    fn adopt(&self, _outsider: &dyn Any) -> Option<Self::Strategy> {
+        None
+    }
 
     /// Adds what the seat observes, and its moves.
     fn features(

@@ -4,9 +4,12 @@ mod files;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use mlua::chunk::Compiler;
 
 use super::instrument::{Globals, Mentions, OuterWrite, Use, lines_taken};
+use super::raw::Bytecode;
 use super::starters::DEFINITIONS;
 use crate::error::{Error, Result};
 use crate::game::Digest;
@@ -29,7 +32,7 @@ pub struct Code {
     /// In the order in which they follow it in the chunk.
     required: Vec<Source>,
     /// Of the instrumented script.
-    pub bytecode: Vec<u8>,
+    pub bytecode: Arc<Bytecode>,
     pub mentions: Mentions,
     /// Of all in its files but comments and spacing.
     pub tokens: Digest,
@@ -53,7 +56,7 @@ impl Code {
         let code = Self {
             source: sources.remove(0),
             required: sources,
-            bytecode,
+            bytecode: Bytecode::new(bytecode),
             mentions: instrumented.mentions,
             tokens: instrumented.tokens,
             globals: instrumented.globals,

@@ -20,6 +20,15 @@ impl<'a> Data<'a> {
         if let Self::Table(table) = self { Some(table) } else { None }
     }
 
+    /// Of a table or a function.
+    pub fn address(self) -> Option<usize> {
+        match self {
+            Self::Table(table) => Some(table.address()),
+            Self::Function(function) => Some(function.address()),
+            _ => None,
+        }
+    }
+
     /// Nil for anything but a table with that field.
     #[inline(always)]
     pub fn field(self, name: Data) -> Self {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::cards::{CardFile, Cards, Naming, Subject};
 use super::code::Code;
-use super::values::{FUNCTION, as_text};
+use super::json::{FUNCTION, as_text};
 use crate::error::{Error, Result};
 use crate::game::{
     EventSpec, GameSpec, GameType, ItemSpec, Kind, MAX_SEATS, OptionSpec, Payoffs, Role, Sides,

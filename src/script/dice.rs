@@ -3,7 +3,7 @@
 use super::piles::{Dealer, Done};
 use super::raw::{Call, Data};
 use super::run::Doing;
-use crate::game::{Chance, Digest};
+use crate::game::{Chance, Digest, Seat};
 
 const MAX_SIDES: u32 = 1_000_000;
 const MAX_DICE: u32 = 1000;
@@ -22,10 +22,13 @@ impl Dealer {
                     self.dice.below(sides)
                 };
             }
+            // The script learns only the total.
+            if self.loan.is_lent() {
+                self.trace = self.trace.with(total.into());
+            }
         } else if let Doing::Strategy(seat) = run.doing() {
             for _ in 0..dice {
-                total +=
-                    self.loan.draw(sides).unwrap_or_else(|| self.luck[seat.index()].below(sides));
+                total += self.draw_for(seat, sides);
             }
         } else if dice > 0 {
             return Err(format!("only setup, {} and strategies may use chance", run.mover()));
@@ -34,12 +37,16 @@ impl Dealer {
         Ok(())
     }
 
+    /// One of so many options, from the seat's own random numbers.
+    pub(super) fn draw_for(&mut self, seat: Seat, options: u32) -> u32 {
+        self.loan.draw(options).unwrap_or_else(|| self.luck[seat.index()].below(options))
+    }
+
     #[inline(never)]
     fn stepped_roll(&mut self, options: u32) -> u32 {
         let guided = self.guide.as_mut().map(|guide| guide.roll(options));
         let result = guided.or_else(|| self.loan.draw(options)).expect("chance has been lent");
         self.draws.push(result);
-        self.trace = self.trace.with(result.into());
         self.table.history.has_rolls = true;
         result
     }

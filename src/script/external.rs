@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::per_thread::PerThread;
-use super::policy::{PolicyFile, Running, View};
-use super::strategy::remembers;
+use super::policy::{PolicyFile, Running};
 use crate::failure::raise;
 use crate::game::{Chance, Digest, Observation, Playable, Settings};
 use crate::players::MatchInfo;
@@ -41,16 +40,16 @@ impl PartialEq for External {
     }
 }
 
-pub struct ExternalAgent {
-    outside: External,
-    match_info: Arc<MatchInfo>,
-    /// With the answers that needed no chance, by their view.
-    running: PerThread<(Running, RefCell<FxHashMap<Digest, u32>>)>,
+/// One at its table.
+#[derive(Clone)]
+pub struct Outsider {
+    pub(super) external: External,
+    pub(super) match_info: Arc<MatchInfo>,
 }
 
-impl ExternalAgent {
+impl Outsider {
     pub fn new(
-        outside: &External,
+        external: &External,
         parameters: &Settings,
         (game, rules, seats): (&str, &Settings, usize),
     ) -> Self {
@@ -60,7 +59,20 @@ impl ExternalAgent {
             seats,
             parameters: json!(parameters),
         });
-        Self { outside: outside.clone(), match_info, running: PerThread::new() }
+        Self { external: external.clone(), match_info }
+    }
+}
+
+/// One in a game that is written in Rust.
+pub struct ExternalAgent {
+    outsider: Outsider,
+    /// With the answers that needed no chance, by their view.
+    running: PerThread<(Running, RefCell<FxHashMap<Digest, u32>>)>,
+}
+
+impl ExternalAgent {
+    pub fn new(outsider: Outsider) -> Self {
+        Self { outsider, running: PerThread::new() }
     }
 
     #[inline(never)]
@@ -75,17 +87,19 @@ impl ExternalAgent {
         let offered =
             || moves.iter().map(|&each| game.move_as_json(&state, each)).collect::<Json>();
         let observation = Observation::new(game, &state, seat);
-        let file = match &self.outside {
+        let Outsider { external, match_info } = &self.outsider;
+        let file = match external {
             External::Luau(_, file) => file,
             External::Bot(program) => {
-                let seed = (rng.uniform() * f64::from(u32::MAX)) as u32;
-                return program
-                    .choose(&self.match_info, observation.to_json(), offered(), seed)
-                    .unwrap_or_else(|error| raise(error));
+                let mut question =
+                    program.question(match_info).unwrap_or_else(|error| raise(error));
+                question.view = observation.show(question.view);
+                let place = question.ask(&offered(), rng.below(u32::MAX));
+                return place.unwrap_or_else(|error| raise(error));
             }
         };
         let running = self.running.get(|| {
-            (file.open(&self.match_info).unwrap_or_else(|error| raise(error)), RefCell::default())
+            (file.open(match_info).unwrap_or_else(|error| raise(error)), RefCell::default())
         });
         let mut digest = observation.show(Some(Digest::default().with(moves.len() as u64)));
         if let Some(&place) =
@@ -93,16 +107,14 @@ impl ExternalAgent {
         {
             return place as usize;
         }
-        let view = observation.show(View::new(file));
-        if rng.is_listed_by_key() && view.has_memory {
-            raise(remembers());
-        }
         let mut draw = |options| {
             digest = None;
             rng.below(options)
         };
-        let place =
-            running.0.choose(view, &offered(), &mut draw).unwrap_or_else(|error| raise(error));
+        let place = running
+            .0
+            .choose(&observation.to_json(), &offered(), &mut draw)
+            .unwrap_or_else(|error| raise(error));
         let mut answers = running.1.borrow_mut();
         let has_room = answers.len() < MAX_REMEMBERED;
         answers.extend(digest.filter(|_| has_room).map(|digest| (digest, place as u32)));

@@ -15,7 +15,6 @@ use crate::game::{
     Chance, Determinize, Digest, Game, GameType, Next, Observer, Outcome, PlayerConfig, Sampler,
     Scores, Seat, Seats, Settings, Sides, Turn, Unobserved, Viewer, scores_of,
 };
-use crate::input::source::printable;
 
 /// A script under fixed options, for one seating.
 pub struct Scripted {
@@ -107,7 +106,7 @@ impl Game for Scripted {
 
     fn moves(&self, state: &State, seat: Seat, moves: &mut Vec<Move>) {
         let count = match state.next {
-            Next::Simultaneous(_) => state.offer(seat).raw_len() as u32,
+            Next::Simultaneous(_) => state.offer(seat).list().count() as u32,
             _ => state.moves,
         };
         moves.extend((0..count).map(|place| Move { seat, place }));
@@ -192,8 +191,7 @@ impl Determinize for Scripted {
     }
 
     fn unseen_roll(&self, state: &State, seat: Seat, rng: &mut Sampler) -> Option<String> {
-        self.roll_matters_unseen(state, seat, rng)
-            .then(|| printable(&state.field::<mlua::LuaString>("question").to_string_lossy()))
+        self.roll_matters_unseen(state, seat, rng).then(|| state.question())?
     }
 
     /// The history ends with the choice that the seat has. With none, all see the whole position.

@@ -63,6 +63,25 @@ impl Entry {
             Self::Asked(choice) => kind(6).then(choice.digest),
         }
     }
+
+    /// As the `history` of a view has it, if that has it.
+    pub fn told(&self, piles: &Piles) -> Option<Json> {
+        let pile = |place: Option<usize>| place.map(|place| piles.name(place).to_json());
+        let mut told = match self {
+            Self::Card { card, from, to, .. } => {
+                json!({ "card": card.to_json(), "from": pile(*from), "to": pile(*to) })
+            }
+            Self::Answer { seat, question, as_json, .. } => {
+                let question = question.as_ref().map(|question| question.to_json());
+                json!({ "seat": seat.0 + 1, "question": question, "move": **as_json })
+            }
+            Self::Joined { seat, team } => json!({ "seat": seat.0 + 1, "team": team.to_json() }),
+            Self::TurnEnded(seat) => json!({ "turn": seat.0 + 1 }),
+            Self::Glance(_) | Self::Asked(_) => return None,
+        };
+        told.as_object_mut()?.retain(|_, field| !field.is_null());
+        Some(told)
+    }
 }
 
 pub struct Link {
@@ -94,7 +113,9 @@ pub enum Detail {
     Nothing,
     /// What a view tells: cards, answers, teams and turns.
     Views,
-    /// Also what a guess and the solver need: the table at each step.
+    /// Also what the solver needs: a digest of the table at each step.
+    Keys,
+    /// Also what a guess needs: that table in full.
     Guesses,
 }
 
@@ -158,32 +179,13 @@ impl History {
         })
     }
 
-    pub fn seen_by(&self, seat: Seat) -> impl Iterator<Item = &Entry> {
-        let links = self.since(0).into_iter();
-        links.filter(move |link| link.seen_by.contains(seat)).map(|link| &link.entry)
-    }
-
-    /// The `history` of a view.
-    pub fn shown_to(&self, seat: Seat, piles: &Piles) -> Json {
-        let pile = |place: Option<usize>| place.map(|place| piles.name(place).to_json());
-        let told = self.seen_by(seat).filter_map(|entry| {
-            let mut told = match entry {
-                Entry::Card { card, from, to, .. } => {
-                    json!({ "card": card.to_json(), "from": pile(*from), "to": pile(*to) })
-                }
-                Entry::Answer { seat, question, as_json, .. } => {
-                    let question = question.as_ref().map(|question| question.to_json());
-                    json!({ "seat": seat.0 + 1, "question": question, "move": **as_json })
-                }
-                Entry::Joined { seat, team } => {
-                    json!({ "seat": seat.0 + 1, "team": team.to_json() })
-                }
-                Entry::TurnEnded(seat) => json!({ "turn": seat.0 + 1 }),
-                Entry::Glance(_) | Entry::Asked(_) => return None,
-            };
-            told.as_object_mut()?.retain(|_, field| !field.is_null());
-            Some(told)
-        });
-        told.collect()
+    /// Whether it has all of `earlier` at its start.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let Some(last) = &earlier.latest else { return true };
+        earlier.len <= self.len
+            && self
+                .latest_first(earlier.len - 1)
+                .last()
+                .is_some_and(|link| std::ptr::eq(link, &**last))
     }
 }

@@ -8,22 +8,32 @@ use super::state::whole;
 use std::rc::Rc;
 
 use super::game::Scripted;
-use super::history::Link;
+use super::history::{Detail, Link};
 use super::state::{State, Steps, TurnSoFar};
 use crate::error::Error;
 use crate::failure::raise;
-use crate::game::{Digest, Seat, SolverHints, StateInterner};
+use crate::game::{Digest, Game, Seat, SolverHints, StateInterner};
 
 const MAX_POSITIONS_IN_A_TURN: u32 = 100_000;
 
-/// Two ways through a turn that look alike are each played to its end this many times, to see
-/// whether they differ: often for the first few such pairs in a turn, and then less.
+/// Where the rest of a turn has too many ways to list, two positions that look alike are each played
+/// to its end this many times, to see whether they differ: often for the first few such pairs in a
+/// turn, and then less.
 const PLAYOUTS: (u64, u64) = (64, 2);
 const FIRST_PAIRS: u32 = 3;
+
+/// Means of [`Scripted::mean_rest_of`] that are closer than this differ only by rounding.
+const ROUNDING: f64 = 1e-12;
 
 impl SolverHints for Scripted {
     fn keys(&self) -> Result<u64, String> {
         Ok(StateInterner::KEYS)
+    }
+
+    fn start_for_solving(&self) -> State {
+        let mut start = self.start();
+        start.table.history.detail = start.table.history.detail.min(Detail::Keys);
+        start
     }
 
     /// The list of moves is part of a position, so equal keys have their moves in the same order.
@@ -51,8 +61,7 @@ impl Scripted {
         if let Some(anchor) = state.anchor.replace(Some(Rc::new(own))) {
             let seats = Seat::all(self.configs.len());
             let all_saw = |link: &Link| seats.clone().all(|seat| link.seen_by.contains(seat));
-            let next_seat = state.slot.as_ref().map_or(0, |_| state.field("seat"));
-            let seen = history.digest(anchor.start, all_saw).with(next_seat);
+            let seen = history.digest(anchor.start, all_saw).with(state.mover());
             if anchor.met.borrow_mut().entry(seen).or_insert((key, Steps::new())).0 != key {
                 unseen("Some card goes into a pile, or within one, where not all see it.");
             }
@@ -87,10 +96,18 @@ impl Scripted {
         }
         if twin_key != key {
             let twin = TurnSoFar { start: turn.start.clone(), steps, trace: Digest::default() };
-            let pair = anchor.pairs.replace(anchor.pairs.get() + 1);
-            let playouts = if pair < FIRST_PAIRS { PLAYOUTS.0 } else { PLAYOUTS.1 };
-            let mut seeds = (0..playouts).map(|playout| u64::from(pair) << 32 | playout);
-            if seeds.any(|seed| self.rest_of(turn, seed) != self.rest_of(&twin, seed)) {
+            let differs = match self.mean_rest_of(&twin, twin_key) {
+                Some(mean) if let Some(own) = self.mean_rest_of(turn, key) => {
+                    (own - mean).abs() > ROUNDING
+                }
+                _ => {
+                    let pair = anchor.pairs.replace(anchor.pairs.get() + 1);
+                    let playouts = if pair < FIRST_PAIRS { PLAYOUTS.0 } else { PLAYOUTS.1 };
+                    let mut seeds = (0..playouts).map(|playout| u64::from(pair) << 32 | playout);
+                    seeds.any(|seed| self.rest_of(turn, seed) != self.rest_of(&twin, seed))
+                }
+            };
+            if differs {
                 unseen(
                     "A roll or a card matters that the seat to choose has not seen. If all see it, put it in the state before you ask.",
                 );

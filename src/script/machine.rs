@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
+use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::code::OUT_OF_MEMORY;
@@ -17,7 +18,7 @@ use super::sandbox::Sandbox;
 use super::values::{to_luau, to_strict};
 use crate::error::{Error, Result};
 use crate::failure::raise;
-use crate::game::{Observer, PlayerConfig, Seat, Settings, Sides, Unobserved};
+use crate::game::{Digest, Enumerator, Observer, PlayerConfig, Seat, Settings, Sides, Unobserved};
 
 /// The positions that a solver keeps are not the script's doing, so each adds to its allowance.
 const BYTES_FOR_A_POSITION: usize = 2000;
@@ -34,11 +35,14 @@ pub struct Machine {
     pub positions: Pinned,
     pub words: Words,
     pub constants: Constants,
+    /// For [`super::Scripted::mean_rest_of`].
+    pub mean_rests: RefCell<FxHashMap<Digest, Option<f64>>>,
+    pub enumerator: RefCell<Enumerator>,
     /// Who sat where in the last game that was played whole, by the serial numbers of their strategies.
     pub seated: RefCell<Vec<Option<u64>>>,
     strategies: Option<Table>,
-    /// A table for each strategy with its parameters, made when it is first needed.
-    players: RefCell<Vec<(usize, Settings, Table)>>,
+    /// The runtime's `Player` for each strategy, by its serial number.
+    pub players: RefCell<FxHashMap<u64, Table>>,
     slots_made: Cell<u32>,
     free_slots: RefCell<Vec<u32>>,
 }
@@ -116,10 +120,9 @@ impl Machine {
             scores: entry.get("scores")?,
             positions: Pinned::new(lua, engine.get("positions")?)?,
             words: Words::new(lua)?,
-            constants: Constants::new(
-                &constants,
-                sandbox.lua.globals().get::<Table>("table")?.get("clone")?,
-            )?,
+            constants: Constants::new(lua, Pinned::new(lua, constants)?.data()),
+            mean_rests: RefCell::default(),
+            enumerator: RefCell::default(),
             seated: RefCell::default(),
             strategies: game.get("strategies")?,
             players: RefCell::default(),
@@ -172,26 +175,14 @@ impl Machine {
         Slot { number, machine: self.clone() }
     }
 
-    pub fn player(&self, strategy: usize, parameters: &Settings) -> Table {
-        if let Some((.., player)) = self
-            .players
-            .borrow()
-            .iter()
-            .find(|(known, its, _)| *known == strategy && its == parameters)
-        {
-            return player.clone();
-        }
-        let make = || {
-            let declared: Table =
-                self.strategies.as_ref().expect("it has strategies").get(strategy + 1)?;
-            self.sandbox.lua.create_table_from([
-                ("choose", declared.get::<Value>("choose")?),
-                ("parameters", to_strict(&self.sandbox.lua, &json!(parameters), "the strategy")?),
-            ])
-        };
-        let player = self.unless_failed(make());
-        self.players.borrow_mut().push((strategy, parameters.clone(), player.clone()));
-        player
+    /// The runtime's `Player` for the script's strategy at this place.
+    pub fn declared(&self, place: usize, parameters: &Settings) -> mlua::Result<Table> {
+        let declared: Table =
+            self.strategies.as_ref().expect("it has strategies").get(place + 1)?;
+        self.sandbox.lua.create_table_from([
+            ("choose", declared.get::<Value>("choose")?),
+            ("parameters", to_strict(&self.sandbox.lua, &json!(parameters), "the strategy")?),
+        ])
     }
 
     /// Hands over the events and gains since it last did.

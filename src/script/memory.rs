@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::history::{Entry, History};
+use super::history::Entry;
 use super::piles::{Label, Piles};
 use crate::game::{Key, Seat};
 use serde_json::Map;
@@ -113,22 +113,14 @@ impl Memory {
         &self.answers
             [..ANSWERS.min(if of_this_turn_only { self.heard_in_turn } else { self.heard })]
     }
-}
-
-impl History {
-    pub fn memory(&self, seat: Seat, piles: &Piles) -> Memory {
-        let mut memory = Memory::new(seat);
-        self.seen_by(seat).for_each(|entry| memory.note(entry, piles));
-        memory
-    }
 
     /// The `seen` of a view: for each pile that the seat cannot see, the cards that it last saw
-    /// there and has not seen leave. They are the latest, and no more than the pile holds.
-    pub fn last_seen_by(&self, seat: Seat, piles: &Piles) -> Json {
-        let memory = self.memory(seat, piles);
-        let hidden = piles.by_name().into_iter().filter(|&place| !piles.is_seen_by(place, seat));
+    /// there and has not seen leave.
+    pub fn seen(&self, piles: &Piles) -> Json {
+        let hidden =
+            piles.by_name().into_iter().filter(|&place| !piles.is_seen_by(place, self.seat));
         let lists = hidden.filter_map(|place| {
-            let cards = memory.cards_in(place, piles);
+            let cards = self.cards_in(place, piles);
             let listed = cards.iter().map(|card| card.to_json()).collect();
             (!cards.is_empty()).then(|| (piles.name(place).to_string(), listed))
         });

@@ -1,10 +1,9 @@
 //! A scripted game in words.
 
 use super::game::Scripted;
+use super::json::{as_text, to_json};
 use super::state::Move;
 use super::state::State;
-use super::values::as_text;
-use super::values::to_json;
 use crate::game::Layout;
 use crate::game::Narration;
 use crate::game::Observation;
@@ -92,6 +91,6 @@ impl Narration for Scripted {
     }
 
     fn move_as_json(&self, state: &State, chosen: Move) -> Json {
-        state.machine().unless_failed(to_json(&state.offered(chosen)))
+        state.machine().unless_failed(to_json(state.offered(chosen)))
     }
 }

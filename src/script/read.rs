@@ -3,8 +3,9 @@
 use super::cards::{Cards, Subject};
 use super::code::Code;
 use super::declaration;
+use super::json::to_json;
+use super::raw::Pinned;
 use super::sandbox::Sandbox;
-use super::values::to_json;
 use crate::error::{Error, Result};
 use crate::game::{Digest, GameSpec, Settings, StateInterner};
 use crate::input::surroundings::Surroundings;
@@ -102,7 +103,9 @@ impl Script {
 /// What a script returns, with a mark in the place of each function.
 pub(super) fn declare(code: &Arc<Code>) -> Result<Json> {
     let sandbox = Sandbox::new(code, |_, _| Ok(()))?;
-    let declared = sandbox.load::<Value>().and_then(|declared| to_json(&declared));
+    let declared = sandbox
+        .load::<Value>()
+        .and_then(|declared| to_json(Pinned::new(&sandbox.lua, declared)?.data()));
     let declared = declared.map_err(|error| sandbox.explain(&error));
     declared.map_err(|error| match error.cause.contains("nil") {
         true => {

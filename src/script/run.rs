@@ -21,8 +21,8 @@ macro_rules! words {
 }
 
 words!(
-    all, at, doing, factions, has_turn, nobody, out, payoffs, question, seat, state, steps,
-    teams_seen, teams
+    all, at, doing, factions, has_turn, is_secret, moves, nobody, offers, out, payoffs, question,
+    seat, state, steps, teams_seen, teams
 );
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, StdLib, Table, Value};
 
 use super::code::{Circumstances, Code, compiler};
 use super::limits::Allowance;
 use super::piles::Dealer;
-use super::raw::{Loan, compile_natively, resume_any_panic};
+use super::raw::{Bytecode, Chunk, Loan, Vm, resume_any_panic};
 use super::tables::Tables;
 use crate::error::{Error, Result};
 use crate::interrupt::unless_overdue;
@@ -21,7 +21,7 @@ const GLOBALS: [&str; 16] = [
 ];
 
 /// The driver is given the others, and runs them.
-static RUNTIME: LazyLock<[(&str, Vec<u8>); 11]> = LazyLock::new(|| {
+static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 11]> = LazyLock::new(|| {
     let files = [
         ("asking", include_str!("runtime/asking.luau")),
         ("calls", include_str!("runtime/calls.luau")),
@@ -35,14 +35,17 @@ static RUNTIME: LazyLock<[(&str, Vec<u8>); 11]> = LazyLock::new(|| {
         ("tables", include_str!("runtime/tables.luau")),
         ("driver", include_str!("runtime/driver.luau")),
     ];
-    files.map(|(name, file)| (name, compiler().compile(file).expect("the runtime compiles")))
+    files.map(|(name, file)| {
+        (name, Bytecode::new(compiler().compile(file).expect("the runtime compiles")))
+    })
 });
 
-/// Native code takes about this long to make, so a machine that has not yet lived as long does without.
+/// Native code takes about this long to make, so it is made once some machine has lived as long.
 const NATIVE_AFTER: Duration = Duration::from_millis(20);
 
 pub struct Sandbox {
     pub lua: Lua,
+    vm: Vm,
     pub code: Arc<Code>,
     /// The driver's functions and shared tables.
     pub entry: Table,
@@ -53,8 +56,10 @@ pub struct Sandbox {
     _tables: Rc<Tables>,
     /// The script, for the driver to load.
     pub chunk: Function,
+    /// The strategy files that play in it.
+    files: RefCell<Vec<Arc<Code>>>,
     /// The runtime's files and the script, until they are native code.
-    interpreted: RefCell<Vec<Function>>,
+    interpreted: RefCell<Vec<Chunk>>,
     made: Instant,
     calls: Cell<u32>,
 }
@@ -68,15 +73,17 @@ impl Sandbox {
         let open = || {
             let libraries = StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::BIT;
             let for_runtime = StdLib::DEBUG | StdLib::COROUTINE;
-            let lua = Lua::new_with(libraries | StdLib::UTF8 | for_runtime, LuaOptions::new())?;
-            lua.enable_jit(false);
+            let vm = Vm::new(libraries | StdLib::UTF8 | for_runtime)?;
+            let lua = vm.lua().clone();
             let (allowance, host) = Allowance::set(&lua)?;
             let (dealer, api, for_runtime) = Dealer::hire(&lua, allowance.clone())?;
             // Globals are then looked up once, as the runtime is loaded.
             lua.globals().set_safeenv(true);
-            let files = lua.create_table()?;
+            let (files, mut interpreted) = (lua.create_table()?, Vec::new());
             for (name, file) in &*RUNTIME {
-                files.raw_set(*name, lua.load(&file[..]).set_name("=playtest").into_function()?)?;
+                let chunk = vm.load(file, "=playtest")?;
+                files.raw_set(*name, chunk.function())?;
+                interpreted.push(chunk);
             }
             let (tables, quick) = Tables::new(&lua)?;
             let arguments = (&files, &api, for_runtime, host, quick);
@@ -90,12 +97,13 @@ impl Sandbox {
             globals(&lua, &all)?;
             all.set_readonly(true);
             all.set_safeenv(true);
-            let chunk = lua.load(&code.bytecode[..]).set_name("=script").into_function()?;
-            let files = files.pairs::<Value, Function>().map(|file| Ok(file?.1));
-            let interpreted = files.chain([Ok(chunk.clone())]).collect::<mlua::Result<_>>()?;
+            let script = vm.load(&code.bytecode, "=script")?;
+            let chunk = script.function();
+            interpreted.push(script);
             let loan = dealer.borrow().loan.clone();
             Ok(Self {
                 lua,
+                vm,
                 code: code.clone(),
                 entry,
                 engine,
@@ -104,6 +112,7 @@ impl Sandbox {
                 loan,
                 _tables: tables,
                 chunk,
+                files: RefCell::default(),
                 interpreted: RefCell::new(interpreted),
                 made: Instant::now(),
                 calls: Cell::new(0),
@@ -115,6 +124,15 @@ impl Sandbox {
     /// Runs the script's top level, and gives what it returns.
     pub fn load<R: FromLuaMulti>(&self) -> mlua::Result<R> {
         self.entry.get::<Function>("load")?.call(&self.chunk)
+    }
+
+    /// The chunk of a strategy file, and the number by which the runtime blames it for a failure.
+    pub fn add_file(&self, code: &Arc<Code>) -> mlua::Result<(Function, usize)> {
+        let file = self.vm.load(&code.bytecode, "=script")?;
+        let chunk = file.function();
+        self.interpreted.borrow_mut().push(file);
+        self.files.borrow_mut().push(code.clone());
+        Ok((chunk, self.files.borrow().len()))
     }
 
     /// Calls one of the driver's functions. The script draws from `chance`, or with none from the dealer's own.
@@ -135,12 +153,15 @@ impl Sandbox {
     }
 
     fn is_worth_compiling(&self) -> bool {
-        !self.interpreted.borrow().is_empty() && self.made.elapsed() > NATIVE_AFTER
+        let interpreted = self.interpreted.borrow();
+        interpreted
+            .last()
+            .is_some_and(|last| last.has_native_code() || self.made.elapsed() > NATIVE_AFTER)
     }
 
     /// Changes the speed, and nothing else.
     pub fn compile(&self) -> mlua::Result<()> {
-        self.interpreted.take().iter().try_for_each(|chunk| compile_natively(&self.lua, chunk))
+        self.interpreted.take().into_iter().try_for_each(Chunk::make_native)
     }
 
     #[cfg(test)]
@@ -160,7 +181,9 @@ impl Sandbox {
             doing: self.engine.raw_get("doing").unwrap_or_default(),
         };
         let _ = self.engine.raw_set("line", 0);
-        self.code.explain(error, &circumstances)
+        let file = self.engine.raw_get::<usize>("file").unwrap_or(0).wrapping_sub(1);
+        let _ = self.engine.raw_set("file", 0);
+        self.files.borrow().get(file).unwrap_or(&self.code).explain(error, &circumstances)
     }
 }
 

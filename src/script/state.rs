@@ -6,16 +6,15 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use mlua::{FromLua, Table, Value};
-
 use super::digest;
 use super::history::{Detail, History};
+use super::json::to_json;
 use super::machine::{Machine, Slot};
 use super::piles::Tabletop;
-use super::raw::{Data, Pinned};
+use super::raw::{Data, Pinned, TableRef};
 use super::run::Words;
-use super::values::to_json;
 use crate::game::{Digest, Next, Seat};
+use crate::input::source::printable;
 use crate::interrupt::leave_if_overdue;
 
 /// Copies share their slot until one of them moves on.
@@ -85,64 +84,64 @@ impl State {
         self.slot.as_deref()
     }
 
-    /// The runtime's `Position`.
-    pub(super) fn position(&self) -> Table {
-        let positions = self.machine().positions.value().as_table().expect("it is a list");
-        self.machine().unless_failed(positions.raw_get(self.slot().number))
-    }
-
-    /// The same, for what is only read at once. Nil before the setup.
-    pub(super) fn position_as_data(&self) -> Data<'_> {
+    /// The runtime's `Position`, or nil before the setup. Nothing in it may be kept while the script runs.
+    pub(super) fn position(&self) -> Data<'_> {
         let Some(Slot { number, machine }) = self.slot.as_deref() else { return Data::Nil };
         machine.positions.data().table().map_or(Data::Nil, |all| all.at(*number as usize))
     }
 
     pub(super) fn peek(&self, name: impl FnOnce(&Words) -> &Pinned) -> Data<'_> {
         let name = self.slot.as_ref().map_or(Data::Nil, |slot| name(&slot.machine.words).data());
-        self.position_as_data().field(name)
+        self.position().field(name)
     }
 
-    pub(super) fn field<T: FromLua>(&self, name: &str) -> T {
-        self.machine().unless_failed(self.position().raw_get(name))
+    /// The seat whose turn it is, counted from 1, or 0 before the setup.
+    pub(super) fn mover(&self) -> u64 {
+        self.peek(|words| &words.seat).number().unwrap_or(0.0) as u64
+    }
+
+    pub(super) fn question(&self) -> Option<String> {
+        self.peek(|words| &words.question)
+            .text()
+            .map(|text| printable(&Data::Text(text).to_string()))
     }
 
     /// The moves of a seat that is to choose.
-    pub(super) fn offer(&self, seat: Seat) -> Table {
+    pub(super) fn offer(&self, seat: Seat) -> TableRef<'_> {
         leave_if_overdue();
-        match self.next {
-            Next::Simultaneous(_) => {
-                self.machine().unless_failed(self.field::<Table>("offers").raw_get(seat.0 + 1))
-            }
-            _ => self.field("moves"),
-        }
+        let moves = match self.peek(|words| &words.offers) {
+            Data::Table(offers) => offers.at(seat.index() + 1),
+            _ => self.peek(|words| &words.moves),
+        };
+        moves.table().expect("the seat is to choose")
     }
 
-    pub(super) fn offered(&self, chosen: Move) -> Value {
-        self.machine().unless_failed(self.offer(chosen.seat).raw_get(chosen.place + 1))
+    pub(super) fn offered(&self, chosen: Move) -> Data<'_> {
+        self.offer(chosen.seat).at(chosen.place as usize + 1)
     }
 
     pub(super) fn digests_of_moves(&self, seat: Seat) -> Vec<Digest> {
-        let offer = self.offer(seat);
-        offer.sequence_values().flatten().map(|each| digest::of_move(&each)).collect()
+        self.offer(seat).list().map(digest::of_move).collect()
     }
 
     /// Whether only the chooser will see which move it makes.
     pub(super) fn is_secret(&self) -> bool {
-        self.field::<Value>("question").is_nil() || self.field("is_secret")
+        self.peek(|words| &words.question).is_nil() || self.peek(|words| &words.is_secret).is_true()
     }
 
     /// Of what all seats see, apart from the cards in open piles.
     pub(super) fn glance(&self) -> Digest {
-        let machine = self.machine();
-        let mut digest = machine.constants.digest(self.field("state")).unwrap_or_else(|_| {
+        let shared = self.peek(|words| &words.state);
+        let digest = shared.table().and_then(|shared| self.machine().constants.digest(shared).ok());
+        let digest = digest.unwrap_or_else(|| {
             // A state that the solver cannot keep can still be played.
             let mut digest = Digest::default();
-            to_json(&self.field("state")).ok().hash(&mut digest);
+            to_json(shared).ok().hash(&mut digest);
             digest
         });
-        digest = digest.with(self.peek(|words| &words.out).number().unwrap_or(0.0) as u64);
         digest
-            .then(digest::of_move(&self.field("factions")))
+            .with(self.peek(|words| &words.out).number().unwrap_or(0.0) as u64)
+            .then(digest::of_move(self.peek(|words| &words.factions)))
             .then(self.table.piles.digest_of_sizes())
     }
 }
@@ -163,9 +162,8 @@ pub struct Anchor {
 }
 
 pub(super) fn whole(state: &State) -> Digest {
-    let position = state
-        .slot
-        .as_ref()
-        .map(|slot| slot.machine.unless_failed(slot.machine.constants.digest(state.position())));
+    let digest =
+        |position| state.machine().unless_failed(state.machine().constants.digest(position));
+    let position = state.position().table().map(digest);
     position.unwrap_or_default().then(state.table.piles.digest())
 }

@@ -8,9 +8,9 @@ use serde_json::Value as Json;
 use super::digest;
 use super::game::Scripted;
 use super::history::{Detail, Entry, Look};
+use super::json::to_json;
 use super::piles::Tabletop;
 use super::state::{Move, State, TurnSoFar};
-use super::values::to_json;
 use crate::game::{Digest, Narration, Next, Observer, Seat, Seats, Turn, Unobserved};
 use crate::input::source::printable;
 
@@ -67,7 +67,7 @@ impl Scripted {
             turn.trace = places.fold(turn.trace, Digest::with).then(trace);
             turn.steps.push((answers.to_vec(), draws));
         }
-        if state.table.history.detail == Detail::Guesses {
+        if state.table.history.detail >= Detail::Keys {
             self.note_table(state);
         }
         state.steps_in_turn = if ends_turn { 0 } else { state.steps_in_turn + 1 };
@@ -166,17 +166,20 @@ impl Scripted {
     /// Adds the table as it stands to the history, and the choice that each mover has.
     fn note_table(&self, state: &mut State) {
         let glance = state.glance();
-        let in_full = state.table.history.has_rolls.then(|| {
-            let parts = ["state", "factions"].map(|part| (part, to_json(&state.field(part)).ok()));
-            Rc::new(Json::from_iter(parts))
+        let history = &state.table.history;
+        let in_full = (history.has_rolls && history.detail == Detail::Guesses).then(|| {
+            let (shared, factions) =
+                (state.peek(|words| &words.state), state.peek(|words| &words.factions));
+            let parts = [("state", shared), ("factions", factions)];
+            Rc::new(Json::from_iter(parts.map(|(name, part)| (name, to_json(part).ok()))))
         });
         let look = |digest| Look { digest, in_full: in_full.clone() };
         let movers = state.next.movers();
         // That a secret question is put at all may be a secret.
-        let is_open = movers.is_empty() || !state.field::<bool>("is_secret");
-        let question = digest::of_move(&state.field("question"));
+        let is_open = movers.is_empty() || !state.peek(|words| &words.is_secret).is_true();
+        let question = digest::of_move(state.peek(|words| &words.question));
         let asked = movers.iter().map(|seat| {
-            let start = glance.then(question).with(state.field("seat"));
+            let start = glance.then(question).with(state.mover());
             let choice = state.digests_of_moves(seat).into_iter().fold(start, Digest::then);
             (Entry::Asked(look(choice)), Seats::from_iter([seat]))
         });
@@ -193,9 +196,7 @@ impl Scripted {
 
     fn choices_in_words(&self, state: &State, answers: &[Move]) -> Vec<Choice> {
         let in_words = |&answer: &Move| {
-            let question = state.field::<Option<mlua::LuaString>>("question");
-            let asked =
-                question.map(|question| format!(" ({})", printable(&question.to_string_lossy())));
+            let asked = state.question().map(|question| format!(" ({question})"));
             let sentence = format!(
                 "{} chooses {}{}.",
                 answer.seat,

@@ -1,10 +1,12 @@
 //! A script's own strategies, and whole games between them.
 
+use std::any::Any;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mlua::Value;
+use mlua::{Table, Value};
 
+use super::external::Outsider;
 use super::features::Choice;
 use super::game::Scripted;
 use super::history::Detail;
@@ -18,18 +20,23 @@ use crate::failure::{caught, raise};
 use crate::game::{Chance, Features, Next, Observer, Outcome, Sampler, Seat, Settings};
 use crate::players::{Decision, Playbook, Seated, Strategy};
 
-/// One of the script's own strategies.
+/// A strategy that the runtime asks.
 pub struct Own {
-    place: usize,
-    parameters: Settings,
+    source: Source,
     /// No other has the same, so a machine can tell whether it has seated this one.
     serial: u64,
+}
+
+enum Source {
+    /// Its place among the script's strategies, and its parameters.
+    Script(usize, Settings),
+    Outside(Outsider),
 }
 
 static SERIALS: AtomicU64 = AtomicU64::new(0);
 
 /// Why the choices of a strategy cannot be listed: the solver's keys leave the past out.
-pub fn remembers() -> Error {
+fn remembers() -> Error {
     Error::needs_histories("a strategy reads `history` or `seen`")
 }
 
@@ -56,6 +63,10 @@ impl Strategy<Scripted> for Own {
 }
 
 impl Own {
+    fn new(source: Source) -> Self {
+        Self { source, serial: SERIALS.fetch_add(1, Ordering::Relaxed) }
+    }
+
     /// With `places`, counted from 1, it is offered only those moves.
     fn ask(
         &self,
@@ -64,7 +75,7 @@ impl Own {
         rng: &mut impl Chance,
     ) -> Move {
         let Slot { number, machine } = state.laid_out().expect("the game has been set up");
-        let player = machine.player(self.place, &self.parameters);
+        let player = machine.player(self);
         let dealer = &machine.sandbox.dealer;
         let had_been_read = std::mem::take(&mut dealer.borrow_mut().was_history_read);
         let chosen = machine.sandbox.call(
@@ -84,6 +95,15 @@ impl Own {
 }
 
 impl Machine {
+    fn player(&self, own: &Own) -> Table {
+        let make = || match &own.source {
+            Source::Script(place, parameters) => self.declared(*place, parameters),
+            Source::Outside(outsider) => self.outsider(outsider),
+        };
+        let mut players = self.players.borrow_mut();
+        players.entry(own.serial).or_insert_with(|| self.unless_failed(make())).clone()
+    }
+
     /// Tells the runtime who has one of the script's strategies, unless it knows.
     fn seat(&self, players: &[Seated<Own>]) {
         let own = players
@@ -91,7 +111,7 @@ impl Machine {
             .map(|player| if let Seated::Own(own) = player { Some(*own) } else { None });
         let serials = own.clone().map(|own| own.map(|own| own.serial));
         if !self.seated.borrow().iter().copied().eq(serials.clone()) {
-            let player = |own: &Own| Value::Table(self.player(own.place, &own.parameters));
+            let player = |own: &Own| Value::Table(self.player(own));
             self.ask::<()>(
                 "seat",
                 Vec::from_iter(own.map(|own| own.map_or(Value::Boolean(false), player))),
@@ -171,24 +191,24 @@ impl Playbook for Scripted {
     fn strategy(&self, name: &str, parameters: &Settings) -> Own {
         let mut strategies = self.script.strategies.iter();
         let place = strategies.position(|strategy| strategy.name == name);
-        Own {
-            place: place.expect("the script declares it"),
-            parameters: parameters.clone(),
-            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
-        }
+        Own::new(Source::Script(place.expect("the script declares it"), parameters.clone()))
+    }
+
+    fn adopt(&self, outsider: &dyn Any) -> Option<Own> {
+        Some(Own::new(Source::Outside(outsider.downcast_ref().cloned()?)))
     }
 
     fn features(&self, state: &State, seat: Seat, _: &[Move], features: &mut Features) {
-        let (Tabletop { piles, history }, moves) =
-            (&state.table, state.machine().pin(Value::Table(state.offer(seat))));
+        let has_secrets = self.secrets().hides_information;
+        let Dealer { sheet, recalls, .. } = &mut *state.machine().sandbox.dealer.borrow_mut();
         let choice = Choice {
-            position: state.position_as_data(),
+            position: state.position(),
             question: state.peek(|words| &words.question),
-            moves: moves.data().table().expect("it is a table"),
-            piles,
-            sheet: &state.machine().sandbox.dealer.borrow().sheet,
-            memory: &history.memory(seat, piles),
-            has_secrets: self.secrets().hides_information,
+            moves: state.offer(seat),
+            piles: &state.table.piles,
+            sheet,
+            memory: &recalls[seat.index()].catch_up(&state.table).memory,
+            has_secrets,
         };
         choice.read(&state.machine().words, features);
     }

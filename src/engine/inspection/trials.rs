@@ -135,6 +135,9 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         let (game, mut features) = (self.game, Features::default());
         let (mut state, mut turns, mut moves, mut buffer) =
             (game.start(), 0, Vec::new(), Vec::new());
+        if self.players.iter().all(|player| player.seated().is_some()) {
+            game.start_playout(&mut state);
+        }
         filter.start_game();
         loop {
             if let Some(played) = Played::at(game.next(&state), turns, self.max_turns) {

@@ -141,10 +141,10 @@ impl Filter {
     ) -> usize {
         let moves = 0..features.ends.len();
         let takes_any = |place: &usize, of: &[(Seat, usize)]| {
-            self.cards_of(*place).any(|card| of.contains(&(seat, card)))
+            !of.is_empty() && self.cards_of(*place).any(|card| of.contains(&(seat, card)))
         };
-        let mut allowed =
-            Vec::from_iter(moves.clone().filter(|place| !takes_any(place, &self.known_bans)));
+        let mut allowed = Vec::with_capacity(moves.len());
+        allowed.extend(moves.clone().filter(|place| !takes_any(place, &self.known_bans)));
         // A trial must not hand a seat the very card that was removed.
         if allowed.is_empty() {
             let is_removed = |card| self.restrictions.removed.contains(&card);

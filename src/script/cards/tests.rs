@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::game::Settings;
 use crate::input::surroundings::Surroundings;
 use crate::script::Script;
-use crate::script::values::to_json;
+use crate::script::json::to_json;
+use crate::script::raw::Pinned;
 use crate::testing::{self, TestDir, assert_says};
 
 const CLEAN: &str = "name,cost,rate,text\nGold Mine,3,1.5,\"Draw, then play\"\nMill,4,0,\n";
@@ -25,7 +26,9 @@ fn cards(script: Result<Script>) -> Value {
     let script = script.unwrap_or_else(|error| panic!("{error}"));
     let lua = mlua::Lua::new();
     script.cards.set_globals(&lua, &lua.globals(), &script.spec.defaults()).unwrap();
-    let global = |name: &str| to_json(&lua.globals().get(name).unwrap()).unwrap();
+    let global = |name: &str| {
+        to_json(Pinned::new(&lua, lua.globals().get(name).unwrap()).unwrap().data()).unwrap()
+    };
     let (cards, names) = (global("cards"), global("card_names"));
     let names = names.as_array().unwrap().iter().map(|name| name.as_str().unwrap());
     names.map(|name| (name, cards[name].clone())).collect()

@@ -1,6 +1,6 @@
 //! Adds to a script the checks that keep its meaning the same however it is played.
 //!
-//! - Each loop round counts as a step, and so does each call of a function that could recurse.
+//! - Each loop round counts as a step, to the nearest 16 in a call, and so does each call of a function that could recurse.
 //! - Each loop over a table takes its order from `runtime/tables.luau`.
 //! - Each function that can change a table first has the state frozen, if a strategy has called it.
 //! - Each variable that may outlive the loading of the script is registered, so that its tables
@@ -36,7 +36,7 @@ const STACK_BYTES: usize = 256 << 20;
 
 pub struct Instrumented {
     /// A chunk that takes the hooks of `runtime/guards.luau`. It returns a function that ends the
-    /// loading, and the script itself as a function.
+    /// loading, the script itself as a function, and whether any of its calls could be a write.
     pub text: String,
     pub globals: Globals,
     pub mentions: Mentions,
@@ -159,7 +159,7 @@ impl Linker {
             chunk.extend([&text[copied..], closing]);
         }
         chunk += &ours(&format!(
-            "$run.hides_writes = {} return function() $loading = false end, $script",
+            "return function() $loading = false end, $script, {}",
             self.hides_writes
         ));
         let Self { globals, mentions, tokens, outer_writes, .. } = self;

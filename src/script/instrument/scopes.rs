@@ -14,7 +14,9 @@ pub struct Variable {
     pub is_captured: bool,
     pub is_assigned_by_closure: bool,
     /// If it starts as a short list: where more entries could be written, and how many it has.
-    pub list_end: Option<(usize, usize)>,
+    pub list_ends: Vec<(usize, usize)>,
+    /// How many loops enclose such a list.
+    pub loops: usize,
 }
 
 #[derive(Default)]
@@ -60,7 +62,8 @@ impl Scopes {
             is_used: false,
             is_captured: false,
             is_assigned_by_closure: false,
-            list_end: None,
+            list_ends: Vec::new(),
+            loops: 0,
         });
         place
     }

@@ -19,6 +19,11 @@ use super::{Edit, Globals, OuterWrite};
 /// In all text to insert, `$` stands for the prefix of our own names.
 const COUNT_STEP: &str = "$run.steps -= 1 if $run.steps <= 0 then $more_steps() end";
 
+/// A loop counts its rounds in a local of its function, which is far quicker, and passes them on 16 at a time.
+const START_COUNT: &str = "local $rounds = 8";
+const COUNT_ROUND: &str = "$rounds -= 1 if $rounds <= 0 then $rounds = 16 \
+    $run.steps -= 16 if $run.steps <= 0 then $more_steps() end end";
+
 /// The functions of `table` that change their first argument.
 const CHANGE_A_TABLE: [&str; 4] = ["insert", "remove", "sort", "clear"];
 /// Those that change no table.
@@ -28,8 +33,8 @@ const ONLY_READ: [&str; 7] = ["clone", "concat", "create", "find", "isfrozen", "
 const IN_ORDER: [&str; 7] =
     ["ipairs", "cards_in", "kinds_in", "for_sale", "peek", "reveal", "seats_in"];
 
-/// The places that a list starts with, if it is seen to grow.
-const ROOM: usize = 8;
+/// The places that a list starts with, if it is seen to grow: within at most one loop, and within more.
+const ROOM: [usize; 2] = [8, 32];
 
 /// The order of edits at one byte.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +56,7 @@ struct Function {
     /// Whether it can change any table, or a variable that is not its own.
     writes: bool,
     writes_outside: bool,
+    has_loops: bool,
 }
 
 #[derive(Default)]
@@ -67,6 +73,10 @@ pub struct Instrumenter {
     untils: FxHashMap<*const Block, usize>,
     /// A type function never runs, and may name no variable.
     type_functions: usize,
+    /// The loops that enclose the node being visited.
+    loops: usize,
+    /// For each numeric `for` among those, its variable if it counts up from 1.
+    counters: Vec<Option<String>>,
     edits: Vec<(Purpose, Edit)>,
     globals: Globals,
     /// How often `table` is named other than to call one of its functions, or to name one that only reads.
@@ -168,16 +178,39 @@ impl Instrumenter {
 
     /// Luau makes a list anew each time that it doubles.
     fn make_room(&mut self, list: &TokenReference) {
-        let variable = self.scopes.find(&name_of(list));
-        let end = variable.and_then(|variable| self.scopes.variables[variable].list_end.take());
-        if let Some((byte, entries)) = end.filter(|&(_, entries)| entries < ROOM) {
-            let spare = vec!["nil"; ROOM - entries].join(", ");
-            self.insert(
-                byte,
-                Purpose::Check,
-                if entries > 0 { format!(", {spare}") } else { spare },
-            );
+        let Some(variable) = self.scopes.find(&name_of(list)) else { return };
+        let variable = &mut self.scopes.variables[variable];
+        let room = ROOM[usize::from(self.loops > variable.loops + 1)];
+        for (byte, entries) in std::mem::take(&mut variable.list_ends) {
+            if entries < room {
+                let (comma, spare) =
+                    (if entries > 0 { ", " } else { "" }, vec!["nil"; room - entries]);
+                self.insert(byte, Purpose::Check, format!("{comma}{}", spare.join(", ")));
+            }
         }
+    }
+
+    /// `list[place] = …` makes a list grow, if `place` is the variable of a loop that counts up from 1.
+    fn make_room_for(&mut self, target: &Var) {
+        let Var::Expression(path) = target else { return };
+        if let (Prefix::Name(list), [Suffix::Index(Index::Brackets { expression, .. })]) =
+            (path.prefix(), &Vec::from_iter(path.suffixes())[..])
+            && let Expression::Var(Var::Name(place)) = &**expression
+            && self.counters.contains(&Some(name_of(place)))
+        {
+            self.make_room(list);
+        }
+    }
+
+    /// A loop's body starts at this byte.
+    fn enter_loop(&mut self, byte: usize) {
+        self.loops += 1;
+        self.functions.last_mut().into_iter().for_each(|function| function.has_loops = true);
+        self.insert(
+            byte,
+            Purpose::Loop,
+            if self.functions.is_empty() { COUNT_STEP } else { COUNT_ROUND },
+        );
     }
 
     /// A `tell` with a fixed number of values is called only if anyone listens.
@@ -223,6 +256,7 @@ impl Instrumenter {
 
     /// `statement` is the byte at which the assignment starts.
     fn assign(&mut self, target: &Var, statement: usize) {
+        self.make_room_for(target);
         match (target, root_of(target)) {
             (Var::Name(name), _) => self.assign_variable(name, statement),
             (_, Some(root)) => self.note_write(root),
@@ -303,13 +337,19 @@ fn is_one_value(expression: &Expression) -> bool {
     }
 }
 
-/// Of a list such as `{ a, b }`: the byte of its closing brace, and its length.
-fn list_end(value: &Expression) -> Option<(usize, usize)> {
-    let Expression::TableConstructor(table) = value else { return None };
+/// Of each list such as `{ a, b }` that the value may be: the byte of its closing brace, and its length.
+fn list_ends(value: &Expression) -> Vec<(usize, usize)> {
+    let table = match value {
+        Expression::TableConstructor(table) => table,
+        Expression::IfExpression(choice) => {
+            return [choice.if_expression(), choice.else_expression()].map(list_ends).concat();
+        }
+        _ => return Vec::new(),
+    };
     let is_entry = |field: &Field| matches!(field, Field::NoKey(entry) if is_one_value(entry));
     let has_last_comma = table.fields().last().is_some_and(|last| last.punctuation().is_some());
-    (table.fields().iter().all(is_entry) && !has_last_comma)
-        .then(|| (before(table.braces().tokens().1), table.fields().len()))
+    let is_plain = table.fields().iter().all(is_entry) && !has_last_comma;
+    Vec::from_iter(is_plain.then(|| (before(table.braces().tokens().1), table.fields().len())))
 }
 
 /// The `list` of `table.insert(list, 1)`.
@@ -374,7 +414,9 @@ impl Visitor for Instrumenter {
         let mut values = values.iter();
         for name in names {
             let variable = self.declare(name);
-            self.scopes.variables[variable].list_end = values.next().and_then(list_end);
+            let variable = &mut self.scopes.variables[variable];
+            (variable.list_ends, variable.loops) =
+                (values.next().map_or(Vec::new(), list_ends), self.loops);
         }
     }
 
@@ -439,6 +481,7 @@ impl Visitor for Instrumenter {
             calls: 0,
             writes: false,
             writes_outside: false,
+            has_loops: false,
         });
     }
 
@@ -446,6 +489,9 @@ impl Visitor for Instrumenter {
     fn visit_function_body_end(&mut self, _: &FunctionBody) {
         let function = self.functions.pop().expect("it was entered");
         let Some(start) = function.start else { return };
+        if function.has_loops {
+            self.insert(start, Purpose::Loop, START_COUNT);
+        }
         if function.calls > 0 {
             self.insert(start, Purpose::Loop, COUNT_STEP);
         }
@@ -463,21 +509,39 @@ impl Visitor for Instrumenter {
     }
 
     fn visit_while(&mut self, repetition: &While) {
-        self.insert(after(repetition.do_token()), Purpose::Loop, COUNT_STEP);
+        self.enter_loop(after(repetition.do_token()));
     }
 
     fn visit_repeat(&mut self, repetition: &Repeat) {
-        self.insert(after(repetition.repeat_token()), Purpose::Loop, COUNT_STEP);
+        self.enter_loop(after(repetition.repeat_token()));
         self.untils.insert(repetition.block(), before(repetition.until_token()));
     }
 
     fn visit_repeat_end(&mut self, _: &Repeat) {
+        self.loops -= 1;
         self.scopes.close();
     }
 
+    fn visit_while_end(&mut self, _: &While) {
+        self.loops -= 1;
+    }
+
+    fn visit_numeric_for_end(&mut self, _: &NumericFor) {
+        self.loops -= 1;
+        self.counters.pop();
+    }
+
+    fn visit_generic_for_end(&mut self, _: &GenericFor) {
+        self.loops -= 1;
+    }
+
     fn visit_numeric_for(&mut self, repetition: &NumericFor) {
-        self.insert(after(repetition.do_token()), Purpose::Loop, COUNT_STEP);
+        self.enter_loop(after(repetition.do_token()));
         self.heads.insert(repetition.block(), vec![name_of(repetition.index_variable())]);
+        let starts_at_1 =
+            matches!(repetition.start(), Expression::Number(first) if name_of(first) == "1");
+        let counts_up = starts_at_1 && repetition.step().is_none();
+        self.counters.push(counts_up.then(|| name_of(repetition.index_variable())));
     }
 
     /// `$in_order` may give a list of keys and their table, and the loop then looks each value up.
@@ -505,7 +569,7 @@ impl Visitor for Instrumenter {
             self.replace(before(token)..after(token), Purpose::Rewrite, opening);
             self.insert(after(repetition.end_token()), Purpose::Loop, "end");
         }
-        self.insert(after(repetition.do_token()), Purpose::Loop, COUNT_STEP);
+        self.enter_loop(after(repetition.do_token()));
         self.heads.insert(repetition.block(), names);
     }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use mlua::{FromLuaMulti, Function, Lua, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::label::{Label, Labels};
 use super::{Piles, SeenBy};
@@ -16,6 +16,7 @@ use crate::script::limits::Allowance;
 use crate::script::memory::Memory;
 use crate::script::offer::{Chooser, Repeats};
 use crate::script::raw::{self, Call, Data, Loan, Pinned, Refusal};
+use crate::script::recall::Recall;
 use crate::script::run::{Doing, Run, Words};
 
 /// Piles lie outside Luau's memory, so they have a limit of their own.
@@ -43,6 +44,8 @@ pub struct Dealer {
     /// Whether a game that has a history is played without, as no strategy has read one so far.
     pub is_history_skipped: bool,
     pub was_history_read: bool,
+    /// By seat.
+    pub recalls: [Recall; MAX_SEATS],
     /// The chance of a game that is stepped.
     pub loan: Rc<Loan>,
     /// See [`Self::take_draws`].
@@ -92,9 +95,9 @@ impl Dealer {
                 act(dealer, call)
             })
         }
-        fn bind<A: FromLuaMulti>(
+        fn bind<A: FromLuaMulti, R: IntoLuaMulti>(
             (lua, dealer): (&Lua, &Rc<RefCell<Dealer>>),
-            act: impl Fn(&mut Dealer, A) -> mlua::Result<()> + 'static,
+            act: impl Fn(&mut Dealer, A) -> mlua::Result<R> + 'static,
         ) -> mlua::Result<Function> {
             let dealer = Rc::downgrade(dealer);
             lua.create_function(move |_, arguments| {
@@ -110,6 +113,7 @@ impl Dealer {
             guide: None,
             is_history_skipped: false,
             was_history_read: false,
+            recalls: std::array::from_fn(|seat| Recall::new(Seat(seat as u8))),
             loan: Rc::default(),
             draws: Vec::new(),
             trace: Digest::default(),
@@ -124,12 +128,6 @@ impl Dealer {
             repeats: Repeats::default(),
             names: Vec::new(),
         }));
-        let recall = |part| {
-            let dealer = Rc::downgrade(&dealer);
-            lua.create_function(move |lua, seat| {
-                hired(&dealer)?.borrow_mut().recall(lua, seat, part)
-            })
-        };
         let to = (lua, &dealer);
         let for_scripts = lua.create_table_from([
             ("roll", counted(to, Self::roll_dice)?),
@@ -164,14 +162,14 @@ impl Dealer {
             ("look_at", counted(to, Self::look_at)?),
             ("names", quick(to, Self::names)?),
             ("all_cards_in", quick(to, Self::all_cards_in)?),
-            ("answered", bind(to, Self::answered)?),
+            ("answered", counted(to, Self::answered)?),
             ("remember_answer", quick(to, Self::remember_answer)?),
             ("remember_turn", quick(to, Self::remember_turn)?),
             ("note_scores", quick(to, Self::note_scores)?),
             ("joined", bind(to, Self::joined)?),
-            ("turn_ended", bind(to, Self::turn_ended)?),
-            ("history", recall(History::shown_to)?),
-            ("seen", recall(History::last_seen_by)?),
+            ("turn_ended", counted(to, Self::turn_ended)?),
+            ("history", bind(to, Self::history)?),
+            ("seen", bind(to, Self::seen)?),
         ])?;
         Ok((dealer, for_scripts, for_runtime))
     }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use crate::game::{Digest, Key, Seats};
 use crate::script::digest;
 use crate::script::features::key_of;
+use crate::script::json::{as_text, scalar};
 use crate::script::raw::{Data, Pinned, Refusal};
-use crate::script::values::{as_text, to_json};
 
 /// Equal for equal texts or numbers, as Luau keeps each text once. A text's is among the nans.
 #[inline(always)]
@@ -67,7 +67,7 @@ impl Label {
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        to_json(self.value.value()).unwrap_or_default()
+        scalar(self.data())
     }
 
     fn has_a_role(&self) -> bool {
@@ -133,7 +133,7 @@ impl Labels {
             self.held = self.known.len();
         }
         let label = Rc::new(Label {
-            digest: digest::of_scalar(&value).expect("it is a text or a number"),
+            digest: digest::of_scalar(data).expect("it is a text or a number"),
             value: Pinned::new(&self.lua, value).map_err(|_| "not enough memory")?,
             key: key_of(data),
             stem: data.text().and_then(|text| stem(text.bytes())),

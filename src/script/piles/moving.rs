@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use mlua::Value;
-
 use super::cards::Depth;
 use super::dealer::{Dealer, Done};
 use super::label::Label;
@@ -76,7 +74,7 @@ impl Dealer {
         for _ in 0..dice {
             let seen_by = self.witnesses(None, Some(place));
             let faces = (0..sides)
-                .filter_map(|drawn| Some((digest::of_scalar(&Value::Number(face(drawn)))?, 1)));
+                .filter_map(|drawn| Some((digest::of_scalar(Data::Number(face(drawn)))?, 1)));
             let guided = self.guide.as_mut().map(|guide| guide.draw(faces, seen_by));
             let drawn = self.below(sides, guided);
             let die = self.labels.of(Data::Number(face(drawn)))?;

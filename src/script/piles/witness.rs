@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use mlua::{Error, Lua, Result, Value};
-use serde_json::Value as Json;
+use mlua::{Error, Result, Value};
 
 use super::dealer::{Dealer, Done};
 use super::{Label, Piles};
 use crate::game::{Seat, Seats};
 use crate::script::digest;
 use crate::script::features::key_of_answer;
-use crate::script::history::{Entry, History};
+use crate::script::history::Entry;
+use crate::script::json::to_json;
 use crate::script::memory::Memory;
 use crate::script::raw::Call;
-use crate::script::values::{to_json, to_luau};
+use crate::script::recall::Recall;
+use crate::script::values::to_luau;
 
 /// Seats are numbered from 1 in Luau.
 fn seat(number: f64) -> Seat {
@@ -125,18 +126,16 @@ impl Dealer {
         }
     }
 
-    pub(super) fn answered(
-        &mut self,
-        (number, question, chosen, seen_by): (f64, Value, Value, u16),
-    ) -> Result<()> {
-        let question = (!question.is_nil()).then(|| self.labels.of_value(question)).transpose()?;
+    /// Takes a seat, any question, the move, and the seats that see it.
+    pub(super) fn answered(&mut self, call: &Call) -> Done {
+        let (question, chosen) = (call.argument(1), call.argument(2));
         let entry = Entry::Answer {
-            seat: seat(number),
-            question,
-            chosen: digest::of_move(&chosen),
-            as_json: Rc::new(to_json(&chosen)?),
+            seat: self.run.seat(call.argument(0))?,
+            question: (!question.is_nil()).then(|| self.labels.of(question)).transpose()?,
+            chosen: digest::of_move(chosen),
+            as_json: Rc::new(to_json(chosen).map_err(|error| error.to_string())?),
         };
-        self.note(entry, Seats::of_bits(seen_by));
+        self.note(entry, Seats::of_bits(call.argument(3).number().unwrap_or_default() as u16));
         Ok(())
     }
 
@@ -146,23 +145,30 @@ impl Dealer {
         Ok(())
     }
 
-    pub(super) fn turn_ended(&mut self, number: f64) -> Result<()> {
-        self.note(Entry::TurnEnded(seat(number)), Seats::ANY);
+    pub(super) fn turn_ended(&mut self, call: &Call) -> Done {
+        self.note(Entry::TurnEnded(self.run.seat(call.argument(0))?), Seats::ANY);
         Ok(())
     }
 
-    /// A part of a strategy's view that comes from the history. It fails if the game has a history
-    /// that is not being kept, and the game is then played again.
-    pub(super) fn recall(
-        &mut self,
-        lua: &Lua,
-        number: f64,
-        part: fn(&History, Seat, &Piles) -> Json,
-    ) -> Result<Value> {
+    /// What a strategy's seat recalls. It fails if the game has a history that is not being kept, and
+    /// the game is then played again.
+    pub fn recall(&mut self, seat: Seat) -> Result<(&mut Recall, &Piles)> {
         self.was_history_read = true;
         if self.is_history_skipped {
             return Err(Error::runtime("the history is not being kept"));
         }
-        to_luau(lua, &part(&self.table.history, seat(number), &self.table.piles))
+        Ok((self.recalls[seat.index()].catch_up(&self.table), &self.table.piles))
+    }
+
+    pub(super) fn history(&mut self, number: f64) -> Result<Value> {
+        let lua = self.labels.lua.clone();
+        let (recall, piles) = self.recall(seat(number))?;
+        recall.history_as_luau(&lua, piles)
+    }
+
+    pub(super) fn seen(&mut self, number: f64) -> Result<Value> {
+        let lua = self.labels.lua.clone();
+        let (recall, piles) = self.recall(seat(number))?;
+        to_luau(&lua, &recall.memory.seen(piles))
     }
 }

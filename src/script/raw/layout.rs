@@ -39,6 +39,7 @@ pub struct LuaTable {
     pub metatable: *mut LuaTable,
     pub array: *mut TValue,
     pub node: *mut LuaNode,
+    pub gclist: *mut (),
 }
 
 /// Its bytes follow it.
@@ -70,7 +71,7 @@ const _: () = {
     assert!(size_of::<TValue>() == 16 && offset_of!(TValue, tag) == 12);
     assert!(size_of::<LuaNode>() == 32 && offset_of!(LuaNode, key) == 16);
     assert!(offset_of!(LuaTable, readonly) == 4 && offset_of!(LuaTable, lsizenode) == 6);
-    assert!(offset_of!(LuaTable, sizearray) == 8);
+    assert!(offset_of!(LuaTable, sizearray) == 8 && size_of::<LuaTable>() == 48);
     assert!(offset_of!(LuaTable, array) == 24 && offset_of!(LuaTable, node) == 32);
     assert!(offset_of!(TString, hash) == 16 && offset_of!(TString, len) == 20);
     assert!(size_of::<TString>() == 24);

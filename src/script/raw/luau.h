@@ -46,11 +46,15 @@ PLAYTEST_MATH(pow, double, double)
 static_assert(sizeof(TValue) == 16 && offsetof(TValue, tt) == 12);
 static_assert(sizeof(LuaNode) == 32 && offsetof(LuaNode, key) == 16);
 static_assert(offsetof(LuaTable, readonly) == 4 && offsetof(LuaTable, lsizenode) == 6);
-static_assert(offsetof(LuaTable, sizearray) == 8);
+static_assert(offsetof(LuaTable, sizearray) == 8 && sizeof(LuaTable) == 48);
 static_assert(offsetof(LuaTable, array) == 24 && offsetof(LuaTable, node) == 32);
 static_assert(offsetof(TString, hash) == 16 && offsetof(TString, len) == 20);
 static_assert(offsetof(TString, data) == 24);
 static_assert(offsetof(lua_State, top) == 8 && offsetof(lua_State, base) == 16);
 static_assert(offsetof(lua_State, global) == 24);
 static_assert(offsetof(Closure, c.upvals) == 48);
+#endif
+
+#if __has_include("Luau/SharedCodeAllocator.h")
+#include "native.h"
 #endif

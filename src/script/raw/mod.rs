@@ -11,22 +11,10 @@ mod call;
 mod layout;
 mod loan;
 mod math;
+mod native;
 mod value;
 
 pub use call::{Call, Refusal, function, resume_any_panic};
 pub use loan::Loan;
-use mlua::{Function, Lua, ffi};
+pub use native::{Bytecode, Chunk, Vm};
 pub use value::{Data, Pinned, TableRef, Text};
-
-/// Turns a chunk, and every function in it, into native code, if Luau can on this processor. Calls
-/// that are under way go on in the interpreter.
-pub fn compile_natively(lua: &Lua, chunk: &Function) -> mlua::Result<()> {
-    // SAFETY: the chunk is on the stack, and `mlua` has made the code generator wherever there is one.
-    unsafe {
-        lua.exec_raw(chunk, |thread| {
-            if ffi::luau_codegen_supported() != 0 {
-                ffi::luau_codegen_compile(thread, -1);
-            }
-        })
-    }
-}

@@ -59,6 +59,12 @@ pub(super) fn slot_of(data: Data) -> TValue {
     TValue { payload, extra: 0, tag }
 }
 
+impl Object<'_> {
+    pub fn address(self) -> usize {
+        self.0.addr()
+    }
+}
+
 impl<'a> Text<'a> {
     #[inline(always)]
     pub fn bytes(self) -> &'a [u8] {
@@ -122,6 +128,22 @@ impl<'a> TableRef<'a> {
         }
     }
 
+    /// What `#` gives for a copy of it. Asking the table itself would change what it gives later.
+    pub fn length_of_a_copy(self, lua: &Lua) -> mlua::Result<usize> {
+        let (mut copy, mut length) = (unsafe { self.0.read() }, 0);
+        // SAFETY: the copy is off the stack again before the collector can run.
+        unsafe {
+            lua.exec_raw::<()>((), |thread| {
+                ffi::lua_pushnil(thread);
+                let top = (*thread.cast::<LuaState>()).top.sub(1);
+                top.write(slot_of(Data::Table(TableRef(&raw mut copy, PhantomData))));
+                length = ffi::lua_objlen(thread, -1);
+                ffi::lua_pop(thread, 1);
+            })?;
+        }
+        Ok(length)
+    }
+
     pub fn is_frozen(self) -> bool {
         unsafe { (*self.0).readonly != 0 }
     }
@@ -133,7 +155,7 @@ impl<'a> TableRef<'a> {
 
 /// A value that is kept from the collector, and can be read at no cost. It keeps its machine open.
 pub struct Pinned {
-    value: Value,
+    _value: Value,
     slot: TValue,
     machine: *mut (),
     _lua: Lua,
@@ -150,16 +172,12 @@ impl Pinned {
                 (slot, machine) = (*(*state).top.sub(1), (*state).global);
             })?;
         }
-        Ok(Self { value, slot, machine, _lua: lua.clone() })
-    }
-
-    pub fn value(&self) -> &Value {
-        &self.value
+        Ok(Self { _value: value, slot, machine, _lua: lua.clone() })
     }
 
     #[inline(always)]
     pub fn data(&self) -> Data<'_> {
-        // SAFETY: `value` keeps it alive.
+        // SAFETY: `_value` keeps it alive.
         unsafe { read(&raw const self.slot) }
     }
 

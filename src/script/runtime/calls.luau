@@ -15,7 +15,7 @@ local function refuse_gaps(name: string, list: any): ()
 		error(`{name} needs a list, such as \{ 3, 1 }, and not {sentence(list)}{fix}`, 0)
 	end
 	local listed, entries = 0, 0
-	for place in ipairs(list :: { any }) do
+	for place, _ in ipairs(list :: { any }) do
 		listed = place
 	end
 	for _ in list :: { [any]: any } do

@@ -53,6 +53,8 @@ local run = {
 	frozen = false :: { any } | false,
 	-- Whether any call of the script's could be a write, so that there is no waiting for the first.
 	hides_writes = false,
+	-- The number of the strategy file that is choosing.
+	file = false :: number | false,
 	turn_ended = false,
 	asks_in_turn = 0,
 	-- The function of Luau's own, such as `table.sort`, that is calling the script back. It cannot wait for a choice.
@@ -65,8 +67,8 @@ local run = {
 	-- The sentences of this step, if anyone listens.
 	told = false :: { any } | false,
 
-	-- The engine reads these. `line` and `doing` are those of the last failure.
-	engine = { positions = {} :: { Position }, line = 0, doing = "" },
+	-- The engine reads these. `line`, `file` and `doing` are those of the last failure.
+	engine = { positions = {} :: { Position }, line = 0, file = 0, doing = "" },
 }
 
 local checks = {}

@@ -39,9 +39,10 @@ local function note_failure(problem: any): any
 		return problem
 	end
 	is_noted, engine.doing = true, if run.doing == run.SCORES then "scores" elseif (run.doing :: any) > RULES then "strategy" else ""
+	engine.file = run.file or 0
 	-- What fails after a move, with none of the script running, is put down to `play` or `turn`.
 	local mover = game.turn or if run.doing < RULES and run.doing ~= run.LOADING then game.play else nil
-	engine.line = if mover then whereabouts(mover :: () -> (), "l") else 0
+	engine.line = if mover and not run.file then whereabouts(mover :: () -> (), "l") else 0
 	for level = 1, math.huge do
 		local file, line = whereabouts(level, "sl")
 		if file == "script" then
@@ -337,7 +338,7 @@ function entry.choose(position: number, seat: number, player: any, places: { num
 	local at = positions[position]
 	local moves: { any }, offered: { any }? = at.moves or at.offers[seat], nil
 	if places then
-		local some = {}
+		local some: { any } = {}
 		for _, place in places do
 			table.insert(some, moves[place])
 		end
@@ -367,28 +368,39 @@ function entry.play(to: number, max_turns: number, keeps_history: boolean, remem
 	return turns_taken, at.winners or nil, 0
 end
 
--- The state, and then the piles, question, teams, factions and seats that are out, where there are any.
-function entry.view(position: number, seat: number): ...any
-	local at, parts = positions[position], strategies.parts
+-- One part of what a seat is shown, or nil if the game has no such part. With no `position`, it is for the choice in progress.
+function entry.view(position: number?, seat: number, part: string): any
+	local at = if position then positions[position] else run.at
 	run.at = at
-	local piles = piles_seen_by(seat)
-	local is_asked = if at.offers then (at.offers :: { any })[seat] ~= nil else at.chooser == seat
-	local out = if run.spec.can_eliminate then parts.out() else nil
-	return at.state, if next(piles) then piles else nil, if is_asked then at.question else nil, parts.teams(seat), at.factions, out
+	if part == "piles" then
+		local piles = piles_seen_by(seat)
+		return if next(piles) then piles else nil
+	elseif part == "question" then
+		local is_asked = if at.offers then (at.offers :: { any })[seat] ~= nil else at.chooser == seat
+		return if not position then strategies.question() elseif is_asked then at.question else nil
+	elseif part == "out" and not run.spec.can_eliminate then
+		return nil
+	end
+	return if part == "state" then at.state else strategies.parts[part](seat)
 end
 
 function entry.scores(position: number): { number }?
 	return if game.scores then scores_at(positions[position]) else nil
 end
 
--- A strategy from a file of its own.
-function entry.consult(chunk: any, shown: any, moves: { any }, parameters: any): (number?, any)
-	run.at.state, run.frozen = nil, false
-	local strategy = entry.load(chunk)
-	-- Its view is frozen for good, and its moves are its own.
-	run.doing, run.steps, run.frozen, run.at.state = 1, SLICE, {}, shown
-	local chosen = (if type(strategy) == "table" then strategy.choose else strategy)(shown, table.clone(moves), parameters)
-	return strategies.place_of(chosen, moves), chosen
+-- The player for a strategy file in a scripted game.
+function entry.file(chunk: any, number: number, parameters: any): any
+	return strategies.outsider(function(_: number, moves: { any }): number
+		return strategies.consult(chunk, number, guards.view, moves, parameters)
+	end)
+end
+
+entry.bot = strategies.outsider
+
+-- Asks a strategy file in a game that is written in Rust. What it is `shown` is frozen for good.
+function entry.consult(chunk: any, shown: any, moves: { any }, parameters: any): number
+	run.doing, run.frozen, run.at.state = 1, {}, shown
+	return strategies.consult(chunk, 0, shown, moves, parameters)
 end
 
 -- What a failed call had frozen is thawed, so that its game can go on.
@@ -398,6 +410,7 @@ local function leave(is_done: boolean, ...: any): ...any
 	end
 	is_noted, run.called_back_by = false, false
 	guards.thaw()
+	guards.leave_file()
 	error((...), 0)
 end
 

@@ -22,7 +22,8 @@ local slices = 0
 -- Stands in for the address of each table and function that it has turned into text.
 local serials: { [any]: number }, serial_count = {}, 0
 
-local getters: { Getter } = {}
+local NO_GETTERS: { Getter } = {}
+local getters = NO_GETTERS
 local entered: { [number]: boolean } = {}
 local is_sealed = false
 
@@ -86,7 +87,7 @@ local function enter(number: number): ()
 end
 
 local function assign(name: string): ()
-	if is_sealed then
+	if is_sealed and not run.file then
 		error(`this changes \`{name}\`, which is outside the game's state`, 0)
 	end
 end
@@ -116,11 +117,21 @@ local in_order = quick.quicken(tables.in_order, tables.next)
 -- Runs the script's top level, and gives what it returns.
 function guards.load(chunk: (...any) -> ...any): any
 	getters = {}
-	local finish_loading, script = chunk(keep, enter, assign, assign_global, in_order, more_steps, protect, once, run)
+	local finish_loading, script, hides_writes = chunk(keep, enter, assign, assign_global, in_order, more_steps, protect, once, run)
 	run.steps = SLICE
+	if not run.file then
+		run.hides_writes = hides_writes
+	elseif hides_writes and not run.frozen then
+		protect()
+	end
 	local returned = script()
 	finish_loading()
 	return returned
+end
+
+-- The strategy file that was choosing has done so, or has failed.
+function guards.leave_file(): ()
+	getters, run.file = NO_GETTERS, false
 end
 
 -- From now on the loaded script can change nothing that it has made, nor these. Gives the numbers of its
@@ -128,7 +139,7 @@ end
 function guards.seal(...: any): { [number]: boolean }
 	tables.seal(roots({ ... }))
 	quick.note_constants(tables.constants)
-	getters, is_sealed = {}, true
+	getters, is_sealed = NO_GETTERS, true
 	return entered
 end
 

@@ -3,16 +3,37 @@
 
 type Player = { choose: any, parameters: any }
 
-local setmetatable = setmetatable
+local next, rawget, setmetatable = next, rawget, setmetatable
+local freeze: (any) -> any = table.freeze :: any
 
 local run: any, checks: any, dealer: any, sentence: (...any) -> string, seats: any, piles_seen_by: (number) -> any, guards: any = ...
 local SLICE: number = run.SLICE
 
 local strategies = {}
 
+-- What the file that is choosing has been given as `piles`, which it cannot change.
+local piles_of_file: any = false
+
+local function frozen_piles(seat: number): any
+	local piles = piles_seen_by(seat)
+	for _, pile in piles :: { [string]: any } do
+		freeze(pile)
+		if pile.cards then
+			freeze(pile.cards)
+		end
+	end
+	return if next(piles) then freeze(piles) else nil
+end
+
 -- The parts of a view beside `seat`, `state` and any `question`, which are made only when they are read.
 local PARTS: { [string]: (seat: number) -> any } = {
-	piles = piles_seen_by,
+	piles = function(seat: number): any
+		if not run.file then
+			return piles_seen_by(seat)
+		end
+		piles_of_file = piles_of_file or frozen_piles(seat)
+		return piles_of_file
+	end,
 	question = function(): any
 		return nil
 	end,
@@ -26,7 +47,9 @@ local PARTS: { [string]: (seat: number) -> any } = {
 		return seats.list(false)
 	end,
 	seen = dealer.seen,
-	history = dealer.history,
+	history = function(seat: number): any
+		return freeze(table.clone(dealer.history(seat) :: { any }))
+	end,
 }
 strategies.parts = PARTS
 
@@ -49,7 +72,7 @@ local function has_same_parts(move: any, chosen: { any }): boolean
 	return true
 end
 
-function strategies.place_of(chosen: any, moves: { any }): number?
+local function place_of(chosen: any, moves: { any }): number?
 	local found = if chosen ~= nil then table.find(moves, chosen) else nil
 	for place = 1, if not found and type(chosen) == "table" then #moves else 0 do
 		if has_same_parts(moves[place], chosen) then
@@ -62,9 +85,9 @@ end
 local view: any = setmetatable({ seat = 1, state = false }, VIEW)
 guards.view = view
 
-local function refuse(player: Player, chosen: any, question: string?, moves: { any }): ()
+local function refuse(choose: any, chosen: any, question: string?, moves: { any }): ()
 	local asked = if question then ` for "{question}"` else ""
-	checks.blame(player.choose, `this strategy chose {sentence(chosen)}{asked}, but the legal moves are {sentence(moves)}`)
+	checks.blame(choose, `this strategy chose {sentence(chosen)}{asked}, but the legal moves are {sentence(moves)}`)
 end
 
 -- Gives the place of its move among the legal `moves`, of which it may be `offered` only some.
@@ -86,7 +109,31 @@ function strategies.choose(player: Player, seat: number, moves: { any }, questio
 			return place
 		end
 	end
-	return strategies.place_of(chosen, moves) or refuse(player, chosen, question, moves) :: any
+	return place_of(chosen, moves) or refuse(player.choose, chosen, question, moves) :: any
+end
+
+function strategies.question(): string?
+	return rawget(view, "question")
+end
+
+-- Gives the place of the move of the strategy file with this `number`. The whole file is run anew for each
+-- choice, so it can remember nothing. Its list of moves is its own.
+function strategies.consult(chunk: any, number: number, shown: any, moves: { any }, parameters: any): number
+	run.file, piles_of_file = number, false
+	local strategy = guards.load(chunk)
+	local choose = if type(strategy) == "table" then (strategy :: any).choose else strategy
+	local chosen = choose(shown, table.clone(moves), parameters)
+	local place = place_of(chosen, moves) or refuse(choose, chosen, strategies.question(), moves) :: any
+	guards.leave_file()
+	return place
+end
+
+-- A file or a bot is not asked where there is only one move.
+function strategies.outsider(place_among: (seat: number, moves: { any }) -> number): Player
+	local function choose(_: any, moves: { any }): any
+		return moves[if #moves == 1 then 1 else place_among(view.seat, moves)]
+	end
+	return { choose = choose, parameters = false }
 end
 
 return strategies

@@ -72,6 +72,17 @@ local function keys_of(owner: Table): ({ any }, boolean)
 	return keys, are_alike
 end
 
+-- In order, the keys whose values are tables or functions that have no number yet.
+local function keys_of_objects(owner: Table, numbers: Numbers): { any }
+	local keys = {}
+	for key, value in owner do
+		if KINDS[type(value)] == OBJECT and not numbers[value] then
+			table.insert(keys, key)
+		end
+	end
+	return if #keys > 0 then sorted(keys, numbers) else keys
+end
+
 -- Numbers the tables and functions that the roots lead to, after the constants, in an order that depends
 -- only on what they hold.
 local function number_from(roots: { any }): Numbers
@@ -94,7 +105,7 @@ local function number_from(roots: { any }): Numbers
 		while found[place] do
 			local owner: Table = found[place]
 			if type(found[place]) == "table" then
-				for _, key in sorted(keys_of(owner), numbers) do
+				for _, key in keys_of_objects(owner, numbers) do
 					meet(owner[key])
 				end
 			end
@@ -192,8 +203,10 @@ function tables.seal(roots: { any }): ()
 		constants[value] = numbers[value] or 0
 		if type(value) == "table" then
 			for key, inner in value :: Table do
-				table.insert(unsealed, key)
-				table.insert(unsealed, inner)
+				if KINDS[type(key)] == OBJECT or KINDS[type(inner)] == OBJECT then
+					table.insert(unsealed, key)
+					table.insert(unsealed, inner)
+				end
 			end
 			if not table.isfrozen(value :: Table) then
 				table.freeze(value :: Table)

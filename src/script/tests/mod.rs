@@ -2,7 +2,9 @@ mod arguments;
 mod generated;
 mod meaning;
 mod native;
+mod outsiders;
 mod secrets;
+mod solo;
 mod turns;
 
 use super::{Script, Scripted};

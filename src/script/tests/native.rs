@@ -76,7 +76,7 @@ fn values_are_read_where_they_lie_as_mlua_reads_them() {
     for [key, value] in &plainly {
         assert!(read.entries().any(|entry| entry == (key.data(), value.data())));
         if let Some(text) = key.data().text() {
-            assert_eq!(text.bytes(), &key.value().as_string().unwrap().as_bytes()[..]);
+            assert_eq!(table.raw_get::<f64>(key.data().to_string()).ok(), value.data().number());
             assert!(read.field(text) == value.data());
         }
     }
@@ -185,16 +185,17 @@ fn arithmetic_has_the_same_bits_in_native_code_and_those_of_libm() {
     let source = "return function(a, b, t) return { a ^ t, math.pow(a, b), math.exp(t), math.log(a), math.sin(b),
         math.lerp(a, b, t), a * t + b, a % t, a // t, a ^ 2, a ^ 3, a ^ 0.5, a / 10, a / 8, math.round(b), math.fmod(b, t),
         math.log(a, 2), math.log(a, 10), math.log(a, 3), math.atan2(b, a), math.deg(b), math.rad(b), math.tanh(t), math.ldexp(b, 3) } end";
-    let bytecode = super::super::code::compiler().compile(source).unwrap();
-    let [(_lua, native), (_other, interpreted)] = [true, false].map(|is_native| {
-        let lua = Lua::new();
-        lua.enable_jit(false);
-        lua.globals().set_safeenv(true);
-        let chunk = lua.load(&bytecode[..]).into_function().unwrap();
+    let bytecode = raw::Bytecode::new(super::super::code::compiler().compile(source).unwrap());
+    // The second machine takes the code that was made for the first.
+    let [(_, _), (_vm, native), (_other, interpreted)] = [true, true, false].map(|is_native| {
+        let vm = raw::Vm::new(mlua::StdLib::MATH).unwrap();
+        vm.lua().globals().set_safeenv(true);
+        let chunk = vm.load(&bytecode, "=test").unwrap();
+        let function = chunk.function();
         if is_native {
-            raw::compile_natively(&lua, &chunk).unwrap();
+            chunk.make_native().unwrap();
         }
-        (lua, chunk.call::<mlua::Function>(()).unwrap())
+        (vm, function.call::<mlua::Function>(()).unwrap())
     });
     for step in 1..2000 {
         let (a, b, t) = (

@@ -113,6 +113,7 @@ impl Evidence {
         mut dice: Sampler,
     ) {
         let (mut state, mut turns) = (game.start(), 0);
+        game.start_playout(&mut state);
         let (mut features, mut moves) = (Features::default(), Vec::new());
         // This turn's choices that named an item which has not been gained yet, with their form and company.
         let mut awaited: Vec<((Seat, usize), Key, Key)> = Vec::new();
