@@ -1,7 +1,7 @@
 //! The speed of the built-in games, and of the engine around them. Whole commands are timed.
 
-use crate::playtest::{PLAYTEST, Playtest, SCRATCH, number};
-use crate::rows::{heading, row};
+use crate::playtest::{IN_SCRATCH, PLAYTEST, SCRATCH, number};
+use crate::rows::{Figure, heading, heading_of_targets, row, target};
 use crate::{bare_loop, peers, release};
 
 const PAIRS: usize = 7;
@@ -18,6 +18,17 @@ const GAMES: [(&str, &str); 6] = [
 ];
 
 pub fn print() {
+    heading_of_targets("Built-in games, on one thread");
+    target("Accumulation and Pig, over the bare loop", 0.7, 0.9, || {
+        let over_the_loop = |(game, run): (&'static str, &str)| {
+            let ratio =
+                || Ok(PLAYTEST.rate(&format!("{run} --threads 1"))? / bare_loop::rate(game)?);
+            Ok((game, Figure::of(3, ratio)?))
+        };
+        let raider = format!("{RAIDER} --games 30M");
+        let runs = [("accumulation", &*raider), ("pig", "run pig -p hold:at=20 --games 20M")];
+        runs.into_iter().map(over_the_loop).collect()
+    });
     heading("Built-in games");
     against_the_bare_loop();
     against_the_release();
@@ -30,12 +41,6 @@ fn against_the_bare_loop() {
     for game in ["accumulation", "pig"] {
         row(&format!("bare {game}: million games a second"), PAIRS, || Ok(bare(game)? / 1e6));
     }
-    row("accumulation: one thread over the bare loop", PAIRS, || {
-        Ok(rate(&format!("{RAIDER} --games 50M --threads 1"))? / bare("accumulation")?)
-    });
-    row("pig: one thread over the bare loop", PAIRS, || {
-        Ok(rate("run pig -p hold:at=20 --games 20M --threads 1")? / bare("pig")?)
-    });
     row("polarity: one game in bare games", PAIRS, || {
         Ok(bare("accumulation")? / rate("run polarity -p careful --games 20k --threads 1")?)
     });
@@ -102,7 +107,7 @@ fn scaling() {
     row("memory: 100 million games over 10 million", 1, || Ok(memory("100M")? / memory("10M")?));
     row("checkpoint: time with one over time without", PAIRS, || {
         let _ = std::fs::remove_file(format!("{SCRATCH}/checkpoint"));
-        let playtest = Playtest { folder: SCRATCH, ..PLAYTEST };
+        let playtest = IN_SCRATCH;
         let with_one = playtest.seconds(&format!("{} --checkpoint checkpoint", raider("50M")))?;
         Ok(with_one / playtest.seconds(&raider("50M"))?)
     });

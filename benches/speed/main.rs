@@ -6,6 +6,7 @@
 
 mod bare_loop;
 mod built_in;
+mod commands;
 mod flaws;
 mod peers;
 mod playtest;
@@ -13,6 +14,7 @@ mod release;
 mod rows;
 mod scripts;
 mod strength;
+mod waiting;
 
 /// The error says why a row has no figure. The other rows go on.
 type Result<T> = std::result::Result<T, String>;
@@ -24,6 +26,8 @@ fn main() {
     } else if let Some(further) = words.strip_prefix(&["flaws".into()]) {
         return flaws::print(further);
     }
+    waiting::print();
     scripts::print();
     built_in::print();
+    commands::print();
 }

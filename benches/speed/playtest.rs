@@ -43,10 +43,15 @@ pub struct Playtest {
 pub const PLAYTEST: Playtest =
     Playtest { binary: env!("CARGO_BIN_EXE_playtest"), folder: ROOT, cache: None };
 
+pub const IN_SCRATCH: Playtest = Playtest { folder: SCRATCH, ..PLAYTEST };
+
 impl Playtest {
     fn command(self, arguments: &str) -> Command {
         let mut command = Command::new(self.binary);
-        command.current_dir(self.folder).args(arguments.split_whitespace()).arg("--json");
+        command
+            .current_dir(self.folder)
+            .args(shell_words::split(arguments).expect("its quotes are closed"))
+            .arg("--json");
         command.env("PLAYTEST_CACHE", self.cache.unwrap_or_default());
         command
     }
@@ -110,11 +115,16 @@ pub struct Run {
 }
 
 impl Run {
-    /// On one thread, with as many games as a short trial calls for.
-    pub fn sized(playtest: Playtest, matchup: &str) -> Result<Self> {
+    /// On one thread.
+    pub fn of(playtest: Playtest, matchup: &str, games: u64) -> Result<Self> {
         let matchup = matchup.into();
-        let mut run = Self { playtest, matchup, start_up: 0.0, games: FEW_GAMES, threads: 1 };
-        run.start_up = run.seconds()?.min(run.seconds()?);
+        let run = Self { playtest, matchup, start_up: 0.0, games: FEW_GAMES, threads: 1 };
+        Ok(Self { start_up: run.seconds()?.min(run.seconds()?), games, ..run })
+    }
+
+    /// With as many games as a short trial calls for.
+    pub fn sized(playtest: Playtest, matchup: &str) -> Result<Self> {
+        let mut run = Self::of(playtest, matchup, FEW_GAMES)?;
         let wanted = SECONDS.max(START_UPS * run.start_up);
         let mut seconds = 0.0;
         while seconds < wanted / 4.0 {
@@ -139,6 +149,12 @@ impl Run {
 
     pub fn findings(&self) -> Result<Json> {
         Ok(self.playtest.timed(&self.arguments())?.1)
+    }
+
+    /// The seconds without the start-up, and the findings.
+    pub fn timed(&self) -> Result<(f64, Json)> {
+        let (seconds, findings) = self.playtest.timed(&self.arguments())?;
+        Ok((seconds - self.start_up, findings))
     }
 
     /// Without the start-up.

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use crate::Result;
 use crate::playtest::{PLAYTEST, Playtest, ROOT, SCRATCH, output_of};
 
-pub const COMMIT: &str = "2744c37";
+pub const COMMIT: &str = "7955e6e";
 
 static BINARY: LazyLock<Result<String>> =
     LazyLock::new(|| std::env::var("PLAYTEST_RELEASED").or_else(|_| build()));

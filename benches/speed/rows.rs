@@ -60,15 +60,27 @@ pub fn row(name: &str, times: usize, measure: impl FnMut() -> Result<f64>) {
     }
 }
 
-/// Prints the geometric mean of the parts beside its floor and aim, and then each part.
+/// Prints several figures, each measured once.
+pub fn columns(name: &str, measure: impl FnOnce() -> Result<Vec<f64>>) {
+    if let Some(figures) = measured(name, measure) {
+        println!(
+            "{name:<WIDTH$}{}",
+            String::from_iter(figures.iter().map(|each| format!(" {each:>8.2}")))
+        );
+    }
+}
+
+/// Prints the geometric mean of the parts beside its floor and aim, and then each part. Where the aim is
+/// below the floor, less is better.
 pub fn target(name: &str, floor: f64, aim: f64, measure: impl FnOnce() -> Result<Parts>) {
     let Some(parts) = measured(name, measure) else { return };
     let logarithms: f64 = parts.iter().map(|(_, figure)| figure.median.ln()).sum();
     let mean = (logarithms / parts.len() as f64).exp();
-    let verdict = match (mean >= floor, mean >= aim) {
+    let meets = |bound: f64| if aim < floor { mean <= bound } else { mean >= bound };
+    let verdict = match (meets(floor), meets(aim)) {
         (true, true) => "floor and aim met",
         (true, false) => "floor met",
-        (false, _) => "BELOW THE FLOOR",
+        (false, _) => "FLOOR MISSED",
     };
     println!("{name:<WIDTH$} {mean:>8.2} {floor:>6} {aim:>6}  {verdict}");
     for (game, figure) in parts {

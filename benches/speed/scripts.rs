@@ -1,25 +1,10 @@
 //! The speed of games that are written in Luau.
 
-use crate::playtest::{PLAYTEST, Playtest, ROOT, Run, SCRATCH, number};
+use crate::playtest::{IN_SCRATCH, PLAYTEST, ROOT, Run, SCRATCH, number};
 use crate::rows::{Figure, Parts, heading, heading_of_targets, row, target};
-use crate::{Result, bare_loop, peers, release};
+use crate::{Result, bare_loop, peers};
 
 const PAIRS: usize = 3;
-
-const SHELF: [&str; 12] = [
-    "deck-builder",
-    "deduction",
-    "draft",
-    "duel",
-    "engine-builder",
-    "goofspiel",
-    "hex",
-    "hidden-roles",
-    "leduc-poker",
-    "liars-dice",
-    "orchard",
-    "press-your-luck",
-];
 
 /// Games and players that get no transition table. Market hides its hands, and the building of one
 /// for Pig stops at the first choice of `random`.
@@ -30,15 +15,12 @@ const SMITHY: &str = "-p money_with:card=chart_room,copies=10 -p money --set inc
 
 pub fn print() {
     heading_of_targets("Scripts, on one thread; a geometric mean where there are several games");
-    let released = format!("Released scripts, not tabled, over release {}", release::COMMIT);
-    target(&released, 2.5, 4.0, over_the_release);
     target("Random play, over OpenSpiel's C++", 0.4, 1.0, over_openspiel);
     target("The deck-builder, over pyminion", 15.0, 40.0, over_pyminion);
     target("A game with `turn`, over the same with `moves` and `play`", 0.9, 1.2, with_turn);
     target("A move with a 500-card sheet, over one with 20", 0.7, 1.0, || {
         Ok(vec![("bazaar", with_a_large_sheet(Run::rate)?)])
     });
-    target("Random play that reads a learner's numbers, over random play", 0.6, 0.8, learning);
     let threads = "Two threads over one, as a part of what two bare loops gain";
     target(&format!("{threads}: built in"), 0.9, 0.98, || each(["accumulation"], on_two_threads));
     target(&format!("{threads}: scripts"), 0.9, 0.98, || {
@@ -52,35 +34,19 @@ pub fn print() {
     at_ten_times_the_usual_games();
 }
 
-fn script(game: &str, players: &str) -> String {
+pub fn script(game: &str, players: &str) -> String {
     format!("scenarios/games/{game}.luau {players}")
 }
 
-fn each<const N: usize>(
+pub fn each<const N: usize>(
     games: [&'static str; N],
     measure: impl Fn(&str) -> Result<Figure>,
 ) -> Result<Parts> {
     games.into_iter().map(|game| Ok((game, measure(game)?))).collect()
 }
 
-fn ratio(run: &Run, base: &Run, rate: fn(&Run) -> Result<f64>) -> Result<Figure> {
+pub fn ratio(run: &Run, base: &Run, rate: fn(&Run) -> Result<f64>) -> Result<Figure> {
     Figure::of(PAIRS, || Ok(rate(run)? / rate(base)?))
-}
-
-fn over_the_release() -> Result<Parts> {
-    let released = release::playtest()?;
-    let against = |matchup: &str, rate| {
-        ratio(&Run::sized(PLAYTEST, matchup)?, &Run::sized(released, matchup)?, rate)
-    };
-    let mut parts = Parts::new();
-    for (game, players) in NOT_TABLED {
-        parts.push((game, against(&script(game, players), Run::rate)?));
-    }
-    // With no choices, a table is always begun. For four seats it is always given up, and that
-    // costs the same where the games stop after a turn.
-    let game = "chutes-and-ladders";
-    parts.push((game, against(&script(game, "--set players=4"), Run::rate_after_first_turn)?));
-    Ok(parts)
 }
 
 fn over_openspiel() -> Result<Parts> {
@@ -111,12 +77,12 @@ fn with_turn() -> Result<Parts> {
     NOT_TABLED.into_iter().map(compare).collect()
 }
 
-/// Bazaar with this many different cards. Every sheet makes a deck of 500 with the same numbers, and
-/// every game has as many moves.
-fn bazaar(kinds: usize) -> Result<Run> {
+/// Bazaar with this many different cards, as a path from [`SCRATCH`]. Every sheet makes a deck of `deck` cards
+/// with the same numbers, and every game has as many moves.
+pub fn bazaar(kinds: usize, deck: usize, edit: fn(String) -> String) -> Result<String> {
     let card = |card: usize| {
         let cost = 1 + card % 5;
-        format!("Ware {card},{cost},{},{},{}\n", 1 + card % 4, cost + card % 2, 500 / kinds)
+        format!("Ware {card},{cost},{},{},{}\n", 1 + card % 4, cost + card % 2, deck / kinds)
     };
     let sheet =
         format!("name,cost,coins,points,copies\n{}", String::from_iter((0..kinds).map(card)));
@@ -124,23 +90,16 @@ fn bazaar(kinds: usize) -> Result<Run> {
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(format!("{folder}/bazaar.csv"), sheet))
         .and_then(|()| {
-            let script = format!("{ROOT}/benches/games/bazaar.luau");
-            std::fs::copy(script, format!("{folder}/bazaar.luau"))
+            let script = std::fs::read_to_string(format!("{ROOT}/benches/games/bazaar.luau"))?;
+            std::fs::write(format!("{folder}/bazaar.luau"), edit(script))
         })
         .map_err(|error| format!("{folder}: {error}"))?;
-    Run::sized(Playtest { folder: SCRATCH, ..PLAYTEST }, &format!("bazaar-{kinds}/bazaar.luau"))
+    Ok(format!("bazaar-{kinds}/bazaar.luau"))
 }
 
 fn with_a_large_sheet(rate: fn(&Run) -> Result<f64>) -> Result<Figure> {
-    ratio(&bazaar(500)?, &bazaar(20)?, rate)
-}
-
-/// A learner with no training reads its observation, and moves at random.
-fn learning() -> Result<Parts> {
-    each(SHELF, |game| {
-        let learner = Run::sized(PLAYTEST, &script(game, "-p learned:games=0"))?;
-        ratio(&learner, &Run::sized(PLAYTEST, &script(game, "-p random"))?, Run::rate)
-    })
+    let run = |kinds| Run::sized(IN_SCRATCH, &bazaar(kinds, 500, std::convert::identity)?);
+    ratio(&run(500)?, &run(20)?, rate)
 }
 
 fn on_two_threads(matchup: &str) -> Result<Figure> {
