@@ -275,7 +275,9 @@ impl<'a> Auditor<'a> {
 
     /// The player `optimal`, or why there is none.
     pub fn best(&self) -> Result<Result<&Player, &Error>> {
-        let limits = |allowance| self.lab.limits()(self.outcomes(allowance)).keeping_values(true);
+        // An audit solves its one table for every check, so it waits twice as long as other studies.
+        let outcomes = |allowance: u64| self.outcomes(allowance.saturating_mul(2));
+        let limits = |allowance| self.lab.limits()(outcomes(allowance)).keeping_values(true);
         let solve = || {
             self.lab
                 .best_play(self.audit.level, limits, |optimal| vec![self.matchup(optimal, optimal)])
