@@ -1,5 +1,5 @@
 //! The shelf's games and the recipes, against figures that were worked out without `playtest`.
-//! `docs/shelf.md` gives the source of each.
+//! `docs/shelf.md` gives the source of each, and marks the few that `playtest` itself measured.
 
 mod simulators;
 
@@ -63,10 +63,11 @@ mod passes_test {
         )*};
     }
 
-    games!(duel, goofspiel, leduc_poker, liars_dice, orchard);
+    games!(battler, duel, goofspiel, leduc_poker, liars_dice, orchard);
     games! {
         #[ignore = "slow"] deck_builder, #[ignore = "slow"] deduction, #[ignore = "slow"] draft, #[ignore = "slow"] engine_builder,
-        #[ignore = "slow"] hex, #[ignore = "slow"] hidden_roles, #[ignore = "slow"] press_your_luck
+        #[ignore = "slow"] hex, #[ignore = "slow"] hidden_roles, #[ignore = "slow"] press_your_luck,
+        #[ignore = "slow"] area_control, #[ignore = "slow"] worker_placement
     }
 }
 
@@ -82,6 +83,13 @@ fn the_card_that_draws_three_beats_money_alone() {
     let run = findings(&format!("run deck-builder.luau {players} --set market=fixed --games 2000"));
     assert_near(&run["players"][0]["share"], 0.567 + 0.273 / 2.0, 0.011);
     assert_near(&run["draw_rate"], 0.273, 0.011);
+}
+
+#[test]
+fn the_engine_beats_money_alone() {
+    let run = findings("run deck-builder.luau -p engine -p money --games 600");
+    assert_near(&run["players"][0]["share"], 0.93, 0.012);
+    assert_eq!(run["unfinished"], 0);
 }
 
 #[test]
@@ -254,6 +262,31 @@ fn the_loyal_win_at_random_as_often_as_the_odds_say() {
         ));
         assert_near(&named(&run["teams"], "loyal")["win_rate"], rate, 0.0);
     }
+}
+
+#[test]
+fn the_planner_and_the_governor_beat_two_random_players() {
+    for (game, player) in [("worker-placement", "planner"), ("area-control", "governor")] {
+        let run = findings(&format!("run {game}.luau -p {player} -p random -p random --games 300"));
+        assert_near(&run["players"][0]["share"], 1.0, 0.0);
+        assert_eq!(run["unfinished"], 0, "{game}");
+    }
+}
+
+#[test]
+fn the_last_seat_has_an_edge_among_governors() {
+    let run = findings("run area-control.luau -p governor --games 1000");
+    assert_near(&run["seats"][0]["share"], 0.27, 0.0);
+    assert_near(&run["seats"][2]["share"], 0.40, 0.0);
+}
+
+#[test]
+fn the_tactician_wins_seven_battles_in_ten_and_random_play_wins_none() {
+    let run = findings("run battler.luau -p tactician --games 1000");
+    assert_near(&run["win_rate"], 0.70, 0.015);
+    let at_random = findings("run battler.luau -p random --games 10k");
+    assert_eq!(at_random["seats"][0]["wins"], 0);
+    assert_eq!(at_random["unfinished"], 0);
 }
 
 #[test]

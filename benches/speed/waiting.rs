@@ -117,7 +117,7 @@ fn learned_play() -> Result<Parts> {
 fn in_a_file() -> Result<Parts> {
     let copy = || {
         std::fs::create_dir_all(format!("{SCRATCH}/deck-builder"))?;
-        for part in [".csv", "/effects.luau", "/piles.luau", "/strategies.luau"] {
+        for part in [".csv", "/effects.luau", "/engine.luau", "/piles.luau", "/strategies.luau"] {
             let name = format!("deck-builder{part}");
             std::fs::copy(format!("{ROOT}/scenarios/games/{name}"), format!("{SCRATCH}/{name}"))?;
         }

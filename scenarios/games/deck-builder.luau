@@ -8,6 +8,7 @@
 local piles = require("./deck-builder/piles")
 local effects = require("./deck-builder/effects")
 local strategies = require("./deck-builder/strategies")
+local engine = require("./deck-builder/engine")
 local DECK, HAND, DISCARDS, ASIDE = piles.DECK, piles.HAND, piles.DISCARDS, piles.ASIDE
 
 type State = {
@@ -171,5 +172,6 @@ return {
 			trials = { "copies=1", "overpay=1" },
 			choose = strategies.money_with,
 		},
+		{ name = "engine", about = "Thins its deck, attacks, and adds draws, actions and coins before it buys ships", choose = engine },
 	},
 }
