@@ -17,6 +17,13 @@ pub fn playtest() -> Result<Playtest> {
     Ok(Playtest { binary: BINARY.as_ref()?, ..PLAYTEST })
 }
 
+/// The one player in a cache, as a word for `-p`.
+pub fn kept_player(cache: &str) -> Result<String> {
+    let file = std::fs::read_dir(cache).into_iter().flatten().flatten().next();
+    let path = file.ok_or("the release kept no player")?.path();
+    Ok(shell_words::quote(&format!("learned:file={}", path.display())).into())
+}
+
 fn build() -> Result<String> {
     let source = format!("{SCRATCH}/release-{COMMIT}");
     let binary = format!("{source}/target/release/playtest{EXE_SUFFIX}");

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use crate::Result;
 use crate::playtest::{PLAYTEST, Playtest, SCRATCH, number};
+use crate::{Result, release};
 
 const SEEDS: [u32; 3] = [1, 2, 3];
 const WIDTH: usize = 62;
 
 const DECK_BUILDER: &str = "scenarios/games/deck-builder.luau";
+const CONNECT_FOUR: &str = "benches/games/connect-four.luau";
 const CANT_STOP: &str = "scenarios/games/press-your-luck.luau";
 
 /// Each card is tried for this many games, and the hardest few are measured again on other dice.
@@ -34,6 +35,8 @@ enum Test {
     BestCard(u64),
     /// By how much it does better in the place of one of these players, or of all who co-operate.
     Lead(&'static str, u64),
+    /// Its share against the default `learned` of the last release.
+    Release(u64),
     Exploitability,
     /// The share of the first seat, in self-play.
     FirstSeat(u64),
@@ -70,6 +73,13 @@ fn rows() -> Vec<Row> {
     let mut rows = vec![
         row("pig: against optimal", "pig", Test::Solved, 0.48, Some(0.495)),
         row("accumulation: against optimal", two_dice, Test::Solved, 0.45, Some(0.49)),
+        row(
+            "deck-builder: against the release",
+            DECK_BUILDER,
+            Test::Release(6000),
+            0.62,
+            Some(0.8),
+        ),
         row("deck-builder: against money", DECK_BUILDER, money, 0.85, Some(0.95)),
         row(
             "deck-builder: against the best card",
@@ -92,6 +102,10 @@ fn rows() -> Vec<Row> {
         ("liars-dice", "honest", 200_000),
         ("goofspiel", "matcher", 20_000),
         ("hidden-roles", "wary", 20_000),
+        ("worker-placement", "planner", 3000),
+        ("battler", "tactician", 10_000),
+        ("area-control", "governor", 3000),
+        ("deck-builder", "engine", 4000),
     ] {
         rows.push(lead(game, &shelf(game), player, games));
     }
@@ -100,7 +114,22 @@ fn rows() -> Vec<Row> {
         row("kuhn: exploitability", "tests/games/kuhn.luau", gain, 0.04, Some(0.01)),
         row("leduc-poker: exploitability", &shelf("leduc-poker"), gain, 0.4, Some(0.1)),
         row("peek: names the card", "benches/games/peek.luau", Test::FirstSeat(10_000), 0.95, None),
-        lead("boxer", "boxer", "greedy", 100_000),
+        row(
+            "connect-four: against mcts",
+            CONNECT_FOUR,
+            Test::Share("mcts:iterations=100", 600),
+            0.6,
+            Some(0.9),
+        ),
+        row("connect-four: search=100 against mcts", CONNECT_FOUR, mcts, 0.55, Some(0.9)),
+        row(
+            "shut-the-box: wins",
+            "benches/games/shut-the-box.luau",
+            Test::FirstSeat(2_000_000),
+            0.0705,
+            Some(0.0713),
+        ),
+        row("boxer: against greedy", "boxer", Test::Share("greedy", 10_000), 0.45, Some(0.55)),
         lead("digit", "digit", "planner", 100_000),
         lead("polarity", "polarity", "careful", 2000),
     ]);
@@ -144,7 +173,7 @@ impl Estimate {
 }
 
 fn written(figure: f64, is_payoff: bool) -> String {
-    if is_payoff { format!("{figure:.3}") } else { format!("{:.1}%", 100.0 * figure) }
+    if is_payoff { format!("{figure:.3}") } else { format!("{:.2}%", 100.0 * figure) }
 }
 
 struct Measured {
@@ -232,6 +261,12 @@ impl Row {
                 }
                 let (figure, card) = cards.first().ok_or("`money_with` has no cards")?;
                 Measured { remark: card.clone(), ..plain(*figure) }
+            }
+            Test::Release(games) => {
+                let cache = &*format!("{SCRATCH}/default-player-{}", release::COMMIT).leak();
+                let released = Playtest { cache: Some(cache), ..release::playtest()? };
+                released.seconds(&format!("run {game} -p learned:seed=1 --games 1"))?;
+                plain(share(learned, &release::kept_player(cache)?, format!("--games {games}"))?)
             }
             Test::Lead(rival, games) => lead(playtest, game, [learned, rival], games)?,
             Test::Exploitability => {

@@ -106,10 +106,7 @@ fn learned_play() -> Result<Parts> {
             trained,
             2,
         )?;
-        let file = std::fs::read_dir(cache).into_iter().flatten().flatten().next();
-        let player =
-            format!("learned:file={}", file.ok_or("the release kept no player")?.path().display());
-        over_the_release(&script(game, &format!("-p {}", shell_words::quote(&player))), played / 2)
+        over_the_release(&script(game, &format!("-p {}", release::kept_player(cache)?)), played / 2)
     })
 }
 

@@ -9,7 +9,7 @@ use super::learners::Task;
 use super::seating::seatings;
 use crate::error::Result;
 use crate::game::{PlayerConfig, Seat, Settings};
-use crate::learn::{Environment, Environments, Training, teaching};
+use crate::learn::{Environment, Environments, Trained, teaching};
 use crate::players::Playbook;
 use crate::players::filter::Takes;
 use crate::players::learned::Context;
@@ -20,7 +20,7 @@ pub fn in_arena<G: Playbook>(
     task: &Task,
     build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
     (limits, work): Work,
-) -> Result<Training> {
+) -> Result<Trained> {
     let (variant, rules) = (&task.variant, &task.variant.rules);
     let (seatings, configs) = (seatings(entry, variant, build, limits)?, entry.configs(variant));
     let (rotation, max_turns) = (variant.rotation(), rules.max_turns());
@@ -34,19 +34,37 @@ pub fn in_arena<G: Playbook>(
             .map(|(player, agent)| is_rival(player).then_some(agent))
             .collect(),
         dearer: Vec::new(),
+        spoiler: None,
     };
 
-    let cards = if task.is_taught { entry.spec.cards() } else { Vec::new() };
-    let takes = (!cards.is_empty())
-        .then(|| Arc::new(Takes::find(&seatings[0].game, &cards, rotation.seats, max_turns)));
+    let cards = entry.spec.cards();
+    let is_taught = task.is_taught && !task.is_spoiler && !cards.is_empty();
+    let takes = match cards.is_empty() {
+        true => Arc::default(),
+        false => Arc::new(Takes::find(&seatings[0].game, &cards, rotation.seats, max_turns)),
+    };
     // A rival is made for one set of rules.
-    let lists =
-        teaching::price_lists(if task.rivals.is_none() { &cards } else { &[] }, rules, task.seed);
+    let lists = teaching::price_lists(
+        if is_taught && task.rivals.is_none() { &cards } else { &[] },
+        rules,
+        task.seed,
+    );
     let repriced =
         Vec::from_iter((lists.iter().zip((0..rotation.games).cycle())).map(|(list, shift)| {
             (build(list, &seated(shift)), teaching::dearer(&cards, rules, list), shift)
         }));
     let environments = match repriced.is_empty() {
+        _ if task.is_spoiler => (0..rotation.games)
+            .flat_map(|shift| Seat::all(rotation.seats).map(move |seat| (shift, seat)))
+            .map(|(shift, seat)| {
+                let usual = environment(shift);
+                Environment {
+                    context: usual.context.with_spoiler(seat),
+                    spoiler: Some(seat),
+                    ..usual
+                }
+            })
+            .collect(),
         true => (0..rotation.games).map(environment).collect(),
         false => (repriced.iter())
             .flat_map(|(game, dearer, shift)| {
@@ -57,7 +75,8 @@ pub fn in_arena<G: Playbook>(
             })
             .collect(),
     };
-    work(&Environments { environments, max_turns, takes })
+    let cards = cards.iter().map(|card| card.name.clone()).collect();
+    work(&Environments { environments, max_turns, cards, takes, is_taught })
 }
 
-pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Training>);
+pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Trained>);

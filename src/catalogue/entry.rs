@@ -15,7 +15,7 @@ use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
-use crate::learn::{Fingerprint, Training};
+use crate::learn::{Fingerprint, Trained};
 use crate::players::{Appetite, Playbook, StrategySpec};
 use crate::script::{External, is_script};
 use crate::solve::Limits;
@@ -25,7 +25,7 @@ pub type Bounds = Vec<(&'static str, u32)>;
 
 type Seater =
     dyn Fn(&Entry, &Variant, &[(&str, Value)], &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
-type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Training> + Send + Sync;
+type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Trained> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 
 pub struct Entry {
@@ -158,6 +158,15 @@ impl Entry {
     pub fn learned_player(&self, games: Option<u64>) -> Result<Player> {
         let budget = games.map_or(String::new(), |games| format!(":games={games}"));
         self.player(&format!("{}{budget}", learned_name(&self.strategies)))
+    }
+
+    /// The same learned player at its full skill.
+    pub fn expert(&self, learner: &Player) -> Result<Player> {
+        if learner.names("skill") {
+            self.player(learner.without("skill").trim_end_matches(':'))
+        } else {
+            Ok(learner.clone())
+        }
     }
 
     /// A learned player with the same search, traits and bans, from another training.

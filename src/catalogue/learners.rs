@@ -13,14 +13,17 @@ use crate::game::{Settings, Value};
 use crate::host::TrainingNotice;
 use crate::input::names::{for_shell, quote};
 use crate::input::surroundings::Surroundings;
-use crate::learn::{self, Arena, Budget, Origin, PlayerCache, Resources, Trained, Training};
+use crate::learn::{self, Arena, Budget, Origin, PlayerCache, Resources, Skill, Trained, Training};
 use crate::solve::Limits;
 
-/// At most about three minutes on two cores.
+/// At most about three minutes on two cores, and five with [`PLANS_EFFORT`].
 const USUAL_EFFORT: u64 = 180_000_000_000;
 
 /// About two, as a ranking needs two such trainings and time for its games.
 const TAUGHT_EFFORT: u64 = 130_000_000_000;
+
+/// A game with cards has this much more, in which to practise its plans.
+const PLANS_EFFORT: u64 = 150_000_000_000;
 
 /// Training on from another player takes one part in this many.
 pub const ADAPTING: u64 = 5;
@@ -30,6 +33,9 @@ pub const ADAPTING_BRIEFLY: u64 = 40;
 
 /// Only a quarter of a taught player's games are plain ones, so it needs more.
 const ADAPTING_WHEN_TAUGHT: u64 = 8;
+
+/// A spoiler trains on for one part in this many.
+pub const SPOILING: u64 = 10;
 
 const KEPT_IN_MEMORY: usize = 24;
 
@@ -147,6 +153,10 @@ pub struct Task {
     is_brief: bool,
     /// See [`learn::teaching`].
     pub(super) is_taught: bool,
+    /// It trains on from the same player, with a spoiler in each game: see [`learn::Environment::spoiler`].
+    pub(super) is_spoiler: bool,
+    /// `None` if trials are to settle it.
+    looks_ahead: Option<bool>,
 }
 
 impl Task {
@@ -160,6 +170,10 @@ impl Task {
         };
         let (games, seed) = (learner.parameters.limit("games"), learner.parameters.whole("seed"));
         let is_taught = learner.parameters.flag("taught");
+        let is_spoiler = learner.parameters.word("spoiler") != "off";
+        let looks_ahead = Some(learner.parameters.word("afterstates"))
+            .filter(|&word| word != "auto")
+            .map(|word| word == "on");
         if learner.parameters.flag("reply") {
             let replies = |kind: &PlayerKind| match kind {
                 PlayerKind::Learned(other) => other.parameters.flag("reply"),
@@ -183,6 +197,8 @@ impl Task {
                 seed,
                 is_brief: false,
                 is_taught,
+                is_spoiler,
+                looks_ahead,
             });
         }
         // One training serves for every deal of the factions, and every order of the seats.
@@ -198,10 +214,19 @@ impl Task {
             rotate: true,
             watch: None,
         };
-        let task = Self { variant, rivals: None, games, seed, is_brief: false, is_taught };
+        let task = Self {
+            variant,
+            rivals: None,
+            games,
+            seed,
+            is_brief: false,
+            is_taught,
+            is_spoiler,
+            looks_ahead,
+        };
         let brief = Self { is_brief: true, ..task.clone() };
         Ok(match learner.parameters.word("adapt") {
-            "briefly" if brief.base(entry).is_some() => brief,
+            "briefly" if brief.plain(entry).is_some() => brief,
             "never" if learner.file.is_none() => task.plain(entry).unwrap_or(task),
             _ => task,
         })
@@ -209,6 +234,9 @@ impl Task {
 
     /// The training that it goes on from. Teaching starts afresh, so that no old favourite lingers.
     fn base(&self, entry: &Entry) -> Option<Self> {
+        if self.is_spoiler {
+            return Some(Self { is_spoiler: false, ..self.clone() });
+        }
         self.plain(entry).filter(|_| self.is_brief || !self.is_taught)
     }
 
@@ -254,8 +282,9 @@ impl Task {
             (self.variant.rotate, &self.rivals, self.games, &entry.build);
         let brief = if self.is_brief { " briefly" } else { "" };
         let taught = if self.is_taught { " taught" } else { "" };
+        let (is_spoiler, looks_ahead) = (self.is_spoiler, self.looks_ahead);
         format!(
-            "{} {} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}{taught}",
+            "{} {} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}{taught} {is_spoiler} {looks_ahead:?}",
             learn::ENGINE,
             fingerprint.of_code
         )
@@ -281,11 +310,18 @@ impl Entry {
     ) -> Result<Option<Arc<Trained>>> {
         let PlayerKind::Learned(learner) = &variant.players[place].kind else { return Ok(None) };
         let task = Task::of(self, variant, place, learner)?;
-        match &learner.file {
+        let expert = match &learner.file {
             Some(file) => file.for_rules(&task.origin(self)),
             None => self.train(&task, limits),
-        }
-        .map(Some)
+        }?;
+        let skill = learner.parameters.word("skill");
+        let Some(grade) = Skill::named(skill).filter(|_| !expert.network.is_untrained()) else {
+            return Ok(Some(expert));
+        };
+        let problem = format!("{} {:?} {skill}", task.problem(self), learner.file);
+        let work = |arena: &dyn Arena| grade.of(&expert, arena, limits.threads);
+        let graded = || caught(|| (self.arena)(self, &task, (limits, &work)))?;
+        self.kept_or_made(&task, &problem, limits, |_| graded()).map(Some)
     }
 
     /// Those behind the variant's players, with any that they have yet to go on from.
@@ -294,7 +330,7 @@ impl Entry {
             let problem = task.problem(self);
             let is_done = task.games == Some(0)
                 || self.learners.recall(&problem).is_some()
-                || self.player_cache(task, limits).has_player();
+                || self.player_cache(task, &problem, limits).has_player();
             let stage = if task.rivals.is_some() { 2 } else { task.base(self).is_some().into() };
             Needed { role, problem, stage, is_done }
         };
@@ -318,7 +354,7 @@ impl Entry {
     /// cluster's for a task to go on with, or from there so that it outlasts the command.
     pub fn copy_training(&self, variant: &Variant, role: Role, limits: &Limits) -> Result<()> {
         let Some(task) = self.task_in(variant, role)? else { return Ok(()) };
-        let cache = self.player_cache(&task, limits);
+        let cache = self.player_cache(&task, &task.problem(self), limits);
         match cache.player() {
             Some(player) => cache.fill_gaps(&player),
             None => cache.training().iter().for_each(|training| cache.keep_training(training)),
@@ -342,17 +378,17 @@ impl Entry {
     }
 
     /// A cluster's folder lasts for one command, within which no file may change, so it takes any task.
-    fn player_cache(&self, task: &Task, limits: &Limits) -> PlayerCache {
+    fn player_cache(&self, task: &Task, problem: &str, limits: &Limits) -> PlayerCache {
         let lasting = [&self.surroundings.cache, &limits.host.checkpoint];
         let lasting = lasting.into_iter().filter(|_| task.can_be_kept());
         let folders = lasting.chain([&limits.host.shared]).filter(|_| task.games != Some(0));
-        PlayerCache::new(folders.filter_map(Option::as_deref), &task.problem(self))
+        PlayerCache::new(folders.filter_map(Option::as_deref), problem)
     }
 
     fn lasting_cache(&self, task: &Task, limits: &Limits) -> PlayerCache {
         let mut limits = limits.fresh();
         limits.host.shared = None;
-        self.player_cache(task, &limits)
+        self.player_cache(task, &task.problem(self), &limits)
     }
 
     /// Says how to go on from a training that ended early.
@@ -369,73 +405,95 @@ impl Entry {
         }
     }
 
-    /// The player is also left where a cluster's tasks find it.
-    fn train(&self, task: &Task, limits: &Limits) -> Result<Arc<Trained>> {
-        let problem = task.problem(self);
-        let trained = match self.learners.recall(&problem) {
+    /// The player for a `problem`, which is also left where a cluster's tasks find it.
+    fn kept_or_made(
+        &self,
+        task: &Task,
+        problem: &str,
+        limits: &Limits,
+        make: impl FnOnce(&PlayerCache) -> Result<Trained>,
+    ) -> Result<Arc<Trained>> {
+        let trained = match self.learners.recall(problem) {
             Some(trained) => trained,
             None => {
-                let trained = Arc::new(self.load_or_train(task, limits)?);
+                let cache = self.player_cache(task, problem, limits);
+                let trained = Arc::new(match cache.player() {
+                    Some(trained) => Trained { origin: task.origin(self), ..trained },
+                    None => make(&cache).inspect(|trained| cache.keep_player(trained))?,
+                });
                 let mut kept = self.learners.kept();
                 kept.truncate(KEPT_IN_MEMORY);
-                kept.push_front((problem.clone(), trained.clone()));
+                kept.push_front((problem.into(), trained.clone()));
                 trained
             }
         };
-        let shared = PlayerCache::new(limits.host.shared.as_deref(), &problem);
+        let shared = PlayerCache::new(limits.host.shared.as_deref(), problem);
         if !shared.has_player() {
             shared.keep_player(&trained);
         }
         Ok(trained)
     }
 
-    fn load_or_train(&self, task: &Task, limits: &Limits) -> Result<Trained> {
-        let (cache, origin) = (self.player_cache(task, limits), task.origin(self));
-        Ok(match cache.player() {
-            Some(trained) => Trained { origin, ..trained },
-            None => {
-                let base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
-                let part = match base {
-                    Some(_) if task.is_taught => ADAPTING_WHEN_TAUGHT,
-                    Some(_) if task.is_brief => ADAPTING_BRIEFLY,
-                    Some(_) => ADAPTING,
-                    None => 1,
-                };
-                let effort = if task.is_taught { TAUGHT_EFFORT } else { USUAL_EFFORT };
-                // The shortest trial was nearly enough to learn such a game from nothing.
-                let is_small = base.as_ref().is_some_and(|base| base.has_levelled_off);
-                let effort = effort / if is_small { learn::TRIALS[0] } else { part };
-                let budget = task.games.map_or(Budget::Effort(effort), |games| {
-                    Budget::Games(u64::from(games).div_ceil(part))
-                });
-                let seed =
-                    Seed(task.seed.into()).for_training(base.is_some(), task.rivals.is_some());
-                let fresh = Training::new(
-                    seed,
-                    budget,
-                    base.as_ref().map(|base| (base.network.clone(), base.scale)),
-                );
-                let resources = Resources {
-                    threads: limits.threads,
-                    interrupt: &limits.interrupt,
-                    host: &limits.host,
-                    notice: TrainingNotice {
-                        part: 1.0 / part as f64,
-                        is_kept: self.lasting_cache(task, limits).can_keep(),
-                    },
-                };
-                let work = |arena: &dyn Arena| {
-                    learn::train(arena, fresh.clone(), &cache, resources)
-                        .map_err(|error| self.advised(error, task, limits))
-                };
-                let Training { network, course, .. } =
-                    caught(|| (self.arena)(self, task, (limits, &work)))??;
-                let games = course.games + base.map_or(0, |base| base.games);
-                let (scale, has_levelled_off) = (course.scale, course.has_levelled_off);
-                let trained = Trained { origin, network, scale, games, has_levelled_off };
-                cache.keep_player(&trained);
-                trained
-            }
+    fn train(&self, task: &Task, limits: &Limits) -> Result<Arc<Trained>> {
+        self.kept_or_made(task, &task.problem(self), limits, |cache| {
+            self.train_now(task, cache, limits)
         })
+    }
+
+    fn train_now(&self, task: &Task, cache: &PlayerCache, limits: &Limits) -> Result<Trained> {
+        let base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
+        let part = match base {
+            Some(_) if task.is_spoiler => SPOILING,
+            Some(_) if task.is_taught => ADAPTING_WHEN_TAUGHT,
+            Some(_) if task.is_brief => ADAPTING_BRIEFLY,
+            Some(_) => ADAPTING,
+            None => 1,
+        };
+        let usual = if task.is_taught { TAUGHT_EFFORT } else { USUAL_EFFORT };
+        let from_nothing = usual + if self.spec.cards().is_empty() { 0 } else { PLANS_EFFORT };
+        let effort = match &base {
+            // The shortest trial was nearly enough to learn such a game from nothing.
+            Some(base) if base.has_levelled_off && !task.is_spoiler => usual / learn::TRIALS[0],
+            Some(_) => usual / part,
+            None => from_nothing,
+        };
+        let budget = task
+            .games
+            .map_or(Budget::Effort(effort), |games| Budget::Games(u64::from(games).div_ceil(part)));
+        let seed = Seed(task.seed.into()).for_training(base.is_some(), task.rivals.is_some());
+        let fresh = match &base {
+            Some(base) => Training::adapting(seed, budget, base.network.clone(), base.scale),
+            None => Training::new(seed, budget, task.looks_ahead),
+        };
+        let resources = Resources {
+            threads: limits.threads,
+            interrupt: &limits.interrupt,
+            host: &limits.host,
+            notice: TrainingNotice {
+                part: if base.is_some() {
+                    (usual / part) as f64 / from_nothing as f64
+                } else {
+                    1.0
+                },
+                is_kept: self.lasting_cache(task, limits).can_keep(),
+            },
+        };
+        let work = |arena: &dyn Arena| {
+            let Training { network, course, .. } =
+                learn::train(arena, fresh.clone(), cache, resources)
+                    .map_err(|error| self.advised(error, task, limits))?;
+            Ok(Trained {
+                origin: task.origin(self),
+                network,
+                scale: course.scale,
+                games: course.games + base.as_ref().map_or(0, |base| base.games),
+                has_levelled_off: course.trials.has_levelled_off,
+                plans: base.as_ref().map_or_else(
+                    || course.plans.practised(arena.cards()),
+                    |base| base.plans.clone(),
+                ),
+            })
+        };
+        caught(|| (self.arena)(self, task, (limits, &work)))?
     }
 }

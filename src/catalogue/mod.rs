@@ -16,7 +16,7 @@ mod variant;
 
 pub use change::{Axis, Change};
 pub use entry::{Bounds, Entry};
-pub use learners::{ADAPTING, ADAPTING_BRIEFLY, Needed, Role};
+pub use learners::{ADAPTING, ADAPTING_BRIEFLY, Needed, Role, SPOILING};
 pub use player::{Player, PlayerKind, general_players};
 pub use teams::FixedTeams;
 pub use variant::Variant;

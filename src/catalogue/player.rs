@@ -264,7 +264,9 @@ impl Player {
                 PlayerKind::External(External::Bot(Arc::new(program)), parameters)
             }
             _ if is_learned => {
-                let mut of_training = ["games=", "seed=", "reply=", "taught="].into_iter();
+                let mut of_training =
+                    ["games=", "seed=", "reply=", "taught=", "spoiler=", "afterstates="]
+                        .into_iter();
                 let clash =
                     of_training.find(|key| given.iter().any(|given| given.starts_with(key)));
                 if let Some(key) = clash.filter(|_| player_file.is_some()) {

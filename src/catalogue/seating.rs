@@ -91,6 +91,10 @@ pub fn seatings<G: Playbook>(
                 let trained = entry.trained(variant, place, limits)?.expect("it is learned");
                 let (search, context) =
                     (learner.parameters.whole("search"), Context::new(&seated(shift)));
+                let seat = Seat::all(rotation.seats)
+                    .find(|&seat| rotation.player_at(seat, shift) == place);
+                let spoiler = seat.filter(|_| learner.parameters.word("spoiler") == "on");
+                let context = spoiler.map_or(context.clone(), |seat| context.with_spoiler(seat));
                 let network = (trained.network.clone(), trained.scale);
                 Ok(Some(Agent::Learned(
                     Learned::new(network, context, search, rules.max_turns()).into(),

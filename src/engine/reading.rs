@@ -56,6 +56,9 @@ fn step_through<G: Playbook>(
             FEATURES.with_borrow_mut(|features| {
                 features.start(seat, players.len());
                 game.features(state, seat, &moves, features);
+                if reader.looks_ahead(seat) && moves.len() > 1 {
+                    game.afterstates(state, seat, &moves, features);
+                }
                 moves[reader.choose(seat, features, luck)]
             })
         });

@@ -84,6 +84,10 @@ pub fn note(strength: &LearnerStrength) -> String {
     let mut note = format!(
         "`{name}` taught itself the game twice, in about {games} games each time. Each training plays half of the games, and brackets hold the figures of both."
     );
+    let is_graded = strength.progress.player.parameters().word("skill") != "expert";
+    if is_graded {
+        note += " It errs on purpose, so its training is judged at full skill.";
+    }
     if strength.loses_to().is_none() {
         let rivals = strength.challenges.iter().map(|contest| format!("`{}`", contest.player.name));
         let rivals = words::listed(&Vec::from_iter(rivals)).replace("` and `", "` or `");

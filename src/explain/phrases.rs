@@ -19,14 +19,19 @@ pub fn level_by_side(variant: &Variant, sides: Sides) -> String {
     let name = |place: usize| variant.players[place].title();
     let names: Vec<String> = variant.named_players(sides).into_iter().map(name).collect();
     let first = &variant.players[0];
-    let is_plain = first.name.split([':', ',']).skip(1).all(|part| part.starts_with("games="));
+    let is_plain = first
+        .name
+        .split([':', ','])
+        .skip(1)
+        .all(|part| part.starts_with("games=") || part.starts_with("skill="));
     match (variant.has_one_player(), variant.players.len()) {
         (true, _) if first.kind == PlayerKind::Optimal && !first.name.contains(':') => {
             "under best play".into()
         }
         // The notes give the length of the training.
         (true, _) if matches!(first.kind, PlayerKind::Learned(_)) && is_plain => {
-            "under learned play".into()
+            let skill = first.names("skill").then(|| first.parameters().word("skill"));
+            format!("under {} play", skill.unwrap_or("learned"))
         }
         (true, 1) => format!("when played by {}", names[0]),
         (true, _) => match names[0].split_once("` (") {

@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 
 use super::{Seat, Viewer};
 
-/// Tables deeper than this are left out.
-pub const MAX_FEATURE_DEPTH: usize = 6;
+/// A state whose tables lie deeper than this cannot be learned.
+pub const MAX_FEATURE_DEPTH: usize = 32;
 
 /// A table with fewer rows or columns is not taken for a board.
 pub const LEAST_SIDE: usize = 3;
@@ -138,6 +138,24 @@ pub struct Features {
     pub has_memory: bool,
     /// The steps that a script has taken since the last choice, which stand for its time.
     pub steps: u32,
+    /// Whether the state is too large or too deep to be read whole.
+    pub is_past_a_limit: bool,
+    /// One for each move, or none.
+    pub afterstates: Vec<Afterstate>,
+    pub after_views: Vec<Feature>,
+    /// It is kept only for its memory.
+    pub(super) spare_view: Vec<Feature>,
+}
+
+/// The position after a move: see [`Features::add_afterstate`].
+#[derive(Clone)]
+pub struct Afterstate {
+    /// Its places in [`Features::after_views`].
+    pub view: Range<usize>,
+    /// The seat's part of a win that the move brings at once, or -1 for a loss, or else 0.
+    pub ending: f32,
+    /// The seat's own score, and the mean of the others'.
+    pub scores: Option<[f32; 2]>,
 }
 
 impl Features {
@@ -149,7 +167,9 @@ impl Features {
         self.parts.clear();
         self.ends.clear();
         (self.seat, self.seats, self.has_memory, self.steps) = (Some(seat), seats, false, 0);
-        self.question = Key::default();
+        (self.question, self.is_past_a_limit) = (Key::default(), false);
+        self.afterstates.clear();
+        self.after_views.clear();
     }
 
     /// Of a seat, counted from 0, as the one that looks sees it.
@@ -218,6 +238,11 @@ impl Features {
         let mut digest = Key(sum).with(self.question).with(Key(table as u64));
         digest = self.facts.iter().fold(digest, |digest, facts| digest.with(facts.digest));
         digest = self.parts.iter().fold(digest, |all, &(at, part)| all.with(at.with(part.key())));
+        for Afterstate { view, scores, .. } in &self.afterstates {
+            let each = self.after_views[view.clone()].iter().map(Feature::digest);
+            let scores = scores.iter().flatten().map(|score| Key(score.to_bits().into()));
+            digest = scores.fold(digest.with(Key(each.fold(0, u64::wrapping_add))), Key::with);
+        }
         self.ends.iter().fold(digest, |digest, &end| digest.with(Key(end.into())))
     }
 
@@ -227,13 +252,15 @@ impl Features {
             return work(self);
         }
         let (parts, ends) = (std::mem::take(&mut self.parts), std::mem::take(&mut self.ends));
+        let afterstates = std::mem::take(&mut self.afterstates);
         for &place in places {
+            self.afterstates.extend(afterstates.get(place).cloned());
             let start = place.checked_sub(1).map_or(0, |earlier| ends[earlier]);
             self.parts.extend(&parts[start as usize..ends[place] as usize]);
             self.end_move();
         }
         let result = work(self);
-        (self.parts, self.ends) = (parts, ends);
+        (self.parts, self.ends, self.afterstates) = (parts, ends, afterstates);
         result
     }
 
@@ -281,6 +308,7 @@ impl Features {
                     self.add_json(key, Key::text(name.as_bytes()), field, depth + 1);
                 }
             }
+            Json::Array(_) | Json::Object(_) => self.is_past_a_limit = true,
             _ => {}
         }
     }

@@ -4,6 +4,7 @@
 //! plays them, an [`Enumerator`] lists every way that they can go, and an observer that listens
 //! tells the game in words.
 
+mod afterstate;
 mod chance;
 mod claim;
 mod determinize;
@@ -28,13 +29,14 @@ mod subject;
 mod tracer;
 mod view;
 
+pub use afterstate::{NEXT_PLACE, Outlook};
 pub use chance::Chance;
 pub use claim::{Claim, Expected};
 pub use determinize::Determinize;
 pub use dice::{Die, Faces, Roll};
 pub use enumerator::{Enumerator, Unlistable};
 pub use features::{
-    ANY_PLACE, Facts, Feature, Features, Grid, Key, LEAST_SIDE, MAX_FEATURE_DEPTH, Part,
+    ANY_PLACE, Afterstate, Facts, Feature, Features, Grid, Key, LEAST_SIDE, MAX_FEATURE_DEPTH, Part,
 };
 pub use game_type::{GameType, Payoffs, Sides};
 pub use given::Given;

@@ -1,7 +1,8 @@
 //! The one test of trust: whether a learner has learned, and whether a finding moves with its strength.
 //!
 //! A learner is tried against the game's own strategies, `random` and `mcts`. A finding that rests on it
-//! is then measured again with a separate training of a quarter of its games.
+//! is then measured again with a separate training of a quarter of its games. A novice is meant to lose, so
+//! it is the expert of the same training who is tried.
 
 use super::objective::{Objective, Scale};
 use super::sampling::Sampling;
@@ -149,7 +150,7 @@ impl LearnerStrength {
         others: &[Player],
         games: Option<u64>,
     ) -> Result<Self> {
-        let mut rivals = usual_rivals(lab.entry)?;
+        let (mut rivals, expert) = (usual_rivals(lab.entry)?, &lab.entry.expert(learner)?);
         for other in others.iter().filter(|&other| other != learner) {
             rivals.extend((!rivals.contains(other)).then(|| other.clone()));
         }
@@ -168,7 +169,7 @@ impl LearnerStrength {
         };
         let contests = looks.len() * (2 + rivals.len());
         for games in looks {
-            let challenge = |rival| Contest::play(lab, rival, learner, games, contests);
+            let challenge = |rival| Contest::play(lab, rival, expert, games, contests);
             strength.challenges = rivals.iter().map(challenge).collect::<Result<_>>()?;
             if strength.loses_to().is_some() || strength.beats_all() {
                 break;
@@ -188,6 +189,8 @@ impl LearnerStrength {
             (budget as f64 * Self::WEAKER) as u64,
             trained.origin.seed ^ APART,
         )?;
+        let afterstates = if trained.network.looks_ahead() { "on" } else { "off" };
+        let weaker = lab.entry.player(&weaker.retyped([format!("afterstates={afterstates}")]))?;
         let watching =
             Batch::new(vec![own_table], Stream::CONTESTS.of(lab.sampling.seed), 0..WATCHED_GAMES);
         let watched =
@@ -212,7 +215,7 @@ impl LearnerStrength {
         match Contest::play(
             lab,
             &search,
-            &self.progress.player,
+            &lab.entry.expert(&self.progress.player)?,
             games.min(SEARCH_GAMES.1),
             contests,
         ) {
@@ -225,7 +228,9 @@ impl LearnerStrength {
     pub fn measure_progress(&mut self, lab: &Lab, games: Option<u64>) -> Result<()> {
         let (Contest { player, others, .. }, contests) =
             (&self.progress, 1 + self.challenges.len());
-        self.progress = Contest::play(lab, player, others, games.unwrap_or(LOOKS[1]), contests)?;
+        let (player, others) = (lab.entry.expert(player)?, lab.entry.expert(others)?);
+        self.progress.size =
+            Contest::play(lab, &player, &others, games.unwrap_or(LOOKS[1]), contests)?.size;
         Ok(())
     }
 

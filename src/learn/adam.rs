@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use crate::players::learned::{BLOCK, Input, Layer, Row};
 
-const MOMENTUM: f32 = 0.9;
 const MEMORY: f32 = 0.99;
 
 /// The gradient of one layer, from some games in their order.
@@ -106,7 +105,7 @@ pub fn step<'a, const WIDTH: usize>(
     layer: &mut Layer<WIDTH>,
     moments: &mut Moments<WIDTH>,
     gradients: impl Iterator<Item = &'a Gradient<WIDTH>>,
-    rate: f32,
+    (rate, momentum): (f32, f32),
 ) {
     let gradients = Vec::from_iter(gradients);
     moments.fit(layer);
@@ -119,13 +118,21 @@ pub fn step<'a, const WIDTH: usize>(
     let blocks = blocks.into_par_iter().enumerate().with_max_len(1);
     blocks.for_each(|(number, (rows, levels, moments, filled))| {
         if gradients.iter().any(|gradient| !gradient.uses[number].is_empty()) {
-            step_block(Block { number, rows, levels, moments, filled }, &gradients, rate);
+            step_block(
+                Block { number, rows, levels, moments, filled },
+                &gradients,
+                (rate, momentum),
+            );
         }
     });
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn step_block<const WIDTH: usize>(block: Block<WIDTH>, gradients: &[&Gradient<WIDTH>], rate: f32) {
+fn step_block<const WIDTH: usize>(
+    block: Block<WIDTH>,
+    gradients: &[&Gradient<WIDTH>],
+    (rate, momentum): (f32, f32),
+) {
     let (mut sums, mut is_used) = ([Row::ZERO; BLOCK], [false; BLOCK]);
     for gradient in gradients {
         gradient.add_up(block.number, &mut sums, &mut is_used);
@@ -145,7 +152,13 @@ fn step_block<const WIDTH: usize>(block: Block<WIDTH>, gradients: &[&Gradient<WI
         let rate = rate / f32::from(levels).sqrt() * filled.sqrt();
         let mut moved = Row::<WIDTH>::ZERO;
         for row in rows {
-            step_row(&mut block.rows[row], &mut block.moments[row], &sums[row], &mut moved, rate);
+            step_row(
+                &mut block.rows[row],
+                &mut block.moments[row],
+                &sums[row],
+                &mut moved,
+                (rate, momentum),
+            );
         }
     }
 }
@@ -157,12 +170,12 @@ fn step_row<const WIDTH: usize>(
     [mean, square]: &mut [Row<WIDTH>; 2],
     sum: &Row<WIDTH>,
     moved: &mut Row<WIDTH>,
-    rate: f32,
+    (rate, momentum): (f32, f32),
 ) {
     for place in 0..WIDTH {
         // The small terms keep both from dwindling into numbers that processors are slow with.
         let gradient = sum.0[place] + 1e-12;
-        mean.0[place] = MOMENTUM * mean.0[place] + (1.0 - MOMENTUM) * gradient;
+        mean.0[place] = momentum * mean.0[place] + (1.0 - momentum) * gradient;
         square.0[place] = MEMORY * square.0[place] + (1.0 - MEMORY) * (gradient * gradient + 1e-8);
         moved.0[place] += rate * mean.0[place] / square.0[place].sqrt();
         row.0[place] += moved.0[place];

@@ -9,17 +9,46 @@ use crate::engine::{Agent, Played, Seed, play_with_reader};
 use crate::error::Kind;
 use crate::failure::{caught, raise};
 use crate::game::{GameType, Scores, Seat, scores_of};
-use crate::players::filter::{Filter, Steered, Takes};
+use crate::players::filter::{Fate, Filter, Record, Restrictions, Steered, Takes};
 use crate::players::learned::Context;
 use crate::players::{Playbook, Reader, worth_to};
+
+/// What is special about one game.
+#[derive(Default)]
+pub struct Lesson {
+    /// The number of the game whose dice it has, if not its own.
+    pub dice: Option<u64>,
+    /// With none, it has those of any teaching.
+    pub restrictions: Option<Restrictions>,
+    /// Whether the fates of the cards are wanted.
+    pub is_surveyed: bool,
+}
+
+pub struct Ended {
+    /// See [`worth_to`].
+    pub worths: Scores,
+    pub turns: u32,
+    /// By card, if it was surveyed and no seat was steered.
+    pub fates: Option<Vec<Fate>>,
+}
 
 /// A game under fixed rules, with its type hidden.
 pub trait Arena: Sync {
     /// One for each order of the seats. Games take them in turn.
     fn context(&self, game: u64) -> &Context;
 
-    /// What the game with this number was worth to each seat: see [`worth_to`]. With its turns.
-    fn play(&self, seed: Seed, game: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32);
+    fn play(
+        &self,
+        seed: Seed,
+        game: u64,
+        lesson: &Lesson,
+        learner: &Rc<RefCell<dyn Reader>>,
+    ) -> Ended;
+
+    /// Those that a learner can be made to take.
+    fn cards(&self) -> &[String];
+
+    fn has_a_spoiler(&self) -> bool;
 
     fn game_type(&self) -> GameType;
 }
@@ -31,14 +60,19 @@ pub struct Environment<'a, G: Playbook> {
     pub players: Vec<Option<&'a Agent<G>>>,
     /// See [`Filter::dearer`].
     pub dearer: Vec<(usize, i32)>,
+    /// This seat is paid only for the length of the game. To the others a loss counts for less the later it comes,
+    /// so that they too hold out where they cannot win.
+    pub spoiler: Option<Seat>,
 }
 
 pub struct Environments<'a, G: Playbook> {
     /// One with other prices follows the same with the usual ones.
     pub environments: Vec<Environment<'a, G>>,
     pub max_turns: u32,
-    /// If the learner is taught the cards.
-    pub takes: Option<Arc<Takes>>,
+    /// The names of the cards, and the moves that take them. There are none unless it is taught them or practises them.
+    pub cards: Vec<String>,
+    pub takes: Arc<Takes>,
+    pub is_taught: bool,
 }
 
 impl<G: Playbook> Environments<'_, G> {
@@ -49,26 +83,46 @@ impl<G: Playbook> Environments<'_, G> {
     fn play_at(
         &self,
         environment: &Environment<G>,
-        seed: Seed,
-        number: u64,
+        (seed, number): (Seed, u64),
+        lesson: &Lesson,
         learner: &Rc<RefCell<dyn Reader>>,
-    ) -> (Scores, u32) {
-        let seats = environment.players.len();
-        let taught = self.takes.as_ref().map(|takes| {
-            let mut filter = Filter::new(takes.clone());
-            filter.restrictions =
-                teaching::restrictions(seed, number, takes.keys.len(), seats, &environment.dearer);
+    ) -> Ended {
+        let (seats, cards) = (environment.players.len(), self.cards.len());
+        let taught = || {
+            self.is_taught
+                .then(|| teaching::restrictions(seed, number, cards, seats, &environment.dearer))
+        };
+        let restrictions = lesson.restrictions.clone().or_else(taught).unwrap_or_default();
+        let is_free =
+            restrictions.forced.or(restrictions.banned).is_empty() && environment.dearer.is_empty();
+        let steered = (!is_free || lesson.is_surveyed).then(|| {
+            let mut filter = Filter::new(self.takes.clone());
+            filter.restrictions = restrictions;
             filter.dearer.clone_from(&environment.dearer);
+            filter.record =
+                (is_free && lesson.is_surveyed).then(|| Record::new(&vec![None; cards]));
             Rc::new(RefCell::new(Steered { filter, learner: learner.clone() }))
-                as Rc<RefCell<dyn Reader>>
         });
+        let reader = steered.clone().map_or(learner.clone(), |steered| steered);
+        let mut streams = seed.streams(number);
+        if let Some(other) = lesson.dice {
+            streams.dice = seed.streams(other).dice;
+        }
         let table = (environment.game, &environment.players[..], self.max_turns);
-        let (Played { turns, .. }, last) =
-            play_with_reader(table, seed.streams(number), taught.as_ref().unwrap_or(learner));
-        (
-            scores_of(Seat::all(seats).map(|seat| worth_to(environment.game, &last, seat, seats))),
+        let (Played { turns, .. }, last) = play_with_reader(table, streams, &reader);
+        let lasted = || libm::log1p(turns.into()) / libm::log1p(self.max_turns.into());
+        let worth =
+            |seat| match (worth_to(environment.game, &last, seat, seats), environment.spoiler) {
+                (_, Some(spoiler)) if seat == spoiler => 2.0 * lasted() - 1.0,
+                (loss, Some(_)) if loss < 0.0 => loss * (1.0 - lasted()),
+                (worth, _) => worth,
+            };
+        let record = steered.and_then(|steered| steered.borrow_mut().filter.record.take());
+        Ended {
+            worths: scores_of(Seat::all(seats).map(worth)),
             turns,
-        )
+            fates: record.map(|record| record.fates),
+        }
     }
 }
 
@@ -77,18 +131,34 @@ impl<G: Playbook> Arena for Environments<'_, G> {
         &self.environment(game).context
     }
 
-    fn play(&self, seed: Seed, number: u64, learner: &Rc<RefCell<dyn Reader>>) -> (Scores, u32) {
-        let environment = self.environment(number);
-        if environment.dearer.is_empty() {
-            return self.play_at(environment, seed, number, learner);
+    fn play(
+        &self,
+        seed: Seed,
+        number: u64,
+        lesson: &Lesson,
+        learner: &Rc<RefCell<dyn Reader>>,
+    ) -> Ended {
+        let play_at = |environment| {
+            self.play_at(self.environment(environment), (seed, number), lesson, learner)
+        };
+        if self.environment(number).dearer.is_empty() {
+            return play_at(number);
+        } else if lesson.restrictions.is_some() {
+            return play_at(number - 1);
         }
         // A script need not allow for every price.
-        caught(|| self.play_at(environment, seed, number, learner)).unwrap_or_else(|error| {
-            match error.kind {
-                Kind::Failure => self.play_at(self.environment(number - 1), seed, number, learner),
-                _ => raise(error),
-            }
+        caught(|| play_at(number)).unwrap_or_else(|error| match error.kind {
+            Kind::Failure => play_at(number - 1),
+            _ => raise(error),
         })
+    }
+
+    fn cards(&self) -> &[String] {
+        &self.cards
+    }
+
+    fn has_a_spoiler(&self) -> bool {
+        self.environments[0].spoiler.is_some()
     }
 
     fn game_type(&self) -> GameType {

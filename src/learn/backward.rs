@@ -4,7 +4,8 @@ use multiversion::multiversion;
 
 use super::adam::Gradient;
 use crate::players::learned::{
-    FIRST, Input, LEAK, Moves, NARROW, Network, Pass, Row, SECOND, Units, narrowed,
+    AFTERSTATE_ROW, FIRST, Input, LEAK, Moves, NARROW, Network, OUTLOOK, Pass, Row, SECOND, Trunk,
+    Units, narrowed,
 };
 
 /// A move that is hardly ever made is not worth the time of a smaller change.
@@ -14,13 +15,16 @@ const LEAST_GRADIENT: f32 = 1e-4;
 const CRITIC: f32 = 0.5;
 
 /// What a choice asks the network to raise: the log probability of the chosen move times `advantage`,
-/// plus the entropy of its moves times `entropy`, plus each seat's value times its error.
+/// plus the entropy of its moves times `entropy`, plus each value times its error. It takes the
+/// outlooks of the moves as given.
 #[derive(Clone, Copy)]
 pub struct Objective<'a> {
     pub chosen: usize,
     pub advantage: f32,
     /// By how much each seat's value fell short, counted on from the seat that chose.
     pub errors: &'a [f32],
+    /// The same for the chosen move's afterstate, if it has one.
+    pub error_after: Option<f32>,
     pub entropy: f32,
 }
 
@@ -49,9 +53,15 @@ pub fn backward(
     objective: &Objective,
     gradients: &mut LayerGradients,
 ) {
-    let Objective { chosen, advantage, errors: advantages, entropy: bonus } = *objective;
-    let LayerGradients { view, hidden, heads, links } = gradients;
-    let Units { first, spread, second } = &*pass.units;
+    let Objective { chosen, advantage, errors: advantages, error_after, entropy: bonus } =
+        *objective;
+    if let Some(gradient) = error_after.map(|error| CRITIC * error) {
+        gradients.heads.start(&pass.after.units.second);
+        gradients.heads.add(&[Input { row: AFTERSTATE_ROW as u32, weight: 1.0 }], gradient);
+        let to_second = network.heads.rows[AFTERSTATE_ROW].map(|weight| weight * gradient);
+        through_trunk(network, &pass.after, to_second, gradients);
+    }
+    let (LayerGradients { heads, links, .. }, second) = (&mut *gradients, &pass.trunk.units.second);
     let mut to_second = Row::<SECOND>::ZERO;
     heads.start(second);
     for (seat, advantage) in (0..).zip(advantages) {
@@ -68,6 +78,7 @@ pub fn backward(
         .map(|(&probability, score)| -(probability as f32) * score)
         .sum();
     pass.by_link.fill(0.0);
+    let mut by_outlook = [0.0; OUTLOOK];
     for place in 0..pass.probabilities.len() {
         let probability = pass.probabilities[place] as f32;
         let gradient = advantage * (f32::from(place == chosen) - probability)
@@ -81,6 +92,15 @@ pub fn backward(
         for &link in pass.moves.uses.get(place) {
             pass.by_link[link as usize] += gradient;
         }
+        for (sum, number) in
+            by_outlook.iter_mut().zip(pass.outlooks.get(place).into_iter().flatten())
+        {
+            *sum += gradient * number;
+        }
+    }
+    for (row, gradient) in (AFTERSTATE_ROW + 1..).zip(by_outlook).filter(|each| each.1 != 0.0) {
+        heads.add(&[Input { row: row as u32, weight: 1.0 }], gradient);
+        to_second.add(&network.heads.rows[row], gradient);
     }
     let mut to_narrow = Row::<NARROW>::ZERO;
     links.start(&narrowed(second));
@@ -93,15 +113,26 @@ pub fn backward(
     for unit in 0..NARROW {
         to_second.0[unit] += to_narrow.0[unit];
     }
+    through_trunk(network, &pass.trunk, to_second, gradients);
+}
 
+#[inline(always)]
+fn through_trunk(
+    network: &Network,
+    trunk: &Trunk,
+    mut to_second: Row<SECOND>,
+    gradients: &mut LayerGradients,
+) {
+    let (LayerGradients { view, hidden, .. }, Units { first, spread, second }) =
+        (gradients, &*trunk.units);
     for place in 0..SECOND {
         to_second.0[place] *= if second.0[place] > 0.0 { 1.0 } else { LEAK };
     }
     to_second.0[0] = 0.0;
     hidden.start(&to_second);
-    hidden.add(&pass.active, 1.0);
+    hidden.add(&trunk.active, 1.0);
     let mut to_first = Row::<FIRST>::ZERO;
-    for input in &pass.active {
+    for input in &trunk.active {
         let unit = input.row as usize;
         to_first.0[unit] = network.hidden.rows[unit].dot(&to_second);
     }
@@ -110,7 +141,7 @@ pub fn backward(
     to_first.add(first, -to_first.dot(first) / FIRST as f32);
     let part = 1.0 / spread;
     view.start(&to_first.map(|unit| (unit - mean) * part));
-    view.add(&pass.view, 1.0);
+    view.add(&trunk.view, 1.0);
 }
 
 #[cfg(test)]
@@ -121,8 +152,13 @@ mod tests {
     use crate::game::{Chance, Features, Key, Sampler, Seat};
     use crate::players::learned::{BLOCK, Encoder, Layer};
 
-    const OBJECTIVE: Objective =
-        Objective { chosen: 1, advantage: 0.8, errors: &[0.8, -0.5], entropy: 0.3 };
+    const OBJECTIVE: Objective = Objective {
+        chosen: 1,
+        advantage: 0.8,
+        errors: &[0.8, -0.5],
+        error_after: None,
+        entropy: 0.3,
+    };
 
     fn shop() -> Features {
         let mut features = Features::default();
@@ -154,7 +190,7 @@ mod tests {
         fill(&mut network.hidden, (0..FIRST as u64).map(|unit| (Key(unit), 1)), rng);
         fill(&mut network.heads, (0..2).map(|seat| (Key(seat), 1)), rng);
         network.run(features, 1.0, &mut encoder, &mut Pass::default());
-        let [view, heads, links] = encoder.unknown().map(std::mem::take);
+        let [view, heads, links, _] = encoder.unknown().map(std::mem::take);
         fill(&mut network.view, view, rng);
         fill(&mut network.heads, heads, rng);
         fill(&mut network.links, links, rng);

@@ -16,6 +16,12 @@ const FEW_MOVES: f32 = 5.0;
 const COOLING: f32 = 5.0;
 const LAST_ENTROPY_IN_THE_OPEN: f32 = 0.025;
 
+/// With more choices than this for each seat, the luck of the rest of a game drowns what one move does. Moves are
+/// then judged more and more by the next value.
+const MANY_CHOICES: f32 = 15.0;
+const LAMBDA: f32 = 0.9;
+const LEAST_ACTOR_LAMBDA: f32 = 0.3;
+
 /// What random play shows of a game.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
@@ -29,8 +35,10 @@ pub struct Shape {
 
 #[derive(Clone, Copy)]
 pub struct Hyperparameters {
-    /// How much of a choice's result is taken from the rest of the game, and not from the next value.
+    /// How much of a choice's result is taken from the rest of the game, and not from the next value: for learning
+    /// values, and for judging moves.
     pub lambda: f32,
+    pub actor_lambda: f32,
     /// The bonus for mixing its moves, where an advantage is usually 1.
     pub entropy: f32,
     /// Its scores are multiplied by this, so that its probabilities keep up as that bonus falls.
@@ -39,6 +47,13 @@ pub struct Hyperparameters {
     pub rate: f32,
     /// The part of the reward that is paid for points, and not for the result.
     pub by_points: f64,
+    /// The part of the pay for novelty that is left.
+    pub by_novelty: f32,
+    /// The part of the bonus for mixing that is paid for keeping close to its own play of a little earlier, as in
+    /// magnetic mirror descent. That stops it circling round the right mix, and does not pull it off that mix.
+    pub magnet: f32,
+    /// That of Adam.
+    pub momentum: f32,
 }
 
 impl Shape {
@@ -52,24 +67,35 @@ impl Shape {
         let cooling =
             if self.has_secrets { COOLING } else { COOLING.max(first / LAST_ENTROPY_IN_THE_OPEN) };
         let (cooled, left) = (libm::powf(cooling, stage), 1.0 - stage);
-        let entropy = first / cooled;
         let by_points = 0.9 * f64::from(left);
         if self.turns_on_mixing() {
-            // Large steps would circle round the right mix.
+            // Some bonus must stay so that later choices are reached, and so learned. A lone choice needs little.
+            let last_bonus = (0.05 * self.choices * self.choices).clamp(0.05, 1.0 / COOLING);
+            // Large steps, or much momentum, would circle round the right mix.
             Hyperparameters {
                 lambda: 1.0,
-                entropy,
+                actor_lambda: 1.0,
+                entropy: first,
                 inverse_temperature: 1.0,
                 rate: 0.001 * left,
                 by_points,
+                by_novelty: left,
+                magnet: 1.0 - libm::powf(last_bonus, stage),
+                momentum: 0.5,
             }
         } else {
+            let shortness = MANY_CHOICES / self.choices.max(MANY_CHOICES);
             Hyperparameters {
-                lambda: 0.9,
-                entropy,
+                lambda: LAMBDA,
+                actor_lambda: LEAST_ACTOR_LAMBDA
+                    + (LAMBDA - LEAST_ACTOR_LAMBDA) * shortness * shortness,
+                entropy: first / cooled,
                 inverse_temperature: cooled,
                 rate: 0.003 * left / cooled.sqrt(),
                 by_points,
+                by_novelty: left,
+                magnet: 0.0,
+                momentum: 0.9,
             }
         }
     }

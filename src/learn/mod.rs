@@ -4,30 +4,38 @@ mod adam;
 mod arena;
 mod backward;
 mod cache;
+mod duel;
+mod growth;
 mod hyperparameters;
 mod learner;
-mod plateau;
+mod novelty;
+mod plans;
 mod rewards;
+mod skill;
 mod stored;
 pub mod teaching;
 #[cfg(test)]
 mod tests;
 mod training;
+mod trials;
 
 use std::time::{Duration, Instant};
 
 pub use arena::{Arena, Environment, Environments};
 pub use cache::PlayerCache;
+pub use plans::Practised;
+pub use skill::Skill;
 pub use stored::{Fingerprint, NETWORK, Origin, Trained};
 use training::Workspace;
-pub use training::{Budget, TRIALS, Training};
+pub use training::{Budget, Training};
+pub use trials::TRIALS;
 
 use crate::error::{Error, Result};
 use crate::host::{Host, TrainingNotice};
 use crate::interrupt::Interrupt;
 
 /// Rises with any release in which a seed trains another player.
-pub const ENGINE: u32 = 2;
+pub const ENGINE: u32 = 3;
 
 /// A training is kept this often, so that little is lost if it is killed.
 const KEPT_EVERY: Duration = Duration::from_secs(20);
@@ -41,6 +49,13 @@ pub struct Resources<'a> {
     pub notice: TrainingNotice,
 }
 
+fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        Error::input(format!("could not start the threads: {error}"))
+            .fix("ask for fewer with `--threads`.")
+    })
+}
+
 /// Goes on from where the cache says that the same training was stopped, if it was.
 pub fn train(
     arena: &dyn Arena,
@@ -52,11 +67,7 @@ pub fn train(
     if training.done() >= 1.0 {
         return Ok(training);
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(resources.threads).build();
-    let pool = pool.map_err(|error| {
-        Error::input(format!("could not start the threads: {error}"))
-            .fix("ask for fewer with `--threads`.")
-    })?;
+    let pool = pool(resources.threads)?;
     let mut kept = Instant::now();
     let gauge = resources.host.gauge(resources.notice);
     let gauge = &*gauge;

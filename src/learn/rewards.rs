@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Scores, Seat, Sides, scores_of};
+use crate::game::{MAX_SEATS, Scores, Seat, Seats, Sides, scores_of};
 
 /// How much of what is known stands after a round.
 const MEMORY: f64 = 0.9;
@@ -15,8 +15,10 @@ const MEMORY: f64 = 0.9;
 pub struct Ending {
     pub worths: Scores,
     pub leads: Scores,
+    /// See [`super::novelty::Finds`].
+    pub novelty: [f32; MAX_SEATS],
     /// The seats at which the learner had a choice.
-    pub learners: u32,
+    pub learners: Seats,
 }
 
 /// How far each seat's side has a higher mean score than its rivals. `None` if that is absurd.
@@ -55,12 +57,12 @@ impl Line {
         }
     }
 
-    /// The worth that goes with a point.
-    pub fn slope(&self) -> f64 {
+    /// The worth that goes with a point. Until there are wins to go by, a usual lead is worth `presumed` more.
+    pub fn slope(&self, presumed: f64) -> f64 {
         let (worth, lead) = (self.worths / self.count, self.leads / self.count);
         let variance = self.squares / self.count - lead * lead;
         if variance > 1e-9 * (1.0 + lead * lead) {
-            (self.products / self.count - lead * worth) / variance
+            (self.products / self.count - lead * worth) / variance + presumed / variance.sqrt()
         } else {
             0.0
         }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::adam::Moments;
+use super::plans::Practised;
 use super::training::{Course, Training};
 use crate::error::{Error, Result};
 use crate::game::Key;
@@ -20,6 +21,9 @@ const TRAINING: &str = "training";
 
 /// Rises with any release in which the same weights would choose otherwise.
 pub const NETWORK: u32 = 1;
+
+/// That of the files which are written. Those of 2 may have weights for afterstates and for more of a seat's memory.
+const NETWORK_FILE: u32 = 2;
 
 /// Far beyond any that is learned, and small enough that no sum overflows.
 const LARGEST_WEIGHT: f32 = 1e6;
@@ -63,6 +67,8 @@ pub struct Trained {
     pub games: u64,
     /// Whether its training ended early, as a longer one would have gained nothing.
     pub has_levelled_off: bool,
+    /// The plans that it practised, the best first.
+    pub plans: Vec<Practised>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +80,8 @@ struct PlayerFile {
     games: u64,
     #[serde(default)]
     has_levelled_off: bool,
+    #[serde(default)]
+    plans: Vec<Practised>,
     #[serde(flatten)]
     weights: NetworkFile,
 }
@@ -97,7 +105,8 @@ struct LayerFile {
 struct TrainingFile {
     course: Course,
     weights: NetworkFile,
-    earlier: Option<NetworkFile>,
+    earlier: Vec<NetworkFile>,
+    magnet: Option<NetworkFile>,
     /// For each layer, each feature's `filled` and rows.
     moments: [Vec<(f32, String)>; 4],
 }
@@ -163,9 +172,17 @@ impl Trained {
     }
 
     pub fn write(&self, path: &Path, overwrite: Overwrite) -> Result<PathBuf> {
-        let Self { origin, network, scale, games, has_levelled_off } = self.clone();
+        let Self { origin, network, scale, games, has_levelled_off, plans } = self.clone();
         let weights = NetworkFile::of(&network);
-        let file = PlayerFile { network: NETWORK, origin, scale, games, has_levelled_off, weights };
+        let file = PlayerFile {
+            network: NETWORK_FILE,
+            origin,
+            scale,
+            games,
+            has_levelled_off,
+            plans,
+            weights,
+        };
         envelope::save(path, PLAYER, &file, overwrite)
     }
 
@@ -176,7 +193,7 @@ impl Trained {
             Error::input(format!("{} {flaw}", quote(&path.to_string_lossy())))
                 .fix("`playtest train GAME --save FILE` makes a new one.")
         };
-        if file["network"].as_u64().is_some_and(|network| network > NETWORK.into()) {
+        if file["network"].as_u64().is_some_and(|network| network > NETWORK_FILE.into()) {
             return Err(refusal("needs a newer `playtest`"));
         }
         let file = PlayerFile::deserialize(file).map_err(|_| refusal("is damaged"))?;
@@ -185,8 +202,8 @@ impl Trained {
             .network()
             .filter(|_| file.scale > 0.0)
             .ok_or_else(|| refusal("is damaged"))?;
-        let PlayerFile { origin, scale, games, has_levelled_off, .. } = file;
-        Ok(Some(Self { origin, network, scale, games, has_levelled_off }))
+        let PlayerFile { origin, scale, games, has_levelled_off, plans, .. } = file;
+        Ok(Some(Self { origin, network, scale, games, has_levelled_off, plans }))
     }
 
     /// Equal for equal weights.
@@ -235,7 +252,8 @@ impl Training {
             &TrainingFile {
                 course: self.course.clone(),
                 weights: NetworkFile::of(&self.network),
-                earlier: self.earlier.as_deref().map(NetworkFile::of),
+                earlier: self.earlier.iter().map(|network| NetworkFile::of(network)).collect(),
+                magnet: self.magnet.as_deref().map(NetworkFile::of),
                 moments,
             },
         )
@@ -243,12 +261,13 @@ impl Training {
 
     /// `None` unless the file is there and whole.
     pub fn read(path: &Path) -> Option<Self> {
-        let TrainingFile { course, weights, earlier, moments } =
+        let TrainingFile { course, weights, earlier, magnet, moments } =
             envelope::read(path, TRAINING).ok()??;
         let network = weights.network()?;
         Some(Self {
             course,
-            earlier: earlier.map_or(Some(None), |earlier| earlier.network().map(Some))?,
+            earlier: earlier.iter().map(NetworkFile::network).collect::<Option<_>>()?,
+            magnet: magnet.map_or(Some(None), |magnet| magnet.network().map(Some))?,
             of_view: to_moments(&moments[0], &network.view)?,
             of_hidden: to_moments(&moments[1], &network.hidden)?,
             of_heads: to_moments(&moments[2], &network.heads)?,

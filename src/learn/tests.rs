@@ -1,3 +1,5 @@
+mod methods;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -105,13 +107,25 @@ fn a_training_gives_the_same_player_on_any_threads_and_after_any_stop() {
 #[test]
 fn it_plays_the_same_game_whole_and_step_by_step() {
     let catalogue = testing::catalogue();
-    for game in
-        ["market", "deduction", "draft", "hidden-roles", "liars-dice", "duel", "deck-builder"]
-    {
+    for game in [
+        "market",
+        "deduction",
+        "draft",
+        "hidden-roles",
+        "liars-dice",
+        "duel",
+        "deck-builder",
+        "battler",
+        "area-control",
+        "worker-placement",
+    ] {
         let path = format!("scenarios/games/{game}.luau");
-        let (entry, variant) = table(&catalogue, &path, &["max_turns=8"], &["learned:games=150"]);
-        let table = entry.seat(&variant, &on_threads(1)).unwrap();
-        for number in 0..3 {
+        for (number, afterstates) in
+            [(0, "off"), (1, "off"), (2, "off"), (0, "on"), (1, "on"), (2, "on")]
+        {
+            let player = format!("learned:games=150,afterstates={afterstates}");
+            let (entry, variant) = table(&catalogue, &path, &["max_turns=8"], &[&player]);
+            let table = entry.seat(&variant, &on_threads(1)).unwrap();
             let mut remarks = Default::default();
             assert_eq!(
                 examine(
@@ -121,7 +135,7 @@ fn it_plays_the_same_game_whole_and_step_by_step() {
                     (number == 0).then_some(&mut remarks)
                 ),
                 Ok(()),
-                "{game}"
+                "{game}, with afterstates {afterstates}"
             );
         }
     }
@@ -246,7 +260,7 @@ fn a_training_ends_early_only_once_more_of_it_gains_nothing() {
         let gauges = move |_| {
             let interrupt = interrupt.clone();
             Box::new(move |done: f64, _| {
-                if (0.09..1.0).contains(&done) {
+                if (0.16..1.0).contains(&done) {
                     interrupt.raise();
                 }
             }) as Gauge

@@ -9,25 +9,29 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::adam::{self, Moments};
-use super::arena::Arena;
+use super::arena::{Arena, Lesson};
+use super::growth::random_row;
 use super::hyperparameters::{Hyperparameters, Shape};
 use super::learner::{Gradients, Learner, Scratch};
-use super::plateau;
+use super::novelty::Novelty;
+use super::plans::Plans;
 use super::rewards::{Ending, Line};
+use super::trials::Trials;
 use crate::engine::Seed;
 use crate::error::Result;
 use crate::failure::caught;
-use crate::game::{Chance, Key, Sampler};
+use crate::game::Key;
 use crate::players::Reader;
-use crate::players::learned::{Encoder, FIRST, Layer, NARROW, Network, Row, SECOND, Unknown};
+use crate::players::filter::Fate;
+use crate::players::learned::{FIRST, NARROW, Network, SECOND, Unknown};
 
-/// No layer grows beyond this many weights. Features that come later are not seen.
-const MAX_WEIGHTS: usize = 2_000_000;
-
-/// The first round only finds the features, the size of payoffs, and the length of a game.
+/// The first round only finds the features, the size of payoffs, and the length of a game. It counts as the least effort.
 const FIRST_GAMES: u64 = 64;
+/// An afterstate counts as half a choice, as it takes about that long.
 const CHOICES_IN_A_ROUND: u64 = 1024;
-const LEAST_GAMES: u64 = 16;
+/// A round has the second number of games or more, unless they would have over so many choices. It never has under the first.
+const LEAST_GAMES: (u64, u64) = (2, 16);
+const MOST_CHOICES: u64 = 4096;
 /// A short training has smaller rounds, so as to take this many steps.
 const LEAST_ROUNDS: u64 = 500;
 /// A round counts as no less, as a small game has learned what it can after some thousands.
@@ -36,13 +40,8 @@ const LEAST_EFFORT: u64 = 22_000_000;
 /// With several threads, a round is cut into this many parts for each, so that none waits long for the last.
 const PARTS_FOR_A_THREAD: usize = 8;
 
-/// A training with the usual effort starts with two whole ones of one part in so many. If the second gains
-/// nothing over the first, it is the player. Unfinished networks would not tell, as their large steps hide what is still to gain.
-pub const TRIALS: [u64; 2] = [64, 16];
-
-/// The second trial needs this many choices for each row of the network. In a large game each rare card
-/// adds little to a win, and still has to be learned.
-const CHOICES_FOR_A_ROW: u64 = 100;
+/// The magnet is set to the network so many times in a training.
+const MAGNETS: f64 = 20.0;
 
 const LEAST_SPREAD: f32 = 0.02;
 const FIRST_NOISE: f32 = 0.1;
@@ -64,26 +63,26 @@ pub struct Course {
     pub games: u64,
     pub effort: u64,
     next_games: u64,
-    shape: Shape,
+    pub shape: Shape,
     /// See [`Learner::spread`].
     spread: f32,
     pub scale: f64,
     line: Line,
-    choices: u64,
-    /// While this is one of the [`TRIALS`], the effort of the full training.
-    full_effort: Option<u64>,
-    /// The effort and the games of the trials before it.
-    spent: (u64, u64),
-    /// Whether it is a trial that has made the full training needless.
-    pub has_levelled_off: bool,
+    pub choices: u64,
+    pub afterstates: u64,
+    pub trials: Trials,
+    pub novelty: Novelty,
+    pub plans: Plans,
 }
 
 #[derive(Clone)]
 pub struct Training {
     pub course: Course,
     pub network: Arc<Network>,
-    /// In the second of the [`TRIALS`], the network of the first.
-    pub earlier: Option<Arc<Network>>,
+    /// Those of the trials so far.
+    pub earlier: Vec<Arc<Network>>,
+    /// See [`Hyperparameters::magnet`].
+    pub magnet: Option<Arc<Network>>,
     pub of_view: Moments<FIRST>,
     pub of_hidden: Moments<SECOND>,
     pub of_heads: Moments<SECOND>,
@@ -98,6 +97,8 @@ pub struct Workspace {
     scratches: Vec<Mutex<Scratch>>,
 }
 
+type Played = (Ending, Option<Vec<Fate>>);
+
 const UNPOISONED: &str = "nothing panics while it is held";
 
 impl Workspace {
@@ -111,102 +112,75 @@ impl Workspace {
         }
     }
 
-    fn encoders(&mut self) -> impl Iterator<Item = &mut Encoder> {
-        self.scratches.iter_mut().map(|scratch| &mut scratch.get_mut().expect(UNPOISONED).encoder)
+    fn scratches(&mut self) -> impl Iterator<Item = &mut Scratch> {
+        self.scratches.iter_mut().map(|scratch| scratch.get_mut().expect(UNPOISONED))
     }
 
     /// What the round's games found lacking in one of the layers: each feature once, with its most levels.
-    fn unknown(&mut self, layer: usize) -> Vec<Unknown> {
+    pub fn unknown(&mut self, layer: usize) -> Vec<Unknown> {
         let mut unknown = Vec::new();
-        self.encoders().for_each(|encoder| unknown.append(encoder.unknown()[layer]));
+        self.scratches().for_each(|scratch| unknown.append(scratch.encoder.unknown()[layer]));
         unknown.sort_unstable_by_key(|&(key, levels)| (key, !levels));
         unknown.dedup_by_key(|&mut (key, _)| key);
         unknown
     }
 }
 
-/// Evenly from minus to plus `size`.
-fn random_row<const WIDTH: usize>(seed: Key, size: f32) -> Row<WIDTH> {
-    let mut rng = Sampler::new(seed.0);
-    Row(std::array::from_fn(|_| size * (2.0 * rng.uniform() as f32 - 1.0)))
-}
-
-/// A new level plays as the one below it did, but for `noise`.
-fn grow<const WIDTH: usize>(
-    layer: &mut Layer<WIDTH>,
-    moments: &mut Moments<WIDTH>,
-    wanted: &[Unknown],
-    seed: Key,
-    noise: f32,
-) {
-    for &(key, levels) in wanted {
-        if levels == 0 || layer.size() + usize::from(levels) > MAX_WEIGHTS / WIDTH {
-            continue;
-        }
-        let before = layer.find(key).map_or(0..0, |levels| levels.rows());
-        let rows = layer.grow(key, levels);
-        for (level, place) in rows.clone().enumerate().skip(before.len()) {
-            let mut row = if level > 0 { layer.rows[place - 1] } else { Row::ZERO };
-            if noise > 0.0 {
-                let change = random_row(seed.with(key).with(Key(level as u64)), noise);
-                row.add(&change, 1.0 / f32::from(levels).sqrt());
-            }
-            layer.rows[place] = row;
-        }
-        moments.follow(layer, before, rows.start);
-    }
-}
-
 impl Training {
-    /// From nothing, or on from a trained network and its scale.
-    pub fn new(seed: Seed, budget: Budget, from: Option<(Arc<Network>, f64)>) -> Self {
-        let is_adapting = from.is_some();
-        let (network, scale) = from.unwrap_or_else(|| {
-            let hidden = |unit| random_row(Key(seed.0).with(unit), (6.0 / FIRST as f32).sqrt());
-            (Network::new(hidden).into(), 1.0)
-        });
-        let (budget, full_effort) = match budget {
-            Budget::Effort(full) if !is_adapting => (Budget::Effort(full / TRIALS[0]), Some(full)),
-            budget => (budget, None),
-        };
+    /// From nothing. Trials settle whether it `looks_ahead`, unless that is given.
+    pub fn new(seed: Seed, budget: Budget, looks_ahead: Option<bool>) -> Self {
+        let (trials, first) = Trials::new(budget, looks_ahead);
+        Self::afresh(seed, first, looks_ahead == Some(true), trials)
+    }
+
+    /// On from a trained network and its scale.
+    pub fn adapting(seed: Seed, budget: Budget, network: Arc<Network>, scale: f64) -> Self {
+        let fresh = Self::afresh(seed, budget, false, Trials::default());
+        Self { network, course: Course { is_adapting: true, scale, ..fresh.course }, ..fresh }
+    }
+
+    pub(super) fn afresh(seed: Seed, budget: Budget, looks_ahead: bool, trials: Trials) -> Self {
+        let hidden = |unit| random_row(Key(seed.0).with(unit), (6.0 / FIRST as f32).sqrt());
         let course = Course {
             seed,
             budget,
-            is_adapting,
+            is_adapting: false,
             games: 0,
             effort: 0,
             next_games: FIRST_GAMES,
             shape: Shape::default(),
             spread: 1.0,
-            scale,
+            scale: 1.0,
             line: Line::default(),
             choices: 0,
-            full_effort,
-            spent: (0, 0),
-            has_levelled_off: false,
+            afterstates: 0,
+            trials,
+            novelty: Novelty::default(),
+            plans: Plans::default(),
         };
-        let (of_view, of_hidden, of_heads, of_links) = Default::default();
-        Self { course, network, earlier: None, of_view, of_hidden, of_heads, of_links }
+        let (earlier, magnet, of_view, of_hidden, of_heads, of_links) = Default::default();
+        let network = Network::new(hidden, looks_ahead).into();
+        Self { course, network, earlier, magnet, of_view, of_hidden, of_heads, of_links }
     }
 
     /// From 0 to 1, with any trials.
     pub fn done(&self) -> f64 {
-        let Course { effort, full_effort, spent: (spent, _), .. } = self.course;
-        match self.course.budget {
-            Budget::Effort(own) => {
-                ((spent + effort) as f64 / (spent + full_effort.unwrap_or(own)) as f64).min(1.0)
-            }
-            Budget::Games(_) => self.stage(),
+        let (Course { budget, effort, trials, .. }, spent) =
+            (&self.course, self.course.trials.effort());
+        match trials.full.unwrap_or(*budget) {
+            Budget::Effort(full) => ((spent + effort) as f64 / (spent + full) as f64).min(1.0),
+            Budget::Games(_) if trials.full.is_some() => 0.0,
+            Budget::Games(_) => self.progress(),
         }
     }
 
     /// With those of any trials.
     pub fn games(&self) -> u64 {
-        self.course.spent.1 + self.course.games
+        self.course.trials.games() + self.course.games
     }
 
     /// From 0 to 1, within its own budget.
-    fn stage(&self) -> f64 {
+    fn progress(&self) -> f64 {
         match self.course.budget {
             Budget::Games(0) => 1.0,
             Budget::Games(games) => self.course.games as f64 / games as f64,
@@ -216,18 +190,22 @@ impl Training {
 
     /// On the threads of the present pool. After a script's failure, it can go on from where it is.
     pub fn round(&mut self, arena: &dyn Arena, workspace: &mut Workspace) -> Result<()> {
-        if let Some(full_effort) = self.course.full_effort.filter(|_| self.stage() >= 1.0) {
-            return self.end_trial(arena, full_effort);
+        let progress = self.progress();
+        if let Some(full) = self.course.trials.full.filter(|_| progress >= 1.0) {
+            return self.end_trial(arena, full);
         }
         let Course { games: first, budget, next_games, is_adapting, shape, .. } = self.course;
         let (games, most) = match budget {
             Budget::Games(all) => (next_games.min(all - first), all / LEAST_ROUNDS),
             Budget::Effort(_) => (next_games, u64::MAX),
         };
-        let stage = self.stage() as f32;
-        let hyperparameters =
-            shape.hyperparameters(if is_adapting { 0.5 + 0.5 * stage } else { stage });
-        let endings = self.play(arena, first..first + games, hyperparameters, workspace)?;
+        let hyperparameters = match is_adapting {
+            true => shape.hyperparameters(0.5 + 0.5 * progress as f32),
+            false => self.course.plans.hyperparameters(shape, progress),
+        };
+        let (lessons, played) =
+            self.play(arena, first..first + games, hyperparameters, workspace)?;
+        let (endings, fates): (Vec<_>, Vec<_>) = played.into_iter().unzip();
         let parts = &workspace.parts;
         let total = |part: fn(&Gradients) -> u64| parts.iter().map(part).sum::<u64>();
         let (choices, seats) =
@@ -235,7 +213,8 @@ impl Training {
 
         if first == 0 {
             let game_type = arena.game_type();
-            let learners = endings.iter().map(|ending| ending.learners).sum::<u32>().max(1);
+            let learners =
+                endings.iter().map(|ending| ending.learners.iter().count()).sum::<usize>().max(1);
             self.course.shape = Shape {
                 choices: choices as f32 / learners as f32,
                 moves: total(|gradients| gradients.moves) as f32 / choices as f32,
@@ -249,7 +228,7 @@ impl Training {
                 self.course.scale = largest / 2.0;
             }
         } else {
-            self.step(parts, hyperparameters.rate);
+            self.step(parts, hyperparameters);
             let (spread, squares) =
                 (self.course.spread, total(|gradients| gradients.squared_advantages));
             let mean_square = (squares as f64 / 1e6 / choices as f64) as f32;
@@ -257,50 +236,54 @@ impl Training {
                 (0.9 * spread * spread + 0.1 * mean_square).sqrt().max(LEAST_SPREAD);
         }
         self.course.choices += choices;
+        let afterstates = total(|gradients| gradients.afterstates);
+        self.course.afterstates += afterstates;
         self.course.line.note(&endings, seats);
-        self.course.games += games;
-        self.course.effort += total(|gradients| gradients.effort).max(LEAST_EFFORT);
-        self.course.next_games =
-            (CHOICES_IN_A_ROUND * games / choices).min(most).clamp(LEAST_GAMES, CHOICES_IN_A_ROUND);
-        self.add_features(workspace, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 });
-        Ok(())
-    }
-
-    /// Ends the training, or starts the next afresh. In a game that turns on how its moves are mixed, a
-    /// better mix need not beat a worse one, so no trial can stand for the full training.
-    fn end_trial(&mut self, arena: &dyn Arena, full_effort: u64) -> Result<()> {
-        let Course { seed, games, effort, choices, shape, scale, spent, .. } = self.course;
-        let is_level =
-            |earlier| plateau::is_level(arena, seed.for_search(0), &self.network, earlier, scale);
-        if self.earlier.as_ref().map_or(Ok(false), is_level)? {
-            (self.course.full_effort, self.course.has_levelled_off) = (None, true);
-            return Ok(());
+        if arena.game_type().payoffs.is_none() {
+            let finds = parts.iter().flat_map(|gradients| &gradients.finds);
+            self.course.novelty.note(&endings, finds);
         }
-        let Network { view, heads, links, .. } = &*self.network;
-        let rows = (view.size() + heads.size() + links.size()) as u64;
-        let tries_again = self.earlier.is_none()
-            && !shape.turns_on_mixing()
-            && choices * (TRIALS[0] / TRIALS[1]) >= CHOICES_FOR_A_ROW * rows;
-        let mut next = Self::new(seed, Budget::Effort(full_effort), None);
-        next.course.budget = Budget::Effort(full_effort / if tries_again { TRIALS[1] } else { 1 });
-        next.course.full_effort = tries_again.then_some(full_effort);
-        next.course.spent = (spent.0 + effort, spent.1 + games);
-        *self = Self { earlier: tries_again.then(|| self.network.clone()), ..next };
+        for (game, (lesson, (ending, fates))) in
+            (first..).zip(lessons.iter().zip(endings.iter().zip(fates)))
+        {
+            self.course.plans.note(game, lesson, ending, fates);
+        }
+        self.course.games += games;
+        self.course.effort +=
+            if first == 0 { 0 } else { total(|gradients| gradients.effort) }.max(LEAST_EFFORT);
+        let least = (MOST_CHOICES * games / choices).clamp(LEAST_GAMES.0, LEAST_GAMES.1);
+        self.course.next_games = (CHOICES_IN_A_ROUND * games / (choices + afterstates / 2))
+            .min(most)
+            .clamp(least, CHOICES_IN_A_ROUND);
+        let now = self.progress();
+        if !is_adapting {
+            self.course.plans.go_on(now, self.course.games, arena.cards().len());
+        }
+        self.add_features(workspace, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 })?;
+        if hyperparameters.magnet > 0.0 && (now * MAGNETS).floor() > (progress * MAGNETS).floor() {
+            self.magnet = Some(self.network.clone());
+        }
         Ok(())
     }
 
-    /// Gives the endings in the order of the games.
+    /// Gives the lessons, and the endings with any fates of cards, in the order of the games.
     fn play(
         &self,
         arena: &dyn Arena,
         games: Range<u64>,
         hyperparameters: Hyperparameters,
         workspace: &mut Workspace,
-    ) -> Result<Vec<Ending>> {
-        workspace.encoders().for_each(Encoder::clear);
+    ) -> Result<(Vec<Lesson>, Vec<Played>)> {
+        for scratch in workspace.scratches() {
+            scratch.encoder.clear();
+            scratch.of_magnet.0.clear();
+        }
         let Workspace { parts, scratches } = workspace;
-        let Course { seed, spread, scale, ref line, .. } = self.course;
-        let count = parts.len() as u64;
+        let Course { seed, spread, scale, ref line, ref novelty, ref plans, .. } = self.course;
+        let lessons = Vec::from_iter(
+            games.clone().map(|game| plans.lesson(seed, game, arena.context(game).seats())),
+        );
+        let (count, novelty) = (parts.len() as u64, Arc::new(novelty.clone()));
         let start_of = |part: usize| games.start + (games.end - games.start) * part as u64 / count;
         let play = |(part, gradients): (usize, &mut Gradients)| {
             gradients.clear(&self.network);
@@ -308,10 +291,16 @@ impl Training {
             let scratch = &mut *scratches[thread].lock().expect(UNPOISONED);
             let learner = Rc::new(RefCell::new(Learner {
                 network: self.network.clone(),
+                magnet: self.magnet.clone(),
+                novelty: novelty.clone(),
                 hyperparameters,
                 spread,
                 scale,
-                worth_of_a_point: line.slope(),
+                worth_of_a_point: if arena.has_a_spoiler() {
+                    0.0
+                } else {
+                    line.slope(novelty.worth_of_a_lead())
+                },
                 context: arena.context(0).clone(),
                 sides: arena.game_type().sides,
                 leads: Default::default(),
@@ -321,19 +310,26 @@ impl Training {
             let reader: Rc<RefCell<dyn Reader>> = learner.clone();
             let endings = (start_of(part)..start_of(part + 1)).map(|game| {
                 learner.borrow_mut().context.clone_from(arena.context(game));
-                let played = caught(|| arena.play(seed, game, &reader))?;
-                Ok(learner.borrow_mut().learn(played))
+                let lesson = &lessons[(game - games.start) as usize];
+                let ended = caught(|| arena.play(seed, game, lesson, &reader))?;
+                Ok((learner.borrow_mut().learn((ended.worths, ended.turns)), ended.fates))
             });
-            let endings: Result<Vec<Ending>> = endings.collect();
+            let endings: Result<Vec<Played>> = endings.collect();
             *gradients = std::mem::take(&mut learner.borrow_mut().gradients);
             *scratch = std::mem::take(&mut learner.borrow_mut().scratch);
             endings
         };
         let played: Vec<_> = parts.par_iter_mut().enumerate().with_max_len(1).map(play).collect();
-        Ok(played.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+        let played = played.into_iter().collect::<Result<Vec<_>>>()?;
+        Ok((lessons, played.into_iter().flatten().collect()))
     }
 
-    fn step(&mut self, parts: &[Gradients], rate: f32) {
+    fn step(
+        &mut self,
+        parts: &[Gradients],
+        Hyperparameters { rate, momentum, .. }: Hyperparameters,
+    ) {
+        let (rate, further) = ((rate, momentum), (3.0 * rate, momentum));
         let Network { view, hidden, heads, links, .. } = Arc::make_mut(&mut self.network);
         let layers = || parts.iter().map(|gradients| &gradients.layers);
         let Self { of_view, of_hidden, of_heads, of_links, .. } = self;
@@ -341,16 +337,8 @@ impl Training {
             scope.spawn(|_| adam::step(hidden, of_hidden, layers().map(|of| &of.hidden), rate));
             scope.spawn(|_| adam::step(heads, of_heads, layers().map(|of| &of.heads), rate));
             // These meet fewer units, so each must move further.
-            scope.spawn(|_| adam::step(links, of_links, layers().map(|of| &of.links), 3.0 * rate));
+            scope.spawn(|_| adam::step(links, of_links, layers().map(|of| &of.links), further));
             adam::step(view, of_view, layers().map(|of| &of.view), rate);
         });
-    }
-
-    /// Those that the round's games met for the first time.
-    fn add_features(&mut self, workspace: &mut Workspace, noise: f32) {
-        let (network, seed) = (Arc::make_mut(&mut self.network), Key(self.course.seed.0));
-        grow(&mut network.view, &mut self.of_view, &workspace.unknown(0), seed, noise);
-        grow(&mut network.heads, &mut self.of_heads, &workspace.unknown(1), seed, 0.0);
-        grow(&mut network.links, &mut self.of_links, &workspace.unknown(2), seed, 0.0);
     }
 }

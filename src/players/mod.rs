@@ -16,8 +16,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::game::{
-    Chance, Features, Next, Observer, OptionSpec, Outcome, Playable, Sampler, Scores, Seat,
-    Settings, Sides,
+    Chance, Features, Next, Observer, OptionSpec, Outcome, Outlook, Playable, Sampler, Scores,
+    Seat, Settings, Sides, Unobserved,
 };
 
 /// A choice put to a strategy.
@@ -94,6 +94,11 @@ pub trait Reader {
     }
 
     fn note_scores(&mut self, _scores: &Scores) {}
+
+    /// Whether this seat's features are to have afterstates.
+    fn looks_ahead(&self, _seat: Seat) -> bool {
+        false
+    }
 
     /// Whether it is asked even where it has one move.
     fn hears_lone_moves(&self) -> bool {
@@ -185,6 +190,37 @@ pub trait Playbook: Playable {
     ) {
         self.view(state, seat, features);
         moves.iter().for_each(|&each| features.add_move_as_json(&self.move_as_json(state, each)));
+    }
+
+    /// Adds the afterstates to the [`Self::features`] of a choice, if the seat can work them out.
+    fn afterstates(
+        &self,
+        state: &Self::State,
+        seat: Seat,
+        moves: &[Self::Move],
+        features: &mut Features,
+    ) {
+        if self.game_type().hides_information || self.next(state) != Next::Choice(seat) {
+            return;
+        }
+        for &each in moves {
+            let (mut after, mut own_dice) = (state.clone(), Sampler::new(0));
+            let _ = self.play(&mut after, each, &mut own_dice, &mut Unobserved);
+            let after = if own_dice.is_used() { state } else { &after };
+            let winners = if let Next::Over(outcome) = self.next(after) {
+                Some(outcome.winners)
+            } else {
+                None
+            };
+            let is_paid = winners.is_some() && self.game_type().payoffs.is_some();
+            let outlook = Outlook {
+                winners,
+                payoff: if is_paid { self.payoff(after, seat) } else { 0.0 },
+                scores: self.scores(after),
+                is_cut_short: own_dice.is_used(),
+            };
+            features.add_afterstate(&outlook, |features| self.view(after, seat, features));
+        }
     }
 
     /// Whether [`Self::play_whole`] is faster than the engine's loop.

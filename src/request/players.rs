@@ -12,6 +12,7 @@ use crate::input::typed::Typed;
 use crate::input::{names, numbers};
 use crate::lab::Level;
 use crate::lab::Sampling;
+use crate::players::learned::SKILLS;
 use crate::study::learning::WithLearners;
 
 const MOST_TRAINING: u64 = 1_000_000_000;
@@ -65,10 +66,7 @@ impl Request {
 
     /// `None` for the strongest that there is.
     pub(super) fn level(&self) -> Result<Option<Level>> {
-        let levels = [None, Some(Level::Best), Some(Level::Learned), Some(Level::Simple)];
-        let keys = levels.map(|level| level.map_or("strongest", Level::key));
-        let find = |typed: &str| Ok(levels[names::find(typed, keys, "there is no level")?]);
-        Ok(self.read(&LEVEL, find)?.flatten())
+        Ok(self.read(&LEVEL, level_and_skill)?.and_then(|(level, _)| level))
     }
 
     /// The player of learned play, if the study may turn to that.
@@ -97,7 +95,12 @@ impl Request {
             Some(Level::Best | Level::Simple) => return Ok(None),
             _ => {
                 let learns = !is_off && !entry.spec.has_no_decisions;
-                return learns.then(|| entry.learned_player(games)).transpose();
+                let skill = self.read(&LEVEL, level_and_skill)?.and_then(|(_, skill)| skill);
+                let graded = |player: Player| match skill {
+                    Some(skill) => entry.player(&player.retyped([format!("skill={skill}")])),
+                    None => Ok(player),
+                };
+                return learns.then(|| entry.learned_player(games).and_then(graded)).transpose();
             }
         };
         self.one(&LEVEL).expect("a level is named").read(|_| Err(refusal))
@@ -130,6 +133,16 @@ impl Request {
             None => Ok(players),
         }
     }
+}
+
+/// A skill is learned play with players of that skill.
+fn level_and_skill(typed: &str) -> Result<(Option<Level>, Option<&'static str>)> {
+    let levels = [None, Some(Level::Best), Some(Level::Learned), Some(Level::Simple)];
+    let skills = SKILLS.map(|skill| (Some(Level::Learned), Some(skill)));
+    let all = Vec::from_iter(levels.map(|level| (level, None)).into_iter().chain(skills));
+    let keys =
+        all.iter().map(|(level, skill)| skill.unwrap_or(level.map_or("strongest", Level::key)));
+    Ok(all[names::find(typed, keys, "there is no level")?])
 }
 
 /// The typed players with their ranges spelled out or, with none, the game's own and `random`.

@@ -28,7 +28,7 @@ pub static KIND: StudyKind = StudyKind {
     name: "rank",
     about: "Which cards and factions are broken, and what should their numbers be?",
     examples: &["playtest rank my-game.luau --out out", "playtest rank my-game.luau --fix better.csv --vary cost"],
-    settings: &[GAME, RULES, FIX, COLUMNS, LEVEL, TRAINING.about("Games that a learned player trains on [default: about two minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
+    settings: &[GAME, RULES, FIX, COLUMNS, LEVEL, TRAINING.about("Games that a learned player trains on [default: up to five minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: false,

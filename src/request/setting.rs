@@ -115,9 +115,9 @@ pub const VARY: Setting = Setting::new(
 )
 .typed("--vary", "KEY=LIST");
 
-pub const LEVEL: Setting = Setting::new("level", Shape::Text, "The level of play: best, learned or simple [default: strongest, which is best or else learned]").typed("--level", "LEVEL");
+pub const LEVEL: Setting = Setting::new("level", Shape::Text, "The level of play: best, learned or simple, or learned play by an expert, club or novice player [default: strongest, which is best or else learned]").typed("--level", "LEVEL");
 
-pub const TRAINING: Setting = Setting::new("training", Shape::Number, "Games that a learned player trains on, or `off` for no learned play [default: up to three minutes' worth]").typed("--training", "N");
+pub const TRAINING: Setting = Setting::new("training", Shape::Number, "Games that a learned player trains on, or `off` for no learned play [default: up to five minutes' worth]").typed("--training", "N");
 
 pub const MUST_BUY: Setting = Setting::new(
     "must_buy",

@@ -14,6 +14,10 @@ pub struct Counts {
 }
 
 impl Counts {
+    pub fn for_events(events: usize) -> Self {
+        Self { events: vec![0; events], gains: Vec::new() }
+    }
+
     /// A list may have twice the room that it uses.
     #[inline(always)]
     pub fn bytes(&self) -> usize {

@@ -14,7 +14,9 @@ impl Dealer {
         let sides = call.argument(0).whole("the sides of a die", 1, MAX_SIDES)?;
         let dice = call.argument(1).how_many("the number of dice", MAX_DICE)?;
         let (run, mut total) = (&self.run, dice);
-        if run.doing() == Doing::Rules {
+        if self.lookahead.as_ref().is_some_and(|lookahead| lookahead.is_past_the_choice) {
+            return Err("a seat that looks ahead sees no roll of the future".into());
+        } else if run.doing() == Doing::Rules {
             for _ in 0..dice {
                 total += if self.loan.is_lent() {
                     self.stepped_roll(sides)

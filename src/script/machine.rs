@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::code::OUT_OF_MEMORY;
+use super::counts::Counts;
 use super::digest::Constants;
 use super::features::read_sheet;
 use super::piles::{Tabletop, Ware};
@@ -98,7 +99,7 @@ impl Machine {
         for (index, event) in spec.events.iter().enumerate() {
             label(&event.name)?.event.set(Some(index));
         }
-        sandbox.dealer.borrow_mut().counts.events = vec![0; spec.events.len()];
+        sandbox.dealer.borrow_mut().counts = Counts::for_events(spec.events.len());
         sandbox.dealer.borrow_mut().run.seats = configs.len() as u32;
         let global = |name: &str| lua.globals().raw_get::<Value>(name);
         sandbox.dealer.borrow_mut().sheet = read_sheet(Pinned::new(lua, global("cards")?)?.data());

@@ -1,8 +1,9 @@
 //! What one seat remembers, in a form that is cheap to keep up: the cards that it has seen go into
-//! hidden piles, and the last answers that it has heard.
+//! hidden piles and their order, and the answers that it has heard.
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::history::Entry;
@@ -10,7 +11,9 @@ use super::piles::{Label, Piles};
 use crate::game::{Key, Seat};
 use serde_json::Map;
 
+/// So many of the latest answers are kept in their order, and so many of a pile's cards.
 const ANSWERS: usize = 8;
+const ORDERED_CARDS: usize = 8;
 /// No pile holds more, so older cards than this many have left it.
 const MOST_CARDS: usize = super::piles::MAX_CARDS as usize;
 
@@ -18,10 +21,14 @@ pub struct Memory {
     pub seat: Seat,
     /// By pile, the cards that it last saw there and has not seen leave, the latest last.
     cards: Vec<Vec<Rc<Label>>>,
+    /// By pile, the cards that it has seen there from the top down, after those that it has seen put there one by one.
+    orders: Vec<Vec<Rc<Label>>>,
     /// The pile that is being shown, and how many of its cards have been, so that two alike count twice.
     showing: (Option<usize>, usize),
     /// Who gave each, and its question and move. The latest is first.
     answers: [(Seat, Key); ANSWERS],
+    /// How often each seat gave each of the earlier answers, and the same within this turn.
+    earlier: [FxHashMap<(Seat, Key), u32>; 2],
     heard: usize,
     heard_in_turn: usize,
 }
@@ -29,19 +36,32 @@ pub struct Memory {
 impl Memory {
     pub fn new(seat: Seat) -> Self {
         let answers = [(seat, Key::default()); ANSWERS];
-        Self { seat, cards: Vec::new(), showing: (None, 0), answers, heard: 0, heard_in_turn: 0 }
+        let (cards, orders, earlier) = Default::default();
+        Self {
+            seat,
+            cards,
+            orders,
+            showing: (None, 0),
+            answers,
+            earlier,
+            heard: 0,
+            heard_in_turn: 0,
+        }
     }
 
     /// For a new game.
     pub fn forget(&mut self, seat: Seat) {
-        self.cards.iter_mut().for_each(Vec::clear);
-        *self = Self { cards: std::mem::take(&mut self.cards), ..Self::new(seat) };
+        self.cards.iter_mut().chain(&mut self.orders).for_each(Vec::clear);
+        self.earlier.iter_mut().for_each(FxHashMap::clear);
+        (self.seat, self.showing, self.heard, self.heard_in_turn) = (seat, (None, 0), 0, 0);
     }
 
     /// Of something that the seat has seen.
     pub fn note(&mut self, entry: &Entry, piles: &Piles) {
         match entry {
-            Entry::Card { card, from, to, .. } => self.note_card(card, *from, *to, piles),
+            Entry::Card { card, from, to, with_earlier, .. } => {
+                self.note_card(card, *from, *to, *with_earlier > 0, piles);
+            }
             Entry::Answer { seat, question, as_json, .. } => {
                 let part = |part: &Json| match part.as_str() {
                     Some(word) => Key::text(word.as_bytes()),
@@ -63,6 +83,7 @@ impl Memory {
         card: &Rc<Label>,
         from: Option<usize>,
         to: Option<usize>,
+        is_with_others: bool,
         piles: &Piles,
     ) {
         if from.into_iter().chain(to).all(|pile| piles.is_seen_by(pile, self.seat)) {
@@ -76,9 +97,23 @@ impl Memory {
                 cards.remove(place);
             }
         }
+        if let Some(order) = from.filter(|_| from != to).and_then(|from| self.orders.get_mut(from))
+            && let Some(place) = order.iter().position(|known| Rc::ptr_eq(known, card))
+        {
+            order.remove(place);
+        }
         if let Some(to) = to.filter(|&to| !piles.is_seen_by(to, self.seat)) {
             if self.cards.len() <= to {
                 self.cards.resize(to + 1, Vec::new());
+                self.orders.resize(to + 1, Vec::new());
+            }
+            let (order, is_shown) = (&mut self.orders[to], from == Some(to));
+            if is_with_others || (is_shown && self.showing.1 == 0) {
+                order.clear();
+            }
+            if !is_with_others {
+                order.insert(if is_shown { order.len() } else { 0 }, card.clone());
+                order.truncate(ORDERED_CARDS);
             }
             if self.cards[to].len() >= 2 * MOST_CARDS {
                 self.cards[to].drain(..MOST_CARDS);
@@ -90,6 +125,11 @@ impl Memory {
 
     #[inline(always)]
     pub fn note_answer(&mut self, seat: Seat, answer: Key) {
+        for (earlier, heard) in self.earlier.iter_mut().zip([self.heard, self.heard_in_turn]) {
+            if heard >= ANSWERS {
+                *earlier.entry(self.answers[ANSWERS - 1]).or_default() += 1;
+            }
+        }
         self.answers.copy_within(..ANSWERS - 1, 1);
         (self.answers[0], self.showing) = ((seat, answer), (None, 0));
         (self.heard, self.heard_in_turn) = (self.heard + 1, self.heard_in_turn + 1);
@@ -98,6 +138,7 @@ impl Memory {
     #[inline(always)]
     pub fn note_end_of_turn(&mut self) {
         (self.heard_in_turn, self.showing) = (0, (None, 0));
+        self.earlier[1].clear();
     }
 
     /// They are the latest, and no more than the pile holds.
@@ -105,6 +146,19 @@ impl Memory {
     pub fn cards_in(&self, pile: usize, piles: &Piles) -> &[Rc<Label>] {
         let cards = self.cards.get(pile).map_or(&[][..], Vec::as_slice);
         &cards[cards.len().saturating_sub(piles.size(pile) as usize)..]
+    }
+
+    /// From the top down. Like [`Self::cards_in`], they may have moved unseen.
+    #[inline(always)]
+    pub fn order_in(&self, pile: usize, piles: &Piles) -> &[Rc<Label>] {
+        let order = self.orders.get(pile).map_or(&[][..], Vec::as_slice);
+        &order[..order.len().min(piles.size(pile) as usize)]
+    }
+
+    /// Those before [`Self::answers`], with how often each was given.
+    #[inline(always)]
+    pub fn earlier_answers(&self, of_this_turn_only: bool) -> &FxHashMap<(Seat, Key), u32> {
+        &self.earlier[usize::from(of_this_turn_only)]
     }
 
     /// The latest first.

@@ -17,6 +17,7 @@ mod json;
 mod keys;
 mod limits;
 mod locals;
+mod lookahead;
 mod machine;
 mod memory;
 mod narration;

@@ -116,8 +116,9 @@ fn listed_twice(each: Data) -> Refusal {
 }
 
 impl Dealer {
-    /// Takes a seat, its moves and any question. Gives the place of its choice, or 0 if that is not the dealer's to
-    /// make, and whether any move has parts. For a faulty list, gives nil and the key at fault.
+    /// Takes a seat, its moves, any question, and whether other seats choose at once. Gives the place of its choice, and
+    /// whether any move has parts. The place is 0 if the choice is not the dealer's to make, and -1 if the seat
+    /// must look ahead before [`Self::choose`]. For a faulty list, gives nil and the key at fault.
     pub(super) fn offer(&mut self, call: &Call) -> Done {
         let seat = self.run.seat(call.argument(0))?;
         self.allowance.look(call, 0)?;
@@ -138,7 +139,16 @@ impl Dealer {
             Chooser::Script => 0,
             Chooser::Random => self.luck[seat.index()].below(moves as u32) + 1,
             Chooser::Reader(reader) if moves == 1 && !reader.borrow().hears_lone_moves() => 1,
-            Chooser::Reader(_) => self.ask_reader(seat, call) + 1,
+            Chooser::Reader(reader) => {
+                let looks_ahead = moves > 1 && reader.borrow().looks_ahead(seat);
+                self.read_choice(seat, call);
+                if looks_ahead && !call.argument(3).is_true() {
+                    call.give(Data::Number(-1.0));
+                    call.give(Data::Flag(any_has_parts));
+                    return Ok(());
+                }
+                self.ask_reader() + 1
+            }
         };
         call.give(Data::Number(place.into()));
         call.give(Data::Flag(any_has_parts));
@@ -157,17 +167,20 @@ impl Dealer {
         Ok(())
     }
 
+    /// Gives the place of a reader's move, in the choice that was offered last.
+    pub(super) fn choose(&mut self, call: &Call) -> Done {
+        call.give(Data::Number((self.ask_reader() + 1).into()));
+        Ok(())
+    }
+
     #[inline(never)]
-    fn ask_reader(&mut self, seat: Seat, call: &Call) -> u32 {
+    fn read_choice(&mut self, seat: Seat, call: &Call) {
         let memory = self.memories.iter().find(|memory| memory.seat == seat);
-        let (Chooser::Reader(reader), Some(memory), Some(moves)) =
-            (&self.choosers[seat.index()], memory, call.argument(1).table())
-        else {
+        let (Some(memory), Some(moves)) = (memory, call.argument(1).table()) else {
             unreachable!("a reader has a memory, and its moves have been checked")
         };
         let (position, question) = (self.run.position(), call.argument(2));
         self.features.start(seat, self.run.seats as usize);
-        self.features.steps = self.allowance.steps_taken(self.run.steps_left());
         Choice {
             position,
             question,
@@ -178,6 +191,15 @@ impl Dealer {
             has_secrets: self.has_secrets,
         }
         .read(&self.run.words, &mut self.features);
+    }
+
+    fn ask_reader(&mut self) -> u32 {
+        let seat = self.features.seat.expect("a choice has been read");
+        let Chooser::Reader(reader) = &self.choosers[seat.index()] else {
+            unreachable!("only a reader's choice is read")
+        };
+        let steps = self.allowance.steps_taken(self.run.steps_left());
+        self.features.steps = self.features.steps.saturating_add(steps);
         reader.borrow_mut().choose(seat, &mut self.features, &mut self.luck[seat.index()]) as u32
     }
 }

@@ -22,7 +22,7 @@ macro_rules! words {
 
 words!(
     all, at, doing, factions, has_turn, is_secret, moves, nobody, offers, out, payoffs, question,
-    seat, state, steps, teams_seen, teams
+    seat, state, steps, teams_seen, teams, winners
 );
 
 #[derive(Clone, Copy, PartialEq)]

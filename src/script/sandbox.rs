@@ -21,8 +21,9 @@ const GLOBALS: [&str; 16] = [
 ];
 
 /// The driver is given the others, and runs them.
-static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 11]> = LazyLock::new(|| {
+static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 12]> = LazyLock::new(|| {
     let files = [
+        ("afterstates", include_str!("runtime/afterstates.luau")),
         ("asking", include_str!("runtime/asking.luau")),
         ("calls", include_str!("runtime/calls.luau")),
         ("context", include_str!("runtime/context.luau")),

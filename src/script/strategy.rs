@@ -168,12 +168,14 @@ impl Scripted {
             secrets.has_history && !dealer.memories.is_empty()
         };
         let wants_scores = |player: &Seated<Own>| matches!(player, Seated::Reader(reader) if reader.borrow().wants_scores());
+        let looks_ahead = |(seat, player): (Seat, &Seated<Own>)| matches!(player, Seated::Reader(reader) if reader.borrow().looks_ahead(seat));
         let arguments = (
             slot.number,
             max_turns,
             detail > Detail::Nothing,
             remembers,
             players.iter().any(wants_scores),
+            Seat::all(players.len()).zip(players).any(looks_ahead),
         );
         let played = machine.sandbox.call(&machine.play, arguments, None);
         dealer.borrow_mut().unseat(players.len());
@@ -211,6 +213,10 @@ impl Playbook for Scripted {
             has_secrets,
         };
         choice.read(&state.machine().words, features);
+    }
+
+    fn afterstates(&self, state: &State, _: Seat, _: &[Move], features: &mut Features) {
+        self.look_ahead(state, features);
     }
 
     fn plays_whole_games(&self) -> bool {

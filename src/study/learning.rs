@@ -44,6 +44,7 @@ impl<S: Study> Study for WithLearners<S> {
             !entry.spec.has_no_decisions
                 && player.is_any_training()
                 && !player.parameters().flag("reply")
+                && player.parameters().word("spoiler") == "off"
         });
         let adapting = Cost::trainings((TRAININGS * self.tables) as f64 * ADAPTING);
         let each = if self.sampling.trains_twice {

@@ -191,6 +191,14 @@ fn a_saved_player_of_format_1_plays_the_games_that_it_played() {
     assert_keeps(&json(&printed(output)), &json(&read(&folder, "pig.json")), command);
 }
 
+#[test]
+fn a_saved_player_that_looks_ahead_plays_the_games_that_it_played() {
+    let command =
+        "run pig --set goal=20 -p learned:file=afterstates.player -p hold --games 200 --json";
+    let (output, folder) = among_samples("learned", command);
+    assert_keeps(&json(&printed(output)), &json(&read(&folder, "afterstates.json")), command);
+}
+
 /// Its players are not among the samples, and are trained again.
 #[test]
 fn a_ranking_of_format_1_resumes_with_its_verdicts() {

@@ -135,7 +135,8 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         let (game, mut features) = (self.game, Features::default());
         let (mut state, mut turns, mut moves, mut buffer) =
             (game.start(), 0, Vec::new(), Vec::new());
-        if self.players.iter().all(|player| player.seated().is_some()) {
+        let is_plain = |player: &Agent<G>| matches!(player, Agent::Own(_) | Agent::Random);
+        if self.players.iter().all(is_plain) {
             game.start_playout(&mut state);
         }
         filter.start_game();

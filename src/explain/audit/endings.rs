@@ -25,9 +25,12 @@ pub fn draws(context: &AuditContext, Draws { all, shared_wins, tie }: &Draws) ->
 }
 
 pub fn unfinished(context: &AuditContext, EndingRate { variant, rate }: &EndingRate) -> Wording {
+    let under = match variant.players[0].names("spoiler") {
+        true => "Where one player seeks only to drag the game on".into(),
+        false => context.under(variant),
+    };
     let says = format!(
-        "{}, {} of games are unfinished after {}.",
-        context.under(variant),
+        "{under}, {} of games are unfinished after {}.",
         rounded::rate(*rate),
         words::counted(context.audit.rules.max_turns().into(), "turn")
     );

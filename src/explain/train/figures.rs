@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::meetings;
+use super::{meetings, plan_gains};
 use crate::lab::objective::Advantage;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Place};
@@ -41,7 +41,12 @@ pub fn json(train: &Train, result: &TrainResult, replay: &str) -> Value {
     };
     let openings =
         result.style.openings.iter().map(|(name, rate)| json!({ "name": name, "rate": rate }));
+    let plans = result.plans.iter().map(|plan| {
+        let [first, last] = plan_gains(result, plan);
+        json!({ "takes": plan.cards, "games": plan.games, "first_gain": first, "last_gain": last, "in_league": plan.is_in_league })
+    });
     json!({
+        "afterstates": result.looks_ahead, "plans": Vec::from_iter(plans),
         "game": train.game, "rules": train.rules, "seed": train.sampling.seed,
         "player": train.learner.name, "trained_on": result.strength.trained_on, "games": result.games,
         "verdict": result.verdict(), "judged_by": objective.key(),

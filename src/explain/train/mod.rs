@@ -10,6 +10,7 @@ use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::input::numbers::grouped;
 use crate::lab::objective::Yardstick;
+use crate::learn::Practised;
 use crate::stats::Estimate;
 use crate::study::train::{BestPlay, CurvePoint, Meeting, Standing, Train, TrainResult};
 
@@ -26,9 +27,11 @@ impl Explain for Train {
         findings.say(verdict);
         sentences::strength(&result).into_iter().for_each(|sentence| findings.say(sentence));
         findings.opening.advise(advice);
+        findings.details.extend(sentences::method(&result));
         findings.details.extend(sentences::style(&result.style));
         findings.details.push(format!("`{replay}` shows it play."));
         findings.tables = vec![meetings_table(&result), curve_table(&result)];
+        findings.tables.extend(plans_table(&result));
         findings.tables.extend(moves_table(&result));
         findings.charts.push(curve_chart(&result, &game));
         findings.notes = sentences::notes(&result, self.sampling.seed);
@@ -90,6 +93,25 @@ fn curve_table(result: &TrainResult) -> TextTable {
     };
     let [first, second] = curve_names(result).map(|name| format!(">{name}"));
     TextTable::new(&[">games of training", &first, &second], result.curve.iter().map(row))
+}
+
+/// What a plan gains, in the units of the objective: a win is worth 2 more than a loss to the learner.
+fn plan_gains(result: &TrainResult, plan: &Practised) -> [f64; 2] {
+    let is_paid = result.strength.objective.yardstick == Yardstick::Payoff;
+    plan.gains.map(|gain| if is_paid { gain } else { gain / 2.0 })
+}
+
+fn plans_table(result: &TrainResult) -> Option<TextTable> {
+    let objective = result.strength.objective;
+    let decimals = if objective.yardstick == Yardstick::Payoff { 2 } else { 0 };
+    let row = |plan: &Practised| {
+        let [first, last] = plan_gains(result, plan)
+            .map(|gain| format!("{:+.decimals$}", objective.factor() * gain));
+        let is_kept = if plan.is_in_league { "yes" } else { "no" };
+        vec![plan.cards.join(" and "), grouped(plan.games), first, last, is_kept.into()]
+    };
+    let headings = ["made to take", ">games", ">gain at first", ">at last", "held its own"];
+    (!result.plans.is_empty()).then(|| TextTable::new(&headings, result.plans.iter().map(row)))
 }
 
 fn moves_table(result: &TrainResult) -> Option<TextTable> {

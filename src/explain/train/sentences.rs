@@ -126,6 +126,23 @@ pub fn strength(result: &TrainResult) -> Vec<String> {
     sentences
 }
 
+/// How it came to its strength.
+pub fn method(result: &TrainResult) -> Vec<String> {
+    let by = if result.looks_ahead { "the positions that they lead to" } else { "what they name" };
+    let mut sentences = vec![format!("It learned to judge its moves by {by}.")];
+    let league = result.plans.iter().filter(|plan| plan.is_in_league);
+    let league = Vec::from_iter(league.map(|plan| format!("`{}`", plan.cards.join("` with `"))));
+    let practised = words::counted(result.plans.len() as u64, "plan");
+    sentences.extend((!result.plans.is_empty()).then(|| match league.is_empty() {
+        true => format!("It practised {practised} that it had passed over, and none held its own."),
+        false => format!(
+            "It practised {practised} that it had passed over, and kept up {}.",
+            words::listed(&league)
+        ),
+    }));
+    sentences
+}
+
 pub fn style(style: &Style) -> Vec<String> {
     let rough = |rate: Option<Estimate>| rate.map_or("–".into(), |rate| rate.rough_percent());
     let shift = |when: &str, name: &str, [most, least]: [Option<Estimate>; 2], other: &str| {
@@ -156,6 +173,9 @@ pub fn notes(result: &TrainResult, seed: Seed) -> Vec<String> {
     notes.extend(result.reply.iter().map(|reply| {
         format!("The fresh player trained on {}.", words::counted(reply.games, "game"))
     }));
+    if !result.plans.is_empty() {
+        notes.push("A plan's gain is that of a seat which is made to take its cards at the first chance, against free seats. It is a rough figure from within the training: `rank` measures what a card is worth.".into());
+    }
     match &result.best_play {
         BestPlay::Met(_) => {}
         BestPlay::OutOfReach => {

@@ -38,6 +38,8 @@ pub struct Restrictions {
     pub copies: usize,
     /// They are made to at one chance in this many.
     pub patience: u32,
+    /// They are also made to make any other move that names one of the `cards`, such as playing it.
+    pub must_use: bool,
 }
 
 /// What the filter leaves a player of one choice, as places among its moves.
@@ -153,8 +155,16 @@ impl Filter {
         if allowed.is_empty() {
             allowed.extend(moves);
         }
-        let owed =
+        let mut owed =
             Vec::from_iter(allowed.iter().filter(|place| takes_any(place, &self.owed)).copied());
+        let Restrictions { cards, forced, must_use, .. } = &self.restrictions;
+        if owed.is_empty() && *must_use && forced.contains(seat) {
+            let uses = |&(place, parts): &(usize, _)| {
+                self.takes.named(parts).any(|card| cards.contains(&card))
+                    && self.cards_of(place).next().is_none()
+            };
+            owed.extend(features.moves().enumerate().filter(uses).map(|(place, _)| place));
+        }
         let is_forced = !owed.is_empty() && luck.below(self.restrictions.patience.max(1)) == 0;
 
         let (seen, keys) = (features.view.len(), &self.takes.keys);
@@ -243,6 +253,10 @@ impl Reader for Steered {
 
     fn note_scores(&mut self, scores: &Scores) {
         self.learner.borrow_mut().note_scores(scores);
+    }
+
+    fn looks_ahead(&self, seat: Seat) -> bool {
+        self.learner.borrow().looks_ahead(seat)
     }
 
     fn hears_lone_moves(&self) -> bool {

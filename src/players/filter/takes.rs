@@ -47,7 +47,7 @@ impl Takes {
     }
 
     /// Of a move that is not all cards, only the first: a later one is a target or a payment.
-    fn named(&self, parts: &[(Key, Part)]) -> impl Iterator<Item = usize> {
+    pub(super) fn named(&self, parts: &[(Key, Part)]) -> impl Iterator<Item = usize> {
         let cards = parts.iter().map(|&(_, part)| self.card(part));
         let are_all_cards = parts.len() == 1 || cards.clone().all(|card| card.is_some());
         cards.flatten().take(if are_all_cards { parts.len() } else { 1 })

@@ -13,7 +13,9 @@ use std::sync::Arc;
 use answers::Answers;
 pub use layer::{BLOCK, Input, Layer, Row};
 pub use moves::{Moves, NARROW, SECOND};
-pub use network::{Encoder, FIRST, LEAK, Network, Pass, Units, narrowed};
+pub use network::{
+    AFTERSTATE_ROW, Encoder, FIRST, LEAK, Network, OUTLOOK, Pass, Trunk, Units, narrowed,
+};
 pub use sums::Unknown;
 
 use super::{Decision, Playbook, Reader, Strategy, StrategySpec};
@@ -21,10 +23,12 @@ use crate::error::Error;
 use crate::failure::raise;
 use crate::game::{Chance, Features, Key, OptionSpec, PlayerConfig, Sampler, Seat, Sides};
 
+pub const SKILLS: [&str; 3] = ["expert", "club", "novice"];
+
 pub fn spec() -> StrategySpec {
     StrategySpec::new(
         "learned",
-        "Teaches itself the game by playing it, which takes up to three minutes, once",
+        "Teaches itself the game by playing it, which takes up to five minutes, once",
     )
     .parameter(OptionSpec::limit(
         "games",
@@ -43,6 +47,21 @@ pub fn spec() -> StrategySpec {
         1,
         (0, u32::MAX),
         "Another seed gives a separate training",
+    ))
+    .parameter(OptionSpec::choice(
+        "skill",
+        &SKILLS,
+        "A weaker player errs more, and most on close choices",
+    ))
+    .parameter(OptionSpec::choice(
+        "afterstates",
+        &["auto", "on", "off"],
+        "Whether it judges the position after each move; `auto` tries both",
+    ))
+    .parameter(OptionSpec::choice(
+        "spoiler",
+        &["off", "on", "against"],
+        "Seeks only to drag the game on, or has learned to play against one who does",
     ))
     .parameter(OptionSpec::flag(
         "reply",
@@ -88,6 +107,13 @@ impl Context {
         Self(Seat::all(configs.len()).map(seen_by).collect())
     }
 
+    /// That seat knows that it is to drag the game on.
+    pub fn with_spoiler(&self, seat: Seat) -> Self {
+        let mut keys = self.0.to_vec();
+        keys[seat.index()].push(Key::text(b"spoiler"));
+        Self(keys.into())
+    }
+
     pub fn seats(&self) -> usize {
         self.0.len()
     }
@@ -121,6 +147,19 @@ impl Learned {
         Self { network, context, search, max_turns, scale }
     }
 
+    /// Adds any afterstates that it heeds to the features of a choice.
+    fn look_ahead<G: Playbook>(
+        &self,
+        game: &G,
+        state: &G::State,
+        moves: &[G::Move],
+        features: &mut Features,
+    ) {
+        if let Some(seat) = features.seat.filter(|_| self.network.looks_ahead()) {
+            game.afterstates(state, seat, moves, features);
+        }
+    }
+
     fn think<T>(
         &self,
         features: &mut Features,
@@ -144,6 +183,10 @@ impl Learned {
 }
 
 impl Reader for Learned {
+    fn looks_ahead(&self, _: Seat) -> bool {
+        self.network.looks_ahead()
+    }
+
     fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
         self.draw(features, seat, luck)
     }
@@ -170,6 +213,7 @@ impl<G: Playbook> Strategy<G> for Learned {
             if rng.is_listed_by_key() && features.has_memory {
                 raise(Error::needs_histories("`learned` remembers cards"));
             }
+            self.look_ahead(game, state, moves, features);
             moves[self.draw(features, seat, rng)]
         })
     }

@@ -83,7 +83,7 @@ pub fn best_move<G: Playbook>(
     let mut search =
         Search { player, game, searcher, is_open: !is_hidden, nodes, children, features, moves };
     search.observe(root, searcher);
-    search.add_node(searcher);
+    search.add_node(root, searcher);
     for iteration in 0..player.search as usize {
         leave_if_overdue();
         let mut state =
@@ -91,7 +91,9 @@ pub fn best_move<G: Playbook>(
         if is_hidden && guesses.is_none() {
             game.determinize(&mut state, searcher, &mut rng);
         }
-        game.start_playout(&mut state);
+        if !player.network.looks_ahead() {
+            game.start_playout(&mut state);
+        }
         search.iterate(state, turn, &mut rng);
     }
     Some(best(search.nodes[0].edges.iter().map(|edge| (edge.visits, edge.won))))
@@ -108,7 +110,8 @@ impl<G: Playbook> Search<'_, G> {
     }
 
     /// For what was observed last. Gives the values by seat.
-    fn add_node(&mut self, seat: Seat) -> Scores {
+    fn add_node(&mut self, state: &G::State, seat: Seat) -> Scores {
+        self.player.look_ahead(self.game, state, &self.moves, &mut self.features);
         let seats = self.player.context.seats();
         self.player.think(
             &mut self.features,
@@ -134,8 +137,11 @@ impl<G: Playbook> Search<'_, G> {
 
     fn by_the_policy(&mut self, state: &G::State, seat: Seat, rng: &mut Sampler) -> G::Move {
         self.observe(state, seat);
-        self.moves
-            [if self.moves.len() > 1 { self.player.draw(&mut self.features, seat, rng) } else { 0 }]
+        if let [only] = self.moves[..] {
+            return only;
+        }
+        self.player.look_ahead(self.game, state, &self.moves, &mut self.features);
+        self.moves[self.player.draw(&mut self.features, seat, rng)]
     }
 
     fn iterate(&mut self, mut state: G::State, mut turns: u32, rng: &mut Sampler) {
@@ -175,7 +181,7 @@ impl<G: Playbook> Search<'_, G> {
                 }
                 None => {
                     self.children.insert(key, self.nodes.len());
-                    break self.add_node(seat);
+                    break self.add_node(&state, seat);
                 }
             }
         };

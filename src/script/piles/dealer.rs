@@ -13,6 +13,7 @@ use crate::script::features::Sheet;
 use crate::script::guess::Guide;
 use crate::script::history::History;
 use crate::script::limits::Allowance;
+use crate::script::lookahead::Lookahead;
 use crate::script::memory::Memory;
 use crate::script::offer::{Chooser, Repeats};
 use crate::script::raw::{self, Call, Data, Loan, Pinned, Refusal};
@@ -62,6 +63,9 @@ pub struct Dealer {
     pub sheet: Sheet,
     pub has_secrets: bool,
     pub repeats: Repeats,
+    /// While a seat works out its afterstates, and the piles from which it starts.
+    pub lookahead: Option<Lookahead>,
+    pub marked_piles: Piles,
     /// Of every pile that was ever made, by its number.
     names: Vec<Rc<Label>>,
 }
@@ -126,6 +130,8 @@ impl Dealer {
             sheet: Sheet::default(),
             has_secrets: false,
             repeats: Repeats::default(),
+            lookahead: None,
+            marked_piles: Piles::default(),
             names: Vec::new(),
         }));
         let to = (lua, &dealer);
@@ -158,6 +164,15 @@ impl Dealer {
         let for_runtime = lua.create_table_from([
             ("watch", bind(to, watch)?),
             ("offer", quick(to, Self::offer)?),
+            ("choose", quick(to, Self::choose)?),
+            ("mark_piles", quick(to, Self::mark_piles)?),
+            ("begin_lookahead", quick(to, Self::begin_lookahead)?),
+            ("begin_try", quick(to, Self::begin_try)?),
+            ("has_guessed", quick(to, Self::has_guessed)?),
+            ("looks_alike", quick(to, Self::looks_alike)?),
+            ("pass_the_choice", quick(to, Self::pass_the_choice)?),
+            ("note_afterstate", quick(to, Self::note_afterstate)?),
+            ("end_lookahead", quick(to, Self::end_lookahead)?),
             ("show", counted(to, Self::show)?),
             ("look_at", counted(to, Self::look_at)?),
             ("names", quick(to, Self::names)?),
@@ -182,7 +197,7 @@ impl Dealer {
         if bytes < NEGLIGIBLE_BYTES { Ok(()) } else { self.allowance.look(call, bytes) }
     }
 
-    /// The number of the pile with this name.
+    /// The number of the pile with this name. For a seat that looks ahead, there are only those that it sees.
     #[inline(always)]
     pub(super) fn place(&self, name: Data) -> Result<usize, Refusal> {
         #[cold]
@@ -190,7 +205,10 @@ impl Dealer {
             format!("there is no pile \"{name}\"; make it in setup with new_pile")
         }
         let number = self.labels.find(name).and_then(|name| name.pile.get());
-        number.filter(|&number| self.table.piles.has(number)).ok_or_else(|| no_pile(name))
+        let piles = &self.table.piles;
+        let is_open =
+            |number| self.lookahead.as_ref().is_none_or(|it| piles.is_seen_by(number, it.seat));
+        number.filter(|&number| piles.has(number) && is_open(number)).ok_or_else(|| no_pile(name))
     }
 
     fn new_pile(&mut self, call: &Call) -> Done {

@@ -94,6 +94,11 @@ impl Piles {
         &self.pile(place).cards.kinds
     }
 
+    /// The cards whose places on top are fixed, from the top down.
+    pub fn top(&self, place: usize) -> &[Rc<Label>] {
+        &self.pile(place).cards.top
+    }
+
     pub fn by_name(&self) -> Vec<usize> {
         let mut places = Vec::from_iter(self.numbers());
         places.sort_by(|&one, &other| self.name(one).order(self.name(other)));

@@ -53,7 +53,7 @@ impl Dealer {
             );
         } else {
             for memory in self.memories.iter_mut().filter(|memory| seen_by.contains(memory.seat)) {
-                memory.note_card(card, from, to, &self.table.piles);
+                memory.note_card(card, from, to, false, &self.table.piles);
             }
         }
     }
@@ -101,26 +101,26 @@ impl Dealer {
         &mut self,
         moves: impl IntoIterator<Item = (usize, Option<usize>)>,
     ) {
-        let mut moved = 0..;
+        let mut moved = 0;
         for (from, to) in moves {
+            let (earlier, seen_by) = (moved, self.witnesses(Some(from), to));
+            moved += self.table.piles.size(from);
             if !self.is_noted(Some(from), to) {
                 continue;
             } else if !self.table.history.is_kept() {
-                let (piles, seen_by) = (&self.table.piles, self.witnesses(Some(from), to));
+                let piles = &self.table.piles;
                 for memory in
                     self.memories.iter_mut().filter(|memory| seen_by.contains(memory.seat))
                 {
-                    piles
-                        .pile(from)
-                        .cards
-                        .each()
-                        .for_each(|card| memory.note_card(card, Some(from), to, piles));
+                    for (card, with_earlier) in piles.pile(from).cards.each().zip(earlier..) {
+                        memory.note_card(card, Some(from), to, with_earlier > 0, piles);
+                    }
                 }
                 continue;
             }
             let cards = Vec::from_iter(self.table.piles.pile(from).cards.each().cloned());
-            let (from, seen_by) = (Some(from), self.witnesses(Some(from), to));
-            for (card, with_earlier) in cards.into_iter().zip(&mut moved) {
+            for (card, with_earlier) in cards.into_iter().zip(earlier..) {
+                let from = Some(from);
                 self.note(Entry::Card { card, from, to, cause: None, with_earlier }, seen_by);
             }
         }

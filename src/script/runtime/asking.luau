@@ -4,7 +4,7 @@
 -- In a game that is played whole, they get the answer at once. Otherwise the turn is a coroutine,
 -- which waits for the engine's next step.
 
-type Offer = (seat: number, moves: any, question: string?) -> (any, any)
+type Offer = (seat: number, moves: any, question: string?, at_once: boolean?) -> (any, any)
 
 local RULES = 0
 local MAX_ASKS_IN_A_TURN = 100_000
@@ -60,10 +60,16 @@ local function wait_for_engine(at: any, question: string): any
 	return answer
 end
 
+local function note_heard(seat: number, move: any, is_secret: boolean?): ()
+	table.insert(run.heard, { seat = seat, move = if type(move) == "table" then table.clone(move :: { any }) else move, is_secret = is_secret })
+end
+
 local function asker(name: string, is_secret: boolean?): (number, string, { any }) -> any
 	return function(seat: number, question: string, moves: { any }): any
 		local at = run.at
-		if not may_ask(at, question) then
+		if run.answer_in_try then
+			return run.answer_in_try(seat, question, moves, is_secret)
+		elseif not may_ask(at, question) then
 			refuse_question(name, question)
 		end
 		local place: any, fault = offer(seat, moves, question)
@@ -74,8 +80,14 @@ local function asker(name: string, is_secret: boolean?): (number, string, { any 
 		elseif place == 0 then
 			at.chooser, at.moves, at.is_secret = seat, moves, is_secret
 			place = wait_for_engine(at, question)
+		elseif place == -1 then
+			run.add_afterstates(seat, question, moves)
+			place = dealer.choose()
 		end
 		go_on()
+		if run.keeps_turns then
+			note_heard(seat, moves[place], is_secret)
+		end
 		local witness = run.witness
 		if witness then
 			(witness :: any).answered(seat, question, moves[place], if is_secret then bit32.lshift(1, seat - 1) else run.everyone)
@@ -87,9 +99,21 @@ end
 api.ask = asker("ask", nil)
 api.ask_secretly = asker("ask_secretly", true)
 
+local function ask_all_in_try(question: string, moves_by_seat: { [number]: any }): { [number]: any }
+	local answers: { [number]: any } = {}
+	for seat = 1, run.seat_count :: number do
+		if moves_by_seat[seat] then
+			answers[seat] = run.answer_in_try(seat, question, moves_by_seat[seat], nil, true)
+		end
+	end
+	return answers
+end
+
 function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [number]: any }
 	local at, seats: number = run.at, run.seat_count
-	if not may_ask(at, question) then
+	if run.answer_in_try then
+		return ask_all_in_try(question, moves_by_seat)
+	elseif not may_ask(at, question) then
 		refuse_question("ask_all", question)
 	elseif type(moves_by_seat) ~= "table" then
 		error(`ask_all needs a list of moves for each seat, such as \{ \{ 1, 2 }, \{ 1, 3 } }, and not {sentence(moves_by_seat)}`, 0)
@@ -99,7 +123,7 @@ function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [num
 		if type(seat) ~= "number" or seat % 1 ~= 0 or seat < 1 or seat > seats then
 			checks.whole("each key in the moves of ask_all is a seat, and", seat, 1, seats)
 		elseif moves then
-			local place, fault = offer(seat, moves, question)
+			local place, fault = offer(seat, moves, question, true)
 			if not place then
 				refuse_offer(seat, question, moves, fault)
 			end
@@ -127,6 +151,9 @@ function api.ask_all(question: string, moves_by_seat: { [number]: any }): { [num
 	for seat = 1, seats do
 		if answers[seat] then
 			answers[seat] = moves_by_seat[seat][answers[seat]]
+			if run.keeps_turns then
+				note_heard(seat, answers[seat], nil)
+			end
 			local witness = run.witness
 			if witness then
 				(witness :: any).answered(seat, question, answers[seat], run.everyone)

@@ -64,6 +64,11 @@ local run = {
 	-- By seat, in a game that is played whole. The dealer chooses for a seat that has `false`.
 	players = {} :: { any },
 	is_whole = false,
+	-- Where a seat may look ahead: the answers of this turn so far, and what answers within a try.
+	keeps_turns = false,
+	heard = false :: any,
+	answer_in_try = false :: any,
+	add_afterstates = false :: any,
 	-- The sentences of this step, if anyone listens.
 	told = false :: { any } | false,
 

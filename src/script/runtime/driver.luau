@@ -29,6 +29,7 @@ local positions: { any } = engine.positions
 -- The turn in progress at each position.
 local threads: { thread? } = {}
 local game: { [string]: any } = {}
+local afterstates: any = nil
 
 -- Whether the failure that is on its way out has been noted.
 local is_noted = false
@@ -140,6 +141,9 @@ local function begin_turn(at: any): number
 		at.seat = seats.after(at.seat)
 	end
 	run.asks_in_turn = 0
+	if run.keeps_turns then
+		afterstates.keep_turn(at)
+	end
 	return at.seat
 end
 
@@ -201,6 +205,9 @@ local function make_moves(at: any, max_turns: number): number
 			if place == 0 then
 				moves = if any_has_parts then sealed(moves, true) else moves
 				place = choose(players[seat], seat, moves, nil)
+			elseif place == -1 then
+				afterstates.add(seat, nil, moves)
+				place = dealer.choose()
 			elseif not place then
 				refuse_moves(seat, moves, any_has_parts)
 			end
@@ -255,6 +262,9 @@ local function scores_at(at: any): { number }?
 	end
 	return scores
 end
+
+afterstates = files.afterstates(run, api, dealer, tables, guards, strategies, { finish_turn = finish_turn, scores_at = scores_at })
+run.add_afterstates = afterstates.add
 
 -- Whether `scores` has failed in the game that is played whole. That does not stop a training.
 local are_scores_faulty = false
@@ -348,13 +358,25 @@ function entry.choose(position: number, seat: number, player: any, places: { num
 	return choose(player, seat, moves, at.question, offered)
 end
 
+function entry.keep_turns(keeps: boolean): ()
+	run.keeps_turns = keeps
+end
+
+-- Adds the afterstates of a position to the dealer's features. Its turn must be the last that was kept.
+function entry.look_ahead(position: number): ()
+	local at = positions[position]
+	run.at, run.keeps_turns = at, false
+	afterstates.add(at.chooser, at.question, at.moves)
+end
+
 function entry.seat(players: { any }): ()
 	run.players = players
 end
 
 -- Plays a whole game, and gives its turns and the status.
-function entry.play(to: number, max_turns: number, keeps_history: boolean, remembers: boolean, wants_scores: boolean): ...any
+function entry.play(to: number, max_turns: number, keeps_history: boolean, remembers: boolean, wants_scores: boolean, looks_ahead: boolean): ...any
 	local at = new_position()
+	run.keeps_turns = looks_ahead
 	positions[to], run.at, run.is_whole, run.told, are_scores_faulty = at, at, true, false, false
 	run.witness = if keeps_history then dealer elseif wants_scores and game.scores then FOR_TRAINING[remembers] else remembers and FOR_MEMORIES
 	set_up(at)
@@ -365,6 +387,7 @@ function entry.play(to: number, max_turns: number, keeps_history: boolean, remem
 	if not until_game_over(take_turns, at, max_turns) then
 		finish_turn(at, at.seat)
 	end
+	run.keeps_turns = false
 	return turns_taken, at.winners or nil, 0
 end
 

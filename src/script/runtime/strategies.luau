@@ -82,6 +82,8 @@ local function place_of(chosen: any, moves: { any }): number?
 	return found
 end
 
+strategies.place_of = place_of
+
 local view: any = setmetatable({ seat = 1, state = false }, VIEW)
 guards.view = view
 

@@ -291,9 +291,17 @@ impl<'a> Auditor<'a> {
     }
 
     fn sample_level(&self, level: Level, player: &Player, games: u64) -> Result<MeasuredLevel> {
+        self.sample_table(level, self.matchup(player, player), games)
+    }
+
+    pub fn sample_table(
+        &self,
+        level: Level,
+        variant: Variant,
+        games: u64,
+    ) -> Result<MeasuredLevel> {
         /// Four levels, with the seats, draws, unfinished games and two lengths of each.
         const FIGURES: usize = 24;
-        let variant = self.matchup(player, player);
         let sides = self.entry.spec.teams.len() + self.entry.spec.factions.len();
         let sampling = self.sampling(games, FIGURES + 4 * sides);
         let sample = self.sample(&variant, sampling)?;

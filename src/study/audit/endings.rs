@@ -5,7 +5,7 @@ use super::evidence::Draws;
 use super::evidence::EndingRate;
 use super::evidence::LengthTail;
 use super::evidence::{Evidence, SkipReason};
-use super::finding::{ExampleGame, Finding, FlawThreshold, Topic};
+use super::finding::{ExampleGame, Finding, FindingStatus, FlawThreshold, Topic};
 use super::level::MeasuredLevel;
 use super::result::CheckResult;
 use crate::error::Result;
@@ -92,12 +92,22 @@ fn draws(auditor: &Auditor) -> Result<Finding> {
 
 fn unfinished(auditor: &Auditor) -> Result<Finding> {
     let threshold = FlawThreshold::at_most(auditor.threshold("unfinished"), 0.2);
-    let (level, figure, weakness) = decisive_level(auditor, threshold, |level| {
-        match level.figures.endless_rate.filter(|endless| endless.value > 0.0) {
-            Some(endless) => (Metric::EndlessRate, Some(endless)),
-            None => (Metric::UnfinishedRate, level.figures.unfinished_rate),
-        }
-    })?;
+    let (level, mut figure, mut weakness) =
+        decisive_level(auditor, threshold, |level| {
+            match level.figures.endless_rate.filter(|endless| endless.value > 0.0) {
+                Some(endless) => (Metric::EndlessRate, Some(endless)),
+                None => (Metric::UnfinishedRate, level.figures.unfinished_rate),
+            }
+        })?;
+    let is_flaw = |rate| threshold.judge(rate) == FindingStatus::Flaw;
+    let spoilers =
+        if is_flaw(figure.estimate) && weakness.is_none() { None } else { auditor.spoilers()? };
+    let spoilers = spoilers.filter(|spoilers| is_flaw(spoilers.figures.unfinished_rate));
+    if let Some(spoilers) = &spoilers {
+        let (at, estimate) = (spoilers.place(), spoilers.figures.unfinished_rate);
+        (figure, weakness) = (Datum { at, metric: Metric::UnfinishedRate, estimate }, None);
+    }
+    let level = spoilers.as_ref().unwrap_or(level);
     let evidence =
         Evidence::Unfinished(EndingRate { variant: level.variant.clone(), rate: figure.estimate });
     let mut finding =

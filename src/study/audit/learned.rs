@@ -2,9 +2,12 @@
 
 use super::auditor::{Auditor, FEWEST_GAMES, once};
 use super::finding::{Finding, FindingStatus, Topic};
+use super::level::MeasuredLevel;
 use super::result::CheckResult;
-use crate::catalogue::{Player, Variant};
+use crate::catalogue::{Player, SPOILING, Variant};
 use crate::error::Result;
+use crate::executor::Cost;
+use crate::lab::sampling::TRAININGS;
 use crate::lab::strength::moves;
 use crate::lab::{Doubt, Level, Panel};
 use crate::measure::data::Place;
@@ -12,6 +15,9 @@ use crate::stats::Estimate;
 
 /// A search takes the learner's place only if the audit can afford this many of its games.
 const LEAST_GAMES: u64 = 20 * FEWEST_GAMES;
+
+/// They are few, as each may run to the limit of turns.
+const SPOILER_GAMES: u64 = 2000;
 
 impl Auditor<'_> {
     /// The panel of learned play, if there may be one. It is trained and tested when it is first asked for.
@@ -45,6 +51,20 @@ impl Auditor<'_> {
         let learner = self.learner_for_best()?;
         result.is_learned = learner.is_some();
         Ok(learner.map(|learner| self.matchup(learner, learner)))
+    }
+
+    /// A learner who seeks only to drag the game on, against others who seek to win. `None` where nobody has a rival.
+    pub fn spoilers(&self) -> Result<Option<MeasuredLevel>> {
+        let has_losers =
+            self.why_no_rival().is_none() && self.entry.spec.game_type.payoffs.is_none();
+        let Some(learner) = self.learner_for_best()?.filter(|_| has_losers) else {
+            return Ok(None);
+        };
+        self.executor.budget.plan(Cost::trainings(TRAININGS as f64 / SPOILING as f64));
+        let [spoiler, rival] = ["on", "against"]
+            .map(|role| self.entry.player(&learner.retyped([format!("spoiler={role}")])));
+        let games = SPOILER_GAMES.min(self.budget).max(FEWEST_GAMES);
+        self.sample_table(Level::Learned, self.matchup(&spoiler?, &rival?), games).map(Some)
     }
 
     pub fn doubt_of_the_learner(&self) -> Option<Doubt> {

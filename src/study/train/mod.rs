@@ -16,6 +16,7 @@ use crate::game::Settings;
 use crate::lab::objective::Advantage;
 use crate::lab::strength::{LearnerStrength, usual_rivals};
 use crate::lab::{Lab, Sampling};
+use crate::learn::Practised;
 use crate::stats::Estimate;
 
 /// Each point of the learning curve has this many times the games of the one before.
@@ -77,6 +78,8 @@ pub struct TrainResult {
     /// `None` where it has no opponent.
     pub reply: Option<Reply>,
     pub style: Style,
+    pub looks_ahead: bool,
+    pub plans: Vec<Practised>,
 }
 
 fn meeting(lab: &Lab, learner: &Player, rival: &Player) -> Result<Meeting> {
@@ -119,7 +122,8 @@ impl Study for Train {
         let (Lab { entry, objective, .. }, own_table) = (lab, self.own_table(lab.entry));
         executor.budget.plan(Cost::trainings(1.0 + TESTING));
         executor.budget.stage("Training", Cost::trainings(1.0));
-        let trained_on = executor.trained(&own_table)?.games;
+        let trained = executor.trained(&own_table)?;
+        let trained_on = trained.games;
         // A gain takes a second table, without the player.
         let tables = if objective.has_shares() { 1 } else { 2 };
         let games = (trained_on / MATCHUP_PART / tables).clamp(MATCHUP_GAMES.0, MATCHUP_GAMES.1);
@@ -139,10 +143,12 @@ impl Study for Train {
         let seed = quarter.parameters().whole("seed");
         let budgets = (0..=EARLY_POINTS).rev().map(|steps| budget / CURVE_STEP.pow(steps));
         let shorter: Vec<Player> = (budgets.filter(|&games| games > 0))
-            .map(|games| entry.retrained(learner, games, seed))
+            .map(|games| entry.retrained(quarter, games, seed))
             .collect::<Result<_>>()?;
         let reply_games = trained_on.div_ceil(REPLY_PART);
-        let replier = learner.retyped([format!("games={reply_games}"), "reply=true".into()]);
+        let afterstates = format!("afterstates={}", quarter.parameters().word("afterstates"));
+        let replier =
+            learner.retyped([format!("games={reply_games}"), "reply=true".into(), afterstates]);
         let replier = (objective.sides > 1).then(|| entry.player(&replier)).transpose()?;
         let tables = shorter.iter().chain(&replier).map(|player| lab.table(player, learner));
         executor.train_on_cluster(&Vec::from_iter(tables))?;
@@ -169,6 +175,8 @@ impl Study for Train {
             reply: replier.map(reply).transpose()?,
             best_play: best_play(&lab, learner)?,
             style: Style::watch(executor, own_table, self.sampling)?,
+            looks_ahead: trained.network.looks_ahead(),
+            plans: trained.plans.clone(),
             strength,
             games,
             meetings,

@@ -12,12 +12,11 @@ use crate::measure::sample::rate_over_games;
 use crate::stats::{Confidence, Estimate};
 
 const GAMES: u64 = 300;
-const MAX_MOVES: usize = 16;
 const MAX_OPENINGS: usize = 3;
 
 pub struct Style {
     pub games: u64,
-    /// Those that are made most, in that order.
+    /// From those that are made most.
     pub moves: Vec<MoveHabit>,
     /// The first seat's most usual, each with its part of the games.
     pub openings: Vec<(String, Option<Estimate>)>,
@@ -61,7 +60,7 @@ impl Style {
         openings.truncate(MAX_OPENINGS);
         Self {
             games: GAMES,
-            moves: moves.into_iter().take(MAX_MOVES).map(habit).collect(),
+            moves: moves.into_iter().map(habit).collect(),
             openings: openings.into_iter().map(|(name, games)| (name, part(games))).collect(),
         }
     }
