@@ -68,7 +68,7 @@ local function asker(name: string, is_secret: boolean?): (number, string, { any 
 	return function(seat: number, question: string, moves: { any }): any
 		local at = run.at
 		if run.answer_in_try then
-			return run.answer_in_try(seat, question, moves, is_secret)
+			return (run.answer_in_try :: any)(seat, question, moves, is_secret)
 		elseif not may_ask(at, question) then
 			refuse_question(name, question)
 		end
