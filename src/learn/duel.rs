@@ -114,3 +114,24 @@ impl Duel<'_> {
         Ok(gain)
     }
 }
+
+/// Whether other dice change the ending of any of a few random games.
+pub fn has_luck(arena: &dyn Arena, seed: Seed) -> Result<bool> {
+    const GAMES: u64 = 16;
+    let ending = |game: u64, dice: u64| {
+        let random = Learned::new((Arc::default(), 1.0), arena.context(game).clone(), 0, 0);
+        let lesson = Lesson {
+            dice: Some(dice),
+            restrictions: Some(Restrictions::default()),
+            is_surveyed: false,
+        };
+        let ended = arena.play(
+            seed,
+            game,
+            &lesson,
+            &(Rc::new(RefCell::new(random)) as Rc<RefCell<dyn Reader>>),
+        );
+        (ended.worths, ended.turns)
+    };
+    caught(|| (0..GAMES).any(|game| ending(game, game) != ending(game, GAMES + game)))
+}

@@ -31,6 +31,7 @@ pub struct Shape {
     pub moves: f32,
     /// Whether anything is hidden, or chosen at the same time.
     pub has_secrets: bool,
+    pub has_luck: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +85,8 @@ impl Shape {
                 momentum: 0.5,
             }
         } else {
-            let shortness = MANY_CHOICES / self.choices.max(MANY_CHOICES);
+            let shortness =
+                if self.has_luck { MANY_CHOICES / self.choices.max(MANY_CHOICES) } else { 1.0 };
             Hyperparameters {
                 lambda: LAMBDA,
                 actor_lambda: LEAST_ACTOR_LAMBDA

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::{self, Moments};
 use super::arena::{Arena, Lesson};
+use super::duel::has_luck;
 use super::growth::random_row;
 use super::hyperparameters::{Hyperparameters, Shape};
 use super::learner::{Gradients, Learner, Scratch};
@@ -219,6 +220,7 @@ impl Training {
                 choices: choices as f32 / learners as f32,
                 moves: total(|gradients| gradients.moves) as f32 / choices as f32,
                 has_secrets: game_type.hides_information || game_type.has_simultaneous_moves,
+                has_luck: has_luck(arena, self.course.seed)?,
             };
             Arc::make_mut(&mut self.network).inverse_temperature =
                 self.course.shape.inverse_temperature_in_play();
