@@ -3,6 +3,7 @@
 //! A flaw is found if the right card, faction or check is named with confidence. On a control, every
 //! confident verdict whose truth is known is counted, and is right or wrong.
 
+mod held_out;
 mod planted;
 
 use std::path::Path;
@@ -11,7 +12,7 @@ use serde_json::Value as Json;
 
 use crate::Result;
 use crate::playtest::{PLAYTEST, Playtest, ROOT};
-use planted::{CONTROLS, Case, Expected, FLAWS};
+use planted::{Case, Expected};
 
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/flaws");
 const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/flaws-players");
@@ -56,10 +57,9 @@ fn all<'a>(findings: &'a Json, key: &str) -> impl Iterator<Item = &'a Json> + Cl
 }
 
 fn row<'a>(ranking: &'a Json, name: &str) -> &'a Json {
-    all(ranking, "items")
-        .chain(all(ranking, "factions"))
-        .find(|row| row["name"] == name)
-        .unwrap_or(&Json::Null)
+    let mut rows =
+        ["items", "factions", "choices", "dealt"].into_iter().flat_map(|key| all(ranking, key));
+    rows.find(|row| row["name"] == name).unwrap_or(&Json::Null)
 }
 
 /// `None` unless it is confident. Weak and dead are one side of one threshold.
@@ -85,6 +85,11 @@ fn score<'a>(
     let known = Vec::from_iter(pairs.into_iter().filter_map(|(said, truth)| Some(said? == truth?)));
     let right = known.iter().filter(|&&is_right| is_right).count();
     Score { said, right, wrong: known.len() - right }
+}
+
+fn all_sound<'a>(rows: impl Iterator<Item = &'a Json> + Clone) -> Score {
+    let said = Vec::from_iter(rows.clone().map(described)).join("; ");
+    score(said, rows.map(|one| (verdict(one), Some("sound"))))
 }
 
 fn judge(case: &Case) -> Result<Score> {
@@ -128,13 +133,9 @@ fn judge(case: &Case) -> Result<Score> {
             let [one, other] = pair.map(|name| row(&ranking, name));
             score([one, other].map(described).join("; "), [(verdict(one), verdict(other))])
         }
-        Expected::FairFactions => {
-            let ranking = rank(flags)?;
-            let factions = all(&ranking, "factions");
-            score(
-                Vec::from_iter(factions.clone().map(described)).join("; "),
-                factions.map(|one| (verdict(one), Some("sound"))),
-            )
+        Expected::FairFactions => all_sound(all(&rank(flags)?, "factions")),
+        Expected::FairColours => {
+            all_sound(all(&rank(flags)?, "dealt").filter(|one| one["kind"] == "colour"))
         }
         Expected::AsSolved { ranks: false } => {
             let [learned, best] =
@@ -163,29 +164,30 @@ fn judge(case: &Case) -> Result<Score> {
     })
 }
 
-pub fn print(words: &[String]) {
+/// Prints a row for each case that has one of the `words`, and gives its score.
+fn scores<'a>(cases: impl IntoIterator<Item = &'a Case>, words: &[String]) -> Vec<Score> {
     let is_picked =
         |case: &&Case| words.is_empty() || words.iter().any(|word| case.name.contains(word));
-    let (mut found, mut planted, mut right, mut wrong) = (0, 0, 0, 0);
-    println!("| Case | Said | Result |\n|---|---|---|");
-    for (case, is_a_flaw) in
-        FLAWS.iter().map(|case| (case, true)).chain(CONTROLS.iter().map(|case| (case, false)))
-    {
-        if !is_picked(&case) {
-            continue;
-        }
+    let scored = |case: &Case| {
         let score = judge(case).unwrap_or_else(|said| Score { said, right: 0, wrong: 0 });
-        let result = if is_a_flaw {
-            (found, planted) = (found + score.right, planted + 1);
-            (if score.right > 0 { "found" } else { "**missed**" }).into()
-        } else {
-            (right, wrong) = (right + score.right, wrong + score.wrong);
-            format!("{} right, {} wrong", score.right, score.wrong)
-        };
-        println!("| {} | {} | {result} |", case.name, score.said);
+        println!("| {} | {} | {} | {} |", case.name, score.said, score.right, score.wrong);
+        score
+    };
+    cases.into_iter().filter(is_picked).map(scored).collect()
+}
+
+pub fn print(words: &[String]) {
+    println!("| Case | Said | Right | Wrong |\n|---|---|--:|--:|");
+    let sets = [("held-out", held_out::FLAWS), ("first", planted::FLAWS)];
+    let sets = sets.map(|(name, cases)| (name, scores(cases, words)));
+    let controls = scores(held_out::CONTROLS.iter().chain(planted::CONTROLS), words);
+    let sum = |scores: &[Score], of: fn(&Score) -> usize| scores.iter().map(of).sum::<usize>();
+    println!();
+    for (name, scores) in sets {
+        let found = sum(&scores, |score| score.right);
+        println!("Of the {name} set, {found} of {} planted flaws were found.", scores.len());
     }
-    println!(
-        "\n{found} of {planted} planted flaws were found. On the controls, {wrong} of {} confident verdicts were wrong.",
-        right + wrong
-    );
+    let wrong = sum(&controls, |score| score.wrong);
+    let confident = wrong + sum(&controls, |score| score.right);
+    println!("On the controls, {wrong} of {confident} confident verdicts were wrong.");
 }

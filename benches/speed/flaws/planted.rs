@@ -12,7 +12,7 @@ pub struct Game {
 
 #[derive(Clone, Copy)]
 pub enum Expected {
-    /// `rank` calls this card or faction too strong.
+    /// `rank` calls this card, faction, answer or dealt thing too strong.
     TooStrong(&'static str),
     /// `rank` calls it weak or dead.
     Weak(&'static str),
@@ -26,6 +26,8 @@ pub enum Expected {
     Twins([&'static str; 2]),
     /// `rank` calls every faction sound, as all are the same.
     FairFactions,
+    /// `rank` calls each colour sound, as no rule reads it.
+    FairColours,
     /// `audit` finds no seat's edge, by symmetry.
     FairSeats,
     /// `rank`, or else `audit --only seats`, says under learned play what it does under best play.
@@ -41,7 +43,7 @@ pub struct Case {
     pub expected: Expected,
 }
 
-const fn game(file: &'static str, flags: &'static str) -> Game {
+pub const fn game(file: &'static str, flags: &'static str) -> Game {
     Game { file, edits: &[], flags }
 }
 
@@ -51,7 +53,7 @@ const DECK: Game = game("scenarios/games/deck-builder", "--training 12k --games 
 const ENGINE: Game = game("scenarios/games/engine-builder", "--training 6k --games 15k");
 const GOOFSPIEL: Game = game("scenarios/games/goofspiel", "--training 30k");
 const HEX: Game = game("scenarios/games/hex", "--training 20k");
-const SHOP: Game = game("benches/games/shop", "--training 100k --games 200k");
+pub const SHOP: Game = game("benches/games/shop", "--training 100k --games 200k");
 const PIG: Game = Game {
     edits: &[("default = 100", "default = 50")],
     ..game("scenarios/games/pig", "--training 40k")
@@ -91,7 +93,7 @@ const DRAFT_PAIR: [(&str, &str); 2] = [
     ),
 ];
 
-const fn case(
+pub const fn case(
     name: &'static str,
     game: Game,
     edits: &'static [(&'static str, &'static str)],
