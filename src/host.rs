@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::error::{Error, Result};
+
 /// Hears how much of a training is done, from 0 to 1, and in how many games. It is dropped when the
 /// training ends.
 pub type Gauge = Box<dyn Fn(f64, u64) + Sync>;
@@ -39,4 +41,12 @@ impl std::fmt::Debug for Host {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.debug_struct("Host").finish_non_exhaustive()
     }
+}
+
+/// With 0, it has a thread for each core.
+pub fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+        Error::input(format!("could not start the threads: {error}"))
+            .fix("ask for fewer with `--threads`.")
+    })
 }

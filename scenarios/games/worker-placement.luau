@@ -114,22 +114,26 @@ local function setup(): State
 	return state
 end
 
+-- What a seat's buildings take off the cost of each later one.
+local function discounts(seat: number): Goods
+	local off: Goods = { wood = 0, stone = 0, coin = 0 }
+	for _, owned in buildings(seat, "effect", "discount") do
+		off[cards[owned].subject] += cards[owned].amount
+	end
+	return off
+end
+
 -- What a building costs a seat, after its discounts.
 local function price(seat: number, name: string): Goods
-	local card = cards[name]
-	local goods: Goods = { wood = card.wood, stone = card.stone, coin = card.coin }
-	for _, owned in buildings(seat, "effect", "discount") do
-		local good: string = cards[owned].subject
-		goods[good] = math.max(goods[good] - cards[owned].amount, 0)
-	end
-	return goods
+	local card, off = cards[name], discounts(seat)
+	return { wood = math.max(card.wood - off.wood, 0), stone = math.max(card.stone - off.stone, 0), coin = math.max(card.coin - off.coin, 0) }
 end
 
 -- The buildings that a seat could put up, if it had the goods.
 local function plans_for(seat: number): { string }
-	local names: { string } = {}
+	local names: { string }, town = {}, cards_in(TOWN[seat])
 	for _, name in kinds_in("plans") :: { string } do
-		if may_buy(seat, name) and not owns(seat, name) then
+		if may_buy(seat, name) and not table.find(town, name) then
 			table.insert(names, name)
 		end
 	end
@@ -137,13 +141,10 @@ local function plans_for(seat: number): { string }
 end
 
 local function affordable(state: State, seat: number): { string }
-	local names: { string } = {}
+	local names: { string }, goods, off = {}, state.players[seat].goods, discounts(seat)
 	for _, name in plans_for(seat) do
-		local has_enough = true
-		for good, amount in price(seat, name) do
-			has_enough = has_enough and state.players[seat].goods[good] >= amount
-		end
-		if has_enough then
+		local card = cards[name]
+		if goods.wood + off.wood >= card.wood and goods.stone + off.stone >= card.stone and goods.coin + off.coin >= card.coin then
 			table.insert(names, name)
 		end
 	end
@@ -186,6 +187,7 @@ local function build(state: State, seat: number): ()
 	gain(seat, name)
 	player.points += cards[name].points
 	count("built")
+	count_for(seat, "building_points", cards[name].points)
 	tell("Seat %* builds the %*, for a score of %*.", seat, cards[name].name, player.points)
 end
 
@@ -212,6 +214,7 @@ local function place_worker(state: State, seat: number): ()
 		player.goods.coin -= FEAST_COST
 		player.points += rules.feast_points
 		count("feast")
+		count_for(seat, "feast_points", rules.feast_points)
 		tell("Seat %* pays %* coins for a feast, for a score of %*.", seat, FEAST_COST, player.points)
 	elseif kind == "build" then
 		build(state, seat)
@@ -230,6 +233,7 @@ local function run_buildings(player: Player, seat: number): ()
 		if player.goods[card.subject] > 0 then
 			player.goods[card.subject] -= 1
 			player.points += card.amount
+			count_for(seat, "refining_points", card.amount)
 			tell("The %* of seat %* turns 1 %* into %* points.", card.name, seat, card.subject, card.amount)
 		end
 	end
@@ -282,6 +286,8 @@ local function end_game(state: State): ()
 		local goal: string = reveal(GOAL[seat])[1]
 		local from_goal = goal_points(goal, kinds_built(seat))
 		player.points += from_buildings + from_goal
+		count_for(seat, "late_points", from_buildings)
+		count_for(seat, "goal_points", from_goal)
 		coins[seat] = player.goods.coin
 		tell("Seat %* scores %* more for its buildings, and %* for its goal of %*.", seat, from_buildings, from_goal, goal)
 	end
@@ -429,7 +435,16 @@ return {
 		feast_points = { default = 2, min = 0, max = 6, about = "Points for a feast" },
 	},
 	cards = { file = "worker-placement.csv", price = "coin", currency = "coin" },
-	events = { built = "Buildings put up", feast = "Feasts held", odd_job = "Odd jobs done" },
+	events = {
+		built = "Buildings put up",
+		feast = "Feasts held",
+		odd_job = "Odd jobs done",
+		building_points = "Points printed on buildings",
+		feast_points = "Points from feasts",
+		refining_points = "Points from refined goods",
+		late_points = "Points from buildings at the end",
+		goal_points = "Points from goals",
+	},
 	assumptions = { "There is one copy fewer of each building than there are players.", "A worker may go to build or feast only if its player can pay." },
 	setup = setup,
 	turn = turn,

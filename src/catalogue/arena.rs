@@ -38,11 +38,13 @@ pub fn in_arena<G: Playbook>(
     };
 
     let cards = entry.spec.cards();
-    let is_taught = task.is_taught && !task.is_spoiler && !cards.is_empty();
-    let takes = match cards.is_empty() {
-        true => Arc::default(),
-        false => Arc::new(Takes::find(&seatings[0].game, &cards, rotation.seats, max_turns)),
-    };
+    let is_taught = task.is_taught && !task.is_spoiler;
+    let find = || Takes::find(&seatings[0].game, &entry.spec, rotation.seats, max_turns);
+    let takes = Arc::new(match is_taught {
+        true => find(),
+        false if cards.is_empty() || task.base(entry).is_some() => Takes::default(),
+        false => find().without_answers(),
+    });
     // A rival is made for one set of rules.
     let lists = teaching::price_lists(
         if is_taught && task.rivals.is_none() { &cards } else { &[] },

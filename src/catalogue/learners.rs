@@ -174,6 +174,16 @@ impl Task {
         let looks_ahead = Some(learner.parameters.word("afterstates"))
             .filter(|&word| word != "auto")
             .map(|word| word == "on");
+        let task = |variant, rivals| Self {
+            variant,
+            rivals,
+            games,
+            seed,
+            is_brief: false,
+            is_taught,
+            is_spoiler,
+            looks_ahead,
+        };
         if learner.parameters.flag("reply") {
             let replies = |kind: &PlayerKind| match kind {
                 PlayerKind::Learned(other) => other.parameters.flag("reply"),
@@ -190,16 +200,7 @@ impl Task {
                 if is_rival { player.clone() } else { stand_in(player) }
             };
             let players = variant.players.iter().zip(&rivals).map(player).collect();
-            return Ok(Self {
-                variant: Variant { players, watch: None, ..variant.clone() },
-                rivals: Some(rivals),
-                games,
-                seed,
-                is_brief: false,
-                is_taught,
-                is_spoiler,
-                looks_ahead,
-            });
+            return Ok(task(Variant { players, watch: None, ..variant.clone() }, Some(rivals)));
         }
         // One training serves for every deal of the factions, and every order of the seats.
         let mut players = Vec::from_iter(variant.players.iter().map(stand_in));
@@ -214,16 +215,7 @@ impl Task {
             rotate: true,
             watch: None,
         };
-        let task = Self {
-            variant,
-            rivals: None,
-            games,
-            seed,
-            is_brief: false,
-            is_taught,
-            is_spoiler,
-            looks_ahead,
-        };
+        let task = task(variant, None);
         let brief = Self { is_brief: true, ..task.clone() };
         Ok(match learner.parameters.word("adapt") {
             "briefly" if brief.plain(entry).is_some() => brief,
@@ -233,7 +225,7 @@ impl Task {
     }
 
     /// The training that it goes on from. Teaching starts afresh, so that no old favourite lingers.
-    fn base(&self, entry: &Entry) -> Option<Self> {
+    pub(super) fn base(&self, entry: &Entry) -> Option<Self> {
         if self.is_spoiler {
             return Some(Self { is_spoiler: false, ..self.clone() });
         }
@@ -463,6 +455,7 @@ impl Entry {
         let seed = Seed(task.seed.into()).for_training(base.is_some(), task.rivals.is_some());
         let fresh = match &base {
             Some(base) => Training::adapting(seed, budget, base.network.clone(), base.scale),
+            None if task.is_taught => Training::quick(seed, budget, task.looks_ahead),
             None => Training::new(seed, budget, task.looks_ahead),
         };
         let resources = Resources {

@@ -23,7 +23,8 @@ pub struct Forecast {
     /// The time of the last step. It is `None` until the stage has taken one.
     last_step: Option<Instant>,
     began_stage: Option<Instant>,
-    games_of_a_training: f64,
+    /// The games of the trainings whose time was watched.
+    training_games: u64,
 }
 
 impl Forecast {
@@ -64,8 +65,9 @@ impl Forecast {
         let mut pace = self.seconds.zip_with(self.watched, |seconds, watched| {
             if seconds >= least_seconds && watched > 0.0 { seconds / watched } else { 0.0 }
         });
-        if pace.learned_games == 0.0 && self.games_of_a_training > 0.0 {
-            pace.learned_games = PLAY_OVER_TRAINING * pace.trainings / self.games_of_a_training;
+        if pace.learned_games == 0.0 && pace.trainings > 0.0 && self.training_games > 0 {
+            pace.learned_games =
+                PLAY_OVER_TRAINING * self.seconds.trainings / self.training_games as f64;
         }
         pace
     }
@@ -106,16 +108,17 @@ impl SharedForecast {
     pub fn gauge(&self, TrainingNotice { part, .. }: TrainingNotice) -> Gauge {
         let (shared, last_done) = (self.clone(), Mutex::new(None));
         Box::new(move |done, games| {
-            let before = last_done.lock().expect("nothing panics while it is held").replace(done);
-            let step = Cost::trainings(part * (done - before.unwrap_or(0.0)));
+            let before =
+                last_done.lock().expect("nothing panics while it is held").replace((done, games));
+            let step = Cost::trainings(part * (done - before.map_or(0.0, |before| before.0)));
             shared.with(|forecast| {
                 if before.is_none() || done == 1.0 {
                     forecast.last_step = None;
                 }
-                forecast.advance(step, Instant::now());
-                if done > 0.0 {
-                    forecast.games_of_a_training = games as f64 / done / part;
+                if let Some((_, earlier)) = forecast.last_step.and(before) {
+                    forecast.training_games += games.saturating_sub(earlier);
                 }
+                forecast.advance(step, Instant::now());
             });
         })
     }
@@ -146,7 +149,7 @@ mod tests {
     #[test]
     fn games_that_are_yet_to_be_played_are_priced_by_the_training() {
         let start = Instant::now();
-        let mut forecast = Forecast { games_of_a_training: 10_000.0, ..Forecast::default() };
+        let mut forecast = Forecast { training_games: 1000, ..Forecast::default() };
         forecast.stage(
             Cost::trainings(2.0),
             Cost { learned_games: 20_000.0, ..Cost::NOTHING },

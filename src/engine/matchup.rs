@@ -6,14 +6,14 @@ use std::sync::OnceLock;
 use super::Seating;
 use super::ending::EndingReader;
 use super::referee::{Remarks, referee};
-use crate::engine::inspection::{Appraiser, Inspection, Lens, TrialTable};
+use crate::engine::inspection::{Appraiser, Inspection, Lens, SeatTable, TrialTable};
 use crate::engine::{
     self, GameRecords, GameResults, GameSession, Played, Rotation, SeatRecord, Seed,
     TransitionTable, TypedSession,
 };
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::{MAX_SEATS, Seat, Subject};
+use crate::game::{GameSpec, MAX_SEATS, Seat};
 use crate::players::filter::Takes;
 use crate::players::{Playbook, Random, Seated, Strategy};
 use crate::solve::{self, Cap, Detail, Forecast, Limits, Policy};
@@ -36,8 +36,11 @@ pub trait Matchup: Send + Sync {
         seen: &mut Inspection,
     );
 
-    /// Which moves take these cards.
-    fn takes(&self, cards: &[Subject]) -> Takes;
+    /// Which moves take the game's cards, and which are its named answers.
+    fn takes(&self, spec: &GameSpec) -> Takes;
+
+    /// Whether a solved player mixes its moves, and so has no next best.
+    fn mixes(&self) -> bool;
 
     /// A line for each of the games with these numbers in a run.
     fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords;
@@ -232,7 +235,7 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
             policy.map_or(0.5, |policy| policy.appraise(game, state, turn))
         };
         results.clear(self.rotation, games.clone(), self.events);
-        let mut trial_table = None;
+        let (mut trial_table, mut seat_table) = (None, None);
         for number in games {
             results.write(number, 0, None, |counter| match *lens {
                 Lens::Cards(ref trials) => {
@@ -240,6 +243,11 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                         TrialTable::new(game, players, self.max_turns, trials)
                     });
                     (table.watch(seed, number, &mut seen.cards), ())
+                }
+                Lens::Seats => {
+                    let table =
+                        seat_table.get_or_insert_with(|| SeatTable::new(seating, self.max_turns));
+                    (table.watch(seed, number, &mut seen.seats), ())
                 }
                 Lens::Choices => {
                     (seen.choices.watch(matchup, (number, seed.streams(number)), counter), ())
@@ -267,34 +275,22 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
         }
     }
 
-    fn takes(&self, cards: &[Subject]) -> Takes {
-        Takes::find(&self.seatings[0].game, cards, self.rotation.seats, self.max_turns)
+    fn takes(&self, spec: &GameSpec) -> Takes {
+        Takes::find(&self.seatings[0].game, spec, self.rotation.seats, self.max_turns)
+    }
+
+    fn mixes(&self) -> bool {
+        self.seatings[0].mixed_policies().next().is_some()
     }
 
     fn records(&self, seed: Seed, games: Range<u64>) -> GameRecords {
         let counts = vec![0; self.events * (games.end - games.start) as usize];
-        let (mut record, mut move_buffer) =
-            (GameRecords { first: games.start, counts, ..GameRecords::default() }, Vec::new());
+        let mut record = GameRecords { first: games.start, counts, ..GameRecords::default() };
         for (line, (number, shift)) in games.map(|game| self.rotation.place_of(game)).enumerate() {
             let (Seating { game, players }, mut counts) =
                 (&self.seatings[shift], &mut record.counts[line * self.events..]);
-            let mut streams = seed.streams(number);
-            let (played, state) = match self.seatings[shift].for_whole_games() {
-                Some(seated) => {
-                    let chance = (streams.dice, &mut streams.rng[..]);
-                    let (outcome, turns, last) =
-                        game.play_whole(&seated, self.max_turns, chance, &mut counts);
-                    (Played { outcome, turns }, last)
-                }
-                None => engine::play(
-                    game,
-                    players,
-                    self.max_turns,
-                    streams,
-                    &mut move_buffer,
-                    &mut counts,
-                ),
-            };
+            let (played, state) =
+                engine::play_at(game, players, self.max_turns, seed.streams(number), &mut counts);
             record.games.push((played, game.scores(&state)));
             if self.reader.reads_every_game || self.reader.fixed_teams().is_some() {
                 let seats = Seat::all(self.rotation.seats).filter(|_| played.outcome.is_some());

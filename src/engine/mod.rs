@@ -23,7 +23,7 @@ pub use ending::{LEAST_PAYOFF, PARTS, Score, needs_endings};
 pub use joint::{Joint, Pair, Scratch};
 pub use matchup::{Matchup, MatchupSetup, TypedMatchup};
 pub use notable::Notable;
-pub use play::{Played, ask, play, uses_chance};
+pub use play::{Played, ask, play, play_at, uses_chance};
 pub use reading::play_with_reader;
 pub use records::{GameRecords, SeatRecord};
 pub use referee::Remarks;

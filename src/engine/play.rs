@@ -1,11 +1,12 @@
 //! The game loop.
 
+use super::Agent;
 use super::seeds::Streams;
 use crate::game::{
     Enumerator, MAX_SEATS, Next, Observer, Outcome, Playable, Sampler, Turn, Unobserved, take_step,
 };
-use crate::players::Strategy;
 pub use crate::players::ask;
+use crate::players::{Playbook, Strategy};
 
 /// How one game went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +48,23 @@ pub fn play<G: Playable, S: Strategy<G>>(
             step(game, players, &mut state, turns, (&mut dice, &mut rng), move_buffer, observer);
         turns += u32::from(turn == Turn::Ends);
     }
+}
+
+/// As [`play`], but the loop is left to the game where that is faster.
+pub fn play_at<G: Playbook>(
+    game: &G,
+    players: &[Agent<G>],
+    max_turns: u32,
+    mut streams: Streams,
+    observer: &mut impl Observer,
+) -> (Played, G::State) {
+    let seated = || players.iter().map(Agent::seated).collect::<Option<Vec<_>>>();
+    let Some(seated) = game.plays_whole_games().then(seated).flatten() else {
+        return play(game, players, max_turns, streams, &mut Vec::new(), observer);
+    };
+    let (outcome, turns, last) =
+        game.play_whole(&seated, max_turns, (streams.dice, &mut streams.rng[..]), observer);
+    (Played { outcome, turns }, last)
 }
 
 /// Takes the next step of a game that is not over.

@@ -19,14 +19,14 @@ mod work;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::engine::Matchup;
 use crate::engine::inspection::Lens;
 use crate::engine::{Joint, Seed, Tally};
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Host, pool};
 use crate::interrupt::Interrupt;
 use crate::solve::Limits;
 pub use budget::Budget;
@@ -102,12 +102,7 @@ impl<'a> Executor<'a> {
         threads: Option<usize>,
         limits: Limits,
     ) -> Result<Self> {
-        let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build().map_err(
-            |error| {
-                Error::input(format!("could not start the threads: {error}"))
-                    .fix("ask for fewer with `--threads`.")
-            },
-        )?;
+        let pool = pool(threads.unwrap_or(0))?;
         let host = Host {
             gauges: progress.gauges(),
             checkpoint: plan.journal.as_ref().and_then(Journal::folder_of_players),

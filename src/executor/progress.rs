@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use crate::catalogue::{Entry, Variant};
+use crate::catalogue::{Entry, PlayerKind, Variant};
 use crate::host::Gauges;
 
 /// An amount of work. Each kind has a pace of its own.
@@ -25,7 +25,9 @@ impl Cost {
     }
 
     pub fn of_a_game(table: &Variant) -> Self {
-        match table.is_learned() {
+        let has_a_search =
+            table.players.iter().any(|player| matches!(player.kind, PlayerKind::Search(_)));
+        match table.is_learned() && !has_a_search {
             true => Self { learned_games: 1.0, ..Self::NOTHING },
             false => Self::games(Entry::cost_of_a_game(&table.players)),
         }

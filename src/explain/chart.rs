@@ -8,9 +8,11 @@ pub fn names(study: &str) -> Vec<String> {
     const OF_A_TABLE: &str = "seats table teams payoffs factions length scores margins";
     let names = match study {
         "run" | "solve" => OF_A_TABLE,
-        "worth" => &format!("worth {OF_A_TABLE}"),
+        "worth" => &format!("worth cards choices dealt {OF_A_TABLE}"),
         "compare" => "differences curve grid length-differences length-curve length-grid",
-        "rank" => "cards factions matchups repaired-cards repaired-factions repaired-matchups",
+        "rank" => {
+            "cards factions matchups choices dealt repaired-cards repaired-factions repaired-matchups repaired-choices repaired-dealt"
+        }
         "tournament" => "matchups ratings",
         "audit" => "seats teams factions skill comebacks options options-length length",
         "tune" => &(1..=9).fold("strategies".into(), |all, place| format!("{all} target-{place}")),

@@ -33,6 +33,8 @@ pub struct Findings {
     pub(crate) details: Vec<String>,
     /// For the scorecard of a report.
     pub(crate) checks: Vec<Check>,
+    /// For setting the findings under several rules side by side.
+    pub(crate) verdicts: Vec<Judged>,
     pub(crate) story: Vec<Passage>,
     /// A scripted game's story a step at a time, for a page.
     pub(crate) steps: Vec<Passage>,
@@ -66,6 +68,7 @@ impl Findings {
             opening: Opening::default(),
             details: Vec::new(),
             checks: Vec::new(),
+            verdicts: Vec::new(),
             steps: Vec::new(),
             story: Vec::new(),
             tables: Vec::new(),
@@ -149,6 +152,20 @@ pub struct Passage {
     pub layout: Option<Layout>,
     /// Each seat's chance to win then, by its title, where a player can tell.
     pub chances: Vec<(String, f64)>,
+}
+
+/// One thing that a study has judged.
+#[derive(Debug, Clone)]
+pub struct Judged {
+    /// As it stands in a sentence.
+    pub subject: String,
+    pub verdict: &'static str,
+    pub is_a_flaw: bool,
+}
+
+impl Judged {
+    /// The verdict on a subject whose own words say what is wrong.
+    pub const FLAW: &str = "a flaw";
 }
 
 /// One line of a scorecard.

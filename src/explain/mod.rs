@@ -1,5 +1,6 @@
 //! A study's result as sentences, tables, charts and JSON. Nothing here plays or solves a game.
 
+mod across;
 #[cfg(test)]
 mod advice_tests;
 mod audit;
@@ -39,6 +40,7 @@ mod wording_tests;
 pub mod words;
 mod worth;
 
+pub use across::Across;
 pub use findings::Findings;
 
 use crate::catalogue::Catalogue;

@@ -61,7 +61,7 @@ impl Features {
         self.flag(Key::text(b"seat"), Key(seat.0.into()));
         if outlook.is_cut_short {
             let parts = self.moves().nth(self.afterstates.len()).unwrap_or_default();
-            let whole = parts.iter().fold(self.question, |key, (_, part)| key.with(part.key()));
+            let whole = self.question.with_parts(parts);
             self.flag(Key::text(b"move"), whole);
         }
         for winner in outlook.winners.into_iter().flat_map(Seats::iter) {

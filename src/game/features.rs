@@ -49,6 +49,12 @@ impl Key {
         Self((number + 0.0).to_bits())
     }
 
+    /// Of a whole move, under the question with this key.
+    #[inline(always)]
+    pub fn with_parts(self, parts: &[(Key, Part)]) -> Self {
+        parts.iter().fold(self, |key, (_, part)| key.with(part.key()))
+    }
+
     /// Of a seat, counted on from the one that looks.
     #[inline(always)]
     pub fn seat(seat: usize, from: Seat, seats: usize) -> Self {
@@ -73,6 +79,11 @@ impl Part {
             Self::Word(word) => word,
             Self::Number(number) => Key::number(number),
         }
+    }
+
+    #[inline(always)]
+    pub fn word(self) -> Option<Key> {
+        if let Self::Word(word) = self { Some(word) } else { None }
     }
 }
 

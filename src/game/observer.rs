@@ -11,6 +11,14 @@ pub trait Observer {
     #[inline(always)]
     fn count(&mut self, _event: Event, _times: u32) {}
 
+    /// The event is one seat's. It is also heard by [`Self::count`].
+    #[inline(always)]
+    fn count_for(&mut self, _seat: Seat, _event: Event, _times: u32) {}
+
+    /// In this game the seat has something, such as a start. `named` gives its kind and its name.
+    #[inline(always)]
+    fn tag(&mut self, _seat: Seat, _named: impl FnOnce() -> [String; 2]) {}
+
     /// `seat` has gained the item at this position in the game's declared items.
     #[inline(always)]
     fn acquire(&mut self, _seat: Seat, _item: usize) {}

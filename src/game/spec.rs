@@ -31,6 +31,10 @@ pub struct GameSpec {
     pub items: Vec<ItemSpec>,
     pub card_sheet: Option<SheetSpec>,
     pub faction_sheet: Option<SheetSpec>,
+    /// Those that a script declares under `sheets`.
+    pub further_sheets: Vec<SheetSpec>,
+    /// The questions or verbs by which cards are taken, if the script names them.
+    pub taken_by: Vec<String>,
     /// What we assume where the rule text is silent and no option offers another reading.
     pub assumptions: Vec<String>,
     /// A warning that every result carries.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{GameSpec, Kind, Settings, Value};
 use crate::input::sheet::Sheet;
 
-/// A spreadsheet of cards or of factions.
+/// A spreadsheet of cards, of factions or of anything else.
 #[derive(Debug, Clone)]
 pub struct SheetSpec {
     /// From the folder that the game's paths start from.
@@ -24,7 +24,7 @@ pub struct RowSpec {
     pub name: String,
     pub title: String,
     pub numbers: Vec<NumberCell>,
-    /// Its other cells, but for its name and its mark as a staple.
+    /// Its other cells that the script may read, but for its name and its mark as a staple.
     pub words: Vec<String>,
     pub is_staple: bool,
 }
@@ -35,6 +35,8 @@ pub struct NumberCell {
     /// The column's place in the table.
     pub place: usize,
     pub option: String,
+    /// Whether the script names the column.
+    pub is_read: bool,
 }
 
 impl RowSpec {

@@ -32,6 +32,13 @@ impl Panel {
         Self { level, player, strength: None, most_games: u64::MAX }
     }
 
+    pub fn of_simple_play(player: Player) -> Self {
+        Self::of(
+            if player.kind == PlayerKind::Random { Level::Random } else { Level::Simple },
+            player,
+        )
+    }
+
     /// What training a learner and testing it take.
     pub fn cost_of_a_learner() -> Cost {
         Cost::trainings(TRAININGS as f64 + LearnerStrength::WEAKER)
@@ -95,11 +102,7 @@ impl Lab<'_> {
 
     /// The game's first strategy, or `random` if it has none.
     pub fn simple_play(&self) -> Result<Panel> {
-        let player = self.entry.player(self.entry.default_player())?;
-        Ok(Panel::of(
-            if player.kind == PlayerKind::Random { Level::Random } else { Level::Simple },
-            player,
-        ))
+        self.entry.player(self.entry.default_player()).map(Panel::of_simple_play)
     }
 
     /// Trains the learner, and tests it against our other players and these `rivals`. If one of them beats

@@ -30,6 +30,8 @@ const SEARCH_ITERATIONS: u32 = 100;
 const COST_OF_A_TRAINING_GAME: f64 = 16.0;
 /// It is played only if the fewest games fit that time, as fewer could not show that `mcts` wins.
 const SEARCH_GAMES: (u64, u64) = (24, 1000);
+/// A search that is shown to lose in so many games plays no more.
+const FIRST_SEARCH_GAMES: u64 = 16;
 /// A search runs a script a step at a time, which takes about this many times as long.
 const STEPPING: f64 = 4.0;
 /// The learner's games that are watched for their length.
@@ -212,13 +214,12 @@ impl LearnerStrength {
             return Ok(None);
         }
         let search = lab.entry.player(&format!("mcts:iterations={SEARCH_ITERATIONS}"))?;
-        match Contest::play(
-            lab,
-            &search,
-            &lab.entry.expert(&self.progress.player)?,
-            games.min(SEARCH_GAMES.1),
-            contests,
-        ) {
+        let expert = lab.entry.expert(&self.progress.player)?;
+        let play = |games| Contest::play(lab, &search, &expert, games, contests);
+        let further = |first: Contest| {
+            if self.is_lost_by(&first) { Ok(first) } else { play(games.min(SEARCH_GAMES.1)) }
+        };
+        match play(FIRST_SEARCH_GAMES).and_then(further) {
             Err(error) if matches!(error.kind, Kind::Interrupted | Kind::Elsewhere) => Err(error),
             contest => Ok(contest.ok()),
         }

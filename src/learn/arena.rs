@@ -24,6 +24,13 @@ pub struct Lesson {
     pub is_surveyed: bool,
 }
 
+impl Lesson {
+    /// Nobody is steered, not even by teaching.
+    pub fn free() -> Self {
+        Self { restrictions: Some(Restrictions::default()), ..Self::default() }
+    }
+}
+
 pub struct Ended {
     /// See [`worth_to`].
     pub worths: Scores,
@@ -69,8 +76,8 @@ pub struct Environments<'a, G: Playbook> {
     /// One with other prices follows the same with the usual ones.
     pub environments: Vec<Environment<'a, G>>,
     pub max_turns: u32,
-    /// The names of the cards, and the moves that take them. There are none unless it is taught them or practises them.
     pub cards: Vec<String>,
+    /// It has no subjects unless the learner is taught them or practises them.
     pub takes: Arc<Takes>,
     pub is_taught: bool,
 }
@@ -87,10 +94,11 @@ impl<G: Playbook> Environments<'_, G> {
         lesson: &Lesson,
         learner: &Rc<RefCell<dyn Reader>>,
     ) -> Ended {
-        let (seats, cards) = (environment.players.len(), self.cards.len());
+        let seats = environment.players.len();
         let taught = || {
-            self.is_taught
-                .then(|| teaching::restrictions(seed, number, cards, seats, &environment.dearer))
+            self.is_taught.then(|| {
+                teaching::restrictions(seed, number, &self.takes, seats, &environment.dearer)
+            })
         };
         let restrictions = lesson.restrictions.clone().or_else(taught).unwrap_or_default();
         let is_free =
@@ -99,8 +107,8 @@ impl<G: Playbook> Environments<'_, G> {
             let mut filter = Filter::new(self.takes.clone());
             filter.restrictions = restrictions;
             filter.dearer.clone_from(&environment.dearer);
-            filter.record =
-                (is_free && lesson.is_surveyed).then(|| Record::new(&vec![None; cards]));
+            filter.record = (is_free && lesson.is_surveyed)
+                .then(|| Record::new(&vec![None; self.takes.keys.len()]));
             Rc::new(RefCell::new(Steered { filter, learner: learner.clone() }))
         });
         let reader = steered.clone().map_or(learner.clone(), |steered| steered);

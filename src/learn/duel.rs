@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::failure::caught;
 use crate::game::{Chance, Features, Key, Sampler, Seat, Sides};
 use crate::players::Reader;
-use crate::players::filter::Restrictions;
 use crate::players::learned::{Learned, Network};
 
 /// In standard errors: a gain is taken to be within this of its mean.
@@ -73,7 +72,7 @@ impl Duel<'_> {
         let seat = Sampler::new(Key(game).with(Key(seed.0)).0).below(context.seats() as u32);
         let player =
             |network: &Arc<Network>| Learned::new((network.clone(), 1.0), context.clone(), 0, 0);
-        let free = Lesson { restrictions: Some(Restrictions::default()), ..Lesson::default() };
+        let free = Lesson::free();
         let worth = |network| {
             let (side, on_that_side) = (sides.side_of(Seat(seat as u8)), player(network));
             let table = Table { side, sides, on_that_side, others: player(holder), chooser: None };
@@ -120,11 +119,7 @@ pub fn has_luck(arena: &dyn Arena, seed: Seed) -> Result<bool> {
     const GAMES: u64 = 16;
     let ending = |game: u64, dice: u64| {
         let random = Learned::new((Arc::default(), 1.0), arena.context(game).clone(), 0, 0);
-        let lesson = Lesson {
-            dice: Some(dice),
-            restrictions: Some(Restrictions::default()),
-            is_surveyed: false,
-        };
+        let lesson = Lesson { dice: Some(dice), ..Lesson::free() };
         let ended = arena.play(
             seed,
             game,

@@ -209,7 +209,7 @@ impl Learner {
         // For each seat, what it expects of every seat after its choice, with what has been paid so far.
         let mut returns = [std::array::from_fn::<_, MAX_SEATS, _>(in_the_end); MAX_SEATS];
         // The same of itself, for judging its moves.
-        let mut outlooks = returns[0];
+        let mut targets = returns[0];
         let mut learners: u16 = 0;
         let Scratch { encoder, made, in_game, finds, .. } = &mut self.scratch;
         for Choice { pass, seat, chosen, is_forced, paid, value_after, effort } in
@@ -223,8 +223,8 @@ impl Learner {
                 own_returns[other] = value + hyperparameters.lambda * errors[place];
             }
             let value = pass.values[0] + paid[seat.index()];
-            let advantage = outlooks[seat.index()] - value;
-            outlooks[seat.index()] = value + hyperparameters.actor_lambda * advantage;
+            let advantage = targets[seat.index()] - value;
+            targets[seat.index()] = value + hyperparameters.actor_lambda * advantage;
             learners |= 1 << seat.0;
             gradients.choices += 1;
             gradients.moves += pass.probabilities.len() as u64;

@@ -31,7 +31,7 @@ pub use training::{Budget, Training};
 pub use trials::TRIALS;
 
 use crate::error::{Error, Result};
-use crate::host::{Host, TrainingNotice};
+use crate::host::{Host, TrainingNotice, pool};
 use crate::interrupt::Interrupt;
 
 /// Rises with any release in which a seed trains another player.
@@ -47,13 +47,6 @@ pub struct Resources<'a> {
     pub interrupt: &'a Interrupt,
     pub host: &'a Host,
     pub notice: TrainingNotice,
-}
-
-fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-        Error::input(format!("could not start the threads: {error}"))
-            .fix("ask for fewer with `--threads`.")
-    })
 }
 
 /// Goes on from where the cache says that the same training was stopped, if it was.

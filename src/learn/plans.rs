@@ -89,6 +89,16 @@ struct Plan {
     halves: [Tally; 2],
 }
 
+/// One card in the surveyed games.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Surveyed {
+    /// The games that offered it.
+    dice: Vec<u64>,
+    /// The seats that it was offered to, and those that took it.
+    offered: u32,
+    taken: u32,
+}
+
 /// A plan, after a training.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Practised {
@@ -104,8 +114,8 @@ pub struct Plans {
     /// `None` until it is settled.
     has_any: Option<bool>,
     progress: f64,
-    /// By card: the surveyed games that offered it, the seats that it was offered to, and those that took it.
-    survey: Vec<(Vec<u64>, u32, u32)>,
+    /// By card.
+    survey: Vec<Surveyed>,
     surveyed: usize,
     plans: Vec<Plan>,
     /// How many passes have begun, the places of the latest one's plans, and the league.
@@ -167,9 +177,7 @@ impl Plans {
         let place = match self.present() {
             _ if kind < LEAGUE && !self.league.is_empty() => rng.pick(&self.league),
             Some((place, _)) if kind < 1.0 - FREE => place,
-            Some(_) => {
-                return Lesson { restrictions: Some(Restrictions::default()), ..Lesson::default() };
-            }
+            Some(_) => return Lesson::free(),
             None => {
                 return Lesson {
                     is_surveyed: is_surveyed && !self.survey.is_empty(),
@@ -195,7 +203,7 @@ impl Plans {
     /// Of a game that has been played.
     pub fn note(&mut self, game: u64, lesson: &Lesson, ending: &Ending, fates: Option<Vec<Fate>>) {
         self.surveyed += usize::from(fates.is_some());
-        for ((dice, offered, taken), fate) in
+        for (Surveyed { dice, offered, taken }, fate) in
             self.survey.iter_mut().zip(fates.into_iter().flatten())
         {
             dice.extend((!fate.offered_to.is_empty()).then_some(game));
@@ -249,9 +257,10 @@ impl Plans {
     }
 
     fn add(&mut self, cards: Vec<usize>) -> Option<usize> {
-        let offers_all =
-            |game: &u64| cards.iter().all(|&card| self.survey[card].0.binary_search(game).is_ok());
-        let dice = Vec::from_iter(self.survey[cards[0]].0.iter().copied().filter(offers_all));
+        let offers_all = |game: &u64| {
+            cards.iter().all(|&card| self.survey[card].dice.binary_search(game).is_ok())
+        };
+        let dice = Vec::from_iter(self.survey[cards[0]].dice.iter().copied().filter(offers_all));
         (dice.len() >= LEAST_DICE).then(|| {
             self.plans.push(Plan {
                 cards,
@@ -282,7 +291,7 @@ impl Plans {
         let ranked = self.ranked(Plan::promise);
         self.in_pass = if self.passes == 1 {
             let rate = |&card: &usize| {
-                f64::from(self.survey[card].2) / f64::from(self.survey[card].1.max(1))
+                f64::from(self.survey[card].taken) / f64::from(self.survey[card].offered.max(1))
             };
             let mut cards =
                 Vec::from_iter((0..self.survey.len()).filter(|card| rate(card) <= USUALLY_TAKEN));

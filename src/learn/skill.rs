@@ -8,6 +8,7 @@ use super::duel::Duel;
 use super::stored::Trained;
 use crate::engine::Seed;
 use crate::error::Result;
+use crate::host::pool;
 use crate::players::learned::Network;
 
 /// The novice falls short of the expert by this part of what random play does.
@@ -57,7 +58,7 @@ impl Skill {
         let loss = |weaker: f32, stronger: f32| {
             duel.gain(&heated(weaker), &heated(stronger), |_| false).map(|gain| -gain.mean)
         };
-        let doublings = super::pool(threads)?.install(|| {
+        let doublings = pool(threads)?.install(|| {
             let of_random = loss(f32::INFINITY, 0.0)?;
             let novice = bisect(DOUBLINGS, |novice| Ok(loss(novice, 0.0)? > NOVICE * of_random))?;
             match self {

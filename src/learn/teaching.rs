@@ -1,11 +1,11 @@
-//! Teaching a learner every card.
+//! Teaching a learner every card and answer.
 //!
 //! Left alone, it settles on its early favourites, and a good card that it never tried then looks dead.
 //! So half of its games make a seat take some card, others ban one, and half have a few other prices.
 
 use crate::engine::Seed;
 use crate::game::{Chance, Key, Sampler, Seat, Settings, Subject};
-use crate::players::filter::Restrictions;
+use crate::players::filter::{Restrictions, Takes};
 
 /// Rules with other prices, each of which needs its own copy of the game.
 const PRICE_LISTS: usize = 96;
@@ -15,6 +15,8 @@ const CHANGES: f64 = 3.0;
 /// The part of the games in which a seat is made to take a card, and in which one is banned.
 pub const FORCED: f64 = 0.5;
 const BANNED: f64 = 0.2;
+/// The part in which a seat is made to give an answer once.
+pub const ANSWERED: f64 = 0.1;
 
 /// The cards whose price under `changed` differs from that under `rules`, and by how much.
 pub fn dearer(cards: &[Subject], rules: &Settings, changed: &Settings) -> Vec<(usize, i32)> {
@@ -53,12 +55,26 @@ pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settin
 pub fn restrictions(
     seed: Seed,
     number: u64,
-    cards: usize,
+    takes: &Takes,
     seats: usize,
     dearer: &[(usize, i32)],
 ) -> Restrictions {
     let mut rng = Sampler::new(Key(seed.0).with(Key(number)).0);
     let (kind, seat) = (rng.uniform(), Seat(rng.below(seats as u32) as u8));
+    let (cards, answers) = (takes.cards(), takes.answers.len());
+    if kind >= 1.0 - ANSWERED && answers > 0 {
+        let (cards, forced) =
+            (vec![cards + rng.below(answers as u32) as usize], [seat].into_iter().collect());
+        return Restrictions {
+            cards,
+            forced,
+            copies: 1,
+            patience: rng.pick(&[1, 3]),
+            ..Restrictions::default()
+        };
+    } else if cards == 0 {
+        return Restrictions::default();
+    }
     let count = 1 + usize::from(rng.below(3) == 0);
     let mut card = |_| match dearer.is_empty() || rng.below(2) == 0 {
         true => rng.below(cards as u32) as usize,

@@ -134,6 +134,12 @@ impl Training {
         Self::afresh(seed, first, looks_ahead == Some(true), trials)
     }
 
+    /// As [`Self::new`], for a player that a study waits for more than once. See [`super::trials::QUICK`].
+    pub fn quick(seed: Seed, budget: Budget, looks_ahead: Option<bool>) -> Self {
+        let (trials, first) = Trials::quick(budget, looks_ahead);
+        Self::afresh(seed, first, looks_ahead == Some(true), trials)
+    }
+
     /// On from a trained network and its scale.
     pub fn adapting(seed: Seed, budget: Budget, network: Arc<Network>, scale: f64) -> Self {
         let fresh = Self::afresh(seed, budget, false, Trials::default());
@@ -168,7 +174,7 @@ impl Training {
     pub fn done(&self) -> f64 {
         let (Course { budget, effort, trials, .. }, spent) =
             (&self.course, self.course.trials.effort());
-        match trials.full.unwrap_or(*budget) {
+        match trials.ahead().unwrap_or(*budget) {
             Budget::Effort(full) => ((spent + effort) as f64 / (spent + full) as f64).min(1.0),
             Budget::Games(_) if trials.full.is_some() => 0.0,
             Budget::Games(_) => self.progress(),
@@ -251,10 +257,11 @@ impl Training {
             self.course.plans.note(game, lesson, ending, fates);
         }
         self.course.games += games;
-        self.course.effort +=
-            if first == 0 { 0 } else { total(|gradients| gradients.effort) }.max(LEAST_EFFORT);
+        let part = self.course.trials.part_of_a_round();
+        self.course.effort += if first == 0 { 0 } else { total(|gradients| gradients.effort) }
+            .max(LEAST_EFFORT / part);
         let least = (MOST_CHOICES * games / choices).clamp(LEAST_GAMES.0, LEAST_GAMES.1);
-        self.course.next_games = (CHOICES_IN_A_ROUND * games / (choices + afterstates / 2))
+        self.course.next_games = (CHOICES_IN_A_ROUND / part * games / (choices + afterstates / 2))
             .min(most)
             .clamp(least, CHOICES_IN_A_ROUND);
         let now = self.progress();

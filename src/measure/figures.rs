@@ -7,7 +7,7 @@ use crate::catalogue::{Bounds, Variant};
 use crate::engine::{Measure, Seed};
 use crate::game::{GameSpec, Outcome, Seat, Seats, Settings, Sides};
 use crate::measure::matchups::FactionMatchup;
-use crate::measure::sample::Sample;
+use crate::measure::sample::{SMALL_EDGE, Sample};
 use crate::measure::scores::ScoreFigures;
 use crate::measure::terms::{self, Terms};
 use crate::solve::{Ending, Forecast};
@@ -322,6 +322,11 @@ impl Figures {
                 |_, outcome: Outcome| members.clone().any(|seat| outcome.is_won_by(seat, seats));
             TeamWins { name: name.clone(), win_rate: among_finished(&has_won).filter(|_| is_known) }
         };
+        let deviation = |seat: Seat| {
+            let [paid, squared] = [Ending::Payoff, Ending::SquaredPayoff]
+                .map(|of| mean(&|_, forecast| forecast.mean(of(seat.0))));
+            (squared - paid * paid).max(0.0).sqrt()
+        };
         let wins = forecasts.iter().flat_map(|forecast| &forecast.outcomes);
         let wins = wins.filter(|(outcome, _)| !outcome.is_draw(seats));
         let standing = |name, seat: &dyn Fn(usize) -> Seat| {
@@ -373,7 +378,9 @@ impl Figures {
             shared_win_rate: rate(&|outcome| outcome.is_shared() && !outcome.is_draw(seats)),
             terms,
             sides: spec.game_type.sides,
-            small_payoff: 0.0,
+            small_payoff: 2.0
+                * SMALL_EDGE
+                * Seat::all(seats).map(deviation).fold(f64::INFINITY, f64::min),
             partners: terms::partners(terms, wins.map(|&(outcome, odds)| (outcome.winners, odds))),
             no_winner_rate: rate(&Outcome::has_no_winner),
             unfinished_rate: Some(Estimate::exact(mean(&|_, forecast| forecast.unfinished))),

@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 use crate::game::{
     Chance, Features, Next, Observer, OptionSpec, Outcome, Outlook, Playable, Sampler, Scores,
-    Seat, Settings, Sides, Unobserved,
+    Seat, Settings, Sides, Unobserved, scores_of,
 };
 
 /// A choice put to a strategy.
@@ -129,6 +129,15 @@ pub fn worth_to<G: Playable>(game: &G, last: &G::State, seat: Seat, seats: usize
     }
 }
 
+/// By seat: its payoff, or else its part of a win.
+pub fn results_of<G: Playable>(game: &G, last: &G::State, seats: usize) -> Scores {
+    let result = |seat| match worth_to(game, last, seat, seats) {
+        payoff if game.game_type().payoffs.is_some() => payoff,
+        worth => (worth + 1.0) / 2.0,
+    };
+    scores_of(Seat::all(seats).map(result))
+}
+
 /// From 0 to 1. An unfinished game counts as a draw, or as a loss where nobody is a rival.
 #[inline(always)]
 fn part_won(last: Next, sides: Sides, seat: Seat, seats: usize) -> f64 {
@@ -161,6 +170,15 @@ pub fn ask<G: Playable, S: Strategy<G>>(
         return player.choose(Decision { game, state: &guess, seat, turn, move_buffer }, rng);
     }
     player.choose(Decision { game, state, seat, turn, move_buffer }, rng)
+}
+
+/// Something that a seat has in one game, such as a goal.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Holding {
+    pub kind: String,
+    pub name: String,
+    /// Counted from 0.
+    pub seat: usize,
 }
 
 /// The strategies that a game brings with it.
@@ -221,6 +239,22 @@ pub trait Playbook: Playable {
             };
             features.add_afterstate(&outlook, |features| self.view(after, seat, features));
         }
+    }
+
+    /// Whether its moves are names that its designer chose, and not descriptions.
+    const NAMES_ITS_MOVES: bool = false;
+
+    /// What the seats hold once a game has been set up with these dice.
+    fn holdings(&self, _dice: Sampler) -> Vec<Holding> {
+        Vec::new()
+    }
+
+    /// From now on, the games of this thread note what [`Self::last_rule`] gives.
+    fn note_endings(&self) {}
+
+    /// The rule that has ended a game, and whether it had to break a tie.
+    fn last_rule(&self, _last: &Self::State) -> (String, bool) {
+        Default::default()
     }
 
     /// Whether [`Self::play_whole`] is faster than the engine's loop.

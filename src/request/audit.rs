@@ -1,8 +1,8 @@
 //! `audit` as it is typed: its settings, and the study that they make.
 
-use super::Request;
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::setting::{GAME, GAMES, LEVEL, PLAYERS, RULES, SEED, Setting, Shape, TRAINING};
+use super::{Request, across};
 use crate::error::Result;
 use crate::explain::Answer;
 use crate::game::Settings;
@@ -23,13 +23,13 @@ pub static KIND: StudyKind = StudyKind {
     name: "audit",
     about: "What is wrong with my game?",
     examples: &["playtest audit accumulation --out out"],
-    settings: &[GAME, PLAYERS.about("A strategy to compare; repeatable. The first stands for ordinary play [default: the game's own]"), RULES, THRESHOLDS, ONLY, LEVEL, TRAINING, GAMES.about("The budget, in games of ordinary play. Every check scales with it [default: set by the game]"), SEED],
+    settings: &[GAME, PLAYERS.about("A strategy to compare; repeatable. The first stands for ordinary play [default: the game's own]"), RULES, THRESHOLDS, ONLY, across::EACH, LEVEL, TRAINING, GAMES.about("The budget, in games of ordinary play. Every check scales with it [default: set by the game]"), SEED],
     needs: None,
     lineup: Lineup::Field,
     has_fixed_games: false,
     has_long_runs: true,
     metrics,
-    study,
+    study: |request, input| across::each(request, input, study),
 };
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {

@@ -1,5 +1,6 @@
 //! A question as it was typed. Flags and scenario files both make one, and it builds the study.
 
+mod across;
 pub mod audit;
 mod claims;
 mod compare;

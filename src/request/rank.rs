@@ -1,16 +1,17 @@
 //! `rank` as it is typed: its settings, and the study that they make.
 
-use super::Request;
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::setting::{
-    GAME, GAMES, LEVEL, MUST_BUY, REAL_CHOICE, RULES, SEED, Setting, Shape, TRAINING,
+    GAME, GAMES, LEVEL, MUST_BUY, PLAYERS, REAL_CHOICE, RULES, SEED, Setting, Shape, TRAINING,
 };
+use super::{Request, across};
 use crate::catalogue::Entry;
 use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::GameSpec;
 use crate::input::names::{self, quote};
 use crate::input::source::bytes_in;
+use crate::lab::Level;
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::rank::{Column, Rank, SheetCopy, taught};
@@ -26,15 +27,15 @@ const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fi
 
 pub static KIND: StudyKind = StudyKind {
     name: "rank",
-    about: "Which cards and factions are broken, and what should their numbers be?",
+    about: "Which cards, choices and factions are broken, and what should their numbers be?",
     examples: &["playtest rank my-game.luau --out out", "playtest rank my-game.luau --fix better.csv --vary cost"],
-    settings: &[GAME, RULES, FIX, COLUMNS, LEVEL, TRAINING.about("Games that a learned player trains on [default: up to five minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
+    settings: &[GAME, PLAYERS.about("A strategy that the learner must match, or whose play is judged with --level simple; repeatable"), RULES, FIX, COLUMNS, across::EACH, LEVEL, TRAINING.about("Games that a learned player trains on [default: up to five minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: false,
     has_long_runs: true,
     metrics,
-    study,
+    study: |request, input| across::each(request, input, study),
 };
 
 /// The sheet has been read already, so this only has to be no less than that limit.
@@ -102,41 +103,63 @@ fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetC
     Ok(copies)
 }
 
-fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+/// A ranking of everything, with no repair.
+pub(super) fn ranking(request: &Request, input: StudyInput) -> Result<Rank> {
     let StudyInput { entry, rules, sampling, .. } = input;
-    let spec = &entry.spec;
-    if !spec.cards().iter().any(|card| card.is_for_sale(spec, &rules)) && spec.factions.is_empty() {
-        return Err(Error::input(format!("{} has no cards, items or factions to rank", spec.name))
-            .fix(
-                "name a sheet in its script, as `cards = \"cards.csv\"`. `audit` checks any game.",
-            ));
-    }
     let thresholds = request.price_thresholds()?;
-    thresholds.check(Objective::of(spec, entry.seats(&rules)).with_no_lone_share())?;
-    let level = request.level()?;
-    let mut vary = Vec::new();
+    thresholds.check(Objective::of(&entry.spec, entry.seats(&rules)).with_no_lone_share())?;
+    let (level, players) = (
+        request.level()?,
+        request.simple_players(entry, "leave it out: best play is solved by itself.")?,
+    );
+    if level == Some(Level::Best) && !players.is_empty() {
+        return Err(Error::input(
+            "`-p` names the players of simple play, and only best play is asked for",
+        )
+        .fix("leave out one of the two."));
+    }
+    Ok(Rank {
+        game: entry.spec.name.clone(),
+        rules,
+        thresholds,
+        level,
+        learner: request.learner(entry)?.map(|learner| taught(entry, &learner)).transpose()?,
+        players,
+        only: None,
+        sampling: sampling.training_twice(),
+        copies: Vec::new(),
+        vary: Vec::new(),
+    })
+}
+
+fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+    let (entry, mut vary) = (input.entry, Vec::new());
     for typed in request.all(&COLUMNS) {
         vary.extend(typed.read(|list| {
             match request.one(&FIX) {
                 None => Err(Error::input("columns are named to vary, and no repair is asked for")
                     .fix("add `--fix FILE`.")),
-                Some(_) => {
-                    list.split(',').map(|typed| column(spec, typed)).collect::<Result<Vec<_>>>()
-                }
+                Some(_) => list
+                    .split(',')
+                    .map(|typed| column(&entry.spec, typed))
+                    .collect::<Result<Vec<_>>>(),
             }
         })?);
     }
-    let learner = request.learner(entry)?;
-    Ok(Box::new(Rank {
-        game: spec.name.clone(),
-        rules,
-        thresholds,
-        level,
-        learner: learner.map(|learner| taught(entry, &learner)).transpose()?,
-        sampling: sampling.training_twice(),
-        copies: request
-            .read(&FIX, |typed| copies(entry, typed, request.is_in_a_report))?
-            .unwrap_or_default(),
-        vary,
-    }))
+    let copies = request.read(&FIX, |typed| {
+        if request.has(&across::EACH) {
+            return Err(Error::input(
+                "a repair is for one set of rules, and `across` names several",
+            )
+            .fix("leave out one of the two."));
+        } else if !entry.spec.has_cards() && entry.spec.factions.is_empty() {
+            return Err(Error::input(format!(
+                "{} has no cards, items or factions to repair",
+                entry.spec.name
+            ))
+            .fix("leave out `--fix`, or search its options with `tune`."));
+        }
+        copies(entry, typed, request.is_in_a_report)
+    })?;
+    Ok(Box::new(Rank { copies: copies.unwrap_or_default(), vary, ..ranking(request, input)? }))
 }

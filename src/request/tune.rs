@@ -1,6 +1,7 @@
 //! `tune` as it is typed: its settings, and the study that they make.
 
 use super::Request;
+use super::across::{self, ACROSS};
 use super::compare::VARY_EXAMPLE;
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::metrics::find_metrics;
@@ -11,7 +12,7 @@ use crate::catalogue::Axis;
 use crate::catalogue::{Entry, Player, Variant};
 use crate::error::{Error, Result};
 use crate::explain::Answer;
-use crate::game::{GameSpec, Kind, MAX_SEATS};
+use crate::game::GameSpec;
 use crate::input::{names, numbers};
 use crate::lab::Level;
 use crate::lab::Sampling;
@@ -19,17 +20,7 @@ use crate::measure::bounds::Range;
 use crate::measure::terms;
 use crate::study::tune::{self, Space, TuneGoal, TuneRules, TuneStrategy};
 
-/// Targets are held at no more values than this, which allows any number of players.
-const MOST_SETTINGS: usize = MAX_SEATS;
-
 const TARGETS: Setting = Setting::new("targets", Shape::Pairs, "A figure and its range, such as first_seat_share=48%..52%, worth.red=51%..60%, factions.share=45%..55% or draw_rate=..5%; repeatable").typed("--target", "METRIC=LOW..HIGH");
-
-const ACROSS: Setting = Setting::new(
-    "across",
-    Shape::Text,
-    "Hold the targets at every value of an option, such as players or players=2..4",
-)
-.typed("--across", "KEY[=LIST]");
 
 const CANDIDATES: Setting = Setting::new(
     "candidates",
@@ -127,7 +118,14 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
              or name a `--strategy` to tune.",
         ));
     }
-    let across = request.read(&ACROSS, |typed| parse_across(entry, &space, typed))?;
+    let across = request.read(&ACROSS, |typed| {
+        let across = across::parse(entry, typed)?;
+        if space.axes.iter().any(|axis| axis.key == across.key) {
+            return Err(Error::input(format!("`{}` is both varied and held across", across.key))
+                .fix("leave it out of `--vary`, which names the rules that may change."));
+        }
+        Ok(across)
+    })?;
     let level = request.level()?;
     let players = request.simple_players(entry, "use `--level best`.")?;
     if level == Some(Level::Best) && !players.is_empty() {
@@ -168,36 +166,6 @@ fn require_a_seat(entry: &Entry, tune: &TuneRules, goal: &TuneGoal) -> Result<()
     }
     Err(Error::input(format!("a table of {seats} has no `{}`", goal.metric))
         .fix("play with more seats, by `--set` or `--across`."))
-}
-
-/// Reads `KEY=LIST`, or `KEY` alone for every value of an option that has few.
-fn parse_across(entry: &Entry, space: &Space, typed: &str) -> Result<Axis> {
-    let (key, list) = typed.split_once('=').map_or((typed, None), |(key, list)| (key, Some(list)));
-    let option = entry.spec.option(key.trim())?;
-    let key = option.name.clone();
-    if space.axes.iter().any(|axis| axis.key == key) {
-        return Err(Error::input(format!("`{key}` is both varied and held across"))
-            .fix("leave it out of `--vary`, which names the rules that may change."));
-    }
-    let too_many = || {
-        Error::input(format!("`{key}` has more than {MOST_SETTINGS} values to hold the targets at"))
-            .fix(format!("name a few, as in `{key}=A,B,C`."))
-    };
-    let listed = match (list, &option.kind) {
-        (Some(list), _) => numbers::list(list)?,
-        (None, Kind::Whole { min, max }) if ((max - min) as usize) < MOST_SETTINGS => {
-            (*min..=*max).map(|value| value.to_string()).collect()
-        }
-        (None, Kind::Flag) => vec!["false".into(), "true".into()],
-        (None, Kind::Choice { choices }) => choices.iter().map(ToString::to_string).collect(),
-        (None, _) => return Err(too_many()),
-    };
-    let mut values = Vec::new();
-    for typed in listed {
-        let value = option.parse(&typed)?;
-        values.extend((!values.contains(&value)).then_some(value));
-    }
-    if values.len() > MOST_SETTINGS { Err(too_many()) } else { Ok(Axis { key, values }) }
 }
 
 /// Reads `METRIC=LOW..HIGH`, where either end may be left out. There is a goal for each metric that it names.

@@ -14,12 +14,17 @@ use crate::input::{names, numbers};
 use crate::lab::Thresholds;
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
+use crate::script::is_script;
+use crate::study::rank::Rank;
 use crate::study::worth::{Worth, usual_prices};
 
-const ITEM: Setting =
-    Setting::new("item", Shape::Text, "The item, as `playtest games GAME` names it")
-        .typed("", "ITEM")
-        .constrained(|arg| arg.required(true));
+const ITEM: Setting = Setting::new(
+    "item",
+    Shape::Text,
+    "The item, or in a script any card, answer or dealt thing that `rank` names",
+)
+.typed("", "ITEM")
+.constrained(|arg| arg.required(true));
 
 pub const PRICES: Setting = Setting::new(
     "prices",
@@ -81,6 +86,23 @@ impl Request {
 }
 
 fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+    let typed = &request.one(&ITEM).expect("`worth` has its item").text;
+    if is_script(&input.entry.spec.name) && input.entry.spec.item(typed).is_err() {
+        for setting in [&PRICES, &READINGS, &PRECISION] {
+            request.read(setting, |_| -> Result<()> {
+                Err(Error::input(format!(
+                    "`{}` is for items, and {} is none",
+                    setting.flag,
+                    names::quote(typed)
+                ))
+                .fix("leave it out, or check the item's name with `playtest games GAME`."))
+            })?;
+        }
+        return Ok(Box::new(Rank {
+            only: Some(typed.clone()),
+            ..super::rank::ranking(request, input)?
+        }));
+    }
     let StudyInput { entry, rules, sampling, .. } = input;
     let item = request.read(&ITEM, |item| entry.spec.item(item))?.expect("`worth` has its item");
     let prices = request.read(&PRICES, |typed| parse_prices(entry, &rules, item, typed))?;

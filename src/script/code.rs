@@ -13,6 +13,7 @@ use super::raw::Bytecode;
 use super::starters::DEFINITIONS;
 use crate::error::{Error, Result};
 use crate::game::Digest;
+use crate::input::names::shortened;
 use crate::input::source::{Source, printable};
 use crate::input::surroundings::Surroundings;
 
@@ -108,6 +109,14 @@ impl Code {
         Error { place: Some(place(&self.sources(), line)), ..error }
     }
 
+    /// A line of the chunk, as `FILE:LINE` and the text that stands there.
+    pub fn quoted(&self, line: usize) -> String {
+        let (source, line) = file_and_line(&self.sources(), line);
+        let file = source.path.file_name().unwrap_or_default().to_string_lossy();
+        let text = source.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        printable(&format!("{file}:{line} {}", shortened(text.trim(), 60)))
+    }
+
     /// Refuses the script before any game if it would change something outside the state, however
     /// rarely. Functions that `ran_while_loading` are left to fail if they do so in a game.
     pub fn check_outer_writes(&self, ran_while_loading: impl Fn(usize) -> bool) -> Result<()> {
@@ -126,14 +135,20 @@ impl Code {
 }
 
 /// `line` is one of the chunk that the `sources` make up.
-fn place(sources: &[&Source], line: Option<usize>) -> String {
-    let Some(mut line) = line else { return sources[0].place_of_line(None) };
+fn file_and_line<'a>(sources: &[&'a Source], mut line: usize) -> (&'a Source, usize) {
     let mut file = 0;
     while file + 1 < sources.len() && line > lines_taken(&sources[file].text) {
         line -= lines_taken(&sources[file].text);
         file += 1;
     }
-    sources[file].place_of_line(Some(line))
+    (sources[file], line)
+}
+
+fn place(sources: &[&Source], line: Option<usize>) -> String {
+    match line.map(|line| file_and_line(sources, line)) {
+        Some((source, line)) => source.place_of_line(Some(line)),
+        None => sources[0].place_of_line(None),
+    }
 }
 
 fn failure(sources: &[&Source], line: Option<usize>, cause: &str) -> Error {

@@ -20,7 +20,7 @@ use crate::input::source::printable;
 use crate::players::StrategySpec;
 pub use sides::listed_factions;
 
-const GAME: [&str; 19] = [
+const GAME: [&str; 20] = [
     "title",
     "seat_titles",
     "about",
@@ -33,6 +33,7 @@ const GAME: [&str; 19] = [
     "events",
     "items",
     "cards",
+    "sheets",
     "assumptions",
     "strategies",
     "setup",
@@ -107,6 +108,17 @@ impl<'a> Part<'a> {
             Json::Null if !is_needed => Ok(false),
             function if function == FUNCTION => Ok(true),
             _ => Err(self.wrong(key, "a function")),
+        }
+    }
+
+    /// One text, or a list of them.
+    fn texts(&self, key: &str, wanted: &str) -> Result<Vec<String>> {
+        let text =
+            |text: &Json| text.as_str().map(printable).ok_or_else(|| self.wrong(key, wanted));
+        match self.get(key) {
+            Json::Null => Ok(Vec::new()),
+            Json::Array(texts) => texts.iter().map(text).collect(),
+            one => text(one).map(|one| vec![one]),
         }
     }
 
@@ -199,16 +211,21 @@ fn option(name: &str, declared: &Json) -> Result<OptionSpec> {
     Ok(OptionSpec { title: part.text("title")?, value_titles, role, only_at_the_end, ..option })
 }
 
-/// The sheet that the script names for its cards or its factions, if it names one.
+/// The names of the script's further sheets.
+pub fn further_sheets(declared: &Json) -> Result<Vec<String>> {
+    let sheets =
+        Part::of(&declared["sheets"], "`sheets`", &[])?.fields.into_iter().flat_map(Map::keys);
+    sheets.map(|name| check_name(name).map(String::from)).collect()
+}
+
+/// The sheet that the script names for this subject, if it names one.
 pub fn card_file(declared: &Json, subject: Subject) -> Result<Option<CardFile>> {
     let key = subject.key();
-    let declared = &declared[key];
+    let declared = key.split('.').fold(declared, |table, key| &table[key]);
     let known = match subject {
-        Subject::Cards => &["file", "sheet", "name", "price", "currency"][..],
-        Subject::Factions if declared.is_string() || declared.is_object() => {
-            &["file", "sheet", "name"]
-        }
-        Subject::Factions => return Ok(None),
+        Subject::Cards => &["file", "sheet", "name", "price", "currency", "taken_by"][..],
+        Subject::Factions if !declared.is_string() && !declared.is_object() => return Ok(None),
+        Subject::Factions | Subject::Further(_) => &["file", "sheet", "name"],
     };
     let short = json!({ "file": declared });
     let part =
@@ -226,12 +243,10 @@ pub fn card_file(declared: &Json, subject: Subject) -> Result<Option<CardFile>> 
         return if declared.is_null() { Ok(None) } else { Err(part.wrong("file", "text")) };
     };
     let sheet = part.text("sheet")?;
-    let heading = |heading: &Json| {
-        let wrong = || part.wrong("price", "the heading of a column, or a list of headings");
-        heading.as_str().map(String::from).ok_or_else(wrong)
-    };
     let (price, prices) = match part.get("price") {
-        Json::Array(headings) => (None, headings.iter().map(heading).collect::<Result<_>>()?),
+        Json::Array(_) => {
+            (None, part.texts("price", "the heading of a column, or a list of headings")?)
+        }
         _ => (part.text("price")?, Vec::new()),
     };
     Ok(Some(CardFile {
@@ -242,6 +257,7 @@ pub fn card_file(declared: &Json, subject: Subject) -> Result<Option<CardFile>> 
         price,
         prices,
         currency: part.text("currency")?,
+        taken_by: part.texts("taken_by", "a question, or a list of questions")?,
     }))
 }
 
@@ -251,6 +267,7 @@ pub fn game(
     code: &Code,
     cards: &Cards,
     factions: &Cards,
+    sheets: &[(String, Cards)],
 ) -> Result<(GameSpec, Vec<StrategySpec>)> {
     if declared == FUNCTION || declared["choose"] == FUNCTION {
         return Err(Error::input("this is a strategy, and not a game")
@@ -274,12 +291,17 @@ pub fn game(
         game.options("options")?,
         cards.options(),
         factions.options(),
+        sheets.iter().flat_map(|(_, sheet)| sheet.options()).collect(),
         vec![OptionSpec::max_turns(max_turns as u32, 1_000_000)],
     ]
     .concat();
     let event = |(name, about): (&str, &Json)| EventSpec {
         name: name.into(),
         about: printable(&as_text(about)),
+    };
+    let of_cards = card_file(declared, Subject::Cards)?;
+    let further = |(name, sheet): &(String, Cards)| {
+        sheet.spec(card_file(declared, Subject::Further(name.clone()))?.as_ref())
     };
     let mut spec = GameSpec {
         name: name.into(),
@@ -303,6 +325,7 @@ pub fn game(
             .map(|assumption| printable(&as_text(assumption)))
             .chain(cards.assumptions.clone())
             .chain(factions.assumptions.clone())
+            .chain(sheets.iter().flat_map(|(_, sheet)| sheet.assumptions.clone()))
             .chain(seems_cooperative.then(|| sides::SEEMS_COOPERATIVE.into()))
             .collect(),
         game_type: GameType {
@@ -315,13 +338,16 @@ pub fn game(
         factions: factions.keys().map(String::from).collect(),
         has_no_decisions: !has_decisions,
         has_no_scores: !has_scores,
-        card_sheet: cards.spec(card_file(declared, Subject::Cards)?)?,
-        faction_sheet: factions.spec(card_file(declared, Subject::Factions)?)?,
+        card_sheet: cards.spec(of_cards.as_ref())?,
+        faction_sheet: factions.spec(card_file(declared, Subject::Factions)?.as_ref())?,
+        further_sheets: sheets
+            .iter()
+            .filter_map(|sheet| further(sheet).transpose())
+            .collect::<Result<_>>()?,
+        taken_by: of_cards.iter().flat_map(|file| file.taken_by.clone()).collect(),
         ..GameSpec::default()
     };
-    let (price, currency) = card_file(declared, Subject::Cards)?
-        .map(|file| (file.price, file.currency))
-        .unwrap_or_default();
+    let (price, currency) = of_cards.map(|file| (file.price, file.currency)).unwrap_or_default();
     let options: FxHashMap<&str, &OptionSpec> =
         spec.options.iter().map(|option| (option.name.as_str(), option)).collect();
     for (name, title, price) in cards.priced(price.as_deref())? {

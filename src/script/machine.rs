@@ -7,6 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
+use super::cards::Cards;
 use super::code::OUT_OF_MEMORY;
 use super::counts::Counts;
 use super::digest::Constants;
@@ -65,6 +66,7 @@ impl Machine {
         let sandbox = Sandbox::new(&script.code, |lua, globals| {
             script.cards.set_globals(lua, globals, rules)?;
             script.factions.set_globals(lua, globals, rules)?;
+            Cards::set_further(&script.sheets, lua, globals, rules)?;
             globals.raw_set("rules", to_strict(lua, &json!(rules), "`rules`")?)?;
             globals.raw_set("seats", configs.len())
         })?;
@@ -112,6 +114,8 @@ impl Machine {
             global("rules")?,
             global("factions")?,
             global("faction_names")?,
+            global("sheets")?,
+            global("sheet_names")?,
         ))?;
         let machine = Self {
             sandbox: sandbox.clone(),

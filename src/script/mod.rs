@@ -12,6 +12,7 @@ mod features;
 mod game;
 mod guess;
 mod history;
+mod holdings;
 mod instrument;
 mod json;
 mod keys;

@@ -22,6 +22,8 @@ pub struct Script {
     pub(super) code: Arc<Code>,
     pub(super) cards: Cards,
     pub(super) factions: Cards,
+    /// Each further sheet, with its name.
+    pub(super) sheets: Vec<(String, Cards)>,
     /// Whether its rules are in `turn`, and not in `moves` and `play`.
     pub(super) has_turn: bool,
     /// Shared by all its rules, so that a solved policy fits any later table under the same ones.
@@ -46,8 +48,13 @@ impl Script {
             Some(factions) => factions,
             None => declaration::listed_factions(&declared).map_err(in_script)?,
         };
+        let mut sheets = Vec::new();
+        for name in declaration::further_sheets(&declared).map_err(in_script)? {
+            sheets.extend(sheet(Subject::Further(name.clone()))?.map(|sheet| (name, sheet)));
+        }
         let (mut spec, strategies) =
-            declaration::game(name, &declared, &code, &cards, &factions).map_err(in_script)?;
+            declaration::game(name, &declared, &code, &cards, &factions, &sheets)
+                .map_err(in_script)?;
         // `worth` would find an item worthless, were the script to ignore bans.
         let asks = code.uses("may_buy") || code.uses("for_sale");
         let gains = code.uses("gain");
@@ -68,6 +75,7 @@ impl Script {
             code,
             cards,
             factions,
+            sheets,
             has_turn,
             register: StateInterner::default(),
         })
@@ -84,7 +92,10 @@ impl Script {
     }
 
     fn digest<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Digest {
-        let sheets = [&self.cards, &self.factions].map(Cards::contents).concat();
+        let further = self.sheets.iter().map(|(_, sheet)| sheet);
+        let sheets = String::from_iter(
+            [&self.cards, &self.factions].into_iter().chain(further).map(Cards::contents),
+        );
         let start = Digest::default().with(super::ENGINE.into());
         texts
             .fold(start, |digest, text| digest.with_bytes(text.as_bytes()))
@@ -108,9 +119,9 @@ pub(super) fn declare(code: &Arc<Code>) -> Result<Json> {
         .and_then(|declared| to_json(Pinned::new(&sandbox.lua, declared)?.data()));
     let declared = declared.map_err(|error| sandbox.explain(&error));
     declared.map_err(|error| match error.cause.contains("nil") {
-        true => {
-            error.fix("`rules`, `seats`, `cards` and `factions` are known only inside functions.")
-        }
+        true => error.fix(
+            "`rules`, `seats`, `cards`, `factions` and `sheets` are known only inside functions.",
+        ),
         false => error,
     })
 }

@@ -21,8 +21,8 @@ macro_rules! words {
 }
 
 words!(
-    all, at, doing, factions, has_turn, is_secret, moves, nobody, offers, out, payoffs, question,
-    seat, state, steps, teams_seen, teams, winners
+    all, at, doing, factions, has_turn, is_secret, last_line, moves, nobody, offers, out, payoffs,
+    question, seat, state, steps, teams_seen, teams, was_tied, winners
 );
 
 #[derive(Clone, Copy, PartialEq)]

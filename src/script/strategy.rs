@@ -10,6 +10,7 @@ use super::external::Outsider;
 use super::features::Choice;
 use super::game::Scripted;
 use super::history::Detail;
+use super::holdings;
 use super::machine::{Machine, Slot};
 use super::memory::Memory;
 use super::offer::Chooser;
@@ -17,8 +18,10 @@ use super::piles::{Dealer, Tabletop};
 use super::state::{Move, State};
 use crate::error::Error;
 use crate::failure::{caught, raise};
-use crate::game::{Chance, Features, Next, Observer, Outcome, Sampler, Seat, Settings};
-use crate::players::{Decision, Playbook, Seated, Strategy};
+use crate::game::{
+    Chance, Features, Game, Next, Observer, Outcome, Sampler, Seat, Settings, Unobserved,
+};
+use crate::players::{Decision, Holding, Playbook, Seated, Strategy};
 
 /// A strategy that the runtime asks.
 pub struct Own {
@@ -190,6 +193,8 @@ impl Scripted {
 impl Playbook for Scripted {
     type Strategy = Own;
 
+    const NAMES_ITS_MOVES: bool = true;
+
     fn strategy(&self, name: &str, parameters: &Settings) -> Own {
         let mut strategies = self.script.strategies.iter();
         let place = strategies.position(|strategy| strategy.name == name);
@@ -217,6 +222,22 @@ impl Playbook for Scripted {
 
     fn afterstates(&self, state: &State, _: Seat, _: &[Move], features: &mut Features) {
         self.look_ahead(state, features);
+    }
+
+    fn holdings(&self, mut dice: Sampler) -> Vec<Holding> {
+        let mut state = State::new(Detail::Nothing);
+        let _ = self.advance(&mut state, &mut dice, &mut Unobserved);
+        holdings::at(&state, self.configs.len())
+    }
+
+    fn note_endings(&self) {
+        self.machine().ask::<()>("note_endings", ());
+    }
+
+    fn last_rule(&self, last: &State) -> (String, bool) {
+        let line = last.peek(|words| &words.last_line).number();
+        let rule = line.map(|line| self.script.code.quoted(line as usize));
+        (rule.unwrap_or_default(), last.peek(|words| &words.was_tied).is_true())
     }
 
     fn plays_whole_games(&self) -> bool {

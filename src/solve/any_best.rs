@@ -61,4 +61,20 @@ impl<G: Playable> Strategy<G> for AnyBest {
         move_buffer.retain(|&other| (value(other) - best).abs() <= TIE);
         if move_buffer.len() > 1 { rng.pick(move_buffer) } else { first }
     }
+
+    fn choose_among(
+        &self,
+        decision: Decision<G>,
+        allowed: &[G::Move],
+        rng: &mut impl Chance,
+    ) -> G::Move {
+        let Decision { game, state, seat, turn, .. } = decision;
+        let sign = if self.contest.side_of(seat.index()) == self.side { 1.0 } else { -1.0 };
+        let mut valued = Vec::from_iter(
+            allowed.iter().map(|&each| (each, sign * self.value(game, state, turn, each))),
+        );
+        let best = valued.iter().map(|each| each.1).fold(f64::MIN, f64::max);
+        valued.retain(|each| best - each.1 <= TIE);
+        rng.pick(&valued).0
+    }
 }

@@ -21,6 +21,8 @@ pub enum Ending {
     MatchupPlayed(u16, u16),
     /// The first faction's part of that win.
     MatchupShare(u16, u16),
+    /// That of a seat, times itself.
+    SquaredPayoff(u8),
 }
 
 impl Ending {
@@ -37,6 +39,7 @@ impl Ending {
             let payoff = game_type.payoffs.map(|_| game.payoff(last, seat));
             if let Some(payoff) = payoff {
                 note(Self::Payoff(seat.0), payoff);
+                note(Self::SquaredPayoff(seat.0), payoff * payoff);
             }
             let Some(faction) = game.faction(last, seat).map(|faction| faction as u16) else {
                 continue;

@@ -73,6 +73,14 @@ impl Estimate {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
+    /// For a mean of `parts` that differ by more than chance, as trainings do. Each end moves out by the furthest one's distance.
+    pub fn widened_by(self, parts: impl Iterator<Item = f64>) -> Self {
+        let distances = parts.map(|part| part - self.value);
+        let (down, up) =
+            distances.fold((0.0, 0.0), |(down, up): (f64, f64), by| (down.min(by), up.max(by)));
+        Self { low: self.low + down, high: self.high + up, ..self }
+    }
+
     /// Cut to what is possible.
     pub fn clamped(self, least: f64, most: f64) -> Self {
         let [value, low, high] =

@@ -30,8 +30,12 @@ impl Signed {
         self.squares += more.squares;
     }
 
+    pub fn sum(&self) -> f64 {
+        self.sum as f64 / PARTS
+    }
+
     pub fn value(&self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum as f64 / PARTS / self.count as f64)
+        (self.count > 0).then(|| self.sum() / self.count as f64)
     }
 
     /// Most paired differences are 0, and a short run may have no other. So the spread is taken as

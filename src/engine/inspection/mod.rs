@@ -4,6 +4,7 @@ mod cards;
 mod choices;
 mod course;
 mod habits;
+mod seats;
 mod trials;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ pub use cards::{CardGames, Intervention, InterventionKind, Replays, Trials, Upta
 pub use choices::{Choices, Usage};
 pub use course::{Appraiser, CLEAR_LEAD, Course, Courses, SURE};
 pub use habits::{Habit, Habits};
+pub use seats::{Close, Deal, MOST_NAMES, SeatGames, SeatTable};
 pub use trials::TrialTable;
 
 /// What to watch for, at a table whose seats do not rotate.
@@ -24,6 +26,7 @@ pub enum Lens {
         playouts: u32,
     },
     Habits,
+    Seats,
     Cards(Box<Trials>),
 }
 
@@ -36,6 +39,8 @@ pub struct Inspection {
     pub habits: Habits,
     #[serde(default, skip_serializing_if = "CardGames::is_empty")]
     pub cards: CardGames,
+    #[serde(default, skip_serializing_if = "SeatGames::is_empty")]
+    pub seats: SeatGames,
 }
 
 impl Inspection {
@@ -44,5 +49,6 @@ impl Inspection {
         self.courses.merge(&other.courses);
         self.habits.merge(&other.habits);
         self.cards.merge(&other.cards);
+        self.seats.merge(&other.seats);
     }
 }

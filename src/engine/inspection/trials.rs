@@ -1,6 +1,6 @@
 //! Plays each game as usual, and again under each trial of its cards.
 //!
-//! A ban comes as a surprise, so a game in which the banned seats never took the card is the usual
+//! Where a ban comes as a surprise, a game in which the banned seats never took the card is the usual
 //! one, and is not played twice. The cost thus follows the cards that are taken, not those in the sheet.
 
 use std::cell::RefCell;
@@ -11,10 +11,13 @@ use super::cards::{CardGames, Intervention, InterventionKind, Replays, Trials, U
 use crate::engine::{Agent, Played, Seed, Streams, ask, play_with_reader};
 use crate::failure::caught;
 use crate::game::{
-    Features, MAX_SEATS, Sampler, Scores, Seat, Seats, Turn, Unobserved, scores_of, take_step,
+    Chance, Features, Key, MAX_SEATS, Sampler, Scores, Seat, Seats, Turn, Unobserved, take_step,
 };
-use crate::players::filter::{Allowed, Among, Fate, Filter, Record, Restrictions, Steered};
-use crate::players::{Playbook, Reader, worth_to};
+use crate::players::filter::{Allowed, Among, Ban, Fate, Filter, Record, Restrictions, Steered};
+use crate::players::{Playbook, Reader, results_of};
+
+/// In one game, at most this many moves are closed as leading only to forbidden ones.
+const MOST_CLOSED: usize = 16;
 
 /// One game that has been played.
 #[derive(Clone)]
@@ -25,6 +28,7 @@ struct Game {
     /// The mean of the seats.
     score: Option<f64>,
     record: Rc<Record>,
+    dead_end: Option<(u32, usize)>,
     instead: Option<usize>,
 }
 
@@ -34,9 +38,9 @@ impl Game {
         cards.iter().any(|&card| of(&self.record.fates[card]).bits() & seats.bits() != 0)
     }
 
-    fn copies(&self, seats: Seats, cards: &[usize]) -> u64 {
+    fn sum(&self, seats: Seats, cards: &[usize], of: fn(&Fate) -> &[u16; MAX_SEATS]) -> u64 {
         let of_card = |&card: &usize| {
-            seats.iter().map(move |seat| self.record.fates[card].copies[seat.index()])
+            seats.iter().map(move |seat| of(&self.record.fates[card])[seat.index()])
         };
         cards.iter().flat_map(of_card).map(u64::from).sum()
     }
@@ -51,11 +55,15 @@ impl Game {
 
     fn add_to(&self, uptake: &mut Uptake, fate: &Fate) {
         let count = |seats: Seats| seats.iter().count() as u64;
-        uptake.games += u64::from(!fate.offered_to.is_empty());
+        if fate.offered_to.is_empty() {
+            return;
+        }
+        uptake.games += 1;
         uptake.seats += count(fate.offered_to);
-        uptake.choosers += count(fate.chosen_by);
+        uptake.picks += fate.picks.iter().map(|&picks| u64::from(picks)).sum::<u64>();
         uptake.copies += fate.copies.iter().map(|&copies| u64::from(copies)).sum::<u64>();
-        uptake.beside_dearer += u64::from(fate.beside_dearer);
+        uptake.offers += u64::from(fate.offers);
+        uptake.by_chance.add(fate.by_chance.into());
         uptake.over_dearer += u64::from(fate.over_dearer);
         fate.taken_by.iter().for_each(|seat| uptake.takers.add(self.results[seat.index()]));
         if !fate.taken_by.is_empty() {
@@ -96,26 +104,45 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
 
     fn ended(&self, played: Played, last: G::State, filter: &Filter) -> Game {
         let seats = self.players.len();
-        let result = |seat| match worth_to(self.game, &last, seat, seats) {
-            payoff if self.game.game_type().payoffs.is_some() => payoff,
-            worth => (worth + 1.0) / 2.0,
-        };
         // Faulty scores do not stop a trial, as they do not stop a run.
         let scores = caught(|| self.game.scores(&last)).ok().flatten();
         Game {
             played,
-            results: scores_of(Seat::all(seats).map(result)),
+            results: results_of(self.game, &last, seats),
             score: scores
                 .map(|scores| scores[..seats].iter().sum::<f64>() / seats as f64)
                 .filter(|score| score.abs() < 1e6),
             record: filter.record.clone().expect("one is kept").into(),
+            dead_end: filter.dead_end,
             instead: filter.instead,
         }
     }
 
-    fn play(&self, streams: Streams, restrictions: Restrictions) -> Game {
-        let removed = self.trials.removed.clone();
-        let restrictions = Restrictions { removed, is_a_surprise: true, copies: 1, ..restrictions };
+    /// A move that leads only to forbidden ones is closed, and the game is played again. Adds the games to `played`.
+    fn play(
+        &self,
+        (seed, number): (Seed, u64),
+        restrictions: Restrictions,
+        played: &mut u64,
+    ) -> Game {
+        let mut restrictions =
+            Restrictions { removed: self.trials.removed.clone(), copies: 1, ..restrictions };
+        let is_for_good =
+            matches!(restrictions.ban, Ban::FromTheStart | Ban::Surprise | Ban::TurningBack);
+        loop {
+            let game = self.play_once(seed.streams(number), restrictions.clone());
+            *played += 1;
+            let is_new = |end: &(u32, usize)| !restrictions.closed.contains(end);
+            match game.dead_end.filter(is_new) {
+                Some(end) if is_for_good && restrictions.closed.len() < MOST_CLOSED => {
+                    restrictions.closed.push(end)
+                }
+                _ => return game,
+            }
+        }
+    }
+
+    fn play_once(&self, streams: Streams, restrictions: Restrictions) -> Game {
         match &self.player {
             Filtered::Learner(steered) => {
                 steered.borrow_mut().filter.restrictions = restrictions;
@@ -166,23 +193,23 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
 
     /// Plays the game with this number, and gives its usual course.
     pub fn watch(&self, seed: Seed, number: u64, seen: &mut CardGames) -> Played {
-        let usual = self.play(seed.streams(number), Restrictions::default());
+        let usual = self.play((seed, number), Restrictions::default(), &mut seen.played);
         seen.games += 1;
+        seen.turns += u64::from(usual.played.turns);
+        seen.undecided += u64::from(usual.is_undecided());
         seen.results.add(usual.result(Seat::all(self.players.len()).collect()));
         usual.score.iter().for_each(|&score| seen.scores.add(score));
-        seen.played += 1;
         seen.cards.resize_with(usual.record.fates.len(), Uptake::default);
         seen.effects.resize_with(self.trials.trials.len(), Replays::default);
         for (uptake, fate) in seen.cards.iter_mut().zip(&usual.record.fates) {
             usual.add_to(uptake, fate);
         }
         for (trial, effect) in self.trials.trials.iter().zip(&mut seen.effects) {
-            if trial
-                .cards
-                .iter()
-                .all(|&card| usual.has(Seats::ANY, &[card], |fate| fate.offered_to))
-            {
-                seen.played += self.try_out(seed, number, trial, &usual, effect);
+            let offered =
+                trial.cards.iter().filter(|&&card| !usual.record.fates[card].offered_to.is_empty());
+            let needed = if trial.needs_all { trial.cards.len() } else { 1 };
+            if offered.count() >= needed {
+                seen.played += self.try_out((seed, number), trial, &usual, effect);
             }
         }
         usual.played
@@ -191,50 +218,72 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
     /// Gives the number of games that it took.
     fn try_out(
         &self,
-        seed: Seed,
-        number: u64,
+        game: (Seed, u64),
         trial: &Intervention,
         usual: &Game,
         effect: &mut Replays,
     ) -> u64 {
-        let (cards, sides, mut replays) = (&trial.cards, self.trials.sides, 0);
-        let is_of_one_copy = matches!(trial.kind, InterventionKind::Ban | InterventionKind::Force)
-            && cards.iter().all(|&card| self.trials.prices[card].is_none());
-        let mut under = |banned: Seats, forced: Seats| {
-            let is_felt = usual.has(banned, cards, |fate| fate.chosen_by)
+        let (Intervention { kind, cards, .. }, sides, mut replays) = (trial, self.trials.sides, 0);
+        let (nobody, all) = (Seats::default(), Seat::all(self.players.len()));
+        let side =
+            |side: usize| Seats::from_iter(all.clone().filter(|seat| seat.index() % sides == side));
+        let mut under = |banned: Seats, ban: Ban, forced: Seats| {
+            let is_felt = (ban == Ban::FromTheStart && !banned.is_empty())
+                || usual.has(banned, cards, |fate| fate.taken_by)
                 || usual.has(forced, cards, |fate| fate.offered_to);
-            replays += u64::from(is_felt);
+            // Of cards that stand in for each other, one is enough.
+            let cards = if banned.is_empty() && !forced.is_empty() { &cards[..1] } else { cards };
             let restrictions = Restrictions {
-                cards: cards.clone(),
+                cards: cards.into(),
                 banned,
+                ban,
                 forced,
-                is_of_one_copy,
                 ..Restrictions::default()
             };
             let game =
-                if is_felt { self.play(seed.streams(number), restrictions) } else { usual.clone() };
-            effect.copies[0] += usual.copies(banned, cards);
-            effect.copies[1] += game.copies(banned, cards);
-            game.instead.iter().for_each(|&card| *effect.instead.entry(card).or_default() += 1);
+                if is_felt { self.play(game, restrictions, &mut replays) } else { usual.clone() };
+            game.instead.iter().for_each(|&answer| *effect.instead.entry(answer).or_default() += 1);
+            effect.copies[0] += usual.sum(banned, cards, |fate| &fate.copies);
+            effect.copies[1] += game.sum(banned, cards, |fate| &fate.copies);
             game
         };
-        let all = Seat::all(self.players.len());
-        let is_removed = trial.kind == InterventionKind::Remove;
-        let without = (is_removed || !self.trials.has_shares)
-            .then(|| under(all.clone().collect(), Seats::default()));
-        let gain_of = |side: usize| {
-            let is_own = |seat: &Seat| seat.index() % sides == side;
-            let own: Seats = all.clone().filter(is_own).collect();
-            let forced = if trial.kind == InterventionKind::Force { own } else { Seats::default() };
-            let with = under(all.clone().filter(|seat| !is_own(seat)).collect(), forced);
-            with.result(own) - without.as_ref().unwrap_or(usual).result(own)
+        let ban = match kind {
+            InterventionKind::BanEveryCopy => Ban::FromTheStart,
+            InterventionKind::BanEarlier => Ban::TurningBack,
+            _ if cards.iter().all(|&card| self.trials.prices[card].is_none()) => Ban::OneCopy,
+            _ => Ban::Surprise,
         };
-        let gain = (0..sides).filter(|_| !is_removed).map(gain_of).sum::<f64>() / sides as f64;
+        let one = side((game.1 % sides as u64) as usize);
+        let gain = match kind {
+            InterventionKind::ForceAlone => under(nobody, ban, one).result(one) - usual.result(one),
+            InterventionKind::DenyOnce => match usual.sum(one, cards, |fate| &fate.picks) {
+                0 => 0.0,
+                uses => {
+                    let granted =
+                        Sampler::new(Key(game.0.0).with(Key(game.1)).0).below(uses as u32);
+                    uses as f64
+                        * (usual.result(one) - under(one, Ban::OneUse(granted), nobody).result(one))
+                }
+            },
+            InterventionKind::Ban
+            | InterventionKind::BanEveryCopy
+            | InterventionKind::BanEarlier
+            | InterventionKind::Force => {
+                let without =
+                    (!self.trials.has_shares).then(|| under(all.clone().collect(), ban, nobody));
+                let gain_of = |own: Seats| {
+                    let forced = if *kind == InterventionKind::Force { own } else { nobody };
+                    let with = under(
+                        all.clone().filter(|&seat| !own.contains(seat)).collect(),
+                        ban,
+                        forced,
+                    );
+                    with.result(own) - without.as_ref().unwrap_or(usual).result(own)
+                };
+                (0..sides).map(side).map(gain_of).sum::<f64>() / sides as f64
+            }
+        };
         effect.gain.add(gain);
-        for (place, game) in without.iter().flat_map(|without| [usual, without]).enumerate() {
-            effect.turns[place] += u64::from(game.played.turns);
-            effect.undecided[place] += u64::from(game.is_undecided());
-        }
         replays
     }
 }

@@ -1,4 +1,4 @@
-//! Must-buy and dead items, and the table of all items.
+//! Must-buy and dead items, named answers and deals, and the table of all items.
 
 use super::wording::{AuditContext, Wording};
 use crate::explain::exact;
@@ -13,6 +13,8 @@ use crate::measure::figures::part;
 use crate::study::audit::evidence::ItemWorth;
 use crate::study::audit::{Evidence, Finding, Topic};
 use crate::study::rank::Group;
+use crate::study::rank::answers::Question;
+use crate::study::rank::deals::RankedDeal;
 
 pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wording {
     let cards = context.entry.spec.cards();
@@ -78,10 +80,8 @@ pub fn wording(context: &AuditContext, worth: &ItemWorth, topic: Topic) -> Wordi
         Verdict::Untested => {
             at_its_price("is untested, as these players may never have learned to use it")
         }
-        Verdict::Weak if worth.level != Level::Best => {
-            at_its_price("is weak: it is taken at times, and not missed when forbidden")
-        }
-        Verdict::Weak | Verdict::Dead => at_its_price("is dead"),
+        Verdict::Weak => at_its_price("is weak: it is seldom taken, and not missed when forbidden"),
+        Verdict::Dead => at_its_price("is dead"),
         Verdict::Undecided if worth.band == Band::RealChoice => {
             at_its_price("may be a real choice")
         }
@@ -104,9 +104,28 @@ pub fn combo(context: &AuditContext, group: &Group, objective: Objective) -> Wor
     let says = rank::combo(&context.entry.spec.cards(), objective, group);
     Wording::new(
         says,
-        "Whoever gets both wins, and each looks harmless alone.",
+        "Whoever gets them all wins, and each looks harmless alone.",
         context.command("rank"),
     )
+}
+
+pub fn answers(context: &AuditContext, question: &Question, flaws: &[Verdict]) -> Wording {
+    let rest = [Verdict::Weak, Verdict::Dead, Verdict::Undecided, Verdict::Untested];
+    let says = question.sentence(flaws).or_else(|| question.sentence(&rest));
+    let says = says.unwrap_or_else(|| format!("All {} are sound.", question.noun(2)));
+    Wording::new(
+        says,
+        "A choice with one right answer, or one that is never right, is less of a choice.",
+        context.command("rank"),
+    )
+}
+
+pub fn dealt(context: &AuditContext, deal: &RankedDeal, objective: Objective) -> Wording {
+    let says = deal
+        .sentence(&rank::FLAWS, objective)
+        .or_else(|| deal.sentence(&[Verdict::Undecided], objective));
+    let says = says.unwrap_or_else(|| format!("Every {} that a seat is dealt is fair.", deal.kind));
+    Wording::new(says, "The deal then does much to decide the game.", context.command("rank"))
 }
 
 /// A row for each of these findings that is about an item, or `None` if none is.

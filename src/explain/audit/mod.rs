@@ -15,7 +15,7 @@ mod wording;
 
 use serde_json::{Value, json};
 
-use super::findings::TextTable;
+use super::findings::{Judged, TextTable};
 use super::{Explain, Findings, learning, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
@@ -58,6 +58,8 @@ impl Explain for Audit {
             .checks
             .extend(worded.iter().filter_map(|(finding, _)| opening::check(&context, finding)));
         for (flaw, wording) in flaws {
+            let subject = opening::flaw(&context, flaw).0;
+            findings.verdicts.push(Judged { subject, verdict: Judged::FLAW, is_a_flaw: true });
             findings.details.push(flaw_in_full(&context, flaw, wording));
         }
         for (finding, _) in others {
@@ -191,6 +193,12 @@ fn add_details(context: &AuditContext, finding: &Finding, findings: &mut Finding
         Evidence::Tail(tail) => findings.charts.extend(endings::length_chart(tail)),
         Evidence::Skill(ladder) => skill::add_details(context, ladder, finding.status, findings),
         Evidence::Comebacks(comebacks) => comebacks::add_details(context, comebacks, findings),
+        Evidence::Answers(question, _, objective) if finding.is_flaw() => {
+            findings.tables.push(question.table(*objective))
+        }
+        Evidence::Dealt(deal, objective) if finding.is_flaw() => {
+            findings.tables.push(deal.table(*objective))
+        }
         Evidence::Options(sensitivity) => options::add_details(context, sensitivity, findings),
         _ => {}
     }

@@ -37,7 +37,7 @@ fn cards(context: &AuditContext, finding: &Finding) -> Option<(String, bool)> {
 }
 
 /// What is wrong, as an entry in a list, and what to do about it.
-fn flaw(context: &AuditContext, finding: &Finding) -> (String, String) {
+pub fn flaw(context: &AuditContext, finding: &Finding) -> (String, String) {
     let spec = &context.entry.spec;
     if let Some(edge) = edge(finding) {
         let who = match edge.among {
@@ -79,6 +79,17 @@ fn flaw(context: &AuditContext, finding: &Finding) -> (String, String) {
             return (
                 format!("a dominant strategy (`{leader}`)"),
                 format!("give players an answer to `{leader}`"),
+            );
+        }
+        (Evidence::Answers(question, flaws, _), _) => {
+            let names = question.with(flaws);
+            let (noun, names) = (question.noun(names.len()), words::some_of(names, MOST_NAMED));
+            return (format!("the {noun} called {names}"), format!("change what comes of {names}"));
+        }
+        (Evidence::Dealt(deal, _), _) => {
+            return (
+                format!("an uneven {}", deal.kind),
+                format!("even out what a seat gets from its {}", deal.kind),
             );
         }
         (Evidence::PureLuck, _) => (
@@ -179,6 +190,8 @@ pub fn check(context: &AuditContext, finding: &Finding) -> Option<Check> {
         Topic::Events => "Every rule comes into play",
         Topic::Runaway => "Comebacks",
         Topic::Items | Topic::MustBuy | Topic::DeadItem | Topic::Combo => "Items",
+        Topic::Answers => "Named answers",
+        Topic::Dealt => "Fair deals",
         Topic::Options => "Options",
     };
     let title =

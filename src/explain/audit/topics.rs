@@ -24,6 +24,8 @@ impl Wording {
             Evidence::Comebacks(comebacks) => comebacks::wording(context, comebacks),
             Evidence::Combo(group, objective) => items::combo(context, group, *objective),
             Evidence::Item(worth) => items::wording(context, worth, finding.topic),
+            Evidence::Answers(question, flaws, _) => items::answers(context, question, flaws),
+            Evidence::Dealt(deal, objective) => items::dealt(context, deal, *objective),
             Evidence::Options(sensitivity) => options::wording(context, sensitivity),
         }
     }

@@ -124,6 +124,8 @@ pub fn topic_key(topic: Topic) -> &'static str {
         Topic::MustBuy => "must_buy",
         Topic::DeadItem => "dead_item",
         Topic::Combo => "combo",
+        Topic::Answers => "answers",
+        Topic::Dealt => "dealt",
         Topic::Options => "options",
     }
 }

@@ -1,4 +1,4 @@
-//! The charts of a ranking: worth against price, and the factions.
+//! The charts of a ranking: worth against price, the factions, the answers and the deals.
 
 use super::{faction_title, sentences, tables};
 use crate::catalogue::Entry;
@@ -37,8 +37,8 @@ fn cards(entry: &Entry, ranking: &Ranking, prefix: &str) -> Chart {
         Some(points) => {
             let zone = |name: &str, from, to| Zone { name: name.into(), from, to };
             let zones = vec![
-                zone("weak", f64::MIN, real_choice),
-                zone("sound", real_choice, must_buy),
+                zone("not missed", f64::MIN, real_choice),
+                zone("missed", real_choice, must_buy),
                 zone("too strong", must_buy, f64::MAX),
             ];
             ("Price".into(), worth, Plot::Scatter { points, zones, level: Some(even) })
@@ -117,6 +117,58 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str)
     charts
 }
 
+fn of_the_rest(entry: &Entry, ranking: &Ranking, prefix: &str) -> impl Iterator<Item = Chart> {
+    let (objective, factor) = (ranking.objective, ranking.objective.factor());
+    let chart = |name: &str, title: Option<String>, x_label: String, even: f64, rows: Vec<_>| {
+        (!rows.is_empty()).then(|| Chart {
+            name: format!("{prefix}{name}"),
+            title: title.unwrap_or("None is shown to be too strong or weak".into()),
+            caption: format!(
+                "{}, under {} play, with 95% intervals.",
+                entry.spec.title(),
+                ranking.level.key()
+            ),
+            x_label,
+            y_label: String::new(),
+            plot: Plot::Intervals {
+                rows,
+                markers: vec![Mark { name: "even".into(), at: factor * even }],
+            },
+        })
+    };
+    let answers = ranking.choices.iter().flat_map(|question| {
+        question
+            .answers
+            .iter()
+            .filter_map(move |one| Some((question.label(one), one.judged.worth?.scaled(factor))))
+    });
+    let dealt = ranking.deals().iter().flat_map(|deal| {
+        deal.names.iter().filter_map(move |one| {
+            Some((format!("{}: {}", deal.kind, one.name), one.figure?.scaled(factor)))
+        })
+    });
+    let unit = if objective.has_shares() {
+        "as a share (%)".into()
+    } else {
+        format!("in {}", objective.noun())
+    };
+    let choices = chart(
+        "choices",
+        ranking.choices.iter().find_map(|question| question.sentence(&sentences::FLAWS)),
+        format!("The worth of one use, {unit}"),
+        ranking.scale.even(),
+        answers.collect(),
+    );
+    let deals = chart(
+        "dealt",
+        ranking.deals().iter().find_map(|deal| deal.sentence(&sentences::FLAWS, objective)),
+        objective.axis().into(),
+        ranking.deals().first().map_or(0.0, |deal| deal.even),
+        dealt.collect(),
+    );
+    choices.into_iter().chain(deals)
+}
+
 /// `prefix` starts the names of their files.
 pub fn all(entry: &Entry, ranking: &Ranking, prefix: &str) -> Vec<Chart> {
     let of_cards = ranking
@@ -127,5 +179,5 @@ pub fn all(entry: &Entry, ranking: &Ranking, prefix: &str) -> Vec<Chart> {
         .then(|| cards(entry, ranking, prefix));
     let of_factions =
         ranking.factions.iter().flat_map(|ranked| factions(entry, ranking, ranked, prefix));
-    of_cards.into_iter().chain(of_factions).collect()
+    of_cards.into_iter().chain(of_factions).chain(of_the_rest(entry, ranking, prefix)).collect()
 }

@@ -8,6 +8,8 @@ use crate::lab::verdict::Verdict;
 use crate::measure::Metric;
 use crate::measure::data::{Data, Datum, Place};
 use crate::stats::{Confidence, Estimate};
+use crate::study::rank::answers::Question;
+use crate::study::rank::deals::RankedDeal;
 use crate::study::rank::{Group, RankedCard, Ranking};
 
 pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
@@ -23,11 +25,12 @@ pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
             "worth": one.judged.worth,
             "price": card.price(&ranking.rules),
             "fair_price": one.fair_price,
+            "fair_range": one.fair_range.map(|[from, to]| json!({ "from": from, "to": to })),
             "prices": Value::from_iter(one.prices.iter().map(|(price, worth)| json!({ "price": price, "worth": worth }))),
             "pays_at": one.pays_at(ranking),
-            "forced": one.evidence.forced,
+            "forced": one.evidence.forced.or(one.evidence.forced_alone),
             "in_games": one.stocked,
-            "taken": one.take_rate(),
+            "taken": one.uptake.take_rate(),
             "when": one.uptake.when.mean(0.5, Confidence::USUAL).map(|when| when.clamped(0.0, 1.0)),
             "takers": one.takers(ranking.objective, ranking.scale),
             "repaired": Vec::from_iter(found.repairs[..one.repairs].iter().map(|repair| name(repair.card))),
@@ -54,6 +57,11 @@ pub fn json(entry: &Entry, ranking: &Ranking) -> Value {
         "items": Value::from_iter(found.ranked.iter().map(item)),
         "factions": Value::from_iter(factions),
         "matchups": Vec::from_iter(ranking.factions.iter().flat_map(|factions| &factions.figures.matchups)),
+        "choices": Value::from_iter(ranking.choices.iter().flat_map(Question::json)),
+        "dealt": Value::from_iter(ranking.deals().iter().flat_map(RankedDeal::json)),
+        "seats": Value::from_iter(ranking.seats.iter().flat_map(|seats| &seats.in_order).map(|seat| json!({ "verdict": seat.verdict, "share": seat.figure }))),
+        "seat_events": ranking.seats.as_ref().map_or(json!([]), |seats| seats.games.json_of_events(&entry.spec)),
+        "endings": ranking.seats.as_ref().map_or(json!([]), |seats| seats.games.json_of_endings()),
         "combos": Value::from_iter(found.combos.iter().map(group)),
         "substitutes": Value::from_iter(found.substitutes.iter().map(group)),
         "dominated": Value::from_iter(found.dominated.iter().map(|one| {
@@ -79,7 +87,7 @@ pub fn add_data(data: &mut Data, entry: &Entry, ranking: &Ranking, sheet: &str) 
             metric: Metric::Worth,
             estimate: one.evidence.weaker,
         });
-        data.add(&at, Metric::BuyRate, one.take_rate());
+        data.add(&at, Metric::BuyRate, one.uptake.take_rate());
         if one.fair_price.is_some() {
             data.add(&at, Metric::FairPrice, one.fair_price);
         }

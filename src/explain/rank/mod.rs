@@ -1,19 +1,22 @@
 //! A ranking, and its repair, in words, tables and charts.
 
 mod charts;
+mod choices;
+mod close;
+mod deals;
 mod figures;
+mod notes;
 mod opening;
 mod repair;
 pub mod sentences;
 mod tables;
 
-use super::{Explain, Findings, exact, learning, words};
+use super::findings::Judged;
+use super::{Explain, Findings, learning, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::game::Subject;
-use crate::input::numbers::{grouped, round_down};
-use crate::lab::Level;
-use crate::lab::verdict::{Reason, Verdict};
+use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
 use crate::study::rank::{Rank, RankResult, Ranking};
 
@@ -61,119 +64,47 @@ impl Ranking {
     }
 }
 
-fn notes(rank: &Rank, ranking: &Ranking) -> Vec<String> {
-    let (objective, noun, cards) = (ranking.objective, ranking.noun(), &ranking.of_cards.ranked);
-    let mut notes = Vec::new();
-    if !cards.is_empty() {
-        let [real_choice, must_buy] =
-            [rank.thresholds.real_choice, rank.thresholds.must_buy].map(|times| {
-                match objective.has_shares() {
-                    true => words::plain_percent(libm::round(1e3 * ranking.scale.at(times)) / 1e3),
-                    false => objective.threshold(ranking.scale, times),
-                }
-            });
-        let has_prices = ranking.cards.iter().any(|card| !card.prices.is_empty());
-        let price = if has_prices {
-            " The fair price is the lowest at which it is not too strong. For a weak or dead card, the table gives the highest at which it is shown to pay, if there is one."
-        } else {
-            ""
-        };
-        let (who, pronoun) = (objective.who(), objective.pronoun());
-        let worth = match objective.has_shares() {
-            true => format!(
-                "the share of the wins of a {who} {pronoun} may take the {noun}, against those {pronoun} may not"
-            ),
-            false => {
-                format!("what a {who} gains in {} by being allowed the {noun}", objective.noun())
-            }
-        };
-        notes.push(format!(
-            "Worth is {worth}, in the games that have it. It is sound from {real_choice}, and too strong from {must_buy}.{price}"
-        ));
-        notes.push(String::from(
-            "`taken` counts the players who were offered it, `when` is how far into the game they first took it, and `takers` is how they did. That says less than worth, as whoever is ahead can afford more."
-        ));
-    }
-    if cards.iter().any(|card| ranking.cards[card.card].prices.is_empty()) {
-        notes.push("A card with no price is forbidden one copy at a time. It is weak only if being made to take it does harm.".into());
-    }
-    if let Some(bounds) =
-        cards.iter().map(|card| &card.measured.bounds).find(|bounds| !bounds.is_empty())
-    {
-        notes.push(format!("Best play assumes {}.", exact::bounds_listed(bounds)));
-    }
-    if !ranking.questions.is_empty() {
-        let questions =
-            Vec::from_iter(ranking.questions.iter().map(|question| format!("`{question}`")));
-        notes.push(format!(
-            "A {noun} counts as taken when it is the answer to {}.",
-            words::listed(&questions).replace("` and `", "` or `")
-        ));
-    }
-    for (reason, why) in [
-        (Reason::Marked, "marked as a staple in the sheet"),
-        (
-            Reason::MainSource,
-            "a staple, as a main source of points or money at a price in line with the rest",
-        ),
-        (
-            Reason::NoGameWithoutIt,
-            "a staple, as games drag on, or have no winner or no points, without it",
-        ),
-        (
-            Reason::NeverOffered,
-            "untested, as no move offered it. A move must be the name of the card, or have that as one of its parts",
-        ),
-        (
-            Reason::NotTaught,
-            match ranking.level {
-                Level::Learned => {
-                    "untested, as it came up too seldom in training. `--training` with more games would teach it"
-                }
-                _ => "untested, as a fixed strategy may not know how to use it",
-            },
-        ),
-        (
-            Reason::MovesWithStrength,
-            "undecided, as a weaker learner gives another verdict. More `--training` may settle that",
-        ),
-        (
-            Reason::BanDoesNotHold,
-            "untested, as players who were forbidden it were often left with no other move",
-        ),
-        (
-            Reason::Dealt,
-            "whoever is dealt it must play it, so worth is the share of those who are. It is sound if that is as near to even as the threshold for too strong",
-        ),
-        (
-            Reason::Overlooked,
-            "worth is that of a player who is made to take it, as these players overlook it",
-        ),
-        (Reason::WeakPlayers, "no verdict, as these players are not shown to play well enough"),
-    ] {
-        let named = cards.iter().filter(|card| card.judged.reason == Some(reason));
-        let named = Vec::from_iter(named.map(|card| ranking.cards[card.card].mention()));
-        if !named.is_empty() {
-            notes.push(format!("{}: {why}.", words::capitalised(&words::some_of(named, 8))));
-        }
-    }
-    if ranking.factions.is_some() {
-        notes.push("A faction is too strong or weak if it lies more than 5 points from even, over all seats and rivals.".into());
-    }
-    if ranking.games > 0 {
-        notes.push(format!("The trials took about {} games.", grouped(round_down(ranking.games))));
-    }
-    notes
+/// With those of the seats themselves.
+fn verdicts(entry: &Entry, ranking: &Ranking) -> Vec<Judged> {
+    let seats = ranking
+        .seats
+        .iter()
+        .flat_map(|seats| seats.in_order.iter().enumerate())
+        .map(|(seat, one)| (entry.spec.seat_title(seat), one.verdict));
+    let cards = ranking
+        .of_cards
+        .ranked
+        .iter()
+        .map(|one| (ranking.cards[one.card].mention(), one.judged.verdict));
+    let factions = ranking
+        .factions
+        .iter()
+        .flat_map(|factions| &factions.ranked)
+        .map(|one| (faction_title(entry, one.faction), one.verdict));
+    let answers = ranking.choices.iter().flat_map(|question| {
+        question.answers.iter().map(|one| (question.label(one), one.judged.verdict))
+    });
+    let dealt = ranking.deals().iter().flat_map(|deal| {
+        deal.names.iter().map(|one| (format!("{}: {}", deal.kind, one.name), one.verdict))
+    });
+    let judged = |(subject, verdict): (String, Verdict)| Judged {
+        subject,
+        verdict: verdict.label(),
+        is_a_flaw: verdict.is_a_flaw(),
+    };
+    seats.chain(cards).chain(factions).chain(answers).chain(dealt).map(judged).collect()
 }
 
 impl Explain for Rank {
     fn explain(&self, result: RankResult, catalogue: &Catalogue) -> Result<Findings> {
         let (entry, ranking) = (catalogue.game(&self.game)?, &result.ranking);
-        let subjects = match (ranking.cards.is_empty(), ranking.factions.is_some()) {
-            (true, _) => "factions".into(),
-            (false, true) => format!("{}s and factions", ranking.noun()),
-            (false, false) => format!("{}s", ranking.noun()),
-        };
+        let subjects = [
+            (!ranking.cards.is_empty()).then(|| format!("{}s", ranking.noun())),
+            ranking.factions.as_ref().map(|_| "factions".into()),
+            (!ranking.choices.is_empty()).then(|| "choices".into()),
+            (!ranking.deals().is_empty()).then(|| "deals".into()),
+        ];
+        let subjects = words::listed(&Vec::from_iter(subjects.into_iter().flatten()));
         let question = format!("Which {subjects} of {} are broken?", entry.spec.title());
         let mut findings = Findings::new("rank", question, &figures::json(entry, ranking));
         findings.details = sentences::answer(entry, ranking);
@@ -181,8 +112,12 @@ impl Explain for Rank {
         findings.checks = opening::checks(entry, ranking);
         findings.tables = tables::all(entry, ranking);
         findings.charts = charts::all(entry, ranking, "");
-        findings.notes = notes(self, ranking);
+        findings.notes = notes::all(ranking);
+        findings.verdicts = verdicts(entry, ranking);
         figures::add_data(&mut findings.data, entry, ranking, "today");
+        if self.only.is_some() {
+            close::narrow(&mut findings, ranking, &entry.spec.title());
+        }
         if let Some(fix) = &result.fix {
             repair::add(&mut findings, (self, entry), ranking, fix);
         }

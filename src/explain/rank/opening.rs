@@ -31,8 +31,8 @@ fn advice(ranking: &Ranking) -> String {
     let price = |one: &RankedCard| {
         let card = &ranking.cards[one.card];
         let price = match one.judged.verdict {
-            Verdict::TooStrong => one.fair_price?.value as u32,
-            Verdict::Weak | Verdict::Dead => one.pays_at(ranking)?,
+            Verdict::TooStrong => one.fair_range?[0],
+            Verdict::Weak | Verdict::Dead => one.fair_range?[1],
             _ => return None,
         };
         Some(format!("{} at {}", card.mention(), card.amount(price)))
@@ -50,6 +50,11 @@ fn advice(ranking: &Ranking) -> String {
         }
         true if has_priceless => {
             "Add `--fix FILE --vary COLUMN` for better numbers in that column, tested.".into()
+        }
+        true if !ranking.has_unfair_factions()
+            && !ranking.of_cards.ranked.iter().any(|one| one.judged.verdict.is_a_flaw()) =>
+        {
+            "Change what these give, and rank the game again.".into()
         }
         true => "Add `--fix FILE` for a sheet with better numbers, tested.".into(),
         false
@@ -90,14 +95,21 @@ pub fn opening(entry: &Entry, ranking: &Ranking) -> Opening {
     let worst = strongest
         .and_then(|one| sentences::worst(ranking, one))
         .map(|worst| words::first_sentence(&worst).into());
-    let rest = [combo, idle(ranking), worst, of_factions.get(1).cloned()];
+    let flaws = sentences::flaws_of_the_rest(ranking);
+    let has_none = strongest.is_none() && !ranking.has_unfair_factions();
+    leads.splice(
+        if has_none { 0..0 } else { leads.len()..leads.len() },
+        combo.into_iter().chain(flaws.clone()),
+    );
+    let clean = sentences::of_the_rest(ranking).pop().filter(|_| flaws.is_empty());
+    let rest = [idle(ranking), worst, of_factions.get(1).cloned(), clean];
     leads.into_iter().chain(rest.into_iter().flatten()).for_each(|sentence| opening.say(sentence));
     opening.caveats.extend(sentences::unfinished(ranking));
     opening.advise(advice(ranking));
     opening
 }
 
-/// A line for each faction, and for the cards of each verdict.
+/// A line for each faction, for the cards of each verdict, and for each question and kind of deal.
 pub fn checks(entry: &Entry, ranking: &Ranking) -> Vec<Check> {
     let outcome = |verdict: Verdict| match verdict {
         _ if verdict.is_a_flaw() => RangeVerdict::Fail,
@@ -121,5 +133,24 @@ pub fn checks(entry: &Entry, ranking: &Ranking) -> Vec<Check> {
             (!names.is_empty()).then(|| Check::new(title, outcome(verdict)))
         },
     );
-    factions.chain(cards).collect()
+    let of_the_rest = |what: String, verdicts: Vec<Verdict>| {
+        let worst = verdicts
+            .iter()
+            .find(|one| one.is_a_flaw())
+            .or(verdicts.iter().find(|one| one.is_open()));
+        Check::new(capitalised(&what), outcome(*worst.unwrap_or(&Sound)))
+    };
+    let choices = ranking.choices.iter().map(|question| {
+        of_the_rest(
+            question.noun(2),
+            question.answers.iter().map(|one| one.judged.verdict).collect(),
+        )
+    });
+    let deals = ranking.deals().iter().filter(|deal| !deal.is_chosen).map(|deal| {
+        of_the_rest(
+            format!("a seat's {}", deal.kind),
+            deal.names.iter().map(|one| one.verdict).collect(),
+        )
+    });
+    factions.chain(cards).chain(choices).chain(deals).collect()
 }

@@ -10,9 +10,11 @@ use crate::lab::objective::{Objective, Yardstick};
 use crate::lab::verdict::{Reason, Verdict};
 use crate::measure::figures::part;
 use crate::stats::Estimate;
+use crate::study::rank::answers::Question;
 use crate::study::rank::{Factions, Group, RankedCard, Ranking};
 
 const MOST_NAMED: usize = 6;
+pub const FLAWS: [Verdict; 3] = [Verdict::TooStrong, Verdict::Weak, Verdict::Dead];
 /// A card that is in fewer of the games is said to be rare.
 pub const RARE: f64 = 0.2;
 
@@ -62,9 +64,10 @@ pub fn substitutes(
 
 pub fn combo(cards: &[Subject], objective: Objective, group: &Group) -> String {
     format!(
-        "{} are too strong as a pair, and worth far less apart: {}.",
+        "{} are too strong as a {}, and worth far less apart: {}.",
         names(cards, &group.cards),
-        advantage(objective, "both", group.worth)
+        if group.cards.len() == 2 { "pair" } else { "combo" },
+        advantage(objective, if group.cards.len() == 2 { "both" } else { "them all" }, group.worth)
     )
 }
 
@@ -76,6 +79,9 @@ pub fn how_rarely(stocked: f64) -> String {
 
 pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
     let card = &ranking.cards[one.card];
+    if one.evidence.is_in_a_combo {
+        return None;
+    }
     let them = if one.group.len() > 1 { "it or its like" } else { "it" };
     let evidence = match one.judged.reason {
         Some(Reason::Dealt) => format!(
@@ -93,22 +99,17 @@ pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
         false => format!("{name} is worth most: {evidence}."),
     };
     let price = match (card.price(&ranking.rules), one.fair_price) {
-        (Some(today), Some(fair)) => {
-            let at_fair = one.prices.iter().find(|(price, _)| f64::from(*price) == fair.value);
-            let is_unsold =
-                at_fair.is_some_and(|(_, worth)| worth.high <= ranking.scale.even() + 1e-9);
-            match is_unsold {
-                true => format!(
-                    " No price makes it a real choice: it is too strong up to {}, and unsold beyond.",
-                    card.amount(fair.value as u32 - 1)
-                ),
-                false => format!(
-                    " It should cost {}{}, not {today}.",
-                    if fair.is_exact() { "" } else { "about " },
-                    card.amount(fair.value as u32)
-                ),
-            }
-        }
+        (Some(today), Some(fair)) => match one.fair_range.is_none() {
+            true => format!(
+                " No price makes it a real choice: it is too strong up to {}, and unsold beyond.",
+                card.amount((fair.value as u32).saturating_sub(1))
+            ),
+            false => format!(
+                " It should cost {}{}, not {today}.",
+                if fair.is_exact() { "" } else { "about " },
+                card.amount(fair.value as u32)
+            ),
+        },
         (Some(_), None) if one.prices.len() > 1 => {
             format!(" No price up to {} mends it.", card.amount(one.prices.last()?.0))
         }
@@ -141,23 +142,21 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
         let is_a_must = found.card(group.cards[0]).judged.verdict == Verdict::TooStrong;
         sentences.push(substitutes(&ranking.cards, ranking.objective, group, is_a_must));
     }
-    sentences.extend(
-        (!dead.is_empty()).then(|| format!("{} dead: hardly ever worth taking.", named(&dead))),
-    );
+    sentences.extend((!dead.is_empty()).then(|| {
+        format!("{} dead: hardly ever taken, and a loss to a player who must.", named(&dead))
+    }));
     sentences.extend(
         (!weak.is_empty()).then(|| {
-            format!("{} weak: taken at times, but not missed when forbidden.", named(&weak))
+            format!("{} weak: seldom taken, and not missed when forbidden.", named(&weak))
         }),
     );
     let cheaper = Vec::from_iter(weak.iter().chain(&dead).filter_map(|one| {
         let card = &ranking.cards[one.card];
-        Some(format!("{} at {}", card.mention(), card.amount(one.pays_at(ranking)?)))
+        Some(format!("{} at {}", card.mention(), card.amount(one.fair_range?[1])))
     }));
-    sentences.extend(
-        (!cheaper.is_empty()).then(|| {
-            format!("A lower price would make these pay: {}.", some_of(cheaper, MOST_NAMED))
-        }),
-    );
+    sentences.extend((!cheaper.is_empty()).then(|| {
+        format!("At a lower price these would be taken: {}.", some_of(cheaper, MOST_NAMED))
+    }));
     let outclassed = Vec::from_iter(found.dominated.iter().map(|one| {
         let [better, worse] = [one.better, one.worse].map(|card| ranking.cards[card].mention());
         format!("{better} outclasses {worse} (in {})", listed(&one.columns))
@@ -201,7 +200,7 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
     let open = with(Verdict::Undecided).len();
     sentences.extend((open > 0).then(|| {
         format!(
-            "{} of {} {} undecided. More `--games` may settle that.",
+            "{} of {} {} undecided. More `--games` or `--training` may settle that.",
             open,
             words::counted(found.ranked.len() as u64, noun),
             is_or_are(open)
@@ -278,8 +277,42 @@ pub(super) fn answer(entry: &Entry, ranking: &Ranking) -> Vec<String> {
         let place = if is_first { 0 } else { sentences.len() };
         sentences.splice(place..place, of_factions(entry, ranking, factions));
     }
+    sentences.extend(of_the_rest(ranking));
+    let evidence = |question: &Question| {
+        question.evidence(question.worst()?, ranking.objective, ranking.scale)
+    };
+    sentences.extend(ranking.choices.iter().filter_map(evidence));
+    sentences.extend(ranking.seats.iter().filter_map(|seats| seats.games.lead(&entry.spec)));
     sentences.extend(unfinished(ranking));
     sentences
+}
+
+/// A sentence for each question and each kind of deal that has a flaw. Those with something too strong come first.
+pub(super) fn flaws_of_the_rest(ranking: &Ranking) -> Vec<String> {
+    let of_choices = ranking
+        .choices
+        .iter()
+        .filter_map(|question| Some((question.worst().is_none(), question.sentence(&FLAWS)?)));
+    let of_deals = ranking.deals().iter().filter_map(|deal| {
+        Some((deal.with(Verdict::TooStrong).is_empty(), deal.sentence(&FLAWS, ranking.objective)?))
+    });
+    let mut flaws = Vec::from_iter(of_choices.chain(of_deals));
+    flaws.sort_by_key(|flaw| flaw.0);
+    flaws.into_iter().map(|flaw| flaw.1).collect()
+}
+
+/// Those flaws, or else that there are none.
+pub(super) fn of_the_rest(ranking: &Ranking) -> Vec<String> {
+    let flaws = flaws_of_the_rest(ranking);
+    let kinds = [
+        (!ranking.choices.is_empty(), "named answer"),
+        (!ranking.deals().is_empty(), "thing that is dealt"),
+    ];
+    let kinds = Vec::from_iter(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
+    match flaws.is_empty() && !kinds.is_empty() {
+        true => vec![format!("No {} is shown to be too strong or weak.", kinds.join(" or "))],
+        false => flaws,
+    }
 }
 
 pub(super) fn unfinished(ranking: &Ranking) -> Option<String> {

@@ -75,6 +75,7 @@ fn progress(result: &TrainResult) -> String {
         false => format!("Its gain in {} over {shorter} is {size}", objective.noun()),
     };
     let meaning = match () {
+        () if result.verdict() == Verdict::NearBest => "and little is left to gain",
         () if result.strength.is_still_improving() => "so more training should help",
         () if result.has_levelled_off() => "so the rest added little",
         () => "which leaves open whether more would help",

@@ -65,7 +65,12 @@ impl Thresholds {
         scale.at(self.real_choice)
     }
 
-    /// A card with no price is weak only if a side that is made to take it falls below this.
+    /// A side that is made to take something has lost nothing that counts down to this.
+    pub fn no_loss(&self, scale: Scale) -> f64 {
+        2.0 * scale.even() - self.real_choice(scale)
+    }
+
+    /// And little down to this.
     pub fn harmless(&self, scale: Scale) -> f64 {
         scale.even() - (self.must_buy(scale) - scale.even()) / 4.0
     }

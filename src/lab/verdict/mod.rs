@@ -1,4 +1,4 @@
-//! From the evidence on a card, item or faction to its verdict. Every study that gives one asks here.
+//! From the evidence on a card, item, answer or faction to its verdict. Every study that gives one asks here.
 
 mod bands;
 #[cfg(test)]
@@ -11,7 +11,8 @@ use super::objective::Scale;
 use super::strength::{Doubt, moves};
 use crate::stats::Estimate;
 
-/// A subject is dead if fewer of the seats that are offered it choose it.
+/// Players take a subject often from this [`Evidence::appeal`] up, and hardly ever below the next.
+pub const OFTEN: f64 = 0.2;
 const HARDLY_EVER: f64 = 0.05;
 /// A ban tests nothing if the banned seats still end up with more than this part of their usual copies.
 const MOST_LEAK: f64 = 0.25;
@@ -20,10 +21,11 @@ const MOST_LEAK: f64 = 0.25;
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     TooStrong,
+    /// It is missed when it is forbidden, or is often taken.
     Sound,
-    /// It is taken, and gains too little.
+    /// It is seldom taken, and is not missed.
     Weak,
-    /// It is hardly ever taken, even by players who have practised with it.
+    /// It is hardly ever taken, and a player who has practised with it does worse for taking it.
     Dead,
     /// It is needed, and so is no flaw however much it is worth.
     Staple,
@@ -37,8 +39,10 @@ pub enum Verdict {
 pub enum Reason {
     /// The sheet marks it as a staple.
     Marked,
-    /// It is a main source of points or money, at a price in line with the rest.
+    /// Players buy it again and again, and without it everybody gets on more slowly.
     MainSource,
+    /// It is the answer by which players come to take cards.
+    LeadsToCards,
     /// Without it, games drag on or have no winner or no points.
     NoGameWithoutIt,
     NeverOffered,
@@ -48,8 +52,12 @@ pub enum Reason {
     BanDoesNotHold,
     /// Whoever is dealt it must play it, so its worth is that of being dealt it.
     Dealt,
-    /// Its worth is that of the cards that stand in for each other.
+    /// Its worth is that of the twins that stand in for each other.
     Substitute,
+    /// Its worth is that of its combo.
+    Combo,
+    /// It is not missed, and is taken too often to be weak and too seldom to be sound.
+    SometimesTaken,
     /// The players gain by it when they are made to take it, and would not by themselves.
     Overlooked,
     WeakPlayers,
@@ -62,9 +70,11 @@ pub enum Reason {
 pub struct Evidence {
     /// For a side that may take it, against sides that may not.
     pub worth: Option<Estimate>,
-    /// For a side that takes it at the first chance.
+    /// The same, for a side that takes it at the first chance.
     pub forced: Option<Estimate>,
-    /// For a side that may take it and its substitutes.
+    /// For a side that takes it at the first chance, against sides that do as they like.
+    pub forced_alone: Option<Estimate>,
+    /// For a side that may take it and its twins, or the rest of its combo.
     pub together: Option<Estimate>,
     /// For the seats that are dealt it, if they have no choice.
     pub dealt: Option<Estimate>,
@@ -72,17 +82,30 @@ pub struct Evidence {
     pub weaker: Option<Estimate>,
     /// Why it is needed, if it is.
     pub staple: Option<Reason>,
-    /// It is one of a pair that is too strong together, and so is no staple unless the sheet says so.
     pub is_in_a_combo: bool,
+    /// Of an answer, whose worth is that of one use.
+    pub uses: Option<Uses>,
+    /// The worth of an answer that is often picked, and in whose place players pick this one.
+    pub rival: Option<Estimate>,
     pub is_free: bool,
     pub was_never_offered: bool,
-    /// The part of the seats that are offered it which choose it.
-    pub taken: f64,
+    /// How much good players like it: half of how often they pick it, where a random player's rate is 1. For a card
+    /// with a price it is at least the part of the seats that it is offered to which take it. With none, worth alone decides.
+    pub appeal: Option<Estimate>,
     /// The part of their usual copies that banned seats were left with all the same.
     pub leak: f64,
     /// Why the players' passing it over shows nothing, if it does not.
     pub unpractised: Option<Reason>,
     pub doubt: Option<Doubt>,
+}
+
+/// An answer is too strong only if it crowds out the others, as any answer that is needed is worth much.
+#[derive(Debug, Clone, Copy)]
+pub struct Uses {
+    /// That of all its uses in a game, added up.
+    pub worth: Estimate,
+    /// How often it is picked, as a multiple of the rate at which it crowds out the others.
+    pub crowding: Estimate,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -112,9 +135,9 @@ impl Verdict {
         }
     }
 
-    /// The verdict on a faction, which is sound between `low` and `high`. Nobody chooses it, so only players who are
+    /// The verdict on a faction or anything else that is dealt, which is sound between `low` and `high`. Nobody chooses it, so only players who are
     /// beaten leave it in doubt.
-    pub fn of_a_faction(
+    pub fn of_a_deal(
         figure: Option<Estimate>,
         weaker: Option<Estimate>,
         doubt: Option<Doubt>,
@@ -145,14 +168,14 @@ impl Evidence {
             self.forced.zip(self.worth).is_some_and(|(forced, free)| forced.low > free.high);
         let (worth, basis) = match (self.dealt, self.together) {
             (Some(_), _) => (self.dealt, Some(Reason::Dealt)),
+            (_, Some(_)) if self.is_in_a_combo => (self.together, Some(Reason::Combo)),
             (_, Some(_)) => (self.together, Some(Reason::Substitute)),
             _ if is_overlooked => (self.forced, Some(Reason::Overlooked)),
             _ => (self.worth, None),
         };
-        let staple = self.staple.filter(|&why| why == Reason::Marked || !self.is_in_a_combo);
         let judged = |verdict, reason| Judgement { verdict, reason, worth };
-        if staple.is_some() {
-            return judged(Verdict::Staple, staple);
+        if self.staple.is_some() {
+            return judged(Verdict::Staple, self.staple);
         } else if self.was_never_offered {
             return judged(Verdict::Untested, Some(Reason::NeverOffered));
         }
@@ -175,6 +198,15 @@ impl Evidence {
         }
     }
 
+    /// `None` if the intervals leave it open.
+    pub fn is_too_strong(&self, worth: Option<Estimate>, must_buy: f64) -> Option<bool> {
+        let Some(Uses { worth, crowding }) = self.uses else { return reaches(worth, must_buy) };
+        match [reaches(Some(worth), must_buy), reaches(Some(crowding), 1.0)] {
+            both if both.contains(&Some(false)) => Some(false),
+            [worth, crowding] => worth.and(crowding),
+        }
+    }
+
     /// The verdict if the players are to be trusted. `basis` says which figure `worth` is.
     fn by_figure(
         &self,
@@ -183,41 +215,55 @@ impl Evidence {
         thresholds: &Thresholds,
         scale: Scale,
     ) -> (Verdict, Option<Reason>) {
-        let must_buy = thresholds.must_buy(scale);
-        let idle = if self.taken < HARDLY_EVER { Verdict::Dead } else { Verdict::Weak };
-        let verdict = match thresholds.band(worth, scale) {
-            _ if basis == Some(Reason::Dealt) => {
-                Verdict::within(worth, thresholds.harmful(scale), must_buy)
-            }
-            Band::MustBuy => Verdict::TooStrong,
+        let (must_buy, real_choice) = (thresholds.must_buy(scale), thresholds.real_choice(scale));
+        if basis == Some(Reason::Dealt) {
+            return (Verdict::within(worth, thresholds.harmful(scale), must_buy), basis);
+        }
+        let (is_too_strong, is_missed) =
+            (self.is_too_strong(worth, must_buy), reaches(worth, real_choice));
+        let is_liked =
+            if self.appeal.is_some() { reaches(self.appeal, OFTEN) } else { Some(false) };
+        // What costs nothing, and is as good as the pick that it displaces, has a fair rival.
+        let has_a_rival = if self.is_free {
+            reaches(self.forced_alone, thresholds.no_loss(scale))
+        } else {
+            Some(false)
+        };
+        // So has what stands in for another, so well that the other is not missed.
+        let stands_in = self.rival.map_or(Some(false), |rival| {
+            reaches(Some(rival), real_choice).map(|is_missed| !is_missed)
+        });
+        let does_no_harm = reaches(self.forced_alone, scale.even());
+        let verdict = match [is_missed, is_liked, has_a_rival, stands_in] {
+            _ if is_too_strong == Some(true) => Verdict::TooStrong,
             _ if self.leak > MOST_LEAK && !self.is_free => {
                 return (Verdict::Untested, Some(Reason::BanDoesNotHold));
             }
-            Band::RealChoice => Verdict::Sound,
-            Band::NotWorthIt if self.unpractised.is_some() => {
+            _ if is_too_strong.is_none() => Verdict::Undecided,
+            signs if signs.contains(&Some(true)) => Verdict::Sound,
+            [Some(false), ..] if self.unpractised.is_some() => {
                 return (Verdict::Untested, self.unpractised);
             }
-            // A free card that is as good as the next best pick is not missed, and yet is sound.
-            _ if self.is_free && basis.is_none() => {
-                let is_below = |limit: f64| worth.is_some_and(|worth| worth.high < limit);
-                match self.forced {
-                    Some(forced)
-                        if forced.low >= thresholds.harmless(scale) && is_below(must_buy) =>
-                    {
-                        Verdict::Sound
-                    }
-                    Some(forced)
-                        if forced.high < thresholds.harmless(scale)
-                            && is_below(thresholds.real_choice(scale)) =>
-                    {
-                        idle
-                    }
-                    _ => Verdict::Undecided,
-                }
+            [Some(false), None, ..] => {
+                return (Verdict::Undecided, basis.or(Some(Reason::SometimesTaken)));
             }
-            Band::NotWorthIt if self.forced.is_none_or(|forced| forced.low <= scale.even()) => idle,
-            Band::NotWorthIt | Band::Undecided => Verdict::Undecided,
+            signs if signs.contains(&None) => Verdict::Undecided,
+            _ if self.forced_alone.is_some_and(|forced| forced.low > scale.even()) => {
+                Verdict::Undecided
+            }
+            _ if does_no_harm == Some(false)
+                && self.appeal.is_some_and(|appeal| appeal.value < HARDLY_EVER) =>
+            {
+                Verdict::Dead
+            }
+            _ => Verdict::Weak,
         };
         (verdict, basis)
     }
+}
+
+/// Whether the figure is at least this. `None` if its interval leaves that open.
+pub fn reaches(figure: Option<Estimate>, least: f64) -> Option<bool> {
+    let [low, high] = [figure?.low, figure?.high].map(|end| end + 1e-12 >= least);
+    (low == high).then_some(low)
 }

@@ -1,4 +1,4 @@
-//! Forbids a player some cards, or makes it take them.
+//! Forbids a player some cards or answers, or makes it take them.
 //!
 //! It works on the moves that any player is offered, so a card needs no price and a script no call.
 
@@ -20,6 +20,22 @@ use crate::game::{Chance, Features, Key, Sampler, Scores, Seat, Seats};
 const BANNED: Key = Key::text(b"banned");
 const DEARER: Key = Key::text(b"dearer");
 
+/// How far a ban goes, and when a seat learns of it.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Ban {
+    #[default]
+    FromTheStart,
+    /// A seat plays as if it were free until it first wants one of the cards. So a game in which it never
+    /// does is the very game without the ban.
+    Surprise,
+    /// As a surprise, and a choice that leads to wanting one of the cards counts as a dead end.
+    TurningBack,
+    /// As a surprise, for the first copy that a seat wants. It ends once that hand or display is gone.
+    OneCopy,
+    /// For one choice, after the banned seats have had their wish this many times.
+    OneUse(u32),
+}
+
 /// What is done to the players of one game.
 #[derive(Debug, Clone, Default)]
 pub struct Restrictions {
@@ -28,11 +44,9 @@ pub struct Restrictions {
     pub cards: Vec<usize>,
     /// These seats may not take the `cards`, unless they have no other move.
     pub banned: Seats,
-    /// A seat plays as if it were free until it first wants one of them. So a game in which it never
-    /// does is the very game without the ban.
-    pub is_a_surprise: bool,
-    /// The ban is of the first copy that a seat wants. It ends once that hand or display is gone.
-    pub is_of_one_copy: bool,
+    pub ban: Ban,
+    /// Moves that lead only to forbidden ones, as [`Filter::dead_end`] gives them.
+    pub closed: Vec<(u32, usize)>,
     /// These seats are made to take each of the `cards` so many times.
     pub forced: Seats,
     pub copies: usize,
@@ -68,9 +82,15 @@ pub struct Filter {
     pub restrictions: Restrictions,
     /// The record of the game in progress, if one is kept.
     pub record: Option<Record>,
-    /// What was taken in the place of a card, the first time that a seat was surprised by its ban.
+    /// The first move after which its seat at once had only forbidden ones: the number of its choice, and its place.
+    pub dead_end: Option<(u32, usize)>,
+    /// What was taken in the place of the one use that was denied.
     pub instead: Option<usize>,
-    /// The seats that have met each ban, and the copies that seats have yet to be made to take.
+    /// The choices so far, and the seat, question and move of the last one, if that had several moves.
+    choices: u32,
+    last: Option<(Seat, Key, usize)>,
+    wishes: u32,
+    /// The seats that know of each ban, and the copies that seats have yet to be made to take.
     known_bans: Vec<(Seat, usize)>,
     owed: Vec<(Seat, usize)>,
     /// For a ban of one copy: the cards that lay beside it, and the seats whose ban has ended.
@@ -87,7 +107,11 @@ impl Filter {
             dearer: Vec::new(),
             restrictions: Restrictions::default(),
             record: None,
+            dead_end: None,
             instead: None,
+            choices: 0,
+            last: None,
+            wishes: 0,
             known_bans: Vec::new(),
             owed: Vec::new(),
             beside: Vec::new(),
@@ -100,14 +124,10 @@ impl Filter {
         self.taken.iter().filter(move |taken| taken.0 == place).map(|taken| taken.1)
     }
 
-    /// The seat comes to know the bans on those of these cards that are on offer.
-    fn meet_bans(&mut self, seat: Seat, cards: fn(&Restrictions) -> &[usize]) {
-        for &(_, card) in &self.taken {
-            if cards(&self.restrictions).contains(&card) && !self.known_bans.contains(&(seat, card))
-            {
-                self.known_bans.push((seat, card));
-            }
-        }
+    /// The seat's own last move, if that has led straight to this other question: the number of its choice, and its place.
+    fn way_to(&self, seat: Seat, features: &Features) -> Option<(u32, usize)> {
+        let (mover, question, place) = self.last?;
+        (mover == seat && question != features.question).then(|| (self.choices - 1, place))
     }
 
     /// The same cards are on offer if at most one of them has gone.
@@ -133,24 +153,34 @@ impl Filter {
         }
     }
 
-    /// The player's choice, among the moves that no known ban forbids.
+    /// The player's choice, among the moves that no known ban forbids and that take none of the `denied`.
     fn ask(
         &mut self,
-        seat: Seat,
+        (seat, denied): (Seat, &[usize]),
         features: &mut Features,
         luck: &mut Sampler,
         choose: &mut Choose,
     ) -> usize {
-        let moves = 0..features.ends.len();
+        let (moves, Restrictions { removed, closed, .. }) =
+            (0..features.ends.len(), &self.restrictions);
         let takes_any = |place: &usize, of: &[(Seat, usize)]| {
             !of.is_empty() && self.cards_of(*place).any(|card| of.contains(&(seat, card)))
         };
+        let is_without = |place: usize, cards: &[usize]| {
+            cards.is_empty() || !self.cards_of(place).any(|card| cards.contains(&card))
+        };
+        let is_open = |&place: &usize| {
+            is_without(place, removed)
+                && is_without(place, denied)
+                && !takes_any(&place, &self.known_bans)
+                && !closed.contains(&(self.choices, place))
+        };
         let mut allowed = Vec::with_capacity(moves.len());
-        allowed.extend(moves.clone().filter(|place| !takes_any(place, &self.known_bans)));
+        allowed.extend(moves.clone().filter(is_open));
+        let way_here = self.way_to(seat, features).filter(|_| allowed.is_empty());
         // A trial must not hand a seat the very card that was removed.
         if allowed.is_empty() {
-            let is_removed = |card| self.restrictions.removed.contains(&card);
-            allowed.extend(moves.clone().filter(|&place| !self.cards_of(place).any(is_removed)));
+            allowed.extend(moves.clone().filter(|&place| is_without(place, removed)));
         }
         if allowed.is_empty() {
             allowed.extend(moves);
@@ -168,7 +198,8 @@ impl Filter {
         let is_forced = !owed.is_empty() && luck.below(self.restrictions.patience.max(1)) == 0;
 
         let (seen, keys) = (features.view.len(), &self.takes.keys);
-        for &(_, card) in self.known_bans.iter().filter(|(banned, _)| *banned == seat) {
+        let known = self.known_bans.iter().filter(|ban| ban.0 == seat).map(|ban| &ban.1);
+        for &card in removed.iter().chain(known) {
             features.flag(BANNED, keys[card]);
         }
         for &(card, by) in &self.dearer {
@@ -182,18 +213,22 @@ impl Filter {
             _ => choose(Allowed::Any(if is_forced { &owed } else { &allowed }), features, luck),
         };
         features.view.truncate(seen);
+        self.dead_end = self.dead_end.or(way_here);
         chosen
     }
 
     pub fn start_game(&mut self) {
-        let Restrictions { cards, forced, copies, .. } = &self.restrictions;
-        let each = forced.iter().flat_map(|seat| cards.iter().map(move |&card| (seat, card)));
-        self.owed = Vec::from_iter(each).repeat(*copies);
-        self.known_bans.clear();
+        let Restrictions { cards, banned, ban, forced, copies, .. } = &self.restrictions;
+        let each = |seats: Seats| {
+            seats.iter().flat_map(|seat| cards.iter().map(move |&card| (seat, card)))
+        };
+        self.owed = Vec::from_iter(each(*forced)).repeat(*copies);
+        self.known_bans = each(*banned).filter(|_| *ban == Ban::FromTheStart).collect();
         self.beside.clear();
+        self.instead = None;
         self.released.clear();
         self.record.iter_mut().for_each(Record::clear);
-        self.instead = None;
+        (self.dead_end, self.choices, self.last, self.wishes) = (None, 0, None, 0);
     }
 
     /// `features` are those of the choice, which say what each move takes.
@@ -206,26 +241,34 @@ impl Filter {
     ) -> usize {
         self.taken.clear();
         self.takes.list(features, &mut self.taken);
-        self.meet_bans(seat, |restrictions| &restrictions.removed);
-        let Restrictions { banned, is_a_surprise, is_of_one_copy, .. } = self.restrictions;
-        let may_end = is_of_one_copy && banned.contains(seat) && !self.taken.is_empty();
+        let (Restrictions { banned, ban, .. }, moves) = (&self.restrictions, features.ends.len());
+        let (is_banned, ban) = (banned.contains(seat), *ban);
+        let may_end = ban == Ban::OneCopy && is_banned && !self.taken.is_empty();
         if may_end {
             self.release_if_gone(seat);
         }
-        let is_banned = banned.contains(seat) && !self.released.contains(&seat);
-        if is_banned && !is_a_surprise {
-            self.meet_bans(seat, |restrictions| &restrictions.cards);
+        let mut chosen = self.ask((seat, &[]), features, luck, choose);
+        let cards = &self.restrictions.cards;
+        let is_news = |card| cards.contains(&card) && !self.known_bans.contains(&(seat, card));
+        if is_banned && !self.released.contains(&seat) && self.cards_of(chosen).any(is_news) {
+            if let Ban::OneUse(granted) = ban {
+                let has_a_choice = (0..moves).any(|place| !self.cards_of(place).any(is_news));
+                self.wishes += u32::from(has_a_choice);
+                if has_a_choice && self.wishes == granted + 1 {
+                    chosen = self.ask((seat, &cards.clone()), features, luck, choose);
+                    let instead = self.cards_of(chosen).next();
+                    self.instead = instead;
+                }
+            } else {
+                self.dead_end = self
+                    .dead_end
+                    .or(self.way_to(seat, features).filter(|_| ban == Ban::TurningBack));
+                self.known_bans.extend(cards.iter().map(|&card| (seat, card)));
+                chosen = self.ask((seat, &[]), features, luck, choose);
+            }
         }
-        let mut chosen = self.ask(seat, features, luck, choose);
-        let is_news = |card| {
-            self.restrictions.cards.contains(&card) && !self.known_bans.contains(&(seat, card))
-        };
-        if is_banned && self.cards_of(chosen).any(is_news) {
-            self.known_bans.extend(self.restrictions.cards.iter().map(|&card| (seat, card)));
-            chosen = self.ask(seat, features, luck, choose);
-            let other = self.cards_of(chosen).find(|card| !self.restrictions.cards.contains(card));
-            self.instead = self.instead.or(other);
-        }
+        self.last = (moves > 1).then_some((seat, features.question, chosen));
+        self.choices += 1;
         if may_end {
             self.note_what_is_left(seat, chosen);
         }
@@ -235,7 +278,7 @@ impl Filter {
             }
         }
         if let Some(record) = &mut self.record {
-            record.note(seat, chosen, features.ends.len(), &self.taken);
+            record.note(seat, chosen, moves, &self.taken);
         }
         chosen
     }

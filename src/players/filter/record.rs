@@ -1,18 +1,19 @@
-//! Who was offered which card in one game, and who took it.
+//! Who was offered which subject in one game, and who took it.
 
 use crate::game::{MAX_SEATS, Seat, Seats};
 
-/// What became of one card.
+/// What became of one card or answer.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Fate {
     pub offered_to: Seats,
     pub taken_by: Seats,
-    /// The seats that were offered the card, and had a move that did not take it.
-    pub chosen_by: Seats,
-    /// By seat.
+    /// By seat: the times that it was taken, and those of them in which some move did not take it.
     pub copies: [u16; MAX_SEATS],
-    /// The choices that offered it beside a dearer card, and those in which it was taken.
-    pub beside_dearer: u32,
+    pub picks: [u16; MAX_SEATS],
+    /// The choices that had moves with it and without, and how many of them a random player would have picked it in.
+    pub offers: u32,
+    pub by_chance: f32,
+    /// The times that it was taken while a dearer card was on offer.
     pub over_dearer: u32,
     /// The choices that came before each seat's first copy, added up.
     pub choices_before: u32,
@@ -20,15 +21,18 @@ pub struct Fate {
 
 #[derive(Debug, Clone)]
 pub struct Record {
-    /// Both are by card.
+    /// Both are by subject.
     prices: Vec<Option<u32>>,
     pub fates: Vec<Fate>,
     pub choices: u32,
+    /// By subject, the moves of the present choice that take it. It is all 0 between choices.
+    moves_with: Vec<u32>,
 }
 
 impl Record {
     pub fn new(prices: &[Option<u32>]) -> Self {
-        Self { prices: prices.into(), fates: vec![Fate::default(); prices.len()], choices: 0 }
+        let (fates, moves_with) = (vec![Fate::default(); prices.len()], vec![0; prices.len()]);
+        Self { prices: prices.into(), fates, choices: 0, moves_with }
     }
 
     pub fn clear(&mut self) {
@@ -38,17 +42,20 @@ impl Record {
 
     /// The seat has made one of so many moves. `taken` is from [`super::Takes::list`].
     pub fn note(&mut self, seat: Seat, chosen: usize, moves: usize, taken: &[(usize, usize)]) {
-        let dearest = taken.iter().filter_map(|&(_, card)| self.prices[card]).max();
         let this_seat = Seats::from_iter([seat]);
-        for (place, &(_, card)) in taken.iter().enumerate() {
-            if taken[..place].iter().any(|earlier| earlier.1 == card) {
+        taken.iter().for_each(|&(_, subject)| self.moves_with[subject] += 1);
+        for &(_, subject) in taken {
+            let with = std::mem::take(&mut self.moves_with[subject]) as usize;
+            if with == 0 {
                 continue;
             }
-            let has_dearer = self.prices[card].is_some() && self.prices[card] < dearest;
-            let fate = &mut self.fates[card];
+            let (fate, price) = (&mut self.fates[subject], self.prices[subject]);
             fate.offered_to = fate.offered_to.or(this_seat);
-            fate.beside_dearer += u32::from(has_dearer);
-            if !taken.contains(&(chosen, card)) {
+            if with < moves {
+                fate.offers += 1;
+                fate.by_chance += with as f32 / moves as f32;
+            }
+            if !taken.contains(&(chosen, subject)) {
                 continue;
             }
             if !fate.taken_by.contains(seat) {
@@ -56,10 +63,10 @@ impl Record {
             }
             fate.taken_by = fate.taken_by.or(this_seat);
             fate.copies[seat.index()] = fate.copies[seat.index()].saturating_add(1);
-            fate.over_dearer += u32::from(has_dearer);
-            if (0..moves).any(|other| !taken.contains(&(other, card))) {
-                fate.chosen_by = fate.chosen_by.or(this_seat);
-            }
+            fate.picks[seat.index()] =
+                fate.picks[seat.index()].saturating_add((with < moves).into());
+            let is_dearer = |&(_, other): &(usize, usize)| self.prices[other] > price;
+            fate.over_dearer += u32::from(price.is_some() && taken.iter().any(is_dearer));
         }
         self.choices += 1;
     }

@@ -1,80 +1,137 @@
-//! Which moves take which card.
+//! Which moves take which card, and which give a named answer to a question.
 //!
-//! A move takes a card that it names, if its question is one under which cards are taken: the same card
-//! may also be played or discarded. Where a game reports purchases, random play shows which questions
-//! those are, and which moves buy an item without naming it. Elsewhere every question counts, but those
-//! that are worded as giving something up.
+//! A move takes a card that it names, if it has a *form* under which cards are taken: the same card may also
+//! be played or discarded. A form is a question, with any verb. No word has a meaning here.
 
 mod finding;
+mod naming;
+mod survey;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Features, Key, Part};
 
+type Parts = [(Key, Part)];
+
+/// A *subject* is a place among the cards, and after those among the answers.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Takes {
-    /// By card.
+    /// By subject.
     pub keys: Vec<Key>,
-    /// The words for the cards, in rising order.
+    /// The texts that name a card, in rising order.
     words: Vec<(Key, usize)>,
-    /// Each question, with any verb, under which cards are taken. `None` if all count.
-    forms: Option<Vec<Key>>,
+    /// The rest of each such text that says more, as `buy mill` does, in the same order.
+    verbs: Vec<(Key, Key)>,
+    /// The forms under which cards are taken.
+    taking: Vec<Key>,
+    /// The cards that only some of those take, with each of theirs, in rising order.
+    own_forms: Vec<(usize, Key)>,
     /// A script with no questions may offer cards for several ends. Its other moves then tell those apart:
     /// these are the forms, with [`Self::company`], that go against the rule.
     exceptions: Vec<Key>,
-    /// The forms, as the game words them.
-    pub questions: Vec<String>,
     /// Whole moves that take a card without naming it.
     unnamed: Vec<(Key, usize)>,
+    /// The forms that take cards, and the others that offer them, as the game words them.
+    pub questions: Vec<String>,
+    pub other_questions: Vec<String>,
+    pub answers: Vec<Answer>,
+    /// The key of each answer with its subject, in rising order.
+    answer_keys: Vec<(Key, usize)>,
+    /// The questions that have too many answers to judge.
+    pub left_out: Vec<String>,
 }
 
-fn whole(question: Key, parts: &[(Key, Part)]) -> Key {
-    parts.iter().fold(question, |key, (_, part)| key.with(part.key()))
+/// All the moves under one question that start with the same texts.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Answer {
+    /// It is empty in a script that has `moves`.
+    pub question: String,
+    pub name: String,
+    /// It is the way to a question under which cards are taken, as a builder's space is.
+    pub leads_to_cards: bool,
+}
+
+fn answer_key(question: Key, parts: &Parts) -> Option<Key> {
+    let mut texts = parts.iter().map_while(|(_, part)| part.word()).peekable();
+    texts.peek().is_some().then(|| texts.fold(question, Key::with))
+}
+
+fn look_up<T: Copy>(sorted: &[(Key, T)], key: Key) -> Option<T> {
+    Some(sorted[sorted.binary_search_by_key(&key, |entry| entry.0).ok()?].1)
 }
 
 impl Takes {
-    fn card(&self, part: Part) -> Option<usize> {
-        let place = self.words.binary_search_by_key(&part.key(), |&(word, _)| word).ok()?;
-        Some(self.words[place].1)
+    pub fn cards(&self) -> usize {
+        self.keys.len() - self.answers.len()
     }
 
-    fn has_verb(&self, parts: &[(Key, Part)]) -> bool {
+    pub fn without_answers(mut self) -> Self {
+        self.keys.truncate(self.cards());
+        Self { answers: Vec::new(), answer_keys: Vec::new(), ..self }
+    }
+
+    fn card(&self, part: Part) -> Option<usize> {
+        look_up(&self.words, part.word()?)
+    }
+
+    fn has_verb(&self, parts: &Parts) -> bool {
         matches!(parts, [(_, verb @ Part::Word(_)), _, ..] if self.card(*verb).is_none())
     }
 
-    fn form(&self, question: Key, parts: &[(Key, Part)]) -> Key {
-        if self.has_verb(parts) { question.with(parts[0].1.key()) } else { question }
+    fn form(&self, question: Key, parts: &Parts) -> Key {
+        let first = parts.first().map(|(_, part)| part.key());
+        let verb = if self.has_verb(parts) {
+            first
+        } else {
+            first.and_then(|first| look_up(&self.verbs, first))
+        };
+        verb.map_or(question, |verb| question.with(verb))
     }
 
     /// Of a move that is not all cards, only the first: a later one is a target or a payment.
-    pub(super) fn named(&self, parts: &[(Key, Part)]) -> impl Iterator<Item = usize> {
+    pub(super) fn named(&self, parts: &Parts) -> impl Iterator<Item = usize> {
         let cards = parts.iter().map(|&(_, part)| self.card(part));
         let are_all_cards = parts.len() == 1 || cards.clone().all(|card| card.is_some());
         cards.flatten().take(if are_all_cards { parts.len() } else { 1 })
     }
 
+    fn is_taken_under(&self, form: Key, card: usize) -> bool {
+        let own = &self.own_forms[self.own_forms.partition_point(|own| own.0 < card)..];
+        match own.first().is_some_and(|own| own.0 == card) {
+            true => own.binary_search(&(card, form)).is_ok(),
+            false => self.taking.contains(&form),
+        }
+    }
+
     /// Stands for the moves on offer that are one word, and no card, in any order.
     fn company(&self, features: &Features) -> Key {
-        let word = |parts: &[(Key, Part)]| match *parts {
+        let word = |parts: &Parts| match *parts {
             [(_, word @ Part::Word(key))] if self.card(word).is_none() => key.0,
             _ => 0,
         };
         Key(features.moves().map(word).fold(0, u64::wrapping_add))
     }
 
-    /// Adds each of the moves' places, with each card that it takes.
+    /// Adds each of the moves' places, with each subject that it takes.
     pub fn list(&self, features: &Features, taken: &mut Vec<(usize, usize)>) {
         let company = if self.exceptions.is_empty() { Key(0) } else { self.company(features) };
         for (place, parts) in features.moves().enumerate() {
             let form = self.form(features.question, parts);
-            let is_the_rule = self.forms.as_ref().is_none_or(|forms| forms.contains(&form));
-            if is_the_rule != self.exceptions.contains(&form.with(company)) {
-                taken.extend(self.named(parts).map(|card| (place, card)));
-            }
+            let is_an_exception = self.exceptions.contains(&form.with(company));
+            let is_taken = |&card: &usize| self.is_taken_under(form, card) != is_an_exception;
+            taken.extend(self.named(parts).filter(is_taken).map(|card| (place, card)));
             if !self.unnamed.is_empty() {
-                let whole = whole(features.question, parts);
+                let whole = features.question.with_parts(parts);
                 let cards = self.unnamed.iter().filter(|(key, _)| *key == whole);
                 taken.extend(cards.map(|&(_, card)| (place, card)));
+            }
+            if !self.answer_keys.is_empty() {
+                let answer = answer_key(features.question, parts)
+                    .and_then(|key| look_up(&self.answer_keys, key));
+                taken.extend(answer.map(|answer| (place, answer)));
             }
         }
     }

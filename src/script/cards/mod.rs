@@ -1,4 +1,4 @@
-//! Cards or factions from a spreadsheet. Each number is an option, and each card can be an item.
+//! Cards, factions or other rows from a spreadsheet. Each number is an option, and each card can be an item.
 
 mod column;
 mod naming;
@@ -9,7 +9,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use mlua::{Lua, LuaString, Table};
+use mlua::{Lua, LuaString, Table, Value};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -28,28 +28,35 @@ use naming::key;
 const PRICES: [&str; 2] = ["cost", "price"];
 
 /// What the rows of a sheet are.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum Subject {
     #[default]
     Cards,
     Factions,
+    /// The sheet with this name under `sheets`.
+    Further(String),
 }
 
 impl Subject {
-    /// The key that declares the sheet, which is also its global and the start of its options.
-    pub fn key(self) -> &'static str {
+    /// The path by which a script reads the sheet, which is also the start of its options.
+    pub fn key(&self) -> String {
         match self {
-            Self::Cards => "cards",
-            Self::Factions => "factions",
+            Self::Cards => "cards".into(),
+            Self::Factions => "factions".into(),
+            Self::Further(name) => format!("sheets.{name}"),
         }
     }
 
-    fn noun(self) -> &'static str {
-        self.key().trim_end_matches('s')
+    fn noun(&self) -> &'static str {
+        match self {
+            Self::Cards => "card",
+            Self::Factions => "faction",
+            Self::Further(_) => "row",
+        }
     }
 }
 
-/// What a script declares under `cards` or `factions`.
+/// What a script declares under `cards`, `factions` or one of its `sheets`.
 pub struct CardFile {
     pub subject: Subject,
     pub file: String,
@@ -60,6 +67,7 @@ pub struct CardFile {
     /// In place of that, a heading for each of several currencies.
     pub prices: Vec<String>,
     pub currency: Option<String>,
+    pub taken_by: Vec<String>,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -72,6 +80,8 @@ pub struct Cards {
     source: Option<Source>,
     /// The keys of the columns that the script gets as `true` and `false`, whatever they hold.
     marks: Vec<String>,
+    /// The keys of the columns that the script never names.
+    unread: Vec<String>,
     /// What was taken for granted in reading the file.
     pub assumptions: Vec<String>,
 }
@@ -102,7 +112,7 @@ impl Cards {
             .fix("save the sheet beside the script, and give its name alone."));
         }
         let file = script.with_file_name(&declared.file);
-        let usual = naming::headings(declared.subject);
+        let usual = naming::headings(&declared.subject);
         let mut sure = usual.sure.to_vec();
         if let Naming::Column(heading) = &declared.naming {
             sure.push(heading);
@@ -131,11 +141,11 @@ impl Cards {
         // What stands beside the table is a note.
         let Sheet { header, rows, .. } = &mut sheet;
         rows.retain(|row| header.filled().any(|(column, _)| !row.cell(column).is_empty()));
-        let subject = declared.subject;
+        let subject = &declared.subject;
         let sections = sections::remove(&mut sheet, &code.mentions);
         let name_column = naming::name_column(&sheet, &declared.naming, subject)?;
         let names = names_in(&sheet, name_column, subject)?;
-        let mut cards = Self { subject, names, ..Self::default() };
+        let mut cards = Self { subject: subject.clone(), names, ..Self::default() };
         let noun = subject.noun();
         if declared.naming == Naming::Unsaid && name_column.is_none() {
             cards.assumptions.push(format!(
@@ -165,7 +175,7 @@ impl Cards {
                 .as_ref()
                 .map_or(PRICES.contains(&&*heading), |price| key(price) == heading)
                 || declared.prices.iter().any(|price| key(price) == heading);
-            let is_read = (is_price && subject == Subject::Cards) || code.mentions.has(&heading);
+            let is_read = (is_price && *subject == Subject::Cards) || code.mentions.has(&heading);
             if cards.columns.iter().any(|(earlier, _)| *earlier == heading) {
                 if is_read {
                     return Err(Error::input(format!(
@@ -212,6 +222,7 @@ impl Cards {
                     )));
                 }
             }
+            cards.unread.extend((!is_read).then(|| heading.clone()));
             cards.columns.push((heading, read));
             places.push(columns[place]);
         }
@@ -289,12 +300,43 @@ impl Cards {
     }
 
     /// Gives a script `cards` and `card_names`; or `factions` and `faction_names`, if it has any.
-    /// Their numbers are those in force under `rules`.
     pub fn set_globals(&self, lua: &Lua, globals: &Table, rules: &Settings) -> mlua::Result<()> {
-        let (one, names) = match self.subject {
-            Subject::Cards => ("a card", "card_names"),
-            Subject::Factions if self.names.is_empty() => return Ok(()),
-            Subject::Factions => ("a faction", "faction_names"),
+        if self.subject == Subject::Factions && self.names.is_empty() {
+            return Ok(());
+        }
+        let (rows, names) = self.for_luau(lua, rules)?;
+        globals.raw_set(self.subject.key(), rows)?;
+        globals.raw_set(format!("{}_names", self.subject.noun()), names)
+    }
+
+    /// Gives a script `sheets` and `sheet_names`.
+    pub fn set_further(
+        sheets: &[(String, Self)],
+        lua: &Lua,
+        globals: &Table,
+        rules: &Settings,
+    ) -> mlua::Result<()> {
+        let (all_rows, all_names) = (lua.create_table()?, lua.create_table()?);
+        for (name, sheet) in sheets {
+            let (rows, names) = sheet.for_luau(lua, rules)?;
+            all_rows.raw_set(name.as_str(), rows)?;
+            all_names.raw_set(name.as_str(), names)?;
+        }
+        for (global, table) in [("sheets", all_rows), ("sheet_names", all_names)] {
+            let known = sheets.iter().map(|(name, _)| name.clone()).collect();
+            table.set_metatable(Some(strictness(lua, known, "`sheets`")?))?;
+            table.set_readonly(true);
+            globals.raw_set(global, table)?;
+        }
+        Ok(())
+    }
+
+    /// The rows by name, with the numbers that are in force under `rules`, and the list of their names.
+    fn for_luau(&self, lua: &Lua, rules: &Settings) -> mlua::Result<(Table, Value)> {
+        let one = match self.subject {
+            Subject::Cards => "a card",
+            Subject::Factions => "a faction",
+            Subject::Further(_) => "a row",
         };
         let mut fields: Vec<String> = self.columns.iter().map(|(key, _)| key.clone()).collect();
         let lacks_name = !fields.iter().any(|field| field == "name");
@@ -326,8 +368,7 @@ impl Cards {
             rows.raw_set(card.as_str(), table)?;
         }
         rows.set_readonly(true);
-        globals.raw_set(self.subject.key(), rows)?;
-        globals.raw_set(names, to_luau(lua, &self.keys().collect())?)
+        Ok((rows, to_luau(lua, &self.keys().collect())?))
     }
 
     fn option(&self, card: &str, heading: &str) -> String {
@@ -345,7 +386,7 @@ pub fn one_and_many(one: String) -> (String, String) {
 fn names_in(
     sheet: &Sheet,
     name_column: Option<usize>,
-    subject: Subject,
+    subject: &Subject,
 ) -> Result<Vec<(String, String)>> {
     let noun = subject.noun();
     let title = |(place, row): (usize, &Row)| {
@@ -364,9 +405,9 @@ fn names_in(
             return at_fault("has no name".into(), &format!("name the {noun}, or empty the row."));
         } else if let Some(twin) = earlier.insert(card, title) {
             return match names::same(twin, title) {
-                true if subject == Subject::Factions => at_fault(
-                    format!("is a second faction called {}", quote(title)),
-                    "give each faction one row.",
+                true if *subject != Subject::Cards => at_fault(
+                    format!("is a second {noun} called {}", quote(title)),
+                    "give each name one row.",
                 ),
                 true => at_fault(
                     format!("is a second card called {}", quote(title)),

@@ -17,10 +17,11 @@ pub enum Naming {
 }
 
 /// Those of a column of names.
-pub fn headings(subject: Subject) -> Headings<'static> {
+pub fn headings(subject: &Subject) -> Headings<'static> {
     let sure = match subject {
-        Subject::Cards => &["name", "card", "card name"],
+        Subject::Cards => &["name", "card", "card name"][..],
         Subject::Factions => &["name", "faction", "faction name"],
+        Subject::Further(_) => &["name"],
     };
     Headings { sure, likely: &["title"], example: "name,cost" }
 }
@@ -31,7 +32,7 @@ const OF_IDENTITY: [&str; 7] = ["id", "card id", "number", "no", "no.", "nr", "#
 const OF_AMOUNT: [&str; 7] = ["count", "copies", "qty", "quantity", "amount", "cost", "price"];
 
 /// `None` if the cards are to be numbered by row.
-pub fn name_column(sheet: &Sheet, naming: &Naming, subject: Subject) -> Result<Option<usize>> {
+pub fn name_column(sheet: &Sheet, naming: &Naming, subject: &Subject) -> Result<Option<usize>> {
     let Sheet { header, rows, .. } = sheet;
     let headed: Vec<usize> = header.filled().map(|(column, _)| column).collect();
     match naming {

@@ -31,7 +31,7 @@ impl Cards {
     }
 
     /// `None` if they come from no sheet.
-    pub fn spec(&self, declared: Option<CardFile>) -> Result<Option<SheetSpec>> {
+    pub fn spec(&self, declared: Option<&CardFile>) -> Result<Option<SheetSpec>> {
         let Some((source, declared)) = self.source.as_ref().zip(declared) else { return Ok(None) };
         let row = |(row, (name, title)): (usize, &(String, String))| {
             let mut spec = RowSpec {
@@ -47,8 +47,15 @@ impl Cards {
                     _ if source.name_column == Some(place) => {}
                     Cell::Number(_) => {
                         let option = self.option(name, column);
-                        spec.numbers.push(NumberCell { column: column.clone(), place, option });
+                        let is_read = !self.unread.contains(column);
+                        spec.numbers.push(NumberCell {
+                            column: column.clone(),
+                            place,
+                            option,
+                            is_read,
+                        });
                     }
+                    _ if self.unread.contains(column) => {}
                     Cell::Switch(is_on) => spec.words.push(is_on.to_string()),
                     Cell::Text(text) => spec.words.push(text.clone()),
                 }
@@ -59,8 +66,8 @@ impl Cards {
             file: source.file.clone(),
             table: source.table.clone(),
             rows: self.names.iter().enumerate().map(row).collect(),
-            prices: self.price_columns(&declared)?,
-            currency: declared.currency.map(super::one_and_many),
+            prices: self.price_columns(declared)?,
+            currency: declared.currency.clone().map(super::one_and_many),
         }))
     }
 }

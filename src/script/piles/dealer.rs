@@ -138,6 +138,8 @@ impl Dealer {
         let for_scripts = lua.create_table_from([
             ("roll", counted(to, Self::roll_dice)?),
             ("count", quick(to, Self::count)?),
+            ("count_for", counted(to, Self::count_for)?),
+            ("tag", counted(to, Self::tag)?),
             ("may_buy", quick(to, Self::may_buy)?),
             ("gain", counted(to, Self::gain)?),
             ("new_pile", quick(to, Self::new_pile)?),

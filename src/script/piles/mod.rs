@@ -118,6 +118,16 @@ impl Piles {
         self.pile(place).seen_by.seats().contains(seat)
     }
 
+    /// The seat that alone sees the pile, or whose number is in its name as in `hand2`.
+    pub fn owner(&self, place: usize, seats: usize) -> Option<Seat> {
+        if let SeenBy::Only(seat) = self.pile(place).seen_by {
+            return Some(seat);
+        }
+        let (stem, number) = self.name(place).stem?;
+        let goes_further = self.iter().any(|pile| pile.name.stem == Some((stem, seats + 1)));
+        ((1..=seats).contains(&number) && !goes_further).then(|| Seat(number as u8 - 1))
+    }
+
     fn iter(&self) -> impl Iterator<Item = &Pile> {
         self.0.iter().flatten().map(|pile| &**pile)
     }

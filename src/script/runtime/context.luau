@@ -17,6 +17,9 @@ type Position = {
 	out: number | false,
 	winners: number | false,
 	payoffs: { number }?,
+	-- Where endings are noted: the script's line that ended the game, and whether a tie had to be broken.
+	last_line: number?,
+	was_tied: boolean?,
 	factions: { string }?,
 	-- Each seat's team, and what each seat knows of that. They are replaced, and never changed.
 	teams: { any }?,
@@ -64,6 +67,7 @@ local run = {
 	-- By seat, in a game that is played whole. The dealer chooses for a seat that has `false`.
 	players = {} :: { any },
 	is_whole = false,
+	notes_endings = false,
 	-- Where a seat may look ahead: the answers of this turn so far, and what answers within a try.
 	keeps_turns = false,
 	heard = false :: any,
@@ -86,6 +90,17 @@ function checks.blame(culprit: any, fault: string): ()
 	end
 	local file, line = whereabouts(culprit :: () -> (), "sl")
 	error(`{file}:{line}: {fault}`, 0)
+end
+
+-- The line of the script that is running, if any is.
+function checks.script_line(): number?
+	for level = 1, math.huge do
+		local file, line = whereabouts(level, "sl")
+		if file == "script" or file == nil then
+			return line
+		end
+	end
+	return nil
 end
 
 local function is_number(value: any): boolean

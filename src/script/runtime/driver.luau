@@ -43,16 +43,7 @@ local function note_failure(problem: any): any
 	engine.file = run.file or 0
 	-- What fails after a move, with none of the script running, is put down to `play` or `turn`.
 	local mover = game.turn or if run.doing < RULES and run.doing ~= run.LOADING then game.play else nil
-	engine.line = if mover and not run.file then whereabouts(mover :: () -> (), "l") else 0
-	for level = 1, math.huge do
-		local file, line = whereabouts(level, "sl")
-		if file == "script" then
-			engine.line = line
-		end
-		if file == "script" or file == nil then
-			break
-		end
-	end
+	engine.line = checks.script_line() or if mover and not run.file then whereabouts(mover :: () -> (), "l") else 0
 	return problem
 end
 
@@ -356,6 +347,10 @@ function entry.choose(position: number, seat: number, player: any, places: { num
 	end
 	run.at = at
 	return choose(player, seat, moves, at.question, offered)
+end
+
+function entry.note_endings(): ()
+	run.notes_endings = true
 end
 
 function entry.keep_turns(keeps: boolean): ()

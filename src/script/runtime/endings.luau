@@ -32,6 +32,9 @@ local function finish(winners: number): ()
 		error("in a co-operative game all win or lose together; write win() or lose()", 0)
 	end
 	at.winners, run.turn_ended = if at.teams then with_teams(winners) else winners, true
+	if run.notes_endings then
+		at.last_line = checks.script_line()
+	end
 end
 
 local function without_payoffs(name: string): ()
@@ -96,13 +99,17 @@ end
 function api.win_highest(scores: { number }, ...: any): ()
 	without_payoffs("win_highest")
 	check_numbers("score", scores)
-	local winners = highest(scores, still_in())
+	local leaders = highest(scores, still_in())
+	local winners = leaders
 	for place = 1, select("#", ...) do
 		local tie_break = select(place, ...)
 		check_numbers("tie-break", tie_break)
 		winners = highest(tie_break :: { number }, winners)
 	end
 	finish(winners)
+	if run.notes_endings then
+		run.at.was_tied = winners ~= leaders
+	end
 end
 
 function api.lose(): ()

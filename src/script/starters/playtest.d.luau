@@ -14,6 +14,9 @@ declare card_names: { string }
 -- The rows of the faction file by name, and the names of the factions.
 declare factions: { [string]: { [string]: any } }
 declare faction_names: { string }
+-- The rows of each further sheet by name, and their names in the order of its file.
+declare sheets: { [string]: { [string]: { [string]: any } } }
+declare sheet_names: { [string]: { string } }
 
 -- Chance. A strategy that calls these gets luck of its own.
 declare function roll(sides: number, dice: number?): number
@@ -50,6 +53,8 @@ declare function lose(): ()
 
 -- What is counted and told.
 declare function count(event: string, times: number?): ()
+declare function count_for(seat: number, event: string, times: number?): ()
+declare function tag(seat: number, kind: string, name: string | number): ()
 declare function tell(pattern: string, ...: any): ()
 declare function tell_only(seat: number, pattern: string, ...: any): ()
 declare function may_buy(seat: number, item: string): boolean

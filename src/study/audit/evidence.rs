@@ -13,10 +13,12 @@ use crate::lab::Level;
 use crate::lab::objective::Gain;
 use crate::lab::objective::Objective;
 use crate::lab::verdict::Band;
-use crate::lab::verdict::Judgement;
+use crate::lab::verdict::{Judgement, Verdict};
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
 use crate::study::rank::Group;
+use crate::study::rank::answers::Question;
+use crate::study::rank::deals::RankedDeal;
 use crate::study::ties::TiedFigure;
 
 pub enum Evidence {
@@ -40,6 +42,9 @@ pub enum Evidence {
     Comebacks(Box<Comebacks>),
     Item(Box<ItemWorth>),
     Combo(Group, Objective),
+    /// With the verdicts that count as flaws.
+    Answers(Question, &'static [Verdict], Objective),
+    Dealt(RankedDeal, Objective),
     Options(Box<Sensitivity>),
 }
 
@@ -148,7 +153,7 @@ pub struct ItemWorth {
     pub buy_rate: Option<Estimate>,
     /// The part of the games that have it.
     pub stocked: f64,
-    /// The cards that stand in for it, if its worth is theirs together.
+    /// Its twins, if its worth is theirs together.
     pub substitutes: Option<Group>,
 }
 

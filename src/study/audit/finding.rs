@@ -30,6 +30,10 @@ pub enum Topic {
     MustBuy,
     DeadItem,
     Combo,
+    /// The named answers to one question.
+    Answers,
+    /// One kind of thing that is dealt to the seats.
+    Dealt,
     Options,
 }
 

@@ -6,13 +6,14 @@ use super::evidence::{Evidence, SkipReason};
 use super::finding::{Finding, FindingStatus, FlawThreshold, Topic};
 use super::result::CheckResult;
 use crate::catalogue::Bounds;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Subject;
 use crate::lab::verdict::{self, Judgement, Reason, Verdict};
-use crate::lab::{Doubt, Effort, Level, Thresholds};
+use crate::lab::{Doubt, Effort, Level, Panel, Thresholds};
 use crate::measure::Metric;
 use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
+use crate::script::is_script;
 use crate::stats::Estimate;
 use crate::study::rank::cards::{self, Scope};
 use crate::study::rank::{CardRanking, Experiment, RankedCard};
@@ -40,18 +41,30 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
         result.skip(Topic::Items, SkipReason::OneSeat);
         return Ok(());
     }
-    if let Some((lab, ranking)) = if for_sale.is_empty() { None } else { rank(auditor, &cards)? } {
+    let lab = if for_sale.is_empty() && !is_script(&spec.name) {
+        None
+    } else {
+        experiment(auditor, &cards)?
+    };
+    if let Some((lab, ranking)) = lab {
         for &card in &for_sale {
             add(auditor, result, &cards[card], ranked(&lab, &ranking, ranking.card(card)))?;
         }
-        for group in ranking.combos {
-            let finding =
-                Finding::new(Topic::Combo, FindingStatus::Flaw, Evidence::Combo(group, objective));
+        for group in &ranking.combos {
+            let finding = Finding::new(
+                Topic::Combo,
+                FindingStatus::Flaw,
+                Evidence::Combo(group.clone(), objective),
+            );
             result.findings.push(Finding {
                 severity: 1.0,
                 is_learned: lab.panel.level == Level::Learned,
                 ..finding
             });
+        }
+        super::answers::add(&lab, &ranking, result)?;
+        if result.findings.is_empty() {
+            result.skip(Topic::Items, SkipReason::NothingForSale);
         }
         return Ok(());
     }
@@ -65,40 +78,46 @@ pub fn check(auditor: &Auditor, result: &mut CheckResult) -> Result<()> {
     })
 }
 
-/// Under best play, or else learned play or the search that beat it, if any of those can be had.
-fn rank<'a>(
+/// With its ranking of the cards, under best play, or else learned play or the search that beat it. `None` if none of
+/// those can be had, or if there is nothing to judge.
+fn experiment<'a>(
     auditor: &'a Auditor,
     cards: &[Subject],
 ) -> Result<Option<(Experiment<'a>, CardRanking)>> {
-    let can_solve =
-        cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
-    let panel = || {
-        Ok::<_, crate::error::Error>(
-            auditor.panel()?.filter(|panel| matches!(panel.level, Level::Learned | Level::Search)),
-        )
-    };
-    if !can_solve && panel()?.is_none() {
-        return Ok(None);
-    }
     let lab = match auditor.audit.sampling.effort {
         Effort::Games(games) => auditor.lab.playing(2 * BUDGETS * games),
+        _ if cards.is_empty() => auditor.lab.playing(2 * BUDGETS * auditor.budget),
         _ => auditor.lab,
     };
-    let outcomes = auditor.outcomes(SOLVES * lab.solver_allowance(None)) / cards.len() as u64;
+    let outcomes =
+        auditor.outcomes(SOLVES * lab.solver_allowance(None)) / cards.len().max(1) as u64;
     let mut experiment = Experiment::new(lab, thresholds(auditor), outcomes)?;
+    let for_sale = experiment.for_sale();
+    if for_sale.is_empty() && experiment.takes.answers.is_empty() && experiment.deals.is_empty() {
+        return Ok(None);
+    }
+    let can_solve =
+        cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
     let attempt = |experiment: &Experiment| {
         // A solver is not misled by one broken item, so its figures stay those of today's rules.
         let (scope, mut ranking) =
             (Scope { repairs: experiment.is_sampled(), prices: false }, CardRanking::default());
         auditor.executor.budget.plan(experiment.cost_of_a_ranking(experiment.panel.level, scope));
-        cards::rank(experiment, scope, &mut ranking).map(|()| ranking)
+        if !for_sale.is_empty() {
+            cards::rank(experiment, &for_sale, scope, &mut ranking)?;
+        }
+        Ok::<_, Error>(ranking)
     };
     match can_solve.then(|| attempt(&experiment)) {
         Some(Err(error)) if error.is_inexact() => {}
         Some(ranking) => return Ok(Some((experiment, ranking?))),
         None => {}
     }
-    let Some(panel) = panel()?.filter(|panel| panel.most_games >= experiment.least_games()) else {
+    let is_fit = |panel: &&Panel| {
+        matches!(panel.level, Level::Learned | Level::Search)
+            && panel.most_games >= experiment.least_games()
+    };
+    let Some(panel) = auditor.panel()?.filter(is_fit) else {
         return Ok(None);
     };
     experiment.seat(panel.clone());
@@ -120,7 +139,7 @@ fn ranked(lab: &Experiment, ranking: &CardRanking, one: &RankedCard) -> ItemWort
         band: lab.band(one.judged.worth),
         weaker: one.evidence.weaker,
         gain: one.measured.gain.filter(|gain| gain.gain == one.judged.worth),
-        buy_rate: one.measured.buy_rate.or(one.take_rate()),
+        buy_rate: one.measured.buy_rate.or(one.uptake.take_rate()),
         stocked: one.stocked,
         substitutes: ranking
             .substitutes
@@ -141,7 +160,6 @@ fn sampled(auditor: &Auditor, card: usize, item: usize, items: usize) -> Result<
     let does_harm = advantage.size.is_some_and(|size| size.high < bands.harmful(scale));
     let evidence = verdict::Evidence {
         worth: advantage.size,
-        taken: part(advantage.figures.buy_rate),
         unpractised: (!does_harm).then_some(Reason::NotTaught),
         ..verdict::Evidence::default()
     };
@@ -198,11 +216,12 @@ fn add(
     result.data.doubt(|figure| {
         figure.at == at && (is_untested || doubt.is_some_and(|doubt| doubt != Doubt::Moves))
     });
-    // One finding speaks for all the items that stand in for each other.
-    let is_said = worth
-        .substitutes
-        .as_ref()
-        .is_some_and(|group| group.cards.iter().any(|&other| other < worth.card));
+    // One finding speaks for all twins, and one for a combo.
+    let is_said = reason == Some(Reason::Combo)
+        || worth
+            .substitutes
+            .as_ref()
+            .is_some_and(|group| group.cards.iter().any(|&other| other < worth.card));
     let (topic, threshold, weight) = match is_nearer_dead(auditor, worth.judged.worth)? {
         true => (Topic::DeadItem, FlawThreshold::at_least(scale.at(bands.real_choice), even), 0.4),
         false => (Topic::MustBuy, FlawThreshold::at_most(must_buy, scale.top()), 1.0),

@@ -1,5 +1,6 @@
 //! `audit`: what is wrong with my game?
 
+mod answers;
 mod auditor;
 pub mod balance;
 pub mod choices;

@@ -1,19 +1,18 @@
-//! Trials under best play, each solved as `worth` does. Every card must be an item.
+//! Bans under best play, each solved as `worth` does. Every card must be an item.
 
 use super::experiment::Experiment;
-use super::sampled::is_broken;
 use super::trial::EVERY_GAME;
 use super::trial::{Conditions, Measured, Survey};
 use crate::catalogue::{Bounds, Entry, Player, Variant};
-use crate::engine::inspection::{CardGames, Intervention, InterventionKind};
+use crate::engine::inspection::{CardGames, Intervention};
 use crate::error::Result;
 use crate::executor::Solver;
 use crate::lab::{exact, settling};
-use crate::measure::figures::{Figures, part};
+use crate::measure::figures::Figures;
 use crate::stats::{self, Estimate};
 
-fn banned(lab: &Experiment, player: &Player, cards: &[usize]) -> Player {
-    let items = cards.iter().filter_map(|&card| lab.cards[card].item);
+pub fn banned(lab: &Experiment, player: &Player, cards: &[usize]) -> Player {
+    let items = cards.iter().filter_map(|&card| lab.cards.get(card)?.item);
     items.fold(player.clone(), |player, item| player.banned(item, &lab.entry.spec))
 }
 
@@ -58,53 +57,28 @@ pub fn measure(
     let (entry, objective) = (lab.entry, lab.objective);
     let (optimal, outcomes) = (&lab.panel.player, lab.outcomes);
     let free = banned(lab, optimal, &conditions.removed);
-    let tables = Vec::from_iter(trials.iter().map(|Intervention { kind, cards }| {
+    let tables = Vec::from_iter(trials.iter().map(|Intervention { cards, .. }| {
         let others = banned(lab, &free, cards);
         let table = |players| Variant {
             watch: lab.cards[cards[0]].item,
             ..objective.variant(&entry.spec.name, &conditions.rules, players)
         };
-        let rivals = if *kind == InterventionKind::Remove { &free } else { &others };
-        (*kind, table([&free, rivals]), table([&others; 2]))
+        (table([&free, &others]), table([&others; 2]))
     }));
-    let solved = lab.executor.solve_each(&tables, |(kind, with, without), solver| {
+    let solved = lab.executor.solve_each(&tables, |(with, without), solver| {
         let within = solver.weighing_at_most(outcomes);
-        if *kind == InterventionKind::Remove {
-            let figures = |table| {
-                exact::solve(entry, table, Entry::LEAST_LEVEL, &solver.weighing_at_most(outcomes))
-                    .map(|solved| solved.figures)
-            };
-            return Ok((Measured::default(), Some([figures(with)?, figures(without)?])));
-        }
         let (figures, bounds) = solve(entry, with, solver, outcomes)?;
         let advantage = settling::solved_advantage(entry, objective, figures, without, &within)?;
         let (size, buy_rate, gain) = (advantage.size, advantage.figures.buy_rate, advantage.gain);
-        Ok((Measured { size, bounds, buy_rate, gain, ..Measured::default() }, None))
+        Ok(Measured { size, bounds, buy_rate, gain, ..Measured::default() })
     });
-    let complete = |(solved, trial): (Result<_>, &Intervention)| {
-        let (measured, removal): (Measured, Option<[Figures; 2]>) = solved?;
-        let breaks_the_game = removal.is_some_and(|tables| {
-            let open = |of: &Figures| {
-                part(of.draw_rate) + part(of.no_winner_rate) + part(of.unfinished_rate)
-            };
-            is_broken(
-                lab,
-                tables.each_ref().map(|of| part(of.turns.mean)),
-                tables.each_ref().map(open),
-            )
-        });
+    let complete = |(solved, trial): (Result<Measured>, &Intervention)| {
+        let measured = solved?;
         let size = measured.size.map(|size| where_stocked(lab, &trial.cards, size));
-        Ok(Measured { size, breaks_the_game, ..measured })
+        let in_stock =
+            |rate: Estimate| Estimate::exact(rate.value / lab.stock(trial.cards[0]).unwrap_or(1.0));
+        Ok(Measured { size, appeal: measured.buy_rate.map(in_stock), ..measured })
     };
     let trials = solved.into_iter().zip(trials).map(complete).collect::<Result<_>>()?;
     Ok(Survey { trials, usual: CardGames::default(), unfinished: None })
-}
-
-/// How best play takes the cards, from a sample of its games.
-pub fn uptake(lab: &Experiment, conditions: &Conditions) -> Result<CardGames> {
-    let player = banned(lab, &lab.panel.player, &conditions.removed);
-    let table = lab.under(&conditions.rules).table(&player, &player);
-    let table = lab.entry.playable(&table).0;
-    let conditions = Conditions::of(&table.rules);
-    lab.watch(&table, &conditions, (lab.budget / 100).clamp(100, 10_000))
 }

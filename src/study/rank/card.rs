@@ -3,12 +3,12 @@
 use super::experiment::Experiment;
 use super::result::RankedCard;
 use super::trial::Measured;
-use crate::engine::inspection::{CardGames, Uptake};
+use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Uptake};
 use crate::lab::Level;
 use crate::lab::objective::{Objective, Scale, Yardstick};
 use crate::lab::verdict::{Evidence, Reason};
 use crate::learn::teaching;
-use crate::stats::{self, Confidence, Estimate};
+use crate::stats::{Confidence, Estimate};
 
 /// A learner has been taught a card if about this many of its games made a seat take it.
 const LEAST_LESSONS: f64 = 30.0;
@@ -30,10 +30,9 @@ fn is_dealt(lab: &Experiment, measured: &Measured, uptake: &Uptake) -> bool {
         && lab.objective.has_shares()
 }
 
-/// Why the players may not know how to use a card that is in the `stocked` part of the games.
-fn unpractised(lab: &Experiment, stocked: f64, usual: &CardGames) -> Option<Reason> {
-    let trained_on = lab.panel.learner().map_or(0, |strength| strength.trained_on);
-    let lessons = trained_on as f64 * teaching::FORCED * stocked / lab.cards.len() as f64;
+/// Why the players may not know how to use something that they are made to take in the `taught` part of their training.
+pub fn unpractised(lab: &Experiment, taught: f64, usual: &CardGames) -> Option<Reason> {
+    let lessons = taught * lab.panel.learner().map_or(0, |strength| strength.trained_on) as f64;
     let is_hopeless = lab.objective.yardstick == Yardstick::WinRate
         && usual.results.value().is_some_and(|wins| wins < HARDLY_WON);
     match lab.panel.level {
@@ -64,12 +63,13 @@ impl RankedCard {
             staple: subject.is_staple().then_some(Reason::Marked),
             is_free,
             was_never_offered: lab.is_sampled() && stocked == 0.0,
-            taken: measured.buy_rate.map_or_else(
-                || uptake.choosers as f64 / uptake.seats.max(1) as f64,
-                |rate| rate.value / stocked.max(rate.value).max(f64::MIN_POSITIVE),
-            ),
+            appeal: measured.appeal,
             leak: measured.leak,
-            unpractised: unpractised(lab, stocked, usual),
+            unpractised: unpractised(
+                lab,
+                teaching::FORCED * stocked / lab.cards.len() as f64,
+                usual,
+            ),
             doubt: lab.panel.doubt(),
             ..Evidence::default()
         };
@@ -78,27 +78,28 @@ impl RankedCard {
             judged: evidence.judge(&lab.thresholds, lab.scale),
             evidence,
             measured,
+            offered: uptake.seats as f64 / usual.games as f64,
             uptake,
             stocked,
             repairs,
             group: vec![card],
+            ban: InterventionKind::Ban,
             fair_price: None,
+            fair_range: None,
             prices: Vec::new(),
         }
     }
 
-    /// Adds to the evidence, which is the only way in which a verdict changes.
-    pub(super) fn add(&mut self, lab: &Experiment, add: impl FnOnce(&mut Evidence)) {
-        add(&mut self.evidence);
-        self.judged = self.evidence.judge(&lab.thresholds, lab.scale);
+    /// The trial that gave its worth.
+    pub fn trial(&self) -> Intervention {
+        let is_forced = self.evidence.together.is_none()
+            && self.judged.worth != self.evidence.worth
+            && self.judged.worth == self.evidence.forced;
+        let kind = if is_forced { InterventionKind::Force } else { self.ban };
+        Intervention { needs_all: self.evidence.is_in_a_combo, ..kind.of(&self.group) }
     }
 
     pub fn takers(&self, objective: Objective, scale: Scale) -> Option<Estimate> {
         takers(&self.uptake, objective, scale)
-    }
-
-    /// The part of the seats that were offered the card which took it.
-    pub fn take_rate(&self) -> Option<Estimate> {
-        stats::rate(self.uptake.takers.count, self.uptake.seats, Confidence::USUAL)
     }
 }

@@ -1,30 +1,33 @@
 //! A verdict for each card.
 
 use super::experiment::Experiment;
+use super::measuring::Effect;
 use super::result::{CardRanking, RankedCard, Repair};
-use super::trial::{Conditions, Measured, ban};
-use super::{pairs, prices, rows, sampled, staples};
+use super::trial::{Conditions, EVERY_GAME, Measured};
+use super::{combos, prices, rows, sampled, staples, twins};
 use crate::catalogue::Player;
-use crate::engine::inspection::{Intervention, InterventionKind};
+use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
-use crate::lab::Doubt;
-use crate::lab::verdict::Band;
-use crate::lab::verdict::{Reason, Verdict};
+use crate::lab::verdict::{Band, Verdict, reaches};
+use crate::lab::{Doubt, Level};
 use crate::measure::figures::part;
 
 /// A card hides the others if it is worth this many times an even share.
 const GROSS: f64 = 1.4;
-const MOST_REPAIRS: usize = 4;
-/// Games go on until a worth is known this closely, as a part of the largest share.
-const PRECISION: f64 = 0.04;
+/// Cards are repaired in at most so many rounds, and at most so many cards or groups in each.
+const REPAIRS: (usize, usize) = (2, 2);
 
 /// The parts of the budget for each stage. They come to 1 with that of the factions.
 const SCREENING: f64 = 0.12;
-const FORBIDDING: f64 = 0.3;
-const FORCING: f64 = 0.1;
-const PAIRING: f64 = 0.1;
+const JUDGING: f64 = 0.5;
 const RECHECKING: f64 = 0.06;
 pub const PRICING: f64 = 0.22;
+
+/// The parts of a judging for each kind of trial. Staples and combos have the rest.
+const FORBIDDING: f64 = 0.35;
+const FORCING: f64 = 0.2;
+const TWINS: f64 = 0.05;
+const WARNING: f64 = 0.25;
 
 /// What is done beyond the verdicts.
 #[derive(Clone, Copy)]
@@ -57,49 +60,184 @@ impl CardRanking {
         self.ranked.iter().find(|one| one.card == card).expect("every card is ranked")
     }
 
+    /// The twins and combos that these cards are in, and each of the others alone. The strongest come first.
+    pub fn groups(&self, cards: &[usize]) -> Vec<Vec<usize>> {
+        let firsts =
+            self.ranked.iter().filter(|one| one.group[0] == one.card && cards.contains(&one.card));
+        firsts.map(|one| one.group.clone()).collect()
+    }
+
+    /// Adds to what is known of these cards, which is the only way in which a verdict changes.
+    pub(super) fn add(&mut self, lab: &Experiment, cards: &[usize], add: impl Fn(&mut RankedCard)) {
+        for one in self.ranked.iter_mut().filter(|one| cards.contains(&one.card)) {
+            add(one);
+            one.judged = one.evidence.judge(&lab.thresholds, lab.scale);
+        }
+    }
+
+    /// Whether players mostly pass over a dearer card to take these.
+    pub fn is_a_bargain(&self, cards: &[usize]) -> bool {
+        let sum =
+            |of: fn(&RankedCard) -> u64| cards.iter().map(|&card| of(self.card(card))).sum::<u64>();
+        2 * sum(|one| one.uptake.over_dearer) > sum(|one| one.uptake.copies)
+    }
+
     /// Bans each of these cards in turn, and judges it anew.
     fn survey(&mut self, lab: &Experiment, cards: &[usize], part: f64) -> Result<()> {
         let conditions = self.repaired(lab);
-        let trials = Vec::from_iter(cards.iter().map(|&card| ban(&[card])));
-        let is_open = |_, measured: &Measured| {
-            lab.band(measured.size) == Band::Undecided
-                || measured.size.is_some_and(|size| size.margin() > PRECISION * lab.scale.top())
-        };
-        let mut survey = lab.measure(&conditions, &trials, part, &is_open)?;
-        let usual = lab.usual_games(&conditions, &mut survey)?;
+        let trials = Vec::from_iter(cards.iter().map(|&card| InterventionKind::Ban.of(&[card])));
+        let survey =
+            lab.measure(&conditions, &trials, part, &|_, measured| lab.is_open(measured))?;
+        let usual = if lab.is_sampled() { survey.usual } else { lab.usual_games(&conditions)? };
         self.unfinished = self.unfinished.or(survey.unfinished);
         self.results.truncate(self.repairs.len().min(1));
         self.results.extend(usual.results.value());
         self.ranked.retain(|one| !cards.contains(&one.card));
+        for groups in [&mut self.substitutes, &mut self.combos] {
+            groups.retain(|group| !cards.contains(&group.cards[0]));
+        }
         for (&card, measured) in cards.iter().zip(survey.trials) {
             self.ranked.push(RankedCard::new(lab, card, measured, &usual, self.repairs.len()));
         }
         self.sort();
-        staples::excuse(lab, self, cards)
+        Ok(())
     }
 
-    /// Makes a side take each card that has not been shown to pay.
-    fn force(&mut self, lab: &Experiment) -> Result<()> {
+    /// Makes a side take each card. If it gains by that, the players have overlooked the card, and its worth is
+    /// measured with a side that is made to take it.
+    fn force(&mut self, lab: &Experiment, cards: &[usize], part: f64) -> Result<()> {
         let conditions = self.repaired(lab);
-        let is_doubtful = |one: &&mut RankedCard| {
-            matches!(one.judged.reason, None | Some(Reason::WeakPlayers))
-                && one.judged.worth.is_some_and(|worth| worth.low < lab.real_choice())
-        };
-        let doubtful = Vec::from_iter(self.ranked.iter_mut().filter(is_doubtful));
-        let trial = |one: &&mut RankedCard| Intervention {
-            kind: InterventionKind::Force,
-            cards: vec![one.card],
-        };
-        let trials = Vec::from_iter(doubtful.iter().map(trial));
-        let is_open = |place: usize, measured: &Measured| match measured.size {
-            Some(size) if lab.cards[trials[place].cards[0]].prices.is_empty() => {
-                (size.low..=size.high).contains(&lab.thresholds.harmless(lab.scale))
+        let evidence = Vec::from_iter(cards.iter().map(|&card| self.card(card).evidence.clone()));
+        let forced = lab.force_alone(&conditions, cards, &evidence, 0.8 * part)?;
+        let mut overlooked = Vec::new();
+        for (&card, forced) in cards.iter().zip(forced) {
+            self.add(lab, &[card], |one| one.evidence.forced_alone = forced);
+            let gains =
+                lab.is_sampled() && forced.is_some_and(|forced| forced.low > lab.scale.even());
+            overlooked.extend(gains.then(|| InterventionKind::Force.of(&[card])));
+        }
+        if !overlooked.is_empty() {
+            let survey = lab.measure(&conditions, &overlooked, 0.2 * part, &|_, measured| {
+                lab.is_open(measured)
+            })?;
+            for (trial, measured) in overlooked.iter().zip(survey.trials) {
+                self.add(lab, &trial.cards, |one| one.evidence.forced = measured.size);
             }
-            size => lab.band(size) == Band::Undecided && part(size) > lab.scale.even(),
+        }
+        Ok(())
+    }
+
+    /// A surprise punishes a half-built plan. So each card that is missed is forbidden again, by this `kind` of ban, to
+    /// players who know of it sooner. They could always play as if they did not, so the lower worth stands.
+    fn warn(
+        &mut self,
+        lab: &Experiment,
+        kind: InterventionKind,
+        cards: &[usize],
+        part: f64,
+    ) -> Result<()> {
+        let mut groups = self.groups(cards);
+        groups.retain(|group| {
+            let one = self.card(group[0]);
+            let is_missed = one.judged.worth.is_some_and(|worth| worth.value >= lab.real_choice());
+            is_missed && !one.evidence.is_free && one.trial().kind == one.ban
+        });
+        if groups.is_empty() {
+            return Ok(());
+        }
+        let trials = Vec::from_iter(groups.iter().map(|group| kind.of(group)));
+        let surprised = Vec::from_iter(groups.iter().map(|group| part_of(self.card(group[0]))));
+        let is_open = |place: usize, measured: &Measured| {
+            lab.is_open(measured) && reaches(measured.size, surprised[place]) != Some(true)
         };
-        let survey = lab.measure(&conditions, &trials, 1.5 * FORCING, &is_open)?;
-        for (one, measured) in doubtful.into_iter().zip(survey.trials) {
-            one.add(lab, |evidence| evidence.forced = measured.size);
+        let survey = lab.measure(&self.repaired(lab), &trials, part, &is_open)?;
+        for ((group, measured), surprised) in groups.iter().zip(survey.trials).zip(&surprised) {
+            let Some(warned) =
+                measured.size.filter(|warned| (warned.value + warned.high) / 2.0 < *surprised)
+            else {
+                continue;
+            };
+            self.add(lab, group, |one| {
+                one.ban = kind;
+                *if group.len() > 1 {
+                    &mut one.evidence.together
+                } else {
+                    &mut one.evidence.worth
+                } = Some(warned);
+            });
+            self.substitutes
+                .iter_mut()
+                .filter(|twins| twins.cards == *group)
+                .for_each(|twins| twins.worth = warned);
+        }
+        Ok(())
+    }
+
+    /// Judges these cards anew, with this `part` of the budget. It looks closely only at twins, and at those that are worth at `least` this.
+    fn judge(
+        &mut self,
+        lab: &Experiment,
+        cards: &[usize],
+        part: f64,
+        least: Option<f64>,
+    ) -> Result<()> {
+        self.survey(lab, cards, FORBIDDING * part)?;
+        let forced =
+            if least.is_some() { twins::alike(lab, cards).concat() } else { cards.to_vec() };
+        self.force(lab, &forced, FORCING * part)?;
+        if lab.panel.doubt() == Some(Doubt::Beaten) {
+            return Ok(());
+        }
+        twins::find(lab, self, cards, TWINS * part)?;
+        let mut strong = cards.to_vec();
+        strong.retain(|&card| least.is_none_or(|least| part_of(self.card(card)) >= least));
+        if lab.panel.level == Level::Learned {
+            self.warn(lab, InterventionKind::BanEveryCopy, &strong, WARNING * part)?;
+        }
+        if lab.is_sampled() && lab.takes.answers.iter().any(|answer| answer.leads_to_cards) {
+            self.warn(lab, InterventionKind::BanEarlier, &strong, WARNING * part / 3.0)?;
+        }
+        staples::excuse(lab, self, &strong)?;
+        self.sort();
+        combos::find(lab, self, cards, least.unwrap_or(lab.real_choice()))?;
+        self.sort();
+        Ok(())
+    }
+
+    /// Those of the cards that hide the others. One that is in every game and is no bargain may be what the game is built on.
+    fn gross(&self, lab: &Experiment, cards: &[usize]) -> Vec<Vec<usize>> {
+        let is_gross = |group: &Vec<usize>| {
+            let one = self.card(group[0]);
+            (one.judged.verdict, one.evidence.dealt) == (Verdict::TooStrong, None)
+                && part_of(one) >= lab.scale.at(GROSS)
+                && (one.evidence.is_free
+                    || one.evidence.is_in_a_combo
+                    || one.stocked < EVERY_GAME
+                    || self.is_a_bargain(group))
+        };
+        self.groups(cards).into_iter().filter(is_gross).take(REPAIRS.1).collect()
+    }
+
+    /// Sets the cards to their fair price, or forbids them if they have none, unless that breaks the game.
+    fn repair(&mut self, lab: &Experiment, group: &[usize]) -> Result<()> {
+        lab.executor.progress.doing(&format!("Repairing {}", lab.cards[group[0]].title));
+        if self.card(group[0]).evidence.forced_alone.is_none() {
+            self.force(lab, group, FORCING * SCREENING)?;
+        }
+        prices::find_fair_prices(lab, self, group[0], REPAIRS.0 * REPAIRS.1)?;
+        let (before, today) = (self.repairs.len(), self.repaired(lab));
+        for &card in group {
+            self.repairs.push(Repair {
+                card,
+                price: self.card(card).fair_price.map(|price| price.value as u32),
+            });
+        }
+        // The learners need not train on to show that.
+        let trained_for =
+            if lab.is_sampled() { today.trained_for.clone() } else { self.repaired(lab).rules };
+        let effect = lab.effect(&today, &Conditions { trained_for, ..self.repaired(lab) })?;
+        if effect.is_none_or(Effect::breaks_the_game) {
+            self.repairs.truncate(before);
         }
         Ok(())
     }
@@ -107,29 +245,31 @@ impl CardRanking {
     /// Repeats with the `weaker` player each trial that a confident verdict rests on.
     fn recheck(&mut self, lab: &Experiment, weaker: &Player) -> Result<()> {
         for repairs in (0..=self.repairs.len()).rev() {
-            let conditions = self.conditions(lab, repairs);
-            let is_confident = |one: &&mut RankedCard| {
+            let is_confident = |one: &&RankedCard| {
                 let verdict = one.judged.verdict;
-                one.repairs == repairs
+                (one.repairs, one.group[0]) == (repairs, one.card)
                     && one.evidence.dealt.is_none()
                     && (verdict.is_a_flaw() || verdict == Verdict::Sound)
             };
-            let confident = Vec::from_iter(self.ranked.iter_mut().filter(is_confident));
-            if confident.is_empty() {
+            let confident = self.ranked.iter().filter(is_confident);
+            let (trials, bands): (Vec<_>, Vec<_>) =
+                confident.map(|one| (one.trial(), lab.band(one.judged.worth))).unzip();
+            if trials.is_empty() {
                 continue;
             }
-            let trials = Vec::from_iter(
-                confident
-                    .iter()
-                    .map(|one| Intervention { kind: one.kind(), cards: one.group.clone() }),
-            );
             let is_open = |place: usize, measured: &Measured| {
-                let band = lab.band(measured.size);
-                band == Band::Undecided && band != lab.band(confident[place].judged.worth)
+                lab.band(measured.size) == Band::Undecided && bands[place] != Band::Undecided
             };
-            let survey = sampled::measure(lab, weaker, &conditions, &trials, RECHECKING, &is_open)?;
-            for (one, measured) in confident.into_iter().zip(survey.trials) {
-                one.add(lab, |evidence| evidence.weaker = measured.size);
+            let survey = sampled::measure(
+                lab,
+                weaker,
+                &self.conditions(lab, repairs),
+                &trials,
+                RECHECKING,
+                &is_open,
+            )?;
+            for (trial, measured) in trials.iter().zip(survey.trials) {
+                self.add(lab, &trial.cards, |one| one.evidence.weaker = measured.size);
             }
         }
         Ok(())
@@ -143,67 +283,55 @@ impl CardRanking {
     }
 }
 
-/// `ranking` is filled stage by stage, so that an interrupt leaves what has been found.
-pub fn rank(lab: &Experiment, scope: Scope, ranking: &mut CardRanking) -> Result<()> {
-    let is_for_sale = |&card: &usize| lab.cards[card].is_for_sale(&lab.entry.spec, lab.rules);
-    let mut left = Vec::from_iter((0..lab.cards.len()).filter(is_for_sale));
+fn part_of(one: &RankedCard) -> f64 {
+    part(one.judged.worth)
+}
+
+/// Judges these `cards`. `ranking` is filled stage by stage, so that an interrupt leaves what has been found.
+pub fn rank(
+    lab: &Experiment,
+    cards: &[usize],
+    scope: Scope,
+    ranking: &mut CardRanking,
+) -> Result<()> {
+    let mut left = cards.to_vec();
     lab.stage("Looking for cards that hide the others", SCREENING);
-    loop {
-        ranking.survey(lab, &left, SCREENING / 3.0)?;
-        let is_gross = |one: &&RankedCard| {
-            left.contains(&one.card)
-                && (one.judged.verdict, one.judged.reason) == (Verdict::TooStrong, None)
-                && part(one.judged.worth) >= lab.scale.at(GROSS)
-        };
-        let room = if scope.repairs { MOST_REPAIRS - ranking.repairs.len() } else { 0 };
-        let gross = Vec::from_iter(
-            ranking.ranked.iter().filter(is_gross).take(room.min(2)).map(|one| one.card),
-        );
-        if gross.is_empty() {
+    // Best play is exact at the first look.
+    let (least, mut is_judged) = (lab.is_sampled().then(|| lab.scale.at(GROSS)), false);
+    for _ in (0..REPAIRS.0).filter(|_| scope.repairs) {
+        ranking.judge(lab, &left, SCREENING / REPAIRS.0 as f64, least)?;
+        let gross = ranking.gross(lab, &left);
+        for group in &gross {
+            ranking.repair(lab, group)?;
+            left.retain(|card| !group.contains(card));
+        }
+        is_judged = left.is_empty() || (gross.is_empty() && !lab.is_sampled());
+        if gross.is_empty() || left.is_empty() {
             break;
         }
-        for &card in &gross {
-            lab.executor.progress.doing(&format!("Repairing {}", lab.cards[card].title));
-            prices::find_fair_price(lab, ranking, card, MOST_REPAIRS)?;
-        }
-        left.retain(|card| !gross.contains(card));
-        if left.is_empty() {
-            break;
-        }
-        let repair = |&card: &usize| Repair {
-            card,
-            price: ranking.card(card).fair_price.map(|price| price.value as u32),
-        };
-        let repairs = Vec::from_iter(gross.iter().map(repair));
-        ranking.repairs.extend(repairs);
     }
-    if lab.is_sampled() {
-        lab.stage("Forbidding each card", FORBIDDING);
-        ranking.survey(lab, &left, FORBIDDING + SCREENING / 3.0)?;
-        lab.stage("Making a player take each weak card", FORCING);
-        ranking.force(lab)?;
+    if !is_judged {
+        lab.stage("Forbidding each card, and making a player take it", JUDGING);
+        ranking.judge(lab, &left, JUDGING, None)?;
     }
     if lab.panel.doubt() == Some(Doubt::Beaten) {
         return Ok(());
     }
-    lab.stage("Trying pairs", PAIRING);
-    pairs::find_substitutes(lab, ranking)?;
-    let substitutes =
-        Vec::from_iter(ranking.substitutes.iter().flat_map(|group| &group.cards).copied());
-    staples::excuse(lab, ranking, &substitutes)?;
-    ranking.sort();
-    pairs::find_combos(lab, ranking)?;
     if let Some(weaker) = lab.panel.weaker() {
         lab.stage("Asking a weaker player", RECHECKING);
         ranking.recheck(lab, weaker)?;
     }
     if scope.prices {
-        lab.stage("Pricing", if lab.is_sampled() { PRICING } else { 1.0 - SCREENING - PAIRING });
-        // The flawed cards come first, while there is most to spend.
-        left.sort_by_key(|&card| !ranking.card(card).judged.verdict.is_a_flaw());
-        for (done, &card) in left.iter().enumerate() {
-            lab.executor.progress.doing(&format!("Pricing card {} of {}", done + 1, left.len()));
-            prices::find_fair_price(lab, ranking, card, left.len() - done)?;
+        lab.stage("Pricing", if lab.is_sampled() { PRICING } else { 1.0 - SCREENING });
+        // The flawed cards come first, and the others are priced while there is something left to spend.
+        let mut groups = ranking.groups(&left);
+        groups.sort_by_key(|group| !ranking.card(group[0]).judged.verdict.is_a_flaw());
+        for (done, group) in groups.iter().enumerate() {
+            if lab.games_for(1.0) == 0 && !ranking.card(group[0]).judged.verdict.is_a_flaw() {
+                break;
+            }
+            lab.executor.progress.doing(&format!("Pricing card {} of {}", done + 1, groups.len()));
+            prices::find_fair_prices(lab, ranking, group[0], groups.len() - done)?;
         }
         lab.executor.progress.doing("Comparing rows");
         ranking.dominated = rows::dominated(lab, ranking)?;

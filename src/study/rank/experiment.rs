@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
+use super::deals::{self, RankedDeal};
 use super::trial::Conditions;
 use crate::catalogue::Variant;
 use crate::engine::inspection::{CardGames, Intervention, Lens, Trials, Uptake};
-use crate::error::{Kind, Result};
+use crate::error::{Error, Kind, Result};
 use crate::executor::{Batch, Cost};
 use crate::failure::caught;
 use crate::game::Subject;
+use crate::input::names::{listed, quote};
 use crate::lab::objective::Scale;
 use crate::lab::panel::ADAPTING_BRIEFLY;
 use crate::lab::sampling::TRAININGS;
@@ -17,11 +19,14 @@ use crate::lab::verdict::Band;
 use crate::lab::{Effort, Lab, Level, Panel, Sampling, Stream, Thresholds};
 use crate::learn::teaching;
 use crate::players::filter::Takes;
+use crate::script::is_script;
 use crate::stats::Estimate;
 
 /// The usual budget, in the games that take a second or two between a game's own strategies.
 const USUAL_GAMES: u64 = 60;
 const MOST_USUAL_GAMES: u64 = 1_000_000;
+/// With a learner it has at least so many games for each of one training, so that the trials take about as long as the trainings.
+const FOR_A_TRAINING_GAME: u64 = 4;
 /// The budget grows with the cards beyond this many, to at most three times.
 const USUAL_CARDS: u64 = 30;
 /// A trial starts with at least this many games.
@@ -30,6 +35,9 @@ pub const LEAST_GAMES: u64 = 40;
 const TRIALS_OF_A_CARD: u64 = 10;
 /// Learners train on briefly for at most this many changed rules in a whole ranking.
 const ADAPTATIONS: f64 = 20.0;
+
+/// Best play's sampled trials have this part of the games that another player's do, as it is asked a step at a time.
+const OF_BEST_PLAY: f64 = 0.2;
 
 pub struct Experiment<'a> {
     lab: Lab<'a>,
@@ -42,6 +50,8 @@ pub struct Experiment<'a> {
     /// The outcomes that the solver may weigh for one table.
     pub outcomes: u64,
     pub takes: Takes,
+    /// What a few random games show to be dealt to the seats.
+    pub deals: Vec<RankedDeal>,
     /// By card, the games of `surveyed` that offer it to anybody where all is free.
     offers: Vec<u64>,
     surveyed: u64,
@@ -78,6 +88,7 @@ impl<'a> Experiment<'a> {
             panel: Panel::of(Level::Best, entry.player("optimal")?),
             outcomes,
             takes: Takes::default(),
+            deals: Vec::new(),
             offers: Vec::new(),
             surveyed: 0,
             played: Cell::new(0),
@@ -87,13 +98,21 @@ impl<'a> Experiment<'a> {
     }
 
     pub fn seat(&mut self, panel: Panel) {
-        self.budget = self.budget.min(panel.most_games);
+        let trained_on = panel
+            .learner()
+            .filter(|_| self.sampling.effort == Effort::Usual)
+            .map_or(0, |strength| strength.trained_on);
+        self.budget = self
+            .budget
+            .max((FOR_A_TRAINING_GAME * trained_on).min(MOST_USUAL_GAMES))
+            .min(panel.most_games);
         self.panel = panel;
     }
 
     /// The fewest games in which every card can have its trials.
     pub fn least_games(&self) -> u64 {
         LEAST_GAMES * TRIALS_OF_A_CARD * (1 + self.cards.len() as u64)
+            + 2 * LEAST_GAMES * self.takes.answers.len() as u64
     }
 
     /// What this `part` of a ranking at this `level` costs.
@@ -121,6 +140,25 @@ impl<'a> Experiment<'a> {
             / self.cost_at(self.panel.level, 1.0).any_games().max(1.0)
     }
 
+    /// The games for this part of the budget, as far as the present stage has them left.
+    pub fn games_for(&self, part: f64) -> u64 {
+        let part = if self.is_sampled() { part.min(self.part_left()) } else { OF_BEST_PLAY * part };
+        (part * self.budget as f64) as u64
+    }
+
+    /// The places of the cards that can be had under today's rules.
+    pub fn for_sale(&self) -> Vec<usize> {
+        (0..self.cards.len())
+            .filter(|&card| self.cards[card].is_for_sale(&self.entry.spec, self.rules))
+            .collect()
+    }
+
+    /// Whether the panel has a next best move where an answer is denied. Best play that mixes its moves has none.
+    pub fn can_judge_answers(&self) -> Result<bool> {
+        let table = self.entry.playable(&self.table(&self.panel.player, &self.panel.player)).0;
+        Ok(self.is_sampled() || !self.executor.seat(&table)?.mixes())
+    }
+
     /// Whether the learners may still train on for other rules. If so, that is charged.
     pub fn may_adapt(&self) -> bool {
         let may_adapt =
@@ -129,14 +167,28 @@ impl<'a> Experiment<'a> {
         may_adapt
     }
 
-    /// Finds out which moves take the cards, and which cards are only in some games. It needs no training.
+    /// Finds out which moves take the cards, which cards are only in some games, and what is dealt. It needs no training.
     fn take_stock(&mut self) -> Result<()> {
         /// Enough to find a card that is in one game of a hundred.
         const MOST_GAMES: u64 = 4000;
         let untrained = self.entry.learned_player(Some(0))?;
         let random = self.table(&untrained, &untrained);
         let table = self.executor.seat(&random)?;
-        self.takes = caught(|| table.takes(&self.cards))?;
+        self.takes = caught(|| table.takes(&self.entry.spec))?;
+        if let ([named, ..], []) = (&self.entry.spec.taken_by[..], &self.takes.questions[..]) {
+            let others =
+                Vec::from_iter(self.takes.other_questions.iter().map(|question| quote(question)));
+            let fix = if others.is_empty() {
+                "leave it out.".into()
+            } else {
+                format!("those that do are {}.", listed(&others))
+            };
+            return Err(Error::input(format!(
+                "`taken_by` names {}, and no such question offers a card",
+                quote(named)
+            ))
+            .fix(fix));
+        }
         let free = |rules, card: &Subject| match card.price(&rules) {
             Some(_) => card.priced_at(card.price_limits.0, &rules),
             None => rules,
@@ -150,6 +202,9 @@ impl<'a> Experiment<'a> {
         };
         let offers = |card| seen.cards.get(card).map_or(0, |uptake: &Uptake| uptake.games);
         (self.offers, self.surveyed) = ((0..self.cards.len()).map(offers).collect(), seen.games);
+        if is_script(&self.entry.spec.name) {
+            self.deals = deals::watch(self, &random, (self.budget / 200).clamp(20, 500))?.deals;
+        }
         Ok(())
     }
 
@@ -166,9 +221,12 @@ impl<'a> Experiment<'a> {
     pub(super) fn lens(&self, conditions: &Conditions, trials: Vec<Intervention>) -> Option<Lens> {
         let Conditions { rules, trained_for: home, removed } = conditions;
         Some(Lens::Cards(Box::new(Trials {
+            engine: Trials::ENGINE,
             takes: self.takes.clone(),
             changes: rules.changes_from(home).assignments(),
-            prices: self.cards.iter().map(|card| card.price(rules)).collect(),
+            prices: (0..self.takes.keys.len())
+                .map(|subject| self.cards.get(subject)?.price(rules))
+                .collect(),
             dearer: teaching::dearer(&self.cards, home, rules),
             removed: removed.clone(),
             sides: self.objective.sides,
@@ -178,12 +236,7 @@ impl<'a> Experiment<'a> {
     }
 
     /// How the cards are taken in so many games at one table, with one training.
-    pub(super) fn watch(
-        &self,
-        table: &Variant,
-        conditions: &Conditions,
-        games: u64,
-    ) -> Result<CardGames> {
+    fn watch(&self, table: &Variant, conditions: &Conditions, games: u64) -> Result<CardGames> {
         let batch = Batch::new(vec![table.clone()], self.fresh_sampling().seed, 0..games);
         let seen =
             self.executor.play(&Batch { lens: self.lens(conditions, Vec::new()), ..batch })?;

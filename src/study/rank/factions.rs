@@ -54,6 +54,10 @@ fn measure(lab: &Experiment, rules: &Settings, sampling: Sampling) -> Result<Fac
     Ok(judge(lab, figures(lab, &lab.panel.player, rules, sampling)?, None))
 }
 
+pub fn leeway(lab: &Experiment) -> f64 {
+    if let Scale::Gain { deviation } = lab.scale { 2.0 * deviation * LEEWAY } else { LEEWAY }
+}
+
 fn judge(lab: &Experiment, figures: Figures, weaker: Option<Figures>) -> Factions {
     let has_shares = lab.objective.has_shares() && lab.objective.members() == 1;
     let figure = |of: &WinShare| match lab.objective.yardstick {
@@ -67,15 +71,14 @@ fn judge(lab: &Experiment, figures: Figures, weaker: Option<Figures>) -> Faction
         true => even_share(lab.objective.seats),
         false => values.iter().sum::<f64>() / values.len().max(1) as f64,
     };
-    let leeway =
-        if let Scale::Gain { deviation } = lab.scale { 2.0 * deviation * LEEWAY } else { LEEWAY };
+    let leeway = leeway(lab);
     let rank = |(faction, of)| {
         let (figure, weaker) = (
             figure(of),
             weaker.as_ref().and_then(|weaker: &Figures| figure(weaker.factions.get(faction)?)),
         );
         let verdict =
-            Verdict::of_a_faction(figure, weaker, lab.panel.doubt(), even - leeway, even + leeway);
+            Verdict::of_a_deal(figure, weaker, lab.panel.doubt(), even - leeway, even + leeway);
         RankedFaction { faction, verdict, figure }
     };
     let mut ranked = Vec::from_iter(figures.factions.iter().enumerate().map(rank));

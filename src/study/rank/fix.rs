@@ -29,12 +29,12 @@ fn mend(
     let (own, must_buy) = (&lab.cards[card.card], lab.must_buy());
     let is_too_strong = card.judged.verdict == Verdict::TooStrong;
     let (floor, kind) = match card.judged.reason {
-        Some(Reason::Dealt) => (lab.thresholds.harmful(lab.scale), card.kind()),
+        Some(Reason::Dealt) => (lab.thresholds.harmful(lab.scale), card.trial().kind),
         _ if own.prices.is_empty() => (
             lab.thresholds.harmless(lab.scale),
-            if is_too_strong { card.kind() } else { InterventionKind::Force },
+            if is_too_strong { card.trial().kind } else { InterventionKind::Force },
         ),
-        _ => (lab.real_choice(), card.kind()),
+        _ => (lab.real_choice(), card.trial().kind),
     };
     // A sampled worth must be clear of the edge, or fresh players would undo half of the changes.
     let is_mended = |size: Estimate| match is_too_strong {

@@ -1,22 +1,23 @@
-//! A card's worth as one of its numbers moves, and its fair price.
+//! A card's worth as one of its numbers moves, and its fair prices.
 
 use std::collections::BTreeMap;
 
 use super::card::takers;
 use super::experiment::Experiment;
 use super::result::{CardRanking, RankedCard};
-use super::trial::{Conditions, Measured};
+use super::trial::{Conditions, Measured, PRECISION, Survey};
 use crate::engine::inspection::{Intervention, InterventionKind};
 use crate::error::{Kind, Result};
 use crate::game::{self, GameSpec, Settings, Value};
 use crate::lab::search::crossing;
-use crate::lab::verdict::{Reason, Verdict};
+use crate::lab::verdict::{OFTEN, Reason, Verdict, reaches};
+use crate::measure::figures::part;
 use crate::stats::Estimate;
 
 /// Learners train on at most this often to confirm one card's new number.
 const MOST_TRAININGS: usize = 3;
 /// About how many points of a curve are measured in one search.
-const POINTS: f64 = 4.0;
+const POINTS: f64 = 6.0;
 
 /// What may change on a card or a faction.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +42,7 @@ pub fn stepped(spec: &GameSpec, rules: &Settings, option: &str, steps: i64) -> O
     Some(rules.clone().with(option, value))
 }
 
-/// One card's worth at each step of a column. Its substitutes move with it.
+/// One card's worth at each step of a column. Its twins, or the rest of its combo, move with it.
 pub struct Curve<'a> {
     lab: &'a Experiment<'a>,
     card: &'a RankedCard,
@@ -53,6 +54,8 @@ pub struct Curve<'a> {
     /// The part of the budget for each point.
     part: f64,
     pub points: BTreeMap<i64, Option<Estimate>>,
+    /// At each of those, whether the card is missed or is often taken.
+    is_taken: BTreeMap<i64, bool>,
 }
 
 impl<'a> Curve<'a> {
@@ -72,10 +75,11 @@ impl<'a> Curve<'a> {
             card,
             column,
             conditions,
-            kind: card.kind(),
+            kind: card.trial().kind,
             threshold,
             part,
             points: BTreeMap::new(),
+            is_taken: BTreeMap::new(),
         }
     }
 
@@ -107,11 +111,14 @@ impl<'a> Curve<'a> {
         let Some(rules) = self.rules_at(steps) else { return Ok(None) };
         let (lab, conditions) =
             (self.lab, prepare(Conditions { rules, ..self.conditions.clone() }));
-        let trial = Intervention { kind: self.kind, cards: self.card.group.clone() };
+        let trial = Intervention { kind: self.kind, ..self.card.trial() };
         let is_dealt = self.card.judged.reason == Some(Reason::Dealt);
         let is_open = |_, measured: &Measured| {
+            let is_unsure = reaches(measured.size, self.threshold).is_none()
+                || reaches(measured.appeal, OFTEN).is_none();
             is_dealt
-                || measured.size.is_none_or(|size| (size.low..=size.high).contains(&self.threshold))
+                || (is_unsure
+                    && measured.noise.is_none_or(|noise| noise > PRECISION * lab.scale.top()))
         };
         let size = match lab.measure(&conditions, &[trial], self.part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
@@ -119,7 +126,19 @@ impl<'a> Curve<'a> {
                 takers(&survey?.usual.cards[self.card.card], lab.objective, lab.scale)
             }
             // Cards that were never on offer together are too dear to matter.
-            survey => survey?.trials[0].size.or(Some(Estimate::exact(lab.scale.even()))),
+            survey => {
+                let Survey { trials, usual, .. } = survey?;
+                let Measured { size, appeal, .. } = trials[0];
+                // The few who can afford a dearer card may all buy it.
+                let offered = usual
+                    .cards
+                    .get(self.card.card)
+                    .map(|uptake| uptake.seats as f64 / usual.games as f64);
+                let afford = offered.map_or(1.0, |offered| (offered / self.card.offered).min(1.0));
+                let is_missed = reaches(size, lab.real_choice()) == Some(true);
+                self.is_taken.insert(steps, is_missed || afford * part(appeal) >= OFTEN);
+                size.or(Some(Estimate::exact(lab.scale.even())))
+            }
         };
         self.points.insert(steps, size);
         Ok(size)
@@ -147,6 +166,28 @@ impl<'a> Curve<'a> {
         Ok(Some(steps))
     }
 
+    fn is_taken_at(&mut self, steps: i64) -> Result<Option<bool>> {
+        self.at(steps).map(|_| self.is_taken.get(&steps).copied())
+    }
+
+    /// The most steps, from `least` up to `most`, at which it is still taken.
+    fn last_taken(&mut self, least: i64, most: i64) -> Result<Option<i64>> {
+        let start = least.max(0);
+        if self.is_taken_at(start)? == Some(true) {
+            let most = (start..=most)
+                .take_while(|&steps| self.rules_at(steps).is_some())
+                .last()
+                .unwrap_or(start);
+            let is_past = |steps| Ok(Some(self.is_taken_at(start + steps)? != Some(true)));
+            return Ok(Some(
+                crossing(|steps| start + steps <= most, is_past)?
+                    .map_or(most, |steps| start + steps - 1),
+            ));
+        }
+        Ok(crossing(|steps| start - steps >= least, |steps| self.is_taken_at(start - steps))?
+            .map(|steps| start - steps))
+    }
+
     /// The fewest steps this way, and at most `most`, after which the worth is as wanted. It is taken
     /// to stay so beyond them.
     pub fn first(
@@ -170,8 +211,8 @@ pub fn reach(today: f64) -> i64 {
     4 * today.abs() as i64 + 16
 }
 
-/// What the stage has left is shared with the other `cards_left`.
-pub fn find_fair_price(
+/// For this card and the rest of its group. What the stage has left is shared with the other `cards_left`.
+pub fn find_fair_prices(
     lab: &Experiment,
     ranking: &mut CardRanking,
     card: usize,
@@ -188,8 +229,21 @@ pub fn find_fair_price(
     let (conditions, must_buy) = (ranking.conditions(lab, ranked.repairs), lab.must_buy() - 1e-12);
     let mut curve = Curve::new(lab, ranked, &Column::Price, &conditions, must_buy, cards_left);
     curve.points.insert(0, Some(worth));
-    let (today, reach) = (i64::from(today), reach(today.into()));
-    let lowest = i64::from(lab.cards[card].price_limits.0) - today;
+    let is_taken = match ranked.judged.verdict {
+        Verdict::Undecided => {
+            worth.value >= lab.real_choice() || part(ranked.evidence.appeal) >= OFTEN
+        }
+        verdict => !matches!(verdict, Verdict::Weak | Verdict::Dead),
+    };
+    curve.is_taken.insert(0, is_taken);
+    let reach = reach(today.into());
+    let lowest = ranked
+        .group
+        .iter()
+        .map(|&card| &lab.cards[card])
+        .map(|card| i64::from(card.price_limits.0) - i64::from(card.price(lab.rules).unwrap_or(0)))
+        .max()
+        .unwrap_or(0);
     let fair = match worth.value >= must_buy {
         true if ranked.judged.verdict == Verdict::TooStrong => {
             curve.first_for_trained_players(1, reach, |size| size.value < must_buy)?
@@ -201,7 +255,7 @@ pub fn find_fair_price(
                 .map_or(lowest, |steps| steps + 1),
         ),
     };
-    let mut fair_price = None;
+    let (mut fair_steps, mut dearest) = (None, None);
     if let Some(fair) = fair {
         // The range reaches to the nearest prices at which the band is sure.
         let (mut low, mut high) = (fair, fair);
@@ -211,13 +265,18 @@ pub fn find_fair_price(
         while high < reach && curve.at(high)?.is_some_and(|size| size.high >= must_buy) {
             high += 1 + (high - fair) / 2;
         }
-        let [value, low, high] = [fair, low, high].map(|steps| (today + steps) as f64);
-        fair_price = Some(Estimate { value, low, high });
+        (fair_steps, dearest) = (Some([fair, low, high]), curve.last_taken(fair, reach)?);
     }
-    let point =
-        |(&steps, size): (&i64, &Option<Estimate>)| Some(((today + steps) as u32, (*size)?));
-    let prices = curve.points.iter().filter_map(point).collect();
-    let ranked = ranking.ranked.iter_mut().find(|one| one.card == card).expect("it is ranked");
-    (ranked.fair_price, ranked.prices) = (fair_price, prices);
+    let (points, group) = (curve.points, ranked.group.clone());
+    ranking.add(lab, &group, |one| {
+        let price = |steps: i64| {
+            (i64::from(lab.cards[one.card].price(lab.rules).unwrap_or(0)) + steps) as u32
+        };
+        let fair = fair_steps.map(|steps| steps.map(|steps| f64::from(price(steps))));
+        one.fair_price = fair.map(|[value, low, high]| Estimate { value, low, high });
+        one.fair_range = fair_steps.zip(dearest).map(|([from, ..], to)| [from, to].map(price));
+        one.prices =
+            points.iter().filter_map(|(&steps, size)| Some((price(steps), (*size)?))).collect();
+    });
     Ok(())
 }

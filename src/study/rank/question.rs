@@ -2,13 +2,14 @@
 
 use super::cards::{self, PRICING, Scope};
 use super::experiment::Experiment;
-use super::factions;
 use super::prices::Column;
 use super::result::{CardRanking, Ranking};
+use super::{answers, deals, factions};
 use crate::catalogue::{Entry, Player};
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Cost, Executor};
 use crate::game::{Settings, SheetSpec};
+use crate::input::names;
 use crate::lab::panel::no_best_play;
 use crate::lab::{Lab, Level, Panel, Sampling, Thresholds};
 
@@ -21,6 +22,10 @@ pub struct Rank {
     pub level: Option<Level>,
     /// With none, there is no learned play.
     pub learner: Option<Player>,
+    /// The designer's yardsticks. One that beats the learner takes its place, and the first is simple play.
+    pub players: Vec<Player>,
+    /// As it was typed, the one card, answer or dealt thing to judge. With none, all are.
+    pub only: Option<String>,
     pub sampling: Sampling,
     /// The files that a repair is written to. Empty if no repair was asked for.
     pub copies: Vec<SheetCopy>,
@@ -40,18 +45,104 @@ pub fn taught(entry: &Entry, learner: &Player) -> Result<Player> {
     entry.player(&learner.retyped(["taught=true".into()]))
 }
 
+/// What a ranking judges. Cards and answers are given by their places.
+struct Subjects {
+    cards: Vec<usize>,
+    answers: Vec<usize>,
+    has_factions: bool,
+    /// Of the seats' usual games: with `Some(None)` all is wanted, and otherwise one kind with one name.
+    deals: Option<Option<[String; 2]>>,
+}
+
 impl Experiment<'_> {
     /// What one ranking of this `scope` costs at this `level`, apart from training a learner.
     pub fn cost_of_a_ranking(&self, level: Level, scope: Scope) -> Cost {
         let of_cards = if scope.prices { 0.9 } else { 0.9 - PRICING };
-        self.cost_at(
-            level,
-            factions::part_of_a_ranking(self) + if self.cards.is_empty() { 0.0 } else { of_cards },
-        )
+        let parts = [
+            (!self.cards.is_empty(), of_cards),
+            (!self.takes.answers.is_empty(), answers::PART),
+            (true, deals::PART),
+        ];
+        let parts = parts.iter().filter(|part| part.0).map(|part| part.1);
+        self.cost_at(level, factions::part_of_a_ranking(self) + parts.sum::<f64>())
+    }
+
+    fn all_subjects(&self) -> Result<Subjects> {
+        let (spec, cards) = (&self.entry.spec, self.for_sale());
+        let (answers, has_factions) =
+            (Vec::from_iter(0..self.takes.answers.len()), !spec.factions.is_empty());
+        if cards.is_empty() && answers.is_empty() && self.deals.is_empty() && !has_factions {
+            return Err(Error::input(format!("{} has no cards, items or factions to rank, and no named answers or deals", spec.name))
+                .fix("name a sheet in its script, as `cards = \"cards.csv\"`, or give its moves names. `audit` checks any game."));
+        }
+        Ok(Subjects { cards, answers, has_factions, deals: Some(None) })
+    }
+
+    /// An answer or a dealt thing may also be typed as `QUESTION:NAME` or `KIND:NAME`.
+    fn one_subject(&self, typed: &str) -> Result<Subjects> {
+        let none = || Subjects {
+            cards: Vec::new(),
+            answers: Vec::new(),
+            has_factions: false,
+            deals: None,
+        };
+        let cards = self.for_sale().into_iter().map(|card| {
+            (
+                [self.cards[card].name.clone(), self.cards[card].title.clone()],
+                Subjects { cards: vec![card], ..none() },
+            )
+        });
+        let answers = self.takes.answers.iter().enumerate().map(|(place, answer)| {
+            (
+                [answer.name.clone(), format!("{}:{}", answer.question, answer.name)],
+                Subjects { answers: vec![place], ..none() },
+            )
+        });
+        let dealt = self
+            .deals
+            .iter()
+            .flat_map(|deal| deal.names.iter().map(|one| [deal.kind.clone(), one.name.clone()]));
+        let dealt = dealt.map(|named| {
+            ([named[1].clone(), named.join(":")], Subjects { deals: Some(Some(named)), ..none() })
+        });
+        let mut all = Vec::from_iter(cards.chain(answers).chain(dealt));
+        let place = match all
+            .iter()
+            .position(|(known, _)| known.iter().any(|known| names::same(typed, known)))
+        {
+            Some(place) => place,
+            None => names::find(
+                typed,
+                all.iter().map(|([name, _], _)| name.as_str()),
+                &format!("{} has no item, card, answer or deal", self.entry.spec.name),
+            )?,
+        };
+        Ok(all.swap_remove(place).1)
+    }
+
+    fn fill(&self, subjects: &Subjects, scope: Scope, ranking: &mut Ranking) -> Result<()> {
+        if subjects.has_factions {
+            ranking.factions = Some(factions::rank(self)?);
+        }
+        if let Some(wanted) = &subjects.deals {
+            let deals = &mut ranking.seats.insert(deals::rank(self)?).deals;
+            if let Some([kind, name]) = wanted {
+                deals.retain(|deal| deal.kind == *kind);
+                deals.iter_mut().for_each(|deal| deal.names.retain(|one| one.name == *name));
+            }
+        }
+        if !subjects.cards.is_empty() {
+            cards::rank(self, &subjects.cards, scope, &mut ranking.of_cards)?;
+        }
+        if !subjects.answers.is_empty() && self.can_judge_answers()? {
+            ranking.choices =
+                answers::rank(self, &ranking.of_cards.repaired(self), &subjects.answers)?;
+        }
+        Ok(())
     }
 
     /// After an interrupt, it has the verdicts so far.
-    fn rank(&self, scope: Scope) -> Result<Ranking> {
+    fn rank(&self, subjects: &Subjects, scope: Scope) -> Result<Ranking> {
         let mut ranking = Ranking {
             rules: self.rules.clone(),
             cards: self.cards.clone(),
@@ -62,14 +153,13 @@ impl Experiment<'_> {
             strength: self.panel.strength.clone(),
             of_cards: CardRanking::default(),
             factions: None,
-            questions: self.takes.questions.clone(),
+            choices: Vec::new(),
+            seats: None,
+            takes: self.takes.clone(),
             games: 0,
         };
-        if !self.entry.spec.factions.is_empty() {
-            ranking.factions = Some(factions::rank(self)?);
-        }
-        match (!self.cards.is_empty()).then(|| cards::rank(self, scope, &mut ranking.of_cards)) {
-            Some(Err(error))
+        match self.fill(subjects, scope, &mut ranking) {
+            Err(error)
                 if error.kind != Kind::Interrupted || ranking.verdicts().next().is_none() =>
             {
                 Err(error)
@@ -80,25 +170,35 @@ impl Experiment<'_> {
 }
 
 impl Rank {
-    /// `plan` is told each level that is tried, before its work begins.
+    /// `plan` is told each level that is tried and what its panel still costs, before its work begins.
     pub(super) fn rank<'a>(
         &'a self,
         executor: &'a Executor,
         scope: Scope,
-        plan: impl Fn(&Experiment, Level),
+        plan: impl Fn(&Experiment, Level, Cost),
     ) -> Result<(Experiment<'a>, Ranking)> {
         let lab = Lab::new(executor, &self.game, &self.rules, self.sampling)?;
         executor.progress.doing("Looking at the game");
         let mut experiment =
             Experiment::new(lab, self.thresholds, lab.solver_allowance(self.level))?;
-        let best = match experiment.cards.iter().all(|card| card.item.is_some()) {
+        let subjects = match &self.only {
+            Some(typed) => experiment.one_subject(typed)?,
+            None => experiment.all_subjects()?,
+        };
+        let best = match subjects.cards.iter().all(|&card| experiment.cards[card].item.is_some()) {
             true => lab
                 .best_play(self.level, lab.limits(), |optimal| vec![lab.table(optimal, optimal)])?,
             false => Err(Error::unsolvable("the script does not ask `may_buy` for every card")),
         };
         let solved = best.and_then(|_| {
-            plan(&experiment, Level::Best);
-            experiment.rank(scope)
+            if !subjects.answers.is_empty()
+                && self.learner.is_some()
+                && !experiment.can_judge_answers()?
+            {
+                return Err(Error::unsolvable("best play mixes its moves"));
+            }
+            plan(&experiment, Level::Best, Cost::NOTHING);
+            experiment.rank(&subjects, scope)
         });
         let why = match solved {
             Err(error) if error.is_inexact() => error,
@@ -109,17 +209,18 @@ impl Rank {
                 Panel::of(Level::Learned, lab.entry.learned_player(Some(0))?)
             }
             Some(learner) => {
-                plan(&experiment, Level::Learned);
-                lab.learned_play(learner, &[], self.level, experiment.least_games())?
+                plan(&experiment, Level::Learned, Panel::cost_of_a_learner());
+                lab.learned_play(learner, &self.players, self.level, experiment.least_games())?
+            }
+            None if let Some(player) = self.players.first() => {
+                Panel::of_simple_play(player.clone())
             }
             None if self.level == Some(Level::Simple) => lab.simple_play()?,
             None => return Err(no_best_play(why)),
         };
         experiment.seat(panel);
-        if experiment.panel.learner().is_none() {
-            plan(&experiment, experiment.panel.level);
-        }
-        let ranking = experiment.rank(scope)?;
+        plan(&experiment, experiment.panel.level, Cost::NOTHING);
+        let ranking = experiment.rank(&subjects, scope)?;
         Ok((experiment, ranking))
     }
 }

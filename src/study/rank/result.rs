@@ -1,5 +1,7 @@
 //! What a ranking found.
 
+use super::answers::Question;
+use super::deals::{RankedDeal, Seats};
 use super::trial::Measured;
 use crate::engine::inspection::{InterventionKind, Uptake};
 use crate::game::{Settings, Subject};
@@ -8,6 +10,7 @@ use crate::lab::strength::LearnerStrength;
 use crate::lab::verdict::{Evidence, Judgement, Verdict};
 use crate::lab::{Level, Thresholds};
 use crate::measure::figures::Figures;
+use crate::players::filter::Takes;
 use crate::stats::Estimate;
 
 #[derive(Debug, Clone)]
@@ -22,27 +25,23 @@ pub struct RankedCard {
     pub uptake: Uptake,
     /// The part of the games that have it.
     pub stocked: f64,
+    /// The seats that are offered it in a game, on average.
+    pub offered: f64,
     /// How many of the [`CardRanking::repairs`] it was judged with.
     pub repairs: usize,
-    /// Its group of substitutes, or itself alone.
+    /// Its twins or its combo, with itself.
     pub group: Vec<usize>,
+    /// The kind of ban that hurts a banned player least.
+    pub ban: InterventionKind,
     /// The lowest price at which it is no must-buy.
     pub fair_price: Option<Estimate>,
+    /// From that to the highest at which it is still taken, if it is taken at any such.
+    pub fair_range: Option<[u32; 2]>,
     /// Its worth at each price that was tried, in rising order.
     pub prices: Vec<(u32, Estimate)>,
 }
 
 impl RankedCard {
-    /// The kind of trial that gave its worth.
-    pub fn kind(&self) -> InterventionKind {
-        let is_forced = self.evidence.forced.is_some() && self.judged.worth == self.evidence.forced;
-        if is_forced && self.judged.worth != self.evidence.worth {
-            InterventionKind::Force
-        } else {
-            InterventionKind::Ban
-        }
-    }
-
     /// The highest price tried at which a weak or dead card is shown to gain.
     pub fn pays_at(&self, ranking: &Ranking) -> Option<u32> {
         let real_choice = ranking.scale.at(ranking.thresholds.real_choice);
@@ -67,7 +66,7 @@ pub struct Group {
     pub cards: Vec<usize>,
     /// The worth of all its cards together.
     pub worth: Estimate,
-    /// The worth of each card alone: for a combo without the other in the game, and for substitutes with it.
+    /// The worth of each card alone: for a combo without another of its cards in the game, and for twins with them.
     pub alone: Vec<Estimate>,
 }
 
@@ -124,8 +123,9 @@ pub struct Ranking {
     pub strength: Option<LearnerStrength>,
     pub of_cards: CardRanking,
     pub factions: Option<Factions>,
-    /// Under which cards are taken, as the game words them.
-    pub questions: Vec<String>,
+    pub choices: Vec<Question>,
+    pub seats: Option<Seats>,
+    pub takes: Takes,
     pub games: u64,
 }
 
@@ -137,12 +137,30 @@ impl Ranking {
             .iter()
             .map(|card| card.judged.verdict)
             .chain(factions.map(|one| one.verdict))
+            .chain(
+                self.choices
+                    .iter()
+                    .flat_map(|question| &question.answers)
+                    .map(|one| one.judged.verdict),
+            )
+            .chain(
+                self.deals()
+                    .iter()
+                    .filter(|deal| !deal.is_chosen)
+                    .flat_map(|deal| &deal.names)
+                    .map(|one| one.verdict),
+            )
+    }
+
+    pub fn deals(&self) -> &[RankedDeal] {
+        self.seats.as_ref().map_or(&[], |seats| &seats.deals)
     }
 
     pub fn unfinished(&self) -> Option<Estimate> {
         self.of_cards
             .unfinished
             .or(self.factions.as_ref().and_then(|of| of.figures.unfinished_rate))
+            .or(self.seats.as_ref().and_then(|seats| seats.unfinished))
     }
 
     pub fn has_unfair_factions(&self) -> bool {

@@ -17,7 +17,7 @@ const ROUNDS: usize = 3;
 const MENDING: f64 = 1.0;
 const TESTING: Scope = Scope { repairs: true, prices: false };
 
-pub fn cost_of_a_panel(lab: &Experiment, level: Level) -> Cost {
+fn cost_of_a_panel(lab: &Experiment, level: Level) -> Cost {
     let trains = level == Level::Learned && !lab.entry.spec.has_no_decisions;
     if trains { Panel::cost_of_a_learner() } else { Cost::NOTHING }
 }
@@ -63,7 +63,7 @@ impl Rank {
                 },
                 ..self.clone()
             };
-            let tested = repaired.rank(lab.executor, TESTING, |_, _| {});
+            let tested = repaired.rank(lab.executor, TESTING, |_, _, _| {});
             if lab.executor.interrupt().is_raised() {
                 return Ok(if fix.after.is_some() { fix } else { Fix { rules, ..fix } });
             }

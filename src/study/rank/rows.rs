@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::experiment::Experiment;
 use super::result::{CardRanking, Dominance, RankedCard};
-use super::trial::{Conditions, Measured, ban};
+use super::trial::{Conditions, Measured};
+use crate::engine::inspection::InterventionKind;
 use crate::error::{Kind, Result};
 use crate::game::{Subject, Value};
 use crate::lab::verdict::Verdict;
@@ -19,7 +20,7 @@ pub fn number(lab: &Experiment, card: &Subject, column: &str) -> Option<f64> {
 }
 
 /// The columns of its numbers, but for its price.
-pub fn columns(card: &Subject) -> impl Iterator<Item = &str> {
+fn columns(card: &Subject) -> impl Iterator<Item = &str> {
     let cells = card.row.iter().flat_map(|row| &row.numbers);
     cells.filter(|cell| !card.prices.contains(&cell.option)).map(|cell| cell.column.as_str())
 }
@@ -49,7 +50,7 @@ fn effect(lab: &Experiment, ranking: &CardRanking, column: &str) -> Result<Order
         .ranked
         .iter()
         .filter(is_fit)
-        .max_by_key(|one| 1000 * one.uptake.choosers / one.uptake.games.max(1));
+        .max_by_key(|one| 1000 * one.uptake.takers.count / one.uptake.games.max(1));
     let Some(one) = most_taken else { return Ok(Ordering::Equal) };
     let option = lab.cards[one.card]
         .row
@@ -64,7 +65,7 @@ fn effect(lab: &Experiment, ranking: &CardRanking, column: &str) -> Result<Order
         let conditions =
             Conditions { rules: today.rules.clone().with(option, (*value).clone()), ..today };
         let is_open = |_, measured: &Measured| measured.size.is_some();
-        match lab.measure(&conditions, &[ban(&[one.card])], 0.005, &is_open) {
+        match lab.measure(&conditions, &[InterventionKind::Ban.of(&[one.card])], 0.005, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => {}
             survey => sizes.extend(survey?.trials[0].size),
         }
@@ -81,7 +82,7 @@ fn effect(lab: &Experiment, ranking: &CardRanking, column: &str) -> Result<Order
 pub fn dominated(lab: &Experiment, ranking: &CardRanking) -> Result<Vec<Dominance>> {
     let mut effects: BTreeMap<&str, Ordering> = BTreeMap::new();
     let mut found = Vec::new();
-    let taken = |one: &RankedCard| one.uptake.choosers as f64 / one.uptake.seats.max(1) as f64;
+    let taken = |one: &RankedCard| one.uptake.takers.count as f64 / one.uptake.seats.max(1) as f64;
     for (place, better) in ranking.ranked.iter().enumerate() {
         for worse in ranking.ranked[place + 1..].iter().filter(|worse| {
             taken(worse) < taken(better) && part(worse.judged.worth) < part(better.judged.worth)

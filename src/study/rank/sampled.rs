@@ -1,15 +1,17 @@
 //! Trials by simulation. Games are doubled for as long as a trial is open.
 
+use super::appeal::{appeal, crowding};
 use super::experiment::{Experiment, LEAST_GAMES};
-use super::trial::{Conditions, Measured, Survey};
+use super::trial::{Conditions, FINEST, Measured, Survey};
 use crate::catalogue::Player;
 use crate::engine::Measure;
-use crate::engine::inspection::{CardGames, Intervention, Replays};
+use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Replays};
 use crate::error::Result;
 use crate::executor::Batch;
 use crate::lab::Level;
 use crate::lab::objective::Scale;
 use crate::lab::sampling::TRAININGS;
+use crate::lab::verdict::Uses;
 use crate::stats::{self, Estimate, Signed};
 
 /// One trial so far: its games with each training, and all the usual games beside them.
@@ -19,29 +21,37 @@ struct Progress {
     games: u64,
 }
 
-/// Whether games that took so many turns, and had no winner in this part, are no game without a card.
-pub fn is_broken(
-    lab: &Experiment,
-    [turns, turns_without]: [f64; 2],
-    [open, open_without]: [f64; 2],
-) -> bool {
-    turns_without >= 3.0 * turns || (lab.objective.sides > 1 && open_without >= open + 0.25)
-}
-
 impl Progress {
-    fn measured(&self, lab: &Experiment, trial: &Intervention) -> Measured {
+    /// `usual` has the usual games of each training.
+    fn measured(&self, lab: &Experiment, trial: &Intervention, usual: &[CardGames]) -> Measured {
         let mut all = Replays::default();
         self.trainings.iter().for_each(|effect| all.merge(effect));
+        let (cards, even) = (&trial.cards[..], lab.scale.even());
+        let is_of_uses = trial.kind == InterventionKind::DenyOnce;
+        let uses = if is_of_uses {
+            (all.copies[0] as f64 / all.gain.count.max(1) as f64).max(1.0)
+        } else {
+            1.0
+        };
         let large = match lab.scale {
             Scale::Share { sides } => 1.0 / sides as f64,
             Scale::Gain { deviation } => 2.0 * deviation / lab.objective.sides as f64,
         };
         // A game in which a card is for sale, and too dear for anybody, counts as one that has it.
         let offered = all.gain.count as f64 / self.games as f64;
-        let stocked = if let [card] = trial.cards[..] { lab.stock(card) } else { None };
+        let stocked = match *cards {
+            [card] if card < lab.cards.len() && trial.kind != InterventionKind::ForceAlone => {
+                lab.stock(card)
+            }
+            _ => None,
+        };
         let part = stocked.map_or(1.0, |stocked| (offered / stocked).min(1.0));
-        let gain = match all.gain.mean(large, lab.sampling.confidence) {
-            Some(gain) => Some(self.widened(gain).scaled(part)),
+        let of_games = all.gain.mean(large * uses, lab.sampling.confidence);
+        let gain = match of_games {
+            Some(gain) => Some(
+                gain.widened_by(self.trainings.iter().filter_map(|effect| effect.gain.value()))
+                    .scaled(part),
+            ),
             None => stocked.and_then(|stocked| {
                 let games = libm::ceil(stocked * self.games as f64) as u64;
                 Signed::zeros(games).mean(large, lab.sampling.confidence)
@@ -51,29 +61,25 @@ impl Progress {
             Scale::Share { .. } => share.clamped(0.0, 1.0),
             Scale::Gain { .. } => share,
         };
-        let bites: u64 = all.instead.values().sum();
-        let each = |sums: [u64; 2]| sums.map(|sum| sum as f64 / all.gain.count as f64);
+        let has_a_price = lab.cards.get(cards[0]).is_some_and(|card| !card.prices.is_empty());
+        let of_uses = |gain: Estimate| {
+            Some(Uses { worth: gain.plus(even), crowding: crowding(usual, cards)? })
+        };
         Measured {
-            size: gain.map(|gain| within(gain.plus(lab.scale.even()))),
+            size: gain.map(|gain| within(gain.scaled(1.0 / uses).plus(even))),
+            noise: of_games
+                .map(|gain| gain.margin() * part / uses)
+                .or(gain.map(|gain| gain.margin())),
             leak: all.copies[1] as f64 / all.copies[0].max(1) as f64,
             instead: all
                 .instead
                 .iter()
-                .find(|&(_, &times)| 5 * times >= 2 * bites)
-                .map(|(&card, _)| card),
-            breaks_the_game: all.turns[0] > 0
-                && is_broken(lab, each(all.turns), each(all.undecided)),
+                .find(|&(_, &times)| 2 * times > all.instead.values().sum())
+                .map(|(&answer, _)| answer),
+            appeal: appeal(usual, cards, has_a_price),
+            uses: gain.filter(|_| is_of_uses).and_then(of_uses),
             ..Measured::default()
         }
-    }
-
-    /// Two trainings differ by more than their games do, so each adds its distance from the mean.
-    fn widened(&self, gain: Estimate) -> Estimate {
-        let values = self.trainings.iter().filter_map(|effect| effect.gain.value());
-        let distances = values.map(|value| value - gain.value);
-        let (down, up) =
-            distances.fold((0.0, 0.0), |(down, up): (f64, f64), by| (down.min(by), up.max(by)));
-        Estimate { low: gain.low + down, high: gain.high + up, ..gain }
     }
 }
 
@@ -89,12 +95,11 @@ pub fn measure(
         true => lab.entry.player(&player.retyped(["adapt=briefly".into()]))?,
         false => player.clone(),
     };
-    let (table, sampling) =
-        (lab.under(&conditions.trained_for).table(&player, &player), lab.fresh_sampling());
-    let budget = (part.min(lab.part_left()) * lab.budget as f64) as u64;
+    let table = lab.entry.playable(&lab.under(&conditions.trained_for).table(&player, &player)).0;
+    let (budget, sampling) = (lab.games_for(part), lab.fresh_sampling());
     let mut progress = vec![Progress::default(); trials.len()];
     let mut open = Vec::from_iter(0..trials.len());
-    let (mut usual, mut finished) = (CardGames::default(), 0);
+    let (mut usual, mut by_training, mut finished) = (CardGames::default(), Vec::new(), 0);
     let mut games = 0..(budget / (12 * (1 + trials.len() as u64))).max(LEAST_GAMES);
     loop {
         let lens = lab.lens(conditions, open.iter().map(|&place| trials[place].clone()).collect());
@@ -102,6 +107,7 @@ pub fn measure(
         let played = sampling.play(lab.executor, batch)?.0;
         lab.executor.go_on()?;
         let spent = usual.played;
+        by_training.resize_with(played.len(), CardGames::default);
         for (training, joint) in played.into_iter().enumerate() {
             let mut seen = joint.inspection.cards;
             for (&place, effect) in open.iter().zip(std::mem::take(&mut seen.effects)) {
@@ -110,9 +116,17 @@ pub fn measure(
             }
             finished += joint.tallies[0].sums(Measure::Finished).sum as u64;
             usual.merge(&seen);
+            by_training[training].merge(&seen);
         }
         let before = open.len();
-        open.retain(|&place| is_open(place, &progress[place].measured(lab, &trials[place])));
+        open.retain(|&place| {
+            let measured = progress[place].measured(lab, &trials[place], &by_training);
+            // More games do not narrow what the trainings differ by.
+            let can_narrow = |(size, noise): (Estimate, f64)| {
+                noise > (FINEST * lab.scale.top()).max(size.margin() / 3.0)
+            };
+            is_open(place, &measured) && measured.size.zip(measured.noise).is_none_or(can_narrow)
+        });
         // The games for one usual game, if the trials that are left cost what the others did.
         let replays = (usual.played - spent) as f64 / (games.end - games.start) as f64 - 1.0;
         let cost = 1.0 + replays * open.len() as f64 / before.max(1) as f64;
@@ -124,6 +138,9 @@ pub fn measure(
     }
     lab.played.set(lab.played.get() + usual.played);
     let unfinished = stats::rate(usual.games - finished, usual.games, sampling.confidence);
-    let trials = progress.iter().zip(trials).map(|(progress, trial)| progress.measured(lab, trial));
+    let trials = progress
+        .iter()
+        .zip(trials)
+        .map(|(progress, trial)| progress.measured(lab, trial, &by_training));
     Ok(Survey { trials: trials.collect(), usual, unfinished })
 }

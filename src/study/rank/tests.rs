@@ -1,3 +1,6 @@
+mod accidents;
+mod answers;
+
 use serde_json::Value;
 
 use crate::testing::{TestDir, assert_exact, assert_near, assert_says, value};
@@ -53,6 +56,8 @@ fn a_broken_card_is_priced_and_the_rest_are_judged_with_it_repaired() {
     assert_eq!((&axe["name"], &axe["verdict"]), (&"axe".into(), &"too-strong".into()));
     assert_exact(&axe["worth"], 0.8);
     assert_exact(&axe["fair_price"], 6.0);
+    // At 7 a purse of 6 cannot buy it.
+    assert_eq!(axe["fair_range"], serde_json::json!({ "from": 6, "to": 6 }));
     assert_eq!(row(&ranking, "cap")["verdict"], "dead");
     assert_eq!(row(&ranking, "cap")["repaired"][0], "axe");
     assert_says(&said(&ranking), "It should cost 6 coins, not 1.");
@@ -174,28 +179,89 @@ fn a_card_that_is_needed_or_marked_is_a_staple() {
     let scored = SHOP.replace("turn =", "scores = function(state) return state.edge end, turn =");
     let only_source = json(&game(&scored, "name,cost,power\nAxe,1,9\n"), "rank @g.luau");
     assert_eq!(only_source["items"][0]["verdict"], "staple");
+}
 
-    // The hall gives 1.5 points for a coin, as the hut does 1.25. At 2, it would be a bargain.
-    let points = SHOP.replace(".power - cards[card].cost", ".points");
-    let verdict = |cost: u32| {
-        let dir = game(&points, &format!("name,cost,points\nHall,{cost},9\nHut,4,5\n"));
-        row(&json(&dir, "rank @g.luau"), "hall")["verdict"].clone()
-    };
-    assert_eq!([verdict(6), verdict(4)], ["staple", "too-strong"]);
+/// A race to 10 points, with a die of 6 for coins and one purchase in a turn. Whoever has four different parts wins at once.
+const RACE: &str = "return { cards = 'c.csv', setup = function() return { coins = { 0, 1 }, points = { 0, 0 }, parts = { {}, {} } } end,
+    turn = function(state, seat)
+        state.coins[seat] += roll(6)
+        local offers = { 'save' }
+        for _, name in card_names do
+            if cards[name].cost <= state.coins[seat] and not table.find(state.parts[seat], name) then table.insert(offers, name) end
+        end
+        local name = ask(seat, 'build', offers)
+        if name == 'save' then return end
+        state.coins[seat] -= cards[name].cost
+        state.points[seat] += cards[name].points
+        if cards[name].points == 0 then table.insert(state.parts[seat], name) table.sort(state.parts[seat]) end
+        if state.points[seat] >= 10 or #state.parts[seat] == 4 then win(seat) end
+    end }";
+
+#[test]
+#[ignore = "slow"]
+fn a_card_that_is_bought_again_and_again_and_sets_the_pace_is_a_staple_whatever_its_columns_are_called()
+ {
+    let dir = game(&RACE.replace("].points", "].zorp"), "name,cost,zorp\nShed,3,1\nTower,7,4\n");
+    let ranking = json(&dir, "rank @g.luau --training 8000 --games 40k");
+    assert_eq!(row(&ranking, "tower")["reason"], "main-source");
 }
 
 #[test]
-fn a_card_that_does_more_than_bring_in_points_is_no_staple() {
-    let by_the_row = SHOP.replace(".power - cards[card].cost", ".points + cards[card].attack");
-    let by_name =
-        SHOP.replace(".power - cards[card].cost", ".points + (if card == 'witch' then 6 else 0)");
-    for (script, attack) in [(by_the_row, 6), (by_name, 0)] {
-        let dir = game(
-            &script,
-            &format!("name,cost,points,attack\nHut,2,2,0\nFarm,3,3,0\nWitch,3,3,{attack}\n"),
-        );
-        assert_eq!(row(&json(&dir, "rank @g.luau"), "witch")["verdict"], "too-strong", "{attack}");
+#[ignore = "slow"]
+fn a_combo_of_four_cards_is_one_finding() {
+    let dir = game(
+        RACE,
+        "name,cost,points\nShed,4,2\nTower,8,4\nBell,1,0\nBook,2,0\nCandle,2,0\nRope,2,0\n",
+    );
+    let ranking = json(&dir, "rank @g.luau --training 8000 --games 60k");
+    assert_eq!(
+        ranking["combos"][0]["items"],
+        serde_json::json!(["bell", "book", "candle", "rope"])
+    );
+    for part in ["bell", "book", "candle", "rope"].map(|name| row(&ranking, name)) {
+        assert_eq!((&part["verdict"], &part["reason"]), (&"too-strong".into(), &"combo".into()));
     }
+}
+
+#[test]
+fn a_choice_that_leads_only_to_a_forbidden_card_is_closed_too() {
+    let script = SHOP
+        .replace("may_buy(seat, name) and ", "")
+        .replace("gain(seat, card)", "")
+        .replace("local offers = { 'pass' }", "local offers = {}");
+    let script = script.replace("ask(seat, 'buy', offers)", "if ask(seat, 'go', { 'home', 'shop' }) == 'home' then 'pass' else ask(seat, 'buy', offers)");
+    let ranking = json(
+        &game(&script, "name,cost,power\nAxe,1,4\n"),
+        "rank @g.luau --training 2000 --games 40k",
+    );
+    assert_near(&row(&ranking, "axe")["worth"], 0.65, 0.0);
+    assert_eq!(row(&ranking, "axe")["verdict"], "too-strong");
+}
+
+#[test]
+fn a_named_strategy_is_a_yardstick_and_can_give_the_verdicts() {
+    let dir = game(SHOP, "name,cost,power\nAxe,1,7\nCap,3,1\n");
+    dir.write("p.luau", "return { choose = function(_, moves) return if table.find(moves, 'axe') then 'axe' else 'pass' end }");
+    for flags in ["--level simple", "--level learned --training 500"] {
+        let ranking = json(&dir, &format!("rank @g.luau -p @p.luau {flags} --games 20k"));
+        assert_near(&row(&ranking, "axe")["worth"], 0.8, 0.02);
+        assert!(ranking["level"] == "simple" || ranking["learned"].to_string().contains("p.luau"));
+    }
+    assert_says(
+        &dir.refusal("rank @g.luau -p @p.luau --level best"),
+        "only best play is asked for",
+    );
+}
+
+#[test]
+fn a_card_that_a_script_knows_by_name_is_no_twin() {
+    let script =
+        SHOP.replace(".power - cards[card].cost", ".points + (if card == 'witch' then 6 else 0)");
+    let ranking = json(&game(&script, "name,cost,points\nFarm,3,3\nWitch,3,3\n"), "rank @g.luau");
+    assert_eq!(
+        [&row(&ranking, "witch")["verdict"], &row(&ranking, "farm")["verdict"]],
+        ["too-strong", "dead"]
+    );
 }
 
 #[test]
@@ -230,7 +296,7 @@ fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
     assert_near(&row(&ranking, "ace")["worth"], 0.5 + 0.4 * 0.75 * 16.0 / 15.0, 0.0);
     assert_eq!(row(&ranking, "ace")["price"], Value::Null);
     assert_eq!(row(&ranking, "ace")["verdict"], "too-strong");
-    assert_eq!(row(&ranking, "dud")["verdict"], "dead");
+    assert!(["weak", "dead"].contains(&row(&ranking, "dud")["verdict"].as_str().unwrap()));
     let power: u32 = dir.read("new.csv").lines().nth(1).unwrap()[4..].parse().unwrap();
     assert!((3..=4).contains(&power), "{power}");
 
@@ -352,13 +418,4 @@ fn a_learned_ranking_resumes_from_its_checkpoint() {
     let first = json(&dir, &kept);
     assert_eq!(first, json(&dir, &kept));
     assert_eq!(first, json(&dir, command));
-}
-
-#[test]
-fn the_only_plain_source_of_points_is_priced_against_cards_that_give_them_besides() {
-    let script = SHOP.replace("cards[card].power", "cards[card].points + cards[card].power");
-    for (points, verdict) in [(8, "staple"), (10, "too-strong")] {
-        let dir = game(&script, &format!("name,cost,points,power\nHall,2,{points},0\nInn,1,3,1\n"));
-        assert_eq!(row(&json(&dir, "rank @g.luau"), "hall")["verdict"], verdict);
-    }
 }

@@ -1,13 +1,19 @@
 //! One intervention on some cards: what it is made under, and what it shows.
 
 use crate::catalogue::Bounds;
-use crate::engine::inspection::{CardGames, Intervention, InterventionKind};
+use crate::engine::inspection::CardGames;
 use crate::game::Settings;
 use crate::lab::objective::Gain;
+use crate::lab::verdict::Uses;
 use crate::stats::Estimate;
 
 /// A card in this part of the games counts as in all.
 pub const EVERY_GAME: f64 = 0.9;
+
+/// Games go on until a worth is known this closely, as a part of the largest share. They stop once their own
+/// noise is within the second, even if its interval spans a threshold.
+pub const PRECISION: f64 = 0.015;
+pub const FINEST: f64 = 0.003;
 
 /// The rules and the bans under which a measurement is made.
 #[derive(Debug, Clone)]
@@ -25,6 +31,10 @@ impl Conditions {
         Self { rules: rules.clone(), trained_for: rules.clone(), removed: Vec::new() }
     }
 
+    pub fn without(&self, cards: &[usize]) -> Self {
+        Self { removed: [&self.removed[..], cards].concat(), ..self.clone() }
+    }
+
     pub fn trained(self) -> Self {
         Self { trained_for: self.rules.clone(), ..self }
     }
@@ -35,12 +45,15 @@ impl Conditions {
 pub struct Measured {
     /// The free side's share or gain, in the games that have the cards.
     pub size: Option<Estimate>,
+    /// The part of its margin that more games would narrow.
+    pub noise: Option<f64>,
     /// The part of their usual copies that banned seats were left with all the same.
     pub leak: f64,
-    /// The card that banned seats mostly took in their place.
+    /// The answer that a denied seat mostly gives in its place.
     pub instead: Option<usize>,
-    /// Whether games drag on, or have no winner, once the cards are removed.
-    pub breaks_the_game: bool,
+    /// Both are as in [`crate::lab::verdict::Evidence`].
+    pub appeal: Option<Estimate>,
+    pub uses: Option<Uses>,
     /// The bounds that best play was solved within, unless they were shown not to matter.
     pub bounds: Bounds,
     /// Under best play, the part of all games in which the card is bought.
@@ -55,8 +68,4 @@ pub struct Survey {
     /// It has no cards under best play, whose trials play no games.
     pub usual: CardGames,
     pub unfinished: Option<Estimate>,
-}
-
-pub fn ban(cards: &[usize]) -> Intervention {
-    Intervention { kind: InterventionKind::Ban, cards: cards.into() }
 }

@@ -1,60 +1,17 @@
-//! What random play shows of the moves that take cards.
+//! From a survey of random play to the forms that take cards, and the answers that can be judged.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Takes, whole};
-use crate::game::{
-    Chance, Features, Key, Next, Observation, Observer, Sampler, Seat, Subject, Turn, take_step,
-};
-use crate::input::source::printable;
+use super::survey::{Form, Named, Purchases, Survey};
+use super::{Answer, Takes};
+use crate::game::{GameSpec, Key, Subject};
+use crate::input::names;
 use crate::players::Playbook;
 
-/// Random play goes on for this many games, or this many steps.
-const GAMES: u64 = 1000;
-const STEPS: u32 = 12_000;
 /// An exception to a question's rule needs this many choices behind it.
 const LEAST_CHOICES: u32 = 10;
-
-const GIVING_UP: [&str; 14] = [
-    "discard",
-    "trash",
-    "scrap",
-    "return",
-    "pass",
-    "sell",
-    "give",
-    "destroy",
-    "banish",
-    "remove",
-    "sacrifice",
-    "guess",
-    "target",
-    "pay",
-];
-
-fn gives_up(wording: &str) -> bool {
-    wording
-        .to_lowercase()
-        .split(|letter: char| !letter.is_alphabetic())
-        .any(|word| GIVING_UP.contains(&word))
-}
-
-/// The card that a move such as `buy axe` takes. Purchases show that of an item.
-fn worded(text: &str, cards: &[Subject]) -> Option<usize> {
-    let verb = |card: &Subject| {
-        text.strip_suffix(&card.name).filter(|verb| verb.ends_with([' ', ':', '_', '-']))
-    };
-    let named = cards.iter().zip(0..).filter_map(|(card, place)| Some((verb(card)?, place)));
-    let (verb, place) = named.min_by_key(|(verb, _)| verb.len())?;
-    (cards[place].item.is_none() && !gives_up(verb)).then_some(place)
-}
-
-/// How often a choice named an item, and how often its seat then gained that within the turn.
-#[derive(Default, Clone, Copy)]
-struct Purchases {
-    choices: u32,
-    gains: u32,
-}
+/// The most answers that are judged: of one question, and in all.
+const MOST_ANSWERS: (usize, usize) = (24, 100);
 
 impl Purchases {
     fn are_usual(self) -> bool {
@@ -62,165 +19,175 @@ impl Purchases {
     }
 }
 
-#[derive(Default)]
-struct Form {
-    wording: String,
-    /// By [`Takes::company`].
-    purchases: BTreeMap<Key, Purchases>,
-}
-
 impl Form {
-    fn takes_cards(&self) -> bool {
-        let add = |all: Purchases, more: &Purchases| Purchases {
-            choices: all.choices + more.choices,
-            gains: all.gains + more.gains,
+    fn buys(&self) -> bool {
+        let sum = |of: fn(&Purchases) -> u32| self.purchases.values().map(of).sum();
+        Purchases { choices: sum(|each| each.choices), gains: sum(|each| each.gains) }.are_usual()
+    }
+}
+
+/// Whether something follows on nine of ten of these `times`.
+fn is_sure(follows: u32, times: u32) -> bool {
+    times > 0 && 10 * follows >= 9 * times
+}
+
+impl Survey<'_> {
+    fn wording(&self, form: &Form) -> String {
+        let mut words = vec![self.questions[&form.question].as_str(), &form.verb];
+        words.retain(|words| !words.is_empty());
+        words.dedup();
+        words.join(": ")
+    }
+
+    /// The forms that are about cards, and do not just have an answer with the name of one.
+    fn forms_of_cards(&self) -> BTreeSet<Key> {
+        let mut others: BTreeMap<Key, usize> = BTreeMap::new();
+        for named in self.named.values().filter(|named| named.card.is_none()) {
+            *others.entry(named.form).or_default() += 1;
+        }
+        let is_of_cards = |(key, form): &(&Key, &Form)| {
+            form.cards.len() >= others.get(key).map_or(0, |&others| others)
         };
-        match self.purchases.values().fold(Purchases::default(), add) {
-            Purchases { choices: 0, .. } => !gives_up(&self.wording),
-            all => all.are_usual(),
-        }
+        self.forms.iter().filter(is_of_cards).map(|(&key, _)| key).collect()
     }
-}
 
-#[derive(Default)]
-struct Evidence {
-    forms: BTreeMap<Key, Form>,
-    /// For each whole move that names no card: how often it was made, and each item came of it at once.
-    unnamed: BTreeMap<Key, (u32, BTreeMap<usize, u32>)>,
-    /// For each of those, see [`worded`].
-    worded: BTreeMap<Key, Option<usize>>,
-    steps: u32,
-}
-
-#[derive(Default)]
-struct Gains(Vec<(Seat, usize)>);
-
-impl Observer for Gains {
-    fn acquire(&mut self, seat: Seat, item: usize) {
-        self.0.push((seat, item));
-    }
-}
-
-impl Evidence {
-    /// Adds what one more game shows. `takes` knows only the words for the cards.
-    fn gather<G: Playbook>(
-        &mut self,
-        game: &G,
-        seats: usize,
-        max_turns: u32,
-        takes: &Takes,
-        cards: &[Subject],
-        mut dice: Sampler,
-    ) {
-        let (mut state, mut turns) = (game.start(), 0);
-        game.start_playout(&mut state);
-        let (mut features, mut moves) = (Features::default(), Vec::new());
-        // This turn's choices that named an item which has not been gained yet, with their form and company.
-        let mut awaited: Vec<((Seat, usize), Key, Key)> = Vec::new();
-        while turns < max_turns && self.steps < STEPS && !matches!(game.next(&state), Next::Over(_))
-        {
-            let (mut gains, mut nameless) = (Gains::default(), Vec::new());
-            let turn = take_step(game, &mut state, &mut dice, &mut gains, |state, seat, dice| {
-                moves.clear();
-                game.moves(state, seat, &mut moves);
-                features.start(seat, seats);
-                game.features(state, seat, &moves, &mut features);
-                let place = dice.below(moves.len() as u32) as usize;
-                let parts = features.moves().nth(place).unwrap_or_default();
-                let Some(card) = takes.named(parts).next() else {
-                    let whole = whole(features.question, parts);
-                    self.worded.entry(whole).or_insert_with(|| {
-                        worded(game.move_as_json(state, moves[place]).as_str()?, cards)
-                    });
-                    nameless.push((seat, whole));
-                    return moves[place];
-                };
-                let (key, company) =
-                    (takes.form(features.question, parts), takes.company(&features));
-                let form = self.forms.entry(key).or_insert_with(|| {
-                    let view = Observation::new(game, state, seat).to_json();
-                    let chosen = game.move_as_json(state, moves[place]);
-                    let verb = chosen[0].as_str().filter(|_| takes.has_verb(parts));
-                    let mut words =
-                        Vec::from_iter(view["question"].as_str().into_iter().chain(verb));
-                    words.dedup();
-                    Form { wording: printable(&words.join(": ")), ..Form::default() }
-                });
-                if let Some(item) = cards[card].item {
-                    form.purchases.entry(company).or_default().choices += 1;
-                    awaited.push(((seat, item), key, company));
-                }
-                moves[place]
-            });
-            for gain in &gains.0 {
-                if let Some(place) = awaited.iter().rposition(|(awaited, ..)| awaited == gain) {
-                    let (_, form, company) = awaited.remove(place);
-                    self.forms
-                        .entry(form)
-                        .or_default()
-                        .purchases
-                        .entry(company)
-                        .or_default()
-                        .gains += 1;
+    /// Each card with each form that is often the first to offer it in a game.
+    fn first_forms(&self) -> Vec<(usize, Key)> {
+        let of_cards = self.forms_of_cards();
+        let has_such =
+            BTreeSet::from_iter(of_cards.iter().flat_map(|form| &self.forms[form].cards));
+        let mut firsts: BTreeMap<(usize, Key), u32> = BTreeMap::new();
+        for offers in &self.first_offers {
+            let counts = |((card, form), _): &(&(usize, Key), &u32)| {
+                of_cards.contains(form) || !has_such.contains(card)
+            };
+            for of_a_card in Vec::from_iter(offers.iter().filter(counts))
+                .chunk_by(|one, other| one.0.0 == other.0.0)
+            {
+                let first = of_a_card.iter().map(|offer| offer.1).min();
+                for &(&offer, _) in of_a_card.iter().filter(|offer| Some(offer.1) == first) {
+                    *firsts.entry(offer).or_default() += 1;
                 }
             }
-            for (seat, whole) in nameless {
-                let (times, items) = self.unnamed.entry(whole).or_default();
-                *times += 1;
-                let gained = gains.0.iter().filter(|&&(gainer, _)| gainer == seat);
-                gained.for_each(|&(_, item)| *items.entry(item).or_default() += 1);
-            }
-            self.steps += 1;
-            if turn == Turn::Ends {
-                turns += 1;
-                awaited.clear();
-            }
         }
+        let mut forms = Vec::new();
+        for of_a_card in Vec::from_iter(firsts).chunk_by(|one, other| one.0.0 == other.0.0) {
+            let most = of_a_card.iter().map(|form| form.1).max().unwrap_or(0);
+            forms.extend(of_a_card.iter().filter(|form| 2 * form.1 >= most).map(|form| form.0));
+        }
+        forms
+    }
+
+    /// Those that the script names; or else those after which it calls `gain`; or else the first to offer each card.
+    fn settle_forms(&mut self, cards: &[Subject], taken_by: &[String]) {
+        let forms_that = |take: &dyn Fn(&Form) -> bool| {
+            Vec::from_iter(self.forms.iter().filter(|(_, form)| take(form)).map(|(&key, _)| key))
+        };
+        let is_named = |form: &Form| {
+            let own = [&self.questions[&form.question], &form.verb, &self.wording(form)];
+            taken_by.iter().any(|typed| own.iter().any(|own| names::same(typed, own)))
+        };
+        if !taken_by.is_empty() {
+            self.takes.taking = forms_that(&is_named);
+            return;
+        }
+        self.takes.taking = forms_that(&Form::buys);
+        for (key, form) in &self.forms {
+            let goes_against = |(_, seen): &(&Key, &Purchases)| {
+                seen.choices >= LEAST_CHOICES && seen.are_usual() != form.buys()
+            };
+            let companies = form.purchases.iter().filter(goes_against);
+            self.takes.exceptions.extend(companies.map(|(&company, _)| key.with(company)));
+        }
+        for (&whole, (times, items)) in &self.unnamed {
+            let sure = items.iter().filter(|&(_, &gains)| is_sure(gains, *times));
+            let card = |(&item, _)| cards.iter().position(|card| card.item == Some(item));
+            self.takes.unnamed.extend(sure.filter_map(card).map(|card| (whole, card)));
+        }
+        let Takes { taking, exceptions, unnamed, .. } = &self.takes;
+        if taking.is_empty() && exceptions.is_empty() && unnamed.is_empty() {
+            let firsts = self.first_forms();
+            self.takes.taking =
+                BTreeSet::from_iter(firsts.iter().map(|first| first.1)).into_iter().collect();
+            self.takes.own_forms = if self.takes.taking.len() > 1 { firsts } else { Vec::new() };
+        }
+    }
+
+    /// Those of each question that has a few, apart from what is done with cards.
+    fn settle_answers(&mut self) {
+        let of_cards = self.forms_of_cards();
+        let is_an_answer = |(key, named): &(&Key, &Named)| {
+            let is_about = |card| {
+                of_cards.contains(&named.form) || self.takes.is_taken_under(named.form, card)
+            };
+            named.offers > 0
+                && !named.card.is_some_and(is_about)
+                && self.takes.unnamed.iter().all(|unnamed| unnamed.0 != **key)
+        };
+        let mut answers = Vec::from_iter(self.named.iter().filter(is_an_answer));
+        answers.sort_by_key(|(_, named)| (&self.questions[&named.question], &named.name));
+        let mut questions =
+            Vec::from_iter(answers.chunk_by(|one, other| one.1.question == other.1.question));
+        questions.retain(|answers| answers.len() > 1);
+        questions.sort_by_key(|answers| {
+            std::cmp::Reverse(answers.iter().map(|(_, named)| named.made).sum::<u32>())
+        });
+        let takes_cards = |question: &Key| {
+            self.takes.taking.iter().any(|form| self.forms[form].question == *question)
+        };
+        let leads_to_cards = |named: &Named| {
+            let next = named
+                .followed_by
+                .iter()
+                .filter(|(next, _)| **next != named.question && takes_cards(next));
+            is_sure(next.map(|(_, times)| times).sum(), named.made)
+        };
+        let (mut found, mut left_out) = (Vec::new(), Vec::new());
+        for answers in questions {
+            let question = &self.questions[&answers[0].1.question];
+            if answers.len() > MOST_ANSWERS.0 || found.len() + answers.len() > MOST_ANSWERS.1 {
+                left_out.push(question.clone());
+                continue;
+            }
+            let has_others =
+                answers.iter().any(|(_, named)| named.made > 0 && !leads_to_cards(named));
+            found.extend(answers.iter().map(|&(&key, named)| {
+                let leads_to_cards = has_others && leads_to_cards(named);
+                (
+                    key,
+                    Answer { question: question.clone(), name: named.name.clone(), leads_to_cards },
+                )
+            }));
+        }
+        for (key, answer) in found {
+            self.takes.answer_keys.push((key, self.takes.keys.len()));
+            self.takes.keys.push(key);
+            self.takes.answers.push(answer);
+        }
+        self.takes.answer_keys.sort_unstable();
+        self.takes.left_out = left_out;
     }
 }
 
 impl Takes {
     /// The same rules always give the same answer.
-    pub fn find<G: Playbook>(game: &G, cards: &[Subject], seats: usize, max_turns: u32) -> Self {
-        let key = |word: &String| Key::text(word.as_bytes());
-        let words_for = |(card, place): (&Subject, usize)| {
-            [&card.name, &card.title].map(|word| (key(word), place))
+    pub fn find<G: Playbook>(game: &G, spec: &GameSpec, seats: usize, max_turns: u32) -> Self {
+        let cards = spec.cards();
+        let mut survey = Survey::of(game, &cards, seats, max_turns);
+        survey.takes.keys = cards.iter().map(|card| Key::text(card.name.as_bytes())).collect();
+        survey.settle_forms(&cards, &spec.taken_by);
+        if G::NAMES_ITS_MOVES {
+            survey.settle_answers();
+        }
+        let worded = |takes_cards: bool| {
+            let forms = survey
+                .forms
+                .iter()
+                .filter(|(key, _)| survey.takes.taking.contains(key) == takes_cards);
+            let wordings = forms.map(|(_, form)| survey.wording(form));
+            let wordings = wordings.filter(|wording| G::NAMES_ITS_MOVES && !wording.is_empty());
+            Vec::from_iter(BTreeSet::from_iter(wordings))
         };
-        let mut words = Vec::from_iter(cards.iter().zip(0..).flat_map(words_for));
-        words.sort_unstable();
-        words.dedup_by_key(|&mut (word, _)| word);
-        let keys = cards.iter().map(|card| key(&card.name)).collect();
-        let mut takes = Self { keys, words, ..Self::default() };
-
-        let mut evidence = Evidence::default();
-        for number in 0..GAMES {
-            evidence.gather(game, seats, max_turns, &takes, cards, Sampler::new(number));
-        }
-        for (key, form) in evidence.forms {
-            let (takes_cards, forms) = (form.takes_cards(), takes.forms.get_or_insert_default());
-            if takes_cards {
-                forms.push(key);
-                takes.questions.extend(Some(form.wording).filter(|wording| !wording.is_empty()));
-            }
-            let goes_against = |(_, seen): &(Key, Purchases)| {
-                seen.choices >= LEAST_CHOICES && seen.are_usual() != takes_cards
-            };
-            takes.exceptions.extend(
-                form.purchases
-                    .into_iter()
-                    .filter(goes_against)
-                    .map(|(company, _)| key.with(company)),
-            );
-        }
-        takes.questions.sort();
-        for (whole, (times, items)) in evidence.unnamed {
-            let sure = items.into_iter().filter(|&(_, gains)| 10 * gains >= 9 * times);
-            let card = |(item, _)| cards.iter().position(|card| card.item == Some(item));
-            takes.unnamed.extend(sure.filter_map(card).map(|card| (whole, card)));
-        }
-        takes
-            .unnamed
-            .extend(evidence.worded.into_iter().filter_map(|(whole, card)| Some((whole, card?))));
-        takes
+        Self { questions: worded(true), other_questions: worded(false), ..survey.takes }
     }
 }
