@@ -39,6 +39,8 @@ pub trait Matchup: Send + Sync {
     /// Which moves take the game's cards, and which are its named answers.
     fn takes(&self, spec: &GameSpec) -> Takes;
 
+    fn hides_information(&self) -> bool;
+
     /// Whether a solved player mixes its moves, and so has no next best.
     fn mixes(&self) -> bool;
 
@@ -277,6 +279,10 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
 
     fn takes(&self, spec: &GameSpec) -> Takes {
         Takes::find(&self.seatings[0].game, spec, self.rotation.seats, self.max_turns)
+    }
+
+    fn hides_information(&self) -> bool {
+        self.seatings[0].game.game_type().hides_information
     }
 
     fn mixes(&self) -> bool {

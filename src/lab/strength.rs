@@ -14,6 +14,7 @@ use crate::engine::Measure;
 use crate::engine::inspection::Lens;
 use crate::error::{Kind, Result};
 use crate::executor::Batch;
+use crate::failure::caught;
 use crate::script::is_script;
 use crate::stats::{Confidence, Estimate};
 
@@ -200,7 +201,14 @@ impl LearnerStrength {
         (self.trained_on, self.progress.others) = (trained.games, weaker);
         self.decisions = watched.inspection.choices.decisions as f64 / WATCHED_GAMES as f64;
         let turns = watched.tallies[0].sums(Measure::Turns).sum as f64 / WATCHED_GAMES as f64;
-        let stepping = if is_script(&lab.entry.spec.name) { STEPPING } else { 1.0 };
+        let random = lab.entry.player("random")?;
+        let table = lab.executor.seat(&lab.table(&random, &random))?;
+        // Where a script has secrets, each guess of a search plays the game so far again.
+        let stepping = match is_script(&lab.entry.spec.name) {
+            true if caught(|| table.hides_information())? => STEPPING * (turns / 2.0).max(1.0),
+            true => STEPPING,
+            false => 1.0,
+        };
         let decisions = self.decisions / lab.objective.sides as f64;
         let cost = stepping * search_cost(SEARCH_ITERATIONS, decisions, turns) / turns.max(1.0);
         self.search_games = (COST_OF_A_TRAINING_GAME * trained.games as f64 / cost) as u64;

@@ -199,16 +199,23 @@ fn a_saved_player_that_looks_ahead_plays_the_games_that_it_played() {
     assert_keeps(&json(&printed(output)), &json(&read(&folder, "afterstates.json")), command);
 }
 
-/// Its players are not among the samples, and are trained again.
+/// Its players are not among the samples, and are trained again. Its 600 games settle little, and today's trials differ.
 #[test]
-fn a_ranking_of_format_1_resumes_with_its_verdicts() {
-    let command = "rank village.luau --level learned --training 1k --games 600 --checkpoint rank.checkpoint --json";
-    let (output, folder) = among_samples("rank", command);
+fn a_ranking_of_format_1_resumes_and_none_of_its_verdicts_is_overturned() {
+    let command = "rank village.luau --level learned --training 1k --games 600 --json";
+    let (output, folder) =
+        among_samples("rank", &format!("{command} --checkpoint rank.checkpoint"));
+    let now = printed(output);
+    assert_eq!(now, printed(among_samples("rank", command).0));
     let verdicts = |text: &str| {
         let verdict = |item: &Value| (item["name"].to_string(), item["verdict"].clone());
         BTreeMap::from_iter(json(text)["items"].as_array().unwrap().iter().map(verdict))
     };
-    assert_eq!(verdicts(&printed(output)), verdicts(&read(&folder, "rank.json")));
+    let (now, then) = (verdicts(&now), verdicts(&read(&folder, "rank.json")));
+    assert!(now.keys().eq(then.keys()));
+    for (now, then) in now.values().zip(then.values()) {
+        assert!(now == then || now == "undecided" || then == "undecided", "{now} was {then}");
+    }
 }
 
 #[test]

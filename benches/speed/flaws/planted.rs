@@ -6,7 +6,7 @@ pub struct Game {
     pub file: &'static str,
     /// They hold for all its cases, and come first.
     pub edits: &'static [(&'static str, &'static str)],
-    /// The budget, which is far below the default so that the whole takes under an hour.
+    /// The budget, which is far below the default.
     pub flags: &'static str,
 }
 

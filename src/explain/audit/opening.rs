@@ -81,15 +81,14 @@ pub fn flaw(context: &AuditContext, finding: &Finding) -> (String, String) {
                 format!("give players an answer to `{leader}`"),
             );
         }
-        (Evidence::Answers(question, flaws, _), _) => {
-            let names = question.with(flaws);
-            let (noun, names) = (question.noun(names.len()), words::some_of(names, MOST_NAMED));
-            return (format!("the {noun} called {names}"), format!("change what comes of {names}"));
+        (Evidence::Answers(question, ..), _) => {
+            let answers = question.noun(2);
+            return (format!("the {answers}"), format!("even out the {answers}"));
         }
         (Evidence::Dealt(deal, _), _) => {
             return (
                 format!("an uneven {}", deal.kind),
-                format!("even out what a seat gets from its {}", deal.kind),
+                format!("make each {} as good as the next", deal.kind),
             );
         }
         (Evidence::PureLuck, _) => (

@@ -33,7 +33,7 @@ impl Question {
         }
     }
 
-    pub fn with(&self, verdicts: &[Verdict]) -> Vec<String> {
+    fn with(&self, verdicts: &[Verdict]) -> Vec<String> {
         let those = self.answers.iter().filter(|one| verdicts.contains(&one.judged.verdict));
         those.map(|one| one.name.clone()).collect()
     }

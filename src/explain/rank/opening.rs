@@ -95,6 +95,15 @@ pub fn opening(entry: &Entry, ranking: &Ranking) -> Opening {
     let worst = strongest
         .and_then(|one| sentences::worst(ranking, one))
         .map(|worst| words::first_sentence(&worst).into());
+    // A combo's own sentence says that its cards are too strong.
+    if ranking
+        .of_cards
+        .combos
+        .first()
+        .is_some_and(|combo| combo.cards.len() == with(ranking, &[Verdict::TooStrong]).len())
+    {
+        leads.retain(|lead| Some(lead) != of_cards.first());
+    }
     let flaws = sentences::flaws_of_the_rest(ranking);
     let has_none = strongest.is_none() && !ranking.has_unfair_factions();
     leads.splice(

@@ -205,13 +205,14 @@ impl CardRanking {
     }
 
     /// Those of the cards that hide the others. One that is in every game and is no bargain may be what the game is built on.
+    /// One with no price could only be forbidden, which leaves a gap in every hand, and so another game.
     fn gross(&self, lab: &Experiment, cards: &[usize]) -> Vec<Vec<usize>> {
         let is_gross = |group: &Vec<usize>| {
             let one = self.card(group[0]);
             (one.judged.verdict, one.evidence.dealt) == (Verdict::TooStrong, None)
                 && part_of(one) >= lab.scale.at(GROSS)
-                && (one.evidence.is_free
-                    || one.evidence.is_in_a_combo
+                && !one.evidence.is_free
+                && (one.evidence.is_in_a_combo
                     || one.stocked < EVERY_GAME
                     || self.is_a_bargain(group))
         };

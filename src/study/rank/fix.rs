@@ -3,7 +3,7 @@
 use super::experiment::Experiment;
 use super::prices::{Column, Curve, reach};
 use super::result::{CardRanking, RankedCard};
-use super::trial::Conditions;
+use super::trial::{Conditions, FINEST};
 use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
 use crate::game::Settings;
@@ -59,7 +59,7 @@ fn mend(
             if is_too_strong { must_buy } else { floor },
             cards_left * columns.len(),
         );
-        curve.kind = kind;
+        (curve.kind, curve.precision) = (kind, FINEST);
         // Earlier changes may have mended it.
         if curve.at(0)?.is_some_and(|size| is_mended(size) && is_a_choice(size)) {
             return Ok(Some(Mending {

@@ -51,6 +51,8 @@ pub struct Curve<'a> {
     pub kind: InterventionKind,
     /// Games are spent until the worth is known to lie on one side of this.
     threshold: f64,
+    /// Or until its noise is within this part of the largest share.
+    pub precision: f64,
     /// The part of the budget for each point.
     part: f64,
     pub points: BTreeMap<i64, Option<Estimate>>,
@@ -77,6 +79,7 @@ impl<'a> Curve<'a> {
             conditions,
             kind: card.trial().kind,
             threshold,
+            precision: PRECISION,
             part,
             points: BTreeMap::new(),
             is_taken: BTreeMap::new(),
@@ -118,7 +121,7 @@ impl<'a> Curve<'a> {
                 || reaches(measured.appeal, OFTEN).is_none();
             is_dealt
                 || (is_unsure
-                    && measured.noise.is_none_or(|noise| noise > PRECISION * lab.scale.top()))
+                    && measured.noise.is_none_or(|noise| noise > self.precision * lab.scale.top()))
         };
         let size = match lab.measure(&conditions, &[trial], self.part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
@@ -136,7 +139,10 @@ impl<'a> Curve<'a> {
                     .map(|uptake| uptake.seats as f64 / usual.games as f64);
                 let afford = offered.map_or(1.0, |offered| (offered / self.card.offered).min(1.0));
                 let is_missed = reaches(size, lab.real_choice()) == Some(true);
-                self.is_taken.insert(steps, is_missed || afford * part(appeal) >= OFTEN);
+                // Learners who have not trained for this price may go on buying at a loss.
+                let is_a_loss = reaches(size, lab.thresholds.no_loss(lab.scale)) == Some(false);
+                self.is_taken
+                    .insert(steps, is_missed || (afford * part(appeal) >= OFTEN && !is_a_loss));
                 size.or(Some(Estimate::exact(lab.scale.even())))
             }
         };

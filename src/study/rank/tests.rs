@@ -295,6 +295,8 @@ fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
     // The ace is in 15 games of 16, and a rival who has it, as 3 do of 4, loses 8 steps.
     assert_near(&row(&ranking, "ace")["worth"], 0.5 + 0.4 * 0.75 * 16.0 / 15.0, 0.0);
     assert_eq!(row(&ranking, "ace")["price"], Value::Null);
+    // With the ace forbidden, these would be the best cards, and look too strong.
+    assert_ne!(row(&ranking, "two")["verdict"], "too-strong");
     assert_eq!(row(&ranking, "ace")["verdict"], "too-strong");
     assert!(["weak", "dead"].contains(&row(&ranking, "dud")["verdict"].as_str().unwrap()));
     let power: u32 = dir.read("new.csv").lines().nth(1).unwrap()[4..].parse().unwrap();

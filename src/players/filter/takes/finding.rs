@@ -51,31 +51,40 @@ impl Survey<'_> {
         self.forms.iter().filter(is_of_cards).map(|(&key, _)| key).collect()
     }
 
-    /// Each card with each form that is often the first to offer it in a game.
+    /// Each card with each of its first forms. A form is not first if a seat that is offered the card under another
+    /// too mostly meets that other sooner.
     fn first_forms(&self) -> Vec<(usize, Key)> {
-        let of_cards = self.forms_of_cards();
-        let has_such =
-            BTreeSet::from_iter(of_cards.iter().flat_map(|form| &self.forms[form].cards));
-        let mut firsts: BTreeMap<(usize, Key), u32> = BTreeMap::new();
+        let mut sooner: BTreeMap<(usize, [Key; 2]), u32> = BTreeMap::new();
         for offers in &self.first_offers {
-            let counts = |((card, form), _): &(&(usize, Key), &u32)| {
-                of_cards.contains(form) || !has_such.contains(card)
-            };
-            for of_a_card in Vec::from_iter(offers.iter().filter(counts))
-                .chunk_by(|one, other| one.0.0 == other.0.0)
-            {
-                let first = of_a_card.iter().map(|offer| offer.1).min();
-                for &(&offer, _) in of_a_card.iter().filter(|offer| Some(offer.1) == first) {
-                    *firsts.entry(offer).or_default() += 1;
+            let offers = Vec::from_iter(
+                offers.iter().map(|(&(card, seat, form), &step)| (card, seat, form, step)),
+            );
+            for alike in offers.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1)) {
+                for &(card, _, form, step) in alike {
+                    for later in alike.iter().filter(|other| other.3 > step) {
+                        *sooner.entry((card, [form, later.2])).or_default() += 1;
+                    }
                 }
             }
         }
-        let mut forms = Vec::new();
-        for of_a_card in Vec::from_iter(firsts).chunk_by(|one, other| one.0.0 == other.0.0) {
-            let most = of_a_card.iter().map(|form| form.1).max().unwrap_or(0);
-            forms.extend(of_a_card.iter().filter(|form| 2 * form.1 >= most).map(|form| form.0));
+        let (of_cards, mut firsts) = (self.forms_of_cards(), Vec::new());
+        for card in 0..self.takes.cards() {
+            let mut forms = Vec::from_iter(
+                self.forms
+                    .iter()
+                    .filter(|(_, form)| form.cards.contains(&card))
+                    .map(|(&key, _)| key),
+            );
+            if forms.iter().any(|form| of_cards.contains(form)) {
+                forms.retain(|form| of_cards.contains(form));
+            }
+            let times = |forms: [Key; 2]| sooner.get(&(card, forms)).map_or(0, |&times| times);
+            let is_first = |&&form: &&Key| {
+                forms.iter().all(|&other| times([other, form]) <= 2 * times([form, other]))
+            };
+            firsts.extend(forms.iter().filter(is_first).map(|&form| (card, form)));
         }
-        forms
+        firsts
     }
 
     /// Those that the script names; or else those after which it calls `gain`; or else the first to offer each card.

@@ -55,8 +55,8 @@ pub struct Survey<'a> {
     pub questions: BTreeMap<Key, String>,
     pub forms: BTreeMap<Key, Form>,
     pub named: BTreeMap<Key, Named>,
-    /// For each game, and each card and form: the step at which that first offered it.
-    pub first_offers: Vec<BTreeMap<(usize, Key), u32>>,
+    /// For each game, and each card, seat and form: the step at which that form first offered it to that seat.
+    pub first_offers: Vec<BTreeMap<(usize, usize, Key), u32>>,
     /// For each whole move that names no card: how often it was made, and each item came of it at once.
     pub unnamed: BTreeMap<Key, (u32, BTreeMap<usize, u32>)>,
     /// The moves whose texts have been read, whatever their numbers.
@@ -155,7 +155,9 @@ impl<'a> Survey<'a> {
         let first_offers = self.first_offers.last_mut().expect("a game has begun");
         for parts in features.moves() {
             for card in takes.named(parts) {
-                first_offers.entry((card, takes.form(question, parts))).or_insert(self.steps);
+                first_offers
+                    .entry((card, seat.index(), takes.form(question, parts)))
+                    .or_insert(self.steps);
             }
             if let Some(named) =
                 answer_key(question, parts).and_then(|key| self.named.get_mut(&key))
