@@ -68,9 +68,10 @@ impl Takes {
         self.keys.len() - self.answers.len()
     }
 
-    pub fn without_answers(mut self) -> Self {
+    /// For a learner's plans: with no answers, and with every card taken under each form that takes any.
+    pub fn for_plans(mut self) -> Self {
         self.keys.truncate(self.cards());
-        Self { answers: Vec::new(), answer_keys: Vec::new(), ..self }
+        Self { answers: Vec::new(), answer_keys: Vec::new(), own_forms: Vec::new(), ..self }
     }
 
     fn card(&self, part: Part) -> Option<usize> {
