@@ -1,6 +1,6 @@
 //! Runs and times a `playtest` binary.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -46,6 +46,16 @@ pub const PLAYTEST: Playtest =
 pub const IN_SCRATCH: Playtest = Playtest { folder: SCRATCH, ..PLAYTEST };
 
 impl Playtest {
+    /// With the binary that `PLAYTEST_BINARY` names, if any. It keeps players where `PLAYTEST_CACHE` says, or else in this `cache`.
+    pub fn as_asked(self, cache: &str) -> Self {
+        let absolute = |path| std::path::absolute(path).expect("it is a path");
+        let text = |path: PathBuf| &*path.to_string_lossy().into_owned().leak();
+        let [binary, asked] =
+            ["PLAYTEST_BINARY", "PLAYTEST_CACHE"].map(|name| std::env::var_os(name).map(absolute));
+        let cache = text(asked.unwrap_or(Path::new(SCRATCH).join(cache)));
+        Self { binary: binary.map_or(self.binary, text), cache: Some(cache), ..self }
+    }
+
     fn command(self, arguments: &str) -> Command {
         let mut command = Command::new(self.binary);
         command

@@ -4,7 +4,7 @@
 //! rows by name, and `seed=N` picks seeds. `PLAYTEST_BINARY` names another binary to measure, and
 //! `PLAYTEST_CACHE` another folder for its players.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value as Json;
 
@@ -334,13 +334,7 @@ fn train(playtest: Playtest, cache: &Path, game: &str, learned: &str) -> Result<
 
 /// `words` are those after `strength`.
 pub fn print(words: &[String]) {
-    let absolute = |path| std::path::absolute(path).expect("it is a path");
-    let text = |path: PathBuf| &*path.to_string_lossy().into_owned().leak();
-    let [binary, cache] =
-        ["PLAYTEST_BINARY", "PLAYTEST_CACHE"].map(|name| std::env::var_os(name).map(absolute));
-    let cache = text(cache.unwrap_or(Path::new(SCRATCH).join("learned")));
-    let playtest =
-        Playtest { binary: binary.map_or(PLAYTEST.binary, text), cache: Some(cache), ..PLAYTEST };
+    let playtest = PLAYTEST.as_asked("learned");
 
     let seed = |word: &String| word.strip_prefix("seed=")?.parse::<u32>().ok();
     let mut seeds = Vec::from_iter(words.iter().filter_map(seed));
@@ -364,8 +358,9 @@ pub fn print(words: &[String]) {
         println!("\n{:<WIDTH$} {floor:>7} {aim:>7}", row.name);
         let of_seed = |seed: &u32| {
             let learned = format!("learned:seed={seed}");
-            let measured = train(playtest, Path::new(cache), &row.game, &learned)
-                .and_then(|time| Ok((time, row.measure(playtest, &learned)?)));
+            let measured =
+                train(playtest, Path::new(playtest.cache.unwrap_or_default()), &row.game, &learned)
+                    .and_then(|time| Ok((time, row.measure(playtest, &learned)?)));
             let (time, Measured { figure, is_payoff, remark }) =
                 measured.inspect_err(|why| println!("    seed {seed}  skipped: {why}")).ok()?;
             let (verdict, figure) = (row.verdict(figure), figure.written(is_payoff));

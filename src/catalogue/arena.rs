@@ -43,7 +43,7 @@ pub fn in_arena<G: Playbook>(
     let takes = Arc::new(match is_taught {
         true => find(),
         false if cards.is_empty() || task.base(entry).is_some() => Takes::default(),
-        false => find().for_plans(),
+        false => find().without_answers(),
     });
     // A rival is made for one set of rules.
     let lists = teaching::price_lists(

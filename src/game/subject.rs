@@ -26,6 +26,10 @@ pub struct RowSpec {
     pub numbers: Vec<NumberCell>,
     /// Its other cells that the script may read, but for its name and its mark as a staple.
     pub words: Vec<String>,
+    /// Those that it never reads, such as a card's text.
+    pub notes: Vec<String>,
+    /// Whether the script has its name, and so may give it rules of its own.
+    pub is_named: bool,
     pub is_staple: bool,
 }
 
@@ -40,6 +44,15 @@ pub struct NumberCell {
 }
 
 impl RowSpec {
+    /// Whether the two have the same texts, once each is `read` so. Notes count only if the script knows one of the rows
+    /// by name, as they may then say what it does.
+    pub fn is_worded_like(&self, other: &Self, read: fn(&String) -> String) -> bool {
+        let agree =
+            |one: &[String], other: &[String]| one.iter().map(read).eq(other.iter().map(read));
+        agree(&self.words, &other.words)
+            && (!(self.is_named || other.is_named) || agree(&self.notes, &other.notes))
+    }
+
     pub fn option(&self, column: &str) -> Option<&str> {
         self.numbers.iter().find(|cell| cell.column == column).map(|cell| cell.option.as_str())
     }

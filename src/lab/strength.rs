@@ -15,6 +15,7 @@ use crate::engine::inspection::Lens;
 use crate::error::{Kind, Result};
 use crate::executor::Batch;
 use crate::failure::caught;
+use crate::learn::Practised;
 use crate::script::is_script;
 use crate::stats::{Confidence, Estimate};
 
@@ -86,6 +87,8 @@ pub struct LearnerStrength {
     pub trainings: usize,
     /// The games that it was trained on.
     pub trained_on: u64,
+    /// The plans that it practised.
+    pub plans: Vec<Practised>,
     /// The choices that all seats make in one of its games.
     pub decisions: f64,
     /// The learner against the weaker training. It has no size until it is measured.
@@ -164,6 +167,7 @@ impl LearnerStrength {
             scale: lab.scale(&own_table, looks[looks.len() - 1])?,
             trainings: if lab.sampling.trains_twice { TRAININGS } else { 1 },
             trained_on: learner.parameters().limit("games").map_or(0, u64::from),
+            plans: Vec::new(),
             decisions: 0.0,
             progress: Contest { player: learner.clone(), others: learner.clone(), size: None },
             challenges: Vec::new(),
@@ -199,6 +203,7 @@ impl LearnerStrength {
         let watched =
             lab.executor.play(&Batch { lens: Some(Lens::Choices), steers: true, ..watching })?;
         (self.trained_on, self.progress.others) = (trained.games, weaker);
+        self.plans.clone_from(&trained.plans);
         self.decisions = watched.inspection.choices.decisions as f64 / WATCHED_GAMES as f64;
         let turns = watched.tallies[0].sums(Measure::Turns).sum as f64 / WATCHED_GAMES as f64;
         let random = lab.entry.player("random")?;

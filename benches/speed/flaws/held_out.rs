@@ -3,12 +3,12 @@
 use super::planted::Expected::{AsSolved, Combo, FairColours, TooStrong, Twins, Weak};
 use super::planted::{Case, Game, SHOP, case, game};
 
-const TOWN: Game = game("scenarios/games/worker-placement", "--training 15k --games 30k");
-const ISLAND: Game = game("scenarios/games/area-control", "--training 6k --games 12k");
+const TOWN: Game = game("scenarios/games/worker-placement", "--training 30k --games 100k");
+const ISLAND: Game = game("scenarios/games/area-control", "--training 25k --games 40k");
 /// With enemies that win often enough for a card to matter.
 const BATTLER: Game = Game {
     edits: &[("toughness = { default = 100", "toughness = { default = 115")],
-    ..game("scenarios/games/battler", "--training 15k --games 30k")
+    ..game("scenarios/games/battler", "--training 60k --games 100k")
 };
 
 const TOWN_PLAYER: &str = "players[seat] = { goods = goods, workers = 0, points = 0 }";

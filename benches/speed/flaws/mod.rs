@@ -1,13 +1,16 @@
 //! How true the verdicts are: `cargo bench -- flaws [WORD…]` plants one flaw at a time, and asks.
 //!
 //! A flaw is found if the right card, faction or check is named with confidence. On a control, every
-//! confident verdict whose truth is known is counted, and is right or wrong.
+//! confident verdict whose truth is known is counted, and is right or wrong. Cases run side by side, and each
+//! leaves its game and its findings in a folder of `target/tmp/flaws`.
 
 mod held_out;
 mod planted;
 
 use std::path::Path;
+use std::time::Instant;
 
+use rayon::prelude::*;
 use serde_json::Value as Json;
 
 use crate::Result;
@@ -15,8 +18,6 @@ use crate::playtest::{PLAYTEST, Playtest, ROOT};
 use planted::{Case, Expected};
 
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/flaws");
-const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/flaws-players");
-const ASKED: Playtest = Playtest { folder: FOLDER, cache: Some(CACHE), ..PLAYTEST };
 
 /// What was said, and how many confident verdicts were right and wrong.
 struct Score {
@@ -26,9 +27,9 @@ struct Score {
 }
 
 /// Writes the case's files, and gives the game as it is typed.
-fn plant(case: &Case) -> std::io::Result<String> {
+fn plant(case: &Case, folder: &Path) -> std::io::Result<String> {
     let from = Path::new(ROOT).join(case.game.file);
-    let (folder, name) = (Path::new(FOLDER), case.game.file.rsplit('/').next().unwrap_or_default());
+    let name = case.game.file.rsplit('/').next().unwrap_or_default();
     std::fs::create_dir_all(folder.join(name))?;
     let read = |ending| std::fs::read_to_string(from.with_extension(ending)).unwrap_or_default();
     let mut texts = [read("luau"), read("csv")];
@@ -93,12 +94,27 @@ fn all_sound<'a>(rows: impl Iterator<Item = &'a Json> + Clone) -> Score {
 }
 
 fn judge(case: &Case) -> Result<Score> {
-    let (game, flags) = (plant(case).map_err(|error| error.to_string())?, case.game.flags);
-    let rank = |flags: &str| Ok::<_, String>(ASKED.timed(&format!("rank {game} {flags}"))?.1);
+    let name = case.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+    let folder = format!("{FOLDER}/{name}").leak();
+    let game = plant(case, Path::new(folder)).map_err(|error| error.to_string())?;
+    let (playtest, flags) =
+        (Playtest { folder, ..PLAYTEST }.as_asked("flaws-players"), case.game.flags);
+    let ask = |study: &str, flags: &str| {
+        let findings = playtest.timed(&format!("{study} {game} {flags} --threads 1"))?.1;
+        let kept = format!(
+            "{}/{study}-{}.json",
+            playtest.folder,
+            findings["level"].as_str().unwrap_or("findings")
+        );
+        std::fs::write(kept, format!("{findings:#}"))
+            .map(|()| findings)
+            .map_err(|error| error.to_string())
+    };
+    let rank = |flags: &str| ask("rank", flags);
     let audit = |check: &str, topic: &str, flags: &str| {
         // A ranking's number of games would be a far larger budget for an audit.
         let flags = flags.split(" --games").next().unwrap_or_default();
-        let findings = ASKED.timed(&format!("audit {game} --only {check} {flags}"))?.1;
+        let findings = ask("audit", &format!("--only {check} {flags}"))?;
         Ok::<_, String>(
             all(&findings, "findings")
                 .find(|one| one["topic"] == topic)
@@ -164,23 +180,31 @@ fn judge(case: &Case) -> Result<Score> {
     })
 }
 
-/// Prints a row for each case that has one of the `words`, and gives its score.
-fn scores<'a>(cases: impl IntoIterator<Item = &'a Case>, words: &[String]) -> Vec<Score> {
-    let is_picked =
-        |case: &&Case| words.is_empty() || words.iter().any(|word| case.name.contains(word));
-    let scored = |case: &Case| {
-        let score = judge(case).unwrap_or_else(|said| Score { said, right: 0, wrong: 0 });
-        println!("| {} | {} | {} | {} |", case.name, score.said, score.right, score.wrong);
-        score
-    };
-    cases.into_iter().filter(is_picked).map(scored).collect()
+/// Prints its row.
+fn scored(case: &Case) -> Score {
+    let began = Instant::now();
+    let score = judge(case).unwrap_or_else(|said| Score { said, right: 0, wrong: 0 });
+    let Score { said, right, wrong } = &score;
+    println!("| {} | {said} | {right} | {wrong} | {} |", case.name, began.elapsed().as_secs());
+    score
 }
 
+/// It runs the cases that have one of the `words`, or all.
 pub fn print(words: &[String]) {
-    println!("| Case | Said | Right | Wrong |\n|---|---|--:|--:|");
-    let sets = [("held-out", held_out::FLAWS), ("first", planted::FLAWS)];
-    let sets = sets.map(|(name, cases)| (name, scores(cases, words)));
-    let controls = scores(held_out::CONTROLS.iter().chain(planted::CONTROLS), words);
+    println!("| Case | Said | Right | Wrong | Seconds |\n|---|---|--:|--:|--:|");
+    let sets = [held_out::FLAWS, planted::FLAWS, held_out::CONTROLS, planted::CONTROLS];
+    let cases =
+        sets.iter().enumerate().flat_map(|(set, cases)| cases.iter().map(move |case| (set, case)));
+    let picked = cases
+        .filter(|(_, case)| words.is_empty() || words.iter().any(|word| case.name.contains(word)));
+    let mut scores: [Vec<Score>; 3] = Default::default();
+    for (set, score) in
+        Vec::from_par_iter(picked.par_bridge().map(|(set, case)| (set, scored(case))))
+    {
+        scores[set.min(2)].push(score);
+    }
+    let [held_out, first, controls] = scores;
+    let sets = [("held-out", held_out), ("first", first)];
     let sum = |scores: &[Score], of: fn(&Score) -> usize| scores.iter().map(of).sum::<usize>();
     println!();
     for (name, scores) in sets {

@@ -52,6 +52,10 @@ pub struct Trials {
     pub changes: Vec<String>,
     /// By subject.
     pub prices: Vec<Option<u32>>,
+    /// The cards that are only in some games. To pass one over does not count in [`Uptake::over_dearer`], as a
+    /// market that is dealt nearly always has a poor card.
+    #[serde(default)]
+    pub occasional: Vec<usize>,
     /// The cards whose price the changes move, and by how much.
     pub dearer: Vec<(usize, i32)>,
     /// Nobody may take these.
@@ -65,7 +69,7 @@ pub struct Trials {
 
 impl Trials {
     /// Rises with any release in which the same trials are played or counted otherwise.
-    pub const ENGINE: u32 = 1;
+    pub const ENGINE: u32 = 2;
 }
 
 /// One card or answer in the usual games.
@@ -97,6 +101,9 @@ pub struct Replays {
     pub copies: [u64; 2],
     /// The answers that were given in the place of one that was denied, and how often.
     pub instead: BTreeMap<usize, u64>,
+    /// The games that were played again for it.
+    #[serde(default)]
+    pub played: u64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,6 +139,7 @@ impl Uptake {
 impl Replays {
     pub fn merge(&mut self, more: &Self) {
         self.gain.merge(more.gain);
+        self.played += more.played;
         for (&answer, times) in &more.instead {
             *self.instead.entry(answer).or_default() += times;
         }

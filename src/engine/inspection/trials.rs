@@ -90,7 +90,9 @@ enum Filtered {
 impl<'a, G: Playbook> TrialTable<'a, G> {
     pub fn new(game: &'a G, players: &'a [Agent<G>], max_turns: u32, trials: &'a Trials) -> Self {
         let mut filter = Filter::new(Arc::new(trials.takes.clone()));
-        filter.record = Some(Record::new(&trials.prices));
+        let mut prices = trials.prices.clone();
+        trials.occasional.iter().for_each(|&card| prices[card] = None);
+        filter.record = Some(Record::new(&prices));
         filter.dearer.clone_from(&trials.dearer);
         let player = match &players[0] {
             Agent::Learned(learned) => {
@@ -284,6 +286,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
             }
         };
         effect.gain.add(gain);
+        effect.played += replays;
         replays
     }
 }

@@ -122,7 +122,7 @@ pub fn answers(context: &AuditContext, question: &Question, flaws: &[Verdict]) -
 
 pub fn dealt(context: &AuditContext, deal: &RankedDeal, objective: Objective) -> Wording {
     let says = deal
-        .sentence(&rank::FLAWS, objective)
+        .sentence(&Verdict::FLAWS, objective)
         .or_else(|| deal.sentence(&[Verdict::Undecided], objective));
     let says = says.unwrap_or_else(|| format!("Every {} that a seat is dealt is fair.", deal.kind));
     Wording::new(says, "The deal then does much to decide the game.", context.command("rank"))

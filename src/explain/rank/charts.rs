@@ -154,14 +154,14 @@ fn of_the_rest(entry: &Entry, ranking: &Ranking, prefix: &str) -> impl Iterator<
     };
     let choices = chart(
         "choices",
-        ranking.choices.iter().find_map(|question| question.sentence(&sentences::FLAWS)),
+        ranking.choices.iter().find_map(|question| question.sentence(&Verdict::FLAWS)),
         format!("The worth of one use, {unit}"),
         ranking.scale.even(),
         answers.collect(),
     );
     let deals = chart(
         "dealt",
-        ranking.deals().iter().find_map(|deal| deal.sentence(&sentences::FLAWS, objective)),
+        ranking.deals().iter().find_map(|deal| deal.sentence(&Verdict::FLAWS, objective)),
         objective.axis().into(),
         ranking.deals().first().map_or(0.0, |deal| deal.even),
         dealt.collect(),

@@ -2,16 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::sentences::{is_or_are, rounded};
+use super::sentences::{clauses, rounded};
 use super::tables::{or_dash, percent};
 use crate::explain::findings::TextTable;
-use crate::explain::words::{capitalised, some_of};
+use crate::explain::words::capitalised;
 use crate::lab::objective::{Objective, Scale, Yardstick};
 use crate::lab::verdict::Verdict;
 use crate::measure::figures::part;
 use crate::study::rank::answers::{Question, RankedAnswer};
-
-const MOST_NAMED: usize = 4;
 
 impl Question {
     /// `answers to “place”`, or `moves` where there is no question.
@@ -33,22 +31,13 @@ impl Question {
         }
     }
 
-    fn with(&self, verdicts: &[Verdict]) -> Vec<String> {
-        let those = self.answers.iter().filter(|one| verdicts.contains(&one.judged.verdict));
-        those.map(|one| one.name.clone()).collect()
-    }
-
     /// One sentence on the answers with these `verdicts`, if there are any.
     pub fn sentence(&self, verdicts: &[Verdict]) -> Option<String> {
-        let clause = |&verdict: &Verdict| {
-            let names = self.with(&[verdict]);
-            let are = is_or_are(names.len());
-            (!names.is_empty())
-                .then(|| format!("{} {are} {}", some_of(names, MOST_NAMED), verdict.label()))
+        let with = |verdict| {
+            let those = self.answers.iter().filter(|one| one.judged.verdict == verdict);
+            those.map(|one| one.name.clone()).collect()
         };
-        let clauses = Vec::from_iter(verdicts.iter().filter_map(clause));
-        (!clauses.is_empty())
-            .then(|| format!("Of the {}, {}.", self.noun(2), clauses.join(", and ")))
+        Some(format!("Of the {}, {}.", self.noun(2), clauses(verdicts, with)?))
     }
 
     /// What a use of the answer is worth.

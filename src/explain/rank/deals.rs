@@ -2,20 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::sentences::{is_or_are, rounded};
+use super::sentences::{clauses, rounded};
 use super::tables::percent;
 use crate::engine::inspection::{Close, SeatGames};
 use crate::explain::findings::TextTable;
 use crate::explain::rounded::amount;
-use crate::explain::words::some_of;
 use crate::game::GameSpec;
 use crate::lab::objective::Objective;
 use crate::lab::verdict::Verdict;
 use crate::measure::figures::part;
 use crate::stats::{self, Confidence, Estimate, Signed};
 use crate::study::rank::deals::RankedDeal;
-
-const MOST_NAMED: usize = 4;
 
 impl RankedDeal {
     pub fn with(&self, verdict: Verdict) -> Vec<String> {
@@ -24,20 +21,14 @@ impl RankedDeal {
 
     /// One sentence on the names with these `verdicts`, if there are any.
     pub fn sentence(&self, verdicts: &[Verdict], objective: Objective) -> Option<String> {
-        let clause = |&verdict: &Verdict| {
+        let with = |verdict| {
             let those = self.names.iter().filter(|one| one.verdict == verdict);
-            let names = Vec::from_iter(
-                those.map(|one| format!("{} ({})", one.name, rounded(objective, part(one.figure)))),
-            );
-            let are = is_or_are(names.len());
-            (!names.is_empty())
-                .then(|| format!("{} {are} {}", some_of(names, MOST_NAMED), verdict.label()))
+            those
+                .map(|one| format!("{} ({})", one.name, rounded(objective, part(one.figure))))
+                .collect()
         };
-        let (clauses, even) =
-            (Vec::from_iter(verdicts.iter().filter_map(clause)), rounded(objective, self.even));
-        (!clauses.is_empty()).then(|| {
-            format!("As a seat's {}, {}, where {even} is even.", self.kind, clauses.join(", and "))
-        })
+        let (clauses, even) = (clauses(verdicts, with)?, rounded(objective, self.even));
+        Some(format!("As a seat's {}, {clauses}, where {even} is even.", self.kind))
     }
 
     pub fn table(&self, objective: Objective) -> TextTable {

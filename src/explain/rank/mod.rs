@@ -16,6 +16,7 @@ use super::{Explain, Findings, learning, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::game::Subject;
+use crate::lab::Level;
 use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
 use crate::study::rank::{Rank, RankResult, Ranking};
@@ -113,6 +114,9 @@ impl Explain for Rank {
         findings.tables = tables::all(entry, ranking);
         findings.charts = charts::all(entry, ranking, "");
         findings.notes = notes::all(ranking);
+        if ranking.level == Level::Best && !self.players.is_empty() {
+            findings.notes.push("`-p` plays no part here, as no strategy beats best play. With `--level simple` your strategy gives the verdicts.".into());
+        }
         findings.verdicts = verdicts(entry, ranking);
         figures::add_data(&mut findings.data, entry, ranking, "today");
         if self.only.is_some() {

@@ -3,7 +3,7 @@
 use crate::explain::{exact, words};
 use crate::input::numbers::{grouped, round_down};
 use crate::lab::Level;
-use crate::lab::verdict::Reason;
+use crate::lab::verdict::{Reason, Verdict};
 use crate::study::rank::Ranking;
 
 fn why(reason: Reason, ranking: &Ranking) -> Option<&'static str> {
@@ -26,8 +26,14 @@ fn why(reason: Reason, ranking: &Ranking) -> Option<&'static str> {
             "untested, as it came up too seldom in training for any player to have practised with it. `--training` with more games would teach it"
         }
         Reason::NotTaught => "untested, as a fixed strategy may not know how to use it",
+        Reason::TakesSkill => {
+            "untested. These players pass it over, but it brings choices of its own, and they have not practised those for long enough to show that it is poor. Try it at your table, or give `--training` more games"
+        }
         Reason::MovesWithStrength => {
             "undecided, as a weaker learner gives another verdict. More `--training` may settle that"
+        }
+        Reason::MissedToday => {
+            "missed under today's rules, but not with the broken cards repaired. Look again once you have changed those"
         }
         Reason::SometimesTaken => {
             "not missed when forbidden, and taken about as often as it takes to be sound"
@@ -79,6 +85,16 @@ fn of_cards(ranking: &Ranking, notes: &mut Vec<String>) {
     ));
     if cards.iter().any(|card| card.evidence.is_free) {
         notes.push("A card with no price is forbidden one copy at a time. It is weak only if being made to take it does harm.".into());
+    }
+    let may_be_staples = cards.iter().filter(|one| {
+        one.judged.verdict == Verdict::TooStrong && one.is_bought_again_and_again(objective)
+    });
+    let names = Vec::from_iter(may_be_staples.map(|one| ranking.cards[one.card].mention()));
+    if !names.is_empty() && noun == "card" {
+        notes.push(format!(
+            "Players buy {} again and again in every game. If a card is meant for that, as basic money is, mark it in a column called `staple`.",
+            words::some_of(names, 4)
+        ));
     }
     if let Some(bounds) =
         cards.iter().map(|card| &card.measured.bounds).find(|bounds| !bounds.is_empty())

@@ -14,7 +14,6 @@ use crate::study::rank::answers::Question;
 use crate::study::rank::{Factions, Group, RankedCard, Ranking};
 
 const MOST_NAMED: usize = 6;
-pub const FLAWS: [Verdict; 3] = [Verdict::TooStrong, Verdict::Weak, Verdict::Dead];
 /// A card that is in fewer of the games is said to be rare.
 pub const RARE: f64 = 0.2;
 
@@ -42,6 +41,22 @@ pub fn advantage(objective: Objective, them: &str, worth: Estimate) -> String {
 
 pub(super) fn is_or_are(count: usize) -> &'static str {
     if count == 1 { "is" } else { "are" }
+}
+
+/// `mine is too strong, and well is dead`, from the names that have each of the `verdicts`. `None` if none has any.
+pub(super) fn clauses(
+    verdicts: &[Verdict],
+    with: impl Fn(Verdict) -> Vec<String>,
+) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+    let clause = |&verdict: &Verdict| {
+        let names = with(verdict);
+        let are = is_or_are(names.len());
+        (!names.is_empty())
+            .then(|| format!("{} {are} {}", some_of(names, MOST_NAMED), verdict.label()))
+    };
+    let clauses = Vec::from_iter(verdicts.iter().filter_map(clause));
+    (!clauses.is_empty()).then(|| clauses.join(", and "))
 }
 
 fn names(cards: &[Subject], group: &[usize]) -> String {
@@ -289,12 +304,14 @@ pub(super) fn answer(entry: &Entry, ranking: &Ranking) -> Vec<String> {
 
 /// A sentence for each question and each kind of deal that has a flaw. Those with something too strong come first.
 pub(super) fn flaws_of_the_rest(ranking: &Ranking) -> Vec<String> {
-    let of_choices = ranking
-        .choices
-        .iter()
-        .filter_map(|question| Some((question.worst().is_none(), question.sentence(&FLAWS)?)));
+    let of_choices = ranking.choices.iter().filter_map(|question| {
+        Some((question.worst().is_none(), question.sentence(&Verdict::FLAWS)?))
+    });
     let of_deals = ranking.deals().iter().filter_map(|deal| {
-        Some((deal.with(Verdict::TooStrong).is_empty(), deal.sentence(&FLAWS, ranking.objective)?))
+        Some((
+            deal.with(Verdict::TooStrong).is_empty(),
+            deal.sentence(&Verdict::FLAWS, ranking.objective)?,
+        ))
     });
     let mut flaws = Vec::from_iter(of_choices.chain(of_deals));
     flaws.sort_by_key(|flaw| flaw.0);

@@ -48,6 +48,8 @@ pub enum Reason {
     NeverOffered,
     /// The players may not know how to use it.
     NotTaught,
+    /// It brings choices of its own, which take far longer to learn.
+    TakesSkill,
     /// Banned players were often left with no other move.
     BanDoesNotHold,
     /// Whoever is dealt it must play it, so its worth is that of being dealt it.
@@ -56,6 +58,8 @@ pub enum Reason {
     Substitute,
     /// Its worth is that of its combo.
     Combo,
+    /// It is missed under today's rules, and not once other cards are repaired.
+    MissedToday,
     /// It is not missed, and is taken too often to be weak and too seldom to be sound.
     SometimesTaken,
     /// The players gain by it when they are made to take it, and would not by themselves.
@@ -80,6 +84,8 @@ pub struct Evidence {
     pub dealt: Option<Estimate>,
     /// Whichever of those the verdict rests on, measured with the panel's weaker player.
     pub weaker: Option<Estimate>,
+    /// Its worth under today's rules, if the rest was measured with other cards repaired.
+    pub today: Option<Estimate>,
     /// Why it is needed, if it is.
     pub staple: Option<Reason>,
     pub is_in_a_combo: bool,
@@ -117,8 +123,10 @@ pub struct Judgement {
 }
 
 impl Verdict {
+    pub const FLAWS: [Self; 3] = [Self::TooStrong, Self::Weak, Self::Dead];
+
     pub fn is_a_flaw(self) -> bool {
-        matches!(self, Self::TooStrong | Self::Weak | Self::Dead)
+        Self::FLAWS.contains(&self)
     }
 
     pub fn is_open(self) -> bool {
@@ -224,10 +232,15 @@ impl Evidence {
         let is_liked =
             if self.appeal.is_some() { reaches(self.appeal, OFTEN) } else { Some(false) };
         // What costs nothing, and is as good as the pick that it displaces, has a fair rival.
-        let has_a_rival = if self.is_free {
-            reaches(self.forced_alone, thresholds.no_loss(scale))
-        } else {
-            Some(false)
+        let (no_loss, is_shunned) = (
+            thresholds.no_loss(scale),
+            self.appeal.is_some_and(|appeal| appeal.value < HARDLY_EVER),
+        );
+        let has_a_rival = match self.forced_alone {
+            _ if !self.is_free => Some(false),
+            // Learners mix moves that are equally good, so one that they shun has to show that it is.
+            Some(forced) if is_shunned && forced.value < no_loss => Some(false),
+            forced => reaches(forced, no_loss),
         };
         // So has what stands in for another, so well that the other is not missed.
         let stands_in = self.rival.map_or(Some(false), |rival| {
@@ -241,6 +254,9 @@ impl Evidence {
             }
             _ if is_too_strong.is_none() => Verdict::Undecided,
             signs if signs.contains(&Some(true)) => Verdict::Sound,
+            _ if reaches(self.today, real_choice) == Some(true) => {
+                return (Verdict::Sound, Some(Reason::MissedToday));
+            }
             [Some(false), ..] if self.unpractised.is_some() => {
                 return (Verdict::Untested, self.unpractised);
             }
@@ -251,11 +267,7 @@ impl Evidence {
             _ if self.forced_alone.is_some_and(|forced| forced.low > scale.even()) => {
                 Verdict::Undecided
             }
-            _ if does_no_harm == Some(false)
-                && self.appeal.is_some_and(|appeal| appeal.value < HARDLY_EVER) =>
-            {
-                Verdict::Dead
-            }
+            _ if does_no_harm == Some(false) && is_shunned => Verdict::Dead,
             _ => Verdict::Weak,
         };
         (verdict, basis)

@@ -35,6 +35,7 @@ fn each_kind_of_evidence_gives_its_verdict() {
         (shunned(share(40)), Dead, None),
         (shunned(share(50)), Weak, None),
         (shunned(None), Weak, None),
+        (Evidence { today: share(70), ..shunned(share(40)) }, Sound, Some(MissedToday)),
         (
             Evidence { unpractised: Some(NotTaught), ..shunned(share(40)) },
             Untested,
@@ -52,6 +53,7 @@ fn each_kind_of_evidence_gives_its_verdict() {
         (free(50), Sound, None),
         (free(49), Undecided, None),
         (free(40), Weak, None),
+        (Evidence { appeal: share(1), ..free(48) }, Dead, None),
         (Evidence { rival: share(49), ..free(40) }, Sound, None),
         (Evidence { rival: share(55), ..free(40) }, Weak, None),
         (answer(80, 150), TooStrong, None),

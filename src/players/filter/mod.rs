@@ -45,7 +45,7 @@ pub struct Restrictions {
     /// These seats may not take the `cards`, unless they have no other move.
     pub banned: Seats,
     pub ban: Ban,
-    /// Moves that lead only to forbidden ones, as [`Filter::dead_end`] gives them.
+    /// Moves that lead only to forbidden ones, as [`Filter::dead_end`] gives them. Another way to the same cards is closed with each.
     pub closed: Vec<(u32, usize)>,
     /// These seats are made to take each of the `cards` so many times.
     pub forced: Seats,
@@ -169,11 +169,19 @@ impl Filter {
         let is_without = |place: usize, cards: &[usize]| {
             cards.is_empty() || !self.cards_of(place).any(|card| cards.contains(&card))
         };
+        let is_closed = |place: usize| {
+            let mut ends = closed.iter().filter(|end| end.0 == self.choices);
+            ends.any(|&(_, end)| {
+                let is_the_same_way =
+                    |way| self.cards_of(place).any(|own| self.takes.leads_to_no_more(way, own));
+                end == place || self.cards_of(end).any(is_the_same_way)
+            })
+        };
         let is_open = |&place: &usize| {
             is_without(place, removed)
                 && is_without(place, denied)
                 && !takes_any(&place, &self.known_bans)
-                && !closed.contains(&(self.choices, place))
+                && !is_closed(place)
         };
         let mut allowed = Vec::with_capacity(moves.len());
         allowed.extend(moves.clone().filter(is_open));

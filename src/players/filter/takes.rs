@@ -9,6 +9,8 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Features, Key, Part};
@@ -37,6 +39,8 @@ pub struct Takes {
     /// The forms that take cards, and the others that offer them, as the game words them.
     pub questions: Vec<String>,
     pub other_questions: Vec<String>,
+    /// The cards that lead to further choices, as one does that scraps others or gives another action.
+    pub bring_choices: Vec<usize>,
     pub answers: Vec<Answer>,
     /// The key of each answer with its subject, in rising order.
     answer_keys: Vec<(Key, usize)>,
@@ -52,6 +56,9 @@ pub struct Answer {
     pub name: String,
     /// It is the way to a question under which cards are taken, as a builder's space is.
     pub leads_to_cards: bool,
+    /// If so, the cards that were seen on offer there.
+    #[serde(default)]
+    pub cards: BTreeSet<usize>,
 }
 
 fn answer_key(question: Key, parts: &Parts) -> Option<Key> {
@@ -68,10 +75,18 @@ impl Takes {
         self.keys.len() - self.answers.len()
     }
 
-    /// For a learner's plans: with no answers, and with every card taken under each form that takes any.
-    pub fn for_plans(mut self) -> Self {
+    pub fn without_answers(mut self) -> Self {
         self.keys.truncate(self.cards());
-        Self { answers: Vec::new(), answer_keys: Vec::new(), own_forms: Vec::new(), ..self }
+        Self { answers: Vec::new(), answer_keys: Vec::new(), ..self }
+    }
+
+    /// Whether these two subjects are answers that lead to cards, and the `other` to none but those of the first.
+    pub(super) fn leads_to_no_more(&self, subject: usize, other: usize) -> bool {
+        let cards =
+            |subject: usize| Some(&self.answers.get(subject.checked_sub(self.cards())?)?.cards);
+        cards(subject)
+            .zip(cards(other))
+            .is_some_and(|(cards, others)| !others.is_empty() && others.is_subset(cards))
     }
 
     fn card(&self, part: Part) -> Option<usize> {

@@ -7,6 +7,7 @@ mod sections;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mlua::{Lua, LuaString, Table, Value};
@@ -82,6 +83,8 @@ pub struct Cards {
     marks: Vec<String>,
     /// The keys of the columns that the script never names.
     unread: Vec<String>,
+    /// The keys of the rows that it does name.
+    named: BTreeSet<String>,
     /// What was taken for granted in reading the file.
     pub assumptions: Vec<String>,
 }
@@ -145,7 +148,10 @@ impl Cards {
         let sections = sections::remove(&mut sheet, &code.mentions);
         let name_column = naming::name_column(&sheet, &declared.naming, subject)?;
         let names = names_in(&sheet, name_column, subject)?;
-        let mut cards = Self { subject: subject.clone(), names, ..Self::default() };
+        let named =
+            names.iter().filter(|(key, title)| code.mentions.has(key) || code.mentions.has(title));
+        let named = named.map(|(key, _)| key.clone()).collect();
+        let mut cards = Self { subject: subject.clone(), names, named, ..Self::default() };
         let noun = subject.noun();
         if declared.naming == Naming::Unsaid && name_column.is_none() {
             cards.assumptions.push(format!(

@@ -39,6 +39,8 @@ impl Cards {
                 title: title.clone(),
                 numbers: Vec::new(),
                 words: Vec::new(),
+                notes: Vec::new(),
+                is_named: self.named.contains(name),
                 is_staple: false,
             };
             for ((column, cells), &place) in self.columns.iter().zip(&source.places) {
@@ -54,6 +56,9 @@ impl Cards {
                             option,
                             is_read,
                         });
+                    }
+                    Cell::Text(text) if self.unread.contains(column) => {
+                        spec.notes.push(text.clone())
                     }
                     _ if self.unread.contains(column) => {}
                     Cell::Switch(is_on) => spec.words.push(is_on.to_string()),

@@ -11,9 +11,11 @@ use crate::lab::verdict::{Evidence, Judgement, OFTEN, Reason, Verdict, reaches};
 use crate::learn::teaching;
 use crate::measure::figures::part;
 
-/// The part of a ranking's budget for the answers, and of that for making players give them.
-pub const PART: f64 = 0.3;
-const FORCING: f64 = 0.3;
+/// The part of a ranking's budget for the answers, and that where there are no cards.
+const PART: f64 = 0.3;
+const PART_ALONE: f64 = 0.85;
+/// The part of that for making players give them.
+const FORCING: f64 = 0.4;
 /// A learner plays much as `random` does in this part of its training, and so tries every answer.
 const EXPLORING: f64 = 0.01;
 
@@ -45,9 +47,18 @@ fn evidence(lab: &Experiment, measured: &Measured) -> Evidence {
     }
 }
 
+pub fn part_of_a_ranking(lab: &Experiment) -> f64 {
+    match (lab.takes.answers.is_empty(), lab.cards.is_empty()) {
+        (true, _) => 0.0,
+        (false, true) => PART_ALONE,
+        (false, false) => PART,
+    }
+}
+
 /// `places` are among the game's answers.
 pub fn rank(lab: &Experiment, conditions: &Conditions, places: &[usize]) -> Result<Vec<Question>> {
-    lab.stage("Denying each answer once, and making a player give it", PART);
+    let of_the_budget = part_of_a_ranking(lab);
+    lab.stage("Denying each answer once, and making a player give it", of_the_budget);
     let subjects = Vec::from_iter(places.iter().map(|place| lab.cards.len() + place));
     let trials =
         Vec::from_iter(subjects.iter().map(|&subject| InterventionKind::DenyOnce.of(&[subject])));
@@ -58,7 +69,8 @@ pub fn rank(lab: &Experiment, conditions: &Conditions, places: &[usize]) -> Resu
         measured.uses.is_some()
             && (is_too_strong.is_none() || may_have_a_rival || lab.is_open(measured))
     };
-    let survey = lab.sample_trials(conditions, &trials, (1.0 - FORCING) * PART, &is_open)?;
+    let survey =
+        lab.sample_trials(conditions, &trials, (1.0 - FORCING) * of_the_budget, &is_open)?;
     let is_taught = lab.panel.learner().is_some() && lab.panel.player.parameters().flag("taught");
     let mut all = Vec::new();
     for ((&place, &subject), measured) in places.iter().zip(&subjects).zip(&survey.trials) {
@@ -79,9 +91,13 @@ pub fn rank(lab: &Experiment, conditions: &Conditions, places: &[usize]) -> Resu
         evidence.rival = rivals
             .filter_map(|rival| rival.size)
             .min_by(|one, other| one.high.total_cmp(&other.high));
+        let is_liked = reaches(measured.appeal, OFTEN) == Some(true);
         evidence.staple = match evidence.is_too_strong(measured.size, lab.must_buy()) {
             _ if measured.uses.is_none() => None,
-            None | Some(true) if lab.takes.answers[place].leads_to_cards => {
+            is_too_strong
+                if lab.takes.answers[place].leads_to_cards
+                    && (is_liked || is_too_strong != Some(false)) =>
+            {
                 Some(Reason::LeadsToCards)
             }
             Some(true)
@@ -95,7 +111,7 @@ pub fn rank(lab: &Experiment, conditions: &Conditions, places: &[usize]) -> Resu
         };
         all.push(evidence);
     }
-    let forced = lab.force_alone(conditions, &subjects, &all, FORCING * PART)?;
+    let forced = lab.force_alone(conditions, &subjects, &all, of_the_budget)?;
 
     let mut questions: Vec<Question> = Vec::new();
     for ((&place, evidence), forced_alone) in places.iter().zip(all).zip(forced) {

@@ -2,7 +2,7 @@
 
 use super::experiment::Experiment;
 use super::result::RankedCard;
-use super::trial::Measured;
+use super::trial::{EVERY_GAME, Measured};
 use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Uptake};
 use crate::lab::Level;
 use crate::lab::objective::{Objective, Scale, Yardstick};
@@ -12,6 +12,9 @@ use crate::stats::{Confidence, Estimate};
 
 /// A learner has been taught a card if about this many of its games made a seat take it.
 const LEAST_LESSONS: f64 = 30.0;
+/// One that brings choices of its own needs this many, for each choice that a seat makes in a game. That is about the
+/// 20,000 games that a specialist needs in a deck-builder.
+const LESSONS_FOR_A_CHOICE: f64 = 400.0;
 /// Nothing is learned in a game that is won less often than this.
 const HARDLY_WON: f64 = 0.05;
 
@@ -43,6 +46,18 @@ pub fn unpractised(lab: &Experiment, taught: f64, usual: &CardGames) -> Option<R
     }
 }
 
+/// Whether the learner has had too little practice with the choices that a card brings, if it is taught that in the `taught` part of its training.
+fn takes_more_skill(lab: &Experiment, card: usize, taught: f64) -> bool {
+    lab.takes.bring_choices.contains(&card)
+        && lab.panel.learner().is_some_and(|strength| {
+            let plans =
+                strength.plans.iter().filter(|plan| plan.cards.contains(&lab.cards[card].name));
+            let lessons = taught * strength.trained_on as f64
+                + plans.map(|plan| plan.games as f64).sum::<f64>();
+            lessons < LESSONS_FOR_A_CHOICE * strength.decisions / lab.objective.seats as f64
+        })
+}
+
 impl RankedCard {
     /// From its ban, and the `usual` games beside that.
     pub(super) fn new(
@@ -56,6 +71,7 @@ impl RankedCard {
         let offered = uptake.games as f64 / usual.games as f64;
         let stocked = lab.stock(card).map_or(offered, |stocked| stocked.max(offered));
         let is_free = subject.prices.is_empty();
+        let taught = teaching::FORCED * stocked / lab.cards.len() as f64;
         let evidence = Evidence {
             worth: measured.size,
             dealt: takers(&uptake, lab.objective, lab.scale)
@@ -65,11 +81,8 @@ impl RankedCard {
             was_never_offered: lab.is_sampled() && stocked == 0.0,
             appeal: measured.appeal,
             leak: measured.leak,
-            unpractised: unpractised(
-                lab,
-                teaching::FORCED * stocked / lab.cards.len() as f64,
-                usual,
-            ),
+            unpractised: unpractised(lab, taught, usual)
+                .or(takes_more_skill(lab, card, taught).then_some(Reason::TakesSkill)),
             doubt: lab.panel.doubt(),
             ..Evidence::default()
         };
@@ -97,6 +110,13 @@ impl RankedCard {
             && self.judged.worth == self.evidence.forced;
         let kind = if is_forced { InterventionKind::Force } else { self.ban };
         Intervention { needs_all: self.evidence.is_in_a_combo, ..kind.of(&self.group) }
+    }
+
+    /// Whether it has a price and is in every game, and a seat takes more than one.
+    pub fn is_bought_again_and_again(&self, objective: Objective) -> bool {
+        !self.evidence.is_free
+            && self.stocked >= EVERY_GAME
+            && self.uptake.copies > self.uptake.games * objective.seats as u64
     }
 
     pub fn takers(&self, objective: Objective, scale: Scale) -> Option<Estimate> {

@@ -75,16 +75,9 @@ impl CardRanking {
         }
     }
 
-    /// Whether players mostly pass over a dearer card to take these.
-    pub fn is_a_bargain(&self, cards: &[usize]) -> bool {
-        let sum =
-            |of: fn(&RankedCard) -> u64| cards.iter().map(|&card| of(self.card(card))).sum::<u64>();
-        2 * sum(|one| one.uptake.over_dearer) > sum(|one| one.uptake.copies)
-    }
-
     /// Bans each of these cards in turn, and judges it anew.
     fn survey(&mut self, lab: &Experiment, cards: &[usize], part: f64) -> Result<()> {
-        let conditions = self.repaired(lab);
+        let (conditions, is_repaired) = (self.repaired(lab), !self.repairs.is_empty());
         let trials = Vec::from_iter(cards.iter().map(|&card| InterventionKind::Ban.of(&[card])));
         let survey =
             lab.measure(&conditions, &trials, part, &|_, measured| lab.is_open(measured))?;
@@ -92,12 +85,17 @@ impl CardRanking {
         self.unfinished = self.unfinished.or(survey.unfinished);
         self.results.truncate(self.repairs.len().min(1));
         self.results.extend(usual.results.value());
-        self.ranked.retain(|one| !cards.contains(&one.card));
+        let earlier = Vec::from_iter(self.ranked.extract_if(.., |one| cards.contains(&one.card)));
         for groups in [&mut self.substitutes, &mut self.combos] {
             groups.retain(|group| !cards.contains(&group.cards[0]));
         }
         for (&card, measured) in cards.iter().zip(survey.trials) {
             self.ranked.push(RankedCard::new(lab, card, measured, &usual, self.repairs.len()));
+        }
+        for before in earlier.iter().filter(|_| is_repaired) {
+            let today =
+                if before.repairs == 0 { before.judged.worth } else { before.evidence.today };
+            self.add(lab, &[before.card], |one| one.evidence.today = today);
         }
         self.sort();
         Ok(())
@@ -182,8 +180,10 @@ impl CardRanking {
         least: Option<f64>,
     ) -> Result<()> {
         self.survey(lab, cards, FORBIDDING * part)?;
-        let forced =
-            if least.is_some() { twins::alike(lab, cards).concat() } else { cards.to_vec() };
+        let (twins, mut forced) = (twins::alike(lab, cards).concat(), cards.to_vec());
+        forced.retain(|&card| {
+            twins.contains(&card) || least.is_none_or(|least| part_of(self.card(card)) >= least)
+        });
         self.force(lab, &forced, FORCING * part)?;
         if lab.panel.doubt() == Some(Doubt::Beaten) {
             return Ok(());
@@ -195,7 +195,10 @@ impl CardRanking {
             self.warn(lab, InterventionKind::BanEveryCopy, &strong, WARNING * part)?;
         }
         if lab.is_sampled() && lab.takes.answers.iter().any(|answer| answer.leads_to_cards) {
-            self.warn(lab, InterventionKind::BanEarlier, &strong, WARNING * part / 3.0)?;
+            // It takes many games, so it is only tried before a card is called too strong.
+            let mut accused = strong.clone();
+            accused.retain(|&card| self.card(card).judged.verdict == Verdict::TooStrong);
+            self.warn(lab, InterventionKind::BanEarlier, &accused, WARNING * part / 3.0)?;
         }
         staples::excuse(lab, self, &strong)?;
         self.sort();
@@ -214,17 +217,23 @@ impl CardRanking {
                 && !one.evidence.is_free
                 && (one.evidence.is_in_a_combo
                     || one.stocked < EVERY_GAME
-                    || self.is_a_bargain(group))
+                    || staples::is_a_bargain(lab, self, group))
         };
-        self.groups(cards).into_iter().filter(is_gross).take(REPAIRS.1).collect()
+        let mut gross = Vec::from_iter(self.groups(cards).into_iter().filter(is_gross));
+        // A card that is in every game may only seem a bargain while a stronger one is broken.
+        let is_basic = |one: &RankedCard| one.stocked >= EVERY_GAME && !one.evidence.is_in_a_combo;
+        gross.sort_by_key(|group| !self.card(group[0]).evidence.is_in_a_combo);
+        let later = gross.split_off(gross.len().min(1));
+        gross
+            .into_iter()
+            .chain(later.into_iter().filter(|group| !is_basic(self.card(group[0]))))
+            .take(REPAIRS.1)
+            .collect()
     }
 
     /// Sets the cards to their fair price, or forbids them if they have none, unless that breaks the game.
     fn repair(&mut self, lab: &Experiment, group: &[usize]) -> Result<()> {
         lab.executor.progress.doing(&format!("Repairing {}", lab.cards[group[0]].title));
-        if self.card(group[0]).evidence.forced_alone.is_none() {
-            self.force(lab, group, FORCING * SCREENING)?;
-        }
         prices::find_fair_prices(lab, self, group[0], REPAIRS.0 * REPAIRS.1)?;
         let (before, today) = (self.repairs.len(), self.repaired(lab));
         for &card in group {

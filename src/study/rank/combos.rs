@@ -50,6 +50,17 @@ fn pair(lab: &Experiment, conditions: &Conditions, pair: [usize; 2]) -> Result<O
     Ok(Some(Group { cards: pair.into(), worth: both, alone }))
 }
 
+/// A ban of either card undoes a combo, so one that is missed far less than the other is no part of it.
+fn are_missed_alike(lab: &Experiment, pair: [&RankedCard; 2]) -> bool {
+    // A card's worth counts the games that lack the other too.
+    let gain = |of: usize, figure: fn(Estimate) -> f64| {
+        (pair[of].judged.worth.map_or(0.0, figure) - lab.scale.even()) * pair[of].stocked
+    };
+    [[0, 1], [1, 0]]
+        .into_iter()
+        .all(|[one, other]| gain(one, |worth| worth.high) >= gain(other, |worth| worth.value) / 2.0)
+}
+
 /// Among these `cards`. Each combo has one with a worth of at `least` this. It takes in every other card that is a combo with its first.
 pub fn find(
     lab: &Experiment,
@@ -85,6 +96,8 @@ pub fn find(
         for (place, &(other, _)) in parts.iter().enumerate() {
             if combo.is_none() && led + place >= CONTENDERS {
                 break;
+            } else if !are_missed_alike(lab, [first, other].map(|card| ranking.card(card))) {
+                continue;
             }
             match (&mut combo, pair(lab, &conditions, [first, other])?) {
                 (Some(combo), Some(more)) => {

@@ -113,7 +113,7 @@ fn judge(lab: &Experiment, trainings: &[SeatGames]) -> Seats {
         deals: kinds(lab, &all).into_iter().map(ranked).collect(),
         in_order: (0..all.seats.len()).map(seat).collect(),
         unfinished: stats::rate(unfinished, all.games(), lab.sampling.confidence),
-        games: all.clone(),
+        games: all,
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 
 use super::deals::{self, RankedDeal};
-use super::trial::Conditions;
+use super::trial::{Conditions, EVERY_GAME};
 use crate::catalogue::Variant;
 use crate::engine::inspection::{CardGames, Intervention, Lens, Trials, Uptake};
 use crate::error::{Error, Kind, Result};
@@ -226,6 +226,9 @@ impl<'a> Experiment<'a> {
             changes: rules.changes_from(home).assignments(),
             prices: (0..self.takes.keys.len())
                 .map(|subject| self.cards.get(subject)?.price(rules))
+                .collect(),
+            occasional: (0..self.offers.len())
+                .filter(|&card| self.stock(card).is_some_and(|stock| stock < EVERY_GAME))
                 .collect(),
             dearer: teaching::dearer(&self.cards, home, rules),
             removed: removed.clone(),

@@ -73,16 +73,18 @@ impl Experiment<'_> {
 
     /// Whether more games of a ban could tell more.
     pub(super) fn is_open(&self, measured: &Measured) -> bool {
-        let is_settled = match reaches(measured.size, self.must_buy()) {
+        let is_rough =
+            measured.size.is_some_and(|size| size.margin() > PRECISION * self.scale.top());
+        match reaches(measured.size, self.must_buy()) {
+            None => true,
+            // Its worth is the answer's headline.
+            Some(true) => is_rough,
             Some(false) => {
-                let signs =
-                    [reaches(measured.size, self.real_choice()), reaches(measured.appeal, OFTEN)];
-                signs.contains(&Some(true)) || signs[0].is_some()
+                let is_settled = reaches(measured.size, self.real_choice()).is_some()
+                    || reaches(measured.appeal, OFTEN) == Some(true);
+                !is_settled || (is_rough && measured.has_games_to_spare)
             }
-            is_too_strong => is_too_strong.is_some(),
-        };
-        !is_settled
-            || measured.size.is_some_and(|size| size.margin() > PRECISION * self.scale.top())
+        }
     }
 
     /// The share or gain of a side that is made to take each of these subjects, of which there is this `evidence` so far.
@@ -110,8 +112,9 @@ impl Experiment<'_> {
                 Evidence { forced_alone, ..evidence }.judge(&self.thresholds, self.scale).verdict;
             (matches!(verdict, Verdict::Weak | Verdict::Undecided)
                 && reaches(forced_alone, edge).is_none())
-                || forced_alone
-                    .is_some_and(|size| size.margin() > 2.0 * PRECISION * self.scale.top())
+                || (measured.has_games_to_spare
+                    && forced_alone
+                        .is_some_and(|size| size.margin() > 2.0 * PRECISION * self.scale.top()))
         };
         let survey = self.sample_trials(conditions, &trials, part, &is_open)?;
         Ok(survey.trials.iter().map(|measured| measured.size).collect())

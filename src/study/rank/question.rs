@@ -50,21 +50,27 @@ struct Subjects {
     cards: Vec<usize>,
     answers: Vec<usize>,
     has_factions: bool,
-    /// Of the seats' usual games: with `Some(None)` all is wanted, and otherwise one kind with one name.
-    deals: Option<Option<[String; 2]>>,
+    deals: Deals,
+}
+
+/// What is wanted of the seats' usual games.
+enum Deals {
+    None,
+    All,
+    One { kind: String, name: String },
 }
 
 impl Experiment<'_> {
     /// What one ranking of this `scope` costs at this `level`, apart from training a learner.
     pub fn cost_of_a_ranking(&self, level: Level, scope: Scope) -> Cost {
-        let of_cards = if scope.prices { 0.9 } else { 0.9 - PRICING };
-        let parts = [
-            (!self.cards.is_empty(), of_cards),
-            (!self.takes.answers.is_empty(), answers::PART),
-            (true, deals::PART),
-        ];
-        let parts = parts.iter().filter(|part| part.0).map(|part| part.1);
-        self.cost_at(level, factions::part_of_a_ranking(self) + parts.sum::<f64>())
+        let of_cards = match (self.cards.is_empty(), scope.prices) {
+            (true, _) => 0.0,
+            (false, true) => 0.9,
+            (false, false) => 0.9 - PRICING,
+        };
+        let of_the_rest =
+            factions::part_of_a_ranking(self) + answers::part_of_a_ranking(self) + deals::PART;
+        self.cost_at(level, of_cards + of_the_rest)
     }
 
     fn all_subjects(&self) -> Result<Subjects> {
@@ -75,7 +81,7 @@ impl Experiment<'_> {
             return Err(Error::input(format!("{} has no cards, items or factions to rank, and no named answers or deals", spec.name))
                 .fix("name a sheet in its script, as `cards = \"cards.csv\"`, or give its moves names. `audit` checks any game."));
         }
-        Ok(Subjects { cards, answers, has_factions, deals: Some(None) })
+        Ok(Subjects { cards, answers, has_factions, deals: Deals::All })
     }
 
     /// An answer or a dealt thing may also be typed as `QUESTION:NAME` or `KIND:NAME`.
@@ -84,7 +90,7 @@ impl Experiment<'_> {
             cards: Vec::new(),
             answers: Vec::new(),
             has_factions: false,
-            deals: None,
+            deals: Deals::None,
         };
         let cards = self.for_sale().into_iter().map(|card| {
             (
@@ -102,8 +108,11 @@ impl Experiment<'_> {
             .deals
             .iter()
             .flat_map(|deal| deal.names.iter().map(|one| [deal.kind.clone(), one.name.clone()]));
-        let dealt = dealt.map(|named| {
-            ([named[1].clone(), named.join(":")], Subjects { deals: Some(Some(named)), ..none() })
+        let dealt = dealt.map(|[kind, name]| {
+            (
+                [name.clone(), format!("{kind}:{name}")],
+                Subjects { deals: Deals::One { kind, name }, ..none() },
+            )
         });
         let mut all = Vec::from_iter(cards.chain(answers).chain(dealt));
         let place = match all
@@ -124,9 +133,9 @@ impl Experiment<'_> {
         if subjects.has_factions {
             ranking.factions = Some(factions::rank(self)?);
         }
-        if let Some(wanted) = &subjects.deals {
+        if !matches!(subjects.deals, Deals::None) {
             let deals = &mut ranking.seats.insert(deals::rank(self)?).deals;
-            if let Some([kind, name]) = wanted {
+            if let Deals::One { kind, name } = &subjects.deals {
                 deals.retain(|deal| deal.kind == *kind);
                 deals.iter_mut().for_each(|deal| deal.names.retain(|one| one.name == *name));
             }

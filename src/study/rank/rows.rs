@@ -27,12 +27,11 @@ fn columns(card: &Subject) -> impl Iterator<Item = &str> {
 
 /// Whether two rows differ only in numbers, be they in their texts too.
 fn are_alike(one: &Subject, other: &Subject) -> bool {
-    let words = |card: &Subject| {
-        let without_digits =
-            |text: &String| text.replace(|letter: char| letter.is_ascii_digit(), "");
-        card.row.as_ref().map(|row| Vec::from_iter(row.words.iter().map(without_digits)))
-    };
-    one.row.is_some() && words(one) == words(other)
+    let without_digits = |text: &String| text.replace(|letter: char| letter.is_ascii_digit(), "");
+    one.row
+        .as_ref()
+        .zip(other.row.as_ref())
+        .is_some_and(|(one, other)| one.is_worded_like(other, without_digits))
 }
 
 /// Whether a card is worth more, or less, with more of this column. Equal if play does not show which.
@@ -82,7 +81,7 @@ fn effect(lab: &Experiment, ranking: &CardRanking, column: &str) -> Result<Order
 pub fn dominated(lab: &Experiment, ranking: &CardRanking) -> Result<Vec<Dominance>> {
     let mut effects: BTreeMap<&str, Ordering> = BTreeMap::new();
     let mut found = Vec::new();
-    let taken = |one: &RankedCard| one.uptake.takers.count as f64 / one.uptake.seats.max(1) as f64;
+    let taken = |one: &RankedCard| part(one.uptake.take_rate());
     for (place, better) in ranking.ranked.iter().enumerate() {
         for worse in ranking.ranked[place + 1..].iter().filter(|worse| {
             taken(worse) < taken(better) && part(worse.judged.worth) < part(better.judged.worth)

@@ -1,4 +1,4 @@
-//! Trials by simulation. Games are doubled for as long as a trial is open.
+//! Trials by simulation. Games are doubled for as long as a trial is open. As the budget runs out, the dearest trials stop first.
 
 use super::appeal::{appeal, crowding};
 use super::experiment::{Experiment, LEAST_GAMES};
@@ -14,6 +14,9 @@ use crate::lab::sampling::TRAININGS;
 use crate::lab::verdict::Uses;
 use crate::stats::{self, Estimate, Signed};
 
+/// The most of what is left of a budget that one round of games may take.
+const AT_ONCE: f64 = 0.75;
+
 /// One trial so far: its games with each training, and all the usual games beside them.
 #[derive(Clone, Default)]
 struct Progress {
@@ -22,6 +25,11 @@ struct Progress {
 }
 
 impl Progress {
+    /// The games that are played again for one usual game.
+    fn cost(&self) -> f64 {
+        self.trainings.iter().map(|effect| effect.played).sum::<u64>() as f64 / self.games as f64
+    }
+
     /// `usual` has the usual games of each training.
     fn measured(&self, lab: &Experiment, trial: &Intervention, usual: &[CardGames]) -> Measured {
         let mut all = Replays::default();
@@ -96,7 +104,7 @@ pub fn measure(
         false => player.clone(),
     };
     let table = lab.entry.playable(&lab.under(&conditions.trained_for).table(&player, &player)).0;
-    let (budget, sampling) = (lab.games_for(part), lab.fresh_sampling());
+    let (mut budget, sampling) = (lab.games_for(part), lab.fresh_sampling());
     let mut progress = vec![Progress::default(); trials.len()];
     let mut open = Vec::from_iter(0..trials.len());
     let (mut usual, mut by_training, mut finished) = (CardGames::default(), Vec::new(), 0);
@@ -106,7 +114,6 @@ pub fn measure(
         let batch = Batch { lens, ..Batch::new(vec![table.clone()], sampling.seed, games.clone()) };
         let played = sampling.play(lab.executor, batch)?.0;
         lab.executor.go_on()?;
-        let spent = usual.played;
         by_training.resize_with(played.len(), CardGames::default);
         for (training, joint) in played.into_iter().enumerate() {
             let mut seen = joint.inspection.cards;
@@ -118,22 +125,34 @@ pub fn measure(
             usual.merge(&seen);
             by_training[training].merge(&seen);
         }
-        let before = open.len();
+        // The first games are played whatever they cost, and must leave something for the trials that cost little.
+        if games.start == 0 {
+            budget = budget.max(usual.played + usual.played / 4);
+        }
         open.retain(|&place| {
             let measured = progress[place].measured(lab, &trials[place], &by_training);
+            let measured = Measured { has_games_to_spare: 3 * usual.played < budget, ..measured };
             // More games do not narrow what the trainings differ by.
             let can_narrow = |(size, noise): (Estimate, f64)| {
                 noise > (FINEST * lab.scale.top()).max(size.margin() / 3.0)
             };
             is_open(place, &measured) && measured.size.zip(measured.noise).is_none_or(can_narrow)
         });
-        // The games for one usual game, if the trials that are left cost what the others did.
-        let replays = (usual.played - spent) as f64 / (games.end - games.start) as f64 - 1.0;
-        let cost = 1.0 + replays * open.len() as f64 / before.max(1) as f64;
-        let more = games.end.min((budget.saturating_sub(usual.played) as f64 / cost) as u64);
-        if open.is_empty() || 4 * more < games.end {
+        let affordable = |open: &[usize]| {
+            let cost = 1.0 + open.iter().map(|&place| progress[place].cost()).sum::<f64>();
+            games.end.min((AT_ONCE * budget.saturating_sub(usual.played) as f64 / cost) as u64)
+        };
+        while 4 * affordable(&open) < games.end
+            && let Some(&dearest) = open
+                .iter()
+                .max_by(|&&one, &&other| progress[one].cost().total_cmp(&progress[other].cost()))
+        {
+            open.retain(|&place| place != dearest);
+        }
+        if open.is_empty() {
             break;
         }
+        let more = affordable(&open);
         games = games.end..games.end + more;
     }
     lab.played.set(lab.played.get() + usual.played);

@@ -2,10 +2,30 @@
 //! ban on all seats, so that is what is tried.
 
 use super::experiment::Experiment;
-use super::result::CardRanking;
+use super::result::{CardRanking, RankedCard};
 use super::trial::EVERY_GAME;
+use crate::engine::inspection::Uptake;
 use crate::error::Result;
 use crate::lab::verdict::{Reason, Verdict};
+use crate::measure::figures::part;
+
+/// Whether these cards may be good at the first chance, and displace dearer ones that are in every game: players mostly
+/// pass over such a card to take them, or would not miss most of those.
+pub fn is_a_bargain(lab: &Experiment, ranking: &CardRanking, cards: &[usize]) -> bool {
+    let forced = ranking.card(cards[0]).evidence.forced_alone;
+    let sum = |of: fn(&Uptake) -> u64| {
+        cards.iter().map(|&card| of(&ranking.card(card).uptake)).sum::<u64>()
+    };
+    let price = |card: usize| lab.cards[card].price(lab.rules);
+    let dearer = ranking
+        .ranked
+        .iter()
+        .filter(|one| one.stocked >= EVERY_GAME && price(one.card) > price(cards[0]));
+    let is_idle = |one: &&RankedCard| part(one.judged.worth) < lab.real_choice();
+    forced.is_none_or(|forced| forced.high >= lab.thresholds.harmful(lab.scale))
+        && (2 * sum(|uptake| uptake.over_dearer) > sum(|uptake| uptake.copies)
+            || 2 * dearer.clone().filter(is_idle).count() > dearer.count())
+}
 
 /// Tests each of these cards that may be too strong. A staple is in every game, and is no bargain.
 pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
@@ -16,7 +36,7 @@ pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> R
         if !may_be_too_strong
             || !matches!(one.judged.reason, None | Some(Reason::Substitute))
             || one.stocked < EVERY_GAME
-            || ranking.is_a_bargain(&group)
+            || is_a_bargain(lab, ranking, &group)
         {
             continue;
         }

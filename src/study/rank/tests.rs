@@ -91,6 +91,24 @@ fn a_card_is_untested_until_it_has_been_taught() {
 }
 
 #[test]
+fn a_card_with_choices_of_its_own_needs_more_practice_before_it_is_dead() {
+    let script = SHOP.replace(
+        "gain(seat, card)",
+        "gain(seat, card) if card == 'loom' then ask(seat, 'thread', { 1, 2 }) end",
+    );
+    let dir = game(&script, "name,cost,power\nAxe,1,2\nCap,3,0\nLoom,4,0\n");
+    let rank = |games: u32| {
+        json(&dir, &format!("rank @g.luau --level learned --training {games} --games 60k"))
+    };
+    let brief = rank(1500);
+    assert_eq!(
+        [&row(&brief, "cap")["verdict"], &row(&brief, "loom")["reason"]],
+        ["dead", "takes-skill"]
+    );
+    assert_eq!(row(&rank(6000), "loom")["verdict"], "dead");
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_script_that_fails_at_other_prices_is_ranked_all_the_same() {
     let script = SHOP.replace("gain(seat, card)", "gain(seat, card) assert(cards[card].cost > 0)");
@@ -208,6 +226,28 @@ fn a_card_that_is_bought_again_and_again_and_sets_the_pace_is_a_staple_whatever_
 
 #[test]
 #[ignore = "slow"]
+fn a_card_that_leaves_no_use_for_the_dearer_ones_is_no_staple() {
+    let dir = game(RACE, "name,cost,points\nShed,3,3\nBarn,6,2\nTower,9,3\n");
+    let ranking = json(&dir, "rank @g.luau --level learned --training 8000 --games 40k");
+    assert_eq!(row(&ranking, "shed")["verdict"], "too-strong");
+}
+
+#[test]
+#[ignore = "slow"]
+fn poor_cards_in_a_dealt_market_do_not_make_a_basic_card_a_bargain() {
+    let script =
+        RACE.replace("{ coins =", "{ lot = { roll(2), roll(2), roll(2) }, coins =").replace(
+            "if cards[name].cost <=",
+            "if (cards[name].lot == 0 or state.lot[cards[name].lot] == 1) and cards[name].cost <=",
+        );
+    let sheet = "name,cost,points,lot\nShed,3,2,0\nBell,4,0,1\nBook,4,0,2\nRope,4,0,3\n";
+    let ranking =
+        json(&game(&script, sheet), "rank @g.luau --level learned --training 8000 --games 40k");
+    assert_eq!(row(&ranking, "shed")["verdict"], "staple");
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_combo_of_four_cards_is_one_finding() {
     let dir = game(
         RACE,
@@ -247,6 +287,7 @@ fn a_named_strategy_is_a_yardstick_and_can_give_the_verdicts() {
         assert_near(&row(&ranking, "axe")["worth"], 0.8, 0.02);
         assert!(ranking["level"] == "simple" || ranking["learned"].to_string().contains("p.luau"));
     }
+    assert_says(&json(&dir, "rank @g.luau -p @p.luau")["notes"].to_string(), "`-p` plays no part");
     assert_says(
         &dir.refusal("rank @g.luau -p @p.luau --level best"),
         "only best play is asked for",
@@ -261,6 +302,19 @@ fn a_card_that_a_script_knows_by_name_is_no_twin() {
     assert_eq!(
         [&row(&ranking, "witch")["verdict"], &row(&ranking, "farm")["verdict"]],
         ["too-strong", "dead"]
+    );
+}
+
+#[test]
+fn a_text_tells_rows_apart_only_if_the_script_knows_one_by_name() {
+    let sheet = "name,cost,power,text\nAxe,1,3,Sharp\nFlail,4,1,Swing it\nMace,4,1,Throw it\n";
+    let twins = |script: &str| {
+        json(&game(script, sheet), "rank @g.luau")["substitutes"].as_array().unwrap().len()
+    };
+    assert_eq!(twins(SHOP), 1);
+    assert_eq!(
+        twins(&SHOP.replace("gain(seat, card)", "gain(seat, card) state.swings = card == 'flail'")),
+        0
     );
 }
 

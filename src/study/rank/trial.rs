@@ -47,6 +47,8 @@ pub struct Measured {
     pub size: Option<Estimate>,
     /// The part of its margin that more games would narrow.
     pub noise: Option<f64>,
+    /// Games may still go on a figure whose verdict is settled.
+    pub has_games_to_spare: bool,
     /// The part of their usual copies that banned seats were left with all the same.
     pub leak: f64,
     /// The answer that a denied seat mostly gives in its place.

@@ -25,13 +25,16 @@ pub fn alike(lab: &Experiment, cards: &[usize]) -> Vec<Vec<usize>> {
     alike.map(|rows| rows.iter().map(|row| row.1).collect()).collect()
 }
 
-/// A script may know a card by its name, so a ban or a forced pick must not tell the two apart either.
+/// A script may know a card by its name, so its text, a ban or a forced pick must not tell the two apart either.
 fn play_alike(lab: &Experiment, one: &RankedCard, other: &RankedCard) -> bool {
     let little = lab.scale.even() - lab.thresholds.harmless(lab.scale);
     let agree = |of: fn(&RankedCard) -> Option<Estimate>| {
         of(one).zip(of(other)).is_some_and(|(one, other)| one.minus(other).size().low < little)
     };
-    agree(|card| card.measured.size) && agree(|card| card.evidence.forced_alone)
+    let rows = lab.cards[one.card].row.as_ref().zip(lab.cards[other.card].row.as_ref());
+    rows.is_none_or(|(one, other)| one.is_worded_like(other, String::clone))
+        && agree(|card| card.measured.size)
+        && agree(|card| card.evidence.forced_alone)
 }
 
 pub fn find(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize], part: f64) -> Result<()> {
@@ -68,8 +71,8 @@ pub fn find(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize], part: 
         let Some(worth) = measured.size else { continue };
         let each = Vec::from_iter(cards.iter().map(|&card| ranking.card(card).evidence.clone()));
         // Cards that are each needed nearly as much as all of them do not stand in for each other, and may be a combo.
-        let needed = lab.must_buy().max((lab.scale.even() + 2.0 * worth.value) / 3.0);
-        if each.iter().all(|one| one.worth.is_some_and(|alone| alone.low >= needed)) {
+        let needed = lab.must_buy().max((lab.scale.even() + worth.value) / 2.0);
+        if each.iter().all(|one| one.worth.is_some_and(|alone| alone.value >= needed)) {
             continue;
         }
         let appeal = match lab.is_sampled() {

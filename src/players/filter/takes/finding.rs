@@ -122,14 +122,38 @@ impl Survey<'_> {
         }
     }
 
-    /// Those of each question that has a few, apart from what is done with cards.
+    /// A card brings a choice if some question mostly follows it, and follows at most half of the moves with its form. That
+    /// may be the same question again. Any other is part of every game if it ever follows a plain answer, such as a pass.
+    fn settle_own_choices(&mut self) {
+        let leads_to = |named: &Named, next: Key| {
+            named.followed_by.get(&next).is_some_and(|&times| 2 * times > named.made)
+        };
+        let is_own = |named: &Named, next: Key| {
+            let is_plain = |other: &Named| {
+                other.card.is_none()
+                    && other.question != next
+                    && other.followed_by.contains_key(&next)
+            };
+            let alike =
+                self.named.values().filter(|other| other.form == named.form && other.made > 0);
+            leads_to(named, next)
+                && (next == named.question || !self.named.values().any(is_plain))
+                && 2 * alike.clone().filter(|other| leads_to(other, next)).count() <= alike.count()
+        };
+        let cards = self.named.values().filter_map(|named| {
+            named.card.filter(|_| named.followed_by.keys().any(|&next| is_own(named, next)))
+        });
+        self.takes.bring_choices = BTreeSet::from_iter(cards).into_iter().collect();
+    }
+
+    /// Those of each question that has a few, apart from what is done with cards. A pass among cards belongs to those.
     fn settle_answers(&mut self) {
         let of_cards = self.forms_of_cards();
         let is_an_answer = |(key, named): &(&Key, &Named)| {
             let is_about = |card| {
                 of_cards.contains(&named.form) || self.takes.is_taken_under(named.form, card)
             };
-            named.offers > 0
+            named.has_met_an_answer
                 && !named.card.is_some_and(is_about)
                 && self.takes.unnamed.iter().all(|unnamed| unnamed.0 != **key)
         };
@@ -162,9 +186,15 @@ impl Survey<'_> {
                 answers.iter().any(|(_, named)| named.made > 0 && !leads_to_cards(named));
             found.extend(answers.iter().map(|&(&key, named)| {
                 let leads_to_cards = has_others && leads_to_cards(named);
+                let cards = if leads_to_cards { named.next_cards.clone() } else { BTreeSet::new() };
                 (
                     key,
-                    Answer { question: question.clone(), name: named.name.clone(), leads_to_cards },
+                    Answer {
+                        question: question.clone(),
+                        name: named.name.clone(),
+                        leads_to_cards,
+                        cards,
+                    },
                 )
             }));
         }
@@ -186,6 +216,7 @@ impl Takes {
         survey.takes.keys = cards.iter().map(|card| Key::text(card.name.as_bytes())).collect();
         survey.settle_forms(&cards, &spec.taken_by);
         if G::NAMES_ITS_MOVES {
+            survey.settle_own_choices();
             survey.settle_answers();
         }
         let worded = |takes_cards: bool| {

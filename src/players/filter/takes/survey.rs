@@ -40,11 +40,13 @@ pub struct Named {
     pub form: Key,
     pub name: String,
     pub card: Option<usize>,
-    /// The choices in which it was one of several moves.
-    pub offers: u32,
+    /// Whether it was ever offered beside another move that names no card.
+    pub has_met_an_answer: bool,
     pub made: u32,
     /// How often the next choice was the same seat's, by its question.
     pub followed_by: BTreeMap<Key, u32>,
+    /// The cards that those choices offered.
+    pub next_cards: BTreeSet<usize>,
 }
 
 pub struct Survey<'a> {
@@ -136,9 +138,10 @@ impl<'a> Survey<'a> {
                 form,
                 name,
                 card,
-                offers: 0,
+                has_met_an_answer: false,
                 made: 0,
                 followed_by: BTreeMap::new(),
+                next_cards: BTreeSet::new(),
             };
             self.named.entry(key).or_insert(named);
         }
@@ -153,6 +156,7 @@ impl<'a> Survey<'a> {
     ) {
         let (question, takes) = (features.question, &self.takes);
         let first_offers = self.first_offers.last_mut().expect("a game has begun");
+        let answers = features.moves().filter(|parts| takes.named(parts).next().is_none()).count();
         for parts in features.moves() {
             for card in takes.named(parts) {
                 first_offers
@@ -162,7 +166,7 @@ impl<'a> Survey<'a> {
             if let Some(named) =
                 answer_key(question, parts).and_then(|key| self.named.get_mut(&key))
             {
-                named.offers += u32::from(features.ends.len() > 1);
+                named.has_met_an_answer |= answers > usize::from(named.card.is_none());
             }
         }
         let parts = features.moves().nth(chosen).unwrap_or_default();
@@ -172,6 +176,7 @@ impl<'a> Survey<'a> {
             last.filter(|last| last.0 == seat).and_then(|last| self.named.get_mut(&last.1))
         {
             *last.followed_by.entry(question).or_default() += 1;
+            last.next_cards.extend(features.moves().flat_map(|parts| takes.named(parts)));
         }
         if let Some(named) = answer.and_then(|answer| self.named.get_mut(&answer)) {
             named.made += 1;

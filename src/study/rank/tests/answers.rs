@@ -70,6 +70,22 @@ fn a_game_with_no_sheet_has_a_table_of_its_answers_and_one_of_its_deals() {
 }
 
 #[test]
+fn a_pass_among_cards_is_no_answer_to_judge() {
+    let dir = game(
+        "return { cards = 'c.csv', seats = 1, setup = function() return { buys = false } end,
+        moves = function(state) return { if state.buys then 'pass' else 'keep none', 'axe', 'cap' } end,
+        play = function(state, seat, move)
+            if not state.buys then state.buys = true return end
+            if move ~= 'pass' and may_buy(seat, move) then gain(seat, move) end
+            if roll(4) <= (if move == 'axe' then 3 else 1) then win() else lose() end
+        end }",
+    );
+    dir.write("c.csv", "name,cost\nAxe,1\nCap,1\n");
+    let ranking = json(&dir, "rank @g.luau --training 500 --games 5k");
+    assert_eq!(ranking["choices"], serde_json::json!([]));
+}
+
+#[test]
 fn an_audit_and_worth_draw_on_answers_and_deals() {
     let dir = game(SPACES);
     let audit = json(&dir, "audit @g.luau --only items --games 30k");
