@@ -83,6 +83,15 @@ impl Duel<'_> {
         Some([worth(challenger)?, worth(holder)?])
     }
 
+    /// What the holder's side has to lose, where payoffs have this `scale`. It is at most an even share.
+    pub fn at_stake(self, gain: Gain, scale: f64) -> f64 {
+        let even = 2.0 / self.arena.context(0).seats().max(2) as f64;
+        match self.arena.game_type().payoffs {
+            Some(_) => even * scale,
+            None => even.min(gain.before + 1.0),
+        }
+    }
+
     /// It stops early once the gain `is_known` well enough.
     pub fn gain(
         self,

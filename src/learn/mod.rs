@@ -4,6 +4,7 @@ mod adam;
 mod arena;
 mod backward;
 mod cache;
+mod collapse;
 mod duel;
 mod growth;
 mod hyperparameters;

@@ -240,7 +240,8 @@ impl Plans {
     }
 
     /// After a round, by which the training has come so far and played so many `games`, of a game with so many `cards`.
-    pub fn go_on(&mut self, progress: f64, games: u64, cards: usize) {
+    /// True if a pass, or the free end, begins.
+    pub fn go_on(&mut self, progress: f64, games: u64, cards: usize) -> bool {
         self.progress = progress;
         if self.has_any.is_none() && progress >= SETTLED {
             let has_any = cards > 0 && games as f64 / progress >= LEAST_GAMES;
@@ -251,9 +252,11 @@ impl Plans {
             .passes
             .checked_sub(1)
             .map_or(Some(START), |last| PASSES.get(last).map(|pass| pass.until));
-        if self.has_any == Some(true) && next.is_some_and(|next| progress >= next) {
+        let begins = self.has_any == Some(true) && next.is_some_and(|next| progress >= next);
+        if begins {
             self.begin(PASSES.get(self.passes).copied());
         }
+        begins
     }
 
     fn add(&mut self, cards: Vec<usize>) -> Option<usize> {

@@ -107,6 +107,7 @@ struct TrainingFile {
     weights: NetworkFile,
     earlier: Vec<NetworkFile>,
     magnet: Option<NetworkFile>,
+    fallback: Option<NetworkFile>,
     /// For each layer, each feature's `filled` and rows.
     moments: [Vec<(f32, String)>; 4],
 }
@@ -254,6 +255,7 @@ impl Training {
                 weights: NetworkFile::of(&self.network),
                 earlier: self.earlier.iter().map(|network| NetworkFile::of(network)).collect(),
                 magnet: self.magnet.as_deref().map(NetworkFile::of),
+                fallback: self.fallback.as_deref().map(NetworkFile::of),
                 moments,
             },
         )
@@ -261,13 +263,16 @@ impl Training {
 
     /// `None` unless the file is there and whole.
     pub fn read(path: &Path) -> Option<Self> {
-        let TrainingFile { course, weights, earlier, magnet, moments } =
+        let TrainingFile { course, weights, earlier, magnet, fallback, moments } =
             envelope::read(path, TRAINING).ok()??;
         let network = weights.network()?;
+        let if_any =
+            |file: Option<NetworkFile>| file.map_or(Some(None), |file| file.network().map(Some));
         Some(Self {
             course,
             earlier: earlier.iter().map(NetworkFile::network).collect::<Option<_>>()?,
-            magnet: magnet.map_or(Some(None), |magnet| magnet.network().map(Some))?,
+            magnet: if_any(magnet)?,
+            fallback: if_any(fallback)?,
             of_view: to_moments(&moments[0], &network.view)?,
             of_hidden: to_moments(&moments[1], &network.hidden)?,
             of_heads: to_moments(&moments[2], &network.heads)?,

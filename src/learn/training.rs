@@ -84,6 +84,8 @@ pub struct Training {
     pub earlier: Vec<Arc<Network>>,
     /// See [`Hyperparameters::magnet`].
     pub magnet: Option<Arc<Network>>,
+    /// The best network that its plans have left so far: see [`super::collapse`].
+    pub fallback: Option<Arc<Network>>,
     pub of_view: Moments<FIRST>,
     pub of_hidden: Moments<SECOND>,
     pub of_heads: Moments<SECOND>,
@@ -165,9 +167,10 @@ impl Training {
             novelty: Novelty::default(),
             plans: Plans::default(),
         };
-        let (earlier, magnet, of_view, of_hidden, of_heads, of_links) = Default::default();
+        let (earlier, magnet, fallback, of_view, of_hidden, of_heads, of_links) =
+            Default::default();
         let network = Network::new(hidden, looks_ahead).into();
-        Self { course, network, earlier, magnet, of_view, of_hidden, of_heads, of_links }
+        Self { course, network, earlier, magnet, fallback, of_view, of_hidden, of_heads, of_links }
     }
 
     /// From 0 to 1, with any trials.
@@ -265,12 +268,14 @@ impl Training {
             .min(most)
             .clamp(least, CHOICES_IN_A_ROUND);
         let now = self.progress();
-        if !is_adapting {
-            self.course.plans.go_on(now, self.course.games, arena.cards().len());
-        }
+        let is_between_passes =
+            !is_adapting && self.course.plans.go_on(now, self.course.games, arena.cards().len());
         self.add_features(workspace, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 })?;
         if hyperparameters.magnet > 0.0 && (now * MAGNETS).floor() > (progress * MAGNETS).floor() {
             self.magnet = Some(self.network.clone());
+        }
+        if is_between_passes || (now >= 1.0 && self.fallback.is_some()) {
+            self.check_for_collapse(arena)?;
         }
         Ok(())
     }

@@ -123,15 +123,14 @@ enum Step {
 /// Sets the networks of trials against each other.
 struct Judge<'a> {
     duel: Duel<'a>,
-    /// Twice an even share, and what that is in a game of payoffs.
-    even: f64,
-    even_payoff: Option<f64>,
+    /// That of the payoffs.
+    scale: f64,
 }
 
 impl Judge<'_> {
     /// The gain beyond the least that counts.
     fn excess(&self, gain: Gain) -> f64 {
-        gain.mean - LEAST_GAIN * self.even_payoff.unwrap_or(self.even.min(gain.before + 1.0))
+        gain.mean - LEAST_GAIN * self.duel.at_stake(gain, self.scale)
     }
 
     fn gain(&self, pairs: u64, challenger: &Arc<Network>, holder: &Arc<Network>) -> Result<Gain> {
@@ -207,13 +206,7 @@ impl Training {
         let (mut trials, mut networks) = (self.course.trials.clone(), self.earlier.clone());
         trials.past.push(self.as_a_trial(full));
         networks.push(self.network.clone());
-        let even = 2.0 / arena.context(0).seats().max(2) as f64;
-        let even_payoff = arena.game_type().payoffs.map(|_| even * scale);
-        let judge = Judge {
-            duel: Duel { arena, seed: seed.for_search(0), pairs: PAIRS.1 },
-            even,
-            even_payoff,
-        };
+        let judge = Judge { duel: Duel { arena, seed: seed.for_search(0), pairs: PAIRS.1 }, scale };
 
         let has_looked = self.network.looks_ahead();
         if trials.looks_ahead.is_none()
