@@ -2,6 +2,7 @@
 
 mod adam;
 mod arena;
+mod average;
 mod backward;
 mod cache;
 mod collapse;

@@ -108,6 +108,7 @@ struct TrainingFile {
     earlier: Vec<NetworkFile>,
     magnet: Option<NetworkFile>,
     fallback: Option<NetworkFile>,
+    mean: Option<NetworkFile>,
     /// For each layer, each feature's `filled` and rows.
     moments: [Vec<(f32, String)>; 4],
 }
@@ -256,6 +257,7 @@ impl Training {
                 earlier: self.earlier.iter().map(|network| NetworkFile::of(network)).collect(),
                 magnet: self.magnet.as_deref().map(NetworkFile::of),
                 fallback: self.fallback.as_deref().map(NetworkFile::of),
+                mean: self.mean.as_deref().map(NetworkFile::of),
                 moments,
             },
         )
@@ -263,7 +265,7 @@ impl Training {
 
     /// `None` unless the file is there and whole.
     pub fn read(path: &Path) -> Option<Self> {
-        let TrainingFile { course, weights, earlier, magnet, fallback, moments } =
+        let TrainingFile { course, weights, earlier, magnet, fallback, mean, moments } =
             envelope::read(path, TRAINING).ok()??;
         let network = weights.network()?;
         let if_any =
@@ -273,6 +275,7 @@ impl Training {
             earlier: earlier.iter().map(NetworkFile::network).collect::<Option<_>>()?,
             magnet: if_any(magnet)?,
             fallback: if_any(fallback)?,
+            mean: if_any(mean)?,
             of_view: to_moments(&moments[0], &network.view)?,
             of_hidden: to_moments(&moments[1], &network.hidden)?,
             of_heads: to_moments(&moments[2], &network.heads)?,

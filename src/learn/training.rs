@@ -86,6 +86,8 @@ pub struct Training {
     pub magnet: Option<Arc<Network>>,
     /// The best network that its plans have left so far: see [`super::collapse`].
     pub fallback: Option<Arc<Network>>,
+    /// See [`super::average`].
+    pub mean: Option<Arc<Network>>,
     pub of_view: Moments<FIRST>,
     pub of_hidden: Moments<SECOND>,
     pub of_heads: Moments<SECOND>,
@@ -167,10 +169,21 @@ impl Training {
             novelty: Novelty::default(),
             plans: Plans::default(),
         };
-        let (earlier, magnet, fallback, of_view, of_hidden, of_heads, of_links) =
+        let (earlier, magnet, fallback, mean, of_view, of_hidden, of_heads, of_links) =
             Default::default();
         let network = Network::new(hidden, looks_ahead).into();
-        Self { course, network, earlier, magnet, fallback, of_view, of_hidden, of_heads, of_links }
+        Self {
+            course,
+            network,
+            earlier,
+            magnet,
+            fallback,
+            mean,
+            of_view,
+            of_hidden,
+            of_heads,
+            of_links,
+        }
     }
 
     /// From 0 to 1, with any trials.
@@ -273,6 +286,9 @@ impl Training {
         self.add_features(workspace, if first == 0 && !is_adapting { FIRST_NOISE } else { 0.0 })?;
         if hyperparameters.magnet > 0.0 && (now * MAGNETS).floor() > (progress * MAGNETS).floor() {
             self.magnet = Some(self.network.clone());
+        }
+        if self.course.shape.turns_on_mixing() {
+            self.add_to_the_mean([progress, now]);
         }
         if is_between_passes || (now >= 1.0 && self.fallback.is_some()) {
             self.check_for_collapse(arena)?;

@@ -112,8 +112,11 @@ fn it_settles_on_an_uneven_mix() {
     let turn = "local both = ask_all('n', { { 1, 2, 3 }, { 1, 2, 3 } })
                 local won = ({ { 0, -1, 2 }, { 1, 0, -1 }, { -2, 1, 0 } })[both[1]][both[2]] pay({ won, -won })";
     dir.write("g.luau", script(2, "", turn));
-    let solved = dir.ask("solve @g.luau -p learned:games=200000").unwrap().json();
-    assert!(value(&solved["exploitability"]) < 0.05);
+    for seed in 1..=3 {
+        let solved =
+            dir.ask(&format!("solve @g.luau -p learned:games=200000,seed={seed}")).unwrap().json();
+        assert!(value(&solved["exploitability"]) < 0.04, "{seed}");
+    }
 }
 
 /// A coin wins half of the games. A loom wins them all, but only when it is played and then worked rightly.
