@@ -4,7 +4,7 @@
 //! is then measured again with a separate training of a quarter of its games. A novice is meant to lose, so
 //! it is the expert of the same training who is tried.
 
-use super::objective::{Objective, Scale};
+use super::objective::{Advantage, Objective, Scale};
 use super::sampling::Sampling;
 use super::sampling::TRAININGS;
 use super::streams::Stream;
@@ -77,6 +77,7 @@ pub struct Contest {
     pub others: Player,
     /// The player's share, or else its gain in win rate or payoff. `None` if no game finished.
     pub size: Option<Estimate>,
+    has_unfinished_games: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -119,10 +120,12 @@ impl Contest {
         let confidence = Confidence::USUAL.shared_by(contests);
         let lab =
             lab.with(Sampling { confidence, ..lab.sampling.for_search(Stream::CONTESTS, games) });
+        let Advantage { figures, size, .. } = lab.advantage(player, others)?;
         Ok(Self {
             player: player.clone(),
             others: others.clone(),
-            size: lab.advantage(player, others)?.size,
+            size,
+            has_unfinished_games: figures.unfinished_rate.is_some_and(|rate| rate.value > 0.0),
         })
     }
 }
@@ -169,7 +172,12 @@ impl LearnerStrength {
             trained_on: learner.parameters().limit("games").map_or(0, u64::from),
             plans: Vec::new(),
             decisions: 0.0,
-            progress: Contest { player: learner.clone(), others: learner.clone(), size: None },
+            progress: Contest {
+                player: learner.clone(),
+                others: learner.clone(),
+                size: None,
+                has_unfinished_games: false,
+            },
             challenges: Vec::new(),
             search_games: 0,
             is_dropped: false,
@@ -230,7 +238,9 @@ impl LearnerStrength {
         let expert = lab.entry.expert(&self.progress.player)?;
         let play = |games| Contest::play(lab, &search, &expert, games, contests);
         let further = |first: Contest| {
-            if self.is_lost_by(&first) { Ok(first) } else { play(games.min(SEARCH_GAMES.1)) }
+            // A game that stalls takes a search far longer than was planned.
+            let is_enough = self.is_lost_by(&first) || first.has_unfinished_games;
+            if is_enough { Ok(first) } else { play(games.min(SEARCH_GAMES.1)) }
         };
         match play(FIRST_SEARCH_GAMES).and_then(further) {
             Err(error) if matches!(error.kind, Kind::Interrupted | Kind::Elsewhere) => Err(error),

@@ -47,6 +47,9 @@ fn why(reason: Reason, ranking: &Ranking) -> Option<&'static str> {
         Reason::Overlooked => {
             "worth is that of a player who is made to take it, as these players overlook it"
         }
+        Reason::Overrated => {
+            "undecided, as these players take it often and do better when it is forbidden. It may be a trap, or they may use it badly"
+        }
         Reason::WeakPlayers => "no verdict, as these players are not shown to play well enough",
         Reason::Substitute | Reason::Combo => return None,
     })

@@ -110,7 +110,7 @@ pub fn opening(entry: &Entry, ranking: &Ranking) -> Opening {
         if has_none { 0..0 } else { leads.len()..leads.len() },
         combo.into_iter().chain(flaws.clone()),
     );
-    let clean = sentences::of_the_rest(ranking).pop().filter(|_| flaws.is_empty());
+    let clean = sentences::no_flaws_in_the_rest(ranking).filter(|_| flaws.is_empty());
     let rest = [idle(ranking), worst, of_factions.get(1).cloned(), clean];
     leads.into_iter().chain(rest.into_iter().flatten()).for_each(|sentence| opening.say(sentence));
     opening.caveats.extend(sentences::unfinished(ranking));

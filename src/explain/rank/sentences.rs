@@ -292,7 +292,9 @@ pub(super) fn answer(entry: &Entry, ranking: &Ranking) -> Vec<String> {
         let place = if is_first { 0 } else { sentences.len() };
         sentences.splice(place..place, of_factions(entry, ranking, factions));
     }
-    sentences.extend(of_the_rest(ranking));
+    let flaws = flaws_of_the_rest(ranking);
+    sentences.extend(no_flaws_in_the_rest(ranking).filter(|_| flaws.is_empty()));
+    sentences.extend(flaws);
     let evidence = |question: &Question| {
         question.evidence(question.worst()?, ranking.objective, ranking.scale)
     };
@@ -318,18 +320,15 @@ pub(super) fn flaws_of_the_rest(ranking: &Ranking) -> Vec<String> {
     flaws.into_iter().map(|flaw| flaw.1).collect()
 }
 
-/// Those flaws, or else that there are none.
-pub(super) fn of_the_rest(ranking: &Ranking) -> Vec<String> {
-    let flaws = flaws_of_the_rest(ranking);
+/// What to say if there are no such flaws.
+pub(super) fn no_flaws_in_the_rest(ranking: &Ranking) -> Option<String> {
     let kinds = [
         (!ranking.choices.is_empty(), "named answer"),
         (!ranking.deals().is_empty(), "thing that is dealt"),
     ];
     let kinds = Vec::from_iter(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
-    match flaws.is_empty() && !kinds.is_empty() {
-        true => vec![format!("No {} is shown to be too strong or weak.", kinds.join(" or "))],
-        false => flaws,
-    }
+    (!kinds.is_empty())
+        .then(|| format!("No {} is shown to be too strong or weak.", kinds.join(" or ")))
 }
 
 pub(super) fn unfinished(ranking: &Ranking) -> Option<String> {

@@ -64,6 +64,8 @@ pub enum Reason {
     SometimesTaken,
     /// The players gain by it when they are made to take it, and would not by themselves.
     Overlooked,
+    /// The players take it often, and do better when it is forbidden.
+    Overrated,
     WeakPlayers,
     /// A weaker player gives it another verdict.
     MovesWithStrength,
@@ -253,6 +255,9 @@ impl Evidence {
                 return (Verdict::Untested, Some(Reason::BanDoesNotHold));
             }
             _ if is_too_strong.is_none() => Verdict::Undecided,
+            [_, Some(true), ..] if reaches(worth, no_loss) == Some(false) => {
+                return (Verdict::Undecided, Some(Reason::Overrated));
+            }
             signs if signs.contains(&Some(true)) => Verdict::Sound,
             _ if reaches(self.today, real_choice) == Some(true) => {
                 return (Verdict::Sound, Some(Reason::MissedToday));

@@ -30,6 +30,7 @@ fn each_kind_of_evidence_gives_its_verdict() {
         (worth(49), Weak, None),
         (Evidence::default(), Undecided, None),
         (Evidence { appeal: share(50), ..worth(49) }, Sound, None),
+        (Evidence { appeal: share(50), ..worth(45) }, Undecided, Some(Overrated)),
         (Evidence { appeal: share(50), ..worth(60) }, Undecided, None),
         (Evidence { appeal: share(20), ..worth(49) }, Undecided, Some(SometimesTaken)),
         (shunned(share(40)), Dead, None),

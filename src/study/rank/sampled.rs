@@ -140,6 +140,8 @@ pub fn measure(
         });
         let affordable = |open: &[usize]| {
             let cost = 1.0 + open.iter().map(|&place| progress[place].cost()).sum::<f64>();
+            // A card that is hardly ever taken only needs more of the usual games, and is not left undecided for want of those.
+            let budget = if cost < 1.1 { budget + budget / 2 } else { budget };
             games.end.min((AT_ONCE * budget.saturating_sub(usual.played) as f64 / cost) as u64)
         };
         while 4 * affordable(&open) < games.end

@@ -122,23 +122,25 @@ impl Survey<'_> {
         }
     }
 
-    /// A card brings a choice if some question mostly follows it, and follows at most half of the moves with its form. That
+    /// A card brings a choice if some question surely follows it, and hardly ever follows most moves with its form. That
     /// may be the same question again. Any other is part of every game if it ever follows a plain answer, such as a pass.
     fn settle_own_choices(&mut self) {
-        let leads_to = |named: &Named, next: Key| {
-            named.followed_by.get(&next).is_some_and(|&times| 2 * times > named.made)
-        };
+        let times =
+            |named: &Named, next: Key| named.followed_by.get(&next).map_or(0, |&times| times);
+        let leads_to = |named: &Named, next: Key| is_sure(times(named, next), named.made);
         let is_own = |named: &Named, next: Key| {
             let is_plain = |other: &Named| {
-                other.card.is_none()
-                    && other.question != next
-                    && other.followed_by.contains_key(&next)
+                other.card.is_none() && other.question != next && times(other, next) > 0
             };
             let alike =
                 self.named.values().filter(|other| other.form == named.form && other.made > 0);
+            let (leading, others): (Vec<_>, Vec<_>) =
+                alike.partition(|other| leads_to(other, next));
+            let made: u32 = others.iter().map(|other| other.made).sum();
             leads_to(named, next)
                 && (next == named.question || !self.named.values().any(is_plain))
-                && 2 * alike.clone().filter(|other| leads_to(other, next)).count() <= alike.count()
+                && leading.len() <= others.len()
+                && is_sure(made - others.iter().map(|other| times(other, next)).sum::<u32>(), made)
         };
         let cards = self.named.values().filter_map(|named| {
             named.card.filter(|_| named.followed_by.keys().any(|&next| is_own(named, next)))
