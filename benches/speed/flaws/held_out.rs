@@ -106,4 +106,5 @@ pub const CONTROLS: &[Case] = &[
     case("control: shop at 6 4 0 1 2 7, as solved", SHOP, &[(SHOP_PRICES, "{ 6, 4, 0, 1, 2, 7 }")], AsSolved { ranks: true }),
     case("control: shop at 2 4 0 2 0 7, as solved", SHOP, &[(SHOP_PRICES, "{ 2, 4, 0, 2, 0, 7 }")], AsSolved { ranks: true }),
     case("control: shop at 2 5 6 1 4 7, as solved", SHOP, &[(SHOP_PRICES, "{ 2, 5, 6, 1, 4, 7 }")], AsSolved { ranks: true }),
+    case("control: shop at 4 6 7 5 4 5, as solved", SHOP, &[(SHOP_PRICES, "{ 4, 6, 7, 5, 4, 5 }")], AsSolved { ranks: true }),
 ];
