@@ -16,6 +16,7 @@ use crate::error::{Kind, Result};
 use crate::executor::Batch;
 use crate::failure::caught;
 use crate::learn::Practised;
+use crate::measure::figures::part;
 use crate::script::is_script;
 use crate::stats::{Confidence, Estimate};
 
@@ -77,7 +78,8 @@ pub struct Contest {
     pub others: Player,
     /// The player's share, or else its gain in win rate or payoff. `None` if no game finished.
     pub size: Option<Estimate>,
-    has_unfinished_games: bool,
+    /// The mean length of its games. It is endless if any did not finish.
+    turns: f64,
 }
 
 #[derive(Debug, Clone)]
@@ -92,6 +94,8 @@ pub struct LearnerStrength {
     pub plans: Vec<Practised>,
     /// The choices that all seats make in one of its games.
     pub decisions: f64,
+    /// The turns of one.
+    turns: f64,
     /// The learner against the weaker training. It has no size until it is measured.
     pub progress: Contest,
     /// Each rival against the learner.
@@ -125,7 +129,11 @@ impl Contest {
             player: player.clone(),
             others: others.clone(),
             size,
-            has_unfinished_games: figures.unfinished_rate.is_some_and(|rate| rate.value > 0.0),
+            turns: if part(figures.unfinished_rate) > 0.0 {
+                f64::INFINITY
+            } else {
+                part(figures.turns.mean)
+            },
         })
     }
 }
@@ -172,11 +180,12 @@ impl LearnerStrength {
             trained_on: learner.parameters().limit("games").map_or(0, u64::from),
             plans: Vec::new(),
             decisions: 0.0,
+            turns: 0.0,
             progress: Contest {
                 player: learner.clone(),
                 others: learner.clone(),
                 size: None,
-                has_unfinished_games: false,
+                turns: 0.0,
             },
             challenges: Vec::new(),
             search_games: 0,
@@ -214,6 +223,7 @@ impl LearnerStrength {
         self.plans.clone_from(&trained.plans);
         self.decisions = watched.inspection.choices.decisions as f64 / WATCHED_GAMES as f64;
         let turns = watched.tallies[0].sums(Measure::Turns).sum as f64 / WATCHED_GAMES as f64;
+        self.turns = turns;
         let random = lab.entry.player("random")?;
         let table = lab.executor.seat(&lab.table(&random, &random))?;
         // Where a script has secrets, each guess of a search plays the game so far again.
@@ -238,8 +248,8 @@ impl LearnerStrength {
         let expert = lab.entry.expert(&self.progress.player)?;
         let play = |games| Contest::play(lab, &search, &expert, games, contests);
         let further = |first: Contest| {
-            // A game that stalls takes a search far longer than was planned.
-            let is_enough = self.is_lost_by(&first) || first.has_unfinished_games;
+            // Games that drag on take a search many times as long as was planned.
+            let is_enough = self.is_lost_by(&first) || first.turns > 2.0 * self.turns;
             if is_enough { Ok(first) } else { play(games.min(SEARCH_GAMES.1)) }
         };
         match play(FIRST_SEARCH_GAMES).and_then(further) {
