@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::game::{PlayerConfig, Seat, Settings};
 use crate::learn::{Environment, Environments, Trained, teaching};
 use crate::players::Playbook;
-use crate::players::filter::Takes;
+use crate::players::filter::{Plan, Takes};
 use crate::players::learned::Context;
 
 /// Sets the task's tables up, and hands them to `work`.
@@ -77,8 +77,15 @@ pub fn in_arena<G: Playbook>(
             })
             .collect(),
     };
+    let edited = task.edited(entry);
+    let selections = if is_taught { takes.selections(&entry.spec, rules) } else { Vec::new() };
+    let favoured = (0..takes.keys.len().min(selections.len()))
+        .filter(|&subject| edited.contains(&selections[subject].name))
+        .collect();
+    let filter = |(plan, _): &(Plan, _)| entry.plan_filter(plan, &seatings[0].game, rules);
+    let plan = task.plan.as_ref().map(filter).transpose()?;
     let cards = cards.iter().map(|card| card.name.clone()).collect();
-    work(&Environments { environments, max_turns, cards, takes, is_taught })
+    work(&Environments { environments, max_turns, cards, takes, is_taught, favoured, plan })
 }
 
 pub(super) type Work<'a> = (&'a Limits, &'a dyn Fn(&dyn Arena) -> Result<Trained>);

@@ -1,9 +1,11 @@
 //! One game in the catalogue, with its type erased.
 
+use std::sync::{Arc, Mutex};
+
 use super::arena::Work;
 use super::arena::in_arena;
 use super::learners::{Learners, Task};
-use super::player::learned_name;
+use super::player::{learned_name, split};
 use super::policies::Policies;
 use super::seating::matchup;
 use super::{FixedTeams, Player, PlayerKind, Variant};
@@ -16,6 +18,7 @@ use crate::input::names::{self, for_shell};
 use crate::input::numbers;
 use crate::input::surroundings::{Surroundings, portable};
 use crate::learn::{Fingerprint, Trained};
+use crate::players::filter::{Plan, PlanFilter, Takes};
 use crate::players::{Appetite, Playbook, StrategySpec};
 use crate::script::{External, is_script};
 use crate::solve::Limits;
@@ -38,6 +41,10 @@ pub struct Entry {
     pub engine: u32,
     /// That of `mcts` in this game: 2 where it guesses from what it has seen, which engine 1 forgot.
     pub search_engine: u32,
+    /// See [`crate::script::Script::texts`]. A game in Rust has none.
+    pub texts: Vec<(String, String)>,
+    /// Those of the rules that a plan was last followed under.
+    takes: Mutex<Option<(Settings, Arc<Takes>)>>,
     pub(super) policies: Policies,
     pub(super) learners: Learners,
     pub(super) fingerprint: Fingerprint,
@@ -88,6 +95,8 @@ impl Entry {
             solver_pace: 3_000_000,
             engine: 1,
             search_engine: 1,
+            texts: Vec::new(),
+            takes: Mutex::default(),
             policies: Policies::default(),
             surroundings: Surroundings::default(),
             seats: Box::new(seats),
@@ -107,6 +116,33 @@ impl Entry {
 
     pub fn seats(&self, rules: &Settings) -> usize {
         (self.seats)(rules)
+    }
+
+    /// `game` has these `rules`.
+    pub(super) fn plan_filter(
+        &self,
+        plan: &Plan,
+        game: &impl Playbook,
+        rules: &Settings,
+    ) -> Result<PlanFilter> {
+        let kept = || self.takes.lock().expect("nothing panics while it is held");
+        let known = kept().clone().filter(|(known, _)| known == rules).map(|(_, takes)| takes);
+        let takes = known.unwrap_or_else(|| {
+            Takes::find(game, &self.spec, self.seats(rules), rules.max_turns()).into()
+        });
+        *kept() = Some((rules.clone(), takes.clone()));
+        plan.filter(takes, &self.spec, rules)
+    }
+
+    /// The same player, with this plan in the place of any other.
+    pub fn with_plan(&self, player: &Player, plan: &Plan) -> Result<Player> {
+        let own = player.plan.assignments();
+        let (name, arguments) = split(&player.name);
+        let arguments = arguments.into_iter().map(String::from).filter(|one| !own.contains(one));
+        self.player(&format!(
+            "{name}:{}",
+            Vec::from_iter(arguments.chain(plan.assignments())).join(",")
+        ))
     }
 
     pub fn default_player(&self) -> &str {
@@ -166,6 +202,14 @@ impl Entry {
             self.player(learner.without("skill").trim_end_matches(':'))
         } else {
             Ok(learner.clone())
+        }
+    }
+
+    /// The same player, who if learned trains on for other rules as the parameter `adapt` says.
+    pub fn adapting(&self, player: &Player, how: &str) -> Result<Player> {
+        match player.kind {
+            PlayerKind::Learned(_) => self.player(&player.retyped([format!("adapt={how}")])),
+            _ => Ok(player.clone()),
         }
     }
 

@@ -5,15 +5,16 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Player, PlayerKind, Variant};
+use super::{EarlierPlayer, Entry, Player, PlayerKind, Variant};
 use crate::engine::Seed;
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
-use crate::game::{Settings, Value};
+use crate::game::{Settings, Sides, Value};
 use crate::host::TrainingNotice;
-use crate::input::names::{for_shell, quote};
+use crate::input::names::{self, for_shell, quote};
 use crate::input::surroundings::Surroundings;
 use crate::learn::{self, Arena, Budget, Origin, PlayerCache, Resources, Skill, Trained, Training};
+use crate::players::filter::Plan;
 use crate::solve::Limits;
 
 /// At most about three minutes on two cores, and five with [`PLANS_EFFORT`].
@@ -37,6 +38,9 @@ const ADAPTING_WHEN_TAUGHT: u64 = 8;
 /// A spoiler trains on for one part in this many.
 pub const SPOILING: u64 = 10;
 
+/// A plan is practised for one part in this many of a training's games: at least the second number, unless that is over a quarter.
+pub const PRACTISING: (u64, u64) = (25, 1000);
+
 const KEPT_IN_MEMORY: usize = 24;
 
 /// The parameters of a `learned` player.
@@ -44,6 +48,7 @@ const KEPT_IN_MEMORY: usize = 24;
 pub struct LearnedPlayer {
     pub parameters: Settings,
     pub file: Option<PlayerFile>,
+    pub earlier: Option<EarlierPlayer>,
 }
 
 #[derive(Clone)]
@@ -157,16 +162,22 @@ pub struct Task {
     pub(super) is_spoiler: bool,
     /// `None` if trials are to settle it.
     looks_ahead: Option<bool>,
+    /// It trains on from this, unless it has a [`Self::base`].
+    earlier: Option<EarlierPlayer>,
+    /// A plan that it practises, and the training of the same player without it.
+    pub(super) plan: Option<(Plan, Box<Self>)>,
 }
 
 impl Task {
     /// What the player at this place in a variant needs.
     fn of(entry: &Entry, variant: &Variant, place: usize, learner: &LearnedPlayer) -> Result<Self> {
-        let (random, own) = (PlayerKind::Random, &variant.players[place].kind);
+        let (random, player @ Player { kind: own, .. }) =
+            (PlayerKind::Random, &variant.players[place]);
         let stand_in = |player: &Player| Player {
             name: String::new(),
             kind: random.clone(),
             config: player.config.clone(),
+            plan: Plan::default(),
         };
         let (games, seed) = (learner.parameters.limit("games"), learner.parameters.whole("seed"));
         let is_taught = learner.parameters.flag("taught");
@@ -183,6 +194,8 @@ impl Task {
             is_taught,
             is_spoiler,
             looks_ahead,
+            earlier: learner.earlier.clone(),
+            plan: None,
         };
         if learner.parameters.flag("reply") {
             let replies = |kind: &PlayerKind| match kind {
@@ -217,16 +230,53 @@ impl Task {
         };
         let task = task(variant, None);
         let brief = Self { is_brief: true, ..task.clone() };
-        Ok(match learner.parameters.word("adapt") {
+        let task = match learner.parameters.word("adapt") {
             "briefly" if brief.plain(entry).is_some() => brief,
             "never" if learner.file.is_none() => task.plain(entry).unwrap_or(task),
             _ => task,
-        })
+        };
+        let is_expert = learner.file.is_none() && learner.parameters.word("skill") == "expert";
+        match is_expert && !player.plan.is_empty() && !player.plan.is_unpractised {
+            true => task.practising(entry, player),
+            false => Ok(task),
+        }
+    }
+
+    /// It trains on with the `player`'s plan, against the same player with none. Where nobody has a rival, all seats follow it.
+    fn practising(self, entry: &Entry, player: &Player) -> Result<Self> {
+        let mut free = entry.with_plan(player, &Plan::default())?;
+        free.config.faction = None;
+        let mut variant = self.variant.clone();
+        let has_rivals =
+            variant.players.len() > 1 && entry.spec.game_type.sides != Sides::Cooperative;
+        let rivals =
+            has_rivals.then(|| Vec::from_iter((0..variant.players.len()).map(|place| place > 0)));
+        for rival in variant.players.iter_mut().skip(1).filter(|_| has_rivals) {
+            *rival = Player { config: rival.config.clone(), ..free.clone() };
+        }
+        let plan = Some((player.plan.clone(), self.clone().into()));
+        Ok(Self { variant, rivals, is_taught: false, is_spoiler: false, plan, ..self })
+    }
+
+    /// The names of the rows whose numbers the player that it goes on from does not know.
+    pub(super) fn edited(&self, entry: &Entry) -> Vec<String> {
+        let Some(base) = self.base(entry) else {
+            return self.earlier.iter().flat_map(|earlier| earlier.favoured.clone()).collect();
+        };
+        let changes = self.variant.rules.changes_from(&base.variant.rules);
+        let is_changed = |option: &String| changes.iter().any(|(changed, _)| changed == option);
+        let rows = entry.spec.sheets().flat_map(|sheet| &sheet.rows);
+        let rows = rows.filter(|row| row.numbers.iter().any(|cell| is_changed(&cell.option)));
+        let items = entry.spec.items.iter().filter(|item| is_changed(&item.price));
+        let all = rows.map(|row| &row.name).chain(items.map(|item| &item.name));
+        all.map(|name| names::word(name)).collect()
     }
 
     /// The training that it goes on from. Teaching starts afresh, so that no old favourite lingers.
     pub(super) fn base(&self, entry: &Entry) -> Option<Self> {
-        if self.is_spoiler {
+        if let Some((_, free)) = &self.plan {
+            return Some(*free.clone());
+        } else if self.is_spoiler {
             return Some(Self { is_spoiler: false, ..self.clone() });
         }
         self.plain(entry).filter(|_| self.is_brief || !self.is_taught)
@@ -241,7 +291,8 @@ impl Task {
             let is_a_cards =
                 name.contains('.') || entry.spec.items.iter().any(|item| item.price == name);
             let undone = base.variant.rules.clone().with(name, usual.clone());
-            if (self.is_brief || is_a_cards || is_near(value, usual))
+            let is_small = self.is_brief || is_near(value, usual);
+            if (is_a_cards || (is_small && !self.is_taught))
                 && entry.seats(&undone) == base.variant.players.len()
             {
                 base.variant.rules = undone;
@@ -275,11 +326,16 @@ impl Task {
         let brief = if self.is_brief { " briefly" } else { "" };
         let taught = if self.is_taught { " taught" } else { "" };
         let (is_spoiler, looks_ahead) = (self.is_spoiler, self.looks_ahead);
-        format!(
+        let mut problem = format!(
             "{} {} {build} {rules:?} {players:?} {rotate} {rivals:?} {games:?} {seed}{brief}{taught} {is_spoiler} {looks_ahead:?}",
             learn::ENGINE,
             fingerprint.of_code
-        )
+        );
+        problem.extend(self.variant.players.iter().flat_map(|player| player.plan.assignments()));
+        problem.extend(self.earlier.iter().map(|earlier| format!(" from {earlier:?}")));
+        problem.extend(self.plan.iter().map(|(plan, _)| format!(" {plan:?}")));
+        problem.extend(self.base(entry).map(|base| format!(" after {}", base.problem(entry))));
+        problem
     }
 }
 
@@ -433,8 +489,13 @@ impl Entry {
     }
 
     fn train_now(&self, task: &Task, cache: &PlayerCache, limits: &Limits) -> Result<Trained> {
-        let base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
-        let part = match base {
+        let own_base = task.base(self).map(|base| self.train(&base, limits)).transpose()?;
+        let base = match &task.earlier {
+            Some(earlier) if own_base.is_none() => Some(earlier.read()?.into()),
+            _ => own_base.clone(),
+        };
+        let part = match own_base {
+            Some(_) if task.plan.is_some() => PRACTISING.0,
             Some(_) if task.is_spoiler => SPOILING,
             Some(_) if task.is_taught => ADAPTING_WHEN_TAUGHT,
             Some(_) if task.is_brief => ADAPTING_BRIEFLY,
@@ -449,9 +510,13 @@ impl Entry {
             Some(_) => usual / part,
             None => from_nothing,
         };
-        let budget = task
-            .games
-            .map_or(Budget::Effort(effort), |games| Budget::Games(u64::from(games).div_ceil(part)));
+        let budget = match (&base, task.games) {
+            (Some(base), _) if task.plan.is_some() => {
+                Budget::Games((base.games / part).max(PRACTISING.1.min(base.games / 4)))
+            }
+            (_, Some(games)) => Budget::Games(u64::from(games).div_ceil(part)),
+            (_, None) => Budget::Effort(effort),
+        };
         let seed = Seed(task.seed.into()).for_training(base.is_some(), task.rivals.is_some());
         let fresh = match &base {
             Some(base) => Training::adapting(seed, budget, base.network.clone(), base.scale),
@@ -463,10 +528,10 @@ impl Entry {
             interrupt: &limits.interrupt,
             host: &limits.host,
             notice: TrainingNotice {
-                part: if base.is_some() {
-                    (usual / part) as f64 / from_nothing as f64
-                } else {
-                    1.0
+                part: match (&base, budget) {
+                    (Some(base), Budget::Games(games)) => games as f64 / base.games.max(1) as f64,
+                    (Some(_), _) => (usual / part) as f64 / from_nothing as f64,
+                    (None, _) => 1.0,
                 },
                 is_kept: self.lasting_cache(task, limits).can_keep(),
             },
@@ -479,7 +544,11 @@ impl Entry {
                 origin: task.origin(self),
                 network,
                 scale: course.scale,
-                games: course.games + base.as_ref().map_or(0, |base| base.games),
+                games: match &base {
+                    // Each edit makes it forget as much as it learns.
+                    Some(earlier) if own_base.is_none() => course.games.max(earlier.games),
+                    base => course.games + base.as_ref().map_or(0, |base| base.games),
+                },
                 has_levelled_off: course.trials.has_levelled_off,
                 plans: base.as_ref().map_or_else(
                     || course.plans.practised(arena.cards()),

@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Entry;
 use super::learners::{LearnedPlayer, PlayerFile};
+use super::{EarlierPlayer, Entry};
 use crate::engine::Agent;
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::input::{names, numbers, quoting};
 use crate::learn;
+use crate::players::filter::Plan;
 use crate::players::learned;
 use crate::players::mcts::{self, Mcts};
 use crate::players::{Playbook, Program, StrategySpec};
@@ -22,6 +23,10 @@ const LEARNED: &str = "learned";
 const OUR_LEARNED: &str = "playtest.learned";
 const FILE: &str = "file";
 const FACTION: &str = "faction";
+/// The parameters of `learned` for training on from earlier players: where those are, and what to teach it most.
+const OF_EARLIER: [&str; 2] = ["from", "favouring"];
+/// Those of a plan, which any player takes unless it has a parameter of the same name.
+const OF_A_PLAN: [&str; 4] = ["takes", "until", "shuns", "practised"];
 /// The parameters of a bot that are free text: its command, and where that runs.
 const OF_A_PROGRAM: [&str; 2] = ["run", "folder"];
 
@@ -96,12 +101,13 @@ pub struct Player {
     pub name: String,
     pub kind: PlayerKind,
     pub config: PlayerConfig,
+    pub plan: Plan,
 }
 
 /// `raider` and `raider:reds=1` are the same player.
 impl PartialEq for Player {
     fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.config == other.config
+        self.kind == other.kind && self.config == other.config && self.plan == other.plan
     }
 }
 
@@ -130,7 +136,7 @@ pub(super) fn learned_name(strategies: &[StrategySpec]) -> &'static str {
 }
 
 /// The name and the arguments. A script's path may have a colon of its own, and a bot's command a comma.
-fn split(typed: &str) -> (&str, Vec<&str>) {
+pub(super) fn split(typed: &str) -> (&str, Vec<&str>) {
     let colons = typed.match_indices(':').map(|(colon, _)| (&typed[..colon], &typed[colon + 1..]));
     let whole = (typed, "");
     let of_script =
@@ -149,6 +155,31 @@ fn given_twice(typed: &str, key: &str) -> Error {
 fn faction(typed: &str, game: &GameSpec) -> Result<usize> {
     let lacks = format!("{} has no faction", game.name);
     names::find(typed, game.factions.iter().map(String::as_str), &lacks)
+}
+
+fn joined_names(typed: &str) -> Vec<String> {
+    typed.split('+').map(names::word).filter(|name| !name.is_empty()).collect()
+}
+
+/// From the value of each of [`OF_A_PLAN`].
+fn plan([takes, until, shuns, practised]: [Option<&str>; 4]) -> Result<Plan> {
+    let is_practised = |typed| OptionSpec::flag("practised", true, "").parse(typed);
+    let plan = Plan {
+        takes: takes.map(joined_names).unwrap_or_default(),
+        until: until
+            .map(|typed| numbers::count(typed, 1, u32::MAX.into()))
+            .transpose()?
+            .map(|turns| turns as u32),
+        shuns: shuns.map(joined_names).unwrap_or_default(),
+        is_unpractised: practised.map(is_practised).transpose()? == Some(Value::Flag(false)),
+    };
+    if (plan.takes.is_empty() && takes.or(until).is_some())
+        || (plan.is_empty() && shuns.or(practised).is_some())
+    {
+        return Err(Error::input("the plan names nothing to take or to shun")
+            .fix("name cards or answers, as in `takes=mill+farm,until=8` or `shuns=hall`."));
+    }
+    Ok(plan)
 }
 
 impl Player {
@@ -173,6 +204,7 @@ impl Player {
         });
         let all = of_file.as_ref().map_or(all, |of_file| vec![of_file]);
         let (mut program, mut player_file) = ([None; 2], None);
+        let (mut of_a_plan, mut of_earlier) = ([None; 4], [None; 2]);
         let lacks = format!("{} has no strategy", game.name);
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
@@ -205,6 +237,17 @@ impl Player {
             }
             let valid = options.iter().map(|option| option.name.as_str());
             let is_parameter = valid.clone().any(|name| names::same(key, name));
+            let free_texts = (OF_A_PLAN.iter().zip(&mut of_a_plan))
+                .chain(OF_EARLIER.iter().zip(&mut of_earlier).filter(|_| is_learned));
+            if let Some((known, text)) =
+                free_texts.into_iter().find(|(known, _)| !is_parameter && names::same(key, known))
+            {
+                if text.replace(value).is_some() {
+                    return Err(given_twice(typed, known));
+                }
+                given.extend(OF_EARLIER.contains(known).then(|| format!("{known}={value}")));
+                continue;
+            }
             if names::same(key, FACTION) && !(is_parameter && game.factions.is_empty()) {
                 if is_parameter {
                     return Err(Error::input(format!(
@@ -223,7 +266,10 @@ impl Player {
                 valid
                     .chain(ban)
                     .chain((!game.factions.is_empty()).then_some(FACTION))
-                    .chain(is_learned.then_some(FILE)),
+                    .chain(is_learned.then_some(FILE))
+                    .chain(
+                        OF_A_PLAN.into_iter().filter(|known| strsim::levenshtein(key, known) < 2),
+                    ),
                 &format!("`{}` has no parameter", strategy.name),
             )?;
             let Some(option) = options.get(found) else {
@@ -247,6 +293,8 @@ impl Player {
             settings.set(&option.name, value);
         }
 
+        let plan = plan(of_a_plan).map_err(|error| error.within(&names::quote(typed)))?;
+        given.extend(plan.assignments());
         given.extend(config.faction.map(|place| format!("{FACTION}={}", game.factions[place])));
         given.extend(config.bans.iter().map(|&item| format!("ban={}", game.items[item].name)));
         let name = match given.is_empty() {
@@ -265,7 +313,7 @@ impl Player {
             }
             _ if is_learned => {
                 let mut of_training =
-                    ["games=", "seed=", "reply=", "taught=", "spoiler=", "afterstates="]
+                    ["games=", "seed=", "reply=", "taught=", "spoiler=", "afterstates=", "from="]
                         .into_iter();
                 let clash =
                     of_training.find(|key| given.iter().any(|given| given.starts_with(key)));
@@ -275,16 +323,25 @@ impl Player {
                     ))
                     .fix("leave out that, or `file=`."));
                 }
-                PlayerKind::Learned(LearnedPlayer { parameters, file: player_file })
+                let [stem, favoured] = of_earlier;
+                let favoured = favoured.map(joined_names).unwrap_or_default();
+                let open = |stem| {
+                    EarlierPlayer::open(stem, parameters.whole("seed"), favoured, surroundings)
+                };
+                let earlier = stem.map(open).transpose()?;
+                PlayerKind::Learned(LearnedPlayer { parameters, file: player_file, earlier })
             }
             "random" => PlayerKind::Random,
             "mcts" => PlayerKind::Search(parameters),
-            "optimal" if parameters.word("ties") == "random" => PlayerKind::AnyBest,
+            // Only a player that weighs every move has a next best.
+            "optimal" if parameters.word("ties") == "random" || !plan.is_empty() => {
+                PlayerKind::AnyBest
+            }
             "optimal" => PlayerKind::Optimal,
             "exploit" => PlayerKind::Exploit,
             own => PlayerKind::Own { name: own.into(), parameters },
         };
-        Ok(Self { name, kind, config })
+        Ok(Self { name, kind, config, plan })
     }
 
     /// Each typed player that one with ranges stands for: `hold:at=15..17` is three.
@@ -292,8 +349,13 @@ impl Player {
         let (name, arguments) = split(typed);
         let mut players = vec![format!("{name}:")];
         for argument in arguments {
-            let is_text =
-                |key| OF_A_PROGRAM.iter().chain(&[FILE]).any(|known| names::same(key, known));
+            let is_text = |key| {
+                OF_A_PROGRAM
+                    .iter()
+                    .chain(&[FILE])
+                    .chain(&OF_EARLIER)
+                    .any(|known| names::same(key, known))
+            };
             let arguments = match argument.split_once('=') {
                 Some((key, range)) if range.contains("..") && !is_text(key) => {
                     numbers::list(range)?.iter().map(|value| format!("{key}={value}")).collect()
@@ -370,6 +432,9 @@ impl Player {
             }
             PlayerKind::Learned(LearnedPlayer { file: Some(file), .. }) => {
                 self.retyped([format!("{FILE}={}", portable(&folder.join(&file.path)))])
+            }
+            PlayerKind::Learned(LearnedPlayer { earlier: Some(earlier), .. }) => {
+                self.retyped([format!("from={}", portable(&folder.join(&earlier.stem)))])
             }
             _ => self.name.clone(),
         }

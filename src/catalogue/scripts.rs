@@ -40,6 +40,7 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         of_text: script.digest_of_text().to_string(),
         of_code: script.digest_of_code().to_string(),
     };
+    entry.texts = script.texts();
     entry.solver_pace = 50_000;
     entry.engine = script::ENGINE;
     let rules = entry.spec.defaults();

@@ -6,6 +6,7 @@ use crate::engine::{Agent, Matchup, MatchupSetup, Seating, TypedMatchup, needs_e
 use crate::error::{Error, Result};
 use crate::game::{Playable, PlayerConfig, Seat, Settings};
 use crate::players::Playbook;
+use crate::players::filter::Following;
 use crate::players::learned::{Context, Learned};
 use crate::script::External;
 use crate::solve::Limits;
@@ -31,6 +32,9 @@ pub fn matchup<G: Playbook>(
 /// Why the choices at this table cannot be told from the solver's keys, if they cannot.
 fn why_not_exact(game: &impl Playable, variant: &Variant) -> Option<Error> {
     variant.players.iter().find_map(|player| match player.kind {
+        _ if !player.plan.is_empty() => {
+            Some(Error::unsolvable("a plan goes by the turn, which the solver does not keep"))
+        }
         PlayerKind::External(External::Bot(_), _) => {
             Some(Error::unsolvable("a bot's choices cannot be listed"))
         }
@@ -115,7 +119,14 @@ pub fn seatings<G: Playbook>(
             let given: Vec<_> = players.iter().map(Option::as_ref).collect();
             players[seat] = Some(solve(&[shift], format!("{kinds:?}"), &given)?);
         }
-        Ok(players.into_iter().flatten().collect())
+        let with_plan = |(player, place): (Agent<G>, usize)| match &variant.players[place].plan {
+            plan if plan.is_empty() => Ok(player),
+            plan => {
+                let plan = entry.plan_filter(plan, game, &variant.rules)?;
+                Ok(Agent::Following(Following { plan, player, seats: rotation.seats }.into()))
+            }
+        };
+        players.into_iter().flatten().zip(order(shift)).map(with_plan).collect()
     };
     let players: Vec<Vec<Agent<G>>> =
         games.iter().enumerate().map(players).collect::<Result<_>>()?;

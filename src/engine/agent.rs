@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::Chance;
+use crate::players::filter::{Following, FollowingReader};
 use crate::players::learned::Learned;
 use crate::players::mcts::Mcts;
 use crate::players::{Decision, Playbook, Random, Seated, Strategy};
@@ -22,6 +23,7 @@ pub enum Agent<G: Playbook> {
     Solved(Arc<Policy>),
     AnyBest(Box<AnyBest>),
     Mixed(Arc<MixedPolicy>),
+    Following(Box<Following<Self>>),
 }
 
 impl<G: Playbook> Agent<G> {
@@ -32,7 +34,11 @@ impl<G: Playbook> Agent<G> {
     }
 
     pub fn mixed_policy(&self) -> Option<&MixedPolicy> {
-        if let Self::Mixed(policy) = self { Some(policy) } else { None }
+        if let Self::Mixed(policy) = self.without_plan() { Some(policy) } else { None }
+    }
+
+    pub fn without_plan(&self) -> &Self {
+        if let Self::Following(following) = self { &following.player } else { self }
     }
 }
 
@@ -48,6 +54,7 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
             Self::Solved(policy) => policy.choose(decision, rng),
             Self::AnyBest(best) => best.choose(decision, rng),
             Self::Mixed(policy) => policy.choose(decision, rng),
+            Self::Following(following) => following.choose(decision, rng),
         }
     }
 
@@ -66,15 +73,16 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
             Self::Solved(policy) => policy.choose_among(decision, allowed, rng),
             Self::AnyBest(best) => best.choose_among(decision, allowed, rng),
             Self::Mixed(policy) => policy.choose_among(decision, allowed, rng),
+            Self::Following(following) => following.choose_among(decision, allowed, rng),
         }
     }
 
     fn reads_guesses(&self) -> bool {
-        !matches!(self, Self::Random | Self::Learned(_) | Self::Mixed(_))
+        !matches!(self.without_plan(), Self::Random | Self::Learned(_) | Self::Mixed(_))
     }
 
     fn chances(&self, decision: Decision<G>, seats: usize) -> Option<Vec<f64>> {
-        match self {
+        match self.without_plan() {
             Self::Learned(learned) => learned.chances(decision, seats),
             Self::Solved(policy) => policy.chances(decision, seats),
             _ => None,
@@ -91,6 +99,11 @@ impl<G: Playbook> Agent<G> {
             Self::Learned(learned) if learned.search == 0 => {
                 Some(Seated::Reader(Rc::new(RefCell::new(Learned::clone(learned)))))
             }
+            Self::Following(following) => {
+                let Seated::Reader(player) = following.player.seated()? else { return None };
+                let plan = following.plan.clone();
+                Some(Seated::Reader(Rc::new(RefCell::new(FollowingReader { plan, player }))))
+            }
             _ => None,
         }
     }
@@ -104,7 +117,7 @@ pub struct Seating<G: Playbook> {
 
 impl<G: Playbook> Seating<G> {
     pub fn policies(&self) -> impl Iterator<Item = &Policy> {
-        self.players.iter().filter_map(|player| match player {
+        self.players.iter().filter_map(|player| match player.without_plan() {
             Agent::Solved(policy) => Some(&**policy),
             Agent::AnyBest(best) => Some(&*best.policy),
             _ => None,

@@ -56,6 +56,7 @@ fn step_through<G: Playbook>(
             FEATURES.with_borrow_mut(|features| {
                 features.start(seat, players.len());
                 game.features(state, seat, &moves, features);
+                features.turn = turns;
                 if reader.looks_ahead(seat) && moves.len() > 1 {
                     game.afterstates(state, seat, &moves, features);
                 }

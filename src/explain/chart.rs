@@ -11,12 +11,12 @@ pub fn names(study: &str) -> Vec<String> {
         "worth" => &format!("worth cards choices dealt {OF_A_TABLE}"),
         "compare" => "differences curve grid length-differences length-curve length-grid",
         "rank" => {
-            "cards factions matchups choices dealt repaired-cards repaired-factions repaired-matchups repaired-choices repaired-dealt"
+            "cards factions matchups choices dealt plans repaired-cards repaired-factions repaired-matchups repaired-choices repaired-dealt"
         }
         "tournament" => "matchups ratings",
-        "audit" => "seats teams factions skill comebacks options options-length length",
+        "audit" => "seats teams factions skill comebacks options options-length length plans",
         "tune" => &(1..=9).fold("strategies".into(), |all, place| format!("{all} target-{place}")),
-        "train" => "learning-curve",
+        "train" => "learning-curve plans",
         "logs" => "seats teams factions",
         _ => "",
     };

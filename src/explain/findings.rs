@@ -46,6 +46,10 @@ pub struct Findings {
     pub(crate) to_paste: Option<String>,
     /// Files that were asked for, by the names that were given.
     pub(crate) files: Vec<(String, Vec<u8>)>,
+    /// The files for a report's folder from which `--since` goes on.
+    pub(crate) for_later: Vec<(String, Vec<u8>)>,
+    /// What has moved since an earlier study, and what was edited.
+    pub(crate) news: Vec<String>,
     pub(crate) data: Data,
     /// The games of a run, for a record of them.
     pub(crate) counted: Option<Counted>,
@@ -76,6 +80,8 @@ impl Findings {
             notes: Vec::new(),
             to_paste: None,
             files: Vec::new(),
+            for_later: Vec::new(),
+            news: Vec::new(),
             data: Data::default(),
             counted: None,
             partial: false,

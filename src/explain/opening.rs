@@ -69,6 +69,13 @@ impl Opening {
         }
     }
 
+    /// Puts one sentence or more before the answer so far.
+    pub fn lead_with(&mut self, text: &str) {
+        let rest = std::mem::take(&mut self.answer);
+        self.say(text);
+        self.answer.extend(rest);
+    }
+
     /// Takes the place of any advice so far.
     pub fn advise(&mut self, sentence: impl Into<String>) {
         self.advice = Some(sentence.into());

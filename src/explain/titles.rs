@@ -21,8 +21,7 @@ impl GameSpec {
 
     /// `the goal`, `Wrecker's cost` or `the price of the red die`.
     pub(super) fn option_title(&self, key: &str) -> String {
-        let rows = (self.card_sheet.iter().chain(&self.faction_sheet).chain(&self.further_sheets))
-            .flat_map(|sheet| &sheet.rows);
+        let rows = self.sheets().flat_map(|sheet| &sheet.rows);
         let cell = rows.into_iter().find_map(|row| {
             let cell = row.numbers.iter().find(|cell| cell.option == key)?;
             Some(format!("{}'s {}", row.title, spelled_out(&cell.column)))

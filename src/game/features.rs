@@ -145,6 +145,8 @@ pub struct Features {
     pub ends: Vec<u32>,
     pub seat: Option<Seat>,
     pub seats: usize,
+    /// The turns that have been completed, in a game that plays itself. No network reads it.
+    pub turn: u32,
     /// Whether some are of the seat's past, which a solver's key may leave out.
     pub has_memory: bool,
     /// The steps that a script has taken since the last choice, which stand for its time.

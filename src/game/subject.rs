@@ -8,6 +8,8 @@ use crate::input::sheet::Sheet;
 /// A spreadsheet of cards, of factions or of anything else.
 #[derive(Debug, Clone)]
 pub struct SheetSpec {
+    /// The path by which a script reads it: `cards`, `factions` or `sheets.NAME`.
+    pub key: String,
     /// From the folder that the game's paths start from.
     pub file: PathBuf,
     pub table: Sheet,
@@ -26,6 +28,8 @@ pub struct RowSpec {
     pub numbers: Vec<NumberCell>,
     /// Its other cells that the script may read, but for its name and its mark as a staple.
     pub words: Vec<String>,
+    /// The texts among those, and the heading of each switch that is on.
+    pub kinds: Vec<String>,
     /// Those that it never reads, such as a card's text.
     pub notes: Vec<String>,
     /// Whether the script has its name, and so may give it rules of its own.
@@ -97,6 +101,20 @@ impl Subject {
         self.prices.iter().zip(parts).fold(rules.clone(), set)
     }
 
+    /// The groups, among these places in `cards`, that have the same price and the same in every cell that the script may read.
+    pub fn alike(cards: &[Self], rules: &Settings, places: &[usize]) -> Vec<Vec<usize>> {
+        let cells = |card: &Self| {
+            let numbers = card.row.iter().flat_map(|row| &row.numbers).filter(|cell| cell.is_read);
+            let numbers = numbers.map(|cell| rules.get(&cell.option).number().map(f64::to_bits));
+            let words = card.row.as_ref().map(|row| row.words.clone());
+            (card.price(rules), Vec::from_iter(numbers), words, card.is_staple())
+        };
+        let mut rows = Vec::from_iter(places.iter().map(|&card| (cells(&cards[card]), card)));
+        rows.sort();
+        let alike = rows.chunk_by(|one, other| one.0 == other.0).filter(|rows| rows.len() > 1);
+        alike.map(|rows| rows.iter().map(|row| row.1).collect()).collect()
+    }
+
     pub fn is_for_sale(&self, spec: &GameSpec, rules: &Settings) -> bool {
         self.item.is_none_or(|item| spec.items[item].is_for_sale(rules))
     }
@@ -107,6 +125,10 @@ impl Subject {
 }
 
 impl GameSpec {
+    pub fn sheets(&self) -> impl Iterator<Item = &SheetSpec> + Clone {
+        self.card_sheet.iter().chain(&self.faction_sheet).chain(&self.further_sheets)
+    }
+
     pub fn has_cards(&self) -> bool {
         self.card_sheet.is_some() || !self.items.is_empty()
     }

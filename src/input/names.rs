@@ -16,6 +16,12 @@ pub fn same(typed: &str, name: &str) -> bool {
     plain(typed) == plain(name)
 }
 
+/// The text in small letters and digits, with `_` for each run of other signs.
+pub fn word(text: &str) -> String {
+    let parts = text.split(|letter: char| !letter.is_alphanumeric());
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join("_").to_lowercase()
+}
+
 /// Typed text in backticks, on one line and free of terminal control codes.
 pub fn quote(typed: &str) -> String {
     format!("`{}`", shortened(typed, 80))

@@ -49,8 +49,13 @@ impl Surroundings {
 
     /// Answers depend on this file.
     pub fn note(&self, path: &Path, contents: &[u8]) {
-        self.files().read.insert(portable(path), crc32fast::hash(contents));
+        self.depend_on(path, contents);
         self.protect(path);
+    }
+
+    /// As [`Self::note`], for an output of an earlier command, which this one may replace with its own.
+    pub fn depend_on(&self, path: &Path, contents: &[u8]) {
+        self.files().read.insert(portable(path), crc32fast::hash(contents));
     }
 
     pub fn checksums(&self) -> Checksums {

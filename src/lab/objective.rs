@@ -87,6 +87,11 @@ impl Scale {
         self.at(1.0)
     }
 
+    /// The furthest from even that a sound faction or a viable plan lies: 5 points of a share, or a gain that is as large.
+    pub fn leeway(self) -> f64 {
+        0.05 * if let Self::Gain { deviation } = self { 2.0 * deviation } else { 1.0 }
+    }
+
     /// The largest share, or a gain that is as large.
     pub fn top(self) -> f64 {
         match self {

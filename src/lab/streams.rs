@@ -20,6 +20,10 @@ impl Stream {
     pub const TRIALS: Self = Self(1 << 23);
     /// The rankings that confirm a repair.
     pub const CONFIRMING: Self = Self(1 << 24);
+    /// The games that pick plans, and those that measure them.
+    pub const PLANS: Self = Self(1 << 25);
+    /// The games by which a repair keeps watch on the seats, the factions and the length.
+    pub const BALANCE: Self = Self(1 << 26);
     /// The points from which a search starts.
     pub const SCATTER: Self = Self(u64::MAX);
 

@@ -21,7 +21,7 @@ use crate::script::is_script;
 use crate::stats::{Confidence, Estimate};
 
 /// The seed of the weaker training differs from the learner's by this bit.
-const APART: u32 = 1 << 16;
+pub const APART: u32 = 1 << 16;
 /// Multiples of an even share. With two seats, they are 53% and 51%.
 const IMPROVING: f64 = 1.06;
 const BEATEN: f64 = 1.02;
@@ -234,7 +234,7 @@ impl LearnerStrength {
         };
         let decisions = self.decisions / lab.objective.sides as f64;
         let cost = stepping * search_cost(SEARCH_ITERATIONS, decisions, turns) / turns.max(1.0);
-        self.search_games = (COST_OF_A_TRAINING_GAME * trained.games as f64 / cost) as u64;
+        self.search_games = (COST_OF_A_TRAINING_GAME * budget as f64 / cost) as u64;
         Ok(())
     }
 
@@ -266,6 +266,13 @@ impl LearnerStrength {
         self.progress.size =
             Contest::play(lab, &player, &others, games.unwrap_or(LOOKS[1]), contests)?.size;
         Ok(())
+    }
+
+    /// A `player` who has been found to have this share or gain against the learner takes its place.
+    pub fn give_way_to(&mut self, player: Player, size: Estimate) {
+        let others = self.progress.player.clone();
+        self.challenges.push(Contest { player, others, size: Some(size), turns: self.turns });
+        self.is_dropped = true;
     }
 
     fn is_won_by(&self, contest: &Contest, times: f64) -> bool {

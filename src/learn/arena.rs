@@ -9,7 +9,9 @@ use crate::engine::{Agent, Played, Seed, play_with_reader};
 use crate::error::Kind;
 use crate::failure::{caught, raise};
 use crate::game::{GameType, Scores, Seat, scores_of};
-use crate::players::filter::{Fate, Filter, Record, Restrictions, Steered, Takes};
+use crate::players::filter::{
+    Fate, Filter, FollowingReader, PlanFilter, Record, Restrictions, Steered, Takes,
+};
 use crate::players::learned::Context;
 use crate::players::{Playbook, Reader, worth_to};
 
@@ -80,6 +82,10 @@ pub struct Environments<'a, G: Playbook> {
     /// It has no subjects unless the learner is taught them or practises them.
     pub takes: Arc<Takes>,
     pub is_taught: bool,
+    /// The subjects that teaching turns to most.
+    pub favoured: Vec<usize>,
+    /// The learner follows it at each of its seats.
+    pub plan: Option<PlanFilter>,
 }
 
 impl<G: Playbook> Environments<'_, G> {
@@ -95,9 +101,14 @@ impl<G: Playbook> Environments<'_, G> {
         learner: &Rc<RefCell<dyn Reader>>,
     ) -> Ended {
         let seats = environment.players.len();
+        let learner = &self.plan.clone().map_or(learner.clone(), |plan| {
+            Rc::new(RefCell::new(FollowingReader { plan, player: learner.clone() }))
+        });
         let taught = || {
             self.is_taught.then(|| {
-                teaching::restrictions(seed, number, &self.takes, seats, &environment.dearer)
+                let repriced = environment.dearer.iter().map(|&(card, _)| card);
+                let favoured = Vec::from_iter(repriced.chain(self.favoured.iter().copied()));
+                teaching::restrictions(seed, number, &self.takes, seats, &favoured)
             })
         };
         let restrictions = lesson.restrictions.clone().or_else(taught).unwrap_or_default();

@@ -173,19 +173,24 @@ impl Trained {
         envelope::obstacle(path, PLAYER)
     }
 
-    pub fn write(&self, path: &Path, overwrite: Overwrite) -> Result<PathBuf> {
+    fn file(&self) -> PlayerFile {
         let Self { origin, network, scale, games, has_levelled_off, plans } = self.clone();
         let weights = NetworkFile::of(&network);
-        let file = PlayerFile {
-            network: NETWORK_FILE,
-            origin,
-            scale,
-            games,
-            has_levelled_off,
-            plans,
-            weights,
-        };
-        envelope::save(path, PLAYER, &file, overwrite)
+        PlayerFile { network: NETWORK_FILE, origin, scale, games, has_levelled_off, plans, weights }
+    }
+
+    pub fn write(&self, path: &Path, overwrite: Overwrite) -> Result<PathBuf> {
+        envelope::save(path, PLAYER, &self.file(), overwrite)
+    }
+
+    /// What [`Self::write`] writes.
+    pub fn bytes(&self) -> Vec<u8> {
+        envelope::sealed(PLAYER, &self.file())
+    }
+
+    /// Tells the player in a file from others, without reading it whole. `None` if the file has none.
+    pub fn checksum_in(path: &Path) -> Option<u32> {
+        envelope::checksum(path, PLAYER)
     }
 
     /// `None` if there is no such file.

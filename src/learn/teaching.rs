@@ -3,6 +3,8 @@
 //! Left alone, it settles on its early favourites, and a good card that it never tried then looks dead.
 //! So half of its games make a seat take some card, others ban one, and half have a few other prices.
 
+use std::ops::Range;
+
 use crate::engine::Seed;
 use crate::game::{Chance, Key, Sampler, Seat, Settings, Subject};
 use crate::players::filter::{Restrictions, Takes};
@@ -51,23 +53,29 @@ pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settin
     (0..if priced.is_empty() { 0 } else { PRICE_LISTS }).map(&mut list).collect()
 }
 
-/// For the game with this number. Cards that have another price in it are tried more often.
+/// For the game with this number. The `favoured` subjects are tried as often as all the others.
 pub fn restrictions(
     seed: Seed,
     number: u64,
     takes: &Takes,
     seats: usize,
-    dearer: &[(usize, i32)],
+    favoured: &[usize],
 ) -> Restrictions {
     let mut rng = Sampler::new(Key(seed.0).with(Key(number)).0);
     let (kind, seat) = (rng.uniform(), Seat(rng.below(seats as u32) as u8));
     let (cards, answers) = (takes.cards(), takes.answers.len());
+    let one_of = |subjects: Range<usize>, rng: &mut Sampler| {
+        let favoured =
+            Vec::from_iter(favoured.iter().copied().filter(|one| subjects.contains(one)));
+        match favoured.is_empty() || rng.below(2) == 0 {
+            true => subjects.start + rng.below(subjects.len() as u32) as usize,
+            false => rng.pick(&favoured),
+        }
+    };
     if kind >= 1.0 - ANSWERED && answers > 0 {
-        let (cards, forced) =
-            (vec![cards + rng.below(answers as u32) as usize], [seat].into_iter().collect());
         return Restrictions {
-            cards,
-            forced,
+            cards: vec![one_of(cards..cards + answers, &mut rng)],
+            forced: [seat].into_iter().collect(),
             copies: 1,
             patience: rng.pick(&[1, 3]),
             ..Restrictions::default()
@@ -76,11 +84,7 @@ pub fn restrictions(
         return Restrictions::default();
     }
     let count = 1 + usize::from(rng.below(3) == 0);
-    let mut card = |_| match dearer.is_empty() || rng.below(2) == 0 {
-        true => rng.below(cards as u32) as usize,
-        false => rng.pick(dearer).0,
-    };
-    let cards = (0..count).map(&mut card).collect();
+    let cards = (0..count).map(|_| one_of(0..cards, &mut rng)).collect();
     let mut restrictions = Restrictions { cards, ..Restrictions::default() };
     if kind < FORCED {
         restrictions.forced = [seat].into_iter().collect();

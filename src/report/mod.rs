@@ -21,6 +21,7 @@ use crate::error::Result;
 use crate::explain::{Findings, chart, opening};
 use crate::request::Setup;
 use crate::scenario::{Checked, Scenario, ScenarioStudy, TargetVerdict};
+use crate::study::since;
 use document::Chapter;
 
 /// The files that a report, an index and a check always have.
@@ -44,7 +45,8 @@ fn names_in_chapter(study: &str) -> Vec<String> {
         "replay" => Some(REPLAY.into()),
         _ => Some(FIGURES.into()),
     };
-    chart::names(study).into_iter().map(|name| name + ".svg").chain(own).collect()
+    let for_later = if study == "rank" { since::file_names() } else { Vec::new() };
+    chart::names(study).into_iter().map(|name| name + ".svg").chain(own).chain(for_later).collect()
 }
 
 /// Every file that [`of_study`] may give for the study with this command.
@@ -112,6 +114,12 @@ fn files(
         );
         svgs.push(drawn);
         others.extend(findings.files.iter().filter(|_| scenario.is_some()).cloned());
+        others.extend(
+            findings
+                .for_later
+                .iter()
+                .map(|(name, bytes)| (format!("{prefix}{name}"), bytes.clone())),
+        );
         if !findings.story.is_empty() {
             others.push((format!("{prefix}{REPLAY}"), story::page(findings).into_bytes()));
         }

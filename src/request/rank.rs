@@ -2,7 +2,8 @@
 
 use super::kind::{Lineup, StudyInput, StudyKind};
 use super::setting::{
-    GAME, GAMES, LEVEL, MUST_BUY, PLAYERS, REAL_CHOICE, RULES, SEED, Setting, Shape, TRAINING,
+    GAME, GAMES, LEVEL, MUST_BUY, PLAYERS, REAL_CHOICE, RULES, SEED, SINCE, Setting, Shape,
+    TRAINING,
 };
 use super::{Request, across};
 use crate::catalogue::Entry;
@@ -10,11 +11,13 @@ use crate::error::{Error, Result};
 use crate::explain::Answer;
 use crate::game::GameSpec;
 use crate::input::names::{self, quote};
+use crate::input::numbers;
 use crate::input::source::bytes_in;
 use crate::lab::Level;
 use crate::lab::objective::Objective;
 use crate::measure::Metric;
 use crate::study::rank::{Column, Rank, SheetCopy, taught};
+use crate::study::since::Since;
 
 pub const FIX: Setting = Setting::new(
     "fix",
@@ -23,13 +26,18 @@ pub const FIX: Setting = Setting::new(
 )
 .typed("--fix", "FILE");
 
-const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fix may change, with commas; repeatable [default: a card's price, and any of a faction]").typed("--vary", "COLUMN");
+const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fix may change, with commas; repeatable [default: prices first, and then any number that the script reads]").typed("--vary", "COLUMN");
+
+pub const CHANGES: Setting =
+    Setting::new("changes", Shape::Number, "The most numbers that --fix may change")
+        .typed("--changes", "N");
+const MOST_CHANGES: u64 = 10_000;
 
 pub static KIND: StudyKind = StudyKind {
     name: "rank",
     about: "Which cards, choices and factions are broken, and what should their numbers be?",
-    examples: &["playtest rank my-game.luau --out out", "playtest rank my-game.luau --fix better.csv --vary cost"],
-    settings: &[GAME, PLAYERS.about("A strategy that the learner must match, or whose play is judged with --level simple; repeatable"), RULES, FIX, COLUMNS, across::EACH, LEVEL, TRAINING.about("Games that a learned player trains on [default: up to five minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
+    examples: &["playtest rank my-game.luau --out out", "playtest rank my-game.luau --since out --out out", "playtest rank my-game.luau --fix better.csv --changes 3"],
+    settings: &[GAME, PLAYERS.about("A strategy that the learner must match, or whose play is judged with --level simple; repeatable"), RULES, SINCE, FIX, COLUMNS, CHANGES, across::EACH, LEVEL, TRAINING.about("Games that a learned player trains on [default: up to five minutes' worth]"), MUST_BUY, REAL_CHOICE, GAMES.about("About the most games for all the trials, such as 500k or 1M [default: set by the game]"), SEED],
     needs: None,
     lineup: Lineup::Listed,
     has_fixed_games: false,
@@ -53,8 +61,7 @@ fn metrics(spec: &GameSpec) -> Vec<Metric> {
 
 /// `price` stands for all of a card's price, whatever its columns are called.
 fn column(spec: &GameSpec, typed: &str) -> Result<Column> {
-    let sheets = spec.card_sheet.iter().chain(&spec.faction_sheet);
-    let cells = sheets.flat_map(|sheet| &sheet.rows).flat_map(|row| &row.numbers);
+    let cells = spec.sheets().flat_map(|sheet| &sheet.rows).flat_map(|row| &row.numbers);
     let mut columns = Vec::from_iter(cells.map(|cell| cell.column.as_str()));
     columns.extend(spec.cards().iter().any(|card| !card.prices.is_empty()).then_some("price"));
     columns.sort_unstable();
@@ -67,8 +74,7 @@ fn column(spec: &GameSpec, typed: &str) -> Result<Column> {
     Ok(if is_whole_price { Column::Price } else { Column::Named(found.into()) })
 }
 
-/// The file for the copy of the cards' sheet, or else of the factions'. With both, the second has a
-/// name of its own.
+/// The file for the copy of each sheet. All but the first have their own names added.
 pub(super) fn names_of_copies(spec: &GameSpec, typed: &str) -> Result<Vec<String>> {
     let name = typed
         .rsplit_once('.')
@@ -80,9 +86,8 @@ pub(super) fn names_of_copies(spec: &GameSpec, typed: &str) -> Result<Vec<String
         ))
         .fix("end its name in .csv."));
     };
-    let has_both = spec.card_sheet.is_some() && spec.faction_sheet.is_some();
-    let second = has_both.then(|| format!("{stem}-factions.{ending}"));
-    Ok([typed.into()].into_iter().chain(second).collect())
+    let own = spec.sheets().skip(1).map(|sheet| sheet.key.trim_start_matches("sheets."));
+    Ok([typed.into()].into_iter().chain(own.map(|own| format!("{stem}-{own}.{ending}"))).collect())
 }
 
 fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetCopy>> {
@@ -91,9 +96,8 @@ fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetC
         return Err(Error::input(format!("{} is not a plain file name", quote(typed)))
             .fix("give a name with no folder: the file goes into the report's."));
     }
-    let sheets = entry.spec.card_sheet.iter().chain(&entry.spec.faction_sheet);
     let mut copies = Vec::new();
-    for (sheet, file) in sheets.zip(files) {
+    for (sheet, file) in entry.spec.sheets().zip(files) {
         let original = bytes_in(&entry.surroundings.folder.join(&sheet.file), MAX_MEGABYTES)?;
         copies.push(SheetCopy { file, original: Some((sheet.clone(), original)) });
     }
@@ -129,6 +133,10 @@ pub(super) fn ranking(request: &Request, input: StudyInput) -> Result<Rank> {
         sampling: sampling.training_twice(),
         copies: Vec::new(),
         vary: Vec::new(),
+        most_changes: None,
+        since: None,
+        part: 1.0,
+        may_solve: true,
     })
 }
 
@@ -152,14 +160,43 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
                 "a repair is for one set of rules, and `across` names several",
             )
             .fix("leave out one of the two."));
-        } else if !entry.spec.has_cards() && entry.spec.factions.is_empty() {
+        } else if !entry.spec.has_cards()
+            && entry.spec.factions.is_empty()
+            && entry.spec.further_sheets.is_empty()
+        {
             return Err(Error::input(format!(
-                "{} has no cards, items or factions to repair",
+                "{} has no cards, items, factions or sheets to repair",
                 entry.spec.name
             ))
             .fix("leave out `--fix`, or search its options with `tune`."));
         }
         copies(entry, typed, request.is_in_a_report)
     })?;
-    Ok(Box::new(Rank { copies: copies.unwrap_or_default(), vary, ..ranking(request, input)? }))
+    let most_changes = most_changes(request)?;
+    let since = request.read(&SINCE, |typed| match request.has(&across::EACH) {
+        true => Err(Error::input(
+            "an earlier ranking is of one set of rules, and `across` names several",
+        )
+        .fix("leave out one of the two.")),
+        false => Since::read(typed, KIND.name, entry, &input.rules),
+    })?;
+    let going_on = since.as_ref().filter(|since| !since.starts_afresh());
+    Ok(Box::new(Rank {
+        copies: copies.unwrap_or_default(),
+        vary,
+        most_changes,
+        part: going_on.map_or(1.0, |since| since.parts().games),
+        may_solve: going_on
+            .is_none_or(|since| since.snapshot.level == Level::Best || !since.edit.is_small()),
+        since,
+        ..ranking(request, input)?
+    }))
+}
+
+pub(super) fn most_changes(request: &Request) -> Result<Option<usize>> {
+    request.read(&CHANGES, |typed| match request.has(&FIX) {
+        true => Ok(numbers::count(typed, 1, MOST_CHANGES)? as usize),
+        false => Err(Error::input("a number of changes is given, and no repair is asked for")
+            .fix("add `--fix FILE`.")),
+    })
 }

@@ -152,6 +152,13 @@ pub const SEED: Setting =
     Setting::new("seed", Shape::Number, "The same seed gives the same games [default: 1]")
         .typed("--seed", "N");
 
+pub const SINCE: Setting = Setting::new(
+    "since",
+    Shape::Text,
+    "Go on from the study that `--out` wrote to this folder, and say what has moved",
+)
+.typed("--since", "DIR");
+
 pub const FIXED_SEATS: Setting = Setting::new(
     "fixed_seats",
     Shape::Flag,

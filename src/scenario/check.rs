@@ -35,6 +35,8 @@ pub struct Checked<'a> {
     /// Each study that could not be set against the baseline, and why.
     gaps: Vec<(String, String)>,
     notes: Vec<String>,
+    /// What has moved in each study that has `since`.
+    news: Vec<String>,
 }
 
 /// One study against the baseline.
@@ -55,9 +57,11 @@ pub struct Case {
 
 impl<'a> Checked<'a> {
     pub fn targets(scenario: &'a Scenario, executor: &Executor) -> Result<Self> {
+        let (verdicts, news) = gate::decide(scenario, executor)?;
         Ok(Self {
             scenario,
-            verdicts: gate::decide(scenario, executor)?,
+            verdicts,
+            news,
             drifts: Vec::new(),
             gaps: Vec::new(),
             notes: Vec::new(),
@@ -216,6 +220,7 @@ impl<'a> Checked<'a> {
         json!({
             "scenario": self.scenario.name, "title": self.scenario.title,
             "targets": self.verdicts.iter().map(TargetVerdict::json).collect::<Vec<_>>(), "not_compared": self.gaps.iter().map(|(_, why)| why).collect::<Vec<_>>(),
+            "since": self.news,
             "baseline": self.drifts.iter().map(drift).collect::<Vec<_>>(),
         })
     }
@@ -246,7 +251,7 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
         .iter()
         .flat_map(|one| one.cases().into_iter().map(|case| (one.scenario.name.as_str(), case)))
         .collect();
-    if cases.is_empty() && !saved {
+    if cases.is_empty() && !saved && checked.iter().all(|one| one.news.is_empty()) {
         return Err(Error::input("there is nothing to check: no scenario has a target, or figures in a baseline")
             .fix("add a `[[target]]`, or save findings with `--baseline FILE --update-baseline` and check against them."));
     }
@@ -268,6 +273,11 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
         RangeVerdict::Pass => {}
         RangeVerdict::Undecided => findings.opening.advise("Each open check below says what would settle it."),
         RangeVerdict::Fail => findings.opening.advise("Undo the change behind the failures below or, if you meant it, move the target or save a new baseline."),
+    }
+    for one in checked {
+        findings
+            .details
+            .extend(one.news.iter().map(|news| format!("{}: {news}", one.scenario.name)));
     }
     findings.details.extend(saved.then(|| "The baseline now holds today's findings.".into()));
     for worst in [RangeVerdict::Fail, RangeVerdict::Undecided] {
@@ -315,7 +325,7 @@ pub fn findings(checked: &[Checked], saved: bool) -> Result<Findings> {
     findings.notes.extend(checked.iter().flat_map(|one| one.notes.clone()));
     let idle: Vec<String> = checked
         .iter()
-        .filter(|one| !saved && one.cases().is_empty())
+        .filter(|one| !saved && one.cases().is_empty() && one.news.is_empty())
         .map(|one| one.scenario.name.clone())
         .collect();
     findings.notes.extend(

@@ -12,7 +12,7 @@ use crate::input::typed::Typed;
 use crate::lab::{Effort, Sampling};
 use crate::measure::bounds::RangeVerdict;
 use crate::request::audit::ONLY;
-use crate::request::setting::READINGS;
+use crate::request::setting::{READINGS, SINCE};
 use crate::request::worth::PRICES;
 use crate::request::{self, Request};
 use crate::study::audit;
@@ -26,7 +26,12 @@ const USUAL_BUDGET: u64 = 200_000;
 /// Slow players get no more than this many times their usual games.
 const USUAL_RUNS: u64 = 10;
 
-pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerdict>> {
+/// Also gives what has moved in each study that goes on from an earlier one. Such a study is asked even with no target.
+pub fn decide(
+    scenario: &Scenario,
+    executor: &Executor,
+) -> Result<(Vec<TargetVerdict>, Vec<String>)> {
+    let mut news = Vec::new();
     let mut decided: Vec<Vec<TargetVerdict>> = vec![Vec::new(); scenario.targets.len()];
     for (place, question) in scenario.questions.iter().enumerate() {
         let (targets, mut verdicts): (Vec<&Target>, Vec<_>) = scenario
@@ -37,15 +42,18 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerd
             .unzip();
         let request = narrowed(question, &targets);
         let looks = looks(question)?;
-        let sampling = request.sampling()?.shared_by(scenario.targets.len() * looks.len());
+        let sampling = request.sampling()?.shared_by(scenario.targets.len().max(1) * looks.len());
         for (done, &effort) in looks.iter().enumerate() {
             let look = if done + 1 < looks.len() { Look::Early } else { Look::Last };
             let is_open = |verdict: &TargetVerdict| verdict.outcome == RangeVerdict::Undecided;
-            if verdicts.iter().all(|verdicts| !verdicts.is_empty() && !verdicts.iter().any(is_open))
-            {
+            let is_decided =
+                |verdicts: &&mut Vec<_>| !verdicts.is_empty() && !verdicts.iter().any(is_open);
+            if verdicts.iter().all(is_decided) && !(done == 0 && request.has(&SINCE)) {
                 break;
             }
-            let data = question.ask(&request, Sampling { effort, ..sampling }, executor)?.data;
+            let findings = question.ask(&request, Sampling { effort, ..sampling }, executor)?;
+            let data = findings.data;
+            news.extend((!findings.news.is_empty()).then(|| findings.news.join(" ")));
             for (target, verdicts) in targets.iter().zip(&mut verdicts) {
                 let mut earlier = std::mem::take(*verdicts).into_iter();
                 for mut verdict in target.judge(scenario, &data, look)? {
@@ -62,7 +70,7 @@ pub fn decide(scenario: &Scenario, executor: &Executor) -> Result<Vec<TargetVerd
             }
         }
     }
-    Ok(decided.concat())
+    Ok((decided.concat(), news))
 }
 
 /// The study, limited to the checks and prices that the targets ask about.

@@ -200,6 +200,7 @@ impl Dealer {
         };
         let steps = self.allowance.steps_taken(self.run.steps_left());
         self.features.steps = self.features.steps.saturating_add(steps);
+        self.features.turn = self.run.turns();
         reader.borrow_mut().choose(seat, &mut self.features, &mut self.luck[seat.index()]) as u32
     }
 }

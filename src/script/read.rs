@@ -8,7 +8,8 @@ use super::raw::Pinned;
 use super::sandbox::Sandbox;
 use crate::error::{Error, Result};
 use crate::game::{Digest, GameSpec, Settings, StateInterner};
-use crate::input::surroundings::Surroundings;
+use crate::input::source::Source;
+use crate::input::surroundings::{Surroundings, portable};
 use crate::players::StrategySpec;
 use mlua::Value;
 use serde_json::Value as Json;
@@ -100,6 +101,18 @@ impl Script {
         texts
             .fold(start, |digest, text| digest.with_bytes(text.as_bytes()))
             .with_bytes(sheets.as_bytes())
+    }
+
+    /// The text of the script, and then of each file that it requires, each under its path from the script's folder.
+    pub fn texts(&self) -> Vec<(String, String)> {
+        let folder = self.code.source.path.parent().unwrap_or(Path::new(""));
+        let text = |source: &Source| {
+            (
+                portable(source.path.strip_prefix(folder).unwrap_or(&source.path)),
+                source.text.clone(),
+            )
+        };
+        self.code.sources().into_iter().map(text).collect()
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {

@@ -22,7 +22,7 @@ macro_rules! words {
 
 words!(
     all, at, doing, factions, has_turn, is_secret, last_line, moves, nobody, offers, out, payoffs,
-    question, seat, state, steps, teams_seen, teams, was_tied, winners
+    question, seat, state, steps, teams_seen, teams, turns, was_tied, winners
 );
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +64,11 @@ impl Run {
     /// Those of its slice that the running call has left.
     pub fn steps_left(&self) -> u32 {
         self.field(&self.words.steps).number().unwrap_or_default() as u32
+    }
+
+    /// Those that have been completed in the game that is played whole.
+    pub fn turns(&self) -> u32 {
+        self.field(&self.words.turns).number().unwrap_or_default() as u32
     }
 
     pub fn position(&self) -> Data<'_> {

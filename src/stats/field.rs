@@ -14,6 +14,7 @@ const SLACK: f64 = 0.01;
 /// An exact share this close to even differs from it only by rounding.
 const DUST: f64 = 1e-9;
 
+#[derive(Debug, Clone)]
 pub struct Field {
     /// The row's share against the column. A duel and its mirror lie equally far from `even`.
     pub duels: Vec<Vec<Estimate>>,

@@ -58,10 +58,20 @@ pub fn write(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathB
 }
 
 fn replace(path: &Path, kind: &str, contents: &impl Serialize) -> Result<PathBuf> {
-    let contents = serde_json::to_string(contents).map_err(|error| cannot_write(path, &error))?;
+    Draft::new(path)?.holding(&sealed(kind, contents))?.keep()
+}
+
+/// The bytes of a file with these contents.
+pub fn sealed(kind: &str, contents: &impl Serialize) -> Vec<u8> {
+    let contents = serde_json::to_string(contents).expect("what is stored is plain data");
     let checksum = crc32fast::hash(contents.as_bytes());
     let header = serde_json::json!(Header { format: FORMAT, kind: kind.into(), checksum });
-    Draft::new(path)?.holding(format!("{header}\n{contents}\n").as_bytes())?.keep()
+    format!("{header}\n{contents}\n").into_bytes()
+}
+
+/// That which the file's first line gives, if it is of this kind.
+pub fn checksum(path: &Path, kind: &str) -> Option<u32> {
+    Some(header_in(&json_in(path, 0).ok()?).filter(|header| header.kind == kind)?.checksum)
 }
 
 /// `None` if there is no such file. Another encoding or line ending is no change.

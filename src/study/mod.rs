@@ -6,10 +6,12 @@ pub mod compare;
 pub mod games;
 pub mod learning;
 pub mod logs;
+pub mod plans;
 pub mod rank;
 pub mod readings;
 pub mod replay;
 pub mod run;
+pub mod since;
 pub mod solve;
 pub mod test;
 #[cfg(test)]

@@ -41,8 +41,8 @@ impl InterventionKind {
     }
 }
 
-/// For a table of one player. A learned one does not train on for them.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// A learned player does not train on for them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Trials {
     /// [`Self::ENGINE`], or less in stored work, whose tallies are then not used.
     #[serde(default)]
@@ -65,6 +65,9 @@ pub struct Trials {
     /// The sides' results add up to a whole, so the usual game shows what is even.
     pub has_shares: bool,
     pub trials: Vec<Intervention>,
+    /// The one side whose uptake and results are counted, at a table of several kinds of player.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub watched: Option<usize>,
 }
 
 impl Trials {

@@ -14,7 +14,7 @@ use crate::game::{
     Chance, Features, Key, MAX_SEATS, Sampler, Scores, Seat, Seats, Turn, Unobserved, take_step,
 };
 use crate::players::filter::{Allowed, Among, Ban, Fate, Filter, Record, Restrictions, Steered};
-use crate::players::{Playbook, Reader, results_of};
+use crate::players::{Playbook, Reader, Seated, results_of};
 
 /// In one game, at most this many moves are closed as leading only to forbidden ones.
 const MOST_CLOSED: usize = 16;
@@ -87,19 +87,43 @@ enum Filtered {
     Other(Box<RefCell<Filter>>),
 }
 
+/// Trained players, who need to hear nothing but their own choices.
+struct BySeat(Vec<Rc<RefCell<dyn Reader>>>);
+
+impl Reader for BySeat {
+    fn looks_ahead(&self, seat: Seat) -> bool {
+        self.0[seat.index()].borrow().looks_ahead(seat)
+    }
+
+    fn choose(&mut self, seat: Seat, features: &mut Features, luck: &mut Sampler) -> usize {
+        self.0[seat.index()].borrow_mut().choose(seat, features, luck)
+    }
+}
+
+/// A side has one of the `seats` in every so many.
+fn seats_of(side: usize, sides: usize, seats: usize) -> Seats {
+    Seat::all(seats).filter(|seat| seat.index() % sides == side).collect()
+}
+
 impl<'a, G: Playbook> TrialTable<'a, G> {
     pub fn new(game: &'a G, players: &'a [Agent<G>], max_turns: u32, trials: &'a Trials) -> Self {
         let mut filter = Filter::new(Arc::new(trials.takes.clone()));
         let mut prices = trials.prices.clone();
         trials.occasional.iter().for_each(|&card| prices[card] = None);
-        filter.record = Some(Record::new(&prices));
+        let mut record = Record::new(&prices);
+        record.watched = trials.watched.map(|side| seats_of(side, trials.sides, players.len()));
+        filter.record = Some(record);
         filter.dearer.clone_from(&trials.dearer);
-        let player = match &players[0] {
-            Agent::Learned(learned) => {
-                let learner = Rc::new(RefCell::new(*learned.clone()));
+        let reader = |player: &Agent<G>| match player.seated()? {
+            Seated::Reader(reader) => Some(reader),
+            _ => None,
+        };
+        let player = match players.iter().map(reader).collect() {
+            Some(readers) => {
+                let learner = Rc::new(RefCell::new(BySeat(readers)));
                 Filtered::Learner(Rc::new(RefCell::new(Steered { filter, learner })))
             }
-            _ => Filtered::Other(Box::new(RefCell::new(filter))),
+            None => Filtered::Other(Box::new(RefCell::new(filter))),
         };
         Self { game, players, max_turns, trials, player }
     }
@@ -199,7 +223,8 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
         seen.games += 1;
         seen.turns += u64::from(usual.played.turns);
         seen.undecided += u64::from(usual.is_undecided());
-        seen.results.add(usual.result(Seat::all(self.players.len()).collect()));
+        let watched = usual.record.watched.unwrap_or(Seat::all(self.players.len()).collect());
+        seen.results.add(usual.result(watched));
         usual.score.iter().for_each(|&score| seen.scores.add(score));
         seen.cards.resize_with(usual.record.fates.len(), Uptake::default);
         seen.effects.resize_with(self.trials.trials.len(), Replays::default);
@@ -227,8 +252,7 @@ impl<'a, G: Playbook> TrialTable<'a, G> {
     ) -> u64 {
         let (Intervention { kind, cards, .. }, sides, mut replays) = (trial, self.trials.sides, 0);
         let (nobody, all) = (Seats::default(), Seat::all(self.players.len()));
-        let side =
-            |side: usize| Seats::from_iter(all.clone().filter(|seat| seat.index() % sides == side));
+        let side = |side: usize| seats_of(side, sides, self.players.len());
         let mut under = |banned: Seats, ban: Ban, forced: Seats| {
             let is_felt = (ban == Ban::FromTheStart && !banned.is_empty())
                 || usual.has(banned, cards, |fate| fate.taken_by)

@@ -16,7 +16,7 @@ mod wording;
 use serde_json::{Value, json};
 
 use super::findings::{Judged, TextTable};
-use super::{Explain, Findings, learning, words};
+use super::{Explain, Findings, learning, plans, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::measure::Metric;
@@ -198,6 +198,9 @@ fn add_details(context: &AuditContext, finding: &Finding, findings: &mut Finding
         }
         Evidence::Dealt(deal, objective) if finding.is_flaw() => {
             findings.tables.push(deal.table(*objective))
+        }
+        Evidence::Paths(paths) => {
+            plans::add(findings, context.entry, Some(paths), context.audit.sampling.seed)
         }
         Evidence::Options(sensitivity) => options::add_details(context, sensitivity, findings),
         _ => {}

@@ -1,8 +1,14 @@
-//! Whether one strategy beats all the others.
+//! Whether one strategy, or one plan, beats all the others.
 
 use super::wording::{AuditContext, Wording};
 use crate::input::names::for_shell;
 use crate::study::audit::evidence::Dominance;
+use crate::study::plans::Paths;
+
+pub fn paths(context: &AuditContext, paths: &Paths) -> Wording {
+    let matters = "Once players have found it, every game is played the same way.";
+    Wording::new(paths.sentence(), matters, context.command("rank"))
+}
 
 pub fn wording(context: &AuditContext, dominance: &Dominance) -> Wording {
     let Dominance { leader, opponent, objective, share } = dominance;

@@ -17,6 +17,7 @@ impl Wording {
             Evidence::PureLuck => skill::pure_luck(context),
             Evidence::Skill(ladder) => skill::wording(context, ladder, finding.status),
             Evidence::Dominance(dominance) => strategies::wording(context, dominance),
+            Evidence::Paths(paths) => strategies::paths(context, paths),
             Evidence::ForcedTurns(forced) => choices::forced_turns(context, forced),
             Evidence::RarestMove(rarest) => choices::rarest_move(context, rarest),
             Evidence::AllEventsHappen => Self::plain("Every declared event happens."),

@@ -116,6 +116,7 @@ pub fn topic_key(topic: Topic) -> &'static str {
         Topic::Tail => "tail",
         Topic::Skill => "skill",
         Topic::Dominant => "dominant",
+        Topic::Paths => "paths",
         Topic::NoChoice => "no_choice",
         Topic::RareMove => "rare_move",
         Topic::Events => "events",

@@ -99,6 +99,12 @@ impl SeatGames {
         closes
     }
 
+    pub fn mean_turns(&self) -> Option<f64> {
+        let mut all = Signed::default();
+        self.endings.values().flatten().for_each(|turns| all.merge(*turns));
+        all.value()
+    }
+
     /// Where a winner's lead is largest, if it is beyond chance.
     pub fn lead(&self, spec: &GameSpec) -> Option<String> {
         let &(event, [winner, other]) = self.seat_events().first()?;

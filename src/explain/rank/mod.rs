@@ -7,19 +7,23 @@ mod deals;
 mod figures;
 mod notes;
 mod opening;
-mod repair;
+pub mod repair;
 pub mod sentences;
 mod tables;
 
 use super::findings::Judged;
-use super::{Explain, Findings, learning, words};
+use super::{Explain, Findings, learning, plans, since, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
-use crate::game::Subject;
+use crate::game::{GameSpec, Subject};
 use crate::lab::Level;
 use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
+use crate::study::plans::Paths;
+use crate::study::rank::answers::Question;
+use crate::study::rank::deals::RankedDeal;
 use crate::study::rank::{Rank, RankResult, Ranking};
+use crate::study::since::{Design, JudgedRow, RowKind, Snapshot};
 
 impl Verdict {
     pub(super) fn label(self) -> &'static str {
@@ -63,6 +67,62 @@ impl Ranking {
     fn of_a_faction(&self, figure: Option<Estimate>) -> String {
         self.objective.written(figure)
     }
+
+    /// All that has a verdict.
+    fn rows(&self, spec: &GameSpec) -> Vec<JudgedRow> {
+        let row = |kind, group: &str, name: &str, title, (verdict, figure)| JudgedRow {
+            kind,
+            group: group.into(),
+            name: name.into(),
+            title,
+            verdict,
+            figure,
+        };
+        let cards = self.of_cards.ranked.iter().map(|one| {
+            let card = &self.cards[one.card];
+            row(
+                RowKind::Card,
+                "",
+                &card.name,
+                card.mention(),
+                (one.judged.verdict, one.judged.worth),
+            )
+        });
+        let factions = self.factions.iter().flat_map(|factions| &factions.ranked).map(|one| {
+            let name = &spec.factions[one.faction];
+            row(RowKind::Faction, "", name, spec.faction_title(name), (one.verdict, one.figure))
+        });
+        let answers = self.choices.iter().flat_map(|Question { text, answers }| {
+            answers.iter().map(move |one| {
+                row(
+                    RowKind::Choice,
+                    text,
+                    &one.name,
+                    one.name.clone(),
+                    (one.judged.verdict, one.judged.worth),
+                )
+            })
+        });
+        let dealt = self.deals().iter().flat_map(|RankedDeal { kind, names, .. }| {
+            names.iter().map(move |one| {
+                row(
+                    RowKind::Dealt,
+                    kind,
+                    &one.name,
+                    format!("the {kind} {}", one.name),
+                    (one.verdict, one.figure),
+                )
+            })
+        });
+        cards.chain(factions).chain(answers).chain(dealt).collect()
+    }
+
+    fn written(&self, row: &JudgedRow) -> String {
+        match row.kind {
+            RowKind::Card | RowKind::Choice => self.objective.size(row.figure),
+            _ => self.objective.written(row.figure),
+        }
+    }
 }
 
 /// With those of the seats themselves.
@@ -72,28 +132,35 @@ fn verdicts(entry: &Entry, ranking: &Ranking) -> Vec<Judged> {
         .iter()
         .flat_map(|seats| seats.in_order.iter().enumerate())
         .map(|(seat, one)| (entry.spec.seat_title(seat), one.verdict));
-    let cards = ranking
-        .of_cards
-        .ranked
-        .iter()
-        .map(|one| (ranking.cards[one.card].mention(), one.judged.verdict));
-    let factions = ranking
-        .factions
-        .iter()
-        .flat_map(|factions| &factions.ranked)
-        .map(|one| (faction_title(entry, one.faction), one.verdict));
-    let answers = ranking.choices.iter().flat_map(|question| {
-        question.answers.iter().map(|one| (question.label(one), one.judged.verdict))
-    });
-    let dealt = ranking.deals().iter().flat_map(|deal| {
-        deal.names.iter().map(|one| (format!("{}: {}", deal.kind, one.name), one.verdict))
+    let rows = ranking.rows(&entry.spec).into_iter().map(|row| match row.group.is_empty() {
+        true => (row.title, row.verdict),
+        false => (format!("{}: {}", row.group, row.name), row.verdict),
     });
     let judged = |(subject, verdict): (String, Verdict)| Judged {
         subject,
         verdict: verdict.label(),
         is_a_flaw: verdict.is_a_flaw(),
     };
-    seats.chain(cards).chain(factions).chain(answers).chain(dealt).map(judged).collect()
+    seats.chain(rows).map(judged).collect()
+}
+
+/// Says what has moved since any earlier ranking, and leaves what a later one needs.
+fn link(findings: &mut Findings, rank: &Rank, entry: &Entry, result: &RankResult) {
+    let (ranking, rows) = (&result.ranking, result.ranking.rows(&entry.spec));
+    let plans = ranking.paths.as_ref().map_or(Vec::new(), Paths::for_later);
+    if let Some(earlier) = &rank.since {
+        since::add(findings, earlier, &rows, &plans, |row| ranking.written(row));
+    }
+    let snapshot = Snapshot {
+        study: findings.study.into(),
+        design: Design::of(entry, &rank.rules),
+        seats: ranking.objective.seats,
+        level: ranking.level,
+        training: result.players.first().map_or(0, |player| player.games),
+        rows,
+        plans,
+    };
+    findings.for_later = snapshot.files(&result.players);
 }
 
 impl Explain for Rank {
@@ -121,9 +188,12 @@ impl Explain for Rank {
         figures::add_data(&mut findings.data, entry, ranking, "today");
         if self.only.is_some() {
             close::narrow(&mut findings, ranking, &entry.spec.title());
+        } else {
+            plans::add(&mut findings, entry, ranking.paths.as_ref(), self.sampling.seed);
+            link(&mut findings, self, entry, &result);
         }
         if let Some(fix) = &result.fix {
-            repair::add(&mut findings, (self, entry), ranking, fix);
+            repair::add(&mut findings, self, entry, ranking, fix, result.partial);
         }
         if let Some(strength) = &ranking.strength {
             findings.details.extend(learning::provisional(strength));

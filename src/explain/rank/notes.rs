@@ -35,6 +35,9 @@ fn why(reason: Reason, ranking: &Ranking) -> Option<&'static str> {
         Reason::MissedToday => {
             "missed under today's rules, but not with the broken cards repaired. Look again once you have changed those"
         }
+        Reason::InAPlan => {
+            "sound. These players pass it over, but a plan that is built on it holds its own against them"
+        }
         Reason::SometimesTaken => {
             "not missed when forbidden, and taken about as often as it takes to be sound"
         }

@@ -39,17 +39,9 @@ fn advice(ranking: &Ranking) -> String {
     };
     let prices =
         Vec::from_iter(ranking.of_cards.ranked.iter().filter_map(price).take(MOST_NAMED - 1));
-    let has_priceless = ranking
-        .of_cards
-        .ranked
-        .iter()
-        .any(|one| one.judged.verdict.is_a_flaw() && ranking.cards[one.card].prices.is_empty());
     match ranking.verdicts().any(Verdict::is_a_flaw) {
         true if !prices.is_empty() => {
             format!("Try {}; `--fix FILE` writes and tests such numbers.", listed(&prices))
-        }
-        true if has_priceless => {
-            "Add `--fix FILE --vary COLUMN` for better numbers in that column, tested.".into()
         }
         true if !ranking.has_unfair_factions()
             && !ranking.of_cards.ranked.iter().any(|one| one.judged.verdict.is_a_flaw()) =>
@@ -111,7 +103,8 @@ pub fn opening(entry: &Entry, ranking: &Ranking) -> Opening {
         combo.into_iter().chain(flaws.clone()),
     );
     let clean = sentences::no_flaws_in_the_rest(ranking).filter(|_| flaws.is_empty());
-    let rest = [idle(ranking), worst, of_factions.get(1).cloned(), clean];
+    let paths = ranking.paths.as_ref().map(|paths| paths.sentence());
+    let rest = [idle(ranking), worst, of_factions.get(1).cloned(), paths, clean];
     leads.into_iter().chain(rest.into_iter().flatten()).for_each(|sentence| opening.say(sentence));
     opening.caveats.extend(sentences::unfinished(ranking));
     opening.advise(advice(ranking));
@@ -161,5 +154,6 @@ pub fn checks(entry: &Entry, ranking: &Ranking) -> Vec<Check> {
             deal.names.iter().map(|one| one.verdict).collect(),
         )
     });
-    factions.chain(cards).chain(choices).chain(deals).collect()
+    let paths = ranking.paths.iter().map(|paths| paths.check());
+    factions.chain(cards).chain(choices).chain(deals).chain(paths).collect()
 }

@@ -1,74 +1,26 @@
-//! What `--fix` changes, how that turns out, and the copy of the sheet.
+//! What `--fix` changes, what each change gains, how that turns out, and the copies of the sheets.
 
 use serde_json::{Value, json};
 
-use super::sentences::is_or_are;
-use super::{charts, faction_title, figures};
+use super::sentences::{is_or_are, rounded, worst_matchup_of_all};
+use super::tables::forced;
+use super::{charts, figures};
 use crate::catalogue::Entry;
 use crate::explain::Findings;
 use crate::explain::findings::TextTable;
-use crate::explain::words::{self, counted, some_of};
-use crate::game::{RowSpec, Settings};
+use crate::explain::words::{self, capitalised, counted, some_of};
+use crate::game::Settings;
 use crate::input::sheet::{NewCell, Sheet};
+use crate::lab::objective::Yardstick;
 use crate::lab::verdict::Verdict;
-use crate::study::rank::{Fix, Rank, Ranking, SheetCopy};
+use crate::stats::Estimate;
+use crate::study::rank::{Figure, Fix, Gain, Rank, Ranking, SheetCopy, Test, numbers_of};
+use crate::study::since::{JudgedRow, RowKind};
 
-/// `cost 5 to 7, draws 2 to 1`.
-fn changes_in(row: Option<&RowSpec>, prices: &[String], [old, new]: [&Settings; 2]) -> String {
-    let cells = row
-        .into_iter()
-        .flat_map(|row| &row.numbers)
-        .map(|cell| (cell.column.as_str(), &cell.option));
-    let others = prices.iter().filter(|&price| cells.clone().all(|(_, option)| option != price));
-    let changed = cells
-        .clone()
-        .chain(others.map(|option| ("price", option)))
-        .filter(|(_, option)| old.get(option) != new.get(option));
-    Vec::from_iter(
-        changed
-            .map(|(column, option)| format!("{column} {} to {}", old.get(option), new.get(option))),
-    )
-    .join(", ")
-}
-
-/// A card or a faction, with its figure and verdict.
-struct Line {
-    title: String,
-    change: String,
-    figure: String,
-    verdict: Verdict,
-}
-
-/// In the order of `order`.
-fn lines(entry: &Entry, [order, ranking]: [&Ranking; 2], rules: [&Settings; 2]) -> Vec<Line> {
-    let cards = order.of_cards.ranked.iter().map(|one| {
-        let (card, one) = (&ranking.cards[one.card], ranking.of_cards.card(one.card));
-        let change = changes_in(card.row.as_ref(), &card.prices, rules);
-        Line {
-            title: card.title.clone(),
-            change,
-            figure: ranking.objective.size(one.judged.worth),
-            verdict: one.judged.verdict,
-        }
-    });
-    let [in_order, ranked] =
-        [order, ranking].map(|of| of.factions.iter().flat_map(|factions| &factions.ranked));
-    let factions = in_order.filter_map(|first| {
-        let one = ranked.clone().find(|one| one.faction == first.faction)?;
-        let row = entry.spec.faction_sheet.as_ref().map(|sheet| &sheet.rows[one.faction]);
-        let title = faction_title(entry, one.faction);
-        Some(Line {
-            title,
-            change: changes_in(row, &[], rules),
-            figure: ranking.of_a_faction(one.figure),
-            verdict: one.verdict,
-        })
-    });
-    cards.chain(factions).collect()
-}
+const MOST_NAMED: usize = 4;
 
 /// Every cell that differs from the file's, or with no sheet a list of options.
-fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
+pub fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
     let Some((sheet, original)) = &copy.original else {
         let rows = changes.iter().map(|(option, value)| vec![option.into(), value.to_string()]);
         return Sheet::as_csv(
@@ -88,24 +40,39 @@ fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
     sheet.table.copy_with(original, &Vec::from_iter(new))
 }
 
-fn outcome(before: &[Line], after: &[Line]) -> String {
-    let count = |lines: &[Line], is: fn(Verdict) -> bool| {
-        lines.iter().filter(|line| is(line.verdict)).count()
-    };
-    let mut left = Vec::from_iter(after.iter().filter(|line| line.verdict.is_a_flaw()));
-    left.sort_by_key(|line| line.verdict != Verdict::TooStrong);
-    let left = Vec::from_iter(
-        left.iter().map(|line| format!("{} ({})", line.title, line.verdict.label())),
-    );
-    let (flaws, open) = (
-        count(before, Verdict::is_a_flaw) as u64,
-        count(after, |verdict| verdict == Verdict::Undecided),
-    );
+/// `its worth falls from 80% to 57%`.
+fn gained(ranking: &Ranking, gain: &Gain) -> String {
+    let objective = ranking.objective;
+    let [before, after] = [gain.before, gain.after].map(|figure| match gain.figure {
+        Figure::Worth | Figure::Forced => forced(objective, Estimate::exact(figure)),
+        Figure::Taken => format!("{:.0}%", 100.0 * figure.min(1.0)),
+        Figure::Unfairness if objective.yardstick == Yardstick::Payoff => {
+            rounded(objective, figure)
+        }
+        Figure::Unfairness => format!("{:.0}", 100.0 * figure),
+    });
+    let points = if objective.yardstick == Yardstick::Payoff { "" } else { " points" };
+    match gain.figure {
+        Figure::Worth => format!("worth {after}, from {before}"),
+        Figure::Taken => format!("taken by {after}, from {before}"),
+        Figure::Forced => format!("{after} when forced, from {before}"),
+        Figure::Unfairness => format!("{after}{points} of unfairness, {before} without it"),
+    }
+}
+
+fn outcome(before: &[JudgedRow], after: &[JudgedRow], test: Test) -> String {
+    let mut left = Vec::from_iter(after.iter().filter(|row| row.verdict.is_a_flaw()));
+    left.sort_by_key(|row| row.verdict != Verdict::TooStrong);
+    let left =
+        Vec::from_iter(left.iter().map(|row| format!("{} ({})", row.title, row.verdict.label())));
+    let flaws = before.iter().filter(|row| row.verdict.is_a_flaw()).count();
+    let open = after.iter().filter(|row| row.verdict == Verdict::Undecided).count();
+    let test = if test == Test::TrainedOn { "A brief test" } else { "A fresh test" };
     let mut sentence = match left.len() {
-        0 => format!("A fresh test of the new numbers finds no flaw, where there were {flaws}"),
-        _ => format!(
-            "A fresh test of the new numbers finds {}, where there were {flaws}: {}",
-            counted(left.len() as u64, "flaw"),
+        0 => format!("{test} of the new numbers finds no flaw, where there were {flaws}"),
+        count => format!(
+            "{test} of the new numbers finds {}, where there were {flaws}: {}",
+            counted(count as u64, "flaw"),
             some_of(left, 3)
         ),
     };
@@ -115,117 +82,166 @@ fn outcome(before: &[Line], after: &[Line]) -> String {
     sentence + "."
 }
 
-pub fn add(findings: &mut Findings, (rank, entry): (&Rank, &Entry), ranking: &Ranking, fix: &Fix) {
-    let (rules, changes) = ([&rank.rules, &fix.rules], fix.rules.changes_from(&rank.rules));
-    let before = lines(entry, [ranking; 2], rules);
-    let after = fix.after.as_ref().map(|after| lines(entry, [ranking, after], rules));
-    let is_overdone = |&(place, old): &(usize, &Line)| {
-        let is_too_strong =
-            after.as_ref().is_some_and(|after| after[place].verdict == Verdict::TooStrong);
-        is_too_strong && old.verdict != Verdict::TooStrong
+/// What the repair had to hold, before and after.
+fn held(entry: &Entry, rankings: [&Ranking; 2]) -> Option<String> {
+    let both = |of: &dyn Fn(&Ranking) -> Option<f64>| of(rankings[0]).zip(of(rankings[1]));
+    let objective = rankings[0].objective;
+    let matchup =
+        both(&|ranking| Some(worst_matchup_of_all(entry, ranking.factions.as_ref()?)?.2.value))
+            .map(|(old, new)| {
+                format!("the worst matchup goes from {:.0}% to {:.0}%", 100.0 * old, 100.0 * new)
+            });
+    let seat = both(&|ranking| Some(ranking.seats.as_ref()?.in_order.first()?.figure?.value)).map(
+        |(old, new)| {
+            let whose = if objective.sides == 1 { "the" } else { "the first seat's" };
+            format!(
+                "{whose} {} goes from {} to {}",
+                objective.noun(),
+                rounded(objective, old),
+                rounded(objective, new)
+            )
+        },
+    );
+    let turns = both(&|ranking| ranking.seats.as_ref()?.games.mean_turns())
+        .map(|(old, new)| format!("a game's turns from {old:.0} to {new:.0}"));
+    let clauses = Vec::from_iter([matchup, seat, turns].into_iter().flatten());
+    (!clauses.is_empty()).then(|| capitalised(&words::listed(&clauses)) + ".")
+}
+
+/// Each row that is changed, or is a flaw before or after.
+fn table(
+    entry: &Entry,
+    ranking: &Ranking,
+    fix: &Fix,
+    [before, after]: [&[JudgedRow]; 2],
+) -> TextTable {
+    let is_changed = |row: &JudgedRow| {
+        let cells =
+            numbers_of(&entry.spec, row.kind, &row.name).into_iter().flat_map(|row| &row.numbers);
+        let card =
+            ranking.cards.iter().filter(|card| row.kind == RowKind::Card && card.name == row.name);
+        let mut options = cells.map(|cell| &cell.option).chain(card.flat_map(|card| &card.prices));
+        options.any(|option| fix.gains.iter().any(|gain| gain.option == *option))
     };
-    let changed = before.iter().enumerate().filter(|(_, line)| !line.change.is_empty());
-    let overdone =
-        Vec::from_iter(changed.clone().filter(is_overdone).map(|(_, line)| line.title.clone()));
-    let changed = changed.filter(|line| !is_overdone(line)).map(|(_, line)| line);
-    let changed = Vec::from_iter(changed.map(|line| format!("{} ({})", line.title, line.change)));
+    let line = |old: &JudgedRow| {
+        let new = after
+            .iter()
+            .find(|new| (new.kind, &new.group, &new.name) == (old.kind, &old.group, &old.name))?;
+        let cells = [old, new]
+            .into_iter()
+            .flat_map(|row| [ranking.written(row), row.verdict.label().into()]);
+        (is_changed(old) || old.verdict.is_a_flaw() || new.verdict.is_a_flaw())
+            .then(|| [capitalised(&old.title)].into_iter().chain(cells).collect())
+    };
+    TextTable::new(
+        &["changed or flawed", ">before", "", ">after", ""],
+        before.iter().filter_map(line),
+    )
+}
+
+fn advice(rank: &Rank, entry: &Entry, fix: &Fix, is_partial: bool) -> String {
     let files =
         words::listed(&Vec::from_iter(rank.copies.iter().map(|copy| format!("`{}`", copy.file))));
-    let advice = match (changed.is_empty(), overdone.is_empty()) {
-        (true, true) => format!("No change is proposed, so {files} has today's numbers."),
-        (true, false) => {
-            format!("Try a smaller change to {} than {files} has.", some_of(overdone, 4))
-        }
-        (false, true) => format!("Change {}, as in {files}.", some_of(changed, 4)),
-        (false, false) => format!(
-            "Change {}, as in {files}, which goes too far with {}.",
-            some_of(changed, 4),
-            some_of(overdone, 3)
-        ),
+    let has = if rank.copies.len() == 1 { "has" } else { "have" };
+    let change = |gain: &Gain| {
+        format!("{} to {}", entry.spec.option_title(&gain.option), fix.rules.get(&gain.option))
     };
+    let why = match () {
+        () if !fix.gains.is_empty() => {
+            return format!(
+                "Change {}, as in {files}.",
+                some_of(fix.gains.iter().map(change).collect(), MOST_NAMED)
+            );
+        }
+        () if is_partial => "No change had been tested yet",
+        () if fix.was_no_better => "The changes that were tried tested no better",
+        () => "No change is proposed",
+    };
+    format!("{why}, so {files} {has} today's numbers.")
+}
+
+pub fn add(
+    findings: &mut Findings,
+    rank: &Rank,
+    entry: &Entry,
+    ranking: &Ranking,
+    fix: &Fix,
+    is_partial: bool,
+) {
+    let advice = advice(rank, entry, fix, is_partial);
     findings.opening.advise(&advice);
     let mut sentences = vec![advice];
-    match &after {
-        Some(after) => sentences.push(outcome(&before, after)),
-        None if fix.rules != rank.rules => {
-            sentences.push("The new numbers have not been tested.".into())
-        }
-        None => {}
-    }
-    findings.opening.consequence =
-        sentences.get(1).map(|outcome| words::first_sentence(outcome).into());
-    let is_priceless =
-        |&card: &usize| rank.vary.is_empty() && ranking.cards[card].prices.is_empty();
-    let (priceless, others): (Vec<usize>, Vec<usize>) =
-        fix.beyond_repair.iter().partition(|card| is_priceless(card));
-    let named = |cards: &[usize]| {
-        some_of(cards.iter().map(|&card| ranking.cards[card].mention()).collect(), 6)
-    };
-    if !priceless.is_empty() {
-        sentences.push(format!(
-            "There is no price to change on {}: name a column with `--vary`.",
-            named(&priceless)
-        ));
-    }
-    if !others.is_empty() {
-        let means =
-            if rank.vary.is_empty() { "No price" } else { "No one change in these columns" };
-        let them = if others.len() == 1 { "it does" } else { "they do" };
-        sentences.push(format!("{means} was found to make a real choice of {}: change what {them}, or name other columns with `--vary`.", named(&others)));
-    }
-    if fix.rules != rank.rules {
-        let today = findings.details.split_off(1).join(" ");
+    if let Some((after, test)) = &fix.after {
+        let rows = [ranking, after].map(|of| of.rows(&entry.spec));
+        let outcome = outcome(&rows[0], &rows[1], *test);
+        findings.opening.consequence = Some(words::first_sentence(&outcome).into());
+        sentences.extend([outcome].into_iter().chain(held(entry, [ranking, after])));
+        let change = |gain: &Gain| {
+            let values = [&rank.rules, &fix.rules].map(|rules| rules.get(&gain.option).to_string());
+            [
+                [capitalised(&entry.spec.option_title(&gain.option))].into(),
+                values.into(),
+                vec![gained(ranking, gain)],
+            ]
+            .concat()
+        };
+        let changes = TextTable::new(
+            &["change", ">from", ">to", "what it gains"],
+            fix.gains.iter().map(change),
+        );
+        findings.tables.splice(..0, [changes, table(entry, ranking, fix, [&rows[0], &rows[1]])]);
+        findings.charts.extend(charts::all(entry, after, "repaired-"));
+        figures::add_data(&mut findings.data, entry, after, "repaired");
+        findings.notes.push("The changes for the worst flaws come first. Each gain was measured with the changes before it made, and a faction's with all the others, so rank the game again if you take only some.".into());
+        findings.notes.extend(after.strength.as_ref().map(|_| match test {
+            Test::TrainedOn => "The new numbers were tested on fewer games, by the same players after a little more training.".into(),
+            _ => "The new numbers were tested by two further trainings from nothing, on other dice.".into(),
+        }));
+        let today = findings.details.split_off(1 + findings.news.len()).join(" ");
         findings
             .notes
             .splice(..0, (!today.is_empty()).then(|| format!("With today's numbers: {today}")));
     }
+    if !fix.beyond_repair.is_empty() {
+        let cards = some_of(
+            fix.beyond_repair.iter().map(|&card| ranking.cards[card].mention()).collect(),
+            6,
+        );
+        let them = if fix.beyond_repair.len() == 1 { "it does" } else { "they do" };
+        sentences.push(format!("No numbers were found that make a real choice of {cards}, and upset nothing else: change what {them}, or name other columns with `--vary`."));
+    }
     findings.details.extend(sentences);
 
-    if let Some((after, ranking)) = after.zip(fix.after.as_ref()) {
-        let is_news = |(old, new): &(&Line, &Line)| {
-            !old.change.is_empty() || old.verdict.is_a_flaw() || new.verdict.is_a_flaw()
-        };
-        let rows = before.iter().zip(&after).filter(is_news).map(|(old, new)| {
-            let verdict = |line: &Line| line.verdict.label().into();
-            vec![
-                old.title.clone(),
-                old.change.clone(),
-                old.figure.clone(),
-                verdict(old),
-                new.figure.clone(),
-                verdict(new),
-            ]
-        });
-        findings
-            .tables
-            .insert(0, TextTable::new(&["", "change", ">before", "", ">after", ""], rows));
-        findings.charts.extend(charts::all(entry, ranking, "repaired-"));
-        figures::add_data(&mut findings.data, entry, ranking, "repaired");
-        findings.notes.extend(ranking.strength.as_ref().map(|_| {
-            "The new numbers were tested by two further trainings from nothing, on other dice."
-                .into()
-        }));
-    }
     let from_the_file = fix.rules.changes_from(&entry.spec.defaults());
     findings.files = rank
         .copies
         .iter()
         .map(|copy| (copy.file.clone(), contents(copy, &from_the_file)))
         .collect();
-    let in_no_sheet = changes.assignments().into_iter().filter(|change| !change.contains('.'));
+    let in_no_sheet = fix
+        .rules
+        .changes_from(&rank.rules)
+        .assignments()
+        .into_iter()
+        .filter(|change| !change.contains('.'));
     findings.to_paste =
         Some(Vec::from_iter(in_no_sheet.map(|change| format!("--set {change}"))).join(" "))
             .filter(|text| !text.is_empty())
             .map(|text| text + "\n");
-    let change =
-        |(option, value)| json!({ "option": option, "from": rank.rules.get(option), "to": value });
+    let change = |Gain { option, figure, before, after, .. }: &Gain| {
+        json!({
+            "option": option, "from": rank.rules.get(option), "to": fix.rules.get(option),
+            "gain": (after - before).abs(), "figure": figure, "before": before, "after": after,
+        })
+    };
     findings.insert(
         "fix",
         json!({
             "files": Vec::from_iter(rank.copies.iter().map(|copy| &copy.file)),
-            "changes": Value::from_iter(changes.iter().map(change)),
+            "changes": Value::from_iter(fix.gains.iter().map(change)),
             "beyond_repair": Vec::from_iter(fix.beyond_repair.iter().map(|&card| &ranking.cards[card].name)),
-            "after": fix.after.as_ref().map(|after| figures::json(entry, after)),
+            "tested_by": fix.after.as_ref().map(|(_, test)| test),
+            "after": fix.after.as_ref().map(|(after, _)| figures::json(entry, after)),
         }),
     );
 }

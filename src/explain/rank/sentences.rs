@@ -238,6 +238,18 @@ pub(super) fn worst_matchup(
     (0..names.len()).filter_map(against).min_by(|one, other| one.1.value.total_cmp(&other.1.value))
 }
 
+/// A faction, its rival and its share.
+pub(super) fn worst_matchup_of_all(
+    entry: &Entry,
+    factions: &Factions,
+) -> Option<(usize, usize, Estimate)> {
+    let each = factions.ranked.iter().filter_map(|one| {
+        worst_matchup(entry, factions, one.faction)
+            .map(|(rival, share)| (one.faction, rival, share))
+    });
+    each.min_by(|one, other| one.2.value.total_cmp(&other.2.value))
+}
+
 pub(super) fn of_factions(entry: &Entry, ranking: &Ranking, factions: &Factions) -> Vec<String> {
     let rounded = |figure| rounded(ranking.objective, figure);
     let with = |verdict| {
@@ -267,13 +279,9 @@ pub(super) fn of_factions(entry: &Entry, ranking: &Ranking, factions: &Factions)
         () if count(Verdict::Undecided) == 0 => "Every faction is fair.".into(),
         () => format!("No faction is shown to be unfair, but {} may be.", with(Verdict::Undecided)),
     }];
-    let each = factions
-        .ranked
-        .iter()
-        .filter_map(|one| Some((one.faction, worst_matchup(entry, factions, one.faction)?)));
-    let worst = each.min_by(|one, other| one.1.1.value.total_cmp(&other.1.1.value));
-    if let Some((faction, (rival, share))) =
-        worst.filter(|(_, (_, share))| share.high < 0.45 && factions.ranked.len() > 2)
+    let worst = worst_matchup_of_all(entry, factions);
+    if let Some((faction, rival, share)) =
+        worst.filter(|(.., share)| share.high < 0.45 && factions.ranked.len() > 2)
     {
         let [faction, rival] = [faction, rival].map(|faction| faction_title(entry, faction));
         sentences.push(format!(
@@ -299,6 +307,7 @@ pub(super) fn answer(entry: &Entry, ranking: &Ranking) -> Vec<String> {
         question.evidence(question.worst()?, ranking.objective, ranking.scale)
     };
     sentences.extend(ranking.choices.iter().filter_map(evidence));
+    sentences.extend(ranking.paths.iter().map(|paths| paths.sentence()));
     sentences.extend(ranking.seats.iter().filter_map(|seats| seats.games.lead(&entry.spec)));
     sentences.extend(unfinished(ranking));
     sentences

@@ -46,7 +46,7 @@ pub fn json(train: &Train, result: &TrainResult, replay: &str) -> Value {
         json!({ "takes": plan.cards, "games": plan.games, "first_gain": first, "last_gain": last, "in_league": plan.is_in_league })
     });
     json!({
-        "afterstates": result.looks_ahead, "plans": Vec::from_iter(plans),
+        "afterstates": result.looks_ahead, "practised": Vec::from_iter(plans),
         "game": train.game, "rules": train.rules, "seed": train.sampling.seed,
         "player": train.learner.name, "trained_on": result.strength.trained_on, "games": result.games,
         "verdict": result.verdict(), "judged_by": objective.key(),

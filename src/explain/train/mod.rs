@@ -5,13 +5,14 @@ mod sentences;
 
 use super::chart::{Chart, Mark, Plot, Series};
 use super::findings::TextTable;
-use super::{Explain, Findings, words};
+use super::{Explain, Findings, plans, words};
 use crate::catalogue::Catalogue;
 use crate::error::Result;
 use crate::input::numbers::grouped;
 use crate::lab::objective::Yardstick;
 use crate::learn::Practised;
 use crate::stats::Estimate;
+use crate::study::plans::Paths;
 use crate::study::train::{BestPlay, CurvePoint, Meeting, Standing, Train, TrainResult};
 
 impl Explain for Train {
@@ -35,6 +36,8 @@ impl Explain for Train {
         findings.tables.extend(moves_table(&result));
         findings.charts.push(curve_chart(&result, &game));
         findings.notes = sentences::notes(&result, self.sampling.seed);
+        findings.details.extend(result.paths.as_ref().map(Paths::sentence));
+        plans::add(&mut findings, entry, result.paths.as_ref(), self.sampling.seed);
         words::rest_on(&mut findings, entry, &self.rules);
         Ok(findings)
     }

@@ -5,7 +5,7 @@ mod bands;
 mod tests;
 
 pub use bands::{Band, Thresholds};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::objective::Scale;
 use super::strength::{Doubt, moves};
@@ -17,7 +17,7 @@ const HARDLY_EVER: f64 = 0.05;
 /// A ban tests nothing if the banned seats still end up with more than this part of their usual copies.
 const MOST_LEAK: f64 = 0.25;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     TooStrong,
@@ -60,6 +60,8 @@ pub enum Reason {
     Combo,
     /// It is missed under today's rules, and not once other cards are repaired.
     MissedToday,
+    /// The players pass it over, and a plan that is built on it holds its own against them.
+    InAPlan,
     /// It is not missed, and is taken too often to be weak and too seldom to be sound.
     SometimesTaken,
     /// The players gain by it when they are made to take it, and would not by themselves.
@@ -95,6 +97,8 @@ pub struct Evidence {
     pub uses: Option<Uses>,
     /// The worth of an answer that is often picked, and in whose place players pick this one.
     pub rival: Option<Estimate>,
+    /// For the best plan that is built on it, against players who seldom take it.
+    pub plan: Option<Estimate>,
     pub is_free: bool,
     pub was_never_offered: bool,
     /// How much good players like it: half of how often they pick it, where a random player's rate is 1. For a card
@@ -248,6 +252,8 @@ impl Evidence {
         let stands_in = self.rival.map_or(Some(false), |rival| {
             reaches(Some(rival), real_choice).map(|is_missed| !is_missed)
         });
+        let holds_its_own =
+            self.plan.map_or(Some(false), |plan| reaches(Some(plan), thresholds.harmless(scale)));
         let does_no_harm = reaches(self.forced_alone, scale.even());
         let verdict = match [is_missed, is_liked, has_a_rival, stands_in] {
             _ if is_too_strong == Some(true) => Verdict::TooStrong,
@@ -262,6 +268,8 @@ impl Evidence {
             _ if reaches(self.today, real_choice) == Some(true) => {
                 return (Verdict::Sound, Some(Reason::MissedToday));
             }
+            _ if holds_its_own == Some(true) => return (Verdict::Sound, Some(Reason::InAPlan)),
+            _ if holds_its_own.is_none() => Verdict::Undecided,
             [Some(false), ..] if self.unpractised.is_some() => {
                 return (Verdict::Untested, self.unpractised);
             }

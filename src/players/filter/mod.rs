@@ -3,6 +3,7 @@
 //! It works on the moves that any player is offered, so a card needs no price and a script no call.
 
 mod among;
+mod plan;
 mod record;
 mod takes;
 
@@ -11,6 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use among::Among;
+pub use plan::{Following, FollowingReader, Plan, PlanFilter, Selection};
 pub use record::{Fate, Record};
 pub use takes::Takes;
 

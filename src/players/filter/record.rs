@@ -25,6 +25,8 @@ pub struct Record {
     prices: Vec<Option<u32>>,
     pub fates: Vec<Fate>,
     pub choices: u32,
+    /// Only these seats' choices are noted, if any are named.
+    pub watched: Option<Seats>,
     /// By subject, the moves of the present choice that take it. It is all 0 between choices.
     moves_with: Vec<u32>,
 }
@@ -32,7 +34,7 @@ pub struct Record {
 impl Record {
     pub fn new(prices: &[Option<u32>]) -> Self {
         let (fates, moves_with) = (vec![Fate::default(); prices.len()], vec![0; prices.len()]);
-        Self { prices: prices.into(), fates, choices: 0, moves_with }
+        Self { prices: prices.into(), fates, choices: 0, watched: None, moves_with }
     }
 
     pub fn clear(&mut self) {
@@ -43,6 +45,7 @@ impl Record {
     /// The seat has made one of so many moves. `taken` is from [`super::Takes::list`].
     pub fn note(&mut self, seat: Seat, chosen: usize, moves: usize, taken: &[(usize, usize)]) {
         let this_seat = Seats::from_iter([seat]);
+        let taken = if self.watched.is_none_or(|seats| seats.contains(seat)) { taken } else { &[] };
         taken.iter().for_each(|&(_, subject)| self.moves_with[subject] += 1);
         for &(_, subject) in taken {
             let with = std::mem::take(&mut self.moves_with[subject]) as usize;

@@ -193,15 +193,25 @@ impl Reader for Learned {
 }
 
 impl<G: Playbook> Strategy<G> for Learned {
+    fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        self.choose_among(decision, &[], rng)
+    }
+
+    /// With no moves `allowed`, all are. It searches only among all.
     #[inline(never)]
-    fn choose(&self, mut decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+    fn choose_among(
+        &self,
+        mut decision: Decision<G>,
+        allowed: &[G::Move],
+        rng: &mut impl Chance,
+    ) -> G::Move {
         let (game, state, seat, turn) =
             (decision.game, decision.state, decision.seat, decision.turn);
         let moves = match decision.moves() {
             [only] => return *only,
             moves => moves,
         };
-        if self.search > 0 && !self.network.is_untrained() {
+        if self.search > 0 && allowed.is_empty() && !self.network.is_untrained() {
             let seed = (rng.uniform() * (1u64 << 32) as f64) as u64;
             if let Some(place) = search::best_move(self, game, state, turn, seat, seed) {
                 return moves[place];
@@ -214,7 +224,12 @@ impl<G: Playbook> Strategy<G> for Learned {
                 raise(Error::needs_histories("`learned` remembers cards"));
             }
             self.look_ahead(game, state, moves, features);
-            moves[self.draw(features, seat, rng)]
+            if allowed.is_empty() {
+                return moves[self.draw(features, seat, rng)];
+            }
+            let places =
+                Vec::from_iter((0..moves.len()).filter(|&place| allowed.contains(&moves[place])));
+            moves[places[features.among(&places, |features| self.draw(features, seat, rng))]]
         })
     }
 

@@ -39,6 +39,7 @@ impl Cards {
                 title: title.clone(),
                 numbers: Vec::new(),
                 words: Vec::new(),
+                kinds: Vec::new(),
                 notes: Vec::new(),
                 is_named: self.named.contains(name),
                 is_staple: false,
@@ -61,13 +62,20 @@ impl Cards {
                         spec.notes.push(text.clone())
                     }
                     _ if self.unread.contains(column) => {}
-                    Cell::Switch(is_on) => spec.words.push(is_on.to_string()),
-                    Cell::Text(text) => spec.words.push(text.clone()),
+                    Cell::Switch(is_on) => {
+                        spec.words.push(is_on.to_string());
+                        spec.kinds.extend(is_on.then(|| column.clone()));
+                    }
+                    Cell::Text(text) => {
+                        spec.words.push(text.clone());
+                        spec.kinds.push(text.clone());
+                    }
                 }
             }
             spec
         };
         Ok(Some(SheetSpec {
+            key: self.subject.key(),
             file: source.file.clone(),
             table: source.table.clone(),
             rows: self.names.iter().enumerate().map(row).collect(),

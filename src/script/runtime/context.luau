@@ -51,6 +51,8 @@ local run = {
 	-- every game and replay.
 	steps = 0,
 	SLICE = 250,
+	-- The turns that have been completed in the game that is played whole.
+	turns = 0,
 	-- The moves that a strategy was given, and the tables that are frozen until it returns.
 	moves = false :: any,
 	frozen = false :: { any } | false,

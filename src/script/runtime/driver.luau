@@ -166,17 +166,14 @@ local function take_turn(at: any): ()
 	finish_turn(at, seat)
 end
 
--- The turns that have begun in the game that is played whole.
-local turns_taken = 0
-
 local function take_turns(at: any, max_turns: number): ()
 	local turn = game.turn
-	while not at.winners and turns_taken < max_turns do
-		turns_taken += 1
+	while not at.winners and run.turns < max_turns do
 		begin_rules()
 		local seat = begin_turn(at)
 		turn(at.state, seat)
 		finish_turn(at, seat)
+		run.turns += 1
 	end
 end
 
@@ -213,6 +210,7 @@ local function make_moves(at: any, max_turns: number): number
 		end
 		if run.turn_ended then
 			turns, steps = turns + 1, 0
+			run.turns = turns
 		elseif steps < MAX_STEPS_IN_A_TURN then
 			steps += 1
 		else
@@ -371,19 +369,19 @@ end
 -- Plays a whole game, and gives its turns and the status.
 function entry.play(to: number, max_turns: number, keeps_history: boolean, remembers: boolean, wants_scores: boolean, looks_ahead: boolean): ...any
 	local at = new_position()
-	run.keeps_turns = looks_ahead
+	run.keeps_turns, run.turns = looks_ahead, 0
 	positions[to], run.at, run.is_whole, run.told, are_scores_faulty = at, at, true, false, false
 	run.witness = if keeps_history then dealer elseif wants_scores and game.scores then FOR_TRAINING[remembers] else remembers and FOR_MEMORIES
 	set_up(at)
 	if not run.has_turn then
 		return make_moves(at, max_turns), status(at)
 	end
-	turns_taken = 0
 	if not until_game_over(take_turns, at, max_turns) then
 		finish_turn(at, at.seat)
+		run.turns += 1
 	end
 	run.keeps_turns = false
-	return turns_taken, at.winners or nil, 0
+	return run.turns, at.winners or nil, 0
 end
 
 -- One part of what a seat is shown, or nil if the game has no such part. With no `position`, it is for the choice in progress.

@@ -16,6 +16,7 @@ use crate::lab::verdict::Band;
 use crate::lab::verdict::{Judgement, Verdict};
 use crate::measure::paired::PairedMetric;
 use crate::stats::Estimate;
+use crate::study::plans::Paths;
 use crate::study::rank::Group;
 use crate::study::rank::answers::Question;
 use crate::study::rank::deals::RankedDeal;
@@ -35,6 +36,7 @@ pub enum Evidence {
     PureLuck,
     Skill(Box<SkillLadder>),
     Dominance(Dominance),
+    Paths(Box<Paths>),
     ForcedTurns(ForcedTurns),
     RarestMove(Box<RarestMove>),
     AllEventsHappen,

@@ -21,6 +21,7 @@ pub enum Topic {
     Tail,
     Skill,
     Dominant,
+    Paths,
     NoChoice,
     RareMove,
     Events,

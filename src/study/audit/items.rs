@@ -15,7 +15,7 @@ use crate::measure::data::{Datum, Place};
 use crate::measure::figures::part;
 use crate::script::is_script;
 use crate::stats::Estimate;
-use crate::study::rank::cards::{self, Scope};
+use crate::study::rank::cards::{self, Prices, Scope};
 use crate::study::rank::{CardRanking, Experiment, RankedCard};
 use crate::study::worth;
 
@@ -91,7 +91,7 @@ fn experiment<'a>(
     };
     let outcomes =
         auditor.outcomes(SOLVES * lab.solver_allowance(None)) / cards.len().max(1) as u64;
-    let mut experiment = Experiment::new(lab, thresholds(auditor), outcomes)?;
+    let mut experiment = Experiment::new(lab, thresholds(auditor), outcomes, 1.0)?;
     let for_sale = experiment.for_sale();
     if for_sale.is_empty() && experiment.takes.answers.is_empty() && experiment.deals.is_empty() {
         return Ok(None);
@@ -100,8 +100,9 @@ fn experiment<'a>(
         cards.iter().all(|card| card.item.is_some()) && auditor.best_player()?.is_some();
     let attempt = |experiment: &Experiment| {
         // A solver is not misled by one broken item, so its figures stay those of today's rules.
-        let (scope, mut ranking) =
-            (Scope { repairs: experiment.is_sampled(), prices: false }, CardRanking::default());
+        let repairs = experiment.is_sampled();
+        let scope = Scope { repairs, prices: Prices::None, rechecks: true, plans: false };
+        let mut ranking = CardRanking::default();
         auditor.executor.budget.plan(experiment.cost_of_a_ranking(experiment.panel.level, scope));
         if !for_sale.is_empty() {
             cards::rank(experiment, &for_sale, scope, &mut ranking)?;

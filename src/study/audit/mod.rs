@@ -13,6 +13,7 @@ pub mod items;
 mod learned;
 mod level;
 pub mod options;
+mod paths;
 mod result;
 pub mod seats;
 pub mod skill;
@@ -95,8 +96,10 @@ pub const CHECKS: [AuditCheck; 10] = [
     AuditCheck {
         name: "strategies",
         metrics: || vec![Metric::Dominance],
-        run: strategies::check,
-        budgets: 2.0,
+        run: |auditor, result| {
+            strategies::check(auditor, result).and_then(|()| paths::check(auditor, result))
+        },
+        budgets: 8.0,
         is_rechecked: false,
     },
     AuditCheck {

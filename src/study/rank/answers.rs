@@ -83,6 +83,7 @@ pub fn rank(lab: &Experiment, conditions: &Conditions, places: &[usize]) -> Resu
         let taught = (lessons + EXPLORING * uptake.by_chance.sum()) / games;
         let mut evidence = Evidence {
             unpractised: unpractised(lab, taught, &survey.usual),
+            plan: lab.paths.as_ref().and_then(|paths| paths.built_on(subject)),
             ..evidence(lab, measured)
         };
         let rivals = survey.trials.iter().filter(|other| {

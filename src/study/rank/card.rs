@@ -1,6 +1,7 @@
 //! The evidence on one card, from which its verdict follows.
 
 use super::experiment::Experiment;
+use super::prices::Probe;
 use super::result::RankedCard;
 use super::trial::{EVERY_GAME, Measured};
 use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Uptake};
@@ -83,6 +84,7 @@ impl RankedCard {
             leak: measured.leak,
             unpractised: unpractised(lab, taught, usual)
                 .or(takes_more_skill(lab, card, taught).then_some(Reason::TakesSkill)),
+            plan: lab.paths.as_ref().and_then(|paths| paths.built_on(card)),
             doubt: lab.panel.doubt(),
             ..Evidence::default()
         };
@@ -110,6 +112,11 @@ impl RankedCard {
             && self.judged.worth == self.evidence.forced;
         let kind = if is_forced { InterventionKind::Force } else { self.ban };
         Intervention { needs_all: self.evidence.is_in_a_combo, ..kind.of(&self.group) }
+    }
+
+    pub(super) fn probe(&self) -> Probe {
+        let is_dealt = self.judged.reason == Some(Reason::Dealt);
+        Probe { trial: self.trial(), is_dealt, offered: Some((self.card, self.offered)) }
     }
 
     /// Whether it has a price and is in every game, and a seat takes more than one.

@@ -8,6 +8,7 @@ use super::{combos, prices, rows, sampled, staples, twins};
 use crate::catalogue::Player;
 use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
+use crate::game::Subject;
 use crate::lab::verdict::{Band, Verdict, reaches};
 use crate::lab::{Doubt, Level};
 use crate::measure::figures::part;
@@ -33,8 +34,18 @@ const WARNING: f64 = 0.25;
 #[derive(Clone, Copy)]
 pub struct Scope {
     pub repairs: bool,
-    /// Fair prices, and rows that are better than others.
-    pub prices: bool,
+    pub prices: Prices,
+    /// Whether verdicts are tried again with a weaker player.
+    pub rechecks: bool,
+    pub plans: bool,
+}
+
+/// The cards whose fair prices are sought. With all, so are the rows that are better than others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prices {
+    None,
+    OfFlaws,
+    All,
 }
 
 impl CardRanking {
@@ -180,7 +191,8 @@ impl CardRanking {
         least: Option<f64>,
     ) -> Result<()> {
         self.survey(lab, cards, FORBIDDING * part)?;
-        let (twins, mut forced) = (twins::alike(lab, cards).concat(), cards.to_vec());
+        let (twins, mut forced) =
+            (Subject::alike(&lab.cards, lab.rules, cards).concat(), cards.to_vec());
         forced.retain(|&card| {
             twins.contains(&card) || least.is_none_or(|least| part_of(self.card(card)) >= least)
         });
@@ -327,22 +339,25 @@ pub fn rank(
     if lab.panel.doubt() == Some(Doubt::Beaten) {
         return Ok(());
     }
-    if let Some(weaker) = lab.panel.weaker() {
+    if let Some(weaker) = lab.panel.weaker().filter(|_| scope.rechecks) {
         lab.stage("Asking a weaker player", RECHECKING);
         ranking.recheck(lab, weaker)?;
     }
-    if scope.prices {
+    if scope.prices != Prices::None {
         lab.stage("Pricing", if lab.is_sampled() { PRICING } else { 1.0 - SCREENING });
         // The flawed cards come first, and the others are priced while there is something left to spend.
         let mut groups = ranking.groups(&left);
         groups.sort_by_key(|group| !ranking.card(group[0]).judged.verdict.is_a_flaw());
         for (done, group) in groups.iter().enumerate() {
-            if lab.games_for(1.0) == 0 && !ranking.card(group[0]).judged.verdict.is_a_flaw() {
+            let is_spent = scope.prices == Prices::OfFlaws || lab.games_for(1.0) == 0;
+            if is_spent && !ranking.card(group[0]).judged.verdict.is_a_flaw() {
                 break;
             }
             lab.executor.progress.doing(&format!("Pricing card {} of {}", done + 1, groups.len()));
             prices::find_fair_prices(lab, ranking, group[0], groups.len() - done)?;
         }
+    }
+    if scope.prices == Prices::All {
         lab.executor.progress.doing("Comparing rows");
         ranking.dominated = rows::dominated(lab, ranking)?;
     }

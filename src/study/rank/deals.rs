@@ -1,12 +1,12 @@
 //! A verdict for each thing that chance deals to a seat. That is a randomised trial already, so the usual games show it.
 
 use super::experiment::{Experiment, LEAST_GAMES};
-use super::factions::leeway;
 use crate::catalogue::Variant;
 use crate::engine::inspection::{Close, Deal, Lens, MOST_NAMES, SeatGames};
 use crate::error::Result;
 use crate::executor::Batch;
 use crate::game::Sides;
+use crate::lab::Sampling;
 use crate::lab::objective::Yardstick;
 use crate::lab::verdict::Verdict;
 use crate::measure::figures::part;
@@ -76,7 +76,7 @@ fn judge(lab: &Experiment, trainings: &[SeatGames]) -> Seats {
     let mut all = SeatGames::default();
     trainings.iter().for_each(|games| all.merge(games));
     let even = all.seats.iter().filter_map(Signed::value).sum::<f64>() / all.seats.len() as f64;
-    let leeway = leeway(lab);
+    let leeway = lab.scale.leeway();
     let dealt = |name: String, names: usize, of: &dyn Fn(&SeatGames) -> Option<Signed>| {
         let sums = of(&all).unwrap_or_default();
         let figure = sums
@@ -118,8 +118,8 @@ fn judge(lab: &Experiment, trainings: &[SeatGames]) -> Seats {
 }
 
 /// From at most about this many games at a table of one kind of player.
-pub fn watch(lab: &Experiment, table: &Variant, budget: u64) -> Result<Seats> {
-    let (sampling, mut trainings) = (lab.fresh_sampling(), Vec::new());
+pub fn watch(lab: &Experiment, table: &Variant, sampling: Sampling, budget: u64) -> Result<Seats> {
+    let mut trainings = Vec::new();
     let mut games = 0..budget.clamp(LEAST_GAMES, 1000);
     loop {
         let batch = Batch::new(vec![lab.entry.playable(table).0], sampling.seed, games.clone());
@@ -133,7 +133,7 @@ pub fn watch(lab: &Experiment, table: &Variant, budget: u64) -> Result<Seats> {
         let seats = judge(lab, &trainings);
         let is_open = |one: &Dealt| {
             one.verdict == Verdict::Undecided
-                || one.figure.is_some_and(|figure| figure.margin() > PRECISION * leeway(lab))
+                || one.figure.is_some_and(|figure| figure.margin() > PRECISION * lab.scale.leeway())
         };
         let is_open =
             seats.deals.iter().flat_map(|deal| &deal.names).chain(&seats.in_order).any(is_open);
@@ -147,7 +147,8 @@ pub fn watch(lab: &Experiment, table: &Variant, budget: u64) -> Result<Seats> {
 
 pub fn rank(lab: &Experiment) -> Result<Seats> {
     lab.stage("Playing the usual games", PART);
-    let seats = watch(lab, &lab.table(&lab.panel.player, &lab.panel.player), lab.games_for(PART))?;
+    let table = lab.table(&lab.panel.player, &lab.panel.player);
+    let seats = watch(lab, &table, lab.fresh_sampling(), lab.games_for(PART))?;
     lab.played.set(lab.played.get() + seats.games.games());
     Ok(seats)
 }

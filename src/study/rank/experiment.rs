@@ -10,7 +10,7 @@ use crate::engine::inspection::{CardGames, Intervention, Lens, Trials, Uptake};
 use crate::error::{Error, Kind, Result};
 use crate::executor::{Batch, Cost};
 use crate::failure::caught;
-use crate::game::Subject;
+use crate::game::{Settings, Subject};
 use crate::input::names::{listed, quote};
 use crate::lab::objective::Scale;
 use crate::lab::panel::ADAPTING_BRIEFLY;
@@ -21,6 +21,7 @@ use crate::learn::teaching;
 use crate::players::filter::Takes;
 use crate::script::is_script;
 use crate::stats::Estimate;
+use crate::study::plans::Paths;
 
 /// The usual budget, in the games that take a second or two between a game's own strategies.
 const USUAL_GAMES: u64 = 60;
@@ -39,6 +40,7 @@ const ADAPTATIONS: f64 = 20.0;
 /// Best play's sampled trials have this part of the games that another player's do, as it is asked a step at a time.
 const OF_BEST_PLAY: f64 = 0.2;
 
+#[derive(Clone)]
 pub struct Experiment<'a> {
     lab: Lab<'a>,
     pub cards: Vec<Subject>,
@@ -55,6 +57,10 @@ pub struct Experiment<'a> {
     /// By card, the games of `surveyed` that offer it to anybody where all is free.
     offers: Vec<u64>,
     surveyed: u64,
+    /// The paths to victory, if they have been sought and there are any.
+    pub paths: Option<Paths>,
+    /// The part of a whole ranking's games that it has.
+    part: f64,
     pub played: Cell<u64>,
     measurements: Cell<usize>,
 }
@@ -69,7 +75,8 @@ impl<'a> Deref for Experiment<'a> {
 
 impl<'a> Experiment<'a> {
     /// For best play, which may weigh so many `outcomes` for a table. Another panel can take its place.
-    pub fn new(lab: Lab<'a>, thresholds: Thresholds, outcomes: u64) -> Result<Self> {
+    /// It has this `part` of the games.
+    pub fn new(lab: Lab<'a>, thresholds: Thresholds, outcomes: u64, part: f64) -> Result<Self> {
         let (entry, cards) = (lab.entry, lab.entry.spec.cards());
         let budget = match lab.sampling.effort {
             Effort::Games(games) => games,
@@ -78,6 +85,7 @@ impl<'a> Experiment<'a> {
                 usual * (cards.len() as u64).clamp(USUAL_CARDS, 3 * USUAL_CARDS) / USUAL_CARDS
             }
         };
+        let budget = (part * budget as f64) as u64;
         let usual_table = entry.variant(lab.rules.clone(), &[""; 0], entry.default_player())?;
         let mut experiment = Self {
             lab,
@@ -91,6 +99,8 @@ impl<'a> Experiment<'a> {
             deals: Vec::new(),
             offers: Vec::new(),
             surveyed: 0,
+            paths: None,
+            part,
             played: Cell::new(0),
             measurements: Cell::new(0),
         };
@@ -102,11 +112,29 @@ impl<'a> Experiment<'a> {
             .learner()
             .filter(|_| self.sampling.effort == Effort::Usual)
             .map_or(0, |strength| strength.trained_on);
-        self.budget = self
-            .budget
-            .max((FOR_A_TRAINING_GAME * trained_on).min(MOST_USUAL_GAMES))
-            .min(panel.most_games);
+        let least = self.part * (FOR_A_TRAINING_GAME * trained_on).min(MOST_USUAL_GAMES) as f64;
+        self.budget = self.budget.max(least as u64).min(panel.most_games);
         self.panel = panel;
+    }
+
+    /// The same players, who train on briefly for other `rules`, with this `part` of the games.
+    pub fn under_other_rules<'b>(
+        &self,
+        rules: &'b Settings,
+        sampling: Sampling,
+        part: f64,
+    ) -> Result<Experiment<'b>>
+    where
+        'a: 'b,
+    {
+        let player = self.entry.adapting(&self.panel.player, "briefly")?;
+        Ok(Experiment {
+            lab: self.lab.under(rules).with(sampling),
+            panel: Panel { player, ..self.panel.clone() },
+            budget: (part * self.budget as f64) as u64,
+            played: Cell::new(0),
+            ..self.clone()
+        })
     }
 
     /// The fewest games in which every card can have its trials.
@@ -196,14 +224,24 @@ impl<'a> Experiment<'a> {
         let free =
             Conditions { rules: self.cards.iter().fold(self.rules.clone(), free), ..self.today() };
         // A script need not allow for such prices.
-        let seen = match self.watch(&random, &free, (self.budget / 200).clamp(20, MOST_GAMES)) {
+        let seen = match self.watch(
+            &random,
+            &free,
+            ((self.budget as f64 / self.part) as u64 / 200).clamp(20, MOST_GAMES),
+        ) {
             Err(error) if error.kind == Kind::Failure => CardGames::default(),
             seen => seen?,
         };
         let offers = |card| seen.cards.get(card).map_or(0, |uptake: &Uptake| uptake.games);
         (self.offers, self.surveyed) = ((0..self.cards.len()).map(offers).collect(), seen.games);
         if is_script(&self.entry.spec.name) {
-            self.deals = deals::watch(self, &random, (self.budget / 200).clamp(20, 500))?.deals;
+            self.deals = deals::watch(
+                self,
+                &random,
+                self.fresh_sampling(),
+                (self.budget / 200).clamp(20, 500),
+            )?
+            .deals;
         }
         Ok(())
     }
@@ -235,6 +273,7 @@ impl<'a> Experiment<'a> {
             sides: self.objective.sides,
             has_shares: self.objective.has_shares(),
             trials,
+            watched: None,
         })))
     }
 

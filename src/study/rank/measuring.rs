@@ -34,7 +34,7 @@ impl Effect {
 }
 
 impl Experiment<'_> {
-    /// Bans are solved under best play, and otherwise sampled.
+    /// Bans of cards are solved under best play, and all else is sampled.
     pub(super) fn measure(
         &self,
         conditions: &Conditions,
@@ -42,7 +42,11 @@ impl Experiment<'_> {
         part: f64,
         is_open: &dyn Fn(usize, &Measured) -> bool,
     ) -> Result<Survey> {
-        match self.is_sampled() {
+        let is_of_answers = trials
+            .iter()
+            .flat_map(|trial| &trial.cards)
+            .any(|&subject| subject >= self.cards.len());
+        match self.is_sampled() || is_of_answers {
             true => self.sample_trials(conditions, trials, part, is_open),
             false => best::measure(self, conditions, trials),
         }

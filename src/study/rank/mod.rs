@@ -12,12 +12,11 @@ mod combos;
 pub mod deals;
 mod experiment;
 mod factions;
-mod fix;
 mod measuring;
 mod prices;
 mod question;
+mod repair;
 mod result;
-mod rounds;
 mod rows;
 mod sampled;
 mod staples;
@@ -29,28 +28,35 @@ mod twins;
 pub use experiment::Experiment;
 pub use prices::Column;
 pub use question::{Rank, SheetCopy, taught};
-pub use result::{CardRanking, Factions, Fix, Group, RankResult, RankedCard, Ranking};
+pub use repair::{Figure, Gain, numbers_of};
+pub use result::{CardRanking, Factions, Fix, Group, RankResult, RankedCard, Ranking, Test};
 
-use super::Study;
-use crate::error::{Kind, Result};
+use super::{Study, since};
+use crate::error::Result;
 use crate::executor::Executor;
-use cards::Scope;
+use cards::{Prices, Scope};
 
 impl Study for Rank {
     type Result = RankResult;
 
     fn run(&self, executor: &Executor) -> Result<RankResult> {
-        let scope = Scope { repairs: self.only.is_none(), prices: true };
+        let is_whole = self.only.is_none();
+        let prices = if self.part < 1.0 { Prices::OfFlaws } else { Prices::All };
+        let scope = Scope { repairs: is_whole, prices, rechecks: true, plans: is_whole };
         let (experiment, ranking) =
             self.rank(executor, scope, |experiment, level, of_the_panel| {
                 let own = of_the_panel + experiment.cost_of_a_ranking(level, scope);
                 executor.budget.plan_anew(own + self.cost_of_a_fix(experiment, level));
             })?;
+        let learner = ranking.strength.as_ref().filter(|_| is_whole);
+        let players = learner.map(|strength| since::players(&experiment, strength)).transpose()?;
         let is_to_be_fixed = !self.copies.is_empty() && executor.go_on().is_ok();
-        let fix = match is_to_be_fixed.then(|| self.fix(&experiment, &ranking)) {
-            Some(Err(error)) if error.kind == Kind::Interrupted => None,
-            fix => fix.transpose()?,
-        };
-        Ok(RankResult { ranking, fix, partial: executor.interrupt().is_raised() })
+        let fix = is_to_be_fixed.then(|| self.fix(&experiment, &ranking)).transpose()?;
+        Ok(RankResult {
+            ranking,
+            fix,
+            players: players.unwrap_or_default(),
+            partial: executor.interrupt().is_raised(),
+        })
     }
 }

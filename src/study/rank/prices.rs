@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::card::takers;
 use super::experiment::Experiment;
-use super::result::{CardRanking, RankedCard};
+use super::result::CardRanking;
 use super::trial::{Conditions, Measured, PRECISION, Survey};
-use crate::engine::inspection::{Intervention, InterventionKind};
+use crate::engine::inspection::Intervention;
 use crate::error::{Kind, Result};
 use crate::game::{self, GameSpec, Settings, Value};
 use crate::lab::search::crossing;
@@ -42,80 +42,116 @@ pub fn stepped(spec: &GameSpec, rules: &Settings, option: &str, steps: i64) -> O
     Some(rules.clone().with(option, value))
 }
 
-/// One card's worth at each step of a column. Its twins, or the rest of its combo, move with it.
+/// What moves along a curve: the price of some cards, or the same cell of some rows.
+pub enum Number {
+    Price(Vec<usize>),
+    Cells(Vec<String>),
+}
+
+impl Number {
+    /// That of the first card or row.
+    pub fn value(&self, lab: &Experiment, rules: &Settings) -> Option<f64> {
+        match self {
+            Self::Price(cards) => lab.cards[cards[0]].price(rules).map(f64::from),
+            Self::Cells(options) => rules.get(&options[0]).number(),
+        }
+    }
+
+    fn stepped(&self, lab: &Experiment, rules: &Settings, steps: i64) -> Option<Settings> {
+        let priced = |rules: Settings, &card: &usize| {
+            let card = &lab.cards[card];
+            let price = u32::try_from(i64::from(card.price(&rules)?) + steps).ok()?;
+            let (least, most) = card.price_limits;
+            (least..=most).contains(&price).then(|| card.priced_at(price, &rules))
+        };
+        match self {
+            Self::Price(cards) => cards.iter().try_fold(rules.clone(), priced),
+            Self::Cells(options) => options.iter().try_fold(rules.clone(), |rules, option| {
+                stepped(&lab.entry.spec, &rules, option, steps)
+            }),
+        }
+    }
+}
+
+/// How a card or an answer is measured at each point of a curve.
+#[derive(Clone)]
+pub struct Probe {
+    pub trial: Intervention,
+    /// Its figure is that of the seats that are dealt it.
+    pub is_dealt: bool,
+    /// A card, and the seats that it is offered to in one of today's games.
+    pub offered: Option<(usize, f64)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub size: Estimate,
+    /// See [`crate::lab::verdict::Evidence::appeal`]. Those who can no longer afford it count as passing it over.
+    pub appeal: f64,
+    /// Whether it is missed, or is often taken.
+    pub is_taken: bool,
+    /// Whether the players trained on for it.
+    is_trained: bool,
+}
+
+/// A subject's worth at each step of one of its numbers.
 pub struct Curve<'a> {
     lab: &'a Experiment<'a>,
-    card: &'a RankedCard,
-    column: &'a Column,
+    probe: Probe,
+    number: &'a Number,
     conditions: &'a Conditions,
-    pub kind: InterventionKind,
     /// Games are spent until the worth is known to lie on one side of this.
     threshold: f64,
     /// Or until its noise is within this part of the largest share.
     pub precision: f64,
     /// The part of the budget for each point.
     part: f64,
-    pub points: BTreeMap<i64, Option<Estimate>>,
-    /// At each of those, whether the card is missed or is often taken.
-    is_taken: BTreeMap<i64, bool>,
+    pub points: BTreeMap<i64, Option<Point>>,
 }
 
 impl<'a> Curve<'a> {
     /// What the stage has left is shared among this many `curves`.
     pub fn new(
         lab: &'a Experiment,
-        card: &'a RankedCard,
-        column: &'a Column,
+        probe: Probe,
+        number: &'a Number,
         conditions: &'a Conditions,
         threshold: f64,
         curves: usize,
     ) -> Self {
         let part =
             (lab.part_left() / (POINTS * curves as f64)).min(0.3 / lab.cards.len().max(10) as f64);
-        Self {
-            lab,
-            card,
-            column,
-            conditions,
-            kind: card.trial().kind,
-            threshold,
-            precision: PRECISION,
-            part,
-            points: BTreeMap::new(),
-            is_taken: BTreeMap::new(),
-        }
+        let points = BTreeMap::new();
+        Self { lab, probe, number, conditions, threshold, precision: PRECISION, part, points }
     }
 
     pub fn rules_at(&self, steps: i64) -> Option<Settings> {
-        self.card.group.iter().try_fold(self.conditions.rules.clone(), |rules, &card| {
-            let card = &self.lab.cards[card];
-            let Column::Named(column) = self.column else {
-                let price = u32::try_from(i64::from(card.price(&rules)?) + steps).ok()?;
-                let (least, most) = card.price_limits;
-                return (least..=most).contains(&price).then(|| card.priced_at(price, &rules));
-            };
-            stepped(&self.lab.entry.spec, &rules, card.row.as_ref()?.option(column)?, steps)
-        })
+        self.number.stepped(self.lab, &self.conditions.rules, steps)
+    }
+
+    /// Those under which it was measured there.
+    pub fn conditions_at(&self, steps: i64) -> Option<Conditions> {
+        let conditions = Conditions { rules: self.rules_at(steps)?, ..self.conditions.clone() };
+        Some(if self.point(steps)?.is_trained { conditions.trained() } else { conditions })
+    }
+
+    pub fn point(&self, steps: i64) -> Option<Point> {
+        *self.points.get(&steps)?
     }
 
     /// `None` if it cannot be measured there: a script need not allow for every number.
     pub fn at(&mut self, steps: i64) -> Result<Option<Estimate>> {
-        if let Some(&known) = self.points.get(&steps) {
-            return Ok(known);
+        if let Some(known) = self.points.get(&steps) {
+            return Ok(known.map(|point| point.size));
         }
-        self.measure(steps, std::convert::identity)
+        self.measure(steps, !self.lab.is_sampled())
     }
 
-    fn measure(
-        &mut self,
-        steps: i64,
-        prepare: fn(Conditions) -> Conditions,
-    ) -> Result<Option<Estimate>> {
+    fn measure(&mut self, steps: i64, is_trained: bool) -> Result<Option<Estimate>> {
         let Some(rules) = self.rules_at(steps) else { return Ok(None) };
-        let (lab, conditions) =
-            (self.lab, prepare(Conditions { rules, ..self.conditions.clone() }));
-        let trial = Intervention { kind: self.kind, ..self.card.trial() };
-        let is_dealt = self.card.judged.reason == Some(Reason::Dealt);
+        let (lab, conditions) = (self.lab, Conditions { rules, ..self.conditions.clone() });
+        let conditions = if is_trained { conditions.trained() } else { conditions };
+        let Probe { trial, is_dealt, offered } = self.probe.clone();
         let is_open = |_, measured: &Measured| {
             let is_unsure = reaches(measured.size, self.threshold).is_none()
                 || reaches(measured.appeal, OFTEN).is_none();
@@ -123,31 +159,32 @@ impl<'a> Curve<'a> {
                 || (is_unsure
                     && measured.noise.is_none_or(|noise| noise > self.precision * lab.scale.top()))
         };
-        let size = match lab.measure(&conditions, &[trial], self.part, &is_open) {
+        let point = match lab.measure(&conditions, &[trial], self.part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,
-            survey if is_dealt => {
-                takers(&survey?.usual.cards[self.card.card], lab.objective, lab.scale)
-            }
-            // Cards that were never on offer together are too dear to matter.
             survey => {
                 let Survey { trials, usual, .. } = survey?;
                 let Measured { size, appeal, .. } = trials[0];
+                let uptake =
+                    offered.and_then(|(card, today)| Some((usual.cards.get(card)?, today)));
                 // The few who can afford a dearer card may all buy it.
-                let offered = usual
-                    .cards
-                    .get(self.card.card)
-                    .map(|uptake| uptake.seats as f64 / usual.games as f64);
-                let afford = offered.map_or(1.0, |offered| (offered / self.card.offered).min(1.0));
+                let afford = uptake.map_or(1.0, |(uptake, today)| {
+                    (uptake.seats as f64 / usual.games as f64 / today).min(1.0)
+                });
                 let is_missed = reaches(size, lab.real_choice()) == Some(true);
                 // Learners who have not trained for this price may go on buying at a loss.
                 let is_a_loss = reaches(size, lab.thresholds.no_loss(lab.scale)) == Some(false);
-                self.is_taken
-                    .insert(steps, is_missed || (afford * part(appeal) >= OFTEN && !is_a_loss));
-                size.or(Some(Estimate::exact(lab.scale.even())))
+                let appeal = afford * part(appeal);
+                let is_taken = is_dealt || is_missed || (appeal >= OFTEN && !is_a_loss);
+                let size = match uptake.filter(|_| is_dealt) {
+                    Some((uptake, _)) => takers(uptake, lab.objective, lab.scale),
+                    // Cards that were never on offer together are too dear to matter.
+                    None => size.or(Some(Estimate::exact(lab.scale.even()))),
+                };
+                size.map(|size| Point { size, appeal, is_taken, is_trained })
             }
         };
-        self.points.insert(steps, size);
-        Ok(size)
+        self.points.insert(steps, point);
+        Ok(point.map(|point| point.size))
     }
 
     /// As [`Self::first`], for a card that is too strong. Players who have not trained for its new number
@@ -162,8 +199,9 @@ impl<'a> Curve<'a> {
         let lab = self.lab;
         for _ in (0..MOST_TRAININGS).take_while(|_| lab.may_adapt()) {
             let further = steps + way * (1 + steps.abs() / 5);
-            if self.measure(steps, Conditions::trained)?.is_none_or(&is_wanted)
-                || self.rules_at(further).is_none()
+            if self.measure(steps, true)?.is_none_or(&is_wanted)
+                || further.abs() > most
+                || self.at(further)?.is_none()
             {
                 break;
             }
@@ -173,7 +211,7 @@ impl<'a> Curve<'a> {
     }
 
     fn is_taken_at(&mut self, steps: i64) -> Result<Option<bool>> {
-        self.at(steps).map(|_| self.is_taken.get(&steps).copied())
+        self.at(steps).map(|_| self.point(steps).map(|point| point.is_taken))
     }
 
     /// The most steps, from `least` up to `most`, at which it is still taken.
@@ -233,15 +271,16 @@ pub fn find_fair_prices(
         return Ok(());
     };
     let (conditions, must_buy) = (ranking.conditions(lab, ranked.repairs), lab.must_buy() - 1e-12);
-    let mut curve = Curve::new(lab, ranked, &Column::Price, &conditions, must_buy, cards_left);
-    curve.points.insert(0, Some(worth));
+    let price = Number::Price(ranked.group.clone());
+    let mut curve = Curve::new(lab, ranked.probe(), &price, &conditions, must_buy, cards_left);
     let is_taken = match ranked.judged.verdict {
         Verdict::Undecided => {
             worth.value >= lab.real_choice() || part(ranked.evidence.appeal) >= OFTEN
         }
         verdict => !matches!(verdict, Verdict::Weak | Verdict::Dead),
     };
-    curve.is_taken.insert(0, is_taken);
+    let appeal = part(ranked.evidence.appeal);
+    curve.points.insert(0, Some(Point { size: worth, appeal, is_taken, is_trained: false }));
     let reach = reach(today.into());
     let lowest = ranked
         .group
@@ -281,8 +320,10 @@ pub fn find_fair_prices(
         let fair = fair_steps.map(|steps| steps.map(|steps| f64::from(price(steps))));
         one.fair_price = fair.map(|[value, low, high]| Estimate { value, low, high });
         one.fair_range = fair_steps.zip(dearest).map(|([from, ..], to)| [from, to].map(price));
-        one.prices =
-            points.iter().filter_map(|(&steps, size)| Some((price(steps), (*size)?))).collect();
+        one.prices = points
+            .iter()
+            .filter_map(|(&steps, point)| Some((price(steps), (*point)?.size)))
+            .collect();
     });
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The question of `rank`, and one ranking at the strongest level of play that can be had.
 
-use super::cards::{self, PRICING, Scope};
+use super::cards::{self, PRICING, Prices, Scope};
 use super::experiment::Experiment;
 use super::prices::Column;
 use super::result::{CardRanking, Ranking};
@@ -11,7 +11,9 @@ use crate::executor::{Cost, Executor};
 use crate::game::{Settings, SheetSpec};
 use crate::input::names;
 use crate::lab::panel::no_best_play;
-use crate::lab::{Lab, Level, Panel, Sampling, Thresholds};
+use crate::lab::{Doubt, Lab, Level, Panel, Sampling, Thresholds};
+use crate::study::plans::{FINALISTS, Paths, PlanSearch};
+use crate::study::since::Since;
 
 #[derive(Clone)]
 pub struct Rank {
@@ -29,9 +31,20 @@ pub struct Rank {
     pub sampling: Sampling,
     /// The files that a repair is written to. Empty if no repair was asked for.
     pub copies: Vec<SheetCopy>,
-    /// The columns that a repair may change. With none, a card's price and any number of a faction.
+    /// The columns that a repair may change. With none, it may change any that the script reads.
     pub vary: Vec<Column>,
+    pub most_changes: Option<usize>,
+    pub since: Option<Since>,
+    /// The part of a whole ranking's games that it plays.
+    pub part: f64,
+    /// False where best play is already known to be out of reach.
+    pub may_solve: bool,
 }
+
+/// The part of a ranking's budget for its plans.
+const PLANS: f64 = 0.15;
+/// A ranking with only a part of the games practises so many plans.
+const FEWER_FINALISTS: usize = 3;
 
 /// A file for the new numbers.
 #[derive(Clone)]
@@ -65,12 +78,19 @@ impl Experiment<'_> {
     pub fn cost_of_a_ranking(&self, level: Level, scope: Scope) -> Cost {
         let of_cards = match (self.cards.is_empty(), scope.prices) {
             (true, _) => 0.0,
-            (false, true) => 0.9,
-            (false, false) => 0.9 - PRICING,
+            (false, Prices::None) => 0.9 - PRICING,
+            (false, _) => 0.9,
         };
         let of_the_rest =
             factions::part_of_a_ranking(self) + answers::part_of_a_ranking(self) + deals::PART;
-        self.cost_at(level, of_cards + of_the_rest)
+        let of_plans =
+            if scope.plans { self.cost_of_plans(level, FINALISTS) } else { Cost::NOTHING };
+        self.cost_at(level, of_cards + of_the_rest) + of_plans
+    }
+
+    fn cost_of_plans(&self, level: Level, finalists: usize) -> Cost {
+        let games = Cost { trainings: 0.0, solves: 0.0, ..self.cost_at(level, PLANS) };
+        games + PlanSearch::cost_of_practice(level, finalists)
     }
 
     fn all_subjects(&self) -> Result<Subjects> {
@@ -131,7 +151,7 @@ impl Experiment<'_> {
 
     fn fill(&self, subjects: &Subjects, scope: Scope, ranking: &mut Ranking) -> Result<()> {
         if subjects.has_factions {
-            ranking.factions = Some(factions::rank(self)?);
+            ranking.factions = Some(factions::rank(self, scope)?);
         }
         if !matches!(subjects.deals, Deals::None) {
             let deals = &mut ranking.seats.insert(deals::rank(self)?).deals;
@@ -150,6 +170,10 @@ impl Experiment<'_> {
         Ok(())
     }
 
+    pub(super) fn rank_all(&self, scope: Scope) -> Result<Ranking> {
+        self.rank(&self.all_subjects()?, scope)
+    }
+
     /// After an interrupt, it has the verdicts so far.
     fn rank(&self, subjects: &Subjects, scope: Scope) -> Result<Ranking> {
         let mut ranking = Ranking {
@@ -164,6 +188,7 @@ impl Experiment<'_> {
             factions: None,
             choices: Vec::new(),
             seats: None,
+            paths: self.paths.clone(),
             takes: self.takes.clone(),
             games: 0,
         };
@@ -179,6 +204,44 @@ impl Experiment<'_> {
 }
 
 impl Rank {
+    /// Finds the paths to victory. A plan that beats the learner and all others takes the learner's place.
+    fn find_plans(&self, lab: &mut Experiment) -> Result<()> {
+        let level = lab.panel.level;
+        if !PlanSearch::suits(level)
+            || lab.entry.spec.has_no_decisions
+            || lab.panel.doubt() == Some(Doubt::Beaten)
+        {
+            return Ok(());
+        }
+        let finalists =
+            if self.since.is_some() && self.part < 1.0 { FEWER_FINALISTS } else { FINALISTS };
+        lab.executor.budget.stage("Looking for ways to win", lab.cost_of_plans(level, finalists));
+        let player = match level {
+            Level::Best => lab.entry.player("optimal:ties=random")?,
+            _ => lab.panel.player.clone(),
+        };
+        let earlier = self.since.iter().flat_map(Since::plans);
+        let search = PlanSearch {
+            lab: **lab,
+            takes: &lab.takes,
+            scale: lab.scale,
+            level,
+            player: &player,
+            strategies: PlanSearch::strategies_of(lab.entry, &self.players)?,
+            favoured: earlier.chain(PlanSearch::league_of(lab.panel.learner())).collect(),
+            finalists,
+            games: lab.games_for(PLANS),
+        };
+        lab.paths = search.run()?;
+        let winner = lab.paths.as_ref().and_then(Paths::outdoes_free_play).cloned();
+        if let Some((winner, mut strength)) = winner.zip(lab.panel.learner().cloned()) {
+            strength.give_way_to(winner.player.clone(), winner.against_free_play);
+            lab.panel =
+                Panel { strength: Some(strength), ..Panel::of(Level::Simple, winner.player) };
+        }
+        Ok(())
+    }
+
     /// `plan` is told each level that is tried and what its panel still costs, before its work begins.
     pub(super) fn rank<'a>(
         &'a self,
@@ -189,12 +252,13 @@ impl Rank {
         let lab = Lab::new(executor, &self.game, &self.rules, self.sampling)?;
         executor.progress.doing("Looking at the game");
         let mut experiment =
-            Experiment::new(lab, self.thresholds, lab.solver_allowance(self.level))?;
+            Experiment::new(lab, self.thresholds, lab.solver_allowance(self.level), self.part)?;
         let subjects = match &self.only {
             Some(typed) => experiment.one_subject(typed)?,
             None => experiment.all_subjects()?,
         };
         let best = match subjects.cards.iter().all(|&card| experiment.cards[card].item.is_some()) {
+            true if !self.may_solve && self.level.is_none() => Err(Error::too_long()),
             true => lab
                 .best_play(self.level, lab.limits(), |optimal| vec![lab.table(optimal, optimal)])?,
             false => Err(Error::unsolvable("the script does not ask `may_buy` for every card")),
@@ -207,6 +271,9 @@ impl Rank {
                 return Err(Error::unsolvable("best play mixes its moves"));
             }
             plan(&experiment, Level::Best, Cost::NOTHING);
+            if scope.plans {
+                self.find_plans(&mut experiment)?;
+            }
             experiment.rank(&subjects, scope)
         });
         let why = match solved {
@@ -218,6 +285,8 @@ impl Rank {
                 Panel::of(Level::Learned, lab.entry.learned_player(Some(0))?)
             }
             Some(learner) => {
+                let going_on = self.since.as_ref().map(|since| since.learner(lab.entry, learner));
+                let learner = &going_on.transpose()?.unwrap_or(learner.clone());
                 plan(&experiment, Level::Learned, Panel::cost_of_a_learner());
                 lab.learned_play(learner, &self.players, self.level, experiment.least_games())?
             }
@@ -229,6 +298,10 @@ impl Rank {
         };
         experiment.seat(panel);
         plan(&experiment, experiment.panel.level, Cost::NOTHING);
+        experiment.paths = None;
+        if scope.plans {
+            self.find_plans(&mut experiment)?;
+        }
         let ranking = experiment.rank(&subjects, scope)?;
         Ok((experiment, ranking))
     }

@@ -1,7 +1,12 @@
 //! What a ranking found.
 
+use std::sync::Arc;
+
+use serde::Serialize;
+
 use super::answers::Question;
 use super::deals::{RankedDeal, Seats};
+use super::repair::Gain;
 use super::trial::Measured;
 use crate::engine::inspection::{InterventionKind, Uptake};
 use crate::game::{Settings, Subject};
@@ -9,9 +14,11 @@ use crate::lab::objective::{Objective, Scale};
 use crate::lab::strength::LearnerStrength;
 use crate::lab::verdict::{Evidence, Judgement, Verdict};
 use crate::lab::{Level, Thresholds};
+use crate::learn::Trained;
 use crate::measure::figures::Figures;
 use crate::players::filter::Takes;
 use crate::stats::Estimate;
+use crate::study::plans::Paths;
 
 #[derive(Debug, Clone)]
 pub struct RankedCard {
@@ -95,9 +102,8 @@ pub struct Factions {
     pub figures: Figures,
     /// The same games between weaker learners.
     pub weaker: Option<Figures>,
-    /// The figure of a fair faction, and the furthest from it that a sound one lies.
+    /// The figure of a fair faction.
     pub even: f64,
-    pub leeway: f64,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -125,6 +131,7 @@ pub struct Ranking {
     pub factions: Option<Factions>,
     pub choices: Vec<Question>,
     pub seats: Option<Seats>,
+    pub paths: Option<Paths>,
     pub takes: Takes,
     pub games: u64,
 }
@@ -175,17 +182,41 @@ impl Ranking {
     }
 }
 
+/// Who has tested a repair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Test {
+    /// Best play.
+    Exact,
+    /// The players of the first ranking, after training on for the new numbers.
+    TrainedOn,
+    Fresh,
+}
+
 /// The rules with better numbers.
 pub struct Fix {
     pub rules: Settings,
+    /// One for each number that changes. Those for the worst flaws come first.
+    pub gains: Vec<Gain>,
     /// The cards that none of the columns can mend.
     pub beyond_repair: Vec<usize>,
-    /// With players trained afresh. `None` if nothing changes, or after an interrupt.
-    pub after: Option<Ranking>,
+    /// `None` if nothing changes.
+    pub after: Option<(Ranking, Test)>,
+    /// Changes were tested, and were dropped as they left as much wrong.
+    pub was_no_better: bool,
+}
+
+impl Fix {
+    pub(super) fn nothing(rules: &Settings) -> Self {
+        let (gains, beyond_repair) = Default::default();
+        Self { rules: rules.clone(), gains, beyond_repair, after: None, was_no_better: false }
+    }
 }
 
 pub struct RankResult {
     pub ranking: Ranking,
     pub fix: Option<Fix>,
+    /// See [`crate::study::since::players`].
+    pub players: Vec<Arc<Trained>>,
     pub partial: bool,
 }

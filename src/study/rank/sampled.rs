@@ -8,7 +8,6 @@ use crate::engine::Measure;
 use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Replays};
 use crate::error::Result;
 use crate::executor::Batch;
-use crate::lab::Level;
 use crate::lab::objective::Scale;
 use crate::lab::sampling::TRAININGS;
 use crate::lab::verdict::Uses;
@@ -99,8 +98,8 @@ pub fn measure(
     part: f64,
     is_open: &dyn Fn(usize, &Measured) -> bool,
 ) -> Result<Survey> {
-    let player = match lab.panel.level == Level::Learned && conditions.trained_for != *lab.rules {
-        true => lab.entry.player(&player.retyped(["adapt=briefly".into()]))?,
+    let player = match conditions.trained_for != *lab.rules {
+        true => lab.entry.adapting(player, "briefly")?,
         false => player.clone(),
     };
     let table = lab.entry.playable(&lab.under(&conditions.trained_for).table(&player, &player)).0;

@@ -3,27 +3,12 @@
 
 use super::experiment::Experiment;
 use super::result::{CardRanking, Group, RankedCard};
-use super::rows::number;
 use super::trial::Measured;
 use crate::engine::inspection::InterventionKind;
 use crate::error::Result;
+use crate::game::Subject;
 use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
-
-/// Those of these cards that have the same price, and the same in every cell that the script may read.
-pub fn alike(lab: &Experiment, cards: &[usize]) -> Vec<Vec<usize>> {
-    let cells = |card: usize| {
-        let card = &lab.cards[card];
-        let numbers = card.row.iter().flat_map(|row| &row.numbers).filter(|cell| cell.is_read);
-        let numbers =
-            Vec::from_iter(numbers.map(|cell| number(lab, card, &cell.column).map(f64::to_bits)));
-        (card.price(lab.rules), numbers, card.row.as_ref().map(|row| &row.words), card.is_staple())
-    };
-    let mut rows = Vec::from_iter(cards.iter().map(|&card| (cells(card), card)));
-    rows.sort();
-    let alike = rows.chunk_by(|one, other| one.0 == other.0).filter(|rows| rows.len() > 1);
-    alike.map(|rows| rows.iter().map(|row| row.1).collect()).collect()
-}
 
 /// A script may know a card by its name, so its text, a ban or a forced pick must not tell the two apart either.
 fn play_alike(lab: &Experiment, one: &RankedCard, other: &RankedCard) -> bool {
@@ -39,7 +24,7 @@ fn play_alike(lab: &Experiment, one: &RankedCard, other: &RankedCard) -> bool {
 
 pub fn find(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize], part: f64) -> Result<()> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for mut alike in alike(lab, cards) {
+    for mut alike in Subject::alike(&lab.cards, lab.rules, cards) {
         alike.retain(|&card| {
             let one = ranking.card(card);
             one.judged.verdict != Verdict::Staple

@@ -9,13 +9,15 @@ pub use style::{MoveHabit, Style};
 pub use verdict::{Standing, Verdict};
 
 use super::Study;
+use super::plans::{FINALISTS, Paths, PlanSearch};
 use crate::catalogue::{Bounds, Entry, Player, Variant};
 use crate::error::Result;
 use crate::executor::{Cost, Executor};
+use crate::failure::caught;
 use crate::game::Settings;
 use crate::lab::objective::Advantage;
 use crate::lab::strength::{LearnerStrength, usual_rivals};
-use crate::lab::{Lab, Sampling};
+use crate::lab::{Lab, Level, Sampling};
 use crate::learn::Practised;
 use crate::stats::Estimate;
 
@@ -31,6 +33,8 @@ const MATCHUP_PART: u64 = 40;
 const MATCHUP_GAMES: (u64, u64) = (500, 40_000);
 /// The shorter trainings and the reply take this part of a full training.
 const TESTING: f64 = 0.66;
+/// The search for plans has the games of so many matchups.
+const PLAN_MATCHUPS: u64 = 20;
 
 pub struct Train {
     pub game: String,
@@ -80,6 +84,7 @@ pub struct TrainResult {
     pub style: Style,
     pub looks_ahead: bool,
     pub plans: Vec<Practised>,
+    pub paths: Option<Paths>,
 }
 
 fn meeting(lab: &Lab, learner: &Player, rival: &Player) -> Result<Meeting> {
@@ -130,6 +135,9 @@ impl Study for Train {
         let rivals = usual_rivals(entry)?;
         let matchups = 2 * rivals.len() + 2 * (1 + EARLY_POINTS as usize) + 3;
         let playing = lab.playing(games).cost_of_advantage(&own_table)? * matchups as f64;
+        let playing = playing
+            + Cost::of_a_game(&own_table) * (PLAN_MATCHUPS * games) as f64
+            + PlanSearch::cost_of_practice(Level::Learned, FINALISTS);
         executor.budget.plan(playing);
         executor.budget.stage("Judging its strength", Cost::trainings(TESTING) + playing);
         let mut strength = LearnerStrength::test(&lab, learner, &[], Some(games))?;
@@ -171,7 +179,20 @@ impl Study for Train {
         let reply = |replier: Player| -> Result<Reply> {
             Ok(Reply { games: reply_games, result: advantage(&lab, &replier, learner)? })
         };
+        let takes = caught(|| executor.seat(&own_table).map(|table| table.takes(&entry.spec)))??;
+        let search = PlanSearch {
+            lab: lab.with(self.sampling),
+            takes: &takes,
+            scale: strength.scale,
+            level: Level::Learned,
+            player: learner,
+            strategies: PlanSearch::strategies_of(entry, &[])?,
+            favoured: PlanSearch::league_of(Some(&strength)),
+            finalists: FINALISTS,
+            games: PLAN_MATCHUPS * games,
+        };
         Ok(TrainResult {
+            paths: search.run()?,
             reply: replier.map(reply).transpose()?,
             best_play: best_play(&lab, learner)?,
             style: Style::watch(executor, own_table, self.sampling)?,
