@@ -50,6 +50,7 @@ pub fn in_arena<G: Playbook>(
         if is_taught && task.rivals.is_none() { &cards } else { &[] },
         rules,
         task.seed,
+        task.games_going_on(entry),
     );
     let repriced =
         Vec::from_iter((lists.iter().zip((0..rotation.games).cycle())).map(|(list, shift)| {

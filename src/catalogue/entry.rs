@@ -205,12 +205,16 @@ impl Entry {
         }
     }
 
-    /// The same player, who if learned trains on for other rules as the parameter `adapt` says.
-    pub fn adapting(&self, player: &Player, how: &str) -> Result<Player> {
-        match player.kind {
-            PlayerKind::Learned(_) => self.player(&player.retyped([format!("adapt={how}")])),
-            _ => Ok(player.clone()),
+    /// The same player, who if learned trains on for other numbers as the parameter `adapt` says. It goes on from the
+    /// one for these `rules`, unless it adapts already.
+    pub fn adapting(&self, player: &Player, how: &str, rules: &Settings) -> Result<Player> {
+        if !matches!(player.kind, PlayerKind::Learned(_)) {
+            return Ok(player.clone());
         }
+        let first = rules.changes_from(&self.spec.defaults()).assignments();
+        let first = (!first.is_empty() && !player.names("adapt"))
+            .then(|| format!("first={}", first.join("+")));
+        self.player(&player.retyped([format!("adapt={how}")].into_iter().chain(first)))
     }
 
     /// A learned player with the same search, traits and bans, from another training.

@@ -49,6 +49,8 @@ pub struct LearnedPlayer {
     pub parameters: Settings,
     pub file: Option<PlayerFile>,
     pub earlier: Option<EarlierPlayer>,
+    /// What differs from the defaults in the rules that it trains under before it adapts to others.
+    pub first: Settings,
 }
 
 #[derive(Clone)]
@@ -164,6 +166,8 @@ pub struct Task {
     looks_ahead: Option<bool>,
     /// It trains on from this, unless it has a [`Self::base`].
     earlier: Option<EarlierPlayer>,
+    /// See [`LearnedPlayer::first`].
+    first: Settings,
     /// A plan that it practises, and the training of the same player without it.
     pub(super) plan: Option<(Plan, Box<Self>)>,
 }
@@ -195,6 +199,7 @@ impl Task {
             is_spoiler,
             looks_ahead,
             earlier: learner.earlier.clone(),
+            first: learner.first.clone(),
             plan: None,
         };
         if learner.parameters.flag("reply") {
@@ -258,6 +263,15 @@ impl Task {
         Ok(Self { variant, rivals, is_taught: false, is_spoiler: false, plan, ..self })
     }
 
+    /// About how many games it has, if it goes on from another player for a set number.
+    pub(super) fn games_going_on(&self, entry: &Entry) -> Option<u64> {
+        let games = u64::from(self.games?);
+        match self.base(entry) {
+            Some(_) => Some(games / ADAPTING_WHEN_TAUGHT),
+            None => self.earlier.is_some().then_some(games),
+        }
+    }
+
     /// The names of the rows whose numbers the player that it goes on from does not know.
     pub(super) fn edited(&self, entry: &Entry) -> Vec<String> {
         let Some(base) = self.base(entry) else {
@@ -284,10 +298,12 @@ impl Task {
 
     /// The same with no bans, and with every small change of the rules undone, if there is any such.
     fn plain(&self, entry: &Entry) -> Option<Self> {
-        let mut base = Self { is_brief: false, ..self.clone() };
+        let mut base = Self { is_brief: false, first: Settings::NONE, ..self.clone() };
         base.variant.players.iter_mut().for_each(|player| player.config.bans.clear());
-        for (name, value) in self.variant.rules.changes_from(&entry.spec.defaults()).iter() {
-            let usual = &entry.spec.options.iter().find(|option| option.name == name)?.default;
+        let mut first = entry.spec.defaults();
+        self.first.iter().for_each(|(name, value)| first.set(name, value.clone()));
+        for (name, value) in self.variant.rules.changes_from(&first).iter() {
+            let usual = first.get(name);
             let is_a_cards =
                 name.contains('.') || entry.spec.items.iter().any(|item| item.price == name);
             let undone = base.variant.rules.clone().with(name, usual.clone());

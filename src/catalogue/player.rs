@@ -23,8 +23,9 @@ const LEARNED: &str = "learned";
 const OUR_LEARNED: &str = "playtest.learned";
 const FILE: &str = "file";
 const FACTION: &str = "faction";
-/// The parameters of `learned` for training on from earlier players: where those are, and what to teach it most.
-const OF_EARLIER: [&str; 2] = ["from", "favouring"];
+/// The parameters of `learned` for training on: where earlier players are, what to teach it most, and the numbers that
+/// it first trains under.
+const OF_EARLIER: [&str; 3] = ["from", "favouring", "first"];
 /// Those of a plan, which any player takes unless it has a parameter of the same name.
 const OF_A_PLAN: [&str; 4] = ["takes", "until", "shuns", "practised"];
 /// The parameters of a bot that are free text: its command, and where that runs.
@@ -204,7 +205,7 @@ impl Player {
         });
         let all = of_file.as_ref().map_or(all, |of_file| vec![of_file]);
         let (mut program, mut player_file) = ([None; 2], None);
-        let (mut of_a_plan, mut of_earlier) = ([None; 4], [None; 2]);
+        let (mut of_a_plan, mut of_earlier) = ([None; 4], [None; 3]);
         let lacks = format!("{} has no strategy", game.name);
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
@@ -323,13 +324,15 @@ impl Player {
                     ))
                     .fix("leave out that, or `file=`."));
                 }
-                let [stem, favoured] = of_earlier;
+                let [stem, favoured, first] = of_earlier;
+                let first = first.into_iter().flat_map(|first| first.split('+'));
+                let first = game.rules(&Vec::from_iter(first))?.changes_from(&game.defaults());
                 let favoured = favoured.map(joined_names).unwrap_or_default();
                 let open = |stem| {
                     EarlierPlayer::open(stem, parameters.whole("seed"), favoured, surroundings)
                 };
                 let earlier = stem.map(open).transpose()?;
-                PlayerKind::Learned(LearnedPlayer { parameters, file: player_file, earlier })
+                PlayerKind::Learned(LearnedPlayer { parameters, file: player_file, earlier, first })
             }
             "random" => PlayerKind::Random,
             "mcts" => PlayerKind::Search(parameters),

@@ -32,31 +32,33 @@ impl Paths {
         names.iter().filter_map(named).map(|one| one.title.clone()).collect()
     }
 
+    /// It goes by its marks, and then by what it takes most.
     fn short_title(&self, plan: &FoundPlan) -> String {
-        let own = &plan.player.plan;
-        let mut most = plan.steps.clone();
-        most.sort_by(|one, other| other.copies.total_cmp(&one.copies));
-        let marks = if plan.marks.is_empty() {
-            most.iter().map(|step| step.subject).collect()
-        } else {
-            plan.marks.clone()
+        let (own, mut main) = (&plan.player.plan, plan.steps.clone());
+        let mark = |step: &Step| {
+            plan.marks.iter().position(|&mark| mark == step.subject).unwrap_or(usize::MAX)
         };
-        let marks =
-            Vec::from_iter(marks.iter().take(2).map(|&at| self.selections[at].title.clone()));
-        let is_of_a_group = self
-            .selections
-            .iter()
-            .any(|one| one.subjects.len() > 1 && own.shuns.contains(&one.name));
+        main.sort_by(|one, other| {
+            mark(one).cmp(&mark(other)).then(other.copies.total_cmp(&one.copies))
+        });
+        main.truncate(2);
+        main.sort_by(|one, other| one.when.total_cmp(&other.when));
+        let main =
+            Vec::from_iter(main.iter().map(|step| self.selections[step.subject].title.clone()));
+        let has_a_group = |names: &[String]| {
+            self.selections.iter().any(|one| one.subjects.len() > 1 && names.contains(&one.name))
+        };
+        let is_unmarked = plan.marks.is_empty() || main.is_empty();
         capitalised(&match () {
             () if plan.is_a_strategy => format!("your {}", plan.player.name),
-            () if !own.takes.is_empty() => listed(&self.titles_of(&own.takes)),
-            () if !own.shuns.is_empty() && (is_of_a_group || plan.marks.is_empty()) => {
+            () if !own.takes.is_empty() && (has_a_group(&own.takes) || is_unmarked) => {
+                listed(&self.titles_of(&own.takes))
+            }
+            () if !own.shuns.is_empty() && (has_a_group(&own.shuns) || is_unmarked) => {
                 format!("no {}", self.titles_of(&own.shuns).join(" or "))
             }
-            () if marks.is_empty() || (own.is_empty() && plan.marks.is_empty()) => {
-                "free play".into()
-            }
-            () => listed(&marks),
+            () if is_unmarked => "free play".into(),
+            () => listed(&main),
         })
     }
 

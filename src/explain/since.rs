@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Findings;
 use super::findings::TextTable;
-use super::words::{capitalised, counted, listed, some_of};
+use super::words::{capitalised, counted, listed, possessive, some_of};
 use crate::input::names::{quote, shortened};
 use crate::lab::verdict::Verdict;
 use crate::study::since::{Difference, JudgedRow, Moved, Since, ViablePlan};
@@ -17,7 +17,7 @@ fn words(difference: &Difference) -> String {
     let cell = |text: &String| if text.is_empty() { "nothing".into() } else { shortened(text, 40) };
     match difference {
         Difference::Cell { title, column, from, to, .. } => {
-            format!("{title}'s {column} went from {} to {}", cell(from), cell(to))
+            format!("{} {column} went from {} to {}", possessive(title), cell(from), cell(to))
         }
         Difference::Added { title, .. } => format!("{title} was added"),
         Difference::Dropped { title, .. } => format!("{title} was dropped"),

@@ -24,7 +24,7 @@ impl GameSpec {
         let rows = self.sheets().flat_map(|sheet| &sheet.rows);
         let cell = rows.into_iter().find_map(|row| {
             let cell = row.numbers.iter().find(|cell| cell.option == key)?;
-            Some(format!("{}'s {}", row.title, spelled_out(&cell.column)))
+            Some(format!("{} {}", words::possessive(&row.title), spelled_out(&cell.column)))
         });
         let item = self.items.iter().find(|item| item.price == key);
         (self.option_or_trait(key).and_then(|option| option.title.clone()))

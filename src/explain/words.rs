@@ -25,6 +25,11 @@ pub fn uncapitalised(text: &str) -> String {
     }
 }
 
+/// `Mill's`, or `Owls'`.
+pub fn possessive(name: &str) -> String {
+    format!("{name}'{}", if name.ends_with('s') { "" } else { "s" })
+}
+
 /// As [`some_of`], with `or`.
 pub fn any_of(mut parts: Vec<String>, most: usize) -> String {
     if parts.len() > most {

@@ -10,7 +10,9 @@ use crate::game::{Chance, Key, Sampler, Seat, Settings, Subject};
 use crate::players::filter::{Restrictions, Takes};
 
 /// Rules with other prices, each of which needs its own copy of the game.
-const PRICE_LISTS: usize = 96;
+const PRICE_LISTS: u64 = 96;
+/// A brief training has one for so many of its games, but at least the second number.
+const GAMES_OF_A_LIST: (u64, u64) = (100, 6);
 /// About how many prices each of them changes.
 const CHANGES: f64 = 3.0;
 
@@ -29,8 +31,13 @@ pub fn dearer(cards: &[Subject], rules: &Settings, changed: &Settings) -> Vec<(u
         .collect()
 }
 
-/// There are none if no card has a price.
-pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settings> {
+/// There are none if no card has a price. `games` are those of a brief training.
+pub fn price_lists(
+    cards: &[Subject],
+    rules: &Settings,
+    seed: u32,
+    games: Option<u64>,
+) -> Vec<Settings> {
     let priced = Vec::from_iter(cards.iter().filter_map(|card| Some((card, card.price(rules)?))));
     let (mut rng, probabilities) =
         (Sampler::new(seed.into()), (CHANGES / priced.len() as f64).min(0.5));
@@ -50,7 +57,10 @@ pub fn price_lists(cards: &[Subject], rules: &Settings, seed: u32) -> Vec<Settin
         }
         changed
     };
-    (0..if priced.is_empty() { 0 } else { PRICE_LISTS }).map(&mut list).collect()
+    let lists = games.map_or(PRICE_LISTS, |games| {
+        (games / GAMES_OF_A_LIST.0).clamp(GAMES_OF_A_LIST.1, PRICE_LISTS)
+    });
+    (0..if priced.is_empty() { 0 } else { lists }).map(&mut list).collect()
 }
 
 /// For the game with this number. The `favoured` subjects are tried as often as all the others.

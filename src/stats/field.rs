@@ -88,15 +88,37 @@ impl Field {
 
     /// How often to play each strategy so that, on the measured shares, none beats the mix.
     pub fn equilibrium(&self) -> Option<Vec<f64>> {
+        self.solve(|duel| duel.value - self.even, None)
+    }
+
+    /// An equilibrium that does not pick among equals by noise. A duel within `slack` of even counts as even unless it is
+    /// shown not to be, and the mix is the mean of those that each play one strategy as often as can be.
+    pub fn broad_equilibrium(&self, slack: f64) -> Vec<f64> {
+        let edge = |duel: &Estimate| match duel.value - self.even {
+            edge if edge.abs() < slack && (duel.low..=duel.high).contains(&self.even) => 0.0,
+            edge => edge,
+        };
+        let favouring = |one| self.solve(edge, Some(one)).filter(|mix| mix[one] > 0.0);
+        let mixes = Vec::from_iter(self.all().filter_map(favouring));
+        let mean = |one: usize| mixes.iter().map(|mix| mix[one]).sum::<f64>() / mixes.len() as f64;
+        self.all().map(|one| libm::round(mean(one) * 1e6) / 1e6).collect()
+    }
+
+    /// Of the equilibria, one that plays the `favoured` strategy most.
+    fn solve(&self, edge: impl Fn(&Estimate) -> f64, favoured: Option<usize>) -> Option<Vec<f64>> {
+        /// Too little to be worth any loss.
+        const FAVOUR: f64 = 1e-5;
         let mut problem = Problem::new(OptimizationDirection::Maximize);
-        let weights: Vec<_> = self.all().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();
+        let favour = |one| if favoured == Some(one) { FAVOUR } else { 0.0 };
+        let weights: Vec<_> =
+            self.all().map(|one| problem.add_var(favour(one), (0.0, 1.0))).collect();
         let worst = problem.add_var(1.0, (-1.0, 1.0));
         problem.add_constraint(weights.iter().map(|&weight| (weight, 1.0)), ComparisonOp::Eq, 1.0);
         for opponent in self.all() {
             let edges = weights
                 .iter()
                 .zip(&self.duels)
-                .map(|(&weight, duels)| (weight, duels[opponent].value - self.even));
+                .map(|(&weight, duels)| (weight, edge(&duels[opponent])));
             problem.add_constraint(edges.chain([(worst, -1.0)]), ComparisonOp::Ge, 0.0);
         }
         let solution = problem.solve().ok()?.into_solution().ok()?;
@@ -155,6 +177,14 @@ mod tests {
             (vec![vec![0, 1, 2]], vec![], None)
         );
         assert_eq!(field.equilibrium().unwrap(), [0.333333, 0.5, 0.166667]);
+    }
+
+    #[test]
+    fn equals_share_a_broad_equilibrium_and_a_ring_keeps_its_own() {
+        assert_eq!(field(3, &[0.51, 0.7, 0.7], 0.02).broad_equilibrium(0.025), [0.5, 0.5, 0.0]);
+        assert_eq!(field(3, &[0.51, 0.7, 0.7], 0.005).broad_equilibrium(0.025), [1.0, 0.0, 0.0]);
+        let ring = field(3, &[0.6, 0.2, 0.7], 0.01);
+        assert_eq!(ring.broad_equilibrium(0.025), ring.equilibrium().unwrap());
     }
 
     #[test]

@@ -21,6 +21,25 @@ pub use sides::answer;
 pub use test_dir::TestDir;
 pub use wager::Wager;
 
+/// Each of two seats buys one card, or none, with a purse of 6. Then a die of 20 decides, with a step for
+/// each point of power and each coin that a seat has more. So a card gains 5 points for each unit by which
+/// its power, less its cost, beats the next best choice.
+pub const SHOP: &str = "return { cards = { file = 'c.csv', currency = 'coin' },
+    setup = function() return { edge = { 0, 0 }, sale = roll(rules.rarity) == 1 } end,
+    options = { rarity = { default = 1, min = 1, max = 100 } },
+    turn = function(state, seat)
+        local offers = { 'pass' }
+        for _, name in card_names do
+            if state.sale and may_buy(seat, name) and cards[name].cost <= 6 then table.insert(offers, name) end
+        end
+        local card = ask(seat, 'buy', offers)
+        if card ~= 'pass' then
+            gain(seat, card)
+            state.edge[seat] = cards[card].power - cards[card].cost
+        end
+        if seat == 2 then win(if roll(20) <= 10 + state.edge[1] - state.edge[2] then 1 else 2) end
+    end }";
+
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }

@@ -40,23 +40,23 @@ pub fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
     sheet.table.copy_with(original, &Vec::from_iter(new))
 }
 
-/// `its worth falls from 80% to 57%`.
+/// `worth 57%, from 80%`.
 fn gained(ranking: &Ranking, gain: &Gain) -> String {
     let objective = ranking.objective;
     let [before, after] = [gain.before, gain.after].map(|figure| match gain.figure {
-        Figure::Worth | Figure::Forced => forced(objective, Estimate::exact(figure)),
         Figure::Taken => format!("{:.0}%", 100.0 * figure.min(1.0)),
-        Figure::Unfairness if objective.yardstick == Yardstick::Payoff => {
-            rounded(objective, figure)
-        }
-        Figure::Unfairness => format!("{:.0}", 100.0 * figure),
+        _ => forced(objective, Estimate::exact(figure)),
     });
-    let points = if objective.yardstick == Yardstick::Payoff { "" } else { " points" };
-    match gain.figure {
-        Figure::Worth => format!("worth {after}, from {before}"),
-        Figure::Taken => format!("taken by {after}, from {before}"),
-        Figure::Forced => format!("{after} when forced, from {before}"),
-        Figure::Unfairness => format!("{after}{points} of unfairness, {before} without it"),
+    match (gain.figure, gain.before - gain.after) {
+        (Figure::Worth, _) => format!("worth {after}, from {before}"),
+        (Figure::Taken, _) => format!("taken by {after}, from {before}"),
+        (Figure::Forced, _) => format!("{after} when forced, from {before}"),
+        (Figure::Unfairness, by) if objective.yardstick == Yardstick::Payoff => {
+            format!("{} nearer to fair", rounded(objective, by))
+        }
+        (Figure::Unfairness, by) => {
+            format!("{} nearer to fair", counted(libm::round(100.0 * by) as u64, "point"))
+        }
     }
 }
 
@@ -195,6 +195,7 @@ pub fn add(
         findings.notes.push("The changes for the worst flaws come first. Each gain was measured with the changes before it made, and a faction's with all the others, so rank the game again if you take only some.".into());
         findings.notes.extend(after.strength.as_ref().map(|_| match test {
             Test::TrainedOn => "The new numbers were tested on fewer games, by the same players after a little more training.".into(),
+            Test::Corrected => "The new numbers were tested on other dice, by two further trainings from nothing. Those were for nearly the same numbers, and then trained on for the last changes.".into(),
             _ => "The new numbers were tested by two further trainings from nothing, on other dice.".into(),
         }));
         let today = findings.details.split_off(1 + findings.news.len()).join(" ");

@@ -71,6 +71,10 @@ impl League<'_> {
         Field { duels: among.iter().map(row).collect(), even }
     }
 
+    fn mix(&self, field: &Field) -> Vec<f64> {
+        field.broad_equilibrium(self.search.scale.leeway() / 2.0)
+    }
+
     fn play(&mut self, tables: &[[usize; 2]], round: usize, games: u64) -> Result<()> {
         let seed = Stream::PLANS.nth(ROUNDS + round).of(self.search.lab.sampling.seed);
         for &table in tables {
@@ -94,7 +98,7 @@ impl League<'_> {
     fn open_tables(&self) -> Vec<[usize; 2]> {
         let all = Vec::from_iter(0..self.entrants.len());
         let field = self.field(&all);
-        let mix = mix(&field);
+        let mix = self.mix(&field);
         let mut close = all.clone();
         close.retain(|&one| self.standing(field.against(one, &mix)) != Standing::Beaten);
         let is_open = |&[one, other]: &[usize; 2]| {
@@ -134,7 +138,7 @@ impl League<'_> {
             {
                 continue;
             }
-            let weights = [mix(&self.field(&others)), vec![0.0]].concat();
+            let weights = [self.mix(&self.field(&others)), vec![0.0]].concat();
             let share = self.field(&[&others[..], &[one]].concat()).against(others.len(), &weights);
             if share.low <= scale.even() || share.value < scale.even() + scale.leeway() / 2.0 {
                 kept = others;
@@ -142,10 +146,6 @@ impl League<'_> {
         }
         kept
     }
-}
-
-fn mix(field: &Field) -> Vec<f64> {
-    field.equilibrium().expect("every game of two sides has an equilibrium")
 }
 
 /// Of those that play alike, the one that does best. Free play gives way only to one that is shown to beat it, and
@@ -204,7 +204,7 @@ pub fn play(search: &PlanSearch, finalists: Finalists) -> Result<Option<Paths>> 
 
     let mut kept = league.distinct(&likeness);
     let unordered = league.field(&kept);
-    let (weights, order) = (mix(&unordered), kept.clone());
+    let (weights, order) = (league.mix(&unordered), kept.clone());
     let merit = |one: &usize| {
         let place = order.iter().position(|kept| kept == one).expect("it is kept");
         (weights[place], unordered.against(place, &weights).value)
@@ -233,7 +233,10 @@ pub fn play(search: &PlanSearch, finalists: Finalists) -> Result<Option<Paths>> 
     };
     let plans: Vec<FoundPlan> = kept.iter().enumerate().map(plan).collect::<Result<_>>()?;
     let is_a_blend = kept.len() > 2
-        && likeness.is_a_blend(&league.entrants[kept[0]].profile, &league.profiles(&kept, kept[0]));
+        && likeness.is_a_blend_in_each(
+            &league.entrants[kept[0]].profile,
+            &league.profiles(&kept, kept[0]),
+        );
     let (objective, scale, level) = (search.lab.objective, search.scale, search.level);
     let verdict = verdict(&plans, &field, scale.leeway(), is_a_blend);
     Ok(Some(Paths { plans, field, verdict, selections, objective, scale, level, tried }))

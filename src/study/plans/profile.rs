@@ -27,6 +27,7 @@ pub struct Step {
 }
 
 /// How the profiles of one game are made and compared.
+#[derive(Clone)]
 pub struct Likeness {
     /// The cards, and the answers to each question that counts.
     pub families: Vec<Vec<usize>>,
@@ -111,6 +112,12 @@ impl Likeness {
                 self.are_alike(own, &(0..own.len()).map(mixed).collect())
             },
         )
+    }
+
+    /// The same, where each question and the cards may have a mixture of their own.
+    pub fn is_a_blend_in_each(&self, own: &Profile, others: &[&Profile]) -> bool {
+        let only = |family: &Vec<usize>| Self { families: vec![family.clone()], ..self.clone() };
+        self.families.iter().all(|family| only(family).is_a_blend(own, others))
     }
 
     /// The subjects that it takes more than any of the `others` do, the most telling first.

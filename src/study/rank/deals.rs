@@ -133,7 +133,9 @@ pub fn watch(lab: &Experiment, table: &Variant, sampling: Sampling, budget: u64)
         let seats = judge(lab, &trainings);
         let is_open = |one: &Dealt| {
             one.verdict == Verdict::Undecided
-                || one.figure.is_some_and(|figure| figure.margin() > PRECISION * lab.scale.leeway())
+                || one.figure.is_some_and(|figure| {
+                    figure.margin() > lab.within(PRECISION * lab.scale.leeway() / lab.scale.top())
+                })
         };
         let is_open =
             seats.deals.iter().flat_map(|deal| &deal.names).chain(&seats.in_order).any(is_open);

@@ -117,7 +117,7 @@ impl<'a> Experiment<'a> {
         self.panel = panel;
     }
 
-    /// The same players, who train on briefly for other `rules`, with this `part` of the games.
+    /// The same players, who train on briefly for other `rules`, with this `part` of a whole ranking's games.
     pub fn under_other_rules<'b>(
         &self,
         rules: &'b Settings,
@@ -127,11 +127,12 @@ impl<'a> Experiment<'a> {
     where
         'a: 'b,
     {
-        let player = self.entry.adapting(&self.panel.player, "briefly")?;
+        let player = self.entry.adapting(&self.panel.player, "briefly", self.rules)?;
         Ok(Experiment {
             lab: self.lab.under(rules).with(sampling),
             panel: Panel { player, ..self.panel.clone() },
-            budget: (part * self.budget as f64) as u64,
+            budget: (part / self.part * self.budget as f64) as u64,
+            part,
             played: Cell::new(0),
             ..self.clone()
         })
@@ -283,6 +284,11 @@ impl<'a> Experiment<'a> {
         let seen =
             self.executor.play(&Batch { lens: self.lens(conditions, Vec::new()), ..batch })?;
         self.executor.go_on().map(|()| seen.inspection.cards)
+    }
+
+    /// The margin that is this part of the largest share in a whole ranking. With fewer games it is as much wider as they make it.
+    pub fn within(&self, part: f64) -> f64 {
+        part * self.scale.top() / self.part.sqrt()
     }
 
     pub fn is_sampled(&self) -> bool {

@@ -77,8 +77,7 @@ impl Experiment<'_> {
 
     /// Whether more games of a ban could tell more.
     pub(super) fn is_open(&self, measured: &Measured) -> bool {
-        let is_rough =
-            measured.size.is_some_and(|size| size.margin() > PRECISION * self.scale.top());
+        let is_rough = measured.size.is_some_and(|size| size.margin() > self.within(PRECISION));
         match reaches(measured.size, self.must_buy()) {
             None => true,
             // Its worth is the answer's headline.
@@ -118,7 +117,7 @@ impl Experiment<'_> {
                 && reaches(forced_alone, edge).is_none())
                 || (measured.has_games_to_spare
                     && forced_alone
-                        .is_some_and(|size| size.margin() > 2.0 * PRECISION * self.scale.top()))
+                        .is_some_and(|size| size.margin() > 2.0 * self.within(PRECISION)))
         };
         let survey = self.sample_trials(conditions, &trials, part, &is_open)?;
         Ok(survey.trials.iter().map(|measured| measured.size).collect())

@@ -157,7 +157,7 @@ impl<'a> Curve<'a> {
                 || reaches(measured.appeal, OFTEN).is_none();
             is_dealt
                 || (is_unsure
-                    && measured.noise.is_none_or(|noise| noise > self.precision * lab.scale.top()))
+                    && measured.noise.is_none_or(|noise| noise > lab.within(self.precision)))
         };
         let point = match lab.measure(&conditions, &[trial], self.part, &is_open) {
             Err(error) if error.kind == Kind::Failure || error.is_inexact() => None,

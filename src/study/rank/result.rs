@@ -119,6 +119,7 @@ pub struct CardRanking {
     pub results: Vec<f64>,
 }
 
+#[derive(Clone)]
 pub struct Ranking {
     pub rules: Settings,
     pub cards: Vec<Subject>,
@@ -190,7 +191,10 @@ pub enum Test {
     Exact,
     /// The players of the first ranking, after training on for the new numbers.
     TrainedOn,
+    /// Players who were trained from nothing for the new numbers.
     Fresh,
+    /// Such players, who then trained on for a last correction.
+    Corrected,
 }
 
 /// The rules with better numbers.

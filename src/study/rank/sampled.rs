@@ -99,7 +99,7 @@ pub fn measure(
     is_open: &dyn Fn(usize, &Measured) -> bool,
 ) -> Result<Survey> {
     let player = match conditions.trained_for != *lab.rules {
-        true => lab.entry.adapting(player, "briefly")?,
+        true => lab.entry.adapting(player, "briefly", lab.rules)?,
         false => player.clone(),
     };
     let table = lab.entry.playable(&lab.under(&conditions.trained_for).table(&player, &player)).0;
@@ -133,7 +133,7 @@ pub fn measure(
             let measured = Measured { has_games_to_spare: 3 * usual.played < budget, ..measured };
             // More games do not narrow what the trainings differ by.
             let can_narrow = |(size, noise): (Estimate, f64)| {
-                noise > (FINEST * lab.scale.top()).max(size.margin() / 3.0)
+                noise > lab.within(FINEST).max(size.margin() / 3.0)
             };
             is_open(place, &measured) && measured.size.zip(measured.noise).is_none_or(can_narrow)
         });

@@ -86,7 +86,7 @@ impl Balance {
     ) -> Result<Option<Self>> {
         let seed = Stream::BALANCE.of(lab.sampling.seed);
         let sampling = Sampling { effort: Effort::Games(games), seed, ..lab.sampling };
-        let player = lab.entry.adapting(&lab.panel.player, "never")?;
+        let player = lab.entry.adapting(&lab.panel.player, "never", lab.rules)?;
         let measure = || {
             let factions =
                 factions::judge(lab, factions::figures(lab, &player, rules, sampling)?, None);

@@ -4,7 +4,7 @@
 //! finds the fewest and smallest steps whose effects add up to a fair game, and play then checks those.
 
 use super::balance::{self, Balance, LENGTH};
-use super::mending::{Figure, Gain, Mending, numbers_of};
+use super::mending::{Figure, Gain, Mending, edge_of_a_seat, numbers_of};
 use crate::catalogue::Axis;
 use crate::error::Result;
 use crate::game::{RowSpec, Settings, Value};
@@ -80,14 +80,16 @@ fn figures(lab: &Experiment, balance: &Balance) -> Vec<(Estimate, f64, usize)> {
     shares.chain(balance.matchups.iter().map(|&edge| (edge, of_matchups, 1))).collect()
 }
 
-/// How far the shares and the matchups that need mending lie beyond their aim.
-pub fn miss(lab: &Experiment, ranking: &Ranking) -> f64 {
+/// How far the shares and the matchups that need mending lie beyond their aim, and how far the changes so far have upset a seat.
+pub fn miss(lab: &Experiment, ranking: &Ranking, mending: &Mending) -> f64 {
     let excess = |(edge, leeway, kind): (Estimate, f64, usize)| {
         let is_a_flaw =
             edge.value.abs() > MENDED_FROM[kind] * leeway && edge.size().low > AIM[kind] * leeway;
         if is_a_flaw { edge.value.abs() - AIM[kind] * leeway } else { 0.0 }
     };
-    figures(lab, &balance_of(lab, ranking).0).into_iter().map(excess).sum()
+    let of_a_seat = edge_of_a_seat(ranking).low - mending.edge_of_a_seat.max(lab.scale.leeway());
+    figures(lab, &balance_of(lab, ranking).0).into_iter().map(excess).sum::<f64>()
+        + of_a_seat.max(0.0)
 }
 
 struct Model<'a> {
@@ -240,7 +242,7 @@ impl Model<'_> {
 }
 
 pub fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending) -> Result<()> {
-    let (miss, (ranked, named)) = (miss(lab, ranking), balance_of(lab, ranking));
+    let (miss, (ranked, named)) = (miss(lab, ranking, mending), balance_of(lab, ranking));
     let mut rows = Vec::from_iter(
         rows(lab, &named)
             .into_iter()
@@ -267,7 +269,8 @@ pub fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending) -> Resul
     ) else {
         return Ok(());
     };
-    let of_seats = usual.seats.iter().map(|seat| [0.0, seat.value.abs().max(lab.scale.leeway())]);
+    let of_seats =
+        usual.seats.iter().map(|seat| [0.0, seat.value.abs().max(AIM[0] * lab.scale.leeway())]);
     let of_length = [edges(&usual).pop().expect("the length is last"), libm::log(LENGTH[0]) / 4.0];
     let of_figures =
         figures(lab, &now).into_iter().map(|(_, leeway, kind)| [0.0, AIM[kind] * leeway]);
@@ -275,12 +278,14 @@ pub fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending) -> Resul
     model.offsets = vec![0.0; model.aims.len()];
     if *lab.rules != mending.today && lab.panel.learner().is_some() {
         let untrained = model.measure(lab.rules, CHECKING)?.unwrap_or(ranked.clone());
-        let pairs = figures(lab, &ranked).into_iter().zip(figures(lab, &untrained));
+        // A ranking with no factions has only the figures of what is dealt.
+        let known = if ranking.factions.is_some() { model.aims.len() } else { ranked.dealt.len() };
+        let pairs = edges(&ranked).into_iter().zip(edges(&untrained)).take(known);
         model
             .offsets
             .iter_mut()
             .zip(pairs)
-            .for_each(|(offset, (own, other))| *offset = own.0.value - other.0.value);
+            .for_each(|(offset, (own, other))| *offset = own - other);
     }
     for option in &options {
         model.add_lever(option, &now, mending)?;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::balance::Balance;
 use crate::game::{GameSpec, NumberCell, RowSpec, Settings};
 use crate::input::names;
+use crate::stats::Estimate;
 use crate::study::rank::prices::Column;
 use crate::study::rank::question::Rank;
 use crate::study::rank::result::{Fix, Ranking, Test};
@@ -45,6 +46,8 @@ pub struct Mending {
     pub deals: Vec<[String; 2]>,
     /// That of today's rules, once a change has been held against it.
     pub usual: Option<Balance>,
+    /// How far from even the furthest seat may lie under today's rules.
+    pub edge_of_a_seat: f64,
     gains: Vec<Gain>,
     /// The cards that no change was found for in the latest round.
     pub beyond_repair: Vec<usize>,
@@ -66,6 +69,15 @@ pub fn numbers_of<'a>(spec: &'a GameSpec, kind: RowKind, name: &str) -> Option<&
     named(name).or_else(|| named(name.split_once(' ').filter(|_| kind == RowKind::Choice)?.1))
 }
 
+/// The distance from even of the seat that lies furthest.
+pub fn edge_of_a_seat(ranking: &Ranking) -> Estimate {
+    let seats = Vec::from_iter(
+        ranking.seats.iter().flat_map(|seats| &seats.in_order).filter_map(|seat| seat.figure),
+    );
+    let even = seats.iter().map(|seat| seat.value).sum::<f64>() / seats.len() as f64;
+    seats.iter().map(|seat| seat.plus(-even).size()).fold(Estimate::exact(0.0), Estimate::larger)
+}
+
 impl Mending {
     pub fn new(rank: &Rank, ranking: &Ranking) -> Self {
         let deals = ranking.deals().iter().filter(|deal| !deal.is_chosen);
@@ -78,6 +90,7 @@ impl Mending {
             columns: rank.vary.clone(),
             deals: deals.collect(),
             usual: None,
+            edge_of_a_seat: edge_of_a_seat(ranking).reach(),
             gains: Vec::new(),
             beyond_repair: Vec::new(),
         }
@@ -130,7 +143,6 @@ impl Mending {
 
     pub fn fix(mut self, after: Ranking, test: Test) -> Fix {
         self.gains.sort_by(|one, other| other.miss.total_cmp(&one.miss));
-        self.beyond_repair.retain(|&card| after.of_cards.card(card).judged.verdict.is_a_flaw());
         Fix {
             rules: self.rules,
             gains: self.gains,
