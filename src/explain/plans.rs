@@ -10,7 +10,7 @@ use crate::catalogue::Entry;
 use crate::engine::Seed;
 use crate::measure::bounds::RangeVerdict;
 use crate::study::plans::{FoundPlan, Paths, PathsVerdict, Standing, Step};
-use crate::study::since::ViablePlan;
+use crate::study::since::PlanOutline;
 
 /// The parts of a game, each with the point by which it ends.
 const PHASES: [(f64, &str); 3] = [(0.25, "early"), (0.6, "from mid-game"), (f64::MAX, "late")];
@@ -106,19 +106,15 @@ impl Paths {
         plan.steps.iter().map(|step| self.selections[step.subject].name.as_str()).collect()
     }
 
-    /// The viable plans, for a later study to hold its own against.
-    pub(super) fn for_later(&self) -> Vec<ViablePlan> {
-        let viable = self
-            .plans
-            .iter()
-            .zip(self.titles())
-            .filter(|(plan, _)| plan.standing == Standing::Viable);
-        let kept = |(plan, title): (&FoundPlan, String)| ViablePlan {
+    /// The plans of one standing, as two studies compare them.
+    pub(super) fn outlines(&self, standing: Standing) -> Vec<PlanOutline> {
+        let all = self.plans.iter().zip(self.titles());
+        let outline = |(plan, title): (&FoundPlan, String)| PlanOutline {
             title,
             takes: self.takes(plan).into_iter().map(String::from).collect(),
             plan: plan.player.plan.clone(),
         };
-        viable.map(kept).collect()
+        all.filter(|(plan, _)| plan.standing == standing).map(outline).collect()
     }
 
     fn does(&self, plan: &FoundPlan) -> String {

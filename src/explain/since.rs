@@ -7,7 +7,7 @@ use super::findings::TextTable;
 use super::words::{capitalised, counted, listed, possessive, some_of};
 use crate::input::names::{quote, shortened};
 use crate::lab::verdict::Verdict;
-use crate::study::since::{Difference, JudgedRow, Moved, Since, ViablePlan};
+use crate::study::since::{Difference, JudgedRow, Moved, Since};
 
 const MOST_NAMED: usize = 4;
 const MOST_DIFFERENCES: usize = 8;
@@ -81,11 +81,10 @@ pub fn add(
     findings: &mut Findings,
     since: &Since,
     rows: &[JudgedRow],
-    plans: &[ViablePlan],
+    moved_plans: [Vec<&str>; 2],
     written: impl Fn(&JudgedRow) -> String,
 ) {
-    let (moved, moved_plans, folder) =
-        (since.moved(rows), since.moved_plans(plans), quote(&since.folder));
+    let (moved, folder) = (since.moved(rows), quote(&since.folder));
     let mut news = Vec::from_iter(sentence(&moved).into_iter().chain(of_plans(&moved_plans)));
     if news.is_empty() {
         news.push("No verdict is shown to have moved.".into());

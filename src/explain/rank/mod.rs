@@ -19,7 +19,7 @@ use crate::game::{GameSpec, Subject};
 use crate::lab::Level;
 use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
-use crate::study::plans::Paths;
+use crate::study::plans::Standing;
 use crate::study::rank::answers::Question;
 use crate::study::rank::deals::RankedDeal;
 use crate::study::rank::{Rank, RankResult, Ranking};
@@ -147,9 +147,12 @@ fn verdicts(entry: &Entry, ranking: &Ranking) -> Vec<Judged> {
 /// Says what has moved since any earlier ranking, and leaves what a later one needs.
 fn link(findings: &mut Findings, rank: &Rank, entry: &Entry, result: &RankResult) {
     let (ranking, rows) = (&result.ranking, result.ranking.rows(&entry.spec));
-    let plans = ranking.paths.as_ref().map_or(Vec::new(), Paths::for_later);
+    let [plans, beaten] = [Standing::Viable, Standing::Beaten].map(|standing| {
+        ranking.paths.as_ref().map_or(Vec::new(), |paths| paths.outlines(standing))
+    });
     if let Some(earlier) = &rank.since {
-        since::add(findings, earlier, &rows, &plans, |row| ranking.written(row));
+        let moved_plans = earlier.moved_plans(&plans, &beaten);
+        since::add(findings, earlier, &rows, moved_plans, |row| ranking.written(row));
     }
     let snapshot = Snapshot {
         study: findings.study.into(),

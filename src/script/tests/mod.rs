@@ -276,18 +276,27 @@ fn the_readme_shows_the_game_that_it_ranks() {
 fn the_tutorial_goes_as_it_says() {
     let (page, dir) = (include_str!("../../../docs/tutorial.md"), TestDir::new());
     dir.write("hoard.luau", block(page, "luau").next().unwrap());
-    let commands = block(page, "sh").flat_map(str::lines);
-    let said: Vec<String> = commands
-        .map(|line| {
-            line.replace("playtest ", "").replace("hoard", "@hoard").replace(" out", " @out")
+    let sheet = include_str!("../../../examples/village.csv");
+    dir.write("village.luau", include_str!("../../../examples/village.luau"));
+    let in_the_folder = |line: &str| {
+        let names = ["hoard", "village", "out", "ranking"].iter();
+        names.fold(line.replace("playtest ", ""), |line, name| {
+            line.replace(&format!(" {name}"), &format!(" @{name}"))
         })
+    };
+    let said: Vec<String> = block(page, "sh")
+        .flat_map(str::lines)
+        .map(in_the_folder)
         // The verdicts do not need the usual number of games.
         .map(|command| match command.split(' ').next() {
             Some("worth") => command + " --games 2k",
             Some("run" | "compare") => command + " --games 20k",
             _ => command,
         })
-        .map(|command| dir.ask(&command).unwrap().to_text())
+        .map(|command| {
+            let cost = if command.contains("--since") { "Mill,5" } else { "Mill,3" };
+            dir.write("village.csv", sheet.replace("Mill,3", cost)).ask(&command).unwrap().to_text()
+        })
         .collect();
     for (place, verdict) in [
         (0, "Yes"),
@@ -295,6 +304,9 @@ fn the_tutorial_goes_as_it_says() {
         (2, "first seat wins 6"),
         (3, "real choice at 1 to 2"),
         (4, "Play with the variant “evened”"),
+        (5, "Try Mill at 5"),
+        (5, "One plan dominates"),
+        (6, "Mill is now sound"),
     ] {
         assert_says(&said[place], verdict);
     }

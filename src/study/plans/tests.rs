@@ -73,7 +73,8 @@ fn two_planted_paths_are_both_viable_and_neither_has_a_dead_card() {
     assert_eq!(viable(&ranking), ["bards", "smiths"]);
     assert_says(&ranking["answer"].to_string(), "Two plans are viable");
     let mut items = ranking["items"].as_array().unwrap().iter();
-    assert!(items.all(|item| item["name"] == "monks" || !["weak", "dead"].contains(&item["verdict"].as_str().unwrap())));
+    assert!(items.all(|item| item["name"] == "monks"
+        || !["weak", "dead"].contains(&item["verdict"].as_str().unwrap())));
 }
 
 #[test]
@@ -109,7 +110,13 @@ fn plans_that_beat_each_other_in_a_ring_share_the_mix() {
 #[test]
 fn twins_that_are_taken_in_any_mixture_are_one_plan() {
     let dir = guilds([8, 8, 4]);
-    dir.write("g.luau", GUILDS.replace("math.max(power[one], (state.ranks[one][name] or 0) ^ 2 *", "(power[one] + 3 * (state.ranks[one][name] or 0) *"));
+    dir.write(
+        "g.luau",
+        GUILDS.replace(
+            "math.max(power[one], (state.ranks[one][name] or 0) ^ 2 *",
+            "(power[one] + 3 * (state.ranks[one][name] or 0) *",
+        ),
+    );
     let ranking = json(&dir, &format!("rank @g.luau {BRIEFLY}"));
     assert_eq!(viable(&ranking).len(), 1, "{:#}", ranking["plans"]);
 }
@@ -117,7 +124,8 @@ fn twins_that_are_taken_in_any_mixture_are_one_plan() {
 #[test]
 fn any_player_follows_a_plan_and_its_replay_is_the_game_that_was_counted() {
     let dir = guilds([9, 6, 4]);
-    let run = json(&dir, "run @g.luau -p random:takes=bards -p random:shuns=bards+monks --games 20k");
+    let run =
+        json(&dir, "run @g.luau -p random:takes=bards -p random:shuns=bards+monks --games 20k");
     assert_near(&run["players"][0]["share"], 0.35, 0.0);
     // Two turns are the first pick of each seat. Best play then joins the Smiths twice, as 4 × 9 is all it can add to 4.
     let run = json(&dir, "run @g.luau -p optimal:takes=monks,until=2 -p optimal --games 4k");

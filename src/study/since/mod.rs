@@ -66,9 +66,9 @@ pub struct JudgedRow {
     pub figure: Option<Estimate>,
 }
 
-/// A plan that was viable.
+/// What tells one plan from another.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ViablePlan {
+pub struct PlanOutline {
     pub title: String,
     /// The names of what it took.
     pub takes: Vec<String>,
@@ -84,7 +84,8 @@ pub struct Snapshot {
     /// The games of a training from nothing. It is 0 if there are no players.
     pub training: u64,
     pub rows: Vec<JudgedRow>,
-    pub plans: Vec<ViablePlan>,
+    /// Those that are viable.
+    pub plans: Vec<PlanOutline>,
 }
 
 /// The study that a later one goes on from.
@@ -223,7 +224,7 @@ impl Since {
     pub fn plans(&self) -> Vec<Plan> {
         let now =
             |names: &[String]| names.iter().map(|name| self.edit.name_now(name).into()).collect();
-        let earlier = self.snapshot.plans.iter().map(|ViablePlan { plan, .. }| Plan {
+        let earlier = self.snapshot.plans.iter().map(|PlanOutline { plan, .. }| Plan {
             takes: now(&plan.takes),
             shuns: now(&plan.shuns),
             ..plan.clone()
@@ -280,26 +281,27 @@ impl Since {
         now.chain(dropped.map(|old| Moved { before: Some(old), after: None })).collect()
     }
 
-    /// The titles of the plans that have become viable, and of those that no longer are. Two plans are one if they take
-    /// most of the same things.
-    pub fn moved_plans<'a>(&'a self, plans: &'a [ViablePlan]) -> [Vec<&'a str>; 2] {
-        let is_same = |old: &ViablePlan, new: &ViablePlan| {
-            let shared = old
-                .takes
-                .iter()
-                .filter(|name| new.takes.iter().any(|new| new == self.edit.name_now(name)))
-                .count();
+    /// The titles of the plans that have become viable, and of those that were and are now beaten. Two plans are one if
+    /// they take most of the same things, or if both are free play and it still takes all that it did.
+    pub fn moved_plans<'a>(
+        &'a self,
+        viable: &'a [PlanOutline],
+        beaten: &[PlanOutline],
+    ) -> [Vec<&'a str>; 2] {
+        let is_same = |old: &PlanOutline, new: &PlanOutline| {
+            let is_kept =
+                |name: &&String| new.takes.iter().any(|new| new == self.edit.name_now(name));
+            let shared = old.takes.iter().filter(is_kept).count();
             2 * shared > old.takes.len().max(new.takes.len())
-                || (old.takes.is_empty() && new.takes.is_empty())
+                || (shared == old.takes.len() && old.plan.is_empty() && new.plan.is_empty())
         };
         let earlier = &self.snapshot.plans;
-        if earlier.is_empty() && plans.len() < 2 {
+        if earlier.is_empty() && viable.len() < 2 {
             return Default::default();
         }
-        let opened = plans.iter().filter(|new| !earlier.iter().any(|old| is_same(old, new)));
-        let closed = earlier
-            .iter()
-            .filter(|old| !plans.is_empty() && !plans.iter().any(|new| is_same(old, new)));
+        let is_among = |old, plans: &[PlanOutline]| plans.iter().any(|new| is_same(old, new));
+        let opened = viable.iter().filter(|new| !earlier.iter().any(|old| is_same(old, new)));
+        let closed = earlier.iter().filter(|old| is_among(old, beaten) && !is_among(old, viable));
         [
             opened.map(|plan| plan.title.as_str()).collect(),
             closed.map(|plan| plan.title.as_str()).collect(),

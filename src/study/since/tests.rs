@@ -18,9 +18,9 @@ fn ranked(sheet: &str, flags: &str) -> TestDir {
 
 fn moved(findings: &Value) -> Vec<[&str; 3]> {
     let all = findings["moved"].as_array().unwrap().iter();
-    let mut moved = Vec::from_iter(all.map(|one| {
-        ["name", "before", "after"].map(|key| one[key].as_str().unwrap_or("none"))
-    }));
+    let mut moved = Vec::from_iter(
+        all.map(|one| ["name", "before", "after"].map(|key| one[key].as_str().unwrap_or("none"))),
+    );
     moved.sort();
     moved
 }
@@ -54,8 +54,12 @@ fn cards_may_be_added_dropped_and_renamed_and_the_script_edited() {
     assert_eq!(json!(Vec::from_iter(kinds)), json!(["renamed", "added", "dropped", "lines"]));
     assert_eq!(again["since"]["edits"][3]["line"], 7);
     let moved = moved(&again);
-    assert!(moved.contains(&["gun", "none", "too-strong"]) && moved.contains(&["bow", "dead", "none"]));
-    assert!(moved.iter().all(|&[name, before, _]| name != "axe" && (name == "gun" || before != "none")));
+    assert!(
+        moved.contains(&["gun", "none", "too-strong"]) && moved.contains(&["bow", "dead", "none"])
+    );
+    assert!(
+        moved.iter().all(|&[name, before, _]| name != "axe" && (name == "gun" || before != "none"))
+    );
 }
 
 #[test]
@@ -90,9 +94,12 @@ fn a_folder_that_has_lost_its_players_still_shows_what_moved() {
 fn the_gate_gives_the_same_summary_from_a_report() {
     let dir = TestDir::new();
     let scenario = "game = 'g.luau'\n[[study]]\nkind = 'rank'\n";
-    dir.write("g.luau", SHOP).write("c.csv", "name,cost,power\nAxe,1,5\n").write("main.toml", scenario);
+    dir.write("g.luau", SHOP)
+        .write("c.csv", "name,cost,power\nAxe,1,5\n")
+        .write("main.toml", scenario);
     dir.ask("report @main.toml --out @reports").unwrap();
-    dir.write("c.csv", "name,cost,power\nAxe,4,5\n").write("next.toml", format!("{scenario}since = 'reports/main'\n"));
+    dir.write("c.csv", "name,cost,power\nAxe,4,5\n")
+        .write("next.toml", format!("{scenario}since = 'reports/main'\n"));
     assert_eq!(dir.ask("check @next.toml --out @results").unwrap().exit_code(), 0);
     assert_says(&dir.read("results/summary.md"), "Axe is now sound.");
 }

@@ -4,7 +4,8 @@ use crate::testing::{SHOP, TestDir, assert_says, value};
 
 fn fix(dir: &TestDir, flags: &str) -> Value {
     let command = format!("rank @g.luau --fix @new.csv {flags}");
-    dir.ask(command.trim()).unwrap_or_else(|error| panic!("{command}: {error}")).json()["fix"].take()
+    dir.ask(command.trim()).unwrap_or_else(|error| panic!("{command}: {error}")).json()["fix"]
+        .take()
 }
 
 fn game(script: &str, sheet: &str) -> TestDir {
@@ -42,7 +43,10 @@ fn only_so_many_changes_are_made_and_each_has_its_gain() {
     let dir = game(SHOP, "name,cost,power\nAxe,1,6\nCap,5,3\n");
     assert_eq!(fix(&dir, "")["changes"].as_array().unwrap().len(), 2);
     let changes = fix(&dir, "--changes 1")["changes"].take();
-    assert_eq!((changes.as_array().unwrap().len(), &changes[0]["option"]), (1, &"cards.axe.cost".into()));
+    assert_eq!(
+        (changes.as_array().unwrap().len(), &changes[0]["option"]),
+        (1, &"cards.axe.cost".into())
+    );
     assert!((changes[0]["gain"].as_f64().unwrap() - 0.2).abs() < 1e-9);
     assert_says(&dir.refusal("rank @g.luau --changes 2"), "add `--fix FILE`");
 }
