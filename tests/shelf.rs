@@ -67,7 +67,7 @@ mod passes_test {
     games! {
         #[ignore = "slow"] deck_builder, #[ignore = "slow"] deduction, #[ignore = "slow"] draft, #[ignore = "slow"] engine_builder,
         #[ignore = "slow"] hex, #[ignore = "slow"] hidden_roles, #[ignore = "slow"] press_your_luck,
-        #[ignore = "slow"] area_control, #[ignore = "slow"] worker_placement
+        #[ignore = "slow"] constructed, #[ignore = "slow"] area_control, #[ignore = "slow"] worker_placement
     }
 }
 

@@ -21,7 +21,12 @@ pub fn in_arena<G: Playbook>(
     build: &dyn Fn(&Settings, &[PlayerConfig]) -> G,
     (limits, work): Work,
 ) -> Result<Trained> {
-    let (variant, rules) = (&task.variant, &task.variant.rules);
+    let (mut variant, rules) = (task.variant.clone(), &task.variant.rules);
+    if let Some(decks) = entry.spec.decks.as_ref().filter(|_| task.rivals.is_none()) {
+        let pool = decks.for_training(task.practice.last());
+        variant.players.iter_mut().for_each(|player| player.config.decks = Some(pool.clone()));
+    }
+    let variant = &variant;
     let (seatings, configs) = (seatings(entry, variant, build, limits)?, entry.configs(variant));
     let (rotation, max_turns) = (variant.rotation(), rules.max_turns());
     let order = |shift| Seat::all(rotation.seats).map(move |seat| rotation.player_at(seat, shift));
@@ -37,8 +42,10 @@ pub fn in_arena<G: Playbook>(
         spoiler: None,
     };
 
-    let cards = entry.spec.cards();
     let is_taught = task.is_taught && !task.is_spoiler;
+    // Varied decks bring every card into play, so no plan is needed to practise one.
+    let cards =
+        if entry.spec.decks.is_some() && !is_taught { Vec::new() } else { entry.spec.cards() };
     let find = || Takes::find(&seatings[0].game, &entry.spec, rotation.seats, max_turns);
     let takes = Arc::new(match is_taught {
         true => find(),

@@ -78,7 +78,8 @@ pub fn rule_sets(entry: &Entry) -> Vec<Settings> {
     sets
 }
 
-/// Each of the game's own strategies, and `random`, against a table of the next.
+/// Each of the game's own strategies, and `random`, against a table of the next. In a game with decks, the first also
+/// meets `random` with any legal decks.
 pub fn tables(entry: &Entry, rules: &Settings) -> Vec<Variant> {
     let names: Vec<&str> =
         entry.strategies.iter().map(|strategy| strategy.name.as_str()).chain(["random"]).collect();
@@ -87,5 +88,10 @@ pub fn tables(entry: &Entry, rules: &Settings) -> Vec<Variant> {
         players[0] = names[index];
         entry.variant(rules.clone(), &players, "random").expect("its own strategies fit its seats")
     };
-    (0..names.len()).map(table).collect()
+    let with_any_decks = entry.spec.decks.as_ref().map(|_| {
+        let mut players = vec!["random:decks=any".to_string(); entry.seats(rules)];
+        players[0] = format!("{}:decks=any", names[0]);
+        entry.variant(rules.clone(), &players, "random").expect("its own strategies fit its seats")
+    });
+    (0..names.len()).map(table).chain(with_any_decks).collect()
 }

@@ -13,6 +13,7 @@ use crate::engine::Matchup;
 use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::failure::caught;
+use crate::game::decks::{Decklist, Legality};
 use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
@@ -29,6 +30,7 @@ pub type Bounds = Vec<(&'static str, u32)>;
 type Seater =
     dyn Fn(&Entry, &Variant, &[(&str, Value)], &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
 type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Trained> + Send + Sync;
+type Referee = dyn Fn(&Settings) -> Result<Box<Legality<'static>>> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 
 pub struct Entry {
@@ -43,6 +45,8 @@ pub struct Entry {
     pub search_engine: u32,
     /// See [`crate::script::Script::texts`]. A game in Rust has none.
     pub texts: Vec<(String, String)>,
+    /// Gives the test of a deck under some rules. A script's failure in that is raised.
+    pub legality: Box<Referee>,
     /// Those of the rules that a plan was last followed under.
     takes: Mutex<Option<(Settings, Arc<Takes>)>>,
     pub(super) policies: Policies,
@@ -96,6 +100,7 @@ impl Entry {
             engine: 1,
             search_engine: 1,
             texts: Vec::new(),
+            legality: Box::new(|_| Ok(Box::new(|_| None))),
             takes: Mutex::default(),
             policies: Policies::default(),
             surroundings: Surroundings::default(),
@@ -186,7 +191,19 @@ impl Entry {
     }
 
     pub fn player(&self, typed: &str) -> Result<Player> {
-        Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)
+        let (player, list) =
+            Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)?;
+        let is_new = |list: &Decklist| {
+            self.spec
+                .decks
+                .iter()
+                .flat_map(|decks| &decks.given)
+                .all(|given| given.deck != list.deck)
+        };
+        if let Some(list) = list.filter(is_new) {
+            self.check_lists(&[list], &self.spec.defaults())?;
+        }
+        Ok(player)
     }
 
     /// Our `learned`, even in a game with a strategy of that name. With no number of `games`, it
@@ -250,7 +267,7 @@ impl Entry {
 
     /// Seats the typed players. One fills every seat, and with none `default` does. One for each
     /// fixed team fills that team's seats, and keeps them if moving on would part partners. In a
-    /// game with no decisions, they differ only in their factions.
+    /// game with no decisions, they differ only in their factions and decks.
     pub fn variant(
         &self,
         rules: Settings,
@@ -284,9 +301,13 @@ impl Entry {
         if self.spec.has_no_decisions {
             let usual = self.player(self.default_player())?;
             for player in &mut players {
+                let is_of_decks =
+                    |argument: &&str| argument.starts_with("deck") && player.config.decks.is_some();
+                let decks = split(&player.name).1.into_iter().filter(is_of_decks).map(String::from);
+                let usual = self.player(&usual.retyped(decks))?;
                 *player = match player.config.faction {
-                    Some(faction) => usual.clone().with_faction(faction, &self.spec),
-                    None => usual.clone(),
+                    Some(faction) => usual.with_faction(faction, &self.spec),
+                    None => usual,
                 };
             }
         }

@@ -9,6 +9,7 @@ use super::{EarlierPlayer, Entry, Player, PlayerKind, Variant};
 use crate::engine::Seed;
 use crate::error::{Error, Kind, Result};
 use crate::failure::caught;
+use crate::game::decks::Pool;
 use crate::game::{Settings, Sides, Value};
 use crate::host::TrainingNotice;
 use crate::input::names::{self, for_shell, quote};
@@ -25,6 +26,12 @@ const TAUGHT_EFFORT: u64 = 130_000_000_000;
 
 /// A game with cards has this much more, in which to practise its plans.
 const PLANS_EFFORT: u64 = 150_000_000_000;
+
+/// A game with decks has no plans to practise, and trains on for its decks.
+const DECKS_EFFORT: u64 = 70_000_000_000;
+
+/// Each stage of practice with decks takes one part in this many.
+pub const PRACTISING_DECKS: u64 = 12;
 
 /// Training on from another player takes one part in this many.
 pub const ADAPTING: u64 = 5;
@@ -51,6 +58,8 @@ pub struct LearnedPlayer {
     pub earlier: Option<EarlierPlayer>,
     /// What differs from the defaults in the rules that it trains under before it adapts to others.
     pub first: Settings,
+    /// The decks that it trains on with, one pool after another.
+    pub practice: Vec<Pool>,
 }
 
 #[derive(Clone)]
@@ -168,6 +177,8 @@ pub struct Task {
     earlier: Option<EarlierPlayer>,
     /// See [`LearnedPlayer::first`].
     first: Settings,
+    /// See [`LearnedPlayer::practice`]. It is the last of these that this training adds.
+    pub(super) practice: Vec<Pool>,
     /// A plan that it practises, and the training of the same player without it.
     pub(super) plan: Option<(Plan, Box<Self>)>,
 }
@@ -200,6 +211,7 @@ impl Task {
             looks_ahead,
             earlier: learner.earlier.clone(),
             first: learner.first.clone(),
+            practice: learner.practice.clone(),
             plan: None,
         };
         if learner.parameters.flag("reply") {
@@ -218,11 +230,14 @@ impl Task {
                 if is_rival { player.clone() } else { stand_in(player) }
             };
             let players = variant.players.iter().zip(&rivals).map(player).collect();
-            return Ok(task(Variant { players, watch: None, ..variant.clone() }, Some(rivals)));
+            let task = task(Variant { players, watch: None, ..variant.clone() }, Some(rivals));
+            return Ok(Self { practice: Vec::new(), ..task });
         }
-        // One training serves for every deal of the factions, and every order of the seats.
+        // One training serves for every deal of the factions and decks, and every order of the seats.
         let mut players = Vec::from_iter(variant.players.iter().map(stand_in));
-        players.iter_mut().for_each(|player| player.config.faction = None);
+        players
+            .iter_mut()
+            .for_each(|player| (player.config.faction, player.config.decks) = (None, None));
         let shifts =
             (0..players.len()).map(|shift| [&players[shift..], &players[..shift]].concat());
         let players = shifts.min_by_key(|players| format!("{players:?}")).expect("there is a seat");
@@ -292,6 +307,8 @@ impl Task {
             return Some(*free.clone());
         } else if self.is_spoiler {
             return Some(Self { is_spoiler: false, ..self.clone() });
+        } else if let Some((_, earlier)) = self.practice.split_last() {
+            return Some(Self { practice: earlier.into(), ..self.clone() });
         }
         self.plain(entry).filter(|_| self.is_brief || !self.is_taught)
     }
@@ -349,6 +366,7 @@ impl Task {
         );
         problem.extend(self.variant.players.iter().flat_map(|player| player.plan.assignments()));
         problem.extend(self.earlier.iter().map(|earlier| format!(" from {earlier:?}")));
+        problem.extend(self.practice.last().map(|decks| format!(" {decks:?}")));
         problem.extend(self.plan.iter().map(|(plan, _)| format!(" {plan:?}")));
         problem.extend(self.base(entry).map(|base| format!(" after {}", base.problem(entry))));
         problem
@@ -513,13 +531,19 @@ impl Entry {
         let part = match own_base {
             Some(_) if task.plan.is_some() => PRACTISING.0,
             Some(_) if task.is_spoiler => SPOILING,
+            Some(_) if !task.practice.is_empty() => PRACTISING_DECKS,
             Some(_) if task.is_taught => ADAPTING_WHEN_TAUGHT,
             Some(_) if task.is_brief => ADAPTING_BRIEFLY,
             Some(_) => ADAPTING,
             None => 1,
         };
-        let usual = if task.is_taught { TAUGHT_EFFORT } else { USUAL_EFFORT };
-        let from_nothing = usual + if self.spec.cards().is_empty() { 0 } else { PLANS_EFFORT };
+        let (usual, of_plans) = match (task.is_taught, &self.spec.decks) {
+            (false, Some(_)) => (DECKS_EFFORT, 0),
+            (true, Some(_)) => (TAUGHT_EFFORT, 0),
+            (true, None) => (TAUGHT_EFFORT, PLANS_EFFORT),
+            (false, None) => (USUAL_EFFORT, PLANS_EFFORT),
+        };
+        let from_nothing = usual + if self.spec.has_cards() { of_plans } else { 0 };
         let effort = match &base {
             // The shortest trial was nearly enough to learn such a game from nothing.
             Some(base) if base.has_levelled_off && !task.is_spoiler => usual / learn::TRIALS[0],
@@ -529,6 +553,9 @@ impl Entry {
         let budget = match (&base, task.games) {
             (Some(base), _) if task.plan.is_some() => {
                 Budget::Games((base.games / part).max(PRACTISING.1.min(base.games / 4)))
+            }
+            (Some(base), Some(games)) if !task.practice.is_empty() && games > 0 => {
+                Budget::Games(base.games.max(games.into()).div_ceil(part))
             }
             (_, Some(games)) => Budget::Games(u64::from(games).div_ceil(part)),
             (_, None) => Budget::Effort(effort),
@@ -563,9 +590,13 @@ impl Entry {
                 games: match &base {
                     // Each edit makes it forget as much as it learns.
                     Some(earlier) if own_base.is_none() => course.games.max(earlier.games),
+                    // Practice with some decks adds nothing to what it knows of the rest.
+                    Some(base) if !task.practice.is_empty() => base.games,
                     base => course.games + base.as_ref().map_or(0, |base| base.games),
                 },
-                has_levelled_off: course.trials.has_levelled_off,
+                has_levelled_off: course.trials.has_levelled_off
+                    || (!task.practice.is_empty()
+                        && base.as_ref().is_some_and(|base| base.has_levelled_off)),
                 plans: base.as_ref().map_or_else(
                     || course.plans.practised(arena.cards()),
                     |base| base.plans.clone(),

@@ -3,6 +3,7 @@
 mod arena;
 mod change;
 pub mod conformance;
+mod decks;
 mod earlier;
 mod entry;
 mod learners;
@@ -18,7 +19,9 @@ mod variant;
 pub use change::{Axis, Change};
 pub use earlier::EarlierPlayer;
 pub use entry::{Bounds, Entry};
-pub use learners::{ADAPTING, ADAPTING_BRIEFLY, Needed, PRACTISING, Role, SPOILING};
+pub use learners::{
+    ADAPTING, ADAPTING_BRIEFLY, Needed, PRACTISING, PRACTISING_DECKS, Role, SPOILING,
+};
 pub use player::{Player, PlayerKind, general_players};
 pub use teams::FixedTeams;
 pub use variant::Variant;

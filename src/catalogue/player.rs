@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::learners::{LearnedPlayer, PlayerFile};
-use super::{EarlierPlayer, Entry};
+use super::{EarlierPlayer, Entry, decks};
 use crate::engine::Agent;
 use crate::error::{Error, Result};
+use crate::game::decks::Decklist;
 use crate::game::{GameSpec, OptionSpec, PlayerConfig, Settings, Value};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::input::{names, numbers, quoting};
@@ -184,13 +185,13 @@ fn plan([takes, until, shuns, practised]: [Option<&str>; 4]) -> Result<Plan> {
 }
 
 impl Player {
-    /// `strategies` are the game's own.
-    pub fn parse(
+    /// `strategies` are the game's own. It also gives the list that `deck` names, which may not be legal.
+    pub(super) fn parse(
         typed: &str,
         game: &GameSpec,
         strategies: &[StrategySpec],
         surroundings: &Surroundings,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Option<Decklist>)> {
         let mut general = general_players();
         for spec in general.iter_mut().filter(|spec| spec.name == LEARNED) {
             spec.name = learned_name(strategies).into();
@@ -205,7 +206,7 @@ impl Player {
         });
         let all = of_file.as_ref().map_or(all, |of_file| vec![of_file]);
         let (mut program, mut player_file) = ([None; 2], None);
-        let (mut of_a_plan, mut of_earlier) = ([None; 4], [None; 3]);
+        let (mut of_a_plan, mut of_earlier, mut of_decks) = ([None; 4], [None; 3], [None; 3]);
         let lacks = format!("{} has no strategy", game.name);
         let strategy = all[names::find(name, all.iter().map(|spec| spec.name.as_str()), &lacks)
             .map_err(|error| match name.contains([',', ' ', '=']) {
@@ -218,6 +219,8 @@ impl Player {
         let mut config =
             PlayerConfig { traits: Settings::defaults(&game.traits), ..PlayerConfig::default() };
         let mut given: Vec<String> = Vec::new();
+        let keys_of_decks =
+            &decks::KEYS[..if game.decks.is_none() { 0 } else { 2 + usize::from(is_learned) }];
         let options: Vec<_> = strategy.parameters.iter().chain(&game.traits).collect();
         for argument in arguments.into_iter().filter(|argument| !argument.trim().is_empty()) {
             let (key, value) =
@@ -239,7 +242,8 @@ impl Player {
             let valid = options.iter().map(|option| option.name.as_str());
             let is_parameter = valid.clone().any(|name| names::same(key, name));
             let free_texts = (OF_A_PLAN.iter().zip(&mut of_a_plan))
-                .chain(OF_EARLIER.iter().zip(&mut of_earlier).filter(|_| is_learned));
+                .chain(OF_EARLIER.iter().zip(&mut of_earlier).filter(|_| is_learned))
+                .chain(keys_of_decks.iter().zip(&mut of_decks));
             if let Some((known, text)) =
                 free_texts.into_iter().find(|(known, _)| !is_parameter && names::same(key, known))
             {
@@ -268,6 +272,7 @@ impl Player {
                     .chain(ban)
                     .chain((!game.factions.is_empty()).then_some(FACTION))
                     .chain(is_learned.then_some(FILE))
+                    .chain(keys_of_decks.first().copied())
                     .chain(
                         OF_A_PLAN.into_iter().filter(|known| strsim::levenshtein(key, known) < 2),
                     ),
@@ -295,6 +300,9 @@ impl Player {
         }
 
         let plan = plan(of_a_plan).map_err(|error| error.within(&names::quote(typed)))?;
+        let brought = decks::brought(of_decks, game, surroundings)?;
+        config.decks = brought.decks;
+        given.extend(brought.assignments);
         given.extend(plan.assignments());
         given.extend(config.faction.map(|place| format!("{FACTION}={}", game.factions[place])));
         given.extend(config.bans.iter().map(|&item| format!("ban={}", game.items[item].name)));
@@ -332,7 +340,14 @@ impl Player {
                     EarlierPlayer::open(stem, parameters.whole("seed"), favoured, surroundings)
                 };
                 let earlier = stem.map(open).transpose()?;
-                PlayerKind::Learned(LearnedPlayer { parameters, file: player_file, earlier, first })
+                let practice = if player_file.is_some() { Vec::new() } else { brought.practice };
+                PlayerKind::Learned(LearnedPlayer {
+                    parameters,
+                    file: player_file,
+                    earlier,
+                    first,
+                    practice,
+                })
             }
             "random" => PlayerKind::Random,
             "mcts" => PlayerKind::Search(parameters),
@@ -344,7 +359,7 @@ impl Player {
             "exploit" => PlayerKind::Exploit,
             own => PlayerKind::Own { name: own.into(), parameters },
         };
-        Ok(Self { name, kind, config, plan })
+        Ok((Self { name, kind, config, plan }, brought.list))
     }
 
     /// Each typed player that one with ranges stands for: `hold:at=15..17` is three.
@@ -357,6 +372,7 @@ impl Player {
                     .iter()
                     .chain(&[FILE])
                     .chain(&OF_EARLIER)
+                    .chain(&decks::KEYS)
                     .any(|known| names::same(key, known))
             };
             let arguments = match argument.split_once('=') {
@@ -422,6 +438,18 @@ impl Player {
 
     /// Its name where paths start from the current folder, and not from `folder`.
     pub fn name_from_here(&self, folder: &Path) -> String {
+        let deck =
+            split(&self.name).1.into_iter().find_map(|argument| argument.strip_prefix("deck="));
+        match deck.filter(|deck| self.config.decks.is_some() && decks::is_a_file(deck)) {
+            Some(file) => {
+                let name = self.retyped([format!("deck={}", portable(&folder.join(file)))]);
+                Self { name, ..self.clone() }.strategy_from_here(folder)
+            }
+            None => self.strategy_from_here(folder),
+        }
+    }
+
+    fn strategy_from_here(&self, folder: &Path) -> String {
         match &self.kind {
             PlayerKind::External(External::Luau(path, _), _) => {
                 portable(&folder.join(path)) + &self.name[path.len()..]

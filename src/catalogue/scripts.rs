@@ -41,6 +41,8 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         of_code: script.digest_of_code().to_string(),
     };
     entry.texts = script.texts();
+    let referee = script.clone();
+    entry.legality = Box::new(move |rules| Ok(Box::new(referee.legality(rules)?)));
     entry.solver_pace = 50_000;
     entry.engine = script::ENGINE;
     let rules = entry.spec.defaults();

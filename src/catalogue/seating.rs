@@ -76,8 +76,8 @@ pub fn seatings<G: Playbook>(
     let solve = |shifts: &[usize], against: String, given: &[Option<&Agent<G>>]| {
         // Seatings that neither the rules nor the keys can tell apart are one problem.
         let by_player = games[0].keys_follow_players();
-        let as_told = |PlayerConfig { player, bans, traits, faction }| {
-            (by_player.then_some(player), bans, traits, faction)
+        let as_told = |PlayerConfig { player, bans, traits, faction, decks }| {
+            (by_player.then_some(player), bans, traits, faction, decks)
         };
         let seats: Vec<_> = shifts.iter().flat_map(|&shift| seated(shift)).map(as_told).collect();
         let problem =

@@ -251,6 +251,10 @@ impl<G: Playbook> Matchup for TypedMatchup<G> {
                         seat_table.get_or_insert_with(|| SeatTable::new(seating, self.max_turns));
                     (table.watch(seed, number, &mut seen.seats), ())
                 }
+                Lens::Decks { seat, by_rival } => {
+                    let streams = seed.streams(number);
+                    (seen.decks.watch(seating, self.max_turns, streams, Seat(seat), by_rival), ())
+                }
                 Lens::Choices => {
                     (seen.choices.watch(matchup, (number, seed.streams(number)), counter), ())
                 }

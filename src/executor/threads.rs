@@ -116,6 +116,12 @@ impl<'a> Matchups<'a> {
                     "It happened in a trial of the cards, which has no `replay`. `playtest test {game}{changes}` may find it."
                 )));
             }
+            if let Some(Lens::Decks { .. }) = batch.lens {
+                let game = for_shell(&entry.as_typed_here(variant).game);
+                return Err(error.fix(format!(
+                    "It happened in the search for decks, which has no `replay`. `playtest run {game} -p random:decks=any` may find it."
+                )));
+            }
             let replay = entry.replay_command(&entry.as_typed_here(variant), batch.seed, game);
             return Err(error.fix(format!("`{replay}` shows it.")));
         }

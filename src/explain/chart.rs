@@ -1,7 +1,7 @@
 //! Charts as data. `report` decides how they look.
 
 use crate::game::even_share;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Field};
 
 /// The name of every chart that a study may draw, so that its place can be checked before the work.
 pub fn names(study: &str) -> Vec<String> {
@@ -12,6 +12,9 @@ pub fn names(study: &str) -> Vec<String> {
         "compare" => "differences curve grid length-differences length-curve length-grid",
         "rank" => {
             "cards factions matchups choices dealt plans repaired-cards repaired-factions repaired-matchups repaired-choices repaired-dealt"
+        }
+        "meta" => {
+            "mix found-matchups matchups cards repaired-mix repaired-found-matchups repaired-matchups repaired-cards"
         }
         "tournament" => "matchups ratings",
         "audit" => "seats teams factions skill comebacks options options-length length plans",
@@ -84,6 +87,32 @@ pub struct Mark {
 }
 
 impl Chart {
+    /// A heat map of each one's duels, multiplied by the `factor`. `noun` says what they are.
+    pub fn of_a_field(
+        name: &str,
+        title: String,
+        caption: &str,
+        noun: &str,
+        names: Vec<String>,
+        field: &Field,
+        factor: f64,
+    ) -> Self {
+        let row = |(one, duels): (usize, &Vec<Estimate>)| {
+            let duels = duels.iter().enumerate();
+            duels.map(|(other, duel)| (one != other).then(|| duel.scaled(factor))).collect()
+        };
+        let (cells, centre) =
+            (field.duels.iter().enumerate().map(row).collect(), factor * field.even);
+        Self {
+            name: name.into(),
+            title,
+            caption: caption.into(),
+            x_label: "Against".into(),
+            y_label: noun.into(),
+            plot: Plot::Heat { columns: names.clone(), rows: names, cells, centre },
+        }
+    }
+
     /// Upright bars or, where those or their names would not fit, a row for each. `labels` are
     /// those of the names and of the figures.
     pub fn of_bars(

@@ -13,6 +13,7 @@ pub mod findings;
 mod games;
 mod learning;
 mod logs;
+mod meta;
 mod metrics;
 mod objective;
 pub mod opening;
@@ -44,6 +45,7 @@ mod worth;
 
 pub use across::Across;
 pub use findings::Findings;
+pub use meta::FOUND_DECKS;
 
 use crate::catalogue::Catalogue;
 use crate::error::Result;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::chart::{Chart, Plot};
+use super::chart::Chart;
 use super::findings::{Check, TextTable};
 use super::words::{capitalised, listed, some_of};
 use super::{Findings, rounded};
@@ -17,10 +17,22 @@ const PHASES: [(f64, &str); 3] = [(0.25, "early"), (0.6, "from mid-game"), (f64:
 const MOST_NAMED: usize = 4;
 
 impl Standing {
-    fn label(self) -> &'static str {
+    pub(super) fn label(self) -> &'static str {
         match self {
             Self::Viable => "viable",
             Self::Beaten => "beaten",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+impl PathsVerdict {
+    pub(super) fn key(&self) -> &'static str {
+        match self {
+            Self::Dominant => "dominant",
+            Self::Blend => "blend",
+            Self::Several => "several",
+            Self::Ring(_) => "ring",
             Self::Undecided => "undecided",
         }
     }
@@ -197,32 +209,20 @@ impl Paths {
     }
 
     fn chart(&self, entry: &Entry) -> Chart {
-        let (factor, titles) = (self.objective.factor(), self.titles());
-        let row = |(one, duels): (usize, &Vec<crate::stats::Estimate>)| {
-            duels
-                .iter()
-                .enumerate()
-                .map(|(other, duel)| (one != other).then(|| duel.scaled(factor)))
-                .collect()
-        };
         let figure = if self.objective.has_shares() { "share (%)" } else { "gain" };
-        Chart {
-            name: "plans".into(),
-            title: self.sentence(),
-            caption: format!(
-                "Each row's {figure} against each column. {}, under {} play.",
-                entry.spec.title(),
-                self.level.key()
-            ),
-            x_label: "Against".into(),
-            y_label: "Plan".into(),
-            plot: Plot::Heat {
-                columns: titles.clone(),
-                rows: titles,
-                cells: self.field.duels.iter().enumerate().map(row).collect(),
-                centre: factor * self.field.even,
-            },
-        }
+        let (game, level) = (entry.spec.title(), self.level.key());
+        let caption =
+            format!("Each row's {figure} against each column. {game}, under {level} play.");
+        let factor = self.objective.factor();
+        Chart::of_a_field(
+            "plans",
+            self.sentence(),
+            &caption,
+            "Plan",
+            self.titles(),
+            &self.field,
+            factor,
+        )
     }
 
     fn replay(&self, entry: &Entry, plan: &FoundPlan, seed: Seed) -> String {
@@ -255,14 +255,7 @@ impl Paths {
 /// Adds the table, the chart, the notes and the JSON. The study says where the verdict goes.
 pub fn add(findings: &mut Findings, entry: &Entry, paths: Option<&Paths>, seed: Seed) {
     findings.insert("plans", paths.map_or(json!([]), |paths| paths.json(entry, seed)));
-    let verdict = paths.map(|paths| match paths.verdict {
-        PathsVerdict::Dominant => "dominant",
-        PathsVerdict::Blend => "blend",
-        PathsVerdict::Several => "several",
-        PathsVerdict::Ring(_) => "ring",
-        PathsVerdict::Undecided => "undecided",
-    });
-    findings.insert("paths", json!(verdict));
+    findings.insert("paths", json!(paths.map(|paths| paths.verdict.key())));
     let Some(paths) = paths else { return };
     findings.tables.push(paths.table());
     findings.charts.push(paths.chart(entry));

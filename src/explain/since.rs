@@ -65,11 +65,11 @@ fn sentence(moved: &[Moved]) -> Option<String> {
     }))
 }
 
-fn of_plans([opened, closed]: &[Vec<&str>; 2]) -> Option<String> {
+fn of_plans([opened, closed]: &[Vec<&str>; 2], noun: &str) -> Option<String> {
     let clause = |titles: &[&str], state: &str| {
         let names = listed(&Vec::from_iter(titles.iter().map(|title| format!("“{title}”"))));
-        let (plans, are) = if titles.len() == 1 { ("plan", "is") } else { ("plans", "are") };
-        (!titles.is_empty()).then(|| format!("the {plans} {names} {are} {state}"))
+        let (plural, are) = if titles.len() == 1 { ("", "is") } else { ("s", "are") };
+        (!titles.is_empty()).then(|| format!("the {noun}{plural} {names} {are} {state}"))
     };
     let clauses = [clause(opened, "now viable"), clause(closed, "no longer viable")];
     let clauses = Vec::from_iter(clauses.into_iter().flatten());
@@ -85,7 +85,8 @@ pub fn add(
     written: impl Fn(&JudgedRow) -> String,
 ) {
     let (moved, folder) = (since.moved(rows), quote(&since.folder));
-    let mut news = Vec::from_iter(sentence(&moved).into_iter().chain(of_plans(&moved_plans)));
+    let of_plans = of_plans(&moved_plans, if findings.study == "meta" { "deck" } else { "plan" });
+    let mut news = Vec::from_iter(sentence(&moved).into_iter().chain(of_plans));
     if news.is_empty() {
         news.push("No verdict is shown to have moved.".into());
     }

@@ -7,6 +7,7 @@
 mod afterstate;
 mod chance;
 mod claim;
+pub mod decks;
 mod determinize;
 mod dice;
 mod enumerator;

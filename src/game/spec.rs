@@ -1,5 +1,6 @@
 //! What a game declares about itself. Studies work from this, and know no game by name.
 
+use super::decks::{DeckSpec, Pool};
 use super::{Claim, GameType, OptionSpec, Settings, SheetSpec};
 use crate::error::Result;
 use crate::input::names;
@@ -33,6 +34,8 @@ pub struct GameSpec {
     pub faction_sheet: Option<SheetSpec>,
     /// Those that a script declares under `sheets`.
     pub further_sheets: Vec<SheetSpec>,
+    /// Each seat brings a deck of the cards, if there is any such.
+    pub decks: Option<DeckSpec>,
     /// The questions or verbs by which cards are taken, if the script names them.
     pub taken_by: Vec<String>,
     /// What we assume where the rule text is silent and no option offers another reading.
@@ -102,6 +105,8 @@ pub struct PlayerConfig {
     pub traits: Settings,
     /// A place in the game's factions, if theirs is not dealt.
     pub faction: Option<usize>,
+    /// They are dealt one of these, and with none one of the game's usual decks.
+    pub decks: Option<Pool>,
 }
 
 impl PlayerConfig {

@@ -239,7 +239,7 @@ impl Objective {
             return Ok(Advantage { figures, gain: None, size: with });
         }
         let without = self.figure(&baseline()?);
-        let gain = with.zip(without).map(|(with, without)| difference(with, without));
+        let gain = with.zip(without).map(|(with, without)| with.minus_independent(without));
         Ok(Advantage { figures, gain: Some(Gain { gain, with, without }), size: gain })
     }
 
@@ -281,19 +281,6 @@ pub fn wins_of_all_games(figures: &Figures) -> Option<Estimate> {
         low: wins.low * (1.0 - unfinished.high),
         high: wins.high * (1.0 - unfinished.low),
     })
-}
-
-/// The difference of figures from different games, by Newcombe's method of squaring and adding.
-fn difference(one: Estimate, other: Estimate) -> Estimate {
-    let value = one.value - other.value;
-    if one.is_exact() && other.is_exact() {
-        return Estimate::exact(value);
-    }
-    Estimate {
-        value,
-        low: value - libm::hypot(one.value - one.low, other.high - other.value),
-        high: value + libm::hypot(one.high - one.value, other.value - other.low),
-    }
 }
 
 /// Over all seats, to two digits, in games whose seats did not rotate. Where nothing varies it is 1.

@@ -24,6 +24,8 @@ impl Stream {
     pub const PLANS: Self = Self(1 << 25);
     /// The games by which a repair keeps watch on the seats, the factions and the length.
     pub const BALANCE: Self = Self(1 << 26);
+    /// The games that steer a search for decks, and the choices of that search.
+    pub const DECKS: Self = Self(1 << 27);
     /// The points from which a search starts.
     pub const SCATTER: Self = Self(u64::MAX);
 

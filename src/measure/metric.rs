@@ -207,6 +207,8 @@ metrics! {
         // The worth of an item.
         BuyRate("buy_rate", Rate),
         FairPrice("fair_price", Number),
+        /// The part of a mix of decks that plays a card.
+        PlayRate("play_rate", Proportion),
         // Tournaments.
         Rating("rating", Share),
         AgainstTheRest("against_the_rest", Share),

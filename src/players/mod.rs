@@ -249,6 +249,11 @@ pub trait Playbook: Playable {
         Vec::new()
     }
 
+    /// The place of a seat's deck in the pool that it was dealt from.
+    fn deck(&self, _state: &Self::State, _seat: Seat) -> usize {
+        0
+    }
+
     /// From now on, the games of this thread note what [`Self::last_rule`] gives.
     fn note_endings(&self) {}
 

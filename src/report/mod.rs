@@ -18,7 +18,7 @@ pub use tables::{Record, RecordLayout};
 pub use text::text;
 
 use crate::error::Result;
-use crate::explain::{Findings, chart, opening};
+use crate::explain::{FOUND_DECKS, Findings, chart, opening};
 use crate::request::Setup;
 use crate::scenario::{Checked, Scenario, ScenarioStudy, TargetVerdict};
 use crate::study::since;
@@ -45,7 +45,11 @@ fn names_in_chapter(study: &str) -> Vec<String> {
         "replay" => Some(REPLAY.into()),
         _ => Some(FIGURES.into()),
     };
-    let for_later = if study == "rank" { since::file_names() } else { Vec::new() };
+    let for_later = match study {
+        "rank" => since::file_names(),
+        "meta" => [since::file_names(), vec![FOUND_DECKS.into()]].concat(),
+        _ => Vec::new(),
+    };
     chart::names(study).into_iter().map(|name| name + ".svg").chain(own).chain(for_later).collect()
 }
 

@@ -7,6 +7,7 @@ mod compare;
 pub mod flags;
 mod kind;
 pub mod logs;
+mod meta;
 mod metrics;
 mod players;
 mod range;
@@ -41,6 +42,7 @@ pub static KINDS: &[&StudyKind] = &[
     &run::KIND,
     &solve::KIND,
     &rank::KIND,
+    &meta::KIND,
     &worth::KIND,
     &compare::KIND,
     &claims::KIND,
@@ -146,7 +148,10 @@ impl Request {
         for (done, assignment) in set.iter().enumerate() {
             assignment.read(|_| entry.spec.rules(&set[..=done]))?;
         }
-        Ok((entry, entry.spec.rules(set)?))
+        let rules = entry.spec.rules(set)?;
+        let decks = entry.spec.decks.as_ref().filter(|_| !set.is_empty());
+        decks.map_or(Ok(()), |decks| entry.check_lists(&decks.given, &rules))?;
+        Ok((entry, rules))
     }
 
     /// The study that answers it.

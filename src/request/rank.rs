@@ -26,7 +26,7 @@ pub const FIX: Setting = Setting::new(
 )
 .typed("--fix", "FILE");
 
-const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fix may change, with commas; repeatable [default: prices first, and then any number that the script reads]").typed("--vary", "COLUMN");
+pub(super) const COLUMNS: Setting = Setting::new("columns", Shape::List, "Columns that --fix may change, with commas; repeatable [default: prices first, and then any number that the script reads]").typed("--vary", "COLUMN");
 
 pub const CHANGES: Setting =
     Setting::new("changes", Shape::Number, "The most numbers that --fix may change")
@@ -90,7 +90,7 @@ pub(super) fn names_of_copies(spec: &GameSpec, typed: &str) -> Result<Vec<String
     Ok([typed.into()].into_iter().chain(own.map(|own| format!("{stem}-{own}.{ending}"))).collect())
 }
 
-fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetCopy>> {
+pub(super) fn copies(entry: &Entry, typed: &str, is_in_a_report: bool) -> Result<Vec<SheetCopy>> {
     let files = names_of_copies(&entry.spec, typed)?;
     if is_in_a_report && (typed.contains(['/', '\\', ':']) || typed.starts_with('.')) {
         return Err(Error::input(format!("{} is not a plain file name", quote(typed)))
@@ -140,20 +140,25 @@ pub(super) fn ranking(request: &Request, input: StudyInput) -> Result<Rank> {
     })
 }
 
-fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
-    let (entry, mut vary) = (input.entry, Vec::new());
+/// Those that a repair may change.
+pub(super) fn columns(request: &Request, spec: &GameSpec) -> Result<Vec<Column>> {
+    let mut vary = Vec::new();
     for typed in request.all(&COLUMNS) {
         vary.extend(typed.read(|list| {
             match request.one(&FIX) {
                 None => Err(Error::input("columns are named to vary, and no repair is asked for")
                     .fix("add `--fix FILE`.")),
-                Some(_) => list
-                    .split(',')
-                    .map(|typed| column(&entry.spec, typed))
-                    .collect::<Result<Vec<_>>>(),
+                Some(_) => {
+                    list.split(',').map(|typed| column(spec, typed)).collect::<Result<Vec<_>>>()
+                }
             }
         })?);
     }
+    Ok(vary)
+}
+
+fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
+    let (entry, vary) = (input.entry, columns(request, &input.entry.spec)?);
     let copies = request.read(&FIX, |typed| {
         if request.has(&across::EACH) {
             return Err(Error::input(

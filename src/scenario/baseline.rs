@@ -116,7 +116,7 @@ impl Saved {
         let setup = &question.setup;
         let keeps_its_level = !request.has(&setting::LEVEL)
             && !request.has(&setting::TRAINING)
-            && request.kind.name != "rank"
+            && !["rank", "meta"].contains(&request.kind.name)
             && old.is_some_and(|old| old.settings.get(DEFAULTS).is_none());
         let training = if keeps_its_level {
             Some(Typed::argument("off"))

@@ -20,7 +20,7 @@ use crate::input::source::printable;
 use crate::players::StrategySpec;
 pub use sides::listed_factions;
 
-const GAME: [&str; 20] = [
+const GAME: [&str; 21] = [
     "title",
     "seat_titles",
     "about",
@@ -33,6 +33,7 @@ const GAME: [&str; 20] = [
     "events",
     "items",
     "cards",
+    "decks",
     "sheets",
     "assumptions",
     "strategies",
@@ -73,11 +74,11 @@ impl<'a> Part<'a> {
         self.fields.and_then(|fields| fields.get(key)).unwrap_or(&Json::Null)
     }
 
-    fn wrong(&self, key: &str, wanted: &str) -> Error {
+    pub fn wrong(&self, key: &str, wanted: &str) -> Error {
         Error::input(format!("`{key}` in {} must be {wanted}", self.place))
     }
 
-    fn text(&self, key: &str) -> Result<Option<String>> {
+    pub fn text(&self, key: &str) -> Result<Option<String>> {
         match self.get(key) {
             Json::Null => Ok(None),
             Json::String(text) => Ok(Some(printable(text))),
@@ -85,7 +86,7 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn number(&self, key: &str) -> Result<Option<f64>> {
+    pub fn number(&self, key: &str) -> Result<Option<f64>> {
         let number = self.get(key);
         if number.is_null() {
             Ok(None)

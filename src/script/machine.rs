@@ -215,6 +215,7 @@ fn for_runtime(script: &Script, configs: &[PlayerConfig]) -> Json {
         "team_names": Some(&spec.teams).filter(|teams| !teams.is_empty()),
         "fixed_teams": fixed_teams,
         "fixed_factions": (!spec.factions.is_empty()).then(|| Json::from_iter(configs.iter().map(faction))),
+        "decks": super::decks::for_runtime(spec, configs),
         "free_factions": Vec::from_iter(free_factions.map(|(_, name)| name)),
     })
 }

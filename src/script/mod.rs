@@ -4,6 +4,7 @@ mod cards;
 mod code;
 mod counts;
 mod data;
+mod decks;
 mod declaration;
 mod dice;
 mod digest;

@@ -17,8 +17,8 @@ use crate::input::surroundings::Surroundings;
 use crate::players::MatchInfo;
 
 /// What a strategy may call only in a game that is written in Luau.
-const ONLY_IN_A_SCRIPT: [&str; 7] =
-    ["size", "cards_in", "kinds_in", "team", "faction", "is_in", "seats_in"];
+const ONLY_IN_A_SCRIPT: [&str; 8] =
+    ["size", "cards_in", "kinds_in", "team", "faction", "decklist", "is_in", "seats_in"];
 
 #[derive(Debug)]
 pub struct PolicyFile {

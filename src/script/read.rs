@@ -70,7 +70,7 @@ impl Script {
             spec.items.clear();
         }
         let has_turn = !declared["turn"].is_null();
-        Ok(Self {
+        let mut script = Self {
             spec,
             strategies,
             code,
@@ -79,7 +79,9 @@ impl Script {
             sheets,
             has_turn,
             register: StateInterner::default(),
-        })
+        };
+        script.read_decks(&declared["decks"], surroundings)?;
+        Ok(script)
     }
 
     /// Of its files and sheets, wherever they are and however their lines end.
@@ -94,8 +96,14 @@ impl Script {
 
     fn digest<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Digest {
         let further = self.sheets.iter().map(|(_, sheet)| sheet);
+        let lists = self.spec.decks.iter().flat_map(|decks| &decks.given);
+        let lists = lists.map(|list| format!("{} {:?}", list.name, list.deck));
         let sheets = String::from_iter(
-            [&self.cards, &self.factions].into_iter().chain(further).map(Cards::contents),
+            [&self.cards, &self.factions]
+                .into_iter()
+                .chain(further)
+                .map(Cards::contents)
+                .chain(lists),
         );
         let start = Digest::default().with(super::ENGINE.into());
         texts

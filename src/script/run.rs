@@ -21,8 +21,8 @@ macro_rules! words {
 }
 
 words!(
-    all, at, doing, factions, has_turn, is_secret, last_line, moves, nobody, offers, out, payoffs,
-    question, seat, state, steps, teams_seen, teams, turns, was_tied, winners
+    all, at, decks, doing, factions, has_turn, is_secret, last_line, moves, nobody, offers, out,
+    payoffs, question, seat, state, steps, teams_seen, teams, turns, was_tied, winners
 );
 
 #[derive(Clone, Copy, PartialEq)]

@@ -21,12 +21,13 @@ const GLOBALS: [&str; 16] = [
 ];
 
 /// The driver is given the others, and runs them.
-static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 12]> = LazyLock::new(|| {
+static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 13]> = LazyLock::new(|| {
     let files = [
         ("afterstates", include_str!("runtime/afterstates.luau")),
         ("asking", include_str!("runtime/asking.luau")),
         ("calls", include_str!("runtime/calls.luau")),
         ("context", include_str!("runtime/context.luau")),
+        ("decks", include_str!("runtime/decks.luau")),
         ("endings", include_str!("runtime/endings.luau")),
         ("guards", include_str!("runtime/guards.luau")),
         ("piles", include_str!("runtime/piles.luau")),

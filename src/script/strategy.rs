@@ -230,6 +230,13 @@ impl Playbook for Scripted {
         holdings::at(&state, self.configs.len())
     }
 
+    fn deck(&self, state: &State, seat: Seat) -> usize {
+        let decks = state.peek(|words| &words.decks).table();
+        decks
+            .and_then(|decks| decks.at(seat.index() + 1).number())
+            .map_or(0, |place| place as usize - 1)
+    }
+
     fn note_endings(&self) {
         self.machine().ask::<()>("note_endings", ());
     }

@@ -59,6 +59,19 @@ impl Estimate {
         if difference.is_exact() { Self::exact(difference.value) } else { difference }
     }
 
+    /// The difference of figures from different games, by Newcombe's method of squaring and adding.
+    pub fn minus_independent(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        if self.is_exact() && other.is_exact() {
+            return Self::exact(value);
+        }
+        Self {
+            value,
+            low: value - libm::hypot(self.value - self.low, other.high - other.value),
+            high: value + libm::hypot(self.high - self.value, other.value - other.low),
+        }
+    }
+
     /// Its distance from 0.
     pub fn size(self) -> Self {
         Self {

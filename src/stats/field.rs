@@ -30,6 +30,12 @@ impl Field {
         self.all().filter(move |&other| other != strategy)
     }
 
+    /// The duels of only these strategies, in this order.
+    pub fn among(&self, strategies: &[usize]) -> Self {
+        let row = |&one: &usize| strategies.iter().map(|&other| self.duels[one][other]).collect();
+        Self { duels: strategies.iter().map(row).collect(), even: self.even }
+    }
+
     /// Whether the first beats the second by more than noise.
     pub fn beats(&self, winner: usize, loser: usize) -> bool {
         self.duels[winner][loser].low > self.even + DUST

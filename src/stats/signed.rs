@@ -30,6 +30,13 @@ impl Signed {
         self.squares += more.squares;
     }
 
+    /// The same with 1 less each figure in its place.
+    pub fn taken_from_one(self) -> Self {
+        let (one, count) = (PARTS as i128, i128::from(self.count));
+        let squares = self.squares as i128 + count * one * one - 2 * one * self.sum;
+        Self { sum: count * one - self.sum, squares: squares as u128, ..self }
+    }
+
     pub fn sum(&self) -> f64 {
         self.sum as f64 / PARTS
     }

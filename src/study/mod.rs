@@ -6,6 +6,7 @@ pub mod compare;
 pub mod games;
 pub mod learning;
 pub mod logs;
+pub mod meta;
 pub mod plans;
 pub mod rank;
 pub mod readings;

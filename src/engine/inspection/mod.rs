@@ -3,6 +3,7 @@
 mod cards;
 mod choices;
 mod course;
+mod decks;
 mod habits;
 mod seats;
 mod trials;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use cards::{CardGames, Intervention, InterventionKind, Replays, Trials, Uptake};
 pub use choices::{Choices, Usage};
 pub use course::{Appraiser, CLEAR_LEAD, Course, Courses, SURE};
+pub use decks::DeckGames;
 pub use habits::{Habit, Habits};
 pub use seats::{Close, Deal, MOST_NAMES, SeatGames, SeatTable};
 pub use trials::TrialTable;
@@ -28,6 +30,11 @@ pub enum Lens {
     Habits,
     Seats,
     Cards(Box<Trials>),
+    /// The results of one of two seats by its deck, and perhaps by its rival's too.
+    Decks {
+        seat: u8,
+        by_rival: bool,
+    },
 }
 
 /// It merges exactly and in any order, as a tally does.
@@ -41,6 +48,8 @@ pub struct Inspection {
     pub cards: CardGames,
     #[serde(default, skip_serializing_if = "SeatGames::is_empty")]
     pub seats: SeatGames,
+    #[serde(default, skip_serializing_if = "DeckGames::is_empty")]
+    pub decks: DeckGames,
 }
 
 impl Inspection {
@@ -50,5 +59,6 @@ impl Inspection {
         self.habits.merge(&other.habits);
         self.cards.merge(&other.cards);
         self.seats.merge(&other.seats);
+        self.decks.merge(&other.decks);
     }
 }

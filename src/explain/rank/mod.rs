@@ -162,6 +162,7 @@ fn link(findings: &mut Findings, rank: &Rank, entry: &Entry, result: &RankResult
         training: result.players.first().map_or(0, |player| player.games),
         rows,
         plans,
+        decks: Vec::new(),
     };
     findings.for_later = snapshot.files(&result.players);
 }

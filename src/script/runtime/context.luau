@@ -21,6 +21,8 @@ type Position = {
 	last_line: number?,
 	was_tied: boolean?,
 	factions: { string }?,
+	-- The place of each seat's deck in its pool.
+	decks: { number }?,
 	-- Each seat's team, and what each seat knows of that. They are replaced, and never changed.
 	teams: { any }?,
 	teams_seen: { { any } }?,

@@ -18,6 +18,7 @@ local piles_seen_by: (number) -> any = files.piles(run, checks, api, dealer, sen
 local strategies: any = files.strategies(run, checks, dealer, sentence, seats, piles_seen_by, guards)
 local GAME_OVER: any = files.asking(run, checks, api, dealer, sentence, strategies)
 files.calls(run, checks, api, dealer, sentence)
+local decks: any = files.decks(run, checks, api, dealer, sentence)
 files.endings(run, checks, api, dealer, sentence, seats)
 dealer.watch(run)
 
@@ -99,6 +100,9 @@ end
 
 local function set_up(at: any): ()
 	begin_rules()
+	if run.spec.decks then
+		decks.deal()
+	end
 	seats.take()
 	local state = game.setup()
 	if type(state) ~= "table" or run.turn_ended then
@@ -346,6 +350,8 @@ function entry.choose(position: number, seat: number, player: any, places: { num
 	run.at = at
 	return choose(player, seat, moves, at.question, offered)
 end
+
+entry.fault_of_deck = decks.fault
 
 function entry.note_endings(): ()
 	run.notes_endings = true

@@ -143,14 +143,14 @@ function api.faction(seat: number): string
 	return (run.at.factions or error('this game has no factions; declare them, as in factions = { "bears", "owls" }', 0))[seat]
 end
 
--- Before the setup: the teams that are fixed, and the factions. Those that are not fixed are dealt.
+-- Before the setup: the teams that are fixed, and the factions. Those that are not fixed are dealt, unless the decks have settled them.
 function seats.take(): ()
 	local at, spec = run.at, run.spec
 	if spec.team_names then
 		at.teams = spec.fixed_teams or table.create(run.seat_count, false)
 		at.teams_seen = table.create(run.seat_count, at.teams)
 	end
-	if spec.fixed_factions then
+	if spec.fixed_factions and not at.factions then
 		local factions: { any } = table.clone(spec.fixed_factions :: { any })
 		local left: { string } = table.clone(spec.free_factions :: { string })
 		for seat, fixed in factions do

@@ -37,10 +37,11 @@ declare function bring_back(seat: number): ()
 declare function is_in(seat: number): boolean
 declare function seats_in(): { number }
 
--- Teams and factions.
+-- Teams, factions and decks.
 declare function join(seat: number, team: string, seen_by: "all" | "team" | "self"): ()
 declare function team(seat: number): string?
 declare function faction(seat: number): string
+declare function decklist(seat: number): { string }
 
 -- The end of the game.
 declare function win(...: number): ()

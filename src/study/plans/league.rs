@@ -86,12 +86,7 @@ impl League<'_> {
     }
 
     fn standing(&self, against_the_mix: Estimate) -> Standing {
-        let edge = self.search.scale.even() - self.search.scale.leeway();
-        match against_the_mix {
-            share if share.low >= edge => Standing::Viable,
-            share if share.high < edge => Standing::Beaten,
-            _ => Standing::Undecided,
-        }
+        Standing::of(against_the_mix, self.search.scale)
     }
 
     /// The meetings in which more games could still change a standing or the mix.
@@ -162,23 +157,6 @@ fn unlike(mut candidates: Vec<Candidate>, likeness: &Likeness, clear: f64) -> Ve
     kept
 }
 
-fn verdict(plans: &[FoundPlan], field: &Field, leeway: f64, is_a_blend: bool) -> PathsVerdict {
-    let viable =
-        Vec::from_iter((0..plans.len()).filter(|&one| plans[one].standing == Standing::Viable));
-    let duels = |&one: &usize| viable.iter().map(|&other| field.duels[one][other]).collect();
-    let clear_wins =
-        Field { duels: viable.iter().map(duels).collect(), even: field.even + leeway / 2.0 };
-    match clear_wins.cycles().into_iter().next() {
-        Some(ring) => PathsVerdict::Ring(ring.into_iter().map(|place| viable[place]).collect()),
-        None if viable.len() > 1 => PathsVerdict::Several,
-        None if plans[1..].iter().any(|plan| plan.standing != Standing::Beaten) => {
-            PathsVerdict::Undecided
-        }
-        None if is_a_blend => PathsVerdict::Blend,
-        None => PathsVerdict::Dominant,
-    }
-}
-
 pub fn play(search: &PlanSearch, finalists: Finalists) -> Result<Option<Paths>> {
     let Finalists { candidates, likeness, selections, tried } = finalists;
     let entrants = unlike(candidates, &likeness, search.scale.even() + search.scale.leeway());
@@ -238,6 +216,10 @@ pub fn play(search: &PlanSearch, finalists: Finalists) -> Result<Option<Paths>> 
             &league.profiles(&kept, kept[0]),
         );
     let (objective, scale, level) = (search.lab.objective, search.scale, search.level);
-    let verdict = verdict(&plans, &field, scale.leeway(), is_a_blend);
+    let standings = Vec::from_iter(plans.iter().map(|plan| plan.standing));
+    let verdict = match PathsVerdict::of(&standings, &field, scale.leeway()) {
+        PathsVerdict::Dominant if is_a_blend => PathsVerdict::Blend,
+        verdict => verdict,
+    };
     Ok(Some(Paths { plans, field, verdict, selections, objective, scale, level, tried }))
 }

@@ -100,6 +100,32 @@ pub struct Paths {
     pub tried: usize,
 }
 
+impl Standing {
+    pub fn of(against_the_mix: Estimate, scale: Scale) -> Self {
+        let edge = scale.even() - scale.leeway();
+        match against_the_mix {
+            share if share.low >= edge => Self::Viable,
+            share if share.high < edge => Self::Beaten,
+            _ => Self::Undecided,
+        }
+    }
+}
+
+impl PathsVerdict {
+    /// The `standings` are those of the `field`, whose best is first. It is never a blend.
+    pub fn of(standings: &[Standing], field: &Field, leeway: f64) -> Self {
+        let viable =
+            Vec::from_iter((0..standings.len()).filter(|&one| standings[one] == Standing::Viable));
+        let clear_wins = Field { even: field.even + leeway / 2.0, ..field.among(&viable) };
+        match clear_wins.cycles().into_iter().next() {
+            Some(ring) => Self::Ring(ring.into_iter().map(|place| viable[place]).collect()),
+            None if viable.len() > 1 => Self::Several,
+            None if viable != [0] || standings.contains(&Standing::Undecided) => Self::Undecided,
+            None => Self::Dominant,
+        }
+    }
+}
+
 impl PlanSearch<'_> {
     /// What its practice costs, beyond its games.
     pub fn cost_of_practice(level: Level, finalists: usize) -> Cost {

@@ -26,7 +26,7 @@ mod trial;
 mod twins;
 
 pub use experiment::Experiment;
-pub use prices::Column;
+pub use prices::{Column, stepped};
 pub use question::{Rank, SheetCopy, taught};
 pub use repair::{Figure, Gain, numbers_of};
 pub use result::{CardRanking, Factions, Fix, Group, RankResult, RankedCard, Ranking, Test};

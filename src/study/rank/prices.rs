@@ -90,6 +90,8 @@ pub struct Point {
     pub appeal: f64,
     /// Whether it is missed, or is often taken.
     pub is_taken: bool,
+    /// Whether at least half as many seats are offered it as are today.
+    pub is_offered: bool,
     /// Whether the players trained on for it.
     is_trained: bool,
 }
@@ -180,7 +182,13 @@ impl<'a> Curve<'a> {
                     // Cards that were never on offer together are too dear to matter.
                     None => size.or(Some(Estimate::exact(lab.scale.even()))),
                 };
-                size.map(|size| Point { size, appeal, is_taken, is_trained })
+                size.map(|size| Point {
+                    size,
+                    appeal,
+                    is_taken,
+                    is_offered: afford >= 0.5,
+                    is_trained,
+                })
             }
         };
         self.points.insert(steps, point);
@@ -280,7 +288,10 @@ pub fn find_fair_prices(
         verdict => !matches!(verdict, Verdict::Weak | Verdict::Dead),
     };
     let appeal = part(ranked.evidence.appeal);
-    curve.points.insert(0, Some(Point { size: worth, appeal, is_taken, is_trained: false }));
+    curve.points.insert(
+        0,
+        Some(Point { size: worth, appeal, is_taken, is_offered: true, is_trained: false }),
+    );
     let reach = reach(today.into());
     let lowest = ranked
         .group

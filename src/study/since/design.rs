@@ -136,9 +136,25 @@ fn differences_of_text(file: &str, old: &str, new: &str) -> Vec<Difference> {
 impl Design {
     pub fn of(entry: &Entry, rules: &Settings) -> Self {
         let options = rules.iter().filter(|(name, _)| !name.contains('.'));
+        let lists = entry.spec.decks.iter().flat_map(|decks| &decks.given).map(|list| {
+            let title = |card| &entry.spec.card_rows()[usize::from(card)].title;
+            let cells =
+                list.deck.counts().map(|(card, copies)| (title(card).clone(), copies.to_string()));
+            Row {
+                sheet: "decks".into(),
+                name: list.name.clone(),
+                title: list.title.clone(),
+                cells: cells.collect(),
+            }
+        });
         Self {
             texts: entry.texts.clone(),
-            rows: entry.spec.sheets().flat_map(|sheet| rows_of(sheet, rules)).collect(),
+            rows: entry
+                .spec
+                .sheets()
+                .flat_map(|sheet| rows_of(sheet, rules))
+                .chain(lists)
+                .collect(),
             options: options.map(|(name, value)| (name.into(), value.to_string())).collect(),
         }
     }

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::{EarlierPlayer, Entry, Player};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
-use crate::game::Settings;
+use crate::game::decks::{Card, Deck};
+use crate::game::{GameSpec, Settings};
 use crate::input::names::{self, quote};
 use crate::input::surroundings::portable;
 use crate::lab::strength::{APART, LearnerStrength};
@@ -86,6 +87,26 @@ pub struct Snapshot {
     pub rows: Vec<JudgedRow>,
     /// Those that are viable.
     pub plans: Vec<PlanOutline>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decks: Vec<StoredDeck>,
+}
+
+/// A deck by the names of its cards and faction, which outlast an edit of the sheet.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct StoredDeck {
+    cards: Vec<String>,
+    faction: Option<String>,
+}
+
+impl StoredDeck {
+    pub fn of(game: &GameSpec, deck: &Deck) -> Self {
+        let cards =
+            deck.cards().iter().map(|&card| game.card_rows()[usize::from(card)].name.clone());
+        Self {
+            cards: cards.collect(),
+            faction: deck.faction.map(|faction| game.factions[faction].clone()),
+        }
+    }
 }
 
 /// The study that a later one goes on from.
@@ -235,6 +256,22 @@ impl Since {
             .into_iter()
             .map(|row| Plan { takes: vec![names::word(row)], ..Plan::default() });
         edited.chain(earlier.filter(|plan| !plan.is_empty())).collect()
+    }
+
+    /// The decks that were found before, as far as the game still has their cards.
+    pub fn decks(&self, game: &GameSpec) -> Vec<Deck> {
+        let card = |name: &String| {
+            game.card_rows().iter().position(|row| row.name == self.edit.name_now(name))
+        };
+        let deck = |StoredDeck { cards, faction }: &StoredDeck| {
+            let cards =
+                cards.iter().map(|name| Some(card(name)? as Card)).collect::<Option<_>>()?;
+            Some(Deck::new(
+                cards,
+                game.factions.iter().position(|name| Some(name) == faction.as_ref()),
+            ))
+        };
+        self.snapshot.decks.iter().filter_map(deck).collect()
     }
 
     pub fn before(&self, row: &JudgedRow) -> Option<&JudgedRow> {

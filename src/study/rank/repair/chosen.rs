@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::lab::verdict::OFTEN;
 use crate::stats::Estimate;
 use crate::study::rank::experiment::Experiment;
-use crate::study::rank::prices::{Curve, Number, reach};
+use crate::study::rank::prices::{Curve, Number, Point, reach};
 use crate::study::rank::result::Ranking;
 use crate::study::rank::trial::{Conditions, FINEST};
 
@@ -25,6 +25,8 @@ struct Step {
     size: f64,
     figure: Figure,
     figures: [f64; 2],
+    /// See [`Gain::worth`].
+    worth: f64,
 }
 
 /// What one number can do for a flaw.
@@ -79,6 +81,7 @@ impl Mender<'_> {
             size: steps.abs() as f64 / today.abs().max(1.0),
             figure,
             figures: [at(0)?, at(steps)?],
+            worth: curve.point(steps)?.size.value,
         })
     }
 
@@ -93,6 +96,13 @@ impl Mender<'_> {
         let Some(before) = curve.at(0)?.filter(|&size| !is_mended(size)) else {
             return Ok(Found::Needless);
         };
+        // Learners are taught prices, and go on taking a card from habit whatever else changes. It must then still be missed.
+        let is_taken = |point: &Point| {
+            let is_seen =
+                matches!(number, Number::Price(_)) || !lab.is_sampled() || flaw.probe.is_dealt;
+            point.is_taken
+                && (is_seen || flaw.cards.is_empty() || point.size.value >= lab.real_choice())
+        };
         let mut found = Vec::new();
         for (way, most) in self.ways(&curve, number, mending) {
             let is_of_use = |size: Estimate| {
@@ -105,7 +115,7 @@ impl Mender<'_> {
             }
             let far = curve.first_for_trained_players(way, most, is_mended)?;
             let is_whole = |&steps: &i64| {
-                curve.point(steps).is_some_and(|point| point.is_taken && is_mended(point.size))
+                curve.point(steps).is_some_and(|point| is_taken(&point) && is_mended(point.size))
             };
             if let Some(far) = far.filter(is_whole) {
                 found.extend(self.step(&curve, number, far, true, Figure::Worth));
@@ -113,9 +123,8 @@ impl Mender<'_> {
             }
             let within =
                 curve.points.iter().filter(|&(&steps, _)| (1..=most).contains(&(way * steps)));
-            let taken = within.filter_map(|(&steps, point)| {
-                Some((steps, point.filter(|point| point.is_taken)?.size))
-            });
+            let taken =
+                within.filter_map(|(&steps, point)| Some((steps, point.filter(is_taken)?.size)));
             let least = (taken.filter(|&(_, size)| is_of_use(size))).min_by(|one, other| {
                 one.1.value.total_cmp(&other.1.value).then(one.0.abs().cmp(&other.0.abs()))
             });
@@ -159,7 +168,9 @@ impl Mender<'_> {
                 |steps| is_mended(&mut curve, way * steps),
             )?;
             let is_a_choice = |&steps: &i64| {
-                curve.point(steps).is_some_and(|point| point.size.value < lab.must_buy() - 1e-9)
+                curve.point(steps).is_some_and(|point| {
+                    point.is_offered && point.size.value < lab.must_buy() - 1e-9
+                })
             };
             if let Some(steps) = far.map(|far| way * far).filter(is_a_choice) {
                 let figure = if is_seen { Figure::Taken } else { Figure::Forced };
@@ -223,7 +234,7 @@ pub fn mend(
             let best = mender.best(mending)?;
             is_mended =
                 best.as_ref().is_none_or(|step| step.as_ref().is_some_and(|step| step.is_whole));
-            let Some(Step { conditions: changed, figure, figures: [before, after], .. }) =
+            let Some(Step { conditions: changed, figure, figures: [before, after], worth, .. }) =
                 best.flatten()
             else {
                 break;
@@ -233,6 +244,7 @@ pub fn mend(
                 figure,
                 before,
                 after,
+                worth: (figure != Figure::Forced).then_some(worth),
                 miss: flaw.miss,
             };
             mending.change_to(changed.rules.clone(), gain);

@@ -348,6 +348,7 @@ pub fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending) -> Resul
             Gain {
                 option: option.into(),
                 figure: Figure::Unfairness,
+                worth: None,
                 before,
                 after,
                 miss: (before - after).min(miss),

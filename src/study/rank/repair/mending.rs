@@ -31,6 +31,8 @@ pub struct Gain {
     pub figure: Figure,
     pub before: f64,
     pub after: f64,
+    /// That of its subject afterwards, where that was measured.
+    pub worth: Option<f64>,
     /// The size of the flaw that it is for.
     pub miss: f64,
 }
@@ -132,8 +134,13 @@ impl Mending {
             let mut gain = gain(option);
             for earlier in self.gains.extract_if(.., |earlier| earlier.option == option) {
                 gain.miss = gain.miss.max(earlier.miss);
-                gain.before =
-                    if earlier.figure == gain.figure { earlier.before } else { gain.before };
+                // A number that went too far and came back is still a change for its first flaw.
+                if let Some(worth) = gain.worth.filter(|_| earlier.figure == Figure::Worth) {
+                    (gain.figure, gain.after) = (Figure::Worth, worth);
+                }
+                if earlier.figure == gain.figure {
+                    gain.before = earlier.before;
+                }
             }
             self.gains.push(gain);
         }
