@@ -76,7 +76,17 @@ impl Paths {
 
     /// A few words for each plan. No two are the same.
     fn titles(&self) -> Vec<String> {
-        let short = Vec::from_iter(self.plans.iter().map(|plan| self.short_title(plan)));
+        let mut short: Vec<String> = Vec::new();
+        for plan in &self.plans {
+            let (title, own) = (self.short_title(plan), &plan.player.plan);
+            short.push(match () {
+                () if !short.contains(&title) || own.is_empty() => title,
+                () if own.takes.is_empty() => {
+                    format!("No {}", self.titles_of(&own.shuns).join(" or "))
+                }
+                () => format!("More {}", listed(&self.titles_of(&own.takes))),
+            });
+        }
         let numbered = |(place, title): (usize, &String)| match short[..place]
             .iter()
             .filter(|earlier| *earlier == title)

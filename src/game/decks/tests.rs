@@ -42,16 +42,38 @@ fn run(dir: &TestDir, players: &str) -> Value {
 fn decklists_read_alike_however_they_are_kept() {
     for (file, lists) in [
         ("d.txt", LISTS),
-        ("d.txt", "\u{feff}# Burn\r\n2x fireball\r\nZed, the Bold\r\nSlow Court:\r\n3 Knights x2\r\n1 × King’s Gift"),
-        ("d.txt", "[Burn]\nFireball\nFireball\nZed, the Bold\n[Slow Court]\n3 Knights\n3 Knights\nKing's Gift"),
-        ("d.csv", "Deck,Card,Copies\nBurn,Fireball,2\n,\"Zed, the Bold\",1\nSlow Court,3 Knights,2\nSlow Court,King's Gift,\n"),
-        ("d.csv", "Our decks\n\nqty;card;deck\n2;3 Knights;Slow Court\n2;Fireball;Burn\n1;King's Gift;Slow Court\n1;Zed, the Bold;Burn\n"),
-        ("d.csv", "card,power,Burn,Slow Court,notes\nFireball,3,2,-,hot\n\"Zed, the Bold\",2,1,,\n3 Knights,1,0,2,\nKing's Gift,0,,1,\nTotal,6,3,3,\n"),
-        ("d.txt", "Spell\tBurn\tSlow Court\nFireball\t2\t\nZed, the Bold\t1\t\n3 Knights\t\t2\nKing's Gift\t\t1\n"),
-        ("d.csv", "Burn,Slow Court\n2 Fireball,3 Knights\n\"Zed, the Bold\",3 Knights\n,King's Gift\n"),
+        (
+            "d.txt",
+            "\u{feff}# Burn\r\n2x fireball\r\nZed, the Bold\r\nSlow Court:\r\n3 Knights x2\r\n1 × King’s Gift",
+        ),
+        (
+            "d.txt",
+            "[Burn]\nFireball\nFireball\nZed, the Bold\n[Slow Court]\n3 Knights\n3 Knights\nKing's Gift",
+        ),
+        (
+            "d.csv",
+            "Deck,Card,Copies\nBurn,Fireball,2\n,\"Zed, the Bold\",1\nSlow Court,3 Knights,2\nSlow Court,King's Gift,\n",
+        ),
+        (
+            "d.csv",
+            "Our decks\n\nqty;card;deck\n2;3 Knights;Slow Court\n2;Fireball;Burn\n1;King's Gift;Slow Court\n1;Zed, the Bold;Burn\n",
+        ),
+        (
+            "d.csv",
+            "card,power,Burn,Slow Court,notes\nFireball,3,2,-,hot\n\"Zed, the Bold\",2,1,,\n3 Knights,1,0,2,\nKing's Gift,0,,1,\nTotal,6,3,3,\n",
+        ),
+        (
+            "d.txt",
+            "Spell\tBurn\tSlow Court\nFireball\t2\t\nZed, the Bold\t1\t\n3 Knights\t\t2\nKing's Gift\t\t1\n",
+        ),
+        (
+            "d.csv",
+            "Burn,Slow Court\n2 Fireball,3 Knights\n\"Zed, the Bold\",3 Knights\n,King's Gift\n",
+        ),
     ] {
         let given = spec(&game(file, lists)).decks.unwrap().given;
-        let mut read = Vec::from_iter(given.iter().map(|list| (list.name.as_str(), list.deck.cards())));
+        let mut read =
+            Vec::from_iter(given.iter().map(|list| (list.name.as_str(), list.deck.cards())));
         read.sort();
         assert_eq!(read, [("burn", &[0, 0, 1][..]), ("slow_court", &[2, 2, 3])], "{lists}");
     }
@@ -62,12 +84,28 @@ fn a_faulty_list_is_refused_with_its_row() {
     for (file, lists, why) in [
         ("d.txt", "Burn\n2 Firebal\n1 3 Knights", "line 2: there is no card `Firebal`"),
         ("d.txt", "Burn\n2 Fireball\nZed the Bald", "line 3: there is no card"),
-        ("d.txt", "Burn\n2 Fireball\n1 Fireball", "line 3: the deck `Burn` has 3 copies of `Fireball`, and may have 2"),
+        (
+            "d.txt",
+            "Burn\n2 Fireball\n1 Fireball",
+            "line 3: the deck `Burn` has 3 copies of `Fireball`, and may have 2",
+        ),
         ("d.txt", "Burn\n99999999999 Fireball", "line 2: the deck `Burn` has 99999999999 copies"),
-        ("d.txt", "Burn\n1 Fireball\n1 3 Knights", "lines 2 to 3: the deck `Burn` has 2 cards, and must have 3"),
-        ("d.txt", &format!("{LISTS}\nburn\n2 Fireball"), "line 9: there is already a deck called `burn`"),
+        (
+            "d.txt",
+            "Burn\n1 Fireball\n1 3 Knights",
+            "lines 2 to 3: the deck `Burn` has 2 cards, and must have 3",
+        ),
+        (
+            "d.txt",
+            &format!("{LISTS}\nburn\n2 Fireball"),
+            "line 9: there is already a deck called `burn`",
+        ),
         ("d.txt", "\n", "it has no deck"),
-        ("d.csv", "deck,card,copies\nA,Fireball,2\nA,King's Gift,1", "rows 2 to 3: the deck `A` is not legal: fire spoils a gift"),
+        (
+            "d.csv",
+            "deck,card,copies\nA,Fireball,2\nA,King's Gift,1",
+            "rows 2 to 3: the deck `A` is not legal: fire spoils a gift",
+        ),
         ("d.csv", "deck,card,copies\nA,Fireball,two", "row 2: `two` is not a number of copies"),
         ("d.csv", "deck,card,copies\nA,Zed, the Bold,2", "row 2: `2` is under no heading"),
     ] {
@@ -78,10 +116,21 @@ fn a_faulty_list_is_refused_with_its_row() {
 #[test]
 fn a_player_brings_a_given_deck_or_one_from_a_file() {
     let dir = game("d.txt", LISTS);
-    dir.write("mine.txt", "2 Zed, the Bold\n1 Fireball").write("bad.txt", "2 Fireball\n1 King's Gift");
-    assert_near(&run(&dir, "-p random:deck=Burn -p random:deck=slow-court")["players"][0]["share"], 0.8, 0.0);
-    assert_near(&run(&dir, "-p random:deck=@mine.txt -p random:deck=@d.txt#burn")["players"][0]["share"], 0.45, 0.0);
-    for (deck, why) in [("burnt", "did you mean `burn`?"), ("@d.txt", "has 2 decks"), ("@bad.txt", "is not legal")] {
+    dir.write("mine.txt", "2 Zed, the Bold\n1 Fireball")
+        .write("bad.txt", "2 Fireball\n1 King's Gift");
+    assert_near(
+        &run(&dir, "-p random:deck=Burn -p random:deck=slow-court")["players"][0]["share"],
+        0.8,
+        0.0,
+    );
+    assert_near(
+        &run(&dir, "-p random:deck=@mine.txt -p random:deck=@d.txt#burn")["players"][0]["share"],
+        0.45,
+        0.0,
+    );
+    for (deck, why) in
+        [("burnt", "did you mean `burn`?"), ("@d.txt", "has 2 decks"), ("@bad.txt", "is not legal")]
+    {
         assert_says(&dir.refusal(&format!("run @g.luau -p random:deck={deck}")), why);
     }
 }
@@ -89,34 +138,53 @@ fn a_player_brings_a_given_deck_or_one_from_a_file() {
 #[test]
 fn the_given_decks_are_dealt_as_factions_are_and_ranked() {
     let ranked = game("d.txt", LISTS).ask("rank @g.luau --games 20k").unwrap().json();
-    assert_eq!((&ranked["dealt"][0]["kind"], &ranked["dealt"][0]["name"]), (&"deck".into(), &"burn".into()));
+    assert_eq!(
+        (&ranked["dealt"][0]["kind"], &ranked["dealt"][0]["name"]),
+        (&"deck".into(), &"burn".into())
+    );
     assert_near(&ranked["dealt"][0]["share"], 0.8, 0.0);
 }
 
 #[test]
 fn a_deck_is_played_only_by_a_faction_for_which_it_is_legal() {
     let dir = game("d.txt", LISTS);
-    let script = dir.read("g.luau").replace("return not", "return cards[list[1]].colour == faction and not");
-    dir.write("g.luau", script.replace("return { cards", "return { factions = { 'red', 'blue', 'green' }, cards"));
+    let script =
+        dir.read("g.luau").replace("return not", "return cards[list[1]].colour == faction and not");
+    dir.write(
+        "g.luau",
+        script.replace("return { cards", "return { factions = { 'red', 'blue', 'green' }, cards"),
+    );
     let factions = run(&dir, "-p random")["factions"].take();
     let red = factions.as_array().unwrap().iter().find(|one| one["name"] == "red").unwrap();
     assert_near(&red["share"], 0.8, 0.0);
-    assert_near(&run(&dir, "-p random:faction=blue -p random:deck=burn")["players"][0]["share"], 0.2, 0.0);
+    assert_near(
+        &run(&dir, "-p random:faction=blue -p random:deck=burn")["players"][0]["share"],
+        0.2,
+        0.0,
+    );
     assert_says(&dir.refusal("run @g.luau -p random:faction=green -p random"), "has no legal deck");
 }
 
 #[test]
 fn a_seat_knows_its_own_list_and_not_its_rivals() {
-    let dir = game("d.txt", format!("{LISTS}\nAgain\n2 Fireball\n1 3 Knights\n\nMore\n2 King's Gift\n1 3 Knights"));
+    let dir = game(
+        "d.txt",
+        format!("{LISTS}\nAgain\n2 Fireball\n1 3 Knights\n\nMore\n2 King's Gift\n1 3 Knights"),
+    );
     let guessing = |whose: usize| {
-        let turn = format!("turn = function() win(if (ask(1, 'fire', {{ 'yes', 'no' }}) == 'yes') == (power({whose}) > 5) then 1 else 2) end }}");
+        let turn = format!(
+            "turn = function() win(if (ask(1, 'fire', {{ 'yes', 'no' }}) == 'yes') == (power({whose}) > 5) then 1 else 2) end }}"
+        );
         let script = SCRIPT.replace("FILE", "d.txt");
         dir.write("g.luau", format!("{}{turn}", &script[..script.find("turn =").unwrap()]));
         run(&dir, "-p learned:games=4000 -p random:decks=0+0+1|2+2+3 --fixed-seats")["seats"][0]["share"].take()
     };
     assert!(guessing(1)["value"].as_f64().unwrap() > 0.95);
     assert_near(&guessing(2), 0.5, 0.0);
-    dir.write("spy.luau", "return function(view, moves) decklist(3 - view.seat) return moves[1] end");
+    dir.write(
+        "spy.luau",
+        "return function(view, moves) decklist(3 - view.seat) return moves[1] end",
+    );
     assert_says(&dir.refusal("run @g.luau -p @spy.luau"), "cannot see the pile");
 }
 

@@ -58,10 +58,12 @@ fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 #[test]
 fn no_deck_of_a_small_pool_gains_two_points_on_the_mix() {
     let powers = [9, 7, 3, 8, 8, 5, 6, 4, 10];
-    let row = |card: usize| format!("c{card},{},{}\n", ["red", "green", "blue"][card / 3], powers[card]);
+    let row =
+        |card: usize| format!("c{card},{},{}\n", ["red", "green", "blue"][card / 3], powers[card]);
     let dir = game(3, 2, &String::from_iter((0..9).map(row)));
     let edge = |own: &[usize], other: &[usize]| -> f64 {
-        let bites = |card: usize| other.iter().filter(|&&rival| rival / 3 == (card / 3 + 1) % 3).count();
+        let bites =
+            |card: usize| other.iter().filter(|&&rival| rival / 3 == (card / 3 + 1) % 3).count();
         own.iter().map(|&card| f64::from(powers[card]) + 3.0 * bites(card) as f64).sum()
     };
     let all = (0..9).flat_map(|a| (a..9).flat_map(move |b| (b..9).map(move |c| [a, b, c])));
@@ -70,7 +72,9 @@ fn no_deck_of_a_small_pool_gains_two_points_on_the_mix() {
         let gain = |own: [usize; 3]| {
             let against = |deck: &Value| {
                 let cards = deck["cards"].as_object().unwrap().iter();
-                let copies = |(name, copies): (&String, &Value)| vec![name[1..].parse().unwrap(); copies.as_u64().unwrap() as usize];
+                let copies = |(name, copies): (&String, &Value)| {
+                    vec![name[1..].parse().unwrap(); copies.as_u64().unwrap() as usize]
+                };
                 let other: Vec<usize> = cards.flat_map(copies).collect();
                 deck["weight"].as_f64().unwrap() * (edge(&own, &other) - edge(&other, &own))
             };
@@ -78,24 +82,39 @@ fn no_deck_of_a_small_pool_gains_two_points_on_the_mix() {
         };
         let most = all.clone().filter(|deck| deck[0] != deck[2]).map(gain).fold(0.0, f64::max);
         assert!(most <= 2.0, "seed {seed}: {most}");
-        assert!(100.0 * found["further_gain"]["high"].as_f64().unwrap() >= most - 0.5, "seed {seed}: {most}");
+        assert!(
+            100.0 * found["further_gain"]["high"].as_f64().unwrap() >= most - 0.5,
+            "seed {seed}: {most}"
+        );
     }
 }
 
 #[test]
 fn a_strong_card_a_useless_one_a_combo_and_a_ring_are_all_found() {
-    let dir = game(8, 1, &format!("{}Titan,grey,21\nDud,grey,0\nFuse,grey,7\nKeg,grey,7\n", ring()));
+    let dir =
+        game(8, 1, &format!("{}Titan,grey,21\nDud,grey,0\nFuse,grey,7\nKeg,grey,7\n", ring()));
     for seed in 1..=3 {
         let found = ask(&dir, &format!("--games 300k --seed {seed}"));
         let [titan, dud] = ["titan", "dud"].map(|name| named(&found["items"], name));
-        assert_eq!([&titan["verdict"], &dud["verdict"], &found["verdict"]], ["too-strong", "dead", "ring"], "seed {seed}");
+        assert_eq!(
+            [&titan["verdict"], &dud["verdict"], &found["verdict"]],
+            ["too-strong", "dead", "ring"],
+            "seed {seed}"
+        );
         assert_eq!(found["combos"].as_array().unwrap().len(), 1, "seed {seed}");
         assert_eq!(found["combos"][0]["items"], serde_json::json!(["fuse", "keg"]));
-        assert_eq!([&titan["in_mix"], &dud["in_mix"]].map(|part| part.as_f64().unwrap().round()), [1.0, 0.0]);
+        assert_eq!(
+            [&titan["in_mix"], &dud["in_mix"]].map(|part| part.as_f64().unwrap().round()),
+            [1.0, 0.0]
+        );
         assert_near(&titan["worth"], 0.605, 0.005);
-        let is_flawed = |card: &&Value| ["too-strong", "dead"].contains(&card["verdict"].as_str().unwrap());
+        let is_flawed =
+            |card: &&Value| ["too-strong", "dead"].contains(&card["verdict"].as_str().unwrap());
         let flawed = found["items"].as_array().unwrap().iter().filter(is_flawed);
-        assert!(flawed.into_iter().all(|card| !card["name"].as_str().unwrap().contains('_')), "seed {seed}");
+        assert!(
+            flawed.into_iter().all(|card| !card["name"].as_str().unwrap().contains('_')),
+            "seed {seed}"
+        );
     }
 }
 
@@ -113,13 +132,19 @@ fn a_deck_that_rules_is_levelled_by_one_change_and_its_lists_are_read_again() {
     assert_says(found["answer"][0].as_str().unwrap(), "One deck rules, “red 0 and red");
     let changes = found["fix"]["changes"].as_array().unwrap();
     assert!(changes.iter().all(|change| change["option"] == "cards.red_0.power"), "{changes:?}");
-    let power: i32 = dir.read("new.csv").lines().nth(1).unwrap().rsplit(',').next().unwrap().parse().unwrap();
+    let power: i32 =
+        dir.read("new.csv").lines().nth(1).unwrap().rsplit(',').next().unwrap().parse().unwrap();
     assert!((7..=15).contains(&power), "{power}");
     assert_eq!(found["fix"]["after"]["verdict"], "several");
 
     let [best, other] = [0, 9].map(|place| &found["decks"][place]);
-    let player = |deck: &Value| format!("-p random:deck=@out/found-decks.csv#{}", deck["name"].as_str().unwrap());
-    let run = dir.ask(&format!("run @g.luau --set bite=0 {} {} --games 20k", player(other), player(best))).unwrap().json();
+    let player = |deck: &Value| {
+        format!("-p random:deck=@out/found-decks.csv#{}", deck["name"].as_str().unwrap())
+    };
+    let run = dir
+        .ask(&format!("run @g.luau --set bite=0 {} {} --games 20k", player(other), player(best)))
+        .unwrap()
+        .json();
     assert_near(&run["players"][0]["share"], value(&other["share"]), 0.04);
     assert_says(&dir.read("out/mix.svg"), "One deck rules");
 }
@@ -139,12 +164,16 @@ fn a_search_goes_on_from_an_earlier_one_and_is_the_same_on_any_threads() {
 #[test]
 fn the_given_decks_meet_in_both_seats_and_a_target_can_hold_them() {
     let dir = game(2, 2, &ring());
-    dir.write("g.luau", dir.read("g.luau").replace("legal = legal", "legal = legal, lists = 'd.txt'"));
+    dir.write(
+        "g.luau",
+        dir.read("g.luau").replace("legal = legal", "legal = legal, lists = 'd.txt'"),
+    );
     dir.write("d.txt", "Fire\n2 red 1\n\nWood\n2 green 0\n\nSea\n2 blue 0\n");
     let found = ask(&dir, "--games 400k");
     let share = |deck: &str, against: &str| {
         let matchups = found["matchups"].as_array().unwrap().iter();
-        &matchups.into_iter().find(|one| one["deck"] == deck && one["against"] == against).unwrap()["share"]
+        &matchups.into_iter().find(|one| one["deck"] == deck && one["against"] == against).unwrap()
+            ["share"]
     };
     assert_near(share("fire", "wood"), 0.56, 0.0);
     assert_near(share("fire", "sea"), 0.48, 0.0);
@@ -152,7 +181,10 @@ fn the_given_decks_meet_in_both_seats_and_a_target_can_hold_them() {
     assert_eq!(named(&found["decks"], "sea")["is_given"], true);
 
     let target = "[[target]]\nstudy = 'meta'\nmetric = 'share'\nwhere = { deck = 'fire', opponent = 'wood' }\nmax = 0.5";
-    dir.write("s.toml", format!("game = 'g.luau'\n[[study]]\nkind = 'meta'\ngames = '400k'\n{target}"));
+    dir.write(
+        "s.toml",
+        format!("game = 'g.luau'\n[[study]]\nkind = 'meta'\ngames = '400k'\n{target}"),
+    );
     assert_eq!(dir.ask("check @s.toml").unwrap().exit_code(), 1);
 }
 
@@ -171,7 +203,8 @@ fn learned_players_find_a_combo_that_has_to_be_played_right() {
             end
             win(if roll(100) <= 50 + edges[1] - edges[2] then 1 else 2)
         end }";
-    let (dir, others) = (TestDir::new(), String::from_iter((0..8).map(|card| format!("c{card},4\n"))));
+    let (dir, others) =
+        (TestDir::new(), String::from_iter((0..8).map(|card| format!("c{card},4\n"))));
     dir.write("g.luau", script).write("c.csv", format!("name,power\nFuse,0\nKeg,0\n{others}"));
     let found = ask(&dir, "--level learned --training 30k --games 100k");
     assert_eq!(found["level"], "learned");
@@ -182,7 +215,10 @@ fn learned_players_find_a_combo_that_has_to_be_played_right() {
 #[test]
 fn a_question_that_has_no_metagame_is_refused_with_the_reason() {
     let dir = game(2, 1, &ring());
-    dir.write("three.luau", dir.read("g.luau").replace("return { cards", "return { seats = 3, cards"));
+    dir.write(
+        "three.luau",
+        dir.read("g.luau").replace("return { cards", "return { seats = 3, cards"),
+    );
     for (command, why) in [
         ("meta pig", "has no decks to build"),
         ("meta @three.luau", "needs two seats"),

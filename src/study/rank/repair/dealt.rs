@@ -22,6 +22,9 @@ const MENDED_FROM: [f64; 2] = [1.0, 1.5];
 const AIM: [f64; 2] = [0.5, 1.0];
 /// In leeways: what a change must gain to be worth making, and what more for its size as a part of the number.
 const COST_OF_A_CHANGE: [f64; 2] = [0.08, 0.2];
+/// In leeways: what each earlier round adds to that for a move of the whole number. The slopes are those of players who
+/// have not trained for the move, so corrections have to get smaller if they are to settle.
+const COST_OF_A_CORRECTION: f64 = 0.6;
 /// The numbers of at most so many rows move in one round, each by at most so many probes. A probe is a tenth of it, or one step.
 const MOST_ROWS: usize = 6;
 const MOST_PROBES: i64 = 3;
@@ -96,6 +99,8 @@ struct Model<'a> {
     lab: &'a Experiment<'a>,
     named: Vec<[String; 2]>,
     games: u64,
+    /// How many rounds have come before this one, if players have to train for new numbers.
+    corrections: usize,
     /// For each of the [`edges`]: the middle of what is allowed, how far from that it may lie, and what trained players add.
     aims: Vec<[f64; 2]>,
     offsets: Vec<f64>,
@@ -133,6 +138,8 @@ impl Model<'_> {
         for (lever, value) in self.levers.iter().zip(values) {
             let [today, value] = [mending.today.get(&lever.option), value]
                 .map(|value| value.number().unwrap_or(0.0));
+            cost += COST_OF_A_CORRECTION * self.corrections as f64 * (value - lever.from).abs()
+                / lever.from.abs().max(1.0);
             if value != today {
                 changes += 1;
                 cost += COST_OF_A_CHANGE[0]
@@ -241,7 +248,12 @@ impl Model<'_> {
     }
 }
 
-pub fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending) -> Result<()> {
+pub fn mend(
+    lab: &Experiment,
+    ranking: &Ranking,
+    mending: &mut Mending,
+    round: usize,
+) -> Result<()> {
     let (miss, (ranked, named)) = (miss(lab, ranking, mending), balance_of(lab, ranking));
     let mut rows = Vec::from_iter(
         rows(lab, &named)
@@ -260,8 +272,16 @@ pub fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending) -> Resul
     lab.executor.progress.doing("Evening out what is dealt");
     let tables = 2 * options.len() as u64 + (CHECKS as u64 + 2) * CHECKING;
     let games = (lab.games_for(1.0) / tables).max(LEAST_GAMES * ranked.dealt.len() as u64);
-    let mut model =
-        Model { lab, named, games, aims: Vec::new(), offsets: Vec::new(), levers: Vec::new() };
+    let corrections = if lab.panel.learner().is_some() { round } else { 0 };
+    let mut model = Model {
+        lab,
+        named,
+        games,
+        corrections,
+        aims: Vec::new(),
+        offsets: Vec::new(),
+        levers: Vec::new(),
+    };
     let (Some(now), Some(checked), Some(usual)) = (
         model.measure(&mending.rules, 1)?,
         model.measure(&mending.rules, CHECKING)?,

@@ -25,9 +25,16 @@ use crate::lab::{Level, Panel, Sampling, Stream};
 use mending::Mending;
 
 /// Who tests the changes of each round, and the parts of a ranking's games for finding them and for that test. Fresh players
-/// differ from those who have trained on, so the last round corrects for what they find.
-const ROUNDS: [(Test, f64, f64); 3] =
-    [(Test::TrainedOn, 0.25, 0.2), (Test::Fresh, 0.15, 0.5), (Test::Corrected, 0.15, 0.5)];
+/// differ from those who have trained on, so the later rounds correct for what they find.
+const ROUNDS: [(Test, f64, f64); 5] = [
+    (Test::TrainedOn, 0.25, 0.2),
+    (Test::Fresh, 0.15, 0.5),
+    (Test::Corrected, 0.15, 0.5),
+    (Test::Corrected, 0.1, 0.25),
+    (Test::Corrected, 0.1, 0.25),
+];
+/// The rounds after so many are only for what is dealt, which one number moves all of.
+const USUAL_ROUNDS: usize = 3;
 /// In a round, learners train on for at most so many cards' new numbers.
 const ADAPTATIONS: f64 = 4.0;
 
@@ -45,12 +52,13 @@ fn cost_of_mending(lab: &Experiment, level: Level, round: usize) -> Cost {
 /// Changes the numbers that are behind this ranking's flaws.
 fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending, round: usize) -> Result<()> {
     lab.executor.budget.stage("Mending", cost_of_mending(lab, lab.panel.level, round));
-    let flaws = flaws::of_choices(lab, ranking, mending);
+    let flaws =
+        if round < USUAL_ROUNDS { flaws::of_choices(lab, ranking, mending) } else { Vec::new() };
     let of_deals = dealt::miss(lab, ranking, mending);
     // What is dealt comes last, as the other changes bear on it, unless there may be no changes left by then.
     let first = flaws.partition_point(|flaw| mending.most.is_none() || flaw.miss > of_deals);
     chosen::mend(lab, ranking, &flaws[..first], mending)?;
-    dealt::mend(lab, ranking, mending)?;
+    dealt::mend(lab, ranking, mending, round)?;
     chosen::mend(lab, ranking, &flaws[first..], mending)
 }
 
@@ -78,6 +86,9 @@ impl Search<'_> {
     /// Goes on from the `ranking` of the `lab`'s rules, with the rounds from this one on.
     fn go_on(&mut self, lab: &Experiment, ranking: &Ranking, round: usize) -> Result<()> {
         let Some(&(test, _, part)) = ROUNDS.get(round) else { return Ok(()) };
+        if round >= USUAL_ROUNDS && dealt::miss(lab, ranking, &self.mending) == 0.0 {
+            return Ok(());
+        }
         let test = if lab.is_sampled() { test } else { Test::Exact };
         mend(lab, ranking, &mut self.mending, round)?;
         let rules = self.mending.rules.clone();
@@ -134,7 +145,12 @@ impl Rank {
             cost_of_mending(lab, level, round) + lab.cost_of_a_ranking(level, REVIEW) * part
         };
         let panel = if trains { Panel::cost_of_a_learner() } else { Cost::NOTHING };
-        ROUNDS.into_iter().enumerate().map(round).fold(panel, |sum, round| sum + round)
+        ROUNDS
+            .into_iter()
+            .take(USUAL_ROUNDS)
+            .enumerate()
+            .map(round)
+            .fold(panel, |sum, round| sum + round)
     }
 
     /// After an interrupt, it has the best numbers that had been tested.
