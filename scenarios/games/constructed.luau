@@ -134,7 +134,7 @@ local function turn(state: State, seat: number): ()
 	draw_cards(state, seat, 1)
 	while player.life > 0 and rival.life > 0 do
 		local moves, has_room = { "done" }, #lanes_of(player, false) > 0
-		for _, name in kinds_in("hand" .. seat) do
+		for _, name in kinds_in("hand" .. seat) :: { string } do
 			if cards[name].cost <= state.unspent and (has_room or cards[name].type == "spell") then
 				table.insert(moves, name)
 			end
@@ -172,7 +172,7 @@ local function dearest(view: View, moves: { any }): any
 			end
 			local card = cards[move]
 			local needs = if card.effect == "bolt" or card.effect == "sweep" then rival else player
-			local is_aimed = card.type == "spell" and table.find({ "bolt", "sweep", "rally", "grow" }, card.effect)
+			local is_aimed = card.type == "spell" and table.find({ "bolt", "sweep", "rally", "grow" }, card.effect :: string)
 			return if is_aimed and #lanes_of(needs, true) == 0 then -1 else card.cost + 1
 		end
 		local card, across = cards[view.state.playing], rival.lanes[move]

@@ -2,7 +2,9 @@
 -- Hex, on a rhombus of 7 by 7 hexagons.
 --
 -- In turn, put a stone on an empty cell. Seat 1 wins with a chain of stones from the top row to the
--- bottom one, and seat 2 with a chain from the left column to the right one.
+-- bottom one, and seat 2 with a chain from the left column to the right one. Each row lies half a cell
+-- further right than the one above, so a cell touches the two beside it, the one above and the one below, and also the
+-- one above to its right and the one below to its left.
 
 -- Each cell has the seat whose stone is on it, or 0.
 type Board = { { number } }

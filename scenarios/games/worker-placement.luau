@@ -6,6 +6,10 @@
 -- somebody takes them. On others you put up a building, of which you may own one of each name.
 -- The next seat begins the next round, unless somebody goes to the town hall. Everybody has a secret
 -- goal, which scores after the last round. The most points win, and then the most coins.
+--
+-- Goods pile up in the forest and copse (wood), quarry and riverbed (stone), and toll gate and ferry (coin). The market
+-- and wharf give one of each good, odd jobs and the town hall give a coin, and a feast turns 2 coins into points. The other
+-- spaces build. A goal scores for each building of its kind; "variety" scores twice that and 1 more for each set of all three.
 
 -- An amount of wood, stone and coin.
 type Goods = { [string]: number }
@@ -25,12 +29,9 @@ local SPACES: { [string]: Space } = {
 	riverbed = { kind = "heap", from = 3, good = "stone", amount = 1 },
 	toll_gate = { kind = "heap", from = 2, good = "coin", amount = 2 },
 	ferry = { kind = "heap", from = 4, good = "coin", amount = 2 },
-	-- One of each good.
 	market = { kind = "market", from = 2 },
 	wharf = { kind = "market", from = 4 },
-	-- Pay coins for points.
 	feast = { kind = "feast", from = 2 },
-	-- A coin, and you begin the next round.
 	town_hall = { kind = "hall", from = 2 },
 	builder = { kind = "build", from = 2 },
 	carpenter = { kind = "build", from = 2 },
@@ -39,7 +40,6 @@ local SPACES: { [string]: Space } = {
 }
 local FEAST_COST = 2
 local MOST_SAVINGS = 8
--- A goal scores for each building of its kind. "variety" scores for each set of all three kinds: twice as much, and 1 more.
 local GOALS: { string } = { "craft", "trade", "civic", "variety" }
 
 local TOWN = { "town1", "town2", "town3", "town4" }

@@ -96,12 +96,17 @@ pub(super) fn brought(
 }
 
 impl Entry {
+    /// The test of a deck under these rules, in a game with decks. A script's failure in that is raised.
+    pub fn legality(&self, rules: &Settings) -> Result<impl Fn(&Deck) -> Option<String> + use<>> {
+        self.script.as_ref().expect("only a script has decks").legality(rules)
+    }
+
     /// An error if any of these is not legal under the rules.
     pub fn check_lists(&self, lists: &[Decklist], rules: &Settings) -> Result<()> {
         if lists.is_empty() {
             return Ok(());
         }
-        let legality = (self.legality)(rules)?;
+        let legality = self.legality(rules)?;
         caught(|| lists.iter().try_for_each(|list| list.check(&legality)))?
     }
 

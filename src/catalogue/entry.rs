@@ -13,7 +13,7 @@ use crate::engine::Matchup;
 use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::decks::{Decklist, Legality};
+use crate::game::decks::Decklist;
 use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
@@ -21,7 +21,7 @@ use crate::input::surroundings::{Surroundings, portable};
 use crate::learn::{Fingerprint, Trained};
 use crate::players::filter::{Plan, PlanFilter, Takes};
 use crate::players::{Appetite, Playbook, StrategySpec};
-use crate::script::{External, is_script};
+use crate::script::{External, Script, is_script};
 use crate::solve::Limits;
 
 /// Limits that an exact method put on options which the user had left unlimited.
@@ -30,7 +30,6 @@ pub type Bounds = Vec<(&'static str, u32)>;
 type Seater =
     dyn Fn(&Entry, &Variant, &[(&str, Value)], &Limits) -> Result<Box<dyn Matchup>> + Send + Sync;
 type InArena = dyn Fn(&Entry, &Task, Work) -> Result<Trained> + Send + Sync;
-type Referee = dyn Fn(&Settings) -> Result<Box<Legality<'static>>> + Send + Sync;
 type Keys = dyn Fn(&Settings, &[PlayerConfig]) -> Result<u64, String> + Send + Sync;
 
 pub struct Entry {
@@ -43,10 +42,8 @@ pub struct Entry {
     pub engine: u32,
     /// That of `mcts` in this game: 2 where it guesses from what it has seen, which engine 1 forgot.
     pub search_engine: u32,
-    /// See [`crate::script::Script::texts`]. A game in Rust has none.
-    pub texts: Vec<(String, String)>,
-    /// Gives the test of a deck under some rules. A script's failure in that is raised.
-    pub legality: Box<Referee>,
+    /// A game in Rust has none.
+    pub script: Option<Arc<Script>>,
     /// Those of the rules that a plan was last followed under.
     takes: Mutex<Option<(Settings, Arc<Takes>)>>,
     pub(super) policies: Policies,
@@ -99,8 +96,7 @@ impl Entry {
             solver_pace: 3_000_000,
             engine: 1,
             search_engine: 1,
-            texts: Vec::new(),
-            legality: Box::new(|_| Ok(Box::new(|_| None))),
+            script: None,
             takes: Mutex::default(),
             policies: Policies::default(),
             surroundings: Surroundings::default(),

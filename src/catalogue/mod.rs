@@ -80,6 +80,11 @@ impl Catalogue {
         Self::of(&self.makers, surroundings)
     }
 
+    /// The same games, with every script to be read anew.
+    pub fn afresh(&self) -> Self {
+        Self::of(&self.makers, self.surroundings.clone())
+    }
+
     /// It takes the place of any game of the same name.
     pub fn add(&mut self, make: fn() -> Entry) {
         let mut entry = make();

@@ -26,8 +26,22 @@ const TRIAL: (u64, usize) = (4, 5000);
 /// A new script is checked for this many turns.
 const VALIDATED_TURNS: u32 = 40;
 
+impl Entry {
+    /// A copy of a scripted game, whose script notes the statements that its games reach.
+    pub fn covering(&self) -> Result<Option<Self>> {
+        let surroundings = &self.surroundings.unnoted();
+        let copy =
+            |_| entry_of(Script::read_covering(&self.spec.name, surroundings, true)?, surroundings);
+        self.script.as_ref().map(copy).transpose()
+    }
+}
+
 pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
-    let script = Arc::new(Script::read(typed, surroundings)?);
+    entry_of(Script::read(typed, surroundings)?, surroundings)
+}
+
+fn entry_of(script: Script, surroundings: &Surroundings) -> Result<Entry> {
+    let script = Arc::new(script);
     let (seated, built) = (script.clone(), script.clone());
     let mut entry = Entry::new(
         script.spec.clone(),
@@ -40,9 +54,7 @@ pub fn entry(typed: &str, surroundings: &Surroundings) -> Result<Entry> {
         of_text: script.digest_of_text().to_string(),
         of_code: script.digest_of_code().to_string(),
     };
-    entry.texts = script.texts();
-    let referee = script.clone();
-    entry.legality = Box::new(move |rules| Ok(Box::new(referee.legality(rules)?)));
+    entry.script = Some(script.clone());
     entry.solver_pace = 50_000;
     entry.engine = script::ENGINE;
     let rules = entry.spec.defaults();

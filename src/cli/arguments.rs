@@ -54,7 +54,9 @@ pub enum Command {
     #[command(flatten)]
     Study(Box<StudyCommand>),
     /// Let me play one
-    #[command(after_help = "Example:\n  playtest play pig -p optimal --seat 2")]
+    #[command(
+        after_help = "Example:\n  playtest play pig -p optimal --seat 2\n  playtest play my-game.luau --browser"
+    )]
     Play(Play),
     /// Answer the questions in scenario files, and write a report of each
     #[command(after_help = "Example:\n  playtest report scenarios --out reports")]
@@ -95,6 +97,9 @@ pub enum Command {
     /// Start a scenario, a game, a strategy or a log of plays
     #[command(after_help = "Example:\n  playtest new boxer balance.toml")]
     New(New),
+    /// Print all that a script may say, with one whole game, as one text
+    #[command(after_help = "Example:\n  playtest manual > manual.md")]
+    Manual,
     /// Print a script that lets your shell complete commands and flags
     #[command(after_help = "Example:\n  playtest completions bash")]
     Completions {

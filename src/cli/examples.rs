@@ -60,6 +60,7 @@ pub const EXAMPLES: &[(&str, &str)] = &examples![
     "polydi.toml",
     "rank-deck-builder.toml",
     "rank-duel.toml",
+    "rank-worker-placement-planted.toml",
     "rank-worker-placement.toml",
 ];
 

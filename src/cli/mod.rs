@@ -4,6 +4,7 @@ mod arguments;
 mod examples;
 mod flags;
 mod forecast;
+mod manual;
 mod merge;
 mod new;
 mod outputs;
@@ -62,8 +63,9 @@ pub(crate) fn main_with(catalogue: &Catalogue) -> ExitCode {
         Command::Play(play) if is_plain => {
             let bar = Bar::new();
             let session = Session::new(catalogue, common, &bar, signals::catch());
-            session.executor(None).and_then(|executor| caught(|| play.run(&executor))?).map(|()| 0)
+            caught(|| play.run(&session)).and_then(|played| played).map(|()| 0)
         }
+        Command::Manual if is_plain => print(&manual::text()).map(|_| 0),
         Command::Completions { shell } if is_plain => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "playtest", &mut script);
@@ -127,7 +129,7 @@ fn answer(command: &Command, session: &Session) -> Result<Reply> {
                 None => GameSource::Flags(&study.spread).study(request, outputs, session),
             }
         }
-        Command::Play(_) | Command::Completions { .. } | Command::Work { .. } => {
+        Command::Play(_) | Command::Manual | Command::Completions { .. } | Command::Work { .. } => {
             Err(Error::input("this command is for a terminal, and has no findings")
                 .fix("leave out `--json` and `--out`."))
         }

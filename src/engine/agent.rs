@@ -77,6 +77,13 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
         }
     }
 
+    fn choose_quickly(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        match self {
+            Self::Search(search) => search.choose_quickly(decision, rng),
+            _ => self.choose(decision, rng),
+        }
+    }
+
     fn reads_guesses(&self) -> bool {
         !matches!(self.without_plan(), Self::Random | Self::Learned(_) | Self::Mixed(_))
     }

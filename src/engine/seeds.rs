@@ -8,6 +8,7 @@ use crate::game::{MAX_SEATS, Sampler};
 pub struct Seed(pub u64);
 
 /// The dice of one game, and the random numbers of each seat's strategy.
+#[derive(Clone)]
 pub struct Streams {
     pub dice: Sampler,
     pub rng: [Sampler; MAX_SEATS],

@@ -3,12 +3,13 @@
 use serde_json::Value;
 
 use super::play::{Played, ask};
-use super::seeds::Streams;
+use super::seeds::{Seed, Streams};
 use crate::game::{
-    Event, Layout, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats, Turn,
-    take_step,
+    Chance, Event, Layout, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats, Turn,
+    Unobserved, take_step,
 };
-use crate::players::{Decision, Strategy};
+use crate::input::source::printable;
+use crate::players::{Decision, Strategy, results_of};
 
 /// What one step came to.
 #[derive(Debug, Default)]
@@ -56,6 +57,41 @@ pub struct Question {
     pub as_json: (Value, Value),
 }
 
+impl Question {
+    /// The script's own name for it.
+    pub fn asked(&self) -> Option<String> {
+        self.as_json.0["question"].as_str().map(|asked| printable(&asked.replace('_', " ")))
+    }
+
+    fn parts(&self, place: usize) -> &[Value] {
+        let chosen = &self.as_json.1[place];
+        chosen.as_array().map_or(std::slice::from_ref(chosen), Vec::as_slice)
+    }
+
+    /// The texts in the move at this place, any of which may name a card.
+    pub fn words(&self, place: usize) -> impl Iterator<Item = &str> {
+        self.parts(place).iter().filter_map(Value::as_str)
+    }
+
+    /// The row and the column, counted from 0, if the move at this place is a cell of a board.
+    pub fn cell(&self, place: usize) -> Option<(usize, usize)> {
+        let [.., row, column] = self.parts(place) else { return None };
+        let (row, column) = (row.as_u64()? as usize, column.as_u64()? as usize);
+        self.moves[place]
+            .ends_with(&format!("row {row}, column {column}"))
+            .then(|| (row - 1, column - 1))
+    }
+}
+
+/// A player as it plays in a game that is only tried out.
+struct Quick<'a, S>(&'a S);
+
+impl<G: Playable, S: Strategy<G>> Strategy<G> for Quick<'_, S> {
+    fn choose(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        self.0.choose_quickly(decision, rng)
+    }
+}
+
 /// A game in progress, with its type hidden.
 pub trait GameSession {
     /// `Some` once the game is over or out of turns.
@@ -77,6 +113,24 @@ pub trait GameSession {
 
     /// Which of the question's moves that seat's player would make. Asking changes nothing.
     fn advice(&self, seat: Seat) -> usize;
+
+    /// The same, with no search.
+    fn quick_advice(&self, seat: Seat) -> usize;
+
+    /// The seat's payoff or its part of a win, if it makes the move at this place and quick players finish the game on
+    /// the dice with this number.
+    fn play_out(&self, seat: Seat, place: usize, dice: u64) -> f64;
+
+    /// A place in the game's factions.
+    fn faction(&self, seat: Seat) -> Option<usize>;
+
+    /// See [`crate::game::Narration::broken_invariant`].
+    fn broken_invariant(&self) -> Option<String>;
+
+    /// A copy, which goes on by itself with the same dice.
+    fn fork<'a>(&self) -> Box<dyn GameSession + 'a>
+    where
+        Self: 'a;
 
     /// Goes on with a seat's answer to its question, if there is one, and otherwise as the players would.
     fn step(&mut self, answer: Option<(Seat, usize)>) -> Told;
@@ -100,6 +154,16 @@ impl<'a, G: Playable, S: Strategy<G>> TypedSession<'a, G, S> {
         let mut moves = Vec::new();
         self.game.moves(&self.state, seat, &mut moves);
         moves
+    }
+
+    fn place_of_choice(&self, player: &impl Strategy<G>, seat: Seat) -> usize {
+        let mut rng = self.streams.rng[seat.index()].clone();
+        let chosen =
+            ask(self.game, player, &self.state, seat, self.turns, &mut Vec::new(), &mut rng);
+        self.moves(seat)
+            .iter()
+            .position(|&legal| legal == chosen)
+            .expect("a player's move is legal")
     }
 }
 
@@ -141,20 +205,50 @@ impl<G: Playable, S: Strategy<G>> GameSession for TypedSession<'_, G, S> {
             moves: self
                 .moves(seat)
                 .into_iter()
-                .map(|chosen| self.game.name(&self.state, chosen))
+                .map(|chosen| self.game.in_words(&self.state, chosen))
                 .collect(),
         })
     }
 
     fn advice(&self, seat: Seat) -> usize {
-        let (player, mut rng) =
-            (&self.players[seat.index()], self.streams.rng[seat.index()].clone());
-        let chosen =
-            ask(self.game, player, &self.state, seat, self.turns, &mut Vec::new(), &mut rng);
-        self.moves(seat)
-            .iter()
-            .position(|&legal| legal == chosen)
-            .expect("a player's move is legal")
+        self.place_of_choice(&self.players[seat.index()], seat)
+    }
+
+    fn quick_advice(&self, seat: Seat) -> usize {
+        self.place_of_choice(&Quick(&self.players[seat.index()]), seat)
+    }
+
+    fn play_out(&self, seat: Seat, place: usize, dice: u64) -> f64 {
+        let Streams { mut dice, mut rng } = Seed::USUAL.for_search(0).streams(dice);
+        let (mut state, mut turns, mut first) =
+            (self.state.clone(), self.turns, Some(self.moves(seat)[place]));
+        while Played::at(self.game.next(&state), turns, self.max_turns).is_none() {
+            let turn =
+                take_step(self.game, &mut state, &mut dice, &mut Unobserved, |state, mover, _| {
+                    let (player, rng) =
+                        (Quick(&self.players[mover.index()]), &mut rng[mover.index()]);
+                    first.take_if(|_| mover == seat).unwrap_or_else(|| {
+                        ask(self.game, &player, state, mover, turns, &mut Vec::new(), rng)
+                    })
+                });
+            turns += u32::from(turn == Turn::Ends);
+        }
+        results_of(self.game, &state, self.players.len())[seat.index()]
+    }
+
+    fn faction(&self, seat: Seat) -> Option<usize> {
+        self.game.faction(&self.state, seat)
+    }
+
+    fn broken_invariant(&self) -> Option<String> {
+        self.game.broken_invariant(&self.state)
+    }
+
+    fn fork<'a>(&self) -> Box<dyn GameSession + 'a>
+    where
+        Self: 'a,
+    {
+        Box::new(Self { streams: self.streams.clone(), state: self.state.clone(), ..*self })
     }
 
     fn step(&mut self, answer: Option<(Seat, usize)>) -> Told {

@@ -27,6 +27,9 @@ impl Explain for Replay {
         let rotation = variant.rotation();
         let seats = Seat::all(variant.players.len());
         let name = |seat| {
+            if self.person.as_ref().is_some_and(|person| person.0 == seat) {
+                return "you";
+            }
             variant.players[rotation.player_at(seat, rotation.place_of(self.number).1)]
                 .name
                 .as_str()
@@ -64,6 +67,16 @@ impl Explain for Replay {
                 )
             ));
         }
+        let scores = results
+            .iter()
+            .flatten()
+            .filter_map(|result| result.score)
+            .map(|score| score.to_string());
+        let scores = Vec::from_iter(scores.filter(|_| entry.script.is_some()));
+        findings.details.extend(
+            (!scores.is_empty())
+                .then(|| format!("The final scores are {}.", words::listed(&scores))),
+        );
         findings.story = story(turns, pictures);
         findings.notes.extend(
             (steps.len() == MAX_STEPS)

@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
+use super::findings::TextTable;
 use super::{Explain, Findings, words};
 use crate::catalogue::Catalogue;
 use crate::engine::{Remarks, Seed};
 use crate::error::Result;
 use crate::game::GameSpec;
-use crate::input::names::{for_shell, quote};
+use crate::input::names::{for_shell, quote, shortened};
+use crate::script::{Script, UnknownWord, Unreached};
 use crate::study::test::{Test, TestResult};
 
 /// The sentences give this many problems. The JSON has all of them.
@@ -17,14 +19,15 @@ impl Explain for Test {
     fn explain(&self, result: TestResult, catalogue: &Catalogue) -> Result<Findings> {
         let entry = catalogue.unvalidated(&self.game)?;
         let spec = &entry.spec;
-        let problems: Vec<_> = (result.problems.iter())
-            .map(|problem| {
-                (
-                    &problem.error,
-                    entry.replay_command(&problem.variant, Seed::USUAL, problem.game_number),
-                )
-            })
-            .collect();
+        let replay =
+            |(variant, number): &(_, u64)| entry.replay_command(variant, Seed::USUAL, *number);
+        let problems = Vec::from_iter(
+            result
+                .problems
+                .iter()
+                .map(|problem| (&problem.error, problem.game.as_ref().map(replay))),
+        );
+        let unread = entry.script.as_ref().map_or(Vec::new(), |script| script.unread_columns());
         let listed: Vec<_> = problems
             .iter()
             .map(|(error, command)| json!({ "problem": error.to_string(), "command": command }))
@@ -32,11 +35,31 @@ impl Explain for Test {
         let mut findings = Findings::new(
             "test",
             format!("Does {} keep the engine's rules?", spec.title()),
-            &json!({ "game": spec.name, "games": result.checked_games, "problems": listed }),
+            &json!({ "game": spec.name, "games": result.checked_games, "problems": listed,
+                "unreached": Vec::from_iter(result.unreached.iter().map(|line| &line.place)),
+                "unread": Vec::from_iter(unread.iter().map(|(file, column)| json!({ "file": file, "column": column }))),
+            }),
         );
         if problems.is_empty() {
             findings.details = passed(&result, spec);
             findings.opening.say(&findings.details[0]);
+            findings.details.extend(entry.script.as_deref().and_then(own_checks));
+            add_unused(&mut findings, &result.unreached, &unread);
+            let unknown = |UnknownWord { row, column, word }: &UnknownWord| {
+                format!(
+                    "The script names other words of the column {}, and not {}, which {row} has.",
+                    quote(column),
+                    quote(word)
+                )
+            };
+            findings.details.extend(
+                entry
+                    .script
+                    .iter()
+                    .flat_map(|script| script.unknown_words())
+                    .take(MAX_SHOWN)
+                    .map(|word| unknown(&word)),
+            );
             findings.opening.advise(format!(
                 "Next, read `playtest replay {}` against your rulebook.",
                 for_shell(&spec.name)
@@ -51,16 +74,49 @@ impl Explain for Test {
                 .say(format!("No: it has {}.", words::counted(problems.len() as u64, "problem")));
             findings.opening.advise("Mend the first one below, and test again.");
             findings.details.extend(problems.iter().take(MAX_SHOWN).map(|(error, command)| {
-                format!(
-                    "{}\n  = `{command}` plays that game.\n",
-                    words::capitalised(&error.to_string())
-                )
+                let shown =
+                    command.as_ref().map(|command| format!("  = `{command}` plays that game.\n"));
+                format!("{}\n{}", words::capitalised(&error.to_string()), shown.unwrap_or_default())
             }));
-            if problems.iter().any(|(_, command)| command.contains("--set")) {
+            if problems
+                .iter()
+                .flat_map(|(_, command)| command)
+                .any(|command| command.replace("--set max_turns", "").contains("--set"))
+            {
                 findings.notes.push("Each option is tried at both ends of its range. If a value makes no sense, narrow its `min` or `max`.".into());
             }
         }
         Ok(findings)
+    }
+}
+
+/// The script's invariants and examples, all of which have held.
+fn own_checks(script: &Script) -> Option<String> {
+    let kinds = [(script.invariants, "invariant"), (script.examples.len(), "example")];
+    let kinds = kinds.into_iter().filter(|&(count, _)| count > 0);
+    let kinds = Vec::from_iter(kinds.map(|(count, noun)| words::counted(count as u64, noun)));
+    (!kinds.is_empty()).then(|| format!("The script's {} held.", words::listed(&kinds)))
+}
+
+/// The lines that no game reached, and the columns that nothing reads.
+fn add_unused(findings: &mut Findings, unreached: &[Unreached], unread: &[(String, String)]) {
+    if !unreached.is_empty() {
+        let places = words::counted(unreached.len() as u64, "place");
+        findings.say(format!(
+            "But no game reached {places} in the script, so what is written there never happens."
+        ));
+        let row = |line: &Unreached| vec![line.place.clone(), shortened(&line.text, 70)];
+        findings
+            .tables
+            .push(TextTable::new(&["never reached", "from the line"], unreached.iter().map(row)));
+    }
+    for columns in unread.chunk_by(|one, other| one.0 == other.0) {
+        let headings =
+            words::listed(&Vec::from_iter(columns.iter().map(|column| quote(&column.1))));
+        let noun = if columns.len() == 1 { "column" } else { "columns" };
+        findings
+            .details
+            .push(format!("Nothing reads the {noun} {headings} of {}.", quote(&columns[0].0)));
     }
 }
 

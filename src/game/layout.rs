@@ -1,16 +1,109 @@
-//! A position as named values and piles of cards, for a report to show.
+//! One picture of a table: what lies before each seat, and what lies between them. The terminal, the replay and the
+//! browser all draw this.
+
+use std::collections::BTreeMap;
+
+use super::Seat;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Layout {
-    /// Each field of the state, with its value as text.
-    pub fields: Vec<(String, String)>,
-    pub piles: Vec<ShownPile>,
+    /// The shared things, and then each seat's.
+    pub areas: Vec<Area>,
+    /// Of each row of a sheet that is shown or can be chosen, by its name.
+    pub faces: BTreeMap<String, Face>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct ShownPile {
-    pub name: String,
-    pub size: u32,
-    /// Each kind of card, with its copies. `None` if the pile is hidden from whoever looks.
-    pub cards: Option<Vec<(String, u32)>>,
+pub struct Area {
+    pub seat: Option<Seat>,
+    pub title: String,
+    /// Each has a name of its own. Nothing that is empty or 0 is among them.
+    pub things: Vec<(String, Thing)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Thing {
+    Text(String),
+    /// Each card has its name and its copies. None is known if the pile is hidden, and a secret pile is seen by one seat alone.
+    Cards {
+        size: u32,
+        known: Vec<(String, u32)>,
+        is_secret: bool,
+    },
+    /// By row and column. An empty cell has no text.
+    Board(Vec<Vec<String>>),
+}
+
+/// What is printed on a card.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Face {
+    pub title: String,
+    /// Its words and its numbers other than 0, as in `action, cost 4, draws 3`.
+    pub details: String,
+    pub text: String,
+}
+
+impl Face {
+    /// Its details and its text on one line.
+    pub fn line(&self) -> String {
+        Vec::from_iter([&*self.details, &self.text].into_iter().filter(|part| !part.is_empty()))
+            .join(". ")
+    }
+}
+
+impl Thing {
+    /// Of a board, counted from 0.
+    pub fn cell(&self, row: usize, column: usize) -> Option<&String> {
+        let Self::Board(rows) = self else { return None };
+        rows.get(row)?.get(column)
+    }
+
+    /// How many of its cards are not known.
+    pub fn hidden(&self) -> u32 {
+        let Self::Cards { size, known, .. } = self else { return 0 };
+        size.saturating_sub(known.iter().map(|card| card.1).sum())
+    }
+}
+
+impl Layout {
+    pub fn title_of<'a>(&'a self, card: &'a str) -> &'a str {
+        self.faces.get(card).map_or(card, |face| &face.title)
+    }
+
+    /// The thing of this name in the area of this seat.
+    pub fn find(&self, seat: Option<Seat>, name: &str) -> Option<&Thing> {
+        let area = self.areas.iter().find(|area| area.seat == seat)?;
+        area.things.iter().find(|thing| thing.0 == name).map(|thing| &thing.1)
+    }
+
+    /// All of it, with a sentence for each area.
+    pub fn in_a_line(&self) -> String {
+        let area = |Area { title, things, .. }: &Area| {
+            let things = things.iter().map(|(name, thing)| format!("{name}: {}", self.line(thing)));
+            format!("{title} – {}.", Vec::from_iter(things).join("; "))
+        };
+        Vec::from_iter(self.areas.iter().map(area)).join(" ")
+    }
+
+    /// A thing on one line.
+    pub fn line(&self, thing: &Thing) -> String {
+        match thing {
+            Thing::Text(text) => text.clone(),
+            Thing::Cards { known, .. } => {
+                let card = |(card, copies): &(String, u32)| match copies {
+                    1 => self.title_of(card).into(),
+                    _ => format!("{} ×{copies}", self.title_of(card)),
+                };
+                let hidden = (thing.hidden() > 0).then(|| format!("{} hidden", thing.hidden()));
+                Vec::from_iter(known.iter().map(card).chain(hidden)).join(", ")
+            }
+            Thing::Board(rows) => {
+                let row = |row: &Vec<String>| {
+                    Vec::from_iter(row.iter().map(|cell| if cell.is_empty() { "." } else { cell }))
+                        .join(" ")
+                };
+                Vec::from_iter(rows.iter().map(row)).join(" / ")
+            }
+        }
+    }
 }

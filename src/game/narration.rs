@@ -14,6 +14,16 @@ pub trait Narration: Game {
         format!("{chosen:?}")
     }
 
+    /// The same move for a person who has the [`Self::layout`] before them.
+    fn in_words(&self, state: &Self::State, chosen: Self::Move) -> String {
+        self.name(state, chosen)
+    }
+
+    /// The name of something that should hold between any two turns, and does not hold here.
+    fn broken_invariant(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
     /// The position as a replay draws it, if words are not enough.
     fn picture(&self, _state: &Self::State) -> Option<Picture> {
         None

@@ -40,6 +40,11 @@ impl Surroundings {
         Self { folder: folder.into(), allows_programs, ..self.clone() }
     }
 
+    /// The same, for files that are read again and on which no stored work rests.
+    pub fn unnoted(&self) -> Self {
+        Self { files: Arc::default(), ..self.clone() }
+    }
+
     /// `path` starts from the folder.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Source> {
         let source = Source::read(&self.folder.join(path))?;

@@ -22,6 +22,8 @@ use crate::stats::{Confidence, Estimate};
 
 /// The seed of the weaker training differs from the learner's by this bit.
 pub const APART: u32 = 1 << 16;
+/// Fewer games of training on would not change a player's mind.
+pub const LEAST_TRAINING: u64 = 1000;
 /// Multiples of an even share. With two seats, they are 53% and 51%.
 const IMPROVING: f64 = 1.06;
 const BEATEN: f64 = 1.02;
@@ -208,11 +210,10 @@ impl LearnerStrength {
         let own_table = lab.table(learner, learner);
         let trained = lab.executor.trained(&own_table)?;
         let budget = learner.parameters().limit("games").map_or(trained.games, u64::from);
-        let weaker = lab.entry.retrained(
-            learner,
-            (budget as f64 * Self::WEAKER) as u64,
-            trained.origin.seed ^ APART,
-        )?;
+        // One that goes on from an earlier weaker player is weaker already, and must have the games to notice an edit.
+        let least = if learner.names("from") { budget.min(LEAST_TRAINING) } else { 0 };
+        let games = ((budget as f64 * Self::WEAKER) as u64).max(least);
+        let weaker = lab.entry.retrained(learner, games, trained.origin.seed ^ APART)?;
         let afterstates = if trained.network.looks_ahead() { "on" } else { "off" };
         let weaker = lab.entry.player(&weaker.retyped([format!("afterstates={afterstates}")]))?;
         let watching =

@@ -1,5 +1,6 @@
 //! Real plays, as people keep them: a spreadsheet, a BG Stats export, or BoardGameGeek's XML.
 
+pub mod append;
 mod cells;
 mod columns;
 mod exports;

@@ -60,6 +60,11 @@ pub trait Strategy<G: Playable>: Send + Sync {
         if allowed.contains(&own) { own } else { allowed[rng.below(allowed.len() as u32) as usize] }
     }
 
+    /// Its move in a game that is only tried out. A search then leaves the choice to its playout strategy.
+    fn choose_quickly(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        self.choose(decision, rng)
+    }
+
     /// False if it looks only at what its seat observes. The solver then need not list every guess
     /// at the rest.
     fn reads_guesses(&self) -> bool {

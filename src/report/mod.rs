@@ -6,8 +6,11 @@ mod folder;
 mod html;
 mod junit;
 mod markdown;
-mod story;
+pub mod play;
+pub mod story;
 mod svg;
+mod table;
+pub mod table_text;
 mod tables;
 mod text;
 

@@ -3,9 +3,10 @@
 use maud::{Markup, html};
 
 use super::html::prose;
+use super::table::{STYLE, TablePicture};
 use crate::explain::findings::Passage;
 use crate::explain::{Findings, rounded};
-use crate::game::{Disc, Layout, Paint, Picture, ShownPile};
+use crate::game::{Disc, Paint, Picture};
 
 pub fn page(findings: &Findings) -> String {
     let story = if findings.steps.is_empty() { &findings.story } else { &findings.steps };
@@ -31,7 +32,7 @@ pub fn page(findings: &Findings) -> String {
             @for note in &findings.notes { p { (prose(note)) } }
         }
     };
-    super::html::page(&findings.question, include_str!("assets/story.css"), body)
+    super::html::page(&findings.question, &[STYLE, include_str!("assets/story.css")].concat(), body)
 }
 
 fn step(story: &[Passage], index: usize) -> Markup {
@@ -54,50 +55,27 @@ fn step(story: &[Passage], index: usize) -> Markup {
             div {
                 h2 { (passage.heading) }
                 @for sentence in &passage.sentences { p { (sentence) } }
-                @if !passage.chances.is_empty() {
-                    h3 { "Chance to win" }
-                    table.chances { @for (seat, chance) in &passage.chances {
-                        tr { th { (seat) } td { meter value=(format!("{chance:.3}")) {} } td.figure { (rounded::percent(*chance)) } }
-                    } }
-                }
+                @if !passage.chances.is_empty() { (chances(&passage.chances)) }
             }
             @if let Some(layout) = &passage.layout {
-                (position(layout, story[index.saturating_sub(1)].layout.as_ref().unwrap_or(layout)))
+                @let before = story[index.saturating_sub(1)].layout.as_ref();
+                (TablePicture { layout, before, you: None, question: None }.html())
             }
         }
     }
 }
 
-fn contents(pile: &ShownPile) -> String {
-    let kind = |(card, copies): &(String, u32)| {
-        if *copies == 1 { card.clone() } else { format!("{card} ×{copies}") }
-    };
-    pile.cards
-        .as_ref()
-        .map_or("hidden".into(), |cards| Vec::from_iter(cards.iter().map(kind)).join(", "))
-}
-
-/// What differs from the step `before` stands out.
-fn position(layout: &Layout, before: &Layout) -> Markup {
+/// Each seat's, by its title.
+pub(super) fn chances(all: &[(String, f64)]) -> Markup {
     html! {
-        div {
-            @if !layout.fields.is_empty() {
-                h3 { "State" }
-                table.state { @for field @ (name, value) in &layout.fields {
-                    tr class=[(!before.fields.contains(field)).then_some("changed")] { th { (name) } td { (value) } }
-                } }
-            }
-            @if !layout.piles.is_empty() {
-                h3 { "Piles" }
-                table.piles { @for pile in &layout.piles {
-                    tr class=[(!before.piles.contains(pile)).then_some("changed")] { th { (pile.name) } td.figure { (pile.size) } td { (contents(pile)) } }
-                } }
-            }
-        }
+        h3 { "Chance to win" }
+        table.chances { @for (seat, chance) in all {
+            tr { th { (seat) } td { meter value=(format!("{chance:.3}")) {} } td.figure { (rounded::percent(*chance)) } }
+        } }
     }
 }
 
-fn drawing(picture: &Picture) -> Markup {
+pub(super) fn drawing(picture: &Picture) -> Markup {
     let unit = |length: f32| libm::roundf(length * 500.0 / picture.reach) as i32;
     let disc = |Disc { centre: (x, y), radius, paint, label, tied_to }: &Disc| {
         let (fill, ink) = match paint {

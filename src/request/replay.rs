@@ -41,5 +41,5 @@ fn study(request: &Request, input: StudyInput) -> Result<Box<dyn Answer>> {
     let seat = request.read(&SEAT, |typed| numbers::count(typed, 1, seats))?;
     let seat = seat.map(|seat| Seat(seat as u8 - 1));
     let variant = request.variant(entry, rules)?;
-    Ok(Box::new(Replay { variant, seed: sampling.seed, number, seat }))
+    Ok(Box::new(Replay { variant, seed: sampling.seed, number, seat, person: None }))
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use mlua::chunk::Compiler;
 
+use super::coverage::Coverage;
 use super::instrument::{Globals, Mentions, OuterWrite, Use, lines_taken};
 use super::raw::Bytecode;
 use super::starters::DEFINITIONS;
@@ -37,6 +38,7 @@ pub struct Code {
     pub mentions: Mentions,
     /// Of all in its files but comments and spacing.
     pub tokens: Digest,
+    pub coverage: Option<Arc<Coverage>>,
     globals: Globals,
     outer_writes: Vec<OuterWrite>,
 }
@@ -52,7 +54,12 @@ pub struct Circumstances {
 impl Code {
     /// `path` is that of the script, as it was typed.
     pub fn read(path: &str, surroundings: &Surroundings) -> Result<Self> {
-        let (mut sources, instrumented) = files::read(path, surroundings)?;
+        Self::read_covering(path, surroundings, false)
+    }
+
+    /// If it `covers`, it notes which of its statements are reached, and runs more slowly.
+    pub fn read_covering(path: &str, surroundings: &Surroundings, covers: bool) -> Result<Self> {
+        let (mut sources, instrumented) = files::read(path, surroundings, covers)?;
         let bytecode = files::compile(&instrumented.text, &Vec::from_iter(&sources))?;
         let code = Self {
             source: sources.remove(0),
@@ -60,6 +67,7 @@ impl Code {
             bytecode: Bytecode::new(bytecode),
             mentions: instrumented.mentions,
             tokens: instrumented.tokens,
+            coverage: instrumented.statements.map(|statements| Coverage::new(statements).into()),
             globals: instrumented.globals,
             outer_writes: instrumented.outer_writes,
         };
@@ -109,12 +117,18 @@ impl Code {
         Error { place: Some(place(&self.sources(), line)), ..error }
     }
 
-    /// A line of the chunk, as `FILE:LINE` and the text that stands there.
-    pub fn quoted(&self, line: usize) -> String {
+    /// A line of the chunk, as `FILE:LINE`, and the text that stands there.
+    pub fn line(&self, line: usize) -> (String, String) {
         let (source, line) = file_and_line(&self.sources(), line);
         let file = source.path.file_name().unwrap_or_default().to_string_lossy();
         let text = source.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        printable(&format!("{file}:{line} {}", shortened(text.trim(), 60)))
+        (printable(&format!("{file}:{line}")), printable(text.trim()))
+    }
+
+    /// The same in a few words.
+    pub fn quoted(&self, line: usize) -> String {
+        let (place, text) = self.line(line);
+        format!("{place} {}", shortened(&text, 60))
     }
 
     /// Refuses the script before any game if it would change something outside the state, however

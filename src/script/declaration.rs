@@ -20,7 +20,7 @@ use crate::input::source::printable;
 use crate::players::StrategySpec;
 pub use sides::listed_factions;
 
-const GAME: [&str; 21] = [
+const GAME: [&str; 23] = [
     "title",
     "seat_titles",
     "about",
@@ -42,6 +42,8 @@ const GAME: [&str; 21] = [
     "moves",
     "play",
     "scores",
+    "invariants",
+    "examples",
 ];
 const ASKING: [&str; 3] = ["ask", "ask_secretly", "ask_all"];
 const RESERVED: [&str; 5] = ["random", "mcts", "optimal", "exploit", "bot"];
@@ -95,7 +97,7 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn list(&self, key: &str) -> Result<&'a [Json]> {
+    pub fn list(&self, key: &str) -> Result<&'a [Json]> {
         let list = self.get(key);
         if list.is_null() {
             Ok(&[])

@@ -16,6 +16,19 @@ impl Dealer {
         let (run, mut total) = (&self.run, dice);
         if self.lookahead.as_ref().is_some_and(|lookahead| lookahead.is_past_the_choice) {
             return Err("a seat that looks ahead sees no roll of the future".into());
+        } else if let Some(given) =
+            self.given_rolls.as_mut().filter(|_| run.doing() == Doing::Rules)
+        {
+            let roll = format!(
+                "roll({sides}{})",
+                if dice == 1 { String::new() } else { format!(", {dice}") }
+            );
+            total = given
+                .pop_front()
+                .ok_or_else(|| format!("no roll is left in `rolls` for this {roll}"))?;
+            if !(dice..=dice * sides).contains(&total) {
+                return Err(format!("{roll} cannot give {total}, which is next in `rolls`"));
+            }
         } else if run.doing() == Doing::Rules {
             for _ in 0..dice {
                 total += if self.loan.is_lent() {

@@ -19,7 +19,7 @@ use crate::game::{
 /// A script under fixed options, for one seating.
 pub struct Scripted {
     pub(super) script: Arc<Script>,
-    rules: Settings,
+    pub(super) rules: Settings,
     pub(super) configs: Vec<PlayerConfig>,
     machines: PerThread<Machine>,
     secrets: OnceLock<Secrets>,

@@ -3,11 +3,13 @@
 mod cards;
 mod code;
 mod counts;
+mod coverage;
 mod data;
 mod decks;
 mod declaration;
 mod dice;
 mod digest;
+mod examples;
 mod external;
 mod features;
 mod game;
@@ -17,6 +19,7 @@ mod holdings;
 mod instrument;
 mod json;
 mod keys;
+mod layout;
 mod limits;
 mod locals;
 mod lookahead;
@@ -45,6 +48,7 @@ mod view;
 
 use std::path::Path;
 
+pub use coverage::{UnknownWord, Unreached};
 pub use external::{External, ExternalAgent, Outsider};
 pub use game::Scripted;
 pub use policy::PolicyFile;

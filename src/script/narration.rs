@@ -1,21 +1,13 @@
 //! A scripted game in words.
 
-use super::game::Scripted;
-use super::json::{as_text, to_json};
-use super::state::Move;
-use super::state::State;
-use crate::game::Layout;
-use crate::game::Narration;
-use crate::game::Observation;
-use crate::game::Seat;
-use crate::game::ShownPile;
-use crate::input::names::shortened;
-use crate::input::source::printable;
 use serde_json::Value as Json;
 
-pub fn plain(data: &Json) -> String {
-    printable(&data.to_string().replace('"', ""))
-}
+use super::game::Scripted;
+use super::json::{as_text, to_json};
+use super::layout::{board, row_named, spaced};
+use super::state::{Move, State};
+use crate::game::{Layout, Narration, Seat};
+use crate::input::source::printable;
 
 impl Scripted {
     /// A move as text, part by part.
@@ -25,72 +17,63 @@ impl Scripted {
             whole => vec![as_text(&whole)],
         }
     }
+
+    /// The sentence with each name of several words, such as `chart_room`, as its sheet has it or else with spaces.
+    pub(super) fn with_titles(&self, sentence: &str) -> String {
+        let is_in_a_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let titled = |piece: &str| {
+            let name = piece.trim_end_matches(|letter| !is_in_a_name(letter));
+            let row = name.contains('_').then(|| row_named(&self.script.spec, name)).flatten();
+            row.map_or(piece.replace('_', " "), |row| row.title.clone() + &piece[name.len()..])
+        };
+        sentence.split_inclusive(|letter| !is_in_a_name(letter)).map(titled).collect()
+    }
 }
 
 impl Narration for Scripted {
     fn describe(&self, state: &State, seat: Seat) -> String {
-        let view = Observation::new(self, state, seat).to_json();
-        let fields = |part: &str| view[part].as_object().into_iter().flatten();
-        let pile =
-            |(name, pile): (&String, &Json)| match (pile.get("cards"), view["seen"].get(name)) {
-                (Some(cards), _) => format!("{name}: {}.", plain(cards)),
-                (None, Some(seen)) => {
-                    format!("{name}: {} (you saw {}).", pile["size"], plain(seen))
-                }
-                (None, None) => format!("{name}: {}.", pile["size"]),
-            };
-        let of_seats = ["factions", "teams", "out"].into_iter().filter_map(|part| {
-            let known = view[part].as_array().filter(|known| !known.is_empty())?;
-            let known =
-                known.iter().map(|each| if each == false { "?".into() } else { plain(each) });
-            Some(format!("{part}: {}.", Vec::from_iter(known).join(", ")))
-        });
-        let field = |(name, field): (&String, &Json)| format!("{name}: {}.", plain(field));
-        let parts = [
-            Vec::from_iter(fields("state").map(field).chain(of_seats)).join(" "),
-            Vec::from_iter(fields("piles").map(pile)).join(" "),
-            view.get("question")
-                .map_or(String::new(), |asked| format!("Choose: {}.", plain(asked))),
-        ];
-        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n  ")
+        let asked = state.question().map(|question| format!(" Choose: {question}."));
+        self.table(state, Some(seat)).in_a_line() + &asked.unwrap_or_default()
     }
 
     fn layout(&self, state: &State, seat: Option<Seat>) -> Option<Layout> {
-        let view = Observation::new(self, state, seat.unwrap_or(Seat::FIRST)).to_json();
-        let of_seats =
-            ["factions", "out"].into_iter().filter_map(|part| Some((part, view.get(part)?)));
-        let fields = view["state"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, field)| (name.as_str(), field));
-        let field =
-            |(name, field)| (printable(name), shortened(&plain(field).replace(',', ", "), 400));
-        let piles = &state.table.piles;
-        let pile = |place| {
-            let kinds = piles
-                .kinds(place)
-                .iter()
-                .map(|(card, copies)| (printable(&card.to_string()), *copies));
-            ShownPile {
-                name: printable(&piles.name(place).to_string()),
-                size: piles.size(place),
-                cards: seat
-                    .is_none_or(|seat| piles.is_seen_by(place, seat))
-                    .then(|| kinds.collect()),
-            }
-        };
-        Some(Layout {
-            fields: fields.chain(of_seats).map(field).collect(),
-            piles: piles.by_name().into_iter().map(pile).collect(),
-        })
+        Some(self.table(state, seat))
     }
 
     fn name(&self, state: &State, chosen: Move) -> String {
         printable(&self.parts_of(state, chosen).join(" "))
     }
 
+    /// Two numbers that end a move are a cell, if the state has a board with such a cell.
+    fn in_words(&self, state: &State, chosen: Move) -> String {
+        let (spec, mut parts) = (&self.script.spec, self.parts_of(state, chosen));
+        let shared = to_json(state.peek(|words| &words.state)).unwrap_or_default();
+        let mut boards = shared
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter_map(|(_, field)| board(field, self.configs.len()));
+        if let [.., row, column] = &mut parts[..]
+            && let (Ok(down), Ok(across)) = (row.parse::<usize>(), column.parse::<usize>())
+            && boards.any(|rows| {
+                (1..=rows.len()).contains(&down) && (1..=rows[0].len()).contains(&across)
+            })
+        {
+            (*row, *column) = (format!("row {down},"), format!("column {across}"));
+        }
+        let word = |part: &String| {
+            row_named(spec, part).map_or_else(|| spaced(part), |row| row.title.clone())
+        };
+        Vec::from_iter(parts.iter().map(word)).join(" ")
+    }
+
     fn move_as_json(&self, state: &State, chosen: Move) -> Json {
         state.machine().unless_failed(to_json(state.offered(chosen)))
+    }
+
+    fn broken_invariant(&self, state: &State) -> Option<String> {
+        let slot = state.laid_out()?;
+        let name: Option<mlua::LuaString> = slot.machine.ask("broken_invariant", slot.number);
+        name.map(|name| printable(&name.to_string_lossy()))
     }
 }

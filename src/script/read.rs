@@ -3,12 +3,13 @@
 use super::cards::{Cards, Subject};
 use super::code::Code;
 use super::declaration;
+use super::examples::{self, Example};
 use super::json::to_json;
 use super::raw::Pinned;
 use super::sandbox::Sandbox;
 use crate::error::{Error, Result};
 use crate::game::{Digest, GameSpec, Settings, StateInterner};
-use crate::input::source::Source;
+use crate::input::source::{Source, printable};
 use crate::input::surroundings::{Surroundings, portable};
 use crate::players::StrategySpec;
 use mlua::Value;
@@ -20,6 +21,8 @@ use std::sync::Arc;
 pub struct Script {
     pub spec: GameSpec,
     pub strategies: Vec<StrategySpec>,
+    pub examples: Vec<Example>,
+    pub invariants: usize,
     pub(super) code: Arc<Code>,
     pub(super) cards: Cards,
     pub(super) factions: Cards,
@@ -34,7 +37,12 @@ pub struct Script {
 impl Script {
     /// `name` is the path as it was typed.
     pub fn read(name: &str, surroundings: &Surroundings) -> Result<Self> {
-        let code = Arc::new(Code::read(name, surroundings)?);
+        Self::read_covering(name, surroundings, false)
+    }
+
+    /// See [`Code::read_covering`].
+    pub fn read_covering(name: &str, surroundings: &Surroundings, covers: bool) -> Result<Self> {
+        let code = Arc::new(Code::read_covering(name, surroundings, covers)?);
         let in_script = |mut error: Error| {
             error.place.get_or_insert(code.source.place_of_line(None));
             error
@@ -70,7 +78,10 @@ impl Script {
             spec.items.clear();
         }
         let has_turn = !declared["turn"].is_null();
+        let (examples, invariants) = examples::declared(&declared, &spec).map_err(in_script)?;
         let mut script = Self {
+            examples,
+            invariants,
             spec,
             strategies,
             code,
@@ -121,6 +132,22 @@ impl Script {
             )
         };
         self.code.sources().into_iter().map(text).collect()
+    }
+
+    /// The paragraphs of the comment that the script opens with, which mostly gives the rules.
+    pub fn opening_comment(&self) -> Vec<String> {
+        let lines = self
+            .code
+            .source
+            .text
+            .lines()
+            .map(str::trim)
+            .skip_while(|line| line.is_empty() || line.starts_with("--!"));
+        let lines = Vec::from_iter(lines.map_while(|line| Some(line.strip_prefix("--")?.trim())));
+        let paragraphs = lines
+            .split(|line| line.is_empty() || line.starts_with("[["))
+            .filter(|lines| !lines.is_empty());
+        paragraphs.map(|lines| printable(&lines.join(" "))).collect()
     }
 
     pub fn seats(&self, rules: &Settings) -> usize {

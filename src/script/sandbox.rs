@@ -21,11 +21,12 @@ const GLOBALS: [&str; 16] = [
 ];
 
 /// The driver is given the others, and runs them.
-static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 13]> = LazyLock::new(|| {
+static RUNTIME: LazyLock<[(&str, Arc<Bytecode>); 14]> = LazyLock::new(|| {
     let files = [
         ("afterstates", include_str!("runtime/afterstates.luau")),
         ("asking", include_str!("runtime/asking.luau")),
         ("calls", include_str!("runtime/calls.luau")),
+        ("checking", include_str!("runtime/checking.luau")),
         ("context", include_str!("runtime/context.luau")),
         ("decks", include_str!("runtime/decks.luau")),
         ("endings", include_str!("runtime/endings.luau")),
@@ -91,6 +92,14 @@ impl Sandbox {
             let arguments = (&files, &api, for_runtime, host, quick);
             let (library, entry, engine): (Table, Table, Table) =
                 files.raw_get::<Function>("driver")?.call(arguments)?;
+
+            if let Some(coverage) = code.coverage.clone() {
+                let reach = move |_: &Lua, (statement, is_a_strategy)| {
+                    coverage.reach(statement, is_a_strategy);
+                    Ok(())
+                };
+                engine.raw_set("reach", lua.create_function(reach)?)?;
+            }
 
             let all = lua.globals();
             replace(&all, &library)?;

@@ -9,6 +9,7 @@ use super::digest;
 use super::game::Scripted;
 use super::history::{Detail, Entry, Look};
 use super::json::to_json;
+use super::layout::row_named;
 use super::piles::Tabletop;
 use super::state::{Move, State, TurnSoFar};
 use crate::game::{Digest, Narration, Next, Observer, Seat, Seats, Turn, Unobserved};
@@ -52,7 +53,9 @@ impl Scripted {
         let mut rolls = Vec::new();
         let mut draw = |options| {
             let drawn = below(options);
-            rolls.extend(is_listening.then(|| format!("{} of {options}", drawn + 1)));
+            rolls.extend(
+                (is_listening && options > 1).then(|| format!("{} on a d{options}", drawn + 1)),
+            );
             drawn
         };
         let Stepped { told, ends_turn, draws, trace } =
@@ -200,7 +203,7 @@ impl Scripted {
             let sentence = format!(
                 "{} chooses {}{}.",
                 answer.seat,
-                self.name(state, answer),
+                self.in_words(state, answer),
                 asked.unwrap_or_default()
             );
             let is_secret = state.is_secret() && self.secrets().has_history;
@@ -211,7 +214,16 @@ impl Scripted {
                 hearers: is_secret.then(|| Seats::from_iter([answer.seat])),
             }
         };
-        answers.iter().map(in_words).collect()
+        // A lone pass is left out. A lone card is told, as the seats would see it played.
+        let is_a_choice = |answer: &&Move| {
+            let is_a_word = |part: &String| {
+                row_named(&self.script.spec, part).is_none()
+                    && !part.contains(|letter: char| letter.is_ascii_digit())
+            };
+            state.offer(answer.seat).list().nth(1).is_some()
+                || !self.parts_of(state, **answer).iter().all(is_a_word)
+        };
+        answers.iter().filter(is_a_choice).map(in_words).collect()
     }
 
     /// A choice that the script does not tell to all is told for it, and so are the rolls of a silent step.
@@ -246,10 +258,11 @@ impl Scripted {
         let secrets = self.secrets();
         if for_all().next().is_none() && !rolls.is_empty() && !secrets.hides_information {
             let hearers = secrets.has_history.then(Seats::default);
-            sentences.push((format!("Chance gives {}.", rolls.join(", ")), hearers));
+            sentences.push((format!("The dice show {}.", rolls.join(", ")), hearers));
         }
         sentences.extend(told.into_iter().map(|(text, hearers, _)| (text, hearers)));
         for (sentence, hearers) in sentences {
+            let sentence = self.with_titles(&sentence);
             match hearers {
                 Some(hearers) => observer.tell_only(hearers, || sentence),
                 None => observer.tell(|| sentence),

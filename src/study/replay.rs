@@ -20,6 +20,8 @@ pub struct Replay {
     pub number: u64,
     /// Whose view it is told from. With none, nothing is hidden.
     pub seat: Option<Seat>,
+    /// The seat that a person had, and the place of each move that they chose among several.
+    pub person: Option<(Seat, Vec<usize>)>,
 }
 
 /// What one step told, and the position after it.
@@ -98,6 +100,7 @@ impl Study for Replay {
         let mut pictures = vec![session.picture()];
         let mut steps = Vec::new();
         let mut failure = None;
+        let mut answers = self.person.iter().flat_map(|(_, answers)| answers.iter().copied());
         let played = loop {
             if let Some(played) = session.result() {
                 break played;
@@ -113,7 +116,11 @@ impl Study for Replay {
                     .last_mut()
                     .expect("a turn is open")
                     .extend((!shown.is_empty()).then(|| format!("[{shown}]")));
-                session.step(None)
+                let has_a_choice = |&seat: &Seat| {
+                    session.question(seat).is_some_and(|question| question.moves.len() > 1)
+                };
+                let person = self.person.as_ref().map(|&(seat, _)| seat).filter(has_a_choice);
+                session.step(person.and_then(|seat| Some((seat, answers.next()?))))
             };
             let told = match caught(step) {
                 Ok(told) => told,

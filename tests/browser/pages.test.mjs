@@ -102,9 +102,9 @@ test("text has the contrast of WCAG's level AA, in light and in dark", async () 
 
 test("a replay shows one step at a time, with its piles, and needs no script", async () => {
   const page = await open(replay, { javaScriptEnabled: false });
-  const piles = () => page.locator(".step:visible .piles").innerText();
+  const piles = () => page.locator(".step:visible .table").innerText();
   const first = await piles();
-  await page.locator(".step:visible").getByText("Next").click();
+  await page.locator(".step:visible").getByRole("link", { name: "Next" }).click();
   assert.equal(await page.locator(".step:visible").count(), 1);
   assert.notEqual(await piles(), first);
   assert.doesNotMatch(first, /hidden/);
@@ -112,7 +112,7 @@ test("a replay shows one step at a time, with its piles, and needs no script", a
 
 test("a seat's replay hides the hands of the others", async () => {
   const page = await open(written("replay.html", "replay", "scenarios/games/leduc-poker.luau", "--seat", "1"));
-  const hands = await page.locator("#turn-1 .piles tr", { hasText: /^hand/ }).allTextContents();
+  const hands = await page.locator("#turn-1 .area dl > div", { hasText: /^hand/ }).allTextContents();
   assert.deepEqual(hands.map((hand) => hand.endsWith("hidden")), [false, true]);
 });
 

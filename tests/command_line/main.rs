@@ -6,6 +6,7 @@ mod long_runs;
 #[cfg(unix)]
 mod signals;
 mod stored;
+mod table;
 mod training;
 
 use std::path::Path;

@@ -219,6 +219,22 @@ fn a_ranking_of_format_1_resumes_and_none_of_its_verdicts_is_overturned() {
 }
 
 #[test]
+fn a_ranking_and_a_metagame_of_format_1_can_be_gone_on_from() {
+    for command in [
+        "rank s.luau --set cards.axe.cost=5 --since ranked --json",
+        "meta h.luau --set bite=0 --set cards.red_0.power=10 --games 200k --since searched --json",
+    ] {
+        let moved = json(&printed(among_samples("since", command).0))["moved"].take();
+        assert!(
+            moved.as_array().unwrap().iter().any(|one| one["before"] == "too-strong"),
+            "{moved}"
+        );
+    }
+    let seated = "run h.luau -p random:deck=searched/found-decks.csv#red_0_and_red_5 --games 10";
+    printed(among_samples("since", seated).0);
+}
+
+#[test]
 fn a_job_of_format_1_is_still_played() {
     let (output, folder) = among_samples("job", "work job.jsonl 1");
     printed(output);

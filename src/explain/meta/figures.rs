@@ -54,11 +54,11 @@ impl Named<'_> {
             .filter(|(one, other, _)| !(is_given(one) && is_given(other)));
         let matchup =
             |(deck, against, share)| json!({ "deck": deck, "against": against, "share": share });
-        let item = |RatedCard { card, verdict, in_mix, decks, worth }: &RatedCard| {
+        let item = |RatedCard { card, verdict, in_mix, decks, worth, share }: &RatedCard| {
             let replacement =
                 decks.iter().flat_map(|decks| self.replacement(decks)).map(|card| self.key(card));
             json!({
-                "name": self.key(*card), "title": self.card(*card), "verdict": verdict, "in_mix": in_mix, "worth": worth,
+                "name": self.key(*card), "title": self.card(*card), "verdict": verdict, "in_mix": in_mix, "worth": worth, "share": share,
                 "replacement": Value::from_iter(replacement), "deck": decks.as_ref().map(|[deck, _]| self.cards_of(deck)),
             })
         };
@@ -107,7 +107,7 @@ impl Named<'_> {
         data.add(&whole, Metric::ReplyGain, Some(found.further_gain));
         let open = found.cards.iter().filter(|card| {
             card.verdict.is_open()
-                && card.worth.is_none_or(|worth| worth.low < 0.45 || worth.high > 0.55)
+                && card.worth.is_none_or(|worth| worth.low < 0.45 || worth.high > 0.6)
         });
         let (flaws, open) = (
             found.flaws() as f64,

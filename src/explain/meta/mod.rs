@@ -8,13 +8,12 @@ mod tables;
 
 use super::words::{self, counted, percent};
 use super::{Explain, Findings, learning, since};
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, Player};
 use crate::error::Result;
 use crate::game::GameSpec;
 use crate::game::decks::{self, Card, Deck, Decklist};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers::round_down;
-use crate::lab::Level;
 use crate::study::meta::{Archetype, Meta, MetaResult, Metagame};
 use crate::study::plans::Standing;
 use crate::study::since::{Design, JudgedRow, PlanOutline, RowKind, Snapshot, StoredDeck};
@@ -124,13 +123,14 @@ impl<'a> Named<'a> {
         archetypes.map(outline).collect()
     }
 
-    fn notes(&self, level: Level) -> Vec<String> {
+    fn notes(&self, pilot: &Player) -> Vec<String> {
         let (found, game) = (self.found, for_shell(&self.game.name));
+        let first = format!("deck=DIR/{FOUND_DECKS}#{}", names::word(&self.titles[0]));
         let mut notes = vec![
             "The mix is how often each deck would be played if nobody could gain by changing. A deck is viable within 5 points of even against it. Lists that have most of their cards in common are one archetype, and the table has its best.".into(),
-            "A card's worth is 50%, plus what its best deck wins more than the same deck with the replacement. It is too strong from 55%, if two thirds of the mix play it. It is weak under 47.5%, or if only beaten decks want it, and dead under 45%.".into(),
+            "A card's worth is 50%, plus what its best deck wins more than the same deck with the replacement. It is too strong from 60%, if two thirds of the mix play it. It is weak under 47.5%, or if its best deck wins under 45% against the mix, and dead under 45%.".into(),
             format!("The search tried about {} in {}, so your players may find a better one.", counted(round_down(found.decks_tried), "deck"), counted(round_down(found.games), "game")),
-            format!("With `--out DIR`, the decks are in `DIR/{FOUND_DECKS}`. To see the first: `playtest replay {game} -p {}`", for_shell(&format!("{}:deck=DIR/{FOUND_DECKS}#{}", if level == Level::Learned { "learned" } else { "random" }, names::word(&self.titles[0])))),
+            format!("With `--out DIR`, the best lists are in `DIR/{FOUND_DECKS}`. To see the first: `playtest replay {game} -p {}`", for_shell(&pilot.retyped([first]))),
         ];
         let unfinished = found.unfinished.filter(|rate| rate.value > 0.01);
         notes.extend(unfinished.map(|rate| {
@@ -150,7 +150,7 @@ impl Explain for Meta {
         findings.checks = named.checks();
         findings.tables = named.tables();
         findings.charts = named.charts("", panel.level);
-        findings.notes = named.notes(panel.level);
+        findings.notes = named.notes(&panel.player);
         named.add_data(&mut findings.data, "today", panel);
 
         let (rows, plans) = (named.rows(), named.outlines(Standing::Viable));
@@ -169,11 +169,8 @@ impl Explain for Meta {
             decks: metagame.decks.iter().map(|one| StoredDeck::of(game, &one.deck)).collect(),
         };
         findings.for_later = snapshot.files(&result.players);
-        let lists = named
-            .titles
-            .iter()
-            .zip(&metagame.decks)
-            .map(|(title, one)| (title.as_str(), &one.deck));
+        let lists = named.titles.iter().zip(&metagame.decks).take(metagame.field.duels.len());
+        let lists = lists.map(|(title, one)| (title.as_str(), &one.deck));
         findings.for_later.push((FOUND_DECKS.into(), decks::as_csv(game, lists)));
 
         if let Some(fix) = &result.fix {

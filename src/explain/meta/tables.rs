@@ -61,7 +61,7 @@ impl Named<'_> {
     }
 
     fn table_of_cards(&self) -> TextTable {
-        let row = |RatedCard { card, verdict, in_mix, decks, worth }: &RatedCard| {
+        let row = |RatedCard { card, verdict, in_mix, decks, worth, share }: &RatedCard| {
             let replacement =
                 decks.iter().flat_map(|decks| self.replacement(decks)).map(|card| self.card(card));
             vec![
@@ -69,11 +69,12 @@ impl Named<'_> {
                 verdict.label().into(),
                 part(*in_mix),
                 percent(*worth),
+                share.map_or("–".into(), |share| part(share.value)),
                 listed(&Vec::from_iter(replacement)),
             ]
         };
         TextTable::new(
-            &["card", "verdict", ">in the mix", ">worth", "best replacement"],
+            &["card", "verdict", ">in the mix", ">worth", ">its best deck", "best replacement"],
             self.found.cards.iter().map(row),
         )
     }

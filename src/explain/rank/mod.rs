@@ -16,13 +16,14 @@ use super::{Explain, Findings, learning, plans, since, words};
 use crate::catalogue::{Catalogue, Entry};
 use crate::error::Result;
 use crate::game::{GameSpec, Subject};
+use crate::input::names::quote;
 use crate::lab::Level;
 use crate::lab::verdict::Verdict;
 use crate::stats::Estimate;
 use crate::study::plans::Standing;
 use crate::study::rank::answers::Question;
 use crate::study::rank::deals::RankedDeal;
-use crate::study::rank::{Rank, RankResult, Ranking};
+use crate::study::rank::{Rank, RankResult, Ranking, Slip};
 use crate::study::since::{Design, JudgedRow, RowKind, Snapshot};
 
 impl Verdict {
@@ -167,6 +168,20 @@ fn link(findings: &mut Findings, rank: &Rank, entry: &Entry, result: &RankResult
     findings.for_later = snapshot.files(&result.players);
 }
 
+/// A card whose effect never happens is poor for that reason alone.
+fn add_slips(findings: &mut Findings, ranking: &Ranking, slips: &[(usize, Slip)]) {
+    let sentence = |(card, slip): &(usize, Slip)| {
+        let why = match slip {
+            Slip::Unreached(line) => format!("no game reached {}", line.place),
+            Slip::Unknown(word) => format!("it never names {}", quote(word)),
+            Slip::Unread(column) => format!("nothing reads its column `{column}`"),
+        };
+        format!("Check the script before you change {}, as {why}.", ranking.cards[*card].mention())
+    };
+    findings.opening.caveats.extend(slips.first().map(sentence));
+    findings.details.extend(slips.iter().map(sentence));
+}
+
 impl Explain for Rank {
     fn explain(&self, result: RankResult, catalogue: &Catalogue) -> Result<Findings> {
         let (entry, ranking) = (catalogue.game(&self.game)?, &result.ranking);
@@ -196,6 +211,7 @@ impl Explain for Rank {
             plans::add(&mut findings, entry, ranking.paths.as_ref(), self.sampling.seed);
             link(&mut findings, self, entry, &result);
         }
+        add_slips(&mut findings, ranking, &result.slips);
         if let Some(fix) = &result.fix {
             repair::add(&mut findings, self, entry, ranking, fix, result.partial);
         }

@@ -4,7 +4,7 @@ use super::{faction_title, sentences};
 use crate::catalogue::Entry;
 use crate::explain::findings::Check;
 use crate::explain::opening::Opening;
-use crate::explain::words::{self, capitalised, listed, some_of};
+use crate::explain::words::{capitalised, listed, some_of};
 use crate::lab::verdict::Verdict;
 use crate::measure::bounds::RangeVerdict;
 use crate::study::rank::{RankedCard, Ranking};
@@ -84,9 +84,8 @@ pub fn opening(entry: &Entry, ranking: &Ranking) -> Opening {
         .map(|group| sentences::combo(&ranking.cards, ranking.objective, group));
     let strongest =
         with(ranking, &[Verdict::TooStrong]).first().map(|&place| &ranking.of_cards.ranked[place]);
-    let worst = strongest
-        .and_then(|one| sentences::worst(ranking, one))
-        .map(|worst| words::first_sentence(&worst).into());
+    let worst =
+        strongest.and_then(|one| sentences::worst(ranking, one)).map(|(evidence, _)| evidence);
     // A combo's own sentence says that its cards are too strong.
     if ranking
         .of_cards
@@ -135,24 +134,26 @@ pub fn checks(entry: &Entry, ranking: &Ranking) -> Vec<Check> {
             (!names.is_empty()).then(|| Check::new(title, outcome(verdict)))
         },
     );
-    let of_the_rest = |what: String, verdicts: Vec<Verdict>| {
-        let worst = verdicts
-            .iter()
-            .find(|one| one.is_a_flaw())
-            .or(verdicts.iter().find(|one| one.is_open()));
-        Check::new(capitalised(&what), outcome(*worst.unwrap_or(&Sound)))
+    let of_the_rest = |what: String, all: Vec<(&String, Verdict)>| {
+        let worst = [TooStrong, Weak, Dead, Undecided, Untested]
+            .into_iter()
+            .find(|&verdict| all.iter().any(|one| one.1 == verdict));
+        let names =
+            Vec::from_iter(all.iter().filter(|one| Some(one.1) == worst).map(|one| one.0.clone()));
+        let title = worst.map_or(what.clone(), |worst| {
+            format!("{}: {}, among {what}", worst.label(), some_of(names, MOST_NAMED))
+        });
+        Check::new(capitalised(&title), outcome(worst.unwrap_or(Sound)))
     };
     let choices = ranking.choices.iter().map(|question| {
         of_the_rest(
             question.noun(2),
-            question.answers.iter().map(|one| one.judged.verdict).collect(),
+            question.answers.iter().map(|one| (&one.name, one.judged.verdict)).collect(),
         )
     });
     let deals = ranking.deals().iter().filter(|deal| !deal.is_chosen).map(|deal| {
-        of_the_rest(
-            format!("a seat's {}", deal.kind),
-            deal.names.iter().map(|one| one.verdict).collect(),
-        )
+        let what = format!("what is dealt as a seat's {}", deal.kind);
+        of_the_rest(what, deal.names.iter().map(|one| (&one.name, one.verdict)).collect())
     });
     let paths = ranking.paths.iter().map(|paths| paths.check());
     factions.chain(cards).chain(choices).chain(deals).chain(paths).collect()

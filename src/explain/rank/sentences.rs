@@ -92,7 +92,8 @@ pub fn how_rarely(stocked: f64) -> String {
     format!("in about 1 game in {games}")
 }
 
-pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
+/// What shows that the card is too strong, and any sentence on its price.
+pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<(String, Option<String>)> {
     let card = &ranking.cards[one.card];
     if one.evidence.is_in_a_combo {
         return None;
@@ -114,23 +115,26 @@ pub(super) fn worst(ranking: &Ranking, one: &RankedCard) -> Option<String> {
         false => format!("{name} is worth most: {evidence}."),
     };
     let price = match (card.price(&ranking.rules), one.fair_price) {
-        (Some(today), Some(fair)) => match one.fair_range.is_none() {
+        (Some(today), Some(fair)) => Some(match one.fair_range.is_none() {
             true => format!(
-                " No price makes it a real choice: it is too strong up to {}, and unsold beyond.",
+                "No price makes a real choice of {}: it is too strong up to {}, and unsold beyond.",
+                card.mention(),
                 card.amount((fair.value as u32).saturating_sub(1))
             ),
             false => format!(
-                " It should cost {}{}, not {today}.",
+                "{name} should cost {}{}, not {today}.",
                 if fair.is_exact() { "" } else { "about " },
                 card.amount(fair.value as u32)
             ),
-        },
-        (Some(_), None) if one.prices.len() > 1 => {
-            format!(" No price up to {} mends it.", card.amount(one.prices.last()?.0))
-        }
-        _ => String::new(),
+        }),
+        (Some(_), None) if one.prices.len() > 1 => Some(format!(
+            "No price up to {} mends {}.",
+            card.amount(one.prices.last()?.0),
+            card.mention()
+        )),
+        _ => None,
     };
-    Some(evidence + &price)
+    Some((evidence, price))
 }
 
 pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
@@ -150,7 +154,10 @@ pub(super) fn of_cards(ranking: &Ranking) -> Vec<String> {
         true => format!("No {noun} is shown to be too strong."),
         false => format!("{} too strong.", named(&strong)),
     }];
-    sentences.extend(strong.first().and_then(|one| worst(ranking, one)));
+    let worst = strong.first().and_then(|one| worst(ranking, one));
+    sentences.extend(
+        worst.into_iter().flat_map(|(evidence, price)| [evidence].into_iter().chain(price)),
+    );
     sentences
         .extend(found.combos.iter().map(|group| combo(&ranking.cards, ranking.objective, group)));
     for group in &found.substitutes {

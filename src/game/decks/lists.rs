@@ -53,27 +53,33 @@ fn lowered(name: &str) -> String {
     name.trim().nfc().collect::<String>().to_lowercase().replace(['\'', '’'], "")
 }
 
-/// `2 Fireball`, `2x Fireball`, `2 × Fireball`, `Fireball x2` and `Fireball (2)`.
-fn counted(entry: &str) -> Option<(usize, &str)> {
+/// Each way to read it as copies and a name: `2 Fireball`, `2x Fireball` or `2 × Fireball`, and `Fireball x2` or `Fireball (2)`.
+fn readings(entry: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let times = ['x', 'X', '×', '*'];
     let before = entry.split_once(char::is_whitespace).and_then(|(count, name)| {
         let is_spaced = |rest: &&str| rest.starts_with(char::is_whitespace);
         let name = name.trim_start().strip_prefix(times).filter(is_spaced).unwrap_or(name);
         Some((count.trim_end_matches(times).parse().ok()?, name.trim()))
     });
-    before.or_else(|| {
+    let after = || {
         let (name, count) = entry.rsplit_once(char::is_whitespace)?;
         let count = count
             .strip_prefix(times)
             .or(count.strip_prefix('(').and_then(|count| count.strip_suffix(')')))?;
         Some((count.parse().ok()?, name.trim()))
-    })
+    };
+    before.into_iter().chain(after())
 }
 
 impl Reader<'_> {
     fn known(&self, typed: &str) -> Option<Card> {
         let typed = lowered(typed);
         self.cards.get(&typed).or_else(|| self.cards.get(&names::word(&typed))).copied()
+    }
+
+    /// A name may start with a number, so the reading that gives a card is preferred.
+    fn counted<'e>(&self, entry: &'e str) -> Option<(usize, &'e str)> {
+        readings(entry).find(|(_, name)| self.known(name).is_some()).or(readings(entry).next())
     }
 
     fn within(&self, row: usize) -> impl Fn(Error) -> Error + use<> {
@@ -105,7 +111,7 @@ impl Reader<'_> {
     /// A card with or without its number of copies.
     fn add_entry(&mut self, deck: &str, entry: &str, row: usize) -> Result<()> {
         let (copies, name) =
-            counted(entry).filter(|_| self.known(entry).is_none()).unwrap_or((1, entry));
+            self.counted(entry).filter(|_| self.known(entry).is_none()).unwrap_or((1, entry));
         self.add(deck, name, copies, row)
     }
 
@@ -129,11 +135,11 @@ impl Reader<'_> {
         let lines = Vec::from_iter(text.lines().map(str::trim));
         let has_counts = lines
             .iter()
-            .any(|line| counted(line).is_some_and(|(_, name)| self.known(name).is_some()));
+            .any(|line| self.counted(line).is_some_and(|(_, name)| self.known(name).is_some()));
         let (mut title, mut cards, mut follows_a_gap) = (None, 0, true);
         for (row, line) in (1..).zip(lines) {
             let bare = line.trim_start_matches(['#', '/', '[']).trim_end_matches([':', ']']).trim();
-            let is_a_card = match counted(line) {
+            let is_a_card = match self.counted(line) {
                 Some((_, name)) => {
                     self.known(name).is_some()
                         || line.starts_with(|first: char| first.is_ascii_digit())
@@ -307,7 +313,7 @@ pub fn read_lists(
     let text = is_text.then(|| surroundings.read(file)).transpose()?.map(|source| source.text);
     let has_a_header = |text: &String| {
         let first = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-        first.contains('\t') && counted(first).is_none()
+        first.contains('\t') && readings(first).next().is_none()
     };
     let read = match text.filter(|text| !has_a_header(text)) {
         Some(text) => {

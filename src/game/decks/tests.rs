@@ -206,7 +206,7 @@ proptest! {
             dir.write("again.csv", as_csv(&game, [("=Mine", deck)]));
             let again = read_lists(&game, space.spec, &dir.path("again.csv"), None, &Surroundings::default());
             prop_assert_eq!(&again.unwrap()[0].deck, deck);
-            prop_assert!(!dir.read("again.csv").contains('='));
+            prop_assert!(dir.read("again.csv").split([',', '\n']).all(|cell| !cell.starts_with('=')));
         }
     }
 }

@@ -87,6 +87,13 @@ impl<S> Mcts<S> {
 }
 
 impl<G: Playable, S: Strategy<G>> Strategy<G> for Mcts<S> {
+    fn choose_quickly(&self, decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
+        match &self.playout {
+            Some(strategy) => strategy.choose(decision, rng),
+            None => Random.choose(decision, rng),
+        }
+    }
+
     #[inline(always)]
     fn choose(&self, mut decision: Decision<G>, rng: &mut impl Chance) -> G::Move {
         if let [only] = decision.moves() {

@@ -6,6 +6,8 @@ use super::{CardFile, Cards, PRICES};
 use crate::error::Result;
 use crate::game::{NumberCell, RowSpec, SheetSpec};
 use crate::input::names;
+use crate::input::source::printable;
+use crate::script::UnknownWord;
 
 /// The heading of the column that marks staples.
 const STAPLE: &str = "staple";
@@ -28,6 +30,48 @@ impl Cards {
             Some(&usual) => vec![usual.into()],
             None => headings.iter().filter(is_a_cost).map(|&heading| heading.into()).collect(),
         })
+    }
+
+    /// The file and the heading of each column that the script never names, but for the names and the marks of staples.
+    pub fn unread_columns(&self) -> Vec<(String, String)> {
+        let Some(source) = &self.source else { return Vec::new() };
+        let file = source.file.file_name().unwrap_or_default().to_string_lossy();
+        let columns = self.columns.iter().zip(&source.places).filter(|((key, _), place)| {
+            self.unread.contains(key) && key != STAPLE && source.name_column != Some(**place)
+        });
+        columns
+            .map(|(_, &place)| (printable(&file), source.table.header.cell(place).into()))
+            .collect()
+    }
+
+    /// See [`UnknownWord`].
+    pub fn unknown_words(&self, is_known: impl Fn(&str) -> bool) -> Vec<UnknownWord> {
+        let mut found = Vec::new();
+        let name_column = self.source.as_ref().and_then(|source| {
+            source.places.iter().position(|&place| source.name_column == Some(place))
+        });
+        for (place, (column, cells)) in self.columns.iter().enumerate() {
+            let words = cells.iter().zip(&self.names).filter_map(|(cell, (_, row))| match cell {
+                Cell::Text(word) if !word.is_empty() => Some((word, row)),
+                _ => None,
+            });
+            let (known, unknown): (Vec<_>, Vec<_>) = words.partition(|(word, _)| is_known(word));
+            let is_lone = |(word, _): &&(&String, _)| {
+                unknown.iter().filter(|other| other.0 == *word).count() == 1
+            };
+            let lone = Vec::from_iter(unknown.iter().filter(is_lone));
+            if name_column != Some(place)
+                && !self.unread.contains(column)
+                && lone.len() <= known.len()
+            {
+                found.extend(lone.into_iter().map(|&(word, row)| UnknownWord {
+                    row: row.clone(),
+                    column: column.clone(),
+                    word: word.clone(),
+                }));
+            }
+        }
+        found
     }
 
     /// `None` if they come from no sheet.

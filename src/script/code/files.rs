@@ -29,12 +29,16 @@ struct Reader<'a> {
 }
 
 /// The script is the first of the sources. `script` is its path as it was typed.
-pub fn read(script: &str, surroundings: &Surroundings) -> Result<(Vec<Source>, Instrumented)> {
+pub fn read(
+    script: &str,
+    surroundings: &Surroundings,
+    covers: bool,
+) -> Result<(Vec<Source>, Instrumented)> {
     let script = Path::new(script);
     let mut reader = Reader {
         surroundings,
         folder: script.parent().unwrap_or(Path::new("")),
-        linker: Linker::default(),
+        linker: Linker::new(covers),
         sources: Vec::new(),
         real_paths: Vec::new(),
         chain: Vec::new(),

@@ -15,6 +15,7 @@
 mod globals;
 mod mentions;
 mod scopes;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod visitor;
@@ -27,6 +28,8 @@ use full_moon::visitors::Visitor;
 
 pub use globals::{Argument, Globals, Use};
 pub use mentions::{FieldUse, Mentions};
+pub use statements::Statement;
+use statements::Statements;
 use visitor::Instrumenter;
 
 use crate::game::Digest;
@@ -42,6 +45,8 @@ pub struct Instrumented {
     pub mentions: Mentions,
     pub tokens: Digest,
     pub outer_writes: Vec<OuterWrite>,
+    /// Those that note that they are reached, by their numbers.
+    pub statements: Option<Vec<Statement>>,
 }
 
 /// A statement in a function that changes a variable from outside all functions, or its table.
@@ -80,9 +85,15 @@ pub struct Linker {
     mentions: Mentions,
     tokens: Digest,
     outer_writes: Vec<OuterWrite>,
+    statements: Option<Vec<Statement>>,
 }
 
 impl Linker {
+    /// If it `covers`, each statement notes that it is reached.
+    pub fn new(covers: bool) -> Self {
+        Self { statements: covers.then(Vec::new), ..Self::default() }
+    }
+
     /// Adds a file that Luau compiles, the script first. Gives its calls of `require`, by its own lines.
     pub fn add(&mut self, text: &str) -> Result<Vec<Use>, Unreadable> {
         std::thread::scope(|scope| {
@@ -108,6 +119,14 @@ impl Linker {
         instrumenter.visit_ast(&tree);
         self.hides_writes |= instrumenter.hides_writes();
         self.functions = instrumenter.functions_met;
+        if let Some(all) = &mut self.statements {
+            let mut statements = Statements::after(self.lines);
+            statements.visit_ast(&tree);
+            for statement in statements.found {
+                instrumenter.note_reaching(statement.byte, all.len());
+                all.push(statement);
+            }
+        }
         let (edits, globals, outer_writes) = instrumenter.finish();
         let calls = globals.uses_of("require").iter().filter(|used| used.arguments.is_some());
         let calls = calls.cloned().collect();
@@ -162,7 +181,7 @@ impl Linker {
             "return function() $loading = false end, $script, {}",
             self.hides_writes
         ));
-        let Self { globals, mentions, tokens, outer_writes, .. } = self;
-        Instrumented { text: chunk, globals, mentions, tokens, outer_writes }
+        let Self { globals, mentions, tokens, outer_writes, statements, .. } = self;
+        Instrumented { text: chunk, globals, mentions, tokens, outer_writes, statements }
     }
 }

@@ -127,6 +127,15 @@ impl Instrumenter {
         self.loose_libraries > 0
     }
 
+    /// The statement at this byte has this number.
+    pub fn note_reaching(&mut self, byte: usize, number: usize) {
+        self.insert(
+            byte,
+            Purpose::Check,
+            format!("if not $run.reached[{number}] then $run.reach({number}) end"),
+        );
+    }
+
     /// The edits in the order of their bytes, the globals, and the outer writes.
     pub fn finish(mut self) -> (Vec<Edit>, Globals, Vec<OuterWrite>) {
         self.register_variables();

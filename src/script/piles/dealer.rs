@@ -1,6 +1,7 @@
 //! The engine's side of a script's calls: it holds the piles, the dice and the counts.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
@@ -42,6 +43,8 @@ pub struct Dealer {
     pub allowance: Rc<Allowance>,
     /// Makes the draws while a position is being guessed.
     pub guide: Option<Guide>,
+    /// What the calls of `roll` are to give, in one of the script's examples.
+    pub given_rolls: Option<VecDeque<u32>>,
     /// Whether a game that has a history is played without, as no strategy has read one so far.
     pub is_history_skipped: bool,
     pub was_history_read: bool,
@@ -115,6 +118,7 @@ impl Dealer {
             counts: Counts::default(),
             allowance,
             guide: None,
+            given_rolls: None,
             is_history_skipped: false,
             was_history_read: false,
             recalls: std::array::from_fn(|seat| Recall::new(Seat(seat as u8))),

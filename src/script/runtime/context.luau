@@ -77,6 +77,9 @@ local run = {
 	heard = false :: any,
 	answer_in_try = false :: any,
 	add_afterstates = false :: any,
+	-- For `test`: the example that games start from, and the statements that the rules have reached.
+	example = false :: any,
+	reached = {} :: { [number]: boolean },
 	-- The sentences of this step, if anyone listens.
 	told = false :: { any } | false,
 

@@ -10,9 +10,9 @@ local decks = {}
 
 local function list_of(cards: { number }, first: number): { string }
 	local spec = run.spec.decks
-	local list = table.create(spec.size :: number, "")
+	local list: { string } = {}
 	for place = 1, spec.size do
-		list[place] = spec.cards[cards[first + place]]
+		table.insert(list, spec.cards[cards[first + place]] :: string)
 	end
 	table.sort(list)
 	return list
@@ -20,7 +20,7 @@ end
 
 -- Gives nil for a legal list, and otherwise the script's reason.
 local function fault_of(list: { string }, faction: string?): string?
-	local legal = run.game.decks.legal
+	local legal: (({ string }, string?) -> (any, any))? = run.game.decks.legal
 	if not legal then
 		return nil
 	end

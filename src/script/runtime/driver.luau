@@ -109,6 +109,13 @@ local function set_up(at: any): ()
 		blame(game.setup, "setup must return the state, as a table, and may not end a turn or the game")
 	end
 	at.state = state
+	local example = run.example
+	if example then
+		at.seat = example.seat or at.seat
+		if example.setup then
+			(example.setup :: any)(state)
+		end
+	end
 end
 
 local function play_witnessed(at: any, move: any): ()
@@ -291,7 +298,7 @@ end
 local FOR_MEMORIES = for_learners(true, false)
 local FOR_TRAINING = { [true] = for_learners(true, true), [false] = for_learners(false, true) }
 
-local entry = {}
+local entry: { [string]: any } = files.checking(run, checks, guards, sentence)
 
 function entry.load(chunk: any): any
 	run.doing = run.LOADING

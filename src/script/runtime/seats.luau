@@ -158,6 +158,9 @@ function seats.take(): ()
 		end
 		at.factions = table.freeze(factions)
 	end
+	for seat = 1, if run.told and spec.fixed_factions then run.seat_count else 0 do
+		api.tell("Seat %* has the faction %*.", seat, api.faction(seat))
+	end
 end
 
 return seats

@@ -181,8 +181,8 @@ fn a_roll_that_nobody_needs_again_does_not_stop_the_solver() {
 fn a_replay_tells_everything_or_one_seats_part() {
     let dir = written(
         "return { setup = function() new_pile('hand', 1) add('hand', 'ace') return {} end, turn = function()
-           ask_secretly(1, 'bid', { 'sealed' })
-           ask(2, 'call', { 'aloud' })
+           ask_secretly(1, 'bid', { 'sealed', 'sealed too' })
+           ask(2, 'call', { 'aloud', 'aloud too' })
            tell('Something else.')
            peek(2, 'hand')
            ask(2, 'wait', { 'wait' })
@@ -198,6 +198,7 @@ fn a_replay_tells_everything_or_one_seats_part() {
         let story = dir.ask(&format!("replay @g.luau {flag}")).unwrap().to_text();
         let parts = ["chooses sealed", "chooses aloud", "sees ace", "A whisper."];
         assert_eq!(parts.map(|part| story.contains(part)), heard, "{story}");
+        assert!(!story.contains("chooses wait"), "{story}");
     }
     assert_says(&dir.refusal("replay @g.luau --seat 3"), "--seat");
 }

@@ -84,7 +84,7 @@ fn each_planted_flaw_is_found_with_and_without_the_solver() {
 #[test]
 fn a_sound_game_has_no_flaw_under_any_seed() {
     let audit = json("audit planted --training off --games 200k");
-    assert_eq!(topics(&audit, "sound").len(), 11, "{:#}", audit["findings"]);
+    assert_eq!(topics(&audit, "sound").len(), 12, "{:#}", audit["findings"]);
     assert_exact(figure(&audit, "flaws", ""), 0.0);
     for seed in 2..6 {
         let audit = json(&format!("audit planted --training off --set listed=false --seed {seed}"));

@@ -5,8 +5,8 @@ use super::result::{RatedCard, RatedDeck};
 use super::tables::{DeckLab, EVEN, SCALE, Shares};
 use crate::error::Result;
 use crate::game::decks::{Card, Deck};
-use crate::lab::Doubt;
 use crate::lab::verdict::Verdict;
+use crate::lab::{Doubt, Thresholds};
 use crate::stats::Estimate;
 
 /// The parts of the budget: for picking the decks, for picking the replacements, and for each look at the two.
@@ -43,7 +43,8 @@ fn replacements(lab: &DeckLab, model: &Model, deck: &Deck, card: Card) -> Vec<De
 
 /// `deck` is the share of the card's deck against the mix. A figure within half of the leeway of an edge may count either way.
 fn verdict(worth: Estimate, deck: Estimate, in_mix: f64) -> Verdict {
-    let [dead, weak, strong] = [-1.0, -0.5, 1.0].map(|leeways| EVEN + leeways * SCALE.leeway());
+    let [dead, weak] = [1.0, 0.5].map(|leeways| EVEN - leeways * SCALE.leeway());
+    let strong = SCALE.at(Thresholds::USUAL.must_buy);
     match () {
         () if in_mix >= EVERYWHERE && worth.low >= strong => Verdict::TooStrong,
         () if in_mix >= EVERYWHERE && worth.value >= strong => Verdict::Undecided,
@@ -103,6 +104,7 @@ pub fn rate(
             .min(1.0),
         decks: home.zip(other).map(Into::into),
         worth: None,
+        share: None,
     };
     let mut cards = Vec::from_iter((0..).zip(homes.into_iter().zip(others)).map(unrated));
     let mut shares = Shares::default();
@@ -125,6 +127,7 @@ pub fn rate(
             else {
                 continue;
             };
+            card.share = Some(with);
             let worth = with.minus_independent(without).plus(EVEN).clamped(0.0, 1.0);
             (card.worth, card.verdict) = (Some(worth), verdict(worth, with, card.in_mix));
         }

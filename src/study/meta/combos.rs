@@ -44,9 +44,12 @@ pub fn find(
         let both = (*model.ranked(&homes).first()?).clone();
         let mut wanted = model.cards_for(&both, None);
         wanted.retain(|card| !pair.contains(card));
-        let [first, second, neither] = [&pair[1..], &pair[..1], &pair[..]]
-            .map(|unwanted| lab.space.without(&both, unwanted, &wanted));
-        Some((pair, [both.clone(), first?, second?, neither?]))
+        // Each card has a replacement of its own, which is the same whether or not the other is there.
+        let second = lab.space.without(&both, &pair[..1], &wanted)?;
+        let neither = lab.space.without(&second, &pair[1..], &wanted)?;
+        wanted.sort_by_key(|&card| neither.copies_of(card) <= second.copies_of(card));
+        let first = lab.space.without(&both, &pair[1..], &wanted)?;
+        Some((pair, [both, first, second, neither]))
     };
     let trials = Vec::from_iter(suspects(model, cards).into_iter().filter_map(trial));
     let mut shares = Shares::default();

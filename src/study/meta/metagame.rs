@@ -10,7 +10,7 @@ use crate::catalogue::Player;
 use crate::error::{Kind, Result};
 use crate::game::decks::{Card, Deck};
 use crate::lab::Doubt;
-use crate::lab::strength::{LearnerStrength, moves};
+use crate::lab::strength::moves;
 use crate::lab::verdict::Verdict;
 use crate::stats::{self, Estimate};
 use crate::study::plans::{PathsVerdict, Standing};
@@ -19,10 +19,10 @@ use crate::study::plans::{PathsVerdict, Standing};
 const FINALISTS: usize = 10;
 /// The pilot of the findings starts again from its first training, and practises with the finalists for so many stages.
 pub const STAGES_OF_PRACTICE: usize = 2;
-/// The parts of the budget: for all finalists, and then the close ones; for the shares against the mix; for the given
+/// The parts of the budget: for all finalists, and then the close ones; for each look at the shares against the mix; for the given
 /// decks; and for one more search, with its fresh games.
 const MEETINGS: [f64; 2] = [0.04, 0.08];
-const SHARES: f64 = 0.05;
+const SHARES: [f64; 4] = [0.025, 0.025, 0.04, 0.06];
 const GIVEN: f64 = 0.03;
 const FURTHER: [f64; 2] = [0.03, 0.01];
 /// A duel counts as even in the mix if it is this close, and is not shown to be otherwise.
@@ -65,17 +65,32 @@ fn rate(
     let all =
         Vec::from_iter(decks.iter().map(|one| one.0.clone()).filter(|deck| !is_the_mix(deck)));
     let (mut shares, mut weaker) = (Shares::default(), Shares::default());
-    let (games, confidence) = (lab.games(SHARES), lab.confidence().shared_by(decks.len()));
-    shares.play(lab, &all, mix, games / 2)?;
-    let is_open =
-        |deck: &&Deck| Standing::of(shares.of(deck, confidence), SCALE) == Standing::Undecided;
-    let open = Vec::from_iter(all.iter().filter(is_open).cloned());
-    shares.play(lab, if open.is_empty() { &all } else { &open }, mix, games / 2)?;
+    let (mut open, mut confidence) = (all.clone(), lab.confidence());
+    for part in SHARES {
+        shares.play(lab, &open, mix, lab.games(part))?;
+        // An archetype's verdict hangs on its best list, so the further games go to those.
+        let merit = |(deck, weight): &(Deck, f64)| (*weight, shares.of(deck, confidence).value);
+        let mut leaders: Vec<Deck> = Vec::new();
+        let mut ranked = Vec::from_iter(decks);
+        ranked
+            .sort_by(|one, other| merit(other).partial_cmp(&merit(one)).expect("they are numbers"));
+        for (deck, _) in ranked {
+            leaders
+                .extend((!leaders.iter().any(|leader| leader.is_like(deck))).then(|| deck.clone()));
+        }
+        confidence = lab.confidence().shared_by(leaders.len());
+        leaders.retain(|deck| !is_the_mix(deck));
+        open = leaders.clone();
+        open.retain(|deck| Standing::of(shares.of(deck, confidence), SCALE) == Standing::Undecided);
+        if open.is_empty() {
+            break;
+        }
+    }
     if let Some(player) = lab.panel.weaker() {
         lab.doing("Asking a weaker player");
         let pilot = lab.pilot.clone();
         practise(lab, player, practised)?;
-        weaker.play(lab, &all, mix, games / LearnerStrength::RECHECK)?;
+        weaker.play(lab, &all, mix, lab.games(SHARES[0]))?;
         lab.pilot = pilot;
     }
     let rated = |(deck, weight): &(Deck, f64)| {
@@ -101,15 +116,21 @@ fn archetypes(lab: &DeckLab, model: &Model, decks: &[RatedDeck]) -> Vec<Archetyp
     }
     let archetype = |lists: &Vec<usize>| {
         let (leader, rows) = (&decks[lists[0]].deck, lab.space.game.card_rows());
-        let is_common = |card: Card| {
+        // A card names it less well if a better archetype has it, and then the more others do.
+        let commonness = |card: Card| {
             let others = groups
                 .iter()
-                .filter(|other| other[0] != lists[0] && decks[other[0]].deck.has(card));
-            rows[usize::from(card)].is_staple || 2 * others.count() >= groups.len()
+                .map(|other| other[0])
+                .filter(|&other| other != lists[0] && decks[other].deck.has(card));
+            (
+                rows[usize::from(card)].is_staple,
+                others.clone().any(|other| other < lists[0]),
+                2 * others.count() >= groups.len(),
+            )
         };
         let mut key = model.cards_for(leader, None);
         key.retain(|&card| leader.has(card));
-        key.sort_by_key(|&card| is_common(card));
+        key.sort_by_key(|&card| commonness(card));
         let standing = [Standing::Viable, Standing::Undecided]
             .into_iter()
             .find(|&best| lists.iter().any(|&list| decks[list].standing == best));

@@ -102,11 +102,11 @@ impl Meta {
         part: f64,
         work: impl FnOnce(&mut DeckLab) -> Result<T>,
     ) -> Result<T> {
-        let (game, legality) = (&lab.entry.spec, (lab.entry.legality)(lab.rules)?);
+        let (game, legality) = (&lab.entry.spec, lab.entry.legality(lab.rules)?);
         let space = DeckSpace {
             game,
             spec: game.decks.as_ref().expect("it has decks"),
-            legality: &*legality,
+            legality: &legality,
         };
         let budget = ((part * self.budget(&lab) as f64) as u64).max(LEAST_GAMES);
         caught(|| work(&mut DeckLab::new(lab, space, panel, budget)))?

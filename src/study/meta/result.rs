@@ -39,6 +39,8 @@ pub struct RatedCard {
     pub in_mix: f64,
     /// The best deck that was found with it, and the same with its best replacement.
     pub decks: Option<[Deck; 2]>,
+    /// That of the first of those against the mix.
+    pub share: Option<Estimate>,
     /// An even share, plus what the first of those wins more than the second against the mix.
     pub worth: Option<Estimate>,
 }

@@ -92,7 +92,7 @@ fn no_deck_of_a_small_pool_gains_two_points_on_the_mix() {
 #[test]
 fn a_strong_card_a_useless_one_a_combo_and_a_ring_are_all_found() {
     let dir =
-        game(8, 1, &format!("{}Titan,grey,21\nDud,grey,0\nFuse,grey,7\nKeg,grey,7\n", ring()));
+        game(8, 1, &format!("{}Titan,grey,26\nDud,grey,0\nFuse,grey,7\nKeg,grey,7\n", ring()));
     for seed in 1..=3 {
         let found = ask(&dir, &format!("--games 300k --seed {seed}"));
         let [titan, dud] = ["titan", "dud"].map(|name| named(&found["items"], name));
@@ -107,7 +107,7 @@ fn a_strong_card_a_useless_one_a_combo_and_a_ring_are_all_found() {
             [&titan["in_mix"], &dud["in_mix"]].map(|part| part.as_f64().unwrap().round()),
             [1.0, 0.0]
         );
-        assert_near(&titan["worth"], 0.605, 0.005);
+        assert_near(&titan["worth"], 0.655, 0.005);
         let is_flawed =
             |card: &&Value| ["too-strong", "dead"].contains(&card["verdict"].as_str().unwrap());
         let flawed = found["items"].as_array().unwrap().iter().filter(is_flawed);
@@ -127,7 +127,7 @@ fn ruled() -> TestDir {
 #[test]
 fn a_deck_that_rules_is_levelled_by_one_change_and_its_lists_are_read_again() {
     let dir = ruled();
-    let found = ask(&dir, "--set bite=0 --games 150k --fix @new.csv --out @out");
+    let found = ask(&dir, "--set bite=0 --games 300k --fix @new.csv --out @out");
     assert_eq!(found["verdict"], "dominant");
     assert_says(found["answer"][0].as_str().unwrap(), "One deck rules, “red 0 and red");
     let changes = found["fix"]["changes"].as_array().unwrap();

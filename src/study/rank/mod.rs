@@ -19,6 +19,7 @@ mod repair;
 mod result;
 mod rows;
 mod sampled;
+mod slips;
 mod staples;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use prices::{Column, stepped};
 pub use question::{Rank, SheetCopy, taught};
 pub use repair::{Figure, Gain, numbers_of};
 pub use result::{CardRanking, Factions, Fix, Group, RankResult, RankedCard, Ranking, Test};
+pub use slips::Slip;
 
 use super::{Study, since};
 use crate::error::Result;
@@ -53,6 +55,8 @@ impl Study for Rank {
         let is_to_be_fixed = !self.copies.is_empty() && executor.go_on().is_ok();
         let fix = is_to_be_fixed.then(|| self.fix(&experiment, &ranking)).transpose()?;
         Ok(RankResult {
+            // The script is read again for these, and may be in the middle of an edit by now.
+            slips: slips::find(&experiment, &ranking).unwrap_or_default(),
             ranking,
             fix,
             players: players.unwrap_or_default(),

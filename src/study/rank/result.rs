@@ -218,6 +218,8 @@ impl Fix {
 }
 
 pub struct RankResult {
+    /// By the place of a weak or dead card, what may be wrong with the script.
+    pub slips: Vec<(usize, super::Slip)>,
     pub ranking: Ranking,
     pub fix: Option<Fix>,
     /// See [`crate::study::since::players`].

@@ -41,7 +41,7 @@ fn a_broken_card_is_priced_and_the_rest_are_judged_with_it_repaired() {
     assert_eq!(axe["fair_range"], serde_json::json!({ "from": 6, "to": 6 }));
     assert_eq!(row(&ranking, "cap")["verdict"], "dead");
     assert_eq!(row(&ranking, "cap")["repaired"][0], "axe");
-    assert_says(&said(&ranking), "It should cost 6 coins, not 1.");
+    assert_says(&said(&ranking), "should cost 6 coins, not 1.");
     assert_says(&said(&ranking), "judged with Axe at 6 coins");
     assert!(
         ranking["dominated"]

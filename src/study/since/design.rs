@@ -13,7 +13,7 @@ const SMALL: usize = 6;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Design {
-    /// See [`Entry::texts`].
+    /// See [`crate::script::Script::texts`].
     texts: Vec<(String, String)>,
     rows: Vec<Row>,
     /// Those that are in no sheet.
@@ -148,7 +148,7 @@ impl Design {
             }
         });
         Self {
-            texts: entry.texts.clone(),
+            texts: entry.script.as_ref().map_or(Vec::new(), |script| script.texts()),
             rows: entry
                 .spec
                 .sheets()

@@ -17,7 +17,7 @@ use crate::game::decks::{Card, Deck};
 use crate::game::{GameSpec, Settings};
 use crate::input::names::{self, quote};
 use crate::input::surroundings::portable;
-use crate::lab::strength::{APART, LearnerStrength};
+use crate::lab::strength::{APART, LEAST_TRAINING, LearnerStrength};
 use crate::lab::verdict::Verdict;
 use crate::lab::{Lab, Level};
 use crate::learn::Trained;
@@ -35,8 +35,6 @@ const SEEDS: [u32; 3] = [1, 2, 1 ^ APART];
 /// The parts of a first study's training and games that follow a small edit, and any other.
 const AFTER_A_SMALL_EDIT: Parts = Parts { training: 0.1, games: 0.16 };
 const AFTER_A_LARGE_EDIT: Parts = Parts { training: 0.35, games: 0.5 };
-/// Fewer games would not change a player's mind.
-const LEAST_TRAINING: u64 = 1000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Parts {

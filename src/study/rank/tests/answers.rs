@@ -102,7 +102,7 @@ fn an_audit_and_worth_draw_on_answers_and_deals() {
     assert_says(&dir.refusal("worth @g.luau well --prices 1..3"), "is for items");
     assert_says(
         &dir.refusal("rank @g.luau --fix @new.csv"),
-        "no cards, items or factions to repair",
+        "no cards, items, factions or sheets to repair",
     );
 }
 

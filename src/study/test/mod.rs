@@ -1,5 +1,10 @@
 //! `test`: does this game keep the engine's rules?
 
+pub mod coverage;
+mod invariants;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 
 use super::Study;
@@ -9,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::executor::{Cost, Executor};
 use crate::failure::caught;
 use crate::game::Value;
+use crate::script::Unreached;
 
 /// The games that are checked at each table under the default rules.
 const DEFAULT_RULES_GAMES: u64 = 20;
@@ -36,13 +42,15 @@ pub struct TestResult {
     pub unfinished_games: u64,
     /// The indices of the events that happened in none of the counted games.
     pub unseen_events: Vec<usize>,
+    /// Only for a game with no problems.
+    pub unreached: Vec<Unreached>,
 }
 
-/// A break of the engine's rules, and the game of the usual seed that shows it.
+/// A break of the engine's rules or of the script's own checks.
 pub struct RuleViolation {
     pub error: Error,
-    pub variant: Variant,
-    pub game_number: u64,
+    /// The table and the number of a game of the usual seed that shows it. An example has none.
+    pub game: Option<(Variant, u64)>,
 }
 
 impl Study for Test {
@@ -89,14 +97,16 @@ impl Study for Test {
                         match caught(|| table.play(Seed::USUAL, numbers, &mut results)) {
                             Ok(()) => tally.add(&results, &mut Vec::new()),
                             Err(error) => {
-                                let game_number = results.latest_game();
-                                problems.push(RuleViolation { error, variant, game_number });
+                                let game = Some((variant, results.latest_game()));
+                                problems.push(RuleViolation { error, game });
                             }
                         }
                         tallies.push(tally);
                     }
                     Ok(_) => {}
-                    Err(error) => problems.push(RuleViolation { error, variant, game_number }),
+                    Err(error) => {
+                        problems.push(RuleViolation { error, game: Some((variant, game_number)) })
+                    }
                 }
             }
             executor.go_on()?;
@@ -107,12 +117,30 @@ impl Study for Test {
             }
         }
 
+        if let Some(script) = &entry.script {
+            if problems.is_empty() && script.invariants > 0 {
+                problems = invariants::breaches(entry, executor, &rule_sets)?;
+            }
+            problems.extend(
+                script
+                    .failed_examples()
+                    .into_iter()
+                    .map(|error| RuleViolation { error, game: None }),
+            );
+        }
+        let unreached = if problems.is_empty() {
+            coverage::unreached(entry, executor, &rule_sets)?
+        } else {
+            Vec::new()
+        };
+
         let total = |measure| tallies.iter().map(|tally| tally.sums(measure).sum).sum::<u128>();
         let counted_games: u64 = tallies.iter().map(Tally::games).sum();
         Ok(TestResult {
             rule_sets: rule_sets.len(),
             checked_games,
             remarks,
+            unreached,
             problems: without_repeats(problems),
             counted_games,
             unfinished_games: counted_games - total(Measure::Finished) as u64,
@@ -126,9 +154,9 @@ impl Study for Test {
 /// Two problems are the same if they arise at one place and differ only in their numbers.
 fn without_repeats(mut problems: Vec<RuleViolation>) -> Vec<RuleViolation> {
     let mut seen = BTreeSet::new();
-    problems.retain(|RuleViolation { error, .. }| {
+    problems.retain(|RuleViolation { error, game }| {
         let cause = error.cause.replace(|letter: char| letter.is_ascii_digit(), "");
-        seen.insert((cause, error.place.clone()))
+        game.is_none() || seen.insert((cause, error.place.clone()))
     });
     problems
 }

@@ -1,0 +1,127 @@
+//! A person at the table, in the terminal and over HTTP. `tests/browser/` has the page itself.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Stdio;
+
+use super::{answer, play, playtest};
+
+const GAMES: &str = "scenarios/games";
+
+#[test]
+fn a_table_has_each_seats_things_together_and_fits_the_terminal() {
+    let shown = play(&format!("play {GAMES}/deck-builder.luau"), b"1\n1\n");
+    let (others, yours) = shown.split_once("Seat 1 (you)").unwrap();
+    assert!(
+        others.contains("Penny ×46")
+            && others.contains("Chart Room – action, cost 4, draws 3")
+                == others.contains("Chart Room ×10")
+    );
+    let rival = others.rsplit_once("Seat 2\n").unwrap().1;
+    assert!(
+        rival.contains("hand: 5 hidden") && !rival.contains("aside") && !rival.contains("Shilling"),
+        "{rival}"
+    );
+    assert!(yours.contains("* owned: ") && !shown.contains('_'), "{shown}");
+    assert!(shown.lines().all(|line| line.chars().count() <= 100));
+}
+
+#[test]
+fn a_board_is_drawn_and_a_move_can_be_taken_back() {
+    let shown = play(&format!("play {GAMES}/hex.luau --set size=3"), b"1 3\nback\n3, 1\n");
+    let boards = Vec::from_iter(shown.split("board:").skip(1).map(|rest| {
+        String::from_iter(
+            rest.lines().skip(2).take(3).flat_map(|row| row.split_whitespace().skip(1)),
+        )
+    }));
+    assert_eq!([&boards[0], &boards[2]], ["........."; 2]);
+    assert!(
+        boards[1].starts_with("..1*")
+            || boards[1].contains("2*") && boards[1].matches('1').count() == 1,
+        "{shown}"
+    );
+    assert!(shown.contains("Seat 1 plays row 3, column 1."));
+}
+
+#[test]
+fn finished_games_are_added_to_a_log_that_logs_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("plays.csv").display().to_string();
+    let wins = (1..=4).filter(|seed| {
+        let shown = play(
+            &format!("play {GAMES}/duel.luau --seed {seed} --log {log}"),
+            "1\n".repeat(200).as_bytes(),
+        );
+        shown.contains("That is you.")
+    });
+    let wins = wins.count();
+    play(&format!("play {GAMES}/duel.luau --log {log}"), b"quit\n");
+    let read: serde_json::Value =
+        serde_json::from_str(&answer(&format!("logs {log} --json"))).unwrap();
+    assert_eq!(read["plays"], 4);
+    assert_eq!(
+        std::fs::read_to_string(&log)
+            .unwrap()
+            .lines()
+            .filter(|row| row.contains(",you,") && row.contains(",x,"))
+            .count(),
+        wins
+    );
+
+    std::fs::write(&log, "name,cost\nAxe,3\n").unwrap();
+    assert_eq!(playtest(&format!("play pig --log {log}")).output().unwrap().status.code(), Some(2));
+    assert_eq!(std::fs::read_to_string(&log).unwrap(), "name,cost\nAxe,3\n");
+}
+
+#[test]
+fn the_page_is_only_for_its_own_address_and_has_no_secret_of_another_seat() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "return { setup = function()
+            for seat, card in { 'mine', 'unseen' } do new_pile('hand' .. seat, seat) add('hand' .. seat, card) end
+            tell_only(2, 'whispered')
+            return {}
+        end, turn = function(_, seat) if ask(seat, 'go', { 'on', 'stop' }) == 'stop' then win(seat) end end }";
+    std::fs::write(folder.path().join("g.luau"), script).unwrap();
+    let mut server = playtest("play g.luau --browser")
+        .current_dir(&folder)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut said = String::new();
+    BufReader::new(server.stdout.take().unwrap()).read_line(&mut said).unwrap();
+    let address = said.split(' ').nth(1).unwrap().strip_prefix("http://").unwrap();
+    let (host, root) = address.split_at(address.find('/').unwrap());
+    let ask = |line: &str, headers: &str, body: &str| {
+        let (mut stream, mut reply) = (TcpStream::connect(host).unwrap(), String::new());
+        write!(
+            stream,
+            "{line} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
+        stream.read_to_string(&mut reply).unwrap();
+        reply
+    };
+    let (get, post, own) = (format!("GET {root}"), format!("POST {root}"), format!("Host: {host}"));
+    let refused = [
+        ask("GET /", &own, ""),
+        ask(&get, "Host: other.invalid", ""),
+        ask(&post, &own, "page=0&move=1"),
+        ask(&post, &format!("{own}\r\nOrigin: http://other.invalid"), "page=0&move=1"),
+    ];
+    let during = [ask(&get, &own, ""), ask(&format!("{get}replay"), &own, "")];
+    ask(&post, &format!("{own}\r\nOrigin: http://{host}"), "page=0&move=1");
+    let after = [ask(&get, &own, ""), ask(&format!("{get}replay"), &own, "")];
+    server.kill().and_then(|()| server.wait()).unwrap();
+
+    assert!(host.starts_with("127.0.0.1:") && root.len() > 32);
+    assert!(refused.iter().all(|reply| reply.starts_with("HTTP/1.1 403")), "{refused:?}");
+    assert!(during.iter().all(|page| page.contains("mine")
+        && !page.contains("unseen")
+        && !page.contains("whispered")));
+    assert!(
+        after[0].contains("That is you.")
+            && after[1].contains("whispered")
+            && after[1].contains("unseen")
+    );
+}
