@@ -45,7 +45,7 @@ fn kuhn_poker_costs_the_first_seat_an_eighteenth() {
 fn in_kuhn_poker_the_second_seat_bluffs_and_calls_one_time_in_three() {
     let solved = json(&format!("solve {KUHN}"));
     for (after, card, bold) in [("check", 1, 1.0 / 3.0), ("bet", 2, 1.0 / 3.0), ("bet", 1, 0.0)] {
-        let hand = format!("Seat 2 – hand: {card}");
+        let hand = format!("Seat 2 – hand: {card}.");
         let mut mixes = solved["strategy"].as_array().unwrap().iter();
         let mix = mixes
             .find(|mix| mix["after"][0] == after && mix["sees"].as_str().unwrap().contains(&hand));
