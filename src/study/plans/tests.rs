@@ -82,14 +82,14 @@ fn two_planted_paths_are_both_viable_and_neither_has_a_dead_card() {
 fn three_planted_paths_are_found_by_rank_train_and_audit_whatever_the_seed() {
     let dir = guilds([8, 8, 8]);
     let commands = [
-        format!("rank @g.luau {BRIEFLY} --seed 2"),
-        format!("rank @g.luau {BRIEFLY} --seed 3"),
-        "rank @g.luau --games 200k".into(),
-        "train @g.luau --games 30k".into(),
-        "audit @g.luau --only strategies".into(),
+        "rank @g.luau --level learned --training 6000 --games 300k --seed 2",
+        "rank @g.luau --level learned --training 6000 --games 300k --seed 3",
+        "rank @g.luau --games 200k",
+        "train @g.luau --games 30k",
+        "audit @g.luau --only strategies --level learned --training 6000 --games 300k",
     ];
     for command in commands {
-        let findings = json(&dir, &command);
+        let findings = json(&dir, command);
         assert_eq!(viable(&findings), ["bards", "monks", "smiths"], "{command}");
     }
 }

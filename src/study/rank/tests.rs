@@ -337,8 +337,9 @@ fn cards_with_no_price_are_ranked_with_no_call_in_the_script() {
     let power: u32 = dir.read("new.csv").lines().nth(1).unwrap()[4..].parse().unwrap();
     assert!((3..=4).contains(&power), "{power}");
 
-    let dud: i32 = dir.read("new.csv").lines().last().unwrap()[4..].parse().unwrap();
-    assert!((1..=3).contains(&dud), "{dud}");
+    // Each step below the best card costs a player who must play it several points.
+    let dud: u32 = dir.read("new.csv").lines().last().unwrap()[4..].parse().unwrap();
+    assert_eq!(dud, power);
 
     let worded = HAND
         .replace("= table.remove(deck", "= 'play ' .. table.remove(deck")

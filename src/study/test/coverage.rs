@@ -39,9 +39,10 @@ pub fn unreached(
     let Some(entry) = entry.covering()? else { return Ok(Vec::new()) };
     let script = entry.script.as_ref().expect("only a script is covered");
     let most = entry.spec.default_games / PART;
-    let first = [0..most / 16, most / 16..most].map(|games| (&rule_sets[0], games));
+    let [few, rest] = [0..most / 16, most / 16..most].map(|games| (&rule_sets[0], games));
     let others = rule_sets[1..].iter().map(|rules| (rules, 0..OTHER_RULES_GAMES));
-    for (rules, games) in first.into_iter().chain(others) {
+    // The long run comes last, as it cannot reach the lines that only other rules do.
+    for (rules, games) in [few].into_iter().chain(others).chain([rest]) {
         for variant in conformance::tables(&entry, rules) {
             play(
                 &entry,

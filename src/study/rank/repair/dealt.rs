@@ -242,7 +242,7 @@ impl Model<'_> {
         let Some(further) = stepped(&self.lab.entry.spec, rules, &lever.option, way) else {
             return Ok(false);
         };
-        let look = |rules| Balance::measure(self.lab, rules, &[], LEAST_GAMES);
+        let look = |rules| Balance::measure(self.lab, rules, &self.named, LEAST_GAMES);
         let here = look(rules)?;
         Ok(here.is_some() && here == look(&further)?)
     }
