@@ -8,6 +8,8 @@ use crate::game::Sides;
 use crate::measure::figures::Figures;
 use crate::measure::figures::part;
 use crate::measure::unfinished::MANY_UNFINISHED;
+use crate::stats::Estimate;
+use crate::study::audit::MANY_DRAWS;
 
 /// The level of play that the figures hold for.
 pub fn level(variant: &Variant) -> String {
@@ -39,6 +41,14 @@ pub fn level_by_side(variant: &Variant, sides: Sides) -> String {
             None => format!("between {} players", names[0]),
         },
         _ => format!("between {}", words::listed(&names)),
+    }
+}
+
+pub fn draws(rate: Estimate) -> String {
+    let written = rounded::rate(Some(rate));
+    match rate.value > MANY_DRAWS {
+        true => format!("Draws are common: {written} of games."),
+        false => format!("{} of games are drawn.", words::capitalised(&written)),
     }
 }
 

@@ -1,7 +1,6 @@
 //! The figures of one matchup, put into sentences, tables and charts.
 
-use super::phrases::length;
-use super::phrases::level_by_side;
+use super::phrases::{draws, length, level_by_side};
 use crate::catalogue::{Entry, Variant};
 use crate::explain::chart::{Chart, Mark, Plot};
 use crate::explain::exact;
@@ -154,9 +153,7 @@ impl Summary<'_> {
                 .map(|rate| words::capitalised(&rounded::rate(Some(rate))))
         };
         let mut sentences = Vec::new();
-        sentences.extend(
-            occurs(figures.full_draw_rate).map(|rate| format!("{rate} of games are drawn.")),
-        );
+        sentences.extend(figures.full_draw_rate.filter(|rate| rate.value > 0.0).map(draws));
         let (shared, how) = match figures.full_draw_rate {
             Some(_) => (figures.shared_win_rate, "part of the table shares the win"),
             None => (figures.draw_rate, "the win is shared"),

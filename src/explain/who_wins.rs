@@ -116,7 +116,7 @@ impl Table<'_> {
                 "Play goes on for ever in {} of games.",
                 rounded::rate(figures.endless_rate)
             )),
-            Some(_) => opening.say(format!("Draws are common: {} of games.", rounded::rate(draws))),
+            Some(draws) => opening.say(phrases::draws(draws)),
             None => opening.say(phrases::length(figures)),
         }
         let unfinished = figures.unfinished_rate.filter(|rate| rate.value > MANY_UNFINISHED);
@@ -219,17 +219,23 @@ impl Table<'_> {
     }
 
     fn checks(&self) -> Vec<Check> {
-        let fair = self
-            .contenders
-            .iter()
-            .map(|some| Check::new(format!("Fair {}s", some.noun), some.fairness()));
+        let check = |[aim, flaw]: [&str; 2], outcome| {
+            Check::new(if outcome == RangeVerdict::Fail { flaw } else { aim }, outcome)
+        };
+        let fair = self.contenders.iter().map(|some| {
+            let ((name, figure), _) = some.outlier();
+            let flaw = if figure.value > some.even() { "edge" } else { "handicap" };
+            let flaw = format!("{} {flaw}", words::possessive(&words::capitalised(name)));
+            check([&format!("Fair {}s", some.noun), &flaw], some.fairness())
+        });
+        let draws = self.draws().filter(|_| self.figures.terms != Terms::Table);
         let rates = [
-            ("Few draws", self.draws().filter(|_| self.figures.terms != Terms::Table), MANY_DRAWS),
-            ("Games end", self.figures.unfinished_rate, MANY_UNFINISHED),
+            (["Few draws", "Too many draws"], draws, MANY_DRAWS),
+            (["Games end", "Games that never end"], self.figures.unfinished_rate, MANY_UNFINISHED),
         ];
         let rates = rates
             .into_iter()
-            .filter_map(|(title, rate, most)| Some(Check::new(title, at_most(rate?, most))));
+            .filter_map(|(titles, rate, most)| Some(check(titles, at_most(rate?, most))));
         fair.chain(rates).collect()
     }
 }

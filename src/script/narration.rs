@@ -19,14 +19,27 @@ impl Scripted {
     }
 
     /// The sentence with each name of several words, such as `chart_room`, as its sheet has it or else with spaces.
+    /// A name of one word could be a plain word, so it gets its title only in a list of names.
     pub(super) fn with_titles(&self, sentence: &str) -> String {
         let is_in_a_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let titled = |piece: &str| {
-            let name = piece.trim_end_matches(|letter| !is_in_a_name(letter));
-            let row = name.contains('_').then(|| row_named(&self.script.spec, name)).flatten();
-            row.map_or(piece.replace('_', " "), |row| row.title.clone() + &piece[name.len()..])
+        let pieces = Vec::from_iter(sentence.split_inclusive(|letter| !is_in_a_name(letter)));
+        let name = |place: usize| pieces[place].trim_end_matches(|letter| !is_in_a_name(letter));
+        let row = |place: usize| row_named(&self.script.spec, name(place));
+        let starts_a_list = |place: usize| {
+            matches!(pieces[place..], [first, " ", _, ..] if first.ends_with(','))
+                && row(place).is_some()
+                && row(place + 2).is_some()
         };
-        sentence.split_inclusive(|letter| !is_in_a_name(letter)).map(titled).collect()
+        let titled = |(place, piece): (usize, &&str)| {
+            let is_a_name = piece.contains('_')
+                || starts_a_list(place)
+                || place.checked_sub(2).is_some_and(starts_a_list);
+            match is_a_name.then(|| row(place)).flatten() {
+                Some(row) => row.title.clone() + &piece[name(place).len()..],
+                None => piece.replace('_', " "),
+            }
+        };
+        pieces.iter().enumerate().map(titled).collect()
     }
 }
 

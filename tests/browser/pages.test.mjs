@@ -43,7 +43,7 @@ const replay = written("replay.html", "replay", "scenarios/games/draft.luau");
 
 test("the scorecard is on the first screen, and it and the contents lead to sections", async () => {
   const page = await open(audit, { viewport: { width: 1200, height: 800 } });
-  const flaw = page.locator(".scorecard .fail", { hasText: "Fair seats" });
+  const flaw = page.locator(".scorecard .fail", { hasText: "The first seat's edge" });
   assert.ok((await flaw.boundingBox()).y < 800);
   const targets = await page.$$eval(".scorecard a, nav a", (links) => links.map((link) => document.querySelector(link.hash)?.tagName));
   assert.deepEqual([...new Set(targets)], ["H2"]);

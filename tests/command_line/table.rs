@@ -24,6 +24,9 @@ fn a_table_has_each_seats_things_together_and_fits_the_terminal() {
     );
     assert!(yours.contains("* owned: ") && !shown.contains('_'), "{shown}");
     assert!(shown.lines().all(|line| line.chars().count() <= 100));
+    assert!(shown.contains("Penny, Penny") && !shown.contains("penny, "), "{shown}");
+    let first_screen = shown.split_once("Your move:").unwrap().0;
+    assert_eq!(first_screen.matches("Penny – money").count(), 1, "{shown}");
 }
 
 #[test]

@@ -56,6 +56,11 @@ fn keys(question: &Question) -> (Vec<String>, bool) {
     }
 }
 
+/// The first card that a move names.
+fn card_of<'a>(question: &Question, place: usize, layout: &'a Layout) -> Option<&'a String> {
+    question.words(place).find_map(|word| Some(layout.faces.get_key_value(word)?.0))
+}
+
 impl Terminal<'_> {
     fn say(&mut self, indent: usize, text: &str) -> io::Result<()> {
         writeln!(self.output, "{}", wrapped(text, indent, indent + 2))
@@ -87,9 +92,15 @@ impl Terminal<'_> {
             if let Some((layout, before)) =
                 layouts.as_ref().filter(|_| !self.table.entry.spec.has_no_decisions)
             {
-                let new = Vec::from_iter(
-                    layout.faces.keys().filter(|&card| self.known.insert(card.clone())),
-                );
+                // The list of moves gives the faces of its own cards.
+                let is_a_move = |card: &String| {
+                    question.as_ref().is_some_and(|question| {
+                        (0..question.moves.len())
+                            .any(|place| card_of(question, place, layout) == Some(card))
+                    })
+                };
+                let new = layout.faces.keys().filter(|&card| self.known.insert(card.clone()));
+                let new = Vec::from_iter(new.filter(|card| !is_a_move(card)));
                 write!(
                     self.output,
                     "\n{}{}",
@@ -141,8 +152,8 @@ impl Terminal<'_> {
             return self.say(4, &keys.join(" "));
         }
         for (place, (key, name)) in keys.iter().zip(&question.moves).enumerate() {
-            let face = layout
-                .and_then(|layout| question.words(place).find_map(|word| layout.faces.get(word)));
+            let face =
+                layout.and_then(|layout| layout.faces.get(card_of(question, place, layout)?));
             let face = face.map(|face| face.line()).filter(|line| !line.is_empty());
             writeln!(
                 self.output,

@@ -68,7 +68,9 @@ impl Explain for Audit {
             }
         }
 
-        findings.details.extend(still_open(&result).into_iter().chain(weak_play::advice(&result)));
+        // With no flaw, the opening says what is open.
+        findings.details.extend(still_open(&result).filter(|_| !flaws.is_empty()));
+        findings.details.extend(weak_play::advice(&result));
 
         findings.tables.extend((!others.is_empty()).then(|| other_findings(others)));
         for check in &result.checks {
@@ -161,11 +163,15 @@ fn still_open(result: &AuditResult) -> Option<String> {
         return Some(format!("Of the findings below, {}.", words::listed(&open)));
     }
     Some(format!(
-        "Of the findings below, {}; `--games {}`{} may tell.",
+        "Of the findings below, {}; {} may tell.",
         words::listed(&open),
-        4 * result.budget,
-        if result.strength.is_some() { " or more `--training`" } else { "" }
+        more_play(result)
     ))
+}
+
+fn more_play(result: &AuditResult) -> String {
+    let training = if result.strength.is_some() { " or more `--training`" } else { "" };
+    format!("`--games {}`{training}", 4 * result.budget)
 }
 
 fn flaw_in_full(context: &AuditContext, flaw: &Finding, wording: &Wording) -> String {

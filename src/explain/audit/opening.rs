@@ -4,6 +4,7 @@ use super::wording::{AuditContext, Wording};
 use crate::explain::findings::Check;
 use crate::explain::opening::Opening;
 use crate::explain::{rounded, words};
+use crate::lab::verdict::Verdict;
 use crate::measure::bounds::RangeVerdict;
 use crate::study::audit::balance::{Among, Balance, Edge};
 use crate::study::audit::{AuditResult, Evidence, Finding, FindingStatus, Topic};
@@ -148,7 +149,7 @@ pub fn opening(
             _ if open == withheld => {
                 "Change nothing yet: the findings below say what play could tell.".into()
             }
-            _ => format!("Change nothing yet; `--games {}` may settle more.", 4 * result.budget),
+            _ => format!("Change nothing yet; {} may settle more.", super::more_play(result)),
         });
         return opening;
     };
@@ -168,9 +169,23 @@ pub fn opening(
     opening
 }
 
+/// A flaw by name, for the scorecard.
+fn flaw_title(context: &AuditContext, finding: &Finding) -> String {
+    let named = match &finding.evidence {
+        Evidence::Item(worth) => cards(context, finding)
+            .map(|(cards, _)| format!("{}: {cards}", worth.judged.verdict.label())),
+        Evidence::Answers(question, flaws, _) => question.sentence(flaws),
+        Evidence::Dealt(deal, objective) => deal.sentence(&Verdict::FLAWS, *objective),
+        _ => None,
+    };
+    words::capitalised(named.unwrap_or_else(|| flaw(context, finding).0).trim_end_matches('.'))
+}
+
 pub fn check(context: &AuditContext, finding: &Finding) -> Option<Check> {
     let outcome = match finding.status {
-        FindingStatus::Flaw => RangeVerdict::Fail,
+        FindingStatus::Flaw => {
+            return Some(Check::new(flaw_title(context, finding), RangeVerdict::Fail));
+        }
         FindingStatus::Undecided | FindingStatus::OverBudget => RangeVerdict::Undecided,
         FindingStatus::Sound => RangeVerdict::Pass,
         FindingStatus::Noted | FindingStatus::NotApplicable => return None,

@@ -135,8 +135,7 @@ fn details(compare: &Compare, result: &CompareResult) -> Vec<String> {
     match &result.ranges {
         Some(ranges) => details
             .extend(ranges.iter().map(|(metric, range)| sentences::range(main, *metric, range))),
-        None => details
-            .extend((1..main.rows.len()).map(|variant| usual(sentences::effects(main, variant)))),
+        None => details.extend(sentences::effects(main).into_iter().map(usual)),
     }
     details.extend(sentences::attribution(&result.main).map(usual));
     if !compare.variant.has_one_player() && !compare.variant.rotate {

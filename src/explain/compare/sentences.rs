@@ -17,8 +17,25 @@ fn some_titled(comparison: &Comparison, variants: &[usize]) -> String {
     words::any_of(variants.iter().map(|&variant| title(comparison, variant)).collect(), MAX_NAMED)
 }
 
-/// What changed and what did not, from the first variant to this one.
-pub fn effects(comparison: &Comparison, variant: usize) -> String {
+/// What changed and what did not, from the first variant to each of the others. What holds for all of them is said once.
+pub fn effects(comparison: &Comparison) -> Vec<String> {
+    let each =
+        Vec::from_iter((1..comparison.rows.len()).map(|variant| effects_of(comparison, variant)));
+    let is_common = |sentence: &String| {
+        each.len() > 1 && each.iter().all(|sentences| sentences[1..].contains(sentence))
+    };
+    let own = each.iter().map(|sentences| {
+        Vec::from_iter(sentences.iter().filter(|one| !is_common(one)).cloned()).join(" ")
+    });
+    let common = each.first().into_iter().flatten().filter(|one| is_common(one));
+    let common = Vec::from_iter(common.cloned()).join(" ");
+    let common =
+        (!common.is_empty()).then(|| format!("The rest holds for each of these. {common}"));
+    own.chain(common).collect()
+}
+
+/// The sentences on one variant. The first names it.
+fn effects_of(comparison: &Comparison, variant: usize) -> Vec<String> {
     let spec = &comparison.spec;
     let name = title_beside(comparison, variant, 0);
     let first = title_beside(comparison, 0, variant);
@@ -26,9 +43,9 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
         comparison.rows[variant].against_first.as_ref().filter(|contrast| !contrast.is_identical)
     else {
         let games = words::counted(comparison.rows[variant].sample.tally.games(), "game");
-        return format!(
+        return vec![format!(
             "The change to {name} never came into play: in {games}, not one differed from its twin with {first}."
-        );
+        )];
     };
     let moved = Vec::from_iter(Shift::all(comparison, [0, variant]).iter().map(Shift::clause));
     let mut sentence = format!("With {name} in place of {first}, ");
@@ -39,8 +56,9 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
     } else {
         format!("{}.", moved.join("; "))
     };
+    let mut sentences = vec![sentence];
     if let Some((_, rate)) = contrast.changed {
-        sentence += &format!(" The result changes in {} of games.", rounded::rate(Some(rate)));
+        sentences.push(format!("The result changes in {} of games.", rounded::rate(Some(rate))));
     }
     let events = |effect| {
         let moved = comparison
@@ -71,10 +89,10 @@ pub fn effects(comparison: &Comparison, variant: usize) -> String {
         ("Inconclusive:", with(Effect::Inconclusive)),
     ] {
         if !Vec::is_empty(&parts) {
-            sentence += &format!(" {lead} {}.", words::some_of(parts, MAX_NAMED));
+            sentences.push(format!("{lead} {}.", words::some_of(parts, MAX_NAMED)));
         }
     }
-    sentence
+    sentences
 }
 
 /// The figures whose differences may be down to the order in which moves are listed.

@@ -119,10 +119,10 @@ fn factions(entry: &Entry, ranking: &Ranking, factions: &Factions, prefix: &str)
 
 fn of_the_rest(entry: &Entry, ranking: &Ranking, prefix: &str) -> impl Iterator<Item = Chart> {
     let (objective, factor) = (ranking.objective, ranking.objective.factor());
-    let chart = |name: &str, title: Option<String>, x_label: String, even: f64, rows: Vec<_>| {
+    let chart = |name: &str, title: String, x_label: String, even: f64, rows: Vec<_>| {
         (!rows.is_empty()).then(|| Chart {
             name: format!("{prefix}{name}"),
-            title: title.unwrap_or("None is shown to be too strong or weak".into()),
+            title,
             caption: format!(
                 "{}, under {} play, with 95% intervals.",
                 entry.spec.title(),
@@ -154,14 +154,16 @@ fn of_the_rest(entry: &Entry, ranking: &Ranking, prefix: &str) -> impl Iterator<
     };
     let choices = chart(
         "choices",
-        ranking.choices.iter().find_map(|question| question.sentence(&Verdict::FLAWS)),
+        (ranking.choices.iter().find_map(|question| question.sentence(&Verdict::FLAWS)))
+            .unwrap_or("No named answer is shown to be too strong or weak".into()),
         format!("The worth of one use, {unit}"),
         ranking.scale.even(),
         answers.collect(),
     );
     let deals = chart(
         "dealt",
-        ranking.deals().iter().find_map(|deal| deal.sentence(&Verdict::FLAWS, objective)),
+        (ranking.deals().iter().find_map(|deal| deal.sentence(&Verdict::FLAWS, objective)))
+            .unwrap_or("Nothing that is dealt is shown to be too strong or weak".into()),
         objective.axis().into(),
         ranking.deals().first().map_or(0.0, |deal| deal.even),
         dealt.collect(),

@@ -7,6 +7,7 @@ use super::tables::forced;
 use super::{charts, figures};
 use crate::catalogue::Entry;
 use crate::explain::Findings;
+use crate::explain::chart::Chart;
 use crate::explain::findings::TextTable;
 use crate::explain::words::{self, capitalised, counted, some_of};
 use crate::game::Settings;
@@ -66,20 +67,24 @@ fn outcome(before: &[JudgedRow], after: &[JudgedRow], test: Test) -> String {
     let left =
         Vec::from_iter(left.iter().map(|row| format!("{} ({})", row.title, row.verdict.label())));
     let flaws = before.iter().filter(|row| row.verdict.is_a_flaw()).count();
-    let open = after.iter().filter(|row| row.verdict == Verdict::Undecided).count();
     let test = if test == Test::TrainedOn { "A brief test" } else { "A fresh test" };
-    let mut sentence = match left.len() {
-        0 => format!("{test} of the new numbers finds no flaw, where there were {flaws}"),
+    let were = if flaws == 1 { "was" } else { "were" };
+    match left.len() {
+        0 => format!("{test} of the new numbers finds no flaw, where there {were} {flaws}."),
         count => format!(
-            "{test} of the new numbers finds {}, where there were {flaws}: {}",
+            "{test} of the new numbers finds {}, where there {were} {flaws}: {}.",
             counted(count as u64, "flaw"),
             some_of(left, 3)
         ),
-    };
-    if open > 0 {
-        sentence += &format!(". {open} {} undecided", is_or_are(open));
     }
-    sentence + "."
+}
+
+fn left_open(after: &[JudgedRow]) -> Option<String> {
+    let open = after.iter().filter(|row| row.verdict == Verdict::Undecided);
+    let open = Vec::from_iter(open.map(|row| row.title.clone()));
+    let are = is_or_are(open.len());
+    (!open.is_empty())
+        .then(|| format!("With the new numbers, {} {are} undecided.", some_of(open, MOST_NAMED)))
 }
 
 /// What the repair had to hold, before and after.
@@ -103,7 +108,7 @@ fn held(entry: &Entry, rankings: [&Ranking; 2]) -> Option<String> {
         },
     );
     let turns = both(&|ranking| ranking.seats.as_ref()?.games.mean_turns())
-        .map(|(old, new)| format!("a game's turns from {old:.0} to {new:.0}"));
+        .map(|(old, new)| format!("a game goes from {old:.0} turns to {new:.0}"));
     let clauses = Vec::from_iter([matchup, seat, turns].into_iter().flatten());
     (!clauses.is_empty()).then(|| capitalised(&words::listed(&clauses)) + ".")
 }
@@ -174,8 +179,9 @@ pub fn add(
     if let Some((after, test)) = &fix.after {
         let rows = [ranking, after].map(|of| of.rows(&entry.spec));
         let outcome = outcome(&rows[0], &rows[1], *test);
-        findings.opening.consequence = Some(words::first_sentence(&outcome).into());
-        sentences.extend([outcome].into_iter().chain(held(entry, [ranking, after])));
+        findings.opening.consequence = Some(outcome.clone());
+        sentences.push(outcome);
+        sentences.extend(left_open(&rows[1]).into_iter().chain(held(entry, [ranking, after])));
         let change = |gain: &Gain| {
             let values = [&rank.rules, &fix.rules].map(|rules| rules.get(&gain.option).to_string());
             [
@@ -190,7 +196,14 @@ pub fn add(
             fix.gains.iter().map(change),
         );
         findings.tables.splice(..0, [changes, table(entry, ranking, fix, [&rows[0], &rows[1]])]);
-        findings.charts.extend(charts::all(entry, after, "repaired-"));
+        let mut today = findings.details.split_off(1 + findings.news.len());
+        today.retain(|sentence| !findings.opening.holds(sentence));
+        findings.charts.extend(
+            charts::all(entry, after, "repaired-").into_iter().map(|chart| Chart {
+                title: format!("After the repair: {}", chart.title),
+                ..chart
+            }),
+        );
         figures::add_data(&mut findings.data, entry, after, "repaired");
         findings.notes.push("The changes for the worst flaws come first. Each gain was measured with the changes before it made, and a faction's with all the others, so rank the game again if you take only some.".into());
         findings.notes.extend(after.strength.as_ref().map(|_| match test {
@@ -198,10 +211,8 @@ pub fn add(
             Test::Corrected => "The new numbers were tested on other dice, by two further trainings from nothing. Those were for nearly the same numbers, and then trained on for the last changes.".into(),
             _ => "The new numbers were tested by two further trainings from nothing, on other dice.".into(),
         }));
-        let today = findings.details.split_off(1 + findings.news.len()).join(" ");
-        findings
-            .notes
-            .splice(..0, (!today.is_empty()).then(|| format!("With today's numbers: {today}")));
+        let today = (!today.is_empty()).then(|| format!("Before the repair: {}", today.join(" ")));
+        findings.notes.splice(..0, today);
     }
     if !fix.beyond_repair.is_empty() {
         let cards = some_of(

@@ -74,6 +74,18 @@ impl Deck {
             && self.faction.zip(other.faction).is_none_or(|(own, other)| own == other)
     }
 
+    /// The places of these decks, by archetype. They come best first, and each joins the first archetype whose best it is like.
+    pub fn by_archetype<'a>(decks: impl IntoIterator<Item = &'a Self>) -> Vec<Vec<usize>> {
+        let mut groups: Vec<(&Self, Vec<usize>)> = Vec::new();
+        for (place, deck) in decks.into_iter().enumerate() {
+            match groups.iter_mut().find(|(best, _)| best.is_like(deck)) {
+                Some((_, places)) => places.push(place),
+                None => groups.push((deck, vec![place])),
+            }
+        }
+        groups.into_iter().map(|(_, places)| places).collect()
+    }
+
     /// Decks as the value of a player's parameter, such as `0+0+4@1|2+3+3`.
     pub fn typed<'a>(decks: impl IntoIterator<Item = &'a Self>) -> String {
         let typed = |deck: &Self| {

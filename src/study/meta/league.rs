@@ -111,9 +111,10 @@ impl League {
                 .map(|(deck, (weight, share))| (deck.clone(), weight, share.value)),
         );
         all.sort_by(|one, other| other.1.total_cmp(&one.1).then(other.2.total_cmp(&one.2)));
+        let archetypes = Deck::by_archetype(all.iter().map(|(deck, ..)| deck));
         let merit = |place: usize| {
-            let (deck, weight, share) = &all[place];
-            let leads = !all[..place].iter().any(|better| better.0.is_like(deck));
+            let (_, weight, share) = &all[place];
+            let leads = archetypes.iter().any(|lists| lists[0] == place);
             share + weight + if leads { 3.0 * SCALE.leeway() } else { 0.0 }
         };
         let mut places = Vec::from_iter(0..all.len());

@@ -70,17 +70,13 @@ fn rate(
         shares.play(lab, &open, mix, lab.games(part))?;
         // An archetype's verdict hangs on its best list, so the further games go to those.
         let merit = |(deck, weight): &(Deck, f64)| (*weight, shares.of(deck, confidence).value);
-        let mut leaders: Vec<Deck> = Vec::new();
         let mut ranked = Vec::from_iter(decks);
         ranked
             .sort_by(|one, other| merit(other).partial_cmp(&merit(one)).expect("they are numbers"));
-        for (deck, _) in ranked {
-            leaders
-                .extend((!leaders.iter().any(|leader| leader.is_like(deck))).then(|| deck.clone()));
-        }
-        confidence = lab.confidence().shared_by(leaders.len());
-        leaders.retain(|deck| !is_the_mix(deck));
-        open = leaders.clone();
+        let archetypes = Deck::by_archetype(ranked.iter().map(|(deck, _)| deck));
+        confidence = lab.confidence().shared_by(archetypes.len());
+        open = archetypes.iter().map(|lists| ranked[lists[0]].0.clone()).collect();
+        open.retain(|deck| !is_the_mix(deck));
         open.retain(|deck| Standing::of(shares.of(deck, confidence), SCALE) == Standing::Undecided);
         if open.is_empty() {
             break;
@@ -107,13 +103,7 @@ fn rate(
 
 /// The `decks` have the best first.
 fn archetypes(lab: &DeckLab, model: &Model, decks: &[RatedDeck]) -> Vec<Archetype> {
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (place, one) in decks.iter().enumerate() {
-        match groups.iter_mut().find(|lists| decks[lists[0]].deck.is_like(&one.deck)) {
-            Some(lists) => lists.push(place),
-            None => groups.push(vec![place]),
-        }
-    }
+    let groups = Deck::by_archetype(decks.iter().map(|one| &one.deck));
     let archetype = |lists: &Vec<usize>| {
         let (leader, rows) = (&decks[lists[0]].deck, lab.space.game.card_rows());
         // A card names it less well if a better archetype has it, and then the more others do.

@@ -122,9 +122,10 @@ impl Meta {
             (EVEN - SCALE.leeway()..before - SCALE.leeway() / 2.0).contains(&step.share)
         });
         let merit = |step: &Step| {
-            if step.share <= level { step.size } else { f64::from(u16::MAX) + step.share }
+            (step.share > level, if step.share > level { step.share } else { step.size })
         };
-        Ok(all.into_iter().min_by(|one, other| merit(one).total_cmp(&merit(other))))
+        let by_merit = |one: &Step, other: &Step| merit(one).partial_cmp(&merit(other));
+        Ok(all.into_iter().min_by(|one, other| by_merit(one, other).expect("they are numbers")))
     }
 
     fn change_once(

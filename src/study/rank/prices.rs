@@ -92,6 +92,8 @@ pub struct Point {
     pub is_taken: bool,
     /// Whether at least half as many seats are offered it as are today.
     pub is_offered: bool,
+    /// How many choices of a game offer it, if it is a card.
+    pub offers: Option<f64>,
     /// Whether the players trained on for it.
     is_trained: bool,
 }
@@ -187,6 +189,7 @@ impl<'a> Curve<'a> {
                     appeal,
                     is_taken,
                     is_offered: afford >= 0.5,
+                    offers: uptake.map(|(uptake, _)| uptake.offers as f64 / usual.games as f64),
                     is_trained,
                 })
             }
@@ -290,7 +293,14 @@ pub fn find_fair_prices(
     let appeal = part(ranked.evidence.appeal);
     curve.points.insert(
         0,
-        Some(Point { size: worth, appeal, is_taken, is_offered: true, is_trained: false }),
+        Some(Point {
+            size: worth,
+            appeal,
+            is_taken,
+            is_offered: true,
+            offers: None,
+            is_trained: false,
+        }),
     );
     let reach = reach(today.into());
     let lowest = ranked

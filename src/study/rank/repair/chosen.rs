@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::lab::verdict::OFTEN;
 use crate::stats::Estimate;
 use crate::study::rank::experiment::Experiment;
-use crate::study::rank::prices::{Curve, Number, Point, reach};
+use crate::study::rank::prices::{Curve, Number, reach};
 use crate::study::rank::result::Ranking;
 use crate::study::rank::trial::{Conditions, FINEST};
 
@@ -15,6 +15,8 @@ use crate::study::rank::trial::{Conditions, FINEST};
 const MOST_NUMBERS: usize = 3;
 /// Unless its column is named, a number other than a price moves by at most this multiple of itself, and 1.
 const MOST_GROWTH: f64 = 2.0;
+/// Nor may it leave a card on offer in less than this part of the choices that offered it, as a supply of one would.
+const LEAST_OFFERS: f64 = 0.5;
 
 /// One number of a row, moved.
 struct Step {
@@ -85,7 +87,27 @@ impl Mender<'_> {
         })
     }
 
-    /// It must still be taken afterwards, or the change would be a ban.
+    /// Whether players could no longer have it after so many steps, or would not want to. Today's number is never a ban,
+    /// so a change that went too far can be taken back.
+    fn is_a_ban(&self, curve: &Curve, number: &Number, steps: i64, mending: &Mending) -> bool {
+        let (lab, flaw) = (self.lab, self.flaw);
+        let (Some(point), Some(rules)) = (curve.point(steps), curve.rules_at(steps)) else {
+            return true;
+        };
+        if number.value(lab, &rules) == number.value(lab, &mending.today) {
+            return false;
+        } else if matches!(number, Number::Price(_)) {
+            return !point.is_taken;
+        }
+        // Learners are taught prices, and go on taking a card from habit whatever else changes. It must then still be missed.
+        let is_a_habit = lab.is_sampled() && !flaw.probe.is_dealt && !flaw.cards.is_empty();
+        let offers = point.offers.zip(curve.point(0).and_then(|point| point.offers));
+        let is_withheld = offers.is_some_and(|(now, before)| now < LEAST_OFFERS * before);
+        !point.is_taken
+            || (is_a_habit && point.size.value < lab.real_choice())
+            || (is_withheld && !mending.is_told())
+    }
+
     fn weaken(&self, number: &Number, ceiling: f64, mending: &Mending) -> Result<Found> {
         let Self { lab, flaw, conditions, flaws_left } = *self;
         let mut curve =
@@ -95,13 +117,6 @@ impl Mender<'_> {
         let is_mended = |size: Estimate| (size.value + size.high) / 2.0 < ceiling - 1e-9;
         let Some(before) = curve.at(0)?.filter(|&size| !is_mended(size)) else {
             return Ok(Found::Needless);
-        };
-        // Learners are taught prices, and go on taking a card from habit whatever else changes. It must then still be missed.
-        let is_taken = |point: &Point| {
-            let is_seen =
-                matches!(number, Number::Price(_)) || !lab.is_sampled() || flaw.probe.is_dealt;
-            point.is_taken
-                && (is_seen || flaw.cards.is_empty() || point.size.value >= lab.real_choice())
         };
         let mut found = Vec::new();
         for (way, most) in self.ways(&curve, number, mending) {
@@ -114,17 +129,17 @@ impl Mender<'_> {
                 continue;
             }
             let far = curve.first_for_trained_players(way, most, is_mended)?;
-            let is_whole = |&steps: &i64| {
-                curve.point(steps).is_some_and(|point| is_taken(&point) && is_mended(point.size))
+            let size_at = |steps: i64| {
+                let point = curve.point(steps)?;
+                (!self.is_a_ban(&curve, number, steps, mending)).then_some((steps, point.size))
             };
+            let is_whole = |&steps: &i64| size_at(steps).is_some_and(|(_, size)| is_mended(size));
             if let Some(far) = far.filter(is_whole) {
                 found.extend(self.step(&curve, number, far, true, Figure::Worth));
                 break;
             }
-            let within =
-                curve.points.iter().filter(|&(&steps, _)| (1..=most).contains(&(way * steps)));
-            let taken =
-                within.filter_map(|(&steps, point)| Some((steps, point.filter(is_taken)?.size)));
+            let within = curve.points.keys().filter(|&steps| (1..=most).contains(&(way * steps)));
+            let taken = within.copied().filter_map(size_at);
             let least = (taken.filter(|&(_, size)| is_of_use(size))).min_by(|one, other| {
                 one.1.value.total_cmp(&other.1.value).then(one.0.abs().cmp(&other.0.abs()))
             });

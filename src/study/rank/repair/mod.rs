@@ -30,10 +30,11 @@ const ROUNDS: [(Test, f64, f64); 5] = [
     (Test::TrainedOn, 0.25, 0.2),
     (Test::Fresh, 0.15, 0.5),
     (Test::Corrected, 0.15, 0.5),
-    (Test::Corrected, 0.1, 0.25),
-    (Test::Corrected, 0.1, 0.25),
+    (Test::Corrected, 0.1, 0.35),
+    (Test::Corrected, 0.1, 0.35),
 ];
-/// The rounds after so many are only for what is dealt, which one number moves all of.
+/// The rounds after so many are only for what is dealt, and for what is too strong. They strengthen nothing, as that
+/// could go too far with no round left to take it back.
 const USUAL_ROUNDS: usize = 3;
 /// In a round, learners train on for at most so many cards' new numbers.
 const ADAPTATIONS: f64 = 4.0;
@@ -52,8 +53,8 @@ fn cost_of_mending(lab: &Experiment, level: Level, round: usize) -> Cost {
 /// Changes the numbers that are behind this ranking's flaws.
 fn mend(lab: &Experiment, ranking: &Ranking, mending: &mut Mending, round: usize) -> Result<()> {
     lab.executor.budget.stage("Mending", cost_of_mending(lab, lab.panel.level, round));
-    let flaws =
-        if round < USUAL_ROUNDS { flaws::of_choices(lab, ranking, mending) } else { Vec::new() };
+    let mut flaws = flaws::of_choices(lab, ranking, mending);
+    flaws.retain(|flaw| round < USUAL_ROUNDS || flaw.ceiling.is_some());
     let of_deals = dealt::miss(lab, ranking, mending);
     // What is dealt comes last, as the other changes bear on it, unless there may be no changes left by then.
     let first = flaws.partition_point(|flaw| mending.most.is_none() || flaw.miss > of_deals);
@@ -86,9 +87,6 @@ impl Search<'_> {
     /// Goes on from the `ranking` of the `lab`'s rules, with the rounds from this one on.
     fn go_on(&mut self, lab: &Experiment, ranking: &Ranking, round: usize) -> Result<()> {
         let Some(&(test, _, part)) = ROUNDS.get(round) else { return Ok(()) };
-        if round >= USUAL_ROUNDS && dealt::miss(lab, ranking, &self.mending) == 0.0 {
-            return Ok(());
-        }
         let test = if lab.is_sampled() { test } else { Test::Exact };
         mend(lab, ranking, &mut self.mending, round)?;
         let rules = self.mending.rules.clone();

@@ -31,6 +31,30 @@ fn a_card_that_no_affordable_price_mends_is_weakened_and_not_priced_out() {
 }
 
 #[test]
+fn a_card_is_not_mended_by_leaving_next_to_none_for_sale() {
+    // Six axes win 65% against none. A supply of 3 would bring that under 60%, and so would hide the card.
+    let script = "return { cards = 'c.csv', setup = function() return { power = { 0, 0 }, sold = 0, turns = 0 } end,
+        turn = function(state, seat)
+            local is_for_sale = cards.axe.cost <= 1 and state.sold < cards.axe.supply and may_buy(seat, 'axe')
+            if ask(seat, 'buy', if is_for_sale then { 'pass', 'axe' } else { 'pass' }) == 'axe' then
+                gain(seat, 'axe')
+                state.sold += 1
+                state.power[seat] += cards.axe.power
+            end
+            state.turns += 1
+            if state.turns == 12 then win(if roll(80) <= 40 + state.power[1] - state.power[2] then 1 else 2) end
+        end }";
+    let dir = game(script, "name,cost,supply,power\nAxe,1,12,2\n");
+    fix(&dir, "");
+    assert_eq!(numbers(&dir, "new.csv", 0), [1, 12, 1]);
+
+    // With no other number to change, the axe is left as it is.
+    let dir = game(&script.replace("cards.axe.power", "2"), "name,cost,supply\nAxe,1,12\n");
+    assert_eq!(fix(&dir, "")["beyond_repair"][0], "axe");
+    assert_eq!(numbers(&dir, "new.csv", 0), [1, 12]);
+}
+
+#[test]
 fn a_card_that_only_comes_to_rule_once_another_is_mended_is_mended_too() {
     let dir = game(SHOP, "name,cost,power\nAxe,1,6\nBow,1,5\n");
     let fix = fix(&dir, "");
