@@ -110,6 +110,14 @@ impl Entry {
         caught(|| lists.iter().try_for_each(|list| list.check(&legality)))?
     }
 
+    /// An error if the typed player names a deck that is not legal under the rules. Any other mistake in it is left to its reader.
+    pub fn check_deck_of(&self, typed: &str, rules: &Settings) -> Result<()> {
+        let parsed = self.spec.decks.as_ref().and_then(|_| {
+            Player::parse(typed, &self.spec, &self.strategies, &self.surroundings).ok()
+        });
+        self.check_lists(parsed.and_then(|(_, list)| list).as_slice(), rules)
+    }
+
     /// The same player, who is dealt one of these decks.
     pub fn bringing<'a>(
         &self,

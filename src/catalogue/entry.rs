@@ -13,7 +13,6 @@ use crate::engine::Matchup;
 use crate::engine::Seed;
 use crate::error::{Error, Result};
 use crate::failure::caught;
-use crate::game::decks::Decklist;
 use crate::game::{GameSpec, PlayerConfig, Rulebook, Settings, Value};
 use crate::input::names::{self, for_shell};
 use crate::input::numbers;
@@ -187,19 +186,7 @@ impl Entry {
     }
 
     pub fn player(&self, typed: &str) -> Result<Player> {
-        let (player, list) =
-            Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)?;
-        let is_new = |list: &Decklist| {
-            self.spec
-                .decks
-                .iter()
-                .flat_map(|decks| &decks.given)
-                .all(|given| given.deck != list.deck)
-        };
-        if let Some(list) = list.filter(is_new) {
-            self.check_lists(&[list], &self.spec.defaults())?;
-        }
-        Ok(player)
+        Ok(Player::parse(typed, &self.spec, &self.strategies, &self.surroundings)?.0)
     }
 
     /// Our `learned`, even in a game with a strategy of that name. With no number of `games`, it

@@ -416,6 +416,7 @@ impl Player {
     pub fn retyped(&self, assignments: impl IntoIterator<Item = String>) -> String {
         let (name, arguments) = split(&self.name);
         let mut arguments: Vec<String> = arguments.into_iter().map(String::from).collect();
+        arguments.retain(|argument| !argument.is_empty());
         for assignment in assignments {
             arguments.retain(|argument| argument.split('=').next() != assignment.split('=').next());
             arguments.push(assignment);

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::play::{Played, ask};
 use super::seeds::{Seed, Streams};
 use crate::game::{
-    Chance, Event, Layout, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats, Turn,
-    Unobserved, take_step,
+    Chance, Event, Face, Layout, Observation, Observer, Picture, Playable, Seat, SeatResult, Seats,
+    Turn, Unobserved, take_step,
 };
 use crate::input::source::printable;
 use crate::players::{Decision, Strategy, results_of};
@@ -63,7 +63,7 @@ impl Question {
         self.as_json.0["question"].as_str().map(|asked| printable(&asked.replace('_', " ")))
     }
 
-    fn parts(&self, place: usize) -> &[Value] {
+    pub fn parts(&self, place: usize) -> &[Value] {
         let chosen = &self.as_json.1[place];
         chosen.as_array().map_or(std::slice::from_ref(chosen), Vec::as_slice)
     }
@@ -71,6 +71,11 @@ impl Question {
     /// The texts in the move at this place, any of which may name a card.
     pub fn words(&self, place: usize) -> impl Iterator<Item = &str> {
         self.parts(place).iter().filter_map(Value::as_str)
+    }
+
+    /// The name and the face of the first card that the move at this place names.
+    pub fn card<'a>(&self, place: usize, layout: &'a Layout) -> Option<(&'a String, &'a Face)> {
+        self.words(place).find_map(|word| layout.faces.get_key_value(word))
     }
 
     /// The row and the column, counted from 0, if the move at this place is a cell of a board.

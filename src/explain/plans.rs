@@ -170,9 +170,8 @@ impl Paths {
                 format!("{count} are viable: {}.", some_of(viable, MOST_NAMED))
             }
             PathsVerdict::Ring(ring) => {
-                let beaten = ring[1..].iter().chain(&ring[..1]).map(|&plan| titles[plan].as_str());
-                let beaten = Vec::from_iter(beaten).join(", which beats ");
-                format!("The plans beat each other in a ring: {} beats {beaten}.", titles[ring[0]])
+                let ring = super::words::ring(ring, |plan| titles[plan].clone());
+                format!("The plans beat each other in a ring: {ring}.")
             }
             PathsVerdict::Undecided => {
                 let mut open = with(Standing::Undecided);

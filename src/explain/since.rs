@@ -6,6 +6,7 @@ use super::Findings;
 use super::findings::TextTable;
 use super::words::{capitalised, counted, listed, possessive, some_of};
 use crate::input::names::{quote, shortened};
+use crate::lab::Level;
 use crate::lab::verdict::Verdict;
 use crate::study::since::{Difference, JudgedRow, Moved, Since};
 
@@ -74,6 +75,20 @@ fn of_plans([opened, closed]: &[Vec<&str>; 2], noun: &str) -> Option<String> {
     let clauses = [clause(opened, "now viable"), clause(closed, "no longer viable")];
     let clauses = Vec::from_iter(clauses.into_iter().flatten());
     (!clauses.is_empty()).then(|| capitalised(&(clauses.join(", and ") + ".")))
+}
+
+/// Other players can move a verdict with no edit at all.
+pub fn add_level(findings: &mut Findings, since: &Since, level: Level) {
+    if since.snapshot.level != level {
+        let caveat = format!(
+            "The earlier verdicts were under {} play and these are under {} play, which may be why any has moved.",
+            since.snapshot.level.key(),
+            level.key()
+        );
+        findings.opening.caveats.insert(0, caveat.clone());
+        findings.details.insert(findings.news.len(), caveat.clone());
+        findings.news.push(caveat);
+    }
 }
 
 /// Puts what has moved before the rest of the findings. `written` words a row's figure.

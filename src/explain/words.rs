@@ -140,3 +140,9 @@ pub fn rest_on(findings: &mut Findings, entry: &Entry, rules: &Settings) {
         crate::input::names::for_shell(name)
     ));
 }
+
+/// `A beats B, which beats C, which beats A`.
+pub fn ring(places: &[usize], name: impl Fn(usize) -> String) -> String {
+    let beaten = places[1..].iter().chain(&places[..1]).map(|&place| name(place));
+    format!("{} beats {}", name(places[0]), Vec::from_iter(beaten).join(", which beats "))
+}

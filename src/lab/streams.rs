@@ -1,4 +1,4 @@
-//! The seeds of games that no finding is measured on, so that none is picked and measured on the same dice.
+//! Seeds apart from a study's own, so that nothing is picked and measured on the same dice.
 
 use crate::engine::Seed;
 

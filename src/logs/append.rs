@@ -3,17 +3,22 @@
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use chrono::{DateTime, Utc};
+
+pub use super::headings::Role;
+use super::headings::sure_role;
 use super::starter::starter;
 use crate::error::{Error, Result};
 use crate::game::GameSpec;
 use crate::input::names::{self, quote};
-use crate::input::sheet::Sheet;
+use crate::input::sheet::{Sheet, inert};
 use crate::input::source::bytes_in;
 
 const MAX_MEGABYTES: u64 = 50;
 /// A log is added to only if it has these columns, as those of `new log` do.
-const NEEDED: [&str; 4] = ["play", "player", "seat", "winner"];
+const NEEDED: [Role; 4] = [Role::Play, Role::Player, Role::Seat, Role::Winner];
 
 /// A log as it now is.
 pub struct Log {
@@ -21,7 +26,8 @@ pub struct Log {
     /// What must be written before any new row: a header, or the end of the last line.
     start: Vec<u8>,
     separator: u8,
-    headings: Vec<String>,
+    /// That of each column, if it is the first of its role.
+    roles: Vec<Option<Role>>,
     next_play: u64,
 }
 
@@ -43,18 +49,23 @@ impl Log {
                 .delimiter(separator)
                 .from_reader(text.as_bytes())
                 .into_records();
-            let mut rows = rows.flatten().map(|row| Vec::from_iter(row.iter().map(names::word)));
-            let headings = rows.find(|row| {
-                NEEDED.iter().all(|needed| row.iter().any(|heading| heading == needed))
+            let mut rows = rows.flatten();
+            let roles = rows.find_map(|row| {
+                let mut roles = Vec::new();
+                for role in row.iter().map(|heading| sure_role(heading, spec)) {
+                    roles.push(role.filter(|_| !roles.contains(&role)));
+                }
+                NEEDED.iter().all(|&needed| roles.contains(&Some(needed))).then_some(roles)
             })?;
-            let of_plays = headings.iter().position(|heading| heading == NEEDED[0])?;
-            let last =
-                rows.filter_map(|row| row.get(of_plays)?.parse::<u64>().ok()).max().unwrap_or(0);
+            let of_plays = roles.iter().position(|&role| role == Some(Role::Play))?;
+            let number =
+                |row: csv::StringRecord| names::word(row.get(of_plays)?).parse::<u64>().ok();
+            let last = rows.filter_map(number).max().unwrap_or(0);
             Some(Self {
                 path: path.into(),
                 start: start.clone(),
                 separator,
-                headings,
+                roles,
                 next_play: last.saturating_add(1),
             })
         };
@@ -66,24 +77,22 @@ impl Log {
         b",;\t".iter().find_map(|&separator| read(separator)).filter(|_| is_text && has_a_folder).ok_or_else(|| {
             Error::input(format!("games cannot be added to {}", quote(&path.to_string_lossy()))).fix(format!(
                 "name a new .csv file in a folder that is there, or one in UTF-8 with the columns {}.",
-                names::listed(&NEEDED)
+                names::listed(&NEEDED.map(Role::name))
             ))
         })
     }
 
-    /// Each seat's row has a cell for some of the headings.
-    pub fn append(self, rows: &[Vec<(&str, String)>]) -> Result<()> {
-        let line = |cells: &Vec<(&str, String)>| {
-            let cell = |heading: &String| match cells
-                .iter()
-                .find(|cell| names::word(cell.0) == *heading)
-            {
-                Some((_, text)) if text.starts_with(['=', '+', '@']) => format!("'{text}"),
-                Some((_, text)) => text.clone(),
-                None if heading == NEEDED[0] => self.next_play.to_string(),
-                None => String::new(),
+    /// Each seat's row has a cell for some of the roles. The play's number and today's date are added.
+    pub fn append(self, rows: &[Vec<(Role, String)>]) -> Result<()> {
+        let today = DateTime::<Utc>::from(SystemTime::now()).date_naive();
+        let of_the_play =
+            [(Role::Play, self.next_play.to_string()), (Role::Date, today.to_string())];
+        let line = |cells: &Vec<(Role, String)>| {
+            let cell = |&role: &Option<Role>| {
+                let found = of_the_play.iter().chain(cells).find(|cell| Some(cell.0) == role);
+                found.map_or(String::new(), |(_, text)| inert(text))
             };
-            self.headings.iter().map(cell).collect()
+            self.roles.iter().map(cell).collect()
         };
         let bytes = [
             self.start.clone(),

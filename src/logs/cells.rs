@@ -138,11 +138,14 @@ pub fn mark(cell: &str) -> Option<bool> {
     match cell.to_lowercase().as_str() {
         "1" | "y" | "yes" | "true" | "x" | "*" | "✓" | "✔" | "w" | "win" | "won" | "winner"
         | "victory" => Some(true),
-        "0" | "n" | "no" | "false" | "l" | "lose" | "loss" | "lost" | "loser" | "defeat" => {
-            Some(false)
-        }
-        _ => None,
+        "0" | "n" | "no" | "false" => Some(false),
+        _ => is_a_loss(cell).then_some(false),
     }
+}
+
+/// A 0 or a `no` may be a box that nobody ticked, but these say that the play was lost.
+pub fn is_a_loss(cell: &str) -> bool {
+    matches!(cell.to_lowercase().as_str(), "l" | "lose" | "loss" | "lost" | "loser" | "defeat")
 }
 
 pub fn heads_a_summary(cell: &str) -> bool {

@@ -1,7 +1,7 @@
 //! What a heading of a log suggests that its column holds.
 
 use super::{Figure, Reading};
-use crate::game::MAX_SEATS;
+use crate::game::{GameSpec, MAX_SEATS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -164,6 +164,13 @@ pub fn recognise(heading: &str, reading: &Reading) -> Option<Column> {
     let role = if rest.is_empty() && has_prefix { Role::Player } else { role_of(&rest)? };
     (role.is_of_a_player() && (1..=MAX_SEATS).contains(&number))
         .then(|| Column { role, player: Some(number - 1) })
+}
+
+/// The role of a column in a log of this game with a row for each player, if the heading alone settles that.
+pub fn sure_role(heading: &str, game: &GameSpec) -> Option<Role> {
+    let column = recognise(heading, &Reading { game: Some(game), ..Reading::default() })?;
+    let is_unsure = UNSURE.contains(&&*words(heading).join(" "));
+    (column.player.is_none() && !is_unsure).then_some(column.role)
 }
 
 /// From a heading such as `Ada Score`: the role, and whose it is.

@@ -98,6 +98,8 @@ struct Draft {
     is_left_out: bool,
     /// Its winner is given as a draw.
     is_drawn: bool,
+    /// How many of those who took part are said to have lost.
+    losers: usize,
     problems: Vec<String>,
     /// What is wrong with who took part. In many plays, it shows that a column was misread.
     misfit: Option<sense::Misfit>,

@@ -98,6 +98,12 @@ fn seems_cooperative(plays: &[&Play]) -> bool {
     !won.is_empty() && !won.iter().any(|play| play.is_contested()) && !marks_only_draws
 }
 
+impl Draft {
+    fn is_lost_by_all(&self) -> bool {
+        self.losers >= self.play.participants.len().max(1) && self.play.winners() == 0
+    }
+}
+
 impl Log {
     pub(super) fn settle(
         &mut self,
@@ -110,7 +116,7 @@ impl Log {
         let plays = Vec::from_iter(drafts.iter().map(|draft| &draft.play));
         let is_lone = |play: &&Play| play.participants.len() <= 1;
         self.is_cooperative = drafts.iter().all(|draft| said(draft) == Some(Scoring::Cooperative))
-            || (seems_cooperative(&plays)
+            || ((seems_cooperative(&plays) || drafts.iter().all(|draft| draft.is_lost_by_all()))
                 && !drafts.iter().any(|draft| draft.is_drawn)
                 && (drafts.iter().all(|draft| said(draft).is_none()) || plays.iter().all(is_lone)));
         if self.is_cooperative {
@@ -119,8 +125,8 @@ impl Log {
         }
         let marks = WinnersByScore::of(plays.into_iter());
         for draft in drafts {
-            let (scoring, play) = (said(draft), &mut draft.play);
-            if scoring == Some(Scoring::Cooperative) {
+            let (scoring, is_lost, play) = (said(draft), draft.is_lost_by_all(), &mut draft.play);
+            if scoring == Some(Scoring::Cooperative) || is_lost {
                 play.participants.iter_mut().for_each(|one| one.has_won = false);
             } else if let Some(scores) = play.scores().filter(|_| play.winners() == 0) {
                 let scoring = scoring.map_or_else(|| marks.confirm_highest(), Ok)?;

@@ -229,6 +229,10 @@ impl<'a> Reader<'a> {
                 {
                     None
                 }
+                Some(false) if cells::is_a_loss(cell) && role == Role::Winner => {
+                    self.draft.losers += whose.len();
+                    Some(Vec::new())
+                }
                 Some(is_marked) => Some(if is_marked { whose } else { Vec::new() }),
                 None if cells::is_a_draw(cell) && role == Role::Winner => {
                     self.draft.is_drawn = true;

@@ -89,7 +89,7 @@ impl PlayPage<'_> {
             @if self.layout.is_none() { p { (question.position) } }
             @if listed.len() < question.moves.len() { p { "Pick a cell on the board." } }
             div.moves { @for (rank, &place) in listed.iter().enumerate() {
-                @let shown = self.layout.as_ref().and_then(|layout| question.words(place).find_map(|word| layout.faces.get(word)));
+                @let shown = self.layout.as_ref().and_then(|layout| question.card(place, layout)).map(|(_, face)| face);
                 button.card name="move" value=(place) autofocus[rank == 0] { (face(&question.moves[place], shown)) }
             } }
             @if let Some((adviser, place)) = self.hint {

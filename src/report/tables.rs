@@ -14,6 +14,7 @@ use crate::engine::{GameRecords, Seed};
 use crate::error::{Error, Result};
 use crate::game::{GameSpec, Outcome, Seat};
 use crate::input::names::quote;
+use crate::input::sheet::inert;
 use crate::input::surroundings::Surroundings;
 use crate::measure::Metric;
 use crate::measure::data::Data;
@@ -22,12 +23,6 @@ use crate::stored::{Draft, cannot_write};
 
 /// The version of both kinds of table. Columns may be added within a version.
 const FORMAT: u32 = 1;
-
-/// A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
-fn inert(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    format!("{}{text}", if is_formula { "'" } else { "" })
-}
 
 fn texts<T: AsRef<str>>(name: &str, texts: impl Iterator<Item = Option<T>>) -> Column {
     StringChunked::from_iter_options(name.into(), texts).into_series().into()

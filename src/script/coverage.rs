@@ -109,21 +109,11 @@ impl Script {
         let is_known = |word: &str| {
             self.code.mentions.has(word) || self.spec.card_rows().iter().any(|row| row.name == word)
         };
-        let further = self.sheets.iter().map(|(_, sheet)| sheet);
-        [&self.cards, &self.factions]
-            .into_iter()
-            .chain(further)
-            .flat_map(|sheet| sheet.unknown_words(is_known))
-            .collect()
+        self.all_sheets().flat_map(|sheet| sheet.unknown_words(is_known)).collect()
     }
 
     /// The file and the heading of each column that the script never names.
     pub fn unread_columns(&self) -> Vec<(String, String)> {
-        let further = self.sheets.iter().map(|(_, sheet)| sheet);
-        [&self.cards, &self.factions]
-            .into_iter()
-            .chain(further)
-            .flat_map(|sheet| sheet.unread_columns())
-            .collect()
+        self.all_sheets().flat_map(|sheet| sheet.unread_columns()).collect()
     }
 }

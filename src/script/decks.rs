@@ -10,7 +10,7 @@ use super::read::Script;
 use crate::error::{Error, Result};
 use crate::failure::caught;
 use crate::game::decks::{Card, Deck, DeckSpace, DeckSpec, Pool, read_lists};
-use crate::game::{GameSpec, PlayerConfig, Settings};
+use crate::game::{GameSpec, PlayerConfig, RowSpec, Settings};
 use crate::input::names::quote;
 use crate::input::source::printable;
 use crate::input::surroundings::Surroundings;
@@ -19,12 +19,7 @@ const MOST_CARDS: usize = 500;
 
 /// The declaration without its lists, and the file and worksheet of those.
 fn declared(part: &Part, game: &GameSpec) -> Result<(DeckSpec, Option<String>, Option<String>)> {
-    let whole = |key: &str| match part.number(key)? {
-        Some(number) if number.fract() != 0.0 || !(1.0..=MOST_CARDS as f64).contains(&number) => {
-            Err(part.wrong(key, &format!("a whole number from 1 to {MOST_CARDS}")))
-        }
-        number => Ok(number.map(|number| number as usize)),
-    };
+    let whole = |key: &str| part.count(key, MOST_CARDS);
     let size = whole("size")?.ok_or_else(|| part.wrong("size", "the number of cards in a deck"))?;
     let (copies, rows) = (whole("copies")?.unwrap_or(size).min(size), game.card_rows().len());
     part.has_function("legal", false)?;
@@ -75,6 +70,11 @@ impl Script {
         if spec.varied.is_empty() {
             return Err(none_is_legal);
         }
+        let common = |(card, row): (Card, &RowSpec)| {
+            let least = spec.varied.iter().map(|deck| deck.copies_of(card)).min();
+            least.filter(|_| !row.is_staple).unwrap_or(spec.copies)
+        };
+        spec.common = (0..).zip(self.spec.card_rows()).map(common).collect();
         self.spec.decks = Some(spec);
         Ok(())
     }

@@ -97,6 +97,15 @@ impl<'a> Part<'a> {
         }
     }
 
+    pub fn count(&self, key: &str, most: usize) -> Result<Option<usize>> {
+        match self.number(key)? {
+            Some(number) if number.fract() != 0.0 || !(1.0..=most as f64).contains(&number) => {
+                Err(self.wrong(key, &format!("a whole number from 1 to {most}")))
+            }
+            number => Ok(number.map(|number| number as usize)),
+        }
+    }
+
     pub fn list(&self, key: &str) -> Result<&'a [Json]> {
         let list = self.get(key);
         if list.is_null() {

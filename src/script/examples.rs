@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::declaration::Part;
 use super::game::Scripted;
-use super::json::{FUNCTION, as_text};
+use super::json::{FUNCTION, as_parts, as_text};
 use super::read::Script;
 use super::state::{Move, State};
 use crate::error::{Error, Result};
@@ -43,21 +43,14 @@ fn whole_numbers(part: &Part, key: &str) -> Result<Vec<u32>> {
 
 fn example(place: usize, declared: &Json, spec: &GameSpec) -> Result<Example> {
     let part = Part::of(declared, &format!("example {place}"), &KEYS)?;
-    let count = |key: &str, most: usize| match part.number(key)? {
-        Some(number) if number.fract() != 0.0 || !(1.0..=most as f64).contains(&number) => {
-            Err(part.wrong(key, &format!("a whole number from 1 to {most}")))
-        }
-        number => Ok(number.map(|number| number as u32)),
-    };
+    let count =
+        |key: &str, most| part.count(key, most).map(|count| count.map(|count| count as u32));
     let rules =
         Part::of(part.get("rules"), "`rules`", &[]).map(|_| part.get("rules").as_object())?;
     let rules = Vec::from_iter(
         rules.into_iter().flatten().map(|(key, value)| format!("{key}={}", as_text(value))),
     );
-    let answer = |answer: &Json| match answer {
-        Json::Array(parts) => Vec::from_iter(parts.iter().map(as_text)).join(" "),
-        whole => as_text(whole),
-    };
+    let answer = |answer: &Json| as_parts(answer).join(" ");
     let mut winners =
         (!part.get("winners").is_null()).then(|| whole_numbers(&part, "winners")).transpose()?;
     winners.iter_mut().for_each(|winners| winners.sort_unstable());

@@ -47,6 +47,13 @@ pub fn as_text(data: &Json) -> String {
     data.as_str().map_or_else(|| data.to_string(), String::from)
 }
 
+/// A move as text, part by part.
+pub fn as_parts(chosen: &Json) -> Vec<String> {
+    chosen
+        .as_array()
+        .map_or_else(|| vec![as_text(chosen)], |parts| parts.iter().map(as_text).collect())
+}
+
 fn is_list(table: TableRef) -> bool {
     table.len_as_row().is_some() || table.list().count() == table.entries().count()
 }

@@ -54,12 +54,23 @@ fn is_plain(data: &Json) -> bool {
 }
 
 /// Its rows, if it is a board. A table of a few figures for each seat is not one.
-pub fn board(data: &Json, seats: usize) -> Option<Vec<&Vec<Json>>> {
+fn board(data: &Json, seats: usize) -> Option<Vec<&Vec<Json>>> {
     let rows: Vec<_> = data.as_array()?.iter().map(Json::as_array).collect::<Option<_>>()?;
     let width = rows.first()?.len();
     let is_even = rows.iter().all(|row| row.len() == width && row.iter().all(is_plain));
     (is_even && rows.len().min(width) >= LEAST_SIDE && (rows.len() != seats || width == seats))
         .then_some(rows)
+}
+
+/// Whether a board anywhere in it has this row and column, counted from 1.
+pub fn has_cell(data: &Json, seats: usize, row: usize, column: usize) -> bool {
+    let is_within = |part| has_cell(part, seats, row, column);
+    match (board(data, seats), data) {
+        (Some(rows), _) => (1..=rows.len()).contains(&row) && (1..=rows[0].len()).contains(&column),
+        (_, Json::Array(entries)) => entries.iter().any(is_within),
+        (_, Json::Object(fields)) => fields.values().any(is_within),
+        _ => false,
+    }
 }
 
 struct Drawing<'a> {
@@ -243,7 +254,9 @@ impl Scripted {
         let mut drawing =
             Drawing { game: self, seats, layout: Layout { areas, ..Layout::default() } };
         // A score may count what is hidden.
-        let shows_scores = looking.is_none() || !self.secrets().hides_information;
+        let has_secrets = self.secrets().hides_information
+            || state.table.piles.hidden_sizes(seats).any(|size| size > 0);
+        let shows_scores = looking.is_none() || !has_secrets;
         let scores = crate::failure::caught(|| shows_scores.then(|| self.scores(state)).flatten())
             .ok()
             .flatten();

@@ -3,19 +3,15 @@
 use serde_json::Value as Json;
 
 use super::game::Scripted;
-use super::json::{as_text, to_json};
-use super::layout::{board, row_named, spaced};
+use super::json::{as_parts, to_json};
+use super::layout::{has_cell, row_named, spaced};
 use super::state::{Move, State};
 use crate::game::{Layout, Narration, Seat};
 use crate::input::source::printable;
 
 impl Scripted {
-    /// A move as text, part by part.
     pub(super) fn parts_of(&self, state: &State, chosen: Move) -> Vec<String> {
-        match self.move_as_json(state, chosen) {
-            Json::Array(parts) => parts.iter().map(as_text).collect(),
-            whole => vec![as_text(&whole)],
-        }
+        as_parts(&self.move_as_json(state, chosen))
     }
 
     /// The sentence with each name of several words, such as `chart_room`, as its sheet has it or else with spaces.
@@ -61,16 +57,9 @@ impl Narration for Scripted {
     fn in_words(&self, state: &State, chosen: Move) -> String {
         let (spec, mut parts) = (&self.script.spec, self.parts_of(state, chosen));
         let shared = to_json(state.peek(|words| &words.state)).unwrap_or_default();
-        let mut boards = shared
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(|(_, field)| board(field, self.configs.len()));
         if let [.., row, column] = &mut parts[..]
             && let (Ok(down), Ok(across)) = (row.parse::<usize>(), column.parse::<usize>())
-            && boards.any(|rows| {
-                (1..=rows.len()).contains(&down) && (1..=rows[0].len()).contains(&across)
-            })
+            && has_cell(&shared, self.configs.len(), down, across)
         {
             (*row, *column) = (format!("row {down},"), format!("column {across}"));
         }

@@ -105,17 +105,14 @@ impl Script {
         self.digest([self.code.tokens.to_string().as_str()].into_iter())
     }
 
+    pub(super) fn all_sheets(&self) -> impl Iterator<Item = &Cards> {
+        [&self.cards, &self.factions].into_iter().chain(self.sheets.iter().map(|(_, sheet)| sheet))
+    }
+
     fn digest<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Digest {
-        let further = self.sheets.iter().map(|(_, sheet)| sheet);
         let lists = self.spec.decks.iter().flat_map(|decks| &decks.given);
         let lists = lists.map(|list| format!("{} {:?}", list.name, list.deck));
-        let sheets = String::from_iter(
-            [&self.cards, &self.factions]
-                .into_iter()
-                .chain(further)
-                .map(Cards::contents)
-                .chain(lists),
-        );
+        let sheets = String::from_iter(self.all_sheets().map(Cards::contents).chain(lists));
         let start = Digest::default().with(super::ENGINE.into());
         texts
             .fold(start, |digest, text| digest.with_bytes(text.as_bytes()))

@@ -77,6 +77,49 @@ fn finished_games_are_added_to_a_log_that_logs_reads() {
 }
 
 #[test]
+fn a_lost_game_is_logged_under_the_sheets_own_headings_and_read_as_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let [game, log] =
+        ["g.luau", "plays.csv"].map(|name| folder.path().join(name).display().to_string());
+    let script = "return { cooperative = true, events = { play = 'Cards played' }, setup = function() return {} end,
+        scores = function() return { 3, 5 } end,
+        turn = function(_, seat) count('play', 14) if ask(seat, 'go', { 'a', 'b' }) == 'a' then lose() else win() end end }";
+    std::fs::write(&game, script).unwrap();
+    std::fs::write(&log, "Play,Day,Name,Seat,VP,Won,Cards played\n").unwrap();
+    for _ in 0..2 {
+        play(&format!("play {game} --log {log}"), b"a\n");
+    }
+    let written = std::fs::read_to_string(&log).unwrap();
+    let last = Vec::from_iter(written.lines().nth(3).unwrap().split(','));
+    assert_eq!([&last[..1], &last[2..]].concat(), ["2", "you", "1", "3", "lost", "14"]);
+    assert_eq!(last[1].len(), "2027-01-31".len());
+    let read: serde_json::Value =
+        serde_json::from_str(&answer(&format!("logs {log} --json"))).unwrap();
+    assert_eq!(read["win_rate"]["value"], 0.0, "{read:#}");
+}
+
+#[test]
+fn a_number_picks_from_the_list_and_no_score_gives_a_hidden_card_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("g.luau").display().to_string();
+    let script = "local function farm() return { { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 } } end
+        return { setup = function() new_pile('vault', 'nobody') add('vault', 81) return { farms = { farm(), farm() } } end,
+        scores = function() return { cards_in('vault')[1], 0 } end,
+        turn = function(_, seat)
+            tell('The bid is %*.', ask(seat, 'bid', { 2, 3, 4, 'pass' }))
+            ask(seat, 'sow', { { 1, 1 }, { 2, 3 } })
+            win(seat)
+        end }";
+    std::fs::write(&game, script).unwrap();
+    let shown = play(&format!("play {game}"), b"4\n");
+    assert!(
+        shown.contains("The bid is pass.") && shown.contains("Type a row and a column"),
+        "{shown}"
+    );
+    assert!(!shown.contains("81"), "{shown}");
+}
+
+#[test]
 fn the_page_is_only_for_its_own_address_and_has_no_secret_of_another_seat() {
     let folder = tempfile::tempdir().unwrap();
     let script = "return { setup = function()

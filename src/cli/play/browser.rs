@@ -43,6 +43,13 @@ impl Watcher<'_> {
         (self.times, self.notice) = (self.times(), String::new());
     }
 
+    /// An edit since this time may not be in the game at the table, and so is still news.
+    fn forget_edits_before(&mut self, read_at: SystemTime) {
+        self.forget_edits();
+        let since = read_at..SystemTime::now();
+        self.times.retain(|(_, time)| time.is_none_or(|time| !since.contains(&time)));
+    }
+
     /// Answers a visit for the script or for news of an edit. Any other is given back.
     fn serve(&mut self, visit: Visit) -> Option<Visit> {
         match visit.path.as_str() {
@@ -174,7 +181,7 @@ pub fn run(play: &Play, session: &Session) -> Result<()> {
         Watcher { play, catalogue: session.catalogue, times: Vec::new(), notice: String::new() };
     let mut is_up = false;
     for game in 0.. {
-        let catalogue = session.catalogue.afresh();
+        let (catalogue, read_at) = (session.catalogue.afresh(), SystemTime::now());
         let session = Session { catalogue: &catalogue, ..session.with(session.plan) };
         let played = caught(|| {
             play.at_the_table(&session.executor(None)?, |table| {
@@ -184,7 +191,7 @@ pub fn run(play: &Play, session: &Session) -> Result<()> {
                         server.address()
                     ))?;
                 }
-                watcher.forget_edits();
+                watcher.forget_edits_before(read_at);
                 sit(table, game, &server, &mut watcher)
             })
         });

@@ -20,7 +20,7 @@ use crate::game::{Seat, SeatResult, Sides};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
 use crate::lab::exact;
-use crate::logs::append::Log;
+use crate::logs::append::{Log, Role};
 use crate::request::setting::{GAME, RULES, SEED};
 use crate::request::{Request, replay};
 use crate::script::is_script;
@@ -92,6 +92,9 @@ impl Play {
                     .fix("give `-p` once for each seat but your own."));
             }
         };
+        for typed in players.iter().chain(&self.adviser) {
+            entry.check_deck_of(typed, &rules)?;
+        }
         for opponent in &players {
             let opponent = entry.player(opponent)?;
             if matches!(opponent.kind, PlayerKind::Learned(_))
@@ -229,32 +232,29 @@ impl Table<'_> {
             } else {
                 format!("{} {}", self.variant.players[seat.index()].name, seat.0 + 1)
             };
-            let winner = if !result.won {
-                ""
-            } else if is_a_draw {
-                "draw"
-            } else {
-                "x"
+            let winner = match result.won {
+                true if is_a_draw => "draw",
+                true => "x",
+                false if results.iter().any(|other| other.won) => "",
+                false => "lost",
             };
             let mut cells = vec![
-                ("player", player),
-                ("seat", (seat.0 + 1).to_string()),
-                ("winner", winner.into()),
-                ("version", format!("v{version:08x}")),
+                (Role::Player, player),
+                (Role::Seat, (seat.0 + 1).to_string()),
+                (Role::Winner, winner.into()),
+                (Role::Version, format!("v{version:08x}")),
             ];
             cells.extend(
-                session.faction(seat).map(|faction| ("faction", spec.factions[faction].clone())),
+                session
+                    .faction(seat)
+                    .map(|faction| (Role::Faction, spec.factions[faction].clone())),
             );
-            cells.extend(spec.teams.get(result.side).map(|team| ("team", team.clone())));
-            cells.extend(result.score.map(|score| ("score", score.to_string())));
+            cells.extend(spec.teams.get(result.side).map(|team| (Role::Team, team.clone())));
+            cells.extend(result.score.map(|score| (Role::Score, score.to_string())));
             if seat == Seat::FIRST {
-                cells.push(("turns", played.turns.to_string()));
-                cells.extend(
-                    spec.events
-                        .iter()
-                        .zip(sitting.events())
-                        .map(|(event, count)| (event.name.as_str(), count.to_string())),
-                );
+                cells.push((Role::Turns, played.turns.to_string()));
+                let counts = sitting.events().into_iter().enumerate();
+                cells.extend(counts.map(|(event, count)| (Role::Event(event), count.to_string())));
             }
             cells
         };

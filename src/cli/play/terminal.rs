@@ -32,18 +32,8 @@ enum Typed {
 
 /// What to type for each move. Moves that are numbers stand for themselves, as a second numbering would only mislead.
 fn keys(question: &Question) -> (Vec<String>, bool) {
-    let parts = |parts: &serde_json::Value| {
-        Vec::from_iter(
-            parts
-                .as_array()
-                .map_or(vec![parts], |parts| parts.iter().collect())
-                .iter()
-                .map(ToString::to_string),
-        )
-    };
-    let own = Vec::from_iter(
-        question.as_json.1.as_array().into_iter().flatten().map(|each| parts(each).join(" ")),
-    );
+    let as_typed = |place| Vec::from_iter(question.parts(place).iter().map(ToString::to_string));
+    let own = Vec::from_iter((0..question.moves.len()).map(|place| as_typed(place).join(" ")));
     let is_a_number = |name: &str| name.parse::<u32>().is_ok();
     match () {
         () if question.moves.iter().all(|name| is_a_number(name)) => (question.moves.clone(), true),
@@ -54,11 +44,6 @@ fn keys(question: &Question) -> (Vec<String>, bool) {
         }
         () => ((1..=question.moves.len()).map(|number| number.to_string()).collect(), false),
     }
-}
-
-/// The first card that a move names.
-fn card_of<'a>(question: &Question, place: usize, layout: &'a Layout) -> Option<&'a String> {
-    question.words(place).find_map(|word| Some(layout.faces.get_key_value(word)?.0))
 }
 
 impl Terminal<'_> {
@@ -95,8 +80,9 @@ impl Terminal<'_> {
                 // The list of moves gives the faces of its own cards.
                 let is_a_move = |card: &String| {
                     question.as_ref().is_some_and(|question| {
-                        (0..question.moves.len())
-                            .any(|place| card_of(question, place, layout) == Some(card))
+                        (0..question.moves.len()).any(|place| {
+                            question.card(place, layout).is_some_and(|own| own.0 == card)
+                        })
                     })
                 };
                 let new = layout.faces.keys().filter(|&card| self.known.insert(card.clone()));
@@ -152,9 +138,8 @@ impl Terminal<'_> {
             return self.say(4, &keys.join(" "));
         }
         for (place, (key, name)) in keys.iter().zip(&question.moves).enumerate() {
-            let face =
-                layout.and_then(|layout| layout.faces.get(card_of(question, place, layout)?));
-            let face = face.map(|face| face.line()).filter(|line| !line.is_empty());
+            let face = layout.and_then(|layout| question.card(place, layout));
+            let face = face.map(|(_, face)| face.line()).filter(|line| !line.is_empty());
             writeln!(
                 self.output,
                 "{}",
@@ -193,7 +178,10 @@ impl Terminal<'_> {
             let is_like = |word: &String| {
                 !names::word(typed).is_empty() && names::word(typed) == names::word(word)
             };
-            let exact = (0..moves.len()).find(|&place| is_any(&[&keys[place], &moves[place]]));
+            // The numbers of the list come first, as a move may itself be a number.
+            let exact = [&keys, moves]
+                .into_iter()
+                .find_map(|names| names.iter().position(|name| is_any(&[name])));
             if let Some(place) = exact.or_else(|| {
                 (0..moves.len()).find(|&place| {
                     (stand_for_themselves && keys[place].contains(' ') && is_like(&keys[place]))

@@ -8,11 +8,11 @@ mod tables;
 
 use super::words::{self, counted, percent};
 use super::{Explain, Findings, learning, since};
-use crate::catalogue::{Catalogue, Player};
+use crate::catalogue::{Catalogue, Entry, Variant};
 use crate::error::Result;
 use crate::game::GameSpec;
 use crate::game::decks::{self, Card, Deck, Decklist};
-use crate::input::names::{self, for_shell};
+use crate::input::names;
 use crate::input::numbers::round_down;
 use crate::study::meta::{Archetype, Meta, MetaResult, Metagame};
 use crate::study::plans::Standing;
@@ -35,8 +35,10 @@ impl<'a> Named<'a> {
         let mut named = Self { game, found, titles: Vec::new() };
         for (place, one) in found.decks.iter().enumerate() {
             let archetype = found.archetypes.iter().find(|archetype| {
-                found.decks[archetype.lists[0]].deck.is_like(&one.deck)
-                    && (archetype.lists.contains(&place) || place >= found.field.duels.len())
+                let best = &found.decks[archetype.lists[0]].deck;
+                let is_like =
+                    game.decks.as_ref().is_some_and(|spec| spec.are_alike(best, &one.deck));
+                archetype.lists.contains(&place) || (is_like && place >= found.field.duels.len())
             });
             let key = archetype.map(|archetype| {
                 Vec::from_iter(archetype.key.iter().take(2).map(|&card| named.card(card)))
@@ -123,14 +125,16 @@ impl<'a> Named<'a> {
         archetypes.map(outline).collect()
     }
 
-    fn notes(&self, pilot: &Player) -> Vec<String> {
-        let (found, game) = (self.found, for_shell(&self.game.name));
+    /// `table` has the player of every deck in each seat.
+    fn notes(&self, entry: &Entry, table: &Variant) -> Vec<String> {
+        let (found, mut table) = (self.found, entry.as_typed_here(table));
         let first = format!("deck=DIR/{FOUND_DECKS}#{}", names::word(&self.titles[0]));
+        table.players.iter_mut().for_each(|player| player.name = player.retyped([first.clone()]));
         let mut notes = vec![
-            "The mix is how often each deck would be played if nobody could gain by changing. A deck is viable within 5 points of even against it. Lists that have most of their cards in common are one archetype, and the table has its best.".into(),
+            "The mix is how often each deck would be played if nobody could gain by changing. A deck is viable within 5 points of even against it. Lists that have most of their cards in common, apart from staples, are one archetype, and the table has its best.".into(),
             "A card's worth is 50%, plus what its best deck wins more than the same deck with the replacement. It is too strong from 60%, if two thirds of the mix play it. It is weak under 47.5%, or if its best deck wins under 45% against the mix, and dead under 45%.".into(),
             format!("The search tried about {} in {}, so your players may find a better one.", counted(round_down(found.decks_tried), "deck"), counted(round_down(found.games), "game")),
-            format!("With `--out DIR`, the best lists are in `DIR/{FOUND_DECKS}`. To see the first: `playtest replay {game} -p {}`", for_shell(&pilot.retyped([first]))),
+            format!("With `--out DIR`, the best lists are in `DIR/{FOUND_DECKS}`. To see the first: `{}`", entry.command("replay", &table)),
         ];
         let unfinished = found.unfinished.filter(|rate| rate.value > 0.01);
         notes.extend(unfinished.map(|rate| {
@@ -150,13 +154,15 @@ impl Explain for Meta {
         findings.checks = named.checks();
         findings.tables = named.tables();
         findings.charts = named.charts("", panel.level);
-        findings.notes = named.notes(&panel.player);
+        findings.notes =
+            named.notes(entry, &entry.variant(self.rules.clone(), &[&panel.player.name], "")?);
         named.add_data(&mut findings.data, "today", panel);
 
         let (rows, plans) = (named.rows(), named.outlines(Standing::Viable));
         if let Some(earlier) = &self.since {
             let moved = earlier.moved_plans(&plans, &named.outlines(Standing::Beaten));
             since::add(&mut findings, earlier, &rows, moved, |row| percent(row.figure));
+            since::add_level(&mut findings, earlier, panel.level);
         }
         let snapshot = Snapshot {
             study: findings.study.into(),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Named;
 use crate::explain::Findings;
 use crate::explain::findings::TextTable;
-use crate::explain::rank::repair::contents;
+use crate::explain::rank::repair::{after_the_repair, contents};
 use crate::explain::rounded::percent;
 use crate::explain::words::{capitalised, listed, uncapitalised};
 use crate::lab::verdict::Verdict;
@@ -23,13 +23,15 @@ pub(super) fn add(
     let changes = Vec::from_iter(
         changed.iter().map(|(option, value)| format!("{} to {value}", game.option_title(option))),
     );
-    let is_flawed =
-        today.found.rules() || today.found.cards_with(Verdict::TooStrong).next().is_some();
+    let has_a_strong_card = today.found.cards_with(Verdict::TooStrong).next().is_some();
     let unchanged = |why: &str| format!("{why}, so `{file}` has today's numbers.");
     let advice = match () {
         () if !changes.is_empty() => format!("Change {}, as in `{file}`.", listed(&changes)),
         () if result.partial => unchanged("No change had been tested yet"),
-        () if is_flawed => {
+        () if today.found.rules() && today.found.archetypes.len() == 1 && !has_a_strong_card => {
+            unchanged("No other deck was found that it could be brought level with")
+        }
+        () if today.found.rules() || has_a_strong_card => {
             unchanged("No one number brings that deck level and leaves it worth playing")
         }
         () => unchanged("No deck is shown to rule, and no card to be too strong"),
@@ -64,7 +66,7 @@ pub(super) fn add(
         findings
             .tables
             .splice(..0, [changes, after.table_of_archetypes("deck, after the changes")]);
-        findings.charts.extend(after.charts("repaired-", level));
+        findings.charts.extend(after.charts("repaired-", level).into_iter().map(after_the_repair));
         after.add_data(&mut findings.data, "repaired", &result.panel);
         findings.notes.push("Each change is for what a search found after the changes before it. Those searches have under half of the games, so ask again about the new sheet before you settle on it.".into());
     }

@@ -53,14 +53,8 @@ impl Named<'_> {
                 )
             }
             (PathsVerdict::Ring(ring), _) => {
-                let beaten = Vec::from_iter(
-                    ring[1..].iter().chain(&ring[..1]).map(|&place| self.quoted(place)),
-                );
-                format!(
-                    "No deck rules, as they beat each other in a ring: {} beats {}.",
-                    self.quoted(ring[0]),
-                    beaten.join(", which beats ")
-                )
+                let ring = words::ring(ring, |place| self.quoted(place));
+                format!("No deck rules, as they beat each other in a ring: {ring}.")
             }
             (PathsVerdict::Undecided, _) => {
                 let open = self.archetypes_with(Standing::Undecided).filter(|&place| place > 0);

@@ -41,6 +41,10 @@ pub fn contents(copy: &SheetCopy, changes: &Settings) -> Vec<u8> {
     sheet.table.copy_with(original, &Vec::from_iter(new))
 }
 
+pub fn after_the_repair(chart: Chart) -> Chart {
+    Chart { title: format!("After the repair: {}", chart.title), ..chart }
+}
+
 /// `worth 57%, from 80%`.
 fn gained(ranking: &Ranking, gain: &Gain) -> String {
     let objective = ranking.objective;
@@ -198,14 +202,11 @@ pub fn add(
         findings.tables.splice(..0, [changes, table(entry, ranking, fix, [&rows[0], &rows[1]])]);
         let mut today = findings.details.split_off(1 + findings.news.len());
         today.retain(|sentence| !findings.opening.holds(sentence));
-        findings.charts.extend(
-            charts::all(entry, after, "repaired-").into_iter().map(|chart| Chart {
-                title: format!("After the repair: {}", chart.title),
-                ..chart
-            }),
-        );
+        findings
+            .charts
+            .extend(charts::all(entry, after, "repaired-").into_iter().map(after_the_repair));
         figures::add_data(&mut findings.data, entry, after, "repaired");
-        findings.notes.push("The changes for the worst flaws come first. Each gain was measured with the changes before it made, and a faction's with all the others, so rank the game again if you take only some.".into());
+        findings.notes.push("The changes for the worst flaws come first. Each gain was measured with the changes before it made, and a faction's with all the others, so rank the game again if you take only some. Several rounds of numbers were tested and the best is given, which can flatter it a little.".into());
         findings.notes.extend(after.strength.as_ref().map(|_| match test {
             Test::TrainedOn => "The new numbers were tested on fewer games, by the same players after a little more training.".into(),
             Test::Corrected => "The new numbers were tested on other dice, by two further trainings from nothing. Those were for nearly the same numbers, and then trained on for the last changes.".into(),

@@ -170,14 +170,8 @@ pub fn unfinished(played: &PlayedTournament) -> Vec<String> {
 }
 
 pub fn cycles(played: &PlayedTournament) -> String {
-    let ring = |cycle: &Vec<usize>| {
-        let beaten: Vec<String> = cycle[1..]
-            .iter()
-            .chain(&cycle[..1])
-            .map(|&place| format!("`{}`", place_name(played, place)))
-            .collect();
-        format!("`{}` beats {}", place_name(played, cycle[0]), beaten.join(", which beats "))
-    };
+    let ring =
+        |cycle: &Vec<usize>| words::ring(cycle, |place| format!("`{}`", place_name(played, place)));
     match &played.verdict.cycles[..] {
         [] => "No rock-paper-scissors cycle shows.".into(),
         [cycle] => format!("There is a rock-paper-scissors cycle: {}.", ring(cycle)),

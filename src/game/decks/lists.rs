@@ -142,7 +142,7 @@ impl Reader<'_> {
             let is_a_card = match self.counted(line) {
                 Some((_, name)) => {
                     self.known(name).is_some()
-                        || line.starts_with(|first: char| first.is_ascii_digit())
+                        || (bare == line && line.starts_with(|first: char| first.is_ascii_digit()))
                 }
                 None => self.known(line).is_some() && !(has_counts && follows_a_gap),
             };

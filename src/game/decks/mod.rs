@@ -40,6 +40,20 @@ pub struct DeckSpec {
     pub given: Vec<Decklist>,
     /// Legal decks of many kinds, which are the same for every run.
     pub varied: Pool,
+    /// For each card, the copies that say nothing of a deck's kind: all of a staple's, and those that every legal deck has.
+    pub common: Vec<usize>,
+}
+
+/// The places of so many decks, by archetype. They come best first, and each joins the first archetype whose best it is like.
+pub fn by_archetype(decks: usize, are_alike: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for place in 0..decks {
+        match groups.iter_mut().find(|places| are_alike(places[0], place)) {
+            Some(places) => places.push(place),
+            None => groups.push(vec![place]),
+        }
+    }
+    groups
 }
 
 impl Deck {
@@ -66,26 +80,6 @@ impl Deck {
         self.cards.binary_search(&card).is_ok()
     }
 
-    /// Whether the two are of one archetype: they have most of their cards in common, and do not differ in faction.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let shared: usize =
-            self.counts().map(|(card, copies)| copies.min(other.copies_of(card))).sum();
-        2 * shared > self.cards.len()
-            && self.faction.zip(other.faction).is_none_or(|(own, other)| own == other)
-    }
-
-    /// The places of these decks, by archetype. They come best first, and each joins the first archetype whose best it is like.
-    pub fn by_archetype<'a>(decks: impl IntoIterator<Item = &'a Self>) -> Vec<Vec<usize>> {
-        let mut groups: Vec<(&Self, Vec<usize>)> = Vec::new();
-        for (place, deck) in decks.into_iter().enumerate() {
-            match groups.iter_mut().find(|(best, _)| best.is_like(deck)) {
-                Some((_, places)) => places.push(place),
-                None => groups.push((deck, vec![place])),
-            }
-        }
-        groups.into_iter().map(|(_, places)| places).collect()
-    }
-
     /// Decks as the value of a player's parameter, such as `0+0+4@1|2+3+3`.
     pub fn typed<'a>(decks: impl IntoIterator<Item = &'a Self>) -> String {
         let typed = |deck: &Self| {
@@ -97,6 +91,18 @@ impl Deck {
 }
 
 impl DeckSpec {
+    /// Whether two decks are of one archetype: they share most of their cards beyond the common ones, and do not differ in faction.
+    pub fn are_alike(&self, one: &Deck, other: &Deck) -> bool {
+        let own =
+            |(card, copies): (Card, usize)| copies.saturating_sub(self.common[usize::from(card)]);
+        let [first, second] = [one, other].map(|deck| deck.counts().map(own).sum::<usize>());
+        let in_both =
+            |(card, copies): (Card, usize)| own((card, copies.min(other.copies_of(card))));
+        let (shared, size) = (one.counts().map(in_both).sum::<usize>(), first.max(second));
+        (size == 0 || 2 * shared > size)
+            && one.faction.zip(other.faction).is_none_or(|(own, other)| own == other)
+    }
+
     /// How many copies of a card go into a deck together.
     pub fn playset(&self) -> usize {
         self.copies.min(self.size.div_ceil(10))

@@ -39,6 +39,12 @@ fn run(dir: &TestDir, players: &str) -> Value {
 }
 
 #[test]
+fn a_title_that_is_marked_as_one_may_start_with_a_number() {
+    let given = spec(&game("d.txt", LISTS.replace("Burn", "2 Colour Aggro:"))).decks.unwrap().given;
+    assert_eq!(given[0].title, "2 Colour Aggro");
+}
+
+#[test]
 fn decklists_read_alike_however_they_are_kept() {
     for (file, lists) in [
         ("d.txt", LISTS),

@@ -17,6 +17,12 @@ pub struct NewCell {
     pub number: f64,
 }
 
+/// A spreadsheet would run text that starts like a formula, so that gets an apostrophe.
+pub fn inert(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
 impl Sheet {
     /// A file of text keeps every other byte of the `original`. A worksheet is copied as CSV, with
     /// each cell in its place.

@@ -14,7 +14,7 @@ mod workbook;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use copy::NewCell;
+pub use copy::{NewCell, inert};
 pub use header::Headings;
 pub use number::{Number, number};
 pub use row::{Kind, Row};

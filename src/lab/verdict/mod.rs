@@ -1,4 +1,4 @@
-//! From the evidence on a card, item, answer or faction to its verdict. Every study that gives one asks here.
+//! From the evidence on a card, item, answer or faction to its verdict. Only a card in a deck has its own rule, in `meta`.
 
 mod bands;
 #[cfg(test)]
@@ -165,6 +165,17 @@ impl Verdict {
         }
     }
 
+    /// What is left of it where its players are in doubt.
+    pub fn doubted(self, doubt: Option<Doubt>) -> Self {
+        match (self, doubt) {
+            (_, None) | (Self::Untested | Self::Staple, _) => self,
+            (Self::Weak | Self::Dead, _) => Self::Untested,
+            // A card that decides the games of players who have learned nothing else is too strong for them.
+            (Self::TooStrong, Some(Doubt::NoBetterThanRandom)) => self,
+            _ => Self::Undecided,
+        }
+    }
+
     /// The band of prices that `worth` names it by.
     pub fn band(self) -> Band {
         match self {
@@ -197,14 +208,9 @@ impl Evidence {
         let (verdict, reason) = by_figure(worth);
         // Nobody chooses what they are dealt, so that figure needs no skill.
         let doubt = self.doubt.filter(|&doubt| self.dealt.is_none() || doubt == Doubt::Beaten);
-        match (verdict, doubt) {
-            (Verdict::Untested | Verdict::Undecided, _) => judged(verdict, reason),
-            (Verdict::Weak | Verdict::Dead, Some(_)) => {
-                judged(Verdict::Untested, Some(Reason::WeakPlayers))
-            }
-            // A card that decides the games of players who have learned nothing else is too strong for them.
-            (Verdict::TooStrong, Some(Doubt::NoBetterThanRandom)) => judged(verdict, reason),
-            (_, Some(_)) => judged(Verdict::Undecided, Some(Reason::WeakPlayers)),
+        match verdict.doubted(doubt) {
+            doubted if doubted != verdict => judged(doubted, Some(Reason::WeakPlayers)),
+            _ if verdict.is_open() || doubt.is_some() => judged(verdict, reason),
             _ if moves(worth, self.weaker, |worth| by_figure(Some(worth)).0) => {
                 judged(Verdict::Undecided, Some(Reason::MovesWithStrength))
             }

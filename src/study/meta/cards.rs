@@ -5,8 +5,8 @@ use super::result::{RatedCard, RatedDeck};
 use super::tables::{DeckLab, EVEN, SCALE, Shares};
 use crate::error::Result;
 use crate::game::decks::{Card, Deck};
+use crate::lab::Thresholds;
 use crate::lab::verdict::Verdict;
-use crate::lab::{Doubt, Thresholds};
 use crate::stats::Estimate;
 
 /// The parts of the budget: for picking the decks, for picking the replacements, and for each look at the two.
@@ -49,7 +49,10 @@ fn verdict(worth: Estimate, deck: Estimate, in_mix: f64) -> Verdict {
         () if in_mix >= EVERYWHERE && worth.low >= strong => Verdict::TooStrong,
         () if in_mix >= EVERYWHERE && worth.value >= strong => Verdict::Undecided,
         () if worth.value < dead && worth.high < weak => Verdict::Dead,
-        () if worth.value < weak && worth.high < EVEN => Verdict::Weak,
+        // That the mix plays a card speaks for it, so more evidence is needed against it.
+        () if worth.value < weak && worth.high < if in_mix > 0.0 { weak } else { EVEN } => {
+            Verdict::Weak
+        }
         () if in_mix > 0.0 && worth.value >= weak => Verdict::Sound,
         () if deck.high < dead => Verdict::Weak,
         () if worth.value >= weak && worth.low >= dead && deck.value >= dead => Verdict::Sound,
@@ -107,7 +110,7 @@ pub fn rate(
         share: None,
     };
     let mut cards = Vec::from_iter((0..).zip(homes.into_iter().zip(others)).map(unrated));
-    let mut shares = Shares::default();
+    let (mut shares, confidence) = (Shares::default(), lab.confidence().shared_by(LOOKS.len()));
     for part in LOOKS {
         let open = cards
             .iter()
@@ -123,7 +126,7 @@ pub fn rate(
             let Some([with, without]) = card
                 .decks
                 .as_ref()
-                .map(|decks| decks.each_ref().map(|deck| shares.of(deck, lab.confidence())))
+                .map(|decks| decks.each_ref().map(|deck| shares.of(deck, confidence)))
             else {
                 continue;
             };
@@ -133,11 +136,9 @@ pub fn rate(
         }
     }
     for card in &mut cards {
-        if lab.space.game.card_rows()[usize::from(card.card)].is_staple {
-            card.verdict = Verdict::Staple;
-        } else if lab.panel.doubt() == Some(Doubt::Beaten) && card.worth.is_some() {
-            card.verdict = Verdict::Undecided;
-        }
+        let is_staple = lab.space.game.card_rows()[usize::from(card.card)].is_staple;
+        card.verdict =
+            if is_staple { Verdict::Staple } else { card.verdict.doubted(lab.panel.doubt()) };
     }
     let size = |card: &RatedCard| card.worth.map_or(0.0, |worth| worth.value);
     cards.sort_by(|one, other| size(other).total_cmp(&size(one)));

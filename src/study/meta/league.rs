@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::tables::{DeckLab, EVEN, Results, SCALE};
 use crate::error::Result;
-use crate::game::decks::Deck;
+use crate::game::decks::{Deck, DeckSpec, by_archetype};
 use crate::stats::{Confidence, Estimate, Field};
 
 /// As a pool, a mix has about so many decks.
@@ -105,13 +105,14 @@ impl League {
     }
 
     /// Keeps the mix and so many decks in all, the best first. The best of an archetype is worth more than a second list of another.
-    pub fn prune(&mut self, most: usize) {
+    pub fn prune(&mut self, spec: &DeckSpec, most: usize) {
         let mut all = Vec::from_iter(
             self.rough_standings()
                 .map(|(deck, (weight, share))| (deck.clone(), weight, share.value)),
         );
         all.sort_by(|one, other| other.1.total_cmp(&one.1).then(other.2.total_cmp(&one.2)));
-        let archetypes = Deck::by_archetype(all.iter().map(|(deck, ..)| deck));
+        let archetypes =
+            by_archetype(all.len(), |one, other| spec.are_alike(&all[one].0, &all[other].0));
         let merit = |place: usize| {
             let (_, weight, share) = &all[place];
             let leads = archetypes.iter().any(|lists| lists[0] == place);

@@ -8,11 +8,11 @@ use super::tables::{DeckLab, EVEN, SCALE, Shares};
 use super::{cards, combos};
 use crate::catalogue::Player;
 use crate::error::{Kind, Result};
-use crate::game::decks::{Card, Deck};
+use crate::game::decks::{Card, Deck, by_archetype};
 use crate::lab::Doubt;
 use crate::lab::strength::moves;
 use crate::lab::verdict::Verdict;
-use crate::stats::{self, Estimate};
+use crate::stats::{self, Estimate, Field};
 use crate::study::plans::{PathsVerdict, Standing};
 
 /// The decks that meet for the mix, unless more are in it.
@@ -73,7 +73,9 @@ fn rate(
         let mut ranked = Vec::from_iter(decks);
         ranked
             .sort_by(|one, other| merit(other).partial_cmp(&merit(one)).expect("they are numbers"));
-        let archetypes = Deck::by_archetype(ranked.iter().map(|(deck, _)| deck));
+        let archetypes = by_archetype(ranked.len(), |one, other| {
+            lab.space.spec.are_alike(&ranked[one].0, &ranked[other].0)
+        });
         confidence = lab.confidence().shared_by(archetypes.len());
         open = archetypes.iter().map(|lists| ranked[lists[0]].0.clone()).collect();
         open.retain(|deck| !is_the_mix(deck));
@@ -93,7 +95,7 @@ fn rate(
         let share =
             if is_the_mix(deck) { Estimate::exact(EVEN) } else { shares.of(deck, confidence) };
         let judge = |share| Standing::of(share, SCALE);
-        let is_doubted = lab.panel.doubt() == Some(Doubt::Beaten)
+        let is_doubted = matches!(lab.panel.doubt(), Some(Doubt::Beaten | Doubt::Random))
             || moves(Some(share), Some(weaker.of(deck, confidence)), judge);
         let standing = if is_doubted { Standing::Undecided } else { judge(share) };
         RatedDeck { deck: deck.clone(), share, weight: *weight, standing }
@@ -101,9 +103,16 @@ fn rate(
     Ok(decks.iter().map(rated).collect())
 }
 
-/// The `decks` have the best first.
-fn archetypes(lab: &DeckLab, model: &Model, decks: &[RatedDeck]) -> Vec<Archetype> {
-    let groups = Deck::by_archetype(decks.iter().map(|one| &one.deck));
+/// The `decks` are those of the `field`, the best first. However many cards two lists share, they are two archetypes if
+/// both are viable parts of the mix and one clearly beats the other.
+fn archetypes(lab: &DeckLab, model: &Model, decks: &[RatedDeck], field: &Field) -> Vec<Archetype> {
+    let is_played =
+        |deck: usize| decks[deck].weight > 0.0 && decks[deck].standing != Standing::Beaten;
+    let groups = by_archetype(decks.len(), |one, other| {
+        let is_lopsided = field.duels[one][other].plus(-EVEN).size().low > SCALE.leeway();
+        lab.space.spec.are_alike(&decks[one].deck, &decks[other].deck)
+            && !(is_lopsided && is_played(one) && is_played(other))
+    });
     let archetype = |lists: &Vec<usize>| {
         let (leader, rows) = (&decks[lists[0]].deck, lab.space.game.card_rows());
         // A card names it less well if a better archetype has it, and then the more others do.
@@ -139,7 +148,7 @@ fn archetypes(lab: &DeckLab, model: &Model, decks: &[RatedDeck]) -> Vec<Archetyp
 
 pub fn measure(lab: &mut DeckLab, mut found: League, mut model: Model) -> Result<Metagame> {
     lab.doing("Setting the best decks against each other");
-    found.prune(FINALISTS);
+    found.prune(lab.space.spec, FINALISTS);
     let mut all = League::of(found.decks.clone());
     all.add(lab.space.spec.given.iter().map(|list| list.deck.clone()));
     let practised = [&all.decks[..], &found.contenders()].concat();
@@ -178,17 +187,23 @@ pub fn measure(lab: &mut DeckLab, mut found: League, mut model: Model) -> Result
     let further_gain =
         shares.iter().fold(Estimate::exact(EVEN), |most, &share| most.larger(share)).plus(-EVEN);
 
-    let archetypes = archetypes(lab, &model, &decks[..found.decks.len()]);
+    let archetypes = archetypes(lab, &model, &decks[..found.decks.len()], &field);
     let standings = Vec::from_iter(archetypes.iter().map(|one| one.standing));
     let leaders = Vec::from_iter(archetypes.iter().map(|one| one.lists[0]));
     let mut verdict = PathsVerdict::of(&standings, &field.among(&leaders), SCALE.leeway());
-    if let Some(deck) = replies.first().filter(|_| shares[0].value > EVEN) {
+    let last_reply = replies.first().map(|deck| {
         let standing = Standing::of(shares[0], SCALE);
-        if verdict == PathsVerdict::Dominant && !deck.is_like(&decks[leaders[0]].deck) {
-            verdict = PathsVerdict::Undecided;
-        }
-        decks.push(RatedDeck { deck: deck.clone(), share: shares[0], weight: 0.0, standing });
+        RatedDeck { deck: deck.clone(), share: shares[0], weight: 0.0, standing }
+    });
+    let may_rival = |one: &RatedDeck| {
+        one.standing != Standing::Beaten
+            && !lab.space.spec.are_alike(&one.deck, &decks[leaders[0]].deck)
+    };
+    let is_rivalled = decks[found.decks.len()..].iter().chain(&last_reply).any(may_rival);
+    if verdict == PathsVerdict::Dominant && is_rivalled {
+        verdict = PathsVerdict::Undecided;
     }
+    decks.extend(last_reply.filter(|reply| reply.share.value > EVEN));
 
     let of_cards = cards::rate(lab, &mut model, &decks, &mix)
         .and_then(|cards| Ok((combos::find(lab, &model, &decks, &cards, &mix)?, cards)));

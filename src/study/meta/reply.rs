@@ -4,7 +4,7 @@ use super::model::Model;
 use super::tables::DeckLab;
 use crate::error::Result;
 use crate::game::Chance;
-use crate::game::decks::Deck;
+use crate::game::decks::{Deck, DeckSpec};
 
 const GENERATIONS: u64 = 4;
 /// The part of the games for the generations. The race has the rest.
@@ -30,11 +30,12 @@ pub struct Reply<'a> {
 }
 
 /// The first `count` of the `ranked` decks, passing over those whose archetype is crowded while there are others.
-pub fn varied(ranked: Vec<&Deck>, count: usize) -> Vec<Deck> {
+pub fn varied(spec: &DeckSpec, ranked: Vec<&Deck>, count: usize) -> Vec<Deck> {
     let mut kept: Vec<Deck> = Vec::new();
     for most_alike in [count.div_ceil(CROWDING), count] {
         for &deck in &ranked {
-            let has_room = || kept.iter().filter(|other| other.is_like(deck)).count() < most_alike;
+            let has_room =
+                || kept.iter().filter(|other| spec.are_alike(other, deck)).count() < most_alike;
             if kept.len() < count && has_room() && !kept.contains(deck) {
                 kept.push(deck.clone());
             }
@@ -67,16 +68,14 @@ fn child(lab: &mut DeckLab, model: &Model, parents: &[Deck]) -> Option<Deck> {
 }
 
 impl Reply<'_> {
-    fn allows(&self, deck: &Deck) -> bool {
-        !self.unlike.iter().any(|other| deck.is_like(other))
-    }
-
     /// The parents, the children that the model likes best, and a third as many others for it to learn from.
     fn generation(&self, lab: &mut DeckLab, model: &Model, count: usize) -> Vec<Deck> {
-        let all = model.known().chain(self.known).filter(|deck| self.allows(deck));
-        let parents = varied(model.ranked(all), PARENTS);
+        let spec = lab.space.spec;
+        let is_allowed = |deck: &Deck| !self.unlike.iter().any(|other| spec.are_alike(deck, other));
+        let all = model.known().chain(self.known).filter(|deck| is_allowed(deck));
+        let parents = varied(spec, model.ranked(all), PARENTS);
         let children = (0..PROPOSALS * count).filter_map(|_| child(lab, model, &parents));
-        let children = Vec::from_iter(children.filter(|deck| self.allows(deck)));
+        let children = Vec::from_iter(children.filter(is_allowed));
         let (any, rest) = children.split_at(children.len().min(count / 4));
         let best = model.ranked(rest).into_iter().take(count - any.len());
         parents.iter().chain(any).chain(best).cloned().collect()
@@ -92,7 +91,7 @@ impl Reply<'_> {
             model.try_out(lab, &decks, self.mix, breeding)?;
         }
         let new = model.tried().filter(|deck| !self.known.contains(deck));
-        let field = varied(model.ranked(new), RACE[0]);
+        let field = varied(lab.space.spec, model.ranked(new), RACE[0]);
         for count in RACE {
             let racing = Vec::from_iter(model.ranked(&field).into_iter().take(count).cloned());
             model.try_out(
@@ -103,7 +102,7 @@ impl Reply<'_> {
             )?;
         }
         let ranked = model.ranked(&field);
-        let other = ranked.iter().skip(2).find(|deck| !deck.is_like(ranked[0]));
+        let other = ranked.iter().skip(2).find(|deck| !lab.space.spec.are_alike(deck, ranked[0]));
         Ok(ranked.iter().take(2).chain(other).map(|&deck| deck.clone()).collect())
     }
 }

@@ -48,7 +48,7 @@ pub fn double_oracle(lab: &mut DeckLab, known: &[Deck], rounds: usize) -> Result
     let given = lab.space.spec.given.iter().map(|list| &list.deck);
     let known = Vec::from_iter(given.chain(known).filter(|deck| lab.space.is_legal(deck)).cloned());
     let mut model = survey(lab, &known)?;
-    let best = varied(model.ranked(model.tried()), FIRST_DECKS);
+    let best = varied(lab.space.spec, model.ranked(model.tried()), FIRST_DECKS);
     let mut league = League::of(model.ranked(&known).into_iter().take(LEAGUE).cloned().chain(best));
     let [searching, confirming, meeting] =
         OF_A_ROUND.map(|part| lab.games(part * ROUNDS / rounds as f64));
@@ -74,7 +74,7 @@ pub fn double_oracle(lab: &mut DeckLab, known: &[Deck], rounds: usize) -> Result
             league.meet(lab, [&replies, &league.decks.clone()], meeting / 2)?;
         }
         league.meet_among(lab, &league.contenders(), meeting / 2)?;
-        league.prune(LEAGUE);
+        league.prune(lab.space.spec, LEAGUE);
         let gains =
             replies.iter().any(|deck| fresh.of(deck, Confidence::USUAL).value > EVEN + SETTLED);
         calm = if gains { 0 } else { calm + 1 };

@@ -118,6 +118,49 @@ fn a_strong_card_a_useless_one_a_combo_and_a_ring_are_all_found() {
     }
 }
 
+#[test]
+fn decks_that_share_only_their_lands_are_not_one_archetype() {
+    let lands = "for _, name in list do if name == 'land' then lands += 1 end end";
+    let legal = format!("local lands = 0 {lands} return #colours <= 1 and lands == 4");
+    for (bite, verdict) in [(2, "ring"), (0, "several")] {
+        let dir = game(7, 4, "Land,grey,0\nFire,red,5\nLeaf,green,5\nWave,blue,5\n");
+        dir.write("g.luau", dir.read("g.luau").replace("return #colours <= rules.colours", &legal));
+        assert_eq!(ask(&dir, &format!("--set bite={bite} --games 100k"))["verdict"], verdict);
+    }
+}
+
+#[test]
+fn equal_cards_are_never_weak_and_random_players_condemn_none() {
+    let is_poor = |card: &Value| ["weak", "dead"].contains(&card["verdict"].as_str().unwrap());
+    let dir = game(2, 1, &String::from_iter((0..5).map(|card| format!("c{card},grey,5\n"))));
+    for seed in 1..=5 {
+        let found = ask(&dir, &format!("--games 30k --seed {seed}"));
+        assert!(!found["items"].as_array().unwrap().iter().any(is_poor), "seed {seed}");
+    }
+    // Aimed well, the card is the best by far. Aimed at random, it is the worst.
+    let aimed = "total += cards[name].power
+        if name == 'c0' then total += if ask(1, 'aim', { 'a', 'b', 'c', 'd' }) == 'a' then 20 else -25 end";
+    dir.write("g.luau", dir.read("g.luau").replace("total += cards[name].power", aimed));
+    let found = ask(&dir, "--level simple --games 30k");
+    assert_eq!(named(&found["items"], "c0")["verdict"], "untested");
+}
+
+#[test]
+fn the_replay_of_the_best_deck_runs_under_the_rules_that_allow_it() {
+    let dir = game(2, 1, "Fire,red,20\nAsh,red,0\nLeaf,green,20\nMoss,green,0\n");
+    let notes = ask(&dir, "--set colours=2 --games 30k --out @out")["notes"].clone();
+    let notes = notes.as_array().unwrap().iter().map(|note| note.as_str().unwrap());
+    let command =
+        notes.into_iter().find_map(|note| note.split_once("`playtest replay ")).unwrap().1;
+    let player = command.split(' ').nth(2).unwrap().trim_matches('\'').replace("DIR", "@out");
+    assert!(
+        command.ends_with("--set colours=2`") && player.starts_with("random:deck="),
+        "{command}"
+    );
+    dir.ask(&format!("replay @g.luau -p {player} --set colours=2")).unwrap();
+    assert_says(&dir.refusal(&format!("replay @g.luau -p {player}")), "is not legal");
+}
+
 /// A red deck wins 15 points more than any other, all by its first card.
 fn ruled() -> TestDir {
     let red = colour("red", 10).replacen("red,10", "red,26", 1);

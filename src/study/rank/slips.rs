@@ -31,7 +31,8 @@ pub fn find(lab: &Lab, ranking: &Ranking) -> Result<Vec<(usize, Slip)>> {
         return Ok(Vec::new());
     }
     let (unreached, rows) = (
-        coverage::unreached(lab.entry, lab.executor, std::slice::from_ref(lab.rules))?,
+        coverage::unreached(lab.entry, lab.executor, std::slice::from_ref(lab.rules))?
+            .unwrap_or_default(),
         lab.entry.spec.card_rows(),
     );
     let is_rare = |word: &str| {

@@ -63,6 +63,16 @@ fn cards_may_be_added_dropped_and_renamed_and_the_script_edited() {
 }
 
 #[test]
+fn a_change_of_players_is_named_beside_what_moved() {
+    let dir = ranked("name,cost,power\nAxe,1,2\n", "");
+    let again = ask(&dir, "rank @g.luau --since @out --level learned --training 1500 --games 20k");
+    assert_says(
+        again["answer"][0].as_str().unwrap(),
+        "were under best play and these are under learned",
+    );
+}
+
+#[test]
 fn a_folder_that_cannot_be_gone_on_from_is_refused_with_the_reason() {
     let dir = ranked("name,cost,power\nAxe,1,2\n", "");
     dir.ask("run @g.luau --games 10 --out @run").unwrap();

@@ -14,10 +14,10 @@ use crate::input::names::quote;
 /// Each table plays one part in this many of the usual games under the first rules, with the least and the most, and one under others.
 const GAMES: (u64, u64, u64) = (20, 50, 2000);
 
-/// The first invariant that the game breaks within so many turns, and the turns until then.
-fn breach(session: &mut dyn GameSession, most_turns: u32) -> Option<(Error, u32)> {
+/// The first invariant that the game breaks, and the turns until then.
+fn breach(session: &mut dyn GameSession) -> Option<(Error, u32)> {
     let (mut turns, mut is_set_up) = (0, false);
-    while session.result().is_none() && turns < most_turns {
+    while session.result().is_none() {
         let ends_turn = session.step(None).ends_turn;
         turns += u32::from(ends_turn);
         if ends_turn || !std::mem::replace(&mut is_set_up, true) {
@@ -53,10 +53,13 @@ pub fn breaches(
             let table = executor.seat(&variant)?;
             for game in 0..games {
                 executor.go_on()?;
-                let found = caught(|| {
-                    breach(table.start_game(Seed::USUAL, game).as_mut(), rules.max_turns())
-                });
-                let Ok(Some((error, turns))) = found else { continue };
+                let found = match caught(|| breach(table.start_game(Seed::USUAL, game).as_mut())) {
+                    Ok(found) => found,
+                    Err(error) => {
+                        return Ok(vec![RuleViolation { error, game: Some((variant, game)) }]);
+                    }
+                };
+                let Some((error, turns)) = found else { continue };
                 if shortest.get(&error.cause).is_none_or(|known| turns < known.0) {
                     shortest.insert(error.cause.clone(), (turns, error, variant.clone(), game));
                 }

@@ -117,6 +117,7 @@ impl Study for Test {
             }
         }
 
+        let mut problems = without_repeats(problems);
         if let Some(script) = &entry.script {
             if problems.is_empty() && script.invariants > 0 {
                 problems = invariants::breaches(entry, executor, &rule_sets)?;
@@ -128,11 +129,13 @@ impl Study for Test {
                     .map(|error| RuleViolation { error, game: None }),
             );
         }
-        let unreached = if problems.is_empty() {
-            coverage::unreached(entry, executor, &rule_sets)?
-        } else {
-            Vec::new()
-        };
+        let mut unreached = Vec::new();
+        if problems.is_empty() {
+            match coverage::unreached(entry, executor, &rule_sets)? {
+                Ok(lines) => unreached = lines,
+                Err(failure) => problems.push(*failure),
+            }
+        }
 
         let total = |measure| tallies.iter().map(|tally| tally.sums(measure).sum).sum::<u128>();
         let counted_games: u64 = tallies.iter().map(Tally::games).sum();
@@ -141,7 +144,7 @@ impl Study for Test {
             checked_games,
             remarks,
             unreached,
-            problems: without_repeats(problems),
+            problems,
             counted_games,
             unfinished_games: counted_games - total(Measure::Finished) as u64,
             unseen_events: (0..spec.events.len())
@@ -154,9 +157,9 @@ impl Study for Test {
 /// Two problems are the same if they arise at one place and differ only in their numbers.
 fn without_repeats(mut problems: Vec<RuleViolation>) -> Vec<RuleViolation> {
     let mut seen = BTreeSet::new();
-    problems.retain(|RuleViolation { error, game }| {
+    problems.retain(|RuleViolation { error, .. }| {
         let cause = error.cause.replace(|letter: char| letter.is_ascii_digit(), "");
-        game.is_none() || seen.insert((cause, error.place.clone()))
+        seen.insert((cause, error.place.clone()))
     });
     problems
 }

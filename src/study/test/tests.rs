@@ -120,3 +120,25 @@ fn an_example_is_played_from_its_position_with_its_rolls_and_answers() {
         assert_says(&problem, why);
     }
 }
+
+#[test]
+fn a_failure_that_only_the_search_for_unreached_lines_meets_is_a_problem() {
+    let dir = TestDir::new();
+    let rare = "return { setup = function() return {} end, turn = function(state)
+        if roll(15000) == 1 then
+            state.total += 1
+            state.total = 0
+        end
+        win(roll(2)) end }";
+    let found = dir.write("g.luau", rare).ask("test @g.luau").unwrap();
+    assert_eq!(found.exit_code(), 4);
+    assert_says(&found.to_text(), "g.luau:3");
+}
+
+#[test]
+fn invariants_whose_names_differ_only_in_a_number_are_two_problems() {
+    let each =
+        |seat: u8| format!("seat{seat} = function(state) return state.coins[{seat}] < 18 end");
+    let found = tested(&format!("invariants = {{ {}, {} }}", each(1), each(2)));
+    assert_eq!(found["problems"].as_array().unwrap().len(), 2);
+}
