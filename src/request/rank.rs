@@ -135,6 +135,7 @@ pub(super) fn ranking(request: &Request, input: StudyInput) -> Result<Rank> {
         vary: Vec::new(),
         most_changes: None,
         since: None,
+        staples: Default::default(),
         part: 1.0,
         may_solve: true,
     })

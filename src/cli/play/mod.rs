@@ -253,7 +253,7 @@ impl Table<'_> {
             cells.extend(result.score.map(|score| (Role::Score, score.to_string())));
             if seat == Seat::FIRST {
                 cells.push((Role::Turns, played.turns.to_string()));
-                let counts = sitting.events().into_iter().enumerate();
+                let counts = sitting.events().iter().enumerate();
                 cells.extend(counts.map(|(event, count)| (Role::Event(event), count.to_string())));
             }
             cells

@@ -111,8 +111,12 @@ fn held(entry: &Entry, rankings: [&Ranking; 2]) -> Option<String> {
             )
         },
     );
-    let turns = both(&|ranking| ranking.seats.as_ref()?.games.mean_turns())
-        .map(|(old, new)| format!("a game goes from {old:.0} turns to {new:.0}"));
+    let turns = both(&|ranking| ranking.seats.as_ref()?.games.mean_turns()).map(|(old, new)| {
+        match libm::round(old) == libm::round(new) {
+            true => format!("a game still lasts {}", counted(libm::round(new) as u64, "turn")),
+            false => format!("a game goes from {old:.0} turns to {new:.0}"),
+        }
+    });
     let clauses = Vec::from_iter([matchup, seat, turns].into_iter().flatten());
     (!clauses.is_empty()).then(|| capitalised(&words::listed(&clauses)) + ".")
 }

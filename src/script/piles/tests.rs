@@ -87,8 +87,8 @@ fn what_is_for_sale_follows_prices_and_bans() {
         "tell('For sale: %*.', for_sale('shop', 1, 4)) if false then gain(1, 'hut') end",
     );
     for (flags, offers) in [
-        ("--seed 1", "hut, mill"),
-        ("--set cards.bank.cost=4", "bank, hut, mill"),
+        ("--seed 1", "Hut, Mill"),
+        ("--set cards.bank.cost=4", "Bank, Hut, Mill"),
         ("--set cards.mill.cost=5", "hut"),
     ] {
         let story = dir.ask(&format!("replay @g.luau {flags}")).unwrap().to_text();

@@ -41,6 +41,11 @@ fn replacements(lab: &DeckLab, model: &Model, deck: &Deck, card: Card) -> Vec<De
     std::iter::from_fn(next).take(REPLACEMENTS).collect()
 }
 
+fn may_be_dead(card: &RatedCard) -> bool {
+    card.verdict == Verdict::Weak
+        && card.worth.is_some_and(|worth| worth.value < EVEN - SCALE.leeway())
+}
+
 /// `deck` is the share of the card's deck against the mix. A figure within half of the leeway of an edge may count either way.
 fn verdict(worth: Estimate, deck: Estimate, in_mix: f64) -> Verdict {
     let [dead, weak] = [1.0, 0.5].map(|leeways| EVEN - leeways * SCALE.leeway());
@@ -114,7 +119,7 @@ pub fn rate(
     for part in LOOKS {
         let open = cards
             .iter()
-            .filter(|card| card.verdict.is_open())
+            .filter(|card| card.verdict.is_open() || may_be_dead(card))
             .filter_map(|card| card.decks.clone());
         let mut open = Vec::from_iter(open.flatten());
         open.sort();

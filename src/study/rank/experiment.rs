@@ -1,6 +1,7 @@
 //! What a ranking measures with: a lab, its cards, a panel and a budget.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use super::deals::{self, RankedDeal};
@@ -15,7 +16,7 @@ use crate::input::names::{listed, quote};
 use crate::lab::objective::Scale;
 use crate::lab::panel::ADAPTING_BRIEFLY;
 use crate::lab::sampling::TRAININGS;
-use crate::lab::verdict::Band;
+use crate::lab::verdict::{Band, Reason};
 use crate::lab::{Effort, Lab, Level, Panel, Sampling, Stream, Thresholds};
 use crate::learn::teaching;
 use crate::players::filter::Takes;
@@ -59,6 +60,8 @@ pub struct Experiment<'a> {
     surveyed: u64,
     /// The paths to victory, if they have been sought and there are any.
     pub paths: Option<Paths>,
+    /// See [`super::Rank::staples`].
+    pub staples: BTreeMap<usize, Reason>,
     /// The part of a whole ranking's games that it has.
     part: f64,
     pub played: Cell<u64>,
@@ -100,6 +103,7 @@ impl<'a> Experiment<'a> {
             offers: Vec::new(),
             surveyed: 0,
             paths: None,
+            staples: BTreeMap::new(),
             part,
             played: Cell::new(0),
             measurements: Cell::new(0),

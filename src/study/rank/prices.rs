@@ -168,6 +168,12 @@ impl<'a> Curve<'a> {
             survey => {
                 let Survey { trials, usual, .. } = survey?;
                 let Measured { size, appeal, .. } = trials[0];
+                // A solve counts no offers, and only a change of a cell is held to them.
+                let is_to_be_played = !lab.is_sampled() && matches!(self.number, Number::Cells(_));
+                let played = is_to_be_played.then(|| lab.usual_games(&conditions)).transpose()?;
+                let seen = played.as_ref().unwrap_or(&usual);
+                let offers = offered.and_then(|(card, _)| seen.cards.get(card));
+                let offers = offers.map(|uptake| uptake.offers as f64 / seen.games as f64);
                 let uptake =
                     offered.and_then(|(card, today)| Some((usual.cards.get(card)?, today)));
                 // The few who can afford a dearer card may all buy it.
@@ -189,7 +195,7 @@ impl<'a> Curve<'a> {
                     appeal,
                     is_taken,
                     is_offered: afford >= 0.5,
-                    offers: uptake.map(|(uptake, _)| uptake.offers as f64 / usual.games as f64),
+                    offers,
                     is_trained,
                 })
             }

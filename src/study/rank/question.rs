@@ -1,5 +1,7 @@
 //! The question of `rank`, and one ranking at the strongest level of play that can be had.
 
+use std::collections::BTreeMap;
+
 use super::cards::{self, PRICING, Prices, Scope};
 use super::experiment::Experiment;
 use super::prices::Column;
@@ -11,6 +13,7 @@ use crate::executor::{Cost, Executor};
 use crate::game::{Settings, SheetSpec};
 use crate::input::names;
 use crate::lab::panel::no_best_play;
+use crate::lab::verdict::Reason;
 use crate::lab::{Doubt, Lab, Level, Panel, Sampling, Thresholds};
 use crate::study::plans::{FINALISTS, Paths, PlanSearch};
 use crate::study::since::Since;
@@ -35,6 +38,9 @@ pub struct Rank {
     pub vary: Vec<Column>,
     pub most_changes: Option<usize>,
     pub since: Option<Since>,
+    /// The cards that are known to be staples. A repair's rankings keep those of the first, or it would weaken what the
+    /// game is built on whenever a test on fewer games fell just short.
+    pub staples: BTreeMap<usize, Reason>,
     /// The part of a whole ranking's games that it plays.
     pub part: f64,
     /// False where best play is already known to be out of reach.
@@ -253,6 +259,7 @@ impl Rank {
         executor.progress.doing("Looking at the game");
         let mut experiment =
             Experiment::new(lab, self.thresholds, lab.solver_allowance(self.level), self.part)?;
+        experiment.staples = self.staples.clone();
         let subjects = match &self.only {
             Some(typed) => experiment.one_subject(typed)?,
             None => experiment.all_subjects()?,

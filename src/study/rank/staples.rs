@@ -27,32 +27,36 @@ pub fn is_a_bargain(lab: &Experiment, ranking: &CardRanking, cards: &[usize]) ->
             || 2 * dearer.clone().filter(is_idle).count() > dearer.count())
 }
 
-/// Tests each of these cards that may be too strong. A staple is in every game, and is no bargain.
-pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
-    let conditions = ranking.repaired(lab);
-    for group in ranking.groups(cards) {
-        let one = ranking.card(group[0]);
-        let may_be_too_strong = one.judged.worth.is_some_and(|worth| worth.high >= lab.must_buy());
-        if !may_be_too_strong
-            || !matches!(one.judged.reason, None | Some(Reason::Substitute))
-            || one.stocked < EVERY_GAME
-            || is_a_bargain(lab, ranking, &group)
-        {
-            continue;
+/// Why the game needs this group, if it may be too strong and is a staple. A staple is in every game, and is no bargain.
+fn need_for(lab: &Experiment, ranking: &CardRanking, group: &[usize]) -> Result<Option<Reason>> {
+    let (one, conditions) = (ranking.card(group[0]), ranking.repaired(lab));
+    let may_be_too_strong = one.judged.worth.is_some_and(|worth| worth.high >= lab.must_buy());
+    if !may_be_too_strong
+        || !matches!(one.judged.reason, None | Some(Reason::Substitute))
+        || one.stocked < EVERY_GAME
+        || is_a_bargain(lab, ranking, group)
+    {
+        return Ok(None);
+    }
+    let copies: u64 = group.iter().map(|&card| ranking.card(card).uptake.copies).sum();
+    let is_bought_again =
+        !one.evidence.is_free && copies > one.uptake.games * lab.objective.seats as u64;
+    Ok(match lab.effect(&conditions, &conditions.without(group))? {
+        Some(effect) if effect.breaks_the_game() && one.judged.verdict == Verdict::TooStrong => {
+            Some(Reason::NoGameWithoutIt)
         }
-        let copies: u64 = group.iter().map(|&card| ranking.card(card).uptake.copies).sum();
-        let is_bought_again =
-            !one.evidence.is_free && copies > one.uptake.games * lab.objective.seats as u64;
-        let reason = match lab.effect(&conditions, &conditions.without(&group))? {
-            Some(effect)
-                if effect.breaks_the_game() && one.judged.verdict == Verdict::TooStrong =>
-            {
-                Reason::NoGameWithoutIt
-            }
-            Some(effect) if effect.slows_the_game() && is_bought_again => Reason::MainSource,
-            _ => continue,
-        };
-        ranking.add(lab, &group, |one| one.evidence.staple = Some(reason));
+        Some(effect) if effect.slows_the_game() && is_bought_again => Some(Reason::MainSource),
+        _ => None,
+    })
+}
+
+/// Marks the staples among these cards.
+pub fn excuse(lab: &Experiment, ranking: &mut CardRanking, cards: &[usize]) -> Result<()> {
+    for group in ranking.groups(cards) {
+        let known = lab.staples.get(&group[0]).copied();
+        if let Some(reason) = need_for(lab, ranking, &group)?.or(known) {
+            ranking.add(lab, &group, |one| one.evidence.staple = Some(reason));
+        }
     }
     Ok(())
 }

@@ -102,6 +102,7 @@ impl Search<'_> {
             rules: rules.clone(),
             sampling: self.sampling(round),
             since: None,
+            staples: lab.staples.clone(),
             part,
             may_solve: false,
             ..self.rank.clone()
@@ -155,8 +156,11 @@ impl Rank {
     pub(super) fn fix(&self, lab: &Experiment, ranking: &Ranking) -> Result<Fix> {
         let mending = Mending::new(self, ranking);
         let (best, today) = (Fix::nothing(&self.rules), miss(lab, ranking, &mending));
+        let mut lab = lab.clone();
+        let cards = ranking.of_cards.ranked.iter();
+        lab.staples = cards.filter_map(|one| Some((one.card, one.evidence.staple?))).collect();
         let mut search = Search { rank: self, mending, best, least: today, today };
-        match search.go_on(lab, ranking, 0) {
+        match search.go_on(&lab, ranking, 0) {
             Err(error) if error.kind != Kind::Interrupted && !error.is_inexact() => {
                 return Err(error);
             }
