@@ -123,7 +123,7 @@ fn distinct(mut texts: Vec<String>) -> Vec<String> {
     texts
 }
 
-/// `flaws` are the worst first.
+/// `flaws` are the worst first. It only names them, as the details give each in full.
 pub fn opening(
     context: &AuditContext,
     result: &AuditResult,
@@ -132,7 +132,7 @@ pub fn opening(
     let mut opening = Opening::default();
     let open = result.count(FindingStatus::Undecided) + result.count(FindingStatus::OverBudget);
     let withheld = result.weak_play().len();
-    let Some((_, worst)) = flaws.first() else {
+    if flaws.is_empty() {
         opening.say(match withheld {
             0 => "No check found a flaw.",
             _ => "Undecided: no flaw is shown, but this play cannot rule one out.",
@@ -152,13 +152,12 @@ pub fn opening(
             _ => format!("Change nothing yet; {} may settle more.", super::more_play(result)),
         });
         return opening;
-    };
+    }
     let (things, remedies): (Vec<_>, Vec<_>) =
         flaws.iter().map(|(finding, _)| flaw(context, finding)).unzip();
     let things = distinct(things);
     let count = words::capitalised(&rounded::counted(things.len(), "thing"));
     opening.say(format!("{count} to fix: {}.", words::some_of(things, MOST_NAMED)));
-    opening.say(&worst.says);
     for (finding, _) in flaws.iter().take(MOST_REMEDIES) {
         if let Evidence::Dominance(dominance) = &finding.evidence {
             opening.say(context.entry.how_it_plays(&dominance.leader).unwrap_or_default());

@@ -36,7 +36,7 @@ fn a_card_is_not_mended_by_leaving_next_to_none_for_sale() {
     let script = "return { cards = 'c.csv', setup = function() return { power = { 0, 0 }, sold = 0, turns = 0 } end,
         turn = function(state, seat)
             local is_for_sale = cards.axe.cost <= 1 and state.sold < cards.axe.supply and may_buy(seat, 'axe')
-            if ask(seat, 'buy', if is_for_sale then { 'pass', 'axe' } else { 'pass' }) == 'axe' then
+            if ask(seat, 'buy', if is_for_sale then { 'axe', 'pass' } else { 'pass' }) == 'axe' then
                 gain(seat, 'axe')
                 state.sold += 1
                 state.power[seat] += cards.axe.power
