@@ -73,7 +73,7 @@ test("the worker-placement game fits a narrow window, and is logged", async () =
     if (moves === 3) await shoot(page, "worker-placement");
     await click(page, ".moves button");
   }
-  assert.match(readFileSync(log, "utf8"), /^1,,v\w+,you,1,/m);
+  assert.match(readFileSync(log, "utf8"), /^1,\d{4}-\d\d-\d\d,v\w+,you,1,/m);
   assert.match(await page.locator("ol").innerText(), /you chose odd jobs/);
 });
 
