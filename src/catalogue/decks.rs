@@ -112,10 +112,13 @@ impl Entry {
 
     /// An error if the typed player names a deck that is not legal under the rules. Any other mistake in it is left to its reader.
     pub fn check_deck_of(&self, typed: &str, rules: &Settings) -> Result<()> {
-        let parsed = self.spec.decks.as_ref().and_then(|_| {
-            Player::parse(typed, &self.spec, &self.strategies, &self.surroundings).ok()
-        });
-        self.check_lists(parsed.and_then(|(_, list)| list).as_slice(), rules)
+        let list = || {
+            self.spec.decks.as_ref()?;
+            // All the players of a range bring the same deck.
+            let first = Player::spell_out(typed).ok()?.into_iter().next()?;
+            Player::parse(&first, &self.spec, &self.strategies, &self.surroundings).ok()?.1
+        };
+        self.check_lists(list().as_slice(), rules)
     }
 
     /// The same player, who is dealt one of these decks.

@@ -151,7 +151,7 @@ impl Request {
         let rules = entry.spec.rules(set)?;
         let decks = entry.spec.decks.as_ref().filter(|_| !set.is_empty());
         decks.map_or(Ok(()), |decks| entry.check_lists(&decks.given, &rules))?;
-        for player in self.all(&setting::PLAYERS) {
+        for player in self.all(&setting::PLAYERS).iter().chain(self.all(&setting::STRATEGY)) {
             player.read(|typed| entry.check_deck_of(typed, &rules))?;
         }
         Ok((entry, rules))

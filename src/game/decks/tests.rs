@@ -139,6 +139,12 @@ fn a_player_brings_a_given_deck_or_one_from_a_file() {
     {
         assert_says(&dir.refusal(&format!("run @g.luau -p random:deck={deck}")), why);
     }
+    for command in [
+        "tournament @g.luau -p mcts:iterations=1..2,deck=@bad.txt",
+        "tune @g.luau --strategy mcts:deck=@bad.txt --vary iterations=1..2",
+    ] {
+        assert_says(&dir.refusal(command), "is not legal");
+    }
 }
 
 #[test]
