@@ -78,23 +78,21 @@ fn of_plans([opened, closed]: &[Vec<&str>; 2], noun: &str) -> Option<String> {
 }
 
 /// Other players can move a verdict with no edit at all.
-pub fn add_level(findings: &mut Findings, since: &Since, level: Level) {
-    if since.snapshot.level != level {
-        let caveat = format!(
+fn of_the_level(earlier: Level, level: Level) -> Option<String> {
+    (earlier != level).then(|| {
+        format!(
             "The earlier verdicts were under {} play and these are under {} play, which may be why any has moved.",
-            since.snapshot.level.key(),
+            earlier.key(),
             level.key()
-        );
-        findings.opening.caveats.insert(0, caveat.clone());
-        findings.details.insert(findings.news.len(), caveat.clone());
-        findings.news.push(caveat);
-    }
+        )
+    })
 }
 
 /// Puts what has moved before the rest of the findings. `written` words a row's figure.
 pub fn add(
     findings: &mut Findings,
     since: &Since,
+    level: Level,
     rows: &[JudgedRow],
     moved_plans: [Vec<&str>; 2],
     written: impl Fn(&JudgedRow) -> String,
@@ -113,6 +111,9 @@ pub fn add(
             some_of(all.iter().map(words).collect(), MOST_DIFFERENCES)
         ),
     });
+    let caveat = of_the_level(since.snapshot.level, level);
+    findings.opening.caveats.splice(..0, caveat.clone());
+    news.extend(caveat);
     findings.details.splice(..0, news.clone());
     findings.news = news;
 

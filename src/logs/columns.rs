@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::headings::{Column, HEADINGS, Role, UNSURE, personal, recognise, words};
+use super::headings::{Column, HEADINGS, Role, is_unsure, personal, recognise, words};
 use super::table::{Row, Table};
 use super::{Figure, Reading, cells};
 use crate::error::{Error, Result};
@@ -54,9 +54,7 @@ impl Columns {
                 column => column,
             }
         };
-        let unsure = headings
-            .enumerate()
-            .filter(|(_, heading)| UNSURE.contains(&&*words(heading).join(" ")));
+        let unsure = headings.enumerate().filter(|(_, heading)| is_unsure(heading));
         let mut columns = Self {
             all: known.iter().enumerate().map(by_its_cells).collect(),
             people: Vec::new(),

@@ -100,7 +100,7 @@ pub const HEADINGS: [(Role, &[&str]); 16] = [
 ];
 
 /// These headings often mean something else, so the cells must bear them out.
-pub const UNSURE: [&str; 5] = ["id", "no", "#", "position", "order"];
+const UNSURE: [&str; 5] = ["id", "no", "#", "position", "order"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Column {
@@ -140,6 +140,10 @@ pub fn words(heading: &str) -> Vec<String> {
     words.map(String::from_iter).collect()
 }
 
+pub fn is_unsure(heading: &str) -> bool {
+    UNSURE.contains(&&*words(heading).join(" "))
+}
+
 fn role_of(words: &str) -> Option<Role> {
     HEADINGS.iter().find(|(_, known)| known.contains(&words)).map(|&(role, _)| role)
 }
@@ -169,8 +173,7 @@ pub fn recognise(heading: &str, reading: &Reading) -> Option<Column> {
 /// The role of a column in a log of this game with a row for each player, if the heading alone settles that.
 pub fn sure_role(heading: &str, game: &GameSpec) -> Option<Role> {
     let column = recognise(heading, &Reading { game: Some(game), ..Reading::default() })?;
-    let is_unsure = UNSURE.contains(&&*words(heading).join(" "));
-    (column.player.is_none() && !is_unsure).then_some(column.role)
+    (column.player.is_none() && !is_unsure(heading)).then_some(column.role)
 }
 
 /// From a heading such as `Ada Score`: the role, and whose it is.

@@ -56,10 +56,10 @@ impl Narration for Scripted {
     /// Two numbers that end a move are a cell, if the state has a board with such a cell.
     fn in_words(&self, state: &State, chosen: Move) -> String {
         let (spec, mut parts) = (&self.script.spec, self.parts_of(state, chosen));
-        let shared = to_json(state.peek(|words| &words.state)).unwrap_or_default();
+        let shared = || to_json(state.peek(|words| &words.state)).unwrap_or_default();
         if let [.., row, column] = &mut parts[..]
             && let (Ok(down), Ok(across)) = (row.parse::<usize>(), column.parse::<usize>())
-            && has_cell(&shared, self.configs.len(), down, across)
+            && has_cell(&shared(), self.configs.len(), down, across)
         {
             (*row, *column) = (format!("row {down},"), format!("column {across}"));
         }

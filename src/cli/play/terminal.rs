@@ -78,15 +78,12 @@ impl Terminal<'_> {
                 layouts.as_ref().filter(|_| !self.table.entry.spec.has_no_decisions)
             {
                 // The list of moves gives the faces of its own cards.
-                let is_a_move = |card: &String| {
-                    question.as_ref().is_some_and(|question| {
-                        (0..question.moves.len()).any(|place| {
-                            question.card(place, layout).is_some_and(|own| own.0 == card)
-                        })
-                    })
-                };
+                let in_moves = BTreeSet::from_iter(question.iter().flat_map(|question| {
+                    (0..question.moves.len())
+                        .filter_map(|place| Some(question.card(place, layout)?.0))
+                }));
                 let new = layout.faces.keys().filter(|&card| self.known.insert(card.clone()));
-                let new = Vec::from_iter(new.filter(|card| !is_a_move(card)));
+                let new = Vec::from_iter(new.filter(|card| !in_moves.contains(card)));
                 write!(
                     self.output,
                     "\n{}{}",

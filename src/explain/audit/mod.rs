@@ -46,7 +46,8 @@ impl Explain for Audit {
         let mut findings = Findings::new("audit", question, &json);
         findings.data = data;
 
-        findings.opening = opening::opening(&context, &result, flaws);
+        let worst_first = Vec::from_iter(flaws.iter().map(|&(finding, _)| finding));
+        findings.opening = opening::opening(&context, &result, &worst_first);
         if result.is_partial {
             findings.interrupted(&format!(
                 "after {} of {} checks",

@@ -1,6 +1,6 @@
 //! The opening and the scorecard of an audit: what to fix, and how.
 
-use super::wording::{AuditContext, Wording};
+use super::wording::AuditContext;
 use crate::explain::findings::Check;
 use crate::explain::opening::Opening;
 use crate::explain::{rounded, words};
@@ -124,11 +124,7 @@ fn distinct(mut texts: Vec<String>) -> Vec<String> {
 }
 
 /// `flaws` are the worst first. It only names them, as the details give each in full.
-pub fn opening(
-    context: &AuditContext,
-    result: &AuditResult,
-    flaws: &[(&Finding, Wording)],
-) -> Opening {
+pub fn opening(context: &AuditContext, result: &AuditResult, flaws: &[&Finding]) -> Opening {
     let mut opening = Opening::default();
     let open = result.count(FindingStatus::Undecided) + result.count(FindingStatus::OverBudget);
     let withheld = result.weak_play().len();
@@ -154,11 +150,11 @@ pub fn opening(
         return opening;
     }
     let (things, remedies): (Vec<_>, Vec<_>) =
-        flaws.iter().map(|(finding, _)| flaw(context, finding)).unzip();
+        flaws.iter().map(|finding| flaw(context, finding)).unzip();
     let things = distinct(things);
     let count = words::capitalised(&rounded::counted(things.len(), "thing"));
     opening.say(format!("{count} to fix: {}.", words::some_of(things, MOST_NAMED)));
-    for (finding, _) in flaws.iter().take(MOST_REMEDIES) {
+    for finding in flaws.iter().take(MOST_REMEDIES) {
         if let Evidence::Dominance(dominance) = &finding.evidence {
             opening.say(context.entry.how_it_plays(&dominance.leader).unwrap_or_default());
         }

@@ -161,8 +161,9 @@ impl Explain for Meta {
         let (rows, plans) = (named.rows(), named.outlines(Standing::Viable));
         if let Some(earlier) = &self.since {
             let moved = earlier.moved_plans(&plans, &named.outlines(Standing::Beaten));
-            since::add(&mut findings, earlier, &rows, moved, |row| percent(row.figure));
-            since::add_level(&mut findings, earlier, panel.level);
+            since::add(&mut findings, earlier, panel.level, &rows, moved, |row| {
+                percent(row.figure)
+            });
         }
         let snapshot = Snapshot {
             study: findings.study.into(),

@@ -153,8 +153,9 @@ fn link(findings: &mut Findings, rank: &Rank, entry: &Entry, result: &RankResult
     });
     if let Some(earlier) = &rank.since {
         let moved_plans = earlier.moved_plans(&plans, &beaten);
-        since::add(findings, earlier, &rows, moved_plans, |row| ranking.written(row));
-        since::add_level(findings, earlier, ranking.level);
+        since::add(findings, earlier, ranking.level, &rows, moved_plans, |row| {
+            ranking.written(row)
+        });
     }
     let snapshot = Snapshot {
         study: findings.study.into(),

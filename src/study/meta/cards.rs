@@ -41,14 +41,19 @@ fn replacements(lab: &DeckLab, model: &Model, deck: &Deck, card: Card) -> Vec<De
     std::iter::from_fn(next).take(REPLACEMENTS).collect()
 }
 
+/// The worths under which a card is dead, and weak.
+fn edges() -> [f64; 2] {
+    [1.0, 0.5].map(|leeways| EVEN - leeways * SCALE.leeway())
+}
+
 fn may_be_dead(card: &RatedCard) -> bool {
-    card.verdict == Verdict::Weak
-        && card.worth.is_some_and(|worth| worth.value < EVEN - SCALE.leeway())
+    let [dead, _] = edges();
+    card.verdict == Verdict::Weak && card.worth.is_some_and(|worth| worth.value < dead)
 }
 
 /// `deck` is the share of the card's deck against the mix. A figure within half of the leeway of an edge may count either way.
 fn verdict(worth: Estimate, deck: Estimate, in_mix: f64) -> Verdict {
-    let [dead, weak] = [1.0, 0.5].map(|leeways| EVEN - leeways * SCALE.leeway());
+    let [dead, weak] = edges();
     let strong = SCALE.at(Thresholds::USUAL.must_buy);
     match () {
         () if in_mix >= EVERYWHERE && worth.low >= strong => Verdict::TooStrong,

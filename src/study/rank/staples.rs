@@ -29,7 +29,7 @@ pub fn is_a_bargain(lab: &Experiment, ranking: &CardRanking, cards: &[usize]) ->
 
 /// Why the game needs this group, if it may be too strong and is a staple. A staple is in every game, and is no bargain.
 fn need_for(lab: &Experiment, ranking: &CardRanking, group: &[usize]) -> Result<Option<Reason>> {
-    let (one, conditions) = (ranking.card(group[0]), ranking.repaired(lab));
+    let one = ranking.card(group[0]);
     let may_be_too_strong = one.judged.worth.is_some_and(|worth| worth.high >= lab.must_buy());
     if !may_be_too_strong
         || !matches!(one.judged.reason, None | Some(Reason::Substitute))
@@ -41,6 +41,7 @@ fn need_for(lab: &Experiment, ranking: &CardRanking, group: &[usize]) -> Result<
     let copies: u64 = group.iter().map(|&card| ranking.card(card).uptake.copies).sum();
     let is_bought_again =
         !one.evidence.is_free && copies > one.uptake.games * lab.objective.seats as u64;
+    let conditions = ranking.repaired(lab);
     Ok(match lab.effect(&conditions, &conditions.without(group))? {
         Some(effect) if effect.breaks_the_game() && one.judged.verdict == Verdict::TooStrong => {
             Some(Reason::NoGameWithoutIt)
