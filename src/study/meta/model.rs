@@ -26,16 +26,20 @@ const SWEEPS: usize = 30;
 /// Those of the first survey keep the weight of the oldest.
 const MEMORY: (f64, usize) = (0.5, 3);
 
-/// Two cards are a package once their decks do this many standard errors better than the regression says.
-const PACKAGE: f64 = 3.0;
-const NEW_PACKAGES: usize = 3;
-const MOST_PACKAGES: usize = 24;
+/// Two cards are a package once their decks do this many standard errors better than the regression says, and are
+/// substitutes once they do as much worse.
+const TELLING: f64 = 3.0;
+/// The packages and then the substitutes that may be added with each change of rivals, and in all.
+const NEW_PAIRS: [usize; 2] = [3, 2];
+const MOST_PAIRS: [usize; 2] = [24, 12];
 
 pub struct Model {
     cards: usize,
     playset: f64,
-    /// The first of the packages' places among the weights. Cards and then factions come before it.
-    first_package: usize,
+    /// The first of the pairs' places among the weights. Cards and then factions come before it.
+    first_pair: usize,
+    /// The packages and the substitutes, as they were found.
+    pairs: Vec<[Card; 2]>,
     pub packages: Vec<[Card; 2]>,
     weights: Vec<f64>,
     /// For each pool of rivals so far: the share of a deck with no cards, and the results of each deck.
@@ -55,13 +59,14 @@ struct Point<'a> {
 impl Model {
     pub fn new(space: &DeckSpace) -> Self {
         let cards = space.cards().len();
-        let first_package = cards + space.game.factions.len();
+        let first_pair = cards + space.game.factions.len();
         Self {
             cards,
             playset: space.spec.playset() as f64,
-            first_package,
+            first_pair,
+            pairs: Vec::new(),
             packages: Vec::new(),
-            weights: vec![0.0; first_package + MOST_PACKAGES],
+            weights: vec![0.0; first_pair + MOST_PAIRS[0] + MOST_PAIRS[1]],
             eras: vec![(EVEN, BTreeMap::new())],
             of_a_deck: SPREAD_OF_A_CARD * SPREAD_OF_A_CARD,
             decks_tried: 0,
@@ -70,11 +75,9 @@ impl Model {
 
     fn features(&self, deck: &Deck) -> impl Iterator<Item = (usize, f64)> {
         let cards = deck.counts().map(|(card, copies)| (usize::from(card), copies));
-        let pairs = self
-            .packages
-            .iter()
-            .map(|&[one, other]| deck.copies_of(one).min(deck.copies_of(other)));
-        let pairs = (self.first_package..).zip(pairs).filter(|&(_, copies)| copies > 0);
+        let pairs =
+            self.pairs.iter().map(|&[one, other]| deck.copies_of(one).min(deck.copies_of(other)));
+        let pairs = (self.first_pair..).zip(pairs).filter(|&(_, copies)| copies > 0);
         let amounts =
             cards.chain(pairs).map(|(place, copies)| (place, copies as f64 / self.playset));
         amounts.chain(deck.faction.map(|faction| (self.cards + faction, 1.0)))
@@ -123,8 +126,7 @@ impl Model {
         }
         for (place, column) in columns.iter().enumerate().rev().cycle().take(SWEEPS * columns.len())
         {
-            let spread =
-                if place < self.first_package { SPREAD_OF_A_CARD } else { SPREAD_OF_A_PAIR };
+            let spread = if place < self.first_pair { SPREAD_OF_A_CARD } else { SPREAD_OF_A_PAIR };
             let ridge = if place < first_era { 1.0 / (spread * spread) } else { 0.0 };
             let (mut pull, mut mass) = (-ridge * weights[place], ridge + f64::EPSILON);
             for &(row, amount) in column {
@@ -166,46 +168,51 @@ impl Model {
         Ok(())
     }
 
-    /// Adds the pairs that do best beyond what their cards explain, each before the next is sought.
-    fn find_packages(&mut self) {
-        for _ in 0..NEW_PACKAGES.min(MOST_PACKAGES - self.packages.len()) {
-            let mut pairs: FxHashMap<[Card; 2], (f64, f64)> = FxHashMap::default();
-            for Point { deck, precision, residual, .. } in self.points() {
-                for (place, (one, _)) in deck.counts().enumerate() {
-                    for (other, _) in deck.counts().skip(place + 1) {
-                        let sums = pairs.entry([one, other]).or_default();
-                        *sums = (sums.0 + precision * residual, sums.1 + precision);
-                    }
+    /// The new pair whose decks lie furthest from what their cards explain: above it for a `sign` of 1, and below for -1.
+    fn most_telling_pair(&self, sign: f64) -> Option<[Card; 2]> {
+        let mut pairs: FxHashMap<[Card; 2], (f64, f64)> = FxHashMap::default();
+        for Point { deck, precision, residual, .. } in self.points() {
+            for (place, (one, _)) in deck.counts().enumerate() {
+                for (other, _) in deck.counts().skip(place + 1) {
+                    let sums = pairs.entry([one, other]).or_default();
+                    *sums = (sums.0 + precision * residual, sums.1 + precision);
                 }
             }
-            let errors = pairs.into_iter().map(|(pair, (sum, mass))| (sum / mass.sqrt(), pair));
-            let new =
-                errors.filter(|(errors, pair)| *errors > PACKAGE && !self.packages.contains(pair));
-            let Some((_, pair)) =
-                new.max_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)))
-            else {
-                return;
-            };
-            self.packages.push(pair);
-            self.fit();
+        }
+        let errors = pairs.into_iter().map(|(pair, (sum, mass))| (sign * sum / mass.sqrt(), pair));
+        let new = errors.filter(|(errors, pair)| *errors > TELLING && !self.pairs.contains(pair));
+        let best = new.max_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+        best.map(|(_, pair)| pair)
+    }
+
+    /// Adds packages and then substitutes, and fits each before the next is sought.
+    fn find_pairs(&mut self) {
+        let known = [self.packages.len(), self.pairs.len() - self.packages.len()];
+        for (kind, sign) in [1.0, -1.0].into_iter().enumerate() {
+            for _ in 0..NEW_PAIRS[kind].min(MOST_PAIRS[kind] - known[kind]) {
+                let Some(pair) = self.most_telling_pair(sign) else { break };
+                self.pairs.push(pair);
+                self.packages.extend((sign > 0.0).then_some(pair));
+                self.fit();
+            }
         }
     }
 
     /// The games from now on are against another pool.
     pub fn change_rivals(&mut self) {
-        self.find_packages();
+        self.find_pairs();
         self.eras.push((self.eras[self.eras.len() - 1].0, BTreeMap::new()));
         if self.eras.len() > MEMORY.1 + 1 {
             self.eras.remove(1);
         }
     }
 
-    /// What a playset of the card adds to this deck, with its part in any package.
+    /// What a playset of the card adds to this deck, with its part in any pair.
     pub fn value_in(&self, card: Card, deck: &Deck) -> f64 {
         let is_whole = |pair: &[Card; 2]| {
             pair.contains(&card) && pair.iter().all(|&one| one == card || deck.has(one))
         };
-        let pairs = self.packages.iter().zip(&self.weights[self.first_package..]);
+        let pairs = self.pairs.iter().zip(&self.weights[self.first_pair..]);
         self.weights[usize::from(card)]
             + pairs.filter(|(pair, _)| is_whole(pair)).map(|(_, weight)| weight).sum::<f64>()
     }
@@ -220,9 +227,10 @@ impl Model {
         cards.into_iter().map(|(_, card)| card).collect()
     }
 
-    /// The deck with a playset of each of these cards, in the place of its worst.
+    /// The deck with a playset of each of these cards, in the place of those that add least beside them.
     pub fn with(&self, lab: &DeckLab, deck: &Deck, cards: &[Card]) -> Option<Deck> {
-        lab.space.with(deck, cards, &Vec::from_iter(self.cards_for(deck, None).into_iter().rev()))
+        let both = Deck::new([deck.cards(), cards].concat(), deck.faction);
+        lab.space.with(deck, cards, &Vec::from_iter(self.cards_for(&both, None).into_iter().rev()))
     }
 
     /// These decks, the best first and each once.

@@ -119,6 +119,25 @@ fn a_strong_card_a_useless_one_a_combo_and_a_ring_are_all_found() {
 }
 
 #[test]
+fn a_card_that_another_can_stand_in_for_is_neither_dead_nor_too_strong() {
+    // A deck gains 30 points for having either dragon, and nothing more for both. So the two are worth 53% and 47%.
+    let others = String::from_iter((0..27).map(|card| format!("c{card},grey,{}\n", 14 + card % 3)));
+    let dir = game(8, 1, &format!("Drake,grey,3\nWyrm,grey,0\nDud,grey,0\n{others}"));
+    let either = "table.find(own, 'drake') or table.find(own, 'wyrm')";
+    let script =
+        dir.read("g.luau").replace("table.find(own, 'fuse') and table.find(own, 'keg')", either);
+    dir.write("g.luau", script);
+    for seed in 1..=3 {
+        let found = ask(&dir, &format!("--set blast=30 --games 300k --seed {seed}"));
+        let verdict = |card| named(&found["items"], card)["verdict"].as_str().unwrap();
+        assert_eq!(verdict("dud"), "dead", "seed {seed}");
+        for dragon in ["drake", "wyrm"] {
+            assert!(!["dead", "too-strong"].contains(&verdict(dragon)), "seed {seed}: {dragon}");
+        }
+    }
+}
+
+#[test]
 fn decks_that_share_only_their_lands_are_not_one_archetype() {
     let lands = "for _, name in list do if name == 'land' then lands += 1 end end";
     let legal = format!("local lands = 0 {lands} return #colours <= 1 and lands == 4");
