@@ -42,6 +42,11 @@ pub trait Chance: Sized {
         drawn.map_or(first, |(place, _)| place)
     }
 
+    /// Every order is as likely as any other.
+    fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last as u32 + 1) as usize));
+    }
+
     /// One of `options`, evenly. There is at least one.
     #[inline]
     fn pick<T: Copy>(&mut self, options: &[T]) -> T {

@@ -20,11 +20,6 @@ fn below(count: usize, rng: &mut Sampler) -> usize {
     rng.below(count as u32) as usize
 }
 
-fn shuffled(mut cards: Vec<Card>, rng: &mut Sampler) -> Vec<Card> {
-    (1..cards.len()).rev().for_each(|place| cards.swap(place, below(place + 1, rng)));
-    cards
-}
-
 impl DeckSpace<'_> {
     pub fn cards(&self) -> std::ops::Range<Card> {
         0..self.game.card_rows().len() as Card
@@ -56,7 +51,8 @@ impl DeckSpace<'_> {
         let (size, playset) = (self.spec.size, self.spec.playset());
         let mut propose = || {
             let mut cards = core.repeat(playset);
-            let theme = shuffled(self.theme(core, rng), rng);
+            let mut theme = self.theme(core, rng);
+            rng.shuffle(&mut theme);
             for &card in theme.iter().cycle().take(theme.len() * self.spec.copies) {
                 let room = self.spec.copies - cards.iter().filter(|&&one| one == card).count();
                 let copies = if below(4, rng) == 0 { 1 + below(playset, rng) } else { playset };
@@ -134,7 +130,8 @@ impl DeckSpace<'_> {
         kinds.dedup();
         let mut propose = || {
             let copies = |card| vec![card; one.copies_of(card).max(other.copies_of(card))];
-            let mut order = shuffled(kinds.clone(), rng);
+            let mut order = kinds.clone();
+            rng.shuffle(&mut order);
             order.sort_by_key(|&card| !(one.has(card) && other.has(card)));
             Deck::new(
                 order.into_iter().flat_map(copies).take(self.spec.size).collect(),

@@ -94,7 +94,7 @@ impl Space {
         let mut points = vec![GridPoint::new(); count];
         for axis in &self.axes {
             let mut strips: Vec<usize> = (0..count).collect();
-            (1..count).for_each(|last| strips.swap(last, chance.below(last as u32 + 1) as usize));
+            chance.shuffle(&mut strips);
             for (point, strip) in points.iter_mut().zip(strips) {
                 point.push(
                     (strip * axis.values.len() + chance.below(axis.values.len() as u32) as usize)
