@@ -224,8 +224,7 @@ impl Table<'_> {
         };
         let fair = self.contenders.iter().map(|some| {
             let ((name, figure), _) = some.outlier();
-            let flaw = if figure.value > some.even() { "edge" } else { "handicap" };
-            let flaw = format!("{} {flaw}", words::possessive(&words::capitalised(name)));
+            let flaw = words::edge_of(&words::capitalised(name), figure.value > some.even());
             check([&format!("Fair {}s", some.noun), &flaw], some.fairness())
         });
         let draws = self.draws().filter(|_| self.figures.terms != Terms::Table);

@@ -30,6 +30,11 @@ pub fn possessive(name: &str) -> String {
     format!("{name}'{}", if name.ends_with('s') { "" } else { "s" })
 }
 
+/// The name of the flaw that a seat, team or faction is ahead or behind.
+pub fn edge_of(who: &str, is_ahead: bool) -> String {
+    format!("{} {}", possessive(who), if is_ahead { "edge" } else { "handicap" })
+}
+
 /// As [`some_of`], with `or`.
 pub fn any_of(mut parts: Vec<String>, most: usize) -> String {
     if parts.len() > most {

@@ -58,7 +58,7 @@ pub fn flaw(context: &AuditContext, finding: &Finding) -> (String, String) {
             (_, true) => format!("weaken {who}"),
             (_, false) => format!("strengthen {who}"),
         };
-        return (format!("{who}'s {}", if is_ahead { "edge" } else { "handicap" }), remedy);
+        return (words::edge_of(&who, is_ahead), remedy);
     } else if let Some((cards, has_prices)) = cards(context, finding) {
         let remedy = match (finding.topic, has_prices) {
             (Topic::Combo, _) => {

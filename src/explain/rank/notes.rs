@@ -93,7 +93,8 @@ fn of_cards(ranking: &Ranking, notes: &mut Vec<String>) {
         notes.push("A card with no price is forbidden one copy at a time. It is weak only if being made to take it does harm.".into());
     }
     let may_be_staples = cards.iter().filter(|one| {
-        one.judged.verdict == Verdict::TooStrong && one.is_bought_again_and_again(objective)
+        one.judged.verdict == Verdict::TooStrong
+            && ranking.of_cards.is_bought_again_and_again(&one.group, objective)
     });
     let names = Vec::from_iter(may_be_staples.map(|one| ranking.cards[one.card].mention()));
     if !names.is_empty() && noun == "card" {

@@ -3,7 +3,7 @@
 use super::experiment::Experiment;
 use super::prices::Probe;
 use super::result::RankedCard;
-use super::trial::{EVERY_GAME, Measured};
+use super::trial::Measured;
 use crate::engine::inspection::{CardGames, Intervention, InterventionKind, Uptake};
 use crate::lab::Level;
 use crate::lab::objective::{Objective, Scale, Yardstick};
@@ -117,13 +117,6 @@ impl RankedCard {
     pub(super) fn probe(&self) -> Probe {
         let is_dealt = self.judged.reason == Some(Reason::Dealt);
         Probe { trial: self.trial(), is_dealt, offered: Some((self.card, self.offered)) }
-    }
-
-    /// Whether it has a price and is in every game, and a seat takes more than one.
-    pub fn is_bought_again_and_again(&self, objective: Objective) -> bool {
-        !self.evidence.is_free
-            && self.stocked >= EVERY_GAME
-            && self.uptake.copies > self.uptake.games * objective.seats as u64
     }
 
     pub fn takers(&self, objective: Objective, scale: Scale) -> Option<Estimate> {

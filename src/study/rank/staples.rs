@@ -6,8 +6,20 @@ use super::result::{CardRanking, RankedCard};
 use super::trial::EVERY_GAME;
 use crate::engine::inspection::Uptake;
 use crate::error::Result;
+use crate::lab::objective::Objective;
 use crate::lab::verdict::{Reason, Verdict};
 use crate::measure::figures::part;
+
+impl CardRanking {
+    /// Whether the group has a price and is in every game, and a seat takes more than one of its cards.
+    pub fn is_bought_again_and_again(&self, group: &[usize], objective: Objective) -> bool {
+        let one = self.card(group[0]);
+        let copies: u64 = group.iter().map(|&card| self.card(card).uptake.copies).sum();
+        !one.evidence.is_free
+            && one.stocked >= EVERY_GAME
+            && copies > one.uptake.games * objective.seats as u64
+    }
+}
 
 /// Whether these cards may be good at the first chance, and displace dearer ones that are in every game: players mostly
 /// pass over such a card to take them, or would not miss most of those.
@@ -38,9 +50,7 @@ fn need_for(lab: &Experiment, ranking: &CardRanking, group: &[usize]) -> Result<
     {
         return Ok(None);
     }
-    let copies: u64 = group.iter().map(|&card| ranking.card(card).uptake.copies).sum();
-    let is_bought_again =
-        !one.evidence.is_free && copies > one.uptake.games * lab.objective.seats as u64;
+    let is_bought_again = ranking.is_bought_again_and_again(group, lab.objective);
     let conditions = ranking.repaired(lab);
     Ok(match lab.effect(&conditions, &conditions.without(group))? {
         Some(effect) if effect.breaks_the_game() && one.judged.verdict == Verdict::TooStrong => {
