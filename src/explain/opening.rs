@@ -122,6 +122,18 @@ impl Opening {
         paragraph(&self.findings(), self.advice.iter().chain(self.consequence()).cloned())
     }
 
+    /// The paragraph, for a page that has `said` some things already. Its findings read on from each other, so they are
+    /// left out only if all have been said.
+    pub fn paragraph_after(&self, said: &str) -> String {
+        let mut findings = self.findings();
+        if findings.iter().all(|finding| said.contains(&finding.to_string())) {
+            findings.clear();
+        }
+        let advice = Vec::from_iter(self.advice.iter().chain(self.consequence()).cloned());
+        let is_new = advice.iter().any(|sentence| !said.contains(sentence));
+        paragraph(&findings, advice.into_iter().filter(|_| is_new))
+    }
+
     /// Whether every sentence of this text is in the paragraph.
     pub fn holds(&self, text: &str) -> bool {
         let (answer, caveats) = self.shown();
@@ -210,6 +222,15 @@ mod tests {
         assert!(opening.holds("A. But E.") && !opening.holds("A. B."));
         opening.partial = Some("Partial.".into());
         assert_eq!(opening.paragraph(), "Partial. A (with the goal at 80). But E. Choose x=1.");
+    }
+
+    #[test]
+    fn what_a_summary_has_said_is_not_said_again() {
+        let [main, other] = [choosing("A. B.", "x=1"), choosing("B. C.", "y=2")];
+        let said = &summary(&[&main, &other])[0];
+        assert_eq!(main.paragraph_after(said), "");
+        assert_eq!(other.paragraph_after(said), "B. C. Choose y=2.");
+        assert_eq!(choosing("A.", "z=3").paragraph_after(said), "Choose z=3.");
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub enum Block {
     TextTable(TextTable),
     /// A chart, with its file's name and what it shows.
     Chart {
-        /// The detail that it belongs to, if there is one.
+        /// The detail that it belongs to, if that says more than its title.
         finding: Option<String>,
         file: String,
         svg: String,
@@ -76,6 +76,9 @@ impl Chapter<'_> {
             };
             let place = details.iter().position(says_it);
             let finding = place.and_then(|place| details[place].take());
+            let says_more =
+                |detail: &String| detail.trim_end_matches('.') != chart.title.trim_end_matches('.');
+            let finding = finding.filter(says_more);
             (
                 place,
                 Block::Chart {
@@ -166,7 +169,8 @@ pub fn report(
     let openings = Vec::from_iter(chapters.iter().map(|chapter| &chapter.findings.opening));
     let mut blocks = vec![Block::Heading(1, title.clone())];
     let mut summary = opening::summary(&openings).into_iter();
-    blocks.extend(summary.next().map(Block::Lead));
+    let answer = summary.next();
+    blocks.extend(answer.clone().map(Block::Lead));
     blocks.extend(scenario.and_then(|(scenario, _)| scenario.about.clone()).map(Block::Plain));
     blocks.extend(summary.map(Block::Prose));
     blocks.extend(
@@ -179,7 +183,8 @@ pub fn report(
     for (chapter, svgs) in chapters.iter().zip(svgs) {
         let heading = Some(chapter.heading()).filter(|heading| *heading != title);
         blocks.push(Block::Heading(2, heading.unwrap_or("The evidence".into())));
-        blocks.extend((!is_one).then(|| Block::Lead(chapter.findings.opening.paragraph())));
+        let own = chapter.findings.opening.paragraph_after(answer.as_deref().unwrap_or_default());
+        blocks.extend((!own.is_empty()).then_some(Block::Lead(own)));
         blocks.extend(chapter.evidence(svgs));
     }
     blocks.extend(if verdicts.is_empty() { Vec::new() } else { targets(verdicts) });

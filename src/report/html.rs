@@ -63,7 +63,7 @@ fn block(block: &Block, before: &[Block], all: &[Block]) -> Markup {
                 details open[!follows_a_table] { summary { (contents_of(rows)) } (table(rows)) }
             } @else { (table(rows)) },
             Block::Chart { finding, svg, title, .. } => section.finding {
-                p { (prose(&finding.clone().unwrap_or(format!("{}.", title.trim_end_matches('.'))))) }
+                @if let Some(finding) = finding { p { (prose(finding)) } }
                 // The drawing escapes its own text.
                 div.wide.chart role="img" tabindex="0" aria-label=(title.replace('`', "")) { (PreEscaped(svg)) }
             },

@@ -34,6 +34,21 @@ pub fn effects(comparison: &Comparison) -> Vec<String> {
     own.chain(common).collect()
 }
 
+/// Two titles, with an option that they share named once: `the goal at 80 in place of 100`, or `tower power off`.
+fn in_place_of(new: &str, old: &str) -> String {
+    fn switch(title: &str) -> &str {
+        title.strip_suffix(" off").or(title.strip_suffix(" on")).unwrap_or(title)
+    }
+    if switch(new) == switch(old) {
+        return new.into();
+    }
+    let value = [" at ", " set to "].into_iter().find_map(|link| {
+        let ((option, _), (same, value)) = (new.rsplit_once(link)?, old.rsplit_once(link)?);
+        (option == same).then_some(value)
+    });
+    format!("{new} in place of {}", value.unwrap_or(old))
+}
+
 /// The sentences on one variant. The first names it.
 fn effects_of(comparison: &Comparison, variant: usize) -> Vec<String> {
     let spec = &comparison.spec;
@@ -48,7 +63,7 @@ fn effects_of(comparison: &Comparison, variant: usize) -> Vec<String> {
         )];
     };
     let moved = Vec::from_iter(Shift::all(comparison, [0, variant]).iter().map(Shift::clause));
-    let mut sentence = format!("With {name} in place of {first}, ");
+    let mut sentence = format!("With {}, ", in_place_of(&name, &first));
     sentence += &if moved.is_empty() {
         let is_tied =
             comparison.metrics().iter().any(|&one| comparison.hangs_on_a_tie(variant, one));
