@@ -45,21 +45,6 @@ impl Explain for Test {
             findings.opening.say(&findings.details[0]);
             findings.details.extend(entry.script.as_deref().and_then(own_checks));
             add_unused(&mut findings, &result.unreached, &unread);
-            let unknown = |UnknownWord { row, column, word }: &UnknownWord| {
-                format!(
-                    "The script names other words of the column {}, and not {}, which {row} has.",
-                    quote(column),
-                    quote(word)
-                )
-            };
-            findings.details.extend(
-                entry
-                    .script
-                    .iter()
-                    .flat_map(|script| script.unknown_words())
-                    .take(MAX_SHOWN)
-                    .map(|word| unknown(&word)),
-            );
             findings.opening.advise(format!(
                 "Next, read `playtest replay {}` against your rulebook.",
                 for_shell(&spec.name)
@@ -86,8 +71,19 @@ impl Explain for Test {
                 findings.notes.push("Each option is tried at both ends of its range. If a value makes no sense, narrow its `min` or `max`.".into());
             }
         }
+        let unknown = entry.script.iter().flat_map(|script| script.unknown_words());
+        findings.details.extend(unknown.take(MAX_SHOWN).map(may_be_misspelt));
         Ok(findings)
     }
+}
+
+fn may_be_misspelt(UnknownWord { row, column, word }: UnknownWord) -> String {
+    format!(
+        "{} {} is {}, a word that the script never names. Check its spelling, and that its rule is typed in.",
+        words::possessive(&row),
+        quote(&column),
+        quote(&word)
+    )
 }
 
 /// The script's invariants and examples, all of which have held.

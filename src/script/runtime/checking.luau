@@ -5,7 +5,8 @@ local run: any, checks: any, guards: any, sentence: (...any) -> string = ...
 
 local checking = {}
 
--- Whether a check holds at a position, which it may only read. One that returns nothing has made its own assertions.
+-- Whether a check holds at a position, which it may only read. To return nothing is an error, as
+-- `if fine then return true end` could otherwise never fail.
 local function holds(position: number, check: (any) -> ...any): boolean
 	local at = run.engine.positions[position]
 	run.at, run.doing, run.steps, run.moves = at, run.SCORES, run.SLICE, false
@@ -14,10 +15,12 @@ local function holds(position: number, check: (any) -> ...any): boolean
 	end
 	local given = table.pack(check(at.state))
 	guards.thaw()
-	if given.n > 0 and given[1] ~= nil and type(given[1]) ~= "boolean" then
+	if given.n == 0 then
+		checks.blame(check, "this must return true or false, but gave nothing; end it with `return true` or `return false`")
+	elseif given[1] ~= nil and type(given[1]) ~= "boolean" then
 		checks.blame(check, `this must return true or false, but gave {sentence(given[1])}`)
 	end
-	return given.n == 0 or given[1] == true
+	return given[1] == true
 end
 
 -- The name of the first invariant, in the order of the alphabet, that does not hold.

@@ -44,7 +44,7 @@ fn lines_that_no_rules_reach_and_columns_that_nothing_reads_are_listed() {
     assert_eq!(found["problems"], json!([]));
     assert_says(
         &found["answer"].to_string(),
-        "of the column `effect`, and not `steal`, which Thief has",
+        "Thief's `effect` is `steal`, a word that the script never names",
     );
     assert!(!found["answer"].to_string().contains("`none`"));
 }
@@ -64,7 +64,7 @@ fn a_ranking_says_that_a_poor_card_may_be_a_slip() {
 #[test]
 fn a_broken_invariant_is_shown_by_the_shortest_game() {
     let dir = game(
-        "invariants = { ['under 13'] = function(state) return state.coins[2] < 13 end, function() end }",
+        "invariants = { ['under 13'] = function(state) return state.coins[2] < 13 end, function() return true end }",
     );
     let found = dir.ask("test @g.luau").unwrap();
     let problem = &found.json()["problems"][0];
@@ -78,7 +78,7 @@ fn a_broken_invariant_is_shown_by_the_shortest_game() {
     assert_eq!(replay.json()["turns"], 4);
 
     let under_an_option =
-        tested("invariants = { function(state) assert(state.coins[1] >= 0) end }");
+        tested("invariants = { function(state) assert(state.coins[1] >= 0) return true end }");
     assert_says(&under_an_option["problems"][0]["command"].to_string(), "--set tax=true");
     assert_says(
         &tested("invariants = { function(state) state.coins[1] = 0 end }")["problems"].to_string(),
@@ -88,6 +88,19 @@ fn a_broken_invariant_is_shown_by_the_shortest_game() {
         &game("invariants = { 3 }").refusal("test @g.luau"),
         "must be a table of functions",
     );
+}
+
+#[test]
+fn a_check_that_returns_nothing_does_not_pass() {
+    let check = "function(state) if state.coins[1] == 77 then return true end end";
+    for checks in [
+        format!("invariants = {{ {check} }}"),
+        format!("examples = {{ {{ answers = {{ 'mint' }}, expect = {check} }} }}"),
+    ] {
+        let found = tested(&checks);
+        assert_says(&found["problems"].to_string(), "but gave nothing");
+        assert_says(&found["answer"].to_string(), "Thief's `effect` is `steal`");
+    }
 }
 
 #[test]
