@@ -4,6 +4,7 @@
 -- All start with the same small deck. On your turn, play one action card, buy one card with the money in
 -- your hand, discard everything, and draw five. Cards give further actions, buys and coins. The game
 -- ends when the Galleons, or any three piles, are gone. The most points win, and then the fewest turns.
+-- On the table, "owned" is all of a seat's cards, wherever they lie, and "stocked" is how many piles the supply began with.
 
 local piles = require("./deck-builder/piles")
 local effects = require("./deck-builder/effects")

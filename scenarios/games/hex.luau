@@ -1,5 +1,5 @@
 --!strict
--- Hex, on a rhombus of 7 by 7 hexagons.
+-- Hex, on a rhombus of hexagons.
 --
 -- In turn, put a stone on an empty cell. Seat 1 wins with a chain of stones from the top row to the
 -- bottom one, and seat 2 with a chain from the left column to the right one. Each row lies half a cell
@@ -132,6 +132,7 @@ end
 return {
 	about = "Join your two edges of the board with a chain of stones",
 	seats = 2,
+	grid = "hex",
 	options = {
 		size = { default = 7, min = 2, max = 11, about = "Cells along an edge" },
 		swap = { default = false, about = "Whether seat 2 may take over the first stone in place of its first move" },

@@ -8,8 +8,13 @@
 -- goal, which scores after the last round. The most points win, and then the most coins.
 --
 -- Goods pile up in the forest and copse (wood), quarry and riverbed (stone), and toll gate and ferry (coin). The market
--- and wharf give one of each good, odd jobs and the town hall give a coin, and a feast turns 2 coins into points. The other
--- spaces build. A goal scores for each building of its kind; "variety" scores twice that and 1 more for each set of all three.
+-- and wharf give one of each good, odd jobs and the town hall give a coin, and a feast turns 2 coins into points. At the
+-- builder, carpenter, mason and thatcher alike, you pay a building's coin, wood and stone, and score its points. Smaller
+-- tables use fewer spaces.
+--
+-- A goal scores for each of your buildings of its kind: craft, trade or civic. The goal "variety" scores twice as much, and
+-- 1 more, for each set of all three. On the table, "taken" has the seat whose worker is on each space, and "first" is the
+-- seat that begins the next round.
 
 -- An amount of wood, stone and coin.
 type Goods = { [string]: number }

@@ -50,7 +50,7 @@ pub fn text() -> String {
     let commands = include_str!("../../docs/commands.md");
     let table = part((&commands[commands.find("### The table").unwrap_or(0)..], "\n## "));
     let parts = [OPENING.into()].into_iter().chain(PAGES.map(part)).chain([
-        table,
+        table.replacen("###", "#", 1),
         types,
         "# A whole game\n".into(),
     ]);

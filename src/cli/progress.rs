@@ -153,10 +153,11 @@ impl Bar {
         let seconds = self.display.began.elapsed().as_secs_f64();
         let took = format!("Took {seconds:.1} s, and played {} games.", grouped(games));
         (games > 1).then(|| match unsearched_choices() {
-            0 => took,
-            choices => format!(
-                "{took}\nWarning: at {} of its choices, `mcts` found no position that fits all that it had seen, and played without a search. Its play is weaker than it could be.",
-                grouped(choices)
+            [0, _] => took,
+            [choices, all] => format!(
+                "{took}\nWarning: at {} of its {} choices, `mcts` found no position that fits all that it had seen, and played without a search. Its play is weaker than it could be.",
+                grouped(choices),
+                grouped(all)
             ),
         })
     }

@@ -90,6 +90,7 @@ impl<G: Playbook> Strategy<G> for Agent<G> {
 
     fn chances(&self, decision: Decision<G>, seats: usize) -> Option<Vec<f64>> {
         match self.without_plan() {
+            Self::Search(search) => search.chances(decision, seats),
             Self::Learned(learned) => learned.chances(decision, seats),
             Self::Solved(policy) => policy.chances(decision, seats),
             _ => None,

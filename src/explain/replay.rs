@@ -20,6 +20,7 @@ impl Explain for Replay {
             turns,
             pictures,
             steps,
+            last_layout,
             event_counts,
             failure,
         } = game;
@@ -78,6 +79,13 @@ impl Explain for Replay {
                 .then(|| format!("The final scores are {}.", words::listed(&scores))),
         );
         findings.story = story(turns, pictures);
+        findings.story.extend(last_layout.filter(|layout| !layout.areas.is_empty()).map(
+            |layout| Passage {
+                heading: "At the end".into(),
+                layout: Some(layout),
+                ..Passage::default()
+            },
+        ));
         findings.notes.extend(
             (steps.len() == MAX_STEPS)
                 .then(|| format!("The page shows the first {MAX_STEPS} steps.")),

@@ -11,6 +11,29 @@ pub struct Layout {
     pub areas: Vec<Area>,
     /// Of each row of a sheet that is shown or can be chosen, by its name.
     pub faces: BTreeMap<String, Face>,
+    pub tiling: Tiling,
+}
+
+/// The shape of the boards' cells, which a list of rows does not tell.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tiling {
+    #[default]
+    Square,
+    /// Each row lies half a cell further right than the one above.
+    Hex,
+    /// Every second row lies half a cell further right than the first.
+    OffsetHex,
+}
+
+impl Tiling {
+    /// By how many half cells this row, counted from 0, lies to the right of the first.
+    pub fn indent(self, row: usize) -> usize {
+        match self {
+            Self::Square => 0,
+            Self::Hex => row,
+            Self::OffsetHex => row % 2,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +64,13 @@ pub struct Face {
     /// Its words and its numbers other than 0, as in `action, cost 4, draws 3`.
     pub details: String,
     pub text: String,
+}
+
+impl Area {
+    /// False for the shared area, whoever is asked about.
+    pub fn is_of(&self, seat: Option<Seat>) -> bool {
+        seat.is_some() && self.seat == seat
+    }
 }
 
 impl Face {
@@ -74,6 +104,26 @@ impl Layout {
     pub fn find(&self, seat: Option<Seat>, name: &str) -> Option<&Thing> {
         let area = self.areas.iter().find(|area| area.seat == seat)?;
         area.things.iter().find(|thing| thing.0 == name).map(|thing| &thing.1)
+    }
+
+    /// Puts in, as 0, each number that the table had `before` and has no more, so that the change can be marked.
+    pub fn show_zeros_since(&mut self, before: &Self) {
+        for Area { seat, title, things } in &before.areas {
+            for (name, thing) in things {
+                let is_a_number = matches!(thing, Thing::Text(text) if text.parse::<f64>().is_ok());
+                if !is_a_number || self.find(*seat, name).is_some() {
+                    continue;
+                }
+                let place = self.areas.partition_point(|area| area.seat < *seat);
+                if self.areas.get(place).is_none_or(|area| area.seat != *seat) {
+                    self.areas.insert(
+                        place,
+                        Area { seat: *seat, title: title.clone(), things: Vec::new() },
+                    );
+                }
+                self.areas[place].things.push((name.clone(), Thing::Text("0".into())));
+            }
+        }
     }
 
     /// All of it, with a sentence for each area.

@@ -43,7 +43,7 @@ pub use game_type::{GameType, Payoffs, Sides};
 pub use given::Given;
 pub use hints::SolverHints;
 pub use interner::StateInterner;
-pub use layout::{Area, Face, Layout, Thing};
+pub use layout::{Area, Face, Layout, Thing, Tiling};
 pub use narration::Narration;
 pub use observer::{Event, Observer, Unobserved};
 pub use options::{Kind, OptionSpec, Role, Settings, Value};

@@ -1,7 +1,7 @@
 //! What a game declares about itself. Studies work from this, and know no game by name.
 
 use super::decks::{DeckSpec, Pool};
-use super::{Claim, GameType, OptionSpec, Settings, SheetSpec};
+use super::{Claim, GameType, OptionSpec, Settings, SheetSpec, Tiling};
 use crate::error::Result;
 use crate::input::names;
 
@@ -16,6 +16,7 @@ pub struct GameSpec {
     /// Such as `White`, for the first seats. Each takes a verb in the singular.
     pub seat_titles: Vec<String>,
     pub about: String,
+    pub tiling: Tiling,
     /// The fewest and the most seats under any options.
     pub seats: (usize, usize),
     /// Includes [`OptionSpec::max_turns`].

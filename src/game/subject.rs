@@ -30,6 +30,8 @@ pub struct RowSpec {
     pub words: Vec<String>,
     /// The texts among those, and the heading of each switch that is on.
     pub kinds: Vec<String>,
+    /// The same as a card prints them: each text but the first follows its heading.
+    pub labels: Vec<String>,
     /// Those that it never reads, such as a card's text.
     pub notes: Vec<String>,
     /// Whether the script has its name, and so may give it rules of its own.

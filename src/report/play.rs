@@ -33,6 +33,8 @@ pub struct PlayPage<'a> {
     pub picture: Option<Picture>,
     pub question: Option<Question>,
     pub chances: Option<Vec<f64>>,
+    /// What the chances rest on, or how to get them.
+    pub note_on_chances: Option<String>,
     /// The adviser, and the place of its move.
     pub hint: Option<(&'a str, usize)>,
     pub may_go_back: bool,
@@ -87,7 +89,7 @@ impl PlayPage<'_> {
         html! {
             h2 { "Turn " (self.turn) ": " (question.asked().unwrap_or("your move".into())) }
             @if self.layout.is_none() { p { (question.position) } }
-            @if listed.len() < question.moves.len() { p { "Pick a cell on the board." } }
+            @if listed.len() < question.moves.len() { p { "Pick a shaded cell on the board." } }
             div.moves { @for (rank, &place) in listed.iter().enumerate() {
                 @let shown = self.layout.as_ref().and_then(|layout| question.card(place, layout)).map(|(_, face)| face);
                 button.card name="move" value=(place) autofocus[rank == 0] { (face(&question.moves[place], shown)) }
@@ -102,7 +104,7 @@ impl PlayPage<'_> {
         html! {
             h2 #result { (result) }
             @if let Some(error) = unlogged { pre role="alert" { (error) } }
-            @if mistakes.is_empty() { p { "None of your choices is shown to have cost you." } } @else {
+            @if mistakes.is_empty() { p { "No single choice is shown to have cost you. The computer plays on simply, so it can miss a mistake." } } @else {
                 h3 { "The choices that cost most" }
                 ol { @for mistake in mistakes { li { (mistake) } } }
             }
@@ -123,22 +125,19 @@ impl PlayPage<'_> {
         };
         let form = html! {
             input type="hidden" name="page" value=(self.serial);
-            details open[!self.may_go_back] { summary { "Rules and players" } @for line in self.opening { p { (prose(line)) } } }
+            details open[!self.may_go_back] { summary { "You are " (self.you) ". The rules and the players" } @for line in self.opening { p { (prose(line)) } } }
             main {
                 div.choice {
                     div.news { (told(news)) }
                     @if let Some(question) = question { (self.moves(question, table.as_ref())) }
                     @if let Some(ending) = self.ending { (self.ending(ending)) }
                     p.tools {
-                        @if question.is_some() { button name="do" value="hint" aria-keyshortcuts="h" { "Hint" } " " }
-                        button name="do" value="back" aria-keyshortcuts="b" disabled[!self.may_go_back] { "Take back" } " "
+                        @if question.is_some() { button name="do" value="hint" aria-keyshortcuts="h" { "Hint " kbd { "h" } } " " }
+                        button name="do" value="back" aria-keyshortcuts="b" disabled[!self.may_go_back] { "Take back " kbd { "b" } } " "
                         button name="do" value="new" { "New game" }
                     }
-                    @match &self.chances {
-                        Some(all) => (chances(&Vec::from_iter(Seat::all(all.len()).zip(all).map(titled)))),
-                        None if question.is_some() => p.faint { (prose("For the winning chances, start with `--adviser learned`.")) },
-                        None => {},
-                    }
+                    @if let Some(all) = &self.chances { (chances(&Vec::from_iter(Seat::all(all.len()).zip(all).map(titled)))) }
+                    @if let Some(note) = &self.note_on_chances { p.faint { (prose(note)) } }
                     @if !earlier.is_empty() { details { summary { "The game so far" } (told(earlier)) } }
                 }
                 @if let Some(table) = &table { (table.html()) }

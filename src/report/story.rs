@@ -27,7 +27,7 @@ pub fn page(findings: &Findings) -> String {
             }
             @if let Some(key) = key { p { (key) } }
             @if story.iter().any(|passage| !passage.chances.is_empty()) {
-                p { "The chances to win are as a player last judged them: exactly under best play, and as an estimate from what it sees if it is learned. A draw counts as half a win." }
+                p { "The chances to win are as a player last judged them: exactly under best play, and otherwise as an estimate from what it sees. A draw counts as half a win." }
             }
             @for note in &findings.notes { p { (prose(note)) } }
         }

@@ -1,9 +1,10 @@
 //! The picture of a table, as part of a page.
 
 use maud::{Markup, html};
+use textwrap::core::display_width;
 
 use crate::engine::Question;
-use crate::game::{Area, Face, Layout, Seat, Thing};
+use crate::game::{Area, Face, Layout, Seat, Thing, Tiling};
 
 pub const STYLE: &str = include_str!("assets/table.css");
 
@@ -20,7 +21,10 @@ pub struct TablePicture<'a> {
 pub fn face(title: &str, face: Option<&Face>) -> Markup {
     html! {
         b { (title) }
-        @for line in face.iter().flat_map(|face| [&face.details, &face.text]).filter(|line| !line.is_empty()) { " " small { (line) } }
+        @if let Some(Face { details, text, .. }) = face {
+            @if !details.is_empty() { " " small { @for detail in details.split_inclusive(", ") { span { (detail.trim_end()) } " " } } }
+            @if !text.is_empty() { " " small { (text) } }
+        }
     }
 }
 
@@ -57,10 +61,16 @@ impl TablePicture<'_> {
     }
 
     fn board(&self, name: &str, rows: &[Vec<String>], earlier: Option<&Thing>) -> Markup {
+        let tiling = self.layout.tiling;
+        let is_hex = tiling != Tiling::Square;
+        let letters = rows.iter().flatten().map(|cell| display_width(cell)).max().unwrap_or(0);
+        let overhang = (0..rows.len()).map(|row| tiling.indent(row)).max().unwrap_or(0);
+        let sizes =
+            format!("--letters: {}; --halves: {}", letters.max(1), 2 * rows[0].len() + overhang);
         html! {
-            div.wide { table.board aria-label=(name) {
+            div.wide { table.board.hex[is_hex] style=[is_hex.then_some(sizes)] aria-label=(name) {
                 tr { td {} @for column in 1..=rows[0].len() { th scope="col" { (column) } } }
-                @for (row, cells) in rows.iter().enumerate() { tr {
+                @for (row, cells) in rows.iter().enumerate() { tr style=[is_hex.then(|| format!("--indent: {}", tiling.indent(row)))] {
                     th scope="row" { (row + 1) }
                     @for (column, cell) in cells.iter().enumerate() {
                         @let is_changed = earlier.is_some_and(|earlier| earlier.cell(row, column) != Some(cell));
@@ -76,11 +86,16 @@ impl TablePicture<'_> {
         }
     }
 
+    /// Your hand comes first among your things.
     fn area(&self, area: &Area, source: Option<&Thing>) -> Markup {
+        let mut things = Vec::from_iter(&area.things);
+        things.sort_by_key(|(_, thing)| {
+            !(area.is_of(self.you) && matches!(thing, Thing::Cards { is_secret: true, .. }))
+        });
         html! {
-            section.area.yours[area.seat.is_some() && area.seat == self.you] {
-                h3 { (area.title) @if area.seat.is_some() && area.seat == self.you { " (you)" } }
-                dl { @for (name, thing) in &area.things {
+            section.area.yours[area.is_of(self.you)] {
+                h3 { (area.title) @if area.is_of(self.you) { " (you)" } }
+                dl { @for (name, thing) in things {
                     @let earlier = self.before.map(|before| before.find(area.seat, name));
                     @let is_changed = earlier.is_some_and(|earlier| earlier != Some(thing));
                     @let is_a_line = !matches!(thing, Thing::Board(_)) && !matches!(thing, Thing::Cards { known, .. } if !known.is_empty());
@@ -112,9 +127,7 @@ impl TablePicture<'_> {
         let (mut areas, source) = (Vec::from_iter(&self.layout.areas), self.source());
         let has_a_board =
             |area: &Area| area.things.iter().any(|thing| matches!(thing.1, Thing::Board(_)));
-        areas.sort_by_key(|area| {
-            !has_a_board(area) && (area.seat.is_none() || area.seat != self.you)
-        });
+        areas.sort_by_key(|area| !has_a_board(area) && !area.is_of(self.you));
         html! { div.table { @for area in areas { (self.area(area, source)) } } }
     }
 }

@@ -3,7 +3,7 @@
 use textwrap::Options;
 use textwrap::core::display_width;
 
-use crate::game::{Layout, Seat, Thing};
+use crate::game::{Layout, Seat, Thing, Tiling};
 
 const WIDTH: usize = 100;
 /// A secret pile with at most so many kinds is a hand, whose cards are spelt out.
@@ -26,12 +26,14 @@ pub fn faces(layout: &Layout, cards: &[&String]) -> String {
 }
 
 /// Rows and columns are numbered from 1, and a cell that has changed has a star.
-fn board(rows: &[Vec<String>], before: Option<&Thing>) -> String {
-    let width = rows
+fn board(rows: &[Vec<String>], tiling: Tiling, before: Option<&Thing>) -> String {
+    let widest = rows
         .iter()
         .flatten()
         .map(|cell| display_width(cell))
         .fold(rows[0].len().to_string().len(), usize::max);
+    // Half a cell must be a whole number of spaces.
+    let width = if tiling == Tiling::Square { widest } else { widest.next_multiple_of(2) };
     let padded = |text: &str, mark: char| {
         format!(" {}{text}{mark}", " ".repeat(width - display_width(text)))
     };
@@ -43,7 +45,8 @@ fn board(rows: &[Vec<String>], before: Option<&Thing>) -> String {
             padded(if cell.is_empty() { "." } else { cell }, if is_changed { '*' } else { ' ' })
         };
         format!(
-            "      {:>2} {}\n",
+            "      {}{:>2} {}\n",
+            " ".repeat(tiling.indent(row) * (width + 2) / 2),
             row + 1,
             String::from_iter(cells.iter().enumerate().map(cell)).trim_end()
         )
@@ -56,12 +59,12 @@ fn board(rows: &[Vec<String>], before: Option<&Thing>) -> String {
 }
 
 /// A star marks what differs from the table `before`. The things of your own seat come last, next to your moves.
-pub fn table(layout: &Layout, before: Option<&Layout>, you: Seat) -> String {
+pub fn table(layout: &Layout, before: Option<&Layout>, you: Option<Seat>) -> String {
     let (mut areas, mut text) = (Vec::from_iter(&layout.areas), String::new());
-    areas.sort_by_key(|area| area.seat == Some(you));
+    areas.sort_by_key(|area| area.is_of(you));
     for area in areas {
         text += &wrapped(
-            &format!("{}{}", area.title, if area.seat == Some(you) { " (you)" } else { "" }),
+            &format!("{}{}", area.title, if area.is_of(you) { " (you)" } else { "" }),
             2,
             2,
         );
@@ -73,9 +76,9 @@ pub fn table(layout: &Layout, before: Option<&Layout>, you: Seat) -> String {
             let line =
                 |shown: &str| wrapped(format!("{mark} {name}: {shown}").trim_end(), 2, 8) + "\n";
             text += &match thing {
-                Thing::Board(rows) => line("") + &board(rows, earlier.flatten()),
+                Thing::Board(rows) => line("") + &board(rows, layout.tiling, earlier.flatten()),
                 Thing::Cards { known, is_secret: true, .. }
-                    if area.seat == Some(you) && known.len() <= HAND =>
+                    if area.is_of(you) && known.len() <= HAND =>
                 {
                     let faces = known
                         .iter()

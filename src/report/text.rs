@@ -1,6 +1,7 @@
 //! Findings for the terminal: the answer, then the evidence, then what it rests on.
 
 use super::columns::table;
+use super::table_text;
 use crate::explain::Findings;
 use crate::explain::findings::Passage;
 
@@ -25,10 +26,13 @@ pub fn text(findings: &Findings, width: Option<u16>) -> String {
         opening if opening.is_empty() => vec![question + &details],
         opening => vec![question + &prose(&[opening]), details],
     };
-    let passage = |Passage { heading, sentences, .. }: &Passage| {
-        sentences.iter().fold(format!("{heading}\n"), |text, sentence| {
-            text + &textwrap::indent(&prose(std::slice::from_ref(sentence)), "  ")
-        })
+    let passage = |Passage { heading, sentences, layout, .. }: &Passage| {
+        let drawn = layout.as_ref().map(|layout| table_text::table(layout, None, None));
+        format!(
+            "{heading}\n{}{}",
+            textwrap::indent(&prose(sentences), "  "),
+            drawn.unwrap_or_default()
+        )
     };
     blocks.push(findings.story.iter().map(passage).collect());
     blocks.extend(

@@ -13,17 +13,18 @@ use super::json::{FUNCTION, as_text};
 use crate::error::{Error, Result};
 use crate::game::{
     EventSpec, GameSpec, GameType, ItemSpec, Kind, MAX_SEATS, OptionSpec, Payoffs, Role, Sides,
-    Value,
+    Tiling, Value,
 };
 use crate::input::names::{self, quote};
 use crate::input::source::printable;
 use crate::players::StrategySpec;
 pub use sides::listed_factions;
 
-const GAME: [&str; 23] = [
+const GAME: [&str; 24] = [
     "title",
     "seat_titles",
     "about",
+    "grid",
     "seats",
     "cooperative",
     "teams",
@@ -328,6 +329,7 @@ pub fn game(
             .unwrap_or("A game of your own".into())
             .trim_end_matches('.')
             .into(),
+        tiling: tiling(&game)?,
         seats,
         options,
         events: game.named("events")?.into_iter().map(event).collect(),
@@ -408,6 +410,15 @@ fn has_decisions(game: &Part, code: &Code) -> Result<bool> {
             Err(code.at_use_of(call, error))
         }
         (false, true, None) => Ok(has_moves),
+    }
+}
+
+fn tiling(game: &Part) -> Result<Tiling> {
+    match game.text("grid")?.as_deref() {
+        None | Some("square") => Ok(Tiling::Square),
+        Some("hex") => Ok(Tiling::Hex),
+        Some("offset_hex") => Ok(Tiling::OffsetHex),
+        Some(_) => Err(game.wrong("grid", r#""square", "hex" or "offset_hex""#)),
     }
 }
 

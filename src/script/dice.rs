@@ -62,6 +62,9 @@ impl Dealer {
         let guided = self.guide.as_mut().map(|guide| guide.roll(options));
         let result = guided.or_else(|| self.loan.draw(options)).expect("chance has been lent");
         self.draws.push(result);
+        if let Some(rolls) = &mut self.rolls_to_tell {
+            rolls.push([result + 1, options]);
+        }
         self.table.history.has_rolls = true;
         result
     }

@@ -3,7 +3,10 @@
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
+use serde_json::Value as Json;
+
 use super::history::Detail;
+use super::json::to_json;
 use super::machine::{Machine, Slot};
 use super::per_thread::PerThread;
 use super::raw::Data;
@@ -23,6 +26,7 @@ pub struct Scripted {
     pub(super) configs: Vec<PlayerConfig>,
     machines: PerThread<Machine>,
     secrets: OnceLock<Secrets>,
+    after_setup: OnceLock<Json>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +45,7 @@ impl Scripted {
             configs: configs.to_vec(),
             machines: PerThread::new(),
             secrets: OnceLock::new(),
+            after_setup: OnceLock::new(),
         }
     }
 
@@ -49,11 +54,23 @@ impl Scripted {
         self.secrets().has_history
     }
 
+    fn any_setup(&self) -> State {
+        let mut state = State::new(Detail::Nothing);
+        let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
+        state
+    }
+
+    /// The state that one setup gives.
+    pub(super) fn after_setup(&self) -> &Json {
+        self.after_setup.get_or_init(|| {
+            to_json(self.any_setup().peek(|words| &words.state)).unwrap_or_default()
+        })
+    }
+
     /// Piles are made in the setup, so one setup tells.
     pub(super) fn secrets(&self) -> Secrets {
         *self.secrets.get_or_init(|| {
-            let mut state = State::new(Detail::Nothing);
-            let _ = self.advance(&mut state, &mut Sampler::new(0), &mut Unobserved);
+            let state = self.any_setup();
             let (piles, seats) = (&state.table.piles, self.configs.len());
             let keeps_secrets =
                 ["ask_secretly", "join"].iter().any(|call| self.script.code.uses(call));

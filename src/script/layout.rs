@@ -1,15 +1,16 @@
 //! The picture of a scripted game's table, made from its state and its piles with nothing declared.
 //!
-//! A list with an entry for each seat is those seats' things, a list of equally long lists is a board, and a text that
+//! A list with an entry for each seat from the setup on is those seats' things, a list of equally long lists is a board, and a text that
 //! names a row of a sheet is that card.
 
 use serde_json::Value as Json;
 
 use super::game::Scripted;
 use super::json::{as_text, to_json};
+use super::read::Script;
 use super::state::State;
 use crate::game::{
-    Area, Face, Game, GameSpec, Layout, Observation, RowSpec, Seat, Settings, Thing,
+    Area, Face, Game, GameSpec, Layout, NumberCell, Observation, RowSpec, Seat, Thing,
 };
 use crate::input::names::shortened;
 use crate::input::source::printable;
@@ -27,12 +28,19 @@ pub fn row_named<'a>(spec: &'a GameSpec, name: &str) -> Option<&'a RowSpec> {
     spec.sheets().flat_map(|sheet| &sheet.rows).find(|row| row.name == name)
 }
 
-fn face(row: &RowSpec, rules: &Settings) -> Face {
-    let numbers = row.numbers.iter().map(|cell| (spaced(&cell.column), rules.get(&cell.option)));
-    let numbers = numbers
-        .filter(|(_, value)| value.number() != Some(0.0))
-        .map(|(name, value)| format!("{name} {value}"));
-    let words = row.kinds.iter().filter(|word| !word.is_empty()).map(|word| spaced(word));
+/// A price is printed even if it is 0. A column of copies is not, as the table shows how many are left.
+fn face(game: &Scripted, row: &RowSpec) -> Face {
+    let Script { spec, code, .. } = &*game.script;
+    let is_the_price = |column: &String| {
+        spec.card_sheet.as_ref().is_some_and(|sheet| sheet.prices == std::slice::from_ref(column))
+    };
+    let numbers = row.numbers.iter().filter_map(|NumberCell { column, option, .. }| {
+        let value = game.rules.get(option);
+        let is_printed = is_the_price(column)
+            || (value.number() != Some(0.0) && !code.mentions.counts_copies_by(column));
+        is_printed.then(|| format!("{} {value}", spaced(column)))
+    });
+    let words = row.labels.iter().map(|word| spaced(word));
     let notes =
         row.notes.iter().filter(|note| !note.is_empty()).map(|note| note.trim_end_matches('.'));
     let [details, text] =
@@ -83,7 +91,7 @@ impl Drawing<'_> {
     /// Whether it names a row of a sheet, whose face is then kept.
     fn is_a_card(&mut self, name: &str) -> bool {
         let row = row_named(&self.game.script.spec, name);
-        self.layout.faces.extend(row.map(|row| (name.into(), face(row, &self.game.rules))));
+        self.layout.faces.extend(row.map(|row| (name.into(), face(self.game, row))));
         row.is_some()
     }
 
@@ -144,7 +152,19 @@ impl Drawing<'_> {
     }
 
     /// `is_a_whole` says that its fields are things of their own, as those of the state and of a seat's record are.
-    fn add(&mut self, seat: Option<Seat>, name: &str, data: &Json, is_a_whole: bool) {
+    /// `at_first` is what the setup left in its place. A trick or a market may come to have as many entries as there
+    /// are seats, and is not theirs for that.
+    fn add(
+        &mut self,
+        seat: Option<Seat>,
+        name: &str,
+        data: &Json,
+        at_first: &Json,
+        is_a_whole: bool,
+    ) {
+        let is_by_seat = |list: &Json| list.as_array().is_some_and(|list| list.len() == self.seats);
+        let is_the_seats =
+            seat.is_none() && self.seats > 1 && is_by_seat(data) && is_by_seat(at_first);
         let under =
             |part: &str| if is_a_whole { spaced(part) } else { format!("{name} {}", spaced(part)) };
         if let Some(rows) = board(data, self.seats) {
@@ -155,23 +175,34 @@ impl Drawing<'_> {
             return self.put(seat, name.into(), Thing::Board(rows));
         }
         match data {
-            Json::Array(entries)
-                if seat.is_none() && self.seats > 1 && entries.len() == self.seats =>
-            {
+            Json::Array(entries) if is_the_seats => {
                 let has_unlike_fields = |entry: &Json| {
                     entry.as_object().is_some_and(|fields| !fields.values().all(Json::is_number))
                 };
                 for (seat, entry) in Seat::all(self.seats).zip(entries) {
-                    self.add(Some(seat), name, entry, has_unlike_fields(entry));
+                    self.add(Some(seat), name, entry, &Json::Null, has_unlike_fields(entry));
                 }
             }
             Json::Object(fields) if is_a_whole || !fields.values().all(is_plain) => {
-                fields.iter().for_each(|(part, field)| self.add(seat, &under(part), field, false));
+                for (part, field) in fields {
+                    // A pair of dice is read as `dice[1]` and `dice[2]`, and never by a seat.
+                    let is_looked_up = self.game.script.code.mentions.looks_up(part);
+                    let may_be_theirs = is_looked_up
+                        || !field.as_array().is_some_and(|list| list.iter().all(is_plain));
+                    let at_first = if may_be_theirs { &at_first[part] } else { &Json::Null };
+                    self.add(seat, &under(part), field, at_first, false);
+                }
             }
             Json::Array(entries) if !entries.iter().all(is_plain) => {
-                (1..).zip(entries).for_each(|(place, entry)| {
-                    self.add(seat, &format!("{name} {place}"), entry, false)
-                });
+                for (place, entry) in entries.iter().enumerate() {
+                    self.add(
+                        seat,
+                        &format!("{name} {}", place + 1),
+                        entry,
+                        &at_first[place],
+                        false,
+                    );
+                }
             }
             _ if is_nothing(data) => {}
             _ => {
@@ -251,8 +282,11 @@ impl Scripted {
             things: Vec::new(),
         };
         let areas = [None].into_iter().chain(Seat::all(seats).map(Some)).map(area).collect();
-        let mut drawing =
-            Drawing { game: self, seats, layout: Layout { areas, ..Layout::default() } };
+        let mut drawing = Drawing {
+            game: self,
+            seats,
+            layout: Layout { areas, tiling: spec.tiling, ..Layout::default() },
+        };
         // A score may count what is hidden.
         let has_secrets = self.secrets().hides_information
             || state.table.piles.hidden_sizes(seats).any(|size| size > 0);
@@ -270,9 +304,9 @@ impl Scripted {
             ];
             of_the_seat
                 .into_iter()
-                .for_each(|(name, data)| drawing.add(Some(seat), name, data, false));
+                .for_each(|(name, data)| drawing.add(Some(seat), name, data, &Json::Null, false));
         }
-        drawing.add(None, "state", &view["state"], true);
+        drawing.add(None, "state", &view["state"], self.after_setup(), true);
         drawing.add_piles(state, looking, &view["seen"]);
         for (seat, score) in Seat::all(seats).zip(scores.into_iter().flatten()) {
             if score != 0.0 && drawing.layout.find(Some(seat), "score").is_none() {

@@ -27,6 +27,8 @@ struct Stepped {
     ends_turn: bool,
     draws: Vec<u32>,
     trace: Digest,
+    /// The face and the sides of each die, if anybody listens.
+    rolls: Vec<[u32; 2]>,
 }
 
 /// An answer in words.
@@ -50,16 +52,11 @@ impl Scripted {
         self.prepare_turn(state);
         let is_listening = observer.is_listening();
         let choices = if is_listening { self.choices_in_words(state, answers) } else { Vec::new() };
-        let mut rolls = Vec::new();
-        let mut draw = |options| {
-            let drawn = below(options);
-            rolls.extend(
-                (is_listening && options > 1).then(|| format!("{} on a d{options}", drawn + 1)),
-            );
-            drawn
-        };
-        let Stepped { told, ends_turn, draws, trace } =
-            self.run_script(state, answers, &mut draw, observer);
+        let is_the_setup = state.slot.is_none();
+        let Stepped { told, ends_turn, draws, trace, mut rolls } =
+            self.run_script(state, answers, below, observer);
+        // The setup's chance mostly lays out the table, which shows what came of it.
+        rolls.retain(|&[_, sides]| sides > 1 && !is_the_setup);
         if let Some(told) = told {
             self.narrate(state, &told, choices, rolls, observer);
         }
@@ -145,14 +142,16 @@ impl Scripted {
         let dealer = &machine.sandbox.dealer;
         machine.lay_out(std::mem::take(&mut state.table));
         let arguments = (from, to, answer, is_listening, is_kept);
+        dealer.borrow_mut().rolls_to_tell = is_listening.then(Vec::new);
         let stepped = machine.sandbox.call(&machine.step, arguments, Some(below));
+        let rolls = dealer.borrow_mut().rolls_to_tell.take().unwrap_or_default();
         let (draws, trace) = dealer.borrow_mut().take_draws();
         let (told, ends_turn, winners, choosers, moves) = machine.unless_failed(stepped);
         state.table = machine.lay_out(Tabletop::default());
         state.slot = new.map(Rc::new).or(state.slot.take());
         self.take_status(state, (winners, choosers, moves));
         machine.report(observer);
-        Stepped { told, ends_turn, draws, trace }
+        Stepped { told, ends_turn, draws, trace, rolls }
     }
 
     pub(super) fn take_status(&self, state: &mut State, (winners, choosers, moves): Status) {
@@ -232,7 +231,7 @@ impl Scripted {
         state: &State,
         told: &[Table],
         choices: Vec<Choice>,
-        rolls: Vec<String>,
+        rolls: Vec<[u32; 2]>,
         observer: &mut impl Observer,
     ) {
         let read = |told: &Table| {
@@ -258,6 +257,8 @@ impl Scripted {
         let secrets = self.secrets();
         if for_all().next().is_none() && !rolls.is_empty() && !secrets.hides_information {
             let hearers = secrets.has_history.then(Seats::default);
+            let rolls =
+                Vec::from_iter(rolls.iter().map(|[face, sides]| format!("{face} on a d{sides}")));
             sentences.push((format!("The dice show {}.", rolls.join(", ")), hearers));
         }
         sentences.extend(told.into_iter().map(|(text, hearers, _)| (text, hearers)));

@@ -47,6 +47,8 @@ pub struct ReplayedGame {
     pub pictures: Vec<Option<Picture>>,
     /// Only in a game that lays its positions out.
     pub steps: Vec<Step>,
+    /// The table as the game left it, unless it failed.
+    pub last_layout: Option<Layout>,
     /// How often each of the game's events happened.
     pub event_counts: Vec<u64>,
     /// The error that cut the game short.
@@ -74,8 +76,11 @@ impl Replay {
             None => (caught(|| judges.find_map(|seat| session.chances(seat))).ok().flatten())
                 .or_else(|| steps.last()?.chances.clone()),
         };
-        if !sentences.is_empty() || steps.last().is_none_or(|last| last.layout != layout) {
-            steps.push(Step { turn, sentences, layout, chances });
+        match steps.last_mut() {
+            Some(last) if sentences.is_empty() && last.layout == layout => {
+                last.chances = chances.or(last.chances.take());
+            }
+            _ => steps.push(Step { turn, sentences, layout, chances }),
         }
     }
 }
@@ -148,6 +153,8 @@ impl Study for Replay {
         turns.pop_if(|turn| turn.is_empty());
         // A script with faulty scores can still be told.
         let results = caught(|| session.seat_results()).ok().flatten();
+        let last_layout =
+            caught(|| failure.is_none().then(|| session.layout(self.seat))?).ok().flatten();
         Ok(ReplayedGame {
             variant,
             bounds,
@@ -156,6 +163,7 @@ impl Study for Replay {
             turns,
             pictures,
             steps,
+            last_layout,
             event_counts,
             failure,
         })

@@ -51,10 +51,16 @@ test("the deck-builder is played to its end by keyboard, with hints", async () =
   await shoot(replay, "replay");
 });
 
-test("Hex is played by clicking cells, and a move can be taken back", async () => {
+test("Hex has six neighbours to a cell, is played by clicking, and a move can be taken back", async () => {
   const page = await sit(["scenarios/games/hex.luau", "--set", "size=5"], { colorScheme: "dark" });
+  const cell = (row, column) => page.locator(`[aria-label="row ${row}, column ${column}"]`).boundingBox();
+  const middle = await cell(3, 3);
+  const away = async (row, column) => cell(row, column).then(({ x, y }) => Math.hypot(x - middle.x, y - middle.y) / middle.width);
+  for (const [row, column] of [[2, 3], [2, 4], [3, 2], [3, 4], [4, 2], [4, 3]]) assert.ok(Math.abs((await away(row, column)) - 1) < 0.05);
+  assert.ok((await away(2, 2)) > 1.5 && (await away(4, 4)) > 1.5);
   await click(page, '[aria-label="row 3, column 3"]');
   assert.equal(await page.locator(".board .changed [data-piece]").count(), 2);
+  assert.equal(await page.locator("meter").count(), 2);
   await shoot(page, "hex");
   await press(page, "b");
   assert.equal(await page.locator("[data-piece]").count(), 0);

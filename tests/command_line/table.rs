@@ -26,7 +26,14 @@ fn a_table_has_each_seats_things_together_and_fits_the_terminal() {
     assert!(shown.lines().all(|line| line.chars().count() <= 100));
     assert!(shown.contains("Penny, Penny") && !shown.contains("penny, "), "{shown}");
     let first_screen = shown.split_once("Your move:").unwrap().0;
-    assert_eq!(first_screen.matches("Penny – money").count(), 1, "{shown}");
+    assert_eq!(first_screen.matches("Penny – money, cost 0, coins 1\n").count(), 1, "{shown}");
+}
+
+#[test]
+fn the_opening_has_the_options_as_set_and_a_cards_words_have_their_headings() {
+    let shown = play(&format!("play {GAMES}/worker-placement.luau --set rounds=4"), b"quit\n");
+    assert!(shown.contains("Rounds in a game: 4."), "{shown}");
+    assert!(shown.contains("Inn – trade, effect income, subject coin, coin 0, wood 3"), "{shown}");
 }
 
 #[test]
@@ -44,6 +51,71 @@ fn a_board_is_drawn_and_a_move_can_be_taken_back() {
         "{shown}"
     );
     assert!(shown.contains("Seat 1 plays row 3, column 1."));
+}
+
+#[test]
+fn hexagons_are_drawn_between_those_that_they_touch() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("g.luau").display().to_string();
+    let replay = |grid: &str| {
+        let script = format!(
+            "return {{ grid = '{grid}', turn = function() win(1) end, setup = function()
+                return {{ map = {{ {{ 'A', 'B', 'C' }}, {{ 'D', 'E', 'F' }}, {{ 'G', 'H', 'I' }} }} }} end }}"
+        );
+        std::fs::write(&game, script).unwrap();
+        playtest(&format!("replay {game}")).output().unwrap()
+    };
+    for (grid, shifts) in [("square", [0, 0]), ("hex", [1, 2]), ("offset_hex", [1, 0])] {
+        let shown = String::from_utf8(replay(grid).stdout).unwrap();
+        let board = shown.split_once("map:").unwrap().1;
+        let [a, b, d, g] =
+            ['A', 'B', 'D', 'G'].map(|cell| board.lines().find_map(|row| row.find(cell)).unwrap());
+        assert_eq!(
+            [d, g].map(|cell| 2 * (cell - a)),
+            shifts.map(|halves| halves * (b - a)),
+            "{shown}"
+        );
+    }
+    let refusal = String::from_utf8(replay("hexes").stderr).unwrap();
+    assert!(refusal.contains(r#"must be "square", "hex" or "offset_hex""#), "{refusal}");
+}
+
+#[test]
+fn a_trick_and_a_pair_of_dice_are_not_the_seats_and_a_deal_is_no_roll() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("g.luau").display().to_string();
+    let script = "return { setup = function()
+            new_pile('bag', 'all') new_pile('out', 'all') add('bag', 'red') add('bag', 'blue')
+            return { trick = {}, dice = { 5, 6 }, coins = { 3, 4 }, luck = roll(9) * 0 }
+        end, turn = function(state, seat)
+            state.trick[seat], state.trick[2] = 7, 9
+            state.coins[seat] += state.dice[1] + state.dice[2] + roll(6) * 0
+            deal('bag', 'out') clear('bag') clear('out')
+            win_highest({ 0, 0 }, state.coins)
+        end }";
+    std::fs::write(&game, script).unwrap();
+    let shown = answer(&format!("replay {game}"));
+    assert!(shown.contains("the tie-break decides"), "{shown}");
+    let table = Vec::from_iter(shown.split_once("At the end\n").unwrap().1.lines().map(str::trim));
+    assert_eq!(
+        table[..7],
+        ["Table", "dice: 5, 6", "trick: 7, 9", "Seat 1", "coins: 14", "Seat 2", "coins: 4"]
+    );
+    assert!(shown.contains(" on a d6.") && shown.matches(" on a d").count() == 1, "{shown}");
+}
+
+#[test]
+fn a_number_that_has_just_fallen_to_nothing_is_shown_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("g.luau").display().to_string();
+    let script = "return { seats = 1, setup = function() return { coins = 2 } end,
+        turn = function(state) ask(1, 'go', { 'a', 'b' }) state.coins = 0 end }";
+    std::fs::write(&game, script).unwrap();
+    let shown = play(&format!("play {game}"), b"a\na\na\n");
+    assert_eq!(
+        Vec::from_iter(shown.lines().filter(|line| line.contains("coins"))),
+        ["    coins: 2", "  * coins: 0"]
+    );
 }
 
 #[test]
@@ -113,7 +185,7 @@ fn a_number_picks_from_the_list_and_no_score_gives_a_hidden_card_away() {
     std::fs::write(&game, script).unwrap();
     let shown = play(&format!("play {game}"), b"4\n");
     assert!(
-        shown.contains("The bid is pass.") && shown.contains("Type a row and a column"),
+        shown.contains("The bid is pass.") && shown.contains("Type a row and a column: 1 1, 2 3"),
         "{shown}"
     );
     assert!(!shown.contains("81"), "{shown}");

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::server::{Server, Visit};
 use super::sitting::Sitting;
 use super::{Play, Table};
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, PlayerKind};
 use crate::cli::session::Session;
 use crate::error::Result;
 use crate::explain::Answer;
@@ -81,6 +81,19 @@ impl Watcher<'_> {
     }
 }
 
+fn note_on_chances(table: &Table, has_chances: bool) -> Option<String> {
+    let Table { entry, variant, you, .. } = table;
+    match (has_chances, &variant.players[you.index()].kind) {
+        _ if entry.spec.game_type.payoffs.is_some() => None,
+        (true, PlayerKind::Search(_)) => Some(
+            "These are how the game ends if simple players finish it, give or take 10 in 100. `--adviser learned` gives a trained player's.".into()
+        ),
+        (true, _) => None,
+        (false, PlayerKind::Search(_) | PlayerKind::Learned(_)) => None,
+        (false, _) => Some("For the winning chances, start with `--adviser mcts` or `--adviser learned`.".into()),
+    }
+}
+
 fn page(
     table: &Table,
     sitting: &Sitting,
@@ -90,6 +103,7 @@ fn page(
 ) -> String {
     let (spec, question) = (&table.entry.spec, sitting.question());
     let (layout, before) = sitting.layouts().unzip();
+    let chances = question.as_ref().and_then(|_| sitting.session().chances(sitting.you));
     PlayPage {
         title: spec.title(),
         opening: &table.opening,
@@ -99,7 +113,8 @@ fn page(
         layout,
         before: before.flatten(),
         picture: sitting.session().picture(),
-        chances: question.as_ref().and_then(|_| sitting.session().chances(sitting.you)),
+        note_on_chances: question.as_ref().and_then(|_| note_on_chances(table, chances.is_some())),
+        chances,
         question,
         hint: hint.map(|place| (table.adviser(), place)),
         may_go_back: !sitting.answers().is_empty(),

@@ -16,7 +16,7 @@ use crate::engine::{Matchup, Seed};
 use crate::error::{Error, Result};
 use crate::executor::Executor;
 use crate::explain::words;
-use crate::game::{Seat, SeatResult, Sides};
+use crate::game::{GameSpec, OptionSpec, Seat, SeatResult, Settings, Sides, Value};
 use crate::input::numbers;
 use crate::input::typed::{Typed, given};
 use crate::lab::exact;
@@ -163,7 +163,19 @@ impl Play {
                 .has_no_decisions
                 .then(|| format!("{} Here is how it goes.", words::no_decisions(entry))),
         );
-        opening.push(format!("The dice come from seed {}; another `--seed` gives others.", seed.0));
+        opening.extend(
+            entry.script.as_ref().and_then(|_| numbers_in_play(&entry.spec, &variant.rules)),
+        );
+        let has_a_stand_in = self.adviser.is_none()
+            && matches!(variant.players[you.index()].kind, PlayerKind::Search(_))
+            && !entry.spec.has_no_decisions;
+        opening.extend(has_a_stand_in.then(|| {
+            "Hints come from a short search, and can be poor; `--adviser learned` trains a player for them.".into()
+        }));
+        opening.push(format!(
+            "Any luck comes from seed {}; another `--seed` gives another game.",
+            seed.0
+        ));
         opening.extend(
             crate::explain::exact::bounds_note(&bounds)
                 .into_iter()
@@ -198,6 +210,26 @@ impl Play {
             }
         })
     }
+}
+
+/// The script's own options as they are set, since its opening comment cannot know them.
+fn numbers_in_play(spec: &GameSpec, rules: &Settings) -> Option<String> {
+    let is_its_own = |option: &&OptionSpec| {
+        !option.name.contains('.') && !["players", "max_turns"].contains(&option.name.as_str())
+    };
+    let sentence = |OptionSpec { name, about, .. }: &OptionSpec| {
+        let what = if about.is_empty() { &name.replace('_', " ") } else { about };
+        let value = match rules.get(name) {
+            Value::Flag(is_on) => if *is_on { "yes" } else { "no" }.into(),
+            value => value.to_string().replace('_', " "),
+        };
+        format!(
+            "{}: {value}.",
+            words::capitalised(words::first_sentence(what).trim_end_matches('.'))
+        )
+    };
+    let sentences = Vec::from_iter(spec.options.iter().filter(is_its_own).map(sentence));
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 impl Table<'_> {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::{GameSession, Matchup, Question, Seed};
-use crate::explain::{rounded, words};
+use crate::explain::words;
 use crate::game::{Layout, Seat};
 use crate::report::play::Story;
 use crate::stats::{Confidence, Estimate, Signed};
@@ -88,7 +88,9 @@ impl<'a> Sitting<'a> {
     pub fn layouts(&self) -> Option<(Layout, Option<Layout>)> {
         let looking = Some(self.you).filter(|_| self.session().result().is_none());
         let before = self.past.last().and_then(|(moment, _)| moment.session.layout(looking));
-        Some((self.session().layout(looking)?, before))
+        let mut now = self.session().layout(looking)?;
+        before.iter().for_each(|before| now.show_zeros_since(before));
+        Some((now, before))
     }
 
     /// How the game has ended, if it has.
@@ -188,7 +190,7 @@ impl Mistake {
         let Self { turn, made, better, loss } = self;
         let gain = match has_payoffs {
             true => format!("pays {} more", loss.number()),
-            false => format!("wins about {} more often", rounded::points(loss.value)),
+            false => format!("wins about {:.0} more games in 100", (100.0 * loss.value).max(1.0)),
         };
         format!(
             "In turn {turn} you chose {made}. Played on from there by the computer, {better} {gain}."

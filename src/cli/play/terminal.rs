@@ -6,15 +6,14 @@ use std::io::{self, BufRead, Read, Write};
 use super::Table;
 use super::sitting::Sitting;
 use crate::engine::Question;
-use crate::game::Layout;
+use crate::game::{Layout, Thing};
 use crate::input::names;
 use crate::report::table_text::{faces, table, wrapped};
 
 /// No valid answer is this long.
 const MAX_LINE: u64 = 4096;
 
-const HELP: &str =
-    "Type the number of a move, or `hint`, `back`, `cards` or `quit`. A * marks what has changed.";
+const HELP: &str = "Type your move as it is numbered, or `hint`, `back`, `cards` or `quit`. A * marks what has changed.";
 
 pub struct Terminal<'a> {
     pub input: io::StdinLock<'a>,
@@ -44,6 +43,21 @@ fn keys(question: &Question) -> (Vec<String>, bool) {
         }
         () => ((1..=question.moves.len()).map(|number| number.to_string()).collect(), false),
     }
+}
+
+/// Whether the moves are just the empty cells of a board, so that they need no list.
+fn offers_the_empty_cells(question: &Question, layout: &Layout) -> bool {
+    layout.areas.iter().flat_map(|area| &area.things).any(|(_, thing)| {
+        let Thing::Board(rows) = thing else { return false };
+        let is_empty = |place| {
+            question
+                .cell(place)
+                .and_then(|(row, column)| thing.cell(row, column))
+                .is_some_and(String::is_empty)
+        };
+        rows.iter().flatten().filter(|cell| cell.is_empty()).count() == question.moves.len()
+            && (0..question.moves.len()).all(is_empty)
+    })
 }
 
 impl Terminal<'_> {
@@ -88,7 +102,7 @@ impl Terminal<'_> {
                     self.output,
                     "\n{}{}",
                     faces(layout, &new),
-                    table(layout, before.as_ref(), sitting.you)
+                    table(layout, before.as_ref(), Some(sitting.you))
                 )?;
             }
             let Some(question) = question else { break };
@@ -130,7 +144,12 @@ impl Terminal<'_> {
             )?,
         }
         if stand_for_themselves && question.cell(0).is_some() {
-            return self.say(4, &format!("Type a row and a column, such as `{}`.", keys[0]));
+            let cells = match layout.is_some_and(|layout| offers_the_empty_cells(question, layout))
+            {
+                true => format!(" of an empty cell, such as `{}`.", keys[0]),
+                false => format!(": {}", keys.join(", ")),
+            };
+            return self.say(4, &format!("Type a row and a column{cells}"));
         } else if stand_for_themselves {
             return self.say(4, &keys.join(" "));
         }
@@ -193,7 +212,12 @@ impl Terminal<'_> {
             } else if is_any(&["back", "undo"]) {
                 return Ok(Typed::Back);
             } else if let Some(layout) = layout.filter(|_| is_any(&["cards"])) {
-                write!(self.output, "{}", faces(layout, &Vec::from_iter(layout.faces.keys())))?;
+                match faces(layout, &Vec::from_iter(layout.faces.keys())) {
+                    none if none.is_empty() => {
+                        self.say(2, "No card on the table has anything printed on it.")?
+                    }
+                    all => write!(self.output, "{all}")?,
+                }
             } else if is_any(&["hint", "h", "?"]) {
                 let place = sitting.session().advice(sitting.you);
                 let key =
@@ -204,7 +228,14 @@ impl Terminal<'_> {
                 )?;
             } else {
                 let typed = names::quote(typed);
-                self.say(2, &format!("{typed} is not one of the moves. Type a number from the list, `hint` or `quit`."))?;
+                let wanted = match stand_for_themselves && question.cell(0).is_some() {
+                    true => "the row and the column of a cell that you may choose",
+                    false => "a number from the list",
+                };
+                self.say(
+                    2,
+                    &format!("{typed} is not one of the moves. Type {wanted}, `hint` or `quit`."),
+                )?;
             }
         }
     }

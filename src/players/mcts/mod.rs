@@ -9,6 +9,7 @@
 //! information set of the seat to choose. If that seat cannot tell two of the searcher's first moves
 //! apart, the playout strategy moves for it, as it would otherwise learn what the searcher holds.
 
+mod chances;
 mod dice;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -34,10 +35,12 @@ const DOUBT: f64 = 4.0;
 const TRUST: f64 = 0.9;
 
 static UNSEARCHED: AtomicU64 = AtomicU64::new(0);
+static GUESSED_FOR: AtomicU64 = AtomicU64::new(0);
 
-/// The choices in this process for which no position was guessed, so that the playout strategy made them.
-pub fn unsearched_choices() -> u64 {
-    UNSEARCHED.load(Ordering::Relaxed)
+/// The choices in this process for which no position was found, so that the playout strategy made them, and all
+/// those for which positions had to be guessed.
+pub fn unsearched_choices() -> [u64; 2] {
+    [&UNSEARCHED, &GUESSED_FOR].map(|count| count.load(Ordering::Relaxed))
 }
 
 pub struct Mcts<S> {
@@ -111,6 +114,10 @@ impl<G: Playable, S: Strategy<G>> Strategy<G> for Mcts<S> {
     ) -> G::Move {
         Search::best_move(self, &decision, &|first| allowed.contains(first), seed_from(rng))
     }
+
+    fn chances(&self, decision: Decision<G>, _seats: usize) -> Option<Vec<f64>> {
+        self.played_out(decision)
+    }
 }
 
 fn seed_from(rng: &mut impl Chance) -> u64 {
@@ -154,6 +161,27 @@ struct Search<'a, G: Playable, S> {
 }
 
 impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
+    /// With guesses for so many `tries`.
+    fn new(player: &'a Mcts<S>, decision: &Decision<'a, G>, tries: u32, seed: u64) -> Self {
+        let (edges, children, information_sets, worths, path, move_buffer) = Default::default();
+        let (game, mut rng) = (decision.game, Sampler::new(seed.rotate_left(32)));
+        let guesses = game.guesses(decision.state, decision.seat, tries, &mut rng);
+        Self { player, game, edges, children, information_sets, guesses, worths, path, move_buffer }
+    }
+
+    /// Replaces what the seat cannot see, for the try with this number. False if the game hides nothing.
+    #[inline(always)]
+    fn guess(&self, state: &mut G::State, seat: Seat, number: u32, rng: &mut Sampler) -> bool {
+        match &self.guesses {
+            Some(guesses) => *state = guesses[number as usize % guesses.len()].clone(),
+            None if self.game.game_type().hides_information => {
+                self.game.determinize(state, seat, rng)
+            }
+            None => return false,
+        }
+        true
+    }
+
     /// Tries every first move equally often, drops the worse half, and so on (sequential halving).
     /// No move is favoured, so all its strength comes from the tries.
     #[inline(never)]
@@ -163,32 +191,20 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         is_allowed: &dyn Fn(&G::Move) -> bool,
         seed: u64,
     ) -> G::Move {
-        let (game, seat) = (decision.game, decision.seat);
+        let seat = decision.seat;
         let root = Position { state: decision.state.clone(), turn: decision.turn };
-        let (edges, children, information_sets, worths, path, move_buffer) = Default::default();
-        let mut for_guesses = Sampler::new(seed.rotate_left(32));
-        let guesses = game.guesses(&root.state, seat, player.iterations, &mut for_guesses);
-        let mut search = Self {
-            player,
-            game,
-            edges,
-            children,
-            information_sets,
-            guesses,
-            worths,
-            path,
-            move_buffer,
-        };
+        let mut search = Self::new(player, decision, player.iterations, seed);
         let mut hopefuls: Vec<u32> =
             (0..search.add_node(&root, seat, &mut Sampler::new(seed)).end).collect();
         hopefuls.retain(|&edge| is_allowed(&search.edges[edge as usize].chosen));
-        if search.guesses.as_ref().is_some_and(Vec::is_empty) {
-            UNSEARCHED.fetch_add(1, Ordering::Relaxed);
-            return search.edges[hopefuls[0] as usize].chosen;
+        if let Some(guesses) = &search.guesses {
+            GUESSED_FOR.fetch_add(1, Ordering::Relaxed);
+            if guesses.is_empty() {
+                UNSEARCHED.fetch_add(1, Ordering::Relaxed);
+                return search.edges[hopefuls[0] as usize].chosen;
+            }
         }
-        let mut order = Sampler::new(!seed);
-        (1..hopefuls.len())
-            .for_each(|last| hopefuls.swap(last, order.below(last as u32 + 1) as usize));
+        Sampler::new(!seed).shuffle(&mut hopefuls);
         // Halving tries at most twice as many games as there are moves, when each gets one try.
         hopefuls.truncate((player.iterations as usize / 2).max(1));
         let mut budget = player.iterations;
@@ -230,12 +246,7 @@ impl<'a, G: Playable, S: Strategy<G>> Search<'a, G, S> {
         let (first, tries) = (edge, self.edges[edge as usize].visits);
         let seed = seed ^ u64::from(tries) << 40;
         let (mut dice, mut rng) = (Dice::new(seed), Sampler::new(!seed));
-        let is_guessed = self.guesses.is_some() || game.game_type().hides_information;
-        match &self.guesses {
-            Some(guesses) => at.state = guesses[tries as usize % guesses.len()].clone(),
-            None if is_guessed => game.determinize(&mut at.state, seat, &mut rng),
-            None => {}
-        }
+        let is_guessed = self.guess(&mut at.state, seat, tries, &mut rng);
         self.path.clear();
         loop {
             self.path.push((edge, seat));

@@ -37,7 +37,9 @@ const hinted = document.getElementById("hint")?.dataset.move;
 /** @type {NodeListOf<HTMLButtonElement>} */
 const candidates = document.querySelectorAll(hinted ? `button[name="move"][value="${hinted}"]` : 'button[name="move"]');
 candidates.forEach((button) => button.classList.toggle("hinted", hinted !== undefined));
-candidates[0]?.focus({ preventScroll: true });
+/** @type {HTMLButtonElement | null} */
+const besideTheNews = hinted ? null : document.querySelector(".board .changed ~ td button");
+(besideTheNews ?? candidates[0])?.focus({ preventScroll: true });
 
 /** @returns {Promise<void>} */
 async function watch() {

@@ -84,10 +84,12 @@ impl Cards {
                 numbers: Vec::new(),
                 words: Vec::new(),
                 kinds: Vec::new(),
+                labels: Vec::new(),
                 notes: Vec::new(),
                 is_named: self.named.contains(name),
                 is_staple: false,
             };
+            let mut has_no_text = true;
             for ((column, cells), &place) in self.columns.iter().zip(&source.places) {
                 match &cells[row] {
                     cell if column == STAPLE => spec.is_staple = cell.is_a_mark(),
@@ -109,10 +111,16 @@ impl Cards {
                     Cell::Switch(is_on) => {
                         spec.words.push(is_on.to_string());
                         spec.kinds.extend(is_on.then(|| column.clone()));
+                        spec.labels.extend(is_on.then(|| column.clone()));
                     }
                     Cell::Text(text) => {
                         spec.words.push(text.clone());
                         spec.kinds.push(text.clone());
+                        let is_the_first = std::mem::replace(&mut has_no_text, false);
+                        spec.labels.extend((!text.is_empty()).then(|| match is_the_first {
+                            true => text.clone(),
+                            false => format!("{column} {text}"),
+                        }));
                     }
                 }
             }

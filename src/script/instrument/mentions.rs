@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use full_moon::ast::luau::{ElseIfExpression, IfExpression};
 use full_moon::ast::{
-    Assignment, BinOp, Call, ElseIf, Expression, Field, FunctionCall, If, Index, Suffix, UnOp, Var,
-    VarExpression, While,
+    Assignment, BinOp, Call, ElseIf, Expression, Field, FunctionArgs, FunctionCall, If, Index,
+    Prefix, Suffix, UnOp, Var, VarExpression, While,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenType};
@@ -20,6 +20,10 @@ pub struct Mentions {
     /// How often each text or key stands, in lower case, other than in those or beside `..`.
     loose_texts: BTreeMap<String, isize>,
     fields: BTreeMap<String, FieldUse>,
+    /// Each name that is followed by a key which is worked out, as in `coins[seat]`.
+    looked_up: BTreeSet<String>,
+    /// Each field that gives the copies in a call such as `add("supply", name, cards[name].supply)`.
+    copies: BTreeSet<String>,
 }
 
 /// What a script does with the fields of one name, whichever table they are of.
@@ -62,6 +66,16 @@ impl Mentions {
         let is_loose = self.loose_texts.get(&text).is_some_and(|&times| times > 0);
         (is_loose && !text.is_empty() && self.use_of(field).conditions == 0)
             || self.comparisons.contains(&(text, field.into()))
+    }
+
+    /// Whether it has `name[key]` anywhere, with a key that is not a plain number or text.
+    pub fn looks_up(&self, name: &str) -> bool {
+        self.looked_up.contains(name)
+    }
+
+    /// Whether the field says how many copies of a card are added to a pile.
+    pub fn counts_copies_by(&self, field: &str) -> bool {
+        self.copies.contains(field)
     }
 
     pub fn use_of(&self, field: &str) -> FieldUse {
@@ -139,6 +153,22 @@ fn field_in(suffix: &Suffix) -> Option<String> {
     }
 }
 
+/// The field that a call of `add` takes its copies from, if the card is in a variable. Tokens have a fixed name.
+fn copies_added(call: &FunctionCall) -> Option<String> {
+    let (Prefix::Name(name), Some(Suffix::Call(Call::AnonymousCall(arguments)))) =
+        (call.prefix(), call.suffixes().next())
+    else {
+        return None;
+    };
+    let FunctionArgs::Parentheses { arguments, .. } = &**arguments else { return None };
+    match Vec::from_iter(arguments.iter())[..] {
+        [_, Expression::Var(Var::Name(_)), copies] if name.token().to_string() == "add" => {
+            field_of(copies)
+        }
+        _ => None,
+    }
+}
+
 impl Visitor for Mentions {
     fn visit_identifier(&mut self, name: &Token) {
         self.words.insert(name.to_string());
@@ -160,6 +190,21 @@ impl Visitor for Mentions {
         self.note(field_in(suffix), |used| used.reads += 1);
     }
 
+    fn visit_var_expression(&mut self, path: &VarExpression) {
+        let first = match path.prefix() {
+            Prefix::Name(name) => Some(name.token().to_string()),
+            _ => None,
+        };
+        let owners = std::iter::once(first).chain(path.suffixes().map(field_in));
+        for (owner, suffix) in owners.zip(path.suffixes()) {
+            if let Suffix::Index(Index::Brackets { expression, .. }) = suffix
+                && !matches!(**expression, Expression::Number(_) | Expression::String(_))
+            {
+                self.looked_up.extend(owner);
+            }
+        }
+    }
+
     fn visit_assignment(&mut self, assignment: &Assignment) {
         for target in assignment.variables() {
             let Var::Expression(path) = target else { continue };
@@ -171,6 +216,7 @@ impl Visitor for Mentions {
     }
 
     fn visit_function_call(&mut self, call: &FunctionCall) {
+        self.copies.extend(copies_added(call));
         for (owner, next) in call.suffixes().zip(call.suffixes().skip(1)) {
             if matches!(next, Suffix::Call(Call::MethodCall(_))) {
                 self.note(field_in(owner), |used| used.is_text = true);

@@ -45,6 +45,8 @@ pub struct Dealer {
     pub guide: Option<Guide>,
     /// What the calls of `roll` are to give, in one of the script's examples.
     pub given_rolls: Option<VecDeque<u32>>,
+    /// The face and the sides of each die that a step has rolled, while a game is told.
+    pub rolls_to_tell: Option<Vec<[u32; 2]>>,
     /// Whether a game that has a history is played without, as no strategy has read one so far.
     pub is_history_skipped: bool,
     pub was_history_read: bool,
@@ -119,6 +121,7 @@ impl Dealer {
             allowance,
             guide: None,
             given_rolls: None,
+            rolls_to_tell: None,
             is_history_skipped: false,
             was_history_read: false,
             recalls: std::array::from_fn(|seat| Recall::new(Seat(seat as u8))),

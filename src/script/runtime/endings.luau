@@ -107,6 +107,9 @@ function api.win_highest(scores: { number }, ...: any): ()
 		winners = highest(tie_break :: { number }, winners)
 	end
 	finish(winners)
+	if run.told and winners ~= leaders then
+		table.insert(run.told :: any, { text = "The highest scores are level, so the tie-break decides.", is_aside = true })
+	end
 	if run.notes_endings then
 		run.at.was_tied = winners ~= leaders
 	end
