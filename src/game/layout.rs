@@ -12,6 +12,8 @@ pub struct Layout {
     /// Of each row of a sheet that is shown or can be chosen, by its name.
     pub faces: BTreeMap<String, Face>,
     pub tiling: Tiling,
+    /// The seat and the name of each number of the state that is left out for being 0.
+    pub zeros: Vec<(Option<Seat>, String)>,
 }
 
 /// The shape of the boards' cells, which a list of rows does not tell.
@@ -106,23 +108,17 @@ impl Layout {
         area.things.iter().find(|thing| thing.0 == name).map(|thing| &thing.1)
     }
 
-    /// Puts in, as 0, each number that the table had `before` and has no more, so that the change can be marked.
+    /// Puts in each 0 that was something else `before`, so that the change can be marked.
     pub fn show_zeros_since(&mut self, before: &Self) {
-        for Area { seat, title, things } in &before.areas {
-            for (name, thing) in things {
-                let is_a_number = matches!(thing, Thing::Text(text) if text.parse::<f64>().is_ok());
-                if !is_a_number || self.find(*seat, name).is_some() {
-                    continue;
-                }
-                let place = self.areas.partition_point(|area| area.seat < *seat);
-                if self.areas.get(place).is_none_or(|area| area.seat != *seat) {
-                    self.areas.insert(
-                        place,
-                        Area { seat: *seat, title: title.clone(), things: Vec::new() },
-                    );
-                }
-                self.areas[place].things.push((name.clone(), Thing::Text("0".into())));
+        for (seat, name) in std::mem::take(&mut self.zeros) {
+            let earlier = before.areas.iter().find(|area| area.seat == seat);
+            let is_new = before.find(seat, &name).is_some() && self.find(seat, &name).is_none();
+            let Some(Area { title, .. }) = earlier.filter(|_| is_new) else { continue };
+            let place = self.areas.partition_point(|area| area.seat < seat);
+            if self.areas.get(place).is_none_or(|area| area.seat != seat) {
+                self.areas.insert(place, Area { seat, title: title.clone(), things: Vec::new() });
             }
+            self.areas[place].things.push((name, Thing::Text("0".into())));
         }
     }
 

@@ -186,10 +186,8 @@ impl Drawing<'_> {
             Json::Object(fields) if is_a_whole || !fields.values().all(is_plain) => {
                 for (part, field) in fields {
                     // A pair of dice is read as `dice[1]` and `dice[2]`, and never by a seat.
-                    let is_looked_up = self.game.script.code.mentions.looks_up(part);
-                    let may_be_theirs = is_looked_up
-                        || !field.as_array().is_some_and(|list| list.iter().all(is_plain));
-                    let at_first = if may_be_theirs { &at_first[part] } else { &Json::Null };
+                    let is_shared = self.game.script.code.mentions.indexes_only_by_number(part);
+                    let at_first = if is_shared { &Json::Null } else { &at_first[part] };
                     self.add(seat, &under(part), field, at_first, false);
                 }
             }
@@ -204,6 +202,7 @@ impl Drawing<'_> {
                     );
                 }
             }
+            _ if data.as_f64() == Some(0.0) => self.layout.zeros.push((seat, name.into())),
             _ if is_nothing(data) => {}
             _ => {
                 let thing = match self.cards(data) {

@@ -105,13 +105,31 @@ fn a_trick_and_a_pair_of_dice_are_not_the_seats_and_a_deal_is_no_roll() {
 }
 
 #[test]
+fn a_card_prints_what_it_yields_and_not_how_many_copies_it_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = folder.path().join("g.luau").display().to_string();
+    let script = "return { cards = 'c.csv', setup = function()
+            new_pile('shop', 'all') new_pile('bank', 'all')
+            local name, token = 'mine', 'coin'
+            add('shop', name, cards[name].stock) add('bank', token, cards[name].gold)
+            return { cubes = { north = { 1, 2 } } }
+        end, turn = function(_, seat) ask(seat, 'go', { 'a', 'b' }) win(seat) end }";
+    std::fs::write(&game, script).unwrap();
+    std::fs::write(folder.path().join("c.csv"), "name,cost,stock,gold\nMine,2,5,3\n").unwrap();
+    let shown = play(&format!("play {game}"), b"quit\n");
+    assert!(shown.contains("Mine – cost 2, gold 3\n") && shown.contains("Mine ×5"), "{shown}");
+    assert!(shown.contains("Seat 2\n    cubes north: 2\n"), "{shown}");
+}
+
+#[test]
 fn a_number_that_has_just_fallen_to_nothing_is_shown_once() {
     let folder = tempfile::tempdir().unwrap();
     let game = folder.path().join("g.luau").display().to_string();
-    let script = "return { seats = 1, setup = function() return { coins = 2 } end,
-        turn = function(state) ask(1, 'go', { 'a', 'b' }) state.coins = 0 end }";
+    let script = "return { seats = 1, setup = function() return { coins = 2, trick = { 7 } } end,
+        turn = function(state) ask(1, 'go', { 'a', 'b' }) state.coins, state.trick = 0, {} end }";
     std::fs::write(&game, script).unwrap();
     let shown = play(&format!("play {game}"), b"a\na\na\n");
+    assert_eq!(shown.matches("trick").count(), 1, "{shown}");
     assert_eq!(
         Vec::from_iter(shown.lines().filter(|line| line.contains("coins"))),
         ["    coins: 2", "  * coins: 0"]

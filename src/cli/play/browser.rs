@@ -103,7 +103,9 @@ fn page(
 ) -> String {
     let (spec, question) = (&table.entry.spec, sitting.question());
     let (layout, before) = sitting.layouts().unzip();
-    let chances = question.as_ref().and_then(|_| sitting.session().chances(sitting.you));
+    // An error in a game that is only imagined must not end the real one.
+    let chances =
+        question.as_ref().and_then(|_| caught(|| sitting.session().chances(sitting.you)).ok()?);
     PlayPage {
         title: spec.title(),
         opening: &table.opening,

@@ -20,10 +20,12 @@ pub struct Mentions {
     /// How often each text or key stands, in lower case, other than in those or beside `..`.
     loose_texts: BTreeMap<String, isize>,
     fields: BTreeMap<String, FieldUse>,
-    /// Each name that is followed by a key which is worked out, as in `coins[seat]`.
-    looked_up: BTreeSet<String>,
-    /// Each field that gives the copies in a call such as `add("supply", name, cards[name].supply)`.
-    copies: BTreeSet<String>,
+    /// Each name that is followed by a key in brackets, and whether that is always a plain number.
+    indexed: BTreeMap<String, bool>,
+    /// Each variable by which a row of a sheet is found, as `name` in `cards[name]`.
+    row_keys: BTreeSet<String>,
+    /// The variable and the field of each call such as `add("supply", name, cards[name].supply)`.
+    copies: BTreeSet<(String, String)>,
 }
 
 /// What a script does with the fields of one name, whichever table they are of.
@@ -68,14 +70,14 @@ impl Mentions {
             || self.comparisons.contains(&(text, field.into()))
     }
 
-    /// Whether it has `name[key]` anywhere, with a key that is not a plain number or text.
-    pub fn looks_up(&self, name: &str) -> bool {
-        self.looked_up.contains(name)
+    /// Whether it has `name[1]` or the like, and never a key that is worked out, as in `name[seat]`.
+    pub fn indexes_only_by_number(&self, name: &str) -> bool {
+        self.indexed.get(name) == Some(&true)
     }
 
-    /// Whether the field says how many copies of a card are added to a pile.
+    /// Whether the field says how many copies of a sheet's card are added to a pile.
     pub fn counts_copies_by(&self, field: &str) -> bool {
-        self.copies.contains(field)
+        self.copies.iter().any(|(card, count)| count == field && self.row_keys.contains(card))
     }
 
     pub fn use_of(&self, field: &str) -> FieldUse {
@@ -153,20 +155,31 @@ fn field_in(suffix: &Suffix) -> Option<String> {
     }
 }
 
-/// The field that a call of `add` takes its copies from, if the card is in a variable. Tokens have a fixed name.
-fn copies_added(call: &FunctionCall) -> Option<String> {
+fn variable(expression: &Expression) -> Option<String> {
+    let Expression::Var(Var::Name(name)) = expression else { return None };
+    Some(name.token().to_string())
+}
+
+/// The variable that has the card in a call of `add`, and the field that has its copies, unless that is another card's.
+fn copies_added(call: &FunctionCall) -> Option<(String, String)> {
     let (Prefix::Name(name), Some(Suffix::Call(Call::AnonymousCall(arguments)))) =
         (call.prefix(), call.suffixes().next())
     else {
         return None;
     };
     let FunctionArgs::Parentheses { arguments, .. } = &**arguments else { return None };
-    match Vec::from_iter(arguments.iter())[..] {
-        [_, Expression::Var(Var::Name(_)), copies] if name.token().to_string() == "add" => {
-            field_of(copies)
+    let [_, card, Expression::Var(Var::Expression(copies))] = Vec::from_iter(arguments.iter())[..]
+    else {
+        return None;
+    };
+    let card = variable(card).filter(|_| name.token().to_string() == "add")?;
+    let is_its_own = copies.suffixes().all(|suffix| match suffix {
+        Suffix::Index(Index::Brackets { expression, .. }) => {
+            variable(expression).is_none_or(|key| key == card)
         }
-        _ => None,
-    }
+        _ => true,
+    });
+    Some((card, last_field(copies).filter(|_| is_its_own)?))
 }
 
 impl Visitor for Mentions {
@@ -195,13 +208,16 @@ impl Visitor for Mentions {
             Prefix::Name(name) => Some(name.token().to_string()),
             _ => None,
         };
+        let is_of_a_sheet = matches!(first.as_deref(), Some("cards" | "sheets"));
         let owners = std::iter::once(first).chain(path.suffixes().map(field_in));
         for (owner, suffix) in owners.zip(path.suffixes()) {
-            if let Suffix::Index(Index::Brackets { expression, .. }) = suffix
-                && !matches!(**expression, Expression::Number(_) | Expression::String(_))
-            {
-                self.looked_up.extend(owner);
-            }
+            let (Some(owner), Suffix::Index(Index::Brackets { expression, .. })) = (owner, suffix)
+            else {
+                continue;
+            };
+            *self.indexed.entry(owner).or_insert(true) &=
+                matches!(**expression, Expression::Number(_));
+            self.row_keys.extend(variable(expression).filter(|_| is_of_a_sheet));
         }
     }
 
