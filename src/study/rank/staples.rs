@@ -11,13 +11,16 @@ use crate::lab::verdict::{Reason, Verdict};
 use crate::measure::figures::part;
 
 impl CardRanking {
-    /// Whether the group has a price and is in every game, and a seat takes more than one of its cards.
+    /// Whether the group has a price and is in every game, and a seat takes it more than once. Any one substitute
+    /// counts as taking the group, but a combo needs each of its parts.
     pub fn is_bought_again_and_again(&self, group: &[usize], objective: Objective) -> bool {
         let one = self.card(group[0]);
-        let copies: u64 = group.iter().map(|&card| self.card(card).uptake.copies).sum();
+        let copies = group.iter().map(|&card| self.card(card).uptake.copies);
+        let times =
+            if one.evidence.is_in_a_combo { copies.min().unwrap_or(0) } else { copies.sum() };
         !one.evidence.is_free
             && one.stocked >= EVERY_GAME
-            && copies > one.uptake.games * objective.seats as u64
+            && times > one.uptake.games * objective.seats as u64
     }
 }
 

@@ -129,28 +129,44 @@ fn a_card_that_is_seldom_on_sale_is_judged_in_the_games_that_have_it() {
     assert_says(&audit, "rarely on sale");
 }
 
-#[test]
-#[ignore = "slow"]
-fn a_pair_that_is_useless_apart_is_a_combo() {
+/// A bow and an arrow cost a point each and give 10 together. A seat may buy so many `copies` of each card, and
+/// its pairs share the 10 points.
+fn archery(copies: u32) -> TestDir {
     let script = "return { cards = 'c.csv',
-        setup = function() return { owns = { {}, {} }, points = { 0, 0 } } end,
+        setup = function() return { points = { 0, 0 } } end,
         turn = function(state, seat)
-            for _ = 1, 2 do
+            local owns = { bow = 0, arrow = 0, hat = 0 }
+            for _ = 1, 2 * COPIES do
                 local offers = { 'pass' }
                 for _, name in card_names do
-                    if may_buy(seat, name) and not state.owns[seat][name] then table.insert(offers, name) end
+                    if may_buy(seat, name) and owns[name] < COPIES then table.insert(offers, name) end
                 end
                 local card = ask(seat, 'buy', offers)
                 if card ~= 'pass' then
                     gain(seat, card)
-                    state.owns[seat][card] = true
+                    owns[card] += 1
                     state.points[seat] -= cards[card].cost
                 end
             end
-            state.points[seat] += if state.owns[seat].bow and state.owns[seat].arrow then 10 else 0
+            state.points[seat] += 10 / COPIES * math.min(owns.bow, owns.arrow)
             if seat == 2 then win(if roll(20) <= 10 + state.points[1] - state.points[2] then 1 else 2) end
         end }";
-    let dir = game(script, "name,cost\nBow,1\nArrow,1\nHat,1\n");
+    game(&script.replace("COPIES", &copies.to_string()), "name,cost\nBow,1\nArrow,1\nHat,1\n")
+}
+
+#[test]
+fn a_combo_is_bought_again_and_again_only_if_each_of_its_parts_is() {
+    for copies in [1, 2] {
+        let text = archery(copies).ask("rank @g.luau").unwrap().to_text();
+        assert_says(&text, "too strong as a pair");
+        assert_eq!(text.contains("again and again"), copies > 1, "{text}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_pair_that_is_useless_apart_is_a_combo() {
+    let dir = archery(1);
     let combos = &json(&dir, "rank @g.luau")["combos"];
     assert_eq!(combos[0]["items"], serde_json::json!(["bow", "arrow"]));
     assert_exact(&combos[0]["worth"], 0.9);
